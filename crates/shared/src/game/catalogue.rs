@@ -1,0 +1,205 @@
+//! The game's content other than the landscape and the teleport atlas. Clients get the server's.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::skills::{Experience, Level, SkillId};
+use crate::teleport::{
+    Arrival, DestinationId, IconId, NetworkId, Requirement, SpellId, id::id_type,
+};
+
+id_type!(ItemId);
+id_type!(ItemTag);
+id_type!(QuestId);
+id_type!(HearthId);
+id_type!(MonsterId);
+id_type!(PlaceId);
+id_type!(ZoneId);
+
+/// So many of each item.
+pub type Stacks = BTreeMap<ItemId, u32>;
+
+/// How near a character must be to a hearth or a quest giver, in metres.
+pub const TALKING_REACH: f32 = 4.0;
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalogue {
+    pub origins: Origins,
+    pub items: BTreeMap<ItemId, Item>,
+    pub skills: BTreeMap<SkillId, Skill>,
+    pub spells: BTreeMap<SpellId, Spell>,
+    pub quests: BTreeMap<QuestId, Quest>,
+    pub monsters: BTreeMap<MonsterId, Monster>,
+    pub hearths: BTreeMap<HearthId, Hearth>,
+    pub zones: BTreeMap<ZoneId, Zone>,
+    pub places: BTreeMap<PlaceId, Place>,
+    pub station_models: BTreeMap<NetworkId, StationModel>,
+}
+
+impl Catalogue {
+    pub fn item_name<'a>(&'a self, id: &'a ItemId) -> &'a str {
+        self.items.get(id).map_or(id.as_str(), |item| &item.name)
+    }
+
+    /// Each stack in words, such as "3 × Air rune".
+    pub fn describe(&self, stacks: &Stacks) -> Vec<String> {
+        stacks.iter().map(|(id, count)| format!("{count} × {}", self.item_name(id))).collect()
+    }
+
+    pub fn zone_at(&self, position: Vec3) -> Option<&Zone> {
+        self.zones.values().find(|zone| zone.area.contains(position.xz()))
+    }
+
+    pub fn hearth_in_reach(&self, position: Vec3) -> Option<(&HearthId, &Hearth)> {
+        self.hearths.iter().find(|(_, hearth)| hearth.position.distance(position) <= TALKING_REACH)
+    }
+
+    /// Whether monsters keep away from this point.
+    pub fn is_safe(&self, point: Vec2) -> bool {
+        self.places.values().any(|place| place.centre.distance(point) < place.safe_radius)
+    }
+}
+
+/// Where characters begin, go home to and return to life.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origins {
+    pub start: Arrival,
+    pub home: Arrival,
+    pub respawn: Arrival,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: String,
+    pub description: String,
+    pub icon: IconId,
+    /// How to come by one.
+    pub hint: String,
+    /// Where it is worn; `None` if it cannot be.
+    pub slot: Option<Slot>,
+    pub tags: BTreeSet<ItemTag>,
+    /// How many a new character has.
+    pub starting_count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    Head,
+    Neck,
+    Back,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skill {
+    pub name: String,
+    pub icon: IconId,
+    /// How to train it.
+    pub hint: String,
+    pub starting_level: Level,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spell {
+    pub name: String,
+    pub icon: IconId,
+    pub destination: DestinationId,
+    /// The Magic level that it takes.
+    pub level: Requirement,
+    pub runes: Stacks,
+    pub experience: Experience,
+}
+
+/// An errand: bring the giver what they want.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quest {
+    pub name: String,
+    /// How to begin it.
+    pub hint: String,
+    pub giver: String,
+    pub giver_stands: Arrival,
+    pub wants: Stacks,
+    pub gives: Stacks,
+    pub experience: Experience,
+    /// What the giver says before, during, at the end of and after the errand.
+    pub offer: String,
+    pub reminder: String,
+    pub thanks: String,
+    pub farewell: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Monster {
+    pub name: String,
+    pub model: MonsterModel,
+    pub health: u16,
+    /// Its hardest blow.
+    pub damage: u16,
+    /// Whether it attacks unprovoked.
+    pub aggressive: bool,
+    /// The teleblock that it casts; zero for none.
+    pub teleblock: Duration,
+    pub drops: Vec<Drop>,
+    pub camps: Vec<Camp>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MonsterModel {
+    #[default]
+    Wisp,
+    Boar,
+    Wolf,
+    Crab,
+    Imp,
+    Wraith,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drop {
+    pub item: ItemId,
+    pub count: u32,
+    pub chance: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camp {
+    pub centre: Vec3,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hearth {
+    pub name: String,
+    pub position: Vec3,
+    pub arrival: Arrival,
+    /// The destination whose requirements apply here too.
+    pub town: Option<DestinationId>,
+}
+
+/// An area that nobody can teleport out of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Zone {
+    pub name: String,
+    pub area: Rect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub name: String,
+    pub centre: Vec2,
+    pub safe_radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StationModel {
+    Tree,
+    #[default]
+    Obelisk,
+}

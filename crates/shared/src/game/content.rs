@@ -1,0 +1,69 @@
+//! From files to either the game's content or every fault in it. Starting, `check` and `reload`
+//! all go through [`read`], which touches neither the disk nor a `World`.
+
+mod creatures;
+mod fault;
+mod fields;
+mod files;
+mod icons;
+mod places;
+mod possessions;
+mod reader;
+mod text;
+mod travel;
+
+use std::sync::Arc;
+
+pub use fault::{Fault, Faults, Severity, nearest};
+pub use files::{Files, Source};
+pub use icons::MOST_ICON_BYTES;
+pub use text::decode;
+
+use super::{
+    catalogue::Catalogue,
+    world::{Ground, Island},
+};
+use crate::teleport::Atlas;
+use reader::Reader;
+
+#[derive(Clone)]
+pub struct Content {
+    pub atlas: Atlas,
+    pub catalogue: Catalogue,
+    pub ground: Ground,
+    /// Faults that do not stop the content from loading, such as a stray file.
+    pub warnings: Faults,
+}
+
+pub fn read(files: &Files) -> Result<Content, Faults> {
+    let reader = Reader::new(files);
+    let mut catalogue = Catalogue::default();
+    let mut atlas = Atlas::default();
+
+    let errors = reader.error_count();
+    let island = Arc::new(Island::new(places::read_landscape(&reader, &mut catalogue)));
+    // On a landscape that is not what its author meant, faults about the ground would be noise.
+    let trusted = reader.error_count() == errors;
+
+    let site = places::Site { ground: Ground::bare(island.clone()), trusted };
+    possessions::read(&reader, &site, &mut catalogue);
+    travel::read_fixtures(&reader, &site, &mut atlas, &mut catalogue);
+
+    let site = places::Site { ground: Ground::new(island, &atlas, &catalogue), trusted };
+    travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
+    creatures::read(&reader, &site, &mut catalogue);
+
+    let (icons, faults) = reader.finish();
+    atlas.icons = icons;
+    if faults.errors() > 0 {
+        return Err(faults);
+    }
+    Ok(Content { atlas, catalogue, ground: site.ground, warnings: faults })
+}
+
+impl Source {
+    /// Reads the files, then the content.
+    pub fn load(&self) -> Result<Content, Faults> {
+        read(&self.files()?)
+    }
+}

@@ -1,0 +1,36 @@
+use bevy::math::Vec3Swizzles;
+
+use super::{
+    fields::Value,
+    places::Site,
+    possessions::MOST_IN_A_STACK,
+    reader::{Folder, Reader},
+};
+use crate::game::catalogue::{Camp, Catalogue, Drop, Monster};
+
+pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
+    catalogue.monsters = reader.each(Folder::MONSTERS, |_, monster| {
+        let drops = monster.tables("drops").map(|drop| Drop {
+            item: drop.required("item").map_or("".into(), |id| reader.reference(Folder::ITEMS, id)),
+            count: drop.count_or("count", 1..=MOST_IN_A_STACK, 1),
+            chance: drop.number_or("chance", 0.0..=1.0, 1.0),
+        });
+        let camps = monster.tables("camps").map(|camp| {
+            let centre = site.stand(&camp, "camps").position;
+            if catalogue.is_safe(centre.xz()) {
+                camp.fault("the camp is within a place's `safe` radius", None);
+            }
+            Camp { centre, count: camp.count_or("count", 1..=20, 1) }
+        });
+        Monster {
+            name: monster.name("name"),
+            model: monster.required("model").and_then(Value::choice).unwrap_or_default(),
+            health: monster.required("health").map_or(1, |health| health.count(1..=10_000)) as u16,
+            damage: monster.count_or("damage", 1..=10_000, 1) as u16,
+            aggressive: monster.optional("aggressive").is_some_and(Value::flag),
+            teleblock: monster.optional("teleblock").map(Value::duration).unwrap_or_default(),
+            drops: drops.collect(),
+            camps: camps.collect(),
+        }
+    });
+}

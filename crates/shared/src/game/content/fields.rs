@@ -1,0 +1,272 @@
+//! Typed access to TOML that reports a fault and carries on, where serde would stop at the first.
+//! What a faulty field reads as does not matter, since the content is then refused whole.
+
+use std::{
+    cell::RefCell,
+    fmt,
+    ops::{Range, RangeInclusive},
+    time::Duration,
+};
+
+use serde::de::{self, DeserializeOwned, value::StrDeserializer};
+use toml::de::{DeTable, DeValue};
+
+use super::{fault::suggest, reader::Document};
+use crate::game::duration;
+
+const LONGEST_NAME: usize = 60;
+const LONGEST_PROSE: usize = 600;
+
+/// When dropped, it reports each field that nobody asked for.
+pub(super) struct Table<'a> {
+    document: Document<'a>,
+    entries: &'a DeTable<'a>,
+    span: Range<usize>,
+    asked: RefCell<Vec<&'static str>>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(
+        document: Document<'a>,
+        entries: &'a DeTable<'a>,
+        span: Range<usize>,
+    ) -> Self {
+        Self { document, entries, span, asked: RefCell::default() }
+    }
+
+    pub(super) fn optional(&self, key: &'static str) -> Option<Value<'a>> {
+        self.asked.borrow_mut().push(key);
+        self.entries.get(key).map(|value| Value::of(self.document, key, value))
+    }
+
+    pub(super) fn required(&self, key: &'static str) -> Option<Value<'a>> {
+        let value = self.optional(key);
+        if value.is_none() {
+            self.fault(format!("`{key}` is missing"), None);
+        }
+        value
+    }
+
+    pub(super) fn fault(&self, message: impl Into<String>, help: Option<String>) {
+        self.document.fault(self.span.clone(), message, help);
+    }
+
+    /// A required name, which is not blank.
+    pub(super) fn name(&self, key: &'static str) -> String {
+        self.required(key).map(Value::name).unwrap_or_default()
+    }
+
+    /// Optional running text.
+    pub(super) fn prose(&self, key: &'static str) -> String {
+        self.optional(key).map(|value| value.text(LONGEST_PROSE)).unwrap_or_default()
+    }
+
+    pub(super) fn number_or(
+        &self,
+        key: &'static str,
+        range: RangeInclusive<f32>,
+        default: f32,
+    ) -> f32 {
+        self.optional(key).and_then(|value| value.number(range)).unwrap_or(default)
+    }
+
+    pub(super) fn count_or(
+        &self,
+        key: &'static str,
+        range: RangeInclusive<u32>,
+        default: u32,
+    ) -> u32 {
+        self.optional(key).map_or(default, |value| value.count(range))
+    }
+
+    /// The items of an optional list.
+    pub(super) fn list(&self, key: &'static str) -> Vec<Value<'a>> {
+        let Some(list) = self.optional(key) else { return Vec::new() };
+        let items = list.expect("a list in square brackets", |value| value.as_array());
+        items.into_iter().flatten().map(|item| Value::of(self.document, key, item)).collect()
+    }
+
+    /// The tables of an optional list.
+    pub(super) fn tables(&self, key: &'static str) -> impl Iterator<Item = Table<'a>> {
+        self.list(key).into_iter().filter_map(Value::table)
+    }
+
+    /// The keys and values of an optional table whose keys are ids.
+    pub(super) fn pairs(&self, key: &'static str) -> Vec<(Value<'a>, Value<'a>)> {
+        let entries =
+            self.optional(key).and_then(|map| map.expect("a table in braces", DeValue::as_table));
+        let pair = |(key, value): (&'a toml::Spanned<toml::de::DeString<'a>>, _)| {
+            let value = Value::of(self.document, key.get_ref(), value);
+            (Value { value: None, span: (key.span().start, key.span().end), ..value }, value)
+        };
+        entries.into_iter().flatten().map(pair).collect()
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let asked = self.asked.take();
+        for key in self.entries.keys().filter(|key| !asked.contains(&key.get_ref().as_ref())) {
+            let help = match key.get_ref().as_ref() {
+                "id" => Some("the file's name is its id".into()),
+                key => suggest(key, asked.iter().copied()),
+            };
+            self.document.fault(key.span(), format!("unknown field `{}`", key.get_ref()), help);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    document: Document<'a>,
+    key: &'a str,
+    /// `None` where the key itself is what is being read.
+    value: Option<&'a DeValue<'a>>,
+    span: (usize, usize),
+}
+
+impl<'a> Value<'a> {
+    fn of(document: Document<'a>, key: &'a str, value: &'a toml::Spanned<DeValue<'a>>) -> Self {
+        Self {
+            document,
+            key,
+            value: Some(value.get_ref()),
+            span: (value.span().start, value.span().end),
+        }
+    }
+
+    pub(super) fn fault(self, message: impl Into<String>) {
+        self.fault_with(message, None);
+    }
+
+    pub(super) fn fault_with(self, message: impl Into<String>, help: Option<String>) {
+        self.document.fault(self.span.0..self.span.1, message, help);
+    }
+
+    fn expect<T>(self, what: &str, read: impl FnOnce(&'a DeValue<'a>) -> Option<T>) -> Option<T> {
+        let read = self.value.and_then(read);
+        if read.is_none() {
+            self.fault(format!("`{}` must be {what}", self.key));
+        }
+        read
+    }
+
+    pub(super) fn string(self) -> Option<&'a str> {
+        self.value.map_or(Some(self.key), |_| self.expect("text in quotes", DeValue::as_str))
+    }
+
+    pub(super) fn name(self) -> String {
+        let name = self.text(LONGEST_NAME);
+        if name.is_empty() && self.value.is_some_and(DeValue::is_str) {
+            self.fault(format!("`{}` is empty", self.key));
+        }
+        name
+    }
+
+    /// One line, however the file wraps it.
+    fn text(self, longest: usize) -> String {
+        let text =
+            self.string().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        if text.chars().any(char::is_control) {
+            self.fault(format!("`{}` holds a control character", self.key));
+        } else if text.chars().count() > longest {
+            self.fault(format!("`{}` is longer than {longest} characters", self.key));
+        }
+        text
+    }
+
+    pub(super) fn flag(self) -> bool {
+        self.expect("true or false", DeValue::as_bool).unwrap_or_default()
+    }
+
+    pub(super) fn is_zero(self) -> bool {
+        self.value.and_then(as_number) == Some(0.0)
+    }
+
+    fn finite(self) -> Option<f64> {
+        let number = self.expect("a number", as_number)?;
+        if !number.is_finite() {
+            self.fault(format!("`{}` is not finite", self.key));
+        }
+        number.is_finite().then_some(number)
+    }
+
+    pub(super) fn number(self, range: RangeInclusive<f32>) -> Option<f32> {
+        let number = (self.finite()? as f32).clamp(f32::MIN, f32::MAX);
+        if !range.contains(&number) {
+            self.fault(format!("`{}` must be from {} to {}", self.key, range.start(), range.end()));
+        }
+        range.contains(&number).then_some(number)
+    }
+
+    pub(super) fn count(self, range: RangeInclusive<u32>) -> u32 {
+        let (least, most) = range.into_inner();
+        match self.finite() {
+            Some(number)
+                if number.fract() == 0.0 && (least.into()..=most.into()).contains(&number) =>
+            {
+                return number as u32;
+            }
+            Some(_) => {
+                self.fault(format!("`{}` must be a whole number from {least} to {most}", self.key))
+            }
+            None => (),
+        }
+        least
+    }
+
+    pub(super) fn duration(self) -> Duration {
+        let parsed = self.string().map(duration::parse);
+        parsed
+            .and_then(|parsed| parsed.map_err(|why| self.fault(why.to_string())).ok())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn table(self) -> Option<Table<'a>> {
+        let entries = self.expect("a table in braces", DeValue::as_table)?;
+        Some(Table::new(self.document, entries, self.span.0..self.span.1))
+    }
+
+    /// One of an enum's unit variants.
+    pub(super) fn choice<T: DeserializeOwned>(self) -> Option<T> {
+        let word = self.string()?;
+        T::deserialize(StrDeserializer::new(word))
+            .map_err(|Choices(choices)| {
+                let help = suggest(word, choices.iter().copied());
+                self.fault_with(format!("unknown {} `{word}`", self.key), help);
+            })
+            .ok()
+    }
+}
+
+fn as_number(value: &DeValue) -> Option<f64> {
+    match value {
+        DeValue::Integer(number) => {
+            i128::from_str_radix(number.as_str(), number.radix()).ok().map(|number| number as f64)
+        }
+        DeValue::Float(number) => number.as_str().parse().ok(),
+        _ => None,
+    }
+}
+
+/// A serde error that keeps an enum's variants, to suggest one.
+#[derive(Debug)]
+struct Choices(&'static [&'static str]);
+
+impl de::Error for Choices {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self(&[])
+    }
+
+    fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Self {
+        Self(expected)
+    }
+}
+
+impl fmt::Display for Choices {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "expected one of {}", self.0.join(", "))
+    }
+}
+
+impl std::error::Error for Choices {}

@@ -1,0 +1,128 @@
+//! Reads what a character can have: items, skills and quests.
+
+use super::{
+    fault::suggest,
+    fields::{Table, Value},
+    places::Site,
+    reader::{Folder, Reader},
+};
+use crate::{
+    game::{
+        catalogue::{Catalogue, Item, ItemId, Quest, QuestId, Skill, Stacks},
+        sheet,
+        skills::{Experience, Level, SkillId},
+    },
+    teleport::Requirement,
+};
+
+pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
+
+pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
+    catalogue.items = reader.each(Folder::ITEMS, |_, item| Item {
+        name: item.name("name"),
+        description: item.prose("description"),
+        icon: reader.icon(item.required("icon")),
+        hint: item.prose("hint"),
+        slot: item.optional("slot").and_then(Value::choice),
+        tags: item.list("tags").into_iter().map(|tag| tag.name().as_str().into()).collect(),
+        starting_count: item.count_or("starting_count", 0..=MOST_IN_A_STACK, 0),
+    });
+    catalogue.skills = reader.each(Folder::SKILLS, |_, skill| Skill {
+        name: skill.name("name"),
+        icon: reader.icon(skill.required("icon")),
+        hint: skill.prose("hint"),
+        starting_level: Level(skill.count_or("starting_level", 1..=Level::HIGHEST.0, 1)),
+    });
+    catalogue.quests = reader.each(Folder::QUESTS, |_, quest| Quest {
+        name: quest.name("name"),
+        hint: quest.prose("hint"),
+        giver: quest.name("giver"),
+        giver_stands: site.stance(quest, "at"),
+        wants: stacks(reader, quest, "wants"),
+        gives: stacks(reader, quest, "gives"),
+        experience: experience(quest),
+        offer: quest.prose("offer"),
+        reminder: quest.prose("reminder"),
+        thanks: quest.prose("thanks"),
+        farewell: quest.prose("farewell"),
+    });
+}
+
+pub(super) fn stacks(reader: &Reader, table: &Table, key: &'static str) -> Stacks {
+    let stack = |(item, count): (Value, Value)| {
+        (reader.reference(Folder::ITEMS, item), count.count(1..=MOST_IN_A_STACK))
+    };
+    table.pairs(key).into_iter().map(stack).collect()
+}
+
+pub(super) fn experience(table: &Table) -> Experience {
+    Experience(table.count_or("experience", 0..=1_000_000, 0))
+}
+
+/// A `[requires]` table, with each requirement worded for players.
+pub(super) fn requirements(
+    reader: &Reader,
+    catalogue: &Catalogue,
+    requires: &Table,
+) -> Vec<Requirement> {
+    let skills = requires.pairs("skills").into_iter().map(|(skill, level)| {
+        let level = Level(level.count(1..=Level::HIGHEST.0));
+        skill_requirement(catalogue, &reader.reference(Folder::SKILLS, skill), level)
+    });
+    let quests = requires.list("quests").into_iter().filter_map(|quest| {
+        let id: QuestId = reader.reference(Folder::QUESTS, quest);
+        let Quest { name, hint, .. } = catalogue.quests.get(&id)?;
+        let (text, hint) = (format!("{name} completed"), hint.clone());
+        Some(Requirement { kind: sheet::QUESTS, key: id.as_str().into(), amount: 1, text, hint })
+    });
+    let items =
+        stacks(reader, requires, "items").into_iter().filter_map(|(id, amount): (ItemId, _)| {
+            let Item { name, hint, .. } = catalogue.items.get(&id)?;
+            let text = if amount == 1 { name.clone() } else { format!("{amount} × {name}") };
+            Some(Requirement {
+                kind: sheet::ITEMS,
+                key: id.as_str().into(),
+                amount,
+                text,
+                hint: hint.clone(),
+            })
+        });
+    let equipped =
+        requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(catalogue, tag));
+    skills.chain(quests).chain(items).chain(equipped).collect()
+}
+
+pub(super) fn skill_requirement(catalogue: &Catalogue, id: &SkillId, level: Level) -> Requirement {
+    let skill = catalogue.skills.get(id);
+    Requirement {
+        kind: sheet::SKILLS,
+        key: id.as_str().into(),
+        amount: level.0,
+        text: format!("{} level {}", skill.map_or(id.as_str(), |skill| &skill.name), level.0),
+        hint: skill.map(|skill| skill.hint.clone()).unwrap_or_default(),
+    }
+}
+
+fn tag_requirement(catalogue: &Catalogue, value: Value) -> Option<Requirement> {
+    let tag = value.string()?;
+    let wearable = || catalogue.items.values().filter(|item| item.slot.is_some());
+    let Some(item) = wearable().find(|item| item.tags.contains(tag)) else {
+        let tags: Vec<_> = wearable().flat_map(|item| &item.tags).map(|tag| tag.as_str()).collect();
+        value.fault_with(
+            format!("unknown tag `{tag}`: no wearable item has it"),
+            suggest(tag, tags),
+        );
+        return None;
+    };
+    let mut words = tag.replace('_', " ");
+    if let Some(initial) = words.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    Some(Requirement {
+        kind: sheet::EQUIPPED,
+        key: tag.into(),
+        amount: 1,
+        text: format!("{words} equipped"),
+        hint: item.hint.clone(),
+    })
+}

@@ -1,0 +1,249 @@
+//! Sorts the files into documents by folder, and gathers the faults that reading them finds.
+
+use std::{cell::RefCell, collections::BTreeMap, ops::Range};
+
+use toml::de::DeTable;
+
+use super::{
+    Fault, Faults, Files, MOST_ICON_BYTES, Severity,
+    fault::suggest,
+    fields::{Table, Value},
+    icons, nearest, text,
+};
+use crate::teleport::IconId;
+
+/// A folder of documents, and the word for one of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Folder {
+    name: &'static str,
+    noun: &'static str,
+}
+
+impl Folder {
+    pub(super) const DESTINATIONS: Self = Self { name: "destinations", noun: "destination" };
+    pub(super) const HEARTHS: Self = Self { name: "hearths", noun: "hearth" };
+    pub(super) const ITEMS: Self = Self { name: "items", noun: "item" };
+    pub(super) const MONSTERS: Self = Self { name: "monsters", noun: "monster" };
+    pub(super) const NETWORKS: Self = Self { name: "networks", noun: "network" };
+    pub(super) const PLACES: Self = Self { name: "places", noun: "place" };
+    pub(super) const QUESTS: Self = Self { name: "quests", noun: "quest" };
+    pub(super) const SKILLS: Self = Self { name: "skills", noun: "skill" };
+    pub(super) const SPELLS: Self = Self { name: "spells", noun: "spell" };
+    pub(super) const STATIONS: Self = Self { name: "stations", noun: "station" };
+    pub(super) const ZONES: Self = Self { name: "zones", noun: "zone" };
+    /// The top of the assets folder, which holds `world.toml` and `origins.toml`.
+    const ROOT: Self = Self { name: "", noun: "file" };
+
+    #[rustfmt::skip]
+    const ALL: [Self; 11] = [
+        Self::DESTINATIONS, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS, Self::PLACES,
+        Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::ZONES,
+    ];
+}
+
+pub(super) struct Reader<'f> {
+    files: &'f Files,
+    /// Each folder's paths by id. A faulty file has its id too, so that its fault is not repeated
+    /// by every file that names it.
+    documents: BTreeMap<Folder, BTreeMap<&'f str, &'f str>>,
+    icons: RefCell<BTreeMap<IconId, Result<&'f [u8], String>>>,
+    faults: RefCell<Vec<Fault>>,
+}
+
+/// One file being read.
+#[derive(Clone, Copy)]
+pub(super) struct Document<'a> {
+    path: &'a str,
+    text: &'a str,
+    faults: &'a RefCell<Vec<Fault>>,
+}
+
+impl Document<'_> {
+    pub(super) fn fault(
+        &self,
+        span: Range<usize>,
+        message: impl Into<String>,
+        help: Option<String>,
+    ) {
+        self.faults
+            .borrow_mut()
+            .push(Fault::error(self.path, message).at(self.text, span).help(help));
+    }
+}
+
+impl<'f> Reader<'f> {
+    pub(super) fn new(files: &'f Files) -> Self {
+        let mut documents = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut faults = Vec::new();
+        for path in files.0.keys() {
+            match classify(path) {
+                Ok(None) => (),
+                Ok(Some((folder, id))) => {
+                    if let Some(twin) =
+                        documents.entry(folder).or_default().insert(id, path.as_str())
+                    {
+                        faults.push(Fault::error(path, format!("it has the same id as {twin}")));
+                    }
+                }
+                Err(fault) => faults.push(*fault),
+            }
+        }
+        for folder in Folder::ALL.iter().filter(|folder| !documents.contains_key(folder)) {
+            let message =
+                format!("the folder is empty or missing, so there are no {}", folder.name);
+            faults.push(Fault::warning(folder.name, message));
+        }
+        Self { files, documents, icons: RefCell::default(), faults: faults.into() }
+    }
+
+    /// Reads every document of a folder that parses.
+    pub(super) fn each<Id, T>(
+        &self,
+        folder: Folder,
+        mut read: impl FnMut(&Id, &Table) -> T,
+    ) -> BTreeMap<Id, T>
+    where
+        Id: Ord + for<'a> From<&'a str>,
+    {
+        let documents = self.documents.get(&folder).into_iter().flatten();
+        documents
+            .filter_map(|(&id, path)| {
+                let id = Id::from(id);
+                self.open(path, |table| read(&id, table)).map(|value| (id, value))
+            })
+            .collect()
+    }
+
+    /// Reads a file at the top of the assets folder, which must be there.
+    pub(super) fn root<T>(&self, id: &str, read: impl FnOnce(&Table) -> T) -> Option<T> {
+        let Some(path) = self.documents.get(&Folder::ROOT).and_then(|root| root.get(id)) else {
+            let help = "`farstep-server export-assets DIR` writes a whole set to start from";
+            self.report(
+                Fault::error(&format!("{id}.toml"), "the file is missing").help(Some(help.into())),
+            );
+            return None;
+        };
+        self.open(path, read)
+    }
+
+    fn open<T>(&self, path: &str, read: impl FnOnce(&Table) -> T) -> Option<T> {
+        let bytes =
+            self.files.0[path].as_ref().map_err(|why| self.report(Fault::error(path, why))).ok()?;
+        let text = text::decode(bytes)
+            .map_err(|why| {
+                let mut fault = Fault::error(path, why.to_string());
+                fault.line = why.line;
+                self.report(fault);
+            })
+            .ok()?;
+        let document = Document { path, text: &text, faults: &self.faults };
+        let (table, errors) = DeTable::parse_recoverable(&text);
+        let mut lines = Vec::new();
+        for error in &errors {
+            let fault = Fault::error(path, format!("this is not valid TOML: {}", error.message()))
+                .at(&text, error.span().unwrap_or_default());
+            // One slip upsets the parser several times on its line.
+            if !lines.contains(&fault.line) && lines.len() < 20 {
+                lines.push(fault.line);
+                self.report(fault);
+            }
+        }
+        errors.is_empty().then(|| read(&Table::new(document, table.get_ref(), 0..0)))
+    }
+
+    /// The id that a value names, which must be a document of this folder.
+    pub(super) fn reference<Id: for<'a> From<&'a str>>(&self, folder: Folder, value: Value) -> Id {
+        let Some(id) = value.string() else { return "".into() };
+        let ids = self.documents.get(&folder);
+        if !ids.is_some_and(|ids| ids.contains_key(id)) {
+            let help = ids.and_then(|ids| suggest(id, ids.keys().copied()));
+            value.fault_with(format!("unknown {} `{id}`", folder.noun), help);
+        }
+        id.into()
+    }
+
+    /// The icon that a value names, which must be a PNG under the assets folder.
+    pub(super) fn icon(&self, value: Option<Value>) -> IconId {
+        let Some((value, written)) = value.and_then(|value| Some((value, value.string()?))) else {
+            return "".into();
+        };
+        let path = written.replace('\\', "/");
+        let id = IconId::from(path.trim_start_matches("./"));
+        let Some(file) = self.files.0.get(id.as_str()) else {
+            let pictures =
+                self.files.0.keys().map(String::as_str).filter(|path| has_extension(path, "png"));
+            let help = nearest(id.as_str(), pictures).map(|near| format!("did you mean `{near}`?"));
+            value.fault_with(format!("the icon `{written}` is missing"), help);
+            return id;
+        };
+        let mut icons = self.icons.borrow_mut();
+        let checked = icons.entry(id.clone()).or_insert_with(|| {
+            let bytes = file.as_deref().map_err(String::clone)?;
+            icons::check(bytes).map(|()| bytes)
+        });
+        if let Err(why) = checked {
+            value.fault(format!("the icon `{written}` cannot be used: {why}"));
+        }
+        id
+    }
+
+    pub(super) fn error_count(&self) -> usize {
+        self.faults.borrow().iter().filter(|fault| fault.severity == Severity::Error).count()
+    }
+
+    fn report(&self, fault: Fault) {
+        self.faults.borrow_mut().push(fault);
+    }
+
+    /// The icons in use, and every fault.
+    pub(super) fn finish(self) -> (BTreeMap<IconId, Vec<u8>>, Faults) {
+        let icons = self.icons.take().into_iter();
+        let icons: BTreeMap<_, _> =
+            icons.filter_map(|(id, bytes)| Some((id, bytes.ok()?.to_vec()))).collect();
+        if icons.values().map(Vec::len).sum::<usize>() > MOST_ICON_BYTES {
+            let message =
+                format!("the icons in use come to more than {} MiB", MOST_ICON_BYTES >> 20);
+            self.report(Fault::error("icons", message));
+        }
+        let mut faults = self.faults.into_inner();
+        faults.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        (icons, Faults(faults))
+    }
+}
+
+/// A document's folder and id; `None` for a picture.
+fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>> {
+    let (folder_name, name) = path.rsplit_once('/').unwrap_or(("", path));
+    if has_extension(name, "png") {
+        return Ok(None);
+    }
+    let stray =
+        |why: &str, help| Box::new(Fault::warning(path, format!("not loaded: {why}")).help(help));
+    if !has_extension(name, "toml") {
+        let help = name.to_lowercase().contains(".toml").then(|| "end its name with .toml".into());
+        return Err(stray("it is neither a .toml nor a .png file", help));
+    }
+    let id = &name[..name.len() - ".toml".len()];
+    if folder_name.is_empty() && ["world", "origins"].contains(&id) {
+        return Ok(Some((Folder::ROOT, id)));
+    }
+    let Some(folder) =
+        Folder::ALL.into_iter().find(|folder| folder.name.eq_ignore_ascii_case(folder_name))
+    else {
+        return Err(stray(
+            "it is not in a content folder",
+            suggest(folder_name, Folder::ALL.map(|folder| folder.name)),
+        ));
+    };
+    let fits = |c: char| !c.is_whitespace() && !c.is_control() && !"\"'\\".contains(c);
+    if id.is_empty() || id.len() > 64 || !id.chars().all(fits) {
+        let help = "rename it, or delete it if it is a copy";
+        let message = "a file's name is its id, which is 1 to 64 bytes with no spaces or quotes";
+        return Err(Box::new(Fault::error(path, message).help(Some(help.into()))));
+    }
+    Ok(Some((folder, id)))
+}
+
+fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
+}

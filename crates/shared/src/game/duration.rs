@@ -1,0 +1,76 @@
+//! Durations as people write them: `10s`, `400ms`, `1m 5s`, `3 ticks`.
+
+use std::time::Duration;
+
+use thiserror::Error;
+
+use crate::teleport::TICK;
+
+/// Longer than any sensible setting, and short enough that sums of durations cannot overflow.
+const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum DurationError {
+    #[error("{0:?} is not a duration; write one like 10s, 400ms, 1m 5s or 3 ticks")]
+    Malformed(String),
+    #[error("{0:?} is longer than a year")]
+    TooLong(String),
+}
+
+pub fn parse(text: &str) -> Result<Duration, DurationError> {
+    let malformed = || DurationError::Malformed(text.to_owned());
+    let mut rest = text.trim();
+    let mut total = Duration::ZERO;
+    loop {
+        let (number, after) = split_while(rest, |c| c.is_ascii_digit() || c == '.');
+        let (unit, after) = split_while(after, char::is_alphabetic);
+        let number: f64 = number.parse().map_err(|_| malformed())?;
+        let unit = match unit.to_lowercase().as_str() {
+            "ms" => Duration::from_millis(1),
+            "tick" | "ticks" => TICK,
+            "s" => Duration::from_secs(1),
+            "m" => Duration::from_secs(60),
+            "h" => Duration::from_secs(3600),
+            _ => return Err(malformed()),
+        };
+        let micros = (number * unit.as_micros() as f64).round() as u64;
+        total = total.saturating_add(Duration::from_micros(micros));
+        if total > LONGEST {
+            return Err(DurationError::TooLong(text.to_owned()));
+        }
+        rest = after;
+        if rest.is_empty() {
+            return Ok(total);
+        }
+    }
+}
+
+fn split_while(text: &str, keep: impl Fn(char) -> bool) -> (&str, &str) {
+    let (head, tail) = text.split_at(text.find(|c| !keep(c)).unwrap_or(text.len()));
+    (head, tail.trim_start())
+}
+
+/// Whole milliseconds, rounded up so that only zero reads as 0.
+pub fn millis(duration: Duration) -> u64 {
+    duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_every_form() {
+        let read = ["10s", "400ms", "1m 5s", "3 ticks", "1 tick", "0s", " 1.8 S ", "1h1m"]
+            .map(|text| parse(text).map(millis));
+        assert_eq!(read, [10_000, 400, 65_000, 1800, 600, 0, 1800, 3_660_000].map(Ok));
+    }
+
+    #[test]
+    fn refuses_the_rest() {
+        for text in ["", "10", "-1s", "s", "1.2.3s", "ten seconds", "1s x", "NaNs"] {
+            assert_eq!(parse(text), Err(DurationError::Malformed(text.into())));
+        }
+        assert!(matches!(parse("99999999999999999999h"), Err(DurationError::TooLong(_))));
+    }
+}

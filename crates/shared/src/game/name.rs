@@ -1,0 +1,110 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// A character's name as its player spells it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PlayerName(String);
+
+/// A name with case and compatibility forms folded away. One character has each.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameKey(String);
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("A name is 2 to 20 letters, digits, _ or -.")]
+pub struct BadName;
+
+impl PlayerName {
+    /// For a player who has not chosen one.
+    pub fn wanderer() -> Self {
+        Self("Wanderer".into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn key(&self) -> NameKey {
+        let folded = caseless::default_case_fold_str(&self.0.nfkd().collect::<String>());
+        NameKey(folded.nfkc().collect())
+    }
+}
+
+impl NameKey {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for PlayerName {
+    type Err = BadName;
+
+    fn from_str(text: &str) -> Result<Self, BadName> {
+        let name: String = text.nfc().collect();
+        // Many scripts spell with marks, but a mark must have a letter to sit on.
+        let allowed = |(index, c): (usize, char)| match c {
+            _ if is_invisible(c) => false,
+            _ if is_combining_mark(c) => index > 0,
+            _ => c.is_alphanumeric() || c == '_' || c == '-',
+        };
+        let fits = (2..=20).contains(&name.chars().count());
+        (fits && name.chars().enumerate().all(allowed)).then_some(Self(name)).ok_or(BadName)
+    }
+}
+
+/// Letters and marks that draw nothing, with which one name could pass for another.
+fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
+        | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+impl TryFrom<String> for PlayerName {
+    type Error = BadName;
+
+    fn try_from(text: String) -> Result<Self, BadName> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for PlayerName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(name: &str) -> NameKey {
+        name.parse::<PlayerName>().unwrap().key()
+    }
+
+    #[test]
+    fn spellings_of_one_name_share_a_key() {
+        for (one, other) in
+            [("Ada", "aDA"), ("Zoë", "Zoe\u{308}"), ("Straße", "STRASSE"), ("ＡＤＡ", "ada")]
+        {
+            assert_eq!(key(one), key(other));
+        }
+        assert_ne!(key("Zoë"), key("Zoe"));
+    }
+
+    #[test]
+    fn any_script_will_do() {
+        for name in ["旅人", "Ярослав", "हिन्दी", "a_b-9"] {
+            assert_eq!(name.parse::<PlayerName>().unwrap().as_str(), name);
+        }
+    }
+
+    #[test]
+    fn nothing_else_will() {
+        for name in ["", "a", "a b", "a\nb", "a'--", "\u{301}ab", "ada\u{3164}", &"x".repeat(21)] {
+            assert_eq!(name.parse::<PlayerName>(), Err(BadName), "{name:?}");
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Carries replicon's messages over aeronet sessions, one lane to a channel.
+//!
+//! It answers to the same [`HangUp`] and [`LinkClosed`] as the in-process link, so nothing above
+//! it knows which one a connection uses.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use aeronet_io::{
+    IoSystems, Session,
+    connection::{DROP_DISCONNECT_REASON, Disconnect, DisconnectReason, Disconnected},
+};
+use aeronet_transport::{
+    AeronetTransportPlugin, Transport, TransportConfig, TransportSystems,
+    lane::{LaneIndex, LaneKind},
+    send::flush_on,
+};
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bytes::Bytes;
+use wtransport::{
+    config::QuicTransportConfig,
+    tls::rustls::crypto::{CryptoProvider, ring},
+};
+
+use super::SILENCE_LIMIT;
+use crate::{
+    game::content::MOST_ICON_BYTES,
+    teleport::link::{HangUp, LinkClosed},
+};
+
+/// How often a session with nothing new sends its acknowledgements and repeats.
+const IDLE_FLUSH: Duration = Duration::from_millis(100);
+
+/// Room for the catalogue and its icons on their way to a client.
+pub const SESSION_MEMORY: usize = MOST_ICON_BYTES + (4 << 20);
+
+/// The most that a connection which has not logged in can make the server hold.
+pub const STRANGER_MEMORY: usize = 512 << 10;
+
+/// How long the transport's threads are given to say goodbye before the process ends.
+pub const FAREWELL_TIME: Duration = Duration::from_millis(150);
+
+#[expect(
+    deprecated,
+    reason = "wtransport builds QUIC on ring, so the other provider would add a second library"
+)]
+pub fn crypto() -> Arc<CryptoProvider> {
+    ring::default_provider().into()
+}
+
+/// QUIC as both ends run it. The game uses datagrams alone, so streams get just enough room for
+/// WebTransport's own handshake.
+pub fn quic() -> QuicTransportConfig {
+    let mut quic = QuicTransportConfig::default();
+    quic.max_idle_timeout(SILENCE_LIMIT.try_into().ok())
+        .keep_alive_interval(Some(SILENCE_LIMIT / 4))
+        .max_concurrent_bidi_streams(2_u32.into())
+        .max_concurrent_uni_streams(6_u32.into())
+        .stream_receive_window(16_384_u32.into());
+    quic
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(AeronetTransportPlugin)
+        // Aeronet's own flush sends a packet every frame, empty or not.
+        .configure_sets(PostUpdate, TransportSystems::Flush.run_if(|| false))
+        .add_observer(open)
+        .add_observer(hang_up)
+        .add_observer(close)
+        .add_systems(
+            PreUpdate,
+            receive
+                .after(TransportSystems::Poll)
+                .in_set(ClientSystems::ReceivePackets)
+                .in_set(ServerSystems::ReceivePackets),
+        )
+        .add_systems(
+            PostUpdate,
+            (send, flush)
+                .chain()
+                .before(IoSystems::Flush)
+                .in_set(ClientSystems::SendPackets)
+                .in_set(ServerSystems::SendPackets),
+        );
+}
+
+/// When a session next sends a packet.
+#[derive(Component)]
+pub struct FlushAt(Instant);
+
+/// A session's transport, with the lanes of a server's end or of a client's.
+pub fn transport(
+    session: &Session,
+    channels: &RepliconChannels,
+    on_server: bool,
+) -> Option<Transport> {
+    let lanes = |channels: &[Channel]| -> Vec<_> {
+        let lane = |channel: &Channel| match channel {
+            Channel::Unreliable => LaneKind::UnreliableUnordered,
+            Channel::Unordered => LaneKind::ReliableUnordered,
+            Channel::Ordered => LaneKind::ReliableOrdered,
+        };
+        channels.iter().map(lane).collect()
+    };
+    let (up, down) = (lanes(channels.client_channels()), lanes(channels.server_channels()));
+    let (incoming, outgoing) = if on_server { (up, down) } else { (down, up) };
+    Transport::new(session, incoming, outgoing, Instant::now()).ok()
+}
+
+fn open(
+    add: On<Add, Session>,
+    mut commands: Commands,
+    // A server's sessions are children of its endpoint.
+    sessions: Query<(&Session, Has<ChildOf>)>,
+    channels: Res<RepliconChannels>,
+    mut state: ResMut<NextState<ClientState>>,
+) {
+    let Ok((session, on_server)) = sessions.get(add.entity) else { return };
+    let Some(transport) = transport(session, &channels, on_server) else {
+        return commands
+            .trigger(Disconnect::new(add.entity, "This network's packets are too small."));
+    };
+    let mut entity = commands.entity(add.entity);
+    entity.try_insert((transport, FlushAt(Instant::now())));
+    if on_server {
+        entity.try_insert(ConnectedClient { max_size: session.mtu() });
+    } else {
+        entity.try_insert(TransportConfig { max_memory_usage: SESSION_MEMORY, ..default() });
+        state.set(ClientState::Connected);
+    }
+}
+
+fn hang_up(
+    hang_up: On<HangUp>,
+    mut commands: Commands,
+    sessions: Query<(), With<aeronet_io::SessionEndpoint>>,
+) {
+    if sessions.contains(hang_up.entity) {
+        commands.trigger(Disconnect::new(hang_up.entity, hang_up.reason.clone()));
+    }
+}
+
+fn close(
+    closed: On<Disconnected>,
+    mut commands: Commands,
+    on_server: Query<(), With<ChildOf>>,
+    client: Option<Res<ClientMessages>>,
+    mut state: ResMut<NextState<ClientState>>,
+) {
+    if client.is_some() && !on_server.contains(closed.entity) {
+        state.set(ClientState::Disconnected);
+    }
+    let reason = match &closed.reason {
+        DisconnectReason::ByUser(_) => return,
+        DisconnectReason::ByPeer(reason) => Some(reason.clone())
+            .filter(|reason| !reason.is_empty() && reason != DROP_DISCONNECT_REASON),
+        DisconnectReason::ByError(error) => {
+            debug!("connection {} failed: {error:#}", closed.entity);
+            None
+        }
+    };
+    commands.trigger(LinkClosed { entity: closed.entity, reason });
+}
+
+fn receive(
+    sessions: Query<(Entity, &mut Transport)>,
+    mut server: Option<ResMut<ServerMessages>>,
+    mut client: Option<ResMut<ClientMessages>>,
+) {
+    for (entity, mut transport) in sessions {
+        transport.recv.acks.drain().for_each(drop);
+        for message in transport.recv.msgs.drain() {
+            let channel = usize::from(message.lane.0);
+            match (&mut server, &mut client) {
+                (Some(server), _) => server.insert_received(entity, channel, message.payload),
+                (_, Some(client)) => client.insert_received(channel, message.payload),
+                (None, None) => (),
+            }
+        }
+    }
+}
+
+fn send(
+    mut sessions: Query<(&mut Transport, &mut FlushAt)>,
+    server: Option<ResMut<ServerMessages>>,
+    client: Option<ResMut<ClientMessages>>,
+) {
+    let now = Instant::now();
+    let push = |(mut transport, mut due): (Mut<Transport>, Mut<FlushAt>), channel, bytes: Bytes| {
+        due.0 = now;
+        // Aeronet closes a session whose push has failed.
+        _ = transport.send.push(LaneIndex::new(channel as _), bytes, now);
+    };
+    if let Some(mut server) = server {
+        server.retain_sent(|(entity, channel, bytes)| {
+            sessions.get_mut(*entity).map(|session| push(session, *channel, bytes.clone())).is_err()
+        });
+    } else if let Some(mut client) = client
+        && !sessions.is_empty()
+    {
+        for (channel, bytes) in client.drain_sent() {
+            if let Ok(session) = sessions.single_mut() {
+                push(session, channel, bytes);
+            }
+        }
+    }
+}
+
+fn flush(sessions: Query<(&mut Session, &mut Transport, &mut FlushAt)>) {
+    let now = Instant::now();
+    for (mut session, mut transport, mut due) in sessions {
+        if due.0 <= now {
+            due.0 = now + IDLE_FLUSH;
+            let mtu = session.mtu();
+            session.send.extend(flush_on(&mut transport, now, mtu));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+use std::sync::OnceLock;
+
+use bevy::prelude::*;
+
+use super::{EXTENT, Landscape, Prop, SEA_LEVEL, Surface, Terrain, solid::Solid};
+use crate::game::secret::Digest;
+
+pub const CELL_SIZE: f32 = 64.0;
+/// Quads along a cell's side. Each is two triangles, split from (x + 1, z) to (x, z + 1).
+pub const QUADS: usize = 32;
+pub const QUAD_SIZE: f32 = CELL_SIZE / QUADS as f32;
+
+/// Cells along the map's side.
+const SPAN: i32 = (2.0 * EXTENT / CELL_SIZE) as i32;
+/// One wild thing at most grows in each square of this size.
+const PLOT_SIZE: f32 = 8.0;
+/// A cell knows the solids up to this far outside it, so that one lookup serves a whole body.
+pub(super) const MARGIN: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CellId {
+    pub x: i32,
+    pub z: i32,
+}
+
+impl CellId {
+    pub fn at(point: Vec2) -> Self {
+        let index = (point / CELL_SIZE).floor().as_ivec2();
+        Self { x: index.x, z: index.y }
+    }
+
+    /// Every cell that touches this area, on the map or off it.
+    pub fn covering(area: Rect) -> impl Iterator<Item = Self> {
+        let (min, max) = (Self::at(area.min), Self::at(area.max));
+        (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| Self { x, z }))
+    }
+
+    /// Every cell that comes within `radius` of a point.
+    pub fn around(point: Vec2, radius: f32) -> impl Iterator<Item = Self> {
+        let area = Rect::from_center_half_size(point, Vec2::splat(radius));
+        Self::covering(area).filter(move |cell| cell.distance(point) <= radius)
+    }
+
+    pub fn area(self) -> Rect {
+        let corner = Vec2::new(self.x as f32, self.z as f32) * CELL_SIZE;
+        Rect::from_corners(corner, corner + CELL_SIZE)
+    }
+
+    pub fn distance(self, point: Vec2) -> f32 {
+        let area = self.area();
+        point.clamp(area.min, area.max).distance(point)
+    }
+
+    /// A seed that is this cell's alone.
+    pub fn seed(self) -> u64 {
+        (u64::from(self.x.cast_unsigned()) << 32) | u64::from(self.z.cast_unsigned())
+    }
+}
+
+pub struct Cell {
+    corner: Vec2,
+    heights: Vec<f32>,
+    /// The props whose foot is in this cell.
+    pub props: Vec<Prop>,
+    pub(super) solids: Vec<Solid>,
+}
+
+impl Cell {
+    /// The grid's point at these indices, each from 0 to [`QUADS`].
+    pub fn vertex(&self, x: usize, z: usize) -> Vec3 {
+        let point = self.corner + Vec2::new(x as f32, z as f32) * QUAD_SIZE;
+        Vec3::new(point.x, self.heights[x * (QUADS + 1) + z], point.y)
+    }
+
+    /// The terrain triangle under a point in this cell.
+    pub fn surface(&self, point: Vec2) -> Surface {
+        let grid = (point - self.corner) / QUAD_SIZE;
+        let quad = grid.floor().clamp(Vec2::ZERO, Vec2::splat(QUADS as f32 - 1.0));
+        let (x, z) = (quad.x as usize, quad.y as usize);
+        let (east, south) = (self.vertex(x + 1, z), self.vertex(x, z + 1));
+        let (corner, sign) = if (grid - quad).element_sum() <= 1.0 {
+            (self.vertex(x, z), 1.0)
+        } else {
+            (self.vertex(x + 1, z + 1), -1.0)
+        };
+        let normal = ((south - corner).cross(east - corner) * sign).normalize();
+        let height = corner.y - normal.xz().dot(point - corner.xz()) / normal.y;
+        Surface { height, normal, built: false }
+    }
+}
+
+/// The terrain and its cells. Any thread may ask for a cell; the first to do so builds it.
+pub struct Island {
+    pub terrain: Terrain,
+    pub fingerprint: Digest,
+    cells: Vec<OnceLock<Cell>>,
+    placed: Vec<(Prop, Vec<Solid>)>,
+}
+
+impl Island {
+    pub fn new(landscape: Landscape) -> Self {
+        let fingerprint = landscape.fingerprint();
+        let terrain = Terrain::new(landscape);
+        let place = |placed: &super::PlacedProp| {
+            let height = placed.height.unwrap_or_else(|| terrain.height(placed.point));
+            let transform = Transform::from_xyz(placed.point.x, height, placed.point.y)
+                .with_rotation(placed.facing.rotation())
+                .with_scale(Vec3::splat(placed.scale));
+            let prop = Prop { kind: placed.kind, transform };
+            (prop, solids_of(prop))
+        };
+        let placed = terrain.landscape.props.iter().map(place).collect();
+        let cells = (0..SPAN * SPAN).map(|_| OnceLock::new()).collect();
+        Self { terrain, fingerprint, cells, placed }
+    }
+
+    /// `None` off the map.
+    pub fn cell(&self, id: CellId) -> Option<&Cell> {
+        let index = |cells: i32| {
+            Some(cells.saturating_add(SPAN / 2)).filter(|index| (0..SPAN).contains(index))
+        };
+        let slot = &self.cells[(index(id.x)? * SPAN + index(id.z)?) as usize];
+        Some(slot.get_or_init(|| self.build(id)))
+    }
+
+    /// The authored props that stand in another cell and may reach into this one.
+    pub fn props_touching(&self, id: CellId) -> impl Iterator<Item = &Prop> {
+        let reaches =
+            move |solid: &Solid| !solid.bounds().intersect(id.area().inflate(MARGIN)).is_empty();
+        let touching = self.placed.iter().filter(move |(_, solids)| solids.iter().any(reaches));
+        touching
+            .map(|(prop, _)| prop)
+            .filter(move |prop| CellId::at(prop.transform.translation.xz()) != id)
+    }
+
+    /// Builds any cell, even the open sea off the map, without keeping it.
+    pub fn build(&self, id: CellId) -> Cell {
+        let area = id.area();
+        let grid =
+            (0..=QUADS).flat_map(|x| (0..=QUADS).map(move |z| Vec2::new(x as f32, z as f32)));
+        let heights = grid.map(|index| self.terrain.height(area.min + index * QUAD_SIZE)).collect();
+        let mut cell = Cell { corner: area.min, heights, props: Vec::new(), solids: Vec::new() };
+
+        for (prop, solids) in &self.placed {
+            if CellId::at(prop.transform.translation.xz()) == id {
+                cell.props.push(*prop);
+            }
+            let near = |solid: &&Solid| !solid.bounds().intersect(area.inflate(MARGIN)).is_empty();
+            cell.solids.extend(solids.iter().filter(near).cloned());
+        }
+
+        let mut rng =
+            fastrand::Rng::with_seed(id.seed() ^ (u64::from(self.terrain.landscape.seed) << 16));
+        let plots = (CELL_SIZE / PLOT_SIZE) as usize;
+        for plot in 0..plots * plots {
+            let corner =
+                area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
+            if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rng.f32())) {
+                cell.props.push(prop);
+                cell.solids.extend(solids_of(prop));
+            }
+        }
+        cell
+    }
+
+    fn grow(&self, cell: &Cell, plot: Vec2, rolls: [f32; 6]) -> Option<Prop> {
+        let [x, z, biome, mut kind, turn, size] = rolls;
+        // Clear of the plot's edge, so that no trunk reaches into the next cell.
+        let point = plot + 2.0 + Vec2::new(x, z) * (PLOT_SIZE - 4.0);
+        // Groves and glades.
+        kind /= (1.0 + 2.2 * self.terrain.noise(point, 71.0)).max(0.15);
+        let flora = self.terrain.climate(point).pick(biome).flora();
+        let &(kind, _) = flora.iter().find(|(_, chance)| {
+            kind -= chance;
+            kind < 0.0
+        })?;
+
+        let surface = cell.surface(point);
+        let regions = &self.terrain.landscape.regions;
+        let barren = surface.height < SEA_LEVEL + 0.9
+            || surface.normal.y < 0.8
+            || regions.iter().any(|region| region.centre.distance(point) < region.clearing)
+            || cell.solids.iter().any(|solid| solid.is_within(2.5, point))
+            || self.terrain.cover(point).is_some();
+        let transform = Transform::from_xyz(point.x, surface.height, point.y)
+            .with_rotation(Quat::from_rotation_y(turn * std::f32::consts::TAU))
+            .with_scale(Vec3::splat(0.75 + 0.55 * size));
+        (!barren).then_some(Prop { kind, transform })
+    }
+}
+
+fn solids_of(prop: Prop) -> Vec<Solid> {
+    prop.kind.shapes().into_iter().map(|shape| shape.placed(&prop.transform)).collect()
+}

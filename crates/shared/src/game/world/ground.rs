@@ -1,0 +1,203 @@
+//! Where a character can stand.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use thiserror::Error;
+
+use super::{
+    CellId, Island, SEA_LEVEL,
+    cell::MARGIN,
+    solid::{Shape, Solid},
+};
+use crate::{
+    game::catalogue::{Catalogue, StationModel},
+    teleport::Atlas,
+};
+
+/// A body meets props as a ball of this radius, at [`WAIST`] height.
+const BODY_RADIUS: f32 = 0.4;
+const WAIST: f32 = 1.0;
+/// The highest ledge that a character steps onto.
+const STEP_UP: f32 = 0.55;
+/// The deepest drop that it steps off. Nothing falls.
+const STEP_DOWN: f32 = 1.2;
+const WADING_DEPTH: f32 = 0.3;
+/// The cosine of the steepest slope, 42°.
+const STEEPEST: f32 = 0.743;
+/// Above everything.
+const SKY: f32 = 1000.0;
+
+/// The island, with the stations and hearths that stand on it.
+#[derive(Resource, Clone)]
+pub struct Ground {
+    pub island: Arc<Island>,
+    fixtures: Arc<HashMap<CellId, Vec<Solid>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub height: f32,
+    pub normal: Vec3,
+    /// A bridge, pier or stair, and not the terrain.
+    pub built: bool,
+}
+
+/// Why a character cannot stand somewhere.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum Unfit {
+    #[error("outside the world")]
+    OutsideWorld,
+    #[error("under water")]
+    UnderWater,
+    #[error("in lava")]
+    InLava,
+    #[error("too steep")]
+    TooSteep,
+    #[error("inside a collider")]
+    InsideCollider,
+}
+
+impl Ground {
+    pub fn bare(island: Arc<Island>) -> Self {
+        Self { island, fixtures: default() }
+    }
+
+    pub fn new(island: Arc<Island>, atlas: &Atlas, catalogue: &Catalogue) -> Self {
+        let stations = atlas.stations.iter().map(|station| {
+            match catalogue.station_models.get(&station.network) {
+                Some(StationModel::Tree) => (station.position, 1.1),
+                _ => (station.position, 0.9),
+            }
+        });
+        let hearths = catalogue.hearths.values().map(|hearth| (hearth.position, 0.8));
+
+        let mut fixtures = HashMap::<_, Vec<_>>::new();
+        for (foot, radius) in stations.chain(hearths) {
+            let solid =
+                Shape::post(Vec2::ZERO, radius, 1.6).placed(&Transform::from_translation(foot));
+            for cell in CellId::covering(solid.bounds().inflate(MARGIN)) {
+                fixtures.entry(cell).or_default().push(solid.clone());
+            }
+        }
+        Self { island, fixtures: Arc::new(fixtures) }
+    }
+
+    /// The terrain at a point, whatever is built over it. `None` off the map.
+    pub fn terrain(&self, point: Vec2) -> Option<Surface> {
+        let cell = self.island.cell(CellId::at(point)).filter(|_| point.is_finite())?;
+        Some(cell.surface(point))
+    }
+
+    /// What feet at this position would rest on.
+    pub fn surface(&self, feet: Vec3) -> Option<Surface> {
+        let mut surface = self.terrain(feet.xz())?;
+        let origin = feet + Vec3::Y * STEP_UP;
+        for deck in self.solids_near(feet.xz(), 0.0).filter(|solid| solid.deck) {
+            let drop = deck.cast_ray(origin, Vec3::NEG_Y, origin.y - surface.height);
+            if let Some(drop) = drop.filter(|&drop| drop > 0.0) {
+                surface = Surface { height: origin.y - drop, normal: Vec3::Y, built: true };
+            }
+        }
+        Some(surface)
+    }
+
+    /// The point on the highest surface here.
+    pub fn top(&self, point: Vec2) -> Option<Vec3> {
+        let height = self.surface(Vec3::new(point.x, SKY, point.y))?.height;
+        // A ray from the sky is only good to a few millimetres, so ask again from close by.
+        let height = self.surface(Vec3::new(point.x, height, point.y))?.height;
+        Some(Vec3::new(point.x, height, point.y))
+    }
+
+    /// Settles feet onto the surface under them, if a character can stand there.
+    pub fn footing(&self, feet: Vec3) -> Result<Vec3, Unfit> {
+        let surface = self.surface(feet).filter(|_| feet.is_finite()).ok_or(Unfit::OutsideWorld)?;
+        let feet = feet.with_y(surface.height);
+        if surface.height < SEA_LEVEL - WADING_DEPTH {
+            Err(Unfit::UnderWater)
+        } else if !surface.built && self.island.terrain.is_lava(feet.xz()) {
+            Err(Unfit::InLava)
+        } else if surface.normal.y < STEEPEST {
+            Err(Unfit::TooSteep)
+        } else if self.overlaps(feet, BODY_RADIUS - 0.02).next().is_some() {
+            Err(Unfit::InsideCollider)
+        } else {
+            Ok(feet)
+        }
+    }
+
+    /// The nearest footing within `radius`, on this side of any wall.
+    pub fn nearest_footing(&self, feet: Vec3, radius: f32) -> Result<Vec3, Unfit> {
+        let unfit = match self.footing(feet) {
+            Ok(feet) => return Ok(feet),
+            Err(unfit) => unfit,
+        };
+        let feet = feet.with_y(self.surface(feet).ok_or(unfit)?.height);
+        let rings = (1..=(radius * 4.0) as u32).map(|ring| ring as f32 / 4.0);
+        let around = |distance| {
+            (0..24).map(move |turn| Vec2::from_angle(turn as f32 * TAU / 24.0) * distance)
+        };
+        rings
+            .flat_map(around)
+            .filter_map(|offset| self.footing(feet + Vec3::new(offset.x, 0.0, offset.y)).ok())
+            .find(|&spot| {
+                self.obstruction(feet + Vec3::Y * WAIST, spot + Vec3::Y * WAIST, 0.0).is_none()
+            })
+            .ok_or(unfit)
+    }
+
+    /// The distance along a short line to the first prop that is at least `width` across, other
+    /// than any that it starts in.
+    pub fn obstruction(&self, from: Vec3, to: Vec3, width: f32) -> Option<f32> {
+        let (direction, length) = (to - from).normalize_and_length();
+        let (middle, reach) = (from.midpoint(to).xz(), length / 2.0);
+        CellId::covering(Rect::from_corners(from.xz(), to.xz()))
+            .flat_map(|cell| self.solids_in(cell))
+            .filter(|solid| solid.is_within(reach, middle) && solid.bounds().width() >= width)
+            .filter_map(|solid| solid.cast_ray(from, direction, length))
+            .filter(|&distance| distance > 0.0)
+            .min_by(f32::total_cmp)
+    }
+
+    /// Where a step leads, if nothing at all is in its way.
+    pub(super) fn step_to(&self, from: Vec3, to: Vec2) -> Option<Vec3> {
+        let feet = self.footing(Vec3::new(to.x, from.y, to.y)).ok()?;
+        (from.y - feet.y <= STEP_DOWN).then_some(feet)
+    }
+
+    /// Where a step leads after sliding along whatever is in its way. It must be shorter than a
+    /// body's radius, so that nothing is passed through.
+    pub(super) fn slide(&self, from: Vec3, step: Vec2) -> Vec3 {
+        let attempt = |step: Vec2| {
+            let mut feet = from + Vec3::new(step.x, 0.0, step.y);
+            for _ in 0..3 {
+                let Some(offset) = self.overlaps(feet, BODY_RADIUS - 0.01).next() else { break };
+                let clearance = (BODY_RADIUS.powi(2) - offset.y.powi(2)).sqrt();
+                let away = offset.with_y(0.0);
+                feet += away.normalize_or_zero() * (clearance - away.length());
+            }
+            self.step_to(from, feet.xz())
+        };
+        // Shores and cliffs have no collider to slide on, so try a glancing step to each side.
+        let glancing =
+            [0.0, 0.9, -0.9_f32].map(|angle| Vec2::from_angle(angle).rotate(step) * angle.cos());
+        glancing.into_iter().find_map(attempt).unwrap_or(from)
+    }
+
+    /// From each solid within `radius` of the waist, to the waist.
+    fn overlaps(&self, feet: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+        self.solids_near(feet.xz(), radius)
+            .map(move |solid| solid.offset_to(feet + Vec3::Y * WAIST))
+            .filter(move |offset| offset.length() < radius)
+    }
+
+    fn solids_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = &Solid> {
+        self.solids_in(CellId::at(point)).filter(move |solid| solid.is_within(distance, point))
+    }
+
+    fn solids_in(&self, cell: CellId) -> impl Iterator<Item = &Solid> {
+        let props = self.island.cell(cell).map(|cell| &cell.solids);
+        props.into_iter().chain(self.fixtures.get(&cell)).flatten()
+    }
+}

@@ -1,0 +1,69 @@
+//! Everything authored that shapes terrain and props.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Biome, PropKind};
+use crate::{game::secret::Digest, teleport::Facing};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Landscape {
+    pub seed: u32,
+    pub regions: Vec<Region>,
+    /// Applied in order.
+    pub earthworks: Vec<Earthwork>,
+    /// Laid last, and wandering a little.
+    pub roads: Vec<[Vec2; 2]>,
+    pub props: Vec<PlacedProp>,
+}
+
+impl Landscape {
+    /// Equal for two landscapes exactly when they make the same terrain and props.
+    pub fn fingerprint(&self) -> Digest {
+        Digest::of(&serde_json::to_vec(self).unwrap_or_default())
+    }
+}
+
+/// The land around a place.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Region {
+    pub centre: Vec2,
+    pub biome: Biome,
+    /// Where the biome has faded into meadow.
+    pub reach: f32,
+    /// Nothing grows wild within this radius.
+    pub clearing: f32,
+}
+
+/// A change to the ground within `radius` of a line, which may be a point.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Earthwork {
+    pub line: [Vec2; 2],
+    pub radius: f32,
+    /// The width of the verge over which it fades out.
+    pub blend: f32,
+    /// The height at each end.
+    pub heights: Option<[f32; 2]>,
+    pub cover: Option<Cover>,
+}
+
+/// What lies on the ground in place of the biome's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cover {
+    #[default]
+    Path,
+    Paving,
+    Crops,
+    Lava,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlacedProp {
+    pub kind: PropKind,
+    pub point: Vec2,
+    /// Its foot's height, if it does not stand on the terrain.
+    pub height: Option<f32>,
+    pub facing: Facing,
+    pub scale: f32,
+}

@@ -1,0 +1,85 @@
+//! Avian colliders for what cannot be walked through. None of them ever moves, so they are
+//! queried directly and cost nothing in a step that does not touch them.
+
+use avian3d::prelude::Collider;
+use bevy::prelude::*;
+
+/// Walls and trunks reach this far under their foot, so that a slope leaves no gap beneath.
+const FOUNDATION: f32 = 2.0;
+
+/// A part of a prop, in the prop's own space.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    centre: Vec3,
+    size: Vec3,
+    round: bool,
+    deck: bool,
+}
+
+impl Shape {
+    pub(super) fn block(foot: Vec2, size: Vec3) -> Self {
+        Self {
+            centre: Vec3::new(foot.x, (size.y - FOUNDATION) / 2.0, foot.y),
+            size: size + Vec3::Y * FOUNDATION,
+            round: false,
+            deck: false,
+        }
+    }
+
+    pub(super) fn post(foot: Vec2, radius: f32, height: f32) -> Self {
+        Self { round: true, ..Self::block(foot, Vec3::new(2.0 * radius, height, 2.0 * radius)) }
+    }
+
+    /// A block whose top can be stood on.
+    pub(super) fn deck(top: Vec3, size: Vec2, thickness: f32) -> Self {
+        Self {
+            centre: top - Vec3::Y * thickness / 2.0,
+            size: Vec3::new(size.x + 0.02, thickness, size.y + 0.02),
+            round: false,
+            deck: true,
+        }
+    }
+
+    pub(super) fn placed(self, transform: &Transform) -> Solid {
+        let size = self.size * transform.scale;
+        let (collider, radius) = if self.round {
+            (Collider::cylinder(size.x / 2.0, size.y), size.x / 2.0)
+        } else {
+            (Collider::cuboid(size.x, size.y, size.z), size.xz().length() / 2.0)
+        };
+        let centre = transform.transform_point(self.centre);
+        Solid { collider, centre, rotation: transform.rotation, radius, deck: self.deck }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Solid {
+    collider: Collider,
+    centre: Vec3,
+    rotation: Quat,
+    radius: f32,
+    pub(super) deck: bool,
+}
+
+impl Solid {
+    /// A square that holds it, seen from above.
+    pub(super) fn bounds(&self) -> Rect {
+        Rect::from_center_half_size(self.centre.xz(), Vec2::splat(self.radius))
+    }
+
+    pub(super) fn is_within(&self, distance: f32, point: Vec2) -> bool {
+        self.centre.xz().distance_squared(point) <= (self.radius + distance).powi(2)
+    }
+
+    /// From its nearest point to this one; zero inside it.
+    pub(super) fn offset_to(&self, point: Vec3) -> Vec3 {
+        point - self.collider.project_point(self.centre, self.rotation, point, true).0
+    }
+
+    /// The distance along a ray to it; zero from inside.
+    pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<f32> {
+        let hit =
+            self.collider.cast_ray(self.centre, self.rotation, origin, direction, limit, true);
+        hit.map(|(distance, _)| distance)
+    }
+}

@@ -1,0 +1,59 @@
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Arrival, Requirement, Station, id::id_type};
+
+id_type! {
+    /// Names a [`Destination`]. In Farstep it is the stem of its file.
+    DestinationId
+}
+
+id_type! {
+    /// Names a [`Network`].
+    NetworkId
+}
+
+id_type! {
+    /// Names a picture in [`Atlas::icons`].
+    IconId
+}
+
+/// A place that teleports lead to.
+#[derive(Asset, TypePath, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Destination {
+    /// What players call it.
+    pub name: String,
+    /// Its picture in menus.
+    pub icon: IconId,
+    /// Where travellers appear.
+    pub arrival: Arrival,
+    /// The network whose stations offer it; `None` if only a spell leads there.
+    pub network: Option<NetworkId>,
+    /// What every route that leads here demands.
+    pub requirements: Vec<Requirement>,
+}
+
+/// A family of stations that share their destinations.
+#[derive(Asset, TypePath, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    /// What players call it.
+    pub name: String,
+    /// Its picture in menus and on maps.
+    pub emblem: IconId,
+}
+
+/// Everything there is to know about where teleports lead. The server installs one in its
+/// [`Registry`](super::Registry), and its clients receive it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Atlas {
+    /// Every destination.
+    pub destinations: BTreeMap<DestinationId, Destination>,
+    /// Every network.
+    pub networks: BTreeMap<NetworkId, Network>,
+    /// Every station.
+    pub stations: Vec<Station>,
+    /// PNG files.
+    pub icons: BTreeMap<IconId, Vec<u8>>,
+}

@@ -1,0 +1,48 @@
+//! Facts for listeners. The server triggers them for every character, and a client for its own.
+//! Nothing needs them for clean-up: that follows from state.
+
+use bevy::prelude::*;
+
+use super::{Arrival, Cancellation, Refusal, RouteId};
+
+/// A journey has begun. If its route has no cast, it has been paid for.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct TeleportStarted {
+    /// The character.
+    pub entity: Entity,
+    /// The route taken.
+    pub route: RouteId,
+}
+
+/// A request was turned down, and nothing changed.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct TeleportRefused {
+    /// The character.
+    pub entity: Entity,
+    /// The route asked for.
+    pub route: RouteId,
+    /// Why.
+    pub refusal: Refusal,
+}
+
+/// A journey ended before its move.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct TeleportCancelled {
+    /// The character.
+    pub entity: Entity,
+    /// The route that it was on.
+    pub route: RouteId,
+    /// Why.
+    pub reason: Cancellation,
+}
+
+/// The character has moved. A client triggers this behind full black, as the view jumps.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct Teleported {
+    /// The character.
+    pub entity: Entity,
+    /// The route taken.
+    pub route: RouteId,
+    /// Where it stands now.
+    pub landing: Arrival,
+}

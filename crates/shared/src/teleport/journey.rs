@@ -1,0 +1,250 @@
+//! The state machine. It reads no clock and touches no world, so the server runs it for real and
+//! the owner's client runs a copy to time its fades.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Arrival, MoveTrigger, Route, RouteId, TeleportRequest};
+
+/// How long past the longest lawful black screen an arrival stays protected.
+const PROTECTION_SLACK: Duration = Duration::from_secs(1);
+
+/// Numbers a character's journeys, so that a signal meant for an earlier one is ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attempt(u32);
+
+impl Attempt {
+    /// The number of the following journey.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
+/// How far a [`Journey`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// Unpaid; walking cancels it.
+    Casting,
+    /// Paid and locked; it will arrive.
+    Departing,
+    /// Moved, and protected until the owner can see again.
+    Arriving,
+}
+
+impl Phase {
+    /// The word for a character's phase in consoles and logs: `idle` when it has none.
+    pub fn word(phase: Option<Self>) -> &'static str {
+        match phase {
+            None => "idle",
+            Some(Self::Casting) => "casting",
+            Some(Self::Departing) => "departing",
+            Some(Self::Arriving) => "arriving",
+        }
+    }
+}
+
+/// A teleport under way. On the server it is on the character for exactly as long as the teleport
+/// lasts, and only the plugin writes it.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Journey {
+    attempt: Attempt,
+    route: Route,
+    request: Option<TeleportRequest>,
+    arrival: Arrival,
+    elapsed: Duration,
+    departed_at: Option<Duration>,
+    moved_at: Option<Duration>,
+    ready: bool,
+}
+
+impl Journey {
+    /// Which of the character's journeys this is.
+    pub fn attempt(&self) -> Attempt {
+        self.attempt
+    }
+
+    /// The route, as it was when the journey started.
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// What the player asked for; `None` if the server started it.
+    pub fn request(&self) -> Option<&TeleportRequest> {
+        self.request.as_ref()
+    }
+
+    /// Where it leads. After the move, where the character landed.
+    pub fn arrival(&self) -> Arrival {
+        self.arrival
+    }
+
+    /// Time since it started.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// How far it has come.
+    pub fn phase(&self) -> Phase {
+        match (self.departed_at, self.moved_at) {
+            (None, _) => Phase::Casting,
+            (Some(_), None) => Phase::Departing,
+            (Some(_), Some(_)) => Phase::Arriving,
+        }
+    }
+}
+
+/// For the server and client plugins.
+#[doc(hidden)]
+impl Journey {
+    pub fn new(
+        attempt: Attempt,
+        route: Route,
+        request: Option<TeleportRequest>,
+        arrival: Arrival,
+    ) -> Self {
+        Self {
+            attempt,
+            route,
+            request,
+            arrival,
+            elapsed: Duration::ZERO,
+            departed_at: None,
+            moved_at: None,
+            ready: false,
+        }
+    }
+
+    pub fn tick(&mut self, delta: Duration) {
+        self.elapsed += delta;
+    }
+
+    pub fn cast_is_over(&self) -> bool {
+        self.phase() == Phase::Casting && self.elapsed >= self.route.cast
+    }
+
+    pub fn depart(&mut self) {
+        self.departed_at = Some(self.elapsed);
+    }
+
+    pub fn mark_ready(&mut self, attempt: Attempt) {
+        self.ready |= attempt == self.attempt && self.phase() == Phase::Departing;
+    }
+
+    pub fn move_is_due(&self) -> bool {
+        let on_ready = self.ready && self.elapsed >= self.flight_end();
+        self.phase() == Phase::Departing && (on_ready || self.elapsed >= self.move_deadline())
+    }
+
+    pub fn land(&mut self, landing: Arrival) {
+        self.arrival = landing;
+        self.moved_at = Some(self.elapsed);
+    }
+
+    pub fn protection_has_lapsed(&self) -> bool {
+        let longest = self.route.max_wait + self.route.min_black + PROTECTION_SLACK;
+        self.moved_at.is_some_and(|at| self.elapsed >= at + longest)
+    }
+
+    /// The `elapsed` by which the server moves the character, whatever the client does.
+    pub fn move_deadline(&self) -> Duration {
+        match self.route.trigger {
+            MoveTrigger::Clock => self.flight_end(),
+            MoveTrigger::Ready => self.flight_end().max(self.departure() + self.route.max_wait),
+        }
+    }
+
+    /// Whether the owner's view should be fading out, or black.
+    pub fn wants_cover(&self) -> bool {
+        match self.route.trigger {
+            MoveTrigger::Clock => self.elapsed + self.route.fade_out > self.flight_end(),
+            MoveTrigger::Ready => self.elapsed > self.flight_end(),
+        }
+    }
+
+    pub fn has_waited_enough_for_warmth(&self) -> bool {
+        self.elapsed >= self.departure() + self.route.max_wait
+    }
+
+    pub fn outline(&self) -> Teleporting {
+        let vanish_start = match self.route.trigger {
+            MoveTrigger::Ready => self.flight_end(),
+            // It begins with the flight, or earlier if the flight is too short to hold it.
+            MoveTrigger::Clock => {
+                self.departure().min(self.flight_end().saturating_sub(self.route.vanish))
+            }
+        };
+        Teleporting {
+            attempt: self.attempt,
+            route: self.route.id.clone(),
+            phase: self.phase(),
+            vanishing: self.elapsed >= vanish_start,
+        }
+    }
+
+    fn departure(&self) -> Duration {
+        self.departed_at.unwrap_or(self.route.cast)
+    }
+
+    fn flight_end(&self) -> Duration {
+        self.departure() + self.route.flight
+    }
+}
+
+/// What bystanders may know of a [`Journey`]: enough to draw it, and not where it leads.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Teleporting {
+    /// Which of the character's journeys this is.
+    pub attempt: Attempt,
+    /// The route taken.
+    pub route: RouteId,
+    /// How far it has come.
+    pub phase: Phase,
+    /// Whether the character has begun to disappear.
+    pub vanishing: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::teleport::Routes;
+
+    fn departing(route: RouteId) -> Journey {
+        let route = Routes::default().get(&route).unwrap().clone();
+        let mut journey = Journey::new(Attempt(7), route, None, Arrival::default());
+        journey.depart();
+        journey
+    }
+
+    fn millis_until_due(mut journey: Journey) -> u128 {
+        while !journey.move_is_due() {
+            journey.tick(Duration::from_millis(50));
+        }
+        journey.elapsed().as_millis()
+    }
+
+    #[test]
+    fn ready_never_shortens_a_flight() {
+        for (route, millis) in [(RouteId::SPELL, 1800), (RouteId::RESPAWN, 2000)] {
+            let mut journey = departing(route);
+            journey.mark_ready(Attempt(7));
+            assert_eq!(millis_until_due(journey), millis);
+        }
+    }
+
+    #[test]
+    fn ready_from_an_earlier_attempt_is_ignored() {
+        let mut journey = departing(RouteId::STATION);
+        journey.mark_ready(Attempt(6));
+        assert_eq!(millis_until_due(journey), 10_000);
+    }
+
+    #[test]
+    fn durations_round_up_to_whole_steps() {
+        let mut journey = departing(RouteId::SPELL);
+        journey.route.flight = Duration::from_millis(1801);
+        assert_eq!(millis_until_due(journey), 1850);
+    }
+}

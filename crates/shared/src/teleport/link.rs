@@ -1,0 +1,167 @@
+//! A replicon backend that stays inside the process, for playing alone and for tests.
+
+use std::sync::{
+    Mutex,
+    mpsc::{self, Receiver, Sender, TryRecvError},
+};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bytes::Bytes;
+
+/// Carries replicon's messages over each [`Link`].
+///
+/// On a server, spawn a link with [`Link::client`]. On a client, spawn it alone.
+pub struct LinkPlugin;
+
+impl Plugin for LinkPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_observer(connect_client)
+            .add_observer(disconnect_client)
+            .add_observer(hang_up)
+            .add_systems(
+                PreUpdate,
+                receive.in_set(ClientSystems::ReceivePackets).in_set(ServerSystems::ReceivePackets),
+            )
+            .add_systems(
+                PostUpdate,
+                send.in_set(ClientSystems::SendPackets).in_set(ServerSystems::SendPackets),
+            );
+    }
+}
+
+/// One end of an in-process connection.
+#[derive(Component)]
+pub struct Link {
+    outgoing: Sender<Packet>,
+    incoming: Mutex<Receiver<Packet>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Packet {
+    Message { channel: usize, bytes: Bytes },
+    Close { reason: String },
+}
+
+impl Link {
+    /// Two ends that are joined to each other.
+    pub fn pair() -> (Self, Self) {
+        let (left_sender, left_receiver) = mpsc::channel();
+        let (right_sender, right_receiver) = mpsc::channel();
+        (
+            Self { outgoing: left_sender, incoming: Mutex::new(right_receiver) },
+            Self { outgoing: right_sender, incoming: Mutex::new(left_receiver) },
+        )
+    }
+
+    /// This end as a server's entity for the client at the other.
+    pub fn client(self) -> impl Bundle {
+        (self, ConnectedClient { max_size: 1200 })
+    }
+
+    pub(super) fn send(&self, packet: Packet) {
+        // If the other end is gone, `receive` says so.
+        _ = self.outgoing.send(packet);
+    }
+
+    pub(super) fn receive(&mut self) -> Result<Packet, TryRecvError> {
+        self.incoming.get_mut().map_err(|_| TryRecvError::Disconnected)?.try_recv()
+    }
+}
+
+/// Closes a connection and tells the other end why.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct HangUp {
+    /// The connection.
+    pub entity: Entity,
+    /// Words for the other end.
+    pub reason: String,
+}
+
+/// The other end closed a connection, or was lost. Its entity is about to be despawned.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct LinkClosed {
+    /// The connection.
+    pub entity: Entity,
+    /// What the other end said; `None` if it was lost.
+    pub reason: Option<String>,
+}
+
+fn connect_client(
+    add: On<Add, Link>,
+    clients: Query<(), With<ConnectedClient>>,
+    mut state: ResMut<NextState<ClientState>>,
+) {
+    if !clients.contains(add.entity) {
+        state.set(ClientState::Connected);
+    }
+}
+
+fn disconnect_client(
+    remove: On<Remove, Link>,
+    clients: Query<(), With<ConnectedClient>>,
+    mut state: ResMut<NextState<ClientState>>,
+) {
+    if !clients.contains(remove.entity) {
+        state.set(ClientState::Disconnected);
+    }
+}
+
+fn hang_up(hang_up: On<HangUp>, mut commands: Commands, links: Query<&Link>) {
+    if let Ok(link) = links.get(hang_up.entity) {
+        link.send(Packet::Close { reason: hang_up.reason.clone() });
+        commands.entity(hang_up.entity).despawn();
+    }
+}
+
+fn receive(
+    mut commands: Commands,
+    links: Query<(Entity, &mut Link, Has<ConnectedClient>)>,
+    channels: Res<RepliconChannels>,
+    mut server: Option<ResMut<ServerMessages>>,
+    mut client: Option<ResMut<ClientMessages>>,
+) {
+    for (entity, mut link, on_server) in links {
+        let reason = loop {
+            match (link.receive(), &mut server, &mut client) {
+                (Ok(Packet::Message { channel, bytes }), Some(server), _) if on_server => {
+                    if channel < channels.client_channels().len() {
+                        server.insert_received(entity, channel, bytes);
+                    }
+                }
+                (Ok(Packet::Message { channel, bytes }), _, Some(client)) => {
+                    client.insert_received(channel, bytes);
+                }
+                (Ok(Packet::Message { .. }), ..) => (),
+                (Ok(Packet::Close { reason }), ..) => break Some(Some(reason)),
+                (Err(TryRecvError::Disconnected), ..) => break Some(None),
+                (Err(TryRecvError::Empty), ..) => break None,
+            }
+        };
+        if let Some(reason) = reason {
+            commands.trigger(LinkClosed { entity, reason });
+            commands.entity(entity).try_despawn();
+        }
+    }
+}
+
+fn send(
+    to_clients: Query<&Link, With<ConnectedClient>>,
+    to_server: Option<Single<&Link, Without<ConnectedClient>>>,
+    server: Option<ResMut<ServerMessages>>,
+    client: Option<ResMut<ClientMessages>>,
+) {
+    if let Some(mut server) = server {
+        // Messages for clients of another backend stay where they are.
+        server.retain_sent(|(entity, channel, bytes)| {
+            let Ok(link) = to_clients.get(*entity) else { return true };
+            link.send(Packet::Message { channel: *channel, bytes: bytes.clone() });
+            false
+        });
+    }
+    if let (Some(link), Some(mut client)) = (to_server, client) {
+        for (channel, bytes) in client.drain_sent() {
+            link.send(Packet::Message { channel, bytes });
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Why a teleport did not start, or did not finish. `Display` gives the player's wording.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use super::{Countdown, RouteId};
+
+/// Why a teleport did not start. When several apply, the one listed first is given.
+#[derive(Clone, Debug, Error, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The character is dead.
+    #[error("You can't teleport while dead.")]
+    Dead,
+    /// Another teleport is under way.
+    #[error("You are already teleporting.")]
+    Busy,
+    /// The route's cooldown is running.
+    #[error("{} teleport is on cooldown. {} remaining.", route.title(), Countdown(*remaining))]
+    Cooldown {
+        /// The route.
+        route: RouteId,
+        /// The time still to wait.
+        remaining: Duration,
+    },
+    /// The character is in combat, and the route is not an escape.
+    #[error("You can't teleport while in combat.")]
+    InCombat,
+    /// A teleblock holds the character for this much longer.
+    #[error("A spell is blocking your teleports. {} remaining.", Countdown(*.0))]
+    Teleblocked(Duration),
+    /// The character stands in the zone of this name.
+    #[error("You can't teleport from {0}.")]
+    RestrictedZone(String),
+    /// No such spell, station or destination, or one outside the station's network.
+    #[error("You know of no such teleport.")]
+    Unknown,
+    /// The station of this name is out of reach.
+    #[error("You are too far from the {0}.")]
+    OutOfRange(String),
+    /// These requirements are unmet.
+    #[error("To teleport there you need: {}.", .0.join(", "))]
+    Requirements(Vec<String>),
+    /// These parts of the price are missing.
+    #[error("You are short of {}.", .0.join(", "))]
+    Cost(Vec<String>),
+    /// A reason of the host game's own, in its words.
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Refusal {
+    /// The reason as one word, for consoles, logs and metrics.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Dead => "dead",
+            Self::Busy => "busy",
+            Self::Cooldown { .. } => "cooldown",
+            Self::InCombat => "in_combat",
+            Self::Teleblocked(_) => "teleblocked",
+            Self::RestrictedZone(_) => "restricted_zone",
+            Self::Unknown => "unknown",
+            Self::OutOfRange(_) => "out_of_range",
+            Self::Requirements(_) => "requirements",
+            Self::Cost(_) => "cost",
+            Self::Other(_) => "other",
+        }
+    }
+
+    /// How long the reason will last; zero if waiting does not help.
+    pub fn remaining(&self) -> Duration {
+        match self {
+            Self::Cooldown { remaining, .. } | Self::Teleblocked(remaining) => *remaining,
+            _ => Duration::ZERO,
+        }
+    }
+}
+
+/// Why a teleport ended before its move.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Cancellation {
+    /// The character died.
+    #[error("Death has ended your teleport.")]
+    Dead,
+    /// A teleblock landed.
+    #[error("A spell has blocked your teleport.")]
+    Teleblocked,
+    /// Combat began during the cast.
+    #[error("Combat has interrupted your teleport.")]
+    InCombat,
+    /// The player walked out of the cast.
+    #[error("Moving has interrupted your teleport.")]
+    Moved,
+    /// The player stopped the cast, or the server stepped in.
+    #[error("Your teleport was cancelled.")]
+    Cancelled,
+}
+
+impl Cancellation {
+    /// The reason as one word, for consoles, logs and metrics.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Dead => "dead",
+            Self::Teleblocked => "teleblocked",
+            Self::InCombat => "in_combat",
+            Self::Moved => "moved",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}

@@ -1,0 +1,157 @@
+use std::{
+    collections::BTreeMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
+
+use bevy::{
+    ecs::world::CommandQueue,
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+
+use super::{Atlas, Destination, DestinationId, Network, NetworkId, Station, StationId};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_asset::<Destination>()
+        .init_asset::<Network>()
+        .init_resource::<Registry>()
+        .add_systems(PreUpdate, finish_loads);
+}
+
+/// The [`Atlas`] in force: its assets, its station entities and an index by network.
+#[derive(Resource, Default)]
+pub struct Registry {
+    atlas: Arc<Atlas>,
+    destinations: BTreeMap<DestinationId, Handle<Destination>>,
+    networks: BTreeMap<NetworkId, Handle<Network>>,
+    by_network: BTreeMap<NetworkId, Vec<DestinationId>>,
+    stations: BTreeMap<StationId, usize>,
+}
+
+impl Registry {
+    /// Replaces the atlas. Journeys under way keep their arrival points, and stations that have
+    /// not changed keep their entities.
+    pub fn install(world: &mut World, atlas: impl Into<Arc<Atlas>>) {
+        let atlas = atlas.into();
+        sync_stations(world, &atlas.stations);
+
+        let mut by_network = BTreeMap::<_, Vec<_>>::new();
+        for (id, destination) in &atlas.destinations {
+            if let Some(network) = &destination.network {
+                by_network.entry(network.clone()).or_default().push(id.clone());
+            }
+        }
+        for ids in by_network.values_mut() {
+            ids.sort_by_cached_key(|id| atlas.destinations[id].name.to_lowercase());
+        }
+
+        let stations = atlas.stations.iter().map(|station| station.id.clone());
+        let registry = Self {
+            destinations: add_assets(world, &atlas.destinations),
+            networks: add_assets(world, &atlas.networks),
+            stations: stations.zip(0..).collect(),
+            by_network,
+            atlas,
+        };
+        world.insert_resource(registry);
+    }
+
+    /// Runs `read` off the main thread and installs its atlas if it succeeds.
+    ///
+    /// `answer` is always called, in the same frame as the installation: with whatever else
+    /// `read` returned, or with its error. A panic in `read` counts as an error.
+    pub fn load<T: Send + 'static>(
+        world: &mut World,
+        read: impl FnOnce() -> Result<(Atlas, T), String> + Send + 'static,
+        answer: impl FnOnce(&mut World, Result<T, String>) + Send + 'static,
+    ) {
+        let task = IoTaskPool::get().spawn(async move {
+            let result = catch_unwind(AssertUnwindSafe(read))
+                .unwrap_or_else(|_| Err("the content reader panicked".into()));
+            let mut queue = CommandQueue::default();
+            queue.push(move |world: &mut World| {
+                let result = result.map(|(atlas, rest)| {
+                    Self::install(world, atlas);
+                    rest
+                });
+                answer(world, result);
+            });
+            queue
+        });
+        world.spawn(Loading(task));
+    }
+
+    /// The atlas in force.
+    pub fn atlas(&self) -> &Arc<Atlas> {
+        &self.atlas
+    }
+
+    /// The destination with this id.
+    pub fn destination(&self, id: &DestinationId) -> Option<&Destination> {
+        self.atlas.destinations.get(id)
+    }
+
+    /// The destination's handle in `Assets<Destination>`.
+    pub fn destination_handle(&self, id: &DestinationId) -> Option<&Handle<Destination>> {
+        self.destinations.get(id)
+    }
+
+    /// The network's handle in `Assets<Network>`.
+    pub fn network_handle(&self, id: &NetworkId) -> Option<&Handle<Network>> {
+        self.networks.get(id)
+    }
+
+    /// The station with this id.
+    pub fn station(&self, id: &StationId) -> Option<&Station> {
+        self.stations.get(id).map(|&index| &self.atlas.stations[index])
+    }
+
+    /// A network's destinations, sorted by name.
+    pub fn destinations_of(
+        &self,
+        network: &NetworkId,
+    ) -> impl Iterator<Item = (&DestinationId, &Destination)> {
+        let ids = self.by_network.get(network).into_iter().flatten();
+        ids.map(|id| (id, &self.atlas.destinations[id]))
+    }
+}
+
+#[derive(Component)]
+struct Loading(Task<CommandQueue>);
+
+fn finish_loads(mut commands: Commands, loads: Query<(Entity, &mut Loading)>) {
+    for (entity, mut load) in loads {
+        if let Some(mut queue) = check_ready(&mut load.0) {
+            commands.entity(entity).despawn();
+            commands.append(&mut queue);
+        }
+    }
+}
+
+fn add_assets<K: Ord + Clone, A: Asset + Clone>(
+    world: &mut World,
+    values: &BTreeMap<K, A>,
+) -> BTreeMap<K, Handle<A>> {
+    let mut assets = world.resource_mut::<Assets<A>>();
+    values.iter().map(|(id, value)| (id.clone(), assets.add(value.clone()))).collect()
+}
+
+fn sync_stations(world: &mut World, stations: &[Station]) {
+    let mut missing: BTreeMap<_, _> =
+        stations.iter().map(|station| (&station.id, station)).collect();
+    let mut outdated = Vec::new();
+    for (entity, station) in world.query::<(Entity, &Station)>().iter(world) {
+        if missing.get(&station.id) == Some(&station) {
+            missing.remove(&station.id);
+        } else {
+            outdated.push(entity);
+        }
+    }
+    for entity in outdated {
+        world.despawn(entity);
+    }
+    for station in missing.into_values() {
+        world.spawn((station.clone(), Transform::from_translation(station.position)));
+    }
+}

@@ -1,0 +1,185 @@
+use std::time::Duration;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::id::id_type;
+
+/// The beat that spells and combat are counted in.
+pub const TICK: Duration = Duration::from_millis(600);
+
+id_type! {
+    /// Names a [`Route`].
+    RouteId
+}
+
+impl RouteId {
+    /// A long cast that anything interrupts, free but for its cooldown.
+    pub const HOME: Self = Self::from_static("home");
+    /// Paid at the click and quick enough to escape a fight.
+    pub const SPELL: Self = Self::from_static("spell");
+    /// From a station to a destination of its network.
+    pub const STATION: Self = Self::from_static("station");
+    /// After death. Nothing cancels or replaces it.
+    pub const RESPAWN: Self = Self::from_static("respawn");
+    /// An immediate move on the server's own authority.
+    pub const FORCED: Self = Self::from_static("forced");
+
+    /// The id as the first word of a sentence.
+    pub fn title(&self) -> String {
+        let mut letters =
+            self.as_str().chars().map(|letter| if letter == '_' { ' ' } else { letter });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+}
+
+/// What brings on the move once a route's flight is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MoveTrigger {
+    /// Nothing more: the client times its fade to end with the flight.
+    Clock,
+    /// The client's word that it is black and warm, or [`Route::max_wait`].
+    Ready,
+}
+
+/// One way through the lifecycle, as data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// Its name in requests, events and cooldowns.
+    pub id: RouteId,
+    /// The unpaid, interruptible wind-up. A route with one shows a portal.
+    pub cast: Duration,
+    /// The least time spent departing: paid and locked.
+    pub flight: Duration,
+    /// What the move waits for after the flight.
+    pub trigger: MoveTrigger,
+    /// How long the character takes to disappear.
+    pub vanish: Duration,
+    /// How long after the move the route stays closed.
+    pub cooldown: Duration,
+    /// The least time at full black.
+    pub min_black: Duration,
+    /// The fade to black.
+    pub fade_out: Duration,
+    /// The fade from black.
+    pub fade_in: Duration,
+    /// The longest anyone waits for a cold destination, from the start of departing.
+    pub max_wait: Duration,
+    /// Whether it starts, and keeps casting, in combat.
+    pub allowed_in_combat: bool,
+    /// Whether it takes the dead, and survives every cancellation and replacement.
+    pub unstoppable: bool,
+}
+
+impl Route {
+    /// A route that moves at once. Build others from it with struct update syntax.
+    pub fn instant(id: RouteId, timings: &Timings) -> Self {
+        Self {
+            id,
+            cast: Duration::ZERO,
+            flight: Duration::ZERO,
+            trigger: MoveTrigger::Clock,
+            vanish: timings.fade_out,
+            cooldown: Duration::ZERO,
+            min_black: Duration::ZERO,
+            fade_out: timings.fade_out,
+            fade_in: timings.fade_in,
+            max_wait: timings.max_wait,
+            allowed_in_combat: false,
+            unstoppable: false,
+        }
+    }
+}
+
+/// The durations that the built-in routes are made from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timings {
+    /// The home teleport's cast.
+    pub home_cast: Duration,
+    /// The home teleport's cooldown; zero for none.
+    pub home_cooldown: Duration,
+    /// From a spell's click to its move.
+    pub spell_flight: Duration,
+    /// How long the dead lie before the fade.
+    pub death_pose: Duration,
+    /// See [`Route::fade_out`].
+    pub fade_out: Duration,
+    /// See [`Route::fade_in`].
+    pub fade_in: Duration,
+    /// [`Route::min_black`] for stations and respawn.
+    pub min_black: Duration,
+    /// See [`Route::max_wait`].
+    pub max_wait: Duration,
+}
+
+impl Default for Timings {
+    fn default() -> Self {
+        Self {
+            home_cast: Duration::from_secs(10),
+            home_cooldown: Duration::from_secs(30),
+            spell_flight: 3 * TICK,
+            death_pose: Duration::from_secs(2),
+            fade_out: Duration::from_millis(400),
+            fade_in: Duration::from_millis(400),
+            min_black: Duration::from_secs(2),
+            max_wait: Duration::from_secs(10),
+        }
+    }
+}
+
+/// Every route that the server offers. Clients receive the server's copy.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Routes(Vec<Route>);
+
+impl Routes {
+    /// The five built-in routes.
+    pub fn new(timings: &Timings) -> Self {
+        let instant = |id| Route::instant(id, timings);
+        Self(vec![
+            Route {
+                cast: timings.home_cast,
+                // Longer than the fade, so that the caster sees it begin.
+                vanish: (timings.fade_out + TICK).min(timings.home_cast),
+                cooldown: timings.home_cooldown,
+                ..instant(RouteId::HOME)
+            },
+            Route {
+                flight: timings.spell_flight,
+                vanish: timings.spell_flight * 23 / 30,
+                allowed_in_combat: true,
+                ..instant(RouteId::SPELL)
+            },
+            Route {
+                trigger: MoveTrigger::Ready,
+                min_black: timings.min_black,
+                ..instant(RouteId::STATION)
+            },
+            Route {
+                flight: timings.death_pose,
+                trigger: MoveTrigger::Ready,
+                min_black: timings.min_black,
+                allowed_in_combat: true,
+                unstoppable: true,
+                ..instant(RouteId::RESPAWN)
+            },
+            Route { allowed_in_combat: true, ..instant(RouteId::FORCED) },
+        ])
+    }
+
+    /// Adds a route, or replaces the one with its id.
+    pub fn insert(&mut self, route: Route) {
+        self.0.retain(|other| other.id != route.id);
+        self.0.push(route);
+    }
+
+    /// The route with this id.
+    pub fn get(&self, id: &RouteId) -> Option<&Route> {
+        self.0.iter().find(|route| route.id == *id)
+    }
+}
+
+impl Default for Routes {
+    fn default() -> Self {
+        Self::new(&Timings::default())
+    }
+}

@@ -1,0 +1,212 @@
+//! Steps a server `App` and its client `App`s by hand, on virtual time, with no display or socket.
+
+use std::{collections::VecDeque, sync::mpsc::TryRecvError, time::Duration};
+
+use bevy::{
+    ecs::schedule::SingleThreadedExecutor, prelude::*, state::app::StatesPlugin,
+    time::TimeUpdateStrategy,
+};
+use bevy_replicon::prelude::*;
+
+use super::{
+    TeleportPlugin,
+    link::{Link, LinkPlugin, Packet},
+};
+
+/// The virtual time that passes in one [`Stage::step`].
+pub const STEP: Duration = Duration::from_millis(50);
+
+/// The least `App` that can teleport. Add the server's or the client's plugins to it.
+pub fn app() -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        MinimalPlugins,
+        StatesPlugin,
+        AssetPlugin::default(),
+        RepliconPlugins,
+        LinkPlugin,
+        TeleportPlugin,
+    ));
+    app
+}
+
+/// A client's place on a [`Stage`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seat(usize);
+
+/// What the network and the machine do to one client.
+#[derive(Clone, Debug, Default)]
+pub struct Weather {
+    /// The time that a message takes in each direction.
+    pub delay: Duration,
+    /// The client's messages wait until this is unset.
+    pub uplink_blocked: bool,
+    /// The server's messages wait until this is unset.
+    pub downlink_blocked: bool,
+    /// The client runs no frames. Its next one is as long as the freeze.
+    pub frozen: bool,
+}
+
+/// A server, its clients, and the network between them.
+pub struct Stage {
+    /// The server.
+    pub server: App,
+    clients: Vec<Client>,
+    now: Duration,
+}
+
+struct Client {
+    app: App,
+    weather: Weather,
+    last_frame: Duration,
+    wire: Option<Wire>,
+}
+
+impl Stage {
+    /// Takes over a server's clock and starts it.
+    pub fn new(server: App) -> Self {
+        Self { server: start(server), clients: Vec::new(), now: Duration::ZERO }
+    }
+
+    /// Drops the server, as in a crash, and starts another. Every connection is lost.
+    pub fn replace_server(&mut self, server: App) {
+        self.server = start(server);
+    }
+
+    /// Takes over a client's clock. It is not connected yet.
+    pub fn seat(&mut self, mut app: App) -> Seat {
+        take_over(&mut app);
+        app.update();
+        self.clients.push(Client { app, weather: default(), last_frame: self.now, wire: None });
+        Seat(self.clients.len() - 1)
+    }
+
+    /// Lays a new wire for this seat. Returns the server's entity for it, and the end that the
+    /// client should spawn.
+    pub fn wire(&mut self, seat: Seat) -> (Entity, Link) {
+        let (server_end, server_side) = Link::pair();
+        let (client_end, client_side) = Link::pair();
+        self.clients[seat.0].wire =
+            Some(Wire { server_side, client_side, up: default(), down: default() });
+        (self.server.world_mut().spawn(server_end.client()).id(), client_end)
+    }
+
+    /// Connects a client, and returns the server's entity for it.
+    pub fn connect(&mut self, seat: Seat) -> Entity {
+        let (entity, link) = self.wire(seat);
+        self.client(seat).world_mut().spawn(link);
+        entity
+    }
+
+    /// Drops a connection, with whatever was on the wire. Both ends notice at once.
+    pub fn cut(&mut self, seat: Seat) {
+        self.clients[seat.0].wire = None;
+    }
+
+    /// A client's `App`.
+    pub fn client(&mut self, seat: Seat) -> &mut App {
+        &mut self.clients[seat.0].app
+    }
+
+    /// A client's delay and faults, to change.
+    pub fn weather(&mut self, seat: Seat) -> &mut Weather {
+        &mut self.clients[seat.0].weather
+    }
+
+    /// Virtual time since the stage was made.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// Runs one step of the server, then one frame of each client.
+    pub fn step(&mut self) {
+        self.now += STEP;
+        self.server.update();
+        for client in &mut self.clients {
+            client.relay(self.now);
+            if !client.weather.frozen {
+                let delta = self.now - std::mem::replace(&mut client.last_frame, self.now);
+                client.app.insert_resource(TimeUpdateStrategy::ManualDuration(delta));
+                client.app.update();
+            }
+            client.relay(self.now);
+        }
+    }
+
+    /// Steps until at least this much time has passed.
+    pub fn advance(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.now < end {
+            self.step();
+        }
+    }
+}
+
+impl Client {
+    fn relay(&mut self, now: Duration) {
+        let Some(wire) = &mut self.wire else { return };
+        let due = now + self.weather.delay;
+        wire.up.collect(&mut wire.client_side, due);
+        wire.down.collect(&mut wire.server_side, due);
+        let up_open = self.weather.uplink_blocked || wire.up.deliver(&wire.server_side, now);
+        let down_open = self.weather.downlink_blocked || wire.down.deliver(&wire.client_side, now);
+        if !(up_open && down_open) {
+            self.wire = None;
+        }
+    }
+}
+
+struct Wire {
+    server_side: Link,
+    client_side: Link,
+    up: Lane,
+    down: Lane,
+}
+
+#[derive(Default)]
+struct Lane {
+    in_flight: VecDeque<(Duration, Packet)>,
+    sender_gone: bool,
+}
+
+impl Lane {
+    fn collect(&mut self, from: &mut Link, due: Duration) {
+        loop {
+            match from.receive() {
+                Ok(packet) => self.in_flight.push_back((due, packet)),
+                Err(error) => return self.sender_gone = error == TryRecvError::Disconnected,
+            }
+        }
+    }
+
+    /// Returns whether anything more can come.
+    fn deliver(&mut self, to: &Link, now: Duration) -> bool {
+        while let Some((_, packet)) = self.in_flight.pop_front_if(|(due, _)| *due <= now) {
+            to.send(packet);
+        }
+        !(self.sender_gone && self.in_flight.is_empty())
+    }
+}
+
+fn start(mut server: App) -> App {
+    take_over(&mut server);
+    server.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
+    server.update();
+    server
+}
+
+fn take_over(app: &mut App) {
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+        .insert_resource(Time::<Fixed>::from_duration(STEP));
+    app.finish();
+    app.cleanup();
+    run_single_threaded(app);
+}
+
+/// Keeps an `App` off the process's shared task pool, and its systems in one order.
+#[doc(hidden)]
+pub fn run_single_threaded(app: &mut App) {
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+}

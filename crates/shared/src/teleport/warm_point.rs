@@ -1,0 +1,48 @@
+use bevy::prelude::*;
+
+use super::Attempt;
+
+/// A place that a client should have ready to show. Any number can be live; despawn one to let
+/// its place go.
+///
+/// Each frame a point is presumed warm, and whatever is not ready there calls
+/// [`hold`](Self::hold). So a game that streams nothing has nothing to do.
+#[derive(Component, Clone, Debug)]
+pub struct WarmPoint {
+    /// The middle of the area.
+    pub position: Vec3,
+    attempt: Option<Attempt>,
+    warm: bool,
+}
+
+impl WarmPoint {
+    /// A point that is cold until it has been checked once.
+    pub fn new(position: Vec3) -> Self {
+        Self { position, attempt: None, warm: false }
+    }
+
+    /// The journey that leads here, if the plugin made this point for one.
+    pub fn attempt(&self) -> Option<Attempt> {
+        self.attempt
+    }
+
+    /// Says that something here is not ready this frame.
+    pub fn hold(&mut self) {
+        self.warm = false;
+    }
+
+    /// Whether nothing held it at the last check.
+    pub fn is_warm(&self) -> bool {
+        self.warm
+    }
+
+    #[doc(hidden)]
+    pub fn for_journey(attempt: Attempt, position: Vec3) -> Self {
+        Self { attempt: Some(attempt), ..Self::new(position) }
+    }
+
+    #[doc(hidden)]
+    pub fn presume_warm(&mut self) {
+        self.warm = true;
+    }
+}
