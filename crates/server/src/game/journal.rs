@@ -1,0 +1,64 @@
+//! One log line, console event and count for the end of every teleport request.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::{
+    game::console::{self, Answer, Printer},
+    teleport::{RouteId, Routes, TeleportCancelled, TeleportRefused, Teleported},
+};
+use serde_json::json;
+
+use super::{account::Account, metrics::Metrics, travel::Paid};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|event: On<Teleported>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Arrived)
+    })
+    .add_observer(|event: On<TeleportCancelled>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Cancelled(event.reason.word()))
+    })
+    .add_observer(|event: On<TeleportRefused>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Refused(event.refusal.word()))
+    });
+}
+
+enum Outcome {
+    Arrived,
+    Cancelled(&'static str),
+    Refused(&'static str),
+}
+
+#[derive(SystemParam)]
+struct Journal<'w, 's> {
+    characters: Query<'w, 's, (&'static Account, &'static Transform, Option<&'static Paid>)>,
+    routes: Res<'w, Routes>,
+    printer: Res<'w, Printer>,
+    metrics: Res<'w, Metrics>,
+}
+
+impl Journal<'_, '_> {
+    fn record(&self, character: Entity, route: &RouteId, outcome: Outcome) -> Result {
+        let (Account { name, .. }, transform, paid) = self.characters.get(character)?;
+        let paid =
+            paid.filter(|_| *route == RouteId::SPELL && !matches!(outcome, Outcome::Refused(_)));
+        let paid = json!(paid.map(|paid| paid.0.clone()).unwrap_or_default());
+        // A client can name any route, and must not be able to make up labels.
+        let route = self.routes.get(route).map_or("unknown", |route| route.id.as_str());
+        let (outcome, reason) = match outcome {
+            Outcome::Arrived => ("arrived", None),
+            Outcome::Cancelled(reason) => ("cancelled", Some(reason)),
+            Outcome::Refused(reason) => ("refused", Some(reason)),
+        };
+        let position = console::position(transform.translation);
+
+        info!(%name, route, outcome, reason, %position, %paid, "teleport");
+        self.metrics.count_teleport(route, outcome);
+        let because = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let words = format!("{name}'s {route} teleport: {outcome}{because}.");
+        let fields = json!({
+            "name": name, "route": route, "outcome": outcome, "reason": reason,
+            "position": position, "paid": paid,
+        });
+        self.printer.event("teleport", Answer::new(words, fields));
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Stands between every connection and the game. It runs on the simulation's clock, above the
+//! transport, so in-process tests meet the same limits as real clients.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::game::net::{LOGIN_CHANNEL, SILENCE_LIMIT};
+
+use super::{Dismiss, Dismissal, Peer};
+use crate::game::settings::Settings;
+
+/// A stalled network delivers this much of a client's traffic at once.
+const BURST: Duration = Duration::from_secs(5);
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<ConnectedClient, Meter>().add_systems(
+        PreUpdate,
+        (screen_messages, enforce_deadlines, limit_pending)
+            .chain()
+            .after(ServerSystems::ReceivePackets)
+            .before(ServerSystems::Receive),
+    );
+}
+
+/// Counts something against a rate, forgiving a burst.
+#[derive(Default)]
+pub(super) struct Allowance {
+    spent: f32,
+}
+
+impl Allowance {
+    /// Whether this many more are still within the rate.
+    pub(super) fn spend(&mut self, count: usize, per_second: u32) -> bool {
+        self.spent += count as f32;
+        self.spent <= per_second as f32 * BURST.as_secs_f32()
+    }
+
+    pub(super) fn recover(&mut self, time: Duration, per_second: u32) {
+        self.spent = (self.spent - per_second as f32 * time.as_secs_f32()).max(0.0);
+    }
+}
+
+#[derive(Component, Default)]
+struct Meter {
+    age: Duration,
+    silence: Duration,
+    messages: Allowance,
+    sent_login: bool,
+    offence: Option<Dismissal>,
+}
+
+fn screen_messages(
+    settings: Res<Settings>,
+    channels: Res<RepliconChannels>,
+    mut messages: ResMut<ServerMessages>,
+    mut clients: Query<(&mut Meter, Has<AuthorizedClient>)>,
+) {
+    let limits = &settings.limits;
+    for channel in 0..channels.client_channels().len() {
+        let received: Vec<_> = messages.drain_received(channel).collect();
+        for (client, bytes) in received {
+            let Ok((mut meter, logged_in)) = clients.get_mut(client) else { continue };
+            meter.silence = Duration::ZERO;
+            let is_login = channel == LOGIN_CHANNEL;
+            if bytes.len() > limits.message_bytes as usize {
+                meter.offence = Some(Dismissal::Oversized);
+            } else if !meter.messages.spend(1, limits.messages_per_second) {
+                meter.offence = Some(Dismissal::Flooding);
+            } else if is_login && std::mem::replace(&mut meter.sent_login, true) {
+                meter.offence = Some(Dismissal::Nonsense);
+            }
+            if meter.offence.is_none() && (logged_in || is_login) {
+                messages.insert_received(client, channel, bytes);
+            }
+        }
+    }
+}
+
+fn enforce_deadlines(
+    mut commands: Commands,
+    time: Res<Time>,
+    settings: Res<Settings>,
+    clients: Query<(Entity, &Peer, &mut Meter, Has<AuthorizedClient>)>,
+) {
+    for (entity, peer, mut meter, logged_in) in clients {
+        meter.age += time.delta();
+        meter.silence += time.delta();
+        meter.messages.recover(time.delta(), settings.limits.messages_per_second);
+        let lapse = if *peer == Peer::Host {
+            // A host's long frame is no reason to end its own game.
+            None
+        } else if logged_in {
+            (meter.silence > SILENCE_LIMIT).then_some(Dismissal::Silent)
+        } else {
+            (meter.age > settings.limits.login_time).then_some(Dismissal::SlowLogin)
+        };
+        if let Some(why) = meter.offence.take().or(lapse) {
+            commands.trigger(Dismiss { entity, why });
+        }
+    }
+}
+
+/// The longest waiting go first. An honest client logs in at once, so idlers cannot crowd it out.
+fn limit_pending(
+    mut commands: Commands,
+    settings: Res<Settings>,
+    pending: Query<(Entity, &Peer, &Meter), Without<AuthorizedClient>>,
+) {
+    let limits = &settings.limits;
+    let mut newest_first: Vec<_> =
+        pending.iter().filter(|(_, peer, _)| **peer != Peer::Host).collect();
+    newest_first.sort_by_key(|(entity, _, meter)| (!meter.sent_login, meter.age, *entity));
+
+    let mut kept = Vec::new();
+    for (entity, peer, _) in newest_first {
+        let from_there = kept.iter().filter(|&&address| address == peer.address()).count();
+        if kept.len() < limits.pending as usize && from_there < limits.pending_per_address as usize
+        {
+            kept.push(peer.address());
+        } else {
+            commands.trigger(Dismiss { entity, why: Dismissal::TooManyPending });
+        }
+    }
+}

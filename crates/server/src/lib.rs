@@ -1,0 +1,6 @@
+//! The server's half of Farstep. Start at [`teleport`].
+
+#[cfg(feature = "game")]
+#[doc(hidden)]
+pub mod game;
+pub mod teleport;

@@ -1,0 +1,5 @@
+//! Farstep's dedicated server.
+
+fn main() -> std::process::ExitCode {
+    farstep_server::game::cli::main()
+}

@@ -1,0 +1,146 @@
+use std::fmt;
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{
+    Arrival, Cancellation, Journey, OrderStamp, Phase, Refusal, RouteId, Routes,
+};
+
+use super::{CheckConditions, Target, Traveller, admit, advance, relocate};
+
+/// What the host game can do to a character's teleport. Each takes effect at once.
+pub trait TeleportControl {
+    /// Starts a route as though the player had asked and no station or price were involved.
+    /// Conditions, cooldown and requirements are checked.
+    fn start_teleport(
+        &mut self,
+        character: Entity,
+        route: &RouteId,
+        target: Target,
+    ) -> Result<(), Refusal>;
+
+    /// Starts a route with no checks, in place of any teleport under way. It fails only on an
+    /// unstoppable journey, or on the dead if this route is not unstoppable itself.
+    fn force_teleport(
+        &mut self,
+        character: Entity,
+        route: &RouteId,
+        arrival: Arrival,
+    ) -> Result<(), Refusal>;
+
+    /// Cancels a teleport that has not yet moved. Nothing is refunded.
+    fn cancel_teleport(&mut self, character: Entity) -> Result<(), CannotCancel>;
+
+    /// Ends a teleport now, as before a shutdown: a flight arrives, and a cast is dropped.
+    fn settle_teleport(&mut self, character: Entity);
+
+    /// Whether to carry out a player's order. One from before a teleport, or during a flight, is
+    /// void. One from after the move ends the arrival's protection.
+    fn accept_order(&mut self, character: Entity, stamp: OrderStamp) -> bool;
+
+    /// [`accept_order`](Self::accept_order) for an order to move, which also ends a cast.
+    fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool;
+}
+
+impl TeleportControl for World {
+    fn start_teleport(
+        &mut self,
+        character: Entity,
+        route: &RouteId,
+        target: Target,
+    ) -> Result<(), Refusal> {
+        let mut refusals = Vec::new();
+        let arrival = admit::resolve(self, character, Some(target), Vec::new(), &mut refusals);
+        admit::start_if_allowed(self, character, route, None, arrival, refusals)
+    }
+
+    fn force_teleport(
+        &mut self,
+        character: Entity,
+        route: &RouteId,
+        arrival: Arrival,
+    ) -> Result<(), Refusal> {
+        let route = self.resource::<Routes>().get(route).cloned().ok_or(Refusal::Unknown)?;
+        let dead = CheckConditions::ask(self, character).contains(&Refusal::Dead);
+        if dead && !route.unstoppable {
+            return Err(Refusal::Dead);
+        }
+        match stoppable(self, character) {
+            Ok(()) if dead => advance::cancel(self, character, Cancellation::Dead),
+            Ok(()) => advance::cancel(self, character, Cancellation::Cancelled),
+            Err(CannotCancel::Unstoppable) => return Err(Refusal::Busy),
+            Err(CannotCancel::Arrived) => _ = advance::end(self, character),
+            Err(CannotCancel::Idle) => (),
+        }
+        admit::start(self, character, route, None, arrival);
+        relocate::move_if_due(self, character);
+        Ok(())
+    }
+
+    fn cancel_teleport(&mut self, character: Entity) -> Result<(), CannotCancel> {
+        stoppable(self, character)?;
+        advance::cancel(self, character, Cancellation::Cancelled);
+        Ok(())
+    }
+
+    fn settle_teleport(&mut self, character: Entity) {
+        advance::stop_cast(self, character);
+        if phase(self, character) == Some(Phase::Departing) {
+            relocate::make_move(self, character);
+        }
+    }
+
+    fn accept_order(&mut self, character: Entity, stamp: OrderStamp) -> bool {
+        let current =
+            self.get::<Traveller>(character).is_some_and(|traveller| traveller.is_current(stamp));
+        let phase = phase(self, character);
+        if current && phase == Some(Phase::Arriving) {
+            advance::end(self, character);
+        }
+        current && phase != Some(Phase::Departing)
+    }
+
+    fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool {
+        let accepted = self.accept_order(character, stamp);
+        if accepted && let Some(mut traveller) = self.get_mut::<Traveller>(character) {
+            traveller.line.latest_movement = stamp.sequence;
+            advance::cancel_cast(self, character, Cancellation::Moved);
+        }
+        accepted
+    }
+}
+
+fn phase(world: &World, character: Entity) -> Option<Phase> {
+    world.get::<Journey>(character).map(Journey::phase)
+}
+
+fn stoppable(world: &World, character: Entity) -> Result<(), CannotCancel> {
+    match world.get::<Journey>(character) {
+        None => Err(CannotCancel::Idle),
+        Some(journey) if journey.phase() == Phase::Arriving => Err(CannotCancel::Arrived),
+        Some(journey) if journey.route().unstoppable => Err(CannotCancel::Unstoppable),
+        Some(_) => Ok(()),
+    }
+}
+
+/// Why [`TeleportControl::cancel_teleport`] did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CannotCancel {
+    /// No teleport is under way.
+    Idle,
+    /// The move has been made.
+    Arrived,
+    /// The route is unstoppable.
+    Unstoppable,
+}
+
+impl fmt::Display for CannotCancel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Idle => "no teleport is under way",
+            Self::Arrived => "the teleport has arrived already",
+            Self::Unstoppable => "nothing can cancel this teleport",
+        })
+    }
+}
+
+impl std::error::Error for CannotCancel {}
