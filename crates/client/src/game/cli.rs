@@ -1,0 +1,184 @@
+//! `farstep`'s command line.
+
+use std::{
+    io,
+    net::SocketAddr,
+    path::PathBuf,
+    process::ExitCode,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use bevy::{app::ScheduleRunnerPlugin, app::TerminalCtrlCHandlerPlugin, prelude::*};
+use clap::Parser;
+use farstep_server::game::{
+    cli::platform_data_folder,
+    settings::{Override, Settings},
+};
+use farstep_shared::{
+    game::{
+        console::{self, Printer},
+        content::Source,
+        name::PlayerName,
+        net::transport::FAREWELL_TIME,
+        secret::{Digest, Secret},
+    },
+    teleport::testing::run_single_threaded,
+};
+
+use super::{
+    Profile,
+    console::Console,
+    preferences::{Preferences, Quality},
+    session::{self, Connect, Failed, Leave, Screen, Server, ServerAddress, Session},
+    view,
+};
+
+const HEADLESS_FRAME: Duration = Duration::from_millis(16);
+
+/// Farstep: an island RPG built around teleports. With no flags, you play alone
+#[derive(Parser)]
+#[command(name = "farstep", version)]
+struct Cli {
+    /// Play on an embedded server that others can join at this address, such as 0.0.0.0:5750
+    #[arg(long, value_name = "ADDR", group = "mode")]
+    host: Option<SocketAddr>,
+    /// Join the server at HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR", group = "mode")]
+    connect: Option<ServerAddress>,
+    /// Start at the title screen
+    #[arg(long, group = "mode", conflicts_with = "headless")]
+    title: bool,
+    /// Your character [default: the last one chosen on the title screen, or Wanderer]
+    #[arg(long)]
+    name: Option<PlayerName>,
+    /// The folder for keys, known servers, preferences and the embedded server's save
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Read this folder instead of the built-in assets
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+    /// One setting of the embedded server
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// Claim your character again, with the operator's one-time code
+    #[arg(long, value_name = "CODE")]
+    claim: Option<String>,
+    /// Accept this server key, in place of the one that is pinned
+    #[arg(long, value_name = "FINGERPRINT", requires = "connect")]
+    trust: Option<Digest>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = window_size)]
+    window: UVec2,
+    /// [default: high, or low on a software renderer]
+    #[arg(long)]
+    quality: Option<Quality>,
+    /// Run with no window or GPU, until standard input ends
+    #[arg(long)]
+    headless: bool,
+    /// Print events and replies as JSON, one object a line
+    #[arg(long)]
+    json: bool,
+}
+
+fn window_size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|side| (200..=8192).contains(side));
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or("expected WIDTHxHEIGHT, each from 200 to 8192, such as 1280x720")
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    console::install_logging("error,farstep=warn,wtransport=off,quinn=off,wgpu_hal=off");
+    let (printer, output) = Printer::stdout(cli.json);
+    let result = play(cli, printer);
+    output.finish();
+    console::exit_code(result)
+}
+
+fn play(cli: Cli, printer: Printer) -> Result<(), String> {
+    let data = cli.data.map_or_else(platform_data_folder, Ok)?;
+    let preferences = Preferences::load(&data)?;
+    let source = Source::from(cli.assets);
+    let content = source.load().map_err(|faults| faults.to_string())?;
+    let profile = Profile { data, content, source, settings: Settings::load(None, &cli.set)? };
+
+    let mut app = App::new();
+    if cli.headless {
+        app.add_plugins((
+            super::headless_engine(),
+            ScheduleRunnerPlugin::run_loop(HEADLESS_FRAME),
+            TerminalCtrlCHandlerPlugin,
+        ));
+    } else {
+        view::start_engine(&mut app, cli.window)?;
+    }
+    super::logic(&mut app, profile, printer);
+    app.add_plugins(session::transport_plugin);
+
+    let (input, lines) = Console::new(cli.headless);
+    thread::spawn(move || console::lines(io::stdin().lock()).try_for_each(|line| lines.send(line)));
+    let verdict = Verdict::default();
+    app.insert_resource(input)
+        .insert_resource(verdict.clone())
+        .add_systems(Last, log_out.run_if(on_message::<AppExit>));
+
+    let joining = cli.connect.is_some();
+    if !cli.title {
+        let connect = Connect {
+            server: cli.connect.map_or(Server::Own(cli.host), Server::Remote),
+            name: cli.name.unwrap_or_else(|| preferences.name()),
+            claim: cli.claim.as_deref().map(Secret::from_code),
+            trust: cli.trust,
+        };
+        app.add_systems(Startup, move |mut commands: Commands| commands.trigger(connect.clone()));
+        // With a window, a server that will not have us is explained there, with a way to try again.
+        if cli.headless || !joining {
+            let first_attempt = app.world_mut().add_observer(give_up).id();
+            app.world_mut().entity_mut(first_attempt).insert(DespawnOnEnter(Screen::Playing));
+        }
+    }
+    if cli.headless {
+        run_single_threaded(&mut app);
+    } else {
+        view::add(&mut app, preferences, cli.quality)?;
+    }
+
+    let exit = app.run();
+    thread::sleep(FAREWELL_TIME);
+    match verdict.0.lock().ok().and_then(|mut why| why.take()) {
+        Some(why) => Err(why),
+        None if exit == AppExit::error() => Err("the renderer failed; see the log above".into()),
+        None => Ok(()),
+    }
+}
+
+/// Why the program failed, kept where it outlives the `App`.
+#[derive(Resource, Clone, Default)]
+struct Verdict(Arc<Mutex<Option<String>>>);
+
+impl Verdict {
+    fn fail(&self, why: String) {
+        if let Ok(mut verdict) = self.0.lock() {
+            verdict.get_or_insert(why);
+        }
+    }
+}
+
+fn give_up(failed: On<Failed>, verdict: Res<Verdict>, mut exit: MessageWriter<AppExit>) {
+    verdict.fail(failed.0.clone());
+    exit.write(AppExit::error());
+}
+
+/// However the program ends, the embedded server finishes saving first.
+fn log_out(world: &mut World) {
+    let stopped =
+        world.resource_mut::<Session>().embedded.take().map(|mut embedded| embedded.stop());
+    if let Some(Err(why)) = stopped {
+        world.resource::<Verdict>().fail(why);
+    }
+    world.trigger(Leave);
+}

@@ -1,0 +1,125 @@
+//! The commands that need a character in the world.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::{Catalogue, ItemId},
+        character::{Body, Identity},
+        console::{Answer, coordinate},
+        orders::Order,
+        sheet::Sheet,
+    },
+    teleport::{Arrival, TeleportRequest},
+};
+use serde_json::json;
+
+use super::status;
+use crate::{
+    game::player::{Command, WalkTo},
+    teleport::{InputLock, StopCast},
+};
+
+#[derive(clap::Subcommand, Debug)]
+pub enum Action {
+    /// Ask for the home teleport
+    Home,
+    /// Ask for a spell teleport
+    Cast { spell: String },
+    /// Ask for a station teleport
+    Travel { station: String, destination: String },
+    /// Walk to a point
+    Walk {
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        x: f32,
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        z: f32,
+    },
+    /// Stop walking, fighting and casting
+    Stop,
+    /// Attack the nearest monster
+    Attack,
+    /// Take on or hand in a quest whose giver is in reach
+    Talk { quest: String },
+    /// Put on an item
+    Equip { item: String },
+    /// Take off an item
+    Unequip { item: String },
+    /// Make the hearth in reach home
+    Bind,
+    /// Show this spot as an `arrival` line for a destination file
+    Here,
+}
+
+pub(super) fn act(world: &mut World, player: Entity, action: Action) -> Result<Answer, String> {
+    let (transform, sheet) = world.entity(player).components::<(&Transform, &Sheet)>();
+    let stance = Arrival::from(transform);
+    let request = |request: TeleportRequest, world: &mut World| {
+        world.trigger(request);
+        Ok(Answer::words("Asked."))
+    };
+    match action {
+        Action::Here => return Ok(status::here(world, stance)),
+        Action::Home => return request(TeleportRequest::Home, world),
+        Action::Cast { spell } => {
+            return request(TeleportRequest::Spell(spell.as_str().into()), world);
+        }
+        Action::Travel { station, destination } => {
+            let (station, destination) = (station.as_str().into(), destination.as_str().into());
+            return request(TeleportRequest::Station { station, destination }, world);
+        }
+        Action::Walk { x, z } => world.trigger(WalkTo(Vec2::new(x, z))),
+        Action::Stop => {
+            world.trigger(StopCast);
+            world.trigger(Command(Order::Halt));
+        }
+        Action::Attack => {
+            let monster =
+                nearest_monster(world, stance.position).ok_or("no monster is in sight")?;
+            world.trigger(Command(monster));
+        }
+        Action::Talk { quest } => {
+            let (id, _) = world
+                .resource::<Catalogue>()
+                .quests
+                .get_key_value(quest.as_str())
+                .ok_or("there is no such quest")?;
+            world.trigger(Command(Order::Talk(id.clone())));
+        }
+        Action::Equip { item } => {
+            // Whether it is held is left to the server, whose word of a gift may be on its way.
+            let known = world
+                .resource::<Catalogue>()
+                .items
+                .get(item.as_str())
+                .ok_or(format!("there is no item {item:?}"))?;
+            known.slot.ok_or(format!("{} cannot be worn", known.name))?;
+            world.trigger(Command(Order::Equip(item.as_str().into())));
+        }
+        Action::Unequip { item } => {
+            let item = ItemId::from(item.as_str());
+            if !(sheet.equipped.contains(&item)
+                || world.resource::<Catalogue>().items.contains_key(&item))
+            {
+                return Err(format!("there is no item {:?}", item.as_str()));
+            }
+            world.trigger(Command(Order::Unequip(item)));
+        }
+        Action::Bind => world.trigger(Command(Order::Bind)),
+    }
+    let ignored = world.query::<&InputLock>().iter(world).next().is_some();
+    Ok(Answer::new(
+        if ignored { "Ignored: input is locked." } else { "Ordered." },
+        json!({ "ignored": ignored }),
+    ))
+}
+
+fn nearest_monster(world: &mut World, here: Vec3) -> Option<Order> {
+    let mut bodies = world.query::<(&Identity, &Body)>();
+    let monsters = bodies.iter(world).filter_map(|(identity, body)| match identity {
+        Identity::Monster(_, serial) if !body.health.is_dead() => {
+            Some((*serial, body.position.distance(here)))
+        }
+        _ => None,
+    });
+    monsters.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(serial, _)| Order::Attack(serial))
+}

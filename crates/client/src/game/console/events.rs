@@ -1,0 +1,85 @@
+//! Prints what happens, as it happens.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        console::{self, Answer, Printer},
+        duration::millis,
+    },
+    teleport::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint},
+};
+use serde_json::json;
+
+use crate::{
+    game::{
+        log,
+        player::{Dossier, Noticed, Viewpoint},
+        session::{Failed, Screen},
+        streaming::Cells,
+    },
+    teleport::{Covered, Released, Revealed, TeleportAbandoned},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    print(app, "teleport_started", |TeleportStarted { route, .. }| {
+        Answer::new(format!("{} teleport started.", route.title()), json!({ "route": route }))
+    });
+    print(app, "teleport_refused", |TeleportRefused { refusal, .. }| {
+        let (message, remaining) = (refusal.to_string(), millis(refusal.remaining()));
+        Answer::new(
+            &message,
+            json!({ "reason": refusal.word(), "message": message, "remaining_ms": remaining }),
+        )
+    });
+    print(app, "teleport_cancelled", |TeleportCancelled { reason, .. }| {
+        Answer::new(
+            reason.to_string(),
+            json!({ "reason": reason.word(), "message": reason.to_string() }),
+        )
+    });
+    print(app, "teleported", |Teleported { route, landing, .. }| {
+        let position = console::position(landing.position);
+        Answer::new(
+            format!("Teleported to {position}."),
+            json!({ "route": route, "position": position }),
+        )
+    });
+    print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
+    print(app, "covered", |Covered| Answer::words("The view is black."));
+    print(app, "released", |Released| Answer::words("You are in control."));
+    print(app, "disconnected", |Failed(why)| message(why.clone()));
+    app.add_observer(revealed).add_observer(noticed).add_systems(OnEnter(Screen::Playing), joined);
+}
+
+fn print<E: Event>(app: &mut App, name: &'static str, describe: fn(&E) -> Answer) {
+    app.add_observer(move |event: On<E>, printer: Res<Printer>| {
+        printer.event(name, describe(&event))
+    });
+}
+
+fn message(text: String) -> Answer {
+    Answer::new(&text, json!({ "message": text }))
+}
+
+fn joined(dossier: Res<Dossier>, printer: Res<Printer>) {
+    if let Some(name) = &dossier.name {
+        printer
+            .event("joined", Answer::new(format!("Playing as {name}."), json!({ "name": name })));
+    }
+}
+
+fn revealed(
+    _: On<Revealed>,
+    viewpoint: Single<&WarmPoint, With<Viewpoint>>,
+    cells: Res<Cells>,
+    printer: Res<Printer>,
+) {
+    let missing = cells.missing_around(viewpoint.position);
+    printer
+        .event("revealed", Answer::new("The view is back.", json!({ "missing_cells": missing })));
+}
+
+fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
+    printer.event("notice", message(log::words(&noticed.0, &catalogue).1));
+}

@@ -1,0 +1,81 @@
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        character::{Body, Identity},
+        console::{self, Answer},
+        duration::millis,
+        sheet::Sheet,
+        world::Ground,
+    },
+    teleport::{Arrival, Journey, Phase, RouteId, Routes, WarmPoint},
+};
+use serde_json::json;
+
+use crate::{
+    game::{
+        player::{Dossier, Viewpoint},
+        pose::Pose,
+        session::Curtain,
+        streaming::Cells,
+    },
+    teleport::{InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
+};
+
+pub fn status(world: &mut World) -> Answer {
+    let mut viewpoints = world.query_filtered::<&WarmPoint, With<Viewpoint>>();
+    let mut players = world.query_filtered::<(&Body, &Presence, &Sheet), With<LocalTraveller>>();
+    let mut others = world
+        .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
+    let portals =
+        world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
+    let curtain = world.query::<&Curtain>().single(world).map_or(0.0, |curtain| curtain.opacity);
+    let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
+    let warm_points = world.query::<&WarmPoint>().iter(world).count();
+
+    let (status, transition) = (world.resource::<TeleportStatus>(), world.resource::<Transition>());
+    let phase = status.journey().map(Journey::phase).or(status.cast().map(|_| Phase::Casting));
+    let phase = phase.or(transition.is_arriving().then_some(Phase::Arriving));
+    let cooldown = status.cooldown(world.resource::<Routes>(), &RouteId::HOME).unwrap_or_default();
+    let afflictions = world.resource::<Dossier>().afflictions;
+    let player = players.single(world).ok();
+
+    let (mut nearby, mut poses) = (BTreeMap::new(), BTreeMap::new());
+    for (identity, transform, body, presence) in others.iter(world) {
+        if let Identity::Player(name) = identity {
+            nearby.insert(name.as_str(), console::position(transform.translation));
+            poses.insert(name.as_str(), Pose::of(Some(body), presence).word());
+        }
+    }
+    Answer::listing(json!({
+        "connected": player.is_some(),
+        "position": viewpoints.single(world).ok().map(|point| console::position(point.position)),
+        "phase": Phase::word(phase),
+        "pose": player.map_or(Pose::Idle, |(body, presence, _)| Pose::of(Some(body), presence)).word(),
+        "cover": transition.cover().max(curtain),
+        "input_locked": input_locked,
+        "cooldown_ms": millis(cooldown.remaining),
+        "teleblock_ms": millis(afflictions.teleblock),
+        "in_combat": afflictions.in_combat(),
+        "health": player.map(|(body, ..)| body.health.current),
+        "items": player.map(|(.., sheet)| &sheet.items),
+        "cells_loaded": world.resource::<Cells>().loaded(),
+        "warm_points": warm_points,
+        "portals": portals,
+        "nearby": nearby,
+        "nearby_poses": poses,
+    }))
+}
+
+pub(super) fn here(world: &World, Arrival { position, facing }: Arrival) -> Answer {
+    let built = world.resource::<Ground>().surface(position).is_some_and(|surface| surface.built);
+    let round = |metres: f32| (metres * 100.0).round() / 100.0 + 0.0;
+    let height = if built { format!(", y = {}", round(position.y)) } else { String::new() };
+    let (x, z, facing) = (round(position.x), round(position.z), facing.0.round() % 360.0 + 0.0);
+    let line = format!("arrival = {{ x = {x}{height}, z = {z}, facing = {facing} }}");
+    Answer::new(
+        &line,
+        json!({ "line": line, "position": console::position(position), "facing": facing }),
+    )
+}

@@ -1,0 +1,149 @@
+//! The player's own character: finding it, hearing about it, and giving it orders.
+
+mod prediction;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Body, Identity},
+        name::PlayerName,
+        net::{Afflictions, Dispatch, GiveOrder, Notice},
+        orders::Order,
+        sheet::Sheet,
+        world::{Ground, find_path},
+    },
+    teleport::{Arrival, Registry, WarmPoint},
+};
+
+use super::GameSystems;
+use crate::teleport::{
+    InputLocks, LocalTraveller, TeleportClientSystems, TeleportStatus, Transition,
+};
+pub use prediction::Prediction;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Dossier>()
+        .add_plugins(prediction::plugin)
+        .add_observer(give_order)
+        .add_observer(walk_to)
+        .add_systems(OnExit(ClientState::Connected), |mut dossier: ResMut<Dossier>| {
+            *dossier = default()
+        })
+        .add_systems(
+            Update,
+            (
+                (read_dispatches, recognise_player).chain().in_set(GameSystems::Hear),
+                place_fixtures
+                    .run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>))
+                    .after(TeleportClientSystems::Receive)
+                    .before(TeleportClientSystems::Warm),
+                follow_player.in_set(GameSystems::Predict).after(prediction::predict),
+            ),
+        );
+    app.world_mut().spawn((Viewpoint, WarmPoint::new(Vec3::ZERO)));
+}
+
+/// The warm point that the camera looks at. It follows the player, and stays put with no player.
+#[derive(Component)]
+pub struct Viewpoint;
+
+/// Asks for an order to be sent. It is dropped while input is locked.
+#[derive(Event, Clone, Debug)]
+pub struct Command(pub Order);
+
+/// Finds a way to this point and orders the walk.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct WalkTo(pub Vec2);
+
+/// The server has something for the message log.
+#[derive(Event)]
+pub(super) struct Noticed(pub Notice);
+
+/// What the server has said in private. It can come before the character is replicated.
+#[derive(Resource, Default)]
+pub struct Dossier {
+    pub name: Option<PlayerName>,
+    pub afflictions: Afflictions,
+    sheet: Option<Sheet>,
+}
+
+fn read_dispatches(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    mut dispatches: MessageReader<Dispatch>,
+    mut dossier: ResMut<Dossier>,
+) {
+    dossier.afflictions.tick(time.delta());
+    for dispatch in dispatches.read().cloned() {
+        match dispatch {
+            Dispatch::Welcome(name) => dossier.name = Some(name),
+            Dispatch::Catalogue(catalogue) => {
+                commands.insert_resource(Catalogue::clone(&catalogue))
+            }
+            Dispatch::Sheet(sheet) => dossier.sheet = Some(sheet),
+            Dispatch::Afflictions(afflictions) => dossier.afflictions = afflictions,
+            Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
+        }
+    }
+}
+
+fn recognise_player(
+    mut commands: Commands,
+    mut dossier: ResMut<Dossier>,
+    player: Option<Single<Entity, With<LocalTraveller>>>,
+    characters: Query<(Entity, &Identity, &Body)>,
+) {
+    let is_mine = |identity: &Identity| matches!(identity, Identity::Player(name) if dossier.name.as_ref() == Some(name));
+    let player = player.map(Single::into_inner).or_else(|| {
+        let (entity, _, body) = characters.iter().find(|(_, identity, _)| is_mine(identity))?;
+        let stance = Arrival { position: body.position, facing: body.facing };
+        Some(
+            commands
+                .entity(entity)
+                .insert((LocalTraveller, Prediction::new(body), Transform::from(stance)))
+                .id(),
+        )
+    });
+    if let Some(player) = player
+        && let Some(sheet) = dossier.sheet.take()
+    {
+        commands.entity(player).insert(sheet);
+    }
+}
+
+fn place_fixtures(mut ground: ResMut<Ground>, registry: Res<Registry>, catalogue: Res<Catalogue>) {
+    *ground = Ground::new(ground.island.clone(), registry.atlas(), &catalogue);
+}
+
+fn follow_player(
+    player: Single<&Transform, With<LocalTraveller>>,
+    mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
+) {
+    viewpoint.position = player.translation;
+}
+
+fn give_order(
+    command: On<Command>,
+    locks: InputLocks,
+    transition: Res<Transition>,
+    mut status: ResMut<TeleportStatus>,
+    mut prediction: Single<&mut Prediction>,
+    mut orders: MessageWriter<GiveOrder>,
+) {
+    if !locks.any() {
+        let (stamp, order) = (status.stamp(&transition), command.0.clone());
+        prediction.obey(stamp.sequence, &order);
+        orders.write(GiveOrder { stamp, order });
+    }
+}
+
+fn walk_to(
+    goal: On<WalkTo>,
+    mut commands: Commands,
+    ground: Res<Ground>,
+    prediction: Single<&Prediction>,
+) {
+    commands.trigger(Command(Order::Walk(find_path(&ground, prediction.position(), goal.0))));
+}

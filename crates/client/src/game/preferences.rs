@@ -1,0 +1,48 @@
+//! What the client remembers between runs.
+
+use std::{fs, io, path::Path};
+
+use bevy::prelude::*;
+use farstep_shared::game::{content, name::PlayerName, secret};
+use serde::{Deserialize, Serialize};
+
+const FILE: &str = "preferences.toml";
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub name: Option<PlayerName>,
+    /// The server that was last joined from the title screen.
+    pub server: Option<String>,
+    /// `None` lets the graphics adapter decide.
+    pub quality: Option<Quality>,
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Quality {
+    Low,
+    /// With shadows, bloom and smooth edges
+    High,
+}
+
+impl Preferences {
+    pub fn load(data: &Path) -> Result<Self, String> {
+        let path = data.join(FILE);
+        let read = match fs::read(&path) {
+            Ok(bytes) => content::decode(&bytes).map_err(|why| why.to_string()),
+            Err(why) if why.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            Err(why) => Err(why.to_string()),
+        };
+        read.and_then(|text| toml::from_str(&text).map_err(|why| why.to_string()))
+            .map_err(|why| format!("cannot use {}; mend it or delete it: {why}", path.display()))
+    }
+
+    pub fn save(&self, data: &Path) -> io::Result<()> {
+        secret::write_private(&data.join(FILE), &toml::to_string(self).map_err(io::Error::other)?)
+    }
+
+    pub fn name(&self) -> PlayerName {
+        self.name.clone().unwrap_or_else(PlayerName::wanderer)
+    }
+}

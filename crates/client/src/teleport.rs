@@ -1,0 +1,82 @@
+//! Shows teleports, and hides the cut.
+//!
+//! Mark the player's character [`LocalTraveller`], and trigger a
+//! [`TeleportRequest`](farstep_shared::teleport::TeleportRequest) to ask for a teleport.
+//! [`TeleportStatus`] is the server's word, [`Transition`] is what the player may see of it, and
+//! [`Presence`] says how to draw any character.
+
+mod cast_bar;
+mod cover;
+mod home_button;
+mod home_orb;
+mod input_lock;
+mod portal;
+mod presence;
+mod station_menu;
+mod status;
+mod style;
+mod transition;
+
+use bevy::{app::PluginGroupBuilder, prelude::*};
+
+pub use cast_bar::{CastBar, CastBarPlugin};
+pub use cover::CoverPlugin;
+pub use home_button::{HomeButton, HomeButtonPlugin};
+pub use home_orb::{HomeOrb, HomeOrbPlugin};
+pub use input_lock::{InputLock, InputLocks};
+pub use portal::{GroundProbe, PortalPlugin};
+pub use presence::{Departed, Presence, Stage};
+pub use station_menu::{
+    OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
+};
+pub use status::{LocalTraveller, StopCast, TeleportAbandoned, TeleportStatus};
+pub use style::{Icons, TeleportStyle};
+pub use transition::{Covered, Released, Revealed, Transition};
+
+/// Every client plugin. Add it after `DefaultPlugins` and
+/// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and disable any part of the view
+/// that you would rather draw yourself.
+pub struct TeleportClientPlugins;
+
+impl PluginGroup for TeleportClientPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        PluginGroupBuilder::start::<Self>()
+            .add(TransitionPlugin)
+            .add(CoverPlugin)
+            .add(PortalPlugin)
+            .add(CastBarPlugin)
+            .add(HomeButtonPlugin)
+            .add(HomeOrbPlugin)
+            .add(StationMenuPlugin)
+    }
+}
+
+/// The client's logic: requests, warming, cover, cut and reveal. It needs no window or GPU, so add
+/// it alone to a headless `App`.
+pub struct TransitionPlugin;
+
+impl Plugin for TransitionPlugin {
+    fn build(&self, app: &mut App) {
+        use TeleportClientSystems::*;
+        app.configure_sets(Update, (Receive, Warm, Advance, Input, Present, Draw).chain())
+            .add_plugins((status::plugin, transition::plugin, presence::plugin));
+    }
+}
+
+/// The order of one frame, in `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TeleportClientSystems {
+    /// The server's reports are read, and warm points set out.
+    Receive,
+    /// For the host game: hold each [`WarmPoint`](farstep_shared::teleport::WarmPoint) that is
+    /// not ready.
+    Warm,
+    /// The cover moves, and the cut and the reveal happen.
+    Advance,
+    /// A request made here shows in this very frame.
+    Input,
+    /// [`Presence`] is brought up to date.
+    Present,
+    /// Widgets and portals follow.
+    Draw,
+}

@@ -1,0 +1,80 @@
+use bevy::prelude::*;
+
+use super::{TeleportClientSystems, TeleportStatus, TeleportStyle, style};
+
+/// Fills in every [`CastBar`].
+pub struct CastBarPlugin;
+
+impl Plugin for CastBarPlugin {
+    fn build(&self, app: &mut App) {
+        style::require(app);
+        app.add_observer(build).add_systems(Update, fill.in_set(TeleportClientSystems::Draw));
+    }
+}
+
+/// Spawn this where the cast bar belongs in your layout. It is hidden unless the player is casting.
+#[derive(Component, Default)]
+#[require(Node, Pickable::IGNORE)]
+pub struct CastBar;
+
+#[derive(Component)]
+struct Fill;
+
+#[derive(Component)]
+struct Caption;
+
+fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle>) {
+    let fill = Node {
+        position_type: PositionType::Absolute,
+        left: px(0),
+        height: percent(100),
+        border_radius: BorderRadius::all(px(8)),
+        ..default()
+    };
+    let sheen = LinearGradient::to_right(vec![
+        style.magic.darker(0.22).into(),
+        style.magic.darker(0.05).into(),
+    ]);
+    commands.entity(add.entity).insert(Visibility::Hidden).with_child((
+        style.panel(Node {
+            width: px(320),
+            height: px(28),
+            justify_content: JustifyContent::Center,
+            align_items: AlignItems::Center,
+            ..default()
+        }),
+        Pickable::IGNORE,
+        children![
+            (Fill, fill, BackgroundGradient::from(sheen), Pickable::IGNORE),
+            (
+                Caption,
+                style.bold("", 14.0, style.text),
+                TextShadow { offset: Vec2::ONE, ..default() }
+            ),
+        ],
+    ));
+}
+
+fn fill(
+    status: Res<TeleportStatus>,
+    bars: Query<&mut Visibility, With<CastBar>>,
+    fills: Query<&mut Node, With<Fill>>,
+    captions: Query<&mut Text, With<Caption>>,
+) {
+    let cast = status.cast();
+    for mut visibility in bars {
+        visibility.set_if_neq(if cast.is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+    }
+    let Some((route, progress)) = cast else { return };
+    for mut fill in fills {
+        fill.width = percent(100.0 * progress);
+    }
+    let left = route.cast.as_secs_f32() * (1.0 - progress);
+    for mut caption in captions {
+        caption.set_if_neq(Text(format!("{} teleport  ·  {left:.1}s", route.id.title())));
+    }
+}

@@ -1,0 +1,186 @@
+//! The portal around a caster: a veil, two rings and rising motes.
+
+mod anchor;
+mod assets;
+
+use bevy::{
+    camera::visibility::NoFrustumCulling, light::NotShadowCaster, mesh::skinning::SkinnedMesh,
+    prelude::*,
+};
+use bevy_hanabi::{HanabiPlugin, ParticleEffect};
+
+pub use anchor::GroundProbe;
+use assets::PortalAssets;
+
+use super::{Presence, TeleportClientSystems};
+
+/// Radians a second. The inner ring turns at [`INNER_RING_RATIO`] times this.
+const RING_SPEED: f32 = 0.12;
+const INNER_RING_RATIO: f32 = -0.7;
+/// Seconds for the veil to rise.
+const OPENING: f32 = 0.35;
+
+/// Draws a portal around every character whose [`Presence`] has one. Every portal shares the same
+/// meshes, materials and particle effect. It adds `HanabiPlugin` if that is missing.
+pub struct PortalPlugin;
+
+impl PortalPlugin {
+    /// Draw this in front of the camera for a few frames while loading, so that the first real
+    /// portal has no shader to compile. Hide it behind your loading screen.
+    pub fn rehearsal() -> impl Bundle {
+        Portal::default()
+    }
+}
+
+impl Plugin for PortalPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<HanabiPlugin>() {
+            app.add_plugins(HanabiPlugin);
+        }
+        app.add_plugins(assets::plugin)
+            .add_observer(build)
+            .add_systems(
+                Update,
+                (open_and_close, animate).chain().in_set(TeleportClientSystems::Draw),
+            )
+            .add_systems(PostUpdate, settle.before(TransformSystems::Propagate));
+    }
+}
+
+#[derive(Component, Default)]
+#[require(Transform, Visibility)]
+struct Portal {
+    age: f32,
+}
+
+/// Not a child, so that it neither turns nor shrinks with its caster.
+#[derive(Component)]
+#[relationship(relationship_target = HasPortal)]
+struct PortalOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = PortalOf, linked_spawn)]
+struct HasPortal(Entity);
+
+#[derive(Component, Clone, Copy)]
+enum Part {
+    Veil,
+    Ring { speed: f32, scale: f32 },
+}
+
+/// The parent of the rings, which lies on the slope while the veil stays upright.
+#[derive(Component)]
+struct Floor;
+
+fn open_and_close(
+    mut commands: Commands,
+    characters: Query<(Entity, &Presence, Option<&HasPortal>)>,
+) {
+    for (character, presence, portal) in characters {
+        match portal {
+            None if presence.has_portal() => {
+                _ = commands.spawn((Portal::default(), PortalOf(character)))
+            }
+            Some(portal) if !presence.has_portal() => commands.entity(portal.0).despawn(),
+            _ => (),
+        }
+    }
+}
+
+fn build(add: On<Add, Portal>, mut commands: Commands, assets: Res<PortalAssets>) {
+    let ring = |speed, scale| {
+        let look = (Mesh3d(assets.ring.clone()), MeshMaterial3d(assets.ring_material.clone()));
+        (Part::Ring { speed, scale }, look, NotShadowCaster)
+    };
+    commands.entity(add.entity).insert(children![
+        (
+            Part::Veil,
+            Mesh3d(assets.veil.clone()),
+            MeshMaterial3d(assets.veil_material.clone()),
+            NotShadowCaster
+        ),
+        (
+            Floor,
+            Transform::default(),
+            Visibility::default(),
+            children![ring(RING_SPEED, 1.0), ring(RING_SPEED * INNER_RING_RATIO, 0.66)],
+        ),
+        (ParticleEffect::new(assets.motes.clone()), NoFrustumCulling),
+    ]);
+}
+
+/// Everything is a function of the portal's age, so it looks the same at any frame rate.
+fn animate(
+    time: Res<Time>,
+    portals: Query<(Entity, &mut Portal)>,
+    children: Query<&Children>,
+    mut parts: Query<(&Part, &mut Transform)>,
+) {
+    for (entity, mut portal) in portals {
+        let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
+        while let Some((part, mut transform)) = parts.fetch_next() {
+            *transform = part.at(portal.age);
+        }
+        portal.age += time.delta_secs();
+    }
+}
+
+impl Part {
+    fn at(self, age: f32) -> Transform {
+        let open = 0.3_f32.lerp(1.0, EaseFunction::CubicOut.sample_clamped(age / OPENING));
+        match self {
+            Self::Veil => {
+                let pulse = 1.0 + 0.1 * (2.0 * age).sin();
+                Transform::from_scale(Vec3::new(pulse, open, pulse))
+            }
+            Self::Ring { speed, scale } => {
+                Transform::from_rotation(Quat::from_rotation_y(speed * age))
+                    .with_scale(Vec3::splat(scale * open))
+            }
+        }
+    }
+}
+
+fn settle(
+    probe: Option<Res<GroundProbe>>,
+    portals: Query<(Entity, &PortalOf, &Children)>,
+    children: Query<&Children>,
+    skins: Query<&SkinnedMesh>,
+    globals: Query<&GlobalTransform>,
+    mut transforms: Query<&mut Transform>,
+    floors: Query<(), With<Floor>>,
+) -> Result {
+    for (portal, &PortalOf(caster), parts) in portals {
+        let (Ok(position), Ok(drawn_at)) = (transforms.get(caster), globals.get(caster)) else {
+            continue;
+        };
+        let position = position.translation;
+        // Bones are where the last frame left them, so carry them along with the character.
+        let carried = position - drawn_at.translation();
+        let joints =
+            skins.iter_many(children.iter_descendants(caster)).flat_map(|skin| &skin.joints);
+        let bones = globals.iter_many(joints).map(|bone| bone.translation() + carried);
+
+        let anchor = anchor::find(position, bones, probe.as_deref());
+        transforms.get_mut(portal)?.translation = anchor.translation;
+        for floor in parts.iter().filter(|&part| floors.contains(part)) {
+            transforms.get_mut(floor)?.rotation = anchor.rotation;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_veil_pulses_and_the_rings_turn_against_each_other() {
+        let peak = 5.0 * std::f32::consts::FRAC_PI_4;
+        assert!(Part::Veil.at(peak).scale.abs_diff_eq(Vec3::new(1.1, 1.0, 1.1), 1e-5));
+
+        let turned = |speed| Part::Ring { speed, scale: 1.0 }.at(10.0).rotation.to_scaled_axis().y;
+        assert!((turned(RING_SPEED) - 1.2).abs() < 1e-5);
+        assert!((turned(RING_SPEED * INNER_RING_RATIO) + 0.84).abs() < 1e-5);
+    }
+}

@@ -1,0 +1,182 @@
+//! The one set of meshes, materials and particles that every portal uses.
+
+use std::f32::consts::TAU;
+
+use bevy::{
+    asset::AssetPath,
+    asset::{RenderAssetUsages, embedded_asset, embedded_path},
+    mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
+    pbr::{MaterialPipeline, MaterialPipelineKey},
+    prelude::*,
+    render::render_resource::{
+        AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+    },
+    shader::ShaderRef,
+};
+use bevy_hanabi::{
+    self as hanabi, Attribute, EffectAsset, ExprWriter, ScalarType, SetAttributeModifier,
+};
+
+const VEIL_RADIUS: f32 = 1.0;
+const VEIL_HEIGHT: f32 = 3.0;
+/// The veil starts this far underground, so that it meets a slope all the way round.
+const VEIL_SKIRT: f32 = 0.9;
+const VEIL_SEGMENTS: u16 = 32;
+const RING_SEGMENTS: u16 = 64;
+/// Enough to clear cobbles and the creases between the terrain's triangles.
+const RING_LIFT: f32 = 0.12;
+
+const MOTES: u32 = 50;
+const MOTE_RISE: f32 = 2.0;
+const MOTE_SPEED: f32 = 3.0;
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "portal.wgsl");
+    app.add_plugins(MaterialPlugin::<PortalMaterial>::default()).init_resource::<PortalAssets>();
+}
+
+#[derive(Resource)]
+pub(super) struct PortalAssets {
+    pub veil: Handle<Mesh>,
+    pub veil_material: Handle<PortalMaterial>,
+    pub ring: Handle<Mesh>,
+    pub ring_material: Handle<PortalMaterial>,
+    pub motes: Handle<EffectAsset>,
+}
+
+impl FromWorld for PortalAssets {
+    fn from_world(world: &mut World) -> Self {
+        let material = |is_ring: bool| PortalMaterial {
+            foot: Vec4::new(0.2, 0.4, 1.0, 0.8),
+            top: Vec4::new(0.4, 0.6, 1.0, 0.0),
+            tint: Srgba::rgb_u8(0x44, 0x88, 0xff).into(),
+            glow: LinearRgba::from(Srgba::rgb_u8(0x22, 0x44, 0xaa)) * 2.0,
+            opacity: 0.6,
+            is_ring: is_ring.into(),
+        };
+        let veil = [
+            (VEIL_RADIUS, -VEIL_SKIRT, -VEIL_SKIRT / VEIL_HEIGHT),
+            (VEIL_RADIUS, VEIL_HEIGHT, 1.0),
+        ];
+        Self {
+            veil: world.add_asset(band(VEIL_SEGMENTS, veil)),
+            veil_material: world.add_asset(material(false)),
+            ring: world
+                .add_asset(band(RING_SEGMENTS, [(1.3, RING_LIFT, 0.0), (2.0, RING_LIFT, 1.0)])),
+            ring_material: world.add_asset(material(true)),
+            motes: world.add_asset(motes()),
+        }
+    }
+}
+
+/// A strip between two circles, each given as (radius, height, v). U runs once round.
+fn band(segments: u16, edges: [(f32, f32, f32); 2]) -> Mesh {
+    let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
+    for segment in 0..=segments {
+        let u = f32::from(segment) / f32::from(segments);
+        let outward = Quat::from_rotation_y(u * TAU) * Vec3::X;
+        for (radius, height, v) in edges {
+            positions.push(outward * radius + Vec3::Y * height);
+            normals.push(outward);
+            uvs.push(Vec2::new(u, v));
+        }
+    }
+    let indices =
+        (0..segments).flat_map(|segment| [0, 2, 1, 1, 2, 3].map(|corner| 2 * segment + corner));
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_indices(Indices::U16(indices.collect()))
+}
+
+fn motes() -> EffectAsset {
+    let lifetime = MOTE_RISE / MOTE_SPEED;
+    let writer = ExprWriter::new();
+    let ring = hanabi::SetPositionCircleModifier {
+        center: writer.lit(Vec3::ZERO).expr(),
+        axis: writer.lit(Vec3::Y).expr(),
+        radius: (writer.lit(0.7) + writer.rand(ScalarType::Float) * writer.lit(0.9)).expr(),
+        dimension: hanabi::ShapeDimension::Surface,
+    };
+    let set =
+        |attribute, value: hanabi::WriterExpr| SetAttributeModifier::new(attribute, value.expr());
+    let rise = set(Attribute::VELOCITY, writer.lit(Vec3::Y * MOTE_SPEED));
+    let age = set(Attribute::AGE, writer.lit(0.0));
+    let life = set(Attribute::LIFETIME, writer.lit(lifetime));
+    // Births within one frame are spread over it, or a slow frame would send them up in layers.
+    let stagger =
+        writer.rand(ScalarType::Float) * writer.delta_time() * writer.lit(Vec3::NEG_Y * MOTE_SPEED);
+    let stagger = set(Attribute::POSITION, writer.attr(Attribute::POSITION) + stagger);
+    let round = hanabi::RoundModifier { roundness: writer.lit(1.0).expr() };
+
+    let colours = [
+        (0.0, Vec4::new(3.0, 4.0, 6.0, 1.0)),
+        (0.7, Vec4::new(0.9, 1.8, 5.0, 1.0)),
+        (1.0, Vec4::new(0.3, 0.6, 3.0, 0.0)),
+    ];
+    let sizes = [(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.06))];
+    EffectAsset::new(
+        MOTES,
+        hanabi::SpawnerSettings::rate((MOTES as f32 / lifetime).into()),
+        writer.finish(),
+    )
+    .with_name("portal motes")
+    .with_simulation_space(hanabi::SimulationSpace::Local)
+    .init(ring)
+    .init(stagger)
+    .init(rise)
+    .init(age)
+    .init(life)
+    .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
+    .render(round)
+    .render(hanabi::ColorOverLifetimeModifier::new(hanabi::Gradient::from_keys(colours)))
+    .render(hanabi::SizeOverLifetimeModifier {
+        gradient: hanabi::Gradient::from_keys(sizes),
+        screen_space_size: false,
+    })
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(super) struct PortalMaterial {
+    #[uniform(0)]
+    foot: Vec4,
+    #[uniform(0)]
+    top: Vec4,
+    #[uniform(0)]
+    tint: LinearRgba,
+    #[uniform(0)]
+    glow: LinearRgba,
+    #[uniform(0)]
+    opacity: f32,
+    #[uniform(0)]
+    is_ring: u32,
+}
+
+impl Material for PortalMaterial {
+    fn fragment_shader() -> ShaderRef {
+        AssetPath::from_path_buf(embedded_path!("portal.wgsl")).with_source("embedded").into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Premultiplied
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        descriptor.primitive.cull_mode = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+// The portal's veil and rings. They animate from the clock alone, with no texture.
+// Colours are premultiplied, so light can be added beyond what the alpha hides.
+
+#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::{globals, view}}
+
+struct Portal {
+    foot: vec4<f32>,
+    top: vec4<f32>,
+    tint: vec4<f32>,
+    glow: vec4<f32>,
+    opacity: f32,
+    is_ring: u32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> portal: Portal;
+
+const TAU: f32 = 6.2831853;
+const GLYPHS: f32 = 20.0;
+const WHITE_HOT: vec3<f32> = vec3(0.55, 0.85, 1.3);
+
+// 1 on a line, falling to 0 at `width` from it.
+fn stroke(distance: f32, width: f32) -> f32 {
+    return 1.0 - smoothstep(width * 0.45, width, abs(distance));
+}
+
+fn hash(n: f32) -> f32 {
+    return fract(sin(n * 12.9898) * 43758.547);
+}
+
+fn veil(in: VertexOutput) -> vec4<f32> {
+    let height = clamp(in.uv.y, 0.0, 1.0);
+    let gradient = mix(portal.foot, portal.top, height);
+    let alpha = gradient.a * portal.opacity;
+
+    let to_eye = normalize((view.world_position - in.world_position.xyz).xz);
+    let rim = pow(1.0 - abs(dot(normalize(in.world_normal.xz), to_eye)), 2.0);
+    let angle = in.uv.x * TAU;
+    let spiral = pow(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * globals.time), 14.0);
+    let rays = pow(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + globals.time)), 5.0);
+    let light = 1.2 * spiral + 0.5 * rays * (1.0 - height) + 1.3 * rim + stroke(height, 0.06);
+
+    let colour = gradient.rgb * portal.tint.rgb + portal.glow.rgb + WHITE_HOT * light;
+    return vec4(colour * alpha, alpha);
+}
+
+// A stem with two of four branches, different for each index.
+fn glyph(at: vec2<f32>, index: f32) -> f32 {
+    let inside = step(abs(at.x), 0.2) * step(abs(at.y), 0.2);
+    let lean = sign(hash(index) - 0.5);
+    let first = stroke(at.y - lean * at.x - 0.2 * (hash(index + 31.0) - 0.3), 0.06);
+    let second = stroke(abs(at.x) + at.y * lean - 0.17, 0.06) * step(0.4, hash(index + 7.0));
+    return inside * max(stroke(at.x, 0.05), max(first * step(0.0, at.x * lean), second));
+}
+
+fn ring(in: VertexOutput) -> vec4<f32> {
+    let across = in.uv.y;
+    let along = in.uv.x * GLYPHS;
+    let marks = glyph(vec2((fract(along) - 0.5) * 0.75, across - 0.48), floor(along));
+    let lines = max(stroke(across - 0.82, 0.055), stroke(across - 0.14, 0.035));
+    let shimmer = 1.0 + 0.35 * sin(2.0 * in.uv.x * TAU - 2.5 * globals.time);
+    let light = max(lines, marks) * shimmer;
+
+    let band = smoothstep(0.0, 0.16, across) * smoothstep(1.0, 0.8, across);
+    let colour = portal.glow.rgb * band * 0.6 + (portal.tint.rgb + WHITE_HOT) * light * 1.6;
+    return vec4(colour, max(band * portal.opacity, min(light, 1.0)));
+}
+
+@fragment
+fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+    if portal.is_ring != 0u {
+        return ring(in);
+    }
+    return veil(in);
+}

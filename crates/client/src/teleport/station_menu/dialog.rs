@@ -1,0 +1,82 @@
+//! Draws "Teleport to Elderwood?".
+
+use bevy::{
+    prelude::*,
+    ui::InteractionDisabled,
+    ui_widgets::{Activate, observe},
+};
+
+use super::{Answer, StationMenu, TravelAdvice, centred};
+use crate::teleport::{Icons, TeleportStyle};
+
+#[derive(Component)]
+pub(super) struct Dialog;
+
+pub(super) fn draw(
+    mut commands: Commands,
+    menu: Res<StationMenu>,
+    advice: Res<TravelAdvice>,
+    icons: Res<Icons>,
+    style: Res<TeleportStyle>,
+    dialog: Option<Single<Entity, With<Dialog>>>,
+) {
+    if !(menu.is_changed() || advice.is_changed() || icons.is_changed()) {
+        return;
+    }
+    if let Some(dialog) = dialog {
+        commands.entity(*dialog).despawn();
+    }
+    let Some((focus, row)) = menu.0.as_ref().and_then(|visit| visit.asking.zip(visit.selection()))
+    else {
+        return;
+    };
+
+    let layout = Node {
+        flex_direction: FlexDirection::Column,
+        align_items: AlignItems::Center,
+        row_gap: px(14),
+        padding: UiRect::axes(px(30), px(22)),
+        max_width: px(440),
+        ..default()
+    };
+    // The backdrop takes the pointer, so that the list behind cannot be clicked.
+    let backdrop =
+        (Dialog, centred(), BackgroundColor(Color::BLACK.with_alpha(0.7)), GlobalZIndex(21));
+    let backdrop = commands.spawn(backdrop).id();
+    commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|panel| {
+        panel.spawn(icons.node(&row.icon, 72.0));
+        panel.spawn(style.bold(format!("Teleport to {}?", row.name), 20.0, style.text));
+        if let Some(refusal) = &advice.0 {
+            // Always up, so that a player at the keyboard sees it too.
+            let bubble = style.panel(Node { padding: UiRect::axes(px(10), px(5)), ..default() });
+            panel.spawn((bubble, children![style.text(refusal.to_string(), 13.0, style.unmet)]));
+        }
+        panel.spawn(Node { column_gap: px(14), ..default() }).with_children(|buttons| {
+            for (answer, word) in [(Answer::Yes, "Yes"), (Answer::No, "No")] {
+                let disabled = answer == Answer::Yes && advice.0.is_some();
+                let layout = Node {
+                    width: px(110),
+                    height: px(38),
+                    justify_content: JustifyContent::Center,
+                    ..default()
+                };
+                let mut button = buttons.spawn((
+                    style.button(layout),
+                    observe(move |_: On<Activate>, mut commands: Commands| {
+                        commands.trigger(answer)
+                    }),
+                    children![style.bold(
+                        word,
+                        16.0,
+                        if disabled { style.faint.darker(0.2) } else { style.text }
+                    )],
+                ));
+                if disabled {
+                    button.insert(InteractionDisabled);
+                } else if answer == focus {
+                    button.insert(BorderColor::all(style.highlight));
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,230 @@
+//! The server's word on the player's teleports, kept running between reports.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::teleport::{
+    Cooldown, Cooldowns, Journey, OrderStamp, Phase, Registry, Route, RouteId, Routes, Sequence,
+    TeleportCancelled, TeleportRefused, TeleportRequest, TeleportStarted,
+    protocol::{AtlasIssued, News, Report, Signal},
+};
+
+use super::{TeleportClientSystems, Transition};
+
+/// How long past the server's own deadline the client waits for its word.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<TeleportStatus>()
+        .add_observer(send_request)
+        .add_observer(stop_cast)
+        .add_systems(OnExit(ClientState::Connected), forget_connection)
+        .add_systems(
+            Update,
+            (install_atlas, read_reports, give_up_waiting)
+                .chain()
+                .in_set(TeleportClientSystems::Receive),
+        );
+}
+
+/// Marks the character that this client plays. Reports wait until there is one.
+#[derive(Component, Default)]
+#[require(super::Presence)]
+pub struct LocalTraveller;
+
+/// Trigger this to stop the player's cast. It does nothing to a flight that is paid for.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct StopCast;
+
+/// The client has stopped waiting for the server, and is giving the view and the input back.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TeleportAbandoned {
+    /// The server's word is overdue. If it comes after all, the move is shown then.
+    TimedOut,
+    /// The connection dropped.
+    Disconnected,
+}
+
+impl std::fmt::Display for TeleportAbandoned {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::TimedOut => "The server has not answered about your teleport.",
+            Self::Disconnected => {
+                "The connection dropped during your teleport. A paid one still arrives."
+            }
+        })
+    }
+}
+
+/// The player's teleport as the server last described it, and any request still on its way.
+#[derive(Resource, Default)]
+pub struct TeleportStatus {
+    inbox: VecDeque<Report>,
+    sequence: Sequence,
+    latest_request: Sequence,
+    unanswered: Option<Unanswered>,
+    journey: Option<Journey>,
+    /// How long the cast had been on screen when the server confirmed it.
+    head_start: Duration,
+    cooldowns: Cooldowns,
+}
+
+struct Unanswered {
+    /// The route, if the request looks likely to start it.
+    expected: Option<Route>,
+    waited: Duration,
+}
+
+impl TeleportStatus {
+    /// The journey that has yet to move. From the move on, [`Transition`] has it.
+    pub fn journey(&self) -> Option<&Journey> {
+        self.journey.as_ref()
+    }
+
+    /// Whether a teleport is under way, or has been asked for and looks likely.
+    pub fn is_under_way(&self) -> bool {
+        self.journey.is_some() || self.expected().is_some()
+    }
+
+    /// Whether a request has been sent and not yet answered.
+    pub fn awaits_answer(&self) -> bool {
+        self.unanswered.is_some()
+    }
+
+    /// The route being cast and its progress from 0 to 1, from the frame of the request.
+    pub fn cast(&self) -> Option<(&Route, f32)> {
+        let (route, head_start, elapsed) = match &self.journey {
+            Some(journey) if journey.phase() != Phase::Casting => return None,
+            Some(journey) => (journey.route(), self.head_start, journey.elapsed()),
+            None => (self.expected()?, self.unanswered.as_ref()?.waited, Duration::ZERO),
+        };
+        // Stretching the bar by its head start keeps it from ever moving backwards.
+        let progress = || (head_start + elapsed).div_duration_f32(head_start + route.cast).min(1.0);
+        (!route.cast.is_zero()).then(|| (route, progress()))
+    }
+
+    /// The route's cooldown, if it is running.
+    pub fn cooldown(&self, routes: &Routes, route: &RouteId) -> Option<Cooldown> {
+        self.cooldowns.get(routes.get(route)?)
+    }
+
+    /// The stamp for the host game's next order.
+    pub fn stamp(&mut self, transition: &Transition) -> OrderStamp {
+        self.sequence = self.sequence.next();
+        OrderStamp { sequence: self.sequence, jumps: transition.jumps() }
+    }
+
+    /// Whether a teleport asked for since this order has stopped it, or is about to.
+    pub fn supersedes(&self, order: Sequence) -> bool {
+        self.is_under_way() && order < self.latest_request
+    }
+
+    fn expected(&self) -> Option<&Route> {
+        self.unanswered.as_ref()?.expected.as_ref()
+    }
+}
+
+fn send_request(
+    request: On<TeleportRequest>,
+    mut status: ResMut<TeleportStatus>,
+    transition: Res<Transition>,
+    routes: Res<Routes>,
+    mut signals: MessageWriter<Signal>,
+) {
+    let route = request.route();
+    let likely = status.journey.is_none()
+        && !transition.is_locked()
+        && status.cooldown(&routes, &route).is_none();
+    status.latest_request = status.stamp(&transition).sequence;
+    signals.write(Signal::Request(status.latest_request, request.clone()));
+
+    let unanswered =
+        status.unanswered.get_or_insert(Unanswered { expected: None, waited: Duration::ZERO });
+    if likely && unanswered.expected.is_none() {
+        unanswered.expected = routes.get(&route).cloned();
+    }
+}
+
+fn stop_cast(_: On<StopCast>, mut signals: MessageWriter<Signal>) {
+    signals.write(Signal::StopCast);
+}
+
+fn install_atlas(mut commands: Commands, mut issues: MessageReader<AtlasIssued>) {
+    if let Some(AtlasIssued(atlas)) = issues.read().last().cloned() {
+        commands.queue(|world: &mut World| Registry::install(world, atlas));
+    }
+}
+
+fn read_reports(
+    mut commands: Commands,
+    mut reports: MessageReader<Report>,
+    time: Res<Time<Real>>,
+    connection: Res<State<ClientState>>,
+    traveller: Option<Single<Entity, With<LocalTraveller>>>,
+    status: ResMut<TeleportStatus>,
+    mut transition: ResMut<Transition>,
+    mut routes: ResMut<Routes>,
+) {
+    let status = status.into_inner();
+    // Time passes before the reports are read, since each is fresh as of now.
+    transition.tick(time.delta());
+    status.cooldowns.tick(time.delta());
+    status.journey.iter_mut().for_each(|journey| journey.tick(time.delta()));
+    status.unanswered.iter_mut().for_each(|request| request.waited += time.delta());
+    status.inbox.extend(reports.read().cloned());
+    let Some(entity) = traveller.map(Single::into_inner) else { return };
+
+    while let Some(report) = status.inbox.pop_front() {
+        if let Some(new) = report.routes {
+            routes.set_if_neq(new);
+        }
+        let waited = status.unanswered.as_ref().map(|request| request.waited);
+        if report.answered >= status.latest_request {
+            status.unanswered = None;
+        }
+        if report.journey.as_ref().map(Journey::attempt)
+            != status.journey.as_ref().map(Journey::attempt)
+        {
+            status.head_start = waited.unwrap_or_default();
+        }
+        let arriving =
+            report.journey.as_ref().is_some_and(|journey| journey.phase() == Phase::Arriving);
+        status.journey = report.journey.filter(|_| !arriving);
+        status.cooldowns = report.cooldowns;
+        transition.hear(report.jumps, report.landed, arriving);
+
+        // In a listen server's own `App`, the server's plugin has triggered these already.
+        for news in report.news.into_iter().filter(|_| *connection == ClientState::Connected) {
+            match news {
+                News::Started(route) => commands.trigger(TeleportStarted { entity, route }),
+                News::Refused(route, refusal) => {
+                    commands.trigger(TeleportRefused { entity, route, refusal })
+                }
+                News::Cancelled(route, reason) => {
+                    commands.trigger(TeleportCancelled { entity, route, reason })
+                }
+            }
+        }
+    }
+}
+
+fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
+    let journey =
+        status.journey.take_if(|journey| journey.elapsed() > journey.move_deadline() + GRACE);
+    let request = status.unanswered.take_if(|request| request.waited > GRACE);
+    if journey.is_some() || (request.is_some() && status.journey.is_none()) {
+        commands.trigger(TeleportAbandoned::TimedOut);
+    }
+}
+
+fn forget_connection(
+    mut commands: Commands,
+    mut status: ResMut<TeleportStatus>,
+    mut transition: ResMut<Transition>,
+) {
+    if std::mem::take(&mut *status).journey.is_some() {
+        commands.trigger(TeleportAbandoned::Disconnected);
+    }
+    transition.let_go();
+}

@@ -1,0 +1,118 @@
+use std::fs;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::content::{self, Source},
+    teleport::{Destination, Registry, Station},
+};
+use tempfile::TempDir;
+
+use crate::harness::*;
+
+/// A game whose `reload` reads a folder, which starts as a copy of the built-in assets.
+fn editable() -> (Game, impl Fn(&str, &str)) {
+    let folder = TempDir::new().unwrap();
+    Source::BuiltIn.files().unwrap().export(folder.path()).unwrap();
+    let game = Game::start(&["spell.flight=1h"], Source::Folder(folder.path().into()), 1);
+    (game, move |path: &str, text: &str| fs::write(folder.path().join(path), text).unwrap())
+}
+
+#[test]
+fn a_new_network_works_for_a_client_that_is_already_connected() {
+    let (mut game, write) = editable();
+    let ada = game.join_at("ada", SHRINE);
+    write("networks/ferry.toml", "name = 'Ferries'\nemblem = 'icons/tidewatch.png'");
+    for (id, x, z) in [("west", -140, 90), ("east", 694, 520)] {
+        write(
+            &format!("stations/{id}.toml"),
+            &format!("name = 'Ferry'\nnetwork = 'ferry'\nat = {{ x = {x}, z = {} }}", z + 2),
+        );
+        let destination = format!(
+            "name = '{id}'\nnetwork = 'ferry'\nicon = 'icons/magic.png'\narrival = {{ x = {x}, z = {z} }}"
+        );
+        write(&format!("destinations/{id}.toml"), &destination);
+    }
+    assert_eq!(game.refusal(ada, "travel west east")["reason"], "unknown");
+
+    game.op("reload");
+    game.step();
+
+    let world = game.world(ada);
+    assert_eq!(
+        world.query::<&Station>().iter(world).filter(|station| station.name == "Ferry").count(),
+        2
+    );
+    let registry = world.resource::<Registry>();
+    let offered: Vec<_> =
+        registry.destinations_of(&"ferry".into()).map(|(id, _)| id.as_str()).collect();
+    assert_eq!(offered, ["east", "west"]);
+    let east = world
+        .resource::<Assets<Destination>>()
+        .get(registry.destination_handle(&"east".into()).unwrap());
+    assert!(registry.atlas().icons[&east.unwrap().icon].starts_with(b"\x89PNG"));
+    for (line, place) in
+        [("travel west east", Vec2::new(694.0, 520.0)), ("travel east west", SHRINE)]
+    {
+        game.begin(ada, line);
+        game.settle(ada);
+        game.assert_at(ada, place);
+    }
+}
+
+#[test]
+fn faulty_content_or_a_new_landscape_leaves_the_old_in_place() {
+    let (mut game, write) = editable();
+    let ada = game.join("ada");
+
+    write("world.toml", "seed = 5750\nsed = 1");
+    let error = game.operate("reload")["error"].as_str().unwrap().to_owned();
+    assert!(error.contains("world.toml:2") && error.contains("did you mean `seed`?"), "{error}");
+
+    write("world.toml", "seed = 5750");
+    write(
+        "places/islet.toml",
+        "name = 'Islet'\nat = { x = 300, z = 300 }\nprops = [{ kind = 'oak', x = 0, z = 0 }]",
+    );
+    let error = game.operate("reload")["error"].as_str().unwrap().to_owned();
+    assert!(error.contains("terrain or props"), "{error}");
+
+    game.begin(ada, "travel haven_tree tidewatch");
+    game.settle(ada);
+    game.assert_at(ada, TIDEWATCH);
+}
+
+#[test]
+fn a_reload_never_disturbs_a_flight() {
+    let (mut game, write) = editable();
+    let ada = game.join_at("ada", ELDERWOOD);
+    game.begin(ada, "cast tidewatch");
+    let moved = "name = 'Moved'\nnetwork = 'spirit_tree'\nicon = 'icons/magic.png'\narrival = { x = 5, z = 5 }";
+    write(
+        "destinations/tidewatch.toml",
+        &format!("{moved}\n[requires]\nskills = {{ magic = 99 }}"),
+    );
+
+    game.op("reload");
+
+    assert_eq!(game.view(ada)["phase"], "departing");
+    game.restart();
+    game.rejoin(ada);
+    game.assert_at(ada, TIDEWATCH);
+}
+
+#[test]
+fn a_client_with_other_terrain_is_refused_and_one_with_other_stations_is_not() {
+    let mut game = Game::new();
+    let mut files = Source::BuiltIn.files().unwrap();
+    files.remove("stations/tidewatch_tree");
+    let bob = game.client_with("bob", "bob", content::read(&files).unwrap());
+    game.rejoin(bob);
+    assert!(game.world(bob).resource::<Registry>().station(&"tidewatch_tree".into()).is_some());
+
+    files.insert("places/islet.toml", "name = 'Islet'\nat = { x = 300, z = 300 }\nclearing = 9");
+    let ada = game.client_with("ada", "ada", content::read(&files).unwrap());
+    game.connect(ada, None);
+
+    let message = game.expect(ada, "disconnected")["message"].as_str().unwrap().to_owned();
+    assert!(message.starts_with("Your world (terrain and props) differs"), "{message}");
+}
