@@ -144,7 +144,7 @@ fn play(cli: Cli, printer: Printer) -> Result<(), String> {
     if cli.headless {
         run_single_threaded(&mut app);
     } else {
-        view::add(&mut app, preferences, cli.quality)?;
+        view::add(&mut app, preferences, cli.quality);
     }
 
     let exit = app.run();

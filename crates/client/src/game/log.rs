@@ -12,8 +12,6 @@ use super::{player::Noticed, session::Screen};
 use crate::teleport::{StationExamined, TeleportAbandoned};
 
 const CAPACITY: usize = 50;
-/// An arrival this near a place's centre is in that place.
-const PLACE_RADIUS: f32 = 70.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<MessageLog>()
@@ -55,8 +53,7 @@ impl MessageLog {
 }
 
 fn word_arrival(moved: On<Teleported>, catalogue: Res<Catalogue>, mut log: ResMut<MessageLog>) {
-    let near = |centre: Vec2| centre.distance(moved.landing.position.xz()) < PLACE_RADIUS;
-    let place = catalogue.places.values().find(|place| near(place.centre)).map(|place| &place.name);
+    let place = catalogue.place_at(moved.landing.position).map(|place| &place.name);
     log.add(
         Tone::Plain,
         match place {

@@ -38,8 +38,12 @@ impl Preferences {
             .map_err(|why| format!("cannot use {}; mend it or delete it: {why}", path.display()))
     }
 
-    pub fn save(&self, data: &Path) -> io::Result<()> {
-        secret::write_private(&data.join(FILE), &toml::to_string(self).map_err(io::Error::other)?)
+    /// A failure is logged, since it is no reason to stop playing.
+    pub fn save(&self, data: &Path) {
+        let text = toml::to_string(self).map_err(io::Error::other);
+        if let Err(cause) = text.and_then(|text| secret::write_private(&data.join(FILE), &text)) {
+            warn!(%cause, "cannot save the preferences");
+        }
     }
 
     pub fn name(&self) -> PlayerName {

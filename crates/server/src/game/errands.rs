@@ -10,7 +10,7 @@ use farstep_shared::{
     teleport::{Journey, Registry},
 };
 
-use super::{combat::Train, publish, travel};
+use super::{combat::Train, publish};
 
 pub(super) fn bind(world: &mut World, character: Entity) {
     let notice = match hearth_to_bind(world, world.entity(character)) {
@@ -34,7 +34,7 @@ fn hearth_to_bind(world: &World, character: EntityRef) -> Result<HearthId, Notic
     }
     let (id, hearth) =
         catalogue.hearth_in_reach(transform.translation).ok_or(Notice::NoHearthInReach)?;
-    let unmet = travel::unmet_for(hearth, sheet, catalogue, world.resource::<Registry>());
+    let unmet = sheet.unmet_for(hearth, catalogue, world.resource::<Registry>());
     let unmet: Vec<_> = unmet.map(|requirement| requirement.text.clone()).collect();
     if unmet.is_empty() { Ok(id.clone()) } else { Err(Notice::BindRequires(unmet)) }
 }

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, Hearth, Stacks},
+        catalogue::{Catalogue, Stacks},
         character::Health,
         net::Afflictions,
         sheet::Sheet,
         world::{Ground, Intent},
     },
-    teleport::{Refusal, Registry, Requirement, RouteId, TeleportRequest, Teleported},
+    teleport::{Refusal, Registry, RouteId, TeleportRequest, Teleported},
 };
 
 use super::combat::{AttackedBy, Attacking, Train};
@@ -39,11 +39,7 @@ fn plan(
     let sheet = sheets.get(plan.entity)?;
     match &plan.request {
         TeleportRequest::Home => {
-            let hearth = sheet.home.as_ref().and_then(|id| catalogue.hearths.get(id));
-            let open = hearth
-                .filter(|hearth| unmet_for(hearth, sheet, &catalogue, &registry).next().is_none());
-            plan.target =
-                Some(Target::Point(open.map_or(catalogue.origins.home, |hearth| hearth.arrival)));
+            plan.target = Some(Target::Point(sheet.home(&catalogue, &registry)));
         }
         TeleportRequest::Spell(id) => {
             let Some(spell) = catalogue.spells.get(id) else { return Ok(()) };
@@ -57,19 +53,6 @@ fn plan(
         _ => (),
     }
     Ok(())
-}
-
-/// The requirements of a hearth's town that this character does not meet.
-pub(super) fn unmet_for<'a>(
-    hearth: &Hearth,
-    sheet: &'a Sheet,
-    catalogue: &'a Catalogue,
-    registry: &'a Registry,
-) -> impl Iterator<Item = &'a Requirement> + use<'a> {
-    let town = hearth.town.as_ref().and_then(|town| registry.destination(town));
-    town.into_iter()
-        .flat_map(|town| &town.requirements)
-        .filter(|wanted| !sheet.meets(wanted, catalogue))
 }
 
 fn check_conditions(

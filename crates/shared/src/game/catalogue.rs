@@ -51,6 +51,16 @@ impl Catalogue {
         stacks.iter().map(|(id, count)| format!("{count} × {}", self.item_name(id))).collect()
     }
 
+    /// The place that someone standing here would say that they are in.
+    pub fn place_at(&self, position: Vec3) -> Option<&Place> {
+        const RADIUS: f32 = 70.0;
+        let distance = |place: &&Place| place.centre.distance(position.xz());
+        self.places
+            .values()
+            .filter(|place| distance(place) < RADIUS)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     pub fn zone_at(&self, position: Vec3) -> Option<&Zone> {
         self.zones.values().find(|zone| zone.area.contains(position.xz()))
     }

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
+    catalogue::{Catalogue, Hearth, HearthId, ItemId, QuestId, Stacks},
     skills::{Experience, Level, SkillId},
 };
-use crate::teleport::{CheckRequirement, Requirement, RequirementKind};
+use crate::teleport::{Arrival, CheckRequirement, Registry, Requirement, RequirementKind};
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
 pub const QUESTS: RequirementKind = RequirementKind::from_static("quests");
@@ -58,6 +58,27 @@ impl Sheet {
             }
             _ => false,
         }
+    }
+
+    /// The requirements of a hearth's town that are not met.
+    pub fn unmet_for<'a>(
+        &'a self,
+        hearth: &Hearth,
+        catalogue: &'a Catalogue,
+        registry: &'a Registry,
+    ) -> impl Iterator<Item = &'a Requirement> + use<'a> {
+        let town = hearth.town.as_ref().and_then(|town| registry.destination(town));
+        town.into_iter()
+            .flat_map(|town| &town.requirements)
+            .filter(|wanted| !self.meets(wanted, catalogue))
+    }
+
+    /// The bound hearth, unless it is unset, gone or closed to this character.
+    pub fn home(&self, catalogue: &Catalogue, registry: &Registry) -> Arrival {
+        let hearth = self.home.as_ref().and_then(|id| catalogue.hearths.get(id));
+        let open =
+            hearth.filter(|hearth| self.unmet_for(hearth, catalogue, registry).next().is_none());
+        open.map_or(catalogue.origins.home, |hearth| hearth.arrival)
     }
 
     pub fn give(&mut self, item: &ItemId, count: u32) {

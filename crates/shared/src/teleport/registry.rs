@@ -10,7 +10,7 @@ use bevy::{
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
 
-use super::{Atlas, Destination, DestinationId, Network, NetworkId, Station, StationId};
+use super::{Atlas, Destination, DestinationId, IconId, Network, NetworkId, Station, StationId};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<Destination>()
@@ -100,6 +100,11 @@ impl Registry {
     /// The network's handle in `Assets<Network>`.
     pub fn network_handle(&self, id: &NetworkId) -> Option<&Handle<Network>> {
         self.networks.get(id)
+    }
+
+    /// The network's emblem; an id of no picture if there is no such network.
+    pub fn emblem(&self, id: &NetworkId) -> IconId {
+        self.atlas.networks.get(id).map_or("".into(), |network| network.emblem.clone())
     }
 
     /// The station with this id.

@@ -82,11 +82,7 @@ fn spawn_window(
         .add_children(&[list, scrollbar])
         .id();
 
-    let emblem = registry
-        .atlas()
-        .networks
-        .get(&station.network)
-        .map_or("".into(), |network| network.emblem.clone());
+    let emblem = registry.emblem(&station.network);
     let close = |_: On<Activate>, mut menu: ResMut<StationMenu>| menu.0 = None;
     let header = (
         Node { column_gap: px(12), align_items: AlignItems::Center, flex_shrink: 0.0, ..default() },

@@ -77,11 +77,10 @@ impl Files {
     }
 
     fn add_built_in(&mut self, folder: &Dir) {
-        for entry in folder.entries() {
+        let name =
+            |entry: &DirEntry| entry.path().file_name().unwrap_or_default().display().to_string();
+        for entry in folder.entries().iter().filter(|entry| !is_litter(&name(entry))) {
             match entry {
-                _ if is_litter(&entry.path().file_name().unwrap_or_default().to_string_lossy()) => {
-                    ()
-                }
                 DirEntry::Dir(folder) => self.add_built_in(folder),
                 DirEntry::File(file) => {
                     self.insert(&file.path().to_string_lossy().replace('\\', "/"), file.contents());

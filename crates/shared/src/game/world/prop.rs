@@ -98,6 +98,11 @@ impl PropKind {
         }
     }
 
+    /// Whether it is there to be walked on.
+    pub fn is_floor(self) -> bool {
+        matches!(self, Self::Pier | Self::Bridge | Self::Stairs | Self::Terrace)
+    }
+
     /// The height of a bridge's arch, `z` metres from its middle.
     pub fn bridge_height(z: f32) -> f32 {
         0.1 + 1.3 * (1.0 - (z / 8.5).powi(2))

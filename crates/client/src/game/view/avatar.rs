@@ -1,0 +1,120 @@
+//! Gives every character a skinned body, and moves its bones.
+
+mod animation;
+mod beasts;
+mod effects;
+mod people;
+mod rig;
+
+use bevy::{camera::visibility::NoFrustumCulling, light::NotShadowCaster, prelude::*};
+use farstep_shared::game::{
+    catalogue::{Catalogue, MonsterModel},
+    character::Identity,
+    name::PlayerName,
+};
+
+use super::{ViewSystems, models::Models, paint::Paints};
+use animation::Motion;
+pub(super) use effects::Effects;
+use rig::{Limb, Rigs};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Rigs>().add_plugins(effects::plugin).add_observer(embody).add_systems(
+        Update,
+        (dress, animation::track, animation::pose).chain().in_set(ViewSystems::Draw),
+    );
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Look {
+    Mage(usize),
+    Villager(usize),
+    Monster(MonsterModel),
+}
+
+impl Look {
+    /// The same on every client.
+    fn player(name: &PlayerName) -> Self {
+        Self::Mage(
+            name.key().as_str().bytes().map(usize::from).sum::<usize>() % people::ROBES.len(),
+        )
+    }
+
+    pub fn villager(index: usize) -> Self {
+        Self::Villager(index % people::ROBES.len())
+    }
+
+    /// From its feet to just above its head.
+    pub fn height(self) -> f32 {
+        match self {
+            Self::Mage(_) | Self::Monster(MonsterModel::Wraith) => 2.45,
+            Self::Villager(_) => 2.1,
+            Self::Monster(MonsterModel::Wisp | MonsterModel::Imp) => 1.8,
+            Self::Monster(_) => 1.4,
+        }
+    }
+}
+
+/// A character's body. Its bones hang from `root`, which the vanish and the fall move as one.
+#[derive(Component)]
+#[require(Visibility, Motion)]
+pub(super) struct Figure {
+    pub look: Look,
+    root: Entity,
+    shadow: Entity,
+    bones: Vec<(Entity, Limb, Vec3)>,
+}
+
+impl Figure {
+    pub fn new(look: Look) -> Self {
+        Self { look, root: Entity::PLACEHOLDER, shadow: Entity::PLACEHOLDER, bones: Vec::new() }
+    }
+}
+
+fn dress(
+    mut commands: Commands,
+    bare: Query<(Entity, &Identity), (With<Transform>, Without<Figure>, Without<Mesh3d>)>,
+    catalogue: Res<Catalogue>,
+    models: Res<Models>,
+    paints: Res<Paints>,
+) {
+    for (entity, identity) in bare {
+        let mut entity = commands.entity(entity);
+        match identity {
+            Identity::Player(name) => _ = entity.insert(Figure::new(Look::player(name))),
+            Identity::Loot(..) => _ = entity.insert((models.loot.clone(), paints.solid.clone())),
+            Identity::Monster(kind, _) => {
+                if let Some(monster) = catalogue.monsters.get(kind) {
+                    entity.insert(Figure::new(Look::Monster(monster.model)));
+                }
+            }
+        }
+    }
+}
+
+fn embody(
+    add: On<Add, Figure>,
+    mut commands: Commands,
+    mut figures: Query<&mut Figure>,
+    rigs: Res<Rigs>,
+    models: Res<Models>,
+    paints: Res<Paints>,
+) -> Result {
+    let mut figure = figures.get_mut(add.entity)?;
+    let rig = rigs.get(figure.look);
+    figure.root =
+        commands.spawn((Transform::default(), Visibility::default(), ChildOf(add.entity))).id();
+    figure.shadow = commands
+        .spawn((models.shadow.clone(), paints.shadow.clone(), NotShadowCaster, ChildOf(add.entity)))
+        .id();
+    for bone in &rig.bones {
+        let parent = bone.parent.map_or(figure.root, |parent| figure.bones[parent].0);
+        let entity =
+            commands.spawn((Transform::from_translation(bone.offset), ChildOf(parent))).id();
+        figure.bones.push((entity, bone.limb, bone.offset));
+    }
+    let skin = rig.skin(figure.bones.iter().map(|bone| bone.0).collect());
+    // Its bounds would be those of the pose that it was sculpted in.
+    commands.spawn((skin, paints.solid.clone(), NoFrustumCulling, ChildOf(figure.root)));
+    Ok(())
+}

@@ -1,0 +1,109 @@
+use super::rig::{Limb, Rigger};
+use crate::game::sculpt::{Sculpt, Tint};
+
+const LEATHER: u32 = 0x6a4a30;
+const GOLD: u32 = 0xf0c050;
+const FUR: u32 = 0xefe6d6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Dress {
+    robe: u32,
+    trim: u32,
+    skin: u32,
+    hair: u32,
+}
+
+pub(super) const ROBES: [Dress; 6] = [
+    Dress { robe: 0x3f8a5c, trim: 0x28583e, skin: 0xc68c62, hair: 0x2c2420 },
+    Dress { robe: 0xd89a34, trim: 0x8a5a20, skin: 0xf0c8a4, hair: 0xe8e4dc },
+    Dress { robe: 0x2f8ca0, trim: 0x1f5668, skin: 0x8c5c3c, hair: 0x1c1a1c },
+    Dress { robe: 0x7c52b8, trim: 0x4c3278, skin: 0xe4b48c, hair: 0x5e4129 },
+    Dress { robe: 0xe4dccc, trim: 0x52689c, skin: 0xa87048, hair: 0x3a2c24 },
+    Dress { robe: 0xc2443c, trim: 0x7c2830, skin: 0xf0c8a4, hair: 0x8a4c24 },
+];
+
+/// A mage has a hat, a staff and a cloak, which is hidden until one is worn.
+pub(super) fn person(rig: &mut Rigger, dress: Dress, mage: bool) {
+    let Dress { robe, trim, skin, .. } = dress;
+    let hips = rig.bone(None, Limb::Hips, [0.0, 0.9, 0.0], |s| {
+        s.lathe([0.0, 0.52, 0.0], 8, &[(0.35, 0.0), (0.22, 0.46)], robe);
+        s.lathe([0.0, 0.47, 0.0], 8, &[(0.37, 0.0), (0.345, 0.09)], if mage { GOLD } else { trim });
+        s.lathe([0.0, 0.92, 0.0], 8, &[(0.245, 0.0), (0.235, 0.09)], LEATHER);
+        s.block([0.0, 0.915, -0.225], [0.1, 0.1, 0.04], GOLD);
+        s.block([-0.25, 0.74, 0.02], [0.1, 0.18, 0.17], LEATHER);
+    });
+    let chest = rig.bone(hips, Limb::Chest, [0.0, 1.0, 0.0], |s| {
+        s.lathe([0.0, 0.98, 0.0], 8, &[(0.21, 0.0), (0.255, 0.3), (0.2, 0.42)], robe);
+        s.lathe([0.0, 1.25, 0.0], 8, &[(0.34, 0.0), (0.27, 0.14), (0.1, 0.22)], trim);
+    });
+    rig.bone(chest, Limb::Head, [0.0, 1.45, 0.0], |s| head(s, dress, mage));
+
+    for side in [-1.0, 1.0] {
+        let (shoulder, elbow, wrist) =
+            ([0.28 * side, 1.33, 0.0], [0.34 * side, 1.07, 0.0], [0.37 * side, 0.86, 0.0]);
+        let arm = rig.bone(chest, Limb::Arm(side), shoulder, |s| {
+            s.rod((shoulder, 0.095), (elbow, 0.1), robe)
+        });
+        let forearm = rig.bone(arm, Limb::Forearm(side), elbow, |s| {
+            s.rod((elbow, 0.09), (wrist, 0.125), robe);
+            s.ball([0.375 * side, 0.8, 0.0], [0.075; 3], skin);
+        });
+        if mage && side > 0.0 {
+            rig.bone(forearm, Limb::Staff, [0.375, 0.8, 0.0], staff);
+        }
+
+        let (hip, knee, ankle) =
+            ([0.11 * side, 0.85, 0.0], [0.12 * side, 0.47, 0.0], [0.12 * side, 0.08, 0.0]);
+        let thigh =
+            rig.bone(hips, Limb::Thigh(side), hip, |s| s.rod((hip, 0.11), (knee, 0.1), trim));
+        let shin = rig.bone(thigh, Limb::Shin(side), knee, |s| {
+            s.rod((knee, 0.1), (ankle, 0.085), LEATHER);
+            s.lathe([knee[0], 0.3, 0.0], 6, &[(0.09, 0.0), (0.105, 0.08)], 0x8a6240);
+        });
+        rig.bone(shin, Limb::Foot, ankle, |s| {
+            s.taper([ankle[0], 0.0, -0.05], [0.15, 0.12, 0.29], [0.12, 0.17], LEATHER)
+        });
+    }
+
+    if mage {
+        rig.bone(chest, Limb::Cloak, [0.0, 1.38, 0.16], |s| {
+            s.turned([0.0, 0.45, 0.38], [-11.0, 0.0, 0.0], |s| {
+                s.taper([0.0; 3], [0.8, 0.95, 0.1], [0.52, 0.12], 0x8a5f3c);
+                s.block([0.0, -0.04, 0.0], [0.84, 0.12, 0.15], FUR);
+            });
+            s.blob([0.0, 1.39, 0.06], [0.38, 0.12, 0.3], FUR);
+        });
+    }
+}
+
+fn head(s: &mut Sculpt, Dress { robe, trim, skin, hair }: Dress, mage: bool) {
+    s.lathe([0.0, 1.44, 0.0], 8, &[(0.09, 0.0), (0.185, 0.1), (0.2, 0.25), (0.15, 0.37)], skin);
+    s.ball([0.0, 1.68, 0.06], [0.22, 0.21, 0.2], hair);
+    for x in [-0.072, 0.072] {
+        s.block([x, 1.61, -0.172], [0.04, 0.065, 0.03], 0x20202c);
+    }
+    s.taper([0.0, 1.555, -0.185], [0.05, 0.06, 0.05], [0.025, 0.02], skin);
+    if mage {
+        s.turned([0.0, 1.76, 0.01], [9.0, 0.0, 0.0], |s| {
+            s.lathe([0.0; 3], 9, &[(0.42, 0.0), (0.4, 0.03), (0.21, 0.07)], trim);
+            s.lathe([0.0, 0.05, 0.0], 7, &[(0.22, 0.0), (0.2, 0.07)], GOLD);
+            s.rod(([0.0, 0.1, 0.0], 0.2), ([0.0, 0.38, 0.04], 0.1), robe);
+            s.rod(([0.0, 0.35, 0.03], 0.12), ([0.0, 0.55, 0.22], 0.0), robe);
+        });
+    } else {
+        s.ball([0.0, 1.8, 0.02], [0.24, 0.11, 0.24], trim);
+    }
+}
+
+fn staff(s: &mut Sculpt) {
+    s.at([0.375, 0.0, 0.0], 0.0, |s| {
+        s.rod(([0.0; 3], 0.03), ([0.0, 1.62, 0.0], 0.042), 0x7a5638);
+        s.around(3, |s, _| s.rod(([0.0, 1.56, 0.0], 0.03), ([0.12, 1.78, 0.0], 0.012), GOLD));
+        s.lathe(
+            [0.0, 1.66, 0.0],
+            5,
+            &[(0.0, 0.0), (0.085, 0.13), (0.0, 0.32)],
+            Tint::from(0x7cc0ff).glowing(2.2),
+        );
+    });
+}

@@ -1,0 +1,174 @@
+//! A camera that orbits the viewpoint, and stays out of the ground and out of houses.
+
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    input::mouse::MouseScrollUnit,
+    light::cluster::ClusterConfig,
+    prelude::*,
+};
+use farstep_shared::{
+    game::world::{Ground, SEA_LEVEL},
+    teleport::{Facing, Teleported, WarmPoint},
+};
+
+use super::{ViewSystems, pointer, sky::DOME_RADIUS};
+use crate::{
+    game::{player::Viewpoint, session::Screen},
+    teleport::{InputLocks, LocalTraveller, StationMenu, Transition},
+};
+
+pub(super) const FARTHEST_ZOOM: f32 = 22.0;
+const NEAREST_ZOOM: f32 = 4.0;
+/// Degrees below level.
+const PITCH: (f32, f32) = (2.0, 75.0);
+const EYE_HEIGHT: f32 = 1.9;
+const GROUND_CLEARANCE: f32 = 0.7;
+/// A prop at least this wide pulls the camera in. Anything narrower dissolves instead.
+const WALL_WIDTH: f32 = 5.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Orbit>()
+        .add_observer(|moved: On<Teleported>, orbit: ResMut<Orbit>| {
+            face(orbit, moved.landing.facing)
+        })
+        .add_observer(face_as_the_player_does)
+        .add_observer(drag)
+        .add_observer(zoom)
+        .add_systems(Startup, spawn)
+        .add_systems(
+            Update,
+            (turn_by_keys, tour.run_if(in_state(Screen::Title)), place)
+                .chain()
+                .in_set(ViewSystems::Camera),
+        );
+}
+
+#[derive(Resource)]
+pub(super) struct Orbit {
+    pub bearing: Facing,
+    pitch: f32,
+    zoom: f32,
+    /// The zoom, less whatever a wall takes away.
+    reach: f32,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { bearing: Facing::default(), pitch: 17.0, zoom: 11.0, reach: 11.0 }
+    }
+}
+
+impl Orbit {
+    fn turn(&mut self, degrees: Vec2) {
+        self.bearing.0 += degrees.x;
+        self.pitch = (self.pitch + degrees.y).clamp(PITCH.0, PITCH.1);
+    }
+}
+
+fn spawn(mut commands: Commands) {
+    commands.spawn((
+        Camera3d::default(),
+        Projection::from(PerspectiveProjection {
+            fov: 52_f32.to_radians(),
+            near: 0.3,
+            far: DOME_RADIUS * 1.1,
+            ..default()
+        }),
+        // The palette is painted as it should appear, and the sun is the only light.
+        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single),
+    ));
+}
+
+fn face(mut orbit: ResMut<Orbit>, bearing: Facing) {
+    (orbit.bearing, orbit.reach) = (bearing, orbit.zoom);
+}
+
+fn face_as_the_player_does(
+    add: On<Add, LocalTraveller>,
+    transforms: Query<&Transform>,
+    mut orbit: ResMut<Orbit>,
+) -> Result {
+    *orbit =
+        Orbit { bearing: Facing::towards(transforms.get(add.entity)?.forward().xz()), ..default() };
+    Ok(())
+}
+
+fn drag(drag: On<Pointer<Drag>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
+    if drag.button != PointerButton::Primary && pointer::is_on_the_world(&drag, &windows) {
+        orbit.turn(drag.delta * 0.25);
+    }
+}
+
+fn zoom(scroll: On<Pointer<Scroll>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
+    if pointer::is_on_the_world(&scroll, &windows) {
+        let lines = match scroll.unit {
+            MouseScrollUnit::Line => scroll.y,
+            MouseScrollUnit::Pixel => scroll.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+        };
+        orbit.zoom = (orbit.zoom * 0.88_f32.powf(lines)).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
+    }
+}
+
+fn turn_by_keys(
+    time: Res<Time>,
+    keys: Res<ButtonInput<KeyCode>>,
+    menu: Res<StationMenu>,
+    locks: InputLocks,
+    mut orbit: ResMut<Orbit>,
+) {
+    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+    let turn = Vec2::new(
+        axis(KeyCode::ArrowLeft, KeyCode::ArrowRight),
+        0.5 * axis(KeyCode::ArrowDown, KeyCode::ArrowUp),
+    );
+    if !(menu.is_open() || locks.any()) {
+        orbit.turn(turn * 110.0 * time.delta_secs());
+    }
+}
+
+/// Behind the title screen, the camera turns slowly over the market square.
+fn tour(
+    time: Res<Time>,
+    ground: Res<Ground>,
+    mut orbit: ResMut<Orbit>,
+    mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
+) {
+    viewpoint.position = ground.top(Vec2::ZERO).unwrap_or_default() + Vec3::Y * 3.0;
+    *orbit = Orbit {
+        bearing: Facing(340.0 + 2.0 * time.elapsed_secs()),
+        pitch: 12.0,
+        zoom: 16.0,
+        reach: 16.0,
+    };
+}
+
+fn place(
+    time: Res<Time>,
+    ground: Res<Ground>,
+    transition: Res<Transition>,
+    viewpoint: Single<&WarmPoint, With<Viewpoint>>,
+    mut orbit: ResMut<Orbit>,
+    mut camera: Single<&mut Transform, With<Camera3d>>,
+) {
+    let focus = viewpoint.position + Vec3::Y * EYE_HEIGHT;
+    let back =
+        orbit.bearing.rotation() * Quat::from_rotation_x(-orbit.pitch.to_radians()) * Vec3::Z;
+
+    let wall = ground.obstruction(focus, focus + back * orbit.zoom, WALL_WIDTH);
+    let room = wall.map_or(orbit.zoom, |distance| (distance - 0.7).max(1.2));
+    // In at once and out gently, except in the dark, where nothing may be left to settle.
+    if room < orbit.reach || transition.cover() == 1.0 {
+        orbit.reach = room;
+    }
+    orbit.reach.smooth_nudge(&room, 5.0, time.delta_secs());
+
+    // Rise until the whole line of sight clears the ground.
+    let mut eye = focus + back * orbit.reach;
+    for share in [0.25, 0.5, 0.75, 1.0] {
+        let point = focus.lerp(eye, share);
+        let floor =
+            ground.terrain(point.xz()).map_or(SEA_LEVEL, |surface| surface.height.max(SEA_LEVEL));
+        eye.y += (floor + GROUND_CLEARANCE - point.y).max(0.0) / share;
+    }
+    **camera = Transform::from_translation(eye).looking_at(focus, Vec3::Y);
+}

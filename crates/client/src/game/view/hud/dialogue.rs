@@ -1,0 +1,108 @@
+//! Talking to a quest giver.
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    catalogue::{Catalogue, QuestId, TALKING_REACH},
+    orders::Order,
+    sheet::{QuestStage, Sheet},
+};
+
+use crate::{
+    game::{
+        player::Command,
+        view::{
+            ViewSystems,
+            theme::{Style, column, on_activate, row},
+        },
+    },
+    teleport::{LocalTraveller, Transition},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Dialogue>()
+        .add_systems(Update, (walk_away, draw).chain().in_set(ViewSystems::Draw));
+}
+
+/// The quest whose giver the player is talking to.
+#[derive(Resource, Default)]
+pub(in crate::game::view) struct Dialogue(pub Option<QuestId>);
+
+#[derive(Component, Default)]
+#[require(Node, Pickable::IGNORE)]
+pub(super) struct DialogueView;
+
+fn walk_away(
+    mut dialogue: ResMut<Dialogue>,
+    player: Query<&Transform, With<LocalTraveller>>,
+    catalogue: Res<Catalogue>,
+    transition: Res<Transition>,
+) {
+    let Some(quest) = &dialogue.0 else { return };
+    let both = catalogue.quests.get(quest).zip(player.single().ok());
+    let in_reach = both.is_some_and(|(quest, at)| {
+        quest.giver_stands.position.distance(at.translation) <= TALKING_REACH
+    });
+    if !in_reach || transition.is_locked() {
+        dialogue.0 = None;
+    }
+}
+
+fn draw(
+    mut commands: Commands,
+    view: Single<Entity, With<DialogueView>>,
+    dialogue: Res<Dialogue>,
+    sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
+    catalogue: Res<Catalogue>,
+    style: Res<Style>,
+    mut opened_unfinished: Local<bool>,
+) {
+    if !(dialogue.is_changed() || sheet.is_changed() || catalogue.is_changed()) {
+        return;
+    }
+    let mut view = commands.entity(*view);
+    view.despawn_children();
+    let Some((id, quest)) = dialogue.0.as_ref().and_then(|id| catalogue.quests.get_key_value(id))
+    else {
+        return;
+    };
+
+    let stage = sheet.quests.get(id).copied();
+    if dialogue.is_changed() {
+        *opened_unfinished = stage != Some(QuestStage::Done);
+    }
+    let wanted = catalogue.describe(&quest.wants).join(", ");
+    let (speech, reply) = match stage {
+        None => (&quest.offer, Some("I'll do it".to_owned())),
+        Some(QuestStage::Started) => (
+            &quest.reminder,
+            sheet.shortfall(&quest.wants).is_empty().then(|| format!("Hand over {wanted}")),
+        ),
+        Some(QuestStage::Done) if *opened_unfinished => (&quest.thanks, None),
+        Some(QuestStage::Done) => (&quest.farewell, None),
+    };
+
+    view.with_children(|view| {
+        view.spawn(style.panel(Node { width: px(440), padding: px(16).all(), ..column(10.0) }))
+            .with_children(|panel| {
+                panel.spawn(style.bold(&quest.giver, 18.0, style.highlight));
+                panel.spawn(style.text(speech, 14.5, style.text));
+                panel
+                    .spawn(Node { justify_content: JustifyContent::End, ..row(8.0) })
+                    .with_children(|replies| {
+                        if let Some(reply) = reply {
+                            let id = id.clone();
+                            replies.spawn((
+                                style.text_button(&reply),
+                                on_activate(move |world| {
+                                    world.trigger(Command(Order::Talk(id.clone())))
+                                }),
+                            ));
+                        }
+                        replies.spawn((
+                            style.text_button("Goodbye"),
+                            on_activate(|world| world.resource_mut::<Dialogue>().0 = None),
+                        ));
+                    });
+            });
+    });
+}

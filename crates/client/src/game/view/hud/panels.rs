@@ -1,0 +1,178 @@
+//! The tabs at the bottom right, and the drawer that opens above them.
+
+use bevy::{prelude::*, ui_widgets::ScrollArea};
+use farstep_shared::{
+    game::{catalogue::Catalogue, sheet::Sheet},
+    teleport::{Registry, Teleported},
+};
+use lucide_icons::Icon;
+
+use super::{Tooltip, inventory, skills, spellbook};
+use crate::{
+    game::{
+        session::Screen,
+        view::{
+            ViewSystems,
+            screens::Overlay,
+            theme::{Glyphs, Style, column, on_activate},
+        },
+    },
+    teleport::{Icons, LocalTraveller},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Panel>()
+        .add_observer(build_tabs)
+        .add_observer(|_: On<Teleported>, mut panel: ResMut<Panel>| *panel = Panel::None)
+        .add_systems(OnExit(Screen::Playing), |mut panel: ResMut<Panel>| *panel = Panel::None)
+        .add_systems(
+            Update,
+            (fill_drawer, mark_tab.run_if(resource_changed::<Panel>)).in_set(ViewSystems::Draw),
+        );
+}
+
+/// The one that is open.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::game::view) enum Panel {
+    #[default]
+    None,
+    Spellbook,
+    Inventory,
+    Skills,
+    Map,
+}
+
+impl Panel {
+    pub const ALL: [Self; 4] = [Self::Spellbook, Self::Inventory, Self::Skills, Self::Map];
+
+    pub fn key(self) -> (KeyCode, &'static str) {
+        match self {
+            Self::None => (KeyCode::Escape, "Esc"),
+            Self::Spellbook => (KeyCode::KeyB, "B"),
+            Self::Inventory => (KeyCode::KeyI, "I"),
+            Self::Skills => (KeyCode::KeyK, "K"),
+            Self::Map => (KeyCode::KeyM, "M"),
+        }
+    }
+
+    fn title(self) -> (&'static str, Icon) {
+        match self {
+            Self::None => ("Menu", Icon::Menu),
+            Self::Spellbook => ("Spellbook", Icon::BookOpen),
+            Self::Inventory => ("Inventory", Icon::Backpack),
+            Self::Skills => ("Skills", Icon::ScrollText),
+            Self::Map => ("World map", Icon::Map),
+        }
+    }
+
+    pub fn toggle(&mut self, panel: Self) {
+        *self = if *self == panel { Self::None } else { panel };
+    }
+}
+
+#[derive(Component)]
+pub(super) struct Tabs;
+
+#[derive(Component)]
+struct Tab(Panel);
+
+#[derive(Component, Default)]
+#[require(Node, Pickable::IGNORE)]
+pub(super) struct Drawer;
+
+/// What a panel is drawn from.
+pub(super) struct Page<'a> {
+    pub sheet: &'a Sheet,
+    pub catalogue: &'a Catalogue,
+    pub registry: &'a Registry,
+    pub icons: &'a Icons,
+    pub style: &'a Style,
+}
+
+fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
+    for panel in Panel::ALL.into_iter().chain([Panel::None]) {
+        let ((title, icon), (_, key)) = (panel.title(), panel.key());
+        let open = move |world: &mut World| match panel {
+            Panel::None => world.resource_mut::<NextState<Overlay>>().set(Overlay::Menu),
+            panel => world.resource_mut::<Panel>().toggle(panel),
+        };
+        commands.spawn((
+            (
+                Tab(panel),
+                AccessibleLabel::new(title),
+                Tooltip(format!("{title} ({key})")),
+                on_activate(open),
+            ),
+            style.button(Node {
+                width: px(52),
+                height: px(52),
+                justify_content: JustifyContent::Center,
+                ..column(0.0)
+            }),
+            children![glyphs.icon(icon, 22.0, style.text), style.bold(key, 10.0, style.highlight)],
+            ChildOf(add.entity),
+        ));
+    }
+}
+
+fn mark_tab(open: Res<Panel>, style: Res<Style>, tabs: Query<(&Tab, &mut BorderColor)>) {
+    for (tab, mut border) in tabs {
+        *border = BorderColor::all(if tab.0 == *open && *open != Panel::None {
+            style.highlight
+        } else {
+            style.border
+        });
+    }
+}
+
+fn fill_drawer(
+    mut commands: Commands,
+    drawer: Single<Entity, With<Drawer>>,
+    open: Res<Panel>,
+    sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
+    catalogue: Res<Catalogue>,
+    registry: Res<Registry>,
+    icons: Res<Icons>,
+    style: Res<Style>,
+    scrolled: Query<(&ScrollPosition, &Leaf)>,
+) {
+    if !(open.is_changed() || sheet.is_changed() || catalogue.is_changed() || icons.is_changed()) {
+        return;
+    }
+    let mut drawer = commands.entity(*drawer);
+    drawer.despawn_children();
+    let fill = match *open {
+        Panel::Spellbook => spellbook::fill,
+        Panel::Inventory => inventory::fill,
+        Panel::Skills => skills::fill,
+        Panel::None | Panel::Map => return,
+    };
+    let page = Page {
+        sheet: &sheet,
+        catalogue: &catalogue,
+        registry: &registry,
+        icons: &icons,
+        style: &style,
+    };
+    let scroll = scrolled
+        .iter()
+        .find(|(_, leaf)| leaf.0 == *open)
+        .map(|(scroll, _)| scroll.clone())
+        .unwrap_or_default();
+    drawer.with_children(|drawer| {
+        drawer
+            .spawn(style.panel(Node { width: px(330), padding: px(10).all(), ..column(6.0) }))
+            .with_children(|panel| {
+                panel.spawn(style.bold(open.title().0, 17.0, style.highlight));
+                let list =
+                    Node { max_height: px(330), overflow: Overflow::scroll_y(), ..column(4.0) };
+                panel
+                    .spawn((Leaf(*open), list, ScrollArea, scroll))
+                    .with_children(|list| fill(list, &page));
+            });
+    });
+}
+
+/// The scrolling part of a panel, which keeps its place when it is drawn again.
+#[derive(Component)]
+struct Leaf(Panel);

@@ -1,0 +1,55 @@
+//! Levels, and the state of each quest with what to do next.
+
+use bevy::prelude::*;
+use farstep_shared::game::{catalogue::ItemId, sheet::QuestStage};
+
+use super::panels::Page;
+use crate::game::view::theme::{self, column, row};
+
+pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
+    let Page { sheet, catalogue, icons, style, .. } = *page;
+    let entry = || Node { flex_shrink: 0.0, margin: UiRect::bottom(px(4)), ..column(2.0) };
+
+    for (id, skill) in &catalogue.skills {
+        let experience = sheet.skills.get(id).copied().unwrap_or_default();
+        let next = experience.to_next_level();
+        let progress = next.map_or("The highest level".into(), |(needed, _)| {
+            format!("{} experience to the next level", needed.0)
+        });
+        let details = children![
+            style.bold(format!("{} {}", skill.name, experience.level().0), 15.0, style.text),
+            (
+                theme::trough(percent(100), 8.0),
+                children![theme::filling(next.map_or(1.0, |(_, share)| share), style.magic)]
+            ),
+            style.text(progress, 11.5, style.faint),
+        ];
+        let heading = (
+            row(10.0),
+            children![
+                icons.node(&skill.icon, 40.0),
+                (Node { flex_grow: 1.0, ..column(2.0) }, details)
+            ],
+        );
+        list.spawn((entry(), children![heading, style.text(&skill.hint, 11.5, style.faint)]));
+    }
+
+    list.spawn(style.bold("Quests", 17.0, style.highlight));
+    for (id, quest) in &catalogue.quests {
+        let (colour, note) = match sheet.quests.get(id) {
+            None => (style.text, quest.hint.clone()),
+            Some(QuestStage::Done) => (style.met, "Completed.".into()),
+            Some(QuestStage::Started) => {
+                let tally = |(item, wanted): (&ItemId, &u32)| {
+                    format!("{} {}/{wanted}", catalogue.item_name(item), sheet.count(item.as_str()))
+                };
+                let tallies: Vec<_> = quest.wants.iter().map(tally).collect();
+                (style.magic, format!("For {}: {}.", quest.giver, tallies.join(", ")))
+            }
+        };
+        list.spawn((
+            entry(),
+            children![style.bold(&quest.name, 14.0, colour), style.text(note, 11.5, style.faint)],
+        ));
+    }
+}

@@ -1,0 +1,133 @@
+//! Every static model, sculpted once at start and shared by all its instances.
+
+mod buildings;
+mod furniture;
+mod landmarks;
+mod nature;
+mod ruins;
+mod waterfront;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use farstep_shared::game::{catalogue::StationModel, world::PropKind};
+
+use crate::game::sculpt::{Sculpt, Tint};
+
+const BARK: u32 = 0x7a5638;
+const TIMBER: u32 = 0x5e4129;
+const PLANK: u32 = 0xa87c4e;
+const STONE: u32 = 0x9d9a94;
+const PALE_STONE: u32 = 0xc9c3b6;
+const IRON: u32 = 0x3a3a44;
+const SNOW: u32 = 0xf2f6ff;
+
+fn lamplight() -> Tint {
+    Tint::from(0xffc866).glowing(1.5)
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Models>();
+}
+
+#[derive(Resource)]
+pub(super) struct Models {
+    props: HashMap<PropKind, Mesh3d>,
+    tree: [Mesh3d; 2],
+    obelisk: [Mesh3d; 2],
+    pub hearth: Mesh3d,
+    pub flame: Mesh3d,
+    pub sails: Mesh3d,
+    pub loot: Mesh3d,
+    pub bolt: Mesh3d,
+    pub marker: Mesh3d,
+    pub shadow: Mesh3d,
+}
+
+impl Models {
+    pub fn prop(&self, kind: PropKind) -> Mesh3d {
+        self.props[&kind].clone()
+    }
+
+    /// The part that stands still, and the part that circles it.
+    pub fn station(&self, model: StationModel) -> [Mesh3d; 2] {
+        match model {
+            StationModel::Tree => self.tree.clone(),
+            StationModel::Obelisk => self.obelisk.clone(),
+        }
+    }
+}
+
+impl FromWorld for Models {
+    fn from_world(world: &mut World) -> Self {
+        let mut model = |shape: fn(&mut Sculpt)| {
+            let mut sculpt = Sculpt::new(3);
+            shape(&mut sculpt);
+            sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
+        };
+        Self {
+            props: PropKind::ALL.iter().map(|&kind| (kind, model(shape_of(kind)))).collect(),
+            tree: [model(landmarks::spirit_tree), model(landmarks::spirit_lights)],
+            obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
+            hearth: model(landmarks::hearth),
+            flame: model(furniture::flame),
+            sails: model(buildings::sails),
+            loot: model(landmarks::loot),
+            bolt: model(landmarks::bolt),
+            marker: model(landmarks::marker),
+            shadow: model(landmarks::shadow),
+        }
+    }
+}
+
+fn shape_of(kind: PropKind) -> fn(&mut Sculpt) {
+    use PropKind::*;
+    match kind {
+        Oak => |sculpt| nature::broadleaf(sculpt, [0x4f9440, 0x68ac48]),
+        Blossom => |sculpt| nature::broadleaf(sculpt, [0xec92b4, 0xf8bcd0]),
+        Birch => nature::birch,
+        Pine => |sculpt| nature::conifer(sculpt, false),
+        SnowPine => |sculpt| nature::conifer(sculpt, true),
+        ElderTree => nature::elder_tree,
+        DeadTree => nature::dead_tree,
+        Palm => nature::palm,
+        Cactus => nature::cactus,
+        Bush => nature::bush,
+        Fern => nature::fern,
+        Mushroom => nature::mushrooms,
+        Boulder => nature::boulder,
+        Sandstone => nature::sandstone,
+        Basalt => nature::basalt,
+        IceCrystal => nature::ice_crystal,
+        EmberVent => nature::ember_vent,
+        Cottage => buildings::cottage,
+        Townhouse => buildings::townhouse,
+        Cabin => buildings::cabin,
+        Lodge => buildings::lodge,
+        Forge => buildings::forge,
+        Tower => buildings::tower,
+        Windmill => buildings::windmill,
+        Lighthouse => waterfront::lighthouse,
+        Pier => waterfront::pier,
+        Bridge => waterfront::bridge,
+        Boat => waterfront::boat,
+        Stall => furniture::stall,
+        Tent => furniture::tent,
+        Well => furniture::well,
+        Lamp => furniture::lamp,
+        Banner => furniture::banner,
+        Brazier => furniture::brazier,
+        Barrels => furniture::barrels,
+        Cart => furniture::cart,
+        Bench => furniture::bench,
+        Fence => furniture::fence,
+        Stairs => ruins::stairs,
+        Terrace => ruins::terrace,
+        Column => ruins::column,
+        BrokenColumn => ruins::broken_column,
+        Arch => ruins::arch,
+        RuinWall => ruins::wall,
+        Pyramid => ruins::pyramid,
+        Gravestone => ruins::gravestone,
+        Gate => ruins::gate,
+        Shrine => ruins::shrine,
+    }
+}

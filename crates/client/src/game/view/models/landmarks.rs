@@ -1,0 +1,137 @@
+//! What the player uses or picks up, and the marks that help with it.
+
+use bevy::prelude::*;
+
+use super::{PALE_STONE, STONE, TIMBER};
+use crate::game::sculpt::{Sculpt, Tint};
+
+fn spirit_light() -> Tint {
+    Tint::from(0x7cffd8).glowing(1.9)
+}
+
+fn obelisk_light() -> Tint {
+    Tint::from(0xc08cff).glowing(2.0)
+}
+
+pub fn spirit_tree(s: &mut Sculpt) {
+    const WOOD: u32 = 0xb8a890;
+    s.lathe([0.0, -0.6, 0.0], 7, &[(1.15, 0.0), (0.7, 1.6), (0.5, 4.6)], 0x8a7c6c);
+    // Three stems that wind about the trunk, with light in the seams between them.
+    s.around(3, |s, _| {
+        let twist = |level: f32, lead: f32, radius: f32| {
+            let (x, z) = (level * 0.75 + lead).sin_cos();
+            [x * radius, level * 1.05 - 0.2, z * radius]
+        };
+        let girth = [1.0, 0.62, 0.5, 0.48, 0.7];
+        for (level, pair) in girth.windows(2).enumerate() {
+            let level = level as f32;
+            let thickness = 0.42 - 0.04 * level;
+            s.rod(
+                (twist(level, 0.0, pair[0]), thickness),
+                (twist(level + 1.05, 0.0, pair[1]), thickness - 0.04),
+                WOOD,
+            );
+            s.rod(
+                (twist(level, 1.05, pair[0] * 0.98), 0.07),
+                (twist(level + 1.0, 1.05, pair[1] * 1.05), 0.07),
+                spirit_light(),
+            );
+        }
+    });
+    s.around(6, |s, index| {
+        let (reach, height) = if index % 2 == 0 { (2.5, 5.6) } else { (1.9, 6.6) };
+        s.rod(([0.7, 0.45, 0.0], 0.3), ([1.75, -0.15, 0.3], 0.13), WOOD);
+        s.rod(([0.3, 3.8, 0.0], 0.28), ([reach, height, 0.0], 0.12), WOOD);
+        s.blob(
+            [reach, height + 0.4, 0.0],
+            [1.6, 1.0, 1.6],
+            Tint::from([0x2fae9a, 0x48c8a8][usize::from(index % 2)]).glowing(0.25),
+        );
+        s.rod(([reach + 0.6, height, 0.5], 0.015), ([reach + 0.6, height - 1.3, 0.5], 0.015), WOOD);
+        s.lathe(
+            [reach + 0.6, height - 1.7, 0.5],
+            5,
+            &[(0.0, 0.0), (0.16, 0.16), (0.0, 0.45)],
+            spirit_light(),
+        );
+    });
+    s.blob([0.0, 7.9, 0.0], [2.0, 1.2, 2.0], Tint::from(0x7ce4bc).glowing(0.3));
+}
+
+pub fn spirit_lights(s: &mut Sculpt) {
+    s.around(7, |s, _| {
+        let foot = [1.6 + 0.9 * s.roll(), 0.9 + 3.0 * s.roll(), 0.0];
+        s.lathe(foot, 4, &[(0.0, 0.0), (0.07, 0.08), (0.0, 0.16)], spirit_light());
+    });
+}
+
+pub fn obelisk(s: &mut Sculpt) {
+    s.taper([0.0, -0.6, 0.0], [2.0, 0.9, 2.0], [1.8, 1.8], STONE);
+    s.taper([0.0, 0.3, 0.0], [1.55, 0.45, 1.55], [1.3, 1.3], PALE_STONE);
+    s.taper([0.0, 0.75, 0.0], [1.1, 4.3, 1.1], [0.72, 0.72], 0x3c3858);
+    s.taper([0.0, 5.05, 0.0], [0.84, 0.14, 0.84], [0.84, 0.84], 0xf0c050);
+    s.lathe([0.0, 5.4, 0.0], 4, &[(0.0, 0.0), (0.5, 0.4), (0.0, 1.4)], obelisk_light());
+    s.around(4, |s, side| {
+        for rune in 0..5_u8 {
+            let (y, z) = (1.2 + 0.74 * f32::from(rune), 0.53 - 0.0327 * f32::from(rune));
+            s.block([0.0, y, z], [0.06, 0.48, 0.05], obelisk_light());
+            let lean = [50.0, -50.0, 90.0][usize::from((rune + side) % 3)];
+            s.turned([0.0, y + 0.22, z], [0.0, 0.0, lean], |s| {
+                s.block([0.0, -0.1, 0.0], [0.06, 0.36, 0.05], obelisk_light())
+            });
+        }
+    });
+}
+
+pub fn obelisk_shards(s: &mut Sculpt) {
+    s.around(5, |s, index| {
+        let foot = [1.35, 2.6 + 0.45 * f32::from(index * 2 % 5), 0.0];
+        s.lathe(
+            foot,
+            4,
+            &[(0.0, 0.0), (0.17, 0.3), (0.0, 0.7)],
+            if index % 2 == 0 { obelisk_light() } else { 0x3c3858.into() },
+        );
+    });
+}
+
+pub fn hearth(s: &mut Sculpt) {
+    s.around(8, |s, _| s.blob([0.68, 0.14, 0.0], [0.24, 0.24, 0.3], PALE_STONE));
+    s.lathe([0.0, -0.1, 0.0], 8, &[(0.6, 0.0), (0.5, 0.22)], Tint::from(0xc8380c).glowing(1.0));
+    s.around(4, |s, _| s.rod(([0.5, 0.12, 0.0], 0.09), ([0.05, 0.55, 0.08], 0.07), TIMBER));
+}
+
+pub fn loot(s: &mut Sculpt) {
+    s.blob([0.0, 0.2, 0.0], [0.27, 0.23, 0.27], 0xb5864e);
+    s.lathe([0.0, 0.38, 0.0], 6, &[(0.1, 0.0), (0.07, 0.06), (0.15, 0.17)], 0xd8b078);
+    s.lathe(
+        [0.0, 0.75, 0.0],
+        4,
+        &[(0.0, 0.0), (0.08, 0.13), (0.0, 0.26)],
+        Tint::from(0xffe07a).glowing(2.2),
+    );
+}
+
+pub fn bolt(s: &mut Sculpt) {
+    s.ball([0.0; 3], [0.17; 3], Tint::from(0xd8f0ff).glowing(3.5));
+    s.rod(([0.0; 3], 0.15), ([0.0, 0.0, 1.1], 0.0), Tint::from(0x58a4ff).glowing(2.5));
+}
+
+pub fn marker(s: &mut Sculpt) {
+    let gold = Tint::from(0xffd866).glowing(1.2);
+    s.around(4, |s, _| s.sheet([[0.3, 0.1, 0.0], [0.58, 0.16, 0.16], [0.58, 0.16, -0.16]], gold));
+}
+
+/// A soft disc. Red is its opacity.
+pub fn shadow(s: &mut Sculpt) {
+    let rim = |index: u8| {
+        (
+            Quat::from_rotation_y(f32::from(index) * std::f32::consts::TAU / 12.0)
+                * Vec3::new(0.75, 0.07, 0.0),
+            Vec3::ZERO,
+        )
+    };
+    for index in 0..12 {
+        s.shaded_triangle([(Vec3::Y * 0.07, Vec3::X * 0.6), rim(index), rim(index + 1)]);
+    }
+}

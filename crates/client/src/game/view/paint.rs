@@ -1,0 +1,78 @@
+//! The one material that the whole world is drawn with. With a single shader, a new place never
+//! has a pipeline to compile, and a software renderer has little to do for each pixel.
+
+use bevy::{
+    asset::{AssetPath, embedded_asset, embedded_path},
+    prelude::*,
+    render::render_resource::{AsBindGroup, ShaderType},
+    shader::ShaderRef,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "paint.wgsl");
+    app.add_plugins(MaterialPlugin::<Paint>::default()).init_resource::<Paints>();
+}
+
+/// The light and the weather. Colours are linear.
+#[derive(ShaderType, Clone, Copy, Default, PartialEq)]
+pub(super) struct Air {
+    pub horizon: Vec3,
+    pub fog_start: f32,
+    pub zenith: Vec3,
+    pub fog_end: f32,
+    pub sunlight: Vec3,
+    pub shade: Vec3,
+}
+
+/// The shader has the same numbers.
+#[derive(Clone, Copy)]
+enum Finish {
+    Solid,
+    /// Dissolves close to the camera, so that a branch never hides the player.
+    Yielding,
+    Water,
+    Sky,
+    Shadow,
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(super) struct Paint {
+    #[uniform(0)]
+    pub air: Air,
+    #[uniform(0)]
+    finish: u32,
+}
+
+impl Material for Paint {
+    fn fragment_shader() -> ShaderRef {
+        AssetPath::from_path_buf(embedded_path!("paint.wgsl")).with_source("embedded").into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.finish == Finish::Shadow as u32 { AlphaMode::Blend } else { AlphaMode::Opaque }
+    }
+}
+
+#[derive(Resource)]
+pub(super) struct Paints {
+    pub solid: MeshMaterial3d<Paint>,
+    pub yielding: MeshMaterial3d<Paint>,
+    pub water: MeshMaterial3d<Paint>,
+    pub sky: MeshMaterial3d<Paint>,
+    pub shadow: MeshMaterial3d<Paint>,
+}
+
+impl FromWorld for Paints {
+    fn from_world(world: &mut World) -> Self {
+        let mut paint = |finish: Finish| {
+            MeshMaterial3d(world.add_asset(Paint { air: default(), finish: finish as u32 }))
+        };
+        Self {
+            solid: paint(Finish::Solid),
+            yielding: paint(Finish::Yielding),
+            water: paint(Finish::Water),
+            sky: paint(Finish::Sky),
+            shadow: paint(Finish::Shadow),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+// Vertex colour under one sun and a tinted sky, fading into the horizon.
+// A vertex's alpha is 1 for plain paint, and falls as it glows.
+
+#import bevy_pbr::{
+    forward_io::VertexOutput,
+    mesh_view_bindings::{globals, lights, view},
+    mesh_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT,
+    shadows::fetch_directional_shadow,
+}
+
+struct Air {
+    horizon: vec3<f32>,
+    fog_start: f32,
+    zenith: vec3<f32>,
+    fog_end: f32,
+    sunlight: vec3<f32>,
+    shade: vec3<f32>,
+}
+
+struct Paint {
+    air: Air,
+    finish: u32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> paint: Paint;
+
+const YIELDING: u32 = 1u;
+const WATER: u32 = 2u;
+const SKY: u32 = 3u;
+const SHADOW: u32 = 4u;
+const BRIGHTEST_GLOW: f32 = 4.0;
+
+fn sky(direction: vec3<f32>) -> vec3<f32> {
+    return mix(paint.air.horizon, paint.air.zenith, smoothstep(0.02, 0.5, direction.y));
+}
+
+fn sunlit(in: VertexOutput, normal: vec3<f32>) -> f32 {
+    let sun = &lights.directional_lights[0];
+    var lit = max(dot(normal, (*sun).direction_to_light), 0.0);
+    if ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
+        let view_z = (view.view_from_world * in.world_position).z;
+        lit *= fetch_directional_shadow(0u, in.world_position, normal, view_z, in.position.xy);
+    }
+    return lit;
+}
+
+// From 0 to 1, evenly spread over any few pixels.
+fn dither(pixel: vec2<f32>) -> f32 {
+    return fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));
+}
+
+// Crests of light that drift over the water.
+fn ripples(at: vec2<f32>) -> f32 {
+    let t = globals.time;
+    let swell = sin(at.x * 0.55 + t * 0.8 + 1.7 * sin(at.y * 0.31 - t * 0.4));
+    let chop = sin(at.y * 1.3 - t * 0.6 + 1.3 * sin(at.x * 0.43 + t * 0.5));
+    return 0.03 * swell + 0.22 * smoothstep(0.86, 0.9, swell * chop);
+}
+
+@fragment
+fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+    let offset = in.world_position.xyz - view.world_position;
+    let distance = length(offset);
+    let direction = offset / distance;
+    let fog = smoothstep(paint.air.fog_start, paint.air.fog_end, length(offset.xz));
+
+    if paint.finish == SKY {
+        // Red is 0 on the dome and 1 on a cloud.
+        let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y);
+        let white = paint.air.horizon * 0.6 + paint.air.sunlight * (0.42 + 0.16 * in.world_normal.y);
+        return vec4(mix(sky(direction), white, cloud * 0.85), 1.0);
+    }
+    if paint.finish == SHADOW {
+        return vec4(0.0, 0.0, 0.01, in.color.r * (1.0 - fog));
+    }
+    if paint.finish == YIELDING && dither(in.position.xy) > (distance - 4.5) * 0.8 {
+        discard;
+    }
+
+    let normal = normalize(in.world_normal);
+    let light = paint.air.shade * (0.82 + 0.18 * normal.y) + paint.air.sunlight * sunlit(in, normal);
+    let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
+    var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
+    if paint.finish == WATER {
+        let glancing = pow(1.0 - abs(direction.y), 5.0);
+        colour = mix(colour, paint.air.horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
+    }
+    return vec4(mix(colour, sky(direction), fog), 1.0);
+}

@@ -1,0 +1,49 @@
+use bevy::{
+    camera::Hdr,
+    post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
+    prelude::*,
+    render::renderer::RenderAdapterInfo,
+};
+
+use crate::game::preferences::Quality;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, choose)
+        .add_systems(Update, apply.run_if(resource_changed::<Quality>));
+}
+
+#[derive(Resource)]
+pub(super) struct Requested(pub Option<Quality>);
+
+fn choose(mut commands: Commands, requested: Res<Requested>, adapter: Res<RenderAdapterInfo>) {
+    // Bevy does not export the type, so it is known by name.
+    let in_software = format!("{:?}", adapter.device_type) == "Cpu";
+    commands.insert_resource(requested.0.unwrap_or(if in_software {
+        Quality::Low
+    } else {
+        Quality::High
+    }));
+}
+
+fn apply(
+    mut commands: Commands,
+    quality: Res<Quality>,
+    camera: Single<Entity, With<Camera3d>>,
+    mut sun: Single<&mut DirectionalLight>,
+) {
+    sun.shadow_maps_enabled = *quality == Quality::High;
+    let mut camera = commands.entity(*camera);
+    match *quality {
+        Quality::Low => camera.remove::<(Bloom, Hdr)>().insert(Msaa::Off),
+        // Only what is brighter than white blooms, so that the palette stays crisp.
+        Quality::High => camera.insert((
+            Msaa::Sample4,
+            Bloom {
+                intensity: 0.3,
+                prefilter: BloomPrefilter { threshold: 1.0, threshold_softness: 0.2 },
+                composite_mode: BloomCompositeMode::Additive,
+                ..Bloom::NATURAL
+            },
+        )),
+    };
+}

@@ -1,0 +1,156 @@
+//! The game's fonts and the pieces that its screens are made of. The palette is [`TeleportStyle`],
+//! so the plugin's widgets and the game's cannot drift apart.
+
+use bevy::{
+    input_focus::{InputFocus, InputFocusVisible, tab_navigation::TabIndex},
+    prelude::*,
+    text::{EditableText, TextCursorStyle},
+    ui_widgets::{Activate, observe},
+    window::PrimaryWindow,
+};
+use lucide_icons::Icon;
+
+pub(super) use crate::teleport::TeleportStyle as Style;
+
+/// The HUD is laid out for a window of this size, and scales with the real one.
+const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
+
+pub(super) fn plugin(app: &mut App) {
+    let world = app.world_mut();
+    let mut font = |bytes: &[u8]| world.add_asset(Font::from_bytes(bytes.to_vec()));
+    let style = Style {
+        font: font(notosans::REGULAR_TTF),
+        bold_font: font(notosans::BOLD_TTF),
+        ..default()
+    };
+    let glyphs = Glyphs(font(lucide_icons::LUCIDE_FONT_BYTES));
+    app.insert_resource(style).insert_resource(glyphs).add_systems(Update, (scale, ring_focus));
+}
+
+#[derive(Resource)]
+pub(super) struct Glyphs(Handle<Font>);
+
+/// Text that is a picture, and so means nothing to a screen reader.
+#[derive(Component)]
+pub(super) struct Decorative;
+
+impl Glyphs {
+    pub fn icon(&self, icon: Icon, size: f32, colour: Color) -> impl Bundle + use<> {
+        let font =
+            TextFont { font: self.0.clone().into(), font_size: FontSize::Px(size), ..default() };
+        (Text::new(icon.unicode()), font, TextColor(colour), Decorative, Pickable::IGNORE)
+    }
+}
+
+pub(super) fn column(gap: f32) -> Node {
+    Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() }
+}
+
+pub(super) fn row(gap: f32) -> Node {
+    Node { column_gap: px(gap), align_items: AlignItems::Center, ..default() }
+}
+
+/// Fills the screen, and centres what it holds.
+pub(super) fn whole_screen() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::Center,
+        ..column(12.0)
+    }
+}
+
+/// Keeps text readable over the world.
+pub(super) fn shadow() -> TextShadow {
+    TextShadow { offset: Vec2::splat(1.2), color: Color::BLACK.with_alpha(0.9) }
+}
+
+/// Makes a button run this when it is activated.
+pub(super) fn on_activate(
+    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
+) -> impl Bundle {
+    observe(move |_: On<Activate>, mut commands: Commands| commands.queue(action.clone()))
+}
+
+/// A button that Tab can reach.
+pub(super) fn menu_button(
+    style: &Style,
+    text: &str,
+    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
+) -> impl Bundle {
+    (style.text_button(text), TabIndex(0), on_activate(action))
+}
+
+pub(super) fn text_field(style: &Style, label: &str, value: &str) -> impl Bundle + use<> {
+    (
+        Node {
+            flex_grow: 1.0,
+            padding: UiRect::axes(px(10), px(7)),
+            border: px(1.5).all(),
+            border_radius: BorderRadius::all(px(7)),
+            ..default()
+        },
+        (
+            EditableText { max_characters: Some(200), ..EditableText::new(value) },
+            TextLayout::no_wrap(),
+        ),
+        TextFont { font: style.font.clone().into(), font_size: FontSize::Px(15.0), ..default() },
+        (TextColor(style.text), TextCursorStyle { color: style.highlight, ..default() }),
+        (BackgroundColor(Color::BLACK.with_alpha(0.6)), BorderColor::all(style.border)),
+        (TabIndex(0), AccessibleLabel::new(label)),
+    )
+}
+
+/// A bar's trough. Give it a [`filling`].
+pub(super) fn trough(width: Val, height: f32) -> impl Bundle {
+    let node = Node {
+        width,
+        height: px(height),
+        border_radius: BorderRadius::all(px(height / 2.0)),
+        ..default()
+    };
+    (node, BackgroundColor(Color::BLACK.with_alpha(0.8)), Pickable::IGNORE)
+}
+
+pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
+    let node = Node {
+        width: percent(100.0 * share),
+        height: percent(100),
+        border_radius: BorderRadius::MAX,
+        ..default()
+    };
+    (node, BackgroundColor(colour), Pickable::IGNORE)
+}
+
+/// Shows or hides a node. Layout is redone only if that is a change.
+pub(super) fn show(node: Mut<Node>, shown: bool) {
+    node.map_unchanged(|node| &mut node.display).set_if_neq(if shown {
+        Display::Flex
+    } else {
+        Display::None
+    });
+}
+
+fn scale(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<UiScale>) {
+    // In steps, since every new scale draws every glyph again.
+    let fit = (((window.size() / DESIGN_SIZE).min_element() * 10.0).floor() / 10.0).max(0.5);
+    if scale.0 != fit {
+        scale.0 = fit;
+    }
+}
+
+fn ring_focus(
+    mut commands: Commands,
+    focus: Res<InputFocus>,
+    visible: Res<InputFocusVisible>,
+    style: Res<Style>,
+    stops: Query<Entity, With<TabIndex>>,
+) {
+    for stop in stops.iter().filter(|_| focus.is_changed() || visible.is_changed()) {
+        let colour =
+            if visible.0 && focus.get() == Some(stop) { style.highlight } else { Color::NONE };
+        commands.entity(stop).try_insert(Outline::new(px(2), px(1), colour));
+    }
+}

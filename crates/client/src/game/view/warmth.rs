@@ -1,0 +1,95 @@
+//! What the GPU adds to "warm": cells uploaded, and no pipeline still compiling.
+
+use bevy::{
+    diagnostic::FrameCount,
+    prelude::*,
+    render::{MainWorld, RenderApp, render_resource::PipelineCache},
+};
+use farstep_shared::{game::world::CellId, teleport::WarmPoint};
+
+use super::{avatar::Effects, scenery::Uploaded};
+use crate::{
+    game::{
+        session::{Curtain, Screen},
+        streaming::{Cells, WARM_RADIUS},
+    },
+    teleport::{LocalTraveller, PortalPlugin, TeleportClientSystems},
+};
+
+/// The renderer runs a frame behind, so what it is given is on the GPU after this many.
+const UPLOAD_FRAMES: u32 = 2;
+/// An empty queue can also mean that nothing has been queued yet, so it must stay empty this long.
+const QUIET_FRAMES: u32 = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<QuietFrames>()
+        .add_systems(Update, (rehearse, hold_points).chain().in_set(TeleportClientSystems::Warm))
+        .add_systems(Update, end_rehearsal.in_set(TeleportClientSystems::Draw));
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        renderer.add_systems(ExtractSchedule, watch_pipelines);
+    }
+}
+
+/// Frames since a pipeline was last waiting.
+#[derive(Resource, Default)]
+struct QuietFrames(u32);
+
+fn watch_pipelines(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
+    let mut quiet = main.resource_mut::<QuietFrames>();
+    quiet.0 =
+        if pipelines.waiting_pipelines().next().is_some() { 0 } else { quiet.0.saturating_add(1) };
+}
+
+fn hold_points(
+    frame: Res<FrameCount>,
+    quiet: Res<QuietFrames>,
+    cells: Res<Cells>,
+    uploads: Query<&Uploaded>,
+    points: Query<&mut WarmPoint>,
+) {
+    let on_the_gpu = |cell| {
+        let upload = cells.get(cell).and_then(|entity| uploads.get(entity).ok());
+        upload.is_some_and(|upload| frame.0.wrapping_sub(upload.0) >= UPLOAD_FRAMES)
+    };
+    for mut point in points {
+        if quiet.0 < QUIET_FRAMES
+            || !CellId::around(point.position.xz(), WARM_RADIUS).all(on_the_gpu)
+        {
+            point.hold();
+        }
+    }
+}
+
+#[derive(Component)]
+struct Rehearsal;
+
+/// Plays every effect behind the curtain, so that the first teleport has nothing to compile.
+fn rehearse(
+    mut commands: Commands,
+    camera: Single<Entity, With<Camera3d>>,
+    players: Query<(), Added<LocalTraveller>>,
+    effects: Res<Effects>,
+    mut quiet: ResMut<QuietFrames>,
+) {
+    if !players.is_empty() {
+        quiet.0 = 0;
+        let stage = (Transform::from_xyz(0.0, -1.0, -6.0), Visibility::default(), ChildOf(*camera));
+        commands.spawn((
+            Rehearsal,
+            stage,
+            DespawnOnExit(Screen::Entering),
+            children![PortalPlugin::rehearsal(), effects.sparkles()],
+        ));
+    }
+}
+
+/// It ends in the frame in which the curtain starts to rise.
+fn end_rehearsal(
+    mut commands: Commands,
+    curtain: Single<&Curtain>,
+    rehearsal: Single<Entity, With<Rehearsal>>,
+) {
+    if curtain.opacity < 1.0 {
+        commands.entity(*rehearsal).despawn();
+    }
+}
