@@ -30,6 +30,8 @@ pub use station_menu::{
     OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
 };
 pub use status::{LocalTraveller, StopCast, TeleportAbandoned, TeleportStatus};
+#[cfg(feature = "game")]
+pub(crate) use style::show;
 pub use style::{Icons, TeleportStyle};
 pub use transition::{Covered, Released, Revealed, Transition};
 

@@ -107,6 +107,7 @@ fn play(cli: Cli, printer: Printer) -> Result<(), String> {
     let profile = Profile { data, content, source, settings: Settings::load(None, &cli.set)? };
 
     let mut app = App::new();
+    app.set_error_handler(bevy::ecs::error::error);
     if cli.headless {
         app.add_plugins((
             super::headless_engine(),

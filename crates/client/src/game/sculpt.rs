@@ -27,6 +27,10 @@ pub struct Tint {
 }
 
 impl Tint {
+    pub fn times(self, brightness: f32) -> Self {
+        Self { colour: self.colour * brightness, ..self }
+    }
+
     pub fn glowing(self, glow: f32) -> Self {
         Self { glow, ..self }
     }
@@ -108,8 +112,7 @@ impl Sculpt {
 
     /// A convex polygon, anticlockwise as seen from outside. Each is a shade off its neighbours.
     pub fn face(&mut self, corners: &[Vec3], tint: impl Into<Tint>) {
-        let mut tint = tint.into();
-        tint.colour *= 0.955 + 0.09 * self.roll();
+        let tint = tint.into().times(0.955 + 0.09 * self.roll());
         for pair in corners[1..].windows(2) {
             let triangle =
                 [corners[0], pair[0], pair[1]].map(|corner| self.frame.transform_point3(corner));
@@ -136,11 +139,11 @@ impl Sculpt {
         }
     }
 
-    /// A level triangle with a colour at each corner.
-    pub fn shaded_triangle(&mut self, corners: [(Vec3, Vec3); 3]) {
-        corners
-            .into_iter()
-            .for_each(|(corner, colour)| self.vertex(corner, Vec3::Y, colour.into()));
+    /// A flat triangle with a tint at each corner.
+    pub fn shaded_triangle(&mut self, corners: [(Vec3, Tint); 3]) {
+        let [a, b, c] = corners.map(|(corner, _)| corner);
+        let normal = (b - a).cross(c - a).normalize();
+        corners.into_iter().for_each(|(corner, tint)| self.vertex(corner, normal, tint));
     }
 
     /// A box that stands on `foot`.

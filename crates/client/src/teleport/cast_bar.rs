@@ -35,7 +35,7 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
         style.magic.darker(0.22).into(),
         style.magic.darker(0.05).into(),
     ]);
-    commands.entity(add.entity).insert(Visibility::Hidden).with_child((
+    commands.entity(add.entity).with_child((
         style.panel(Node {
             width: px(320),
             height: px(28),
@@ -57,17 +57,13 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
 
 fn fill(
     status: Res<TeleportStatus>,
-    bars: Query<&mut Visibility, With<CastBar>>,
+    bars: Query<&mut Node, (With<CastBar>, Without<Fill>)>,
     fills: Query<&mut Node, With<Fill>>,
     captions: Query<&mut Text, With<Caption>>,
 ) {
     let cast = status.cast();
-    for mut visibility in bars {
-        visibility.set_if_neq(if cast.is_some() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
+    for bar in bars {
+        style::show(bar, cast.is_some());
     }
     let Some((route, progress)) = cast else { return };
     for mut fill in fills {

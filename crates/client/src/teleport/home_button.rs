@@ -123,8 +123,7 @@ fn refresh(
             .get_mut(parts.overlay)?
             .map_unchanged(|node| &mut node.height)
             .set_if_neq(percent(100.0 * left));
-        let display = if cooldown.is_some() { Display::Flex } else { Display::None };
-        nodes.get_mut(parts.countdown)?.map_unchanged(|node| &mut node.display).set_if_neq(display);
+        style::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
         let remaining = cooldown.unwrap_or_default().remaining;
         texts.get_mut(parts.countdown)?.0.set_if_neq(Text(Countdown(remaining).to_string()));
     }

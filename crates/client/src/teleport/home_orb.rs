@@ -59,14 +59,14 @@ fn build(
         )
     };
     let turned = |degrees| UiTransform::from_rotation(Rot2::degrees(degrees));
-    let face = BackgroundColor(style.panel.with_alpha(1.0));
+    let face = BackgroundColor(style.panel);
     commands
         .entity(add.entity)
         .insert((
             (
                 Button,
                 ActivateOnPress,
-                AccessibleLabel::new("Home orb"),
+                AccessibleLabel::new("Minimap home orb"),
                 BackgroundGradient::default(),
             ),
             Outline::new(px(1.5), px(0), style.border),

@@ -41,6 +41,7 @@ impl Plugin for StationMenuPlugin {
                         warm_ahead,
                         list::draw,
                         list::mark_selection,
+                        list::hide_idle_scrollbar,
                         dialog::draw,
                         prompt::show,
                     )

@@ -62,7 +62,7 @@ impl Default for TeleportStyle {
         Self {
             font: default(),
             bold_font: default(),
-            panel: Color::srgba_u8(20, 24, 38, 248),
+            panel: Color::srgb_u8(22, 26, 41),
             border: Color::srgb_u8(112, 100, 76),
             button: Color::srgb_u8(44, 53, 80),
             text: Color::srgb_u8(240, 236, 224),
@@ -143,6 +143,15 @@ fn shade_buttons(
             (false, false) => style.button,
         }));
     }
+}
+
+/// Shows or hides a node. Layout is redone only if that is a change.
+pub(crate) fn show(node: Mut<Node>, shown: bool) {
+    node.map_unchanged(|node| &mut node.display).set_if_neq(if shown {
+        Display::Flex
+    } else {
+        Display::None
+    });
 }
 
 /// Inserts or removes `InteractionDisabled`, if that would change anything.

@@ -3,6 +3,7 @@ use farstep_shared::game::{
     character::{Body, Health, Identity},
     net::Afflictions,
     sheet::Sheet,
+    skills::Level,
 };
 
 use crate::harness::*;
@@ -66,7 +67,7 @@ fn a_monster_fights_back_gives_experience_and_drops_runes() {
 
     assert!(game.get::<Health>(ada).current < 30);
     assert_eq!(game.refusal(ada, "home")["reason"], "in_combat");
-    assert_eq!(game.get::<Sheet>(ada).skills["magic"].0 - before.skills["magic"].0, 12 * 4);
+    assert_eq!(game.get::<Sheet>(ada).skills["magic"].0 - before.skills["magic"].0, 12 * 5);
     (0..3).for_each(|_| hunt(&mut game, ada));
     assert!(game.count(ada, "air_rune") > 60);
 }
@@ -148,4 +149,25 @@ fn no_monster_chases_to_within_forty_metres_of_a_town() {
         assert!(monsters.iter().all(|(_, body)| body.position.xz().distance(ELDERWOOD) > 43.0));
     }
     game.assert_at(ada, ELDERWOOD);
+}
+
+/// Five minutes against the weakest monster, carried forward.
+#[test]
+fn magic_40_takes_about_fifteen_minutes_and_58_under_an_hour() {
+    let mut game = Game::new();
+    let ada = game.join_at("ada", WISPS);
+    let (start, before) = (game.now(), game.get::<Sheet>(ada).skills["magic"].0);
+
+    while game.now() - start < seconds(300.0) {
+        if game.view(ada)["health"].as_u64() < Some(8) {
+            game.advance(seconds(25.0));
+        }
+        hunt(&mut game, ada);
+    }
+
+    let per_minute = (game.get::<Sheet>(ada).skills["magic"].0 - before) as f32 * 60.0
+        / (game.now() - start).as_secs_f32();
+    let [to_40, to_58] =
+        [40, 58].map(|level| (Level(level).threshold().0 - before) as f32 / per_minute);
+    assert!((12.0..18.0).contains(&to_40) && to_58 < 60.0, "{to_40} and {to_58} minutes");
 }

@@ -28,7 +28,7 @@ use farstep_server::game::{
     store::Store,
 };
 use farstep_server::teleport::Owner;
-pub use farstep_shared::teleport::testing::STEP;
+pub use farstep_shared::teleport::testing::{STEP, Weather};
 use farstep_shared::{
     game::{
         console::{Line, Printer},
@@ -38,10 +38,7 @@ use farstep_shared::{
         orders::Order,
         sheet::Sheet,
     },
-    teleport::{
-        Journey, Phase, TICK,
-        testing::{Stage, Weather},
-    },
+    teleport::{Journey, Phase, TICK, testing::Stage},
 };
 use serde_json::Value;
 use tempfile::TempDir;

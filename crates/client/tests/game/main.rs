@@ -1,5 +1,5 @@
 //! The game as its players and operators meet it: a real server and real clients, stepped on
-//! virtual time. `binaries` alone runs the programs themselves.
+//! virtual time. `binaries` and `strangers` alone run the programs themselves.
 
 mod binaries;
 mod cases;
@@ -7,10 +7,13 @@ mod combat;
 mod harness;
 mod home;
 mod logins;
+mod other_game;
+mod programs;
 mod quests;
 mod reloading;
 mod saves;
 mod spells;
 mod stations;
+mod strangers;
 mod transition;
 mod walking;

@@ -26,7 +26,7 @@ const ATTACK_INTERVAL: Duration = TICK.saturating_mul(3);
 const MONSTER_REACH: f32 = 1.9;
 /// A fight ends when its two sides are farther apart than this.
 const OUT_OF_SIGHT: f32 = 45.0;
-const EXPERIENCE_PER_DAMAGE: u32 = 4;
+const EXPERIENCE_PER_DAMAGE: u32 = 5;
 /// One point of health returns this often, out of combat.
 const HEALING_INTERVAL: Duration = TICK.saturating_mul(2);
 const TELEBLOCK_CHANCE: f32 = 0.5;

@@ -42,6 +42,8 @@ impl Stop {
 }
 
 pub(super) fn run(mut app: App) -> Result<(), String> {
+    // A failed system costs one step of one feature. A panic would cost everyone their game.
+    app.set_error_handler(bevy::ecs::error::error);
     app.finish();
     app.cleanup();
     // Task pools are shared with an embedding client, whose meshing would hold up the simulation.

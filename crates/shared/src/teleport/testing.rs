@@ -1,6 +1,8 @@
 //! Steps a server `App` and its client `App`s by hand, on virtual time, with no display or socket.
 
-use std::{collections::VecDeque, sync::mpsc::TryRecvError, time::Duration};
+mod wire;
+
+use std::time::Duration;
 
 use bevy::{
     ecs::schedule::SingleThreadedExecutor, prelude::*, state::app::StatesPlugin,
@@ -10,8 +12,10 @@ use bevy_replicon::prelude::*;
 
 use super::{
     TeleportPlugin,
-    link::{Link, LinkPlugin, Packet},
+    link::{Link, LinkPlugin},
 };
+pub use wire::Weather;
+use wire::Wire;
 
 /// The virtual time that passes in one [`Stage::step`].
 pub const STEP: Duration = Duration::from_millis(50);
@@ -33,19 +37,6 @@ pub fn app() -> App {
 /// A client's place on a [`Stage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seat(usize);
-
-/// What the network and the machine do to one client.
-#[derive(Clone, Debug, Default)]
-pub struct Weather {
-    /// The time that a message takes in each direction.
-    pub delay: Duration,
-    /// The client's messages wait until this is unset.
-    pub uplink_blocked: bool,
-    /// The server's messages wait until this is unset.
-    pub downlink_blocked: bool,
-    /// The client runs no frames. Its next one is as long as the freeze.
-    pub frozen: bool,
-}
 
 /// A server, its clients, and the network between them.
 pub struct Stage {
@@ -84,10 +75,9 @@ impl Stage {
     /// Lays a new wire for this seat. Returns the server's entity for it, and the end that the
     /// client should spawn.
     pub fn wire(&mut self, seat: Seat) -> (Entity, Link) {
-        let (server_end, server_side) = Link::pair();
-        let (client_end, client_side) = Link::pair();
-        self.clients[seat.0].wire =
-            Some(Wire { server_side, client_side, up: default(), down: default() });
+        let seed = self.now.as_millis() as u64 ^ ((seat.0 as u64) << 48);
+        let (wire, server_end, client_end) = Wire::new(self.server.world().resource(), seed);
+        self.clients[seat.0].wire = Some(wire);
         (self.server.world_mut().spawn(server_end.client()).id(), client_end)
     }
 
@@ -144,47 +134,7 @@ impl Stage {
 
 impl Client {
     fn relay(&mut self, now: Duration) {
-        let Some(wire) = &mut self.wire else { return };
-        let due = now + self.weather.delay;
-        wire.up.collect(&mut wire.client_side, due);
-        wire.down.collect(&mut wire.server_side, due);
-        let up_open = self.weather.uplink_blocked || wire.up.deliver(&wire.server_side, now);
-        let down_open = self.weather.downlink_blocked || wire.down.deliver(&wire.client_side, now);
-        if !(up_open && down_open) {
-            self.wire = None;
-        }
-    }
-}
-
-struct Wire {
-    server_side: Link,
-    client_side: Link,
-    up: Lane,
-    down: Lane,
-}
-
-#[derive(Default)]
-struct Lane {
-    in_flight: VecDeque<(Duration, Packet)>,
-    sender_gone: bool,
-}
-
-impl Lane {
-    fn collect(&mut self, from: &mut Link, due: Duration) {
-        loop {
-            match from.receive() {
-                Ok(packet) => self.in_flight.push_back((due, packet)),
-                Err(error) => return self.sender_gone = error == TryRecvError::Disconnected,
-            }
-        }
-    }
-
-    /// Returns whether anything more can come.
-    fn deliver(&mut self, to: &Link, now: Duration) -> bool {
-        while let Some((_, packet)) = self.in_flight.pop_front_if(|(due, _)| *due <= now) {
-            to.send(packet);
-        }
-        !(self.sender_gone && self.in_flight.is_empty())
+        self.wire.take_if(|wire| !wire.relay(&self.weather, now));
     }
 }
 

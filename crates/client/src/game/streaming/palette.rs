@@ -32,11 +32,16 @@ pub(super) fn paving(climate: &Climate) -> Vec3 {
 
 /// The terrain at a point whose face has this much of its normal pointing up.
 pub(super) fn ground(terrain: &Terrain, at: Vec3, upright: f32) -> Tint {
+    let mottle = terrain.noise(at.xz(), 37.0) + 0.4 * terrain.noise(at.xz(), 9.0);
+    mottled(terrain, at, upright, mottle)
+}
+
+fn mottled(terrain: &Terrain, at: Vec3, upright: f32, mottle: f32) -> Tint {
     let point = at.xz();
     let climate = terrain.climate(point);
-    let light =
-        smoothstep(-0.45, 0.45, terrain.noise(point, 37.0) + 0.4 * terrain.noise(point, 9.0));
-    let rock = smoothstep(0.84, 0.74, upright);
+    let light = smoothstep(-0.45, 0.45, mottle);
+    let rock = smoothstep(0.84, 0.74, upright)
+        * smoothstep(0.25, 0.0, terrain.noise(point, 11.0) - 0.3 * (0.74 - upright));
     let cover = terrain.cover(point);
     let worn = cover.filter(|&(cover, _)| cover == Cover::Path).map_or(0.0, |(_, weight)| weight);
     let soil = climate.blend(|biome| {
@@ -67,8 +72,9 @@ pub(in crate::game) fn map_colour(terrain: &Terrain, at: Vec3, normal: Vec3) -> 
     let colour = if at.y < SEA_LEVEL {
         water(SEA_LEVEL - at.y + 0.4)
     } else {
-        ground(terrain, at, normal.y).colour
-            * (0.92 - 0.8 * (normal.x + normal.z)).clamp(0.45, 1.25)
+        // At this scale the grass's own pattern would be noise, so height takes its place.
+        let plain = mottled(terrain, at, normal.y, (at.y - 12.0) / 30.0).colour;
+        plain * (0.92 - 0.45 * (normal.x + normal.z)).clamp(0.55, 1.2)
     };
     pixel(colour)
 }

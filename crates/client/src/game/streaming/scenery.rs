@@ -76,23 +76,31 @@ fn face(
     let centre = corners.into_iter().sum::<Vec3>() / 3.0;
     if corners.iter().any(|corner| corner.y < SEA_LEVEL) {
         water.shaded_triangle(
-            corners.map(|corner| (corner.with_y(SEA_LEVEL), palette::water(SEA_LEVEL - corner.y))),
+            corners.map(|corner| {
+                (corner.with_y(SEA_LEVEL), palette::water(SEA_LEVEL - corner.y).into())
+            }),
         );
     }
     if corners.iter().all(|corner| corner.y < SEA_LEVEL) {
         return palette::water(SEA_LEVEL - centre.y + 0.4);
     }
     let normal = cell.surface(centre.xz()).normal;
-    let mut tint = palette::ground(terrain, centre, normal.y);
+    let tint = palette::ground(terrain, centre, normal.y);
     // A little shade under whatever stands here, which holds it to the ground with shadows off.
     let nearest = cell
         .props
         .iter()
         .map(|prop| prop.transform.translation.distance_squared(centre))
         .fold(f32::MAX, f32::min);
-    tint.colour *= 0.8 + 0.2 * smoothstep(0.5, 3.2, nearest.sqrt());
-    land.face(&corners, tint);
-    tint.colour * (0.95 - 0.6 * (normal.x + normal.z))
+    let shade = 0.8 + 0.2 * smoothstep(0.5, 3.2, nearest.sqrt());
+    // One colour to a face would give every road a toothed edge.
+    let on_an_edge = corners
+        .iter()
+        .any(|corner| terrain.cover(corner.xz()).is_some_and(|(_, weight)| weight < 1.0));
+    let at = |corner| if on_an_edge { palette::ground(terrain, corner, normal.y) } else { tint };
+    let shade = shade * (0.96 + 0.08 * land.roll());
+    land.shaded_triangle(corners.map(|corner| (corner, at(corner).times(shade))));
+    tint.colour * shade * (0.95 - 0.6 * (normal.x + normal.z))
 }
 
 /// Lays cobbles on paving and sows fields.

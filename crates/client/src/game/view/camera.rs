@@ -54,7 +54,7 @@ pub(super) struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { bearing: Facing::default(), pitch: 17.0, zoom: 11.0, reach: 11.0 }
+        Self { bearing: Facing::default(), pitch: 14.0, zoom: 11.0, reach: 11.0 }
     }
 }
 

@@ -90,6 +90,7 @@ fn steer(
         .try_normalize()
         .filter(|_| allowed);
 
+    let must_wait = status.awaits_answer() || time.elapsed() < feet.ordered_at + STEP;
     match (feet.heading, wanted) {
         (None, None) => (),
         (Some(_), None) => {
@@ -100,9 +101,7 @@ fn steer(
         }
         // Turning the camera with a key still down must not end the cast that was just asked for,
         // nor send orders faster than the server steps.
-        (Some(_), Some(_)) if status.awaits_answer() || time.elapsed() < feet.ordered_at + STEP => {
-            ()
-        }
+        (Some(_), Some(_)) if must_wait => (),
         (Some(heading), Some(wanted)) if heading.angle_to(wanted).abs() < STEERING_PRECISION => (),
         (_, Some(wanted)) => {
             (feet.heading, feet.ordered_at) = (Some(wanted), time.elapsed());

@@ -75,8 +75,7 @@ fn spawn(mut commands: Commands) {
                 }),
                 children![
                     dialogue::DialogueView,
-                    StationPrompt,
-                    prompt::Prompt,
+                    (row(8.0), Pickable::IGNORE, children![StationPrompt, prompt::Prompt]),
                     CastBar,
                     (HomeButton, home_tip)
                 ],

@@ -78,7 +78,9 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     }
 
     let normal = normalize(in.world_normal);
-    let light = paint.air.shade * (0.82 + 0.18 * normal.y) + paint.air.sunlight * sunlit(in, normal);
+    // Light that the ground throws back keeps the faces of a shaded wall apart.
+    let bounce = 0.2 * max(dot(normal, normalize(vec3(0.35, -0.2, -0.9))), 0.0);
+    let light = paint.air.shade * (0.92 + 0.08 * normal.y) + paint.air.sunlight * (sunlit(in, normal) + bounce);
     let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
     var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
     if paint.finish == WATER {

@@ -74,13 +74,13 @@ fn follow_camera(
 /// The horizon, the zenith, the sunlight and the shade, then where the fog begins.
 fn weather(biome: Biome) -> ([u32; 4], f32) {
     match biome {
-        Biome::Meadow => ([0xcfe6f2, 0x4f94e0, 0xe8dbb8, 0xa9b6d2], 55.0),
+        Biome::Meadow => ([0xcfe6f2, 0x4f94e0, 0xe4d6b0, 0xb6bccf], 55.0),
         Biome::Coast => ([0xd8f0f4, 0x3fa0ea, 0xeadfc0, 0xacc0d6], 70.0),
-        Biome::Forest => ([0x74a894, 0x2f6f7a, 0xdcdca0, 0x8cacb0], 8.0),
+        Biome::Forest => ([0x74a894, 0x2f6f7a, 0xe4e0a4, 0xacc4c0], 8.0),
         Biome::Snow => ([0xd6e2f6, 0x6a92d8, 0xcec6c0, 0xa4b2d8], 45.0),
         Biome::Ash => ([0xa8543a, 0x35202e, 0xf4b088, 0xa898a8], 25.0),
         Biome::Desert => ([0xf8dcac, 0x58a4d8, 0xecd4a4, 0xb4a8b0], 55.0),
-        Biome::Blight => ([0x66628a, 0x201c3a, 0xb4c4c4, 0x9490bc], 5.0),
+        Biome::Blight => ([0x66628a, 0x201c3a, 0xc0d0cc, 0xa8a4cc], 5.0),
     }
 }
 

@@ -10,7 +10,7 @@ use bevy::{
 };
 use lucide_icons::Icon;
 
-pub(super) use crate::teleport::TeleportStyle as Style;
+pub(super) use crate::teleport::{TeleportStyle as Style, show};
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
@@ -122,15 +122,6 @@ pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
         ..default()
     };
     (node, BackgroundColor(colour), Pickable::IGNORE)
-}
-
-/// Shows or hides a node. Layout is redone only if that is a change.
-pub(super) fn show(node: Mut<Node>, shown: bool) {
-    node.map_unchanged(|node| &mut node.display).set_if_neq(if shown {
-        Display::Flex
-    } else {
-        Display::None
-    });
 }
 
 fn scale(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<UiScale>) {

@@ -90,24 +90,29 @@ fn band(segments: u16, edges: [(f32, f32, f32); 2]) -> Mesh {
         .with_inserted_indices(Indices::U16(indices.collect()))
 }
 
+/// Each mote lives as long as the portal, and starts again from the ground when it reaches the top.
+/// Its height is a function of time, so all of them show however slow the frames are.
 fn motes() -> EffectAsset {
-    let lifetime = MOTE_RISE / MOTE_SPEED;
+    // Longer than any frame, so that none dies of age between two updates.
+    const LIFETIME: f32 = 1000.0;
     let writer = ExprWriter::new();
-    let ring = hanabi::SetPositionCircleModifier {
-        center: writer.lit(Vec3::ZERO).expr(),
-        axis: writer.lit(Vec3::Y).expr(),
-        radius: (writer.lit(0.7) + writer.rand(ScalarType::Float) * writer.lit(0.9)).expr(),
-        dimension: hanabi::ShapeDimension::Surface,
-    };
     let set =
         |attribute, value: hanabi::WriterExpr| SetAttributeModifier::new(attribute, value.expr());
-    let rise = set(Attribute::VELOCITY, writer.lit(Vec3::Y * MOTE_SPEED));
-    let age = set(Attribute::AGE, writer.lit(0.0));
-    let life = set(Attribute::LIFETIME, writer.lit(lifetime));
-    // Births within one frame are spread over it, or a slow frame would send them up in layers.
-    let stagger =
-        writer.rand(ScalarType::Float) * writer.delta_time() * writer.lit(Vec3::NEG_Y * MOTE_SPEED);
-    let stagger = set(Attribute::POSITION, writer.attr(Attribute::POSITION) + stagger);
+    let seed = set(Attribute::F32_0, writer.rand(ScalarType::Float));
+    let lifetime = set(Attribute::LIFETIME, writer.lit(LIFETIME));
+
+    let climbs =
+        || writer.attr(Attribute::F32_0) + writer.time() * writer.lit(MOTE_SPEED / MOTE_RISE);
+    let scatter = |factor: f32| (writer.attr(Attribute::F32_0) * writer.lit(factor)).fract();
+    let angle =
+        || (scatter(97.0) + (climbs() - climbs().fract()) * writer.lit(0.382)) * writer.lit(TAU);
+    let radius = || writer.lit(0.7) + scatter(41.0) * writer.lit(1.1);
+    let position = (angle().cos() * radius())
+        .vec3(climbs().fract() * writer.lit(MOTE_RISE), angle().sin() * radius());
+    let (position, age) = (
+        set(Attribute::POSITION, position),
+        set(Attribute::AGE, climbs().fract() * writer.lit(0.99 * LIFETIME)),
+    );
     let round = hanabi::RoundModifier { roundness: writer.lit(1.0).expr() };
 
     let colours = [
@@ -115,26 +120,19 @@ fn motes() -> EffectAsset {
         (0.7, Vec4::new(0.9, 1.8, 5.0, 1.0)),
         (1.0, Vec4::new(0.3, 0.6, 3.0, 0.0)),
     ];
-    let sizes = [(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.06))];
-    EffectAsset::new(
-        MOTES,
-        hanabi::SpawnerSettings::rate((MOTES as f32 / lifetime).into()),
-        writer.finish(),
-    )
-    .with_name("portal motes")
-    .with_simulation_space(hanabi::SimulationSpace::Local)
-    .init(ring)
-    .init(stagger)
-    .init(rise)
-    .init(age)
-    .init(life)
-    .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
-    .render(round)
-    .render(hanabi::ColorOverLifetimeModifier::new(hanabi::Gradient::from_keys(colours)))
-    .render(hanabi::SizeOverLifetimeModifier {
-        gradient: hanabi::Gradient::from_keys(sizes),
-        screen_space_size: false,
-    })
+    let sizes = hanabi::Gradient::from_keys([(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.07))]);
+    EffectAsset::new(MOTES, hanabi::SpawnerSettings::once((MOTES as f32).into()), writer.finish())
+        .with_name("portal motes")
+        .with_simulation_space(hanabi::SimulationSpace::Local)
+        .with_motion_integration(hanabi::MotionIntegration::None)
+        .init(seed)
+        .init(lifetime)
+        .update(position)
+        .update(age)
+        .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
+        .render(round)
+        .render(hanabi::ColorOverLifetimeModifier::new(hanabi::Gradient::from_keys(colours)))
+        .render(hanabi::SizeOverLifetimeModifier { gradient: sizes, screen_space_size: false })
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]

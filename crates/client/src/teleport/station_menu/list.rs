@@ -148,6 +148,18 @@ fn spawn_row(mut entity: EntityCommands, row: &Row, icons: &Icons, style: &Telep
     });
 }
 
+pub(super) fn hide_idle_scrollbar(
+    window: Single<&Window>,
+    sizes: Query<&ComputedNode>,
+    bars: Query<(&Scrollbar, &mut Visibility)>,
+) {
+    let overflows =
+        sizes.get(window.list).is_ok_and(|list| list.content_size().y > list.size().y + 1.0);
+    for (_, mut visibility) in bars.into_iter().filter(|(bar, _)| bar.target == window.list) {
+        visibility.set_if_neq(if overflows { Visibility::Inherited } else { Visibility::Hidden });
+    }
+}
+
 pub(super) fn mark_selection(
     mut commands: Commands,
     menu: Res<StationMenu>,

@@ -6,7 +6,9 @@ use bevy::{
 use farstep_shared::teleport::Station;
 
 use super::{OpenStationMenu, StationMenu, is_teleporting};
-use crate::teleport::{InputLocks, LocalTraveller, TeleportStatus, TeleportStyle, Transition};
+use crate::teleport::{
+    InputLocks, LocalTraveller, TeleportStatus, TeleportStyle, Transition, style,
+};
 
 const TELEPORT_KEY: KeyCode = KeyCode::KeyE;
 const EXAMINE_KEY: KeyCode = KeyCode::KeyX;
@@ -101,8 +103,7 @@ pub(super) fn show(
 ) {
     let station = near.station().filter(|_| !prompts.is_empty());
     for prompt in prompts {
-        let display = if station.is_some() { Display::Flex } else { Display::None };
-        prompt.map_unchanged(|node| &mut node.display).set_if_neq(display);
+        style::show(prompt, station.is_some());
     }
     let Some(station) = station else { return };
     for mut caption in captions {

@@ -11,7 +11,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::{Fault, Faults};
 
-static BUILT_IN: Dir = include_dir!("$FARSTEP_ASSETS");
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/$FARSTEP_ASSETS");
 
 const LARGEST_FILE: u64 = 1 << 20;
 /// Deep enough for folders of icons, and an end to links that lead in circles.

@@ -17,6 +17,7 @@ use aeronet_transport::{
     lane::{LaneIndex, LaneKind},
     send::flush_on,
 };
+use aeronet_webtransport::session::WebTransportIo;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bytes::Bytes;
@@ -67,6 +68,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(AeronetTransportPlugin)
         // Aeronet's own flush sends a packet every frame, empty or not.
         .configure_sets(PostUpdate, TransportSystems::Flush.run_if(|| false))
+        .init_resource::<Closing>()
         .add_observer(open)
         .add_observer(hang_up)
         .add_observer(close)
@@ -79,7 +81,7 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             PostUpdate,
-            (send, flush)
+            (send, flush, finish_closing)
                 .chain()
                 .before(IoSystems::Flush)
                 .in_set(ClientSystems::SendPackets)
@@ -139,8 +141,25 @@ fn hang_up(
     sessions: Query<(), With<aeronet_io::SessionEndpoint>>,
 ) {
     if sessions.contains(hang_up.entity) {
-        commands.trigger(Disconnect::new(hang_up.entity, hang_up.reason.clone()));
+        let HangUp { entity, reason } = hang_up.clone();
+        commands.queue(move |world: &mut World| {
+            world.trigger(Disconnect::new(entity, reason));
+            let io = world
+                .get_entity_mut(entity)
+                .ok()
+                .and_then(|mut session| session.take::<WebTransportIo>());
+            world.resource_mut::<Closing>().0.extend(io.map(|io| (Instant::now(), io)));
+        });
     }
+}
+
+/// Sessions that have been hung up on. Aeronet would drop each at once, and its task would then see
+/// the drop and the reason together and pick either, so the peer would often be told nothing.
+#[derive(Resource, Default)]
+struct Closing(Vec<(Instant, WebTransportIo)>);
+
+fn finish_closing(mut closing: ResMut<Closing>) {
+    closing.0.retain(|(since, _)| since.elapsed() < Duration::from_secs(2));
 }
 
 fn close(

@@ -79,10 +79,19 @@ pub(super) fn pose(
         transforms.get_mut(figure.shadow)?.scale =
             Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3));
         for &(bone, limb, offset) in &figure.bones {
-            let Vec3 { x, y, z } = angles(limb, motion, vanished, seconds);
+            let turn = |limb| {
+                let Vec3 { x, y, z } = angles(limb, motion, vanished, seconds);
+                Quat::from_euler(EulerRot::YZX, y, z, x)
+            };
+            // The wrist undoes the arm, so that the staff stays upright until it is thrust.
+            let wrist = if limb == Limb::Staff {
+                (turn(Limb::Arm(1.0)) * turn(Limb::Forearm(1.0))).inverse()
+            } else {
+                Quat::IDENTITY
+            };
             *transforms.get_mut(bone)? = Transform {
                 translation: offset + shift(limb, motion, seconds),
-                rotation: Quat::from_euler(EulerRot::YZX, y, z, x),
+                rotation: wrist * turn(limb),
                 scale: Vec3::splat(if limb == Limb::Cloak && !motion.cloaked { 1e-3 } else { 1.0 }),
             };
         }
@@ -148,10 +157,7 @@ fn angles(limb: Limb, motion: &Motion, vanished: f32, seconds: f32) -> Vec3 {
         ),
         Limb::Arm(side) => arm(side),
         Limb::Forearm(side) => forearm(side),
-        // The wrist undoes the arm, so that the staff stays upright until it is thrust.
-        Limb::Staff => {
-            Vec3::new(-(arm(1.0).x + forearm(1.0).x) - 0.9 * strike - 0.3 * walk, 0.0, -2.0 * reach)
-        }
+        Limb::Staff => Vec3::new(-0.9 * strike - 0.3 * walk, 0.0, -0.15 * cast),
         Limb::Thigh(side) => Vec3::X * (-0.85 * side * pace + 0.15 * reach),
         Limb::Shin(side) => {
             Vec3::NEG_X

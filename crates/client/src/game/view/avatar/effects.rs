@@ -58,9 +58,9 @@ impl FromWorld for Effects {
         let diamond = hanabi::RoundModifier { roundness: writer.lit(2.0).expr() };
 
         let colours = [
-            (0.0, Vec4::new(4.0, 3.2, 5.0, 1.0)),
-            (0.5, Vec4::new(1.8, 0.6, 4.0, 1.0)),
-            (1.0, Vec4::new(0.8, 0.2, 2.5, 0.0)),
+            (0.0, Vec4::new(1.4, 0.7, 4.0, 1.0)),
+            (0.5, Vec4::new(0.7, 0.2, 3.0, 1.0)),
+            (1.0, Vec4::new(0.4, 0.1, 2.0, 0.0)),
         ];
         let sizes =
             hanabi::Gradient::from_keys([(0.0, Vec3::splat(0.24)), (1.0, Vec3::splat(0.05))]);

@@ -26,7 +26,7 @@ fn draw(
 ) {
     let node = Node {
         display: if log.entries.is_empty() { Display::None } else { Display::Flex },
-        width: px(340),
+        width: px(318),
         padding: UiRect::axes(px(11), px(8)),
         border_radius: BorderRadius::all(px(10)),
         ..column(2.0)
@@ -40,7 +40,7 @@ fn draw(
             Tone::Bad => style.unmet,
         };
         view.with_child((
-            style.text(text, 13.5, colour.with_alpha(1.0 - 0.15 * age as f32)),
+            style.text(text, 13.0, colour.with_alpha(1.0 - 0.15 * age as f32)),
             theme::shadow(),
         ));
     }

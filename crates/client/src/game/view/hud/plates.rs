@@ -19,6 +19,7 @@ use crate::{
 
 /// Wide enough for any name. It is centred over its owner.
 const WIDTH: f32 = 260.0;
+const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
 const HIT_SECONDS: f32 = 1.1;
 
 pub(super) fn plugin(app: &mut App) {
@@ -161,20 +162,39 @@ fn position(
     camera: Single<(&Camera, &Transform)>,
     scale: Res<UiScale>,
     tags: Query<(&TagOf, Option<&Hit>, &mut UiTransform, &mut Visibility)>,
-    owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>)>,
+    owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>)>,
 ) {
     // The camera's own `GlobalTransform` is a frame old.
     let (camera, eye) = (camera.0, GlobalTransform::from(*camera.1));
+    let distance = |owner: &TagOf| {
+        owners.get(owner.0).map_or(f32::MAX, |(at, ..)| at.translation.distance(eye.translation()))
+    };
+    let mut tags: Vec<_> = tags.into_iter().collect();
+    tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+    let mut taken = Vec::<Vec2>::new();
     for (owner, hit, mut transform, mut visibility) in tags {
-        let pixel = owners.get(owner.0).ok().and_then(|(at, figure, presence, identity)| {
-            let range = if matches!(identity, Some(Identity::Monster(..))) { 28.0 } else { 45.0 };
-            let shown = at.translation.distance(eye.translation()) < range
-                && presence.is_none_or(|presence| presence.vanished() < 0.5);
-            camera
-                .world_to_viewport(&eye, at.translation + Vec3::Y * figure.look.height())
-                .ok()
-                .filter(|_| shown)
-        });
+        let pixel =
+            owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
+                let range =
+                    if matches!(identity, Some(Identity::Monster(..))) { 28.0 } else { 45.0 };
+                let shown = distance(owner) < range
+                    && presence.is_none_or(|presence| presence.vanished() < 0.5);
+                let pixel = camera
+                    .world_to_viewport(&eye, at.translation + Vec3::Y * figure.look.height())
+                    .ok()
+                    .filter(|_| shown)?;
+                // Of two names that would overlap, the nearer shows.
+                if hit.is_none() && !is_player {
+                    if taken
+                        .iter()
+                        .any(|&other| (other - pixel).abs().cmplt(NAME_SIZE * scale.0).all())
+                    {
+                        return None;
+                    }
+                    taken.push(pixel);
+                }
+                Some(pixel)
+            });
         visibility.set_if_neq(if pixel.is_some() {
             Visibility::Inherited
         } else {

@@ -67,7 +67,7 @@ fn offer(
         Some(home) => home != *id,
         None => hearth.arrival.position != catalogue.origins.home.position,
     });
-    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, format!("{} hearth", hearth.name)));
+    let hearth = hearth.map(|_| (Offer::Bind, "Hearth".to_owned()));
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
     let current = giver.or(hearth).filter(|_| !busy);
 

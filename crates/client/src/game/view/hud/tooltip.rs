@@ -27,16 +27,20 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
     let layout = Node {
         position_type: PositionType::Absolute,
         display: Display::None,
-        max_width: px(280),
+
         padding: UiRect::axes(px(10), px(6)),
-        ..default()
+        ..theme::column(0.0)
     };
     commands.spawn((
         Bubble,
         style.panel(layout),
         GlobalZIndex(50),
         Pickable::IGNORE,
-        children![(Words, style.text("", 13.0, style.text))],
+        children![(
+            Words,
+            style.text("", 13.0, style.text),
+            Node { max_width: px(280), ..default() }
+        )],
     ));
 }
 

@@ -232,7 +232,12 @@ fn draw(
         style.panel(Node { padding: px(12).all(), align_items: AlignItems::Stretch, ..row(14.0) });
     let frame = commands.spawn(frame).add_children(&[map, legend]).id();
     commands
-        .spawn((WorldMap, theme::whole_screen(), GlobalZIndex(10), Pickable::IGNORE))
+        .spawn((
+            WorldMap,
+            theme::whole_screen(),
+            GlobalZIndex(10),
+            BackgroundColor(Color::BLACK.with_alpha(0.7)),
+        ))
         .add_child(frame);
 }
 

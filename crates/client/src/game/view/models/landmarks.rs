@@ -14,7 +14,7 @@ fn obelisk_light() -> Tint {
 }
 
 pub fn spirit_tree(s: &mut Sculpt) {
-    const WOOD: u32 = 0xb8a890;
+    const WOOD: u32 = 0xd8b890;
     s.lathe([0.0, -0.6, 0.0], 7, &[(1.15, 0.0), (0.7, 1.6), (0.5, 4.6)], 0x8a7c6c);
     // Three stems that wind about the trunk, with light in the seams between them.
     s.around(3, |s, _| {
@@ -128,10 +128,10 @@ pub fn shadow(s: &mut Sculpt) {
         (
             Quat::from_rotation_y(f32::from(index) * std::f32::consts::TAU / 12.0)
                 * Vec3::new(0.75, 0.07, 0.0),
-            Vec3::ZERO,
+            Vec3::ZERO.into(),
         )
     };
     for index in 0..12 {
-        s.shaded_triangle([(Vec3::Y * 0.07, Vec3::X * 0.6), rim(index), rim(index + 1)]);
+        s.shaded_triangle([(Vec3::Y * 0.07, (Vec3::X * 0.6).into()), rim(index), rim(index + 1)]);
     }
 }

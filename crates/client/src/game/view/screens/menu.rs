@@ -43,7 +43,11 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
         menu_button(&style, "Quit", quit),
     ];
     let keys = CONTROLS.map(|(keys, effect)| {
-        let keys = (style.bold(keys, 13.5, style.text), Node { width: px(140), ..default() });
+        let keys = (
+            style.bold(keys, 13.5, style.text),
+            Node { width: px(150), ..default() },
+            TextLayout::no_wrap(),
+        );
         (row(0.0), children![keys, style.text(effect, 13.5, style.faint)])
     });
     let controls = Children::spawn((

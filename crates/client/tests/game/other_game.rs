@@ -1,0 +1,234 @@
+//! The plugin by itself, in a world that does not stream and has none of Farstep in it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_client::teleport::{LocalTraveller, TeleportStatus, Transition, TransitionPlugin};
+use farstep_server::teleport::{
+    Owner, PayForTeleport, PlanTeleport, Target, TeleportControl, TeleportServerPlugin,
+};
+use farstep_shared::teleport::{
+    testing::{self, STEP, Seat, Stage},
+    *,
+};
+
+use crate::harness::seconds;
+
+const FAR: Vec3 = Vec3::new(500.0, 0.0, 0.0);
+
+struct Plain {
+    stage: Stage,
+    seat: Seat,
+    character: Entity,
+}
+
+impl Plain {
+    fn new() -> Self {
+        let mut server = testing::app();
+        server.add_plugins(TeleportServerPlugin).add_observer(|mut plan: On<PlanTeleport>| {
+            if plan.request.route() != RouteId::STATION && plan.request.route() != RouteId::FORCED {
+                plan.target = Some(Target::Point(Arrival::at(FAR)));
+            }
+        });
+        Registry::install(server.world_mut(), atlas());
+        let mut client = testing::app();
+        client.add_plugins(TransitionPlugin).world_mut().spawn(LocalTraveller);
+
+        let mut stage = Stage::new(server);
+        let seat = stage.seat(client);
+        let connection = stage.connect(seat);
+        stage.advance(4 * STEP);
+        let character = stage.server.world_mut().spawn(Owner(connection.into())).id();
+        stage.step();
+        Self { stage, seat, character }
+    }
+
+    fn client(&mut self) -> &mut World {
+        self.stage.client(self.seat).world_mut()
+    }
+
+    fn travel(&mut self, destination: &str) {
+        self.client().trigger(TeleportRequest::Station {
+            station: "gate".into(),
+            destination: destination.into(),
+        });
+        self.stage.advance(2 * STEP);
+    }
+
+    fn position(&self) -> Vec3 {
+        self.stage.server.world().get::<Transform>(self.character).unwrap().translation
+    }
+
+    fn cover(&mut self) -> f32 {
+        self.client().resource::<Transition>().cover()
+    }
+
+    /// The time that passes until this holds.
+    fn wait(&mut self, mut done: impl FnMut(&mut Self) -> bool) -> Duration {
+        let start = self.stage.now();
+        while !done(self) {
+            assert!(self.stage.now() - start < seconds(30.0));
+            self.stage.step();
+        }
+        self.stage.now() - start
+    }
+}
+
+fn atlas() -> Atlas {
+    let far = |requirements| Destination {
+        name: "Far".into(),
+        icon: "".into(),
+        arrival: Arrival::at(FAR),
+        network: Some("gates".into()),
+        requirements,
+    };
+    let riddle = Requirement {
+        kind: "riddles".into(),
+        key: "sphinx".into(),
+        amount: 1,
+        text: "A riddle".into(),
+        hint: String::new(),
+    };
+    Atlas {
+        destinations: [("far".into(), far(vec![])), ("guarded".into(), far(vec![riddle]))].into(),
+        stations: vec![Station {
+            id: "gate".into(),
+            name: "Gate".into(),
+            description: String::new(),
+            network: "gates".into(),
+            position: Vec3::X,
+        }],
+        ..default()
+    }
+}
+
+#[test]
+fn a_world_that_does_not_stream_is_warm_at_once() {
+    let mut game = Plain::new();
+    game.travel("far");
+
+    assert_eq!(game.wait(|game| game.cover() == 1.0), seconds(0.4));
+    assert_eq!(game.position(), Vec3::ZERO);
+    assert_eq!(game.wait(|game| game.position() == FAR), STEP);
+    assert_eq!(game.wait(|game| game.cover() < 1.0), seconds(2.0));
+    assert_eq!(game.client().resource::<Transition>().landing(), Some(Arrival::at(FAR)));
+}
+
+#[test]
+fn the_black_ends_there_too_if_ready_never_comes() {
+    let mut game = Plain::new();
+    game.travel("far");
+    game.stage.weather(game.seat).uplink_blocked = true;
+
+    assert_eq!(game.wait(|game| game.position() == FAR), seconds(10.0));
+    assert!(game.wait(|game| game.cover() == 0.0) <= seconds(0.5));
+}
+
+#[test]
+fn the_black_ends_there_too_if_the_finish_never_comes() {
+    let mut game = Plain::new();
+    game.travel("far");
+    game.stage.weather(game.seat).downlink_blocked = true;
+    game.wait(|game| game.cover() == 1.0);
+
+    assert_eq!(game.wait(|game| game.cover() == 0.0), seconds(15.0));
+    assert!(!game.client().resource::<Transition>().is_locked());
+}
+
+#[test]
+fn a_requirement_that_nobody_answers_is_unmet() {
+    let mut game = Plain::new();
+    game.travel("guarded");
+    game.stage.advance(seconds(3.0));
+    assert_eq!(game.position(), Vec3::ZERO);
+
+    game.stage.server.add_observer(|mut check: On<CheckRequirement>| check.met = true);
+    game.travel("guarded");
+    game.stage.advance(seconds(3.0));
+    assert_eq!(game.position(), FAR);
+}
+
+#[test]
+fn a_client_cannot_ask_for_a_route_that_the_host_does_not_plan() {
+    let mut game = Plain::new();
+    game.client().trigger(TeleportRequest::Custom {
+        route: RouteId::FORCED,
+        destination: Some("far".into()),
+    });
+    game.stage.advance(seconds(1.0));
+    assert_eq!(game.position(), Vec3::ZERO);
+}
+
+#[test]
+fn a_fifth_route_is_data_and_pays_when_its_cast_ends() {
+    #[derive(Resource)]
+    struct Mana(u32);
+    let mut game = Plain::new();
+    let blink = Route { cast: seconds(1.0), ..Route::instant("blink".into(), &Timings::default()) };
+    game.stage.server.world_mut().resource_mut::<Routes>().insert(blink);
+    game.stage.server.insert_resource(Mana(1)).add_observer(
+        |mut payment: On<PayForTeleport>, mut mana: ResMut<Mana>| {
+            payment.declined = mana.0 == 0;
+            mana.0 = mana.0.saturating_sub(1);
+        },
+    );
+
+    for expected in [FAR, Vec3::ZERO] {
+        game.stage.server.world_mut().entity_mut(game.character).insert(Transform::default());
+        let mana = game.stage.server.world().resource::<Mana>().0;
+        game.client().trigger(TeleportRequest::Custom { route: "blink".into(), destination: None });
+        game.stage.advance(seconds(0.9));
+        assert_eq!(game.stage.server.world().resource::<Mana>().0, mana);
+        game.stage.advance(seconds(2.0));
+        assert_eq!(game.position(), expected);
+    }
+}
+
+#[test]
+fn orders_and_requests_act_in_the_order_given_whichever_arrives_first() {
+    let stamp = |game: &mut Plain| {
+        game.client()
+            .resource_scope(|world, mut status: Mut<TeleportStatus>| status.stamp(world.resource()))
+    };
+    let casting = |game: &Plain| game.stage.server.world().get::<Journey>(game.character).is_some();
+
+    let mut game = Plain::new();
+    let earlier = stamp(&mut game);
+    game.client().trigger(TeleportRequest::Home);
+    game.stage.advance(2 * STEP);
+    assert!(!game.stage.server.world_mut().accept_movement(game.character, earlier));
+    assert!(casting(&game));
+
+    let mut game = Plain::new();
+    game.client().trigger(TeleportRequest::Home);
+    let later = stamp(&mut game);
+    assert!(game.stage.server.world_mut().accept_movement(game.character, later));
+    game.stage.advance(2 * STEP);
+    assert!(!casting(&game) && !game.client().resource::<TeleportStatus>().is_under_way());
+}
+
+#[test]
+fn whoever_waits_on_the_registry_is_answered() {
+    #[derive(Resource)]
+    struct Answer(Result<(), String>);
+    let mut game = Plain::new();
+    let readers: [(fn() -> Result<(Atlas, ()), String>, Result<(), &str>, usize); 3] = [
+        (|| Err("a file failed".into()), Err("a file failed"), 2),
+        (|| std::panic::resume_unwind(Box::new(())), Err("the content reader panicked"), 2),
+        (|| Ok((Atlas::default(), ())), Ok(()), 0),
+    ];
+    for (read, expected, destinations) in readers {
+        Registry::load(game.stage.server.world_mut(), read, |world, result| {
+            world.insert_resource(Answer(result))
+        });
+        let answer = loop {
+            game.stage.step();
+            if let Some(answer) = game.stage.server.world_mut().remove_resource::<Answer>() {
+                break answer.0;
+            }
+        };
+        assert_eq!(answer, expected.map_err(String::from));
+        game.stage.advance(3 * STEP);
+        assert_eq!(game.client().resource::<Assets<Destination>>().len(), destinations);
+    }
+}

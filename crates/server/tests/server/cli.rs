@@ -1,0 +1,69 @@
+use std::{
+    fs,
+    net::UdpSocket,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use tempfile::TempDir;
+
+/// The exit status, standard output and standard error.
+fn run(folder: &Path, line: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_farstep-server"));
+    let output =
+        command.args(line.split(' ')).current_dir(folder).stdin(Stdio::null()).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!err.contains("panicked"), "{err}");
+    (output.status.code().unwrap(), out, err)
+}
+
+#[test]
+fn exported_assets_check_the_same_as_the_built_in_ones() {
+    let folder = TempDir::new().unwrap();
+    assert_eq!(run(folder.path(), "export-assets mine").0, 0);
+
+    let built_in = run(folder.path(), "check");
+    assert_eq!((built_in.0, built_in.2.as_str()), (0, ""));
+    assert!(built_in.1.contains(
+        "  tidewatch            Tidewatch                spirit_tree, at (700.0, 2.2, 520.0)"
+    ));
+    assert_eq!(run(folder.path(), "check --assets mine"), built_in);
+
+    let (status, _, error) = run(folder.path(), "export-assets mine");
+    assert!(status == 1 && error.contains("is there already"), "{error}");
+}
+
+#[test]
+fn faulty_content_fails_check_and_start_alike() {
+    let folder = TempDir::new().unwrap();
+    run(folder.path(), "export-assets mine");
+    fs::write(folder.path().join("mine/world.toml"), "seed = 5750\nsea = 2").unwrap();
+
+    for line in ["check --assets mine", "run --assets mine --data data --bind 127.0.0.1:0"] {
+        let (status, out, error) = run(folder.path(), line);
+        assert!(status == 1 && out.is_empty() && error.contains("--> world.toml:2:1"), "{error}");
+    }
+    let report: serde_json::Value =
+        serde_json::from_str(&run(folder.path(), "check --assets mine --json").1).unwrap();
+    assert_eq!((&report["ok"], &report["faults"][0]["line"]), (&false.into(), &2.into()));
+}
+
+#[test]
+fn a_wrong_call_exits_with_2_and_a_failure_with_1() {
+    let folder = TempDir::new().unwrap();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let in_use = format!("run --data data --bind {}", taken.local_addr().unwrap());
+    for (line, expected, cause) in [
+        ("run --bnid 1", 2, "--bnid"),
+        ("run --bind nowhere", 2, "invalid socket address"),
+        ("run --set home.cast=soon", 2, "not a duration"),
+        ("run --config missing.toml", 1, "missing.toml"),
+        ("run --data data --set tls.key=key.pem", 1, "must be set together"),
+        (&in_use, 1, "the port is already in use"),
+        ("check --assets missing", 1, "cannot read the assets folder"),
+        ("ctl --data data players", 1, "no running server answers"),
+    ] {
+        let (status, _, error) = run(folder.path(), line);
+        assert!(status == expected && error.contains(cause), "{line}: {status}, {error}");
+    }
+}

@@ -1,0 +1,165 @@
+//! Feeds arbitrary input to everything that parses. The property tests and the fuzz targets both
+//! call these; each panics if the input does harm.
+
+use std::{
+    path::Path,
+    sync::{LazyLock, mpsc},
+};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_server::game::{
+    Setup,
+    clock::WallClock,
+    console::Console,
+    roster::Roster,
+    settings::Settings,
+    store::{Disk, Record, Store, StoreError},
+};
+use farstep_shared::{
+    game::{
+        console::Printer,
+        content::{self, Content, Files, Source},
+        duration,
+        name::{NameKey, PlayerName},
+        net::Login,
+        secret::Secret,
+        world::Ground,
+    },
+    teleport::{link::Link, testing::Stage},
+};
+
+static FILES: LazyLock<Files> = LazyLock::new(|| Source::BuiltIn.files().unwrap());
+static CONTENT: LazyLock<Content> = LazyLock::new(|| content::read(&FILES).unwrap());
+
+pub fn duration(text: &str) {
+    if let Ok(length) = duration::parse(text) {
+        let millis = duration::millis(length);
+        assert_eq!(duration::parse(&format!("{millis}ms")).map(duration::millis), Ok(millis));
+    }
+    _ = Settings::default().apply_toml(text.as_bytes());
+}
+
+/// Replaces a stretch of one of the built-in files.
+pub fn content(file: u8, start: u16, length: u8, bytes: &[u8]) {
+    let documents: Vec<_> = FILES.iter().filter(|(path, _)| path.ends_with(".toml")).collect();
+    let (path, original) = documents[usize::from(file) % documents.len()];
+    let start = usize::from(start) % original.len();
+    let end = (start + usize::from(length)).min(original.len());
+    let mut files = FILES.clone();
+    files.insert(path, [&original[..start], bytes, &original[end..]].concat());
+
+    match content::read(&files) {
+        Ok(content) => {
+            assert!(content.atlas.destinations.values().all(|to| to.arrival.position.is_finite()))
+        }
+        Err(faults) => assert!(faults.errors() > 0 && faults.to_string().contains("error")),
+    }
+}
+
+/// A server with a player logged in, and a connection that has not.
+pub struct Victim {
+    stage: Stage,
+    connections: [Option<(Entity, Link)>; 2],
+}
+
+impl Default for Victim {
+    fn default() -> Self {
+        let setup = Setup {
+            content: CONTENT.clone(),
+            source: Source::Folder("no such folder".into()),
+            settings: Settings::default(),
+            store: Store::inline(NoDisk),
+            clock: WallClock::new(default),
+            seed: 1,
+            printer: Printer::silent(),
+        };
+        Self { stage: Stage::new(farstep_server::game::app(setup)), connections: [None, None] }
+    }
+}
+
+impl Victim {
+    pub fn message(&mut self, logged_in: bool, channel: u8, bytes: &[u8]) {
+        let client = self.connection(logged_in);
+        let world = self.stage.server.world_mut();
+        let channel =
+            usize::from(channel) % world.resource::<RepliconChannels>().client_channels().len();
+        world.resource_mut::<ServerMessages>().insert_received(client, channel, bytes.to_vec());
+        self.step();
+    }
+
+    pub fn console_line(&mut self, line: &str) {
+        self.connection(true);
+        let (printer, replies) = mpsc::channel();
+        self.stage
+            .server
+            .world()
+            .resource::<Console>()
+            .operator()
+            .submit(line.into(), Printer(printer));
+        let reply = loop {
+            self.step();
+            match replies.try_recv() {
+                Err(mpsc::TryRecvError::Empty) => (),
+                reply => break reply.expect("every line is owed a reply"),
+            }
+        };
+        let json: serde_json::Value = serde_json::from_str(&reply.json).unwrap();
+        assert!(json["reply"].is_string() && json["ok"] == reply.ok && !reply.json.contains('\n'));
+        assert!(!reply.words.contains(|c: char| c.is_control() && c != '\n'));
+    }
+
+    /// Connects again if the last input got the connection closed.
+    fn connection(&mut self, logged_in: bool) -> Entity {
+        let world = self.stage.server.world_mut();
+        let slot = &mut self.connections[usize::from(logged_in)];
+        // A far end that is never read must not be kept for ever.
+        let is_fresh = !world.resource::<Time>().elapsed().as_millis().is_multiple_of(20_000);
+        if let Some((client, _)) =
+            slot.as_ref().filter(|(client, _)| is_fresh && world.get_entity(*client).is_ok())
+        {
+            return *client;
+        }
+        let (near, far) = Link::pair();
+        let client = world.spawn(near.client()).id();
+        *slot = Some((client, far));
+        if logged_in {
+            let message = Login {
+                protocol: *world.resource(),
+                version: String::new(),
+                landscape: CONTENT.ground.island.fingerprint,
+                name: "ada".into(),
+                key: Secret::from_code("ada"),
+                claim: None,
+            };
+            world.write_message(FromClient { client_id: client.into(), message });
+            (0..2).for_each(|_| self.step());
+        }
+        client
+    }
+
+    fn step(&mut self) {
+        self.stage.step();
+        let world = self.stage.server.world();
+        if let Some(ada) = world.resource::<Roster>().get(&"ada".parse::<PlayerName>().unwrap()) {
+            let position = world.get::<Transform>(ada).unwrap().translation;
+            assert!(world.resource::<Ground>().footing(position).is_ok(), "ada is at {position}");
+        }
+    }
+}
+
+struct NoDisk;
+
+impl Disk for NoDisk {
+    fn read(&mut self, _: &NameKey) -> Result<Option<Record>, StoreError> {
+        Ok(None)
+    }
+
+    fn write(&mut self, _: &mut dyn Iterator<Item = &Record>) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    fn back_up(&mut self, _: &Path) -> Result<(), StoreError> {
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+use std::{fs, path::Path, time::Duration};
+
+use bevy::prelude::*;
+use farstep_server::game::{
+    clock::Timestamp,
+    store::{Account, Credential, Disk, Record, SAVE_FILE, Sqlite, StoreError},
+};
+use farstep_shared::{
+    game::{
+        secret::Secret,
+        sheet::{QuestStage, Sheet},
+        skills::Experience,
+    },
+    teleport::{Arrival, Cooldowns, Facing, RouteId, Routes},
+};
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+fn zoe() -> Record {
+    let mut cooldowns = Cooldowns::default();
+    cooldowns.start(Routes::default().get(&RouteId::HOME).unwrap());
+    Record {
+        account: Account {
+            name: "Zoë".parse().unwrap(),
+            credential: Credential::Key(Secret::from_code("zoe").digest()),
+            banned: true,
+        },
+        stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) },
+        health: 17,
+        sheet: Sheet {
+            items: [("fur_cloak".into(), 1), ("x'); DROP TABLE characters; --".into(), 2)].into(),
+            equipped: ["fur_cloak".into()].into(),
+            skills: [("magic".into(), Experience(9041))].into(),
+            quests: [("keepers_errand".into(), QuestStage::Done)].into(),
+            home: Some("tidewatch".into()),
+        },
+        teleblock: Duration::from_millis(41_500),
+        cooldowns,
+        saved_at: Timestamp(Duration::from_millis(1_800_000_000_123)),
+    }
+}
+
+fn saved() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Sqlite::open(folder.path()).unwrap().write(&mut [zoe()].iter()).unwrap();
+    folder
+}
+
+fn read_zoe(folder: &Path) -> Option<Record> {
+    Sqlite::open(folder).unwrap().read(&zoe().account.name.key()).unwrap()
+}
+
+/// Opens a save that must be refused, and checks that it is left as it was.
+fn refusal(folder: &Path) -> StoreError {
+    let before = fs::read(folder.join(SAVE_FILE)).unwrap();
+    let error = Sqlite::open(folder).err().expect("the save is refused");
+    assert!(fs::read(folder.join(SAVE_FILE)).unwrap() == before, "the save was written to");
+    error
+}
+
+#[test]
+fn a_record_comes_back_whole() {
+    assert_eq!(read_zoe(saved().path()), Some(zoe()));
+}
+
+/// Every released schema keeps a dump here, which every later version must open whole.
+#[test]
+fn a_save_of_schema_1_opens_whole() {
+    let folder = TempDir::new().unwrap();
+    Connection::open(folder.path().join(SAVE_FILE))
+        .unwrap()
+        .execute_batch(include_str!("schema_1_save.sql"))
+        .unwrap();
+    assert_eq!(read_zoe(folder.path()), Some(zoe()));
+}
+
+#[test]
+fn a_save_that_is_open_elsewhere_is_refused() {
+    let folder = saved();
+    let _first = Sqlite::open(folder.path()).unwrap();
+    assert_eq!(refusal(folder.path()), StoreError::InUse);
+}
+
+#[test]
+fn a_newer_save_is_refused() {
+    let folder = saved();
+    Connection::open(folder.path().join(SAVE_FILE))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
+    assert_eq!(refusal(folder.path()), StoreError::Newer { found: 99, known: 1 });
+}
+
+#[test]
+fn a_corrupt_save_is_refused() {
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |bytes| *bytes = b"these are not the bytes of a database".to_vec(),
+        |bytes| bytes.truncate(6000),
+        |bytes| bytes[4096..4200].fill(0xff),
+    ];
+    for damage in damages {
+        let folder = saved();
+        let path = folder.path().join(SAVE_FILE);
+        let mut bytes = fs::read(&path).unwrap();
+        damage(&mut bytes);
+        fs::write(&path, bytes).unwrap();
+
+        assert!(matches!(refusal(folder.path()), StoreError::Corrupt(_)));
+    }
+}
+
+#[test]
+fn another_programs_database_is_refused() {
+    let folder = TempDir::new().unwrap();
+    Connection::open(folder.path().join(SAVE_FILE))
+        .unwrap()
+        .execute_batch("CREATE TABLE recipes (name)")
+        .unwrap();
+    assert_eq!(refusal(folder.path()), StoreError::Corrupt("it is not a Farstep save".into()));
+}
+
+#[test]
+fn one_damaged_character_is_an_error_and_not_a_blank_slate() {
+    let folder = saved();
+    Connection::open(folder.path().join(SAVE_FILE))
+        .unwrap()
+        .execute_batch("UPDATE characters SET sheet = '{'")
+        .unwrap();
+    let read = Sqlite::open(folder.path()).unwrap().read(&zoe().account.name.key());
+    assert!(matches!(read, Err(StoreError::Corrupt(_))));
+}
+
+#[test]
+fn a_backup_is_a_save_and_overwrites_nothing() {
+    let (folder, elsewhere) = (saved(), TempDir::new().unwrap());
+    let mut save = Sqlite::open(folder.path()).unwrap();
+
+    save.back_up(&elsewhere.path().join(SAVE_FILE)).unwrap();
+
+    assert!(save.back_up(&folder.path().join(SAVE_FILE)).is_err());
+    assert_eq!(read_zoe(elsewhere.path()), Some(zoe()));
+}

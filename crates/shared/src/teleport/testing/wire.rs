@@ -1,0 +1,113 @@
+//! A seeded network, as bad as each of replicon's channels allows.
+
+use std::{collections::VecDeque, sync::mpsc::TryRecvError, time::Duration};
+
+use bevy_replicon::prelude::*;
+
+use crate::teleport::link::{Link, Packet};
+
+/// What the network and the machine do to one client.
+#[derive(Clone, Debug, Default)]
+pub struct Weather {
+    /// The time that a message takes in each direction.
+    pub delay: Duration,
+    /// Up to this much more for each message, so that channels overtake one another.
+    pub jitter: Duration,
+    /// The chance that a message is lost, from 0 to 1. A reliable one then comes a round trip late.
+    /// An unreliable one never comes, and is as likely to come twice.
+    pub loss: f32,
+    /// The client's messages wait until this is unset.
+    pub uplink_blocked: bool,
+    /// The server's messages wait until this is unset.
+    pub downlink_blocked: bool,
+    /// The client runs no frames. Its next one is as long as the freeze.
+    pub frozen: bool,
+}
+
+pub(super) struct Wire {
+    server_side: Link,
+    client_side: Link,
+    up: Lane,
+    down: Lane,
+    rng: fastrand::Rng,
+}
+
+impl Wire {
+    /// The wire, the server's end and the client's end.
+    pub(super) fn new(channels: &RepliconChannels, seed: u64) -> (Self, Link, Link) {
+        let ((server_end, server_side), (client_end, client_side)) = (Link::pair(), Link::pair());
+        let (up, down) =
+            (Lane::new(channels.client_channels()), Lane::new(channels.server_channels()));
+        (
+            Self { server_side, client_side, up, down, rng: fastrand::Rng::with_seed(seed) },
+            server_end,
+            client_end,
+        )
+    }
+
+    /// Returns whether both ends are still there.
+    pub(super) fn relay(&mut self, weather: &Weather, now: Duration) -> bool {
+        self.up.collect(&mut self.client_side, weather, now, &mut self.rng);
+        self.down.collect(&mut self.server_side, weather, now, &mut self.rng);
+        let up_open = weather.uplink_blocked || self.up.deliver(&self.server_side, now);
+        let down_open = weather.downlink_blocked || self.down.deliver(&self.client_side, now);
+        up_open && down_open
+    }
+}
+
+struct Lane {
+    /// Each channel's guarantee, and when its latest message is due.
+    channels: Vec<(Channel, Duration)>,
+    /// Sorted by when each is due.
+    in_flight: VecDeque<(Duration, Packet)>,
+    sender_gone: bool,
+}
+
+impl Lane {
+    fn new(channels: &[Channel]) -> Self {
+        let channels = channels.iter().map(|&kind| (kind, Duration::ZERO)).collect();
+        Self { channels, in_flight: VecDeque::new(), sender_gone: false }
+    }
+
+    fn collect(
+        &mut self,
+        from: &mut Link,
+        weather: &Weather,
+        now: Duration,
+        rng: &mut fastrand::Rng,
+    ) {
+        loop {
+            let packet = match from.receive() {
+                Ok(packet) => packet,
+                Err(error) => return self.sender_gone = error == TryRecvError::Disconnected,
+            };
+            let (lost, repeated) = (rng.f32() < weather.loss, rng.f32() < weather.loss);
+            let mut due = || now + weather.delay + weather.jitter.mul_f32(rng.f32());
+            let resent = if lost { 2 * weather.delay + weather.jitter } else { Duration::ZERO };
+            let channel = match packet {
+                Packet::Message { channel, .. } => self.channels.get_mut(channel),
+                Packet::Close { .. } => None,
+            };
+            let arrivals = match channel {
+                Some((Channel::Unreliable, _)) => [(!lost).then(&mut due), repeated.then(due)],
+                Some((Channel::Ordered, latest)) => {
+                    *latest = (due() + resent).max(*latest);
+                    [Some(*latest), None]
+                }
+                Some((Channel::Unordered, _)) | None => [Some(due() + resent), None],
+            };
+            for due in arrivals.into_iter().flatten() {
+                let index = self.in_flight.partition_point(|(other, _)| *other <= due);
+                self.in_flight.insert(index, (due, packet.clone()));
+            }
+        }
+    }
+
+    /// Returns whether anything more can come.
+    fn deliver(&mut self, to: &Link, now: Duration) -> bool {
+        while let Some((_, packet)) = self.in_flight.pop_front_if(|(due, _)| *due <= now) {
+            to.send(packet);
+        }
+        !(self.sender_gone && self.in_flight.is_empty())
+    }
+}

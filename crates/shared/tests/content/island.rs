@@ -1,0 +1,55 @@
+use bevy::prelude::*;
+use farstep_shared::{
+    game::world::{CellId, Intent, QUADS, RUN_SPEED, find_path},
+    teleport::Arrival,
+};
+
+use super::*;
+
+#[test]
+fn every_place_can_be_reached_on_foot_from_home() {
+    let Content { ground, catalogue, .. } = content::read(&built_in()).unwrap();
+    for place in catalogue.places.values() {
+        let mut stance: Arrival = catalogue.origins.home;
+        // A player clicks again when a long walk stops short.
+        for _ in 0..4 {
+            let mut intent =
+                Intent::Follow(find_path(&ground, stance.position, place.centre).into());
+            while intent != Intent::Stand {
+                intent.stride(&ground, &mut stance, RUN_SPEED);
+                assert_eq!(
+                    ground.footing(stance.position).map(|feet| feet.xz()),
+                    Ok(stance.position.xz())
+                );
+            }
+        }
+        assert!(
+            stance.position.xz().distance(place.centre) < 0.01,
+            "{} ends at {}",
+            place.name,
+            stance.position
+        );
+    }
+}
+
+#[test]
+fn neighbouring_cells_meet_without_a_seam() {
+    let island = content::read(&built_in()).unwrap().ground.island;
+    let [west, east] = [-10, -9].map(|x| island.build(CellId { x, z: -11 }));
+    assert!((0..=QUADS).all(|z| west.vertex(QUADS, z) == east.vertex(0, z)));
+}
+
+#[test]
+fn monsters_keep_forty_metres_from_every_arrival_and_station() {
+    let Content { atlas, catalogue, .. } = content::read(&built_in()).unwrap();
+    let arrivals = atlas.destinations.values().map(|destination| destination.arrival.position);
+    let points = arrivals
+        .chain(atlas.stations.iter().map(|station| station.position))
+        .chain([catalogue.origins.respawn.position]);
+    for point in points {
+        // With room for the stride or two that a monster takes before it turns back.
+        let ring = (0..36)
+            .map(|turn| point.xz() + Vec2::from_angle(turn as f32 * 10_f32.to_radians()) * 42.0);
+        assert!(ring.into_iter().all(|edge| catalogue.is_safe(edge)), "{point}");
+    }
+}
