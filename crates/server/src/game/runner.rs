@@ -64,6 +64,8 @@ pub(super) fn run(mut app: App) -> Result<(), String> {
     let remote = world.query::<&Peer>().iter(world).any(|peer| matches!(peer, Peer::Remote(_)));
     let saved = shut_down(world);
     if remote {
+        // The farewells are sent from there.
+        world.run_schedule(PostUpdate);
         thread::sleep(FAREWELL_TIME);
     }
     saved

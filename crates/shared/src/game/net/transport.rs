@@ -9,7 +9,7 @@ use std::{
 };
 
 use aeronet_io::{
-    IoSystems, Session,
+    IoSystems, Session, SessionEndpoint,
     connection::{DROP_DISCONNECT_REASON, Disconnect, DisconnectReason, Disconnected},
 };
 use aeronet_transport::{
@@ -31,6 +31,11 @@ use crate::{
     game::content::MOST_ICON_BYTES,
     teleport::link::{HangUp, LinkClosed},
 };
+
+/// Before every channel's lane, and so the same in every version.
+const FAREWELL_LANE: LaneIndex = LaneIndex::new(0);
+/// Long enough to send a lost farewell again.
+const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 /// How often a session with nothing new sends its acknowledgements and repeats.
 const IDLE_FLUSH: Duration = Duration::from_millis(100);
@@ -68,7 +73,10 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(AeronetTransportPlugin)
         // Aeronet's own flush sends a packet every frame, empty or not.
         .configure_sets(PostUpdate, TransportSystems::Flush.run_if(|| false))
-        .init_resource::<Closing>()
+        .add_systems(
+            PreUpdate,
+            finish_closing.after(IoSystems::Poll).before(TransportSystems::Poll),
+        )
         .add_observer(open)
         .add_observer(hang_up)
         .add_observer(close)
@@ -81,7 +89,7 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             PostUpdate,
-            (send, flush, finish_closing)
+            (send, flush)
                 .chain()
                 .before(IoSystems::Flush)
                 .in_set(ClientSystems::SendPackets)
@@ -105,7 +113,7 @@ pub fn transport(
             Channel::Unordered => LaneKind::ReliableUnordered,
             Channel::Ordered => LaneKind::ReliableOrdered,
         };
-        channels.iter().map(lane).collect()
+        [LaneKind::ReliableUnordered].into_iter().chain(channels.iter().map(lane)).collect()
     };
     let (up, down) = (lanes(channels.client_channels()), lanes(channels.server_channels()));
     let (incoming, outgoing) = if on_server { (up, down) } else { (down, up) };
@@ -116,7 +124,7 @@ fn open(
     add: On<Add, Session>,
     mut commands: Commands,
     // A server's sessions are children of its endpoint.
-    sessions: Query<(&Session, Has<ChildOf>)>,
+    sessions: Query<(&Session, Has<ChildOf>), Without<Closing>>,
     channels: Res<RepliconChannels>,
     mut state: ResMut<NextState<ClientState>>,
 ) {
@@ -135,31 +143,51 @@ fn open(
     }
 }
 
+/// A QUIC close can carry a reason, but either end's teardown may race with it and lose it. So a
+/// server sends its reason as a message, from an entity that outlives the client's by a moment.
 fn hang_up(
     hang_up: On<HangUp>,
     mut commands: Commands,
-    sessions: Query<(), With<aeronet_io::SessionEndpoint>>,
+    sessions: Query<Has<ConnectedClient>, With<SessionEndpoint>>,
 ) {
-    if sessions.contains(hang_up.entity) {
-        let HangUp { entity, reason } = hang_up.clone();
-        commands.queue(move |world: &mut World| {
-            world.trigger(Disconnect::new(entity, reason));
-            let io = world
-                .get_entity_mut(entity)
-                .ok()
-                .and_then(|mut session| session.take::<WebTransportIo>());
-            world.resource_mut::<Closing>().0.extend(io.map(|io| (Instant::now(), io)));
-        });
+    let HangUp { entity, reason } = hang_up.clone();
+    match sessions.get(entity) {
+        Ok(true) => commands.queue(move |world: &mut World| {
+            let Ok(mut client) = world.get_entity_mut(entity) else { return };
+            let line = client.take::<(Session, Transport, WebTransportIo)>();
+            client.despawn();
+            if let Some((session, mut transport, io)) = line {
+                let now = Instant::now();
+                _ = transport.send.push(FAREWELL_LANE, reason.clone().into(), now);
+                world.spawn((
+                    session,
+                    transport,
+                    io,
+                    FlushAt(now),
+                    Closing { at: now + CLOSING_TIME, reason },
+                ));
+            }
+        }),
+        Ok(false) => commands.trigger(Disconnect::new(entity, reason)),
+        Err(_) => (),
     }
 }
 
-/// Sessions that have been hung up on. Aeronet would drop each at once, and its task would then see
-/// the drop and the reason together and pick either, so the peer would often be told nothing.
-#[derive(Resource, Default)]
-struct Closing(Vec<(Instant, WebTransportIo)>);
+/// A session that has only its farewell left to deliver. Nothing more is read from it.
+#[derive(Component)]
+struct Closing {
+    at: Instant,
+    reason: String,
+}
 
-fn finish_closing(mut closing: ResMut<Closing>) {
-    closing.0.retain(|(since, _)| since.elapsed() < Duration::from_secs(2));
+fn finish_closing(mut commands: Commands, sessions: Query<(Entity, &mut Session, &Closing)>) {
+    for (entity, mut session, closing) in sessions {
+        session.recv.clear();
+        if closing.at <= Instant::now() {
+            // A client that is too busy to read the message meets the close first.
+            commands.trigger(Disconnect::new(entity, &closing.reason));
+        }
+    }
 }
 
 fn close(
@@ -185,6 +213,7 @@ fn close(
 }
 
 fn receive(
+    mut commands: Commands,
     sessions: Query<(Entity, &mut Transport)>,
     mut server: Option<ResMut<ServerMessages>>,
     mut client: Option<ResMut<ClientMessages>>,
@@ -192,7 +221,12 @@ fn receive(
     for (entity, mut transport) in sessions {
         transport.recv.acks.drain().for_each(drop);
         for message in transport.recv.msgs.drain() {
-            let channel = usize::from(message.lane.0);
+            let Some(channel) = usize::from(message.lane.0).checked_sub(1) else {
+                let reason = Some(String::from_utf8_lossy(&message.payload).into_owned());
+                commands.trigger(LinkClosed { entity, reason });
+                commands.trigger(Disconnect::new(entity, "farewell"));
+                break;
+            };
             match (&mut server, &mut client) {
                 (Some(server), _) => server.insert_received(entity, channel, message.payload),
                 (_, Some(client)) => client.insert_received(channel, message.payload),
@@ -211,7 +245,7 @@ fn send(
     let push = |(mut transport, mut due): (Mut<Transport>, Mut<FlushAt>), channel, bytes: Bytes| {
         due.0 = now;
         // Aeronet closes a session whose push has failed.
-        _ = transport.send.push(LaneIndex::new(channel as _), bytes, now);
+        _ = transport.send.push(LaneIndex::new(channel as u32 + 1), bytes, now);
     };
     if let Some(mut server) = server {
         server.retain_sent(|(entity, channel, bytes)| {
