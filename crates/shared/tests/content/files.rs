@@ -31,6 +31,7 @@ fn every_spelling_of_a_file_loads_the_same() {
         utf16(&notepad, u16::to_be_bytes),
         utf16(&text, u16::to_le_bytes),
         text.replace('\n', "\r").into(),
+        text.replace('é', "e\u{301}").into(),
         text.replace("-616", "-616.0").replace("= 30", "= 30.0").into(),
         text.replace("\"icons/frostpeak.png\"", "'.\\icons\\frostpeak.png'").into(),
     ] {
@@ -41,7 +42,7 @@ fn every_spelling_of_a_file_loads_the_same() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_named_with_its_cause() {
-    let latin_1 = [b"# pass\nname = \"Col \xe9lev\xe9\"".as_slice()].concat();
+    let latin_1 = b"# pass\nname = \"Col \xe9lev\xe9\"".to_vec();
     for (path, bytes, line, cause) in [
         (HIGH_PASS_FILE, latin_1, 2, "save the file as UTF-8"),
         (HIGH_PASS_FILE, vec![b'#'; (1 << 20) + 1], 1, "larger than 1 MiB"),

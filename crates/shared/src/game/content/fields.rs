@@ -10,6 +10,7 @@ use std::{
 
 use serde::de::{self, DeserializeOwned, value::StrDeserializer};
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{fault::suggest, reader::Document};
 use crate::game::duration;
@@ -163,10 +164,11 @@ impl<'a> Value<'a> {
         name
     }
 
-    /// One line, however the file wraps it.
+    /// One line, however the file wraps it or spells its accents.
     fn text(self, longest: usize) -> String {
         let text =
             self.string().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let text: String = text.nfc().collect();
         if text.chars().any(char::is_control) {
             self.fault(format!("`{}` holds a control character", self.key));
         } else if text.chars().count() > longest {
