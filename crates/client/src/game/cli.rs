@@ -24,7 +24,7 @@ use farstep_shared::{
         net::transport::FAREWELL_TIME,
         secret::{Digest, Secret},
     },
-    teleport::testing::run_single_threaded,
+    run_single_threaded,
 };
 
 use super::{

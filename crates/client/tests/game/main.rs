@@ -3,6 +3,7 @@
 
 mod binaries;
 mod cases;
+mod chaos;
 mod combat;
 mod harness;
 mod home;

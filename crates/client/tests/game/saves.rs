@@ -54,7 +54,7 @@ fn a_crash_never_splits_a_payment_from_its_arrival() {
     let mut outcomes = Vec::new();
     for steps in 0..40 {
         game.place(ada, ELDERWOOD);
-        let runes = game.count(ada, "law_rune");
+        let before = game.get::<Sheet>(ada);
         game.say(ada, "cast tidewatch");
         game.advance(steps * STEP);
 
@@ -62,10 +62,15 @@ fn a_crash_never_splits_a_payment_from_its_arrival() {
 
         game.rejoin(ada);
         game.settle(ada);
-        outcomes.push((game.place_of(ada), runes - game.count(ada, "law_rune")));
+        let after = game.get::<Sheet>(ada);
+        let (spent, gained) = (
+            before.count("law_rune") - after.count("law_rune"),
+            after.skills["magic"].0 - before.skills["magic"].0,
+        );
+        outcomes.push((game.place_of(ada), spent, gained));
     }
     outcomes.dedup();
-    assert_eq!(outcomes, [(ELDERWOOD, 0), (TIDEWATCH, 1)]);
+    assert_eq!(outcomes, [(ELDERWOOD, 0, 0), (TIDEWATCH, 1, 35)]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use aeronet_io::Session;
 use aeronet_webtransport::client::WebTransportClient;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -21,9 +22,8 @@ use farstep_shared::{
         orders::Order,
         secret::{Digest, Secret},
     },
-    teleport::{
-        Sequence, TeleportRequest, link::LinkClosed, protocol::Signal, testing::run_single_threaded,
-    },
+    run_single_threaded,
+    teleport::{Sequence, TeleportRequest, link::LinkClosed, protocol::Signal},
 };
 
 use crate::{
@@ -180,6 +180,13 @@ fn every_limit_ends_the_connection_with_one_log_line() {
     }
     assert_says(Stranger::log_in(&site.address, "bob", |_| ()).told(), "Too many new characters");
 
+    let empty_packets = |world: &mut World| {
+        for mut session in world.query::<&mut Session>().iter_mut(world) {
+            session.send.extend((0..50).map(|_| vec![0].into()));
+        }
+    };
+    assert_says(ada(&site).told_while(empty_packets), "too many messages");
+
     let (first, second) = (Stranger::connect(&site.address), Stranger::connect(&site.address));
     assert_says(first.told(), "waiting to log in");
     let mut frames = 0;
@@ -194,8 +201,18 @@ fn every_limit_ends_the_connection_with_one_log_line() {
 
     assert_eq!(point(&site.server.say("status ada")["position"]), GROVE);
     let log = site.server.log();
-    assert_eq!(log.matches("disconnected").count(), 8, "{log}");
+    assert_eq!(log.matches("disconnected").count(), 9, "{log}");
     assert!(!log.contains("route=\"home\""), "nothing from before a login reaches the game");
+}
+
+#[test]
+fn idlers_cannot_crowd_out_a_login() {
+    let site = Site::new("--set limits.pending=2");
+    let [oldest, _newer] = [(); 2].map(|()| Stranger::connect(&site.address));
+
+    site.join("ada");
+
+    assert_says(oldest.told(), "waiting to log in");
 }
 
 #[test]

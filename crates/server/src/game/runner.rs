@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{STEP, net::transport::FAREWELL_TIME},
-    teleport::testing::run_single_threaded,
+    run_single_threaded,
 };
 
 use super::{

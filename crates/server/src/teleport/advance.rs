@@ -71,6 +71,8 @@ pub(super) fn depart_if_due(world: &mut World, entity: Entity) -> bool {
     if let Some(request) = journey.request().cloned() {
         let mut payment = PayForTeleport { entity, request, declined: false };
         world.trigger_ref(&mut payment);
+        // All that the payment does is done before any listener can save it.
+        world.flush();
         if payment.declined {
             return false;
         }

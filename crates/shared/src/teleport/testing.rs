@@ -4,16 +4,14 @@ mod wire;
 
 use std::time::Duration;
 
-use bevy::{
-    ecs::schedule::SingleThreadedExecutor, prelude::*, state::app::StatesPlugin,
-    time::TimeUpdateStrategy,
-};
+use bevy::{prelude::*, state::app::StatesPlugin, time::TimeUpdateStrategy};
 use bevy_replicon::prelude::*;
 
 use super::{
     TeleportPlugin,
     link::{Link, LinkPlugin},
 };
+use crate::run_single_threaded;
 pub use wire::Weather;
 use wire::Wire;
 
@@ -151,12 +149,4 @@ fn take_over(app: &mut App) {
     app.finish();
     app.cleanup();
     run_single_threaded(app);
-}
-
-/// Keeps an `App` off the process's shared task pool, and its systems in one order.
-#[doc(hidden)]
-pub fn run_single_threaded(app: &mut App) {
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
 }
