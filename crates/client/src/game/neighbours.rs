@@ -22,9 +22,7 @@ const TURNING: f32 = 12.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Populated>()
         .add_observer(show_departure)
-        .add_systems(OnExit(ClientState::Connected), |mut populated: ResMut<Populated>| {
-            populated.0.clear()
-        })
+        .add_systems(OnExit(ClientState::Connected), forget)
         .add_systems(
             Update,
             (
@@ -92,6 +90,11 @@ fn show_departure(
 /// The latest journeys whose destinations have their creatures. Two can be warming at once.
 #[derive(Resource, Default)]
 struct Populated(Vec<Attempt>);
+
+fn forget(mut populated: ResMut<Populated>, mut sent: ResMut<Messages<NeighboursSent>>) {
+    populated.0.clear();
+    sent.clear();
+}
 
 fn await_neighbours(
     mut sent: MessageReader<NeighboursSent>,

@@ -28,9 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(prediction::plugin)
         .add_observer(give_order)
         .add_observer(walk_to)
-        .add_systems(OnExit(ClientState::Connected), |mut dossier: ResMut<Dossier>| {
-            *dossier = default()
-        })
+        .add_systems(OnExit(ClientState::Connected), forget)
         .add_systems(
             Update,
             (
@@ -67,6 +65,11 @@ pub struct Dossier {
     pub name: Option<PlayerName>,
     pub afflictions: Afflictions,
     sheet: Option<Sheet>,
+}
+
+fn forget(mut dossier: ResMut<Dossier>, mut dispatches: ResMut<Messages<Dispatch>>) {
+    *dossier = default();
+    dispatches.clear();
 }
 
 fn read_dispatches(

@@ -219,6 +219,7 @@ fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
 }
 
 fn forget_connection(
+    mut reports: ResMut<Messages<Report>>,
     mut commands: Commands,
     mut status: ResMut<TeleportStatus>,
     mut transition: ResMut<Transition>,
@@ -227,4 +228,6 @@ fn forget_connection(
         commands.trigger(TeleportAbandoned::Disconnected);
     }
     transition.let_go();
+    // Those that came with the connection's last breath would pass for the next one's first.
+    reports.clear();
 }

@@ -86,6 +86,11 @@ impl Transition {
         self.shown_landing
     }
 
+    /// Whether the server has reported on this connection. Keep your loading screen up until it has.
+    pub fn is_informed(&self) -> bool {
+        self.server_jumps.is_some()
+    }
+
     /// Whether a teleport holds the player's input.
     pub fn is_locked(&self) -> bool {
         self.locked
@@ -113,7 +118,7 @@ impl Transition {
             Some(_) => Step::Holding,
             None => {
                 // A new login has no old view to hold, but may owe the server a reveal.
-                (self.shown_jumps, self.shown_landing) = (jumps, None);
+                self.shown_jumps = jumps;
                 if !arriving {
                     return;
                 }
@@ -127,6 +132,7 @@ impl Transition {
     /// The connection is gone. The cover lifts by itself once nothing wants it.
     pub(super) fn let_go(&mut self) {
         (self.server_jumps, self.landing, self.ready_for) = (None, None, None);
+        self.shown_landing = None;
     }
 
     fn unrevealed(&self) -> Option<&Journey> {

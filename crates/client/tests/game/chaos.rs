@@ -31,6 +31,12 @@ fn everything_settles_and_the_ledger_adds_up() {
     }
 }
 
+/// A report that came as the connection died was taken for the next connection's first.
+#[test]
+fn seed_8() {
+    run(8);
+}
+
 /// What it prints is the trace that a failure shows.
 fn run(seed: u64) {
     println!("seed {seed}");

@@ -43,7 +43,9 @@ fn raise(
     mut screen: ResMut<NextState<Screen>>,
 ) {
     // The viewpoint reaches the player a frame after the player appears, and is checked then.
-    let checked = !curtain.loading_for.is_zero() && viewpoint.position == player.translation;
+    let checked = transition.is_informed()
+        && !curtain.loading_for.is_zero()
+        && viewpoint.position == player.translation;
     curtain.loading_for += time.delta();
     if curtain.opacity < 1.0
         || (checked && viewpoint.is_warm())
