@@ -173,6 +173,10 @@ fn lose_connection(
     let handshake = handshakes.get(closed.entity).ok().filter(|_| *state != ClientState::Connected);
     let why = said.or_else(|| handshake.map(remote::Handshake::failure));
     commands.entity(closed.entity).try_remove::<Connection>();
+    if let Some(again) = handshake.and_then(remote::Handshake::redial) {
+        commands.spawn((Connection, again));
+        return;
+    }
     commands
         .trigger(Failed(why.unwrap_or_else(|| "The connection to the server was lost.".into())));
 }

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use aeronet_io::Session;
+use aeronet_io::{Session, connection::Disconnected};
 use aeronet_webtransport::client::WebTransportClient;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -38,7 +38,12 @@ struct Stranger(App);
 struct Told(String);
 
 impl Stranger {
+    /// It dials again as often as the real client does.
     fn connect(address: &str) -> Self {
+        (0..4).find_map(|_| Self::dial(address)).expect("the connection was never made")
+    }
+
+    fn dial(address: &str) -> Option<Self> {
         let mut app = App::new();
         let replicon = farstep_shared::game::replicon()
             .disable::<ServerPlugin>()
@@ -52,6 +57,9 @@ impl Stranger {
         app.add_observer(|closed: On<LinkClosed>, mut commands: Commands| {
             commands.insert_resource(Told(closed.reason.clone().unwrap_or_default()))
         });
+        app.add_observer(|ended: On<Disconnected>| {
+            println!("a stranger's session ended: {:?}", ended.reason)
+        });
         app.finish();
         run_single_threaded(&mut app);
         let address: SocketAddr = address.parse().unwrap();
@@ -61,8 +69,10 @@ impl Stranger {
         )
         .apply(app.world_mut().spawn_empty());
         let mut stranger = Self(app);
-        stranger.until(|world| *world.resource::<State<ClientState>>() == ClientState::Connected);
-        stranger
+        let connected =
+            |world: &World| *world.resource::<State<ClientState>>() == ClientState::Connected;
+        stranger.until(|world| connected(world) || world.contains_resource::<Told>());
+        connected(stranger.0.world()).then_some(stranger)
     }
 
     fn log_in(address: &str, name: &str, change: impl FnOnce(&mut Login)) -> Self {

@@ -69,7 +69,11 @@ impl fmt::Display for ServerAddress {
 
 /// A connection whose host name is being looked up.
 #[derive(Component)]
-pub(super) struct Dialling(ServerAddress, Task<io::Result<SocketAddr>>);
+pub(super) struct Dialling {
+    address: ServerAddress,
+    found: Task<io::Result<SocketAddr>>,
+    redials_left: u8,
+}
 
 impl Dialling {
     pub fn new(address: ServerAddress) -> Self {
@@ -79,7 +83,7 @@ impl Dialling {
             let found = (host, port).to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
             found.ok_or_else(|| io::Error::other("it has no address"))
         };
-        Self(address, IoTaskPool::get().spawn(look_up))
+        Self { address, found: IoTaskPool::get().spawn(look_up), redials_left: 3 }
     }
 }
 
@@ -90,8 +94,8 @@ fn dial(
     session: Res<Session>,
 ) {
     for (entity, mut dialling) in connections {
-        let Some(found) = check_ready(&mut dialling.1) else { continue };
-        let address = dialling.0.clone();
+        let Some(found) = check_ready(&mut dialling.found) else { continue };
+        let address = dialling.address.clone();
         let trusted = session.attempt.as_ref().and_then(|attempt| attempt.trust);
         let ready = found
             .map_err(|why| format!("Cannot find the server {address}: {why}."))
@@ -103,7 +107,10 @@ fn dial(
         match ready {
             Ok((socket, config, pin)) => {
                 let connect = WebTransportClient::connect(config, format!("https://{socket}"));
-                commands.entity(entity).insert(Handshake { address, pin }).queue(connect);
+                commands
+                    .entity(entity)
+                    .insert(Handshake { address, pin, redials_left: dialling.redials_left })
+                    .queue(connect);
             }
             Err(why) => commands.trigger(Failed(why)),
         }
@@ -114,6 +121,7 @@ fn dial(
 pub(super) struct Handshake {
     address: ServerAddress,
     pin: Arc<Pin>,
+    redials_left: u8,
 }
 
 impl Handshake {
@@ -121,6 +129,14 @@ impl Handshake {
     pub fn pin(&self, keyring: &Keyring) -> Result<Realm, String> {
         let fingerprint = self.pin.presented().ok_or("The server showed no key.")?;
         keyring.pin(&self.address, fingerprint).map(|()| Realm::Server(fingerprint))
+    }
+
+    /// Another try, if the right server answered and then broke off. On a busy machine, wtransport
+    /// ends an occasional sound handshake with `H3_FRAME_UNEXPECTED`.
+    pub fn redial(&self) -> Option<Dialling> {
+        let answered = self.pin.presented().is_some_and(|presented| self.pin.allows(presented));
+        let redials_left = self.redials_left.checked_sub(1).filter(|_| answered)?;
+        Some(Dialling { redials_left, ..Dialling::new(self.address.clone()) })
     }
 
     /// Why it did not finish.
