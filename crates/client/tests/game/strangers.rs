@@ -71,7 +71,10 @@ impl Stranger {
         let mut stranger = Self(app);
         let connected =
             |world: &World| *world.resource::<State<ClientState>>() == ClientState::Connected;
-        stranger.until(|world| connected(world) || world.contains_resource::<Told>());
+        let stalled = Instant::now() + Duration::from_secs(5);
+        stranger.until(|world| {
+            connected(world) || world.contains_resource::<Told>() || Instant::now() > stalled
+        });
         connected(stranger.0.world()).then_some(stranger)
     }
 

@@ -5,6 +5,7 @@ use std::{
     net::{SocketAddr, ToSocketAddrs},
     str::FromStr,
     sync::Arc,
+    time::Duration,
 };
 
 use aeronet_webtransport::client::{WebTransportClient, WebTransportClientPlugin};
@@ -12,7 +13,11 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use farstep_shared::game::net::{DEFAULT_PORT, pin::Pin, transport};
+use bevy_replicon::prelude::ClientState;
+use farstep_shared::{
+    game::net::{DEFAULT_PORT, pin::Pin, transport},
+    teleport::link::LinkClosed,
+};
 
 use super::{
     Failed, Session,
@@ -20,8 +25,14 @@ use super::{
 };
 use crate::game::Profile;
 
+/// The longest from a server showing its key to the session being open.
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(5);
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, dial);
+    app.add_systems(
+        Update,
+        (dial, break_off_stalled.run_if(not(in_state(ClientState::Connected)))),
+    );
 }
 
 /// The transport, for a client that may join a server. It starts threads, but opens no socket.
@@ -109,7 +120,12 @@ fn dial(
                 let connect = WebTransportClient::connect(config, format!("https://{socket}"));
                 commands
                     .entity(entity)
-                    .insert(Handshake { address, pin, redials_left: dialling.redials_left })
+                    .insert(Handshake {
+                        address,
+                        pin,
+                        redials_left: dialling.redials_left,
+                        answered_at: None,
+                    })
                     .queue(connect);
             }
             Err(why) => commands.trigger(Failed(why)),
@@ -122,6 +138,24 @@ pub(super) struct Handshake {
     address: ServerAddress,
     pin: Arc<Pin>,
     redials_left: u8,
+    answered_at: Option<Duration>,
+}
+
+/// QUIC keeps a connection alive even when the WebTransport request on it is never answered.
+fn break_off_stalled(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    handshakes: Query<(Entity, &mut Handshake)>,
+) {
+    for (entity, mut handshake) in handshakes {
+        if handshake.pin.presented().is_some()
+            && time.elapsed() - *handshake.answered_at.get_or_insert(time.elapsed())
+                > LONGEST_HANDSHAKE
+        {
+            commands.trigger(LinkClosed { entity, reason: None });
+            commands.entity(entity).try_despawn();
+        }
+    }
 }
 
 impl Handshake {
