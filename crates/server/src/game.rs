@@ -1,6 +1,7 @@
 //! The island RPG's server: one `App`, whether dedicated, embedded in a client or stepped by a test.
 
 mod account;
+pub mod bots;
 pub mod cli;
 pub mod clock;
 mod combat;
@@ -146,9 +147,18 @@ fn snapshot_is_due(time: Res<Time<Fixed>>) -> bool {
     every(&time, STEPS_PER_SNAPSHOT)
 }
 
+/// For chores: true once in so many snapshots, on a step that has no replication to pay for.
+fn between_snapshots(snapshots: u32) -> impl Fn(Res<Time<Fixed>>) -> bool {
+    move |time| step_number(&time) % u128::from(snapshots * STEPS_PER_SNAPSHOT) == 1
+}
+
 /// True on one step in so many.
 fn every(time: &Time<Fixed>, steps: u32) -> bool {
-    (time.elapsed().as_millis() / STEP.as_millis()).is_multiple_of(steps.into())
+    step_number(time).is_multiple_of(steps.into())
+}
+
+fn step_number(time: &Time<Fixed>) -> u128 {
+    time.elapsed().as_millis() / STEP.as_millis()
 }
 
 /// The only randomness in the simulation.

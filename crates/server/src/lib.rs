@@ -1,4 +1,4 @@
-//! The server's half of Farstep. Start at [`teleport`].
+//! The server's half of Farstep. Start at [`teleport`]; the guide is in `farstep_client`.
 
 #[cfg(feature = "game")]
 #[doc(hidden)]

@@ -1,4 +1,5 @@
-//! What a Farstep server and its clients have in common. Start at [`teleport`].
+//! What a Farstep server and its clients have in common. Start at [`teleport`]; the guide is in
+//! `farstep_client`.
 
 #[cfg(feature = "game")]
 #[doc(hidden)]

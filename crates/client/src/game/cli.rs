@@ -21,7 +21,7 @@ use farstep_shared::{
         console::{self, Printer},
         content::Source,
         name::PlayerName,
-        net::transport::FAREWELL_TIME,
+        net::{ServerAddress, transport::FAREWELL_TIME},
         secret::{Digest, Secret},
     },
     run_single_threaded,
@@ -31,7 +31,7 @@ use super::{
     Profile,
     console::Console,
     preferences::{Preferences, Quality},
-    session::{self, Connect, Failed, Leave, Screen, Server, ServerAddress, Session},
+    session::{self, Connect, Failed, Leave, Screen, Server, Session},
     view,
 };
 

@@ -14,7 +14,7 @@ use farstep_shared::{
         catalogue::Catalogue,
         console::Printer,
         name::PlayerName,
-        net::{HEARTBEAT_INTERVAL, Heartbeat, Login},
+        net::{HEARTBEAT_INTERVAL, Heartbeat, Login, ServerAddress},
         secret::{Digest, Secret},
         world::Ground,
     },
@@ -27,7 +27,7 @@ use farstep_shared::{
 use super::Profile;
 pub use intro::Curtain;
 use keyring::{Keyring, Realm};
-pub use remote::{ServerAddress, transport_plugin};
+pub use remote::transport_plugin;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
@@ -106,6 +106,7 @@ fn connect(
     // An old embedded server has to let go of the save first.
     *session = Session { attempt: Some(connect.clone()), ..default() };
     screen.set(Screen::Entering);
+    commands.remove_resource::<remote::Handshake>();
     match &connect.server {
         Server::Own(address) => {
             let Profile { content, source, settings, data } = profile.clone();
@@ -130,7 +131,7 @@ fn log_in(
     profile: Res<Profile>,
     protocol: Res<ProtocolHash>,
     ground: Res<Ground>,
-    handshake: Option<Single<&remote::Handshake>>,
+    handshake: Option<Res<remote::Handshake>>,
     mut logins: MessageWriter<Login>,
 ) {
     let Some(attempt) = &session.attempt else { return };
@@ -162,7 +163,7 @@ fn lose_connection(
     closed: On<LinkClosed>,
     mut commands: Commands,
     state: Res<State<ClientState>>,
-    handshakes: Query<&remote::Handshake>,
+    handshake: Option<Res<remote::Handshake>>,
 ) {
     /// More than any honest server says.
     const LONGEST: usize = 400;
@@ -170,13 +171,9 @@ fn lose_connection(
         .reason
         .as_ref()
         .map(|reason| reason.chars().filter(|c| !c.is_control()).take(LONGEST).collect());
-    let handshake = handshakes.get(closed.entity).ok().filter(|_| *state != ClientState::Connected);
+    let handshake = handshake.as_deref().filter(|_| *state != ClientState::Connected);
     let why = said.or_else(|| handshake.map(remote::Handshake::failure));
     commands.entity(closed.entity).try_remove::<Connection>();
-    if let Some(again) = handshake.and_then(remote::Handshake::redial) {
-        commands.spawn((Connection, again));
-        return;
-    }
     commands
         .trigger(Failed(why.unwrap_or_else(|| "The connection to the server was lost.".into())));
 }

@@ -1,5 +1,6 @@
 //! `farstep-server`'s command line.
 
+mod bots;
 mod check;
 mod run;
 
@@ -45,6 +46,8 @@ enum Cli {
         /// A folder that does not hold assets yet
         dir: PathBuf,
     },
+    /// Load a server with players that walk and teleport. Each run leaves new characters in its save
+    Bots(bots::Options),
 }
 
 pub fn main() -> ExitCode {
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Cli::Run(options) => run::run(options),
         Cli::Check { assets, json } => check::check(&assets.into(), json),
         Cli::Ctl { data, json, command } => ctl(data, json, command),
+        Cli::Bots(options) => bots::run(options),
         Cli::ExportAssets { dir } => {
             let files = Source::BuiltIn.files().map_err(|faults| faults.to_string());
             files.and_then(|files| {

@@ -1,10 +1,20 @@
 //! Shows each client only its nearest neighbours, and those at its destination.
+//!
+//! Walking changes who those are slowly, so clients take turns to have them chosen. Whatever is
+//! sudden is not left to wait its turn.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+mod grid;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
 use bevy_replicon::{
     prelude::*,
-    server::visibility::{
-        client_visibility::ClientVisibility, filters_mask::FilterBit, registry::FilterRegistry,
+    server::{
+        server_tick::ServerTick,
+        visibility::{
+            client_visibility::ClientVisibility, filters_mask::FilterBit, registry::FilterRegistry,
+        },
     },
     shared::replication::registry::ReplicationRegistry,
 };
@@ -13,46 +23,58 @@ use farstep_shared::{
         character::{Body, Identity},
         net::NeighboursSent,
     },
-    teleport::{Attempt, Journey, Phase},
+    teleport::{Attempt, Journey, Phase, Teleported},
 };
 
 use super::GameSystems;
 use crate::teleport::Owner;
+use grid::{Grid, SIGHT};
 
-const SIGHT: f32 = 90.0;
 /// Counted apart, so that a crowd cannot hide the monster that is attacking.
 const MOST_PLAYERS: usize = 32;
 const MOST_OTHERS: usize = 24;
-/// What is shown already counts as this much nearer, so that nothing flickers at the edge.
-const INCUMBENCY: f32 = 0.85;
+const SNAPSHOTS_PER_TURN: u32 = 5;
+/// Longer than from one turn to the next.
+const ATTENTION_SPAN: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<InSight>()
+        .init_resource::<Appeared>()
         .register_required_components::<Body, Audience>()
         .register_required_components::<AuthorizedClient, Shown>()
+        .add_observer(|moved: On<Teleported>, mut appeared: ResMut<Appeared>| {
+            appeared.push(moved.entity)
+        })
         .add_systems(
             FixedUpdate,
             (hide_by_default, choose_neighbours).chain().in_set(GameSystems::Snapshot),
         );
 }
 
-/// Whether any client was shown this entity in the last snapshot.
+/// Until when a monster counts as shown to some client.
 #[derive(Component, Default)]
-pub(super) struct Audience(bool);
+pub(super) struct Audience(Duration);
 
 impl Audience {
-    pub fn is_watched(&self) -> bool {
-        self.0
+    pub fn is_watched(&self, now: Duration) -> bool {
+        now < self.0
     }
 }
+
+/// What has been spawned or teleported since the last snapshot.
+#[derive(Resource, Default, Deref, DerefMut)]
+struct Appeared(Vec<Entity>);
 
 #[derive(Component, Default)]
 struct Shown {
     /// Sorted.
     entities: Vec<Entity>,
+    /// A player who appears farther away than this is not among the nearest.
+    reach: f32,
     /// Where its character last stood with no move behind it. The view stays there until the cut.
-    origin: Option<Vec3>,
-    announced: Option<Attempt>,
+    origin: Option<Vec2>,
+    /// The journey that they were chosen for.
+    journey: Option<(Attempt, Phase)>,
 }
 
 #[derive(Resource, Deref)]
@@ -78,6 +100,7 @@ fn hide_by_default(
     clients: Query<(Ref<Shown>, &mut ClientVisibility)>,
     everything: Query<Entity, With<Body>>,
     new: Query<Entity, Added<Body>>,
+    mut appeared: ResMut<Appeared>,
 ) {
     let new: Vec<_> = new.iter().collect();
     for (shown, mut visibility) in clients {
@@ -88,96 +111,86 @@ fn hide_by_default(
             new.iter().copied().for_each(hide)
         }
     }
+    appeared.extend(new);
 }
 
 fn choose_neighbours(
+    time: Res<Time>,
+    tick: Res<ServerTick>,
     bit: Res<InSight>,
+    mut appeared: ResMut<Appeared>,
     mut bodies: Query<(Entity, &Transform, &Identity, &mut Audience)>,
     players: Query<(Entity, &Owner, &Transform, Option<&Journey>)>,
     mut clients: Query<(&mut Shown, &mut ClientVisibility)>,
     mut announcements: MessageWriter<ToClients<NeighboursSent>>,
 ) {
+    let is_player = |identity: &Identity| matches!(identity, Identity::Player(_));
     let (mut crowd, mut others) = (Grid::default(), Grid::default());
-    for (entity, transform, identity, mut audience) in &mut bodies {
-        audience.0 = false;
-        let grid = if matches!(identity, Identity::Player(_)) { &mut crowd } else { &mut others };
-        grid.insert(entity, transform.translation.xz());
+    for (entity, at, identity, _) in &bodies {
+        if is_player(identity) { &mut crowd } else { &mut others }
+            .insert(entity, at.translation.xz());
     }
+    let appeared: Vec<_> = bodies
+        .iter_many(appeared.drain(..))
+        .map(|(entity, at, identity, _)| (entity, at.translation.xz(), is_player(identity)))
+        .collect();
 
-    for (player, owner, transform, journey) in players {
+    for (player, owner, at, journey) in players {
         let Some(Ok((mut shown, mut visibility))) =
             owner.0.entity().map(|client| clients.get_mut(client))
         else {
             continue;
         };
         if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
-            shown.origin = Some(transform.translation);
+            shown.origin = Some(at.translation.xz());
         }
-        let mut wanted = vec![player];
-        for anchor in
-            shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position))
+        let anchors =
+            shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position.xz()));
+        let stage = journey.map(|journey| (journey.attempt(), journey.phase()));
+        let concerns_it = |&(entity, point, is_player): &(Entity, Vec2, bool)| {
+            let reach = if is_player { shown.reach } else { SIGHT };
+            anchors.clone().any(|anchor| anchor.distance(point) <= reach)
+                || shown.entities.binary_search(&entity).is_ok()
+        };
+        let its_turn =
+            tick.get().wrapping_add(player.index_u32()).is_multiple_of(SNAPSHOTS_PER_TURN);
+        if !(its_turn
+            || shown.is_added()
+            || shown.journey != stage
+            || appeared.iter().any(concerns_it))
         {
-            crowd.nearest(anchor.xz(), MOST_PLAYERS, &shown.entities, &mut wanted);
-            others.nearest(anchor.xz(), MOST_OTHERS, &shown.entities, &mut wanted);
+            continue;
+        }
+
+        let (mut wanted, mut reach) = (vec![player], 0.0);
+        for anchor in anchors {
+            reach = crowd.nearest(anchor, MOST_PLAYERS, &shown.entities, &mut wanted).max(reach);
+            let first_other = wanted.len();
+            others.nearest(anchor, MOST_OTHERS, &shown.entities, &mut wanted);
+            let mut watched = bodies.iter_many_mut(&wanted[first_other..]);
+            while let Some((.., mut audience)) = watched.fetch_next() {
+                audience.0 = time.elapsed() + ATTENTION_SPAN;
+            }
         }
         wanted.sort_unstable();
         wanted.dedup();
-
-        for &entity in shown.entities.iter().filter(|entity| wanted.binary_search(entity).is_err())
+        for (from, to, visible) in
+            [(&shown.entities, &wanted, false), (&wanted, &shown.entities, true)]
         {
-            if bodies.contains(entity) {
-                visibility.set(entity, **bit, false);
-            }
+            let changed = from
+                .iter()
+                .filter(|&&entity| to.binary_search(&entity).is_err() && bodies.contains(entity));
+            changed.for_each(|&entity| visibility.set(entity, **bit, visible));
         }
-        for &entity in &wanted {
-            if shown.entities.binary_search(&entity).is_err() {
-                visibility.set(entity, **bit, true);
-            }
-            if let Ok((.., mut audience)) = bodies.get_mut(entity) {
-                audience.0 = true;
-            }
-        }
-        shown.entities = wanted;
 
-        if let Some(attempt) = journey.map(Journey::attempt)
-            && shown.announced.replace(attempt) != Some(attempt)
+        if let Some((attempt, _)) = stage
+            && shown.journey.is_none_or(|(announced, _)| announced != attempt)
         {
             announcements.write(ToClients {
                 targets: SendTargets::Single(owner.0),
                 message: NeighboursSent(attempt),
             });
         }
-    }
-}
-
-/// Entities in squares as wide as anyone can see.
-#[derive(Default)]
-struct Grid(HashMap<IVec2, Vec<(Entity, Vec2)>>);
-
-impl Grid {
-    fn square(point: Vec2) -> IVec2 {
-        (point * INCUMBENCY / SIGHT).floor().as_ivec2()
-    }
-
-    fn insert(&mut self, entity: Entity, point: Vec2) {
-        self.0.entry(Self::square(point)).or_default().push((entity, point));
-    }
-
-    fn nearest(&self, anchor: Vec2, most: usize, incumbents: &[Entity], into: &mut Vec<Entity>) {
-        let squares = (0..9).map(|n| Self::square(anchor) + IVec2::new(n / 3 - 1, n % 3 - 1));
-        let mut near: Vec<_> = squares
-            .filter_map(|square| self.0.get(&square))
-            .flatten()
-            .map(|&(entity, point)| match incumbents.binary_search(&entity) {
-                // The last metre of advantage settles a crowd that stands on one spot.
-                Ok(_) => (point.distance(anchor) * INCUMBENCY - 1.0, entity),
-                Err(_) => (point.distance(anchor), entity),
-            })
-            .filter(|&(distance, _)| distance <= SIGHT)
-            .collect();
-        if near.len() > most {
-            near.select_nth_unstable_by(most, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        }
-        into.extend(near.into_iter().take(most).map(|(_, entity)| entity));
+        (shown.entities, shown.reach, shown.journey) = (wanted, reach, stage);
     }
 }

@@ -27,7 +27,7 @@ use super::{
     saving::{self, SaveNow},
     settings::Settings,
 };
-use crate::teleport::Owner;
+use crate::teleport::{Owner, Travellers};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -81,7 +81,7 @@ fn enter(
     // The client may have gone while the store was read.
     let Some(&peer) = world.get::<Peer>(client) else { return Ok(()) };
     let previous = found.and_then(|character| world.get::<Owner>(character)?.0.entity());
-    let online = world.query::<&Owner>().iter(world).count();
+    let online = world.resource::<Travellers>().count();
     let room = previous.is_some() || online < world.resource::<Settings>().max_players as usize;
 
     let character = match found {

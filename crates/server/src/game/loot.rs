@@ -14,7 +14,7 @@ use farstep_shared::{
     teleport::Journey,
 };
 
-use super::{GameSystems, publish::Notify, snapshot_is_due};
+use super::{GameSystems, between_snapshots, publish::Notify};
 
 const PICKING_REACH: f32 = 1.8;
 const LIFETIME: Duration = Duration::from_secs(120);
@@ -22,7 +22,7 @@ const LIFETIME: Duration = Duration::from_secs(120);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (pick_up, expire).chain().run_if(snapshot_is_due).in_set(GameSystems::Think),
+        (pick_up, expire).chain().run_if(between_snapshots(1)).in_set(GameSystems::Think),
     );
 }
 

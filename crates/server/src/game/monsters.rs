@@ -17,8 +17,8 @@ use farstep_shared::{
 use super::{
     Dice, GameSystems,
     account::Account,
+    between_snapshots,
     combat::{self, Attacking, Died, Fighter},
-    every,
     interest::Audience,
     loot::{self, Expires},
 };
@@ -29,16 +29,14 @@ const NOTICING_RADIUS: f32 = 9.0;
 const LEASH: f32 = 32.0;
 const CORPSE_TIME: Duration = Duration::from_millis(2400);
 const RETURN_TIME: Duration = Duration::from_secs(12);
-const STEPS_PER_THOUGHT: u32 = 4;
+const SNAPSHOTS_PER_THOUGHT: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Camps>().add_observer(fall).add_systems(
         FixedUpdate,
         (
             pitch_camps.run_if(resource_changed::<Catalogue>),
-            (refill_camps, think)
-                .chain()
-                .run_if(|time: Res<Time<Fixed>>| every(&time, STEPS_PER_THOUGHT)),
+            (refill_camps, think).chain().run_if(between_snapshots(SNAPSHOTS_PER_THOUGHT)),
         )
             .chain()
             .in_set(GameSystems::Think),
@@ -131,6 +129,7 @@ fn refill_camps(
 
 fn think(
     mut commands: Commands,
+    time: Res<Time>,
     catalogue: Res<Catalogue>,
     monsters: Query<(
         Entity,
@@ -149,7 +148,7 @@ fn think(
 ) {
     for (entity, mut monster, transform, mut intent, mut health, audience, attacking) in monsters {
         // With nobody to see it, an idle monster costs nothing.
-        if health.is_dead() || (attacking.is_none() && !audience.is_watched()) {
+        if health.is_dead() || (attacking.is_none() && !audience.is_watched(time.elapsed())) {
             continue;
         }
         let (here, camp) = (transform.translation, monster.camp);

@@ -61,7 +61,7 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         Order::Halt => intend(Intent::Stand),
         Order::Attack(serial) => {
             intend(Intent::Stand);
-            if let Some(monster) = find_monster(world, serial) {
+            if let Ok(Some(monster)) = world.run_system_cached_with(find_monster, serial) {
                 world.entity_mut(character).insert(Attacking(monster));
             }
         }
@@ -85,9 +85,11 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
     }
 }
 
-fn find_monster(world: &mut World, wanted: Serial) -> Option<Entity> {
-    let mut monsters = world.query_filtered::<(Entity, &Identity), With<Monster>>();
+fn find_monster(
+    In(wanted): In<Serial>,
+    monsters: Query<(Entity, &Identity), With<Monster>>,
+) -> Option<Entity> {
     let is_it =
         |identity: &Identity| matches!(identity, Identity::Monster(_, serial) if *serial == wanted);
-    monsters.iter(world).find(|(_, identity)| is_it(identity)).map(|(entity, _)| entity)
+    monsters.iter().find(|(_, identity)| is_it(identity)).map(|(entity, _)| entity)
 }

@@ -19,16 +19,16 @@ use farstep_shared::{
 use super::{
     GameSystems,
     account::Account,
+    between_snapshots,
     clock::WallClock,
     combat::Fighter,
-    every,
     store::{Record, Store},
     travel::LANDING_RADIUS,
 };
 use crate::teleport::Traveller;
 
 /// Half a second, which leaves the disk the other half of the second that a crash may lose.
-const STEPS_PER_SAVE: u32 = 10;
+const SNAPSHOTS_PER_SAVE: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(save_at_once::<TeleportStarted>)
@@ -37,9 +37,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(save_at_once::<SaveNow>)
         .add_systems(
             FixedUpdate,
-            save_changes
-                .run_if(|time: Res<Time<Fixed>>| every(&time, STEPS_PER_SAVE))
-                .in_set(GameSystems::Settle),
+            save_changes.run_if(between_snapshots(SNAPSHOTS_PER_SAVE)).in_set(GameSystems::Settle),
         );
 }
 

@@ -70,6 +70,11 @@ impl Travellers {
     pub fn of(&self, client: ClientId) -> Option<Entity> {
         self.0.get(&client).copied()
     }
+
+    /// How many characters have an [`Owner`].
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
 }
 
 fn take_over(

@@ -1,5 +1,7 @@
 //! What anyone nearby is told about a player, a monster or a dropped item.
 
+mod packed;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +10,7 @@ use super::{
     name::PlayerName,
 };
 use crate::teleport::{Facing, JumpCount, Sequence};
+use packed::Packed;
 
 /// How far a player's staff throws its bolt, in metres.
 pub const ATTACK_REACH: f32 = 7.0;
@@ -26,6 +29,7 @@ pub struct Serial(pub u32);
 
 /// Everything public that changes, in one component: replicon's cost grows with their number.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Packed", into = "Packed")]
 pub struct Body {
     pub position: Vec3,
     pub facing: Facing,
@@ -35,6 +39,11 @@ pub struct Body {
     pub progress: Progress,
     /// Whether something is worn on the back.
     pub cloaked: bool,
+}
+
+impl Body {
+    /// The most by which a position is out after its journey to a client, in metres.
+    pub const PRECISION: f32 = 0.004;
 }
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

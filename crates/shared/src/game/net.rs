@@ -1,5 +1,6 @@
 //! The game's half of the protocol. No message in it grants anything.
 
+mod address;
 pub mod pin;
 pub mod transport;
 
@@ -19,10 +20,11 @@ use super::{
     skills::{Level, SkillId},
 };
 use crate::teleport::{Attempt, OrderStamp};
+pub use address::ServerAddress;
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 1;
+const PROTOCOL_REVISION: u32 = 2;
 
 pub const DEFAULT_PORT: u16 = 5750;
 

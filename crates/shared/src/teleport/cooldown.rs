@@ -45,6 +45,7 @@ impl Cooldowns {
     }
 
     /// Whether no cooldown is running.
+    #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -57,6 +58,7 @@ impl Cooldowns {
     }
 
     /// Lets time pass.
+    #[doc(hidden)]
     pub fn tick(&mut self, delta: Duration) {
         self.0.retain(|_, remaining| {
             *remaining = remaining.saturating_sub(delta);

@@ -18,6 +18,7 @@ pub struct Attempt(u32);
 impl Attempt {
     /// The number of the following journey.
     #[must_use]
+    #[doc(hidden)]
     pub fn next(self) -> Self {
         Self(self.0.wrapping_add(1))
     }
@@ -36,6 +37,7 @@ pub enum Phase {
 
 impl Phase {
     /// The word for a character's phase in consoles and logs: `idle` when it has none.
+    #[doc(hidden)]
     pub fn word(phase: Option<Self>) -> &'static str {
         match phase {
             None => "idle",

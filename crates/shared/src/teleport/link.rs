@@ -78,7 +78,7 @@ pub struct HangUp {
     pub reason: String,
 }
 
-/// The other end closed a connection, or was lost. Its entity is about to be despawned.
+/// The other end closed a connection, or was lost. Its entity may be gone already.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct LinkClosed {
     /// The connection.

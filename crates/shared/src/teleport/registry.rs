@@ -103,6 +103,7 @@ impl Registry {
     }
 
     /// The network's emblem; an id of no picture if there is no such network.
+    #[doc(hidden)]
     pub fn emblem(&self, id: &NetworkId) -> IconId {
         self.atlas.networks.get(id).map_or("".into(), |network| network.emblem.clone())
     }
@@ -123,7 +124,7 @@ impl Registry {
 }
 
 #[derive(Component)]
-struct Loading(Task<CommandQueue>);
+pub(super) struct Loading(Task<CommandQueue>);
 
 fn finish_loads(mut commands: Commands, loads: Query<(Entity, &mut Loading)>) {
     for (entity, mut load) in loads {
@@ -131,6 +132,13 @@ fn finish_loads(mut commands: Commands, loads: Query<(Entity, &mut Loading)>) {
             commands.entity(entity).despawn();
             commands.append(&mut queue);
         }
+    }
+}
+
+/// Blocks until every load has been read, so that a test's next step installs it.
+pub(super) fn await_loads(loads: Query<&Loading>) {
+    while !loads.iter().all(|load| load.0.is_finished()) {
+        std::thread::yield_now();
     }
 }
 

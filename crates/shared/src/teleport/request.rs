@@ -53,6 +53,7 @@ pub struct Sequence(u32);
 impl Sequence {
     /// The number after this one.
     #[must_use]
+    #[doc(hidden)]
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))
     }
@@ -66,6 +67,7 @@ pub struct JumpCount(u16);
 impl JumpCount {
     /// The count after one more move.
     #[must_use]
+    #[doc(hidden)]
     pub fn next(self) -> Self {
         Self(self.0.wrapping_add(1))
     }

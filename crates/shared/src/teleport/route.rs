@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::id::id_type;
 
 /// The beat that spells and combat are counted in.
+#[doc(hidden)]
 pub const TICK: Duration = Duration::from_millis(600);
 
 id_type! {
@@ -26,6 +27,7 @@ impl RouteId {
     pub const FORCED: Self = Self::from_static("forced");
 
     /// The id as the first word of a sentence.
+    #[doc(hidden)]
     pub fn title(&self) -> String {
         let mut letters =
             self.as_str().chars().map(|letter| if letter == '_' { ' ' } else { letter });

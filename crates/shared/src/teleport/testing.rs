@@ -10,6 +10,7 @@ use bevy_replicon::prelude::*;
 use super::{
     TeleportPlugin,
     link::{Link, LinkPlugin},
+    registry,
 };
 use crate::run_single_threaded;
 pub use wire::Weather;
@@ -137,6 +138,7 @@ impl Client {
 }
 
 fn start(mut server: App) -> App {
+    server.add_systems(First, registry::await_loads);
     take_over(&mut server);
     server.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
     server.update();

@@ -130,6 +130,10 @@ impl Prediction {
             }
         };
 
+        if body.position.distance(predicted_then) <= Body::PRECISION {
+            self.offset += shown - self.shown();
+            return;
+        }
         let wanted = self.stance.position + (body.position - predicted_then);
         let error =
             ground.nearest_footing(wanted, 1.0).unwrap_or(body.position) - self.stance.position;

@@ -10,10 +10,9 @@ use std::{
 
 use farstep_shared::game::{
     name::PlayerName,
+    net::ServerAddress,
     secret::{self, Digest, Secret},
 };
-
-use super::ServerAddress;
 
 /// Whom a key is for. A server is known by its own key, so it may change its address.
 #[derive(Clone, Copy)]

@@ -62,7 +62,7 @@ impl Listener {
     }
 
     pub fn attach(self, app: &mut App) {
-        app.add_plugins((WebTransportServerPlugin, transport::plugin))
+        app.add_plugins((transport::plugin, WebTransportServerPlugin))
             .add_observer(accept)
             .add_observer(trust_with_memory)
             .add_systems(

@@ -4,7 +4,7 @@
 //! it knows which one a connection uses.
 
 use std::{
-    sync::Arc,
+    sync::{Arc, LazyLock},
     time::{Duration, Instant},
 };
 
@@ -17,10 +17,11 @@ use aeronet_transport::{
     lane::{LaneIndex, LaneKind},
     send::flush_on,
 };
-use aeronet_webtransport::session::WebTransportIo;
+use aeronet_webtransport::{WebTransportRuntime, session::WebTransportIo};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bytes::Bytes;
+use tokio::runtime::{self, Runtime};
 use wtransport::{
     config::QuicTransportConfig,
     tls::rustls::crypto::{CryptoProvider, ring},
@@ -69,8 +70,23 @@ pub fn quic() -> QuicTransportConfig {
     quic
 }
 
+/// The one thread that runs every connection.
+///
+/// With more, QUIC can send half of a frame that wtransport is still writing. wtransport 0.6 forgets
+/// a half-read frame, so that handshake then fails or stalls.
+pub fn network_thread() -> WebTransportRuntime {
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+        let mut builder = runtime::Builder::new_multi_thread();
+        let built = builder.worker_threads(1).thread_name("network").enable_all().build();
+        built.expect("a process that has just started can start a thread")
+    });
+    RUNTIME.handle().clone().into()
+}
+
+/// Add it before aeronet's WebTransport plugins, which would otherwise start threads of their own.
 pub fn plugin(app: &mut App) {
-    app.add_plugins(AeronetTransportPlugin)
+    app.insert_resource(network_thread())
+        .add_plugins(AeronetTransportPlugin)
         // Aeronet's own flush sends a packet every frame, empty or not.
         .configure_sets(PostUpdate, TransportSystems::Flush.run_if(|| false))
         .add_systems(
@@ -99,14 +115,18 @@ pub fn plugin(app: &mut App) {
 
 /// When a session next sends a packet.
 #[derive(Component)]
-pub struct FlushAt(Instant);
+struct FlushAt(Instant);
+
+/// On a session, takes the place of replicon, so that one `App` can be many clients.
+#[derive(Component, Default)]
+pub struct Mailbox {
+    /// Each message with its channel.
+    pub received: Vec<(usize, Bytes)>,
+    pub to_send: Vec<(usize, Bytes)>,
+}
 
 /// A session's transport, with the lanes of a server's end or of a client's.
-pub fn transport(
-    session: &Session,
-    channels: &RepliconChannels,
-    on_server: bool,
-) -> Option<Transport> {
+fn transport(session: &Session, channels: &RepliconChannels, on_server: bool) -> Option<Transport> {
     let lanes = |channels: &[Channel]| -> Vec<_> {
         let lane = |channel: &Channel| match channel {
             Channel::Unreliable => LaneKind::UnreliableUnordered,
@@ -214,11 +234,11 @@ fn close(
 
 fn receive(
     mut commands: Commands,
-    sessions: Query<(Entity, &mut Transport)>,
+    sessions: Query<(Entity, &mut Transport, Option<&mut Mailbox>)>,
     mut server: Option<ResMut<ServerMessages>>,
     mut client: Option<ResMut<ClientMessages>>,
 ) {
-    for (entity, mut transport) in sessions {
+    for (entity, mut transport, mut mailbox) in sessions {
         transport.recv.acks.drain().for_each(drop);
         for message in transport.recv.msgs.drain() {
             let Some(channel) = usize::from(message.lane.0).checked_sub(1) else {
@@ -227,10 +247,11 @@ fn receive(
                 commands.trigger(Disconnect::new(entity, "farewell"));
                 break;
             };
-            match (&mut server, &mut client) {
-                (Some(server), _) => server.insert_received(entity, channel, message.payload),
-                (_, Some(client)) => client.insert_received(channel, message.payload),
-                (None, None) => (),
+            match (&mut mailbox, &mut server, &mut client) {
+                (Some(mailbox), ..) => mailbox.received.push((channel, message.payload.into())),
+                (_, Some(server), _) => server.insert_received(entity, channel, message.payload),
+                (.., Some(client)) => client.insert_received(channel, message.payload),
+                (None, None, None) => (),
             }
         }
     }
@@ -238,6 +259,7 @@ fn receive(
 
 fn send(
     mut sessions: Query<(&mut Transport, &mut FlushAt)>,
+    mailboxes: Query<(Entity, &mut Mailbox), With<Transport>>,
     server: Option<ResMut<ServerMessages>>,
     client: Option<ResMut<ClientMessages>>,
 ) {
@@ -247,6 +269,14 @@ fn send(
         // Aeronet closes a session whose push has failed.
         _ = transport.send.push(LaneIndex::new(channel as u32 + 1), bytes, now);
     };
+    for (entity, mut mailbox) in mailboxes {
+        for (channel, bytes) in mailbox.to_send.drain(..) {
+            sessions
+                .get_mut(entity)
+                .into_iter()
+                .for_each(|session| push(session, channel, bytes.clone()));
+        }
+    }
     if let Some(mut server) = server {
         server.retain_sent(|(entity, channel, bytes)| {
             sessions.get_mut(*entity).map(|session| push(session, *channel, bytes.clone())).is_err()

@@ -1,0 +1,162 @@
+//! The real server and its real save, with bots in place of a transport.
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy_replicon::prelude::*;
+use cpu_time::{ProcessTime, ThreadTime};
+use farstep_server::game::{
+    Setup,
+    bots::{Bot, Playbook, Tally, percentile},
+    clock::WallClock,
+    console::Console,
+    store::{Sqlite, Store},
+};
+use farstep_shared::{
+    game::{STEP, character::Health, console::Printer, content::Source, secret::Secret},
+    teleport::RouteId,
+};
+use fastrand::Rng;
+
+use crate::{
+    stopwatch::{self, Step},
+    workload::{CONTENT, Workload},
+};
+
+/// Steps of the run that the plain baseline plays again.
+const FILM_STEPS: usize = 100;
+
+/// Every character at each of some steps.
+pub type Film = Vec<Vec<(Entity, Transform, Health)>>;
+
+pub struct Figures {
+    pub players: u32,
+    /// The most that were replicated at once.
+    pub entities: usize,
+    pub steps: Vec<Duration>,
+    /// For each simulated second, the store's thread included.
+    pub cpu: Duration,
+    /// The part of that which is neither replicon's pass nor the store's thread.
+    pub own: Duration,
+    /// To each client in each second.
+    pub bytes: f64,
+    pub homecomings: u32,
+    pub film: Film,
+}
+
+struct Crowd {
+    server: App,
+    bots: EntityHashMap<Bot>,
+    tally: Tally,
+    bytes: usize,
+}
+
+impl Crowd {
+    fn step(&mut self) -> Step {
+        let step = stopwatch::step(&mut self.server);
+        let mut messages = self.server.world_mut().resource_mut::<ServerMessages>();
+        for (client, channel, bytes) in messages.drain_sent() {
+            self.bytes += bytes.len();
+            self.bots.get_mut(&client).unwrap().hear(channel, bytes, &mut self.tally);
+        }
+        for (&client, bot) in &mut self.bots {
+            bot.play(STEP, &mut self.tally);
+            bot.take_messages()
+                .for_each(|(channel, bytes)| messages.insert_received(client, channel, bytes));
+        }
+        step
+    }
+
+    fn join(&mut self, workload: Workload, players: u32) {
+        let (playbook, mut rng) = (Arc::new(Playbook::new(CONTENT.clone())), Rng::with_seed(1));
+        for batch in (0..players).collect::<Vec<_>>().chunks(25) {
+            let names: Vec<_> = batch.iter().map(|number| format!("bot-0000-{number}")).collect();
+            for name in &names {
+                let mut bot = Bot::new(
+                    playbook.clone(),
+                    name.parse().unwrap(),
+                    Secret::from_code(name),
+                    rng.u64(..),
+                );
+                if workload == Workload::Storm {
+                    bot.stay();
+                }
+                self.bots.insert(
+                    self.server.world_mut().spawn(ConnectedClient { max_size: 1200 }).id(),
+                    bot,
+                );
+            }
+            while !self.bots.values().all(Bot::has_joined) {
+                self.step();
+            }
+            let operator = self.server.world().resource::<Console>().operator();
+            for line in names.iter().flat_map(|name| workload.outfit(name, &mut rng)) {
+                operator.submit(line, Printer::silent());
+            }
+        }
+    }
+}
+
+pub fn run(workload: Workload, players: u32) -> Figures {
+    let data = tempfile::tempdir().unwrap();
+    let mut server = farstep_server::game::app(Setup {
+        content: CONTENT.clone(),
+        source: Source::BuiltIn,
+        settings: default(),
+        store: Store::spawn(Sqlite::open(data.path()).unwrap()),
+        clock: WallClock::system(),
+        seed: 1,
+        printer: Printer::silent(),
+    });
+    stopwatch::start(&mut server);
+    let mut crowd = Crowd { server, bots: default(), tally: default(), bytes: 0 };
+    crowd.join(workload, players);
+    let steps_in = |time: Duration| time.div_duration_f32(STEP).round() as usize;
+    (0..steps_in(workload.warm_up())).for_each(|_| _ = crowd.step());
+    if workload == Workload::Storm {
+        let mut rng = Rng::with_seed(1);
+        crowd
+            .bots
+            .values_mut()
+            .for_each(|bot| bot.go_home_in(Duration::from_millis(rng.u64(..900))));
+    }
+
+    (crowd.tally, crowd.bytes) = default();
+    let (process, thread) = (ProcessTime::now(), ThreadTime::now());
+    let (mut steps, mut own, mut entities, mut film) = (Vec::new(), Duration::ZERO, 0, Film::new());
+    for _ in 0..steps_in(workload.length()) {
+        let step = crowd.step();
+        own += step.whole - step.in_replicon;
+        steps.push(step.whole);
+        let world = crowd.server.world_mut();
+        entities = world.query::<&Replicated>().iter(world).count().max(entities);
+        if film.len() < FILM_STEPS {
+            let mut characters = world.query::<(Entity, &Transform, &Health)>();
+            film.push(
+                characters.iter(world).map(|(entity, &at, &health)| (entity, at, health)).collect(),
+            );
+        }
+    }
+    let store = process.elapsed().saturating_sub(thread.elapsed());
+    let world = crowd.server.world_mut();
+    assert_eq!(
+        world.query::<&AuthorizedClient>().iter(world).count(),
+        players as usize,
+        "a bot was dropped"
+    );
+    farstep_server::game::shut_down(world).unwrap();
+
+    let seconds = workload.length().as_secs() as u32;
+    let (cpu, own) = ((steps.iter().sum::<Duration>() + store) / seconds, own / seconds);
+    let bytes = crowd.bytes as f64 / f64::from(players * seconds);
+    let [middle, slow, worst] = [0.75, 0.99, 1.0].map(|share| percentile(&steps, share));
+    println!(
+        "{workload:?} {players} in memory: {cpu:.1?} a second (ours {own:.1?}, the store {:.1?}); steps p75 {middle:.1?}, p99 {slow:.1?}, worst {worst:.1?}; {bytes:.0} B/s\n  {:?}",
+        store / seconds,
+        crowd.tally.teleports
+    );
+    let homecomings =
+        crowd.tally.teleports.get(&RouteId::HOME).and_then(|home| home.get("arrived"));
+    let homecomings = homecomings.copied().unwrap_or_default();
+    Figures { players, entities, steps, cpu, own, bytes, homecomings, film }
+}

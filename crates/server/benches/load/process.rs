@@ -1,0 +1,79 @@
+//! A program with a JSON console, and what Linux says that it has used.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+/// `/proc` counts CPU time in these.
+const CLOCK_TICK: f64 = 0.01;
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Killed when dropped.
+pub struct Process {
+    child: Child,
+    /// Each with the time at which it was printed.
+    pub lines: Receiver<(Instant, Value)>,
+    mark: (Instant, f64),
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let output = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        thread::spawn(move || {
+            output
+                .map(|line| (Instant::now(), serde_json::from_str(&line).unwrap()))
+                .try_for_each(|line| sender.send(line))
+        });
+        Self { child, lines, mark: (Instant::now(), 0.0) }
+    }
+
+    pub fn say(&self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    pub fn expect(&self, event: &str) -> Value {
+        loop {
+            let (_, line) =
+                self.lines.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why} for {event}"));
+            if line["event"] == event {
+                return line;
+            }
+        }
+    }
+
+    /// The cores that it has kept busy since the last call.
+    pub fn cores(&mut self) -> f64 {
+        let stat = self.read("stat");
+        let times = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+        let used = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() * CLOCK_TICK;
+        let (then, before) = std::mem::replace(&mut self.mark, (Instant::now(), used));
+        (used - before) / then.elapsed().as_secs_f64()
+    }
+
+    pub fn peak_megabytes(&self) -> f64 {
+        let status = self.read("status");
+        let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+        kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(format!("/proc/{}/{file}", self.child.id()))
+            .expect("this part needs Linux")
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

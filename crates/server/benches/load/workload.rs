@@ -1,0 +1,51 @@
+use std::{sync::LazyLock, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    content::{Content, Source},
+    world::EXTENT,
+};
+use fastrand::Rng;
+
+pub static CONTENT: LazyLock<Content> =
+    LazyLock::new(|| Source::BuiltIn.load().unwrap_or_else(|faults| panic!("{faults}")));
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Workload {
+    /// Across the island, walking, and each teleporting about once a minute.
+    Spread,
+    /// Standing in the towns, until all go home in one second.
+    Storm,
+}
+
+impl Workload {
+    /// Teleports draw a crowd towards the towns, and it takes a minute to settle so.
+    pub fn warm_up(self) -> Duration {
+        Duration::from_secs(if self == Self::Spread { 60 } else { 4 })
+    }
+
+    pub fn length(self) -> Duration {
+        Duration::from_secs(if self == Self::Spread { 30 } else { 16 })
+    }
+
+    /// The operator's commands that open every gate to a new player, and put it in its place.
+    pub fn outfit(self, name: &str, rng: &mut Rng) -> Vec<String> {
+        let place = match self {
+            Self::Spread => {
+                std::iter::repeat_with(|| (Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0) * EXTENT)
+                    .filter_map(|point| CONTENT.ground.footing(CONTENT.ground.top(point)?).ok())
+                    .find(|&point| CONTENT.catalogue.zone_at(point).is_none())
+            }
+            Self::Storm => {
+                rng.choice(CONTENT.atlas.destinations.values()).map(|town| town.arrival.position)
+            }
+        };
+        let Vec3 { x, z, .. } = place.unwrap();
+        vec![
+            format!("skill {name} magic 58"),
+            format!("give {name} sun_sigil 1"),
+            format!("quest {name} keepers_errand"),
+            format!("place {name} {x} {z}"),
+        ]
+    }
+}

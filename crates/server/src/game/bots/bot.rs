@@ -1,0 +1,217 @@
+//! One bot's side of the protocol.
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::prelude::*;
+use bevy_replicon::{
+    bytes::Bytes,
+    postcard_utils,
+    shared::backend::channels::{ClientChannel, ServerChannel},
+};
+use farstep_shared::{
+    game::{
+        STEP,
+        name::PlayerName,
+        net::{Dispatch, GiveOrder, HEARTBEAT_INTERVAL, Heartbeat, Login, NeighboursSent},
+        orders::Order,
+        secret::Secret,
+        sheet::Sheet,
+    },
+    teleport::{
+        Attempt, Journey, JumpCount, MoveTrigger, OrderStamp, Phase, Sequence, TeleportRequest,
+        protocol::{News, Report, Signal},
+    },
+};
+use serde::de::DeserializeOwned;
+
+use super::{
+    Playbook, Tally,
+    itinerary::{Itinerary, Wish},
+};
+
+/// What acknowledges one of replicon's mutation messages: its index, which follows a byte of flags.
+pub fn acknowledgement(mutations: &Bytes) -> Bytes {
+    mutations.slice(mutations.len().min(1)..mutations.len().min(3))
+}
+
+pub struct Bot {
+    pub name: PlayerName,
+    playbook: Arc<Playbook>,
+    itinerary: Itinerary,
+    outbox: Vec<(usize, Bytes)>,
+    now: Duration,
+    next_heartbeat: Duration,
+    sheet: Option<Sheet>,
+    sequence: Sequence,
+    jumps: JumpCount,
+    /// The latest request, until the server has answered it.
+    asked: Option<Sequence>,
+    asked_at: Duration,
+    journey: Option<Journey>,
+    /// The journey whose destination has its creatures.
+    populated: Option<Attempt>,
+    /// When the view of a real client would have been black.
+    black_at: Option<Duration>,
+    signalled: Option<(Attempt, Phase)>,
+}
+
+impl Bot {
+    /// Its first message is the login of a new character.
+    pub fn new(playbook: Arc<Playbook>, name: PlayerName, key: Secret, seed: u64) -> Self {
+        let login = playbook.login.wrap(&Login {
+            protocol: playbook.protocol,
+            version: env!("CARGO_PKG_VERSION").into(),
+            landscape: playbook.content.ground.island.fingerprint,
+            name: name.to_string(),
+            key,
+            claim: None,
+        });
+        Self {
+            name,
+            itinerary: Itinerary::new(playbook.content.catalogue.origins.start, seed),
+            playbook,
+            outbox: vec![login],
+            now: default(),
+            next_heartbeat: default(),
+            sheet: None,
+            sequence: default(),
+            jumps: default(),
+            asked: None,
+            asked_at: default(),
+            journey: None,
+            populated: None,
+            black_at: None,
+            signalled: None,
+        }
+    }
+
+    pub fn has_joined(&self) -> bool {
+        self.sheet.is_some()
+    }
+
+    /// Stands still until it is sent home.
+    pub fn stay(&mut self) {
+        self.itinerary.stay();
+    }
+
+    /// Drops its plans, and goes home after `delay`.
+    pub fn go_home_in(&mut self, delay: Duration) {
+        self.itinerary.go_home_in(delay);
+    }
+
+    /// The messages that it has for the server, each with its channel.
+    pub fn take_messages(&mut self) -> impl Iterator<Item = (usize, Bytes)> {
+        self.outbox.drain(..)
+    }
+
+    pub fn hear(&mut self, channel: usize, bytes: Bytes, tally: &mut Tally) {
+        let Playbook { reports, dispatches, neighbours, .. } = *self.playbook;
+        if channel == usize::from(ServerChannel::Mutations) {
+            self.outbox.push((ClientChannel::MutationAcks.into(), acknowledgement(&bytes)));
+        } else if Some(channel) == reports {
+            decode(bytes).into_iter().for_each(|report| self.hear_report(report, tally));
+        } else if Some(channel) == dispatches {
+            if let Some(Dispatch::Sheet(sheet)) = decode(bytes) {
+                self.sheet = Some(sheet);
+            }
+        } else if Some(channel) == neighbours {
+            // A message that waits for replication begins with the tick that it waits for.
+            let sent = decode::<(u32, NeighboursSent)>(bytes);
+            self.populated = sent.map(|(_, NeighboursSent(attempt))| attempt);
+        }
+    }
+
+    fn hear_report(&mut self, report: Report, tally: &mut Tally) {
+        self.asked.take_if(|request| report.answered >= *request);
+        for news in report.news {
+            match news {
+                News::Started(_) => self.itinerary.halt(),
+                News::Refused(route, _) => tally.count(route, "refused"),
+                News::Cancelled(route, _) => tally.count(route, "cancelled"),
+            }
+        }
+        if std::mem::replace(&mut self.jumps, report.jumps) != report.jumps
+            && let Some(landed) = report.landed
+        {
+            self.itinerary.land(landed.arrival());
+            tally.count(landed.route().id.clone(), "arrived");
+        }
+        if report.journey.as_ref().map(Journey::attempt)
+            != self.journey.as_ref().map(Journey::attempt)
+        {
+            self.black_at = None;
+        }
+        self.journey = report.journey;
+    }
+
+    /// Lets time pass. Call it about once a step.
+    pub fn play(&mut self, delta: Duration, tally: &mut Tally) {
+        self.now += delta;
+        if !self.has_joined() {
+            return;
+        }
+        if self.now >= self.next_heartbeat {
+            self.next_heartbeat = self.now + HEARTBEAT_INTERVAL;
+            self.outbox.push(self.playbook.heartbeat.wrap(&Heartbeat));
+        }
+        self.itinerary.wait(delta);
+        if self.journey.is_some() {
+            self.travel(delta, tally);
+        } else if self.asked.is_none() {
+            (0..delta.div_duration_f32(STEP).round().max(1.0) as u32).for_each(|_| self.roam());
+        }
+    }
+
+    fn roam(&mut self) {
+        let Some(sheet) = self.sheet.as_ref().filter(|_| self.asked.is_none()) else { return };
+        match self.itinerary.step(&self.playbook.content, sheet) {
+            Some(Wish::Walk(path)) => self.order(Order::Walk(path)),
+            Some(Wish::Teleport(request)) => self.ask(request),
+            None => (),
+        }
+    }
+
+    fn order(&mut self, order: Order) {
+        self.sequence = self.sequence.next();
+        let stamp = OrderStamp { sequence: self.sequence, jumps: self.jumps };
+        self.outbox.push(self.playbook.orders.wrap(&GiveOrder { stamp, order }));
+    }
+
+    fn ask(&mut self, request: TeleportRequest) {
+        self.sequence = self.sequence.next();
+        (self.asked, self.asked_at) = (Some(self.sequence), self.now);
+        self.outbox.push(self.playbook.signals.wrap(&Signal::Request(self.sequence, request)));
+    }
+
+    /// Signals when a client would whose cells take no time.
+    fn travel(&mut self, delta: Duration, tally: &mut Tally) {
+        let Some(journey) = &mut self.journey else { return };
+        journey.tick(delta);
+        let (attempt, phase, route) = (journey.attempt(), journey.phase(), journey.route());
+        if phase == Phase::Arriving || journey.wants_cover() {
+            self.black_at.get_or_insert(self.now + route.fade_out);
+        }
+        let black_for = self.black_at.and_then(|at| self.now.checked_sub(at));
+        let Some(black_for) = black_for.filter(|_| self.populated == Some(attempt)) else { return };
+        let signal = match phase {
+            Phase::Departing if route.trigger == MoveTrigger::Ready => Signal::Ready(attempt),
+            Phase::Arriving if black_for >= route.min_black => Signal::Revealed(attempt),
+            _ => return,
+        };
+        if self.signalled.replace((attempt, phase)) == Some((attempt, phase)) {
+            return;
+        }
+        if phase == Phase::Arriving
+            && journey.request().is_some()
+            && route.trigger == MoveTrigger::Clock
+        {
+            let due = self.asked_at + route.cast + route.flight;
+            tally.reveal_delays.push(self.now.saturating_sub(due));
+        }
+        self.outbox.push(self.playbook.signals.wrap(&signal));
+    }
+}
+
+fn decode<T: DeserializeOwned>(mut bytes: Bytes) -> Option<T> {
+    postcard_utils::from_buf(&mut bytes).ok()
+}

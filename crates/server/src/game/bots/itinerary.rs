@@ -1,0 +1,187 @@
+//! Where a bot goes. It knows where it stands by walking with the server's own stride.
+
+use std::{f32::consts::TAU, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        STEP,
+        content::Content,
+        sheet::Sheet,
+        world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
+    },
+    teleport::{Arrival, Destination, Station, TeleportRequest},
+};
+use fastrand::Rng;
+
+/// The mean time from one teleport to the next.
+const INTERVAL: Duration = Duration::from_secs(60);
+/// The longest walk of one order, in metres.
+const LEG: f32 = 30.0;
+/// Steps to stand after a walk, in which the server finishes it too.
+const REST: u8 = 4;
+/// A bot that means to die looks this far for a camp of monsters.
+const BRAVADO: f32 = 130.0;
+
+pub(super) enum Wish {
+    Walk(Vec<Vec2>),
+    Teleport(TeleportRequest),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Trip {
+    Home,
+    Spell,
+    /// It walks out from the station and back again.
+    Station,
+    /// It walks into a camp of monsters and stands there.
+    Death,
+    /// It stands and waits to be sent.
+    Stay,
+}
+
+pub(super) struct Itinerary {
+    stance: Arrival,
+    intent: Intent,
+    rest: u8,
+    heading: f32,
+    /// Where each leg since the latest arrival began.
+    trail: Vec<Vec2>,
+    /// `None` until it has been chosen.
+    trip: Option<Trip>,
+    until_trip: Duration,
+    rng: Rng,
+}
+
+impl Itinerary {
+    pub fn new(stance: Arrival, seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        Self {
+            stance,
+            intent: Intent::Stand,
+            rest: 0,
+            heading: rng.f32() * TAU,
+            trail: Vec::new(),
+            trip: None,
+            until_trip: INTERVAL.mul_f32(rng.f32()),
+            rng,
+        }
+    }
+
+    pub fn halt(&mut self) {
+        self.intent = Intent::Stand;
+    }
+
+    pub fn land(&mut self, landing: Arrival) {
+        (self.stance, self.heading) = (landing, self.rng.f32() * TAU);
+        self.trail.clear();
+        self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death));
+    }
+
+    pub fn stay(&mut self) {
+        self.trip = Some(Trip::Stay);
+    }
+
+    pub fn go_home_in(&mut self, delay: Duration) {
+        (self.trip, self.until_trip) = (Some(Trip::Home), delay);
+    }
+
+    pub fn wait(&mut self, delta: Duration) {
+        self.until_trip = self.until_trip.saturating_sub(delta);
+    }
+
+    /// One step of being free to act.
+    pub fn step(&mut self, content: &Content, sheet: &Sheet) -> Option<Wish> {
+        let trip = self.trip.unwrap_or_else(|| self.choose_trip(content));
+        self.trip = Some(trip);
+        if trip == Trip::Stay {
+            return None;
+        }
+        let is_back = self.trail.is_empty() && self.intent == Intent::Stand && self.rest == 0;
+        if self.until_trip.is_zero() && (trip != Trip::Station || is_back) {
+            (self.trip, self.until_trip) = (None, INTERVAL.mul_f32(0.75 + 0.5 * self.rng.f32()));
+            return Some(Wish::Teleport(self.request(trip, content, sheet)));
+        }
+        if self.intent != Intent::Stand {
+            self.intent.stride(&content.ground, &mut self.stance, RUN_SPEED);
+            return None;
+        }
+        if self.rest > 0 {
+            self.rest -= 1;
+            return None;
+        }
+        let path = self.next_path(trip, content)?;
+        (self.intent, self.rest) = (Intent::Follow(path.iter().copied().collect()), REST);
+        Some(Wish::Walk(path))
+    }
+
+    fn choose_trip(&mut self, content: &Content) -> Trip {
+        let at_station = self.trail.is_empty() && self.station(content).is_some();
+        match self.rng.u8(..10) {
+            0 if self.camp(content).is_some() => Trip::Death,
+            0..4 if at_station => Trip::Station,
+            4 | 5 => Trip::Home,
+            _ => Trip::Spell,
+        }
+    }
+
+    fn next_path(&mut self, trip: Trip, content: &Content) -> Option<Vec<Vec2>> {
+        let here = self.stance.position.xz();
+        let leg_time = Duration::from_secs_f32(LEG / RUN_SPEED) + STEP * REST.into();
+        if trip == Trip::Station && self.until_trip <= leg_time * (self.trail.len() as u32 + 1) {
+            let back: Vec<_> = self.trail.drain(..).rev().take(MOST_WAYPOINTS).collect();
+            return (!back.is_empty()).then_some(back);
+        }
+        if let Some(camp) = self.camp(content).filter(|_| trip == Trip::Death) {
+            let first_leg = self.trail.is_empty().then(|| self.trail.push(here));
+            return first_leg.map(|()| find_path(&content.ground, self.stance.position, camp));
+        }
+        let blocked = self.trail.last().is_some_and(|start| start.distance(here) < LEG / 3.0);
+        self.heading += (self.rng.f32() - 0.5) * if blocked { TAU } else { 1.0 };
+        self.trail.push(here);
+        let goal = here + Vec2::from_angle(self.heading) * LEG;
+        Some(vec![goal.clamp(Vec2::splat(-EXTENT), Vec2::splat(EXTENT))])
+    }
+
+    /// Home, if nothing of the kind is open to it.
+    fn request(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> TeleportRequest {
+        let Content { atlas, catalogue, .. } = content;
+        let is_open = |destination: &Destination| {
+            destination.requirements.iter().all(|wanted| sheet.meets(wanted, catalogue))
+        };
+        let choices: Vec<_> = match (trip, self.station(content)) {
+            (Trip::Home, _) => Vec::new(),
+            (Trip::Station, Some(station)) => atlas
+                .destinations
+                .iter()
+                .filter(|(_, place)| place.network.as_ref() == Some(&station.network))
+                .filter(|(_, place)| is_open(place) && !station.reaches(place.arrival.position))
+                .map(|(id, _)| TeleportRequest::Station {
+                    station: station.id.clone(),
+                    destination: id.clone(),
+                })
+                .collect(),
+            _ => catalogue
+                .spells
+                .iter()
+                .filter(|(_, spell)| sheet.meets(&spell.level, catalogue))
+                .filter(|(_, spell)| sheet.shortfall(&spell.runes).is_empty())
+                .filter(|(_, spell)| {
+                    atlas.destinations.get(&spell.destination).is_some_and(is_open)
+                })
+                .map(|(id, _)| TeleportRequest::Spell(id.clone()))
+                .collect(),
+        };
+        self.rng.choice(choices).unwrap_or(TeleportRequest::Home)
+    }
+
+    fn station<'a>(&self, content: &'a Content) -> Option<&'a Station> {
+        content.atlas.stations.iter().find(|station| station.reaches(self.stance.position))
+    }
+
+    fn camp(&self, content: &Content) -> Option<Vec2> {
+        let killers = content.catalogue.monsters.values().filter(|monster| monster.aggressive);
+        let mut camps = killers.flat_map(|monster| &monster.camps).map(|camp| camp.centre.xz());
+        camps.find(|camp| camp.distance(self.stance.position.xz()) < BRAVADO)
+    }
+}

@@ -1,0 +1,77 @@
+use bevy::{prelude::*, state::app::StatesPlugin};
+use bevy_replicon::{
+    bytes::Bytes, postcard_utils, prelude::*, shared::message::registry::RemoteMessageRegistry,
+};
+use farstep_shared::{
+    game::{
+        content::Content,
+        net::{Dispatch, GiveOrder, Heartbeat, Login, NeighboursSent},
+    },
+    teleport::protocol::{Report, Signal},
+};
+use serde::Serialize;
+
+/// What every bot knows: the content, and which channel carries what.
+pub struct Playbook {
+    pub content: Content,
+    pub(super) protocol: ProtocolHash,
+    pub(super) login: Outlet<Login>,
+    pub(super) heartbeat: Outlet<Heartbeat>,
+    pub(super) orders: Outlet<GiveOrder>,
+    pub(super) signals: Outlet<Signal>,
+    pub(super) reports: Option<usize>,
+    pub(super) dispatches: Option<usize>,
+    pub(super) neighbours: Option<usize>,
+}
+
+impl Playbook {
+    pub fn new(content: Content) -> Self {
+        let mut app = protocol_app();
+        app.finish();
+        let channels = app.world().resource::<RemoteMessageRegistry>();
+        Self {
+            content,
+            protocol: *app.world().resource(),
+            login: Outlet::find(channels),
+            heartbeat: Outlet::find(channels),
+            orders: Outlet::find(channels),
+            signals: Outlet::find(channels),
+            reports: channels.server_message_channel::<Report>(),
+            dispatches: channels.server_message_channel::<Dispatch>(),
+            neighbours: channels.server_message_channel::<NeighboursSent>(),
+        }
+    }
+}
+
+/// An `App` that knows the protocol, and is neither a server nor a client.
+pub(super) fn protocol_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        bevy::time::TimePlugin,
+        StatesPlugin,
+        AssetPlugin::default(),
+        RepliconSharedPlugin { auth_method: AuthMethod::Custom },
+        farstep_shared::game::plugin,
+    ));
+    app
+}
+
+/// The channel for one kind of message to the server.
+pub(super) struct Outlet<M> {
+    channel: usize,
+    kind: std::marker::PhantomData<M>,
+}
+
+impl<M: Message + Serialize> Outlet<M> {
+    fn find(channels: &RemoteMessageRegistry) -> Self {
+        let channel = channels.client_message_channel::<M>();
+        Self { channel: channel.expect("the protocol has this message"), kind: default() }
+    }
+
+    pub fn wrap(&self, message: &M) -> (usize, Bytes) {
+        let mut bytes = Vec::new();
+        postcard_utils::to_extend_mut(message, &mut bytes).expect("a `Vec` has room for it");
+        (self.channel, bytes.into())
+    }
+}

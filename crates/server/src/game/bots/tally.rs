@@ -1,0 +1,27 @@
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::teleport::RouteId;
+
+/// What a crowd of bots has been through.
+#[derive(Resource, Default)]
+pub struct Tally {
+    /// How many teleports ended in each way.
+    pub teleports: BTreeMap<RouteId, BTreeMap<&'static str, u32>>,
+    /// For home and spells: from when the move was due, by the bot's own clock, to the reveal.
+    pub reveal_delays: Vec<Duration>,
+}
+
+impl Tally {
+    pub(super) fn count(&mut self, route: RouteId, outcome: &'static str) {
+        *self.teleports.entry(route).or_default().entry(outcome).or_default() += 1;
+    }
+}
+
+/// The least sample that this share of them does not exceed; zero if there are none.
+pub fn percentile(samples: &[Duration], share: f64) -> Duration {
+    let mut sorted = samples.to_vec();
+    sorted.sort_unstable();
+    let rank = (share * sorted.len() as f64).ceil() as usize;
+    sorted.get(rank.saturating_sub(1)).copied().unwrap_or_default()
+}
