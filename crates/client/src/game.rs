@@ -6,11 +6,11 @@ mod log;
 pub mod neighbours;
 pub mod player;
 mod pose;
-mod preferences;
+pub mod preferences;
 mod sculpt;
 pub mod session;
 pub mod streaming;
-mod view;
+pub mod view;
 
 use bevy::{app::PluginGroupBuilder, prelude::*, state::app::StatesPlugin};
 use bevy_replicon::prelude::*;

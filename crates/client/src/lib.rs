@@ -1,4 +1,4 @@
-//! The player's half of Farstep. Start at [`teleport`].
+#![doc = include_str!("guide.md")]
 
 #[cfg(feature = "game")]
 #[doc(hidden)]

@@ -9,6 +9,7 @@ mod cast_bar;
 mod cover;
 mod home_button;
 mod home_orb;
+mod icons;
 mod input_lock;
 mod portal;
 mod presence;
@@ -16,6 +17,8 @@ mod station_menu;
 mod status;
 mod style;
 mod transition;
+pub(crate) mod widget;
+mod wording;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
@@ -23,6 +26,7 @@ pub use cast_bar::{CastBar, CastBarPlugin};
 pub use cover::CoverPlugin;
 pub use home_button::{HomeButton, HomeButtonPlugin};
 pub use home_orb::{HomeOrb, HomeOrbPlugin};
+pub use icons::Icons;
 pub use input_lock::{InputLock, InputLocks};
 pub use portal::{GroundProbe, PortalPlugin};
 pub use presence::{Departed, Presence, Stage};
@@ -30,10 +34,9 @@ pub use station_menu::{
     OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
 };
 pub use status::{LocalTraveller, StopCast, TeleportAbandoned, TeleportStatus};
-#[cfg(feature = "game")]
-pub(crate) use style::show;
-pub use style::{Icons, TeleportStyle};
+pub use style::TeleportStyle;
 pub use transition::{Covered, Released, Revealed, Transition};
+pub use wording::TeleportWording;
 
 /// Every client plugin. Add it after `DefaultPlugins` and
 /// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and disable any part of the view

@@ -1,12 +1,22 @@
 //! What the client remembers between runs.
 
-use std::{fs, io, path::Path};
+use std::{collections::BTreeSet, fs, io, path::Path};
 
 use bevy::prelude::*;
 use farstep_shared::game::{content, name::PlayerName, secret};
 use serde::{Deserialize, Serialize};
 
+use super::Profile;
+
 const FILE: &str = "preferences.toml";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Last, |preferences: Res<Preferences>, profile: Res<Profile>| {
+        if preferences.is_changed() && !preferences.is_added() {
+            preferences.save(&profile.data);
+        }
+    });
+}
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,6 +26,42 @@ pub struct Preferences {
     pub server: Option<String>,
     /// `None` lets the graphics adapter decide.
     pub quality: Option<Quality>,
+    pub ui_scale: UiSize,
+    pub reduced_motion: bool,
+    /// The hints that need not be shown again.
+    pub learned: BTreeSet<Lesson>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UiSize {
+    Small,
+    #[default]
+    Normal,
+    Large,
+}
+
+impl UiSize {
+    pub fn factor(self) -> f32 {
+        match self {
+            Self::Small => 0.85,
+            Self::Normal => 1.0,
+            Self::Large => 1.2,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lesson {
+    Spell,
+    Home,
+    Station,
+}
+
+impl Lesson {
+    /// In the order that they are taught.
+    pub const ALL: [Self; 3] = [Self::Spell, Self::Home, Self::Station];
 }
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -39,7 +85,7 @@ impl Preferences {
     }
 
     /// A failure is logged, since it is no reason to stop playing.
-    pub fn save(&self, data: &Path) {
+    fn save(&self, data: &Path) {
         let text = toml::to_string(self).map_err(io::Error::other);
         if let Err(cause) = text.and_then(|text| secret::write_private(&data.join(FILE), &text)) {
             warn!(%cause, "cannot save the preferences");

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::{
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+    tasks::{AsyncComputeTaskPool, Task, block_on, futures::check_ready},
 };
 use farstep_shared::{
     game::world::{CellId, Ground},
@@ -39,6 +39,8 @@ pub enum CellJobs {
     Threaded,
     /// For tests: each takes exactly this long on the app's own clock, and yields no scenery.
     Simulated(Duration),
+    /// For tests that draw: the same, with scenery.
+    Paced(Duration),
 }
 
 /// An entity for each cell that is wanted.
@@ -56,7 +58,7 @@ struct Slot {
 
 enum Job {
     Running(Task<Scenery>),
-    DueAt(Duration),
+    DueAt(Duration, Option<Task<Scenery>>),
 }
 
 impl Cells {
@@ -100,11 +102,12 @@ fn start_jobs(
         wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
         for cell in wanted {
             let island = ground.island.clone();
+            let build =
+                || AsyncComputeTaskPool::get().spawn(async move { Scenery::build(&island, cell) });
             let job = match *jobs {
-                CellJobs::Threaded => Job::Running(
-                    AsyncComputeTaskPool::get().spawn(async move { Scenery::build(&island, cell) }),
-                ),
-                CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length),
+                CellJobs::Threaded => Job::Running(build()),
+                CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),
+                CellJobs::Paced(length) => Job::DueAt(time.elapsed() + length, Some(build())),
             };
             cells.started += 1;
             cells.slots.insert(cell, Slot { entity: commands.spawn_empty().id(), job: Some(job) });
@@ -114,12 +117,17 @@ fn start_jobs(
 
 fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<Cells>) {
     for Slot { entity, job } in cells.slots.values_mut() {
-        job.take_if(|job| match job {
-            Job::Running(task) => check_ready(task)
-                .map(|scenery| _ = commands.entity(*entity).insert(scenery))
-                .is_some(),
-            Job::DueAt(due) => time.elapsed() >= *due,
-        });
+        let scenery = match job {
+            Some(Job::Running(task)) => check_ready(task).map(Some),
+            Some(Job::DueAt(due, task)) if time.elapsed() >= *due => {
+                Some(task.take().map(block_on))
+            }
+            _ => None,
+        };
+        if let Some(scenery) = scenery {
+            *job = None;
+            scenery.into_iter().for_each(|scenery| _ = commands.entity(*entity).insert(scenery));
+        }
     }
 }
 

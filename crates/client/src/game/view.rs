@@ -23,13 +23,13 @@ use bevy::prelude::*;
 
 use super::{
     console::Eyes,
-    preferences::{Preferences, Quality},
+    preferences::{self, Preferences, Quality},
 };
 use crate::teleport::{TeleportClientPlugins, TeleportClientSystems, TransitionPlugin};
 pub(super) use engine::start_engine;
 
 /// `quality` is the command line's, which outranks the preferences.
-pub(super) fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
+pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
     app.insert_resource(quality::Requested(quality.or(preferences.quality)))
         .insert_resource(preferences)
         .insert_resource(Eyes { widgets: accessibility::widgets, screenshot: screenshot::take })
@@ -53,7 +53,7 @@ pub(super) fn add(app: &mut App, preferences: Preferences, quality: Option<Quali
         ))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, warmth::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
-        .add_plugins(accessibility::plugin);
+        .add_plugins((accessibility::plugin, preferences::plugin));
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,13 +1,13 @@
 use bevy::prelude::*;
 
-use super::{TeleportClientSystems, TeleportStatus, TeleportStyle, style};
+use super::{TeleportClientSystems, TeleportStatus, TeleportStyle, TeleportWording, widget};
 
 /// Fills in every [`CastBar`].
 pub struct CastBarPlugin;
 
 impl Plugin for CastBarPlugin {
     fn build(&self, app: &mut App) {
-        style::require(app);
+        widget::require(app);
         app.add_observer(build).add_systems(Update, fill.in_set(TeleportClientSystems::Draw));
     }
 }
@@ -57,20 +57,21 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
 
 fn fill(
     status: Res<TeleportStatus>,
+    wording: Res<TeleportWording>,
     bars: Query<&mut Node, (With<CastBar>, Without<Fill>)>,
     fills: Query<&mut Node, With<Fill>>,
     captions: Query<&mut Text, With<Caption>>,
 ) {
     let cast = status.cast();
     for bar in bars {
-        style::show(bar, cast.is_some());
+        widget::show(bar, cast.is_some());
     }
     let Some((route, progress)) = cast else { return };
     for mut fill in fills {
         fill.width = percent(100.0 * progress);
     }
-    let left = route.cast.as_secs_f32() * (1.0 - progress);
+    let left = route.cast.mul_f32(1.0 - progress);
     for mut caption in captions {
-        caption.set_if_neq(Text(format!("{} teleport  ·  {left:.1}s", route.id.title())));
+        caption.set_if_neq(Text((wording.cast_bar)(&route.id, left)));
     }
 }

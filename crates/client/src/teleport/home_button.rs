@@ -1,14 +1,16 @@
 use bevy::{ecs::system::SystemParam, prelude::*, ui::InteractionDisabled, ui_widgets::Activate};
-use farstep_shared::teleport::{Cooldown, Countdown, RouteId, Routes, TeleportRequest};
+use farstep_shared::teleport::{Cooldown, RouteId, Routes, TeleportRequest};
 
-use super::{InputLocks, TeleportClientSystems, TeleportStatus, TeleportStyle, style};
+use super::{
+    InputLocks, TeleportClientSystems, TeleportStatus, TeleportStyle, TeleportWording, widget,
+};
 
 /// Fills in every [`HomeButton`].
 pub struct HomeButtonPlugin;
 
 impl Plugin for HomeButtonPlugin {
     fn build(&self, app: &mut App) {
-        style::require(app);
+        widget::require(app);
         app.add_observer(build).add_systems(Update, refresh.in_set(TeleportClientSystems::Draw));
     }
 }
@@ -67,10 +69,16 @@ struct Parts {
     countdown: Entity,
 }
 
-fn build(add: On<Add, HomeButton>, mut commands: Commands, style: Res<TeleportStyle>) {
+fn build(
+    add: On<Add, HomeButton>,
+    mut commands: Commands,
+    style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
+) {
     let overlay = Node {
         position_type: PositionType::Absolute,
         bottom: px(0),
+        left: px(0),
         width: percent(100),
         border_radius: BorderRadius::all(px(6)),
         ..default()
@@ -79,11 +87,12 @@ fn build(add: On<Add, HomeButton>, mut commands: Commands, style: Res<TeleportSt
     let tint = BackgroundColor(style.magic.with_alpha(0.16));
     let parts = Parts {
         overlay: commands.spawn((overlay, tint, Pickable::IGNORE, child.clone())).id(),
-        caption: commands.spawn((style.bold("Home", 16.0, style.text), child.clone())).id(),
+        caption: commands.spawn((style.bold(&wording.home, 16.0, style.text), child.clone())).id(),
         countdown: commands.spawn((style.text("", 12.0, style.text), child)).id(),
     };
     let layout = Node {
-        width: px(138),
+        min_width: px(138),
+        padding: UiRect::horizontal(px(6)),
         height: px(52),
         flex_direction: FlexDirection::Column,
         justify_content: JustifyContent::Center,
@@ -91,7 +100,7 @@ fn build(add: On<Add, HomeButton>, mut commands: Commands, style: Res<TeleportSt
     };
     commands
         .entity(add.entity)
-        .insert((style.button(layout), AccessibleLabel::new("Home"), parts))
+        .insert((style.button(layout), AccessibleLabel::new(&wording.home), parts))
         .observe(go_home)
         .observe(ask_about_cooldown);
 }
@@ -100,17 +109,18 @@ fn refresh(
     mut commands: Commands,
     home: Home,
     style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
     buttons: Query<(Entity, &Parts, Has<InteractionDisabled>)>,
     mut nodes: Query<&mut Node>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
 ) -> Result {
     let caption = match home.cast_progress() {
-        Some(progress) => format!("Casting... {}%", (100.0 * progress).floor()),
-        None => "Home".into(),
+        Some(progress) => (wording.casting)((100.0 * progress) as u8),
+        None => wording.home.clone(),
     };
     let cooldown = home.cooldown();
     for (entity, parts, disabled) in buttons {
-        style::set_disabled(commands.entity(entity), disabled, home.is_disabled());
+        widget::set_disabled(commands.entity(entity), disabled, home.is_disabled());
 
         let (mut text, mut colour) = texts.get_mut(parts.caption)?;
         colour.set_if_neq(TextColor(if cooldown.is_some() { style.faint } else { style.text }));
@@ -123,9 +133,9 @@ fn refresh(
             .get_mut(parts.overlay)?
             .map_unchanged(|node| &mut node.height)
             .set_if_neq(percent(100.0 * left));
-        style::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
+        widget::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
         let remaining = cooldown.unwrap_or_default().remaining;
-        texts.get_mut(parts.countdown)?.0.set_if_neq(Text(Countdown(remaining).to_string()));
+        texts.get_mut(parts.countdown)?.0.set_if_neq(Text((wording.countdown)(remaining)));
     }
     Ok(())
 }

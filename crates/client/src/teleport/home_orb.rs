@@ -7,9 +7,9 @@ use bevy::{
 };
 
 use super::{
-    TeleportClientSystems, TeleportStyle,
+    TeleportClientSystems, TeleportStyle, TeleportWording,
     home_button::{self, Home},
-    style,
+    widget,
 };
 
 /// Fills in every [`HomeOrb`].
@@ -17,7 +17,7 @@ pub struct HomeOrbPlugin;
 
 impl Plugin for HomeOrbPlugin {
     fn build(&self, app: &mut App) {
-        style::require(app);
+        widget::require(app);
         app.add_observer(build).add_systems(Update, refill.in_set(TeleportClientSystems::Draw));
     }
 }
@@ -37,6 +37,7 @@ fn build(
     add: On<Add, HomeOrb>,
     mut commands: Commands,
     style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
     let mut node = nodes.get_mut(add.entity)?;
@@ -66,7 +67,7 @@ fn build(
             (
                 Button,
                 ActivateOnPress,
-                AccessibleLabel::new("Minimap home orb"),
+                AccessibleLabel::new(&wording.home_orb),
                 BackgroundGradient::default(),
             ),
             Outline::new(px(1.5), px(0), style.border),
@@ -97,7 +98,7 @@ fn refill(
     for (entity, mut ring, disabled) in orbs {
         let stops = stops.map(|(colour, angle)| AngularColorStop::new(colour, angle));
         ring.set_if_neq(ConicGradient::new(UiPosition::CENTER, stops.to_vec()).into());
-        style::set_disabled(commands.entity(entity), disabled, home.is_disabled());
+        widget::set_disabled(commands.entity(entity), disabled, home.is_disabled());
     }
     for mut colour in masonry {
         colour.set_if_neq(BackgroundColor(if home.is_disabled() {

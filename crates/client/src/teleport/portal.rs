@@ -12,7 +12,7 @@ use bevy_hanabi::{HanabiPlugin, ParticleEffect};
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
 
-use super::{Presence, TeleportClientSystems};
+use super::{Presence, TeleportClientSystems, TeleportStyle};
 
 /// Radians a second. The inner ring turns at [`INNER_RING_RATIO`] times this.
 const RING_SPEED: f32 = 0.12;
@@ -37,7 +37,8 @@ impl Plugin for PortalPlugin {
         if !app.is_plugin_added::<HanabiPlugin>() {
             app.add_plugins(HanabiPlugin);
         }
-        app.add_plugins(assets::plugin)
+        app.init_resource::<TeleportStyle>()
+            .add_plugins(assets::plugin)
             .add_observer(build)
             .add_systems(
                 Update,
@@ -87,13 +88,19 @@ fn open_and_close(
     }
 }
 
-fn build(add: On<Add, Portal>, mut commands: Commands, assets: Res<PortalAssets>) {
+fn build(
+    add: On<Add, Portal>,
+    mut commands: Commands,
+    assets: Res<PortalAssets>,
+    style: Res<TeleportStyle>,
+) {
     let ring = |speed, scale| {
         let look = (Mesh3d(assets.ring.clone()), MeshMaterial3d(assets.ring_material.clone()));
-        (Part::Ring { speed, scale }, look, NotShadowCaster)
+        (Name::new("Portal ring"), Part::Ring { speed, scale }, look, NotShadowCaster)
     };
     commands.entity(add.entity).insert(children![
         (
+            Name::new("Portal veil"),
             Part::Veil,
             Mesh3d(assets.veil.clone()),
             MeshMaterial3d(assets.veil_material.clone()),
@@ -105,13 +112,17 @@ fn build(add: On<Add, Portal>, mut commands: Commands, assets: Res<PortalAssets>
             Visibility::default(),
             children![ring(RING_SPEED, 1.0), ring(RING_SPEED * INNER_RING_RATIO, 0.66)],
         ),
-        (ParticleEffect::new(assets.motes.clone()), NoFrustumCulling),
     ]);
+    if !style.reduced_motion {
+        let motes = ParticleEffect::new(assets.motes.clone());
+        commands.spawn((Name::new("Portal motes"), motes, NoFrustumCulling, ChildOf(add.entity)));
+    }
 }
 
 /// Everything is a function of the portal's age, so it looks the same at any frame rate.
 fn animate(
     time: Res<Time>,
+    style: Res<TeleportStyle>,
     portals: Query<(Entity, &mut Portal)>,
     children: Query<&Children>,
     mut parts: Query<(&Part, &mut Transform)>,
@@ -119,7 +130,7 @@ fn animate(
     for (entity, mut portal) in portals {
         let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
         while let Some((part, mut transform)) = parts.fetch_next() {
-            *transform = part.at(portal.age);
+            *transform = part.at(if style.reduced_motion { OPENING } else { portal.age });
         }
         portal.age += time.delta_secs();
     }

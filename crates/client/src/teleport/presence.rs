@@ -12,13 +12,13 @@ const SUDDEN_VANISH: Duration = Duration::from_millis(250);
 const ARRIVAL: Duration = Duration::from_millis(900);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|add: On<Add, Teleporting>, mut commands: Commands| {
-        commands.entity(add.entity).try_insert_if_new(Presence::default());
-    })
-    .add_systems(Update, (present_player, present_others).in_set(TeleportClientSystems::Present));
+    app.add_systems(
+        Update,
+        (present_player, present_others).in_set(TeleportClientSystems::Present),
+    );
 }
 
-/// Drives a character's teleport animation. Give one to every character as it is spawned.
+/// Drives a character's teleport animation. Give one to every character that is drawn.
 #[derive(Component, Clone, Debug, Default)]
 pub struct Presence {
     stage: Stage,

@@ -15,7 +15,7 @@ use farstep_shared::teleport::{
 
 pub use prompt::{StationExamined, StationPrompt};
 
-use super::{LocalTraveller, TeleportClientSystems, TeleportStatus, Transition, style};
+use super::{LocalTraveller, TeleportClientSystems, TeleportStatus, Transition, widget};
 
 /// A destination this near its station is where the player stands already.
 const SAME_PLACE: f32 = 10.0;
@@ -25,7 +25,7 @@ pub struct StationMenuPlugin;
 
 impl Plugin for StationMenuPlugin {
     fn build(&self, app: &mut App) {
-        style::require(app);
+        widget::require(app);
         app.init_resource::<StationMenu>()
             .init_resource::<TravelAdvice>()
             .add_observer(open)
@@ -217,17 +217,5 @@ fn warm_ahead(
         (Some(row), None) => _ = commands.spawn((WarmedAhead, WarmPoint::new(row.arrival))),
         (None, Some(point)) if !status.awaits_answer() => commands.entity(point.0).despawn(),
         (None, _) => (),
-    }
-}
-
-/// A node that fills the screen and centres what it holds.
-fn centred() -> Node {
-    Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
-        justify_content: JustifyContent::Center,
-        align_items: AlignItems::Center,
-        ..default()
     }
 }

@@ -86,6 +86,17 @@ impl Transition {
         self.shown_landing
     }
 
+    /// Where to draw the player, given the server's latest position and the jump count that came with
+    /// it. `None` means stay put: the position is from beyond a cut that has not been made.
+    pub fn locate(&self, position: Vec3, jumps: JumpCount) -> Option<Vec3> {
+        if jumps == self.shown_jumps {
+            return Some(position);
+        }
+        // The report of a move can overtake its position.
+        let has_cut = self.landing.as_ref().is_some_and(|landing| landing.step != Step::Holding);
+        self.shown_landing.filter(|_| has_cut).map(|landing| landing.position)
+    }
+
     /// Whether the server has reported on this connection. Keep your loading screen up until it has.
     pub fn is_informed(&self) -> bool {
         self.server_jumps.is_some()

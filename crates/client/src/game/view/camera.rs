@@ -11,7 +11,7 @@ use farstep_shared::{
     teleport::{Facing, Teleported, WarmPoint},
 };
 
-use super::{ViewSystems, pointer, sky::DOME_RADIUS};
+use super::{ViewSystems, pointer, sky::DOME_RADIUS, theme::Style};
 use crate::{
     game::{player::Viewpoint, session::Screen},
     teleport::{InputLocks, LocalTraveller, StationMenu, Transition},
@@ -132,10 +132,11 @@ fn tour(
     ground: Res<Ground>,
     mut orbit: ResMut<Orbit>,
     mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
+    style: Res<Style>,
 ) {
     viewpoint.position = ground.top(Vec2::ZERO).unwrap_or_default() + Vec3::Y * 3.0;
     *orbit = Orbit {
-        bearing: Facing(340.0 + 2.0 * time.elapsed_secs()),
+        bearing: Facing(340.0 + if style.reduced_motion { 0.0 } else { 2.0 * time.elapsed_secs() }),
         pitch: 12.0,
         zoom: 16.0,
         reach: 16.0,

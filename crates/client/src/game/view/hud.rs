@@ -1,6 +1,7 @@
 //! The layout of everything that is on screen during play.
 
 mod dialogue;
+mod hints;
 mod inventory;
 mod log;
 mod panels;
@@ -36,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
         plates::plugin,
         prompt::plugin,
     ))
-    .add_plugins((tooltip::plugin, vitals::plugin))
+    .add_plugins((hints::plugin, tooltip::plugin, vitals::plugin))
     .add_systems(Startup, spawn)
     .add_systems(Update, show.run_if(state_changed::<Screen>));
 }
@@ -45,41 +46,42 @@ pub(super) fn plugin(app: &mut App) {
 struct Hud;
 
 fn spawn(mut commands: Commands) {
-    let edge = px(MARGIN);
-    let pinned =
-        |node: Node| (Node { position_type: PositionType::Absolute, ..node }, Pickable::IGNORE);
     let home_tip =
         Tooltip("Home teleport (H)\nFree, but slow: walking or combat ends the cast.".into());
+    // Each has something at the top and something at the bottom. They cannot overlap, whatever the scale.
+    let strip = |align_items| {
+        let justify_content = JustifyContent::SpaceBetween;
+        (Node { align_items, justify_content, min_height: px(0), ..column(8.0) }, Pickable::IGNORE)
+    };
+    let stack = |align_items, gap| {
+        (Node { align_items, min_height: px(0), ..column(gap) }, Pickable::IGNORE)
+    };
+    let grid = Node {
+        display: Display::Grid,
+        width: percent(100),
+        height: percent(100),
+        padding: px(MARGIN).all(),
+        column_gap: px(10),
+        grid_template_columns: vec![GridTrack::fr(1.0), GridTrack::auto(), GridTrack::fr(1.0)],
+        grid_template_rows: vec![GridTrack::flex(1.0)],
+        ..default()
+    };
+    let panels = children![panels::Drawer, (Node { flex_shrink: 0.0, ..row(6.0) }, panels::Tabs)];
+    let actions = children![
+        dialogue::DialogueView,
+        (row(8.0), Pickable::IGNORE, children![StationPrompt::default(), prompt::Prompt]),
+        CastBar,
+        (HomeButton, home_tip)
+    ];
     commands.spawn((
-        Hud,
-        pinned(Node { width: percent(100), height: percent(100), ..default() }),
+        (Hud, grid, Pickable::IGNORE),
         children![
-            (pinned(Node { left: edge, top: edge, ..default() }), children![vitals::Vitals]),
-            (pinned(Node { right: edge, top: edge, ..default() }), children![Minimap]),
-            (pinned(Node { left: edge, bottom: edge, ..default() }), children![log::LogView]),
+            (strip(AlignItems::Start), children![vitals::Vitals, log::LogView]),
             (
-                pinned(Node {
-                    right: edge,
-                    bottom: edge,
-                    align_items: AlignItems::End,
-                    ..column(8.0)
-                }),
-                children![panels::Drawer, (row(6.0), panels::Tabs)],
+                strip(AlignItems::Center),
+                children![hints::HintView, (stack(AlignItems::Center, 10.0), actions)]
             ),
-            (
-                pinned(Node {
-                    width: percent(100),
-                    bottom: edge,
-                    align_items: AlignItems::Center,
-                    ..column(10.0)
-                }),
-                children![
-                    dialogue::DialogueView,
-                    (row(8.0), Pickable::IGNORE, children![StationPrompt, prompt::Prompt]),
-                    CastBar,
-                    (HomeButton, home_tip)
-                ],
-            ),
+            (strip(AlignItems::End), children![Minimap, (stack(AlignItems::End, 8.0), panels)]),
         ],
     ));
 }

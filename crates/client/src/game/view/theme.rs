@@ -10,7 +10,11 @@ use bevy::{
 };
 use lucide_icons::Icon;
 
-pub(super) use crate::teleport::{TeleportStyle as Style, show};
+use crate::game::preferences::Preferences;
+pub(super) use crate::teleport::{
+    TeleportStyle as Style,
+    widget::{show, whole_screen},
+};
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
@@ -24,7 +28,10 @@ pub(super) fn plugin(app: &mut App) {
         ..default()
     };
     let glyphs = Glyphs(font(lucide_icons::LUCIDE_FONT_BYTES));
-    app.insert_resource(style).insert_resource(glyphs).add_systems(Update, (scale, ring_focus));
+    app.insert_resource(style).insert_resource(glyphs).add_systems(
+        Update,
+        (scale, ring_focus, reduce_motion.run_if(resource_changed::<Preferences>)),
+    );
 }
 
 #[derive(Resource)]
@@ -48,18 +55,6 @@ pub(super) fn column(gap: f32) -> Node {
 
 pub(super) fn row(gap: f32) -> Node {
     Node { column_gap: px(gap), align_items: AlignItems::Center, ..default() }
-}
-
-/// Fills the screen, and centres what it holds.
-pub(super) fn whole_screen() -> Node {
-    Node {
-        position_type: PositionType::Absolute,
-        width: percent(100),
-        height: percent(100),
-        align_items: AlignItems::Center,
-        justify_content: JustifyContent::Center,
-        ..column(12.0)
-    }
 }
 
 /// Keeps text readable over the world.
@@ -124,9 +119,18 @@ pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
     (node, BackgroundColor(colour), Pickable::IGNORE)
 }
 
-fn scale(window: Single<&Window, With<PrimaryWindow>>, mut scale: ResMut<UiScale>) {
+fn reduce_motion(preferences: Res<Preferences>, style: ResMut<Style>) {
+    style.map_unchanged(|style| &mut style.reduced_motion).set_if_neq(preferences.reduced_motion);
+}
+
+fn scale(
+    window: Single<&Window, With<PrimaryWindow>>,
+    preferences: Res<Preferences>,
+    mut scale: ResMut<UiScale>,
+) {
     // In steps, since every new scale draws every glyph again.
-    let fit = (((window.size() / DESIGN_SIZE).min_element() * 10.0).floor() / 10.0).max(0.5);
+    let fit = (((window.size() / DESIGN_SIZE).min_element() * 10.0).floor() / 10.0).max(0.4);
+    let fit = fit * preferences.ui_scale.factor();
     if scale.0 != fit {
         scale.0 = fit;
     }

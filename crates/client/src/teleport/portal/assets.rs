@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::{
-    asset::AssetPath,
-    asset::{RenderAssetUsages, embedded_asset, embedded_path},
+    asset::{AssetPath, RenderAssetUsages, embedded_asset, embedded_path},
     mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
     pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
@@ -16,6 +15,8 @@ use bevy::{
 use bevy_hanabi::{
     self as hanabi, Attribute, EffectAsset, ExprWriter, ScalarType, SetAttributeModifier,
 };
+
+use crate::teleport::TeleportStyle;
 
 const VEIL_RADIUS: f32 = 1.0;
 const VEIL_HEIGHT: f32 = 3.0;
@@ -32,7 +33,27 @@ const MOTE_SPEED: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "portal.wgsl");
-    app.add_plugins(MaterialPlugin::<PortalMaterial>::default()).init_resource::<PortalAssets>();
+    app.add_plugins(MaterialPlugin::<PortalMaterial>::default())
+        .add_systems(PreStartup, |world: &mut World| _ = world.init_resource::<PortalAssets>())
+        .add_systems(Update, set_pace.run_if(resource_changed::<TeleportStyle>));
+}
+
+fn set_pace(style: Res<TeleportStyle>, mut materials: ResMut<Assets<PortalMaterial>>) {
+    materials.iter_mut().for_each(|(_, material)| material.pace = f32::from(!style.reduced_motion));
+}
+
+/// The colours here are the blue portal's. This turns them to the style's hue.
+#[derive(Clone, Copy)]
+struct HueShift(f32);
+
+impl HueShift {
+    fn new(style: &TeleportStyle) -> Self {
+        Self(Hsva::from(style.portal).hue - Hsva::from(TeleportStyle::default().portal).hue)
+    }
+
+    fn of(self, colour: impl Into<LinearRgba>) -> Vec4 {
+        LinearRgba::from(Hsva::from(colour.into()).rotate_hue(self.0)).to_vec4()
+    }
 }
 
 #[derive(Resource)]
@@ -46,11 +67,14 @@ pub(super) struct PortalAssets {
 
 impl FromWorld for PortalAssets {
     fn from_world(world: &mut World) -> Self {
+        let shift = HueShift::new(world.resource());
         let material = |is_ring: bool| PortalMaterial {
-            foot: Vec4::new(0.2, 0.4, 1.0, 0.8),
-            top: Vec4::new(0.4, 0.6, 1.0, 0.0),
-            tint: Srgba::rgb_u8(0x44, 0x88, 0xff).into(),
-            glow: LinearRgba::from(Srgba::rgb_u8(0x22, 0x44, 0xaa)) * 2.0,
+            foot: shift.of(LinearRgba::new(0.2, 0.4, 1.0, 0.8)),
+            top: shift.of(LinearRgba::new(0.4, 0.6, 1.0, 0.0)),
+            tint: shift.of(Srgba::rgb_u8(0x44, 0x88, 0xff)),
+            glow: shift.of(Srgba::rgb_u8(0x22, 0x44, 0xaa)) * 2.0,
+            hot: shift.of(LinearRgba::rgb(0.55, 0.85, 1.3)),
+            pace: 1.0,
             opacity: 0.6,
             is_ring: is_ring.into(),
         };
@@ -64,7 +88,7 @@ impl FromWorld for PortalAssets {
             ring: world
                 .add_asset(band(RING_SEGMENTS, [(1.3, RING_LIFT, 0.0), (2.0, RING_LIFT, 1.0)])),
             ring_material: world.add_asset(material(true)),
-            motes: world.add_asset(motes()),
+            motes: world.add_asset(motes(shift)),
         }
     }
 }
@@ -92,7 +116,7 @@ fn band(segments: u16, edges: [(f32, f32, f32); 2]) -> Mesh {
 
 /// Each mote lives as long as the portal, and starts again from the ground when it reaches the top.
 /// Its height is a function of time, so all of them show however slow the frames are.
-fn motes() -> EffectAsset {
+fn motes(shift: HueShift) -> EffectAsset {
     // Longer than any frame, so that none dies of age between two updates.
     const LIFETIME: f32 = 1000.0;
     let writer = ExprWriter::new();
@@ -116,9 +140,9 @@ fn motes() -> EffectAsset {
     let round = hanabi::RoundModifier { roundness: writer.lit(1.0).expr() };
 
     let colours = [
-        (0.0, Vec4::new(3.0, 4.0, 6.0, 1.0)),
-        (0.7, Vec4::new(0.9, 1.8, 5.0, 1.0)),
-        (1.0, Vec4::new(0.3, 0.6, 3.0, 0.0)),
+        (0.0, shift.of(LinearRgba::new(3.0, 4.0, 6.0, 1.0))),
+        (0.7, shift.of(LinearRgba::new(0.9, 1.8, 5.0, 1.0))),
+        (1.0, shift.of(LinearRgba::new(0.3, 0.6, 3.0, 0.0))),
     ];
     let sizes = hanabi::Gradient::from_keys([(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.07))]);
     EffectAsset::new(MOTES, hanabi::SpawnerSettings::once((MOTES as f32).into()), writer.finish())
@@ -142,9 +166,15 @@ pub(super) struct PortalMaterial {
     #[uniform(0)]
     top: Vec4,
     #[uniform(0)]
-    tint: LinearRgba,
+    tint: Vec4,
     #[uniform(0)]
-    glow: LinearRgba,
+    glow: Vec4,
+    /// The brightest lines.
+    #[uniform(0)]
+    hot: Vec4,
+    /// How fast the patterns move.
+    #[uniform(0)]
+    pace: f32,
     #[uniform(0)]
     opacity: f32,
     #[uniform(0)]

@@ -8,6 +8,8 @@ struct Portal {
     top: vec4<f32>,
     tint: vec4<f32>,
     glow: vec4<f32>,
+    hot: vec4<f32>,
+    pace: f32,
     opacity: f32,
     is_ring: u32,
 }
@@ -16,11 +18,14 @@ struct Portal {
 
 const TAU: f32 = 6.2831853;
 const GLYPHS: f32 = 20.0;
-const WHITE_HOT: vec3<f32> = vec3(0.55, 0.85, 1.3);
 
 // 1 on a line, falling to 0 at `width` from it.
 fn stroke(distance: f32, width: f32) -> f32 {
     return 1.0 - smoothstep(width * 0.45, width, abs(distance));
+}
+
+fn clock() -> f32 {
+    return globals.time * portal.pace;
 }
 
 fn hash(n: f32) -> f32 {
@@ -35,11 +40,11 @@ fn veil(in: VertexOutput) -> vec4<f32> {
     let to_eye = normalize((view.world_position - in.world_position.xyz).xz);
     let rim = pow(1.0 - abs(dot(normalize(in.world_normal.xz), to_eye)), 2.0);
     let angle = in.uv.x * TAU;
-    let spiral = pow(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * globals.time), 14.0);
-    let rays = pow(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + globals.time)), 5.0);
+    let spiral = pow(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * clock()), 14.0);
+    let rays = pow(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + clock())), 5.0);
     let light = 1.2 * spiral + 0.5 * rays * (1.0 - height) + 1.3 * rim + stroke(height, 0.06);
 
-    let colour = gradient.rgb * portal.tint.rgb + portal.glow.rgb + WHITE_HOT * light;
+    let colour = gradient.rgb * portal.tint.rgb + portal.glow.rgb + portal.hot.rgb * light;
     return vec4(colour * alpha, alpha);
 }
 
@@ -57,11 +62,11 @@ fn ring(in: VertexOutput) -> vec4<f32> {
     let along = in.uv.x * GLYPHS;
     let marks = glyph(vec2((fract(along) - 0.5) * 0.75, across - 0.48), floor(along));
     let lines = max(stroke(across - 0.82, 0.055), stroke(across - 0.14, 0.035));
-    let shimmer = 1.0 + 0.35 * sin(2.0 * in.uv.x * TAU - 2.5 * globals.time);
+    let shimmer = 1.0 + 0.35 * sin(2.0 * in.uv.x * TAU - 2.5 * clock());
     let light = max(lines, marks) * shimmer;
 
     let band = smoothstep(0.0, 0.16, across) * smoothstep(1.0, 0.8, across);
-    let colour = portal.glow.rgb * band * 0.6 + (portal.tint.rgb + WHITE_HOT) * light * 1.6;
+    let colour = portal.glow.rgb * band * 0.6 + (portal.tint.rgb + portal.hot.rgb) * light * 1.6;
     return vec4(colour, max(band * portal.opacity, min(light, 1.0)));
 }
 

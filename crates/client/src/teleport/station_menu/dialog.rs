@@ -6,8 +6,8 @@ use bevy::{
     ui_widgets::{Activate, observe},
 };
 
-use super::{Answer, StationMenu, TravelAdvice, centred};
-use crate::teleport::{Icons, TeleportStyle};
+use super::{Answer, StationMenu, TravelAdvice};
+use crate::teleport::{Icons, TeleportStyle, TeleportWording, widget::whole_screen};
 
 #[derive(Component)]
 pub(super) struct Dialog;
@@ -18,6 +18,7 @@ pub(super) fn draw(
     advice: Res<TravelAdvice>,
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
     dialog: Option<Single<Entity, With<Dialog>>>,
 ) {
     if !(menu.is_changed() || advice.is_changed() || icons.is_changed()) {
@@ -41,21 +42,25 @@ pub(super) fn draw(
     };
     // The backdrop takes the pointer, so that the list behind cannot be clicked.
     let backdrop =
-        (Dialog, centred(), BackgroundColor(Color::BLACK.with_alpha(0.7)), GlobalZIndex(21));
+        (Dialog, whole_screen(), BackgroundColor(Color::BLACK.with_alpha(0.7)), GlobalZIndex(21));
     let backdrop = commands.spawn(backdrop).id();
     commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|panel| {
         panel.spawn(icons.node(&row.icon, 72.0));
-        panel.spawn(style.bold(format!("Teleport to {}?", row.name), 20.0, style.text));
+        panel.spawn(style.bold((wording.confirm)(&row.name), 20.0, style.text));
         if let Some(refusal) = &advice.0 {
             // Always up, so that a player at the keyboard sees it too.
             let bubble = style.panel(Node { padding: UiRect::axes(px(10), px(5)), ..default() });
-            panel.spawn((bubble, children![style.text(refusal.to_string(), 13.0, style.unmet)]));
+            panel.spawn((
+                bubble,
+                children![style.text((wording.refusal)(refusal), 13.0, style.unmet)],
+            ));
         }
         panel.spawn(Node { column_gap: px(14), ..default() }).with_children(|buttons| {
-            for (answer, word) in [(Answer::Yes, "Yes"), (Answer::No, "No")] {
+            for (answer, word) in [(Answer::Yes, &wording.yes), (Answer::No, &wording.no)] {
                 let disabled = answer == Answer::Yes && advice.0.is_some();
                 let layout = Node {
-                    width: px(110),
+                    min_width: px(110),
+                    padding: UiRect::horizontal(px(10)),
                     height: px(38),
                     justify_content: JustifyContent::Center,
                     ..default()

@@ -11,8 +11,8 @@ use bevy::{
 };
 use farstep_shared::teleport::{DestinationId, Registry, Station};
 
-use super::{Choose, Row, StationMenu, centred};
-use crate::teleport::{Icons, TeleportStyle};
+use super::{Choose, Row, StationMenu};
+use crate::teleport::{Icons, TeleportStyle, TeleportWording, widget::whole_screen};
 
 #[derive(Component)]
 pub(super) struct Window {
@@ -30,6 +30,7 @@ pub(super) fn draw(
     registry: Res<Registry>,
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
     window: Option<Single<(Entity, &mut Window)>>,
 ) {
     let visit = menu.0.as_ref().and_then(|visit| Some((visit, registry.station(&visit.station)?)));
@@ -48,10 +49,12 @@ pub(super) fn draw(
             window.rows = visit.rows.clone();
             commands.entity(window.list).despawn_children().id()
         }
-        None => spawn_window(&mut commands, station, &visit.rows, &registry, &icons, &style),
+        None => {
+            spawn_window(&mut commands, station, &visit.rows, &registry, &icons, &style, &wording)
+        }
     };
     for row in &visit.rows {
-        spawn_row(commands.spawn(ChildOf(list)), row, &icons, &style);
+        spawn_row(commands.spawn(ChildOf(list)), row, &icons, &style, &wording);
     }
 }
 
@@ -63,6 +66,7 @@ fn spawn_window(
     registry: &Registry,
     icons: &Icons,
     style: &TeleportStyle,
+    wording: &TeleportWording,
 ) -> Entity {
     let column =
         |gap: f32| Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() };
@@ -92,21 +96,27 @@ fn spawn_window(
                 Node { flex_grow: 1.0, ..column(0.0) },
                 children![
                     style.bold(station.name.clone(), 22.0, style.highlight),
-                    style.text("Choose a destination", 13.0, style.faint),
+                    style.text(&wording.choose, 13.0, style.faint),
                 ],
             ),
-            (style.text_button("Close"), observe(close)),
+            (style.text_button(&wording.close), observe(close)),
         ],
     );
     let layout =
         Node { width: px(470), max_height: percent(76), padding: px(14).all(), ..column(12.0) };
     let panel = commands.spawn((style.panel(layout), children![header])).add_child(body).id();
     let window = Window { station: station.clone(), list, rows: rows.to_vec() };
-    commands.spawn((window, centred(), GlobalZIndex(20), Pickable::IGNORE)).add_child(panel);
+    commands.spawn((window, whole_screen(), GlobalZIndex(20), Pickable::IGNORE)).add_child(panel);
     list
 }
 
-fn spawn_row(mut entity: EntityCommands, row: &Row, icons: &Icons, style: &TeleportStyle) {
+fn spawn_row(
+    mut entity: EntityCommands,
+    row: &Row,
+    icons: &Icons,
+    style: &TeleportStyle,
+    wording: &TeleportWording,
+) {
     let id = row.id.clone();
     let layout = Node { padding: px(7).all(), column_gap: px(12), flex_shrink: 0.0, ..default() };
     entity.insert((RowFor(id.clone()), style.button(layout)));
@@ -134,12 +144,11 @@ fn spawn_row(mut entity: EntityCommands, row: &Row, icons: &Icons, style: &Telep
                 if row.is_open() { style.text } else { style.faint },
             ));
             if row.is_here {
-                lines.spawn(style.text("You are here", 13.0, style.highlight));
+                lines.spawn(style.text(&wording.here, 13.0, style.highlight));
             }
             for (requirement, met) in &row.requirements {
-                let (verdict, colour) =
-                    if *met { ("met", style.met) } else { ("not met", style.unmet) };
-                lines.spawn(style.text(format!("{}: {verdict}", requirement.text), 13.0, colour));
+                let colour = if *met { style.met } else { style.unmet };
+                lines.spawn(style.text((wording.requirement)(requirement, *met), 13.0, colour));
                 if !met && !requirement.hint.is_empty() {
                     lines.spawn(style.text(&requirement.hint, 12.0, style.faint));
                 }

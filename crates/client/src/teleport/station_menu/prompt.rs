@@ -7,17 +7,25 @@ use farstep_shared::teleport::Station;
 
 use super::{OpenStationMenu, StationMenu, is_teleporting};
 use crate::teleport::{
-    InputLocks, LocalTraveller, TeleportStatus, TeleportStyle, Transition, style,
+    InputLocks, LocalTraveller, TeleportStatus, TeleportStyle, TeleportWording, Transition, widget,
 };
 
-const TELEPORT_KEY: KeyCode = KeyCode::KeyE;
-const EXAMINE_KEY: KeyCode = KeyCode::KeyX;
-
 /// Spawn this where the prompt belongs in your layout. Within a station's reach it offers Teleport
-/// (`E`) and Examine (`X`); elsewhere it takes up no room.
-#[derive(Component, Default)]
+/// and Examine; elsewhere it takes up no room.
+#[derive(Component)]
 #[require(Node)]
-pub struct StationPrompt;
+pub struct StationPrompt {
+    /// Opens the menu. `E` by default.
+    pub teleport_key: KeyCode,
+    /// `X` by default.
+    pub examine_key: KeyCode,
+}
+
+impl Default for StationPrompt {
+    fn default() -> Self {
+        Self { teleport_key: KeyCode::KeyE, examine_key: KeyCode::KeyX }
+    }
+}
 
 /// The player chose Examine. Show the station's description.
 #[derive(Event, Clone, Debug)]
@@ -63,11 +71,18 @@ pub(super) fn build(
     add: On<Add, StationPrompt>,
     mut commands: Commands,
     style: Res<TeleportStyle>,
+    wording: Res<TeleportWording>,
+    prompts: Query<&StationPrompt>,
 ) {
-    let action = |word: &'static str, key: &'static str| {
+    let Ok(keys) = prompts.get(add.entity) else { return };
+    let action = |word: &str, key: KeyCode| {
+        let (word, key) =
+            (word.to_owned(), format!("{key:?}").replace("Key", "").replace("Digit", ""));
         let layout = Node { padding: UiRect::axes(px(12), px(6)), column_gap: px(8), ..default() };
-        let words =
-            children![style.bold(word, 15.0, style.text), style.bold(key, 12.0, style.highlight)];
+        let words = children![
+            style.bold(word.clone(), 15.0, style.text),
+            style.bold(key, 12.0, style.highlight)
+        ];
         (style.button(layout), AccessibleLabel::new(word), words)
     };
     commands.entity(add.entity).insert((
@@ -81,12 +96,12 @@ pub(super) fn build(
         children![
             (Caption, style.bold("", 17.0, style.highlight)),
             (
-                action("Teleport", "E"),
+                action(&wording.teleport, keys.teleport_key),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .teleport(&mut commands))
             ),
             (
-                action("Examine", "X"),
+                action(&wording.examine, keys.examine_key),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .examine(&mut commands))
             ),
@@ -98,20 +113,20 @@ pub(super) fn show(
     mut commands: Commands,
     near: InReach,
     keys: Res<ButtonInput<KeyCode>>,
-    prompts: Query<&mut Node, With<StationPrompt>>,
+    prompts: Query<(&StationPrompt, &mut Node)>,
     captions: Query<&mut Text, With<Caption>>,
 ) {
-    let station = near.station().filter(|_| !prompts.is_empty());
-    for prompt in prompts {
-        style::show(prompt, station.is_some());
+    let station = near.station();
+    for (prompt, node) in prompts {
+        widget::show(node, station.is_some());
+        if keys.just_pressed(prompt.teleport_key) {
+            near.teleport(&mut commands);
+        } else if keys.just_pressed(prompt.examine_key) {
+            near.examine(&mut commands);
+        }
     }
     let Some(station) = station else { return };
     for mut caption in captions {
         caption.set_if_neq(Text(station.name.clone()));
-    }
-    if keys.just_pressed(TELEPORT_KEY) {
-        near.teleport(&mut commands);
-    } else if keys.just_pressed(EXAMINE_KEY) {
-        near.examine(&mut commands);
     }
 }

@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use farstep_shared::game::{character::Body, world::smoothstep};
 
 use super::{Figure, Look, rig::Limb};
-use crate::{game::pose::Pose, teleport::Presence};
+use crate::{
+    game::{pose::Pose, view::theme::Style},
+    teleport::Presence,
+};
 
 const SWING_SECONDS: f32 = 0.55;
 const FALL_SECONDS: f32 = 0.6;
@@ -68,6 +71,7 @@ pub(super) fn track(
 
 pub(super) fn pose(
     time: Res<Time>,
+    style: Res<Style>,
     figures: Query<(Entity, &Figure, &Motion, Option<&Presence>)>,
     mut transforms: Query<&mut Transform>,
 ) -> Result {
@@ -75,7 +79,8 @@ pub(super) fn pose(
         // Offset, so that a crowd does not breathe as one.
         let seconds = time.elapsed_secs_wrapped() + entity.index_u32() as f32;
         let vanished = presence.map_or(0.0, Presence::vanished);
-        *transforms.get_mut(figure.root)? = whole_body(figure.look, motion, vanished);
+        *transforms.get_mut(figure.root)? =
+            whole_body(figure.look, motion, vanished, !style.reduced_motion);
         transforms.get_mut(figure.shadow)?.scale =
             Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3));
         for &(bone, limb, offset) in &figure.bones {
@@ -100,7 +105,7 @@ pub(super) fn pose(
 }
 
 /// The vanish lifts, spins and draws the body out into a thread. The arrival is the same, backwards.
-fn whole_body(look: Look, motion: &Motion, vanished: f32) -> Transform {
+fn whole_body(look: Look, motion: &Motion, vanished: f32, spins: bool) -> Transform {
     let fall = EaseFunction::BounceOut.sample_clamped(motion.fallen);
     let topple = match look {
         Look::Monster(_) => Quat::from_rotation_z(FRAC_PI_2 * fall),
@@ -111,7 +116,9 @@ fn whole_body(look: Look, motion: &Motion, vanished: f32) -> Transform {
         ((1.0 - thread).max(1e-3), (1.0 + 0.7 * thread) * smoothstep(1.0, 0.9, vanished).max(1e-3));
     Transform {
         translation: Vec3::Y * (0.55 * smoothstep(0.1, 1.0, vanished) + 0.25 * fall),
-        rotation: Quat::from_rotation_y(2.0 * TAU * vanished * vanished * (1.0 - fall)) * topple,
+        rotation: Quat::from_rotation_y(
+            2.0 * TAU * vanished * vanished * (1.0 - fall) * f32::from(spins),
+        ) * topple,
         scale: Vec3::new(width, height, width),
     }
 }

@@ -10,7 +10,7 @@ use farstep_shared::game::character::Body;
 
 use super::{Figure, Look, animation::Swung};
 use crate::{
-    game::view::{ViewSystems, models::Models, paint::Paints},
+    game::view::{ViewSystems, models::Models, paint::Paints, theme::Style},
     teleport::{Presence, Stage},
 };
 
@@ -91,11 +91,12 @@ struct Sparkling(Entity);
 fn sparkle(
     mut commands: Commands,
     effects: Res<Effects>,
+    style: Res<Style>,
     characters: Query<(Entity, &Presence, Option<&Sparkling>), With<Figure>>,
 ) {
     for (character, presence, sparkling) in characters {
         match (matches!(presence.stage(), Stage::Vanishing | Stage::Arriving), sparkling) {
-            (true, None) => {
+            (true, None) if !style.reduced_motion => {
                 let sparks = commands.spawn((effects.sparkles(), ChildOf(character))).id();
                 commands.entity(character).insert(Sparkling(sparks));
             }

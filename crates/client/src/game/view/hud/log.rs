@@ -26,7 +26,8 @@ fn draw(
 ) {
     let node = Node {
         display: if log.entries.is_empty() { Display::None } else { Display::Flex },
-        width: px(318),
+        width: percent(100),
+        max_width: px(318),
         padding: UiRect::axes(px(11), px(8)),
         border_radius: BorderRadius::all(px(10)),
         ..column(2.0)

@@ -74,10 +74,10 @@ impl Panel {
 pub(super) struct Tabs;
 
 #[derive(Component)]
-struct Tab(Panel);
+pub(super) struct Tab(pub Panel);
 
 #[derive(Component, Default)]
-#[require(Node, Pickable::IGNORE)]
+#[require(Node { min_height: px(0), ..column(0.0) }, Pickable::IGNORE)]
 pub(super) struct Drawer;
 
 /// What a panel is drawn from.
@@ -161,7 +161,12 @@ fn fill_drawer(
         .unwrap_or_default();
     drawer.with_children(|drawer| {
         drawer
-            .spawn(style.panel(Node { width: px(330), padding: px(10).all(), ..column(6.0) }))
+            .spawn(style.panel(Node {
+                width: px(330),
+                min_height: px(0),
+                padding: px(10).all(),
+                ..column(6.0)
+            }))
             .with_children(|panel| {
                 panel.spawn(style.bold(open.title().0, 17.0, style.highlight));
                 let list =

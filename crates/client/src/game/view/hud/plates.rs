@@ -161,6 +161,7 @@ fn count_hits(
 fn position(
     camera: Single<(&Camera, &Transform)>,
     scale: Res<UiScale>,
+    style: Res<Style>,
     tags: Query<(&TagOf, Option<&Hit>, &mut UiTransform, &mut Visibility)>,
     owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>)>,
 ) {
@@ -201,7 +202,8 @@ fn position(
             Visibility::Hidden
         });
         if let Some(pixel) = pixel {
-            let rise = hit.map_or(0.0, |hit| 24.0 + 34.0 * hit.age);
+            let rise =
+                hit.map_or(0.0, |hit| 24.0 + 34.0 * hit.age * f32::from(!style.reduced_motion));
             let corner = (pixel - Vec2::new(WIDTH / 2.0, 40.0 + rise) * scale.0).round() / scale.0;
             transform.translation = Val2::px(corner.x, corner.y);
         }

@@ -100,7 +100,7 @@ fn build(
         children![(PlaceName, style.bold("", 12.5, style.text))],
     );
     commands.entity(add.entity).insert((
-        Node { align_items: AlignItems::Center, ..column(7.0) },
+        Node { align_items: AlignItems::Center, flex_shrink: 0.0, ..column(7.0) },
         Pickable::IGNORE,
         children![face, caption],
     ));

@@ -28,7 +28,8 @@ use crate::{
 };
 
 const PIXELS: usize = 640;
-const SIDE: f32 = 600.0;
+/// As a percentage of the window's height.
+const SIDE: f32 = 88.0;
 const ZONE_COLOUR: Color = Color::srgb(1.0, 0.3, 0.28);
 
 pub(super) fn plugin(app: &mut App) {
@@ -112,8 +113,8 @@ fn draw(
         (BackgroundColor(ZONE_COLOUR.with_alpha(0.3)), Outline::new(px(1.5), px(0), ZONE_COLOUR))
     };
     let sheet_node = Node {
-        width: px(SIDE),
-        height: px(SIDE),
+        width: vh(SIDE),
+        height: vh(SIDE),
         border_radius: BorderRadius::all(px(8)),
         ..default()
     };

@@ -1,5 +1,8 @@
 //! The Esc menu. The world does not pause for it.
 
+mod controls;
+mod settings;
+
 use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
     prelude::*,
@@ -7,53 +10,31 @@ use bevy::{
 
 use super::{LAYER, Overlay, quit};
 use crate::game::{
-    Profile,
-    preferences::{Preferences, Quality},
     session::Leave,
     view::theme::{self, Style, column, menu_button, row},
 };
 
-const CONTROLS: [(&str, &str); 9] = [
-    ("Click", "Walk, attack, or use"),
-    ("W A S D", "Walk"),
-    ("Right drag, arrows", "Turn the camera"),
-    ("Wheel", "Zoom"),
-    ("H", "Home teleport"),
-    ("E, X", "Use or examine a station"),
-    ("F", "Talk, or make a hearth home"),
-    ("B, I, K, M", "Spells, inventory, skills, map"),
-    ("Esc", "Stop a cast, or close"),
-];
-
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Overlay::Menu), spawn)
-        .add_systems(Update, name_quality.run_if(in_state(Overlay::Menu)));
+    app.add_plugins(settings::plugin).add_systems(OnEnter(Overlay::Menu), spawn);
 }
 
-#[derive(Component)]
-struct QualityButton;
+#[derive(Component, Clone, Copy, PartialEq)]
+enum Page {
+    Controls,
+    Settings,
+}
 
 fn spawn(mut commands: Commands, style: Res<Style>) {
     let resume = |world: &mut World| world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
     let buttons = children![
         style.bold("Menu", 22.0, style.highlight),
         (menu_button(&style, "Resume", resume), AutoFocus),
-        (menu_button(&style, "Quality", switch_quality), QualityButton),
+        menu_button(&style, "Controls", |world| turn_to(world, Page::Controls)),
+        menu_button(&style, "Settings", |world| turn_to(world, Page::Settings)),
         menu_button(&style, "Title screen", |world| world.trigger(Leave)),
         menu_button(&style, "Quit", quit),
     ];
-    let keys = CONTROLS.map(|(keys, effect)| {
-        let keys = (
-            style.bold(keys, 13.5, style.text),
-            Node { width: px(150), ..default() },
-            TextLayout::no_wrap(),
-        );
-        (row(0.0), children![keys, style.text(effect, 13.5, style.faint)])
-    });
-    let controls = Children::spawn((
-        Spawn(style.bold("Controls", 22.0, style.highlight)),
-        SpawnIter(keys.into_iter()),
-    ));
+    let page = |display| Node { display, width: px(430), height: px(310), ..column(6.0) };
     commands.spawn((
         (theme::whole_screen(), BackgroundColor(Color::BLACK.with_alpha(0.6)), GlobalZIndex(LAYER)),
         (DespawnOnExit(Overlay::Menu), TabGroup::modal()),
@@ -63,25 +44,18 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
                 align_items: AlignItems::Start,
                 ..row(34.0)
             }),
-            children![(Node { width: px(190), ..column(10.0) }, buttons), (column(5.0), controls)],
+            children![
+                (Node { width: px(170), ..column(10.0) }, buttons),
+                (Page::Controls, page(Display::Flex), controls::page(&style)),
+                (Page::Settings, page(Display::None), settings::page(&style)),
+            ],
         )],
     ));
 }
 
-fn switch_quality(world: &mut World) {
-    let quality =
-        if *world.resource::<Quality>() == Quality::High { Quality::Low } else { Quality::High };
-    world.insert_resource(quality);
-    world.resource_mut::<Preferences>().quality = Some(quality);
-    world.resource::<Preferences>().save(&world.resource::<Profile>().data);
-}
-
-fn name_quality(
-    button: Single<&Children, With<QualityButton>>,
-    quality: Res<Quality>,
-    mut texts: Query<&mut Text>,
-) -> Result {
-    let words = if *quality == Quality::High { "Quality: high" } else { "Quality: low" };
-    texts.get_mut(button[0])?.set_if_neq(Text::new(words));
-    Ok(())
+fn turn_to(world: &mut World, wanted: Page) {
+    for (&page, node) in world.query::<(&Page, &mut Node)>().iter_mut(world) {
+        theme::show(node, page == wanted);
+    }
+    settings::set_reachable(world, wanted == Page::Settings);
 }

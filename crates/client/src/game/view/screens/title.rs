@@ -7,7 +7,6 @@ use farstep_shared::game::{name::PlayerName, net::DEFAULT_PORT};
 
 use super::{LAYER, quit};
 use crate::game::{
-    Profile,
     preferences::Preferences,
     session::{Connect, Screen, Server, Session},
     view::theme::{self, Style, column, menu_button, row, text_field},
@@ -107,7 +106,7 @@ fn start(world: &mut World, choice: Field) {
             if let Server::Remote(address) = &connect.server {
                 preferences.server = Some(address.to_string());
             }
-            world.resource::<Preferences>().save(&world.resource::<Profile>().data);
+
             world.trigger(connect);
         }
         Err(why) => {

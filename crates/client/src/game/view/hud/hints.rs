@@ -1,0 +1,208 @@
+//! Leads a newcomer through a spell, home and a station. Each hint ends when it has been done.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::{
+    game::{catalogue::Catalogue, sheet::Sheet},
+    teleport::{Facing, RouteId, Station, Teleported},
+};
+use lucide_icons::Icon;
+
+use super::{Panel, panels::Tab};
+use crate::{
+    game::{
+        log::{MessageLog, Tone},
+        preferences::{Lesson, Preferences},
+        view::{
+            ViewSystems,
+            camera::Orbit,
+            theme::{Glyphs, Style, column, on_activate, row},
+        },
+    },
+    teleport::{HomeButton, LocalTraveller, StationMenu, TeleportStatus},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(learn)
+        .add_systems(Update, (draw, aim_arrow).chain().in_set(ViewSystems::Draw));
+}
+
+#[derive(Component, Default)]
+#[require(Node, Pickable::IGNORE)]
+pub(super) struct HintView;
+
+/// Points the way to this spot.
+#[derive(Component)]
+struct Arrow(Vec3);
+
+#[derive(Clone, PartialEq)]
+struct Hint {
+    lesson: Lesson,
+    words: String,
+    aid: Aid,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aid {
+    None,
+    RingSpellbook,
+    RingHome,
+    PointTo(Vec3),
+}
+
+fn learn(moved: On<Teleported>, mut preferences: ResMut<Preferences>, mut log: ResMut<MessageLog>) {
+    let routes = [RouteId::SPELL, RouteId::HOME, RouteId::STATION];
+    let lesson = Lesson::ALL.into_iter().zip(routes).find(|(_, route)| *route == moved.route);
+    if let Some((lesson, _)) = lesson.filter(|(lesson, _)| !preferences.learned.contains(lesson)) {
+        preferences.learned.insert(lesson);
+        if preferences.learned.len() == Lesson::ALL.len() {
+            log.add(Tone::Good, "You know every way to travel. K lists the errands that open the far towns, and M maps them.");
+        }
+    }
+}
+
+#[derive(SystemParam)]
+struct Situation<'w, 's> {
+    player: Single<'w, 's, (&'static Transform, &'static Sheet), With<LocalTraveller>>,
+    stations: Query<'w, 's, &'static Station>,
+    catalogue: Res<'w, Catalogue>,
+    panel: Res<'w, Panel>,
+    menu: Res<'w, StationMenu>,
+    status: Res<'w, TeleportStatus>,
+}
+
+impl Situation<'_, '_> {
+    /// `None` if the lesson cannot be done now, for want of runes or of a station.
+    fn hint(&self, lesson: Lesson) -> Option<Hint> {
+        let (here, sheet) = (self.player.0.translation, self.player.1);
+        let (words, aid) = match lesson {
+            Lesson::Spell => {
+                let spells = self.catalogue.spells.values();
+                let known = spells.filter(|spell| {
+                    sheet.meets(&spell.level, &self.catalogue)
+                        && sheet.shortfall(&spell.runes).is_empty()
+                });
+                let spell = known.min_by_key(|spell| spell.level.amount)?;
+                match *self.panel {
+                    Panel::Spellbook => (
+                        format!(
+                            "Click {}. It spends a few runes, and works even in a fight.",
+                            spell.name
+                        ),
+                        Aid::None,
+                    ),
+                    _ => (
+                        "Press B, or click the book, to open your spellbook.".into(),
+                        Aid::RingSpellbook,
+                    ),
+                }
+            }
+            Lesson::Home if self.status.cast().is_some() => (
+                "Stand still until the portal takes you. Walking would end the cast.".into(),
+                Aid::None,
+            ),
+            Lesson::Home => (
+                "Press H, or click Home. It is free from anywhere, but slow.".into(),
+                Aid::RingHome,
+            ),
+            Lesson::Station => {
+                // The one beside the start needs nothing of a newcomer.
+                let network =
+                    &nearest(self.stations.iter(), self.catalogue.origins.start.position)?.network;
+                let station = nearest(
+                    self.stations.iter().filter(|station| station.network == *network),
+                    here,
+                )?;
+                match station.reaches(here) {
+                    true => {
+                        (format!("Press E to travel by the {}, for free.", station.name), Aid::None)
+                    }
+                    false => (
+                        format!(
+                            "Follow the arrow to the {}. Click the ground or use W A S D to walk.",
+                            station.name
+                        ),
+                        Aid::PointTo(station.position),
+                    ),
+                }
+            }
+        };
+        Some(Hint { lesson, words, aid })
+    }
+}
+
+fn nearest<'a>(stations: impl Iterator<Item = &'a Station>, point: Vec3) -> Option<&'a Station> {
+    stations.min_by(|a, b| a.position.distance(point).total_cmp(&b.position.distance(point)))
+}
+
+fn draw(
+    mut commands: Commands,
+    view: Single<Entity, With<HintView>>,
+    situation: Situation,
+    preferences: Res<Preferences>,
+    buttons: Query<(Entity, Option<&Tab>), Or<(With<Tab>, With<HomeButton>)>>,
+    style: Res<Style>,
+    glyphs: Res<Glyphs>,
+    mut shown: Local<Option<Hint>>,
+) {
+    let mut lessons =
+        Lesson::ALL.into_iter().filter(|lesson| !preferences.learned.contains(lesson));
+    // The menu needs the room, and explains itself.
+    let hint =
+        lessons.find_map(|lesson| situation.hint(lesson)).filter(|_| !situation.menu.is_open());
+    if std::mem::replace(&mut *shown, hint.clone()) == hint {
+        return;
+    }
+    for (button, tab) in buttons {
+        let ringed = match hint.as_ref().map(|hint| hint.aid) {
+            Some(Aid::RingSpellbook) => tab.is_some_and(|tab| tab.0 == Panel::Spellbook),
+            Some(Aid::RingHome) => tab.is_none(),
+            _ => false,
+        };
+        commands.entity(button).insert(Outline::new(
+            px(3),
+            px(2),
+            if ringed { style.highlight } else { Color::NONE },
+        ));
+    }
+    commands.entity(*view).despawn_children();
+    let Some(Hint { lesson, words, aid }) = hint else { return };
+
+    let (title, icon) = match lesson {
+        Lesson::Spell => ("Cast a spell", Icon::Sparkles),
+        Lesson::Home => ("Go home", Icon::House),
+        Lesson::Station => ("Travel by station", Icon::TreeDeciduous),
+    };
+    let title = format!("{title}  ·  {} of {}", preferences.learned.len() + 1, Lesson::ALL.len());
+    let skip = |world: &mut World| world.resource_mut::<Preferences>().learned = Lesson::ALL.into();
+    let card =
+        style.panel(Node { width: px(410), padding: UiRect::axes(px(14), px(9)), ..row(12.0) });
+    commands.spawn((card, ChildOf(*view))).with_children(|card| {
+        match aid {
+            Aid::PointTo(spot) => {
+                card.spawn((glyphs.icon(Icon::ArrowBigUp, 28.0, style.highlight), Arrow(spot)))
+            }
+            _ => card.spawn(glyphs.icon(icon, 28.0, style.highlight)),
+        };
+        card.spawn((
+            Node { flex_grow: 1.0, flex_basis: px(0), ..column(1.0) },
+            children![
+                style.bold(title, 15.0, style.highlight),
+                style.text(words, 13.5, style.text)
+            ],
+        ));
+        card.spawn((
+            style.button(Node { padding: UiRect::axes(px(8), px(4)), ..default() }),
+            (AccessibleLabel::new("Skip the hints"), on_activate(skip)),
+            children![style.text("Skip", 12.0, style.faint)],
+        ));
+    });
+}
+
+fn aim_arrow(
+    player: Single<&Transform, With<LocalTraveller>>,
+    orbit: Res<Orbit>,
+    mut arrow: Single<(&Arrow, &mut UiTransform)>,
+) {
+    let bearing = Facing::towards((arrow.0.0 - player.translation).xz());
+    arrow.1.set_if_neq(UiTransform::from_rotation(Rot2::degrees(bearing.0 - orbit.bearing.0)));
+}

@@ -1,0 +1,139 @@
+//! The pieces that widgets are made of.
+
+use bevy::{
+    picking::hover::Hovered,
+    prelude::*,
+    ui::InteractionDisabled,
+    ui_widgets::{ActivateOnPress, Button},
+};
+
+use super::{TeleportClientSystems, TeleportStyle, TeleportWording, icons};
+
+/// Called by each widget's plugin, so that any of them can be used alone.
+pub(super) fn require(app: &mut App) {
+    if !app.is_plugin_added::<WidgetPlugin>() {
+        app.add_plugins(WidgetPlugin);
+    }
+}
+
+struct WidgetPlugin;
+
+impl Plugin for WidgetPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<TeleportStyle>()
+            .init_resource::<TeleportWording>()
+            .add_plugins(icons::plugin)
+            .add_systems(Update, shade_buttons.after(TeleportClientSystems::Draw));
+    }
+}
+
+impl TeleportStyle {
+    /// Running text.
+    pub(crate) fn text<T: Into<String>>(
+        &self,
+        text: T,
+        size: f32,
+        colour: Color,
+    ) -> impl Bundle + use<T> {
+        lettering(text.into(), &self.font, size, colour)
+    }
+
+    /// Bold text.
+    pub(crate) fn bold<T: Into<String>>(
+        &self,
+        text: T,
+        size: f32,
+        colour: Color,
+    ) -> impl Bundle + use<T> {
+        lettering(text.into(), &self.bold_font, size, colour)
+    }
+
+    /// A framed panel with this layout.
+    pub(crate) fn panel(&self, layout: Node) -> impl Bundle + use<> {
+        let node =
+            Node { border: px(1.5).all(), border_radius: BorderRadius::all(px(10)), ..layout };
+        (node, BackgroundColor(self.panel), BorderColor::all(self.border))
+    }
+
+    /// A button with this layout, which lights up under the pointer and dims when disabled.
+    pub(crate) fn button(&self, layout: Node) -> impl Bundle + use<> {
+        let node = Node {
+            border: px(1.5).all(),
+            border_radius: BorderRadius::all(px(7)),
+            align_items: AlignItems::Center,
+            ..layout
+        };
+        // On the press, since at a few frames a second a whole click can fit inside one frame.
+        let behaviour = (Button, ActivateOnPress, Hovered::default(), Shaded);
+        (node, behaviour, BackgroundColor(self.button), BorderColor::all(self.border))
+    }
+
+    /// A button that holds a few words.
+    pub(crate) fn text_button(&self, text: &str) -> impl Bundle + use<> {
+        let layout = Node {
+            padding: UiRect::axes(px(16), px(7)),
+            min_width: px(84),
+            justify_content: JustifyContent::Center,
+            ..default()
+        };
+        (self.button(layout), children![self.bold(text.to_owned(), 15.0, self.text)])
+    }
+}
+
+fn lettering(
+    text: String,
+    font: &Handle<Font>,
+    size: f32,
+    colour: Color,
+) -> (Text, TextFont, TextColor, Pickable) {
+    let font = TextFont { font: font.clone().into(), font_size: FontSize::Px(size), ..default() };
+    (Text(text), font, TextColor(colour), Pickable::IGNORE)
+}
+
+#[derive(Component)]
+struct Shaded;
+
+fn shade_buttons(
+    style: Res<TeleportStyle>,
+    buttons: Query<(&mut BackgroundColor, &Hovered, Has<InteractionDisabled>), With<Shaded>>,
+) {
+    for (mut background, hovered, disabled) in buttons {
+        background.set_if_neq(BackgroundColor(match (disabled, hovered.get()) {
+            (true, _) => style.button.mix(&style.panel, 0.7),
+            (false, true) => style.button.mix(&style.magic, 0.25),
+            (false, false) => style.button,
+        }));
+    }
+}
+
+/// Shows or hides a node. Layout is redone only if that is a change.
+pub(crate) fn show(node: Mut<Node>, shown: bool) {
+    node.map_unchanged(|node| &mut node.display).set_if_neq(if shown {
+        Display::Flex
+    } else {
+        Display::None
+    });
+}
+
+/// Inserts or removes `InteractionDisabled`, if that would change anything.
+pub(super) fn set_disabled(mut button: EntityCommands, is_disabled: bool, should_be: bool) {
+    match (is_disabled, should_be) {
+        (false, true) => _ = button.insert(InteractionDisabled),
+        (true, false) => _ = button.remove::<InteractionDisabled>(),
+        _ => (),
+    }
+}
+
+/// Fills the screen, and centres what it holds in a column.
+pub(crate) fn whole_screen() -> Node {
+    Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        row_gap: px(12),
+        justify_content: JustifyContent::Center,
+        align_items: AlignItems::Center,
+        ..default()
+    }
+}

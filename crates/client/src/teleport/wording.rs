@@ -1,0 +1,66 @@
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{Countdown, Refusal, Requirement, RouteId};
+
+/// Every word that the widgets show, other than the names in your atlas. Insert your own before the
+/// `App` runs.
+#[derive(Resource, Clone, Debug)]
+pub struct TeleportWording {
+    /// The Home button at rest.
+    pub home: String,
+    /// The Home button during the cast, from the percentage done.
+    pub casting: fn(u8) -> String,
+    /// What a screen reader calls the orb.
+    pub home_orb: String,
+    /// The time left of a cooldown.
+    pub countdown: fn(Duration) -> String,
+    /// The cast bar, from the route and the time left.
+    pub cast_bar: fn(&RouteId, Duration) -> String,
+    /// A station's first action.
+    pub teleport: String,
+    /// Its second.
+    pub examine: String,
+    /// Under the station's name in its menu.
+    pub choose: String,
+    /// The button that closes the menu.
+    pub close: String,
+    /// Under the destination where the player stands.
+    pub here: String,
+    /// A requirement, and whether it is met.
+    pub requirement: fn(&Requirement, bool) -> String,
+    /// The dialog's question, from the destination's name.
+    pub confirm: fn(&str) -> String,
+    /// The answer that travels.
+    pub yes: String,
+    /// The one that does not.
+    pub no: String,
+    /// Why [`TravelAdvice`](super::TravelAdvice) has disabled Yes.
+    pub refusal: fn(&Refusal) -> String,
+}
+
+impl Default for TeleportWording {
+    fn default() -> Self {
+        Self {
+            home: "Home".into(),
+            casting: |percent| format!("Casting... {percent}%"),
+            home_orb: "Minimap home orb".into(),
+            countdown: |left| Countdown(left).to_string(),
+            cast_bar: |route, left| {
+                format!("{} teleport   {:.1}s", route.title(), left.as_secs_f32())
+            },
+            teleport: "Teleport".into(),
+            examine: "Examine".into(),
+            choose: "Choose a destination".into(),
+            close: "Close".into(),
+            here: "You are here".into(),
+            requirement: |wanted, met| {
+                format!("{}: {}", wanted.text, if met { "met" } else { "not met" })
+            },
+            confirm: |name| format!("Teleport to {name}?"),
+            yes: "Yes".into(),
+            no: "No".into(),
+            refusal: Refusal::to_string,
+        }
+    }
+}
