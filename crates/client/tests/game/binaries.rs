@@ -316,3 +316,28 @@ fn the_client_explains_what_keeps_it_from_starting() {
         assert!(status == 2 || error.lines().count() == 1, "{error}");
     }
 }
+
+#[test]
+fn bots_log_in_teleport_and_say_so() {
+    let site = Site::new("--set home.cast=500ms --set max_players=20");
+    let bots = |arguments: &str| {
+        let arguments = format!("bots --json --connect {} {arguments}", site.address);
+        std::process::Command::new(binary("farstep-server"))
+            .args(arguments.split(' '))
+            .output()
+            .unwrap()
+    };
+
+    let run = bots("--count 21 --storm --duration 8s");
+
+    let output = String::from_utf8(run.stdout).unwrap();
+    let summary: serde_json::Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+    let counts = [
+        &summary["joined"],
+        &summary["teleports"]["home"]["arrived"],
+        &summary["reveals"]["count"],
+    ];
+    assert_eq!(counts, [20; 3], "{summary}");
+    assert!(String::from_utf8(run.stderr).unwrap().contains("1 × The server is full"));
+    assert_eq!(run.status.code(), Some(1));
+}

@@ -3,18 +3,22 @@
 
 mod binaries;
 mod cases;
-mod chaos;
+
 mod combat;
 mod harness;
 mod home;
+mod latency;
 mod logins;
 mod other_game;
 mod programs;
 mod quests;
 mod reloading;
+mod rendered;
 mod saves;
+mod simulator;
 mod spells;
 mod stations;
 mod strangers;
+mod theatre;
 mod transition;
 mod walking;

@@ -35,12 +35,22 @@ pub fn binary(name: &str) -> PathBuf {
 
 impl Program {
     pub fn start(name: &str, data: &Path, arguments: &str) -> Self {
+        Self::start_with(name, data, arguments, &[])
+    }
+
+    pub fn start_with(
+        name: &str,
+        data: &Path,
+        arguments: &str,
+        variables: &[(&str, &str)],
+    ) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut child = Command::new(binary(name))
             .args(arguments.split_whitespace())
             .args(["--json", "--data"])
             .arg(data)
             .env_remove("RUST_LOG")
+            .envs(variables.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(File::create(&log).unwrap())

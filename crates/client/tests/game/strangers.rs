@@ -38,12 +38,7 @@ struct Stranger(App);
 struct Told(String);
 
 impl Stranger {
-    /// It dials again as often as the real client does.
     fn connect(address: &str) -> Self {
-        (0..4).find_map(|_| Self::dial(address)).expect("the connection was never made")
-    }
-
-    fn dial(address: &str) -> Option<Self> {
         let mut app = App::new();
         let replicon = farstep_shared::game::replicon()
             .disable::<ServerPlugin>()
@@ -69,13 +64,11 @@ impl Stranger {
         )
         .apply(app.world_mut().spawn_empty());
         let mut stranger = Self(app);
-        let connected =
-            |world: &World| *world.resource::<State<ClientState>>() == ClientState::Connected;
-        let stalled = Instant::now() + Duration::from_secs(5);
         stranger.until(|world| {
-            connected(world) || world.contains_resource::<Told>() || Instant::now() > stalled
+            assert!(!world.contains_resource::<Told>(), "the handshake failed");
+            *world.resource::<State<ClientState>>() == ClientState::Connected
         });
-        connected(stranger.0.world()).then_some(stranger)
+        stranger
     }
 
     fn log_in(address: &str, name: &str, change: impl FnOnce(&mut Login)) -> Self {

@@ -259,3 +259,15 @@ fn ending_a_teleport_never_releases_anothers_lock() {
     game.world(ada).despawn(text_field);
     assert_eq!(game.view(ada)["input_locked"], false);
 }
+
+#[test]
+fn control_comes_back_within_a_round_trip_and_three_steps_of_the_authored_time() {
+    for round_trip in crate::latency::ROUND_TRIPS {
+        let overheads = crate::latency::overheads(round_trip);
+        let allowed = crate::latency::allowance(round_trip);
+        assert!(
+            overheads.iter().all(|&(_, overhead)| overhead <= allowed),
+            "{round_trip:?}: {overheads:?}"
+        );
+    }
+}

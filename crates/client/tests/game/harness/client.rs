@@ -45,21 +45,29 @@ struct Frame {
 }
 
 impl Client {
-    pub fn new(stage: &mut Stage, name: PlayerName, data: PathBuf, content: Content) -> Self {
+    pub fn new(
+        stage: &mut Stage,
+        mut app: App,
+        name: PlayerName,
+        data: PathBuf,
+        content: Content,
+        more: impl FnOnce(&mut App),
+    ) -> Self {
         let (printer, output) = mpsc::channel();
         let (console, input) = Console::new(false);
-        let mut app = App::new();
-        app.add_plugins(farstep_client::game::headless_engine());
+
         let profile = Profile { data, content, source: Source::BuiltIn, settings: default() };
         farstep_client::game::logic(&mut app, profile, Printer(printer));
         app.insert_resource(console).insert_resource(CellJobs::Simulated(Duration::ZERO));
+        more(&mut app);
         Self { seat: stage.seat(app), name, input, lines: vec![], output, last_frame: None }
     }
 
-    pub fn observe(&mut self, stage: &mut Stage) {
-        let now = stage.now();
+    pub fn read_output(&mut self, now: Duration) {
         self.lines.extend(self.output.try_iter().map(|line| (now, json(&line))));
+    }
 
+    pub fn watch_for_cut(&mut self, stage: &mut Stage) {
         let world = stage.client(self.seat).world_mut();
         let playing = *world.resource::<State<Screen>>() == Screen::Playing;
         let position = world

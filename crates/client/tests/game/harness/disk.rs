@@ -22,6 +22,10 @@ impl MemoryDisk {
         self.0.lock().unwrap().full = full;
     }
 
+    pub fn is_full(&self) -> bool {
+        self.0.lock().unwrap().full
+    }
+
     pub fn edit<T>(&self, name: &str, change: impl FnOnce(&mut Record) -> T) -> T {
         change(
             self.0

@@ -1,0 +1,219 @@
+//! What a teleport costs the player and the client. `scripts/bench` runs it, and
+//! `docs/performance.md` explains it.
+
+#[path = "../tests/game"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+mod rig {
+    pub mod harness;
+    pub mod latency;
+    pub mod theatre;
+}
+#[path = "../../server/benches/load/scorecard.rs"]
+mod scorecard;
+
+use std::{
+    process::ExitCode,
+    thread,
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    ecs::schedule::ScheduleLabel,
+    pbr::PreparedMaterial,
+    prelude::*,
+    render::{RenderApp, erased_render_asset::ErasedRenderAssets},
+};
+use bevy_hanabi::EffectAsset;
+use cpu_time::ThreadTime;
+use farstep_client::{
+    game::{preferences::Quality, streaming::CellJobs},
+    teleport::{Presence, Transition},
+};
+use farstep_server::game::bots::percentile;
+use farstep_shared::{
+    game::content::Source,
+    teleport::{Phase, RouteId, Teleporting, WarmPoint},
+};
+use rig::{harness::*, latency, theatre::Theatre};
+use scorecard::Scorecard;
+
+/// Small, because the main thread's work does not grow with it, and a software renderer's does.
+const SIZE: UVec2 = UVec2::new(320, 180);
+
+fn main() -> ExitCode {
+    let mut card = Scorecard::default();
+    for round_trip in latency::ROUND_TRIPS {
+        let overheads = latency::overheads(round_trip);
+        println!("At {round_trip:?} a round trip: {overheads:?}");
+        let worst = overheads.into_iter().map(|(_, overhead)| overhead).max().unwrap();
+        let measure = format!(
+            "Request to control beyond the authored time (ms), at {round_trip:?} a round trip"
+        );
+        card.limit(&measure, ms(worst), ms(latency::allowance(round_trip)));
+    }
+    card.limit(
+        "Warming the slowest cold destination, headless (s)",
+        slowest_warming().as_secs_f64(),
+        1.8,
+    );
+    score_frames(&mut card);
+    score_portals(&mut card);
+    score_growth(&mut card);
+    card.finish()
+}
+
+fn ms(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+/// In real time, on real threads, with the island as a client has it on starting.
+fn slowest_warming() -> Duration {
+    let warm = |(id, destination): (_, &farstep_shared::teleport::Destination)| {
+        let mut game = Game::new();
+        let ada = game.join_at(
+            "ada",
+            if destination.arrival.position.length() < 400.0 { TIDEWATCH } else { GROVE },
+        );
+        let cold = Source::BuiltIn.load().ok().unwrap().ground;
+
+        let world = game.world(ada);
+        world.insert_resource(cold);
+        world.insert_resource(CellJobs::Threaded);
+        let (point, began) =
+            (world.spawn(WarmPoint::new(destination.arrival.position)).id(), Instant::now());
+        while !game.world(ada).get::<WarmPoint>(point).unwrap().is_warm() {
+            // The pace of `farstep --headless`.
+            thread::sleep(Duration::from_millis(16));
+            game.step();
+        }
+        println!("Warming {id} takes {:.0?}", began.elapsed());
+        began.elapsed()
+    };
+    CONTENT.atlas.destinations.iter().map(warm).max().unwrap()
+}
+
+/// The main world's share of each frame, on the thread's CPU clock, and whether the player saw it.
+#[derive(Resource, Default)]
+struct Frames(Vec<(Duration, bool)>);
+
+fn score_frames(card: &mut Scorecard) {
+    let mut theatre = Theatre::new(&["home.cast=2s"], SIZE, Quality::High);
+    let ada = theatre.ada;
+    let app = theatre.app(ada);
+    app.init_resource::<Frames>();
+    let main = app.main_mut().update_schedule.replace(Timed.intern()).unwrap();
+    app.add_systems(Timed, move |world: &mut World| {
+        let began = ThreadTime::now();
+        world.run_schedule(main);
+        let frame = (began.elapsed(), world.resource::<Transition>().cover() < 1.0);
+        world.resource_mut::<Frames>().0.push(frame);
+    });
+    farstep_shared::run_single_threaded(app);
+    let mut visible_frames = |play: &dyn Fn(&mut Theatre)| -> Vec<_> {
+        play(&mut theatre);
+        let frames = std::mem::take(&mut theatre.client().resource_mut::<Frames>().0);
+        frames.into_iter().filter_map(|(time, visible)| visible.then_some(time)).collect()
+    };
+
+    let walking = visible_frames(&|theatre| {
+        for goal in ["walk 8 6", "walk 22 16"] {
+            theatre.say(ada, goal);
+            theatre.advance(seconds(3.0));
+        }
+    });
+    let (median, mut worst) = (percentile(&walking, 0.5), Duration::ZERO);
+    for (route, start) in latency::ROUTES {
+        let frames = visible_frames(&|theatre| {
+            start(theatre, ada);
+            theatre.settle(ada);
+        });
+        let slowest = percentile(&frames, 1.0);
+        let index = frames.iter().position(|&frame| frame == slowest).unwrap();
+        println!(
+            "The worst visible frame of {route} takes {slowest:.2?} (number {index} of {})",
+            frames.len()
+        );
+        worst = worst.max(slowest);
+    }
+    card.ratio(
+        "Worst visible frame of a teleport (ms), to the median when walking",
+        ms(worst),
+        ms(median),
+        2.0,
+    );
+}
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Timed;
+
+/// Meshes, materials of every type, images and particle effects.
+fn count_assets(theatre: &mut Theatre) -> f64 {
+    let ada = theatre.ada;
+    let renderer = theatre.app(ada).sub_app(RenderApp).world();
+    let materials = renderer.resource::<ErasedRenderAssets<PreparedMaterial>>().iter().count();
+    let world = theatre.client();
+    let others = [
+        world.resource::<Assets<Mesh>>().len(),
+        world.resource::<Assets<Image>>().len(),
+        world.resource::<Assets<EffectAsset>>().len(),
+    ];
+    (materials + others.into_iter().sum::<usize>()) as f64
+}
+
+fn score_portals(card: &mut Scorecard) {
+    let mut theatre = Theatre::new(&[], SIZE, Quality::Low);
+    let ada = theatre.ada;
+    let here = theatre.get::<Transform>(ada);
+    let [one, hundred] = [1, 99].map(|more| {
+        let casting = Teleporting {
+            attempt: default(),
+            route: RouteId::HOME,
+            phase: Phase::Casting,
+            vanishing: false,
+        };
+        theatre.client().spawn_batch(vec![(casting, Presence::default(), here); more]);
+        theatre.advance(4 * STEP);
+        count_assets(&mut theatre)
+    });
+    let world = theatre.client();
+    assert_eq!(
+        world.query::<&Name>().iter(world).filter(|name| name.as_str() == "Portal veil").count(),
+        100
+    );
+    card.ratio("Assets with 100 portals, to those with one", hundred, one, 1.0);
+}
+
+fn score_growth(card: &mut Scorecard) {
+    let hasty = ["spell.flight=100ms", "transition.fade_out=50ms", "transition.fade_in=50ms"];
+    let mut theatre = Theatre::new(&hasty, SIZE, Quality::Low);
+    let ada = theatre.ada;
+    theatre.client().insert_resource(CellJobs::Paced(Duration::ZERO));
+    ["law", "air", "earth", "fire"]
+        .into_iter()
+        .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 900")));
+    let [early, late] = [10, 190].map(|teleports| {
+        for spell in ["cast tidewatch", "cast elderwood"].into_iter().cycle().take(teleports) {
+            theatre.say(ada, spell);
+            theatre.expect(ada, "released");
+        }
+        theatre.settle(ada);
+        theatre.journal.clear();
+        let world = theatre.client();
+        let entities = world.query::<()>().iter(world).count() as f64;
+        [resident_megabytes(), entities, count_assets(&mut theatre)]
+    });
+    for (index, measure) in ["Memory (MB)", "Entities", "Assets"].into_iter().enumerate() {
+        card.ratio(
+            &format!("{measure} after 200 teleports, to after 10"),
+            late[index],
+            early[index],
+            1.05,
+        );
+    }
+}
+
+fn resident_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").expect("this part needs Linux");
+    let kibibytes = status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap();
+    kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
+}

@@ -1,0 +1,165 @@
+//! Films the real client for the manual, one step of the game to a frame, so that a software
+//! renderer gives the same pictures as a GPU. `scripts/film` runs it.
+
+#[path = "../tests/game"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+mod rig {
+    pub mod harness;
+    pub mod theatre;
+}
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use clap::Parser;
+use farstep_client::game::{preferences::Quality, session::Leave};
+use rig::{harness::*, theatre::Theatre};
+
+#[derive(Parser)]
+struct Options {
+    subject: Subject,
+    /// Where the PNG files go
+    folder: PathBuf,
+    #[arg(default_value_t = 1280)]
+    width: u32,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Subject {
+    /// One picture of a home cast
+    Portal,
+    /// Every frame of a home teleport
+    Teleport,
+    /// Each arrival
+    Places,
+    /// Each panel, menu and map
+    Panels,
+}
+
+struct Film {
+    theatre: Theatre,
+    folder: PathBuf,
+}
+
+impl Film {
+    fn shoot(&mut self, name: &str) {
+        self.theatre.draw(true);
+        self.theatre.advance(2 * STEP);
+        self.theatre.picture().save(self.folder.join(name).with_extension("png")).unwrap();
+        self.theatre.draw(false);
+    }
+
+    fn go(&mut self, destination: &str) {
+        let ada = self.theatre.ada;
+        self.theatre.op(&format!("send ada {destination}"));
+        self.theatre.settle(ada);
+    }
+
+    fn cast_in_tidewatch(&mut self) {
+        let ada = self.theatre.ada;
+        self.go("tidewatch");
+        self.theatre.say(ada, "walk 707 522");
+        self.theatre.advance(seconds(2.0));
+    }
+}
+
+fn main() {
+    let Options { subject, folder, width } = Options::parse();
+    let settings: &[&str] =
+        if matches!(subject, Subject::Teleport) { &["home.cast=3s"] } else { &[] };
+    let mut theatre = Theatre::new(settings, UVec2::new(width, width * 9 / 16), Quality::High);
+    for line in [
+        "skill ada magic 45",
+        "give ada sun_sigil 1",
+        "give ada fur_cloak 1",
+        "quest ada keepers_errand",
+    ] {
+        theatre.submit(line);
+    }
+    theatre.draw(false);
+    let mut film = Film { theatre, folder };
+    match subject {
+        Subject::Portal => portal(&mut film),
+        Subject::Teleport => teleport(&mut film),
+        Subject::Places => places(&mut film),
+        Subject::Panels => panels(&mut film),
+    }
+}
+
+fn portal(film: &mut Film) {
+    let ada = film.theatre.ada;
+    film.cast_in_tidewatch();
+    film.theatre.begin(ada, "home");
+    film.theatre.advance(seconds(4.0));
+    film.theatre.draw(true);
+    film.theatre.advance(4 * STEP);
+    film.shoot("portal");
+}
+
+fn teleport(film: &mut Film) {
+    let ada = film.theatre.ada;
+    film.cast_in_tidewatch();
+    film.theatre.draw(true);
+    film.theatre.step();
+    for frame in 0..105 {
+        if frame == 6 {
+            film.theatre.say(ada, "home");
+        }
+        film.theatre.step();
+        film.theatre.picture().save(film.folder.join(format!("teleport-{frame:03}.png"))).unwrap();
+    }
+}
+
+fn places(film: &mut Film) {
+    let ada = film.theatre.ada;
+    film.theatre.step();
+    film.theatre.say(ada, "equip fur_cloak");
+    film.theatre.advance(ticks(1));
+    for id in CONTENT.atlas.destinations.keys() {
+        film.go(id.as_str());
+        film.shoot(id.as_str());
+    }
+    film.theatre.say(ada, "home");
+    film.theatre.settle(ada);
+    film.shoot("home");
+    film.theatre.op("place ada 0 -650");
+    film.theatre.settle(ada);
+    film.shoot("hollow");
+    film.theatre.op("kill ada");
+    film.theatre.settle(ada);
+    film.shoot("shrine");
+}
+
+fn panels(film: &mut Film) {
+    use KeyCode::*;
+    film.theatre.press(Escape, 2);
+    film.shoot("controls");
+    film.theatre.activate("Settings");
+    film.theatre.activate("Hints: On");
+    film.shoot("settings");
+    film.theatre.activate("Resume");
+    film.shoot("first-hint");
+    for (key, name) in [
+        (KeyB, "spellbook"),
+        (KeyI, "inventory"),
+        (KeyK, "skills"),
+        (KeyM, "world-map"),
+        (KeyE, "station"),
+    ] {
+        film.theatre.press(key, 2);
+        film.shoot(name);
+        film.theatre.press(Escape, 2);
+    }
+    film.theatre.press(Escape, 2);
+    ["Settings", "UI scale: Large", "Resume"]
+        .into_iter()
+        .for_each(|button| film.theatre.activate(button));
+    film.theatre.press(KeyB, 2);
+    film.shoot("large-spellbook");
+    film.theatre.press(KeyE, 2);
+    film.theatre.activate("Elderwood");
+    film.shoot("large-confirm");
+    film.theatre.client().trigger(Leave);
+    film.theatre.advance(seconds(1.0));
+    film.shoot("title");
+}

@@ -1,0 +1,66 @@
+//! A game that is not Farstep, with Farstep's teleports: a flat world, mana in place of runes, a
+//! requirement of its own and a fifth route. All that joins the two is in `teleports.rs`.
+//!
+//! ```sh
+//! cargo run --example flatland               # one App: replicon's listen server
+//! cargo run --example flatland -- --apart    # a server App and a client App
+//! ```
+
+mod hero;
+mod places;
+mod teleports;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::{thread, time::Duration};
+
+use bevy::{app::ScheduleRunnerPlugin, prelude::*, state::app::StatesPlugin};
+use bevy_replicon::prelude::*;
+use farstep_client::teleport::{HomeOrbPlugin, TeleportClientPlugins};
+use farstep_shared::teleport::{
+    TeleportPlugin,
+    link::{Link, LinkPlugin},
+};
+
+fn main() -> AppExit {
+    let mut app = App::new();
+    app.add_plugins((DefaultPlugins, RepliconPlugins, TeleportPlugin, shared)).add_plugins((
+        TeleportClientPlugins.build().disable::<HomeOrbPlugin>(),
+        teleports::client,
+        view::plugin,
+    ));
+    if std::env::args().any(|argument| argument == "--apart") {
+        // Any replicon backend would do. This one needs no socket.
+        let (near, far) = Link::pair();
+        app.add_plugins(LinkPlugin).world_mut().spawn(near);
+        thread::spawn(|| run_server(far));
+    } else {
+        app.add_plugins(server).world_mut().spawn(hero::new(ClientId::Server));
+    }
+    app.run()
+}
+
+fn run_server(link: Link) {
+    let mut app = App::new();
+    app.add_plugins(MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(Duration::from_millis(16))))
+        .add_plugins((
+            StatesPlugin,
+            AssetPlugin::default(),
+            RepliconPlugins,
+            LinkPlugin,
+            TeleportPlugin,
+        ))
+        .add_plugins((shared, server))
+        .insert_resource(NextState::Pending(ServerState::Running));
+    app.world_mut().spawn(link.client());
+    app.run();
+}
+
+fn shared(app: &mut App) {
+    app.add_plugins((hero::protocol, teleports::shared));
+}
+
+fn server(app: &mut App) {
+    app.add_plugins((teleports::server, hero::plugin));
+}

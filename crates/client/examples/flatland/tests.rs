@@ -1,0 +1,141 @@
+//! The game's own headless tests, on the plugin's harness. Each runs as one `App` and as two.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_client::teleport::{Transition, TransitionPlugin};
+use farstep_server::teleport::TeleportControl;
+use farstep_shared::teleport::{
+    testing::{self, STEP, Seat, Stage},
+    *,
+};
+
+use crate::{
+    hero::{self, Hero},
+    places::*,
+    view::{Avatar, Steer},
+};
+
+struct Play {
+    stage: Stage,
+    /// `None` on a listen server.
+    seat: Option<Seat>,
+}
+
+impl Play {
+    fn both_ways() -> [Self; 2] {
+        let app = |server: bool, client: bool| {
+            let mut app = testing::app();
+            app.add_plugins(crate::shared);
+            server.then(|| app.add_plugins(crate::server));
+            client.then(|| app.add_plugins((TransitionPlugin, crate::teleports::client)));
+            app
+        };
+        let mut together = Stage::new(app(true, true));
+        together.server.world_mut().spawn(hero::new(ClientId::Server));
+        let mut apart = Stage::new(app(true, false));
+        let seat = apart.seat(app(false, true));
+        apart.weather(seat).delay = 2 * STEP;
+        apart.connect(seat);
+        [(together, None), (apart, Some(seat))].map(|(mut stage, seat)| {
+            stage.advance(Duration::from_secs(1));
+            Self { stage, seat }
+        })
+    }
+
+    fn client(&mut self) -> &mut World {
+        match self.seat {
+            Some(seat) => self.stage.client(seat).world_mut(),
+            None => self.stage.server.world_mut(),
+        }
+    }
+
+    fn view(&mut self) -> (Vec3, f32) {
+        let world = self.client();
+        let at =
+            world.query_filtered::<&Transform, With<Avatar>>().single(world).unwrap().translation;
+        (at, world.resource::<Transition>().cover())
+    }
+
+    fn hero(&mut self) -> (Entity, Mut<'_, Hero>) {
+        let world = self.stage.server.world_mut();
+        world.query::<(Entity, &mut Hero)>().single_mut(world).unwrap()
+    }
+
+    /// Plays on, and returns where the avatar ends up. It must jump only under the cover.
+    fn watch(&mut self, seconds: u32) -> Vec3 {
+        for _ in 0..seconds * 20 {
+            let (from, cover_before) = self.view();
+            self.stage.step();
+            let (to, cover) = self.view();
+            assert!(
+                from.distance(to) < 2.0 || [cover_before, cover] == [1.0; 2],
+                "the cut was seen"
+            );
+        }
+        assert_eq!(self.view().1, 0.0);
+        self.view().0
+    }
+
+    fn ask(&mut self, request: TeleportRequest, seconds: u32) -> Vec3 {
+        self.client().trigger(request);
+        self.watch(seconds)
+    }
+}
+
+#[test]
+fn a_spell_costs_mana_and_is_refused_without_it() {
+    for mut play in Play::both_ways() {
+        play.hero().1.mana = 10.0;
+        assert_eq!(play.ask(TeleportRequest::Spell("orchard".into()), 3), CAMP);
+        play.hero().1.mana = 50.0;
+        assert_eq!(play.ask(TeleportRequest::Spell("orchard".into()), 3), ORCHARD);
+        assert_eq!(play.hero().1.mana.round(), 50.0 - 40.0 + 3.0 * 2.0);
+    }
+}
+
+#[test]
+fn the_vault_needs_the_key() {
+    let request =
+        || TeleportRequest::Station { station: "camp".into(), destination: "vault".into() };
+    for mut play in Play::both_ways() {
+        assert_eq!(play.ask(request(), 3), CAMP);
+        play.hero().1.has_key = true;
+        assert_eq!(play.ask(request(), 3), VAULT);
+    }
+}
+
+#[test]
+fn the_fifth_route_has_its_cast_and_its_cooldown() {
+    let blink = || TeleportRequest::Custom { route: BLINK, destination: None };
+    for mut play in Play::both_ways() {
+        for metres in [12.0, 12.0, 24.0] {
+            assert_eq!(play.ask(blink(), 2), Vec3::NEG_Z * metres);
+        }
+    }
+}
+
+#[test]
+fn walking_ends_the_recall() {
+    for mut play in Play::both_ways() {
+        play.ask(TeleportRequest::Spell("orchard".into()), 3);
+        play.ask(TeleportRequest::Home, 1);
+        play.client().trigger(Steer(Vec3::X));
+        assert!(play.watch(4).x > ORCHARD.x + 20.0);
+        assert_eq!(play.ask(TeleportRequest::Home, 5), CAMP);
+    }
+}
+
+#[test]
+fn a_move_with_no_warning_is_hidden_too() {
+    for mut play in Play::both_ways() {
+        let (hero, _) = play.hero();
+        play.stage
+            .server
+            .world_mut()
+            .force_teleport(hero, &RouteId::FORCED, Arrival::at(VAULT))
+            .unwrap();
+        assert_eq!(play.watch(2), VAULT);
+    }
+}

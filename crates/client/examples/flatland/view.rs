@@ -1,0 +1,172 @@
+//! What the player sees and presses. The widgets are the plugin's, restyled and reworded.
+
+use bevy::{color::palettes::tailwind::*, prelude::*};
+use farstep_client::teleport::*;
+use farstep_shared::teleport::*;
+
+use crate::{
+    hero::{Hero, KEY},
+    places::*,
+};
+
+pub fn plugin(app: &mut App) {
+    let style = TeleportStyle {
+        panel: EMERALD_950.into(),
+        button: EMERALD_800.into(),
+        border: EMERALD_600.into(),
+        magic: ORANGE_400.into(),
+        portal: ORANGE_500.into(),
+        cover: EMERALD_950.into(),
+        ..default()
+    };
+    let wording = TeleportWording {
+        home: "Recall".into(),
+        casting: |percent| format!("Recalling {percent}%"),
+        teleport: "Touch".into(),
+        confirm: |name| format!("Step through to the {name}?"),
+        ..default()
+    };
+    app.insert_resource(style)
+        .insert_resource(wording)
+        .insert_resource(ClearColor(SKY_200.into()))
+        .add_observer(|refused: On<TeleportRefused>, mut news: Single<&mut Text, With<News>>| {
+            news.0 = refused.refusal.to_string()
+        })
+        .add_observer(|_: On<TeleportStarted>, mut news: Single<&mut Text, With<News>>| {
+            news.clear()
+        })
+        .add_observer(|examined: On<StationExamined>, mut news: Single<&mut Text, With<News>>| {
+            news.0.clone_from(&examined.0.description)
+        })
+        .add_systems(Startup, (spawn_world, spawn_hud))
+        .add_systems(
+            Update,
+            (
+                read_keys.in_set(TeleportClientSystems::Input),
+                show.in_set(TeleportClientSystems::Draw),
+            ),
+        );
+}
+
+/// What is drawn of the hero. It is an entity of its own, because a listen server moves the hero's
+/// `Transform` before the view is ready for it.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+pub struct Avatar;
+
+/// The player wants to walk this way.
+#[derive(Event)]
+pub struct Steer(pub Vec3);
+
+#[derive(Component)]
+struct Body;
+
+#[derive(Component)]
+struct Key;
+
+#[derive(Component)]
+struct Mana;
+
+#[derive(Component)]
+struct News;
+
+fn spawn_world(
+    mut commands: Commands,
+    avatar: Single<Entity, With<Avatar>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let mut model = |mesh: Mesh, colour: Srgba| {
+        (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(Color::from(colour))))
+    };
+    for (centre, ground, trees) in [
+        (CAMP, LIME_600, GREEN_800),
+        (ORCHARD, AMBER_300, ROSE_400),
+        (VAULT, SLATE_500, VIOLET_400),
+    ] {
+        commands.spawn((
+            model(Plane3d::new(Vec3::Y, Vec2::splat(200.0)).into(), ground),
+            Transform::from_translation(centre),
+        ));
+        let tree = model(Cone::new(1.4, 4.0).into(), trees);
+        for index in (8..120).map(|index| index as f32) {
+            let spot = Quat::from_rotation_y(2.4 * index) * Vec3::new(4.5 * index.sqrt(), 2.0, 0.0);
+            commands.spawn((tree.clone(), Transform::from_translation(centre + spot)));
+        }
+    }
+    for station in atlas().stations {
+        commands.spawn((
+            model(Cuboid::new(0.9, 5.0, 0.9).into(), STONE_300),
+            Transform::from_translation(station.position),
+        ));
+    }
+    commands.spawn((
+        Key,
+        model(Torus::new(0.2, 0.5).into(), YELLOW_400),
+        Transform::from_translation(KEY + Vec3::Y * 0.5),
+    ));
+    commands.spawn((
+        DirectionalLight::default(),
+        Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+    commands.entity(*avatar).insert(children![
+        (
+            Body,
+            model(Capsule3d::new(0.4, 1.0).into(), BLUE_600),
+            Transform::from_xyz(0.0, 0.9, 0.0)
+        ),
+        (Camera3d::default(), Transform::from_xyz(0.0, 6.0, 11.0).looking_at(Vec3::Y, Vec3::Y)),
+    ]);
+}
+
+fn spawn_hud(mut commands: Commands) {
+    let column = Node {
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        align_items: AlignItems::Center,
+        padding: px(16).all(),
+        row_gap: px(8),
+        ..default()
+    };
+    let ink = TextColor(EMERALD_950.into());
+    commands.spawn((
+        column,
+        children![
+            (Text::new("WASD: walk   1: spell to the orchard   Space: blink"), ink),
+            (Mana, Text::default(), ink),
+            (News, Text::default(), ink, Node { flex_grow: 1.0, ..default() }),
+            StationPrompt::default(),
+            CastBar,
+            HomeButton,
+        ],
+    ));
+}
+
+fn read_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, menu: Res<StationMenu>) {
+    use KeyCode::*;
+    let ways = [(KeyW, Vec3::NEG_Z), (KeyA, Vec3::NEG_X), (KeyS, Vec3::Z), (KeyD, Vec3::X)];
+    if ways.iter().any(|&(key, _)| keys.just_pressed(key) || keys.just_released(key)) {
+        commands.trigger(Steer(
+            ways.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum(),
+        ));
+    }
+    if keys.just_pressed(Digit1) {
+        commands.trigger(TeleportRequest::Spell("orchard".into()));
+    }
+    if keys.just_pressed(Space) && !menu.is_open() {
+        commands.trigger(TeleportRequest::Custom { route: BLINK, destination: None });
+    }
+}
+
+fn show(
+    hero: Single<&Hero>,
+    presence: Single<&Presence>,
+    mut body: Single<&mut Transform, With<Body>>,
+    mut key: Single<&mut Visibility, With<Key>>,
+    mut mana: Single<&mut Text, With<Mana>>,
+) {
+    body.scale = Vec3::splat(1.0 - presence.vanished());
+    **key = if hero.has_key { Visibility::Hidden } else { Visibility::Inherited };
+    mana.0 = format!("Mana: {:.0}", hero.mana);
+}

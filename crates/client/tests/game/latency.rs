@@ -1,0 +1,44 @@
+//! What the network and the steps add to a teleport, beyond its authored durations.
+
+use std::time::Duration;
+
+use farstep_shared::teleport::Timings;
+
+use super::harness::*;
+
+pub const ROUND_TRIPS: [Duration; 3] =
+    [Duration::ZERO, Duration::from_millis(100), Duration::from_millis(300)];
+
+/// From a new character's start, each leads far from where the one before it ended.
+pub const ROUTES: [(&str, fn(&mut Game, Player)); 4] = [
+    ("station", |game, ada| game.say(ada, "travel haven_tree tidewatch")),
+    ("respawn", |game, _| _ = game.submit("kill ada")),
+    ("spell", |game, ada| game.say(ada, "cast elderwood")),
+    ("home", |game, ada| game.say(ada, "home")),
+];
+
+pub fn allowance(round_trip: Duration) -> Duration {
+    round_trip + 3 * STEP
+}
+
+/// For each route: from the frame of the request, or the step of the death, to that of control.
+pub fn overheads(round_trip: Duration) -> Vec<(&'static str, Duration)> {
+    let Timings { home_cast, spell_flight, death_pose, fade_out, fade_in, min_black, .. } =
+        Timings::default();
+    let authored =
+        [fade_out + min_black, death_pose + fade_out + min_black, spell_flight, home_cast];
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    game.weather(ada).delay = round_trip / 2;
+    let measure = |((route, start), authored): ((_, fn(&mut Game, Player)), Duration)| {
+        start(&mut game, ada);
+        let asked = game.now() + STEP;
+        let released = game.expect_at(ada, "released").0;
+        game.settle(ada);
+        (
+            route,
+            (released - asked).checked_sub(authored + fade_in).expect("a teleport was cut short"),
+        )
+    };
+    ROUTES.into_iter().zip(authored).map(measure).collect()
+}

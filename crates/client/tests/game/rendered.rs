@@ -1,0 +1,8 @@
+//! Tests that look at the screen. They need a Vulkan driver, and `window` needs Xvfb and xdotool too.
+//! `scripts/test` installs them.
+
+mod cuts;
+mod menus;
+mod portal;
+
+mod window;

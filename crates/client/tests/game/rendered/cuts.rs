@@ -1,0 +1,140 @@
+//! What the player sees of the cut and the reveal, on every route.
+
+use bevy::{
+    prelude::*,
+    render::{RenderApp, render_resource::PipelineCache},
+};
+use farstep_client::{
+    game::{player::Viewpoint, preferences::Quality},
+    teleport::{HomeButton, LocalTraveller, StationPrompt, TeleportClientSystems, Transition},
+};
+use farstep_shared::teleport::WarmPoint;
+use image::RgbImage;
+
+use crate::theatre::{Theatre, differences};
+use crate::{harness::*, latency::ROUTES};
+
+const SIZE: UVec2 = UVec2::new(480, 270);
+/// Each is over before a cell is built. With no fade in, the first revealed frame is clear.
+const HASTY: [&str; 7] = [
+    "home.cast=200ms",
+    "home.cooldown=0s",
+    "spell.flight=200ms",
+    "death.pose=100ms",
+    "transition.fade_out=100ms",
+    "transition.fade_in=0s",
+    "transition.min_black=100ms",
+];
+const MOST_CHANGE: f32 = 0.005;
+
+struct Trip {
+    /// The frame before the view jumped, and the one in which it did.
+    cut: [RgbImage; 2],
+    first_revealed: RgbImage,
+    settled: RgbImage,
+}
+
+impl Trip {
+    fn film(theatre: &mut Theatre, start: fn(&mut Game, Player)) -> Self {
+        let (ada, jumps) = (theatre.ada, theatre.client().resource::<Transition>().jumps());
+        start(theatre, ada);
+        let mut cut = [theatre.picture(), theatre.picture()];
+        for frames in 0.. {
+            theatre.step();
+            cut = [std::mem::take(&mut cut[1]), theatre.picture()];
+            if theatre.client().resource::<Transition>().jumps() != jumps {
+                break;
+            }
+            assert!(frames < 100, "the cut never came");
+        }
+        theatre.until("the reveal", |game| game.view(ada)["cover"] == 0.0);
+        let first_revealed = theatre.picture();
+        theatre.advance(seconds(0.8));
+        Self { cut, first_revealed, settled: theatre.picture() }
+    }
+
+    /// The share of pixels that changed after the reveal.
+    fn change(&self) -> f32 {
+        differences(&self.first_revealed, &self.settled).len() as f32
+            / SIZE.element_product() as f32
+    }
+}
+
+fn lit_share(picture: &RgbImage) -> f32 {
+    picture.pixels().filter(|pixel| pixel.0 != [0; 3]).count() as f32
+        / SIZE.element_product() as f32
+}
+
+/// Water, sails and flames stop. Left out are Ada, whose arrival is meant to play after the reveal,
+/// and the two controls that come back with her input.
+fn held_still() -> Theatre {
+    let mut theatre = Theatre::new(&HASTY, SIZE, Quality::Low);
+    theatre.client().resource_mut::<Time<Virtual>>().pause();
+    theatre.hide::<Or<(With<LocalTraveller>, With<StationPrompt>, With<HomeButton>)>>();
+    theatre
+}
+
+#[test]
+fn the_cut_is_black_on_both_sides_and_the_reveal_is_finished() {
+    let mut theatre = held_still();
+    for (route, start) in ROUTES {
+        let trip = Trip::film(&mut theatre, start);
+        println!("{route}: {:.3}% changed", 100.0 * trip.change());
+        assert_eq!(trip.cut.each_ref().map(lit_share), [0.0; 2], "{route}");
+        assert!(lit_share(&trip.first_revealed) > 0.99, "{route} revealed nothing");
+        assert!(trip.change() < MOST_CHANGE, "{route}");
+    }
+}
+
+#[test]
+fn with_warming_switched_off_the_world_is_seen_to_load() {
+    let mut theatre = held_still();
+    let build_nothing_ahead =
+        |here: Single<&WarmPoint, With<Viewpoint>>,
+         points: Query<&mut WarmPoint, Without<Viewpoint>>| {
+            points.into_iter().for_each(|mut point| point.position = here.position);
+        };
+    let wait_for_nothing = |points: Query<&mut WarmPoint>| {
+        points.into_iter().for_each(|mut point| point.presume_warm())
+    };
+    use TeleportClientSystems::*;
+    theatre.client().resource_mut::<Schedules>().add_systems(
+        Update,
+        (
+            build_nothing_ahead.after(Receive).before(Warm),
+            wait_for_nothing.after(Warm).before(Advance),
+        ),
+    );
+    for (route, start) in ROUTES {
+        let change = Trip::film(&mut theatre, start).change();
+        println!("{route}: {:.1}% changed", 100.0 * change);
+        assert!(change > MOST_CHANGE, "{route}");
+    }
+}
+
+#[test]
+fn no_first_teleport_compiles_a_pipeline_while_the_world_is_visible() {
+    for quality in [Quality::Low, Quality::High] {
+        let mut theatre = Theatre::new(&HASTY, SIZE / 2, quality);
+        let ada = theatre.ada;
+        let pipelines = |game: &mut Game| {
+            game.app(ada).sub_app(RenderApp).world().resource::<PipelineCache>().pipelines().count()
+        };
+        let mut known = pipelines(&mut theatre);
+        assert!(known > 0);
+        for (route, start) in ROUTES {
+            theatre.forget_events(ada);
+            start(&mut theatre, ada);
+            let mut frames_since_release = 0;
+            theatre.until("the arrival to play", |game| {
+                let compiled = pipelines(game) - std::mem::replace(&mut known, pipelines(game));
+                assert!(
+                    compiled == 0 || game.view(ada)["cover"] == 1.0,
+                    "{route} compiled {compiled} at {quality:?}"
+                );
+                frames_since_release += usize::from(game.events(ada).contains(&"released"));
+                frames_since_release > 3
+            });
+        }
+    }
+}

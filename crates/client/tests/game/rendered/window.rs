@@ -1,0 +1,146 @@
+//! The real program in a real window, under a pointer and a keyboard that it cannot tell from a hand.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+};
+
+use bevy::prelude::*;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{harness::*, programs::Program};
+
+/// A display of the test's own, with the game filling it.
+struct Desk {
+    game: Program,
+    display: String,
+    xvfb: Child,
+    _data: TempDir,
+}
+
+impl Desk {
+    fn new(arguments: &str) -> Self {
+        let mut xvfb = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp".split(' '))
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("Xvfb is missing; scripts/test installs it");
+        let number = BufReader::new(xvfb.stdout.take().unwrap())
+            .lines()
+            .next()
+            .expect("Xvfb failed")
+            .unwrap();
+        let (display, data) = (format!(":{number}"), TempDir::new().unwrap());
+        let arguments = format!("--window 640x360 --quality low {arguments}");
+        let game =
+            Program::start_with("farstep", data.path(), &arguments, &[("DISPLAY", &display)]);
+        let mut desk = Self { game, display, xvfb, _data: data };
+        desk.game.expect("joined");
+        // No window manager is there to give it the keyboard.
+        desk.xdotool("search --name Farstep windowfocus");
+        desk
+    }
+
+    fn xdotool(&self, arguments: &str) {
+        let status = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .status();
+        assert!(status.expect("xdotool is missing; scripts/test installs it").success());
+    }
+
+    /// Waits until a widget whose label starts so is on the screen, and enabled or not.
+    #[track_caller]
+    fn see(&mut self, label: &str, enabled: bool) -> Value {
+        let find = |ui: &Value| {
+            let is_it = |widget: &&Value| {
+                widget["label"].as_str().unwrap().starts_with(label) && widget["enabled"] == enabled
+            };
+            ui["widgets"].as_array().unwrap().iter().find(is_it).cloned()
+        };
+        find(&self.game.poll("ui", |ui| find(ui).is_some())).unwrap()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str, enabled: bool) {
+        let rect = &self.see(label, enabled)["rect"];
+        let [x, y] =
+            [0, 1].map(|axis| rect[axis].as_i64().unwrap() + rect[axis + 2].as_i64().unwrap() / 2);
+        self.xdotool(&format!("mousemove {x} {y}"));
+        self.next_frames();
+        self.xdotool("click 1");
+        self.next_frames();
+    }
+
+    fn key(&mut self, key: &str) {
+        self.xdotool(&format!("key {key}"));
+        self.next_frames();
+    }
+
+    /// Each reply takes a frame.
+    fn next_frames(&mut self) {
+        (0..3).for_each(|_| _ = self.game.say("status"));
+    }
+
+    #[track_caller]
+    fn arrive(&mut self, route: &str, place: Vec2) {
+        let landed = self.game.expect("teleported");
+        assert_eq!((landed["route"].as_str(), point(&landed["position"])), (Some(route), place));
+        self.game.expect("released");
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        _ = self.game.child.kill();
+        _ = self.xvfb.kill();
+        _ = self.xvfb.wait();
+    }
+}
+
+#[test]
+fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
+    let mut desk = Desk::new("--set home.cast=6s --set home.cooldown=12s");
+    desk.click("Home", true);
+    desk.see("Casting... ", false);
+    desk.arrive("home", HOME);
+
+    desk.see("Minimap home orb", false);
+    desk.click("Home", false);
+    assert_eq!(desk.game.expect("teleport_refused")["reason"], "cooldown");
+    desk.see("Home teleport is on cooldown", true);
+    desk.game.poll("status", |status| status["cooldown_ms"] == 0);
+    desk.see("Minimap home orb", true);
+
+    desk.key("h");
+    desk.see("Casting... ", false);
+    desk.key("Escape");
+    assert_eq!(desk.game.expect("teleport_cancelled")["reason"], "cancelled");
+    desk.see("Home", true);
+}
+
+#[test]
+fn the_menu_a_spell_and_the_orb_each_travel() {
+    let mut desk = Desk::new("--set home.cast=1s --set transition.min_black=0s");
+    desk.key("e");
+    desk.click("Elderwood", true);
+    desk.see("Teleport to Elderwood?", true);
+    desk.click("Yes", true);
+    desk.arrive("station", ELDERWOOD);
+
+    desk.click("Teleport", true);
+    desk.see("Choose a destination", true);
+    for key in ["Down", "Down", "Down", "Return", "Return"] {
+        desk.key(key);
+    }
+    desk.arrive("station", GROVE);
+
+    desk.key("b");
+    desk.click("Tidewatch Teleport", true);
+    desk.arrive("spell", TIDEWATCH);
+    assert_eq!(desk.game.say("status")["items"]["law_rune"], 19);
+
+    desk.click("Minimap home orb", true);
+    desk.arrive("home", HOME);
+}

@@ -1,0 +1,240 @@
+//! All that the rules get to see of one step.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use bevy::prelude::*;
+use farstep_client::teleport::Presence;
+use farstep_server::game::store::Record;
+use farstep_shared::{
+    game::{
+        character::Body,
+        net::{Afflictions, GiveOrder},
+        sheet::Sheet,
+        world::Ground,
+    },
+    teleport::{
+        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, Phase, Refusal, Route,
+        RouteId, TeleportRequest, Timings,
+        protocol::{Report, Signal},
+    },
+};
+
+/// A character is known by its index in this.
+pub const NAMES: [&str; 3] = ["ada", "bob", "cy"];
+/// Each client, and the character that it plays.
+pub const DEVICES: [(&str, usize); 4] = [("ada", 0), ("bob", 1), ("cy", 2), ("ada's spare", 0)];
+
+pub type EachCharacter<T> = [T; NAMES.len()];
+pub type EachDevice<T> = [T; DEVICES.len()];
+
+pub struct Scene<'a> {
+    pub before: &'a Moment,
+    pub now: &'a Moment,
+    pub timings: &'a Timings,
+}
+
+impl Scene<'_> {
+    /// Each character that has been in the world throughout the step: before it, and after.
+    pub fn characters(&self) -> impl Iterator<Item = (usize, &Character, &Character)> {
+        (0..NAMES.len()).filter_map(|who| {
+            let (before, now) =
+                (self.before.characters[who].as_ref()?, self.now.characters[who].as_ref()?);
+            (before.life == now.life).then_some((who, before, now))
+        })
+    }
+
+    /// Each client that has run a frame: before it, and after.
+    pub fn frames(&self) -> impl Iterator<Item = (usize, &Frame, &Frame)> {
+        let pairs = self.before.frames.iter().zip(&self.now.frames).enumerate();
+        pairs.filter(|(_, (_, now))| now.ran).map(|(device, (before, now))| (device, before, now))
+    }
+
+    pub fn facts(&self, who: usize) -> impl Iterator<Item = &Fact> {
+        self.now.entries.iter().filter(move |entry| entry.who == who).map(|entry| &entry.fact)
+    }
+
+    pub fn moved(&self, who: usize) -> bool {
+        self.facts(who).any(|fact| matches!(fact, Fact::Moved(..)))
+    }
+
+    /// Whether the operator's command may have run in this step. One can wait behind another.
+    pub fn operated(&self, who: usize, operation: Operation) -> bool {
+        self.now.recent_operations.contains(&(who, operation))
+    }
+
+    /// A reload may have a character step aside for a new station.
+    pub fn reloaded(&self) -> bool {
+        !Arc::ptr_eq(&self.before.atlas, &self.now.atlas)
+    }
+}
+
+pub struct Moment {
+    pub now: Duration,
+    pub deeds: Deeds,
+    pub recent_operations: Vec<(usize, Operation)>,
+    /// What the server did, in order. If it was replaced, these came before that.
+    pub entries: Vec<Entry>,
+    pub characters: EachCharacter<Option<Character>>,
+    /// What a crash would leave.
+    pub saves: EachCharacter<Record>,
+    pub disk_is_full: bool,
+    pub atlas: Arc<Atlas>,
+    pub ground: Ground,
+    pub frames: Vec<Frame>,
+}
+
+/// What the script did just before a step.
+#[derive(Default)]
+pub struct Deeds {
+    pub words: Vec<String>,
+    pub operations: Vec<(usize, Operation)>,
+    pub clock_stepped: bool,
+    /// The server was shut down in good order.
+    pub stopped: bool,
+    pub rebooted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operation {
+    Damage,
+    Kill,
+    Teleblock,
+    Cancel,
+    Place,
+    Send,
+    Kick,
+}
+
+/// An entity of one run of the server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Id {
+    pub boot: u32,
+    pub entity: Entity,
+}
+
+/// A character as the server has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Character {
+    /// It changes each time that the character is fetched from the store.
+    pub life: Id,
+    /// The connection that plays it.
+    pub owner: Option<Id>,
+    pub stance: Arrival,
+    pub jumps: JumpCount,
+    pub health: u16,
+    pub afflictions: Afflictions,
+    pub sheet: Sheet,
+    pub cooldown: Duration,
+    pub journey: Option<Journey>,
+}
+
+impl Character {
+    pub fn in_phase(&self, phase: Phase) -> Option<&Journey> {
+        self.journey.as_ref().filter(|journey| journey.phase() == phase)
+    }
+
+    pub fn place(&self) -> Vec2 {
+        self.stance.position.xz()
+    }
+}
+
+/// The longest that a route may spend departing.
+pub fn longest_flight(route: &Route) -> Duration {
+    match route.trigger {
+        MoveTrigger::Clock => route.flight,
+        MoveTrigger::Ready => route.flight.max(route.max_wait),
+    }
+}
+
+pub struct Entry {
+    pub who: usize,
+    pub fact: Fact,
+    /// As it stood then.
+    pub state: Character,
+}
+
+pub enum Fact {
+    Entered,
+    Signalled(Signal),
+    Ordered(GiveOrder),
+    /// The server is about to decide this.
+    Asked(TeleportRequest),
+    Started(RouteId),
+    Refused(RouteId, Refusal),
+    Cancelled(RouteId, Cancellation),
+    Moved(RouteId, Arrival),
+    Left,
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Entered => write!(f, "enters the world"),
+            Self::Signalled(Signal::Request(sequence, _)) => {
+                write!(f, "request {sequence:?} comes")
+            }
+            Self::Signalled(signal) => write!(f, "{signal:?} comes"),
+            Self::Ordered(GiveOrder { stamp, .. }) => {
+                write!(f, "order {:?} of {:?} comes", stamp.sequence, stamp.jumps)
+            }
+            Self::Asked(request) => write!(f, "considers {}", request.route()),
+            Self::Started(route) => write!(f, "{route} starts"),
+            Self::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
+            Self::Cancelled(route, reason) => write!(f, "{route} is cancelled: {}", reason.word()),
+            Self::Moved(route, landing) => {
+                write!(f, "{route} moves to {:.1}", landing.position.xz())
+            }
+            Self::Left => write!(f, "leaves the world"),
+        }
+    }
+}
+
+/// What one client shows.
+pub struct Frame {
+    pub name: &'static str,
+    pub who: usize,
+    /// False if it was frozen.
+    pub ran: bool,
+    /// Its latest connection, and the character that this reached.
+    pub line: Option<Id>,
+    pub life: Option<Id>,
+    pub connected: bool,
+    /// It is past the curtain.
+    pub playing: bool,
+    /// The network has brought it every reliable message that the server sent up to this time.
+    pub heard: Duration,
+    pub position: Option<Vec3>,
+    pub jumps: JumpCount,
+    pub cover: f32,
+    pub locked: bool,
+    pub journey: Option<Journey>,
+    pub arriving: bool,
+    pub awaits_answer: bool,
+    pub cooldown: Duration,
+    pub journey_warm_points: usize,
+    /// Counted only in the frame of a reveal.
+    pub missing_cells: usize,
+    /// The players that it draws, its own included.
+    pub figures: Vec<Figure>,
+    /// Its console events, each with its reason or route.
+    pub events: Vec<String>,
+    pub reports: Vec<Report>,
+    pub sheets: Vec<Sheet>,
+}
+
+impl Frame {
+    pub fn saw(&self, event: &str) -> bool {
+        self.events.iter().any(|seen| seen.split(' ').next() == Some(event))
+    }
+}
+
+pub struct Figure {
+    pub who: usize,
+    pub entity: Entity,
+    pub is_own: bool,
+    pub position: Vec3,
+    /// `None` for a double that is finishing its vanish.
+    pub body: Option<Body>,
+    pub presence: Presence,
+    pub has_private_state: bool,
+}

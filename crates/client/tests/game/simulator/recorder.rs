@@ -1,0 +1,306 @@
+//! Taps the server and the clients, and makes a [`Moment`] of each step.
+
+use std::{collections::VecDeque, mem::take, time::Duration};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_replicon::prelude::*;
+use farstep_client::{
+    game::{session::Screen, streaming::Cells},
+    teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
+};
+use farstep_server::teleport::{Owner, PlanTeleport, TeleportSystems, Traveller, Travellers};
+use farstep_shared::{
+    game::{
+        character::{Body, Health, Identity},
+        net::{Afflictions, Dispatch, GiveOrder},
+        sheet::Sheet,
+        world::Ground,
+    },
+    teleport::{
+        protocol::{Report, Signal},
+        *,
+    },
+};
+
+use super::moment::*;
+use crate::harness::{Game, Player, STEP};
+
+/// The longest that an operator's command waits behind others for the store or a reload.
+const CONSOLE_LAG: usize = 12;
+
+pub struct Recorder {
+    boot: u32,
+    /// From a server that has just been replaced.
+    last_words: Vec<Entry>,
+    operations: VecDeque<Vec<(usize, Operation)>>,
+    devices: Vec<Device>,
+}
+
+struct Device {
+    player: Player,
+    line: Option<Id>,
+    life: Option<Id>,
+    heard: Duration,
+    /// Each step that it may not have heard of, and by when it must have.
+    in_transit: VecDeque<(Duration, Duration)>,
+}
+
+impl Recorder {
+    pub fn new(game: &mut Game, players: &[Player]) -> Self {
+        tap_server(&mut game.stage.server, 0);
+        let device = |(index, &player): (usize, &Player)| {
+            game.forget_events(player);
+            game.app(player)
+                .init_resource::<Mail>()
+                .add_systems(Update, read_mail.in_set(TeleportClientSystems::Receive));
+            let owner = (index < NAMES.len()).then(|| game.get::<Owner>(player));
+            let line = owner.and_then(|owner| Some(Id { boot: 0, entity: owner.0.entity()? }));
+            Device { player, line, life: None, heard: game.now(), in_transit: default() }
+        };
+        let devices = players.iter().enumerate().map(device).collect();
+        Self { boot: 0, last_words: Vec::new(), operations: default(), devices }
+    }
+
+    pub fn connected(&mut self, device: usize, entity: Entity) {
+        (self.devices[device].line, self.devices[device].life) =
+            (Some(Id { boot: self.boot, entity }), None);
+    }
+
+    pub fn replace_server(&mut self, game: &mut Game) {
+        self.last_words = take(&mut game.server().resource_mut::<Log>().entries);
+        self.boot += 1;
+        game.replace_server();
+        tap_server(&mut game.stage.server, self.boot);
+    }
+
+    pub fn record(&mut self, game: &mut Game, deeds: Deeds) -> Moment {
+        game.journal.clear();
+        self.operations.push_front(deeds.operations.clone());
+        self.operations.truncate(CONSOLE_LAG);
+        let mut entries = take(&mut self.last_words);
+        entries.append(&mut game.server().resource_mut::<Log>().entries);
+        let characters = game.server().run_system_cached(read_characters).unwrap();
+        for device in &mut self.devices {
+            let mut states =
+                entries.iter().map(|entry| &entry.state).chain(characters.iter().flatten());
+            let own = states.find(|state| state.owner.is_some() && state.owner == device.line);
+            device.life = own.map(|state| state.life).or(device.life);
+        }
+        Moment {
+            now: game.now(),
+            deeds,
+            recent_operations: self.operations.iter().flatten().copied().collect(),
+            entries,
+            characters,
+            saves: NAMES.map(|name| game.disk.edit(name, |record| record.clone())),
+            disk_is_full: game.disk.is_full(),
+            atlas: game.server().resource::<Registry>().atlas().clone(),
+            ground: game.server().resource::<Ground>().clone(),
+            frames: self
+                .devices
+                .iter_mut()
+                .zip(DEVICES)
+                .map(|(device, named)| device.frame(game, named))
+                .collect(),
+        }
+    }
+}
+
+impl Device {
+    fn frame(&mut self, game: &mut Game, (name, who): (&'static str, usize)) -> Frame {
+        let (now, weather) = (game.now(), game.weather(self.player).clone());
+        // At worst a message is lost once.
+        self.in_transit.push_back((now, now + 3 * weather.delay + 2 * weather.jitter + STEP));
+        let listening = !(weather.frozen || weather.downlink_blocked);
+        while let Some((sent, _)) =
+            self.in_transit.pop_front_if(|(_, due)| listening && *due <= now)
+        {
+            self.heard = sent;
+        }
+        let describe = |line: &serde_json::Value| {
+            let words = ["event", "route", "reason"].map(|field| line[field].as_str());
+            words[0].map(|_| words.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        };
+        let events: Vec<_> = game.forget_events(self.player).iter().filter_map(describe).collect();
+        let world = game.world(self.player);
+        let (figures, journey_warm_points) = world.run_system_cached(read_view).unwrap();
+        let Mail { reports, sheets } = take(&mut *world.resource_mut());
+        let (status, transition) =
+            (world.resource::<TeleportStatus>(), world.resource::<Transition>());
+        let position = figures.iter().find(|figure| figure.is_own).map(|figure| figure.position);
+        let revealed_at = position.filter(|_| events.iter().any(|event| event == "revealed"));
+        Frame {
+            name,
+            who,
+            ran: !weather.frozen,
+            line: self.line,
+            life: self.life,
+            connected: *world.resource::<State<ClientState>>() == ClientState::Connected,
+            playing: *world.resource::<State<Screen>>() == Screen::Playing,
+            heard: self.heard,
+            position,
+            jumps: transition.jumps(),
+            cover: transition.cover(),
+            locked: transition.is_locked(),
+            journey: status.journey().cloned(),
+            arriving: transition.is_arriving(),
+            awaits_answer: status.awaits_answer(),
+            cooldown: status
+                .cooldown(world.resource(), &RouteId::HOME)
+                .unwrap_or_default()
+                .remaining,
+            journey_warm_points,
+            missing_cells: revealed_at
+                .map_or(0, |here| world.resource::<Cells>().missing_around(here)),
+            figures,
+            events,
+            reports,
+            sheets,
+        }
+    }
+}
+
+fn index_of(identity: &Identity) -> Option<usize> {
+    let Identity::Player(name) = identity else { return None };
+    NAMES.iter().position(|known| *known == name.as_str())
+}
+
+#[derive(Resource, Default)]
+struct Mail {
+    reports: Vec<Report>,
+    sheets: Vec<Sheet>,
+}
+
+fn read_mail(
+    mut mail: ResMut<Mail>,
+    mut reports: MessageReader<Report>,
+    mut dispatches: MessageReader<Dispatch>,
+) {
+    mail.reports.extend(reports.read().cloned());
+    for dispatch in dispatches.read() {
+        if let Dispatch::Sheet(sheet) = dispatch {
+            mail.sheets.push(sheet.clone());
+        }
+    }
+}
+
+fn read_view(
+    figures: Query<(EntityRef, &Identity, &Transform, &Presence)>,
+    points: Query<&WarmPoint>,
+) -> (Vec<Figure>, usize) {
+    let figure = |(entity, identity, at, presence): (EntityRef, _, &Transform, &Presence)| {
+        Some(Figure {
+            who: index_of(identity)?,
+            entity: entity.id(),
+            is_own: entity.contains::<LocalTraveller>(),
+            position: at.translation,
+            body: entity.get::<Body>().copied(),
+            presence: presence.clone(),
+            has_private_state: entity.contains::<Sheet>()
+                || entity.contains::<Cooldowns>()
+                || entity.contains::<Journey>(),
+        })
+    };
+    (
+        figures.iter().filter_map(figure).collect(),
+        points.iter().filter(|point| point.attempt().is_some()).count(),
+    )
+}
+
+#[derive(Resource)]
+struct Log {
+    boot: u32,
+    entries: Vec<Entry>,
+}
+
+#[derive(SystemParam)]
+struct Tap<'w, 's> {
+    log: ResMut<'w, Log>,
+    characters: Query<
+        'w,
+        's,
+        (
+            (&'static Identity, &'static Traveller, &'static Transform, &'static Health),
+            (&'static Afflictions, &'static Sheet, &'static Cooldowns),
+            (Option<&'static Owner>, Option<&'static Journey>),
+        ),
+    >,
+}
+
+impl Tap<'_, '_> {
+    fn read(&self, entity: Entity) -> Option<(usize, Character)> {
+        let ((identity, traveller, at, health), (&afflictions, sheet, cooldowns), (owner, journey)) =
+            self.characters.get(entity).ok()?;
+        let id = |entity| Id { boot: self.log.boot, entity };
+        let character = Character {
+            life: id(entity),
+            owner: owner.and_then(|owner| owner.0.entity()).map(id),
+            stance: at.into(),
+            jumps: traveller.jumps(),
+            health: health.current,
+            afflictions,
+            sheet: sheet.clone(),
+            cooldown: cooldowns.remaining(&RouteId::HOME),
+            journey: journey.cloned(),
+        };
+        Some((index_of(identity)?, character))
+    }
+
+    fn write(&mut self, entity: Option<Entity>, fact: Fact) {
+        if let Some((who, state)) = entity.and_then(|entity| self.read(entity)) {
+            self.log.entries.push(Entry { who, fact, state });
+        }
+    }
+}
+
+fn tap_server(server: &mut App, boot: u32) {
+    fn tap<E: EntityEvent>(server: &mut App, fact: fn(&E) -> Fact) {
+        server.add_observer(move |event: On<E>, mut tap: Tap| {
+            tap.write(Some(event.event_target()), fact(&event))
+        });
+    }
+    tap(server, |event: &PlanTeleport| Fact::Asked(event.request.clone()));
+    tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
+    tap(server, |event: &TeleportRefused| {
+        Fact::Refused(event.route.clone(), event.refusal.clone())
+    });
+    tap(server, |event: &TeleportCancelled| Fact::Cancelled(event.route.clone(), event.reason));
+    tap(server, |event: &Teleported| Fact::Moved(event.route.clone(), event.landing));
+    server
+        .insert_resource(Log { boot, entries: Vec::new() })
+        .add_observer(|add: On<Add, Traveller>, mut tap: Tap| {
+            tap.write(Some(add.entity), Fact::Entered)
+        })
+        .add_observer(|gone: On<Despawn, Traveller>, mut tap: Tap| {
+            tap.write(Some(gone.entity), Fact::Left)
+        })
+        .add_systems(
+            FixedUpdate,
+            tap_messages.after(TeleportSystems::Interrupt).before(TeleportSystems::Orders),
+        );
+}
+
+fn tap_messages(
+    mut tap: Tap,
+    travellers: Res<Travellers>,
+    mut orders: MessageReader<FromClient<GiveOrder>>,
+    mut signals: MessageReader<FromClient<Signal>>,
+) {
+    for order in orders.read() {
+        tap.write(travellers.of(order.client_id), Fact::Ordered(order.message.clone()));
+    }
+    for signal in signals.read() {
+        tap.write(travellers.of(signal.client_id), Fact::Signalled(signal.message.clone()));
+    }
+}
+
+fn read_characters(
+    tap: Tap,
+    travellers: Query<Entity, With<Traveller>>,
+) -> EachCharacter<Option<Character>> {
+    let mut characters = EachCharacter::default();
+    for (who, character) in travellers.iter().filter_map(|entity| tap.read(entity)) {
+        characters[who] = Some(character);
+    }
+    characters
+}

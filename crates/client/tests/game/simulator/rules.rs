@@ -1,0 +1,60 @@
+//! One checker for each of the guarantees in `docs/guarantees.md`. Each keeps a model of its own, and
+//! takes nothing on trust from the code that it checks.
+
+/// Fails the check unless this holds.
+macro_rules! require {
+    ($holds:expr, $($why:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(format!($($why)+));
+        }
+    };
+}
+
+mod cooldowns;
+mod crashes;
+mod death_outranks;
+mod finished_world;
+mod never_stranded;
+mod nothing_from_before;
+mod one_answer;
+mod one_exit;
+mod paid_means_delivered;
+mod privacy;
+mod safe_arrival;
+mod server_decides;
+mod unseen_cut;
+
+use super::moment::{Moment, Scene};
+
+type Verdict = Result<(), String>;
+
+pub trait Rule {
+    fn check(&mut self, scene: &Scene) -> Verdict;
+
+    /// Long after the last fault, with each character on its own device.
+    fn check_at_rest(&mut self, _: &Moment) -> Verdict {
+        Ok(())
+    }
+}
+
+pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
+    fn new<R: Rule + Default + 'static>() -> Box<dyn Rule> {
+        Box::<R>::default()
+    }
+    vec![
+        ("1, the server decides", new::<server_decides::Checker>()),
+        ("2, one answer", new::<one_answer::Checker>()),
+        ("3, paid means delivered", new::<paid_means_delivered::Checker>()),
+        ("4, death outranks everything", new::<death_outranks::Checker>()),
+        ("5, one exit", new::<one_exit::Checker>()),
+        ("6, the cut is never seen", new::<unseen_cut::Checker>()),
+        ("7, a finished world", new::<finished_world::Checker>()),
+        ("8, never stranded", new::<never_stranded::Checker>()),
+        ("9, nothing from before", new::<nothing_from_before::Checker>()),
+        ("10, arrival is safe", new::<safe_arrival::Checker>()),
+        ("11, cooldowns", new::<cooldowns::Checker>()),
+        ("12, crashes", new::<crashes::Checker>()),
+        ("13, private stays private", new::<privacy::Checker>()),
+    ]
+}

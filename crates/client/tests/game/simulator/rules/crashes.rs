@@ -1,0 +1,102 @@
+//! At every step, the disk holds a purse and a place that belonged together, with a flight counted
+//! as arrived. While it works it is under a second behind, and a step behind a payment, a
+//! cancellation or a death.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::sheet::Sheet,
+    teleport::{Journey, Phase, RouteId},
+};
+
+use super::{Rule, Verdict};
+use crate::{
+    harness::{CONTENT, STEP},
+    simulator::moment::*,
+};
+
+#[derive(Default)]
+pub struct Checker {
+    /// From the one on the disk onwards.
+    histories: EachCharacter<Vec<Version>>,
+}
+
+struct Version {
+    sheet: Sheet,
+    place: Vec2,
+    /// When it, or a later one, must be on a working disk.
+    due: Duration,
+}
+
+impl Checker {
+    fn note(&mut self, who: usize, character: &Character, due: Duration) {
+        let place = match character.in_phase(Phase::Departing).map(Journey::arrival) {
+            _ if character.health == 0 => CONTENT.catalogue.origins.respawn,
+            flight => flight.unwrap_or(character.stance),
+        };
+        let (sheet, place) = (&character.sheet, place.position.xz());
+        match self.histories[who].last_mut() {
+            Some(last) if (&last.sheet, last.place) == (sheet, place) => {
+                last.due = last.due.min(due)
+            }
+            _ => self.histories[who].push(Version { sheet: sheet.clone(), place, due }),
+        }
+    }
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let now = scene.now.now;
+        let soon = now + Duration::from_secs(1);
+        for (who, character) in scene.before.characters.iter().enumerate() {
+            if let Some(character) = character.as_ref().filter(|_| self.histories[who].is_empty()) {
+                self.note(who, character, now);
+            }
+        }
+        for Entry { who, fact, state } in &scene.now.entries {
+            let urgent = match fact {
+                Fact::Started(route) => [RouteId::SPELL, RouteId::RESPAWN].contains(route),
+                fact => matches!(fact, Fact::Cancelled(..)),
+            };
+            if let (Fact::Entered, Some(last)) = (fact, self.histories[*who].last()) {
+                // It may step aside for a station that has come since.
+                let intact = last.sheet == state.sheet && last.place.distance(state.place()) <= 3.0;
+                require!(
+                    intact,
+                    "{} left at {} and came back as {state:?}",
+                    NAMES[*who],
+                    last.place
+                );
+            }
+            self.note(*who, state, if urgent { now + STEP } else { soon });
+        }
+        for (who, save) in scene.now.saves.iter().enumerate() {
+            scene.now.characters[who].iter().for_each(|character| self.note(who, character, soon));
+            let (name, history, place) =
+                (NAMES[who], &mut self.histories[who], save.stance.position.xz());
+            let saved = history
+                .iter()
+                .rposition(|version| version.sheet == save.sheet && version.place == place);
+            history.drain(
+                ..saved.ok_or_else(|| {
+                    format!(
+                        "{name} is saved at {place} with {:?}, which never were together",
+                        save.sheet.items
+                    )
+                })?,
+            );
+            if scene.now.deeds.rebooted {
+                history.truncate(1);
+            }
+            let late =
+                history[1..].iter().find(|version| version.due <= now && !scene.now.disk_is_full);
+            require!(
+                late.is_none(),
+                "{name} is saved at {place}, and should be at {:?}",
+                late.map(|version| version.place)
+            );
+        }
+        Ok(())
+    }
+}

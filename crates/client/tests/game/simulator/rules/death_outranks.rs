@@ -1,0 +1,60 @@
+//! The dead have one journey, the respawn, and nothing cancels it, replaces it or moves them first.
+
+use farstep_shared::teleport::{Phase, RouteId};
+
+use super::{Rule, Verdict};
+use crate::{harness::CONTENT, simulator::moment::*};
+
+#[derive(Default)]
+pub struct Checker {
+    dead: EachCharacter<bool>,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        for Entry { who, fact, state } in &scene.now.entries {
+            let (name, dead) = (NAMES[*who], &mut self.dead[*who]);
+            match fact {
+                Fact::Started(route) => {
+                    require!(!*dead, "{route} replaced {name}'s respawn");
+                    *dead = state.health == 0;
+                    require!(
+                        *dead == (*route == RouteId::RESPAWN),
+                        "{name} started {route} with {} health",
+                        state.health
+                    );
+                }
+                Fact::Cancelled(route, _) => {
+                    require!(*route != RouteId::RESPAWN, "{name}'s respawn was cancelled");
+                }
+                Fact::Moved(route, landing) if *route == RouteId::RESPAWN => {
+                    require!(std::mem::take(dead), "{name} respawned without dying");
+                    require!(
+                        *landing == CONTENT.catalogue.origins.respawn,
+                        "{name} respawned at {landing:?}"
+                    );
+                }
+                Fact::Moved(route, _) => {
+                    require!(!*dead && state.health > 0, "{route} moved {name}, who is dead");
+                }
+                _ => (),
+            }
+        }
+        if scene.now.deeds.rebooted {
+            self.dead = Default::default();
+        }
+        for (who, character) in scene.now.characters.iter().enumerate() {
+            let Some(character) = character else { continue };
+            let respawning = character
+                .in_phase(Phase::Departing)
+                .is_some_and(|journey| journey.route().id == RouteId::RESPAWN);
+            let signs = [character.health == 0, respawning, self.dead[who]];
+            require!(
+                signs == [signs[0]; 3],
+                "{}: dead, respawning and due to respawn are {signs:?}",
+                NAMES[who]
+            );
+        }
+        Ok(())
+    }
+}

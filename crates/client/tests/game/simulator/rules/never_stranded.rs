@@ -1,0 +1,68 @@
+//! Whatever the server last said, the view and the input come back within its deadline and five
+//! seconds. They come back at once if the connection drops, and the player is told why.
+
+use std::time::Duration;
+
+use super::{Rule, Verdict};
+use crate::{harness::STEP, simulator::moment::*};
+
+const GRACE: Duration = Duration::from_secs(5);
+/// Each of a transition's stages may take a frame of its own.
+const ROUNDING: Duration = STEP.saturating_mul(6);
+
+#[derive(Default)]
+pub struct Checker {
+    /// How much longer each client may be held. A frozen one spends a step of it on its long frame.
+    patience: EachDevice<Duration>,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let timings = scene.timings;
+        let lifting = timings.fade_in + ROUNDING;
+        let arrival = timings.fade_out + timings.max_wait.max(timings.min_black) + lifting;
+        for (device, before, frame) in scene.frames() {
+            let (name, patience) = (frame.name, &mut self.patience[device]);
+            if let Some(report) = frame.reports.last() {
+                let left = report.journey.as_ref().map(|journey| {
+                    (journey.route().cast + longest_flight(journey.route()))
+                        .saturating_sub(journey.elapsed())
+                });
+                *patience = left.map_or(arrival, |left| arrival.max(left + GRACE + lifting));
+            }
+            if before.connected && !frame.connected {
+                *patience = lifting;
+                require!(
+                    before.journey.is_none() || frame.saw("teleport_abandoned"),
+                    "{name} was not told of the drop"
+                );
+            }
+            // Reports wait for the character.
+            if frame.position.is_some() || !frame.connected {
+                *patience = patience.saturating_sub(STEP);
+            }
+            require!(
+                !patience.is_zero() || !(frame.locked || frame.cover > 0.0),
+                "{name} is still held"
+            );
+            let gave_up =
+                before.journey.is_some() && frame.journey.is_none() && frame.reports.is_empty();
+            require!(
+                !gave_up || frame.saw("teleport_abandoned"),
+                "{name} gave up waiting, and did not say so"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
+        for frame in &moment.frames[..NAMES.len()] {
+            require!(
+                frame.playing && !frame.locked && frame.cover == 0.0,
+                "{} is not in control",
+                frame.name
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Once a client has heard that a teleport is over, its portal, pose, lock, cover and warm point go.
+
+use std::time::Duration;
+
+use farstep_client::teleport::Stage;
+use farstep_shared::teleport::{Phase, TICK};
+
+use super::{Rule, Verdict};
+use crate::{harness::STEP, simulator::moment::*};
+
+/// From a change on the server to the snapshot that has it.
+const SNAPSHOT_LAG: Duration = STEP.saturating_mul(2);
+/// Frames for a sudden vanish and the arrival after it.
+const ANIMATION: u32 = 28;
+
+#[derive(Default)]
+pub struct Checker {
+    last_casting: EachCharacter<Duration>,
+    last_travelling: EachCharacter<Duration>,
+    /// Frames for which each client has known that each character is idle.
+    known_idle: EachDevice<EachCharacter<u32>>,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let present = scene
+            .now
+            .characters
+            .iter()
+            .enumerate()
+            .filter_map(|(who, character)| Some((who, character.as_ref()?)));
+        for (who, state) in
+            scene.now.entries.iter().map(|entry| (entry.who, &entry.state)).chain(present)
+        {
+            if state.journey.is_some() {
+                self.last_travelling[who] = scene.now.now;
+            }
+            if state.in_phase(Phase::Casting).is_some() {
+                self.last_casting[who] = scene.now.now;
+            }
+        }
+        for (device, before, frame) in scene.frames() {
+            let name = frame.name;
+            let has_heard = |since: Duration| since + SNAPSHOT_LAG < frame.heard;
+            for (who, frames) in self.known_idle[device].iter_mut().enumerate() {
+                let idle = has_heard(self.last_travelling[who] + TICK)
+                    && !(who == frame.who && (frame.arriving || frame.awaits_answer));
+                *frames = if idle { *frames + 1 } else { 0 };
+            }
+            for figure in frame.figures.iter().filter(|figure| figure.body.is_some()) {
+                let (who, shown) = (figure.who, NAMES[figure.who]);
+                let may_cast =
+                    !has_heard(self.last_casting[who]) || (figure.is_own && frame.awaits_answer);
+                require!(
+                    may_cast || !figure.presence.has_portal(),
+                    "{name} still shows {shown}'s portal"
+                );
+                let stage = figure.presence.stage();
+                require!(
+                    stage == Stage::Standing || self.known_idle[device][who] <= ANIMATION,
+                    "{name} still shows {shown} {stage:?}"
+                );
+            }
+            require!(
+                frame.journey.is_none() || !has_heard(self.last_travelling[frame.who]),
+                "{name} still has a journey"
+            );
+            if [before, frame].iter().all(|frame| frame.journey.is_none() && !frame.arriving)
+                && !frame.saw("teleported")
+            {
+                require!(!frame.locked, "{name}'s input is still locked");
+                require!(frame.journey_warm_points == 0, "{name} still has a warm point");
+                require!(
+                    frame.cover == 0.0 || frame.cover < before.cover,
+                    "{name}'s cover stays at {}",
+                    frame.cover
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
+        for frame in &moment.frames {
+            let expected = if frame.connected { NAMES.len() } else { 0 };
+            let standing = frame
+                .figures
+                .iter()
+                .filter(|figure| figure.presence.stage() == Stage::Standing)
+                .count();
+            require!(
+                [standing, frame.figures.len()] == [expected; 2],
+                "{} shows {standing} of {} standing",
+                frame.name,
+                frame.figures.len()
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! A client is told its own sheet and journeys alone, and of others only what is in its sight. So it
+//! does not learn where they go.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{Journey, Phase};
+
+use super::{Rule, Verdict};
+use crate::simulator::moment::*;
+
+/// The server's 90 m, with room for what lingers at the edge and for walking.
+const SIGHT: f32 = 130.0;
+/// A message that is read now may have waited this long for a replication message.
+const MARGIN: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Checker {
+    journeys: Vec<(Id, Journey)>,
+    /// Where each character has stood or been bound for, and until when.
+    viewpoints: EachCharacter<VecDeque<(Vec3, Duration)>>,
+    /// Where its view stays until its arrival is over.
+    origins: EachCharacter<Vec3>,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        for entry in scene.now.entries.iter().filter(|entry| matches!(entry.fact, Fact::Started(_)))
+        {
+            self.journeys
+                .extend(entry.state.journey.clone().map(|journey| (entry.state.life, journey)));
+        }
+        for (who, character) in scene.now.characters.iter().enumerate() {
+            let Some(character) = character else { continue };
+            let (here, viewpoints) = (character.stance.position, &mut self.viewpoints[who]);
+            // The server looks at snapshots alone, and may miss a brief stop between two moves.
+            if character.in_phase(Phase::Arriving).is_none()
+                && scene.before.characters[who]
+                    .as_ref()
+                    .is_none_or(|before| before.in_phase(Phase::Arriving).is_none())
+            {
+                self.origins[who] = here;
+            }
+            let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
+            for point in [here, self.origins[who]].into_iter().chain(bound_for) {
+                viewpoints.retain(|(known, _)| known.distance(point) > 1.0);
+                viewpoints.push_back((point, scene.now.now));
+            }
+        }
+        for (_, before, frame) in scene.frames() {
+            let name = frame.name;
+            for sheet in &frame.sheets {
+                require!(
+                    sheet.count("sea_pearl") as usize == frame.who + 1,
+                    "{name} was sent another's sheet"
+                );
+            }
+            for told in frame.reports.iter().flat_map(|report| &report.journey) {
+                let is_it = |(life, own): &(Id, Journey)| {
+                    Some(*life) == frame.life
+                        && (own.attempt(), own.request()) == (told.attempt(), told.request())
+                };
+                require!(
+                    self.journeys.iter().rev().any(is_it),
+                    "{name} was told of another's journey: {told:?}"
+                );
+            }
+            for figure in frame.figures.iter().filter(|figure| figure.who != frame.who) {
+                let other = NAMES[figure.who];
+                require!(!figure.has_private_state, "{name} holds {other}'s private state");
+                let known = before
+                    .figures
+                    .iter()
+                    .find(|old| old.entity == figure.entity)
+                    .and_then(|old| old.body);
+                let Some(body) =
+                    figure.body.filter(|body| known.is_none_or(|known| known.jumps != body.jumps))
+                else {
+                    continue;
+                };
+                let lately = self.viewpoints[frame.who]
+                    .iter()
+                    .rev()
+                    .take_while(|(_, until)| *until + MARGIN >= before.heard);
+                let in_sight = lately
+                    .map(|(point, _)| point.distance(body.position))
+                    .any(|distance| distance <= SIGHT);
+                require!(
+                    in_sight,
+                    "{name} learned that {other} is at {}, out of sight",
+                    body.position
+                );
+            }
+        }
+        Ok(())
+    }
+}

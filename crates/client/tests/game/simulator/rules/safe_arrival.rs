@@ -1,0 +1,77 @@
+//! A character lands on free ground near its arrival point, facing as authored. It is unharmed until
+//! its player can see or acts, or until the limit, and no longer.
+
+use std::time::Duration;
+
+use farstep_shared::teleport::{Arrival, Journey, Phase, protocol::Signal};
+
+use super::{Rule, Verdict};
+use crate::{harness::STEP, simulator::moment::*};
+
+#[derive(Default)]
+pub struct Checker {
+    bound_for: EachCharacter<Arrival>,
+    /// When its protection must end.
+    limit: EachCharacter<Duration>,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let (now, timings) = (scene.now.now, scene.timings);
+        for Entry { who, fact, state } in &scene.now.entries {
+            let (name, Some(journey)) = (NAMES[*who], &state.journey) else { continue };
+            match fact {
+                Fact::Started(_) => self.bound_for[*who] = journey.arrival(),
+                Fact::Moved(..) => {
+                    let (stance, authored) = (state.stance, self.bound_for[*who]);
+                    // The server that made a move at its shutdown has been replaced since.
+                    let ground = if scene.now.deeds.stopped {
+                        &scene.before.ground
+                    } else {
+                        &scene.now.ground
+                    };
+                    let footing = ground.footing(stance.position);
+                    require!(
+                        footing.is_ok_and(|feet| feet.distance(stance.position) < 0.01),
+                        "{name} landed badly: {footing:?}"
+                    );
+                    let turned = stance.facing.rotation().angle_between(authored.facing.rotation());
+                    let is_near = stance.position.distance(authored.position) <= 3.0;
+                    require!(
+                        is_near && turned < 0.01,
+                        "{name} landed as {stance:?}, not {authored:?}"
+                    );
+                    self.limit[*who] =
+                        now + timings.max_wait + journey.route().min_black + Duration::from_secs(1);
+                }
+                _ => (),
+            }
+        }
+        for (who, before, after) in scene.characters() {
+            let name = NAMES[who];
+            let Some(attempt) = before.in_phase(Phase::Arriving).map(Journey::attempt) else {
+                continue;
+            };
+            let killed = after.health == 0 || scene.moved(who);
+            require!(
+                after.health >= before.health || (killed && scene.operated(who, Operation::Kill)),
+                "{name} was harmed unseeing"
+            );
+            if after.journey.as_ref().map(Journey::attempt) == Some(attempt) {
+                require!(
+                    now < self.limit[who] + STEP,
+                    "{name}'s protection has outlasted its limit"
+                );
+                continue;
+            }
+            let has_cause = scene.facts(who).any(|fact| match fact {
+                Fact::Signalled(Signal::Revealed(revealed)) => *revealed == attempt,
+                Fact::Ordered(given) => given.stamp.jumps == before.jumps,
+                Fact::Started(_) => true,
+                _ => false,
+            });
+            require!(has_cause || now >= self.limit[who], "{name} lost protection early");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! The owner's view jumps only between two black frames, and nobody is drawn where they never were.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+use farstep_shared::game::world::RUN_SPEED;
+
+use super::{Rule, Verdict};
+use crate::{harness::STEP, simulator::moment::*};
+
+/// Room for a prediction and its correction, and less than any teleport between these places.
+const LEEWAY: f32 = 4.0;
+
+#[derive(Default)]
+pub struct Checker {
+    /// The squares, [`LEEWAY`] across, that each character has stood in.
+    visited: EachCharacter<HashSet<IVec2>>,
+    /// The steps that each client's next frame will last, less one.
+    frozen_for: EachDevice<u32>,
+}
+
+fn square(position: Vec3) -> IVec2 {
+    (position.xz() / LEEWAY).floor().as_ivec2()
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        for moment in [scene.before, scene.now] {
+            for (visited, character) in self.visited.iter_mut().zip(&moment.characters) {
+                visited
+                    .extend(character.as_ref().map(|character| square(character.stance.position)));
+            }
+        }
+        self.frozen_for.iter_mut().for_each(|steps| *steps += 1);
+        for (device, before, frame) in scene.frames() {
+            let length = STEP * std::mem::take(&mut self.frozen_for[device]);
+            if let Some((from, to)) = before.position.zip(frame.position).filter(|_| before.playing)
+            {
+                let walkable = LEEWAY + RUN_SPEED * length.as_secs_f32();
+                let jumped = from.distance(to) > walkable || frame.jumps != before.jumps;
+                let covers = [before.cover, frame.cover];
+                require!(
+                    !jumped || covers == [1.0; 2],
+                    "{} saw a cut from {from} to {to}, under covers of {covers:?}",
+                    frame.name
+                );
+            }
+            for figure in frame.figures.iter().filter(|figure| !figure.is_own) {
+                let mut around =
+                    (0..9).map(|n| square(figure.position) + IVec2::new(n / 3 - 1, n % 3 - 1));
+                let was_there = around.any(|square| self.visited[figure.who].contains(&square));
+                require!(
+                    was_there,
+                    "{} saw {} slide through {}",
+                    frame.name,
+                    NAMES[figure.who],
+                    figure.position
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
+        for (frame, figure) in moment
+            .frames
+            .iter()
+            .flat_map(|frame| frame.figures.iter().map(move |figure| (frame, figure)))
+        {
+            let truth =
+                moment.characters[figure.who].as_ref().map(|character| character.stance.position);
+            let agrees = truth.is_some_and(|truth| truth.distance(figure.position) < 0.05);
+            require!(
+                agrees,
+                "{} shows {} at {}, not {truth:?}",
+                frame.name,
+                NAMES[figure.who],
+                figure.position
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! How journeys ended, so that a path that is never reached shows.
+
+use std::{collections::BTreeMap, fmt};
+
+use farstep_shared::teleport::{MoveTrigger, Phase};
+
+use super::moment::{Fact, Scene, longest_flight};
+
+/// Every ending that the rules allow. Each has a row, even if it never came.
+const PATHS: [(&str, &[&str]); 6] = [
+    (
+        "home",
+        &[
+            "arrived",
+            "cancelled: moved",
+            "cancelled: in_combat",
+            "cancelled: dead",
+            "cancelled: teleblocked",
+            "cancelled: cancelled",
+            "cut short by a crash",
+            "refused: dead",
+            "refused: busy",
+            "refused: cooldown",
+            "refused: in_combat",
+            "refused: teleblocked",
+            "refused: restricted_zone",
+        ],
+    ),
+    (
+        "spell",
+        &[
+            "arrived",
+            "arrived with its player gone",
+            "arrived at a shutdown",
+            "cancelled: dead",
+            "cancelled: teleblocked",
+            "cancelled: cancelled",
+            "cut short by a crash",
+            "refused: dead",
+            "refused: busy",
+            "refused: teleblocked",
+            "refused: restricted_zone",
+            "refused: unknown",
+            "refused: requirements",
+            "refused: cost",
+        ],
+    ),
+    (
+        "station",
+        &[
+            "arrived",
+            "arrived at the limit",
+            "arrived with its player gone",
+            "arrived at a shutdown",
+            "cancelled: dead",
+            "cancelled: teleblocked",
+            "cancelled: cancelled",
+            "cut short by a crash",
+            "refused: dead",
+            "refused: busy",
+            "refused: in_combat",
+            "refused: teleblocked",
+            "refused: restricted_zone",
+            "refused: unknown",
+            "refused: out_of_range",
+            "refused: requirements",
+        ],
+    ),
+    (
+        "respawn",
+        &[
+            "arrived",
+            "arrived at the limit",
+            "arrived with its player gone",
+            "arrived at a shutdown",
+            "cut short by a crash",
+        ],
+    ),
+    ("forced", &["arrived", "arrived with its player gone"]),
+    (
+        "the view",
+        &[
+            "revealed warm",
+            "revealed cold, at the limit",
+            "given back: no word",
+            "given back: disconnected",
+        ],
+    ),
+];
+
+#[derive(Default)]
+pub struct Tally {
+    pub journeys: u64,
+    endings: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+impl Tally {
+    pub fn observe(&mut self, scene: &Scene) {
+        for entry in &scene.now.entries {
+            let timed_out = entry.state.journey.as_ref().is_some_and(|journey| {
+                journey.route().trigger == MoveTrigger::Ready
+                    && journey.elapsed() >= longest_flight(journey.route())
+            });
+            let (route, ending) = match &entry.fact {
+                Fact::Started(_) => {
+                    self.journeys += 1;
+                    continue;
+                }
+                Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
+                Fact::Cancelled(route, reason) => (route, format!("cancelled: {}", reason.word())),
+                Fact::Moved(route, _) if scene.now.deeds.stopped => {
+                    (route, "arrived at a shutdown".into())
+                }
+                Fact::Moved(route, _) if entry.state.owner.is_none() => {
+                    (route, "arrived with its player gone".into())
+                }
+                Fact::Moved(route, _) if timed_out => (route, "arrived at the limit".into()),
+                Fact::Moved(route, _) => (route, "arrived".into()),
+                _ => continue,
+            };
+            self.note(route.as_str(), &ending, 1);
+        }
+        if scene.now.deeds.rebooted && !scene.now.deeds.stopped {
+            let journeys = scene
+                .before
+                .characters
+                .iter()
+                .flatten()
+                .filter_map(|character| character.journey.as_ref());
+            for journey in journeys.filter(|journey| journey.phase() != Phase::Arriving) {
+                self.note(journey.route().id.as_str(), "cut short by a crash", 1);
+            }
+        }
+        for (_, _, frame) in scene.frames() {
+            if frame.saw("revealed") {
+                self.note(
+                    "the view",
+                    if frame.missing_cells == 0 {
+                        "revealed warm"
+                    } else {
+                        "revealed cold, at the limit"
+                    },
+                    1,
+                );
+            }
+            if frame.saw("teleport_abandoned") {
+                self.note(
+                    "the view",
+                    if frame.connected {
+                        "given back: no word"
+                    } else {
+                        "given back: disconnected"
+                    },
+                    1,
+                );
+            }
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.journeys += other.journeys;
+        for (route, endings) in &other.endings {
+            endings.iter().for_each(|(ending, &count)| self.note(route, ending, count));
+        }
+    }
+
+    pub fn count(&self, route: &str, ending: &str) -> u64 {
+        self.endings.get(route).and_then(|endings| endings.get(ending)).copied().unwrap_or(0)
+    }
+
+    fn note(&mut self, route: &str, ending: &str, count: u64) {
+        *self.endings.entry(route.into()).or_default().entry(ending.into()).or_default() += count;
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} journeys", self.journeys)?;
+        for (route, expected) in PATHS {
+            write!(f, "\n{route}")?;
+            let seen =
+                self.endings.get(route).into_iter().flat_map(BTreeMap::keys).map(String::as_str);
+            for ending in
+                expected.iter().copied().chain(seen.filter(|ending| !expected.contains(ending)))
+            {
+                let count = self.count(route, ending);
+                write!(
+                    f,
+                    "\n  {count:>7}  {ending}{}",
+                    if count == 0 { "  (never reached)" } else { "" }
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
