@@ -9,6 +9,7 @@ mod pose;
 pub mod preferences;
 mod sculpt;
 pub mod session;
+mod sight;
 pub mod streaming;
 pub mod view;
 
@@ -69,7 +70,7 @@ pub fn logic(app: &mut App, profile: Profile, printer: Printer) {
         ),
     )
     .add_plugins((session::plugin, player::plugin, neighbours::plugin, streaming::plugin))
-    .add_plugins((log::plugin, console::plugin));
+    .add_plugins((sight::plugin, log::plugin, console::plugin));
 }
 
 /// The game's part of a frame, threaded through [`TeleportClientSystems`].

@@ -23,6 +23,7 @@ pub mod roster;
 mod runner;
 mod saving;
 pub mod settings;
+mod snapshot;
 pub mod store;
 mod travel;
 
@@ -35,6 +36,7 @@ use farstep_shared::{
         STEP, STEPS_PER_SNAPSHOT,
         console::Printer,
         content::{Content, Source},
+        net::snapshot::SnapshotNumber,
     },
     teleport::{Registry, Routes},
 };
@@ -116,11 +118,10 @@ pub fn app(setup: Setup) -> App {
                 .after(TeleportSystems::Report),
         ),
     )
-    .configure_sets(FixedPostUpdate, ServerSystems::IncrementTick.run_if(snapshot_is_due))
     .add_plugins((net::plugin, login::plugin, roster::plugin, saving::plugin, console::plugin))
     .add_plugins((travel::plugin, orders::plugin, movement::plugin, combat::plugin))
     .add_plugins((monsters::plugin, loot::plugin, publish::plugin, interest::plugin))
-    .add_plugins((journal::plugin, metrics::plugin));
+    .add_plugins((snapshot::plugin, journal::plugin, metrics::plugin));
 
     Registry::install(app.world_mut(), content.atlas);
     app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
@@ -139,7 +140,7 @@ enum GameSystems {
     Settle,
     /// Private messages.
     Publish,
-    /// Public state, on the steps that replicate.
+    /// Public state, on the steps that have a snapshot.
     Snapshot,
 }
 
@@ -147,7 +148,12 @@ fn snapshot_is_due(time: Res<Time<Fixed>>) -> bool {
     every(&time, STEPS_PER_SNAPSHOT)
 }
 
-/// For chores: true once in so many snapshots, on a step that has no replication to pay for.
+/// The first is number 1.
+fn snapshot_number(time: &Time<Fixed>) -> SnapshotNumber {
+    SnapshotNumber((step_number(time) / u128::from(STEPS_PER_SNAPSHOT)) as u32)
+}
+
+/// For chores: true once in so many snapshots, on a step that has none to send.
 fn between_snapshots(snapshots: u32) -> impl Fn(Res<Time<Fixed>>) -> bool {
     move |time| step_number(&time) % u128::from(snapshots * STEPS_PER_SNAPSHOT) == 1
 }

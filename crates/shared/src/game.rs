@@ -23,7 +23,7 @@ use crate::teleport::{TeleportPlugin, link::LinkPlugin};
 /// One pass of the server's simulation.
 pub const STEP: Duration = Duration::from_millis(50);
 
-/// The server replicates once in this many steps.
+/// The server sends a snapshot once in this many steps.
 pub const STEPS_PER_SNAPSHOT: u32 = 2;
 
 /// Replicon as both sides configure it. Each disables the other's half.

@@ -1,18 +1,17 @@
 //! Where other players, monsters and loot are shown.
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+
 use farstep_shared::{
     game::{
         STEP, STEPS_PER_SNAPSHOT,
         character::{Body, Identity},
-        net::NeighboursSent,
     },
-    teleport::{Arrival, Attempt, JumpCount, WarmPoint},
+    teleport::{Arrival, JumpCount},
 };
 
 use super::GameSystems;
-use crate::teleport::{Departed, LocalTraveller, Presence, TeleportClientSystems, Transition};
+use crate::teleport::{Departed, LocalTraveller, Presence, Transition};
 
 /// A neighbour takes this many snapshots to reach its latest position, so one late packet does not
 /// make it stumble.
@@ -20,17 +19,8 @@ const GLIDE: f32 = 1.5;
 const TURNING: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Populated>()
-        .add_observer(show_departure)
-        .add_systems(OnExit(ClientState::Connected), forget)
-        .add_systems(
-            Update,
-            (
-                greet.in_set(GameSystems::Hear),
-                await_neighbours.in_set(TeleportClientSystems::Warm),
-                glide.in_set(GameSystems::Place),
-            ),
-        );
+    app.add_observer(show_departure)
+        .add_systems(Update, (greet.in_set(GameSystems::Hear), glide.in_set(GameSystems::Place)));
 }
 
 #[derive(Component)]
@@ -84,30 +74,5 @@ fn show_departure(
         && !transition.is_arriving()
     {
         commands.spawn((identity.clone(), *transform, presence.clone(), Departed));
-    }
-}
-
-/// The latest journeys whose destinations have their creatures. Two can be warming at once.
-#[derive(Resource, Default)]
-struct Populated(Vec<Attempt>);
-
-fn forget(mut populated: ResMut<Populated>, mut sent: ResMut<Messages<NeighboursSent>>) {
-    populated.0.clear();
-    sent.clear();
-}
-
-fn await_neighbours(
-    mut sent: MessageReader<NeighboursSent>,
-    mut populated: ResMut<Populated>,
-    points: Query<&mut WarmPoint>,
-) {
-    for &NeighboursSent(attempt) in sent.read() {
-        populated.0.insert(0, attempt);
-        populated.0.truncate(4);
-    }
-    for mut point in points {
-        if point.attempt().is_some_and(|attempt| !populated.0.contains(&attempt)) {
-            point.hold();
-        }
     }
 }

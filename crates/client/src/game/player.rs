@@ -59,7 +59,7 @@ pub struct WalkTo(pub Vec2);
 #[derive(Event)]
 pub(super) struct Noticed(pub Notice);
 
-/// What the server has said in private. It can come before the character is replicated.
+/// What the server has said in private. It can come before the character is in sight.
 #[derive(Resource, Default)]
 pub struct Dossier {
     pub name: Option<PlayerName>,

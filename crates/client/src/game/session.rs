@@ -38,7 +38,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(lose_connection)
         .add_observer(fail)
         .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
-        .add_systems(OnExit(ClientState::Connected), forget_the_world)
         .add_systems(OnEnter(Screen::Title), forget_the_content)
         .add_systems(Update, beat.run_if(in_state(ClientState::Connected)));
 }
@@ -205,12 +204,6 @@ fn hang_up(mut commands: Commands, connections: Query<Entity, With<Connection>>)
     for entity in connections {
         commands.trigger(HangUp { entity, reason: "logged out".into() });
         commands.entity(entity).try_despawn();
-    }
-}
-
-fn forget_the_world(mut commands: Commands, replicated: Query<Entity, With<Remote>>) {
-    for entity in replicated {
-        commands.entity(entity).despawn();
     }
 }
 

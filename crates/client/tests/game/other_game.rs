@@ -232,3 +232,27 @@ fn whoever_waits_on_the_registry_is_answered() {
         assert_eq!(game.client().resource::<Assets<Destination>>().len(), destinations);
     }
 }
+
+#[test]
+fn a_replicated_character_shows_bystanders_its_cast_and_then_nothing() {
+    let mut game = Plain::new();
+    game.stage
+        .server
+        .world_mut()
+        .entity_mut(game.character)
+        .insert(bevy_replicon::prelude::Replicated);
+    let mut bystander = testing::app();
+    bystander.add_plugins(TransitionPlugin);
+    let seat = game.stage.seat(bystander);
+    game.stage.connect(seat);
+    let seen = |game: &mut Plain| {
+        game.stage.advance(seconds(0.5));
+        let world = game.stage.client(seat).world_mut();
+        world.query::<&Teleporting>().iter(world).map(|seen| seen.phase).collect::<Vec<_>>()
+    };
+
+    game.client().trigger(TeleportRequest::Home);
+    assert_eq!(seen(&mut game), [Phase::Casting]);
+    game.client().trigger(farstep_client::teleport::StopCast);
+    assert_eq!(seen(&mut game), []);
+}

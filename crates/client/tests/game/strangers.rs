@@ -17,8 +17,7 @@ use bevy_replicon::prelude::*;
 use farstep_client::game::{headless_engine, session::transport_plugin};
 use farstep_shared::{
     game::{
-        character::Identity,
-        net::{GiveOrder, Heartbeat, Login, pin::Pin},
+        net::{GiveOrder, Heartbeat, Login, pin::Pin, snapshot::Changes},
         orders::Order,
         secret::{Digest, Secret},
     },
@@ -88,7 +87,7 @@ impl Stranger {
 
     fn join(address: &str, name: &str) -> Self {
         let mut stranger = Self::log_in(address, name, |_| ());
-        stranger.until(|world| world.query::<&Identity>().iter(world).count() > 0);
+        stranger.until(|world| !world.resource::<Messages<Changes>>().is_empty());
         stranger
     }
 

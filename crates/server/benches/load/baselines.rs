@@ -13,7 +13,7 @@ use bevy_replicon::{
         replication::registry::ReplicationRegistry,
     },
 };
-use farstep_server::game::bots::{acknowledgement, percentile};
+use farstep_server::game::bots::percentile;
 use farstep_shared::{
     game::{STEP, character::Health},
     teleport::{Arrival, Facing},
@@ -53,7 +53,8 @@ fn deliver(app: &mut App) -> usize {
     for (client, _, bytes) in
         sent.iter().filter(|sent| sent.1 == usize::from(ServerChannel::Mutations))
     {
-        messages.insert_received(*client, ClientChannel::MutationAcks, acknowledgement(bytes));
+        // Its index follows a byte of flags.
+        messages.insert_received(*client, ClientChannel::MutationAcks, bytes.slice(1..3));
     }
     sent.iter().map(|(.., bytes)| bytes.len()).sum()
 }

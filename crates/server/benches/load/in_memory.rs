@@ -13,7 +13,13 @@ use farstep_server::game::{
     store::{Sqlite, Store},
 };
 use farstep_shared::{
-    game::{STEP, character::Health, console::Printer, content::Source, secret::Secret},
+    game::{
+        STEP,
+        character::{Body, Health},
+        console::Printer,
+        content::Source,
+        secret::Secret,
+    },
     teleport::RouteId,
 };
 use fastrand::Rng;
@@ -31,12 +37,12 @@ pub type Film = Vec<Vec<(Entity, Transform, Health)>>;
 
 pub struct Figures {
     pub players: u32,
-    /// The most that were replicated at once.
+    /// The most characters and piles of loot that there were at once.
     pub entities: usize,
     pub steps: Vec<Duration>,
     /// For each simulated second, the store's thread included.
     pub cpu: Duration,
-    /// The part of that which is neither replicon's pass nor the store's thread.
+    /// The part of that which is neither replicon's sending nor the store's thread.
     pub own: Duration,
     /// To each client in each second.
     pub bytes: f64,
@@ -129,7 +135,7 @@ pub fn run(workload: Workload, players: u32) -> Figures {
         own += step.whole - step.in_replicon;
         steps.push(step.whole);
         let world = crowd.server.world_mut();
-        entities = world.query::<&Replicated>().iter(world).count().max(entities);
+        entities = world.query::<&Body>().iter(world).count().max(entities);
         if film.len() < FILM_STEPS {
             let mut characters = world.query::<(Entity, &Transform, &Health)>();
             film.push(

@@ -1,6 +1,5 @@
 //! Light players for load tests. A bot logs in, walks, takes every route and answers the server as
-//! a real client would, but keeps no world: of what is replicated, it reads only what it must
-//! acknowledge.
+//! a real client would, but keeps no world and builds no cells.
 
 mod bot;
 mod itinerary;
@@ -8,6 +7,6 @@ mod playbook;
 pub(super) mod swarm;
 mod tally;
 
-pub use bot::{Bot, acknowledgement};
+pub use bot::Bot;
 pub use playbook::Playbook;
 pub use tally::{Tally, percentile};

@@ -1,4 +1,4 @@
-//! Shows each client only its nearest neighbours, and those at its destination.
+//! Chooses what each client is shown: its nearest neighbours, and those at its destination.
 //!
 //! Walking changes who those are slowly, so clients take turns to have them chosen. Whatever is
 //! sudden is not left to wait its turn.
@@ -8,25 +8,13 @@ mod grid;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::{
-    prelude::*,
-    server::{
-        server_tick::ServerTick,
-        visibility::{
-            client_visibility::ClientVisibility, filters_mask::FilterBit, registry::FilterRegistry,
-        },
-    },
-    shared::replication::registry::ReplicationRegistry,
-};
+use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::{
-        character::{Body, Identity},
-        net::NeighboursSent,
-    },
+    game::character::{Body, Identity},
     teleport::{Attempt, Journey, Phase, Teleported},
 };
 
-use super::GameSystems;
+use super::snapshot_number;
 use crate::teleport::Owner;
 use grid::{Grid, SIGHT};
 
@@ -38,17 +26,16 @@ const SNAPSHOTS_PER_TURN: u32 = 5;
 const ATTENTION_SPAN: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<InSight>()
-        .init_resource::<Appeared>()
+    app.init_resource::<Sudden>()
         .register_required_components::<Body, Audience>()
         .register_required_components::<AuthorizedClient, Shown>()
-        .add_observer(|moved: On<Teleported>, mut appeared: ResMut<Appeared>| {
-            appeared.push(moved.entity)
+        .add_observer(|add: On<Add, Body>, mut sudden: ResMut<Sudden>| sudden.0.push(add.entity))
+        .add_observer(|gone: On<Remove, Body>, mut sudden: ResMut<Sudden>| {
+            sudden.0.push(gone.entity)
         })
-        .add_systems(
-            FixedUpdate,
-            (hide_by_default, choose_neighbours).chain().in_set(GameSystems::Snapshot),
-        );
+        .add_observer(|moved: On<Teleported>, mut sudden: ResMut<Sudden>| {
+            sudden.0.push(moved.entity)
+        });
 }
 
 /// Until when a monster counts as shown to some client.
@@ -61,12 +48,14 @@ impl Audience {
     }
 }
 
-/// What has been spawned or teleported since the last snapshot.
-#[derive(Resource, Default, Deref, DerefMut)]
-struct Appeared(Vec<Entity>);
+/// What has been spawned, despawned or teleported since the last snapshot.
+#[derive(Resource, Default)]
+pub(super) struct Sudden(Vec<Entity>);
 
 #[derive(Component, Default)]
-struct Shown {
+pub(super) struct Shown {
+    /// What the client has yet to be told.
+    pub news: News,
     /// Sorted.
     entities: Vec<Entity>,
     /// A player who appears farther away than this is not among the nearest.
@@ -77,52 +66,26 @@ struct Shown {
     journey: Option<(Attempt, Phase)>,
 }
 
-#[derive(Resource, Deref)]
-struct InSight(FilterBit);
-
-impl FromWorld for InSight {
-    fn from_world(world: &mut World) -> Self {
-        world.resource_scope(|world, mut filters: Mut<FilterRegistry>| {
-            world.resource_scope(|world, mut registry: Mut<ReplicationRegistry>| {
-                Self(filters.register_scope::<Entity>(
-                    world,
-                    &mut registry,
-                    ScopeLifetime::WhileVisible,
-                ))
-            })
-        })
+impl Shown {
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
     }
 }
 
-/// Replicon shows everything to everyone until it is told otherwise.
-fn hide_by_default(
-    bit: Res<InSight>,
-    clients: Query<(Ref<Shown>, &mut ClientVisibility)>,
-    everything: Query<Entity, With<Body>>,
-    new: Query<Entity, Added<Body>>,
-    mut appeared: ResMut<Appeared>,
-) {
-    let new: Vec<_> = new.iter().collect();
-    for (shown, mut visibility) in clients {
-        let hide = |entity| visibility.set(entity, **bit, false);
-        if shown.is_added() {
-            everything.iter().for_each(hide)
-        } else {
-            new.iter().copied().for_each(hide)
-        }
-    }
-    appeared.extend(new);
+#[derive(Default)]
+pub(super) struct News {
+    pub entered: Vec<Entity>,
+    pub left: Vec<Entity>,
+    /// The journey whose destination is among them for the first time.
+    pub populated: Option<Attempt>,
 }
 
-fn choose_neighbours(
-    time: Res<Time>,
-    tick: Res<ServerTick>,
-    bit: Res<InSight>,
-    mut appeared: ResMut<Appeared>,
+pub(super) fn choose_neighbours(
+    time: Res<Time<Fixed>>,
+    mut sudden: ResMut<Sudden>,
     mut bodies: Query<(Entity, &Transform, &Identity, &mut Audience)>,
     players: Query<(Entity, &Owner, &Transform, Option<&Journey>)>,
-    mut clients: Query<(&mut Shown, &mut ClientVisibility)>,
-    mut announcements: MessageWriter<ToClients<NeighboursSent>>,
+    mut clients: Query<&mut Shown>,
 ) {
     let is_player = |identity: &Identity| matches!(identity, Identity::Player(_));
     let (mut crowd, mut others) = (Grid::default(), Grid::default());
@@ -130,15 +93,14 @@ fn choose_neighbours(
         if is_player(identity) { &mut crowd } else { &mut others }
             .insert(entity, at.translation.xz());
     }
+    let sudden = std::mem::take(&mut sudden.0);
     let appeared: Vec<_> = bodies
-        .iter_many(appeared.drain(..))
-        .map(|(entity, at, identity, _)| (entity, at.translation.xz(), is_player(identity)))
+        .iter_many(&sudden)
+        .map(|(_, at, identity, _)| (at.translation.xz(), is_player(identity)))
         .collect();
 
     for (player, owner, at, journey) in players {
-        let Some(Ok((mut shown, mut visibility))) =
-            owner.0.entity().map(|client| clients.get_mut(client))
-        else {
+        let Some(Ok(mut shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
             continue;
         };
         if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
@@ -147,18 +109,20 @@ fn choose_neighbours(
         let anchors =
             shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position.xz()));
         let stage = journey.map(|journey| (journey.attempt(), journey.phase()));
-        let concerns_it = |&(entity, point, is_player): &(Entity, Vec2, bool)| {
-            let reach = if is_player { shown.reach } else { SIGHT };
-            anchors.clone().any(|anchor| anchor.distance(point) <= reach)
-                || shown.entities.binary_search(&entity).is_ok()
+        let is_near = |&(point, is_player): &(Vec2, bool)| {
+            anchors
+                .clone()
+                .any(|anchor| anchor.distance(point) <= if is_player { shown.reach } else { SIGHT })
         };
-        let its_turn =
-            tick.get().wrapping_add(player.index_u32()).is_multiple_of(SNAPSHOTS_PER_TURN);
-        if !(its_turn
+        let is_due = snapshot_number(&time)
+            .0
+            .wrapping_add(player.index_u32())
+            .is_multiple_of(SNAPSHOTS_PER_TURN)
             || shown.is_added()
             || shown.journey != stage
-            || appeared.iter().any(concerns_it))
-        {
+            || appeared.iter().any(is_near)
+            || sudden.iter().any(|entity| shown.entities.binary_search(entity).is_ok());
+        if !is_due {
             continue;
         }
 
@@ -174,23 +138,16 @@ fn choose_neighbours(
         }
         wanted.sort_unstable();
         wanted.dedup();
-        for (from, to, visible) in
-            [(&shown.entities, &wanted, false), (&wanted, &shown.entities, true)]
-        {
-            let changed = from
-                .iter()
-                .filter(|&&entity| to.binary_search(&entity).is_err() && bodies.contains(entity));
-            changed.for_each(|&entity| visibility.set(entity, **bit, visible));
-        }
-
-        if let Some((attempt, _)) = stage
-            && shown.journey.is_none_or(|(announced, _)| announced != attempt)
-        {
-            announcements.write(ToClients {
-                targets: SendTargets::Single(owner.0),
-                message: NeighboursSent(attempt),
-            });
-        }
+        let without = |all: &[Entity], some: &[Entity]| {
+            all.iter().copied().filter(|entity| some.binary_search(entity).is_err()).collect()
+        };
+        let [attempt, announced] =
+            [stage, shown.journey].map(|stage| stage.map(|(attempt, _)| attempt));
+        shown.news = News {
+            entered: without(&wanted, &shown.entities),
+            left: without(&shown.entities, &wanted),
+            populated: attempt.filter(|_| attempt != announced),
+        };
         (shown.entities, shown.reach, shown.journey) = (wanted, reach, stage);
     }
 }

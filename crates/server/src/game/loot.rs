@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+
 use farstep_shared::{
     game::{
         catalogue::ItemId,
@@ -34,7 +34,7 @@ struct Loot;
 pub(super) struct Expires(pub Duration);
 
 pub(super) fn pile(item: ItemId, count: u32, position: Vec3, now: Duration) -> impl Bundle {
-    let public = (Replicated, Identity::Loot(item, count), Body { position, ..default() });
+    let public = (Identity::Loot(item, count), Body { position, ..default() });
     (Loot, public, Transform::from_translation(position), Expires(now + LIFETIME))
 }
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, f32::consts::TAU, time::Duration};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+
 use farstep_shared::{
     game::{
         catalogue::{self, Catalogue, MonsterId},
@@ -118,7 +118,7 @@ fn refill_camps(
         let position = spot.filter(|spot| !catalogue.is_safe(spot.xz())).unwrap_or(camp);
         *serial += 1;
         commands.spawn((
-            (Replicated, Identity::Monster(kind, Serial(*serial)), Body::default()),
+            (Identity::Monster(kind, Serial(*serial)), Body::default()),
             Monster { damage, teleblock, aggressive, camp, hurrying: false },
             Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
             (Intent::Stand, Progress::default()),

@@ -1,29 +1,22 @@
-//! What leaves the server: private state to its owner as messages, and public state as a `Body`.
+//! Private state, sent to its owner when it changes.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_shared::{
-    game::{
-        catalogue::{Catalogue, Slot},
-        character::{Body, Health, Progress, Swing},
-        net::{Afflictions, Dispatch, Notice},
-        sheet::Sheet,
-    },
-    teleport::Arrival,
+use farstep_shared::game::{
+    catalogue::Catalogue,
+    net::{Afflictions, Dispatch, Notice},
+    sheet::Sheet,
 };
 
 use super::GameSystems;
-use crate::teleport::{Owner, Traveller};
+use crate::teleport::Owner;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(deliver_notice).add_systems(
         FixedUpdate,
-        (
-            (send_catalogue, send_private_state).chain().in_set(GameSystems::Publish),
-            update_bodies.in_set(GameSystems::Snapshot),
-        ),
+        (send_catalogue, send_private_state).chain().in_set(GameSystems::Publish),
     );
 }
 
@@ -81,28 +74,5 @@ fn send_private_state(
         if owner.is_changed() || afflictions.is_changed() {
             dispatches.write(to(*owner, Dispatch::Afflictions(*afflictions)));
         }
-    }
-}
-
-fn update_bodies(
-    catalogue: Res<Catalogue>,
-    characters: Query<
-        (&mut Body, &Transform, &Health, &Swing, &Progress, Option<&Traveller>, Option<&Sheet>),
-        Or<(
-            Changed<Transform>,
-            Changed<Health>,
-            Changed<Swing>,
-            Changed<Progress>,
-            Changed<Sheet>,
-        )>,
-    >,
-) {
-    for (mut body, transform, &health, &swing, &progress, traveller, sheet) in characters {
-        let Arrival { position, facing } = transform.into();
-        let mut worn =
-            sheet.iter().flat_map(|sheet| &sheet.equipped).filter_map(|id| catalogue.items.get(id));
-        let cloaked = worn.any(|item| item.slot == Some(Slot::Back));
-        let jumps = traveller.map(Traveller::jumps).unwrap_or_default();
-        body.set_if_neq(Body { position, facing, jumps, health, swing, progress, cloaked });
     }
 }

@@ -1,7 +1,7 @@
 //! Turns characters into records and back, and decides when.
 
 use bevy::{ecs::query::QueryData, ecs::system::SystemParam, prelude::*};
-use bevy_replicon::prelude::*;
+
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -143,7 +143,7 @@ pub(super) fn spawn(world: &mut World, record: Record) -> Entity {
     });
 
     let health = Health { current: health.clamp(1, Health::PLAYER.full), ..Health::PLAYER };
-    let public = (Replicated, Identity::Player(account.name.clone()), Body::default());
+    let public = (Identity::Player(account.name.clone()), Body::default());
     let motion = (
         Transform::from(stance),
         Intent::Stand,

@@ -27,7 +27,7 @@ pub enum Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Serial(pub u32);
 
-/// Everything public that changes, in one component: replicon's cost grows with their number.
+/// What is public and changes, teleports aside.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Packed", into = "Packed")]
 pub struct Body {

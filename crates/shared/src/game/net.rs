@@ -2,6 +2,7 @@
 
 mod address;
 pub mod pin;
+pub mod snapshot;
 pub mod transport;
 
 use std::{sync::Arc, time::Duration};
@@ -12,15 +13,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     catalogue::{Catalogue, HearthId, ItemId, QuestId},
-    character::{Body, Identity},
     name::PlayerName,
     orders::Order,
     secret::{Digest, Secret},
     sheet::Sheet,
     skills::{Level, SkillId},
 };
-use crate::teleport::{Attempt, OrderStamp};
+use crate::teleport::OrderStamp;
 pub use address::ServerAddress;
+use snapshot::{Changes, Walkers};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
@@ -44,9 +45,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_client_message::<GiveOrder>(Channel::Ordered)
         .add_server_message::<Dispatch>(Channel::Ordered)
         .make_message_independent::<Dispatch>()
-        .add_server_message::<NeighboursSent>(Channel::Ordered)
-        .replicate_once::<Identity>()
-        .replicate::<Body>();
+        .add_server_message::<Changes>(Channel::Ordered)
+        .make_message_independent::<Changes>()
+        .add_server_message::<Walkers>(Channel::Unreliable)
+        .make_message_independent::<Walkers>();
 }
 
 /// Later versions may only append fields.
@@ -115,8 +117,3 @@ pub enum Notice {
     Teleblocked(Duration),
     Died,
 }
-
-/// The creatures and players around this journey's destination have been replicated. It is not
-/// independent, so it cannot overtake them.
-#[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct NeighboursSent(pub Attempt);

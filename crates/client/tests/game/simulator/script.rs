@@ -120,6 +120,7 @@ impl Script {
             for gift in gifts.into_iter().chain([format!("sea_pearl {}", who + 1)]) {
                 game.submit(&format!("give {name} {gift}"));
             }
+            game.submit(&format!("take {name} water_rune 16"));
             game.submit(&format!("skill {name} magic {}", 31 + 20 * who));
             game.submit(&format!("give {name} sun_sigil {who}"));
         }

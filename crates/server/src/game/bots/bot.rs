@@ -3,16 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
-use bevy_replicon::{
-    bytes::Bytes,
-    postcard_utils,
-    shared::backend::channels::{ClientChannel, ServerChannel},
-};
+use bevy_replicon::{bytes::Bytes, postcard_utils};
 use farstep_shared::{
     game::{
         STEP,
         name::PlayerName,
-        net::{Dispatch, GiveOrder, HEARTBEAT_INTERVAL, Heartbeat, Login, NeighboursSent},
+        net::{Dispatch, GiveOrder, HEARTBEAT_INTERVAL, Heartbeat, Login, snapshot::Changes},
         orders::Order,
         secret::Secret,
         sheet::Sheet,
@@ -28,11 +24,6 @@ use super::{
     Playbook, Tally,
     itinerary::{Itinerary, Wish},
 };
-
-/// What acknowledges one of replicon's mutation messages: its index, which follows a byte of flags.
-pub fn acknowledgement(mutations: &Bytes) -> Bytes {
-    mutations.slice(mutations.len().min(1)..mutations.len().min(3))
-}
 
 pub struct Bot {
     pub name: PlayerName,
@@ -105,19 +96,16 @@ impl Bot {
     }
 
     pub fn hear(&mut self, channel: usize, bytes: Bytes, tally: &mut Tally) {
-        let Playbook { reports, dispatches, neighbours, .. } = *self.playbook;
-        if channel == usize::from(ServerChannel::Mutations) {
-            self.outbox.push((ClientChannel::MutationAcks.into(), acknowledgement(&bytes)));
-        } else if Some(channel) == reports {
+        let Playbook { reports, dispatches, changes, .. } = *self.playbook;
+        if Some(channel) == reports {
             decode(bytes).into_iter().for_each(|report| self.hear_report(report, tally));
         } else if Some(channel) == dispatches {
             if let Some(Dispatch::Sheet(sheet)) = decode(bytes) {
                 self.sheet = Some(sheet);
             }
-        } else if Some(channel) == neighbours {
-            // A message that waits for replication begins with the tick that it waits for.
-            let sent = decode::<(u32, NeighboursSent)>(bytes);
-            self.populated = sent.map(|(_, NeighboursSent(attempt))| attempt);
+        } else if Some(channel) == changes {
+            self.populated =
+                decode::<Changes>(bytes).and_then(|changes| changes.populated).or(self.populated);
         }
     }
 

@@ -5,7 +5,7 @@ use bevy_replicon::{
 use farstep_shared::{
     game::{
         content::Content,
-        net::{Dispatch, GiveOrder, Heartbeat, Login, NeighboursSent},
+        net::{Dispatch, GiveOrder, Heartbeat, Login, snapshot::Changes},
     },
     teleport::protocol::{Report, Signal},
 };
@@ -21,7 +21,7 @@ pub struct Playbook {
     pub(super) signals: Outlet<Signal>,
     pub(super) reports: Option<usize>,
     pub(super) dispatches: Option<usize>,
-    pub(super) neighbours: Option<usize>,
+    pub(super) changes: Option<usize>,
 }
 
 impl Playbook {
@@ -38,7 +38,7 @@ impl Playbook {
             signals: Outlet::find(channels),
             reports: channels.server_message_channel::<Report>(),
             dispatches: channels.server_message_channel::<Dispatch>(),
-            neighbours: channels.server_message_channel::<NeighboursSent>(),
+            changes: channels.server_message_channel::<Changes>(),
         }
     }
 }

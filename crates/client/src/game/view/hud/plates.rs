@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Gives an entity a plate.
 #[derive(Component)]
 pub(in crate::game::view) enum Plate {
-    /// For something replicated, with its health as last seen.
+    /// For something that the server shows, with its health as last seen.
     Body(u16),
     Giver(QuestId),
 }
@@ -95,8 +95,8 @@ fn write(
     mut nodes: Query<&mut Node>,
 ) -> Result {
     for (owner, parts) in plates {
-        let (plate, replicated, is_player) = owners.get(owner.0)?;
-        let (name, colour) = match (plate, replicated.map(|(identity, _)| identity)) {
+        let (plate, seen, is_player) = owners.get(owner.0)?;
+        let (name, colour) = match (plate, seen.map(|(identity, _)| identity)) {
             (Plate::Giver(id), _) => {
                 let giver = catalogue.quests.get(id).map_or("", |quest| &quest.giver);
                 let has_errand = sheet.quests.get(id) != Some(&QuestStage::Done);
@@ -118,7 +118,7 @@ fn write(
         text.set_if_neq(Text(name));
         tint.set_if_neq(TextColor(colour));
 
-        let health = replicated.map(|(_, body)| body.health).unwrap_or_default();
+        let health = seen.map(|(_, body)| body.health).unwrap_or_default();
         theme::show(nodes.get_mut(parts.trough)?, (1..health.full).contains(&health.current));
         nodes
             .get_mut(parts.filling)?

@@ -11,8 +11,8 @@ use crate::simulator::moment::*;
 
 /// The server's 90 m, with room for what lingers at the edge and for walking.
 const SIGHT: f32 = 130.0;
-/// A message that is read now may have waited this long for a replication message.
-const MARGIN: Duration = Duration::from_secs(2);
+/// The server chooses neighbours in turns, and a walker can be a snapshot late.
+const MARGIN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Checker {

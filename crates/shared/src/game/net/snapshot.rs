@@ -1,0 +1,57 @@
+//! What a client is told of the characters and loot around it.
+//!
+//! These are messages and not replicated components, because replicon visits every entity for every
+//! client, in sight or not. With a thousand players that alone takes most of a step.
+//!
+//! Each [`Sighting`] is complete and dated, so the two messages may arrive in any order.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    game::character::{Body, Identity},
+    teleport::{Attempt, Teleporting},
+};
+
+/// Counts the server's snapshots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SnapshotNumber(pub u32);
+
+/// Names one thing for as long as it is in the world, and nothing else afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mark(#[serde(with = "bevy_replicon::compact_entity")] pub Entity);
+
+/// All that is public about one thing, and can change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sighting {
+    pub mark: Mark,
+    pub body: Body,
+    pub teleporting: Option<Teleporting>,
+}
+
+/// What must not be lost.
+#[derive(Message, Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Changes {
+    pub snapshot: SnapshotNumber,
+    pub left: Vec<Mark>,
+    pub entered: Vec<(Identity, Sighting)>,
+    pub changed: Vec<Sighting>,
+    /// The creatures and players around this journey's destination have now been sent.
+    pub populated: Option<Attempt>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.left.is_empty()
+            && self.entered.is_empty()
+            && self.changed.is_empty()
+            && self.populated.is_none()
+    }
+}
+
+/// Those who are walking. It may be lost, since the next snapshot has each of them again.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+pub struct Walkers {
+    pub snapshot: SnapshotNumber,
+    pub sightings: Vec<Sighting>,
+}
