@@ -64,9 +64,8 @@ fn read_snapshots(
     }
     for walkers in walkers.read() {
         walkers
-            .sightings
-            .iter()
-            .for_each(|sighting| sight.update(&mut commands, walkers.snapshot, sighting));
+            .sightings()
+            .for_each(|sighting| sight.update(&mut commands, walkers.snapshot, &sighting));
     }
 }
 

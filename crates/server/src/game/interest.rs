@@ -7,7 +7,7 @@ mod grid;
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::character::{Body, Identity},
@@ -56,7 +56,6 @@ pub(super) struct Sudden(Vec<Entity>);
 pub(super) struct Shown {
     /// What the client has yet to be told.
     pub news: News,
-    /// Sorted.
     entities: Vec<Entity>,
     /// A player who appears farther away than this is not among the nearest.
     reach: f32,
@@ -99,6 +98,8 @@ pub(super) fn choose_neighbours(
         .map(|(_, at, identity, _)| (at.translation.xz(), is_player(identity)))
         .collect();
 
+    let (mut incumbents, mut chosen, mut wanted) =
+        (EntityHashSet::new(), EntityHashSet::new(), Vec::new());
     for (player, owner, at, journey) in players {
         let Some(Ok(mut shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
             continue;
@@ -121,33 +122,38 @@ pub(super) fn choose_neighbours(
             || shown.is_added()
             || shown.journey != stage
             || appeared.iter().any(is_near)
-            || sudden.iter().any(|entity| shown.entities.binary_search(entity).is_ok());
+            || sudden.iter().any(|entity| shown.entities.contains(entity));
         if !is_due {
             continue;
         }
 
-        let (mut wanted, mut reach) = (vec![player], 0.0);
+        incumbents.clear();
+        incumbents.extend(&shown.entities);
+        wanted.clear();
+        wanted.push(player);
+        let mut reach = 0.0;
         for anchor in anchors {
-            reach = crowd.nearest(anchor, MOST_PLAYERS, &shown.entities, &mut wanted).max(reach);
+            reach = crowd.nearest(anchor, MOST_PLAYERS, &incumbents, &mut wanted).max(reach);
             let first_other = wanted.len();
-            others.nearest(anchor, MOST_OTHERS, &shown.entities, &mut wanted);
+            others.nearest(anchor, MOST_OTHERS, &incumbents, &mut wanted);
             let mut watched = bodies.iter_many_mut(&wanted[first_other..]);
             while let Some((.., mut audience)) = watched.fetch_next() {
                 audience.0 = time.elapsed() + ATTENTION_SPAN;
             }
         }
-        wanted.sort_unstable();
-        wanted.dedup();
-        let without = |all: &[Entity], some: &[Entity]| {
-            all.iter().copied().filter(|entity| some.binary_search(entity).is_err()).collect()
+        chosen.clear();
+        wanted.retain(|&entity| chosen.insert(entity));
+        let without = |all: &[Entity], some: &EntityHashSet| {
+            all.iter().copied().filter(|entity| !some.contains(entity)).collect()
         };
         let [attempt, announced] =
             [stage, shown.journey].map(|stage| stage.map(|(attempt, _)| attempt));
         shown.news = News {
-            entered: without(&wanted, &shown.entities),
-            left: without(&shown.entities, &wanted),
+            entered: without(&wanted, &incumbents),
+            left: without(&shown.entities, &chosen),
             populated: attempt.filter(|_| attempt != announced),
         };
-        (shown.entities, shown.reach, shown.journey) = (wanted, reach, stage);
+        shown.entities.clone_from(&wanted);
+        (shown.reach, shown.journey) = (reach, stage);
     }
 }

@@ -1,6 +1,6 @@
 //! Tells each client what has changed among its neighbours.
 
-use std::mem::take;
+use std::{mem::take, ops::Range};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_replicon::prelude::*;
@@ -56,6 +56,13 @@ fn update_bodies(
     }
 }
 
+/// A thing that has changed since the last snapshot.
+enum Fresh {
+    /// Where its sighting lies among the encoded ones.
+    Walking(Range<usize>),
+    Standing,
+}
+
 fn send(
     time: Res<Time<Fixed>>,
     changed: Query<Entity, Or<(Changed<Body>, Changed<Teleporting>)>>,
@@ -63,15 +70,26 @@ fn send(
     clients: Query<(Entity, &mut Shown)>,
     mut reliable: MessageWriter<ToClients<Changes>>,
     mut unreliable: MessageWriter<ToClients<Walkers>>,
-) {
+) -> Result {
     let snapshot = snapshot_number(&time);
     let sight = |entity| {
         let (identity, &body, teleporting) = things.get(entity).ok()?;
         Some((identity, Sighting { mark: Mark(entity), body, teleporting: teleporting.cloned() }))
     };
-    let changed: EntityHashMap<_> =
-        changed.iter().filter_map(|entity| Some((entity, sight(entity)?.1))).collect();
+    let (mut fresh, mut walkers) = (EntityHashMap::default(), Vec::new());
+    for (entity, (_, sighting)) in
+        changed.iter().filter_map(|entity| Some((entity, sight(entity)?)))
+    {
+        let start = walkers.len();
+        if sighting.body.progress.walking {
+            sighting.encode(&mut walkers)?;
+            fresh.insert(entity, Fresh::Walking(start..walkers.len()));
+        } else {
+            fresh.insert(entity, Fresh::Standing);
+        }
+    }
 
+    let mut encoded = Vec::new();
     for (client, mut shown) in clients {
         let news = take(&mut shown.news);
         let entered = news.entered.iter().filter_map(|&entity| sight(entity));
@@ -82,18 +100,28 @@ fn send(
             changed: Vec::new(),
             populated: news.populated,
         };
-        let mut sightings = Vec::with_capacity(shown.entities().len());
-        let known = shown.entities().iter().filter(|entity| !news.entered.contains(entity));
-        for sighting in known.filter_map(|entity| changed.get(entity)) {
-            if sighting.body.progress.walking { &mut sightings } else { &mut changes.changed }
-                .push(sighting.clone());
+        encoded.clear();
+        for (entity, fresh) in
+            shown.entities().iter().filter_map(|entity| Some((*entity, fresh.get(entity)?)))
+        {
+            match fresh {
+                Fresh::Walking(range) => encoded.extend_from_slice(&walkers[range.clone()]),
+                Fresh::Standing if news.entered.contains(&entity) => (),
+                Fresh::Standing => {
+                    changes.changed.extend(sight(entity).map(|(_, sighting)| sighting))
+                }
+            }
         }
         let targets = SendTargets::Single(client.into());
-        if !sightings.is_empty() {
-            unreliable.write(ToClients { targets, message: Walkers { snapshot, sightings } });
+        if !encoded.is_empty() {
+            unreliable.write(ToClients {
+                targets,
+                message: Walkers { snapshot, encoded: encoded.clone() },
+            });
         }
         if !changes.is_empty() {
             reliable.write(ToClients { targets, message: changes });
         }
     }
+    Ok(())
 }

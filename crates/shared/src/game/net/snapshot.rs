@@ -6,7 +6,8 @@
 //! Each [`Sighting`] is complete and dated, so the two messages may arrive in any order.
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use bevy_replicon::postcard_utils;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{
     game::character::{Body, Identity},
@@ -27,6 +28,13 @@ pub struct Sighting {
     pub mark: Mark,
     pub body: Body,
     pub teleporting: Option<Teleporting>,
+}
+
+impl Sighting {
+    /// Appends it as [`Walkers`] holds it.
+    pub fn encode(&self, bytes: &mut Vec<u8>) -> Result {
+        Ok(postcard_utils::to_extend_mut(self, bytes)?)
+    }
 }
 
 /// What must not be lost.
@@ -53,5 +61,19 @@ impl Changes {
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub struct Walkers {
     pub snapshot: SnapshotNumber,
-    pub sightings: Vec<Sighting>,
+    /// Sightings as they travel, so that each is encoded once, however many see it.
+    #[serde(serialize_with = "as_bytes")]
+    pub encoded: Vec<u8>,
+}
+
+impl Walkers {
+    pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
+        let mut rest = &self.encoded[..];
+        std::iter::from_fn(move || postcard_utils::from_buf(&mut rest).ok())
+    }
+}
+
+/// Serde would otherwise visit them one by one.
+fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
