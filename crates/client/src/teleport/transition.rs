@@ -134,6 +134,7 @@ impl Transition {
                     return;
                 }
                 self.cover = 1.0;
+                self.shown_landing = landed.as_ref().map(Journey::arrival);
                 Step::Cut
             }
         };

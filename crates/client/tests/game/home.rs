@@ -326,3 +326,19 @@ fn a_hearth_that_is_closed_or_gone_falls_back_to_haven() {
     game.rejoin(ada);
     assert_eq!(home_from_tidewatch(&mut game), HOME);
 }
+
+#[test]
+fn a_cast_that_is_stopped_in_its_first_step_has_still_stopped_the_walk() {
+    let mut game = Game::new();
+    let ada = game.join_at("ada", SHRINE);
+    game.say(ada, "walk -125 90");
+    game.advance(ticks(1));
+
+    game.world(ada).trigger(farstep_shared::teleport::TeleportRequest::Home);
+    game.world(ada).trigger(farstep_client::teleport::StopCast);
+    game.expect(ada, "teleport_cancelled");
+
+    let stopped_at = game.place_of(ada);
+    game.advance(seconds(2.0));
+    game.assert_at(ada, stopped_at);
+}

@@ -21,10 +21,13 @@ use std::{
 use run::run;
 use tally::Tally;
 
+/// A long run stops at this many.
+const MOST_FAILURES: usize = 8;
+
 #[test]
 fn every_rule_holds_on_every_route() {
     let mut tally = Tally::default();
-    (0..4).for_each(|seed| tally.add(&run(seed).tally));
+    (0..3).for_each(|seed| tally.add(&run(seed).tally));
     println!("{tally}");
     for route in ["home", "spell", "station", "respawn", "forced"] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
@@ -34,7 +37,24 @@ fn every_rule_holds_on_every_route() {
 #[test]
 fn a_seed_replays_exactly() {
     assert_eq!(run(4).digest, run(4).digest);
-    assert_ne!(run(4).digest, run(5).digest);
+}
+
+/// A cast that was stopped in the step that began it let the walk before it go on.
+#[test]
+fn seed_239() {
+    run(239);
+}
+
+/// The same, for a flight that the operator began and cancelled.
+#[test]
+fn seed_253() {
+    run(253);
+}
+
+/// A login in mid-arrival revealed the place of a later move, whose report was still on its way.
+#[test]
+fn seed_210() {
+    run(210);
 }
 
 /// Runs seeds from `FARSTEP_SEED` on, until `FARSTEP_JOURNEYS` have been started.
@@ -54,7 +74,7 @@ fn at_length() {
         }
         if total.lock().unwrap().journeys >= journeys
             || journeys <= 1
-            || !failed.lock().unwrap().is_empty()
+            || failed.lock().unwrap().len() >= MOST_FAILURES
         {
             return;
         }

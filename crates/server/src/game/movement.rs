@@ -4,13 +4,14 @@ use farstep_shared::{
         character::Progress,
         world::{Ground, Intent, RUN_SPEED},
     },
-    teleport::{Arrival, Journey},
+    teleport::{Arrival, Cancellation, Journey, TeleportCancelled},
 };
 
 use super::{GameSystems, combat::Attacking, monsters::Monster};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, (stop_travellers, walk).chain().in_set(GameSystems::Walk));
+    app.add_observer(stop_the_cancelled)
+        .add_systems(FixedUpdate, (stop_travellers, walk).chain().in_set(GameSystems::Walk));
 }
 
 /// Any order that is meant to outlive a journey ends that journey first.
@@ -23,6 +24,14 @@ fn stop_travellers(
         if attacking {
             commands.entity(entity).remove::<Attacking>();
         }
+    }
+}
+
+/// A journey that ends in the step that began it is never seen there. Only the order that ends a
+/// cast is newer than the journey.
+fn stop_the_cancelled(cancelled: On<TeleportCancelled>, mut commands: Commands) {
+    if cancelled.reason != Cancellation::Moved {
+        commands.entity(cancelled.entity).try_insert(Intent::Stand).try_remove::<Attacking>();
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Checker {
-    /// From the one on the disk onwards.
+    /// From a little before the one on the disk.
     histories: EachCharacter<Vec<Version>>,
 }
 
@@ -78,24 +78,25 @@ impl Rule for Checker {
             let saved = history
                 .iter()
                 .rposition(|version| version.sheet == save.sheet && version.place == place);
-            history.drain(
-                ..saved.ok_or_else(|| {
-                    format!(
-                        "{name} is saved at {place} with {:?}, which never were together",
-                        save.sheet.items
-                    )
-                })?,
-            );
+            let saved = saved.ok_or_else(|| {
+                format!(
+                    "{name} is saved at {place} with {:?}, which never were together",
+                    save.sheet.items
+                )
+            })?;
             if scene.now.deeds.rebooted {
-                history.truncate(1);
+                history.truncate(saved + 1);
             }
-            let late =
-                history[1..].iter().find(|version| version.due <= now && !scene.now.disk_is_full);
+            let late = history[saved + 1..]
+                .iter()
+                .find(|version| version.due <= now && !scene.now.disk_is_full);
             require!(
                 late.is_none(),
                 "{name} is saved at {place}, and should be at {:?}",
                 late.map(|version| version.place)
             );
+            // Whoever steps back onto the saved spot can have the one between still on its way.
+            history.drain(..saved.saturating_sub(8));
         }
         Ok(())
     }

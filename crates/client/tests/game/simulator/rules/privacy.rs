@@ -19,8 +19,8 @@ pub struct Checker {
     journeys: Vec<(Id, Journey)>,
     /// Where each character has stood or been bound for, and until when.
     viewpoints: EachCharacter<VecDeque<(Vec3, Duration)>>,
-    /// Where its view stays until its arrival is over.
-    origins: EachCharacter<Vec3>,
+    /// Where its view may have stayed until its arrival is over.
+    origins: EachCharacter<Vec<Vec3>>,
 }
 
 impl Rule for Checker {
@@ -33,16 +33,16 @@ impl Rule for Checker {
         for (who, character) in scene.now.characters.iter().enumerate() {
             let Some(character) = character else { continue };
             let (here, viewpoints) = (character.stance.position, &mut self.viewpoints[who]);
-            // The server looks at snapshots alone, and may miss a brief stop between two moves.
-            if character.in_phase(Phase::Arriving).is_none()
-                && scene.before.characters[who]
-                    .as_ref()
-                    .is_none_or(|before| before.in_phase(Phase::Arriving).is_none())
-            {
-                self.origins[who] = here;
+            if character.in_phase(Phase::Arriving).is_none() {
+                // The server looks at snapshots alone, so it may or may not see a stop of one step.
+                let before = scene.before.characters[who].as_ref();
+                if before.is_none_or(|before| before.in_phase(Phase::Arriving).is_none()) {
+                    self.origins[who].clear();
+                }
+                self.origins[who].push(here);
             }
             let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
-            for point in [here, self.origins[who]].into_iter().chain(bound_for) {
+            for point in self.origins[who].iter().copied().chain([here]).chain(bound_for) {
                 viewpoints.retain(|(known, _)| known.distance(point) > 1.0);
                 viewpoints.push_back((point, scene.now.now));
             }
