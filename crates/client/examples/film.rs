@@ -156,6 +156,7 @@ fn panels(film: &mut Film) {
         .for_each(|button| film.theatre.activate(button));
     film.theatre.press(KeyB, 2);
     film.shoot("large-spellbook");
+    film.theatre.press(Escape, 2);
     film.theatre.press(KeyE, 2);
     film.theatre.activate("Elderwood");
     film.shoot("large-confirm");

@@ -17,6 +17,7 @@ mod screens;
 mod screenshot;
 mod sky;
 mod theme;
+mod townsfolk;
 mod warmth;
 
 use bevy::prelude::*;
@@ -50,6 +51,7 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
             scenery::plugin,
             landmarks::plugin,
             sky::plugin,
+            townsfolk::plugin,
         ))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, warmth::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))

@@ -19,6 +19,7 @@ id_type!(QuestId);
 id_type!(HearthId);
 id_type!(MonsterId);
 id_type!(PlaceId);
+id_type!(TownsfolkId);
 id_type!(ZoneId);
 
 /// So many of each item.
@@ -38,6 +39,7 @@ pub struct Catalogue {
     pub hearths: BTreeMap<HearthId, Hearth>,
     pub zones: BTreeMap<ZoneId, Zone>,
     pub places: BTreeMap<PlaceId, Place>,
+    pub townsfolk: BTreeMap<TownsfolkId, Vec<Villager>>,
     pub station_models: BTreeMap<NetworkId, StationModel>,
 }
 
@@ -190,6 +192,14 @@ pub struct Hearth {
     pub arrival: Arrival,
     /// The destination whose requirements apply here too.
     pub town: Option<DestinationId>,
+}
+
+/// Someone who is there to be seen. Only clients move them, so they cost the server nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Villager {
+    pub stands: Arrival,
+    /// They walk there and back, in a straight line.
+    pub strolls_to: Option<Vec3>,
 }
 
 /// An area that nobody can teleport out of.

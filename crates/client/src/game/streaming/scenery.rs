@@ -94,9 +94,8 @@ fn face(
         .fold(f32::MAX, f32::min);
     let shade = 0.8 + 0.2 * smoothstep(0.5, 3.2, nearest.sqrt());
     // One colour to a face would give every road a toothed edge.
-    let on_an_edge = corners
-        .iter()
-        .any(|corner| terrain.cover(corner.xz()).is_some_and(|(_, weight)| weight < 1.0));
+    let covers = corners.map(|corner| terrain.cover(corner.xz()));
+    let on_an_edge = covers != [covers[0]; 3];
     let at = |corner| if on_an_edge { palette::ground(terrain, corner, normal.y) } else { tint };
     let shade = shade * (0.96 + 0.08 * land.roll());
     land.shaded_triangle(corners.map(|corner| (corner, at(corner).times(shade))));

@@ -69,7 +69,8 @@ fn spawn(mut commands: Commands) {
     let panels = children![panels::Drawer, (Node { flex_shrink: 0.0, ..row(6.0) }, panels::Tabs)];
     let actions = children![
         dialogue::DialogueView,
-        (row(8.0), Pickable::IGNORE, children![StationPrompt::default(), prompt::Prompt]),
+        prompt::Prompt,
+        StationPrompt::default(),
         CastBar,
         (HomeButton, home_tip)
     ];
@@ -79,7 +80,7 @@ fn spawn(mut commands: Commands) {
             (strip(AlignItems::Start), children![vitals::Vitals, log::LogView]),
             (
                 strip(AlignItems::Center),
-                children![hints::HintView, (stack(AlignItems::Center, 10.0), actions)]
+                children![hints::HintView, (stack(AlignItems::Center, 6.0), actions)]
             ),
             (strip(AlignItems::End), children![Minimap, (stack(AlignItems::End, 8.0), panels)]),
         ],

@@ -45,6 +45,7 @@ fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> Value {
         "hearths": catalogue.hearths,
         "zones": catalogue.zones,
         "places": catalogue.places,
+        "townsfolk": catalogue.townsfolk,
         "origins": catalogue.origins,
         "landscape": ground.island.fingerprint.to_string(),
     })

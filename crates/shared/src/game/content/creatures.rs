@@ -6,9 +6,19 @@ use super::{
     possessions::MOST_IN_A_STACK,
     reader::{Folder, Reader},
 };
-use crate::game::catalogue::{Camp, Catalogue, Drop, Monster};
+use crate::game::catalogue::{Camp, Catalogue, Drop, Monster, Villager};
 
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
+    catalogue.townsfolk = reader.each(Folder::TOWNSFOLK, |_, group| {
+        let villager = |person| Villager {
+            stands: site.stand(&person, "people"),
+            strolls_to: person
+                .optional("to")
+                .and_then(Value::table)
+                .map(|to| site.stand(&to, "to").position),
+        };
+        group.tables("people").map(villager).collect()
+    });
     catalogue.monsters = reader.each(Folder::MONSTERS, |_, monster| {
         let drops = monster.tables("drops").map(|drop| Drop {
             item: drop.required("item").map_or("".into(), |id| reader.reference(Folder::ITEMS, id)),

@@ -30,14 +30,15 @@ impl Folder {
     pub(super) const SKILLS: Self = Self { name: "skills", noun: "skill" };
     pub(super) const SPELLS: Self = Self { name: "spells", noun: "spell" };
     pub(super) const STATIONS: Self = Self { name: "stations", noun: "station" };
+    pub(super) const TOWNSFOLK: Self = Self { name: "townsfolk", noun: "group of townsfolk" };
     pub(super) const ZONES: Self = Self { name: "zones", noun: "zone" };
     /// The top of the assets folder, which holds `world.toml` and `origins.toml`.
     const ROOT: Self = Self { name: "", noun: "file" };
 
     #[rustfmt::skip]
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::DESTINATIONS, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS, Self::PLACES,
-        Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::ZONES,
+        Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
     ];
 }
 

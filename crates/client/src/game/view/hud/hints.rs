@@ -146,9 +146,10 @@ fn draw(
 ) {
     let mut lessons =
         Lesson::ALL.into_iter().filter(|lesson| !preferences.learned.contains(lesson));
-    // The menu needs the room, and explains itself.
-    let hint =
-        lessons.find_map(|lesson| situation.hint(lesson)).filter(|_| !situation.menu.is_open());
+    // The station menu and the map need the room.
+    let hint = lessons
+        .find_map(|lesson| situation.hint(lesson))
+        .filter(|_| !situation.menu.is_open() && *situation.panel != Panel::Map);
     if std::mem::replace(&mut *shown, hint.clone()) == hint {
         return;
     }
@@ -175,7 +176,7 @@ fn draw(
     let title = format!("{title}  ·  {} of {}", preferences.learned.len() + 1, Lesson::ALL.len());
     let skip = |world: &mut World| world.resource_mut::<Preferences>().learned = Lesson::ALL.into();
     let card =
-        style.panel(Node { width: px(410), padding: UiRect::axes(px(14), px(9)), ..row(12.0) });
+        style.panel(Node { width: px(396), padding: UiRect::axes(px(14), px(9)), ..row(12.0) });
     commands.spawn((card, ChildOf(*view))).with_children(|card| {
         match aid {
             Aid::PointTo(spot) => {

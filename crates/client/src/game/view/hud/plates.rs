@@ -77,7 +77,14 @@ fn issue(mut commands: Commands, bodies: Query<(Entity, &Body), Without<Plate>>)
 }
 
 fn build(add: On<Add, Plate>, mut commands: Commands, style: Res<Style>) {
-    let name = commands.spawn((style.bold("", 13.0, style.text), theme::shadow())).id();
+    let backing = Node {
+        padding: UiRect::horizontal(px(5)),
+        border_radius: BorderRadius::all(px(5)),
+        ..default()
+    };
+    let name =
+        (style.bold("", 13.0, style.text), backing, BackgroundColor(style.panel.with_alpha(0.8)));
+    let name = commands.spawn(name).id();
     let filling = commands.spawn(theme::filling(1.0, HEALTH_COLOUR)).id();
     let trough = commands.spawn(theme::trough(px(52), 6.0)).add_child(filling).id();
     commands
@@ -115,6 +122,7 @@ fn write(
             _ => default(),
         };
         let (mut text, mut tint) = texts.get_mut(parts.name)?;
+        theme::show(nodes.get_mut(parts.name)?, !name.is_empty());
         text.set_if_neq(Text(name));
         tint.set_if_neq(TextColor(colour));
 

@@ -225,6 +225,7 @@ fn name_place(
     catalogue: Res<Catalogue>,
     mut name: Single<&mut Text, With<PlaceName>>,
 ) {
-    let place = catalogue.place_at(viewpoint.position);
-    name.set_if_neq(Text::new(place.map_or("The wilds", |place| &place.name)));
+    let zone = catalogue.zone_at(viewpoint.position).map(|zone| zone.name.as_str());
+    let place = || catalogue.place_at(viewpoint.position).map(|place| place.name.as_str());
+    name.set_if_neq(Text::new(zone.or_else(place).unwrap_or("The wilds")));
 }

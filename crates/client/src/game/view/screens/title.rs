@@ -66,8 +66,9 @@ fn spawn(
         menu_button(&style, "Quit", quit),
     ];
     let shade = LinearGradient::to_right(vec![
-        Color::BLACK.with_alpha(0.85).into(),
-        ColorStop::percent(Color::NONE, 60),
+        Color::BLACK.with_alpha(0.92).into(),
+        ColorStop::percent(Color::BLACK.with_alpha(0.8), 30),
+        ColorStop::percent(Color::NONE, 62),
     ]);
     commands.spawn((
         Node {
