@@ -54,13 +54,6 @@ impl Film {
         self.theatre.op(&format!("send ada {destination}"));
         self.theatre.settle(ada);
     }
-
-    fn cast_in_tidewatch(&mut self) {
-        let ada = self.theatre.ada;
-        self.go("tidewatch");
-        self.theatre.say(ada, "walk 707 522");
-        self.theatre.advance(seconds(2.0));
-    }
 }
 
 fn main() {
@@ -88,17 +81,19 @@ fn main() {
 
 fn portal(film: &mut Film) {
     let ada = film.theatre.ada;
-    film.cast_in_tidewatch();
-    film.theatre.begin(ada, "home");
-    film.theatre.advance(seconds(4.0));
+    film.go("elderwood");
+    // Particles start only in a frame that is drawn.
     film.theatre.draw(true);
+    film.theatre.begin(ada, "home");
     film.theatre.advance(4 * STEP);
+    film.theatre.draw(false);
+    film.theatre.advance(seconds(4.0));
     film.shoot("portal");
 }
 
 fn teleport(film: &mut Film) {
     let ada = film.theatre.ada;
-    film.cast_in_tidewatch();
+    film.go("tidewatch");
     film.theatre.draw(true);
     film.theatre.step();
     for frame in 0..105 {

@@ -17,6 +17,7 @@ mod station_menu;
 mod status;
 mod style;
 mod transition;
+mod warming;
 pub(crate) mod widget;
 mod wording;
 
@@ -64,7 +65,7 @@ impl Plugin for TransitionPlugin {
     fn build(&self, app: &mut App) {
         use TeleportClientSystems::*;
         app.configure_sets(Update, (Receive, Warm, Advance, Input, Present, Draw).chain())
-            .add_plugins((status::plugin, transition::plugin, presence::plugin));
+            .add_plugins((status::plugin, warming::plugin, transition::plugin, presence::plugin));
     }
 }
 

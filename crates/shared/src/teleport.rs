@@ -42,8 +42,8 @@ pub use route::{MoveTrigger, Route, RouteId, Routes, TICK, Timings};
 pub use station::{Station, StationId};
 pub use warm_point::WarmPoint;
 
-/// Registers the teleport protocol, the [`Destination`] and [`Network`] assets and the
-/// [`Registry`]. Needs `AssetPlugin` and replicon's plugins.
+/// Registers the teleport protocol, the [`Destination`] asset and the [`Registry`].
+/// Needs `AssetPlugin` and replicon's plugins.
 pub struct TeleportPlugin;
 
 impl Plugin for TeleportPlugin {

@@ -9,20 +9,14 @@ use farstep_shared::teleport::{
     protocol::Signal,
 };
 
-use super::{InputLock, LocalTraveller, TeleportClientSystems, TeleportStatus};
+use super::{InputLock, LocalTraveller, TeleportClientSystems, TeleportStatus, warming::is_warm};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Transition>().add_systems(
         Update,
-        (
-            (set_out_warm_points, presume_warm)
-                .chain()
-                .after(TeleportClientSystems::Receive)
-                .before(TeleportClientSystems::Warm),
-            (move_cover, signal_ready, cut_or_reveal, hold_input)
-                .chain()
-                .in_set(TeleportClientSystems::Advance),
-        ),
+        (move_cover, signal_ready, cut_or_reveal, hold_input)
+            .chain()
+            .in_set(TeleportClientSystems::Advance),
     );
 }
 
@@ -119,6 +113,11 @@ impl Transition {
             .map(|landing| (landing.journey.attempt(), landing.step == Step::Revealed))
     }
 
+    /// The journey whose move is being shown.
+    pub(super) fn landed(&self) -> Option<&Journey> {
+        self.landing.as_ref().map(|landing| &landing.journey)
+    }
+
     pub(super) fn tick(&mut self, delta: Duration) {
         self.landing.iter_mut().for_each(|landing| landing.journey.tick(delta));
     }
@@ -158,37 +157,6 @@ impl Transition {
     fn is_black(&self) -> bool {
         self.black_for.is_some_and(|time| !time.is_zero())
     }
-}
-
-/// A journey's warm point lasts from its start to its reveal, across the move.
-fn set_out_warm_points(
-    mut commands: Commands,
-    status: Res<TeleportStatus>,
-    transition: Res<Transition>,
-    points: Query<(Entity, &mut WarmPoint)>,
-) {
-    let landed = transition.landing.as_ref().map(|landing| &landing.journey);
-    let mut wanted: Vec<_> = status.journey().into_iter().chain(landed).collect();
-    for (entity, mut point) in points {
-        let Some(attempt) = point.attempt() else { continue };
-        match wanted.iter().position(|journey| journey.attempt() == attempt) {
-            Some(index) => point.position = wanted.swap_remove(index).arrival().position,
-            None => commands.entity(entity).despawn(),
-        }
-    }
-    for journey in wanted {
-        commands.spawn(WarmPoint::for_journey(journey.attempt(), journey.arrival().position));
-    }
-}
-
-fn presume_warm(points: Query<&mut WarmPoint>) {
-    for mut point in points {
-        point.presume_warm();
-    }
-}
-
-fn is_warm(points: &Query<&WarmPoint>, journey: &Journey) -> bool {
-    points.iter().any(|point| point.attempt() == Some(journey.attempt()) && point.is_warm())
 }
 
 fn move_cover(

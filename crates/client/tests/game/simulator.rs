@@ -9,6 +9,7 @@ mod rules;
 mod run;
 mod script;
 mod tally;
+mod tap;
 
 use std::{
     sync::{

@@ -21,7 +21,7 @@ use bevy::prelude::*;
 use farstep_server::game::net::identity::Identity;
 use farstep_shared::game::{
     STEP,
-    net::{pin::Pin, transport},
+    net::{pin::Pin, quic},
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -72,7 +72,7 @@ pub fn measure(clients: u32, traffic: Traffic) -> f64 {
 pub fn run(end: End) {
     let (End::Server { packets, bytes } | End::Clients { packets, bytes, .. }) = end;
     let mut app = App::new();
-    app.insert_resource(transport::network_thread())
+    app.insert_resource(quic::network_thread())
         .insert_resource(Load { packets, size: (bytes / packets - HEADER).max(1.0) as usize })
         .add_plugins((TaskPoolPlugin::default(), bevy::time::TimePlugin, AeronetTransportPlugin))
         .add_plugins((WebTransportServerPlugin, WebTransportClientPlugin))
@@ -103,7 +103,7 @@ fn listen(world: &mut World) {
     println!("{}", json!({ "event": "listening", "address": socket.local_addr().unwrap() }));
     let identity = Identity::load(tempfile::tempdir().unwrap().path(), &default()).unwrap();
     let config = wtransport::ServerConfig::builder().with_bind_socket(socket);
-    let config = config.with_custom_tls_and_transport(identity.tls, transport::quic()).build();
+    let config = config.with_custom_tls_and_transport(identity.tls, quic::config()).build();
     WebTransportServer::open(config).apply(world.spawn_empty());
 }
 

@@ -1,24 +1,19 @@
 //! What the two programs' consoles share: reading lines, parsing them, and printing answers for
 //! people or as JSON.
 
+mod input;
+mod printer;
+
 use std::{
-    io::{self, BufRead, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{self, RecvTimeoutError, Sender},
-    },
-    thread::{self, JoinHandle},
-    time::Duration,
 };
 
 use bevy::prelude::*;
-use clap::Parser;
 use serde_json::{Value, json};
 
-/// The longest console line, in bytes.
-pub const LONGEST_LINE: usize = 4096;
+pub use input::{LONGEST_LINE, coordinate, help, lines, parse, quote};
+pub use printer::{Output, Printer, print};
 
 /// What a command or an event has to say, in both forms.
 #[derive(Clone, Debug)]
@@ -91,66 +86,6 @@ pub fn position(position: Vec3) -> Value {
     json!(position.to_array().map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0 + 0.0))
 }
 
-/// Where lines go. Sending never blocks, however slowly they are read.
-#[derive(Resource, Clone)]
-pub struct Printer(pub Sender<Line>);
-
-impl Printer {
-    pub fn stdout(json: bool) -> (Self, Output) {
-        let (sender, lines) = mpsc::channel::<Line>();
-        let finishing = Arc::new(AtomicBool::new(false));
-        let finished = finishing.clone();
-        let thread = thread::spawn(move || {
-            loop {
-                let last_round = finished.load(Ordering::Acquire);
-                match lines.recv_timeout(Duration::from_millis(if last_round { 0 } else { 50 })) {
-                    Ok(line) => print(line.text(json)),
-                    Err(RecvTimeoutError::Timeout) if !last_round => (),
-                    Err(_) => return,
-                }
-            }
-        });
-        (Self(sender), Output { finishing, thread })
-    }
-
-    /// A printer that nobody reads.
-    pub fn silent() -> Self {
-        Self(mpsc::channel().0)
-    }
-
-    pub fn print(&self, line: Line) {
-        _ = self.0.send(line);
-    }
-
-    pub fn event(&self, name: &str, answer: Answer) {
-        self.print(Line::event(name, answer));
-    }
-}
-
-/// The thread that writes to standard output.
-pub struct Output {
-    finishing: Arc<AtomicBool>,
-    thread: JoinHandle<()>,
-}
-
-impl Output {
-    /// Waits until every line so far is out.
-    pub fn finish(self) {
-        self.finishing.store(true, Ordering::Release);
-        _ = self.thread.join();
-    }
-}
-
-/// Writes a line to standard output. A closed pipe is the reader's choice, and no error.
-pub fn print(text: &str) {
-    _ = writeln!(io::stdout(), "{text}");
-}
-
-/// Words as one console line that splits into them again.
-pub fn quote(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-}
-
 /// Sends logs to standard error. `RUST_LOG` overrides the filter. Only `main` calls this.
 pub fn install_logging(filter: &str) {
     use bevy::log::tracing_subscriber::{EnvFilter, fmt};
@@ -171,69 +106,4 @@ pub fn exit_code(result: Result<(), String>) -> ExitCode {
         if why.starts_with("error") || why.starts_with("warning") { "" } else { "error: " };
     _ = writeln!(io::stderr(), "{prefix}{}", printable(&why));
     ExitCode::FAILURE
-}
-
-/// The lines of a console that are not blank. An overlong one is cut just past the limit, for
-/// [`parse`] to refuse.
-pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = String> {
-    let next = move || {
-        let mut line = Vec::new();
-        input
-            .by_ref()
-            .take(LONGEST_LINE as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|&read| read > 0)?;
-        if line.len() > LONGEST_LINE && line.last() != Some(&b'\n') {
-            input.skip_until(b'\n').ok()?;
-        }
-        let line = String::from_utf8_lossy(&line);
-        Some(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
-    };
-    std::iter::from_fn(next).filter(|line| !line.trim().is_empty())
-}
-
-/// Parses a line as one of a `multicall` parser's commands. An error is one line of words.
-pub fn parse<C: Parser>(line: &str) -> Result<C, String> {
-    if line.len() > LONGEST_LINE {
-        return Err(format!("the line is longer than {LONGEST_LINE} bytes"));
-    }
-    let words = shlex::split(line).ok_or("a quote is not closed")?;
-    let name = words.first().ok_or("the line holds no command")?;
-    let mut parser = C::command();
-    let Some(command) = parser.find_subcommand_mut(name) else {
-        let names: Vec<_> = parser.get_subcommands().map(|command| command.get_name()).collect();
-        let advice = super::content::nearest(name, names)
-            .map_or("try help".into(), |near| format!("did you mean {near}?"));
-        return Err(format!("there is no command {name:?}; {advice}"));
-    };
-    let usage = usage(command);
-    C::try_parse_from(&words).map_err(|error| {
-        let text = error.to_string();
-        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        format!("{} (usage: {usage})", cause.split_whitespace().collect::<Vec<_>>().join(" "))
-    })
-}
-
-/// Every command, with its arguments and its purpose.
-pub fn help<C: Parser>() -> Answer {
-    let parser = C::command();
-    let row = |command: &clap::Command| {
-        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-        format!("{:<26} {about}", usage(command))
-    };
-    let rows: Vec<_> = parser.get_subcommands().map(row).collect();
-    Answer::new(rows.join("\n"), json!({ "commands": rows }))
-}
-
-fn usage(command: &clap::Command) -> String {
-    let arguments = command.get_positionals().map(|arg| arg.get_id().as_str().to_uppercase());
-    [command.get_name().to_owned()].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")
-}
-
-/// Parses one coordinate of a point on the map.
-pub fn coordinate(text: &str) -> Result<f32, String> {
-    let extent = super::world::EXTENT;
-    let metres = text.parse().ok().filter(|metres: &f32| metres.abs() <= extent);
-    metres.ok_or_else(|| format!("expected metres from -{extent} to {extent}"))
 }

@@ -2,6 +2,7 @@
 
 mod address;
 pub mod pin;
+pub mod quic;
 pub mod snapshot;
 pub mod transport;
 

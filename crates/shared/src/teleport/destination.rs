@@ -36,7 +36,7 @@ pub struct Destination {
 }
 
 /// A family of stations that share their destinations.
-#[derive(Asset, TypePath, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
     /// What players call it.
     pub name: String,

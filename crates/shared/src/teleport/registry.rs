@@ -10,11 +10,10 @@ use bevy::{
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
 
-use super::{Atlas, Destination, DestinationId, IconId, Network, NetworkId, Station, StationId};
+use super::{Atlas, Destination, DestinationId, IconId, NetworkId, Station, StationId};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<Destination>()
-        .init_asset::<Network>()
         .init_resource::<Registry>()
         .add_systems(PreUpdate, finish_loads);
 }
@@ -24,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Registry {
     atlas: Arc<Atlas>,
     destinations: BTreeMap<DestinationId, Handle<Destination>>,
-    networks: BTreeMap<NetworkId, Handle<Network>>,
+
     by_network: BTreeMap<NetworkId, Vec<DestinationId>>,
     stations: BTreeMap<StationId, usize>,
 }
@@ -48,8 +47,8 @@ impl Registry {
 
         let stations = atlas.stations.iter().map(|station| station.id.clone());
         let registry = Self {
-            destinations: add_assets(world, &atlas.destinations),
-            networks: add_assets(world, &atlas.networks),
+            destinations: add_assets(world, &atlas),
+
             stations: stations.zip(0..).collect(),
             by_network,
             atlas,
@@ -97,11 +96,6 @@ impl Registry {
         self.destinations.get(id)
     }
 
-    /// The network's handle in `Assets<Network>`.
-    pub fn network_handle(&self, id: &NetworkId) -> Option<&Handle<Network>> {
-        self.networks.get(id)
-    }
-
     /// The network's emblem; an id of no picture if there is no such network.
     #[doc(hidden)]
     pub fn emblem(&self, id: &NetworkId) -> IconId {
@@ -142,12 +136,9 @@ pub(super) fn await_loads(loads: Query<&Loading>) {
     }
 }
 
-fn add_assets<K: Ord + Clone, A: Asset + Clone>(
-    world: &mut World,
-    values: &BTreeMap<K, A>,
-) -> BTreeMap<K, Handle<A>> {
-    let mut assets = world.resource_mut::<Assets<A>>();
-    values.iter().map(|(id, value)| (id.clone(), assets.add(value.clone()))).collect()
+fn add_assets(world: &mut World, atlas: &Atlas) -> BTreeMap<DestinationId, Handle<Destination>> {
+    let mut assets = world.resource_mut::<Assets<Destination>>();
+    atlas.destinations.iter().map(|(id, place)| (id.clone(), assets.add(place.clone()))).collect()
 }
 
 fn sync_stations(world: &mut World, stations: &[Station]) {

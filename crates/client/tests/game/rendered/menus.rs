@@ -35,7 +35,7 @@ fn shows(theatre: &mut Theatre, words: &str) -> bool {
 }
 
 #[test]
-fn station_the_menu_closes_when_the_player_is_moved_walks_away_or_dies() {
+fn the_station_menu_closes_when_the_player_is_moved_walks_away_or_dies() {
     let endings: [fn(&mut Game, Player); 3] = [
         |game, _| _ = game.op("place ada 0 0"),
         |game, ada| game.say(ada, "walk 18 12"),

@@ -7,7 +7,7 @@ use farstep_client::teleport::Presence;
 use farstep_server::game::store::Record;
 use farstep_shared::{
     game::{
-        character::Body,
+        character::{Body, Identity},
         net::{Afflictions, GiveOrder},
         sheet::Sheet,
         world::Ground,
@@ -23,6 +23,11 @@ use farstep_shared::{
 pub const NAMES: [&str; 3] = ["ada", "bob", "cy"];
 /// Each client, and the character that it plays.
 pub const DEVICES: [(&str, usize); 4] = [("ada", 0), ("bob", 1), ("cy", 2), ("ada's spare", 0)];
+
+pub fn index_of(identity: &Identity) -> Option<usize> {
+    let Identity::Player(name) = identity else { return None };
+    NAMES.iter().position(|known| *known == name.as_str())
+}
 
 pub type EachCharacter<T> = [T; NAMES.len()];
 pub type EachDevice<T> = [T; DEVICES.len()];

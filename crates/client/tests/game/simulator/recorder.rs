@@ -1,28 +1,28 @@
-//! Taps the server and the clients, and makes a [`Moment`] of each step.
+//! Makes a [`Moment`] of each step.
 
 use std::{collections::VecDeque, mem::take, time::Duration};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_client::{
     game::{session::Screen, streaming::Cells},
     teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
 };
-use farstep_server::teleport::{Owner, PlanTeleport, TeleportSystems, Traveller, Travellers};
+use farstep_server::teleport::Owner;
 use farstep_shared::{
     game::{
-        character::{Body, Health, Identity},
-        net::{Afflictions, Dispatch, GiveOrder},
+        character::{Body, Identity},
+        net::Dispatch,
         sheet::Sheet,
         world::Ground,
     },
-    teleport::{
-        protocol::{Report, Signal},
-        *,
-    },
+    teleport::{protocol::Report, *},
 };
 
-use super::moment::*;
+use super::{
+    moment::*,
+    tap::{Log, read_characters, tap_server},
+};
 use crate::harness::{Game, Player, STEP};
 
 /// The longest that an operator's command waits behind others for the store or a reload.
@@ -160,11 +160,6 @@ impl Device {
     }
 }
 
-fn index_of(identity: &Identity) -> Option<usize> {
-    let Identity::Player(name) = identity else { return None };
-    NAMES.iter().position(|known| *known == name.as_str())
-}
-
 #[derive(Resource, Default)]
 struct Mail {
     reports: Vec<Report>,
@@ -205,102 +200,4 @@ fn read_view(
         figures.iter().filter_map(figure).collect(),
         points.iter().filter(|point| point.attempt().is_some()).count(),
     )
-}
-
-#[derive(Resource)]
-struct Log {
-    boot: u32,
-    entries: Vec<Entry>,
-}
-
-#[derive(SystemParam)]
-struct Tap<'w, 's> {
-    log: ResMut<'w, Log>,
-    characters: Query<
-        'w,
-        's,
-        (
-            (&'static Identity, &'static Traveller, &'static Transform, &'static Health),
-            (&'static Afflictions, &'static Sheet, &'static Cooldowns),
-            (Option<&'static Owner>, Option<&'static Journey>),
-        ),
-    >,
-}
-
-impl Tap<'_, '_> {
-    fn read(&self, entity: Entity) -> Option<(usize, Character)> {
-        let ((identity, traveller, at, health), (&afflictions, sheet, cooldowns), (owner, journey)) =
-            self.characters.get(entity).ok()?;
-        let id = |entity| Id { boot: self.log.boot, entity };
-        let character = Character {
-            life: id(entity),
-            owner: owner.and_then(|owner| owner.0.entity()).map(id),
-            stance: at.into(),
-            jumps: traveller.jumps(),
-            health: health.current,
-            afflictions,
-            sheet: sheet.clone(),
-            cooldown: cooldowns.remaining(&RouteId::HOME),
-            journey: journey.cloned(),
-        };
-        Some((index_of(identity)?, character))
-    }
-
-    fn write(&mut self, entity: Option<Entity>, fact: Fact) {
-        if let Some((who, state)) = entity.and_then(|entity| self.read(entity)) {
-            self.log.entries.push(Entry { who, fact, state });
-        }
-    }
-}
-
-fn tap_server(server: &mut App, boot: u32) {
-    fn tap<E: EntityEvent>(server: &mut App, fact: fn(&E) -> Fact) {
-        server.add_observer(move |event: On<E>, mut tap: Tap| {
-            tap.write(Some(event.event_target()), fact(&event))
-        });
-    }
-    tap(server, |event: &PlanTeleport| Fact::Asked(event.request.clone()));
-    tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
-    tap(server, |event: &TeleportRefused| {
-        Fact::Refused(event.route.clone(), event.refusal.clone())
-    });
-    tap(server, |event: &TeleportCancelled| Fact::Cancelled(event.route.clone(), event.reason));
-    tap(server, |event: &Teleported| Fact::Moved(event.route.clone(), event.landing));
-    server
-        .insert_resource(Log { boot, entries: Vec::new() })
-        .add_observer(|add: On<Add, Traveller>, mut tap: Tap| {
-            tap.write(Some(add.entity), Fact::Entered)
-        })
-        .add_observer(|gone: On<Despawn, Traveller>, mut tap: Tap| {
-            tap.write(Some(gone.entity), Fact::Left)
-        })
-        .add_systems(
-            FixedUpdate,
-            tap_messages.after(TeleportSystems::Interrupt).before(TeleportSystems::Orders),
-        );
-}
-
-fn tap_messages(
-    mut tap: Tap,
-    travellers: Res<Travellers>,
-    mut orders: MessageReader<FromClient<GiveOrder>>,
-    mut signals: MessageReader<FromClient<Signal>>,
-) {
-    for order in orders.read() {
-        tap.write(travellers.of(order.client_id), Fact::Ordered(order.message.clone()));
-    }
-    for signal in signals.read() {
-        tap.write(travellers.of(signal.client_id), Fact::Signalled(signal.message.clone()));
-    }
-}
-
-fn read_characters(
-    tap: Tap,
-    travellers: Query<Entity, With<Traveller>>,
-) -> EachCharacter<Option<Character>> {
-    let mut characters = EachCharacter::default();
-    for (who, character) in travellers.iter().filter_map(|entity| tap.read(entity)) {
-        characters[who] = Some(character);
-    }
-    characters
 }

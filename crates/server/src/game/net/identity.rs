@@ -3,7 +3,7 @@
 use std::{fmt::Display, fs, io, path::Path};
 
 use farstep_shared::game::{
-    net::{pin::fingerprint, transport},
+    net::{pin::fingerprint, quic},
     secret::{self, Digest},
 };
 use wtransport::tls::rustls::{
@@ -40,7 +40,7 @@ impl Identity {
         let fingerprint =
             chain.first().and_then(fingerprint).ok_or("tls.certificate holds no certificate")?;
 
-        let mut tls = rustls::ServerConfig::builder_with_provider(transport::crypto())
+        let mut tls = rustls::ServerConfig::builder_with_provider(quic::crypto())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
             .map_err(|why| format!("cannot use the TLS certificate and key: {why}"))?;

@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     console::{Answer, Printer},
-    net::transport,
+    net::{quic, transport},
     secret::Digest,
 };
 use serde_json::json;
@@ -49,7 +49,7 @@ impl Listener {
         }
         let config = ServerConfig::builder()
             .with_bind_socket(socket)
-            .with_custom_tls_and_transport(identity.tls, transport::quic())
+            .with_custom_tls_and_transport(identity.tls, quic::config())
             .build();
         Ok(Self { config, address, fingerprint: identity.fingerprint })
     }

@@ -16,7 +16,7 @@ use wtransport::{
     },
 };
 
-use super::transport;
+use super::quic;
 use crate::game::secret::Digest;
 
 /// The digest of a certificate's public key. It survives a renewal that keeps the key.
@@ -38,12 +38,12 @@ impl Pin {
         Arc::new(Self {
             accepted,
             presented: OnceLock::new(),
-            algorithms: transport::crypto().signature_verification_algorithms,
+            algorithms: quic::crypto().signature_verification_algorithms,
         })
     }
 
     pub fn client_config(self: &Arc<Self>, server: SocketAddr) -> Result<ClientConfig, String> {
-        let mut tls = rustls::ClientConfig::builder_with_provider(transport::crypto())
+        let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .map_err(|why| why.to_string())?
             .dangerous()
@@ -56,7 +56,7 @@ impl Pin {
             _ => Ipv6Addr::UNSPECIFIED.into(),
         };
         let builder = ClientConfig::builder().with_bind_address(SocketAddr::new(local, 0));
-        Ok(builder.with_custom_tls_and_transport(tls, transport::quic()).build())
+        Ok(builder.with_custom_tls_and_transport(tls, quic::config()).build())
     }
 
     /// The key that the server showed, whether or not it was accepted.

@@ -3,10 +3,7 @@
 //! It answers to the same [`HangUp`] and [`LinkClosed`] as the in-process link, so nothing above
 //! it knows which one a connection uses.
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use aeronet_io::{
     IoSystems, Session, SessionEndpoint,
@@ -17,17 +14,12 @@ use aeronet_transport::{
     lane::{LaneIndex, LaneKind},
     send::flush_on,
 };
-use aeronet_webtransport::{WebTransportRuntime, session::WebTransportIo};
+use aeronet_webtransport::session::WebTransportIo;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bytes::Bytes;
-use tokio::runtime::{self, Runtime};
-use wtransport::{
-    config::QuicTransportConfig,
-    tls::rustls::crypto::{CryptoProvider, ring},
-};
 
-use super::SILENCE_LIMIT;
+use super::quic;
 use crate::{
     game::content::MOST_ICON_BYTES,
     teleport::link::{HangUp, LinkClosed},
@@ -50,42 +42,9 @@ pub const STRANGER_MEMORY: usize = 512 << 10;
 /// How long the transport's threads are given to say goodbye before the process ends.
 pub const FAREWELL_TIME: Duration = Duration::from_millis(150);
 
-#[expect(
-    deprecated,
-    reason = "wtransport builds QUIC on ring, so the other provider would add a second library"
-)]
-pub fn crypto() -> Arc<CryptoProvider> {
-    ring::default_provider().into()
-}
-
-/// QUIC as both ends run it. The game uses datagrams alone, so streams get just enough room for
-/// WebTransport's own handshake.
-pub fn quic() -> QuicTransportConfig {
-    let mut quic = QuicTransportConfig::default();
-    quic.max_idle_timeout(SILENCE_LIMIT.try_into().ok())
-        .keep_alive_interval(Some(SILENCE_LIMIT / 4))
-        .max_concurrent_bidi_streams(2_u32.into())
-        .max_concurrent_uni_streams(6_u32.into())
-        .stream_receive_window(16_384_u32.into());
-    quic
-}
-
-/// The one thread that runs every connection.
-///
-/// With more, QUIC can send half of a frame that wtransport is still writing. wtransport 0.6 forgets
-/// a half-read frame, so that handshake then fails or stalls.
-pub fn network_thread() -> WebTransportRuntime {
-    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-        let mut builder = runtime::Builder::new_multi_thread();
-        let built = builder.worker_threads(1).thread_name("network").enable_all().build();
-        built.expect("a process that has just started can start a thread")
-    });
-    RUNTIME.handle().clone().into()
-}
-
 /// Add it before aeronet's WebTransport plugins, which would otherwise start threads of their own.
 pub fn plugin(app: &mut App) {
-    app.insert_resource(network_thread())
+    app.insert_resource(quic::network_thread())
         .add_plugins(AeronetTransportPlugin)
         // Aeronet's own flush sends a packet every frame, empty or not.
         .configure_sets(PostUpdate, TransportSystems::Flush.run_if(|| false))

@@ -1,0 +1,55 @@
+use super::*;
+
+#[test]
+fn two_hundred_teleports_cancels_and_logouts_leave_the_first_counts() {
+    let mut game =
+        Game::with(&["spell.flight=150ms", "transition.fade_out=50ms", "transition.fade_in=50ms"]);
+    let ada = rich(&mut game, "ada", TIDEWATCH);
+    let round = |game: &mut Game| {
+        game.begin(ada, "cast elderwood");
+        game.op("cancel ada");
+        game.step();
+        game.begin(ada, "cast elderwood");
+        game.log_out(ada);
+        game.advance(5 * STEP);
+        game.rejoin(ada);
+        game.op("place ada 700 520");
+        game.expect(ada, "released");
+    };
+    let counts = |game: &mut Game| {
+        game.settle(ada);
+        let (view, server) =
+            (game.view(ada), game.server().query::<()>().iter(game.stage.server.world()).count());
+        let world = game.world(ada);
+        // Monsters wander in and out of sight.
+        let entities = world.query_filtered::<(), Without<Identity>>().iter(world).count();
+        (
+            view["warm_points"].clone(),
+            view["cells_loaded"].clone(),
+            entities,
+            world.resource::<Assets<Destination>>().len(),
+            server,
+        )
+    };
+    round(&mut game);
+    let first = counts(&mut game);
+
+    (0..200).for_each(|_| round(&mut game));
+
+    assert_eq!(counts(&mut game), first);
+}
+
+#[test]
+fn no_cell_is_rebuilt_as_the_warm_point_hands_over_to_the_player() {
+    let mut game = Game::with(&QUICK);
+    let ada = rich(&mut game, "ada", TIDEWATCH);
+    for route in ROUTES {
+        game.place(ada, TIDEWATCH);
+        route(&mut game, ada);
+        let started = game.world(ada).resource::<Cells>().started;
+
+        game.settle(ada);
+
+        assert_eq!(game.world(ada).resource::<Cells>().started, started);
+    }
+}
