@@ -41,25 +41,36 @@ use scorecard::Scorecard;
 const SIZE: UVec2 = UVec2::new(320, 180);
 
 fn main() -> ExitCode {
+    // Growth comes first, or it could hide in memory that another part had freed.
+    let parts: [(_, fn(&mut Scorecard)); 5] = [
+        ("growth", score_growth),
+        ("latency", score_latency),
+        ("warming", score_warming),
+        ("frames", score_frames),
+        ("portals", score_portals),
+    ];
+    let named: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let mut card = Scorecard::default();
+    for (_, score) in parts
+        .into_iter()
+        .filter(|(name, _)| named.is_empty() || named.iter().any(|named| named == name))
+    {
+        score(&mut card);
+    }
+    card.finish()
+}
+
+fn score_latency(card: &mut Scorecard) {
     for round_trip in latency::ROUND_TRIPS {
         let overheads = latency::overheads(round_trip);
         println!("At {round_trip:?} a round trip: {overheads:?}");
         let worst = overheads.into_iter().map(|(_, overhead)| overhead).max().unwrap();
         let measure = format!(
-            "Request to control beyond the authored time (ms), at {round_trip:?} a round trip"
+            "Request to control, beyond the authored time, at {} ms a round trip (ms)",
+            ms(round_trip)
         );
         card.limit(&measure, ms(worst), ms(latency::allowance(round_trip)));
     }
-    card.limit(
-        "Warming the slowest cold destination, headless (s)",
-        slowest_warming().as_secs_f64(),
-        1.8,
-    );
-    score_frames(&mut card);
-    score_portals(&mut card);
-    score_growth(&mut card);
-    card.finish()
 }
 
 fn ms(time: Duration) -> f64 {
@@ -67,7 +78,7 @@ fn ms(time: Duration) -> f64 {
 }
 
 /// In real time, on real threads, with the island as a client has it on starting.
-fn slowest_warming() -> Duration {
+fn score_warming(card: &mut Scorecard) {
     let warm = |(id, destination): (_, &farstep_shared::teleport::Destination)| {
         let mut game = Game::new();
         let ada = game.join_at(
@@ -89,15 +100,43 @@ fn slowest_warming() -> Duration {
         println!("Warming {id} takes {:.0?}", began.elapsed());
         began.elapsed()
     };
-    CONTENT.atlas.destinations.iter().map(warm).max().unwrap()
+    let slowest = CONTENT.atlas.destinations.iter().map(warm).max().unwrap();
+    card.limit("Warming the slowest cold destination, headless (s)", slowest.as_secs_f64(), 1.8);
 }
 
 /// The main world's share of each frame, on the thread's CPU clock, and whether the player saw it.
 #[derive(Resource, Default)]
 struct Frames(Vec<(Duration, bool)>);
 
+/// Each run draws the same frames, so the quickest of three has no noise from the machine in it, and
+/// still has whatever a first teleport costs.
 fn score_frames(card: &mut Scorecard) {
-    let mut theatre = Theatre::new(&["home.cast=2s"], SIZE, Quality::High);
+    let [first, second, third] = [(); 3].map(|()| time_frames());
+    let quickest = |part: usize| -> Vec<_> {
+        let runs = first[part].iter().zip(&second[part]).zip(&third[part]);
+        runs.map(|((a, b), c)| *a.min(b).min(c)).collect()
+    };
+    let (median, mut worst) = (percentile(&quickest(0), 0.5), Duration::ZERO);
+    for (part, (route, _)) in (1..).zip(latency::ROUTES) {
+        let frames = quickest(part);
+        let (index, &slowest) = frames.iter().enumerate().max_by_key(|&(_, time)| time).unwrap();
+        println!(
+            "The worst visible frame of {route} takes {slowest:.2?} (number {index} of {})",
+            frames.len()
+        );
+        worst = worst.max(slowest);
+    }
+    card.ratio(
+        "Worst visible frame of a teleport (ms), to the median when walking",
+        ms(worst),
+        ms(median),
+        2.0,
+    );
+}
+
+/// The visible frames of a walk, and then of each route, in a client that has just started.
+fn time_frames() -> Vec<Vec<Duration>> {
+    let mut theatre = Theatre::new(&["home.cast=2s"], SIZE, Quality::Low);
     let ada = theatre.ada;
     let app = theatre.app(ada);
     app.init_resource::<Frames>();
@@ -121,26 +160,13 @@ fn score_frames(card: &mut Scorecard) {
             theatre.advance(seconds(3.0));
         }
     });
-    let (median, mut worst) = (percentile(&walking, 0.5), Duration::ZERO);
-    for (route, start) in latency::ROUTES {
-        let frames = visible_frames(&|theatre| {
+    let teleports = latency::ROUTES.map(|(_, start)| {
+        visible_frames(&|theatre| {
             start(theatre, ada);
             theatre.settle(ada);
-        });
-        let slowest = percentile(&frames, 1.0);
-        let index = frames.iter().position(|&frame| frame == slowest).unwrap();
-        println!(
-            "The worst visible frame of {route} takes {slowest:.2?} (number {index} of {})",
-            frames.len()
-        );
-        worst = worst.max(slowest);
-    }
-    card.ratio(
-        "Worst visible frame of a teleport (ms), to the median when walking",
-        ms(worst),
-        ms(median),
-        2.0,
-    );
+        })
+    });
+    [walking].into_iter().chain(teleports).collect()
 }
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

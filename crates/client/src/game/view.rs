@@ -12,6 +12,7 @@ mod models;
 mod paint;
 mod pointer;
 mod quality;
+mod rehearsal;
 mod scenery;
 mod screens;
 mod screenshot;
@@ -53,7 +54,13 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
             sky::plugin,
             townsfolk::plugin,
         ))
-        .add_plugins((avatar::plugin, camera::plugin, quality::plugin, warmth::plugin))
+        .add_plugins((
+            avatar::plugin,
+            camera::plugin,
+            quality::plugin,
+            warmth::plugin,
+            rehearsal::plugin,
+        ))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
         .add_plugins((accessibility::plugin, preferences::plugin));
 }

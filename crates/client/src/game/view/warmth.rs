@@ -7,13 +7,10 @@ use bevy::{
 };
 use farstep_shared::{game::world::CellId, teleport::WarmPoint};
 
-use super::{avatar::Effects, scenery::Uploaded};
+use super::scenery::Uploaded;
 use crate::{
-    game::{
-        session::{Curtain, Screen},
-        streaming::{Cells, WARM_RADIUS},
-    },
-    teleport::{LocalTraveller, PortalPlugin, TeleportClientSystems},
+    game::streaming::{Cells, WARM_RADIUS},
+    teleport::TeleportClientSystems,
 };
 
 /// The renderer runs a frame behind, so what it is given is on the GPU after this many.
@@ -23,8 +20,7 @@ const QUIET_FRAMES: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<QuietFrames>()
-        .add_systems(Update, (rehearse, hold_points).chain().in_set(TeleportClientSystems::Warm))
-        .add_systems(Update, end_rehearsal.in_set(TeleportClientSystems::Draw));
+        .add_systems(Update, hold_points.in_set(TeleportClientSystems::Warm));
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         renderer.add_systems(ExtractSchedule, watch_pipelines);
     }
@@ -32,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Frames since a pipeline was last waiting.
 #[derive(Resource, Default)]
-struct QuietFrames(u32);
+pub(super) struct QuietFrames(pub u32);
 
 fn watch_pipelines(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
     let mut quiet = main.resource_mut::<QuietFrames>();
@@ -40,7 +36,7 @@ fn watch_pipelines(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
         if pipelines.waiting_pipelines().next().is_some() { 0 } else { quiet.0.saturating_add(1) };
 }
 
-fn hold_points(
+pub(super) fn hold_points(
     frame: Res<FrameCount>,
     quiet: Res<QuietFrames>,
     cells: Res<Cells>,
@@ -57,39 +53,5 @@ fn hold_points(
         {
             point.hold();
         }
-    }
-}
-
-#[derive(Component)]
-struct Rehearsal;
-
-/// Plays every effect behind the curtain, so that the first teleport has nothing to compile.
-fn rehearse(
-    mut commands: Commands,
-    camera: Single<Entity, With<Camera3d>>,
-    players: Query<(), Added<LocalTraveller>>,
-    effects: Res<Effects>,
-    mut quiet: ResMut<QuietFrames>,
-) {
-    if !players.is_empty() {
-        quiet.0 = 0;
-        let stage = (Transform::from_xyz(0.0, -1.0, -6.0), Visibility::default(), ChildOf(*camera));
-        commands.spawn((
-            Rehearsal,
-            stage,
-            DespawnOnExit(Screen::Entering),
-            children![PortalPlugin::rehearsal(), effects.sparkles()],
-        ));
-    }
-}
-
-/// It ends in the frame in which the curtain starts to rise.
-fn end_rehearsal(
-    mut commands: Commands,
-    curtain: Single<&Curtain>,
-    rehearsal: Single<Entity, With<Rehearsal>>,
-) {
-    if curtain.opacity < 1.0 {
-        commands.entity(*rehearsal).despawn();
     }
 }

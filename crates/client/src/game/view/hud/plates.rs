@@ -157,13 +157,23 @@ fn count_hits(
         {
             let colour =
                 if is_player { Color::srgb(1.0, 0.35, 0.3) } else { Color::srgb(1.0, 0.92, 0.5) };
-            commands.spawn((
-                tag(entity),
-                Hit::default(),
-                children![(style.bold(format!("-{damage}"), 22.0, colour), theme::shadow())],
-            ));
+            commands.spawn(hit(entity, damage, colour, &style));
         }
     }
+}
+
+/// A number that rises from its owner's head for a moment.
+pub(in crate::game::view) fn hit(
+    owner: Entity,
+    damage: u16,
+    colour: Color,
+    style: &Style,
+) -> impl Bundle + use<> {
+    (
+        tag(owner),
+        Hit::default(),
+        children![(style.bold(format!("-{damage}"), 22.0, colour), theme::shadow())],
+    )
 }
 
 fn position(
