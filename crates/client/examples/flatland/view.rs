@@ -22,6 +22,7 @@ pub fn plugin(app: &mut App) {
     let wording = TeleportWording {
         home: "Recall".into(),
         casting: |percent| format!("Recalling {percent}%"),
+        cast_bar: |route, _| if *route == BLINK { "Blink" } else { "Recall" }.into(),
         teleport: "Touch".into(),
         confirm: |name| format!("Step through to the {name}?"),
         ..default()
@@ -129,13 +130,14 @@ fn spawn_hud(mut commands: Commands) {
         row_gap: px(8),
         ..default()
     };
-    let ink = TextColor(EMERALD_950.into());
+    let ink = BackgroundColor(EMERALD_950.into());
     commands.spawn((
         column,
         children![
             (Text::new("WASD: walk   1: spell to the orchard   Space: blink"), ink),
             (Mana, Text::default(), ink),
-            (News, Text::default(), ink, Node { flex_grow: 1.0, ..default() }),
+            (News, Text::default(), ink),
+            Node { flex_grow: 1.0, ..default() },
             StationPrompt::default(),
             CastBar,
             HomeButton,

@@ -53,7 +53,9 @@ fn read_snapshots(
         }
         for (identity, sighting) in &changes.entered {
             let entity = commands.spawn(identity.clone()).id();
-            sight.things.insert(sighting.mark, (entity, SnapshotNumber::default()));
+            if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
+                commands.entity(twin).despawn();
+            }
         }
         for sighting in changes.entered.iter().map(|(_, sighting)| sighting).chain(&changes.changed)
         {

@@ -24,7 +24,7 @@ use crate::{
 };
 pub(super) use dialogue::Dialogue;
 pub(super) use panels::Panel;
-pub(super) use plates::{Plate, hit};
+pub(super) use plates::{Hit, Plate, hit};
 pub(super) use tooltip::Tooltip;
 
 const MARGIN: f32 = 14.0;

@@ -54,7 +54,7 @@ fn rehearse(
 fn end_rehearsal(
     mut commands: Commands,
     curtain: Single<&Curtain>,
-    parts: Query<Entity, With<Rehearsal>>,
+    parts: Query<Entity, Or<(With<Rehearsal>, With<hud::Hit>)>>,
 ) {
     for part in parts.iter().filter(|_| curtain.opacity < 1.0) {
         commands.entity(part).despawn();

@@ -54,7 +54,7 @@ struct Parts {
 }
 
 #[derive(Component, Default)]
-struct Hit {
+pub(in crate::game::view) struct Hit {
     age: f32,
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use farstep_shared::{
     game::{sheet::Sheet, skills::MAGIC},
-    teleport::{Cancellation, Journey, MoveTrigger, Phase, Route, TeleportRequest},
+    teleport::{Cancellation, Journey, Phase, Route, TeleportRequest},
 };
 
 use super::{Rule, Verdict};
@@ -115,13 +115,7 @@ impl Rule for Checker {
                     character.in_phase(Phase::Departing).is_some(),
                     "{name}'s flight has vanished"
                 );
-                let waits =
-                    if route.trigger == MoveTrigger::Clock { "the clock" } else { "its limit" };
-                require!(
-                    now - *paid_at < longest_flight(route),
-                    "{name}'s {} is late by {waits}",
-                    route.id
-                );
+                require!(now - *paid_at < longest_flight(route), "{name}'s {} is late", route.id);
             }
         }
         for (who, before, now) in
