@@ -4,6 +4,8 @@
 #[path = "../tests/game"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod rig {
+    pub mod client;
+    #[path = "../../../server/tests/server/harness/mod.rs"]
     pub mod harness;
     pub mod latency;
     pub mod theatre;
@@ -26,7 +28,7 @@ use bevy::{
 use bevy_hanabi::EffectAsset;
 use cpu_time::ThreadTime;
 use farstep_client::{
-    game::{preferences::Quality, streaming::CellJobs},
+    game::{play::streaming::CellJobs, preferences::Quality},
     teleport::{Presence, Transition},
 };
 use farstep_server::game::bots::percentile;
@@ -35,6 +37,7 @@ use farstep_shared::{
     teleport::{Phase, RouteId, Teleporting, WarmPoint},
 };
 use rig::{harness::*, latency, theatre::Theatre};
+
 use scorecard::Scorecard;
 
 /// Small, because the main thread's work does not grow with it, and a software renderer's does.

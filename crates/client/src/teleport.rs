@@ -7,12 +7,15 @@
 
 mod cast_bar;
 mod cover;
+mod cutting;
 mod home_button;
 mod home_orb;
 mod icons;
 mod input_lock;
 mod portal;
 mod presence;
+mod presenting;
+mod sets;
 mod station_menu;
 mod status;
 mod style;
@@ -30,14 +33,19 @@ pub use home_orb::{HomeOrb, HomeOrbPlugin};
 pub use icons::Icons;
 pub use input_lock::{InputLock, InputLocks};
 pub use portal::{GroundProbe, PortalPlugin};
-pub use presence::{Departed, Presence, Stage};
+/// The former name of [`PresenceAnimation`].
+// Not a type alias, through which `use Stage::*` would stop working.
+#[deprecated = "renamed to `PresenceAnimation`"]
+pub use presence::PresenceAnimation as Stage;
+pub use presence::{Departed, LocalTraveller, Presence, PresenceAnimation};
+pub use sets::TeleportClientSystems;
 pub use station_menu::{
     OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
 };
-pub use status::{LocalTraveller, StopCast, TeleportAbandoned, TeleportStatus};
+pub use status::{DryRun, DryRunAnswered, StopCast, TeleportAbandoned, TeleportStatus};
 pub use style::TeleportStyle;
-pub use transition::{Covered, Released, Revealed, Transition};
-pub use wording::TeleportWording;
+pub use transition::{CoverHold, Covered, Released, Revealed, Transition};
+pub use wording::{Phrase, Phrasebook, TeleportWording, Words};
 
 /// Every client plugin. Add it after `DefaultPlugins` and
 /// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and disable any part of the view
@@ -65,24 +73,13 @@ impl Plugin for TransitionPlugin {
     fn build(&self, app: &mut App) {
         use TeleportClientSystems::*;
         app.configure_sets(Update, (Receive, Warm, Advance, Input, Present, Draw).chain())
-            .add_plugins((status::plugin, warming::plugin, transition::plugin, presence::plugin));
+            .register_type::<(LocalTraveller, Presence, Departed, InputLock)>()
+            .add_plugins((
+                wording::plugin,
+                status::plugin,
+                warming::plugin,
+                cutting::plugin,
+                presenting::plugin,
+            ));
     }
-}
-
-/// The order of one frame, in `Update`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TeleportClientSystems {
-    /// The server's reports are read, and warm points set out.
-    Receive,
-    /// For the host game: hold each [`WarmPoint`](farstep_shared::teleport::WarmPoint) that is
-    /// not ready.
-    Warm,
-    /// The cover moves, and the cut and the reveal happen.
-    Advance,
-    /// A request made here shows in this very frame.
-    Input,
-    /// [`Presence`] is brought up to date.
-    Present,
-    /// Widgets and portals follow.
-    Draw,
 }

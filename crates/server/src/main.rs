@@ -1,5 +1,5 @@
 //! Farstep's dedicated server.
 
 fn main() -> std::process::ExitCode {
-    farstep_server::game::cli::main()
+    farstep_server::game::ops::cli::main()
 }

@@ -4,33 +4,41 @@ pub mod catalogue;
 pub mod character;
 pub mod console;
 pub mod content;
+pub mod data_folder;
 pub mod duration;
 pub mod name;
 pub mod net;
-pub mod orders;
+pub mod protocol;
+pub mod reach;
 pub mod secret;
 pub mod sheet;
 pub mod skills;
+mod step;
+pub mod stop;
+pub mod text;
 pub mod world;
 
-use std::time::Duration;
-
-use bevy::prelude::*;
+use bevy::{app::PluginGroupBuilder, prelude::*, state::app::StatesPlugin};
 use bevy_replicon::prelude::*;
 
 use crate::teleport::{TeleportPlugin, link::LinkPlugin};
 
-/// One pass of the server's simulation.
-pub const STEP: Duration = Duration::from_millis(50);
+pub use step::{STEP, STEPS_PER_SNAPSHOT};
 
-/// The server sends a snapshot once in this many steps.
-pub const STEPS_PER_SNAPSHOT: u32 = 2;
+/// Bevy, as far as a program with no window needs it.
+pub fn headless_engine() -> PluginGroupBuilder {
+    PluginGroupBuilder::start::<MinimalPlugins>()
+        .add(TaskPoolPlugin::default())
+        .add(bevy::time::TimePlugin)
+        .add(StatesPlugin)
+        .add(AssetPlugin::default())
+}
 
 /// Replicon as both sides configure it. Each disables the other's half.
-pub fn replicon() -> bevy::app::PluginGroupBuilder {
+pub fn replicon() -> PluginGroupBuilder {
     RepliconPlugins.set(RepliconSharedPlugin { auth_method: AuthMethod::Custom })
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((net::plugin, TeleportPlugin, LinkPlugin, sheet::plugin));
+    app.add_plugins((protocol::plugin, TeleportPlugin, LinkPlugin, sheet::plugin));
 }

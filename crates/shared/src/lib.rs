@@ -4,14 +4,19 @@
 #[cfg(feature = "game")]
 #[doc(hidden)]
 pub mod game;
+mod schedules;
 pub mod teleport;
 
-use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
+pub use schedules::run_single_threaded;
 
-/// Keeps an `App` off the process's shared task pool, and its systems in one order.
-#[doc(hidden)]
-pub fn run_single_threaded(app: &mut App) {
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
+/// What most games use: `use farstep_shared::prelude::*;`.
+pub mod prelude {
+    pub use crate::teleport::{
+        Arrival, Atlas, Cancellation, CheckRequirement, Cooldowns, Destination, DestinationId,
+        Facing, Interruption, Journey, JumpCount, MoveTrigger, Network, NetworkId, NetworkReaches,
+        OrderStamp, Phase, Refusal, Registry, Requirement, Route, RouteId, Routes, SpellId,
+        Station, StationId, TeleportCancelled, TeleportInterrupted, TeleportPlugin,
+        TeleportRefused, TeleportRequest, TeleportStarted, Teleported, Teleporting, Timings,
+        WarmPoint,
+    };
 }

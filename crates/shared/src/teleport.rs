@@ -10,12 +10,16 @@
 //! replicon's plugins; the server and client crates each add their half on top.
 
 mod arrival;
+mod atlas;
 mod cooldown;
 mod destination;
 mod events;
+#[doc(hidden)]
+pub mod hook;
 pub(crate) mod id;
 mod journey;
 pub mod link;
+mod plugin;
 #[doc(hidden)]
 pub mod protocol;
 mod refusal;
@@ -27,33 +31,19 @@ mod station;
 pub mod testing;
 mod warm_point;
 
-use bevy::prelude::*;
-
 pub use arrival::{Arrival, Facing};
+pub use atlas::Atlas;
 pub use cooldown::{Cooldown, Cooldowns, Countdown};
-pub use destination::{Atlas, Destination, DestinationId, IconId, Network, NetworkId};
-pub use events::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported};
+pub use destination::{Destination, DestinationId, IconId, Network, NetworkId};
+pub use events::{
+    TeleportCancelled, TeleportInterrupted, TeleportRefused, TeleportStarted, Teleported,
+};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
-pub use refusal::{Cancellation, Refusal};
+pub use plugin::TeleportPlugin;
+pub use refusal::{Cancellation, Interruption, Refusal};
 pub use registry::Registry;
 pub use request::{JumpCount, OrderStamp, Sequence, SpellId, TeleportRequest};
 pub use requirement::{CheckRequirement, Requirement, RequirementKey, RequirementKind};
 pub use route::{MoveTrigger, Route, RouteId, Routes, TICK, Timings};
-pub use station::{Station, StationId};
+pub use station::{NetworkReaches, Station, StationId};
 pub use warm_point::WarmPoint;
-
-/// Registers the teleport protocol, the [`Destination`] asset and the [`Registry`].
-/// Needs `AssetPlugin` and replicon's plugins.
-pub struct TeleportPlugin;
-
-impl Plugin for TeleportPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Routes>().add_plugins((protocol::plugin, registry::plugin));
-
-        let world = app.world_mut();
-        world.register_component::<Journey>();
-        world.register_component::<Cooldowns>();
-        world.register_component::<Station>();
-        world.register_component::<WarmPoint>();
-    }
-}

@@ -2,9 +2,8 @@
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
-use farstep_client::teleport::*;
-use farstep_server::teleport::*;
-use farstep_shared::teleport::*;
+use farstep_client::prelude::*;
+use farstep_server::prelude::*;
 
 use crate::{hero::*, places::*, view::*};
 

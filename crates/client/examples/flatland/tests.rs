@@ -7,7 +7,7 @@ use bevy_replicon::prelude::*;
 use farstep_client::teleport::{Transition, TransitionPlugin};
 use farstep_server::teleport::TeleportControl;
 use farstep_shared::teleport::{
-    testing::{self, STEP, Seat, Stage},
+    testing::{self, Harness, STEP, Seat},
     *,
 };
 
@@ -18,7 +18,7 @@ use crate::{
 };
 
 struct Play {
-    stage: Stage,
+    stage: Harness,
     /// `None` on a listen server.
     seat: Option<Seat>,
 }
@@ -32,9 +32,9 @@ impl Play {
             client.then(|| app.add_plugins((TransitionPlugin, crate::teleports::client)));
             app
         };
-        let mut together = Stage::new(app(true, true));
+        let mut together = Harness::new(app(true, true));
         together.server.world_mut().spawn(hero::new(ClientId::Server));
-        let mut apart = Stage::new(app(true, false));
+        let mut apart = Harness::new(app(true, false));
         let seat = apart.seat(app(false, true));
         apart.weather(seat).delay = 2 * STEP;
         apart.connect(seat);

@@ -1,6 +1,7 @@
 //! `farstep`'s command line.
 
 use std::{
+    error::Error,
     io,
     net::SocketAddr,
     path::PathBuf,
@@ -10,28 +11,30 @@ use std::{
     time::Duration,
 };
 
-use bevy::{app::ScheduleRunnerPlugin, app::TerminalCtrlCHandlerPlugin, prelude::*};
+use bevy::{app::ScheduleRunnerPlugin, prelude::*};
 use clap::Parser;
-use farstep_server::game::{
-    cli::platform_data_folder,
-    settings::{Override, Settings},
-};
+use farstep_server::game::embed::{Override, Settings};
 use farstep_shared::{
     game::{
-        console::{self, Printer},
+        console::{self, Printer, Reader},
         content::Source,
+        data_folder::platform_data_folder,
+        headless_engine,
         name::PlayerName,
         net::{ServerAddress, transport::FAREWELL_TIME},
+        protocol::Tone,
         secret::{Digest, Secret},
+        stop::Stop,
     },
     run_single_threaded,
 };
 
 use super::{
-    Profile,
+    app::logic,
     console::Console,
+    play::log::MessageLog,
     preferences::{Preferences, Quality},
-    session::{self, Connect, Failed, Leave, Screen, Server, Session},
+    session::{self, Connect, Failed, Failure, Leave, Profile, Screen, Server, Session},
     view,
 };
 
@@ -51,7 +54,7 @@ struct Cli {
     #[arg(long, group = "mode", conflicts_with = "headless")]
     title: bool,
     /// Your character [default: the last one chosen on the title screen, or Wanderer]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     name: Option<PlayerName>,
     /// The folder for keys, known servers, preferences and the embedded server's save
     #[arg(long, value_name = "DIR")]
@@ -93,31 +96,33 @@ fn window_size(text: &str) -> Result<UVec2, &'static str> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     console::install_logging("error,farstep=warn,wtransport=off,quinn=off,wgpu_hal=off");
-    let (printer, output) = Printer::stdout(cli.json);
-    let result = play(cli, printer);
-    output.finish();
-    console::exit_code(result)
+    console::exit(play(cli), Reader::Optional)
 }
 
-fn play(cli: Cli, printer: Printer) -> Result<(), String> {
+fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
     let data = cli.data.map_or_else(platform_data_folder, Ok)?;
-    let preferences = Preferences::load(&data)?;
+    let (preferences, set_aside) = Preferences::load(&data);
     let source = Source::from(cli.assets);
-    let content = source.load().map_err(|faults| faults.to_string())?;
+    let content = source.load()?;
+    content.warnings.log();
     let profile = Profile { data, content, source, settings: Settings::load(None, &cli.set)? };
 
     let mut app = App::new();
     app.set_error_handler(bevy::ecs::error::error);
     if cli.headless {
-        app.add_plugins((
-            super::headless_engine(),
-            ScheduleRunnerPlugin::run_loop(HEADLESS_FRAME),
-            TerminalCtrlCHandlerPlugin,
-        ));
+        app.add_plugins((headless_engine(), ScheduleRunnerPlugin::run_loop(HEADLESS_FRAME)));
     } else {
         view::start_engine(&mut app, cli.window)?;
     }
-    super::logic(&mut app, profile, printer);
+    logic(&mut app, profile, Printer::stdout(cli.json));
+    let stop = Stop::default();
+    stop.on_signals()?;
+    app.insert_resource(stop).add_systems(Update, exit_if_asked);
+    if let Some(why) = set_aside {
+        warn!("{why}");
+        let tell = move |mut log: ResMut<MessageLog>| log.add(Tone::Bad, &why);
+        app.add_systems(OnEnter(Screen::Playing), tell.run_if(run_once));
+    }
     app.add_plugins(session::transport_plugin);
 
     let (input, lines) = Console::new(cli.headless);
@@ -151,18 +156,28 @@ fn play(cli: Cli, printer: Printer) -> Result<(), String> {
     let exit = app.run();
     thread::sleep(FAREWELL_TIME);
     match verdict.0.lock().ok().and_then(|mut why| why.take()) {
-        Some(why) => Err(why),
-        None if exit == AppExit::error() => Err("the renderer failed; see the log above".into()),
+        Some(why) => Err(why.into()),
+        None if exit == AppExit::error() => Err(RendererFailed.into()),
         None => Ok(()),
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the renderer failed; see the log above")]
+struct RendererFailed;
+
+fn exit_if_asked(stop: Res<Stop>, mut exit: MessageWriter<AppExit>) {
+    if stop.is_requested() {
+        exit.write(AppExit::Success);
     }
 }
 
 /// Why the program failed, kept where it outlives the `App`.
 #[derive(Resource, Clone, Default)]
-struct Verdict(Arc<Mutex<Option<String>>>);
+struct Verdict(Arc<Mutex<Option<Arc<Failure>>>>);
 
 impl Verdict {
-    fn fail(&self, why: String) {
+    fn fail(&self, why: Arc<Failure>) {
         if let Ok(mut verdict) = self.0.lock() {
             verdict.get_or_insert(why);
         }
@@ -179,7 +194,7 @@ fn log_out(world: &mut World) {
     let stopped =
         world.resource_mut::<Session>().embedded.take().map(|mut embedded| embedded.stop());
     if let Some(Err(why)) = stopped {
-        world.resource::<Verdict>().fail(why);
+        world.resource::<Verdict>().fail(Arc::new(why.into()));
     }
     world.trigger(Leave);
 }

@@ -1,6 +1,7 @@
 //! The client's console: the player's actions and what the player sees, as lines of text.
 
 mod actions;
+mod error;
 mod events;
 mod status;
 
@@ -16,13 +17,14 @@ use std::{
 use bevy::prelude::*;
 use clap::Parser;
 use farstep_shared::game::{
-    console::{self, Answer, Line, Printer},
+    console::{self, Answer, ConsoleLine, Printer},
     sheet::Sheet,
 };
 
 use super::session::{Screen, Session};
 use crate::teleport::{LocalTraveller, TeleportClientSystems, TeleportStatus};
 use actions::Action;
+pub use error::CommandError;
 pub use status::status;
 
 /// Time for the last orders to leave before the connection is closed.
@@ -73,7 +75,7 @@ impl Console {
 
 /// What only a client with a window can answer.
 #[derive(Resource)]
-pub(super) struct Eyes {
+pub(super) struct WindowCommands {
     pub widgets: fn(&mut World) -> Answer,
     /// Calls [`reply`] once the file is written.
     pub screenshot: fn(&mut World, PathBuf),
@@ -95,7 +97,7 @@ fn operate(world: &mut World) {
         };
         match lines.try_recv() {
             Ok(line) => {
-                let command = console::parse(&line);
+                let command = console::parse(&line).map_err(CommandError::from);
                 input.pending = Some(line);
                 if let Some(outcome) =
                     command.and_then(|command| carry_out(world, command)).transpose()
@@ -112,21 +114,21 @@ fn operate(world: &mut World) {
     }
 }
 
-pub(super) fn reply(world: &mut World, outcome: Result<Answer, String>) {
+pub(super) fn reply(world: &mut World, outcome: Result<Answer, CommandError>) {
     if let Some(line) = world.resource_mut::<Console>().pending.take() {
-        world.resource::<Printer>().print(Line::reply(&line, outcome));
+        world.resource::<Printer>().print(ConsoleLine::reply(&line, outcome));
     }
 }
 
 /// `None` if the reply will come later.
-fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, String> {
-    let eyes = || world.get_resource::<Eyes>().ok_or("a headless client has no window");
+fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, CommandError> {
+    let window = || world.get_resource::<WindowCommands>().ok_or(CommandError::NoWindow);
     Ok(Some(match command {
         Command::Help => console::help::<Command>(),
         Command::Status => status(world),
-        Command::Ui => (eyes()?.widgets)(world),
+        Command::Ui => (window()?.widgets)(world),
         Command::Screenshot { file } => {
-            (eyes()?.screenshot)(world, file);
+            (window()?.screenshot)(world, file);
             return Ok(None);
         }
         Command::Quit => {
@@ -136,13 +138,13 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Stri
         Command::Reconnect => {
             let lost = *world.resource::<State<Screen>>() == Screen::Disconnected;
             let attempt = world.resource::<Session>().attempt.clone().filter(|_| lost);
-            world.trigger(attempt.ok_or("no connection has been lost")?);
+            world.trigger(attempt.ok_or(CommandError::NothingLost)?);
             Answer::words("Connecting.")
         }
         Command::Action(action) => {
             let player =
                 world.query_filtered::<Entity, (With<LocalTraveller>, With<Sheet>)>().single(world);
-            actions::act(world, player.map_err(|_| "you are not in the world")?, action)?
+            actions::act(world, player.map_err(|_| CommandError::NotInTheWorld)?, action)?
         }
     }))
 }

@@ -1,12 +1,17 @@
 //! What the client remembers between runs.
 
-use std::{collections::BTreeSet, fs, io, path::Path};
+use std::{
+    collections::BTreeSet,
+    error::Error,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use bevy::prelude::*;
-use farstep_shared::game::{content, name::PlayerName, secret};
+use farstep_shared::game::{name::PlayerName, secret, text::parse_toml};
 use serde::{Deserialize, Serialize};
 
-use super::Profile;
+use super::session::Profile;
 
 const FILE: &str = "preferences.toml";
 
@@ -72,16 +77,26 @@ pub enum Quality {
     High,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("Your preferences could not be read ({cause}), so the defaults are in use. The file is kept as {}.", kept_as.display())]
+pub struct SetAside {
+    kept_as: PathBuf,
+    cause: Box<dyn Error + Send + Sync>,
+}
+
 impl Preferences {
-    pub fn load(data: &Path) -> Result<Self, String> {
+    /// A file that cannot be used is moved aside, and the defaults come with what to tell the player.
+    pub fn load(data: &Path) -> (Self, Option<SetAside>) {
         let path = data.join(FILE);
-        let read = match fs::read(&path) {
-            Ok(bytes) => content::decode(&bytes).map_err(|why| why.to_string()),
-            Err(why) if why.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            Err(why) => Err(why.to_string()),
+        let cause: Box<dyn Error + Send + Sync> = match fs::read(&path).map(|it| parse_toml(&it)) {
+            Ok(Ok(preferences)) => return (preferences, None),
+            Err(why) if why.kind() == io::ErrorKind::NotFound => return (Self::default(), None),
+            Ok(Err(why)) => why.into(),
+            Err(why) => why.into(),
         };
-        read.and_then(|text| toml::from_str(&text).map_err(|why| why.to_string()))
-            .map_err(|why| format!("cannot use {}; mend it or delete it: {why}", path.display()))
+        let mut names = (1..).map(|number| data.join(format!("preferences.damaged-{number}.toml")));
+        let kept = names.find(|name| !name.exists()).filter(|name| fs::rename(&path, name).is_ok());
+        (Self::default(), Some(SetAside { kept_as: kept.unwrap_or(path), cause }))
     }
 
     /// A failure is logged, since it is no reason to stop playing.

@@ -9,6 +9,7 @@ use bevy::{
     mesh::{PrimitiveTopology, VertexAttributeValues},
     prelude::*,
 };
+use farstep_shared::game::world::Rolls;
 
 /// A vertex's alpha carries its glow, as a share of this.
 const BRIGHTEST_GLOW: f32 = 4.0;
@@ -56,12 +57,12 @@ pub struct Sculpt {
     /// The bone that what is added next moves with.
     pub bone: u16,
     frame: Affine3A,
-    rng: fastrand::Rng,
+    rolls: Rolls,
 }
 
 impl Sculpt {
     pub fn new(seed: u64) -> Self {
-        let rng = fastrand::Rng::with_seed(seed);
+        let rolls = Rolls::new(seed);
         Self {
             positions: vec![],
             normals: vec![],
@@ -69,13 +70,13 @@ impl Sculpt {
             bones: vec![],
             bone: 0,
             frame: default(),
-            rng,
+            rolls,
         }
     }
 
     /// A seeded number from 0 to 1.
     pub fn roll(&mut self) -> f32 {
-        self.rng.f32()
+        self.rolls.roll()
     }
 
     /// Adds whatever `parts` adds, moved and turned about the vertical axis.

@@ -1,21 +1,20 @@
 //! From the title screen into the world and out again.
 
-mod intro;
 pub mod keyring;
+mod profile;
 mod remote;
+mod state;
 
-use std::{net::SocketAddr, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_server::game::embedded::Embedded;
+use farstep_server::game::embed::Embedded;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
         console::Printer,
-        name::PlayerName,
-        net::{HEARTBEAT_INTERVAL, Heartbeat, Login, ServerAddress},
-        secret::{Digest, Secret},
+        protocol::{HEARTBEAT_INTERVAL, Heartbeat, Login},
         world::Ground,
     },
     teleport::{
@@ -24,15 +23,15 @@ use farstep_shared::{
     },
 };
 
-use super::Profile;
-pub use intro::Curtain;
-use keyring::{Keyring, Realm};
+use keyring::{KeyScope, Keyring};
+pub use profile::Profile;
 pub use remote::transport_plugin;
+pub use state::{Connect, Connection, Failed, Failure, Leave, Screen, Server, Session};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<Session>()
-        .add_plugins((intro::plugin, remote::plugin))
+        .add_plugins(remote::plugin)
         .add_observer(connect)
         .add_observer(leave)
         .add_observer(lose_connection)
@@ -40,58 +39,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
         .add_systems(OnEnter(Screen::Title), forget_the_content)
         .add_systems(Update, beat.run_if(in_state(ClientState::Connected)));
-}
-
-#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Screen {
-    #[default]
-    Title,
-    /// Connecting, logging in and loading, behind the curtain.
-    Entering,
-    Playing,
-    /// The last view stays up, with the reason and an offer to reconnect.
-    Disconnected,
-}
-
-#[derive(Clone, Debug)]
-pub enum Server {
-    /// Embedded, and listening for others if it has an address.
-    Own(Option<SocketAddr>),
-    Remote(ServerAddress),
-    /// Whoever asked spawns a `Link` with [`Connection`].
-    Linked,
-}
-
-/// Starts a session.
-#[derive(Event, Clone, Debug)]
-pub struct Connect {
-    pub server: Server,
-    pub name: PlayerName,
-    /// The operator's one-time code.
-    pub claim: Option<Secret>,
-    /// A changed server key that the player has confirmed.
-    pub trust: Option<Digest>,
-}
-
-/// Logs out, and returns to the title screen.
-#[derive(Event)]
-pub struct Leave;
-
-/// The session has ended against the player's will, or could not start.
-#[derive(Event, Clone, Debug)]
-pub struct Failed(pub String);
-
-/// The entity that carries the session's messages.
-#[derive(Component)]
-pub struct Connection;
-
-#[derive(Resource, Default)]
-pub struct Session {
-    /// What reconnecting would repeat.
-    pub attempt: Option<Connect>,
-    pub embedded: Option<Embedded>,
-    /// Why the last attempt ended.
-    pub failure: Option<String>,
 }
 
 fn connect(
@@ -114,7 +61,7 @@ fn connect(
                     session.embedded = Some(embedded);
                     commands.spawn((Connection, link));
                 }
-                Err(why) => commands.trigger(Failed(why)),
+                Err(why) => commands.trigger(Failed::new(why)),
             }
         }
         Server::Remote(address) => {
@@ -135,8 +82,8 @@ fn log_in(
 ) {
     let Some(attempt) = &session.attempt else { return };
     let keyring = Keyring::new(&profile.data);
-    let realm = handshake.map_or(Ok(Realm::Local), |handshake| handshake.pin(&keyring));
-    match realm.and_then(|realm| keyring.key(realm, &attempt.name)) {
+    let scope = handshake.map_or(Ok(KeyScope::Local), |handshake| handshake.pin(&keyring));
+    match scope.and_then(|scope| Ok(keyring.key(scope, &attempt.name)?)) {
         Ok(key) => {
             logins.write(Login {
                 protocol: *protocol,
@@ -147,7 +94,7 @@ fn log_in(
                 claim: attempt.claim.clone(),
             });
         }
-        Err(why) => commands.trigger(Failed(why)),
+        Err(why) => commands.trigger(Failed::new(why)),
     }
 }
 
@@ -169,12 +116,12 @@ fn lose_connection(
     let said = closed
         .reason
         .as_ref()
-        .map(|reason| reason.chars().filter(|c| !c.is_control()).take(LONGEST).collect());
+        .map(|reason| reason.chars().filter(|c| !c.is_control()).take(LONGEST).collect())
+        .map(Failure::Dismissed);
     let handshake = handshake.as_deref().filter(|_| *state != ClientState::Connected);
     let why = said.or_else(|| handshake.map(remote::Handshake::failure));
     commands.entity(closed.entity).try_remove::<Connection>();
-    commands
-        .trigger(Failed(why.unwrap_or_else(|| "The connection to the server was lost.".into())));
+    commands.trigger(Failed::new(why.unwrap_or(Failure::Lost)));
 }
 
 fn fail(
@@ -197,7 +144,11 @@ fn leave(
 ) {
     commands.run_system_cached(hang_up);
     screen.set(Screen::Title);
-    session.failure = session.embedded.take().and_then(|mut embedded| embedded.stop().err());
+    session.failure = session
+        .embedded
+        .take()
+        .and_then(|mut embedded| embedded.stop().err())
+        .map(|why| Failed::new(why).0);
 }
 
 fn hang_up(mut commands: Commands, connections: Query<Entity, With<Connection>>) {

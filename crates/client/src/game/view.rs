@@ -5,36 +5,40 @@ mod avatar;
 mod camera;
 mod controls;
 mod engine;
+mod frame;
 mod hud;
-mod landmarks;
+mod keys;
 mod map;
 mod models;
+mod open;
 mod paint;
 mod pointer;
 mod quality;
 mod rehearsal;
-mod scenery;
 mod screens;
 mod screenshot;
-mod sky;
 mod theme;
-mod townsfolk;
-mod warmth;
+mod tooltip;
+mod world;
 
 use bevy::prelude::*;
 
 use super::{
-    console::Eyes,
+    console::WindowCommands,
     preferences::{self, Preferences, Quality},
 };
 use crate::teleport::{TeleportClientPlugins, TeleportClientSystems, TransitionPlugin};
 pub(super) use engine::start_engine;
+use frame::ViewSystems;
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
     app.insert_resource(quality::Requested(quality.or(preferences.quality)))
         .insert_resource(preferences)
-        .insert_resource(Eyes { widgets: accessibility::widgets, screenshot: screenshot::take })
+        .insert_resource(WindowCommands {
+            widgets: accessibility::widgets,
+            screenshot: screenshot::take,
+        })
         .configure_sets(
             Update,
             (
@@ -46,28 +50,8 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
             ),
         )
         .add_plugins((theme::plugin, TeleportClientPlugins.build().disable::<TransitionPlugin>()))
-        .add_plugins((
-            paint::plugin,
-            models::plugin,
-            scenery::plugin,
-            landmarks::plugin,
-            sky::plugin,
-            townsfolk::plugin,
-        ))
-        .add_plugins((
-            avatar::plugin,
-            camera::plugin,
-            quality::plugin,
-            warmth::plugin,
-            rehearsal::plugin,
-        ))
+        .add_plugins((paint::plugin, models::plugin, world::plugin))
+        .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
-        .add_plugins((accessibility::plugin, preferences::plugin));
-}
-
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum ViewSystems {
-    Control,
-    Camera,
-    Draw,
+        .add_plugins((tooltip::plugin, accessibility::plugin, preferences::plugin));
 }

@@ -1,6 +1,9 @@
 use bevy::prelude::*;
 
-use super::{TeleportClientSystems, TeleportStatus, TeleportStyle, TeleportWording, widget};
+use super::{
+    sets::TeleportClientSystems, status::TeleportStatus, style::TeleportStyle, widget,
+    wording::TeleportWording,
+};
 
 /// Fills in every [`CastBar`].
 pub struct CastBarPlugin;
@@ -8,12 +11,15 @@ pub struct CastBarPlugin;
 impl Plugin for CastBarPlugin {
     fn build(&self, app: &mut App) {
         widget::require(app);
-        app.add_observer(build).add_systems(Update, fill.in_set(TeleportClientSystems::Draw));
+        app.register_type::<CastBar>()
+            .add_observer(build)
+            .add_systems(Update, fill.in_set(TeleportClientSystems::Draw));
     }
 }
 
 /// Spawn this where the cast bar belongs in your layout. It is hidden unless the player is casting.
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
 #[require(Node, Pickable::IGNORE)]
 pub struct CastBar;
 
@@ -48,7 +54,7 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
             (Fill, fill, BackgroundGradient::from(sheen), Pickable::IGNORE),
             (
                 Caption,
-                style.bold("", 14.0, style.text),
+                style.bold("", widget::TEXT_SIZES.cast_bar, style.text),
                 TextShadow { offset: Vec2::ONE, ..default() }
             ),
         ],

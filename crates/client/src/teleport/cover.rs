@@ -1,6 +1,8 @@
 use bevy::prelude::*;
 
-use super::{TeleportClientSystems, TeleportStyle, Transition, widget::whole_screen};
+use super::{
+    sets::TeleportClientSystems, style::TeleportStyle, transition::Transition, widget::whole_screen,
+};
 
 /// Draws [`Transition::cover`] over everything, the HUD included.
 pub struct CoverPlugin;

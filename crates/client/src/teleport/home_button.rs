@@ -2,7 +2,8 @@ use bevy::{ecs::system::SystemParam, prelude::*, ui::InteractionDisabled, ui_wid
 use farstep_shared::teleport::{Cooldown, RouteId, Routes, TeleportRequest};
 
 use super::{
-    InputLocks, TeleportClientSystems, TeleportStatus, TeleportStyle, TeleportWording, widget,
+    input_lock::InputLocks, sets::TeleportClientSystems, status::TeleportStatus,
+    style::TeleportStyle, widget, wording::TeleportWording,
 };
 
 /// Fills in every [`HomeButton`].
@@ -11,12 +12,15 @@ pub struct HomeButtonPlugin;
 impl Plugin for HomeButtonPlugin {
     fn build(&self, app: &mut App) {
         widget::require(app);
-        app.add_observer(build).add_systems(Update, refresh.in_set(TeleportClientSystems::Draw));
+        app.register_type::<HomeButton>()
+            .add_observer(build)
+            .add_systems(Update, refresh.in_set(TeleportClientSystems::Draw));
     }
 }
 
 /// Spawn this where the Home button belongs in your layout.
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
 pub struct HomeButton;
 
 /// The one state that the button and the orb both show.
@@ -87,8 +91,15 @@ fn build(
     let tint = BackgroundColor(style.magic.with_alpha(0.16));
     let parts = Parts {
         overlay: commands.spawn((overlay, tint, Pickable::IGNORE, child.clone())).id(),
-        caption: commands.spawn((style.bold(&wording.home, 16.0, style.text), child.clone())).id(),
-        countdown: commands.spawn((style.text("", 12.0, style.text), child)).id(),
+        caption: commands
+            .spawn((
+                style.bold(&wording.home, widget::TEXT_SIZES.home_button, style.text),
+                child.clone(),
+            ))
+            .id(),
+        countdown: commands
+            .spawn((style.text("", widget::TEXT_SIZES.countdown, style.text), child))
+            .id(),
     };
     let layout = Node {
         min_width: px(138),

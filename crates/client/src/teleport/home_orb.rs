@@ -7,9 +7,11 @@ use bevy::{
 };
 
 use super::{
-    TeleportClientSystems, TeleportStyle, TeleportWording,
     home_button::{self, Home},
+    sets::TeleportClientSystems,
+    style::TeleportStyle,
     widget,
+    wording::TeleportWording,
 };
 
 /// Fills in every [`HomeOrb`].
@@ -18,12 +20,15 @@ pub struct HomeOrbPlugin;
 impl Plugin for HomeOrbPlugin {
     fn build(&self, app: &mut App) {
         widget::require(app);
-        app.add_observer(build).add_systems(Update, refill.in_set(TeleportClientSystems::Draw));
+        app.register_type::<HomeOrb>()
+            .add_observer(build)
+            .add_systems(Update, refill.in_set(TeleportClientSystems::Draw));
     }
 }
 
 /// A round home button whose ring refills over the cooldown. Spawn it with a `Node` to place it.
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
 #[require(Node)]
 pub struct HomeOrb;
 

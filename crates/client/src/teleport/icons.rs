@@ -7,7 +7,7 @@ use bevy::{
 };
 use farstep_shared::teleport::{IconId, Registry};
 
-use super::TeleportClientSystems;
+use super::sets::TeleportClientSystems;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Icons>().add_systems(

@@ -2,7 +2,8 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 /// The player may give no orders while any entity has this. Each holder keeps its own, so one
 /// letting go never frees another's, and a lock cannot outlive its entity.
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
 pub struct InputLock;
 
 /// Asks whether anything holds an [`InputLock`].

@@ -9,10 +9,9 @@ use bevy::{
 };
 use bevy_hanabi::{HanabiPlugin, ParticleEffect};
 
+use super::{presence::Presence, sets::TeleportClientSystems, style::TeleportStyle};
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
-
-use super::{Presence, TeleportClientSystems, TeleportStyle};
 
 /// Radians a second. The inner ring turns at [`INNER_RING_RATIO`] times this.
 const RING_SPEED: f32 = 0.12;

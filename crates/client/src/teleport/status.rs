@@ -5,12 +5,17 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Cooldown, Cooldowns, Journey, OrderStamp, Phase, Registry, Route, RouteId, Routes, Sequence,
-    TeleportCancelled, TeleportRefused, TeleportRequest, TeleportStarted,
-    protocol::{AtlasIssued, News, Report, Signal},
+    Cooldown, Cooldowns, Journey, NetworkReaches, OrderStamp, Phase, Refusal, Registry, Route,
+    RouteId, Routes, Sequence, TeleportCancelled, TeleportInterrupted, TeleportRefused,
+    TeleportRequest, TeleportStarted,
+    protocol::{AtlasIssued, CharacterId, News, Report, Signal},
 };
 
-use super::{TeleportClientSystems, Transition};
+use super::{
+    presence::{LocalTraveller, Presence},
+    sets::TeleportClientSystems,
+    transition::Transition,
+};
 
 /// How long past the server's own deadline the client waits for its word.
 const GRACE: Duration = Duration::from_secs(5);
@@ -19,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TeleportStatus>()
         .add_observer(send_request)
         .add_observer(stop_cast)
+        .add_observer(send_dry_run)
         .add_systems(OnExit(ClientState::Connected), forget_connection)
         .add_systems(
             Update,
@@ -28,14 +34,24 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// Marks the character that this client plays. Reports wait until there is one.
-#[derive(Component, Default)]
-#[require(super::Presence)]
-pub struct LocalTraveller;
-
 /// Trigger this to stop the player's cast. It does nothing to a flight that is paid for.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct StopCast;
+
+/// Trigger this to ask how the server would answer a request, for instance to grey out a button.
+/// [`DryRunAnswered`] follows, and nothing is started or paid.
+#[derive(Event, Clone, Debug)]
+pub struct DryRun(pub TeleportRequest);
+
+/// The server's answer to a [`DryRun`].
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct DryRunAnswered {
+    /// What was asked about.
+    pub request: TeleportRequest,
+    /// Why it would be refused; `None` if it would start.
+    pub refusal: Option<Refusal>,
+}
 
 /// The client has stopped waiting for the server, and is giving the view and the input back.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +79,9 @@ pub struct TeleportStatus {
     inbox: VecDeque<Report>,
     sequence: Sequence,
     latest_request: Sequence,
-    unanswered: Option<Unanswered>,
+    /// Oldest first.
+    unanswered: VecDeque<Unanswered>,
+    character: Option<CharacterId>,
     journey: Option<Journey>,
     /// How long the cast had been on screen when the server confirmed it.
     head_start: Duration,
@@ -71,6 +89,7 @@ pub struct TeleportStatus {
 }
 
 struct Unanswered {
+    sequence: Sequence,
     /// The route, if the request looks likely to start it.
     expected: Option<Route>,
     waited: Duration,
@@ -89,7 +108,7 @@ impl TeleportStatus {
 
     /// Whether a request has been sent and not yet answered.
     pub fn awaits_answer(&self) -> bool {
-        self.unanswered.is_some()
+        !self.unanswered.is_empty()
     }
 
     /// The route being cast and its progress from 0 to 1, from the frame of the request.
@@ -97,7 +116,7 @@ impl TeleportStatus {
         let (route, head_start, elapsed) = match &self.journey {
             Some(journey) if journey.phase() != Phase::Casting => return None,
             Some(journey) => (journey.route(), self.head_start, journey.elapsed()),
-            None => (self.expected()?, self.unanswered.as_ref()?.waited, Duration::ZERO),
+            None => self.expected().map(|(route, waited)| (route, waited, Duration::ZERO))?,
         };
         // Stretching the bar by its head start keeps it from ever moving backwards.
         let progress = || (head_start + elapsed).div_duration_f32(head_start + route.cast).min(1.0);
@@ -120,8 +139,11 @@ impl TeleportStatus {
         self.is_under_way() && order < self.latest_request
     }
 
-    fn expected(&self) -> Option<&Route> {
-        self.unanswered.as_ref()?.expected.as_ref()
+    /// The route that an unanswered request looks likely to start, and how long that has waited.
+    fn expected(&self) -> Option<(&Route, Duration)> {
+        self.unanswered
+            .iter()
+            .find_map(|request| Some((request.expected.as_ref()?, request.waited)))
     }
 }
 
@@ -139,11 +161,13 @@ fn send_request(
     status.latest_request = status.stamp(&transition).sequence;
     signals.write(Signal::Request(status.latest_request, request.clone()));
 
-    let unanswered =
-        status.unanswered.get_or_insert(Unanswered { expected: None, waited: Duration::ZERO });
-    if likely && unanswered.expected.is_none() {
-        unanswered.expected = routes.get(&route).cloned();
-    }
+    let (sequence, expected) =
+        (status.latest_request, routes.get(&route).filter(|_| likely).cloned());
+    status.unanswered.push_back(Unanswered { sequence, expected, waited: Duration::ZERO });
+}
+
+fn send_dry_run(dry_run: On<DryRun>, mut signals: MessageWriter<Signal>) {
+    signals.write(Signal::DryRun(dry_run.0.clone()));
 }
 
 fn stop_cast(_: On<StopCast>, mut signals: MessageWriter<Signal>) {
@@ -165,6 +189,7 @@ fn read_reports(
     status: ResMut<TeleportStatus>,
     mut transition: ResMut<Transition>,
     mut routes: ResMut<Routes>,
+    mut reaches: ResMut<NetworkReaches>,
 ) {
     let status = status.into_inner();
     // Time passes before the reports are read, since each is fresh as of now.
@@ -176,13 +201,17 @@ fn read_reports(
     let Some(entity) = traveller.map(Single::into_inner) else { return };
 
     while let Some(report) = status.inbox.pop_front() {
-        if let Some(new) = report.routes {
-            routes.set_if_neq(new);
+        if let Some((new_routes, new_reaches)) = report.rules {
+            routes.set_if_neq(new_routes);
+            reaches.set_if_neq(new_reaches);
         }
-        let waited = status.unanswered.as_ref().map(|request| request.waited);
-        if report.answered >= status.latest_request {
-            status.unanswered = None;
+        // Another character's counters say nothing about this one's, so it starts as a login does.
+        if status.character.replace(report.character).is_some_and(|old| old != report.character) {
+            transition.let_go();
+            commands.entity(entity).insert(Presence::default());
         }
+        let waited = status.expected().map(|(_, waited)| waited);
+        status.unanswered.retain(|request| request.sequence > report.answered);
         if report.journey.as_ref().map(Journey::attempt)
             != status.journey.as_ref().map(Journey::attempt)
         {
@@ -194,17 +223,26 @@ fn read_reports(
         status.cooldowns = report.cooldowns;
         transition.hear(report.jumps, report.landed, arriving);
 
-        // In a listen server's own `App`, the server's plugin has triggered these already.
-        for news in report.news.into_iter().filter(|_| *connection == ClientState::Connected) {
-            match news {
-                News::Started(route) => commands.trigger(TeleportStarted { entity, route }),
-                News::Refused(route, refusal) => {
-                    commands.trigger(TeleportRefused { entity, route, refusal })
-                }
-                News::Cancelled(route, reason) => {
-                    commands.trigger(TeleportCancelled { entity, route, reason })
-                }
-            }
+        for news in report.news {
+            tell_listeners(&mut commands, entity, news, *connection == ClientState::Connected);
+        }
+    }
+}
+
+fn tell_listeners(commands: &mut Commands, entity: Entity, news: News, is_remote: bool) {
+    match news {
+        News::DryRun(request, refusal) => commands.trigger(DryRunAnswered { request, refusal }),
+        // In a listen server's own `App`, the server's plugin has triggered the rest already.
+        _ if !is_remote => (),
+        News::Started(route) => commands.trigger(TeleportStarted { entity, route }),
+        News::Refused(route, refusal) => {
+            commands.trigger(TeleportRefused { entity, route, refusal });
+        }
+        News::Interrupted(route, reason) => {
+            commands.trigger(TeleportInterrupted::new(entity, route, reason));
+        }
+        News::Cancelled(route, reason) => {
+            commands.trigger(TeleportCancelled { entity, route, reason });
         }
     }
 }
@@ -212,8 +250,12 @@ fn read_reports(
 fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
     let journey =
         status.journey.take_if(|journey| journey.elapsed() > journey.move_deadline() + GRACE);
-    let request = status.unanswered.take_if(|request| request.waited > GRACE);
-    if journey.is_some() || (request.is_some() && status.journey.is_none()) {
+    let overdue = status.unanswered.front().is_some_and(|request| request.waited > GRACE);
+    if overdue {
+        // Answers come in order, so the later ones are held up too.
+        status.unanswered.clear();
+    }
+    if journey.is_some() || (overdue && status.journey.is_none()) {
         commands.trigger(TeleportAbandoned::TimedOut);
     }
 }

@@ -4,23 +4,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_shared::teleport::{
-    Arrival, Attempt, Journey, JumpCount, MoveTrigger, Phase, Teleported, WarmPoint,
-    protocol::Signal,
-};
+use farstep_shared::teleport::{Arrival, Attempt, Journey, JumpCount};
 
-use super::{InputLock, LocalTraveller, TeleportClientSystems, TeleportStatus, warming::is_warm};
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Transition>().add_systems(
-        Update,
-        (move_cover, signal_ready, cut_or_reveal, hold_input)
-            .chain()
-            .in_set(TeleportClientSystems::Advance),
-    );
-}
-
-/// The view has reached full black.
+/// A teleport has brought the view to full black.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct Covered;
 
@@ -32,31 +18,48 @@ pub struct Revealed;
 #[derive(Event, Clone, Copy, Debug)]
 pub struct Released;
 
+/// While any entity has this, the cover is fully down. Use it for your own loading screen, and remove
+/// it to fade in.
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+#[reflect(Component)]
+#[non_exhaustive]
+pub struct CoverHold {
+    /// The fade from black, once the last hold has gone.
+    pub fade_in: Duration,
+}
+
+impl CoverHold {
+    /// A hold that ends with a fade of this length.
+    pub fn new(fade_in: Duration) -> Self {
+        Self { fade_in }
+    }
+}
+
 /// What the player may see.
 #[derive(Resource, Default)]
 pub struct Transition {
-    cover: f32,
-    /// Time at full black, from the first frame that was drawn so.
-    black_for: Option<Duration>,
+    pub(super) cover: f32,
+    /// A teleport's time at full black, from the first frame that was drawn so.
+    pub(super) black_for: Option<Duration>,
     /// The fade from black, remembered because it can outlast its journey.
-    fade_in: Duration,
-    locked: bool,
-    ready_for: Option<Attempt>,
+    pub(super) fade_in: Duration,
+    pub(super) locked: bool,
+    pub(super) ready_for: Option<Attempt>,
     /// `None` until the first report of a connection.
-    server_jumps: Option<JumpCount>,
-    shown_jumps: JumpCount,
-    shown_landing: Option<Arrival>,
-    landing: Option<Landing>,
+    pub(super) server_jumps: Option<JumpCount>,
+    pub(super) shown_jumps: JumpCount,
+    pub(super) shown_landing: Option<Arrival>,
+    pub(super) landing: Option<Landing>,
 }
 
 /// A move that the server has made and the player has not finished seeing.
-struct Landing {
-    journey: Journey,
-    step: Step,
+pub(super) struct Landing {
+    pub(super) journey: Journey,
+    pub(super) step: Step,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
+pub(super) enum Step {
     /// The old view is held until the cover is down.
     Holding,
     Cut,
@@ -146,7 +149,7 @@ impl Transition {
         self.shown_landing = None;
     }
 
-    fn unrevealed(&self) -> Option<&Journey> {
+    pub(super) fn unrevealed(&self) -> Option<&Journey> {
         self.landing
             .as_ref()
             .filter(|landing| landing.step != Step::Revealed)
@@ -154,124 +157,7 @@ impl Transition {
     }
 
     /// Whether at least one fully black frame has gone before this one.
-    fn is_black(&self) -> bool {
+    pub(super) fn is_black(&self) -> bool {
         self.black_for.is_some_and(|time| !time.is_zero())
-    }
-}
-
-fn move_cover(
-    mut commands: Commands,
-    time: Res<Time<Real>>,
-    status: Res<TeleportStatus>,
-    transition: ResMut<Transition>,
-) {
-    let transition = transition.into_inner();
-    let covering =
-        transition.unrevealed().or(status.journey().filter(|journey| journey.wants_cover()));
-    let (direction, fade) =
-        match covering.map(|journey| (journey.route().fade_out, journey.route().fade_in)) {
-            Some((fade_out, fade_in)) => {
-                transition.fade_in = fade_in;
-                (1.0, fade_out)
-            }
-            None => (-1.0, transition.fade_in),
-        };
-    let change = if fade.is_zero() { 1.0 } else { time.delta().div_duration_f32(fade) };
-    transition.cover = match transition.cover + direction * change {
-        // Rounding must not cost a frame at either end.
-        cover if cover > 0.9999 => 1.0,
-        cover if cover < 0.0001 => 0.0,
-        cover => cover,
-    };
-
-    transition.black_for = match transition.black_for {
-        _ if transition.cover < 1.0 => None,
-        Some(so_far) => Some(so_far + time.delta()),
-        None => {
-            commands.trigger(Covered);
-            Some(Duration::ZERO)
-        }
-    };
-}
-
-fn signal_ready(
-    status: Res<TeleportStatus>,
-    points: Query<&WarmPoint>,
-    mut transition: ResMut<Transition>,
-    mut signals: MessageWriter<Signal>,
-) {
-    if let Some(journey) = status.journey()
-        && journey.route().trigger == MoveTrigger::Ready
-        && journey.phase() == Phase::Departing
-        && journey.wants_cover()
-        && transition.black_for.is_some()
-        && is_warm(&points, journey)
-        && transition.ready_for.replace(journey.attempt()) != Some(journey.attempt())
-    {
-        signals.write(Signal::Ready(journey.attempt()));
-    }
-}
-
-/// One step a frame, so that the frames on both sides of the cut are black.
-fn cut_or_reveal(
-    mut commands: Commands,
-    transition: ResMut<Transition>,
-    status: Res<TeleportStatus>,
-    points: Query<&WarmPoint>,
-    traveller: Single<Entity, With<LocalTraveller>>,
-    connection: Res<State<ClientState>>,
-    mut signals: MessageWriter<Signal>,
-) {
-    let transition = transition.into_inner();
-    let (is_black, black_for) = (transition.is_black(), transition.black_for.unwrap_or_default());
-    let next_is_covering = status.journey().is_some_and(Journey::wants_cover);
-    let Some(Landing { journey, step }) = &mut transition.landing else { return };
-    match step {
-        Step::Holding if is_black => {
-            *step = Step::Cut;
-            transition.shown_jumps = transition.server_jumps.unwrap_or_default();
-            transition.shown_landing = Some(journey.arrival());
-            if *connection == ClientState::Connected {
-                let route = journey.route().id.clone();
-                commands.trigger(Teleported {
-                    entity: *traveller,
-                    route,
-                    landing: journey.arrival(),
-                });
-            }
-        }
-        Step::Cut | Step::Revealed if next_is_covering => transition.landing = None,
-        Step::Cut => {
-            let finished = is_warm(&points, journey) || journey.has_waited_enough_for_warmth();
-            if finished && black_for >= journey.route().min_black {
-                *step = Step::Revealed;
-                signals.write(Signal::Revealed(journey.attempt()));
-                commands.trigger(Revealed);
-            }
-        }
-        Step::Revealed if transition.cover == 0.0 => transition.landing = None,
-        Step::Holding | Step::Revealed => (),
-    }
-}
-
-#[derive(Component)]
-#[require(InputLock)]
-struct TeleportLock;
-
-fn hold_input(
-    mut commands: Commands,
-    status: Res<TeleportStatus>,
-    mut transition: ResMut<Transition>,
-    lock: Option<Single<Entity, With<TeleportLock>>>,
-) {
-    let departing = status.journey().is_some_and(|journey| journey.phase() == Phase::Departing);
-    transition.locked = departing || transition.is_arriving();
-    match lock {
-        None if transition.locked => _ = commands.spawn(TeleportLock),
-        Some(lock) if !transition.locked => {
-            commands.entity(*lock).despawn();
-            commands.trigger(Released);
-        }
-        _ => (),
     }
 }

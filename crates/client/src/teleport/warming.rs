@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::teleport::{Journey, WarmPoint};
 
-use super::{TeleportClientSystems, TeleportStatus, Transition};
+use super::{sets::TeleportClientSystems, status::TeleportStatus, transition::Transition};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(

@@ -7,7 +7,19 @@ use bevy::{
     ui_widgets::{ActivateOnPress, Button},
 };
 
-use super::{TeleportClientSystems, TeleportStyle, TeleportWording, icons};
+use super::{icons, sets::TeleportClientSystems, style::TeleportStyle, wording::TeleportWording};
+
+/// The sizes of the text that a teleport brings up. Each size and weight has a texture of its own,
+/// which takes a few frames to make, so the game draws them all once while it loads.
+#[derive(Clone, Copy)]
+pub(crate) struct TextSizes {
+    pub countdown: f32,
+    pub cast_bar: f32,
+    pub home_button: f32,
+}
+
+pub(crate) const TEXT_SIZES: TextSizes =
+    TextSizes { countdown: 12.0, cast_bar: 14.0, home_button: 16.0 };
 
 /// Called by each widget's plugin, so that any of them can be used alone.
 pub(super) fn require(app: &mut App) {
@@ -136,4 +148,9 @@ pub(crate) fn whole_screen() -> Node {
         align_items: AlignItems::Center,
         ..default()
     }
+}
+
+/// What is printed on a key.
+pub(crate) fn key_label(key: KeyCode) -> String {
+    format!("{key:?}").replace("Key", "").replace("Digit", "").replace("Escape", "Esc")
 }

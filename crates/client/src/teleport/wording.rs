@@ -1,7 +1,13 @@
 use std::time::Duration;
 
-use bevy::prelude::*;
-use farstep_shared::teleport::{Countdown, Refusal, Requirement, RouteId};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::teleport::{
+    Cancellation, Countdown, Interruption, Refusal, Requirement, RouteId,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<TeleportWording>().init_resource::<Phrasebook>();
+}
 
 /// Every word that the widgets show, other than the names in your atlas. Insert your own before the
 /// `App` runs.
@@ -62,5 +68,60 @@ impl Default for TeleportWording {
             no: "No".into(),
             refusal: Refusal::to_string,
         }
+    }
+}
+
+/// Something that a player is told about a teleport.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Phrase<'a> {
+    /// Why it did not start.
+    Refusal(&'a Refusal),
+    /// Why it ended before its move.
+    Cancellation(Cancellation),
+    /// What lay behind that.
+    Interruption(&'a Interruption),
+    /// A requirement, and whether it is met.
+    Requirement(&'a Requirement, bool),
+    /// How to meet a requirement.
+    Hint(&'a Requirement),
+}
+
+/// The one hook that words every [`Phrase`], for the widgets and for your own log. Where it answers
+/// `None`, [`TeleportWording`] or the default English is used.
+#[derive(Resource)]
+pub struct Phrasebook(Box<dyn Fn(Phrase) -> Option<String> + Send + Sync>);
+
+impl Phrasebook {
+    /// A phrasebook that asks this function. Replace the resource to change language.
+    pub fn new(word: impl Fn(Phrase) -> Option<String> + Send + Sync + 'static) -> Self {
+        Self(Box::new(word))
+    }
+}
+
+impl Default for Phrasebook {
+    fn default() -> Self {
+        Self::new(|_| None)
+    }
+}
+
+/// Puts a [`Phrase`] into words, as the widgets do.
+#[derive(SystemParam)]
+pub struct Words<'w> {
+    phrasebook: Res<'w, Phrasebook>,
+    wording: Res<'w, TeleportWording>,
+}
+
+impl Words<'_> {
+    /// The words for this phrase.
+    pub fn say(&self, phrase: Phrase) -> String {
+        (self.phrasebook.0)(phrase).unwrap_or_else(|| match phrase {
+            Phrase::Refusal(refusal) => (self.wording.refusal)(refusal),
+            Phrase::Cancellation(reason) => reason.to_string(),
+            Phrase::Interruption(Interruption::Refused(why)) => self.say(Phrase::Refusal(why)),
+            Phrase::Interruption(reason) => reason.to_string(),
+            Phrase::Requirement(requirement, met) => (self.wording.requirement)(requirement, met),
+            Phrase::Hint(requirement) => requirement.hint.clone(),
+        })
     }
 }

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use bevy::math::Vec2;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -147,7 +148,8 @@ fn a_host_and_a_remote_player_each_see_the_other_travel() {
     bob.poll("status", sees("ada", None));
     ada.expect("released");
     bob.say("travel haven_tree tidewatch");
-    ada.poll("status", sees("bob", Some(TIDEWATCH)));
+    let beside_ada = |at: Vec2| (0.6..3.0).contains(&at.distance(TIDEWATCH));
+    ada.poll("status", |view| view["nearby"].get("bob").map(point).is_some_and(beside_ada));
     bob.poll("status", sees("ada", Some(TIDEWATCH)));
 
     ada.say("quit");
@@ -184,7 +186,9 @@ fn a_changed_server_key_is_refused_until_it_is_trusted() {
     let mut site = Site::new("");
     site.join("ada").finish();
     site.kill();
-    fs::remove_file(site.data().join("server.key")).unwrap();
+    for file in ["server.key", "fingerprint"] {
+        fs::remove_file(site.data().join(file)).unwrap();
+    }
     let fingerprint = site.start_again()["fingerprint"].as_str().unwrap().to_owned();
 
     let mut ada = site.client("ada", "--name ada");

@@ -1,4 +1,5 @@
-//! Faults that players meet in other games' teleports, each with its right result here.
+//! Faults that players meet in other games' teleports, each with its right result here. The rows that need no
+//! real client are among the server's tests.
 
 mod combat;
 mod cooldown;
@@ -7,28 +8,22 @@ mod load;
 mod payment;
 mod presentation;
 mod stale_input;
-mod station;
 mod streaming;
-mod triggers;
 
 use std::sync::atomic::Ordering;
 
 use bevy::prelude::*;
-use farstep_client::game::{player::Command, streaming::Cells};
+use farstep_client::game::play::{player::GiveOrder, streaming::Cells};
 use farstep_shared::{
     game::{
         character::{Health, Identity},
-        net::Afflictions,
-        orders::Order,
+        protocol::orders::Order,
         sheet::Sheet,
     },
-    teleport::{Destination, Phase, TeleportRequest},
+    teleport::{Destination, Phase},
 };
 
-use crate::{
-    combat::{WISPS, WOLVES, in_sight, is_live_monster, is_loot},
-    harness::*,
-};
+use crate::{client::is_calm, harness::*};
 
 const QUICK: [&str; 4] =
     ["home.cast=1s", "home.cooldown=0s", "transition.min_black=300ms", "death.pose=300ms"];

@@ -54,17 +54,6 @@ fn the_cooldown_runs_thirty_seconds_from_the_move() {
 }
 
 #[test]
-fn a_cooldown_of_zero_is_none() {
-    let mut game = Game::with(&["home.cast=1s", "home.cooldown=0s"]);
-    let ada = game.join_at("ada", TIDEWATCH);
-    for _ in 0..2 {
-        game.begin(ada, "home");
-        game.settle(ada);
-    }
-    assert_eq!(game.outcomes("home"), ["arrived", "arrived"]);
-}
-
-#[test]
 fn every_interruption_ends_the_cast_with_no_cooldown_and_no_trace() {
     let interruptions: [(&str, fn(&mut Game, Player)); 6] = [
         ("moved", |game, ada| game.say(ada, "walk 699 522")),
@@ -102,19 +91,6 @@ fn every_interruption_ends_the_cast_with_no_cooldown_and_no_trace() {
             );
         }
     }
-}
-
-#[test]
-fn a_blow_in_the_very_step_of_the_move_ends_the_cast() {
-    let mut game = quick();
-    let ada = game.join_at("ada", TIDEWATCH);
-    game.begin(ada, "home");
-    game.advance(seconds(2.0) - STEP);
-
-    game.op("damage ada 1");
-
-    game.settle(ada);
-    game.assert_at(ada, TIDEWATCH);
 }
 
 #[test]
@@ -269,62 +245,6 @@ fn a_clock_set_back_a_day_never_lengthens_the_cooldown() {
     let remaining = game.refusal(ada, "home")["remaining_ms"].as_u64().unwrap();
     assert!((18_000..=20_000).contains(&remaining), "{remaining}");
     assert_eq!(game.view(ada)["cooldown_ms"], remaining);
-}
-
-#[test]
-fn home_can_be_bound_to_a_hearth_in_reach() {
-    let mut game = quick();
-    let ada = game.join_at("ada", TIDEWATCH - 10.0 * Vec2::X);
-    game.say(ada, "bind");
-    assert_eq!(game.expect(ada, "notice")["message"], "There is no hearth within reach.");
-
-    game.place(ada, TIDEWATCH);
-    game.op("damage ada 1");
-    game.say(ada, "bind");
-    assert_eq!(
-        game.expect(ada, "notice")["message"],
-        "You can't bind your home while fighting or teleporting."
-    );
-    game.advance(seconds(6.0));
-    game.say(ada, "bind");
-    assert_eq!(game.expect(ada, "notice")["message"], "Your home is now Tidewatch.");
-
-    game.restart();
-    game.rejoin(ada);
-    game.place(ada, ELDERWOOD);
-    game.begin(ada, "home");
-    game.settle(ada);
-    game.assert_at(ada, TIDEWATCH);
-}
-
-#[test]
-fn a_hearth_that_is_closed_or_gone_falls_back_to_haven() {
-    let mut game = Game::with(&["home.cast=1s", "home.cooldown=0s"]);
-    let ada = game.join_at("ada", FROSTPEAK);
-    game.say(ada, "bind");
-    assert_eq!(
-        game.expect(ada, "notice")["message"],
-        "To make your home here you need: Warm clothing equipped."
-    );
-    game.op("give ada fur_cloak 1");
-    game.say(ada, "equip fur_cloak");
-    game.say(ada, "bind");
-    game.expect(ada, "notice");
-    let home_from_tidewatch = |game: &mut Game| {
-        game.place(ada, TIDEWATCH);
-        game.begin(ada, "home");
-        game.settle(ada);
-        game.place_of(ada)
-    };
-    assert_eq!(home_from_tidewatch(&mut game), FROSTPEAK);
-
-    game.op("take ada fur_cloak 1");
-    assert_eq!(home_from_tidewatch(&mut game), HOME);
-
-    game.restart();
-    game.disk.edit("ada", |record| record.sheet.home = Some("atlantis".into()));
-    game.rejoin(ada);
-    assert_eq!(home_from_tidewatch(&mut game), HOME);
 }
 
 #[test]

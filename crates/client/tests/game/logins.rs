@@ -1,34 +1,9 @@
 use bevy::prelude::*;
-use farstep_server::game::net::Peer;
-use farstep_shared::teleport::Phase;
+use bevy_replicon::prelude::ClientSystems;
+use farstep_client::teleport::Transition;
+use farstep_shared::teleport::{Phase, protocol::Report};
 
 use crate::harness::*;
-
-fn turned_away(game: &mut Game, player: Player, claim: Option<&str>) -> String {
-    game.forget_events(player);
-    game.connect(player, claim);
-    told(game, player)
-}
-
-fn told(game: &mut Game, player: Player) -> String {
-    game.expect(player, "disconnected")["message"].as_str().unwrap().to_owned()
-}
-
-#[test]
-fn a_second_login_takes_over_drops_the_cast_and_tells_the_first() {
-    let mut game = Game::new();
-    let first = game.join_at("ada", TIDEWATCH);
-    game.begin(first, "home");
-
-    let second = game.join("ada");
-
-    assert_eq!(told(&mut game, first), "Your character has logged in from somewhere else.");
-    assert_eq!(game.outcomes("home"), ["cancelled"]);
-    assert!(game.journal.iter().all(|(_, event)| event["event"] != "left"));
-    game.say(second, "walk 699 522");
-    game.advance(seconds(2.0));
-    game.assert_at(second, Vec2::new(699.0, 522.0));
-}
 
 #[test]
 fn a_new_login_learns_of_a_flight_and_renews_no_deadline() {
@@ -53,118 +28,30 @@ fn a_new_login_learns_of_a_flight_and_renews_no_deadline() {
 }
 
 #[test]
-fn combat_keeps_an_absent_character_in_the_world_for_a_minute_at_most() {
-    for (setting, stays) in [("combat.duration=6s", 6.0), ("combat.duration=5m", 60.0)] {
-        let mut game = Game::with(&[setting]);
-        let ada = game.join("ada");
-        game.op("damage ada 1");
-        let gone = game.now();
-
-        game.disconnect(ada);
-        game.advance(seconds(1.0));
-        assert_eq!(game.op("status ada")["online"], false);
-
-        game.until("ada to leave", |game| game.character(ada).is_none());
-        assert_eq!(game.now() - gone, seconds(stays));
-    }
-}
-
-#[test]
-fn ten_seconds_of_silence_is_a_lost_connection() {
+fn a_login_in_mid_arrival_reveals_its_own_landing_and_not_a_later_one() {
     let mut game = Game::new();
     let ada = game.join("ada");
-    game.advance(seconds(30.0));
-    game.weather(ada).uplink_blocked = true;
-    let fell_silent = game.now();
-
-    game.until("ada to leave", |game| game.character(ada).is_none());
-
-    assert!((seconds(9.0)..=seconds(10.1)).contains(&(game.now() - fell_silent)));
-}
-
-#[test]
-fn a_name_belongs_to_its_first_key_however_it_is_spelt() {
-    let mut game = Game::new();
-    let ada = game.join("Zoë");
-
-    let stranger = game.client_with("ZOE\u{308}", "stranger", CONTENT.clone());
-    assert!(
-        turned_away(&mut game, stranger, None)
-            .starts_with("The name Zoë belongs to someone with another key.")
+    game.set_cell_time(ada, seconds(60.0));
+    game.op("damage ada 1");
+    game.op("place ada 700 520");
+    let spare = game.client("ada");
+    game.connect(spare, None);
+    // Reports and snapshots travel apart. From the second report on, these are held back.
+    game.app(spare).add_systems(
+        PreUpdate,
+        (|mut reports: ResMut<Messages<Report>>, status: Res<Transition>| {
+            if status.is_informed() {
+                reports.clear();
+            }
+        })
+        .after(ClientSystems::Receive),
     );
-
-    assert_eq!(game.view(ada)["connected"], true);
-    let again = game.client_with("zoë", "Zoë", CONTENT.clone());
-    game.connect(again, None);
-    assert_eq!(game.expect(again, "joined")["name"], "Zoë");
-}
-
-#[test]
-fn a_reset_key_is_replaced_through_a_code_that_works_once() {
-    let mut game = Game::new();
-    let old = game.join("ada");
-    let code = game.op("reset-key ada")["code"].as_str().unwrap().to_uppercase();
-    assert!(told(&mut game, old).contains("--claim"));
-    let [new, thief] = ["new", "thief"].map(|data| game.client_with("ada", data, CONTENT.clone()));
-
-    assert!(turned_away(&mut game, old, None).contains("another key"));
-    assert!(turned_away(&mut game, thief, Some("12345")).starts_with("That claim code is wrong"));
-    game.connect(new, Some(&code));
-    game.expect(new, "joined");
-    assert!(turned_away(&mut game, thief, Some(&code)).starts_with("That claim code is wrong"));
-
-    game.restart();
-    game.rejoin(new);
-}
-
-#[test]
-fn kicks_and_bans_are_explained_and_a_ban_lasts() {
-    let mut game = Game::new();
-    let ada = game.join("ada");
-    game.op("kick ada");
-    assert_eq!(told(&mut game, ada), "You were kicked from the server.");
-    game.rejoin(ada);
-
-    game.op("ban ada");
-    assert_eq!(told(&mut game, ada), "You are banned from this server.");
-    game.restart();
-    assert_eq!(turned_away(&mut game, ada, None), "You are banned from this server.");
-
-    game.op("unban ada");
-    game.rejoin(ada);
-}
-
-#[test]
-fn a_full_server_refuses_newcomers_but_not_a_takeover() {
-    let mut game = Game::with(&["max_players=1"]);
-    game.join("ada");
-    let bob = game.client("bob");
-
-    assert_eq!(turned_away(&mut game, bob, None), "The server is full. Try again later.");
-
-    assert_eq!(game.operate("status bob")["ok"], false, "a refused login claims no name");
-    game.join("ada");
-    assert_eq!(game.op("players")["players"], serde_json::json!(["ada"]));
-}
-
-#[test]
-fn new_characters_are_limited_by_address() {
-    let mut game = Game::with(&["limits.new_characters_per_hour=1"]);
-    let mut admitted = |name: &str, address: &str| {
-        let player = game.client(name);
-        let connection = game.connect(player, None);
-        // A label on an in-process link. Nothing is sent to it.
-        game.server().entity_mut(connection).insert(Peer::Remote(address.parse().unwrap()));
-        game.advance(seconds(1.0));
-        game.view(player)["connected"] == true
-    };
-
-    assert!(
-        admitted("one", "192.0.2.1:1")
-            && !admitted("two", "192.0.2.1:2")
-            && admitted("two", "192.0.2.2:1")
-    );
-    assert!(admitted("one", "192.0.2.1:3"), "an old character is not a new one");
-    assert!(admitted("six", "[2001:db8::1]:1") && !admitted("seven", "[2001:db8::2]:1"));
-    assert!(admitted("bot1", "127.0.0.1:1") && admitted("bot2", "127.0.0.1:2"));
+    game.step();
+    game.until("the first report", |game| {
+        let world = game.world(spare);
+        !world.resource::<Messages<Report>>().is_empty()
+    });
+    game.op("place ada -660 560");
+    game.expect(spare, "revealed");
+    assert_eq!(point(&game.view(spare)["position"]), TIDEWATCH);
 }

@@ -1,5 +1,8 @@
 //! The plugin by itself, in a world that does not stream and has none of Farstep in it.
 
+mod hardening;
+mod wishes;
+
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -8,7 +11,7 @@ use farstep_server::teleport::{
     Owner, PayForTeleport, PlanTeleport, Target, TeleportControl, TeleportServerPlugin,
 };
 use farstep_shared::teleport::{
-    testing::{self, STEP, Seat, Stage},
+    testing::{self, Harness, STEP, Seat},
     *,
 };
 
@@ -17,10 +20,13 @@ use crate::harness::seconds;
 const FAR: Vec3 = Vec3::new(500.0, 0.0, 0.0);
 
 struct Plain {
-    stage: Stage,
+    stage: Harness,
     seat: Seat,
     character: Entity,
 }
+
+#[derive(Resource, Default)]
+struct Heard(Vec<&'static str>);
 
 impl Plain {
     fn new() -> Self {
@@ -34,7 +40,20 @@ impl Plain {
         let mut client = testing::app();
         client.add_plugins(TransitionPlugin).world_mut().spawn(LocalTraveller);
 
-        let mut stage = Stage::new(server);
+        client
+            .init_resource::<Heard>()
+            .add_observer(|_: On<TeleportStarted>, mut heard: ResMut<Heard>| {
+                heard.0.push("started")
+            })
+            .add_observer(|_: On<TeleportRefused>, mut heard: ResMut<Heard>| {
+                heard.0.push("refused")
+            })
+            .add_observer(|_: On<TeleportCancelled>, mut heard: ResMut<Heard>| {
+                heard.0.push("cancelled")
+            })
+            .add_observer(|_: On<Teleported>, mut heard: ResMut<Heard>| heard.0.push("teleported"));
+
+        let mut stage = Harness::new(server);
         let seat = stage.seat(client);
         let connection = stage.connect(seat);
         stage.advance(4 * STEP);
@@ -53,6 +72,11 @@ impl Plain {
             destination: destination.into(),
         });
         self.stage.advance(2 * STEP);
+    }
+
+    /// The client's events since the last call.
+    fn heard(&mut self) -> Vec<&'static str> {
+        std::mem::take(&mut self.client().resource_mut::<Heard>().0)
     }
 
     fn position(&self) -> Vec3 {

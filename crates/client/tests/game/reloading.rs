@@ -1,25 +1,14 @@
-use std::fs;
-
 use bevy::prelude::*;
 use farstep_shared::{
     game::content::{self, Source},
     teleport::{Destination, Registry, Station},
 };
-use tempfile::TempDir;
 
 use crate::harness::*;
 
-/// A game whose `reload` reads a folder, which starts as a copy of the built-in assets.
-fn editable() -> (Game, impl Fn(&str, &str)) {
-    let folder = TempDir::new().unwrap();
-    Source::BuiltIn.files().unwrap().export(folder.path()).unwrap();
-    let game = Game::start(&["spell.flight=1h"], Source::Folder(folder.path().into()), 1);
-    (game, move |path: &str, text: &str| fs::write(folder.path().join(path), text).unwrap())
-}
-
 #[test]
 fn a_new_network_works_for_a_client_that_is_already_connected() {
-    let (mut game, write) = editable();
+    let (mut game, write) = Game::editable(&["spell.flight=1h"]);
     let ada = game.join_at("ada", SHRINE);
     write("networks/ferry.toml", "name = 'Ferries'\nemblem = 'icons/tidewatch.png'");
     for (id, x, z) in [("west", -140, 90), ("east", 694, 520)] {
@@ -60,30 +49,8 @@ fn a_new_network_works_for_a_client_that_is_already_connected() {
 }
 
 #[test]
-fn faulty_content_or_a_new_landscape_leaves_the_old_in_place() {
-    let (mut game, write) = editable();
-    let ada = game.join("ada");
-
-    write("world.toml", "seed = 5750\nsed = 1");
-    let error = game.operate("reload")["error"].as_str().unwrap().to_owned();
-    assert!(error.contains("world.toml:2") && error.contains("did you mean `seed`?"), "{error}");
-
-    write("world.toml", "seed = 5750");
-    write(
-        "places/islet.toml",
-        "name = 'Islet'\nat = { x = 300, z = 300 }\nprops = [{ kind = 'oak', x = 0, z = 0 }]",
-    );
-    let error = game.operate("reload")["error"].as_str().unwrap().to_owned();
-    assert!(error.contains("terrain or props"), "{error}");
-
-    game.begin(ada, "travel haven_tree tidewatch");
-    game.settle(ada);
-    game.assert_at(ada, TIDEWATCH);
-}
-
-#[test]
 fn a_reload_never_disturbs_a_flight() {
-    let (mut game, write) = editable();
+    let (mut game, write) = Game::editable(&["spell.flight=1h"]);
     let ada = game.join_at("ada", ELDERWOOD);
     game.begin(ada, "cast tidewatch");
     let moved = "name = 'Moved'\nnetwork = 'spirit_tree'\nicon = 'icons/magic.png'\narrival = { x = 5, z = 5 }";

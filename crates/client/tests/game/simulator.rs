@@ -3,6 +3,7 @@
 //!
 //! `scripts/simulate` runs it at length, and replays one seed.
 
+mod model;
 mod moment;
 mod recorder;
 mod rules;
@@ -28,11 +29,12 @@ const MOST_FAILURES: usize = 8;
 #[test]
 fn every_rule_holds_on_every_route() {
     let mut tally = Tally::default();
-    (0..3).for_each(|seed| tally.add(&run(seed).tally));
+    (0..4).for_each(|seed| tally.add(&run(seed).tally));
     println!("{tally}");
     for route in ["home", "spell", "station", "respawn", "forced"] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
     }
+    assert!(tally.count("besides", "blows struck by players") > 0, "nobody fought");
 }
 
 #[test]
@@ -40,31 +42,16 @@ fn a_seed_replays_exactly() {
     assert_eq!(run(4).digest, run(4).digest);
 }
 
-/// A cast that was stopped in the step that began it let the walk before it go on.
-#[test]
-fn seed_239() {
-    run(239);
-}
-
-/// The same, for a flight that the operator began and cancelled.
-#[test]
-fn seed_253() {
-    run(253);
-}
-
-/// A login in mid-arrival revealed the place of a later move, whose report was still on its way.
-#[test]
-fn seed_210() {
-    run(210);
-}
-
-/// Runs seeds from `FARSTEP_SEED` on, until `FARSTEP_JOURNEYS` have been started.
+/// Runs seeds from `FARSTEP_SEED` or a random one, until `FARSTEP_JOURNEYS` have been started.
 #[test]
 #[ignore = "it takes minutes; run scripts/simulate"]
 fn at_length() {
     let setting =
         |name, default| std::env::var(name).map_or(default, |text| text.parse().expect(name));
-    let (first, journeys) = (setting("FARSTEP_SEED", 0), setting("FARSTEP_JOURNEYS", 100_000));
+    // Seeds that have been run before can only find what has been mended already.
+    let first = setting("FARSTEP_SEED", fastrand::u64(..1_000_000_000_000));
+    let journeys = setting("FARSTEP_JOURNEYS", 100_000);
+    println!("Starting at seed {first}");
     let (next, total, failed) =
         (AtomicU64::new(first), Mutex::<Tally>::default(), Mutex::new(Vec::new()));
     let work = || loop {

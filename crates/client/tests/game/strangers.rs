@@ -14,11 +14,12 @@ use aeronet_io::{Session, connection::Disconnected};
 use aeronet_webtransport::client::WebTransportClient;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_client::game::{headless_engine, session::transport_plugin};
+use farstep_client::game::session::transport_plugin;
 use farstep_shared::{
     game::{
-        net::{GiveOrder, Heartbeat, Login, pin::Pin, snapshot::Changes},
-        orders::Order,
+        headless_engine,
+        net::pin::Pin,
+        protocol::{Heartbeat, Login, orders::Order, snapshot::Changes},
         secret::{Digest, Secret},
     },
     run_single_threaded,
@@ -170,11 +171,8 @@ fn every_limit_ends_the_connection_with_one_log_line() {
         "--set limits.login_time=3s --set limits.pending_per_address=1 --set limits.new_characters_per_hour=1 --set limits.exempt_loopback=false",
     );
     let ada = |site: &Site| Stranger::join(&site.address, "ada");
-    let order = |order: Order| {
-        move |world: &mut World| {
-            _ = world.write_message(GiveOrder { stamp: default(), order: order.clone() })
-        }
-    };
+    let order =
+        |order: Order| move |world: &mut World| _ = world.write_message(order.signal(default()));
 
     assert_says(ada(&site).told_while(flood), "too many messages");
     assert_says(ada(&site).told_while(|world| send_bytes(world, 3, vec![0; 3000])), "too large");

@@ -24,8 +24,8 @@ use bevy::{
     winit::WinitPlugin,
 };
 use farstep_client::game::{
+    play::streaming::CellJobs,
     preferences::{Lesson, Preferences, Quality},
-    streaming::CellJobs,
     view,
 };
 use image::RgbImage;

@@ -1,13 +1,13 @@
 //! What the player sees. The harness itself checks at every step that the cut is hidden.
 
 use bevy::prelude::*;
-use farstep_client::game::streaming::Cells;
+use farstep_client::game::play::streaming::Cells;
 use farstep_shared::{
     game::character::{Health, Identity},
     teleport::{Phase, WarmPoint},
 };
 
-use crate::harness::*;
+use crate::{client::is_calm, harness::*};
 
 fn warm_points(game: &mut Game, player: Player) -> Vec<Vec2> {
     let world = game.world(player);

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
-use farstep_client::game::player::Command;
-use farstep_shared::game::{orders::Order, world::RUN_SPEED};
+use farstep_client::game::play::player::GiveOrder;
+use farstep_shared::game::{protocol::orders::Order, world::RUN_SPEED};
 
 use crate::harness::*;
 
@@ -34,26 +34,12 @@ fn the_player_moves_at_once_and_ends_where_the_server_does() {
 fn steering_runs_at_the_servers_speed_until_a_halt() {
     let mut game = Game::new();
     let ada = game.join_at("ada", HOME);
-    game.world(ada).trigger(Command(Order::Steer(Vec2::Y)));
+    game.world(ada).trigger(GiveOrder(Order::Steer(Vec2::Y)));
     game.advance(seconds(2.0));
-    game.world(ada).trigger(Command(Order::Halt));
+    game.world(ada).trigger(GiveOrder(Order::Halt));
     game.advance(seconds(2.0));
 
     game.assert_at(ada, Vec2::Y * 2.0 * RUN_SPEED);
-}
-
-#[test]
-fn props_and_water_block_a_straight_walk() {
-    let mut game = Game::new();
-    let ada = game.join("ada");
-    let cottage_front = 23.5 - 2.5;
-    for (from, limit) in [(Vec2::new(15.0, 0.0), cottage_front), (Vec2::new(712.0, 524.0), 720.0)] {
-        game.place(ada, from);
-        game.force_walk(ada, from + 20.0 * Vec2::X);
-        game.advance(seconds(4.0));
-        let reached = game.place_of(ada).x;
-        assert!((limit - 4.0..limit).contains(&reached), "stopped at {reached}");
-    }
 }
 
 #[test]

@@ -6,11 +6,9 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_replicon::prelude::*;
 use cpu_time::{ProcessTime, ThreadTime};
 use farstep_server::game::{
-    Setup,
     bots::{Bot, Playbook, Tally, percentile},
-    clock::WallClock,
-    console::Console,
-    store::{Sqlite, Store},
+    ops::{console::Console, setup::Setup},
+    store::{Sqlite, Store, clock::WallClock},
 };
 use farstep_shared::{
     game::{
@@ -105,11 +103,11 @@ impl Crowd {
 
 pub fn run(workload: Workload, players: u32) -> Figures {
     let data = tempfile::tempdir().unwrap();
-    let mut server = farstep_server::game::app(Setup {
+    let mut server = farstep_server::game::ops::setup::app(Setup {
         content: CONTENT.clone(),
         source: Source::BuiltIn,
         settings: default(),
-        store: Store::spawn(Sqlite::open(data.path()).unwrap()),
+        store: Store::spawn(Sqlite::open(data.path()).unwrap()).unwrap(),
         clock: WallClock::system(),
         seed: 1,
         printer: Printer::silent(),
@@ -150,7 +148,7 @@ pub fn run(workload: Workload, players: u32) -> Figures {
         players as usize,
         "a bot was dropped"
     );
-    farstep_server::game::shut_down(world).unwrap();
+    farstep_server::game::ops::runner::shut_down(world).unwrap();
 
     let seconds = workload.length().as_secs() as u32;
     let (cpu, own) = ((steps.iter().sum::<Duration>() + store) / seconds, own / seconds);

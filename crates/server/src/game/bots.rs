@@ -4,6 +4,7 @@
 mod bot;
 mod itinerary;
 mod playbook;
+mod quarry;
 pub(super) mod swarm;
 mod tally;
 

@@ -1,15 +1,17 @@
-//! Gives every request its one answer.
+//! Hears what clients send, in the order sent, and gives every request its one answer.
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Cooldowns, Journey, Phase, Refusal, Registry, Requirement, Route,
-    RouteId, Routes, Sequence, TeleportRefused, TeleportRequest, TeleportStarted,
-    protocol::{News, Signal},
+    Arrival, Cancellation, Journey, Phase, Refusal, Route, Sequence, TeleportRefused,
+    TeleportRequest, TeleportStarted,
+    protocol::{News, OrderHeard, Signal},
 };
 
 use super::{
-    CheckConditions, PlanTeleport, Target, TeleportSystems, Traveller, Travellers, advance,
+    advance, judge,
+    sets::TeleportSystems,
+    traveller::{Traveller, Travellers, Wish, announce},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -17,15 +19,20 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn read_signals(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Signal>>>) {
-    let travellers = world.resource::<Travellers>();
-    let signals: Vec<_> = cursor
-        .read(world.resource())
-        .filter_map(|signal| Some((travellers.of(signal.client_id)?, signal.message.clone())))
-        .collect();
-
-    for (entity, signal) in signals {
-        match signal {
-            Signal::Request(sequence, request) => answer(world, entity, sequence, request),
+    let signals: Vec<_> = cursor.read(world.resource()).cloned().collect();
+    for FromClient { client_id, message } in signals {
+        // An earlier signal's observers may have given the client another character.
+        let Some(entity) = world.resource::<Travellers>().of(client_id) else { continue };
+        match message {
+            Signal::Request(sequence, request) => {
+                world.resource_mut::<Travellers>().note_answered(client_id, sequence);
+                answer(world, entity, sequence, request);
+            }
+            Signal::DryRun(request) => {
+                let refusal = judge::start(world, entity, &Wish::Request(request.clone())).err();
+                announce(world, entity, News::DryRun(request, refusal));
+            }
+            Signal::Order(stamp, encoded) => world.trigger(OrderHeard { entity, stamp, encoded }),
             Signal::StopCast => advance::stop_cast(world, entity),
             Signal::Ready(attempt) => {
                 if let Some(mut journey) = world.get_mut::<Journey>(entity) {
@@ -41,126 +48,59 @@ fn read_signals(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Si
                 }
             }
         }
+        world.flush();
     }
 }
 
 fn answer(world: &mut World, entity: Entity, sequence: Sequence, request: TeleportRequest) {
-    let Some(mut traveller) = world.get_mut::<Traveller>(entity) else { return };
-    traveller.line.answered = sequence;
-    let walked_since = traveller.line.latest_movement > sequence;
-
-    let route = request.route();
-    let mut plan =
-        PlanTeleport { entity, request, target: None, requirements: vec![], refusals: vec![] };
-    plan_station(world, &mut plan);
-    world.trigger_ref(&mut plan);
-    let PlanTeleport { request, target, requirements, mut refusals, .. } = plan;
-
-    let arrival = resolve(world, entity, target, requirements, &mut refusals);
-    if start_if_allowed(world, entity, &route, Some(request), arrival, refusals).is_ok() {
-        if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
-            traveller.line.void_before = sequence;
-        }
+    if admit(world, entity, Wish::Request(request)).is_ok()
+        && let Some(mut traveller) = world.get_mut::<Traveller>(entity)
+    {
+        traveller.session.void_before = sequence;
         // The order that would have ended this cast overtook it on the way here.
-        if walked_since {
+        if traveller.session.latest_movement > sequence {
             advance::cancel_cast(world, entity, Cancellation::Moved);
         }
     }
 }
 
-fn plan_station(world: &World, plan: &mut PlanTeleport) {
-    let TeleportRequest::Station { station, destination } = &plan.request else { return };
-    let registry = world.resource::<Registry>();
-    let network = registry.destination(destination).and_then(|found| found.network.as_ref());
-    let Some(station) = registry.station(station).filter(|found| Some(&found.network) == network)
-    else {
-        return;
-    };
-    plan.target = Some(Target::Destination(destination.clone()));
-    if !world.get::<Transform>(plan.entity).is_some_and(|at| station.reaches(at.translation)) {
-        plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
-    }
-}
-
-/// A target's arrival point. Adds a refusal for whichever requirements are unmet.
-pub(super) fn resolve(
-    world: &mut World,
-    entity: Entity,
-    target: Option<Target>,
-    mut requirements: Vec<Requirement>,
-    refusals: &mut Vec<Refusal>,
-) -> Option<Arrival> {
-    let arrival = match target? {
-        Target::Point(arrival) => arrival,
-        Target::Destination(id) => {
-            let destination = world.resource::<Registry>().destination(&id)?;
-            requirements.extend(destination.requirements.iter().cloned());
-            destination.arrival
+/// Starts the journey, or gives the first refusal.
+pub(super) fn admit(world: &mut World, entity: Entity, wish: Wish) -> Result<(), Refusal> {
+    world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+    let (id, asked) = (wish.route(), wish.request().is_some());
+    let verdict = judge::start(world, entity, &wish);
+    let started =
+        verdict.and_then(|(route, arrival)| start(world, entity, route, Some(wish), arrival));
+    if let Err(refusal) = &started {
+        // The player is told only about what the player asked for.
+        if asked {
+            announce(world, entity, News::Refused(id.clone(), refusal.clone()));
         }
-    };
-    requirements.retain(|requirement| !requirement.is_met(world, entity));
-    if !requirements.is_empty() {
-        refusals.push(Refusal::Requirements(
-            requirements.into_iter().map(|unmet| unmet.text).collect(),
-        ));
+        world.trigger(TeleportRefused { entity, route: id, refusal: refusal.clone() });
     }
-    Some(arrival)
+    started
 }
 
-/// Adds the checks that every route shares, then starts the journey or gives the first refusal.
-pub(super) fn start_if_allowed(
-    world: &mut World,
-    entity: Entity,
-    id: &RouteId,
-    request: Option<TeleportRequest>,
-    arrival: Option<Arrival>,
-    mut refusals: Vec<Refusal>,
-) -> Result<(), Refusal> {
-    let route = world.resource::<Routes>().get(id).cloned();
-    let escapes = route.as_ref().is_some_and(|route| route.allowed_in_combat);
-    let conditions = CheckConditions::ask(world, entity).into_iter();
-    refusals.extend(conditions.filter(|refusal| !(escapes && *refusal == Refusal::InCombat)));
-    if world.get::<Journey>(entity).is_some() {
-        refusals.push(Refusal::Busy);
-    }
-    let remaining = world.get::<Cooldowns>(entity).map(|cooldowns| cooldowns.remaining(id));
-    if let Some(remaining) = remaining.filter(|remaining| !remaining.is_zero()) {
-        refusals.push(Refusal::Cooldown { route: id.clone(), remaining });
-    }
-
-    let refusal = match (route.zip(arrival), refusals.into_iter().min()) {
-        (Some((route, arrival)), None) => {
-            start(world, entity, route, request, arrival);
-            return Ok(());
-        }
-        (Some(_), Some(refusal)) => refusal,
-        (None, refusal) => refusal.unwrap_or(Refusal::Unknown).min(Refusal::Unknown),
-    };
-    // The player is told only about what the player asked for.
-    if let Some(mut traveller) = world.get_mut::<Traveller>(entity).filter(|_| request.is_some()) {
-        traveller.announce(News::Refused(id.clone(), refusal.clone()));
-    }
-    world.trigger(TeleportRefused { entity, route: id.clone(), refusal: refusal.clone() });
-    Err(refusal)
-}
-
+/// A route with no cast is paid for here, and has not started unless that succeeds.
 pub(super) fn start(
     world: &mut World,
     entity: Entity,
     route: Route,
-    request: Option<TeleportRequest>,
+    wish: Option<Wish>,
     arrival: Arrival,
-) {
-    let Some(mut traveller) = world.get_mut::<Traveller>(entity) else { return };
-    let id = route.id.clone();
+) -> Result<(), Refusal> {
+    let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+    let (id, request) = (route.id.clone(), wish.as_ref().and_then(Wish::request).cloned());
     traveller.attempt = traveller.attempt.next();
-    traveller.announce(News::Started(id.clone()));
+    traveller.wish = wish;
     let journey = Journey::new(traveller.attempt, route, request, arrival);
+    let departs = journey.cast_is_over();
     world.entity_mut(entity).insert(journey);
-
-    let paid = advance::depart_if_due(world, entity);
-    world.trigger(TeleportStarted { entity, route: id });
-    if !paid {
-        advance::cancel(world, entity, Cancellation::Cancelled);
+    if departs && let Err(refusal) = advance::pay_and_depart(world, entity) {
+        advance::end(world, entity);
+        return Err(refusal);
     }
+    announce(world, entity, News::Started(id.clone()));
+    world.trigger(TeleportStarted { entity, route: id });
+    Ok(())
 }

@@ -2,29 +2,37 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Cancellation, Cooldowns, Journey, Phase, Refusal, TeleportCancelled, protocol::News,
+    Cancellation, Cooldowns, Interruption, Journey, Phase, Refusal, TeleportCancelled,
+    TeleportInterrupted, hook, protocol::News,
 };
 
-use super::{CheckConditions, PayForTeleport, TeleportSystems, Traveller};
+use super::{
+    hooks::{CheckConditions, PayForTeleport},
+    judge,
+    rules::SecondCheck,
+    sets::TeleportSystems,
+    traveller::{Autonomous, Owner, Traveller, announce, report_change},
+};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
+    app.add_observer(drop_cast).add_systems(
         FixedUpdate,
-        (tick.in_set(TeleportSystems::Tick), interrupt.in_set(TeleportSystems::Interrupt)),
+        (tick.in_set(TeleportSystems::Tick), check_conditions.in_set(TeleportSystems::Interrupt)),
     );
 }
 
 fn tick(
     time: Res<Time>,
     journeys: Query<&mut Journey>,
-    cooldowns: Query<&mut Cooldowns, With<Traveller>>,
+    travellers: Query<(&mut Traveller, &mut Cooldowns)>,
 ) {
     for mut journey in journeys {
         journey.tick(time.delta());
     }
-    for mut cooldowns in cooldowns {
+    for (mut traveller, mut cooldowns) in travellers {
         if !cooldowns.is_empty() {
             cooldowns.tick(time.delta());
+            traveller.bypass_change_detection().session.cooldowns.tick(time.delta());
         }
     }
 }
@@ -37,15 +45,17 @@ pub(super) fn under_way(
     journeys.iter(world).collect()
 }
 
-fn interrupt(world: &mut World, journeys: &mut QueryState<Entity, With<Journey>>) {
+fn check_conditions(world: &mut World, journeys: &mut QueryState<Entity, With<Journey>>) {
     for entity in under_way(world, journeys) {
         let Some(journey) = world.get::<Journey>(entity) else { continue };
-        if journey.protection_has_lapsed() {
-            end(world, entity);
-        } else if journey.phase() != Phase::Arriving && !journey.route().unstoppable {
+        if journey.phase() == Phase::Arriving {
+            if journey.protection_has_lapsed() || world.get::<Autonomous>(entity).is_some() {
+                end(world, entity);
+            }
+        } else if !journey.route().unstoppable {
             let casting = journey.phase() == Phase::Casting;
             let escapes = journey.route().allowed_in_combat;
-            let reason = |refusal| match refusal {
+            let reason = |refusal: &Refusal| match refusal {
                 Refusal::Dead => Some(Cancellation::Dead),
                 Refusal::Teleblocked(_) => Some(Cancellation::Teleblocked),
                 // Paid means delivered: nothing less stops a flight.
@@ -53,35 +63,61 @@ fn interrupt(world: &mut World, journeys: &mut QueryState<Entity, With<Journey>>
                 Refusal::InCombat => (!escapes).then_some(Cancellation::InCombat),
                 _ => Some(Cancellation::Cancelled),
             };
-            if let Some(reason) =
-                CheckConditions::ask(world, entity).into_iter().filter_map(reason).min()
-            {
-                cancel(world, entity, reason);
+            let refusals = CheckConditions::ask(world, entity).into_iter();
+            match refusals.filter_map(|refusal| Some((reason(&refusal)?, refusal))).min() {
+                Some((Cancellation::Cancelled, refusal)) => {
+                    interrupt(world, entity, Interruption::Refused(refusal));
+                }
+                Some((reason, _)) => cancel(world, entity, reason),
+                None => (),
             }
         }
     }
 }
 
-/// Takes payment and departs if the cast is over. Returns `false` if payment was declined.
-pub(super) fn depart_if_due(world: &mut World, entity: Entity) -> bool {
-    let Some(journey) = world.get::<Journey>(entity).filter(|journey| journey.cast_is_over())
-    else {
-        return true;
-    };
+/// If the cast is over, checks it again and takes its price. If either fails it is cancelled.
+pub(super) fn finish_cast(world: &mut World, entity: Entity) {
+    if world.get::<Journey>(entity).is_some_and(Journey::cast_is_over)
+        && let Some(reason) = second_check(world, entity)
+            .or_else(|| pay_and_depart(world, entity).err().map(Interruption::Refused))
+    {
+        interrupt(world, entity, reason);
+    }
+}
+
+fn second_check(world: &mut World, entity: Entity) -> Option<Interruption> {
+    let check = *world.resource::<SecondCheck>();
+    let journey = world.get::<Journey>(entity)?;
+    if check == SecondCheck::Off || journey.route().unstoppable {
+        return None;
+    }
+    let (bound_for, wish) = (journey.arrival(), world.get::<Traveller>(entity)?.wish.clone()?);
+    match judge::carry_on(world, entity, &wish) {
+        Err(refusal) => Some(Interruption::Refused(refusal)),
+        Ok((_, arrival)) => (check == SecondCheck::Whole && arrival != bound_for)
+            .then_some(Interruption::LeadsElsewhere),
+    }
+}
+
+pub(super) fn pay_and_depart(world: &mut World, entity: Entity) -> Result<(), Refusal> {
+    let Some(journey) = world.get::<Journey>(entity) else { return Ok(()) };
+    let attempt = journey.attempt();
     if let Some(request) = journey.request().cloned() {
         let mut payment = PayForTeleport { entity, request, declined: false };
-        world.trigger_ref(&mut payment);
+        let outcome = hook::ask(world, &mut payment);
         // All that the payment does is done before any listener can save it.
         world.flush();
+        outcome.map_err(|_| Refusal::HookFailed)?;
         if payment.declined {
-            return false;
+            return Err(Refusal::Declined);
         }
     }
-    if let Some(mut journey) = world.get_mut::<Journey>(entity) {
+    // A payment can have replaced the journey, for instance by killing the character.
+    if let Some(mut journey) = world.get_mut::<Journey>(entity).filter(|j| j.attempt() == attempt) {
         journey.depart();
     }
     report_change(world, entity);
-    true
+    Ok(())
 }
 
 pub(super) fn stop_cast(world: &mut World, entity: Entity) {
@@ -96,12 +132,19 @@ pub(super) fn cancel_cast(world: &mut World, entity: Entity, reason: Cancellatio
     }
 }
 
+/// Cancels a journey for a reason that [`Cancellation`] has no word for.
+pub(super) fn interrupt(world: &mut World, entity: Entity, reason: Interruption) {
+    let Some(journey) = world.get::<Journey>(entity) else { return };
+    let route = journey.route().id.clone();
+    announce(world, entity, News::Interrupted(route.clone(), reason.clone()));
+    world.trigger(TeleportInterrupted::new(entity, route, reason));
+    cancel(world, entity, Cancellation::Cancelled);
+}
+
 pub(super) fn cancel(world: &mut World, entity: Entity, reason: Cancellation) {
     let Some(journey) = end(world, entity) else { return };
     let route = journey.route().id.clone();
-    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
-        traveller.announce(News::Cancelled(route.clone(), reason));
-    }
+    announce(world, entity, News::Cancelled(route.clone(), reason));
     world.trigger(TeleportCancelled { entity, route, reason });
 }
 
@@ -111,8 +154,7 @@ pub(super) fn end(world: &mut World, entity: Entity) -> Option<Journey> {
     world.get_entity_mut(entity).ok()?.take::<Journey>()
 }
 
-fn report_change(world: &mut World, entity: Entity) {
-    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
-        traveller.line.report_due = true;
-    }
+fn drop_cast(discard: On<Discard, Owner>, mut commands: Commands) {
+    let entity = discard.entity;
+    commands.queue(move |world: &mut World| stop_cast(world, entity));
 }

@@ -1,11 +1,19 @@
+//! What the host game can do to a teleport from outside a hook.
+
 use std::fmt;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Journey, OrderStamp, Phase, Refusal, RouteId, Routes,
+    Arrival, Cancellation, Interruption, Journey, OrderStamp, Phase, Refusal, RouteId, Routes,
+    TeleportRequest,
 };
 
-use super::{CheckConditions, Target, Traveller, admit, advance, relocate};
+use super::{
+    admit, advance,
+    hooks::{CheckConditions, Target},
+    judge, relocate,
+    traveller::{Traveller, Wish},
+};
 
 /// What the host game can do to a character's teleport. Each takes effect at once.
 pub trait TeleportControl {
@@ -48,9 +56,7 @@ impl TeleportControl for World {
         route: &RouteId,
         target: Target,
     ) -> Result<(), Refusal> {
-        let mut refusals = Vec::new();
-        let arrival = admit::resolve(self, character, Some(target), Vec::new(), &mut refusals);
-        admit::start_if_allowed(self, character, route, None, arrival, refusals)
+        admit::admit(self, character, Wish::Command(route.clone(), target))
     }
 
     fn force_teleport(
@@ -59,10 +65,13 @@ impl TeleportControl for World {
         route: &RouteId,
         arrival: Arrival,
     ) -> Result<(), Refusal> {
+        self.get::<Traveller>(character).ok_or(Refusal::NotATraveller)?;
         let route = self.resource::<Routes>().get(route).cloned().ok_or(Refusal::Unknown)?;
-        let dead = CheckConditions::ask(self, character).contains(&Refusal::Dead);
-        if dead && !route.unstoppable {
-            return Err(Refusal::Dead);
+        let conditions = CheckConditions::ask(self, character);
+        let dead = conditions.contains(&Refusal::Dead);
+        // A check that has failed cannot say that the character is alive.
+        if !route.unstoppable && (dead || conditions.contains(&Refusal::HookFailed)) {
+            return Err(if dead { Refusal::Dead } else { Refusal::HookFailed });
         }
         match stoppable(self, character) {
             Ok(()) if dead => advance::cancel(self, character, Cancellation::Dead),
@@ -71,7 +80,7 @@ impl TeleportControl for World {
             Err(CannotCancel::Arrived) => _ = advance::end(self, character),
             Err(CannotCancel::Idle) => (),
         }
-        admit::start(self, character, route, None, arrival);
+        admit::start(self, character, route, None, arrival)?;
         relocate::move_if_due(self, character);
         Ok(())
     }
@@ -102,10 +111,68 @@ impl TeleportControl for World {
     fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool {
         let accepted = self.accept_order(character, stamp);
         if accepted && let Some(mut traveller) = self.get_mut::<Traveller>(character) {
-            traveller.line.latest_movement = stamp.sequence;
+            traveller.session.latest_movement = stamp.sequence;
             advance::cancel_cast(self, character, Cancellation::Moved);
         }
         accepted
+    }
+}
+
+/// More of [`TeleportControl`], for `World` alone.
+pub trait TeleportWorldExt: sealed::Sealed {
+    /// Answers as a request would: with where it leads, or why not. Nothing is started, paid or
+    /// announced.
+    fn dry_run_teleport(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+    ) -> Result<Arrival, Refusal>;
+
+    /// Makes a request on a character's behalf. It is planned, checked and paid for like a player's.
+    fn request_teleport(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+    ) -> Result<(), Refusal>;
+
+    /// Stops a cast or a flight for a reason of your own, which its owner is told. Nothing is refunded.
+    fn interrupt_teleport(
+        &mut self,
+        character: Entity,
+        reason: impl Into<String>,
+    ) -> Result<(), CannotCancel>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy::prelude::World {}
+}
+
+impl TeleportWorldExt for World {
+    fn dry_run_teleport(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+    ) -> Result<Arrival, Refusal> {
+        judge::start(self, character, &Wish::Request(request)).map(|(_, arrival)| arrival)
+    }
+
+    fn request_teleport(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+    ) -> Result<(), Refusal> {
+        admit::admit(self, character, Wish::Request(request))
+    }
+
+    fn interrupt_teleport(
+        &mut self,
+        character: Entity,
+        reason: impl Into<String>,
+    ) -> Result<(), CannotCancel> {
+        stoppable(self, character)?;
+        advance::interrupt(self, character, Interruption::Other(reason.into()));
+        Ok(())
     }
 }
 

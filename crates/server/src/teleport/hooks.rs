@@ -1,9 +1,9 @@
 //! Where the host game has its say. Each is triggered on the character, and read back when its
-//! observers have run.
+//! observers have run. If one of them returns an error, the teleport is refused.
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, DestinationId, Refusal, Requirement, RouteId, TeleportRequest,
+    Arrival, DestinationId, Refusal, Requirement, RouteId, TeleportRequest, hook,
 };
 
 /// Where a request leads.
@@ -15,7 +15,8 @@ pub enum Target {
     Point(Arrival),
 }
 
-/// Says where a request leads, and what it takes. Change nothing else here: it may yet be refused.
+/// Says where a request leads, and what it takes. Change nothing else here: it may yet be refused,
+/// and dry runs and second checks ask it too.
 #[derive(EntityEvent, Debug)]
 pub struct PlanTeleport {
     /// The character.
@@ -46,7 +47,9 @@ pub struct CheckConditions {
 impl CheckConditions {
     pub(super) fn ask(world: &mut World, entity: Entity) -> Vec<Refusal> {
         let mut check = Self { entity, refusals: Vec::new() };
-        world.trigger_ref(&mut check);
+        if hook::ask(world, &mut check).is_err() {
+            check.refusals.push(Refusal::HookFailed);
+        }
         check.refusals
     }
 }
@@ -58,7 +61,8 @@ pub struct PayForTeleport {
     pub entity: Entity,
     /// The request, which has passed every check.
     pub request: TeleportRequest,
-    /// Set this if the price went missing during a cast. The journey is then cancelled.
+    /// Set this if the price cannot be paid. A cast is then cancelled, and a route with no cast is
+    /// refused.
     pub declined: bool,
 }
 

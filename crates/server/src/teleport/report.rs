@@ -3,18 +3,25 @@
 use std::{mem, time::Duration};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
 use farstep_shared::teleport::{
-    Cooldowns, Journey, Phase, Registry, Routes, TICK, Teleporting,
+    Cooldowns, Journey, NetworkReaches, Phase, Registry, Routes, TICK, Teleporting,
     protocol::{AtlasIssued, Report},
 };
 
-use super::{Owner, TeleportSystems, Traveller};
+use super::{
+    sets::TeleportSystems,
+    traveller::{Owner, Traveller, Travellers},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
         (issue_atlas, report_to_owners, show_bystanders).chain().in_set(TeleportSystems::Report),
+    )
+    .add_systems(
+        PostUpdate,
+        withhold_atlas_from_strangers.after(ServerSystems::Send).before(ServerSystems::SendPackets),
     );
 }
 
@@ -32,31 +39,51 @@ fn issue_atlas(
     }
 }
 
+/// A broadcast is encoded once for all, but replicon sends it to unauthorized connections too.
+fn withhold_atlas_from_strangers(
+    strangers: Populated<(), (With<ConnectedClient>, Without<AuthorizedClient>)>,
+    travellers: Res<Travellers>,
+    channels: Res<RemoteMessageRegistry>,
+    mut messages: ResMut<ServerMessages>,
+) {
+    let atlas = channels.server_message_channel::<AtlasIssued>();
+    messages.retain_sent(|&(client, channel, _)| {
+        Some(channel) != atlas
+            || !strangers.contains(client)
+            || travellers.of(client.into()).is_some()
+    });
+}
+
 fn report_to_owners(
     routes: Res<Routes>,
-    travellers: Query<(&mut Traveller, &Cooldowns, Option<&Journey>, Option<&Owner>)>,
+    reaches: Res<NetworkReaches>,
+    players: Res<Travellers>,
+    travellers: Query<(Entity, &mut Traveller, &Cooldowns, Option<&Journey>, Option<&Owner>)>,
     mut reports: MessageWriter<ToClients<Report>>,
 ) {
-    for (mut traveller, cooldowns, journey, owner) in travellers {
-        let greeted = traveller.line.greeted;
-        let send_routes = routes.is_changed() || !greeted;
-        if !(send_routes || traveller.line.report_due) {
+    for (entity, mut traveller, cooldowns, journey, owner) in travellers {
+        let session = &traveller.session;
+        let send_rules = routes.is_changed() || reaches.is_changed() || !session.greeted;
+        if !(send_rules || session.report_due || session.cooldowns != *cooldowns) {
             continue;
         }
-        let news = mem::take(&mut traveller.line.news);
-        traveller.line.report_due = false;
-        traveller.line.greeted = true;
-        let Some(owner) = owner else { continue };
+        let session = &mut traveller.session;
+        let news = mem::take(&mut session.news);
+        (session.report_due, session.greeted, session.cooldowns) = (false, true, cooldowns.clone());
+        let Some(&Owner(client)) = owner.filter(|owner| players.of(owner.0) == Some(entity)) else {
+            continue;
+        };
         let report = Report {
-            routes: send_routes.then(|| routes.clone()),
-            answered: traveller.line.answered,
+            character: entity.into(),
+            rules: send_rules.then(|| (routes.clone(), reaches.clone())),
+            answered: players.answered(client),
             journey: journey.cloned(),
             jumps: traveller.jumps,
             landed: traveller.landed.clone(),
             cooldowns: cooldowns.clone(),
             news,
         };
-        reports.write(ToClients { targets: SendTargets::Single(owner.0), message: report });
+        reports.write(ToClients { targets: SendTargets::Single(client), message: report });
     }
 }
 

@@ -1,37 +1,72 @@
+//! Characters, and the clients that play them.
+
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Attempt, Cooldowns, Journey, JumpCount, OrderStamp, Sequence, protocol::News,
+    Attempt, Cooldowns, Journey, JumpCount, OrderStamp, RouteId, Sequence, TeleportRequest,
+    protocol::News,
 };
 
-use super::advance;
+use super::hooks::Target;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Travellers>()
+        .register_type::<(Traveller, Owner, Autonomous)>()
         .add_observer(take_over)
         .add_observer(let_go)
         .add_observer(disown);
 }
 
 /// A character that can teleport. Its `Transform` is where it stands, and the move writes it.
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component, Default)]
 #[require(Transform, Cooldowns)]
 pub struct Traveller {
     pub(super) attempt: Attempt,
     pub(super) jumps: JumpCount,
     pub(super) landed: Option<Journey>,
-    pub(super) line: Line,
+    /// What the latest journey was admitted for; `None` if it was forced.
+    #[reflect(ignore)]
+    pub(super) wish: Option<Wish>,
+    #[reflect(ignore)]
+    pub(super) session: Session,
 }
 
-/// What belongs to one owner's connection, and starts afresh with the next.
+/// A teleport as it was asked for.
+#[derive(Clone, Debug)]
+pub(super) enum Wish {
+    /// The host game plans it, and takes its price.
+    Request(TeleportRequest),
+    /// The server names the route and the target, and nothing is paid.
+    Command(RouteId, Target),
+}
+
+impl Wish {
+    pub(super) fn route(&self) -> RouteId {
+        match self {
+            Self::Request(request) => request.route(),
+            Self::Command(route, _) => route.clone(),
+        }
+    }
+
+    pub(super) fn request(&self) -> Option<&TeleportRequest> {
+        match self {
+            Self::Request(request) => Some(request),
+            Self::Command(..) => None,
+        }
+    }
+}
+
+/// What belongs to one owner's time with a character, and starts afresh with the next.
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct Session {
     pub(super) greeted: bool,
     pub(super) report_due: bool,
     pub(super) news: Vec<News>,
-    pub(super) answered: Sequence,
+    /// As the owner has them, counted down since. Any difference is an edit to report.
+    pub(super) cooldowns: Cooldowns,
     /// Orders from before this were given before a teleport started.
     pub(super) void_before: Sequence,
     pub(super) latest_movement: Sequence,
@@ -45,35 +80,70 @@ impl Traveller {
 
     /// Whether no teleport has started, and no move been made, since this order was given.
     pub fn is_current(&self, stamp: OrderStamp) -> bool {
-        stamp.jumps == self.jumps && stamp.sequence >= self.line.void_before
-    }
-
-    pub(super) fn announce(&mut self, news: News) {
-        self.line.news.push(news);
-        self.line.report_due = true;
+        stamp.jumps == self.jumps && stamp.sequence >= self.session.void_before
     }
 }
 
+/// Has the owner told of this in the next report.
+pub(super) fn announce(world: &mut World, entity: Entity, news: News) {
+    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
+        traveller.session.news.push(news);
+        traveller.session.report_due = true;
+    }
+}
+
+pub(super) fn report_change(world: &mut World, entity: Entity) {
+    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
+        traveller.session.report_due = true;
+    }
+}
+
+/// A [`Traveller`] that no client plays, such as an NPC. Its moves wait for nobody's screen, and its
+/// arrivals end in the next step.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Traveller)]
+pub struct Autonomous;
+
 /// The client that plays a [`Traveller`]. It is removed when that client disconnects. Losing or
 /// changing it drops a cast; a flight that is paid for carries on.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// If several characters have the same owner, it plays the one that was given to it last.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component)]
 #[component(immutable)]
 #[require(Traveller)]
 pub struct Owner(pub ClientId);
 
 /// Finds the character that a client plays.
 #[derive(Resource, Default)]
-pub struct Travellers(BTreeMap<ClientId, Entity>);
+pub struct Travellers(BTreeMap<ClientId, Player>);
+
+#[derive(Default)]
+struct Player {
+    /// In the order given.
+    characters: Vec<Entity>,
+    /// Its latest request, whichever character answered that.
+    answered: Sequence,
+}
 
 impl Travellers {
     /// The character whose [`Owner`] is this client.
     pub fn of(&self, client: ClientId) -> Option<Entity> {
-        self.0.get(&client).copied()
+        self.0.get(&client)?.characters.last().copied()
     }
 
-    /// How many characters have an [`Owner`].
+    /// How many clients play a character.
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.0.values().filter(|player| !player.characters.is_empty()).count()
+    }
+
+    pub(super) fn answered(&self, client: ClientId) -> Sequence {
+        self.0.get(&client).map(|player| player.answered).unwrap_or_default()
+    }
+
+    pub(super) fn note_answered(&mut self, client: ClientId, request: Sequence) {
+        self.0.entry(client).and_modify(|player| player.answered = request);
     }
 }
 
@@ -83,30 +153,34 @@ fn take_over(
     mut travellers: ResMut<Travellers>,
 ) {
     if let Ok((owner, mut traveller)) = characters.get_mut(insert.entity) {
-        traveller.line = Line::default();
-        travellers.0.insert(owner.0, insert.entity);
+        traveller.session = Session::default();
+        travellers.0.entry(owner.0).or_default().characters.push(insert.entity);
     }
 }
 
 fn let_go(
     discard: On<Discard, Owner>,
-    mut commands: Commands,
     owners: Query<&Owner>,
+    mut characters: Query<&mut Traveller>,
     mut travellers: ResMut<Travellers>,
 ) {
-    let entity = discard.entity;
-    if let Ok(owner) = owners.get(entity) {
-        travellers.0.remove(&owner.0);
+    let Ok(&Owner(client)) = owners.get(discard.entity) else { return };
+    let was_played = travellers.of(client) == Some(discard.entity);
+    let Some(player) = travellers.0.get_mut(&client) else { return };
+    player.characters.retain(|&character| character != discard.entity);
+    if was_played && let Some(Ok(mut next)) = travellers.of(client).map(|it| characters.get_mut(it))
+    {
+        next.session = Session::default();
     }
-    commands.queue(move |world: &mut World| advance::stop_cast(world, entity));
 }
 
 fn disown(
     remove: On<Remove, ConnectedClient>,
     mut commands: Commands,
-    travellers: Res<Travellers>,
+    mut travellers: ResMut<Travellers>,
 ) {
-    if let Some(character) = travellers.of(remove.entity.into()) {
+    let player = travellers.0.remove(&remove.entity.into());
+    for character in player.into_iter().flat_map(|player| player.characters) {
         commands.entity(character).try_remove::<Owner>();
     }
 }

@@ -67,3 +67,63 @@ fn a_wrong_call_exits_with_2_and_a_failure_with_1() {
         assert!(status == expected && error.contains(cause), "{line}: {status}, {error}");
     }
 }
+
+#[test]
+fn a_save_that_has_been_emptied_is_refused_and_left_as_it_is() {
+    for stump in [&b""[..], b"S"] {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("farstep.db"), stump).unwrap();
+        fs::write(folder.path().join("farstep.db-wal"), "the newest saves").unwrap();
+        // With the port taken, a server that accepted the save would not run for ever.
+        let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let line = format!("run --data . --bind {}", taken.local_addr().unwrap());
+        let (status, _, error) = run(folder.path(), &line);
+        assert!(
+            status == 1 && error.contains("backup") && error.contains("farstep.db*"),
+            "{error}"
+        );
+        assert_eq!(fs::read(folder.path().join("farstep.db")).unwrap(), stump);
+        assert!(folder.path().join("farstep.db-wal").exists());
+    }
+}
+
+#[test]
+fn a_key_that_the_folder_has_used_is_not_replaced_unless_on_purpose() {
+    let folder = TempDir::new().unwrap();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let line = format!("run --data . --bind {}", taken.local_addr().unwrap());
+    let start = || run(folder.path(), &line).2;
+    let key = folder.path().join("server.key");
+    assert!(start().contains("already in use"));
+
+    fs::remove_file(&key).unwrap();
+    let error = start();
+    assert!(
+        error.contains("server.key is missing") && error.contains("delete ./fingerprint"),
+        "{error}"
+    );
+    assert!(!key.exists());
+
+    // This is also how a folder from solo play looks: a save, and no key yet.
+    fs::remove_file(folder.path().join("fingerprint")).unwrap();
+    assert!(start().contains("already in use") && key.exists());
+}
+
+#[test]
+fn a_setting_at_which_nobody_could_play_or_that_a_word_processor_has_touched_is_explained() {
+    let folder = TempDir::new().unwrap();
+    for (text, cause) in [
+        ("limits.message_bytes = 1", "nobody could play with less than 200"),
+        ("limits.messages_per_second = 1", "nobody could play with less than 10"),
+        ("limits.login_time = '0s'", "nobody could play with less than 500ms"),
+        ("home.cast = “5s”", "curly quotes"),
+        ("home.cast = '1,5s'", "decimal point"),
+        ("max_players = 1,000", "comma inside a number"),
+        (r#"tls.key = "C:\farstep\tls.pem""#, "backslash"),
+        (r#"tls.key = "C:\keys\key.pem""#, "backslash"),
+    ] {
+        fs::write(folder.path().join("server.toml"), text).unwrap();
+        let (status, _, error) = run(folder.path(), "run --config server.toml --assets missing");
+        assert!(status == 1 && error.contains(cause), "{text}: {error}");
+    }
+}

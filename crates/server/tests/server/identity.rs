@@ -1,6 +1,6 @@
 use std::fs;
 
-use farstep_server::game::{net::identity::Identity, settings::Settings};
+use farstep_server::game::net::identity::{Identity, TlsFiles};
 use rcgen::{CertificateParams, KeyPair};
 use tempfile::TempDir;
 
@@ -8,12 +8,12 @@ use tempfile::TempDir;
 fn the_servers_own_key_lasts_and_is_never_replaced() {
     let data = TempDir::new().unwrap();
     let load =
-        || Identity::load(data.path(), &Settings::default()).map(|identity| identity.fingerprint);
+        || Identity::load(data.path(), &TlsFiles::default()).map(|identity| identity.fingerprint);
     assert_eq!(load().unwrap(), load().unwrap());
 
     fs::write(data.path().join("server.key"), "damaged").unwrap();
 
-    assert!(load().unwrap_err().contains("server.key"));
+    assert!(load().unwrap_err().to_string().contains("server.key"));
     assert_eq!(fs::read_to_string(data.path().join("server.key")).unwrap(), "damaged");
 }
 
@@ -22,11 +22,8 @@ fn an_operators_certificate_keeps_its_fingerprint_through_a_renewal() {
     let data = TempDir::new().unwrap();
     let [certificate_file, key_file] =
         ["certificate.pem", "key.pem"].map(|name| data.path().join(name));
-    let settings = Settings {
-        tls_certificate: Some(certificate_file.clone()),
-        tls_key: Some(key_file.clone()),
-        ..Settings::default()
-    };
+    let settings =
+        TlsFiles { certificate: Some(certificate_file.clone()), key: Some(key_file.clone()) };
     let [key, other_key] = [(); 2].map(|()| KeyPair::generate().unwrap());
     fs::write(key_file, key.serialize_pem()).unwrap();
     let load = |name: &str, key| {
@@ -37,5 +34,7 @@ fn an_operators_certificate_keeps_its_fingerprint_through_a_renewal() {
     };
 
     assert_eq!(load("old.example", &key).unwrap(), load("new.example", &key).unwrap());
-    assert!(load("new.example", &other_key).unwrap_err().contains("certificate and key"));
+    assert!(
+        load("new.example", &other_key).unwrap_err().to_string().contains("certificate and key")
+    );
 }

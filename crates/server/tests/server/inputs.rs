@@ -1,20 +1,19 @@
 //! Feeds arbitrary input to everything that parses. The property tests and the fuzz targets both
 //! call these; each panics if the input does harm.
 
-use std::{
-    path::Path,
-    sync::{LazyLock, mpsc},
-};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_server::game::{
-    Setup,
-    clock::WallClock,
-    console::Console,
-    roster::Roster,
-    settings::Settings,
-    store::{Disk, Record, Store, StoreError},
+    ops::{
+        console::Console,
+        runner::shut_down,
+        settings::Settings,
+        setup::{self, Setup},
+    },
+    play::roster::Roster,
+    store::{Backend, Copier, Record, Store, StoreError, clock::WallClock},
 };
 use farstep_shared::{
     game::{
@@ -22,11 +21,12 @@ use farstep_shared::{
         content::{self, Content, Files, Source},
         duration,
         name::{NameKey, PlayerName},
-        net::Login,
+        protocol::Login,
         secret::Secret,
+        stop::Stop,
         world::Ground,
     },
-    teleport::{link::Link, testing::Stage},
+    teleport::{link::Link, testing::Harness},
 };
 
 static FILES: LazyLock<Files> = LazyLock::new(|| Source::BuiltIn.files().unwrap());
@@ -59,7 +59,7 @@ pub fn content(file: u8, start: u16, length: u8, bytes: &[u8]) {
 
 /// A server with a player logged in, and a connection that has not.
 pub struct Victim {
-    stage: Stage,
+    stage: Harness,
     connections: [Option<(Entity, Link)>; 2],
 }
 
@@ -69,12 +69,12 @@ impl Default for Victim {
             content: CONTENT.clone(),
             source: Source::Folder("no such folder".into()),
             settings: Settings::default(),
-            store: Store::inline(NoDisk),
+            store: Store::inline(NoDisk).unwrap(),
             clock: WallClock::new(default),
             seed: 1,
             printer: Printer::silent(),
         };
-        Self { stage: Stage::new(farstep_server::game::app(setup)), connections: [None, None] }
+        Self { stage: Harness::new(setup::app(setup)), connections: [None, None] }
     }
 }
 
@@ -90,15 +90,14 @@ impl Victim {
 
     pub fn console_line(&mut self, line: &str) {
         self.connection(true);
-        let (printer, replies) = mpsc::channel();
-        self.stage
-            .server
-            .world()
-            .resource::<Console>()
-            .operator()
-            .submit(line.into(), Printer(printer));
+        let (printer, replies) = Printer::channel();
+        self.stage.server.world().resource::<Console>().operator().submit(line.into(), printer);
         let reply = loop {
             self.step();
+            if self.stage.server.world().resource::<Stop>().is_requested() {
+                shut_down(self.stage.server.world_mut()).unwrap();
+                *self = Self::default();
+            }
             match replies.try_recv() {
                 Err(mpsc::TryRecvError::Empty) => (),
                 reply => break reply.expect("every line is owed a reply"),
@@ -150,16 +149,24 @@ impl Victim {
 
 struct NoDisk;
 
-impl Disk for NoDisk {
-    fn read(&mut self, _: &NameKey) -> Result<Option<Record>, StoreError> {
+impl Backend for NoDisk {
+    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    fn claim(&mut self, _: &NameKey) -> Result<Option<Record>, StoreError> {
         Ok(None)
     }
 
-    fn write(&mut self, _: &mut dyn Iterator<Item = &Record>) -> Result<(), StoreError> {
+    fn save(&mut self, _: &[&Record]) -> Result<(), StoreError> {
         Ok(())
     }
 
-    fn back_up(&mut self, _: &Path) -> Result<(), StoreError> {
+    fn release(&mut self, _: &[&NameKey]) -> Result<(), StoreError> {
         Ok(())
+    }
+
+    fn copier(&self) -> Copier {
+        Arc::new(|_, _| Ok(()))
     }
 }

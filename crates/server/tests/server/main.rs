@@ -1,8 +1,14 @@
-//! The server by itself: its save file, its settings, its command line and bad input.
+//! The server with no renderer: its rules, its store, its settings, its command line and bad input.
 
 mod cli;
+mod client;
+mod harness;
 mod identity;
 mod inputs;
+mod process;
+mod programs;
 mod properties;
+mod rules;
 mod save_file;
 mod settings;
+mod store;

@@ -2,8 +2,8 @@ use std::{fs, path::Path, time::Duration};
 
 use bevy::prelude::*;
 use farstep_server::game::{
-    clock::Timestamp,
-    store::{Account, Credential, Disk, Record, SAVE_FILE, Sqlite, StoreError},
+    play::account::{Account, Credential},
+    store::{Backend, Record, SAVE_FILE, Sqlite, StoreError, clock::Timestamp},
 };
 use farstep_shared::{
     game::{
@@ -16,7 +16,7 @@ use farstep_shared::{
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-fn zoe() -> Record {
+pub fn zoe() -> Record {
     let mut cooldowns = Cooldowns::default();
     cooldowns.start(Routes::default().get(&RouteId::HOME).unwrap());
     Record {
@@ -42,12 +42,12 @@ fn zoe() -> Record {
 
 fn saved() -> TempDir {
     let folder = TempDir::new().unwrap();
-    Sqlite::open(folder.path()).unwrap().write(&mut [zoe()].iter()).unwrap();
+    Sqlite::open(folder.path()).unwrap().save(&[&zoe()]).unwrap();
     folder
 }
 
 fn read_zoe(folder: &Path) -> Option<Record> {
-    Sqlite::open(folder).unwrap().read(&zoe().account.name.key()).unwrap()
+    Sqlite::open(folder).unwrap().claim(&zoe().account.name.key()).unwrap()
 }
 
 /// Opens a save that must be refused, and checks that it is left as it was.
@@ -78,7 +78,7 @@ fn a_save_of_schema_1_opens_whole() {
 fn a_save_that_is_open_elsewhere_is_refused() {
     let folder = saved();
     let _first = Sqlite::open(folder.path()).unwrap();
-    assert_eq!(refusal(folder.path()), StoreError::InUse);
+    assert!(matches!(refusal(folder.path()), StoreError::InUse));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert_eq!(refusal(folder.path()), StoreError::Newer { found: 99, known: 1 });
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 1 }));
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn another_programs_database_is_refused() {
         .unwrap()
         .execute_batch("CREATE TABLE recipes (name)")
         .unwrap();
-    assert_eq!(refusal(folder.path()), StoreError::Corrupt("it is not a Farstep save".into()));
+    assert_eq!(refusal(folder.path()).to_string(), "it is not a Farstep save");
 }
 
 #[test]
@@ -126,17 +126,15 @@ fn one_damaged_character_is_an_error_and_not_a_blank_slate() {
         .unwrap()
         .execute_batch("UPDATE characters SET sheet = '{'")
         .unwrap();
-    let read = Sqlite::open(folder.path()).unwrap().read(&zoe().account.name.key());
+    let read = Sqlite::open(folder.path()).unwrap().claim(&zoe().account.name.key());
     assert!(matches!(read, Err(StoreError::Corrupt(_))));
 }
 
 #[test]
 fn a_backup_is_a_save_and_overwrites_nothing() {
     let (folder, elsewhere) = (saved(), TempDir::new().unwrap());
-    let mut save = Sqlite::open(folder.path()).unwrap();
-
-    save.back_up(&elsewhere.path().join(SAVE_FILE)).unwrap();
-
-    assert!(save.back_up(&folder.path().join(SAVE_FILE)).is_err());
+    let save = Sqlite::open(folder.path()).unwrap();
+    save.copier()(&elsewhere.path().join(SAVE_FILE), &[]).unwrap();
+    assert!(save.copier()(&folder.path().join(SAVE_FILE), &[]).is_err());
     assert_eq!(read_zoe(elsewhere.path()), Some(zoe()));
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use farstep_server::game::settings::{Override, Settings};
+use farstep_server::game::ops::settings::{Override, Settings};
 
 const SAMPLE: &str = include_str!("../../deploy/server.toml");
 
@@ -30,14 +30,14 @@ fn a_flag_overrides_the_file() {
     let settings =
         Settings::load(Some(file.path()), &["home.cast=400ms".parse().unwrap()]).unwrap();
 
-    assert_eq!(settings.max_players, 7);
+    assert_eq!(settings.limits.players, 7);
     assert_eq!(settings.timings.home_cast, Duration::from_millis(400));
     assert_eq!(settings.timings.home_cooldown, Duration::from_secs(65));
 }
 
 #[test]
 fn a_wrong_setting_is_named() {
-    let error = |text: &str| text.parse::<Override>().unwrap_err();
+    let error = |text: &str| text.parse::<Override>().unwrap_err().to_string();
     assert_eq!(error("home.cst=1s"), "there is no setting \"home.cst\"; did you mean home.cast?");
     assert!(error("home.cast=10").starts_with("home.cast: \"10\" is not a duration"));
     assert_eq!(error("max_players=0"), "max_players: \"0\" is not a whole number above 0");

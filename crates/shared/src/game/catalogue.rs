@@ -8,7 +8,10 @@ use std::{
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::skills::{Experience, Level, SkillId};
+use super::{
+    reach::nearest_in_reach,
+    skills::{Experience, Level, SkillId},
+};
 use crate::teleport::{
     Arrival, DestinationId, IconId, NetworkId, Requirement, SpellId, id::id_type,
 };
@@ -56,11 +59,8 @@ impl Catalogue {
     /// The place that someone standing here would say that they are in.
     pub fn place_at(&self, position: Vec3) -> Option<&Place> {
         const RADIUS: f32 = 70.0;
-        let distance = |place: &&Place| place.centre.distance(position.xz());
-        self.places
-            .values()
-            .filter(|place| distance(place) < RADIUS)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        let centre = |place: &&Place| Vec3::new(place.centre.x, position.y, place.centre.y);
+        nearest_in_reach(position, RADIUS, self.places.values(), centre)
     }
 
     pub fn zone_at(&self, position: Vec3) -> Option<&Zone> {
@@ -68,7 +68,12 @@ impl Catalogue {
     }
 
     pub fn hearth_in_reach(&self, position: Vec3) -> Option<(&HearthId, &Hearth)> {
-        self.hearths.iter().find(|(_, hearth)| hearth.position.distance(position) <= TALKING_REACH)
+        nearest_in_reach(position, TALKING_REACH, &self.hearths, |(_, hearth)| hearth.position)
+    }
+
+    /// The quest whose giver is in reach.
+    pub fn quest_in_reach(&self, position: Vec3) -> Option<(&QuestId, &Quest)> {
+        nearest_in_reach(position, TALKING_REACH, &self.quests, |(_, it)| it.giver_stands.position)
     }
 
     /// Whether monsters keep away from this point.
@@ -99,7 +104,7 @@ pub struct Item {
     pub starting_count: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Slot {
     Head,
@@ -183,6 +188,13 @@ pub struct Drop {
 pub struct Camp {
     pub centre: Vec3,
     pub count: u32,
+}
+
+impl Camp {
+    /// How far its monsters wander from the centre, in metres.
+    pub const ROAMING_RADIUS: f32 = 11.0;
+    /// How far from itself an aggressive one notices a player.
+    pub const NOTICING_RADIUS: f32 = 9.0;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

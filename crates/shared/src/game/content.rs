@@ -5,19 +5,19 @@ mod creatures;
 mod fault;
 mod fields;
 mod files;
+mod findings;
 mod icons;
 mod places;
 mod possessions;
 mod reader;
-mod text;
+mod traps;
 mod travel;
 
 use std::sync::Arc;
 
-pub use fault::{Fault, Faults, Severity, nearest};
+pub use fault::{Fault, Faults, Severity};
 pub use files::{Files, Source};
 pub use icons::MOST_ICON_BYTES;
-pub use text::decode;
 
 use super::{
     catalogue::Catalogue,
@@ -31,7 +31,7 @@ pub struct Content {
     pub atlas: Atlas,
     pub catalogue: Catalogue,
     pub ground: Ground,
-    /// Faults that do not stop the content from loading, such as a stray file.
+    /// Faults that do not stop the content from loading, such as a stray file or a trap.
     pub warnings: Faults,
 }
 
@@ -52,6 +52,11 @@ pub fn read(files: &Files) -> Result<Content, Faults> {
     let site = places::Site { ground: Ground::new(island, &atlas, &catalogue), trusted };
     travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
     creatures::read(&reader, &site, &mut catalogue);
+
+    // In content that has errors, traps would mostly be echoes of them.
+    if reader.error_count() == 0 {
+        traps::warn(&reader, &site.ground, &atlas, &catalogue);
+    }
 
     let (icons, faults) = reader.finish();
     atlas.icons = icons;

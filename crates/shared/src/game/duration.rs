@@ -13,12 +13,17 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 pub enum DurationError {
     #[error("{0:?} is not a duration; write one like 10s, 400ms, 1m 5s or 3 ticks")]
     Malformed(String),
+    #[error("{0:?} has a comma; write a decimal point, as in 1.5s")]
+    Comma(String),
     #[error("{0:?} is longer than a year")]
     TooLong(String),
 }
 
 pub fn parse(text: &str) -> Result<Duration, DurationError> {
     let malformed = || DurationError::Malformed(text.to_owned());
+    if text.contains(',') {
+        return Err(DurationError::Comma(text.to_owned()));
+    }
     let mut rest = text.trim();
     let mut total = Duration::ZERO;
     loop {

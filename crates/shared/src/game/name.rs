@@ -13,6 +13,10 @@ pub struct PlayerName(String);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameKey(String);
 
+/// What a name looks like, whichever letters it is spelt with.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Likeness(String);
+
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("A name is 2 to 20 letters, digits, _ or -.")]
 pub struct BadName;
@@ -28,9 +32,24 @@ impl PlayerName {
     }
 
     pub fn key(&self) -> NameKey {
-        let folded = caseless::default_case_fold_str(&self.0.nfkd().collect::<String>());
-        NameKey(folded.nfkc().collect())
+        NameKey(fold(&self.0))
     }
+
+    /// Two names that share one of these could pass for each other. A letter's look-alikes depend on
+    /// its case, so there is one for the name as spelt and one for its lower case.
+    pub fn likenesses(&self) -> [Likeness; 2] {
+        let skeleton = |text: &str| unicode_security::skeleton(text).collect::<String>();
+        [skeleton(&self.0), self.0.clone()].map(|text| Likeness(skeleton(&fold(&text))))
+    }
+
+    /// Whether a command line would take it for a flag.
+    pub fn looks_like_a_flag(&self) -> bool {
+        self.0.starts_with('-')
+    }
+}
+
+fn fold(text: &str) -> String {
+    caseless::default_case_fold_str(&text.nfkd().collect::<String>()).nfkc().collect()
 }
 
 impl NameKey {
@@ -92,6 +111,27 @@ mod tests {
             assert_eq!(key(one), key(other));
         }
         assert_ne!(key("Zoë"), key("Zoe"));
+    }
+
+    #[test]
+    fn look_alikes_share_a_likeness_and_others_do_not() {
+        let alike = |one: &str, other: &str| {
+            let [one, other] = [one, other].map(|name| name.parse::<PlayerName>().unwrap());
+            one.likenesses().iter().any(|likeness| other.likenesses().contains(likeness))
+        };
+        for (one, other) in [
+            ("Ada", "\u{410}da"),
+            ("bob", "\u{412}ob"),
+            ("Ian", "\u{456}an"),
+            ("Alice", "AIice"),
+            ("Bob", "B0b"),
+        ] {
+            assert!(alike(one, other), "{one} and {other}");
+        }
+        for (one, other) in [("Ada", "Ida"), ("Zoë", "Zoe"), ("Ali", "All"), ("旅人", "商人")]
+        {
+            assert!(!alike(one, other), "{one} and {other}");
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ use ring::{
     rand::{SecureRandom, SystemRandom},
 };
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 /// Proves who a player is. It cannot be printed by accident.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,11 +92,24 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Replaces a file that only its owner can read. A crash leaves the old file or the new one.
 pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text)?.persist(path)?;
+    Ok(())
+}
+
+/// Makes such a file unless it exists. Of several processes that try at once, one succeeds, so read
+/// the file afterwards to learn what it holds.
+pub fn write_private_once(path: &Path, text: &str) -> io::Result<()> {
+    match draft(path, text)?.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}
+
+fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     create_private_dir(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }

@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 
 use super::{
     catalogue::{Catalogue, Hearth, HearthId, ItemId, QuestId, Stacks},
     skills::{Experience, Level, SkillId},
 };
-use crate::teleport::{Arrival, CheckRequirement, Registry, Requirement, RequirementKind};
+use crate::teleport::{
+    Arrival, CheckRequirement, Registry, Requirement, RequirementKind, id::title,
+};
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
 pub const QUESTS: RequirementKind = RequirementKind::from_static("quests");
@@ -37,6 +40,16 @@ pub enum QuestStage {
     Done,
 }
 
+/// Why home does not lead to the hearth that it is bound to.
+#[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
+pub enum LostHome {
+    /// Its name has gone with it, so its id has to do.
+    #[error("Your hearth at {} is gone.", title(.0.as_str()))]
+    Gone(HearthId),
+    #[error("To go home to {town} you need: {}.", unmet.join(", "))]
+    Locked { town: String, unmet: Vec<String> },
+}
+
 impl Sheet {
     pub fn count(&self, item: &str) -> u32 {
         self.items.get(item).copied().unwrap_or(0)
@@ -60,41 +73,51 @@ impl Sheet {
         }
     }
 
-    /// The requirements of a hearth's town that are not met.
-    pub fn unmet_for<'a>(
-        &'a self,
+    /// The requirements of a hearth's town that are not met, in words.
+    pub fn unmet_for(
+        &self,
         hearth: &Hearth,
-        catalogue: &'a Catalogue,
-        registry: &'a Registry,
-    ) -> impl Iterator<Item = &'a Requirement> + use<'a> {
+        catalogue: &Catalogue,
+        registry: &Registry,
+    ) -> Vec<String> {
         let town = hearth.town.as_ref().and_then(|town| registry.destination(town));
-        town.into_iter()
-            .flat_map(|town| &town.requirements)
-            .filter(|wanted| !self.meets(wanted, catalogue))
+        let requirements = town.into_iter().flat_map(|town| &town.requirements);
+        let unmet = requirements.filter(|wanted| !self.meets(wanted, catalogue));
+        unmet.map(|wanted| wanted.text.clone()).collect()
     }
 
-    /// The bound hearth, unless it is unset, gone or closed to this character.
-    pub fn home(&self, catalogue: &Catalogue, registry: &Registry) -> Arrival {
-        let hearth = self.home.as_ref().and_then(|id| catalogue.hearths.get(id));
-        let open =
-            hearth.filter(|hearth| self.unmet_for(hearth, catalogue, registry).next().is_none());
-        open.map_or(catalogue.origins.home, |hearth| hearth.arrival)
-    }
-
-    pub fn give(&mut self, item: &ItemId, count: u32) {
-        if count > 0 {
-            let held = self.items.entry(item.clone()).or_default();
-            *held = held.saturating_add(count);
+    /// The bound hearth, or else everyone's home. With it comes why a bound hearth is passed over.
+    pub fn home(&self, catalogue: &Catalogue, registry: &Registry) -> (Arrival, Option<LostHome>) {
+        let fallback = catalogue.origins.home;
+        let Some(id) = &self.home else { return (fallback, None) };
+        let Some(hearth) = catalogue.hearths.get(id) else {
+            return (fallback, Some(LostHome::Gone(id.clone())));
+        };
+        match self.unmet_for(hearth, catalogue, registry) {
+            unmet if unmet.is_empty() => (hearth.arrival, None),
+            unmet => (fallback, Some(LostHome::Locked { town: hearth.name.clone(), unmet })),
         }
     }
 
-    /// Takes up to `count`. The last of an item comes off with it.
-    pub fn take(&mut self, item: &ItemId, count: u32) {
+    /// Returns how many fitted.
+    pub fn give(&mut self, item: &ItemId, count: u32) -> u32 {
+        let given = count.min(u32::MAX - self.count(item.as_str()));
+        if given > 0 {
+            *self.items.entry(item.clone()).or_default() += given;
+        }
+        given
+    }
+
+    /// Takes up to `count`, and returns how many. The last of an item comes off with it.
+    pub fn take(&mut self, item: &ItemId, count: u32) -> u32 {
         match self.items.get_mut(item) {
-            Some(held) if *held > count => *held -= count,
+            Some(held) if *held > count => {
+                *held -= count;
+                count
+            }
             _ => {
-                self.items.remove(item);
                 self.equipped.remove(item);
+                self.items.remove(item).unwrap_or(0)
             }
         }
     }

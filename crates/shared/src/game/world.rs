@@ -5,28 +5,27 @@
 
 mod biome;
 mod cell;
+mod easing;
+mod enclosure;
+mod extent;
 mod ground;
 mod landscape;
 mod path;
 mod prop;
+mod rolls;
 mod solid;
 mod terrain;
 mod walk;
 
 pub use biome::{Biome, Climate};
-pub use cell::{CELL_SIZE, Cell, CellId, Island, QUAD_SIZE, QUADS};
-pub use ground::{Ground, Surface, Unfit};
+pub use cell::{CELL_SIZE, Cell, CellId, Island, QUAD_SIZE, QUADS, Surface};
+pub use easing::smoothstep;
+pub use enclosure::is_enclosed;
+pub use extent::{EXTENT, coordinate};
+pub use ground::{Ground, Unfit};
 pub use landscape::{Cover, Earthwork, Landscape, PlacedProp, Region};
-pub use path::{MOST_WAYPOINTS, find_path};
+pub use path::{MOST_WAYPOINTS, find_path, walk_line};
 pub use prop::{Prop, PropKind};
+pub use rolls::Rolls;
 pub use terrain::{SEA_LEVEL, Terrain};
 pub use walk::{Intent, RUN_SPEED};
-
-/// The map runs from −`EXTENT` to `EXTENT` metres in x and z.
-pub const EXTENT: f32 = 1024.0;
-
-/// 0 at `from`, 1 at `to` and smooth between, whichever is the greater.
-pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}

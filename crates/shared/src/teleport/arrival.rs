@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Where a character stands after a move, and which way it looks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct Arrival {
     /// The point under its feet.
     pub position: Vec3,
@@ -30,7 +30,7 @@ impl From<&Transform> for Arrival {
 }
 
 /// A compass bearing in degrees: 0 is north (−z) and 90 is east (+x).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct Facing(pub f32);
 
 impl Facing {

@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt, time::Duration};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Route, RouteId, Routes};
+use super::route::{Route, RouteId, Routes};
 
 /// One running cooldown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,8 +28,10 @@ impl Cooldown {
 /// stretch one.
 ///
 /// This is the plugin's whole snapshot of a character: store it, and on loading call
-/// [`resume`](Self::resume) with the time spent offline.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// [`resume`](Self::resume) with the time spent offline. Edit it on the server as you like; the owner
+/// is told.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[reflect(Component, Default)]
 pub struct Cooldowns(BTreeMap<RouteId, Duration>);
 
 impl Cooldowns {
@@ -55,6 +57,16 @@ impl Cooldowns {
         if !route.cooldown.is_zero() {
             self.0.insert(route.id.clone(), route.cooldown);
         }
+    }
+
+    /// Opens a route again at once.
+    pub fn clear(&mut self, route: &RouteId) {
+        self.0.remove(route);
+    }
+
+    /// Opens every route again at once.
+    pub fn clear_all(&mut self) {
+        self.0.clear();
     }
 
     /// Lets time pass.

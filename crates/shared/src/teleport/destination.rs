@@ -1,9 +1,7 @@
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, Requirement, Station, id::id_type};
+use super::{arrival::Arrival, id::id_type, requirement::Requirement};
 
 id_type! {
     /// Names a [`Destination`]. In Farstep it is the stem of its file.
@@ -42,18 +40,4 @@ pub struct Network {
     pub name: String,
     /// Its picture in menus and on maps.
     pub emblem: IconId,
-}
-
-/// Everything there is to know about where teleports lead. The server installs one in its
-/// [`Registry`](super::Registry), and its clients receive it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Atlas {
-    /// Every destination.
-    pub destinations: BTreeMap<DestinationId, Destination>,
-    /// Every network.
-    pub networks: BTreeMap<NetworkId, Network>,
-    /// Every station.
-    pub stations: Vec<Station>,
-    /// PNG files.
-    pub icons: BTreeMap<IconId, Vec<u8>>,
 }

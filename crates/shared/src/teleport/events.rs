@@ -3,7 +3,11 @@
 
 use bevy::prelude::*;
 
-use super::{Arrival, Cancellation, Refusal, RouteId};
+use super::{
+    arrival::Arrival,
+    refusal::{Cancellation, Interruption, Refusal},
+    route::RouteId,
+};
 
 /// A journey has begun. If its route has no cast, it has been paid for.
 #[derive(EntityEvent, Clone, Debug)]
@@ -34,6 +38,26 @@ pub struct TeleportCancelled {
     pub route: RouteId,
     /// Why.
     pub reason: Cancellation,
+}
+
+/// Says why a journey is being cancelled, where [`Cancellation`] has no word for it.
+/// [`TeleportCancelled`] follows at once.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct TeleportInterrupted {
+    /// The character.
+    pub entity: Entity,
+    /// The route that it was on.
+    pub route: RouteId,
+    /// Why.
+    pub reason: Interruption,
+}
+
+impl TeleportInterrupted {
+    #[doc(hidden)]
+    pub fn new(entity: Entity, route: RouteId, reason: Interruption) -> Self {
+        Self { entity, route, reason }
+    }
 }
 
 /// The character has moved. A client triggers this behind full black, as the view jumps.

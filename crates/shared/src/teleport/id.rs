@@ -5,6 +5,7 @@ macro_rules! id_type {
         $(#[$meta])*
         #[derive(
             Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+            bevy::reflect::Reflect,
         )]
         pub struct $name(std::borrow::Cow<'static, str>);
 
@@ -26,6 +27,12 @@ macro_rules! id_type {
             }
         }
 
+        impl From<String> for $name {
+            fn from(id: String) -> Self {
+                Self(id.into())
+            }
+        }
+
         impl std::borrow::Borrow<str> for $name {
             fn borrow(&self) -> &str {
                 &self.0
@@ -41,3 +48,9 @@ macro_rules! id_type {
 }
 
 pub(crate) use id_type;
+
+/// An id as the first words of a sentence.
+pub(crate) fn title(id: &str) -> String {
+    let mut letters = id.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -6,13 +6,17 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, MoveTrigger, Route, RouteId, TeleportRequest};
+use super::{
+    arrival::Arrival,
+    request::TeleportRequest,
+    route::{MoveTrigger, Route, RouteId},
+};
 
 /// How long past the longest lawful black screen an arrival stays protected.
 const PROTECTION_SLACK: Duration = Duration::from_secs(1);
 
 /// Numbers a character's journeys, so that a signal meant for an earlier one is ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct Attempt(u32);
 
 impl Attempt {
@@ -25,7 +29,7 @@ impl Attempt {
 }
 
 /// How far a [`Journey`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub enum Phase {
     /// Unpaid; walking cancels it.
     Casting,
@@ -50,7 +54,8 @@ impl Phase {
 
 /// A teleport under way. On the server it is on the character for exactly as long as the teleport
 /// lasts, and only the plugin writes it.
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(Component)]
 pub struct Journey {
     attempt: Attempt,
     route: Route,
@@ -196,7 +201,8 @@ impl Journey {
 }
 
 /// What bystanders may know of a [`Journey`]: enough to draw it, and not where it leads.
-#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[reflect(Component)]
 pub struct Teleporting {
     /// Which of the character's journeys this is.
     pub attempt: Attempt,

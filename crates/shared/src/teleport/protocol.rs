@@ -7,11 +7,21 @@ use bevy_replicon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Atlas, Attempt, Cancellation, Cooldowns, Journey, JumpCount, Refusal, RouteId, Routes,
-    Sequence, TeleportRequest, Teleporting,
+    atlas::Atlas,
+    cooldown::Cooldowns,
+    journey::{Attempt, Journey, Teleporting},
+    refusal::{Cancellation, Interruption, Refusal},
+    request::{JumpCount, OrderStamp, Sequence, TeleportRequest},
+    route::{RouteId, Routes},
+    station::NetworkReaches,
 };
 
+/// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
+/// anything below changes.
+const REVISION: u32 = 2;
+
 pub(super) fn plugin(app: &mut App) {
+    app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));
     app.add_client_message::<Signal>(Channel::Ordered)
         .add_server_message::<Report>(Channel::Ordered)
         .make_message_independent::<Report>()
@@ -28,13 +38,37 @@ pub enum Signal {
     Ready(Attempt),
     /// The player can see the destination.
     Revealed(Attempt),
+    /// Asks how a request would be answered.
+    DryRun(TeleportRequest),
+    /// An encoded order of the game's own. It travels here so as to keep its place among the requests.
+    Order(OrderStamp, Vec<u8>),
+}
+
+/// The server has come to a [`Signal::Order`]. Commands queued here run before the next signal.
+#[derive(EntityEvent, Debug)]
+pub struct OrderHeard {
+    /// The character.
+    pub entity: Entity,
+    pub stamp: OrderStamp,
+    pub encoded: Vec<u8>,
+}
+
+/// Tells one character from another, for a client that is given a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CharacterId(u64);
+
+impl From<Entity> for CharacterId {
+    fn from(character: Entity) -> Self {
+        Self(character.to_bits())
+    }
 }
 
 /// The whole of a character's teleport state, sent to its owner on each change.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
-    /// Present in the first report, and whenever they change.
-    pub routes: Option<Routes>,
+    pub character: CharacterId,
+    /// Present in the first report, and whenever either changes.
+    pub rules: Option<(Routes, NetworkReaches)>,
     /// The latest request that this report accounts for.
     pub answered: Sequence,
     pub journey: Option<Journey>,
@@ -50,7 +84,9 @@ pub struct Report {
 pub enum News {
     Started(RouteId),
     Refused(RouteId, Refusal),
+    Interrupted(RouteId, Interruption),
     Cancelled(RouteId, Cancellation),
+    DryRun(TeleportRequest, Option<Refusal>),
 }
 
 /// The server's destinations, networks and stations, at login and after each change.

@@ -5,12 +5,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Countdown, RouteId};
+use super::{cooldown::Countdown, route::RouteId};
 
 /// Why a teleport did not start. When several apply, the one listed first is given.
 #[derive(Clone, Debug, Error, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Refusal {
+    /// The entity is not a character that can teleport.
+    #[error("That is not a character that can teleport.")]
+    NotATraveller,
     /// The character is dead.
     #[error("You can't teleport while dead.")]
     Dead,
@@ -34,6 +37,13 @@ pub enum Refusal {
     /// The character stands in the zone of this name.
     #[error("You can't teleport from {0}.")]
     RestrictedZone(String),
+    /// A reason of the host game's own, in its words, that outranks [`Unknown`](Self::Unknown). Use
+    /// it when there is no target to give.
+    #[error("{0}")]
+    Forbidden(String),
+    /// One of the host game's hooks returned an error.
+    #[error("The server could not check this teleport.")]
+    HookFailed,
     /// No such spell, station or destination, or one outside the station's network.
     #[error("You know of no such teleport.")]
     Unknown,
@@ -46,7 +56,13 @@ pub enum Refusal {
     /// These parts of the price are missing.
     #[error("You are short of {}.", .0.join(", "))]
     Cost(Vec<String>),
-    /// A reason of the host game's own, in its words.
+    /// The station stands at the destination of this name.
+    #[error("You are already at {0}.")]
+    AlreadyThere(String),
+    /// The host game declined the payment.
+    #[error("You can't pay for this teleport.")]
+    Declined,
+    /// A reason of the host game's own, in its words, that is given only if no other holds.
     #[error("{0}")]
     Other(String),
 }
@@ -55,16 +71,21 @@ impl Refusal {
     /// The reason as one word, for consoles, logs and metrics.
     pub fn word(&self) -> &'static str {
         match self {
+            Self::NotATraveller => "not_a_traveller",
             Self::Dead => "dead",
             Self::Busy => "busy",
             Self::Cooldown { .. } => "cooldown",
             Self::InCombat => "in_combat",
             Self::Teleblocked(_) => "teleblocked",
             Self::RestrictedZone(_) => "restricted_zone",
+            Self::Forbidden(_) => "forbidden",
+            Self::HookFailed => "hook_failed",
             Self::Unknown => "unknown",
             Self::OutOfRange(_) => "out_of_range",
             Self::Requirements(_) => "requirements",
             Self::Cost(_) => "cost",
+            Self::AlreadyThere(_) => "already_there",
+            Self::Declined => "declined",
             Self::Other(_) => "other",
         }
     }
@@ -110,4 +131,19 @@ impl Cancellation {
             Self::Cancelled => "cancelled",
         }
     }
+}
+
+/// What lay behind a [`Cancellation::Cancelled`] that the player did not ask for.
+#[derive(Clone, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Interruption {
+    /// The teleport would now be refused.
+    #[error(transparent)]
+    Refused(Refusal),
+    /// The request would now lead somewhere else.
+    #[error("Your teleport would now lead somewhere else.")]
+    LeadsElsewhere,
+    /// A reason of the host game's own, in its words.
+    #[error("{0}")]
+    Other(String),
 }

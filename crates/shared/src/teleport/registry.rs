@@ -10,7 +10,11 @@ use bevy::{
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
 
-use super::{Atlas, Destination, DestinationId, IconId, NetworkId, Station, StationId};
+use super::{
+    atlas::Atlas,
+    destination::{Destination, DestinationId, IconId, NetworkId},
+    station::{Station, StationId},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<Destination>()
@@ -42,7 +46,7 @@ impl Registry {
             }
         }
         for ids in by_network.values_mut() {
-            ids.sort_by_cached_key(|id| atlas.destinations[id].name.to_lowercase());
+            ids.sort_by_cached_key(|id| menu_rank(id, &atlas.destinations[id]));
         }
 
         let stations = atlas.stations.iter().map(|station| station.id.clone());
@@ -54,6 +58,30 @@ impl Registry {
             atlas,
         };
         world.insert_resource(registry);
+    }
+
+    /// Adds one destination, or replaces the one with its id. The others keep their handles.
+    pub fn insert_destination(world: &mut World, id: DestinationId, destination: Destination) {
+        Self::remove_destination(world, &id);
+        let handle = world.resource_mut::<Assets<Destination>>().add(destination.clone());
+        let registry = world.resource_mut::<Self>().into_inner();
+        if let Some(network) = &destination.network {
+            let ids = registry.by_network.entry(network.clone()).or_default();
+            let rank = |id: &DestinationId| menu_rank(id, &registry.atlas.destinations[id]);
+            let index = ids.partition_point(|other| rank(other) < menu_rank(&id, &destination));
+            ids.insert(index, id.clone());
+        }
+        registry.destinations.insert(id.clone(), handle);
+        Arc::make_mut(&mut registry.atlas).destinations.insert(id, destination);
+    }
+
+    /// Removes one destination, and returns it. A journey that is bound for it still arrives.
+    pub fn remove_destination(world: &mut World, id: &DestinationId) -> Option<Destination> {
+        world.resource::<Self>().destination(id)?;
+        let registry = world.resource_mut::<Self>().into_inner();
+        registry.destinations.remove(id);
+        registry.by_network.values_mut().for_each(|ids| ids.retain(|other| other != id));
+        Arc::make_mut(&mut registry.atlas).destinations.remove(id)
     }
 
     /// Runs `read` off the main thread and installs its atlas if it succeeds.
@@ -115,6 +143,10 @@ impl Registry {
         let ids = self.by_network.get(network).into_iter().flatten();
         ids.map(|id| (id, &self.atlas.destinations[id]))
     }
+}
+
+fn menu_rank(id: &DestinationId, destination: &Destination) -> (String, DestinationId) {
+    (destination.name.to_lowercase(), id.clone())
 }
 
 #[derive(Component)]

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{DestinationId, RouteId, StationId, id::id_type};
+use super::{destination::DestinationId, id::id_type, route::RouteId, station::StationId};
 
 id_type! {
     /// Names a teleport spell. The host game says where it leads and what it costs.
@@ -11,7 +11,7 @@ id_type! {
 /// What a player wants. It never holds a position or a player: the server knows both.
 ///
 /// Trigger it on a client to ask the server.
-#[derive(Event, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Event, Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub enum TeleportRequest {
     /// Go home.
     Home,
@@ -47,7 +47,9 @@ impl TeleportRequest {
 
 /// A client's running count of its orders and requests. They travel on different channels, so
 /// only this says which came first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Reflect,
+)]
 pub struct Sequence(u32);
 
 impl Sequence {
@@ -61,7 +63,7 @@ impl Sequence {
 
 /// How many times a character has been moved. Send it with the position: when it changes, the
 /// view must snap rather than slide.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct JumpCount(u16);
 
 impl JumpCount {

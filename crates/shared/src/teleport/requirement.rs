@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::id::id_type;
+use super::{hook, id::id_type};
 
 id_type! {
     /// A sort of requirement that the host game can answer, such as `skills`.
@@ -34,13 +34,12 @@ impl Requirement {
     pub fn is_met(&self, world: &mut World, character: Entity) -> bool {
         let mut check =
             CheckRequirement { entity: character, requirement: self.clone(), met: false };
-        world.trigger_ref(&mut check);
-        check.met
+        hook::ask(world, &mut check).is_ok() && check.met
     }
 }
 
 /// Observe this to answer requirements: on the server to enforce them, and on clients to show
-/// them. One that nobody answers is unmet.
+/// them. One that nobody answers is unmet, and so is one whose observer fails.
 #[derive(EntityEvent, Debug)]
 pub struct CheckRequirement {
     /// The character.

@@ -3,7 +3,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::id::id_type;
+use super::id::{id_type, title};
 
 /// The beat that spells and combat are counted in.
 #[doc(hidden)]
@@ -29,14 +29,12 @@ impl RouteId {
     /// The id as the first word of a sentence.
     #[doc(hidden)]
     pub fn title(&self) -> String {
-        let mut letters =
-            self.as_str().chars().map(|letter| if letter == '_' { ' ' } else { letter });
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        title(self.as_str())
     }
 }
 
 /// What brings on the move once a route's flight is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub enum MoveTrigger {
     /// Nothing more: the client times its fade to end with the flight.
     Clock,
@@ -45,7 +43,7 @@ pub enum MoveTrigger {
 }
 
 /// One way through the lifecycle, as data.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct Route {
     /// Its name in requests, events and cooldowns.
     pub id: RouteId,
@@ -130,7 +128,8 @@ impl Default for Timings {
 }
 
 /// Every route that the server offers. Clients receive the server's copy.
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(Resource, Default)]
 pub struct Routes(Vec<Route>);
 
 impl Routes {

@@ -8,15 +8,15 @@ use bevy::{prelude::*, state::app::StatesPlugin, time::TimeUpdateStrategy};
 use bevy_replicon::prelude::*;
 
 use super::{
-    TeleportPlugin,
     link::{Link, LinkPlugin},
+    plugin::TeleportPlugin,
     registry,
 };
-use crate::run_single_threaded;
+use crate::schedules::run_single_threaded;
 pub use wire::Weather;
 use wire::Wire;
 
-/// The virtual time that passes in one [`Stage::step`].
+/// The virtual time that passes in one [`Harness::step`].
 pub const STEP: Duration = Duration::from_millis(50);
 
 /// The least `App` that can teleport. Add the server's or the client's plugins to it.
@@ -33,17 +33,21 @@ pub fn app() -> App {
     app
 }
 
-/// A client's place on a [`Stage`].
+/// A client's place on a [`Harness`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seat(usize);
 
 /// A server, its clients, and the network between them.
-pub struct Stage {
+pub struct Harness {
     /// The server.
     pub server: App,
     clients: Vec<Client>,
     now: Duration,
 }
+
+/// The former name of [`Harness`].
+#[deprecated = "renamed to `Harness`"]
+pub type Stage = Harness;
 
 struct Client {
     app: App,
@@ -52,7 +56,7 @@ struct Client {
     wire: Option<Wire>,
 }
 
-impl Stage {
+impl Harness {
     /// Takes over a server's clock and starts it.
     pub fn new(server: App) -> Self {
         Self { server: start(server), clients: Vec::new(), now: Duration::ZERO }
@@ -102,7 +106,7 @@ impl Stage {
         &mut self.clients[seat.0].weather
     }
 
-    /// Virtual time since the stage was made.
+    /// Virtual time since the harness was made.
     pub fn now(&self) -> Duration {
         self.now
     }

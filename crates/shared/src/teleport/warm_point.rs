@@ -1,13 +1,14 @@
 use bevy::prelude::*;
 
-use super::Attempt;
+use super::journey::Attempt;
 
 /// A place that a client should have ready to show. Any number can be live; despawn one to let
 /// its place go.
 ///
 /// Each frame a point is presumed warm, and whatever is not ready there calls
 /// [`hold`](Self::hold). So a game that streams nothing has nothing to do.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component)]
 pub struct WarmPoint {
     /// The middle of the area.
     pub position: Vec3,

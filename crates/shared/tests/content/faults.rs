@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn the_built_in_content_has_no_fault_or_warning() {
     let content = content::read(&built_in()).unwrap_or_else(|faults| panic!("{faults}"));
-    assert!(content.warnings.0.is_empty(), "{}", content.warnings);
+    assert!(content.warnings.listed.is_empty(), "{}", content.warnings);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn every_fault_is_reported_in_one_run() {
     let faults = content::read(&files).err().unwrap();
 
     let places: Vec<_> =
-        faults.0.iter().map(|fault| format!("{}:{}", fault.file, fault.line)).collect();
+        faults.listed.iter().map(|fault| format!("{}:{}", fault.file, fault.line)).collect();
     let pass = |line| format!("{HIGH_PASS_FILE}:{line}");
     assert_eq!(
         places,
@@ -124,4 +124,15 @@ fn every_fault_is_reported_in_one_run() {
         faults.to_string().contains("7 | skills = { magik = 30 }\n  |            ^^^^^"),
         "{faults}"
     );
+}
+
+#[test]
+fn a_flood_of_faults_is_counted_whole_and_listed_in_part() {
+    let unknown: Vec<_> = (0..60_000).map(|number| format!("'q{number}'")).collect();
+    let mut files = built_in();
+    files.insert(HIGH_PASS_FILE, HIGH_PASS.replace("\"keepers_errand\"", &unknown.join(",")));
+    files.insert("zones/later.toml", "");
+    let report = content::read(&files).err().unwrap().to_string();
+    assert!(report.len() < 50_000 && report.contains("zones/later.toml"), "{}", report.len());
+    assert!(report.ends_with("60003 errors and 0 warnings; 59950 of them are not shown"));
 }

@@ -77,7 +77,7 @@ fn backups_are_passed_over_and_strays_are_pointed_out() {
 
     let warned: Vec<_> = content
         .warnings
-        .0
+        .listed
         .iter()
         .map(|fault| (fault.file.as_str(), fault.help.as_deref()))
         .collect();
@@ -100,7 +100,7 @@ fn an_empty_folder_is_never_passed_in_silence() {
 
     let mut files = built_in();
     files.remove("zones/");
-    assert_eq!(content::read(&files).unwrap().warnings.0[0].file, "zones");
+    assert_eq!(content::read(&files).unwrap().warnings.listed[0].file, "zones");
 }
 
 #[cfg(unix)]
@@ -109,5 +109,24 @@ fn a_link_that_leads_in_circles_ends() {
     let folder = exported();
     std::os::unix::fs::symlink(".", folder.path().join("zones/again")).unwrap();
     let content = Source::Folder(folder.path().into()).load().unwrap();
-    assert!(!content.warnings.0.is_empty() && content.catalogue.zones.len() == 1);
+    assert!(!content.warnings.listed.is_empty() && content.catalogue.zones.len() == 1);
+}
+
+#[test]
+fn what_a_word_processor_or_windows_did_to_a_line_is_named() {
+    for (good, bad, cause) in [
+        ("\"High Pass\"", "“High Pass”", "curly quotes"),
+        ("\"High Pass\"", "\"High Pass”", "curly quotes"),
+        ("-616", "−616", "typeset minus"),
+        ("-616", "–616", "typeset minus"),
+        ("-616", "-616,5", "decimal point"),
+        ("name = ", "name\u{a0}= ", "no-break"),
+        ("icons/frostpeak", "icons\\frostpeak", "backslash"),
+        ("icons/frostpeak", "icons\\magic", "backslash"),
+    ] {
+        let faults = read_with(HIGH_PASS_FILE, HIGH_PASS.replace(good, bad)).err().unwrap();
+        assert!(faults.to_string().contains(cause), "{bad}:\n{faults}");
+    }
+    let quoted = HIGH_PASS.replace("High Pass", "“High” – Pass 1,5");
+    assert!(read_with(HIGH_PASS_FILE, quoted).is_ok(), "inside quotes they are text");
 }

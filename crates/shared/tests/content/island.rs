@@ -53,3 +53,24 @@ fn monsters_keep_forty_metres_from_every_arrival_and_station() {
         assert!(ring.into_iter().all(|edge| catalogue.is_safe(edge)), "{point}");
     }
 }
+
+/// Saves and other people's content stand on this ground, so it must never change.
+#[test]
+fn the_ground_and_its_wild_props_are_as_first_released() {
+    let island = content::read(&built_in()).unwrap().ground.island;
+    let mut text = String::new();
+    for cell in CellId::covering(Rect::new(-1000.0, -1000.0, 1000.0, 1000.0)).step_by(7) {
+        let cell = island.cell(cell).unwrap();
+        text += &format!("{:.1}", cell.vertex(5, 9));
+        for prop in &cell.props {
+            text += &format!(
+                "{:?}{:.1}{:.1}",
+                prop.kind, prop.transform.translation, prop.transform.scale.x
+            );
+        }
+    }
+    assert_eq!(
+        farstep_shared::game::secret::Digest::of(text.as_bytes()).to_string(),
+        "9b48b93f9e561cf1dbbc3581d8ae6ecb9066ea6711b6f8527788c158f2d9a52c"
+    );
+}

@@ -3,6 +3,7 @@
 mod faults;
 mod files;
 mod island;
+mod traps;
 
 use farstep_shared::game::content::{self, Content, Fault, Faults, Files, Source};
 
@@ -34,6 +35,6 @@ fn read_with(path: &str, bytes: impl Into<Vec<u8>>) -> Result<Content, Faults> {
 #[track_caller]
 fn only_fault(result: Result<Content, Faults>) -> Fault {
     let mut faults = result.err().expect("the content is refused");
-    assert_eq!(faults.0.len(), 1, "{faults}");
-    faults.0.remove(0)
+    assert_eq!(faults.listed.len(), 1, "{faults}");
+    faults.listed.remove(0)
 }

@@ -5,17 +5,18 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, ItemId},
         character::{Body, Identity},
-        console::{Answer, coordinate},
-        orders::Order,
+        console::Answer,
+        protocol::orders::Order,
         sheet::Sheet,
+        world::coordinate,
     },
     teleport::{Arrival, TeleportRequest},
 };
 use serde_json::json;
 
-use super::status;
+use super::{error::CommandError, status};
 use crate::{
-    game::player::{Command, WalkTo},
+    game::play::player::{GiveOrder, WalkTo},
     teleport::{InputLock, StopCast},
 };
 
@@ -50,7 +51,11 @@ pub enum Action {
     Here,
 }
 
-pub(super) fn act(world: &mut World, player: Entity, action: Action) -> Result<Answer, String> {
+pub(super) fn act(
+    world: &mut World,
+    player: Entity,
+    action: Action,
+) -> Result<Answer, CommandError> {
     let (transform, sheet) = world.entity(player).components::<(&Transform, &Sheet)>();
     let stance = Arrival::from(transform);
     let request = |request: TeleportRequest, world: &mut World| {
@@ -70,20 +75,19 @@ pub(super) fn act(world: &mut World, player: Entity, action: Action) -> Result<A
         Action::Walk { x, z } => world.trigger(WalkTo(Vec2::new(x, z))),
         Action::Stop => {
             world.trigger(StopCast);
-            world.trigger(Command(Order::Halt));
+            world.trigger(GiveOrder(Order::Halt));
         }
         Action::Attack => {
-            let monster =
-                nearest_monster(world, stance.position).ok_or("no monster is in sight")?;
-            world.trigger(Command(monster));
+            let monster = nearest_monster(world, stance.position).ok_or(CommandError::NoMonster)?;
+            world.trigger(GiveOrder(monster));
         }
         Action::Talk { quest } => {
             let (id, _) = world
                 .resource::<Catalogue>()
                 .quests
                 .get_key_value(quest.as_str())
-                .ok_or("there is no such quest")?;
-            world.trigger(Command(Order::Talk(id.clone())));
+                .ok_or(CommandError::UnknownQuest)?;
+            world.trigger(GiveOrder(Order::Talk(id.clone())));
         }
         Action::Equip { item } => {
             // Whether it is held is left to the server, whose word of a gift may be on its way.
@@ -91,20 +95,20 @@ pub(super) fn act(world: &mut World, player: Entity, action: Action) -> Result<A
                 .resource::<Catalogue>()
                 .items
                 .get(item.as_str())
-                .ok_or(format!("there is no item {item:?}"))?;
-            known.slot.ok_or(format!("{} cannot be worn", known.name))?;
-            world.trigger(Command(Order::Equip(item.as_str().into())));
+                .ok_or_else(|| CommandError::UnknownItem(item.clone()))?;
+            known.slot.ok_or_else(|| CommandError::NotWearable(known.name.clone()))?;
+            world.trigger(GiveOrder(Order::Equip(item.as_str().into())));
         }
         Action::Unequip { item } => {
             let item = ItemId::from(item.as_str());
             if !(sheet.equipped.contains(&item)
                 || world.resource::<Catalogue>().items.contains_key(&item))
             {
-                return Err(format!("there is no item {:?}", item.as_str()));
+                return Err(CommandError::UnknownItem(item.to_string()));
             }
-            world.trigger(Command(Order::Unequip(item)));
+            world.trigger(GiveOrder(Order::Unequip(item)));
         }
-        Action::Bind => world.trigger(Command(Order::Bind)),
+        Action::Bind => world.trigger(GiveOrder(Order::Bind)),
     }
     let ignored = world.query::<&InputLock>().iter(world).next().is_some();
     Ok(Answer::new(

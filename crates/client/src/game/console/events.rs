@@ -13,10 +13,11 @@ use serde_json::json;
 
 use crate::{
     game::{
-        log,
-        player::{Dossier, Noticed, Viewpoint},
+        play::{
+            player::{CharacterReport, Noticed, Viewpoint},
+            streaming::Cells,
+        },
         session::{Failed, Screen},
-        streaming::Cells,
     },
     teleport::{Covered, Released, Revealed, TeleportAbandoned},
 };
@@ -48,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
     print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
     print(app, "covered", |Covered| Answer::words("The view is black."));
     print(app, "released", |Released| Answer::words("You are in control."));
-    print(app, "disconnected", |Failed(why)| message(why.clone()));
+    print(app, "disconnected", |Failed(why)| message(why.to_string()));
     app.add_observer(revealed).add_observer(noticed).add_systems(OnEnter(Screen::Playing), joined);
 }
 
@@ -62,8 +63,8 @@ fn message(text: String) -> Answer {
     Answer::new(&text, json!({ "message": text }))
 }
 
-fn joined(dossier: Res<Dossier>, printer: Res<Printer>) {
-    if let Some(name) = &dossier.name {
+fn joined(report: Res<CharacterReport>, printer: Res<Printer>) {
+    if let Some(name) = &report.name {
         printer
             .event("joined", Answer::new(format!("Playing as {name}."), json!({ "name": name })));
     }
@@ -81,5 +82,5 @@ fn revealed(
 }
 
 fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
-    printer.event("notice", message(log::words(&noticed.0, &catalogue).1));
+    printer.event("notice", message(noticed.0.words(&catalogue).1));
 }

@@ -14,10 +14,9 @@ use farstep_shared::{
 use serde_json::json;
 
 use crate::{
-    game::{
-        player::{Dossier, Viewpoint},
+    game::play::{
+        player::{CharacterReport, Viewpoint},
         pose::Pose,
-        session::Curtain,
         streaming::Cells,
     },
     teleport::{InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
@@ -30,7 +29,6 @@ pub fn status(world: &mut World) -> Answer {
         .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
     let portals =
         world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
-    let curtain = world.query::<&Curtain>().single(world).map_or(0.0, |curtain| curtain.opacity);
     let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
     let warm_points = world.query::<&WarmPoint>().iter(world).count();
 
@@ -38,7 +36,7 @@ pub fn status(world: &mut World) -> Answer {
     let phase = status.journey().map(Journey::phase).or(status.cast().map(|_| Phase::Casting));
     let phase = phase.or(transition.is_arriving().then_some(Phase::Arriving));
     let cooldown = status.cooldown(world.resource::<Routes>(), &RouteId::HOME).unwrap_or_default();
-    let afflictions = world.resource::<Dossier>().afflictions;
+    let afflictions = world.resource::<CharacterReport>().afflictions;
     let player = players.single(world).ok();
 
     let (mut nearby, mut poses) = (BTreeMap::new(), BTreeMap::new());
@@ -53,7 +51,7 @@ pub fn status(world: &mut World) -> Answer {
         "position": viewpoints.single(world).ok().map(|point| console::position(point.position)),
         "phase": Phase::word(phase),
         "pose": player.map_or(Pose::Idle, |(body, presence, _)| Pose::of(Some(body), presence)).word(),
-        "cover": transition.cover().max(curtain),
+        "cover": transition.cover(),
         "input_locked": input_locked,
         "cooldown_ms": millis(cooldown.remaining),
         "teleblock_ms": millis(afflictions.teleblock),

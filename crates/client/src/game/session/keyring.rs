@@ -2,7 +2,6 @@
 //! clients can share a data folder.
 
 use std::{
-    fmt::Display,
     fs, io,
     path::{Path, PathBuf},
     str::FromStr,
@@ -13,12 +12,21 @@ use farstep_shared::game::{
     net::ServerAddress,
     secret::{self, Digest, Secret},
 };
+use thiserror::Error;
 
 /// Whom a key is for. A server is known by its own key, so it may change its address.
 #[derive(Clone, Copy)]
-pub enum Realm {
+pub enum KeyScope {
     Local,
     Server(Digest),
+}
+
+#[derive(Debug, Error)]
+pub enum KeyringError {
+    #[error("Cannot use {path}: {1}.", path = .0.display())]
+    Unusable(PathBuf, io::Error),
+    #[error("Cannot use {}: it is damaged.", .0.display())]
+    Damaged(PathBuf),
 }
 
 pub struct Keyring(PathBuf);
@@ -29,43 +37,45 @@ impl Keyring {
     }
 
     /// This name's key for this server, made on first use.
-    pub fn key(&self, realm: Realm, name: &PlayerName) -> Result<Secret, String> {
-        let path = self.keys_of(realm).join(format!("{}.key", file_stem(name.key().as_str())));
+    pub fn key(&self, scope: KeyScope, name: &PlayerName) -> Result<Secret, KeyringError> {
+        let path = self.keys_of(scope).join(format!("{}.key", file_stem(name.key().as_str())));
         if let Some(key) = read(&path)? {
             return Ok(key);
         }
         let key = Secret::generate().map_err(|why| unusable(&path, why))?;
-        secret::write_private(&path, &key.expose_hex()).map_err(|why| unusable(&path, why))?;
-        Ok(key)
+        // Another client may be making it too, and both must log in with the one that is kept.
+        secret::write_private_once(&path, &key.expose_hex()).map_err(|why| unusable(&path, why))?;
+        read(&path)?.ok_or(KeyringError::Damaged(path))
     }
 
-    pub fn pinned(&self, address: &ServerAddress) -> Result<Option<Digest>, String> {
+    pub fn pinned(&self, address: &ServerAddress) -> Result<Option<Digest>, KeyringError> {
         read(&self.pin_of(address))
     }
 
     /// Pins a server's key. If it replaces another, the player's keys for that one carry over.
-    pub fn pin(&self, address: &ServerAddress, fingerprint: Digest) -> Result<(), String> {
+    pub fn pin(&self, address: &ServerAddress, fingerprint: Digest) -> Result<(), KeyringError> {
         let before = self.pinned(address)?;
         if before == Some(fingerprint) {
             return Ok(());
         }
-        let new = self.keys_of(Realm::Server(fingerprint));
-        let old = before.and_then(|before| fs::read_dir(self.keys_of(Realm::Server(before))).ok());
+        let new = self.keys_of(KeyScope::Server(fingerprint));
+        let old =
+            before.and_then(|before| fs::read_dir(self.keys_of(KeyScope::Server(before))).ok());
         for key in
             old.into_iter().flatten().flatten().filter(|key| !new.join(key.file_name()).exists())
         {
             fs::read_to_string(key.path())
-                .and_then(|text| secret::write_private(&new.join(key.file_name()), &text))
+                .and_then(|text| secret::write_private_once(&new.join(key.file_name()), &text))
                 .map_err(|why| unusable(&key.path(), why))?;
         }
         let path = self.pin_of(address);
         secret::write_private(&path, &fingerprint.to_string()).map_err(|why| unusable(&path, why))
     }
 
-    fn keys_of(&self, realm: Realm) -> PathBuf {
-        self.0.join("keys").join(match realm {
-            Realm::Local => "local".into(),
-            Realm::Server(fingerprint) => fingerprint.to_string(),
+    fn keys_of(&self, scope: KeyScope) -> PathBuf {
+        self.0.join("keys").join(match scope {
+            KeyScope::Local => "local".into(),
+            KeyScope::Server(fingerprint) => fingerprint.to_string(),
         })
     }
 
@@ -84,16 +94,14 @@ fn file_stem(name: &str) -> String {
     )
 }
 
-fn read<T: FromStr<Err: Display>>(path: &Path) -> Result<Option<T>, String> {
+fn read<T: FromStr>(path: &Path) -> Result<Option<T>, KeyringError> {
     match fs::read_to_string(path) {
-        Ok(text) => {
-            text.parse().map(Some).map_err(|why| unusable(path, format!("it is damaged ({why})")))
-        }
+        Ok(text) => text.parse().map(Some).map_err(|_| KeyringError::Damaged(path.into())),
         Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(why) => Err(unusable(path, why)),
     }
 }
 
-fn unusable(path: &Path, why: impl Display) -> String {
-    format!("Cannot use {}: {why}.", path.display())
+fn unusable(path: &Path, why: io::Error) -> KeyringError {
+    KeyringError::Unusable(path.into(), why)
 }

@@ -9,15 +9,15 @@ use bevy::{
 };
 use bevy_replicon::prelude::ClientState;
 use farstep_shared::{
-    game::net::{ServerAddress, pin::Pin, transport},
+    game::net::{NotFound, ServerAddress, pin::Pin, transport},
     teleport::link::LinkClosed,
 };
 
 use super::{
-    Connection, Failed, Session,
-    keyring::{Keyring, Realm},
+    keyring::{KeyScope, Keyring},
+    profile::Profile,
+    state::{Connection, Failed, Failure, Session},
 };
-use crate::game::Profile;
 
 /// The longest from a server showing its key to the session being open.
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(5);
@@ -38,7 +38,7 @@ pub fn transport_plugin(app: &mut App) {
 #[derive(Component)]
 pub(super) struct Dialling {
     address: ServerAddress,
-    found: Task<Result<SocketAddr, String>>,
+    found: Task<Result<Vec<SocketAddr>, NotFound>>,
 }
 
 impl Dialling {
@@ -58,9 +58,14 @@ fn dial(
         let Some(found) = check_ready(&mut dialling.found) else { continue };
         let address = dialling.address.clone();
         let trusted = session.attempt.as_ref().and_then(|attempt| attempt.trust);
-        let ready = found.and_then(|socket| {
+        let ready = found.map_err(Failure::from).and_then(|sockets| {
+            let socket = sockets[0];
             let pin = Pin::new(trusted.or(Keyring::new(&profile.data).pinned(&address)?));
-            Ok((socket, pin.client_config(socket)?, pin))
+            Ok((
+                socket,
+                pin.client_config(socket).map_err(|_| Failure::Unreachable(address.clone()))?,
+                pin,
+            ))
         });
         commands.entity(entity).remove::<Dialling>();
         match ready {
@@ -69,7 +74,7 @@ fn dial(
                 commands.entity(entity).queue(connect);
                 commands.insert_resource(Handshake { address, pin, answered_at: None });
             }
-            Err(why) => commands.trigger(Failed(why)),
+            Err(why) => commands.trigger(Failed::new(why)),
         }
     }
 }
@@ -100,22 +105,20 @@ fn break_off_stalled(
 
 impl Handshake {
     /// Remembers the key of a server that has proved that it holds it.
-    pub fn pin(&self, keyring: &Keyring) -> Result<Realm, String> {
-        let fingerprint = self.pin.presented().ok_or("The server showed no key.")?;
-        keyring.pin(&self.address, fingerprint).map(|()| Realm::Server(fingerprint))
+    pub fn pin(&self, keyring: &Keyring) -> Result<KeyScope, Failure> {
+        let fingerprint = self.pin.presented().ok_or_else(|| self.failure())?;
+        keyring.pin(&self.address, fingerprint)?;
+        Ok(KeyScope::Server(fingerprint))
     }
 
     /// Why it did not finish.
-    pub fn failure(&self) -> String {
-        let address = &self.address;
+    pub fn failure(&self) -> Failure {
+        let address = self.address.clone();
         match self.pin.presented() {
-            Some(presented) if !self.pin.allows(presented) => format!(
-                "The key of the server at {address} has changed, so someone may be posing as it. \
-                 If its operator confirms this fingerprint, start again with --trust {presented}"
-            ),
-            _ => format!(
-                "Cannot reach the server at {address}. Check the address, and that its UDP port is open."
-            ),
+            Some(presented) if !self.pin.allows(presented) => {
+                Failure::KeyChanged(address, presented)
+            }
+            _ => Failure::Unreachable(address),
         }
     }
 }

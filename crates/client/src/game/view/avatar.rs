@@ -3,72 +3,31 @@
 mod animation;
 mod beasts;
 mod effects;
+mod figure;
+mod look;
 mod people;
 mod rig;
+mod rigs;
 
 use bevy::{camera::visibility::NoFrustumCulling, light::NotShadowCaster, prelude::*};
-use farstep_shared::game::{
-    catalogue::{Catalogue, MonsterModel},
-    character::Identity,
-    name::PlayerName,
-};
+use farstep_shared::game::{catalogue::Catalogue, character::Identity};
 
-use super::{ViewSystems, models::Models, paint::Paints};
+use super::{frame::ViewSystems, models::Models, paint::Paints};
 use animation::Motion;
 pub(super) use effects::Effects;
-use rig::{Limb, Rigs};
+pub(super) use figure::Figure;
+pub(super) use look::Look;
+use rigs::Rigs;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Rigs>().add_plugins(effects::plugin).add_observer(embody).add_systems(
-        Update,
-        (dress, animation::track, animation::pose).chain().in_set(ViewSystems::Draw),
-    );
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Look {
-    Mage(usize),
-    Villager(usize),
-    Monster(MonsterModel),
-}
-
-impl Look {
-    /// The same on every client.
-    fn player(name: &PlayerName) -> Self {
-        Self::Mage(
-            name.key().as_str().bytes().map(usize::from).sum::<usize>() % people::ROBES.len(),
-        )
-    }
-
-    pub fn villager(index: usize) -> Self {
-        Self::Villager(index % people::ROBES.len())
-    }
-
-    /// From its feet to just above its head.
-    pub fn height(self) -> f32 {
-        match self {
-            Self::Mage(_) | Self::Monster(MonsterModel::Wraith) => 2.45,
-            Self::Villager(_) => 2.1,
-            Self::Monster(MonsterModel::Wisp | MonsterModel::Imp) => 1.8,
-            Self::Monster(_) => 1.4,
-        }
-    }
-}
-
-/// A character's body. Its bones hang from `root`, which the vanish and the fall move as one.
-#[derive(Component)]
-#[require(Visibility, Motion)]
-pub(super) struct Figure {
-    pub look: Look,
-    root: Entity,
-    shadow: Entity,
-    bones: Vec<(Entity, Limb, Vec3)>,
-}
-
-impl Figure {
-    pub fn new(look: Look) -> Self {
-        Self { look, root: Entity::PLACEHOLDER, shadow: Entity::PLACEHOLDER, bones: Vec::new() }
-    }
+    app.register_required_components::<Figure, Motion>()
+        .init_resource::<Rigs>()
+        .add_plugins(effects::plugin)
+        .add_observer(embody)
+        .add_systems(
+            Update,
+            (dress, animation::track, animation::pose).chain().in_set(ViewSystems::Draw),
+        );
 }
 
 fn dress(

@@ -1,5 +1,7 @@
 //! A camera that orbits the viewpoint, and stays out of the ground and out of houses.
 
+use std::fmt::Debug;
+
 use bevy::{
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     input::mouse::MouseScrollUnit,
@@ -11,12 +13,18 @@ use farstep_shared::{
     teleport::{Facing, Teleported, WarmPoint},
 };
 
-use super::{ViewSystems, pointer, sky::DOME_RADIUS, theme::Style};
+use super::{
+    frame::ViewSystems,
+    keys::{Control, Keys},
+    theme::Style,
+};
 use crate::{
-    game::{player::Viewpoint, session::Screen},
+    game::{play::player::Viewpoint, session::Screen},
     teleport::{InputLocks, LocalTraveller, StationMenu, Transition},
 };
 
+/// The sky is a dome of this radius about the camera.
+pub(super) const DOME_RADIUS: f32 = 420.0;
 pub(super) const FARTHEST_ZOOM: f32 = 22.0;
 const NEAREST_ZOOM: f32 = 4.0;
 /// Degrees below level.
@@ -94,13 +102,13 @@ fn face_as_the_player_does(
 }
 
 fn drag(drag: On<Pointer<Drag>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
-    if drag.button != PointerButton::Primary && pointer::is_on_the_world(&drag, &windows) {
+    if drag.button != PointerButton::Primary && is_on_the_world(&drag, &windows) {
         orbit.turn(drag.delta * 0.25);
     }
 }
 
 fn zoom(scroll: On<Pointer<Scroll>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
-    if pointer::is_on_the_world(&scroll, &windows) {
+    if is_on_the_world(&scroll, &windows) {
         let lines = match scroll.unit {
             MouseScrollUnit::Line => scroll.y,
             MouseScrollUnit::Pixel => scroll.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
@@ -111,15 +119,14 @@ fn zoom(scroll: On<Pointer<Scroll>>, windows: Query<(), With<Window>>, mut orbit
 
 fn turn_by_keys(
     time: Res<Time>,
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     menu: Res<StationMenu>,
     locks: InputLocks,
     mut orbit: ResMut<Orbit>,
 ) {
-    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let turn = Vec2::new(
-        axis(KeyCode::ArrowLeft, KeyCode::ArrowRight),
-        0.5 * axis(KeyCode::ArrowDown, KeyCode::ArrowUp),
+        keys.axis(Control::TurnLeft, Control::TurnRight),
+        0.5 * keys.axis(Control::TiltDown, Control::TiltUp),
     );
     if !(menu.is_open() || locks.any()) {
         orbit.turn(turn * 110.0 * time.delta_secs());
@@ -172,4 +179,12 @@ fn place(
         eye.y += (floor + GROUND_CLEARANCE - point.y).max(0.0) / share;
     }
     **camera = Transform::from_translation(eye).looking_at(focus, Vec3::Y);
+}
+
+/// Whether a pointer event fell on the world itself, and did not bubble up from the UI.
+pub(super) fn is_on_the_world<E: Debug + Clone + Reflect>(
+    event: &On<Pointer<E>>,
+    windows: &Query<(), With<Window>>,
+) -> bool {
+    windows.contains(event.original_event_target())
 }

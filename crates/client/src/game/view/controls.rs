@@ -3,21 +3,20 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_enhanced_input::prelude::*;
 use farstep_shared::{
-    game::{STEP, orders::Order, world::Intent},
+    game::{STEP, protocol::orders::Order, world::Intent},
     teleport::{TeleportRequest, TeleportStarted},
 };
 
 use super::{
-    ViewSystems,
     camera::Orbit,
-    hud::{Dialogue, Panel},
-    screens::Overlay,
+    frame::ViewSystems,
+    keys::{Control, Keys},
+    open::{Dialogue, Overlay, Panel},
 };
 use crate::{
     game::{
-        player::{Command, Prediction},
+        play::player::{GiveOrder, Prediction},
         session::Screen,
     },
     teleport::{InputLocks, StopCast, TeleportStatus},
@@ -26,13 +25,16 @@ use crate::{
 /// A held key sends a new order when the camera has turned it by this many radians.
 const STEERING_PRECISION: f32 = 0.04;
 
+const STEERING: [(Control, Vec2); 4] = [
+    (Control::Forward, Vec2::Y),
+    (Control::Back, Vec2::NEG_Y),
+    (Control::Left, Vec2::NEG_X),
+    (Control::Right, Vec2::X),
+];
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(EnhancedInputPlugin)
-        .add_input_context::<OnFoot>()
-        .add_observer(|_: On<TeleportStarted>, mut feet: Single<&mut OnFoot>| {
-            feet.interrupted = true
-        })
-        .add_systems(Startup, bind_keys)
+    app.init_resource::<OnFoot>()
+        .add_observer(|_: On<TeleportStarted>, mut feet: ResMut<OnFoot>| feet.interrupted = true)
         .add_systems(
             Update,
             (escape, hotkeys, steer)
@@ -42,8 +44,10 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-#[derive(Component, Default)]
+#[derive(Resource, Default)]
 struct OnFoot {
+    /// Which steering keys count. One that was down while steering was barred must be pressed again.
+    counts: [bool; STEERING.len()],
     /// The direction in the last order, while keys are held.
     heading: Option<Vec2>,
     /// When that order was given.
@@ -52,43 +56,25 @@ struct OnFoot {
     interrupted: bool,
 }
 
-#[derive(InputAction)]
-#[action_output(Vec2)]
-struct Steer;
-
-fn bind_keys(mut commands: Commands) {
-    // With `require_reset`, a key that is down while the context is off must be pressed again.
-    let settings = ActionSettings { require_reset: true, ..default() };
-    commands.spawn((
-        OnFoot::default(),
-        actions!(
-            OnFoot[(Action::<Steer>::new(), settings, Bindings::spawn(Cardinal::wasd_keys()))]
-        ),
-    ));
-}
-
 fn steer(
     mut commands: Commands,
     time: Res<Time<Real>>,
-    keys: Single<&Action<Steer>>,
-    feet: Single<(Entity, &mut OnFoot, &ContextActivity<OnFoot>)>,
+    keys: Keys,
+    mut feet: ResMut<OnFoot>,
     prediction: Single<&Prediction>,
     orbit: Res<Orbit>,
     status: Res<TeleportStatus>,
     locks: InputLocks,
     overlay: Res<State<Overlay>>,
 ) {
-    let (context, mut feet, active) = feet.into_inner();
     let allowed =
         !(std::mem::take(&mut feet.interrupted) || locks.any()) && *overlay == Overlay::None;
-    if allowed != **active {
-        commands.entity(context).insert(ContextActivity::<OnFoot>::new(allowed));
+    let mut held = Vec2::ZERO;
+    for ((control, direction), counts) in STEERING.into_iter().zip(&mut feet.counts) {
+        *counts = allowed && keys.is_held(control) && (*counts || keys.just_pressed(control));
+        held += direction * f32::from(*counts);
     }
-    let held = ***keys;
-    let wanted = (orbit.bearing.rotation() * Vec3::new(held.x, 0.0, -held.y))
-        .xz()
-        .try_normalize()
-        .filter(|_| allowed);
+    let wanted = (orbit.bearing.rotation() * Vec3::new(held.x, 0.0, -held.y)).xz().try_normalize();
 
     let must_wait = status.awaits_answer() || time.elapsed() < feet.ordered_at + STEP;
     match (feet.heading, wanted) {
@@ -96,7 +82,7 @@ fn steer(
         (Some(_), None) => {
             feet.heading = None;
             if matches!(prediction.intent(), Intent::Steer(_)) {
-                commands.trigger(Command(Order::Halt));
+                commands.trigger(GiveOrder(Order::Halt));
             }
         }
         // Turning the camera with a key still down must not end the cast that was just asked for,
@@ -105,14 +91,14 @@ fn steer(
         (Some(heading), Some(wanted)) if heading.angle_to(wanted).abs() < STEERING_PRECISION => (),
         (_, Some(wanted)) => {
             (feet.heading, feet.ordered_at) = (Some(wanted), time.elapsed());
-            commands.trigger(Command(Order::Steer(wanted)));
+            commands.trigger(GiveOrder(Order::Steer(wanted)));
         }
     }
 }
 
 fn hotkeys(
     mut commands: Commands,
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     locks: InputLocks,
     overlay: Res<State<Overlay>>,
     mut open: ResMut<Panel>,
@@ -120,10 +106,10 @@ fn hotkeys(
     if locks.any() || *overlay != Overlay::None {
         return;
     }
-    if keys.any_just_pressed([KeyCode::KeyH, KeyCode::Home]) {
+    if keys.just_pressed(Control::Home) {
         commands.trigger(TeleportRequest::Home);
     }
-    for panel in Panel::ALL.into_iter().filter(|panel| keys.just_pressed(panel.key().0)) {
+    for panel in Panel::ALL.into_iter().filter(|panel| keys.just_pressed(panel.control())) {
         open.toggle(panel);
     }
 }
@@ -131,14 +117,14 @@ fn hotkeys(
 /// Esc undoes the innermost thing, and opens the menu when there is nothing to undo.
 fn escape(
     mut commands: Commands,
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     status: Res<TeleportStatus>,
     overlay: Res<State<Overlay>>,
     mut next_overlay: ResMut<NextState<Overlay>>,
     mut dialogue: ResMut<Dialogue>,
     mut panel: ResMut<Panel>,
 ) {
-    if !keys.just_pressed(KeyCode::Escape) {
+    if !keys.just_pressed(Control::Escape) {
         return;
     }
     if *overlay != Overlay::None {

@@ -6,11 +6,12 @@ use std::{
 };
 
 use bevy::{
-    input_focus::tab_navigation::TabNavigationPlugin, log::LogPlugin, prelude::*,
-    window::WindowResolution, winit::WinitSettings,
+    app::TerminalCtrlCHandlerPlugin, input_focus::tab_navigation::TabNavigationPlugin,
+    log::LogPlugin, prelude::*, window::WindowResolution, winit::WinitSettings,
 };
+use thiserror::Error;
 
-pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), String> {
+pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), NoWindow> {
     let window = Window {
         title: "Farstep".into(),
         resolution: WindowResolution::new(size.x, size.y).with_scale_factor_override(1.0),
@@ -18,6 +19,7 @@ pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), St
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .disable::<TerminalCtrlCHandlerPlugin>()
         .disable::<LogPlugin>();
 
     // Bevy has only a panic to say that there is no display or no GPU.
@@ -41,15 +43,30 @@ pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), St
     Ok(())
 }
 
-fn explain(cause: &str) -> String {
-    let problem = if cause.contains("GPU") || cause.contains("surface") {
-        "there is no usable GPU. Install a Vulkan driver (Mesa's lavapipe works in software)".into()
-    } else if cause.contains(".so") {
-        format!("cannot open a window, because a system library is missing: {cause}")
-    } else if cause.contains("event loop") {
-        "cannot open a window, because there is no display. Check DISPLAY".into()
+#[derive(Debug, Error)]
+#[error("{0}, or run with --headless")]
+pub(in crate::game) struct NoWindow(Cause);
+
+#[derive(Debug, Error)]
+enum Cause {
+    #[error("there is no usable GPU. Install a Vulkan driver (Mesa's lavapipe works in software)")]
+    Gpu,
+    #[error("cannot open a window, because a system library is missing: {0}")]
+    Library(String),
+    #[error("cannot open a window, because there is no display. Check DISPLAY")]
+    Display,
+    #[error("cannot open a window: {0}")]
+    Other(String),
+}
+
+fn explain(panic: &str) -> NoWindow {
+    NoWindow(if panic.contains("GPU") || panic.contains("surface") {
+        Cause::Gpu
+    } else if panic.contains(".so") {
+        Cause::Library(panic.into())
+    } else if panic.contains("event loop") {
+        Cause::Display
     } else {
-        format!("cannot open a window: {cause}")
-    };
-    format!("{problem}, or run with --headless")
+        Cause::Other(panic.into())
+    })
 }

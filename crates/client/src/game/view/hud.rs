@@ -4,12 +4,12 @@ mod dialogue;
 mod hints;
 mod inventory;
 mod log;
+mod page;
 mod panels;
 mod plates;
 mod prompt;
 mod skills;
 mod spellbook;
-mod tooltip;
 mod vitals;
 
 use bevy::prelude::*;
@@ -17,15 +17,14 @@ use bevy::prelude::*;
 use super::{
     map::Minimap,
     theme::{column, row},
+    tooltip::Tooltip,
 };
 use crate::{
     game::session::Screen,
     teleport::{CastBar, HomeButton, StationPrompt},
 };
-pub(super) use dialogue::Dialogue;
-pub(super) use panels::Panel;
-pub(super) use plates::{Hit, Plate, hit};
-pub(super) use tooltip::Tooltip;
+pub(super) use log::LOG_TEXT_SIZE;
+pub(super) use plates::{HIT_TEXT_SIZE, Hit, hit};
 
 const MARGIN: f32 = 14.0;
 
@@ -37,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         plates::plugin,
         prompt::plugin,
     ))
-    .add_plugins((hints::plugin, tooltip::plugin, vitals::plugin))
+    .add_plugins((hints::plugin, vitals::plugin))
     .add_systems(Startup, spawn)
     .add_systems(Update, show.run_if(state_changed::<Screen>));
 }

@@ -1,59 +1,13 @@
 //! The minimap and the world map. North is up on both.
 
+mod marks;
 mod minimap;
 mod world_map;
 
-use bevy::{
-    asset::RenderAssetUsages,
-    prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-};
-use farstep_shared::teleport::Facing;
-use lucide_icons::Icon;
+use bevy::prelude::*;
 
-use super::theme::{self, Glyphs};
 pub(super) use minimap::Minimap;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((minimap::plugin, world_map::plugin));
-}
-
-fn square_image(side: usize, pixels: Vec<[u8; 4]>) -> Image {
-    let size = Extent3d { width: side as u32, height: side as u32, depth_or_array_layers: 1 };
-    Image::new(
-        size,
-        TextureDimension::D2,
-        pixels.into_flattened(),
-        TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::default(),
-    )
-}
-
-/// A square that centres what it holds on a point, given as a share of its map's side.
-fn pin(at: Vec2, size: f32) -> Node {
-    Node {
-        position_type: PositionType::Absolute,
-        left: percent(100.0 * at.x),
-        top: percent(100.0 * at.y),
-        width: px(size),
-        height: px(size),
-        margin: UiRect { left: px(-size / 2.0), top: px(-size / 2.0), ..default() },
-        justify_content: JustifyContent::Center,
-        align_items: AlignItems::Center,
-        border_radius: BorderRadius::MAX,
-        ..default()
-    }
-}
-
-/// The player's arrow. Turn it with [`heading`].
-fn arrow(glyphs: &Glyphs) -> impl Bundle + use<> {
-    (
-        BackgroundColor(Color::srgb(0.16, 0.4, 0.9)),
-        Outline::new(px(1.5), px(0), Color::WHITE),
-        children![(glyphs.icon(Icon::Navigation2, 11.0, Color::WHITE), theme::shadow())],
-    )
-}
-
-fn heading(transform: &Transform) -> UiTransform {
-    UiTransform::from_rotation(Rot2::degrees(Facing::towards(transform.forward().xz()).0))
 }

@@ -4,25 +4,14 @@ mod buildings;
 mod furniture;
 mod landmarks;
 mod nature;
+mod palette;
 mod ruins;
 mod waterfront;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use farstep_shared::game::{catalogue::StationModel, world::PropKind};
 
-use crate::game::sculpt::{Sculpt, Tint};
-
-const BARK: u32 = 0x7a5638;
-const TIMBER: u32 = 0x5e4129;
-const PLANK: u32 = 0xa87c4e;
-const STONE: u32 = 0x9d9a94;
-const PALE_STONE: u32 = 0xc9c3b6;
-const IRON: u32 = 0x3a3a44;
-const SNOW: u32 = 0xf2f6ff;
-
-fn lamplight() -> Tint {
-    Tint::from(0xffc866).glowing(1.5)
-}
+use crate::game::sculpt::Sculpt;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Models>();

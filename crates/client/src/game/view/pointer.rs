@@ -1,7 +1,5 @@
 //! Clicks on the world: walk, attack, pick up, or go and use something.
 
-use std::fmt::Debug;
-
 use bevy::{
     ecs::system::SystemParam,
     light::NotShadowCaster,
@@ -12,15 +10,17 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, QuestId, TALKING_REACH},
         character::{Body, Identity},
-        orders::Order,
+        protocol::orders::Order,
         world::{Ground, Intent, SEA_LEVEL},
     },
     teleport::{Station, StationId, Teleported},
 };
 
-use super::{ViewSystems, hud::Dialogue, models::Models, paint::Paints};
+use super::{
+    camera::is_on_the_world, frame::ViewSystems, models::Models, open::Dialogue, paint::Paints,
+};
 use crate::{
-    game::player::{Command, Prediction, WalkTo},
+    game::play::player::{GiveOrder, Prediction, WalkTo},
     teleport::{InputLocks, LocalTraveller, OpenStationMenu},
 };
 
@@ -32,21 +32,13 @@ const STANDING_OFF: f32 = 2.4;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Errand>()
         .add_observer(click)
-        .add_observer(|_: On<Command>, mut errand: ResMut<Errand>| errand.0 = None)
+        .add_observer(|_: On<GiveOrder>, mut errand: ResMut<Errand>| errand.0 = None)
         .add_observer(|_: On<Teleported>, mut errand: ResMut<Errand>| errand.0 = None)
         .add_systems(Startup, spawn_marker)
         .add_systems(
             Update,
             (finish_errand.in_set(ViewSystems::Control), mark_goal.in_set(ViewSystems::Draw)),
         );
-}
-
-/// Whether a pointer event fell on the world itself, and did not bubble up from the UI.
-pub(super) fn is_on_the_world<E: Debug + Clone + Reflect>(
-    event: &On<Pointer<E>>,
-    windows: &Query<(), With<Window>>,
-) -> bool {
-    windows.contains(event.original_event_target())
 }
 
 /// What the player is walking over to use.
@@ -135,7 +127,7 @@ fn click(
     }
     let ray = camera.0.viewport_to_world(camera.1, press.pointer_location.position);
     match ray.ok().and_then(|ray| things.under(ray)) {
-        Some(Hit::Order(order)) => commands.trigger(Command(order)),
+        Some(Hit::Order(order)) => commands.trigger(GiveOrder(order)),
         Some(Hit::Walk(point)) => commands.trigger(WalkTo(point.xz())),
         Some(Hit::Use(foot, what)) => {
             let away = (player.translation - foot).xz();

@@ -1,4 +1,4 @@
-//! Shows, behind the curtain, everything that a teleport shows. So the first one has no shader to
+//! Shows, behind the cover while loading, everything that a teleport shows. So the first one has no shader to
 //! compile and no letter to draw.
 
 use bevy::prelude::*;
@@ -7,23 +7,22 @@ use super::{
     avatar::Effects,
     hud,
     theme::{Decorative, Style},
-    warmth::{self, QuietFrames},
+    world::warmth::{self, QuietFrames},
 };
 use crate::{
-    game::session::{Curtain, Screen},
-    teleport::{LocalTraveller, PortalPlugin, TeleportClientSystems},
+    game::{play::intro::Loading, session::Screen},
+    teleport::{
+        LocalTraveller, PortalPlugin, TeleportClientSystems,
+        widget::{TEXT_SIZES, TextSizes},
+    },
 };
-
-/// Those of the cooldown, the log, the cast bar, the Home button and a blow's number. Each size
-/// and weight has a texture of its own, which takes a few frames' time to make.
-const TEXT_SIZES: [f32; 5] = [12.0, 13.0, 14.0, 16.0, 22.0];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         rehearse.before(warmth::hold_points).in_set(TeleportClientSystems::Warm),
     )
-    .add_systems(Update, end_rehearsal.in_set(TeleportClientSystems::Draw));
+    .add_observer(end_rehearsal);
 }
 
 #[derive(Component)]
@@ -44,19 +43,20 @@ fn rehearse(
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.
     commands.spawn(hud::hit(*player, 0, Color::NONE, &style));
     let letters: String = ('!'..='~').collect();
-    for size in TEXT_SIZES {
+    let TextSizes { countdown, cast_bar, home_button } = TEXT_SIZES;
+    for size in [countdown, cast_bar, home_button, hud::LOG_TEXT_SIZE, hud::HIT_TEXT_SIZE] {
         commands.spawn((Rehearsal, Decorative, style.text(&letters, size, Color::BLACK)));
         commands.spawn((Rehearsal, Decorative, style.bold(&letters, size, Color::BLACK)));
     }
 }
 
-/// It ends in the frame in which the curtain starts to rise.
+/// It ends in the frame in which the loading does.
 fn end_rehearsal(
+    _: On<Remove, Loading>,
     mut commands: Commands,
-    curtain: Single<&Curtain>,
     parts: Query<Entity, Or<(With<Rehearsal>, With<hud::Hit>)>>,
 ) {
-    for part in parts.iter().filter(|_| curtain.opacity < 1.0) {
-        commands.entity(part).despawn();
+    for part in parts {
+        commands.entity(part).try_despawn();
     }
 }

@@ -15,14 +15,14 @@ pub(super) fn take(world: &mut World, file: PathBuf) {
             let name = file.display().to_string();
             let outcome = match write(captured.image.clone(), &file) {
                 Ok(()) => Ok(Answer::new(format!("Saved {name}."), json!({ "file": name }))),
-                Err(why) => Err(format!("cannot write {name}: {why}")),
+                Err(why) => Err(console::CommandError::Unwritten(file.clone(), why)),
             };
             commands.queue(|world: &mut World| console::reply(world, outcome));
         },
     );
 }
 
-fn write(frame: Image, file: &Path) -> Result<(), Box<dyn std::error::Error>> {
+fn write(frame: Image, file: &Path) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     // A frame's alpha is whatever blending left there.
     Ok(frame.try_into_dynamic()?.to_rgb8().save_with_format(file, image::ImageFormat::Png)?)
 }

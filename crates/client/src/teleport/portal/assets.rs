@@ -16,7 +16,7 @@ use bevy_hanabi::{
     self as hanabi, Attribute, EffectAsset, ExprWriter, ScalarType, SetAttributeModifier,
 };
 
-use crate::teleport::TeleportStyle;
+use crate::teleport::style::TeleportStyle;
 
 const VEIL_RADIUS: f32 = 1.0;
 const VEIL_HEIGHT: f32 = 3.0;

@@ -65,7 +65,7 @@ fn ring(in: VertexOutput) -> vec4<f32> {
     let shimmer = 1.0 + 0.35 * sin(2.0 * in.uv.x * TAU - 2.5 * clock());
     let light = max(lines, marks) * shimmer;
 
-    let band = smoothstep(0.0, 0.16, across) * smoothstep(1.0, 0.8, across);
+    let band = smoothstep(0.0, 0.16, across) * (1.0 - smoothstep(0.8, 1.0, across));
     let colour = portal.glow.rgb * band * 0.6 + (portal.tint.rgb + portal.hot.rgb) * light * 1.6;
     return vec4(colour, max(band * portal.opacity, min(light, 1.0)));
 }

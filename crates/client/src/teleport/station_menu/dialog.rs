@@ -6,8 +6,13 @@ use bevy::{
     ui_widgets::{Activate, observe},
 };
 
-use super::{Answer, StationMenu, TravelAdvice};
-use crate::teleport::{Icons, TeleportStyle, TeleportWording, widget::whole_screen};
+use super::state::{Answer, StationMenu, TravelAdvice};
+use crate::teleport::{
+    icons::Icons,
+    style::TeleportStyle,
+    widget::whole_screen,
+    wording::{Phrase, TeleportWording, Words},
+};
 
 #[derive(Component)]
 pub(super) struct Dialog;
@@ -19,6 +24,7 @@ pub(super) fn draw(
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
+    words: Words,
     dialog: Option<Single<Entity, With<Dialog>>>,
 ) {
     if !(menu.is_changed() || advice.is_changed() || icons.is_changed()) {
@@ -52,7 +58,7 @@ pub(super) fn draw(
             let bubble = style.panel(Node { padding: UiRect::axes(px(10), px(5)), ..default() });
             panel.spawn((
                 bubble,
-                children![style.text((wording.refusal)(refusal), 13.0, style.unmet)],
+                children![style.text(words.say(Phrase::Refusal(refusal)), 13.0, style.unmet)],
             ));
         }
         panel.spawn(Node { column_gap: px(14), ..default() }).with_children(|buttons| {

@@ -1,6 +1,6 @@
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 
-use super::{Answer, Choose, StationMenu, Visit};
+use super::state::{Answer, Choose, StationMenu, Visit};
 
 /// Rows that Page Up and Page Down move by.
 const PAGE: isize = 6;

@@ -11,8 +11,13 @@ use bevy::{
 };
 use farstep_shared::teleport::{DestinationId, Registry, Station};
 
-use super::{Choose, Row, StationMenu};
-use crate::teleport::{Icons, TeleportStyle, TeleportWording, widget::whole_screen};
+use super::state::{Choose, Row, StationMenu};
+use crate::teleport::{
+    icons::Icons,
+    style::TeleportStyle,
+    widget::whole_screen,
+    wording::{Phrase, TeleportWording, Words},
+};
 
 #[derive(Component)]
 pub(super) struct Window {
@@ -31,6 +36,7 @@ pub(super) fn draw(
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
+    words: Words,
     window: Option<Single<(Entity, &mut Window)>>,
 ) {
     let visit = menu.0.as_ref().and_then(|visit| Some((visit, registry.station(&visit.station)?)));
@@ -54,7 +60,7 @@ pub(super) fn draw(
         }
     };
     for row in &visit.rows {
-        spawn_row(commands.spawn(ChildOf(list)), row, &icons, &style, &wording);
+        spawn_row(commands.spawn(ChildOf(list)), row, &icons, &style, &wording, &words);
     }
 }
 
@@ -116,6 +122,7 @@ fn spawn_row(
     icons: &Icons,
     style: &TeleportStyle,
     wording: &TeleportWording,
+    words: &Words,
 ) {
     let id = row.id.clone();
     let layout = Node { padding: px(7).all(), column_gap: px(12), flex_shrink: 0.0, ..default() };
@@ -148,9 +155,11 @@ fn spawn_row(
             }
             for (requirement, met) in &row.requirements {
                 let colour = if *met { style.met } else { style.unmet };
-                lines.spawn(style.text((wording.requirement)(requirement, *met), 13.0, colour));
-                if !met && !requirement.hint.is_empty() {
-                    lines.spawn(style.text(&requirement.hint, 12.0, style.faint));
+                let verdict = words.say(Phrase::Requirement(requirement, *met));
+                lines.spawn(style.text(verdict, 13.0, colour));
+                let hint = words.say(Phrase::Hint(requirement));
+                if !met && !hint.is_empty() {
+                    lines.spawn(style.text(hint, 12.0, style.faint));
                 }
             }
         });

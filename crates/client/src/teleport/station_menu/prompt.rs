@@ -3,16 +3,18 @@ use bevy::{
     prelude::*,
     ui_widgets::{Activate, observe},
 };
-use farstep_shared::teleport::Station;
+use farstep_shared::teleport::{NetworkReaches, Station};
 
-use super::{OpenStationMenu, StationMenu, is_teleporting};
+use super::state::{OpenStationMenu, StationMenu, is_teleporting};
 use crate::teleport::{
-    InputLocks, LocalTraveller, TeleportStatus, TeleportStyle, TeleportWording, Transition, widget,
+    input_lock::InputLocks, presence::LocalTraveller, status::TeleportStatus, style::TeleportStyle,
+    transition::Transition, widget, wording::TeleportWording,
 };
 
 /// Spawn this where the prompt belongs in your layout. Within a station's reach it offers Teleport
 /// and Examine; elsewhere it takes up no room.
-#[derive(Component)]
+#[derive(Component, Reflect)]
+#[reflect(Component, Default)]
 #[require(Node)]
 pub struct StationPrompt {
     /// Opens the menu. `E` by default.
@@ -38,6 +40,7 @@ pub(super) struct Caption;
 pub(super) struct InReach<'w, 's> {
     stations: Query<'w, 's, &'static Station>,
     traveller: Query<'w, 's, &'static Transform, With<LocalTraveller>>,
+    reaches: Res<'w, NetworkReaches>,
     menu: Res<'w, StationMenu>,
     status: Res<'w, TeleportStatus>,
     transition: Res<'w, Transition>,
@@ -50,7 +53,7 @@ impl InReach<'_, '_> {
             || self.locks.any()
             || is_teleporting(&self.status, &self.transition);
         let here = self.traveller.single().ok().filter(|_| !busy)?.translation;
-        let in_reach = self.stations.iter().filter(|station| station.reaches(here));
+        let in_reach = self.stations.iter().filter(|station| self.reaches.allows(station, here));
         in_reach.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)))
     }
 
@@ -76,8 +79,7 @@ pub(super) fn build(
 ) {
     let Ok(keys) = prompts.get(add.entity) else { return };
     let action = |word: &str, key: KeyCode| {
-        let (word, key) =
-            (word.to_owned(), format!("{key:?}").replace("Key", "").replace("Digit", ""));
+        let (word, key) = (word.to_owned(), widget::key_label(key));
         let layout = Node { padding: UiRect::axes(px(12), px(6)), column_gap: px(8), ..default() };
         let words = children![
             style.bold(word.clone(), 15.0, style.text),

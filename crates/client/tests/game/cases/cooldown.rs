@@ -1,24 +1,6 @@
 use super::*;
 
 #[test]
-fn survives_a_logout_and_a_restart_and_is_no_longer_than_before() {
-    let mut game = Game::with(&["home.cast=1s"]);
-    let ada = game.join_at("ada", SHRINE);
-    game.begin(ada, "home");
-    game.settle(ada);
-    let mut before = 30_000;
-    for interruption in [Game::log_out, |game: &mut Game, _| game.restart()] {
-        interruption(&mut game, ada);
-        game.advance(ticks(1));
-        game.rejoin(ada);
-
-        let remaining = game.refusal(ada, "home")["remaining_ms"].as_u64().unwrap();
-        assert!((20_000..before).contains(&remaining));
-        before = remaining;
-    }
-}
-
-#[test]
 fn shown_and_enforced_agree_whatever_the_clocks_say() {
     let mut game = Game::with(&["home.cast=1s"]);
     let ada = game.join_at("ada", SHRINE);

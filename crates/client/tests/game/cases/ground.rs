@@ -24,7 +24,7 @@ fn arriving_on_slow_cells_holds_the_height_and_the_black() {
 fn no_velocity_or_fall_carries_from_frostpeak_to_tidewatch() {
     let mut game = Game::new();
     let ada = game.join_at("ada", FROSTPEAK);
-    game.world(ada).trigger(Command(Order::Steer(Vec2::Y)));
+    game.world(ada).trigger(GiveOrder(Order::Steer(Vec2::Y)));
     game.advance(ticks(1));
 
     game.begin(ada, "cast tidewatch");

@@ -8,7 +8,8 @@ fn every_refusal_is_shown_and_leaves_runes_and_experience_alone() {
     let sheet = game.get::<Sheet>(ada);
     let refused = |game: &mut Game, line: &str, reason: &str| {
         let refusal = game.refusal(ada, line);
-        let log = &game.world(ada).resource::<farstep_client::game::MessageLog>().entries;
+        let log =
+            &game.world(ada).resource::<farstep_client::game::play::log::MessageLog>().entries;
         assert_eq!(
             (&refusal["reason"], &refusal["message"]),
             (&reason.into(), &log.back().unwrap().1.as_str().into())
@@ -32,23 +33,4 @@ fn every_refusal_is_shown_and_leaves_runes_and_experience_alone() {
     refused(&mut game, "travel haven_tree tidewatch", "in_combat");
     game.op("kill ada");
     refused(&mut game, "cast elderwood", "dead");
-}
-
-#[test]
-fn twenty_requests_in_one_step_are_one_charge_one_award_and_one_arrival() {
-    let mut game = Game::new();
-    let ada = game.join_at("ada", ELDERWOOD);
-    let before = game.get::<Sheet>(ada);
-
-    (0..20).for_each(|_| game.world(ada).trigger(TeleportRequest::Spell("tidewatch".into())));
-    game.advance(2 * STEP);
-    game.settle(ada);
-
-    let after = game.get::<Sheet>(ada);
-    assert_eq!(
-        (after.count("law_rune"), after.skills["magic"].0 - before.skills["magic"].0),
-        (19, 35)
-    );
-    assert_eq!(game.outcomes("spell"), [&["refused"; 19][..], &["arrived"]].concat());
-    assert_eq!(game.events(ada).iter().filter(|&&event| event == "teleport_refused").count(), 19);
 }

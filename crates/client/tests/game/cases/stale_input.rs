@@ -6,7 +6,7 @@ fn walk_orders_up_to_and_across_the_move_leave_the_character_at_the_destination(
     let ada = game.join_at("ada", SHRINE);
     game.weather(ada).delay = seconds(0.2);
     for step in 0..12 {
-        game.world(ada).trigger(Command(Order::Walk(vec![SHRINE + 3.0 * Vec2::X])));
+        game.world(ada).trigger(GiveOrder(Order::Walk(vec![SHRINE + 3.0 * Vec2::X])));
         if step == 6 {
             game.submit("place ada 700 520");
         }

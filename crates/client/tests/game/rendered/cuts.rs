@@ -5,14 +5,17 @@ use bevy::{
     render::{RenderApp, render_resource::PipelineCache},
 };
 use farstep_client::{
-    game::{player::Viewpoint, preferences::Quality},
+    game::{play::player::Viewpoint, preferences::Quality},
     teleport::{HomeButton, LocalTraveller, StationPrompt, TeleportClientSystems, Transition},
 };
 use farstep_shared::teleport::WarmPoint;
 use image::RgbImage;
 
-use crate::theatre::{Theatre, differences};
-use crate::{harness::*, latency::ROUTES};
+use crate::{
+    harness::*,
+    latency::ROUTES,
+    theatre::{Theatre, differences},
+};
 
 const SIZE: UVec2 = UVec2::new(480, 270);
 /// Each is over before a cell is built. With no fade in, the first revealed frame is clear.

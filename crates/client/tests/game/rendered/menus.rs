@@ -3,14 +3,13 @@
 use bevy::prelude::*;
 use farstep_client::{
     game::{
-        Profile,
         preferences::{Preferences, Quality, UiSize},
+        session::Profile,
     },
     teleport::StationMenu,
 };
 
-use crate::harness::*;
-use crate::theatre::Theatre;
+use crate::{harness::*, theatre::Theatre};
 
 const HASTY: [&str; 6] = [
     "home.cast=200ms",
@@ -89,7 +88,7 @@ fn hints_lead_through_three_routes_and_settings_are_remembered() {
     theatre.expect(ada, "released");
     assert!(!shows(&mut theatre, "Skip the hints"));
 
-    let saved = Preferences::load(&theatre.client().resource::<Profile>().data).unwrap();
+    let saved = Preferences::load(&theatre.client().resource::<Profile>().data).0;
     assert_eq!(
         (saved.learned.len(), saved.ui_scale, saved.reduced_motion, saved.quality),
         (3, UiSize::Large, true, Some(Quality::Low))

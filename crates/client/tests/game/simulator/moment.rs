@@ -7,22 +7,24 @@ use farstep_client::teleport::Presence;
 use farstep_server::game::store::Record;
 use farstep_shared::{
     game::{
-        character::{Body, Identity},
-        net::{Afflictions, GiveOrder},
+        catalogue::ItemId,
+        character::{Afflictions, Body, Identity},
+        protocol::orders::Order,
         sheet::Sheet,
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, Phase, Refusal, Route,
-        RouteId, TeleportRequest, Timings,
+        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, OrderStamp, Phase, Refusal,
+        Route, RouteId, TeleportRequest, Timings,
         protocol::{Report, Signal},
     },
 };
 
 /// A character is known by its index in this.
-pub const NAMES: [&str; 3] = ["ada", "bob", "cy"];
+pub const NAMES: [&str; 5] = ["ada", "bob", "cy", "dee", "eve"];
 /// Each client, and the character that it plays.
-pub const DEVICES: [(&str, usize); 4] = [("ada", 0), ("bob", 1), ("cy", 2), ("ada's spare", 0)];
+pub const DEVICES: [(&str, usize); 6] =
+    [("ada", 0), ("bob", 1), ("cy", 2), ("dee", 3), ("eve", 4), ("ada's spare", 0)];
 
 pub fn index_of(identity: &Identity) -> Option<usize> {
     let Identity::Player(name) = identity else { return None };
@@ -79,6 +81,7 @@ pub struct Moment {
     pub recent_operations: Vec<(usize, Operation)>,
     /// What the server did, in order. If it was replaced, these came before that.
     pub entries: Vec<Entry>,
+    pub spoils: Spoils,
     pub characters: EachCharacter<Option<Character>>,
     /// What a crash would leave.
     pub saves: EachCharacter<Record>,
@@ -86,6 +89,15 @@ pub struct Moment {
     pub atlas: Arc<Atlas>,
     pub ground: Ground,
     pub frames: Vec<Frame>,
+}
+
+/// What fighting could have added to the purses in one step.
+#[derive(Clone, Default)]
+pub struct Spoils {
+    /// The health that monsters lost.
+    pub damage: u32,
+    /// The piles of loot that went, picked up or not.
+    pub piles: Vec<(ItemId, u32, Vec3)>,
 }
 
 /// What the script did just before a step.
@@ -127,6 +139,8 @@ pub struct Character {
     pub stance: Arrival,
     pub jumps: JumpCount,
     pub health: u16,
+    /// Counts its blows.
+    pub swings: u8,
     pub afflictions: Afflictions,
     pub sheet: Sheet,
     pub cooldown: Duration,
@@ -161,13 +175,18 @@ pub struct Entry {
 pub enum Fact {
     Entered,
     Signalled(Signal),
-    Ordered(GiveOrder),
+    Ordered(OrderStamp, Order),
     /// The server is about to decide this.
     Asked(TeleportRequest),
+    /// It is about to check a cast again.
+    Rechecked(TeleportRequest),
+    /// A monster or the operator has set its teleblock.
+    Teleblocked,
     Started(RouteId),
     Refused(RouteId, Refusal),
     Cancelled(RouteId, Cancellation),
-    Moved(RouteId, Arrival),
+    /// With where every other character stood then.
+    Moved(RouteId, Arrival, Vec<Vec3>),
     Left,
 }
 
@@ -179,14 +198,16 @@ impl fmt::Display for Fact {
                 write!(f, "request {sequence:?} comes")
             }
             Self::Signalled(signal) => write!(f, "{signal:?} comes"),
-            Self::Ordered(GiveOrder { stamp, .. }) => {
+            Self::Ordered(stamp, _) => {
                 write!(f, "order {:?} of {:?} comes", stamp.sequence, stamp.jumps)
             }
             Self::Asked(request) => write!(f, "considers {}", request.route()),
+            Self::Rechecked(request) => write!(f, "checks {} again", request.route()),
+            Self::Teleblocked => write!(f, "is teleblocked"),
             Self::Started(route) => write!(f, "{route} starts"),
             Self::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
             Self::Cancelled(route, reason) => write!(f, "{route} is cancelled: {}", reason.word()),
-            Self::Moved(route, landing) => {
+            Self::Moved(route, landing, _) => {
                 write!(f, "{route} moves to {:.1}", landing.position.xz())
             }
             Self::Left => write!(f, "leaves the world"),
@@ -204,7 +225,9 @@ pub struct Frame {
     pub line: Option<Id>,
     pub life: Option<Id>,
     pub connected: bool,
-    /// It is past the curtain.
+    /// It holds the cover down for its login.
+    pub loading: bool,
+    /// It is in control.
     pub playing: bool,
     /// The network has brought it every reliable message that the server sent up to this time.
     pub heard: Duration,

@@ -5,14 +5,17 @@ use std::{collections::VecDeque, mem::take, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_client::{
-    game::{session::Screen, streaming::Cells},
+    game::{
+        play::{intro::Loading, streaming::Cells},
+        session::Screen,
+    },
     teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
 };
 use farstep_server::teleport::Owner;
 use farstep_shared::{
     game::{
         character::{Body, Identity},
-        net::Dispatch,
+        protocol::Dispatch,
         sheet::Sheet,
         world::Ground,
     },
@@ -91,6 +94,7 @@ impl Recorder {
             deeds,
             recent_operations: self.operations.iter().flatten().copied().collect(),
             entries,
+            spoils: take(&mut game.server().resource_mut::<Log>().spoils),
             characters,
             saves: NAMES.map(|name| game.disk.edit(name, |record| record.clone())),
             disk_is_full: game.disk.is_full(),
@@ -124,6 +128,7 @@ impl Device {
         let events: Vec<_> = game.forget_events(self.player).iter().filter_map(describe).collect();
         let world = game.world(self.player);
         let (figures, journey_warm_points) = world.run_system_cached(read_view).unwrap();
+        let loading = world.query::<&Loading>().iter(world).next().is_some();
         let Mail { reports, sheets } = take(&mut *world.resource_mut());
         let (status, transition) =
             (world.resource::<TeleportStatus>(), world.resource::<Transition>());
@@ -137,6 +142,7 @@ impl Device {
             life: self.life,
             connected: *world.resource::<State<ClientState>>() == ClientState::Connected,
             playing: *world.resource::<State<Screen>>() == Screen::Playing,
+            loading,
             heard: self.heard,
             position,
             jumps: transition.jumps(),

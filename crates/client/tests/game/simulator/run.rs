@@ -20,7 +20,7 @@ use crate::harness::STEP;
 
 const TURMOIL: Duration = Duration::from_secs(150);
 /// Longer than any deadline.
-const HEALING: Duration = Duration::from_secs(20);
+const HEALING: Duration = Duration::from_secs(28);
 const TRACE_LINES: usize = 40;
 
 pub struct Outcome {

@@ -7,7 +7,7 @@ use farstep_client::{
     game::session::Screen,
     teleport::{LocalTraveller, TeleportStatus, Transition},
 };
-use farstep_server::game::settings::Settings;
+use farstep_server::game::ops::settings::Settings;
 use farstep_shared::{
     game::content::Source,
     teleport::{Attempt, Timings, protocol::Signal},
@@ -21,7 +21,8 @@ use super::{
 };
 use crate::harness::*;
 
-/// A seed takes one value of each setting.
+/// One seed in four has the shipped settings. The others take one value of each of these, which are
+/// shorter so that more happens.
 const SETTINGS: [(&str, &[&str]); 9] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
     ("home.cooldown", &["0s", "1s", "4s"]),
@@ -34,9 +35,20 @@ const SETTINGS: [(&str, &[&str]); 9] = [
     ("combat.duration", &["300ms", "1s"]),
 ];
 
-/// Where the operator puts people: towns, a wall, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 8] =
-    ["22 16", "22 16", "700 520", "-660 560", "0 20", "15 -622", "-735 545", "-40 -690"];
+/// Where the operator puts people: towns, a wall, wisps, wolves, and wraiths in a restricted zone.
+const PLACES: [&str; 11] = [
+    "22 16",
+    "22 16",
+    "700 520",
+    "-660 560",
+    "-620 -640",
+    "0 20",
+    "15 -622",
+    "92 66",
+    "92 66",
+    "-735 545",
+    "-40 -690",
+];
 
 type Fault = fn(&mut Script, usize, &mut Recorder);
 
@@ -92,6 +104,8 @@ pub struct Script {
     faults: Vec<Fault>,
     /// When each device's block or freeze ends.
     outages: [Duration; DEVICES.len()],
+    /// Until when each mostly lets a fight run its course.
+    hunts: [Duration; DEVICES.len()],
     first_attempts: [Option<Attempt>; DEVICES.len()],
     assets: TempDir,
     healed_at: Option<Duration>,
@@ -100,36 +114,36 @@ pub struct Script {
 impl Script {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let settings =
-            SETTINGS.map(|(key, values)| format!("{key}={}", rng.choice(values).unwrap()));
-        let timings = Settings::load(None, &settings.each_ref().map(|line| line.parse().unwrap()))
-            .unwrap()
-            .timings;
+        let choices = SETTINGS.iter().filter(|_| !seed.is_multiple_of(4));
+        let settings: Vec<_> = choices
+            .map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap()))
+            .collect();
+        let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
+        let timings = Settings::load(None, &overrides).unwrap().timings;
         let assets = TempDir::new().unwrap();
         let mut game = Game::start(
-            &settings.each_ref().map(String::as_str),
+            &settings.iter().map(String::as_str).collect::<Vec<_>>(),
             Source::Folder(assets.path().into()),
             seed,
         );
         let players: Vec<_> = DEVICES.iter().map(|&(_, who)| game.client(NAMES[who])).collect();
         for (who, name) in NAMES.into_iter().enumerate() {
             game.rejoin(players[who]);
-            // Water runes run out, and pearls tell one character's sheet from another's.
+            // Water runes run out, and cloaks tell one character's sheet from another's.
             let gifts = ["law_rune 5000", "air_rune 15000", "earth_rune 5000", "fire_rune 5000"]
                 .map(String::from);
-            for gift in gifts.into_iter().chain([format!("sea_pearl {}", who + 1)]) {
+            for gift in gifts.into_iter().chain([format!("fur_cloak {}", who + 1)]) {
                 game.submit(&format!("give {name} {gift}"));
             }
             game.submit(&format!("take {name} water_rune 16"));
-            game.submit(&format!("skill {name} magic {}", 31 + 20 * who));
+            game.submit(&format!("skill {name} magic {}", 31 + 10 * who));
             game.submit(&format!("give {name} sun_sigil {who}"));
         }
         game.advance(ticks(1));
         let turmoil = [0.02, 0.06, 0.2][rng.usize(..3)];
         let faults = FAULTS.into_iter().filter(|_| rng.u8(..5) > 0);
         let faults = faults.flat_map(|(weight, fault)| (0..weight).map(move |_| fault)).collect();
-        let (deeds, outages, first_attempts) = default();
-        let settings = settings.into();
+        let (deeds, outages, hunts, first_attempts) = default();
         Self {
             game,
             players,
@@ -140,6 +154,7 @@ impl Script {
             turmoil,
             faults,
             outages,
+            hunts,
             first_attempts,
             assets,
             healed_at: None,
@@ -178,7 +193,7 @@ impl Script {
                 self.game.log_out(player);
             } else if device < NAMES.len() && since >= seconds(2.0) {
                 self.log_in(device, recorder);
-                if [seconds(3.0), seconds(9.0)].contains(&since) {
+                if [3.0, 16.0, 22.0].map(seconds).contains(&since) {
                     self.operate(device, Operation::Place, "22 16");
                 }
             }
@@ -186,6 +201,7 @@ impl Script {
     }
 
     fn play(&mut self, device: usize, recorder: &mut Recorder) {
+        let is_hunting = self.game.now() < self.hunts[device];
         let world = self.game.world(self.players[device]);
         let here = world
             .query_filtered::<&Transform, With<LocalTraveller>>()
@@ -203,23 +219,40 @@ impl Script {
         if let Some(journey) = status.journey() {
             self.first_attempts[device].get_or_insert(journey.attempt());
         }
-        let busy = status.awaits_answer()
+        let busy = is_hunting
+            || status.awaits_answer()
             || status.is_under_way()
             || world.resource::<Transition>().is_locked();
-        let mut chance = if busy { 0.04 } else { 0.4 };
+        // Or a long cast would never be left to finish.
+        let impatience = 0.04 / self.timings.home_cast.as_secs_f32().max(1.0).sqrt();
+        let mut chance = if busy { impatience } else { 0.4 };
         while self.rng.f32() < chance && !self.game.weather(self.players[device]).frozen {
-            let line = self.wish(here);
+            let line = self.wish(device, here);
+            if line == "attack" {
+                self.hunts[device] = self.game.now() + seconds(6.0);
+            }
             self.game.say(self.players[device], &line);
             self.note(device, line);
             chance = 0.2;
         }
     }
 
-    fn wish(&mut self, here: Vec3) -> String {
+    fn wish(&mut self, device: usize, here: Vec3) -> String {
         let station =
             CONTENT.atlas.stations.iter().find(|station| station.position.distance(here) < 8.0);
         let station = station.map_or("haven_tree", |station| station.id.as_str());
-        match self.rng.u8(..20) {
+        let has_prey = [WISPS, WOLVES, WRAITHS].iter().any(|camp| camp.distance(here.xz()) < 30.0);
+        match self.rng.u8(..23) {
+            _ if has_prey && self.rng.u8(..4) > 0 => {
+                // Where a monster has fallen, there is loot to walk over.
+                let fallen =
+                    in_sight(&mut self.game, self.players[device], is_loot).into_iter().next();
+                let near =
+                    fallen.map(|(_, pile)| pile.position).filter(|at| at.distance(here) < 10.0);
+                near.map_or("attack".into(), |at| format!("walk {:.1} {:.1}", at.x, at.z))
+            }
+            19 => "bind".into(),
+            20 | 21 => format!("{} fur_cloak", self.pick(&["equip", "equip", "unequip"])),
             0..4 => "home".into(),
             4..8 => format!("cast {}", self.pick(&["tidewatch", "elderwood"])),
             8 => format!("cast {}", self.pick(&["sunscar", "frostpeak", "nowhere"])),
@@ -321,7 +354,7 @@ impl Script {
         self.deeds.stopped = self.rng.u8(..4) == 0;
         if self.deeds.stopped {
             // It fails if the disk is full, and is then as good as a crash.
-            _ = farstep_server::game::shut_down(self.game.server());
+            _ = farstep_server::game::ops::runner::shut_down(self.game.server());
         }
         recorder.replace_server(&mut self.game);
         self.deeds.rebooted = true;

@@ -7,7 +7,7 @@ use farstep_shared::teleport::{MoveTrigger, Phase};
 use super::moment::{Fact, Scene, longest_flight};
 
 /// Every ending that the rules allow. Each has a row, even if it never came.
-const PATHS: [(&str, &[&str]); 6] = [
+const PATHS: [(&str, &[&str]); 7] = [
     (
         "home",
         &[
@@ -17,6 +17,7 @@ const PATHS: [(&str, &[&str]); 6] = [
             "cancelled: dead",
             "cancelled: teleblocked",
             "cancelled: cancelled",
+            "cancelled by its second check",
             "cut short by a crash",
             "refused: dead",
             "refused: busy",
@@ -63,6 +64,7 @@ const PATHS: [(&str, &[&str]); 6] = [
             "refused: restricted_zone",
             "refused: unknown",
             "refused: out_of_range",
+            "refused: already_there",
             "refused: requirements",
         ],
     ),
@@ -77,6 +79,7 @@ const PATHS: [(&str, &[&str]); 6] = [
         ],
     ),
     ("forced", &["arrived", "arrived with its player gone"]),
+    ("besides", &["blows struck by players", "piles of loot gone", "landings beside someone"]),
     (
         "the view",
         &[
@@ -96,7 +99,18 @@ pub struct Tally {
 
 impl Tally {
     pub fn observe(&mut self, scene: &Scene) {
+        let swings =
+            scene.characters().filter(|(_, before, now)| before.swings != now.swings).count();
+        self.note("besides", "blows struck by players", swings as u64);
+        self.note("besides", "piles of loot gone", scene.now.spoils.piles.len() as u64);
+        let mut rechecked = false;
         for entry in &scene.now.entries {
+            let was_rechecked =
+                std::mem::replace(&mut rechecked, matches!(entry.fact, Fact::Rechecked(_)));
+            if let Fact::Moved(_, landing, others) = &entry.fact {
+                let is_beside = others.iter().any(|other| other.distance(landing.position) < 1.0);
+                self.note("besides", "landings beside someone", is_beside.into());
+            }
             let timed_out = entry.state.journey.as_ref().is_some_and(|journey| {
                 journey.route().trigger == MoveTrigger::Ready
                     && journey.elapsed() >= longest_flight(journey.route())
@@ -107,15 +121,18 @@ impl Tally {
                     continue;
                 }
                 Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
+                Fact::Cancelled(route, _) if was_rechecked => {
+                    (route, "cancelled by its second check".into())
+                }
                 Fact::Cancelled(route, reason) => (route, format!("cancelled: {}", reason.word())),
-                Fact::Moved(route, _) if scene.now.deeds.stopped => {
+                Fact::Moved(route, ..) if scene.now.deeds.stopped => {
                     (route, "arrived at a shutdown".into())
                 }
-                Fact::Moved(route, _) if entry.state.owner.is_none() => {
+                Fact::Moved(route, ..) if entry.state.owner.is_none() => {
                     (route, "arrived with its player gone".into())
                 }
-                Fact::Moved(route, _) if timed_out => (route, "arrived at the limit".into()),
-                Fact::Moved(route, _) => (route, "arrived".into()),
+                Fact::Moved(route, ..) if timed_out => (route, "arrived at the limit".into()),
+                Fact::Moved(route, ..) => (route, "arrived".into()),
                 _ => continue,
             };
             self.note(route.as_str(), &ending, 1);

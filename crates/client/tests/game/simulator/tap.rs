@@ -2,14 +2,20 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_replicon::prelude::*;
-use farstep_server::teleport::{Owner, PlanTeleport, TeleportSystems, Traveller, Travellers};
+use farstep_server::{
+    game::play::combat::{Blow, TeleblockChanged},
+    teleport::{Owner, PlanTeleport, TeleportSystems, Traveller, Travellers},
+};
 use farstep_shared::{
     game::{
-        character::{Health, Identity},
-        net::{Afflictions, GiveOrder},
+        character::{Afflictions, Health, Identity, Swing},
+        protocol::orders::Order,
         sheet::Sheet,
     },
-    teleport::{protocol::Signal, *},
+    teleport::{
+        protocol::{OrderHeard, Signal},
+        *,
+    },
 };
 
 use super::moment::*;
@@ -18,6 +24,9 @@ use super::moment::*;
 pub struct Log {
     boot: u32,
     pub entries: Vec<Entry>,
+    pub spoils: Spoils,
+    /// Requests are over for this step, so a plan can only be a second check.
+    is_moving: bool,
 }
 
 #[derive(SystemParam)]
@@ -27,7 +36,13 @@ pub struct Tap<'w, 's> {
         'w,
         's,
         (
-            (&'static Identity, &'static Traveller, &'static Transform, &'static Health),
+            (
+                &'static Identity,
+                &'static Traveller,
+                &'static Transform,
+                &'static Health,
+                &'static Swing,
+            ),
             (&'static Afflictions, &'static Sheet, &'static Cooldowns),
             (Option<&'static Owner>, Option<&'static Journey>),
         ),
@@ -36,8 +51,11 @@ pub struct Tap<'w, 's> {
 
 impl Tap<'_, '_> {
     fn read(&self, entity: Entity) -> Option<(usize, Character)> {
-        let ((identity, traveller, at, health), (&afflictions, sheet, cooldowns), (owner, journey)) =
-            self.characters.get(entity).ok()?;
+        let (
+            (identity, traveller, at, health, swing),
+            (&afflictions, sheet, cooldowns),
+            (owner, journey),
+        ) = self.characters.get(entity).ok()?;
         let id = |entity| Id { boot: self.log.boot, entity };
         let character = Character {
             life: id(entity),
@@ -45,6 +63,7 @@ impl Tap<'_, '_> {
             stance: at.into(),
             jumps: traveller.jumps(),
             health: health.current,
+            swings: swing.count,
             afflictions,
             sheet: sheet.clone(),
             cooldown: cooldowns.remaining(&RouteId::HOME),
@@ -66,15 +85,49 @@ pub fn tap_server(server: &mut App, boot: u32) {
             tap.write(Some(event.event_target()), fact(&event))
         });
     }
-    tap(server, |event: &PlanTeleport| Fact::Asked(event.request.clone()));
+    tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
+    tap(server, |event: &OrderHeard| {
+        Fact::Ordered(event.stamp, Order::decode(&event.encoded).unwrap())
+    });
     tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
     tap(server, |event: &TeleportRefused| {
         Fact::Refused(event.route.clone(), event.refusal.clone())
     });
     tap(server, |event: &TeleportCancelled| Fact::Cancelled(event.route.clone(), event.reason));
-    tap(server, |event: &Teleported| Fact::Moved(event.route.clone(), event.landing));
+    let is_moving = |is_moving| move |mut log: ResMut<Log>| log.is_moving = is_moving;
     server
-        .insert_resource(Log { boot, entries: Vec::new() })
+        .insert_resource(Log { boot, entries: Vec::new(), spoils: default(), is_moving: false })
+        .add_observer(|plan: On<PlanTeleport>, mut tap: Tap| {
+            let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
+            tap.write(Some(plan.entity), fact(plan.request.clone()))
+        })
+        .add_observer(
+            |moved: On<Teleported>,
+             mut tap: Tap,
+             all: Query<(Entity, &Transform), With<Traveller>>| {
+                let others =
+                    all.iter().filter(|(it, _)| *it != moved.entity).map(|(_, at)| at.translation);
+                tap.write(
+                    Some(moved.entity),
+                    Fact::Moved(moved.route.clone(), moved.landing, others.collect()),
+                )
+            },
+        )
+        .add_observer(
+            |blow: On<Blow>, mut log: ResMut<Log>, players: Query<(), With<Traveller>>| {
+                log.spoils.damage +=
+                    if players.contains(blow.entity) { 0 } else { blow.damage.into() };
+            },
+        )
+        .add_observer(
+            |gone: On<Despawn, Identity>,
+             mut log: ResMut<Log>,
+             things: Query<(&Identity, &Transform)>| {
+                if let Ok((Identity::Loot(item, count), at)) = things.get(gone.entity) {
+                    log.spoils.piles.push((item.clone(), *count, at.translation));
+                }
+            },
+        )
         .add_observer(|add: On<Add, Traveller>, mut tap: Tap| {
             tap.write(Some(add.entity), Fact::Entered)
         })
@@ -83,20 +136,20 @@ pub fn tap_server(server: &mut App, boot: u32) {
         })
         .add_systems(
             FixedUpdate,
-            tap_messages.after(TeleportSystems::Interrupt).before(TeleportSystems::Orders),
+            (
+                tap_messages.after(TeleportSystems::Interrupt).before(TeleportSystems::Orders),
+                is_moving(true).after(TeleportSystems::Admit).before(TeleportSystems::Relocate),
+                is_moving(false).after(TeleportSystems::Relocate),
+            ),
         );
 }
 
 fn tap_messages(
     mut tap: Tap,
     travellers: Res<Travellers>,
-    mut orders: MessageReader<FromClient<GiveOrder>>,
     mut signals: MessageReader<FromClient<Signal>>,
 ) {
-    for order in orders.read() {
-        tap.write(travellers.of(order.client_id), Fact::Ordered(order.message.clone()));
-    }
-    for signal in signals.read() {
+    for signal in signals.read().filter(|signal| !matches!(signal.message, Signal::Order(..))) {
         tap.write(travellers.of(signal.client_id), Fact::Signalled(signal.message.clone()));
     }
 }

@@ -8,8 +8,9 @@ use farstep_shared::{
     game::{
         STEP,
         name::PlayerName,
-        net::{Dispatch, GiveOrder, HEARTBEAT_INTERVAL, Heartbeat, Login, snapshot::Changes},
-        orders::Order,
+        protocol::{
+            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, orders::Order, snapshot::Changes,
+        },
         secret::Secret,
         sheet::Sheet,
     },
@@ -21,14 +22,17 @@ use farstep_shared::{
 use serde::de::DeserializeOwned;
 
 use super::{
-    Playbook, Tally,
     itinerary::{Itinerary, Wish},
+    playbook::Playbook,
+    quarry::Quarry,
+    tally::Tally,
 };
 
 pub struct Bot {
     pub name: PlayerName,
     playbook: Arc<Playbook>,
     itinerary: Itinerary,
+    quarry: Quarry,
     outbox: Vec<(usize, Bytes)>,
     now: Duration,
     next_heartbeat: Duration,
@@ -59,7 +63,12 @@ impl Bot {
         });
         Self {
             name,
-            itinerary: Itinerary::new(playbook.content.catalogue.origins.start, seed),
+            itinerary: Itinerary::new(
+                playbook.content.catalogue.origins.start,
+                playbook.fights,
+                seed,
+            ),
+            quarry: default(),
             playbook,
             outbox: vec![login],
             now: default(),
@@ -103,9 +112,11 @@ impl Bot {
             if let Some(Dispatch::Sheet(sheet)) = decode(bytes) {
                 self.sheet = Some(sheet);
             }
-        } else if Some(channel) == changes {
-            self.populated =
-                decode::<Changes>(bytes).and_then(|changes| changes.populated).or(self.populated);
+        } else if Some(channel) == changes
+            && let Some(changes) = decode::<Changes>(bytes)
+        {
+            self.populated = changes.populated.or(self.populated);
+            self.quarry.hear(&changes);
         }
     }
 
@@ -116,6 +127,7 @@ impl Bot {
                 News::Started(_) => self.itinerary.halt(),
                 News::Refused(route, _) => tally.count(route, "refused"),
                 News::Cancelled(route, _) => tally.count(route, "cancelled"),
+                News::Interrupted(..) | News::DryRun(..) => (),
             }
         }
         if std::mem::replace(&mut self.jumps, report.jumps) != report.jumps
@@ -146,14 +158,21 @@ impl Bot {
         if self.journey.is_some() {
             self.travel(delta, tally);
         } else if self.asked.is_none() {
-            (0..delta.div_duration_f32(STEP).round().max(1.0) as u32).for_each(|_| self.roam());
+            (0..delta.div_duration_f32(STEP).round().max(1.0) as u32)
+                .for_each(|_| self.roam(tally));
         }
     }
 
-    fn roam(&mut self) {
+    fn roam(&mut self, tally: &mut Tally) {
         let Some(sheet) = self.sheet.as_ref().filter(|_| self.asked.is_none()) else { return };
         match self.itinerary.step(&self.playbook.content, sheet) {
             Some(Wish::Walk(path)) => self.order(Order::Walk(path)),
+            Some(Wish::Attack(here)) => {
+                if let Some(serial) = self.quarry.nearest(here) {
+                    tally.attacks += 1;
+                    self.order(Order::Attack(serial));
+                }
+            }
             Some(Wish::Teleport(request)) => self.ask(request),
             None => (),
         }
@@ -162,7 +181,7 @@ impl Bot {
     fn order(&mut self, order: Order) {
         self.sequence = self.sequence.next();
         let stamp = OrderStamp { sequence: self.sequence, jumps: self.jumps };
-        self.outbox.push(self.playbook.orders.wrap(&GiveOrder { stamp, order }));
+        self.outbox.push(self.playbook.signals.wrap(&order.signal(stamp)));
     }
 
     fn ask(&mut self, request: TeleportRequest) {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         STEP,
+        catalogue::Monster,
         content::Content,
         sheet::Sheet,
         world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
@@ -20,11 +21,15 @@ const INTERVAL: Duration = Duration::from_secs(60);
 const LEG: f32 = 30.0;
 /// Steps to stand after a walk, in which the server finishes it too.
 const REST: u8 = 4;
-/// A bot that means to die looks this far for a camp of monsters.
+/// Steps from one choice of a monster to the next.
+const BOUT: u8 = 60;
+/// A bot that means to fight or die looks this far for a camp of monsters.
 const BRAVADO: f32 = 130.0;
 
 pub(super) enum Wish {
     Walk(Vec<Vec2>),
+    /// The nearest monster to this point.
+    Attack(Vec3),
     Teleport(TeleportRequest),
 }
 
@@ -36,6 +41,8 @@ enum Trip {
     Station,
     /// It walks into a camp of monsters and stands there.
     Death,
+    /// It walks into a camp of monsters, fights them, and leaves by a spell.
+    Hunt,
     /// It stands and waits to be sent.
     Stay,
 }
@@ -50,11 +57,12 @@ pub(super) struct Itinerary {
     /// `None` until it has been chosen.
     trip: Option<Trip>,
     until_trip: Duration,
+    fights: bool,
     rng: Rng,
 }
 
 impl Itinerary {
-    pub fn new(stance: Arrival, seed: u64) -> Self {
+    pub fn new(stance: Arrival, fights: bool, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         Self {
             stance,
@@ -64,6 +72,7 @@ impl Itinerary {
             trail: Vec::new(),
             trip: None,
             until_trip: INTERVAL.mul_f32(rng.f32()),
+            fights,
             rng,
         }
     }
@@ -75,7 +84,7 @@ impl Itinerary {
     pub fn land(&mut self, landing: Arrival) {
         (self.stance, self.heading) = (landing, self.rng.f32() * TAU);
         self.trail.clear();
-        self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death));
+        self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death | Trip::Hunt));
     }
 
     pub fn stay(&mut self) {
@@ -110,6 +119,10 @@ impl Itinerary {
             self.rest -= 1;
             return None;
         }
+        if trip == Trip::Hunt && !self.trail.is_empty() {
+            self.rest = BOUT;
+            return Some(Wish::Attack(self.stance.position));
+        }
         let path = self.next_path(trip, content)?;
         (self.intent, self.rest) = (Intent::Follow(path.iter().copied().collect()), REST);
         Some(Wish::Walk(path))
@@ -118,7 +131,8 @@ impl Itinerary {
     fn choose_trip(&mut self, content: &Content) -> Trip {
         let at_station = self.trail.is_empty() && self.station(content).is_some();
         match self.rng.u8(..10) {
-            0 if self.camp(content).is_some() => Trip::Death,
+            0 if self.camp(Trip::Death, content).is_some() => Trip::Death,
+            6..9 if self.fights && self.camp(Trip::Hunt, content).is_some() => Trip::Hunt,
             0..4 if at_station => Trip::Station,
             4 | 5 => Trip::Home,
             _ => Trip::Spell,
@@ -132,7 +146,7 @@ impl Itinerary {
             let back: Vec<_> = self.trail.drain(..).rev().take(MOST_WAYPOINTS).collect();
             return (!back.is_empty()).then_some(back);
         }
-        if let Some(camp) = self.camp(content).filter(|_| trip == Trip::Death) {
+        if let Some(camp) = self.camp(trip, content) {
             let first_leg = self.trail.is_empty().then(|| self.trail.push(here));
             return first_leg.map(|()| find_path(&content.ground, self.stance.position, camp));
         }
@@ -155,7 +169,7 @@ impl Itinerary {
                 .destinations
                 .iter()
                 .filter(|(_, place)| place.network.as_ref() == Some(&station.network))
-                .filter(|(_, place)| is_open(place) && !station.reaches(place.arrival.position))
+                .filter(|(_, place)| is_open(place) && !station.stands_at(place, atlas))
                 .map(|(id, _)| TeleportRequest::Station {
                     station: station.id.clone(),
                     destination: id.clone(),
@@ -176,12 +190,22 @@ impl Itinerary {
     }
 
     fn station<'a>(&self, content: &'a Content) -> Option<&'a Station> {
-        content.atlas.stations.iter().find(|station| station.reaches(self.stance.position))
+        let here = self.stance.position;
+        let in_reach = content.atlas.stations.iter().filter(|station| station.reaches(here));
+        in_reach.min_by_key(|station| station.position.distance(here).to_bits())
     }
 
-    fn camp(&self, content: &Content) -> Option<Vec2> {
-        let killers = content.catalogue.monsters.values().filter(|monster| monster.aggressive);
-        let mut camps = killers.flat_map(|monster| &monster.camps).map(|camp| camp.centre.xz());
+    /// A camp nearby that suits this trip, if it is one that leads to a camp.
+    fn camp(&self, trip: Trip, content: &Content) -> Option<Vec2> {
+        let suits =
+            |monster: &&Monster| trip == Trip::Hunt || (trip == Trip::Death && monster.aggressive);
+        let mut camps = content
+            .catalogue
+            .monsters
+            .values()
+            .filter(suits)
+            .flat_map(|monster| &monster.camps)
+            .map(|camp| camp.centre.xz());
         camps.find(|camp| camp.distance(self.stance.position.xz()) < BRAVADO)
     }
 }

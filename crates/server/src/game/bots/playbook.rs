@@ -1,11 +1,11 @@
-use bevy::{prelude::*, state::app::StatesPlugin};
+use bevy::prelude::*;
 use bevy_replicon::{
     bytes::Bytes, postcard_utils, prelude::*, shared::message::registry::RemoteMessageRegistry,
 };
 use farstep_shared::{
     game::{
         content::Content,
-        net::{Dispatch, GiveOrder, Heartbeat, Login, snapshot::Changes},
+        protocol::{Dispatch, Heartbeat, Login, snapshot::Changes},
     },
     teleport::protocol::{Report, Signal},
 };
@@ -14,10 +14,11 @@ use serde::Serialize;
 /// What every bot knows: the content, and which channel carries what.
 pub struct Playbook {
     pub content: Content,
+    /// Whether some trips lead to a fight with monsters.
+    pub fights: bool,
     pub(super) protocol: ProtocolHash,
     pub(super) login: Outlet<Login>,
     pub(super) heartbeat: Outlet<Heartbeat>,
-    pub(super) orders: Outlet<GiveOrder>,
     pub(super) signals: Outlet<Signal>,
     pub(super) reports: Option<usize>,
     pub(super) dispatches: Option<usize>,
@@ -31,10 +32,10 @@ impl Playbook {
         let channels = app.world().resource::<RemoteMessageRegistry>();
         Self {
             content,
+            fights: true,
             protocol: *app.world().resource(),
             login: Outlet::find(channels),
             heartbeat: Outlet::find(channels),
-            orders: Outlet::find(channels),
             signals: Outlet::find(channels),
             reports: channels.server_message_channel::<Report>(),
             dispatches: channels.server_message_channel::<Dispatch>(),
@@ -47,10 +48,7 @@ impl Playbook {
 pub(super) fn protocol_app() -> App {
     let mut app = App::new();
     app.add_plugins((
-        TaskPoolPlugin::default(),
-        bevy::time::TimePlugin,
-        StatesPlugin,
-        AssetPlugin::default(),
+        farstep_shared::game::headless_engine(),
         RepliconSharedPlugin { auth_method: AuthMethod::Custom },
         farstep_shared::game::plugin,
     ));

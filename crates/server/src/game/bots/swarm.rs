@@ -8,17 +8,21 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         net::{
-            SILENCE_LIMIT,
             pin::Pin,
             transport::{self, Mailbox},
         },
+        protocol::SILENCE_LIMIT,
         secret::Secret,
     },
     run_single_threaded,
     teleport::link::{HangUp, LinkClosed},
 };
 
-use super::{Bot, Playbook, Tally, playbook};
+use super::{
+    bot::Bot,
+    playbook::{self, Playbook},
+    tally::Tally,
+};
 
 /// Logins under way at once. It is below the server's default limit for one address.
 const JOINING_AT_ONCE: usize = 16;
@@ -65,13 +69,13 @@ impl Swarm {
     }
 
     /// Dials for more bots, a few at a time, until `count` have been started.
-    pub fn grow_to(&mut self, count: u32) -> Result<(), String> {
+    pub fn grow_to(&mut self, count: u32) -> Result<(), Box<dyn std::error::Error>> {
         let joining = self.count(false);
         for _ in (self.started..count).take(JOINING_AT_ONCE.saturating_sub(joining)) {
             self.started += 1;
             let name = format!("bot-{:04x}-{}", self.mark, self.started);
-            let name = name.parse().map_err(|why| format!("{name}: {why}"))?;
-            let key = Secret::generate().map_err(|why| why.to_string())?;
+            let name = name.parse()?;
+            let key = Secret::generate()?;
             let mut bot = Bot::new(self.playbook.clone(), name, key, self.started.into());
             if self.awaits_storm {
                 bot.stay();

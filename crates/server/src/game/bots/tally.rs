@@ -10,6 +10,8 @@ pub struct Tally {
     pub teleports: BTreeMap<RouteId, BTreeMap<&'static str, u32>>,
     /// For home and spells: from when the move was due, by the bot's own clock, to the reveal.
     pub reveal_delays: Vec<Duration>,
+    /// Orders to attack a monster.
+    pub attacks: u32,
 }
 
 impl Tally {

@@ -1,7 +1,12 @@
 //! The server's TLS key. Clients pin it, so it must outlive every restart.
 
-use std::{fmt::Display, fs, io, path::Path};
+use std::{
+    error::Error,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
+use bevy::prelude::*;
 use farstep_shared::game::{
     net::{pin::fingerprint, quic},
     secret::{self, Digest},
@@ -11,9 +16,35 @@ use wtransport::tls::rustls::{
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 
-use crate::game::settings::Settings;
-
 const KEY_FILE: &str = "server.key";
+/// Holds the fingerprint of the key that the folder's players have pinned.
+const RECORD_FILE: &str = "fingerprint";
+
+/// The operator's own certificate chain and private key, as PEM files.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TlsFiles {
+    pub certificate: Option<PathBuf>,
+    pub key: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum IdentityError {
+    #[error("tls.certificate and tls.key must be set together")]
+    HalfSet,
+    #[error("cannot use the TLS file {}: {cause}", path.display())]
+    Unusable { path: PathBuf, cause: Box<dyn Error + Send + Sync> },
+    #[error("tls.certificate holds no certificate")]
+    NoCertificate,
+    #[error("cannot use the TLS certificate and key: {0}")]
+    Mismatch(#[from] rustls::Error),
+    #[error(
+        "{} is missing, and this folder's players have pinned its key. Restore it from a backup, or set \
+         tls.key again if the folder used that. To start with a new key on purpose, delete {}; every \
+         player must then start once with --trust",
+        .0.join(KEY_FILE).display(), .0.join(RECORD_FILE).display()
+    )]
+    KeyLost(PathBuf),
+}
 
 pub struct Identity {
     pub tls: rustls::ServerConfig,
@@ -21,10 +52,10 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// The operator's certificate if the settings name one; otherwise the key in the data folder,
-    /// which is made on first start.
-    pub fn load(data: &Path, settings: &Settings) -> Result<Self, String> {
-        let (chain, key) = match (&settings.tls_certificate, &settings.tls_key) {
+    /// The operator's certificate if there is one; otherwise the key in the data folder, which is made
+    /// on first start.
+    pub fn load(data: &Path, files: &TlsFiles) -> Result<Self, IdentityError> {
+        let (chain, key) = match (&files.certificate, &files.key) {
             (Some(certificate), Some(key)) => (
                 CertificateDer::pem_file_iter(certificate)
                     .and_then(Iterator::collect)
@@ -33,28 +64,43 @@ impl Identity {
             ),
             (None, None) => {
                 let path = data.join(KEY_FILE);
+                if matches!(path.try_exists(), Ok(false)) && data.join(RECORD_FILE).exists() {
+                    return Err(IdentityError::KeyLost(data.into()));
+                }
                 self_signed(&path).map_err(|why| unusable(&path, why))?
             }
-            _ => return Err("tls.certificate and tls.key must be set together".into()),
+            _ => return Err(IdentityError::HalfSet),
         };
         let fingerprint =
-            chain.first().and_then(fingerprint).ok_or("tls.certificate holds no certificate")?;
-
+            chain.first().and_then(fingerprint).ok_or(IdentityError::NoCertificate)?;
         let mut tls = rustls::ServerConfig::builder_with_provider(quic::crypto())
-            .with_protocol_versions(&[&rustls::version::TLS13])
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
-            .map_err(|why| format!("cannot use the TLS certificate and key: {why}"))?;
+            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .with_no_client_auth()
+            .with_single_cert(chain, key)?;
         tls.alpn_protocols = vec![wtransport::tls::WEBTRANSPORT_ALPN.to_vec()];
+        record(&data.join(RECORD_FILE), fingerprint);
         Ok(Self { tls, fingerprint })
+    }
+}
+
+/// A failure is logged, since it is no reason to keep players out.
+fn record(path: &Path, fingerprint: Digest) {
+    let before = fs::read_to_string(path).ok().and_then(|text| text.parse::<Digest>().ok());
+    if before == Some(fingerprint) {
+        return;
+    }
+    if let Some(before) = before {
+        warn!(%before, "the server's key has changed, so each player must start once with --trust");
+    }
+    if let Err(cause) = secret::write_private(path, &format!("{fingerprint}\n")) {
+        warn!(%cause, "cannot record the key's fingerprint");
     }
 }
 
 fn self_signed(path: &Path) -> io::Result<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)> {
     if !path.try_exists()? {
-        secret::write_private(
-            path,
-            &rcgen::KeyPair::generate().map_err(io::Error::other)?.serialize_pem(),
-        )?;
+        let key = rcgen::KeyPair::generate().map_err(io::Error::other)?;
+        secret::write_private_once(path, &key.serialize_pem())?;
     }
     let key = rcgen::KeyPair::from_pem(&fs::read_to_string(path)?).map_err(io::Error::other)?;
     let certificate = rcgen::CertificateParams::new(["farstep".to_owned()])
@@ -63,6 +109,6 @@ fn self_signed(path: &Path) -> io::Result<(Vec<CertificateDer<'static>>, Private
     Ok((vec![certificate.der().clone()], PrivateKeyDer::Pkcs8(key.serialize_der().into())))
 }
 
-fn unusable(path: &Path, why: impl Display) -> String {
-    format!("cannot use the TLS file {}: {why}", path.display())
+fn unusable(path: &Path, cause: impl Error + Send + Sync + 'static) -> IdentityError {
+    IdentityError::Unusable { path: path.into(), cause: cause.into() }
 }

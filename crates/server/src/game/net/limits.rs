@@ -5,22 +5,65 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_shared::game::net::{LOGIN_CHANNEL, SILENCE_LIMIT};
+use farstep_shared::game::protocol::{LOGIN_CHANNEL, SILENCE_LIMIT};
 
-use super::{Dismiss, Dismissal, Peer};
-use crate::game::settings::Settings;
+use super::{
+    dismissal::{Dismiss, Dismissal},
+    peer::Peer,
+};
 
 /// A stalled network delivers this much of a client's traffic at once.
 const BURST: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<ConnectedClient, Meter>().add_systems(
-        PreUpdate,
-        (screen_messages, enforce_deadlines, limit_pending)
-            .chain()
-            .after(ServerSystems::ReceivePackets)
-            .before(ServerSystems::Receive),
-    );
+    app.register_required_components::<ConnectedClient, Meter>()
+        .add_systems(
+            PreUpdate,
+            (screen_messages, enforce_deadlines, limit_pending)
+                .chain()
+                .after(ServerSystems::ReceivePackets)
+                .before(ServerSystems::Receive),
+        )
+        .add_systems(
+            PostUpdate,
+            tell_strangers_nothing.after(ServerSystems::Send).before(ServerSystems::SendPackets),
+        );
+}
+
+/// What connections may ask of the server. Each is well above what real play needs.
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct Limits {
+    pub players: u32,
+    pub message_bytes: u32,
+    pub messages_per_second: u32,
+    pub login_time: Duration,
+    pub pending: u32,
+    pub pending_per_address: u32,
+    pub new_characters_per_hour: u32,
+    pub exempt_loopback: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            players: 1000,
+            message_bytes: 2048,
+            messages_per_second: 120,
+            login_time: Duration::from_secs(10),
+            pending: 256,
+            pending_per_address: 32,
+            new_characters_per_hour: 10,
+            exempt_loopback: true,
+        }
+    }
+}
+
+/// Replicon sends a broadcast to every connection, logged in or not.
+fn tell_strangers_nothing(
+    strangers: Populated<(), (With<ConnectedClient>, Without<AuthorizedClient>)>,
+    mut messages: ResMut<ServerMessages>,
+) {
+    messages.retain_sent(|&(client, ..)| !strangers.contains(client));
 }
 
 /// Counts something against a rate, forgiving a burst.
@@ -51,12 +94,11 @@ struct Meter {
 }
 
 fn screen_messages(
-    settings: Res<Settings>,
+    limits: Res<Limits>,
     channels: Res<RepliconChannels>,
     mut messages: ResMut<ServerMessages>,
     mut clients: Query<(&mut Meter, Has<AuthorizedClient>)>,
 ) {
-    let limits = &settings.limits;
     for channel in 0..channels.client_channels().len() {
         let received: Vec<_> = messages.drain_received(channel).collect();
         for (client, bytes) in received {
@@ -80,20 +122,20 @@ fn screen_messages(
 fn enforce_deadlines(
     mut commands: Commands,
     time: Res<Time>,
-    settings: Res<Settings>,
+    limits: Res<Limits>,
     clients: Query<(Entity, &Peer, &mut Meter, Has<AuthorizedClient>)>,
 ) {
     for (entity, peer, mut meter, logged_in) in clients {
         meter.age += time.delta();
         meter.silence += time.delta();
-        meter.messages.recover(time.delta(), settings.limits.messages_per_second);
+        meter.messages.recover(time.delta(), limits.messages_per_second);
         let lapse = if *peer == Peer::Host {
             // A host's long frame is no reason to end its own game.
             None
         } else if logged_in {
             (meter.silence > SILENCE_LIMIT).then_some(Dismissal::Silent)
         } else {
-            (meter.age > settings.limits.login_time).then_some(Dismissal::SlowLogin)
+            (meter.age > limits.login_time).then_some(Dismissal::SlowLogin)
         };
         if let Some(why) = meter.offence.take().or(lapse) {
             commands.trigger(Dismiss { entity, why });
@@ -104,10 +146,9 @@ fn enforce_deadlines(
 /// The longest waiting go first. An honest client logs in at once, so idlers cannot crowd it out.
 fn limit_pending(
     mut commands: Commands,
-    settings: Res<Settings>,
+    limits: Res<Limits>,
     pending: Query<(Entity, &Peer, &Meter), Without<AuthorizedClient>>,
 ) {
-    let limits = &settings.limits;
     let mut newest_first: Vec<_> =
         pending.iter().filter(|(_, peer, _)| **peer != Peer::Host).collect();
     newest_first.sort_by_key(|(entity, _, meter)| (!meter.sent_login, meter.age, *entity));

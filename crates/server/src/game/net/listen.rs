@@ -19,13 +19,26 @@ use farstep_shared::game::{
 };
 use serde_json::json;
 use socket2::SockRef;
+use thiserror::Error;
 use wtransport::ServerConfig;
 
-use super::{Dismiss, Dismissal, Peer, identity::Identity, limits::Allowance};
-use crate::game::settings::Settings;
+use super::{
+    dismissal::{Dismiss, Dismissal},
+    identity::Identity,
+    limits::{Allowance, Limits},
+    peer::Peer,
+};
 
 /// With Linux's default, a thousand clients lose a quarter of their packets.
 const SOCKET_BUFFER: usize = 4 << 20;
+
+#[derive(Debug, Error)]
+pub enum ListenError {
+    #[error("cannot listen on {0}: the port is already in use")]
+    PortInUse(SocketAddr),
+    #[error("cannot listen on {0}: {1}")]
+    Failed(SocketAddr, io::Error),
+}
 
 /// A socket that is bound, so that nothing can fail once the server is running.
 pub struct Listener {
@@ -35,12 +48,10 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr, identity: Identity) -> Result<Self, String> {
+    pub fn bind(address: SocketAddr, identity: Identity) -> Result<Self, ListenError> {
         let cannot = |why: io::Error| match why.kind() {
-            io::ErrorKind::AddrInUse => {
-                format!("cannot listen on {address}: the port is already in use")
-            }
-            _ => format!("cannot listen on {address}: {why}"),
+            io::ErrorKind::AddrInUse => ListenError::PortInUse(address),
+            _ => ListenError::Failed(address, why),
         };
         let socket = UdpSocket::bind(address).map_err(cannot)?;
         let address = socket.local_addr().map_err(cannot)?;
@@ -97,10 +108,10 @@ fn trust_with_memory(add: On<Add, AuthorizedClient>, mut configs: Query<&mut Tra
 fn limit_packets(
     mut commands: Commands,
     time: Res<Time>,
-    settings: Res<Settings>,
+    limits: Res<Limits>,
     sessions: Query<(Entity, &mut Session, &mut Packets)>,
 ) {
-    let rate = settings.limits.messages_per_second.saturating_mul(2);
+    let rate = limits.messages_per_second.saturating_mul(2);
     for (entity, mut session, mut packets) in sessions {
         packets.0.recover(time.delta(), rate);
         if !packets.0.spend(session.recv.len(), rate) {

@@ -1,130 +1,78 @@
-//! Batches saves, and holds on to them for as long as the disk refuses.
+//! Takes work from the queue to the back end, in batches, for as long as it takes.
 
 use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc, Mutex,
-        mpsc::{Receiver, RecvTimeoutError, Sender},
-    },
-    thread,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::name::NameKey;
 
-use super::{Disk, Job, Loaded, Record, StoreError};
+use super::{
+    backend::{Backend, Record, StoreError},
+    queue::{Ack, Backlog, Queue},
+};
 
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// How long a shutdown waits for a failing disk. It fits inside systemd's 90 s.
-const LAST_CHANCE: Duration = Duration::from_secs(60);
-
-/// How far the disk is behind the game.
-#[derive(Default)]
-pub struct Backlog(Mutex<Option<Instant>>);
-
-impl Backlog {
-    /// The age of the oldest save that is not yet written.
-    pub fn lag(&self) -> Duration {
-        self.0.lock().ok().and_then(|since| *since).map_or(Duration::ZERO, |since| since.elapsed())
-    }
-
-    fn set_waiting(&self, waiting: bool) {
-        if let Ok(mut since) = self.0.lock() {
-            *since = waiting.then(|| since.unwrap_or_else(Instant::now));
-        }
-    }
-}
+pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Worker {
-    disk: Box<dyn Disk>,
-    jobs: Receiver<Job>,
-    loads: Sender<Loaded>,
-    backlog: Arc<Backlog>,
-    /// The newest record of each character, so its size is bounded however long the disk fails.
-    unwritten: BTreeMap<NameKey, Record>,
-    failure: Option<StoreError>,
+    pub backend: Box<dyn Backend>,
+    pub backlog: Arc<Backlog>,
 }
 
 impl Worker {
-    pub(super) fn new(
-        disk: Box<dyn Disk>,
-        jobs: Receiver<Job>,
-        loads: Sender<Loaded>,
-        backlog: Arc<Backlog>,
-    ) -> Self {
-        Self { disk, jobs, loads, backlog, unwritten: BTreeMap::new(), failure: None }
+    /// Works until the queue is closed, and leaves the rest to whoever joins it.
+    pub fn run(mut self) -> Self {
+        while !self.backlog.lock().is_closed {
+            _ = self.work();
+            let is_idle = |queue: &mut Queue| {
+                let can_write = queue.has_writes() && queue.failure.is_none();
+                !(can_write || queue.has_claims() || queue.is_closed)
+            };
+            drop(self.backlog.changed.wait_timeout_while(
+                self.backlog.lock(),
+                RETRY_INTERVAL,
+                is_idle,
+            ));
+        }
+        self
     }
 
-    pub(super) fn run(mut self) -> Result<(), StoreError> {
-        loop {
-            match self.jobs.recv_timeout(RETRY_INTERVAL) {
-                Ok(job) => self.take(job),
-                Err(RecvTimeoutError::Timeout) => (),
-                Err(RecvTimeoutError::Disconnected) => return self.finish(LAST_CHANCE),
+    /// Does everything that waits, once.
+    pub fn work(&mut self) -> Result<(), StoreError> {
+        let claims = self.backlog.lock().take_claims();
+        for name in claims {
+            // A character whose save still waits has never been released.
+            let unwritten =
+                self.backlog.lock().saves().get(&name).map(|it| Record::clone(&it.record));
+            let record = unwritten.map_or_else(|| self.backend.claim(&name), |it| Ok(Some(it)));
+            self.backlog.lock().acks.push(Ack::Claimed(name, record.map(|it| it.map(Box::new))));
+        }
+        let result = self.save().and_then(|()| self.release());
+        match (std::mem::replace(&mut self.backlog.lock().failure, result.clone().err()), &result) {
+            (None, Err(cause)) => {
+                error!(%cause, "saving failed; play is kept in memory until it works")
             }
-            self.catch_up();
-        }
-    }
-
-    pub(super) fn catch_up(&mut self) {
-        while let Ok(job) = self.jobs.try_recv() {
-            self.take(job);
-        }
-        self.write();
-    }
-
-    pub(super) fn finish(mut self, patience: Duration) -> Result<(), StoreError> {
-        let deadline = Instant::now() + patience;
-        self.catch_up();
-        if self.failure.is_some() {
-            warn!(
-                characters = self.unwritten.len(),
-                "waiting up to {patience:?} for the disk before stopping"
-            );
-        }
-        while self.failure.is_some() && Instant::now() < deadline {
-            thread::sleep(RETRY_INTERVAL);
-            self.write();
-        }
-        self.failure.map_or(Ok(()), Err)
-    }
-
-    fn take(&mut self, job: Job) {
-        match job {
-            Job::Save(record) => {
-                self.backlog.set_waiting(true);
-                self.unwritten.insert(record.account.name.key(), *record);
-            }
-            Job::Load(name) => {
-                let unwritten = self.unwritten.get(&name).cloned();
-                let record =
-                    unwritten.map_or_else(|| self.disk.read(&name), |record| Ok(Some(record)));
-                _ = self.loads.send(Loaded(name, record));
-            }
-            Job::BackUp(path, done) => {
-                self.write();
-                done(self.failure.clone().map_or_else(|| self.disk.back_up(&path), Err));
-            }
-        }
-    }
-
-    fn write(&mut self) {
-        if self.unwritten.is_empty() {
-            return;
-        }
-        let failure = self.disk.write(&mut self.unwritten.values()).err();
-        match (&self.failure, &failure) {
-            (None, Some(cause)) => {
-                error!(%cause, "saving failed; nothing is lost, and it will be tried again")
-            }
-            (Some(_), None) => info!("saving works again"),
+            (Some(_), Ok(())) => info!("saving works again"),
             _ => (),
         }
-        if failure.is_none() {
-            self.unwritten.clear();
-            self.backlog.set_waiting(false);
+        result
+    }
+
+    fn save(&mut self) -> Result<(), StoreError> {
+        let (copied_at, saves) = (Instant::now(), self.backlog.lock().saves().clone());
+        if !saves.is_empty() {
+            self.backend.save(&saves.values().map(|it| &*it.record).collect::<Vec<_>>())?;
+            self.backlog.lock().finish_saves(saves, copied_at);
         }
-        self.failure = failure;
+        Ok(())
+    }
+
+    fn release(&mut self) -> Result<(), StoreError> {
+        let names = self.backlog.lock().due_releases();
+        if !names.is_empty() {
+            self.backend.release(&names.iter().collect::<Vec<_>>())?;
+            self.backlog.lock().finish_releases(names);
+        }
+        Ok(())
     }
 }

@@ -4,8 +4,10 @@ use std::io::{BufRead, Read};
 
 use clap::Parser;
 use serde_json::json;
+use thiserror::Error;
 
-use super::Answer;
+use super::answer::Answer;
+use crate::game::text::nearest;
 
 /// The longest console line, in bytes.
 pub const LONGEST_LINE: usize = 4096;
@@ -35,26 +37,66 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = String> {
     std::iter::from_fn(next).filter(|line| !line.trim().is_empty())
 }
 
-/// Parses a line as one of a `multicall` parser's commands. An error is one line of words.
-pub fn parse<C: Parser>(line: &str) -> Result<C, String> {
+/// Why a line is not a command. Each is one line of words.
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum LineError {
+    #[error("the line is longer than {LONGEST_LINE} bytes")]
+    TooLong,
+    #[error("a quote is not closed")]
+    OpenQuote,
+    #[error("the line holds no command")]
+    Empty,
+    #[error("there is no command {name:?}; {}", near.as_ref().map_or("try help".into(), |near| format!("did you mean {near}?")))]
+    UnknownCommand { name: String, near: Option<String> },
+    #[error("{cause} (usage: {usage})")]
+    Arguments { cause: String, usage: String },
+}
+
+/// Parses a line as one of a `multicall` parser's commands.
+pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
     if line.len() > LONGEST_LINE {
-        return Err(format!("the line is longer than {LONGEST_LINE} bytes"));
+        return Err(LineError::TooLong);
     }
-    let words = shlex::split(line).ok_or("a quote is not closed")?;
-    let name = words.first().ok_or("the line holds no command")?;
-    let mut parser = C::command();
-    let Some(command) = parser.find_subcommand_mut(name) else {
-        let names: Vec<_> = parser.get_subcommands().map(|command| command.get_name()).collect();
-        let advice = crate::game::content::nearest(name, names)
-            .map_or("try help".into(), |near| format!("did you mean {near}?"));
-        return Err(format!("there is no command {name:?}; {advice}"));
+    let mut words = split(line, cfg!(windows)).ok_or(LineError::OpenQuote)?;
+    let name = words.first().ok_or(LineError::Empty)?.clone();
+    let parser = C::command();
+    let Some(command) = parser.find_subcommand(&name) else {
+        let near = nearest(&name, parser.get_subcommands().map(|command| command.get_name()));
+        return Err(LineError::UnknownCommand { near: near.map(String::from), name });
     };
-    let usage = usage(command);
+    // A command with no flags takes each word as an argument, even a player's name such as `--help`.
+    // If the line has a `--` of its own for that purpose, it has one word too many.
+    let has_marker = words.get(1).is_some_and(|word| word == "--")
+        && words.len() > 1 + command.get_positionals().count();
+    if command.get_arguments().all(clap::Arg::is_positional) && !has_marker {
+        words.insert(1, "--".into());
+    }
     C::try_parse_from(&words).map_err(|error| {
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        format!("{} (usage: {usage})", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        LineError::Arguments { cause, usage: usage(command) }
     })
+}
+
+/// Splits as a shell does, except that a Windows path keeps its backslashes: on Windows all of them,
+/// and elsewhere those that have nothing to escape.
+fn split(line: &str, on_windows: bool) -> Option<Vec<String>> {
+    /// Stands in for a backslash that is to be kept. No argument has a use for it.
+    const KEPT: &str = "\0";
+    let (mut marked, mut letters) = (String::new(), line.chars().peekable());
+    while let Some(letter) = letters.next() {
+        if letter != '\\' {
+            marked.push(letter);
+        } else if let Some(escaped) =
+            letters.next_if(|&next| !on_windows && !next.is_alphanumeric() && !"._".contains(next))
+        {
+            marked.extend([letter, escaped]);
+        } else {
+            marked.push_str(KEPT);
+        }
+    }
+    Some(shlex::split(&marked)?.iter().map(|word| word.replace(KEPT, "\\")).collect())
 }
 
 /// Every command, with its arguments and its purpose.
@@ -73,9 +115,25 @@ fn usage(command: &clap::Command) -> String {
     [command.get_name().to_owned()].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")
 }
 
-/// Parses one coordinate of a point on the map.
-pub fn coordinate(text: &str) -> Result<f32, String> {
-    let extent = crate::game::world::EXTENT;
-    let metres = text.parse().ok().filter(|metres: &f32| metres.abs() <= extent);
-    metres.ok_or_else(|| format!("expected metres from -{extent} to {extent}"))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        for (line, on_windows, expected) in [
+            (r"backup C:\saves\monday.db", false, r"C:\saves\monday.db"),
+            (r#"backup "C:\My Saves\..\1.db""#, false, r"C:\My Saves\..\1.db"),
+            (r"backup \\host\share\$a.db", true, r"\\host\share\$a.db"),
+            (r"backup my\ saves/it\'s.db", false, "my saves/it's.db"),
+        ] {
+            assert_eq!(split(line, on_windows).unwrap(), ["backup", expected]);
+        }
+    }
+
+    #[test]
+    fn quoted_words_split_into_themselves() {
+        let words = [r"a\b", r"\\", "it's", "two words", r#"\"$x"#].map(String::from);
+        assert_eq!(split(&quote(&words), false).unwrap(), words);
+    }
 }

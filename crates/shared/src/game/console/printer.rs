@@ -1,69 +1,40 @@
-use std::{
-    io::{self, Write},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{self, RecvTimeoutError, Sender},
-    },
-    thread::{self, JoinHandle},
-    time::Duration,
+use std::sync::{
+    Arc,
+    mpsc::{self, Receiver},
 };
 
 use bevy::prelude::*;
 
-use super::{Answer, Line};
+use super::{
+    answer::{Answer, ConsoleLine},
+    spool::STDOUT,
+};
 
-/// Where lines go. Sending never blocks, however slowly they are read.
+/// Where lines go. Printing never blocks, however slowly they are read.
 #[derive(Resource, Clone)]
-pub struct Printer(pub Sender<Line>);
+pub struct Printer(Arc<dyn Fn(ConsoleLine) + Send + Sync>);
 
 impl Printer {
-    pub fn stdout(json: bool) -> (Self, Output) {
-        let (sender, lines) = mpsc::channel::<Line>();
-        let finishing = Arc::new(AtomicBool::new(false));
-        let finished = finishing.clone();
-        let thread = thread::spawn(move || {
-            loop {
-                let last_round = finished.load(Ordering::Acquire);
-                match lines.recv_timeout(Duration::from_millis(if last_round { 0 } else { 50 })) {
-                    Ok(line) => print(line.text(json)),
-                    Err(RecvTimeoutError::Timeout) if !last_round => (),
-                    Err(_) => return,
-                }
-            }
-        });
-        (Self(sender), Output { finishing, thread })
+    pub fn stdout(json: bool) -> Self {
+        Self(Arc::new(move |line| STDOUT.print(line.text(json))))
+    }
+
+    /// A printer, and the lines that it is given.
+    pub fn channel() -> (Self, Receiver<ConsoleLine>) {
+        let (sender, lines) = mpsc::channel();
+        (Self(Arc::new(move |line| _ = sender.send(line))), lines)
     }
 
     /// A printer that nobody reads.
     pub fn silent() -> Self {
-        Self(mpsc::channel().0)
+        Self(Arc::new(drop))
     }
 
-    pub fn print(&self, line: Line) {
-        _ = self.0.send(line);
+    pub fn print(&self, line: ConsoleLine) {
+        self.0(line);
     }
 
     pub fn event(&self, name: &str, answer: Answer) {
-        self.print(Line::event(name, answer));
+        self.print(ConsoleLine::event(name, answer));
     }
-}
-
-/// The thread that writes to standard output.
-pub struct Output {
-    finishing: Arc<AtomicBool>,
-    thread: JoinHandle<()>,
-}
-
-impl Output {
-    /// Waits until every line so far is out.
-    pub fn finish(self) {
-        self.finishing.store(true, Ordering::Release);
-        _ = self.thread.join();
-    }
-}
-
-/// Writes a line to standard output. A closed pipe is the reader's choice, and no error.
-pub fn print(text: &str) {
-    _ = writeln!(io::stdout(), "{text}");
 }

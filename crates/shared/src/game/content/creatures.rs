@@ -28,7 +28,7 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         let camps = monster.tables("camps").map(|camp| {
             let centre = site.stand(&camp, "camps").position;
             if catalogue.is_safe(centre.xz()) {
-                camp.fault("the camp is within a place's `safe` radius", None);
+                camp.fault("the camp is within a place's `safe` radius", || None);
             }
             Camp { centre, count: camp.count_or("count", 1..=20, 1) }
         });

@@ -1,9 +1,19 @@
+//! What is wrong with the content, and where.
+
 use std::{fmt, ops::Range};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use bevy::log::warn;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+use crate::game::text::printable;
+
+/// How much of a long line is shown on each side of a fault's start, in bytes.
+const CONTEXT: usize = 120;
+/// A message quotes the file, which can hold anything.
+const LONGEST_MESSAGE: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Error,
@@ -25,19 +35,18 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(super) fn error(file: &str, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            file: file.to_owned(),
-            line: 1,
-            message: message.into(),
-            help: None,
-            excerpt: None,
-        }
+    pub(super) fn new(severity: Severity, file: &str, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        let message = message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_owned();
+        Self { severity, file: file.to_owned(), line: 1, message, help: None, excerpt: None }
     }
 
-    pub(super) fn warning(file: &str, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(file, message) }
+    pub(super) fn error(file: &str, message: impl fmt::Display) -> Self {
+        Self::new(Severity::Error, file, message)
+    }
+
+    pub(super) fn warning(file: &str, message: impl fmt::Display) -> Self {
+        Self::new(Severity::Warning, file, message)
     }
 
     pub(super) fn help(self, help: Option<String>) -> Self {
@@ -48,11 +57,13 @@ impl Fault {
     pub(super) fn at(self, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |index| index + 1);
-        let line = text[line_start..].lines().next().unwrap_or_default();
-        let within = |index: usize| line.floor_char_boundary(index.max(start) - line_start);
+        let from = line_start.max(text.floor_char_boundary(start.saturating_sub(CONTEXT)));
+        let shown = &text[from..text.floor_char_boundary(start + CONTEXT)];
+        let shown = shown.lines().next().unwrap_or_default();
+        let within = |index: usize| shown.floor_char_boundary(index.max(start) - from);
         Self {
             line: text[..start].matches('\n').count() + 1,
-            excerpt: Some((line.to_owned(), within(start)..within(span.end))),
+            excerpt: Some((shown.to_owned(), within(start)..within(span.end))),
             ..self
         }
     }
@@ -75,56 +86,68 @@ impl fmt::Display for Fault {
             _ => group.element(Origin::path(&self.file).line(self.line)),
         };
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        f.write_str(&crate::game::console::printable(&Renderer::plain().render(&[group])))
+        f.write_str(&printable(&Renderer::plain().render(&[group])))
     }
 }
 
-/// In order of file and line.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Faults(pub Vec<Fault>);
+#[serde(transparent)]
+pub struct Faults {
+    /// In order of file and line.
+    pub listed: Vec<Fault>,
+    /// Those past the limit on what is listed.
+    #[serde(skip)]
+    pub unlisted_errors: usize,
+    #[serde(skip)]
+    pub unlisted_warnings: usize,
+}
 
 impl Faults {
     pub fn errors(&self) -> usize {
-        self.0.iter().filter(|fault| fault.severity == Severity::Error).count()
+        let listed = self.listed.iter().filter(|fault| fault.severity == Severity::Error);
+        listed.count() + self.unlisted_errors
+    }
+
+    pub fn unlisted(&self) -> usize {
+        self.unlisted_errors + self.unlisted_warnings
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    /// One log line for each, for a program that goes on in spite of them.
+    pub fn log(&self) {
+        for Fault { file, line, message, help, .. } in &self.listed {
+            warn!(file, line, help, "{}", printable(message));
+        }
+        if self.unlisted() > 0 {
+            warn!("the content has {} more warnings", self.unlisted());
+        }
+    }
+}
+
+impl From<Fault> for Faults {
+    fn from(fault: Fault) -> Self {
+        Self { listed: vec![fault], ..Self::default() }
     }
 }
 
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for fault in &self.0 {
+        for fault in &self.listed {
             writeln!(f, "{fault}\n")?;
         }
         let plural = |count: usize| if count == 1 { "" } else { "s" };
-        let (errors, warnings) = (self.errors(), self.0.len() - self.errors());
-        write!(
-            f,
-            "the content has {errors} error{} and {warnings} warning{}",
-            plural(errors),
-            plural(warnings)
-        )
+        let errors = self.errors();
+        let warnings = self.listed.len() + self.unlisted() - errors;
+        write!(f, "the content has {errors} error{}", plural(errors))?;
+        write!(f, " and {warnings} warning{}", plural(warnings))?;
+        match self.unlisted() {
+            0 => Ok(()),
+            unlisted => write!(f, "; {unlisted} of them are not shown"),
+        }
     }
 }
 
 impl std::error::Error for Faults {}
-
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
-    let score = |candidate: &'a str| {
-        (strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase()), candidate)
-    };
-    let close = candidates.into_iter().map(score).filter(|&(score, _)| score >= 0.55);
-    close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
-}
-
-/// Advice for an unknown word: its near miss, or else the choices if they are few.
-pub(super) fn suggest<'a>(
-    word: &str,
-    choices: impl IntoIterator<Item = &'a str> + Clone,
-) -> Option<String> {
-    if let Some(near) = nearest(word, choices.clone()) {
-        return Some(format!("did you mean `{near}`?"));
-    }
-    let choices: Vec<_> = choices.into_iter().take(61).collect();
-    (1..=60).contains(&choices.len()).then(|| format!("the choices are {}", choices.join(", ")))
-}

@@ -3,7 +3,7 @@
 
 use std::{
     cell::RefCell,
-    fmt,
+    fmt::{self, Display},
     ops::{Range, RangeInclusive},
     time::Duration,
 };
@@ -12,8 +12,8 @@ use serde::de::{self, DeserializeOwned, value::StrDeserializer};
 use toml::de::{DeTable, DeValue};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{fault::suggest, reader::Document};
-use crate::game::duration;
+use super::{fault::Severity, findings::Document};
+use crate::game::{duration, text::suggest};
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_PROSE: usize = 600;
@@ -43,13 +43,17 @@ impl<'a> Table<'a> {
     pub(super) fn required(&self, key: &'static str) -> Option<Value<'a>> {
         let value = self.optional(key);
         if value.is_none() {
-            self.fault(format!("`{key}` is missing"), None);
+            self.fault(format!("`{key}` is missing"), || None);
         }
         value
     }
 
-    pub(super) fn fault(&self, message: impl Into<String>, help: Option<String>) {
-        self.document.fault(self.span.clone(), message, help);
+    pub(super) fn fault(&self, message: impl Display, help: impl FnOnce() -> Option<String>) {
+        self.document.report(Severity::Error, self.span.clone(), message, help);
+    }
+
+    pub(super) fn warn(&self, message: impl Display, help: &str) {
+        self.document.report(Severity::Warning, self.span.clone(), message, || Some(help.into()));
     }
 
     /// A required name, which is not blank.
@@ -108,11 +112,12 @@ impl Drop for Table<'_> {
     fn drop(&mut self) {
         let asked = self.asked.take();
         for key in self.entries.keys().filter(|key| !asked.contains(&key.get_ref().as_ref())) {
-            let help = match key.get_ref().as_ref() {
+            let help = || match key.get_ref().as_ref() {
                 "id" => Some("the file's name is its id".into()),
                 key => suggest(key, asked.iter().copied()),
             };
-            self.document.fault(key.span(), format!("unknown field `{}`", key.get_ref()), help);
+            let message = format!("unknown field `{}`", key.get_ref());
+            self.document.report(Severity::Error, key.span(), message, help);
         }
     }
 }
@@ -136,12 +141,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(super) fn fault(self, message: impl Into<String>) {
-        self.fault_with(message, None);
+    pub(super) fn fault(self, message: impl Display) {
+        self.fault_with(message, || None);
     }
 
-    pub(super) fn fault_with(self, message: impl Into<String>, help: Option<String>) {
-        self.document.fault(self.span.0..self.span.1, message, help);
+    pub(super) fn fault_with(self, message: impl Display, help: impl FnOnce() -> Option<String>) {
+        self.document.report(Severity::Error, self.span.0..self.span.1, message, help);
     }
 
     fn expect<T>(self, what: &str, read: impl FnOnce(&'a DeValue<'a>) -> Option<T>) -> Option<T> {
@@ -219,9 +224,7 @@ impl<'a> Value<'a> {
 
     pub(super) fn duration(self) -> Duration {
         let parsed = self.string().map(duration::parse);
-        parsed
-            .and_then(|parsed| parsed.map_err(|why| self.fault(why.to_string())).ok())
-            .unwrap_or_default()
+        parsed.and_then(|parsed| parsed.map_err(|why| self.fault(why)).ok()).unwrap_or_default()
     }
 
     pub(super) fn table(self) -> Option<Table<'a>> {
@@ -234,7 +237,7 @@ impl<'a> Value<'a> {
         let word = self.string()?;
         T::deserialize(StrDeserializer::new(word))
             .map_err(|Choices(choices)| {
-                let help = suggest(word, choices.iter().copied());
+                let help = || suggest(word, choices.iter().copied());
                 self.fault_with(format!("unknown {} `{word}`", self.key), help);
             })
             .ok()

@@ -5,11 +5,13 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use include_dir::{Dir, DirEntry, include_dir};
+use thiserror::Error;
 
-use super::{Fault, Faults};
+use super::fault::{Fault, Faults};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/$FARSTEP_ASSETS");
 
@@ -37,21 +39,29 @@ impl Source {
             Self::BuiltIn => files.add_built_in(&BUILT_IN),
             Self::Folder(folder) => files.add_folder(folder, "").map_err(|error| {
                 let message = format!("cannot read the assets folder: {error}");
-                Faults(vec![Fault::error(&folder.display().to_string(), message)])
+                Fault::error(&folder.display().to_string(), message)
             })?,
         }
         Ok(files)
     }
 }
 
+#[derive(Clone, Debug, Error)]
+pub(super) enum Unreadable {
+    #[error("the file is larger than 1 MiB")]
+    TooLarge,
+    #[error("cannot read it: {0}")]
+    Io(Arc<io::Error>),
+}
+
 /// Each file's bytes, or why they could not be had, by its path with `/` between the parts.
 #[derive(Clone, Debug, Default)]
-pub struct Files(pub(super) BTreeMap<String, Result<Vec<u8>, String>>);
+pub struct Files(pub(super) BTreeMap<String, Result<Vec<u8>, Unreadable>>);
 
 impl Files {
     pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         let bytes = Some(bytes.into()).filter(|bytes| bytes.len() as u64 <= LARGEST_FILE);
-        self.0.insert(path.to_owned(), bytes.ok_or_else(|| "the file is larger than 1 MiB".into()));
+        self.0.insert(path.to_owned(), bytes.ok_or(Unreadable::TooLarge));
     }
 
     pub fn remove(&mut self, prefix: &str) {
@@ -97,7 +107,7 @@ impl Files {
             if !is_litter(&name)
                 && let Err(error) = self.add_entry(&entry.path(), &path)
             {
-                self.0.insert(path, Err(format!("cannot read it: {error}")));
+                self.0.insert(path, Err(Unreadable::Io(error.into())));
             }
         }
         Ok(())

@@ -21,6 +21,9 @@ const ON_THE_MAP: RangeInclusive<f32> = -EXTENT..=EXTENT;
 const HEIGHT: RangeInclusive<f32> = -50.0..=500.0;
 const DISTANCE: RangeInclusive<f32> = 0.0..=EXTENT;
 
+/// How far a point's `y` may be from the floor that it means, in metres.
+const HEIGHT_SLACK: f32 = 1.0;
+
 pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Landscape {
     let seed =
         reader.root("world", |world| world.required("seed").map(|seed| seed.count(0..=u32::MAX)));
@@ -29,10 +32,15 @@ pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Land
 
     catalogue.places = reader.each(Folder::PLACES, |_, place| {
         let centre = place.required("at").and_then(point).unwrap_or_default();
+        let biome = place.optional("biome").and_then(Value::choice);
+        let reach = place.number_or("reach", DISTANCE, 0.0);
+        if biome.is_some() && reach == 0.0 {
+            place.warn("its `biome` is nowhere to be seen", "give it a `reach`, in metres");
+        }
         landscape.regions.push(Region {
             centre,
-            biome: place.optional("biome").and_then(Value::choice).unwrap_or_default(),
-            reach: place.number_or("reach", DISTANCE, 0.0),
+            biome: biome.unwrap_or_default(),
+            reach,
             clearing: place.number_or("clearing", DISTANCE, 0.0),
         });
         landscape
@@ -72,12 +80,19 @@ fn earthwork(work: &Table, centre: Vec2) -> Earthwork {
     let to = work.optional("to").and_then(point).unwrap_or(from);
     let height = work.optional("height").and_then(|height| height.number(HEIGHT));
     let end_height = work.optional("to_height").and_then(|height| height.number(HEIGHT));
+    let cover = work.optional("cover").and_then(Value::choice);
+    if height.is_none() && (end_height.is_some() || cover.is_none()) {
+        work.warn(
+            "this earthwork does not shape the ground",
+            "give it a `height`, or only a `cover`",
+        );
+    }
     Earthwork {
         line: [centre + from, centre + to],
         radius: work.number_or("radius", DISTANCE, 0.0),
         blend: work.number_or("blend", 0.1..=EXTENT, 1.5),
         heights: height.map(|height| [height, end_height.unwrap_or(height)]),
-        cover: work.optional("cover").and_then(Value::choice),
+        cover,
     }
 }
 
@@ -117,9 +132,19 @@ impl Site {
         let feet = Vec3::new(point.x, y.or(terrain).unwrap_or(0.0), point.y);
 
         match self.ground.footing(feet) {
-            Ok(position) => return Arrival { position, facing },
+            Ok(position) => {
+                if y.is_some_and(|y| (y - position.y).abs() > HEIGHT_SLACK) && self.trusted {
+                    let message =
+                        format!("`{what}` has a `y`, but the ground there is at {:.1}", position.y);
+                    table.warn(
+                        message,
+                        "`y` only chooses between floors; leave it out to stand on the terrain",
+                    );
+                }
+                return Arrival { position, facing };
+            }
             Err(unfit) if self.trusted || unfit == Unfit::OutsideWorld => {
-                table.fault(format!("`{what}` is {unfit}"), self.advice(feet, unfit));
+                table.fault(format!("`{what}` is {unfit}"), || self.advice(feet, unfit));
             }
             Err(_) => (),
         }

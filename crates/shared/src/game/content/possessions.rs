@@ -1,7 +1,8 @@
 //! Reads what a character can have: items, skills and quests.
 
+use std::collections::BTreeMap;
+
 use super::{
-    fault::suggest,
     fields::{Table, Value},
     places::Site,
     reader::{Folder, Reader},
@@ -11,8 +12,9 @@ use crate::{
         catalogue::{Catalogue, Item, ItemId, Quest, QuestId, Skill, Stacks},
         sheet,
         skills::{Experience, Level, SkillId},
+        text::suggest,
     },
-    teleport::Requirement,
+    teleport::{Requirement, id::title},
 };
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
@@ -63,6 +65,7 @@ pub(super) fn experience(table: &Table) -> Experience {
 pub(super) fn requirements(
     reader: &Reader,
     catalogue: &Catalogue,
+    tags: &Tags,
     requires: &Table,
 ) -> Vec<Requirement> {
     let skills = requires.pairs("skills").into_iter().map(|(skill, level)| {
@@ -88,7 +91,7 @@ pub(super) fn requirements(
             })
         });
     let equipped =
-        requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(catalogue, tag));
+        requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(tags, tag));
     skills.chain(quests).chain(items).chain(equipped).collect()
 }
 
@@ -103,26 +106,26 @@ pub(super) fn skill_requirement(catalogue: &Catalogue, id: &SkillId, level: Leve
     }
 }
 
-fn tag_requirement(catalogue: &Catalogue, value: Value) -> Option<Requirement> {
+/// For each tag, the first wearable item that has it.
+pub(super) type Tags<'a> = BTreeMap<&'a str, &'a Item>;
+
+pub(super) fn wearable_tags(catalogue: &Catalogue) -> Tags<'_> {
+    let wearable = catalogue.items.values().rev().filter(|item| item.slot.is_some());
+    wearable.flat_map(|item| item.tags.iter().map(move |tag| (tag.as_str(), item))).collect()
+}
+
+fn tag_requirement(tags: &Tags, value: Value) -> Option<Requirement> {
     let tag = value.string()?;
-    let wearable = || catalogue.items.values().filter(|item| item.slot.is_some());
-    let Some(item) = wearable().find(|item| item.tags.contains(tag)) else {
-        let tags: Vec<_> = wearable().flat_map(|item| &item.tags).map(|tag| tag.as_str()).collect();
-        value.fault_with(
-            format!("unknown tag `{tag}`: no wearable item has it"),
-            suggest(tag, tags),
-        );
+    let Some(item) = tags.get(tag) else {
+        let message = format!("unknown tag `{tag}`: no wearable item has it");
+        value.fault_with(message, || suggest(tag, tags.keys().copied()));
         return None;
     };
-    let mut words = tag.replace('_', " ");
-    if let Some(initial) = words.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
     Some(Requirement {
         kind: sheet::EQUIPPED,
         key: tag.into(),
         amount: 1,
-        text: format!("{words} equipped"),
+        text: format!("{} equipped", title(tag)),
         hint: item.hint.clone(),
     })
 }

@@ -1,16 +1,20 @@
 //! Sorts the files into documents by folder, and gathers the faults that reading them finds.
 
-use std::{cell::RefCell, collections::BTreeMap, ops::Range};
+use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
 
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
 use super::{
-    Fault, Faults, Files, MOST_ICON_BYTES, Severity,
-    fault::suggest,
+    fault::{Fault, Faults, Severity},
     fields::{Table, Value},
-    icons, nearest, text,
+    files::Files,
+    findings::{Document, Findings},
+    icons::{self, BadIcon, MOST_ICON_BYTES},
 };
-use crate::teleport::IconId;
+use crate::{
+    game::text::{self, PATH_ADVICE, nearest, suggest},
+    teleport::IconId,
+};
 
 /// A folder of documents, and the word for one of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +37,7 @@ impl Folder {
     pub(super) const TOWNSFOLK: Self = Self { name: "townsfolk", noun: "group of townsfolk" };
     pub(super) const ZONES: Self = Self { name: "zones", noun: "zone" };
     /// The top of the assets folder, which holds `world.toml` and `origins.toml`.
-    const ROOT: Self = Self { name: "", noun: "file" };
+    pub(super) const ROOT: Self = Self { name: "", noun: "file" };
 
     #[rustfmt::skip]
     const ALL: [Self; 12] = [
@@ -47,35 +51,14 @@ pub(super) struct Reader<'f> {
     /// Each folder's paths by id. A faulty file has its id too, so that its fault is not repeated
     /// by every file that names it.
     documents: BTreeMap<Folder, BTreeMap<&'f str, &'f str>>,
-    icons: RefCell<BTreeMap<IconId, Result<&'f [u8], String>>>,
-    faults: RefCell<Vec<Fault>>,
-}
-
-/// One file being read.
-#[derive(Clone, Copy)]
-pub(super) struct Document<'a> {
-    path: &'a str,
-    text: &'a str,
-    faults: &'a RefCell<Vec<Fault>>,
-}
-
-impl Document<'_> {
-    pub(super) fn fault(
-        &self,
-        span: Range<usize>,
-        message: impl Into<String>,
-        help: Option<String>,
-    ) {
-        self.faults
-            .borrow_mut()
-            .push(Fault::error(self.path, message).at(self.text, span).help(help));
-    }
+    icons: RefCell<BTreeMap<IconId, Result<&'f [u8], BadIcon>>>,
+    findings: Findings,
 }
 
 impl<'f> Reader<'f> {
     pub(super) fn new(files: &'f Files) -> Self {
         let mut documents = BTreeMap::<_, BTreeMap<_, _>>::new();
-        let mut faults = Vec::new();
+        let findings = Findings::default();
         for path in files.0.keys() {
             match classify(path) {
                 Ok(None) => (),
@@ -83,18 +66,18 @@ impl<'f> Reader<'f> {
                     if let Some(twin) =
                         documents.entry(folder).or_default().insert(id, path.as_str())
                     {
-                        faults.push(Fault::error(path, format!("it has the same id as {twin}")));
+                        findings.add(Fault::error(path, format!("it has the same id as {twin}")));
                     }
                 }
-                Err(fault) => faults.push(*fault),
+                Err(fault) => findings.add(*fault),
             }
         }
         for folder in Folder::ALL.iter().filter(|folder| !documents.contains_key(folder)) {
             let message =
                 format!("the folder is empty or missing, so there are no {}", folder.name);
-            faults.push(Fault::warning(folder.name, message));
+            findings.add(Fault::warning(folder.name, message));
         }
-        Self { files, documents, icons: RefCell::default(), faults: faults.into() }
+        Self { files, documents, icons: RefCell::default(), findings }
     }
 
     /// Reads every document of a folder that parses.
@@ -137,16 +120,20 @@ impl<'f> Reader<'f> {
                 self.report(fault);
             })
             .ok()?;
-        let document = Document { path, text: &text, faults: &self.faults };
+        let document = Document { path, text: &text, findings: &self.findings };
         let (table, errors) = DeTable::parse_recoverable(&text);
-        let mut lines = Vec::new();
+        // One slip upsets the parser several times on its line, and can upset it for many lines more.
+        let mut lines: Vec<Range<usize>> = Vec::new();
         for error in &errors {
-            let fault = Fault::error(path, format!("this is not valid TOML: {}", error.message()))
-                .at(&text, error.span().unwrap_or_default());
-            // One slip upsets the parser several times on its line.
-            if !lines.contains(&fault.line) && lines.len() < 20 {
-                lines.push(fault.line);
-                self.report(fault);
+            let span = error.span().unwrap_or_default();
+            let start = text.floor_char_boundary(span.start);
+            if lines.len() < 20 && !lines.iter().any(|line| line.contains(&start)) {
+                let from = text[..start].rfind('\n').map_or(0, |index| index + 1);
+                let line = text[from..].lines().next().unwrap_or_default();
+                lines.push(from..from + line.len() + 1);
+                let message = format!("this is not valid TOML: {}", error.message());
+                let help = || text::explain_slip(line).map(String::from);
+                document.report(Severity::Error, span, message, help);
             }
         }
         errors.is_empty().then(|| read(&Table::new(document, table.get_ref(), 0..0)))
@@ -157,7 +144,7 @@ impl<'f> Reader<'f> {
         let Some(id) = value.string() else { return "".into() };
         let ids = self.documents.get(&folder);
         if !ids.is_some_and(|ids| ids.contains_key(id)) {
-            let help = ids.and_then(|ids| suggest(id, ids.keys().copied()));
+            let help = || suggest(id, ids?.keys().copied());
             value.fault_with(format!("unknown {} `{id}`", folder.noun), help);
         }
         id.into()
@@ -168,18 +155,24 @@ impl<'f> Reader<'f> {
         let Some((value, written)) = value.and_then(|value| Some((value, value.string()?))) else {
             return "".into();
         };
+        // What is left of the `\f` in `"icons\frostpeak.png"`.
+        if written.contains(char::is_control) {
+            value.fault_with("the icon's path holds an escape", || Some(PATH_ADVICE.into()));
+            return "".into();
+        }
         let path = written.replace('\\', "/");
         let id = IconId::from(path.trim_start_matches("./"));
         let Some(file) = self.files.0.get(id.as_str()) else {
             let pictures =
                 self.files.0.keys().map(String::as_str).filter(|path| has_extension(path, "png"));
-            let help = nearest(id.as_str(), pictures).map(|near| format!("did you mean `{near}`?"));
+            let help =
+                || nearest(id.as_str(), pictures).map(|near| format!("did you mean `{near}`?"));
             value.fault_with(format!("the icon `{written}` is missing"), help);
             return id;
         };
         let mut icons = self.icons.borrow_mut();
         let checked = icons.entry(id.clone()).or_insert_with(|| {
-            let bytes = file.as_deref().map_err(String::clone)?;
+            let bytes = file.as_deref().map_err(|why| BadIcon::Unreadable(why.clone()))?;
             icons::check(bytes).map(|()| bytes)
         });
         if let Err(why) = checked {
@@ -188,12 +181,31 @@ impl<'f> Reader<'f> {
         id
     }
 
+    /// Warns of a document that has been read. `keys` lead to the value that is meant, through tables
+    /// by name and through lists by index.
+    pub(super) fn warn(
+        &self,
+        folder: Folder,
+        id: &str,
+        keys: &[&str],
+        message: impl Display,
+        help: &str,
+    ) {
+        let Some(&path) = self.documents.get(&folder).and_then(|ids| ids.get(id)) else { return };
+        self.findings.add_with(Severity::Warning, path, || {
+            let bytes = self.files.0[path].as_deref().unwrap_or_default();
+            let text = text::decode(bytes).unwrap_or_default();
+            let span = locate(&text, keys).unwrap_or_default();
+            Fault::warning(path, message).at(&text, span).help(Some(help.into()))
+        });
+    }
+
     pub(super) fn error_count(&self) -> usize {
-        self.faults.borrow().iter().filter(|fault| fault.severity == Severity::Error).count()
+        self.findings.errors()
     }
 
     fn report(&self, fault: Fault) {
-        self.faults.borrow_mut().push(fault);
+        self.findings.add(fault);
     }
 
     /// The icons in use, and every fault.
@@ -206,10 +218,24 @@ impl<'f> Reader<'f> {
                 format!("the icons in use come to more than {} MiB", MOST_ICON_BYTES >> 20);
             self.report(Fault::error("icons", message));
         }
-        let mut faults = self.faults.into_inner();
-        faults.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        (icons, Faults(faults))
+        (icons, self.findings.finish())
     }
+}
+
+/// The span of the deepest value that these keys reach.
+fn locate(text: &str, keys: &[&str]) -> Option<Range<usize>> {
+    let table = DeTable::parse(text).ok()?;
+    let (first, rest) = keys.split_first()?;
+    let mut value = table.get_ref().get(*first)?;
+    for key in rest {
+        let inner = match value.get_ref() {
+            DeValue::Table(table) => table.get(*key),
+            DeValue::Array(list) => key.parse().ok().and_then(|index: usize| list.get(index)),
+            _ => None,
+        };
+        value = inner.unwrap_or(value);
+    }
+    Some(value.span())
 }
 
 /// A document's folder and id; `None` for a picture.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     fields::{Table, Value},
     places::{self, Site},
-    possessions,
+    possessions::{self, Tags},
     reader::{Folder, Reader},
 };
 use crate::{
@@ -50,7 +50,7 @@ pub(super) fn read_fixtures(
         let (position, arrival) =
             (site.stance(hearth, "at").position, site.stance(hearth, "arrival"));
         if position != Vec3::ZERO && position.distance(arrival.position) < HEARTH_CLEARANCE {
-            hearth.fault("`arrival` is inside the hearth's own fire", None);
+            hearth.fault("`arrival` is inside the hearth's own fire", || None);
         }
         let town = hearth.optional("town").map(|id| reader.reference(Folder::DESTINATIONS, id));
         Hearth { name: hearth.name("name"), position, arrival, town }
@@ -77,8 +77,9 @@ pub(super) fn read_routes(
     let by_spell: BTreeSet<_> = catalogue.spells.values().map(|spell| &spell.destination).collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
+    let tags = possessions::wearable_tags(catalogue);
     atlas.destinations = reader.each(Folder::DESTINATIONS, |id: &DestinationId, table| {
-        let destination = read_destination(reader, site, catalogue, table);
+        let destination = read_destination(reader, site, catalogue, &tags, table);
         let advice = match &destination.network {
             _ if by_spell.contains(id) => None,
             None => Some("give it a `network`, or add a spell that leads to it".into()),
@@ -90,7 +91,7 @@ pub(super) fn read_routes(
             Some(_) => None,
         };
         if advice.is_some() {
-            table.fault("nothing leads to this destination", advice);
+            table.fault("nothing leads to this destination", || advice);
         }
         destination
     });
@@ -114,6 +115,7 @@ fn read_destination(
     reader: &Reader,
     site: &Site,
     catalogue: &Catalogue,
+    tags: &Tags,
     table: &Table,
 ) -> Destination {
     let arrival = table.required("arrival").and_then(Value::table).map(|point| {
@@ -122,7 +124,7 @@ fn read_destination(
             && point.optional("y").is_none_or(Value::is_zero)
         {
             let help = "stand there in the game and type `here` at the console";
-            point.fault("`arrival` is all zero", Some(help.into()));
+            point.fault("`arrival` is all zero", || Some(help.into()));
         }
         site.stand(&point, "arrival")
     });
@@ -133,7 +135,7 @@ fn read_destination(
         arrival: arrival.unwrap_or_default(),
         network: table.optional("network").map(|id| reader.reference(Folder::NETWORKS, id)),
         requirements: requires
-            .map(|requires| possessions::requirements(reader, catalogue, &requires))
+            .map(|requires| possessions::requirements(reader, catalogue, tags, &requires))
             .unwrap_or_default(),
     }
 }

@@ -4,7 +4,9 @@ use std::{
     str::FromStr,
 };
 
-use super::DEFAULT_PORT;
+use thiserror::Error;
+
+pub const DEFAULT_PORT: u16 = 5750;
 
 /// A host name or an IP address, and a port.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,23 +15,38 @@ pub struct ServerAddress {
     port: u16,
 }
 
+#[derive(Debug, Error)]
+#[error("An address is HOST or HOST:PORT, such as 127.0.0.1:5750.")]
+pub struct BadAddress;
+
+#[derive(Debug, Error)]
+#[error("Cannot find the server {address}: {cause}.")]
+pub struct NotFound {
+    address: ServerAddress,
+    cause: io::Error,
+}
+
 impl ServerAddress {
-    /// Blocks while it looks the host up.
-    pub fn resolve(&self) -> Result<SocketAddr, String> {
-        let found = (self.host.as_str(), self.port).to_socket_addrs().and_then(|found| {
-            // Servers listen on IPv4 unless told otherwise.
-            found
-                .min_by_key(SocketAddr::is_ipv6)
-                .ok_or_else(|| io::Error::other("it has no address"))
-        });
-        found.map_err(|why| format!("Cannot find the server {self}: {why}."))
+    /// Each of the host's addresses, in the order to try them. It blocks while it looks them up.
+    pub fn resolve(&self) -> Result<Vec<SocketAddr>, NotFound> {
+        let not_found = |cause| NotFound { address: self.clone(), cause };
+        let mut found: Vec<_> =
+            (self.host.as_str(), self.port).to_socket_addrs().map_err(not_found)?.collect();
+        // Servers listen on IPv4 unless told otherwise.
+        found.sort_by_key(SocketAddr::is_ipv6);
+        found.dedup();
+        if found.is_empty() {
+            Err(not_found(io::Error::other("it has no address")))
+        } else {
+            Ok(found)
+        }
     }
 }
 
 impl FromStr for ServerAddress {
-    type Err = String;
+    type Err = BadAddress;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, BadAddress> {
         let text = text.trim();
         if let Ok(socket) = text
             .parse::<SocketAddr>()
@@ -42,10 +59,7 @@ impl FromStr for ServerAddress {
             .map_or((text, Ok(DEFAULT_PORT)), |(host, port)| (host, port.parse()));
         let is_name =
             !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
-        let port = port
-            .ok()
-            .filter(|_| is_name)
-            .ok_or("An address is HOST or HOST:PORT, such as 127.0.0.1:5750.")?;
+        let port = port.ok().filter(|_| is_name).ok_or(BadAddress)?;
         Ok(Self { host: host.to_lowercase(), port })
     }
 }

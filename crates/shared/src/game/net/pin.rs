@@ -42,10 +42,12 @@ impl Pin {
         })
     }
 
-    pub fn client_config(self: &Arc<Self>, server: SocketAddr) -> Result<ClientConfig, String> {
+    pub fn client_config(
+        self: &Arc<Self>,
+        server: SocketAddr,
+    ) -> Result<ClientConfig, rustls::Error> {
         let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
-            .with_protocol_versions(&[&rustls::version::TLS13])
-            .map_err(|why| why.to_string())?
+            .with_protocol_versions(&[&rustls::version::TLS13])?
             .dangerous()
             .with_custom_certificate_verifier(self.clone())
             .with_no_client_auth();

@@ -9,7 +9,7 @@ use wtransport::{
     tls::rustls::crypto::{CryptoProvider, ring},
 };
 
-use super::SILENCE_LIMIT;
+use crate::game::protocol::SILENCE_LIMIT;
 
 #[expect(
     deprecated,

@@ -2,7 +2,14 @@ use std::sync::OnceLock;
 
 use bevy::prelude::*;
 
-use super::{EXTENT, Landscape, Prop, SEA_LEVEL, Surface, Terrain, solid::Solid};
+use super::{
+    extent::EXTENT,
+    landscape::Landscape,
+    prop::Prop,
+    rolls::Rolls,
+    solid::Solid,
+    terrain::{SEA_LEVEL, Terrain},
+};
 use crate::game::secret::Digest;
 
 pub const CELL_SIZE: f32 = 64.0;
@@ -149,13 +156,12 @@ impl Island {
             cell.solids.extend(solids.iter().filter(near).cloned());
         }
 
-        let mut rng =
-            fastrand::Rng::with_seed(id.seed() ^ (u64::from(self.terrain.landscape.seed) << 16));
+        let mut rolls = Rolls::new(id.seed() ^ (u64::from(self.terrain.landscape.seed) << 16));
         let plots = (CELL_SIZE / PLOT_SIZE) as usize;
         for plot in 0..plots * plots {
             let corner =
                 area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
-            if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rng.f32())) {
+            if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rolls.roll())) {
                 cell.props.push(prop);
                 cell.solids.extend(solids_of(prop));
             }
@@ -191,4 +197,12 @@ impl Island {
 
 fn solids_of(prop: Prop) -> Vec<Solid> {
     prop.kind.shapes().into_iter().map(|shape| shape.placed(&prop.transform)).collect()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub height: f32,
+    pub normal: Vec3,
+    /// A bridge, pier or stair, and not the terrain.
+    pub built: bool,
 }

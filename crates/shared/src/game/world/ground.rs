@@ -6,9 +6,9 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use thiserror::Error;
 
 use super::{
-    CellId, Island, SEA_LEVEL,
-    cell::MARGIN,
+    cell::{CellId, Island, MARGIN, Surface},
     solid::{Shape, Solid},
+    terrain::SEA_LEVEL,
 };
 use crate::{
     game::catalogue::{Catalogue, StationModel},
@@ -33,14 +33,6 @@ const SKY: f32 = 1000.0;
 pub struct Ground {
     pub island: Arc<Island>,
     fixtures: Arc<HashMap<CellId, Vec<Solid>>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Surface {
-    pub height: f32,
-    pub normal: Vec3,
-    /// A bridge, pier or stair, and not the terrain.
-    pub built: bool,
 }
 
 /// Why a character cannot stand somewhere.
@@ -129,22 +121,34 @@ impl Ground {
 
     /// The nearest footing within `radius`, on this side of any wall.
     pub fn nearest_footing(&self, feet: Vec3, radius: f32) -> Result<Vec3, Unfit> {
-        let unfit = match self.footing(feet) {
-            Ok(feet) => return Ok(feet),
-            Err(unfit) => unfit,
-        };
-        let feet = feet.with_y(self.surface(feet).ok_or(unfit)?.height);
-        let rings = (1..=(radius * 4.0) as u32).map(|ring| ring as f32 / 4.0);
-        let around = |distance| {
-            (0..24).map(move |turn| Vec2::from_angle(turn as f32 * TAU / 24.0) * distance)
-        };
-        rings
-            .flat_map(around)
-            .filter_map(|offset| self.footing(feet + Vec3::new(offset.x, 0.0, offset.y)).ok())
-            .find(|&spot| {
-                self.obstruction(feet + Vec3::Y * WAIST, spot + Vec3::Y * WAIST, 0.0).is_none()
-            })
-            .ok_or(unfit)
+        self.footing(feet).or_else(|unfit| {
+            let feet = feet.with_y(self.surface(feet).ok_or(unfit)?.height);
+            offsets(radius).find_map(|offset| self.footing_beside(feet, offset)).ok_or(unfit)
+        })
+    }
+
+    /// The nearest footing within `radius` that is `gap` from each of `others`, and that `suits`.
+    pub fn nearest_room(
+        &self,
+        feet: Vec3,
+        radius: f32,
+        others: impl IntoIterator<Item = Vec3>,
+        gap: f32,
+        suits: impl Fn(Vec3) -> bool,
+    ) -> Option<Vec3> {
+        let mut free: Vec<_> = [Vec2::ZERO].into_iter().chain(offsets(radius)).collect();
+        for other in others.into_iter().filter(|other| other.distance(feet) <= radius + gap) {
+            free.retain(|&offset| (feet.xz() + offset).distance(other.xz()) >= gap);
+        }
+        let mut spots = free.into_iter().filter_map(|offset| self.footing_beside(feet, offset));
+        spots.find(|&spot| spot.distance(feet) <= radius && suits(spot))
+    }
+
+    /// The footing at this offset, if no wall stands between.
+    fn footing_beside(&self, feet: Vec3, offset: Vec2) -> Option<Vec3> {
+        let spot = self.footing(feet + Vec3::new(offset.x, 0.0, offset.y)).ok()?;
+        let (from, to) = (feet + Vec3::Y * WAIST, spot + Vec3::Y * WAIST);
+        (offset == Vec2::ZERO || self.obstruction(from, to, 0.0).is_none()).then_some(spot)
     }
 
     /// The distance along a short line to the first prop that is at least `width` across, other
@@ -200,4 +204,12 @@ impl Ground {
         let props = self.island.cell(cell).map(|cell| &cell.solids);
         props.into_iter().chain(self.fixtures.get(&cell)).flatten()
     }
+}
+
+/// Rings a quarter of a metre apart, from the inside out.
+fn offsets(radius: f32) -> impl Iterator<Item = Vec2> {
+    let rings = (1..=(radius * 4.0) as u32).map(|ring| ring as f32 / 4.0);
+    rings.flat_map(|distance| {
+        (0..24).map(move |turn| Vec2::from_angle(turn as f32 * TAU / 24.0) * distance)
+    })
 }

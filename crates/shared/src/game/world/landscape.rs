@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Biome, PropKind};
+use super::{biome::Biome, prop::PropKind};
 use crate::{game::secret::Digest, teleport::Facing};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

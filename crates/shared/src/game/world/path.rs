@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::Ground;
+use super::ground::Ground;
 
 pub const MOST_WAYPOINTS: usize = 128;
 
@@ -86,7 +86,8 @@ fn leads_to(ground: &Ground, from: Vec3, to: Vec3) -> bool {
     walk_line(ground, from, to.xz()).is_some_and(|feet| (feet.y - to.y).abs() < 0.1)
 }
 
-fn walk_line(ground: &Ground, from: Vec3, to: Vec2) -> Option<Vec3> {
+/// Where a straight walk ends, if nothing is in its way.
+pub fn walk_line(ground: &Ground, from: Vec3, to: Vec2) -> Option<Vec3> {
     let steps = (from.xz().distance(to) / PROBE).ceil().max(1.0);
     (1..=steps as u32)
         .try_fold(from, |feet, step| ground.step_to(feet, from.xz().lerp(to, step as f32 / steps)))

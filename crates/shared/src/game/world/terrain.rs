@@ -3,7 +3,11 @@
 use bevy::prelude::*;
 use noiz::prelude::{Noise, SampleableFor, SeedableNoise, common_noise::Perlin};
 
-use super::{Climate, Cover, Earthwork, Landscape, smoothstep};
+use super::{
+    biome::Climate,
+    easing::smoothstep,
+    landscape::{Cover, Earthwork, Landscape},
+};
 
 pub const SEA_LEVEL: f32 = 0.0;
 

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::Ground;
+use super::ground::Ground;
 use crate::{
-    game::STEP,
+    game::step::STEP,
     teleport::{Arrival, Facing},
 };
 

@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::prelude::*;
 use farstep_shared::game::{character::Body, world::smoothstep};
 
-use super::{Figure, Look, rig::Limb};
+use super::{figure::Figure, look::Look, rig::Limb};
 use crate::{
-    game::{pose::Pose, view::theme::Style},
+    game::{play::pose::Pose, view::theme::Style},
     teleport::Presence,
 };
 

@@ -5,13 +5,12 @@ use bevy_hanabi::{
     self as hanabi, Attribute, EffectAsset, ExprWriter, ParticleEffect, ScalarType,
     SetAttributeModifier,
 };
-
 use farstep_shared::game::character::Body;
 
-use super::{Figure, Look, animation::Swung};
+use super::{animation::Swung, figure::Figure, look::Look};
 use crate::{
-    game::view::{ViewSystems, models::Models, paint::Paints, theme::Style},
-    teleport::{Presence, Stage},
+    game::view::{frame::ViewSystems, models::Models, paint::Paints, theme::Style},
+    teleport::{Presence, PresenceAnimation},
 };
 
 /// Metres a second.
@@ -95,7 +94,10 @@ fn sparkle(
     characters: Query<(Entity, &Presence, Option<&Sparkling>), With<Figure>>,
 ) {
     for (character, presence, sparkling) in characters {
-        match (matches!(presence.stage(), Stage::Vanishing | Stage::Arriving), sparkling) {
+        match (
+            matches!(presence.stage(), PresenceAnimation::Vanishing | PresenceAnimation::Arriving),
+            sparkling,
+        ) {
             (true, None) if !style.reduced_motion => {
                 let sparks = commands.spawn((effects.sparkles(), ChildOf(character))).id();
                 commands.entity(character).insert(Sparkling(sparks));

@@ -2,16 +2,17 @@
 
 use bevy::prelude::*;
 use farstep_shared::game::{
-    catalogue::{Catalogue, QuestId, TALKING_REACH},
-    orders::Order,
+    catalogue::{Catalogue, TALKING_REACH},
+    protocol::orders::Order,
     sheet::{QuestStage, Sheet},
 };
 
 use crate::{
     game::{
-        player::Command,
+        play::player::GiveOrder,
         view::{
-            ViewSystems,
+            frame::ViewSystems,
+            open::Dialogue,
             theme::{Style, column, on_activate, row},
         },
     },
@@ -22,10 +23,6 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dialogue>()
         .add_systems(Update, (walk_away, draw).chain().in_set(ViewSystems::Draw));
 }
-
-/// The quest whose giver the player is talking to.
-#[derive(Resource, Default)]
-pub(in crate::game::view) struct Dialogue(pub Option<QuestId>);
 
 #[derive(Component, Default)]
 #[require(Node, Pickable::IGNORE)]
@@ -94,7 +91,7 @@ fn draw(
                             replies.spawn((
                                 style.text_button(&reply),
                                 on_activate(move |world| {
-                                    world.trigger(Command(Order::Talk(id.clone())))
+                                    world.trigger(GiveOrder(Order::Talk(id.clone())))
                                 }),
                             ));
                         }

@@ -2,19 +2,20 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
-    game::{catalogue::Catalogue, sheet::Sheet},
+    game::{catalogue::Catalogue, protocol::Tone, sheet::Sheet},
     teleport::{Facing, RouteId, Station, Teleported},
 };
 use lucide_icons::Icon;
 
-use super::{Panel, panels::Tab};
+use super::panels::Tab;
 use crate::{
     game::{
-        log::{MessageLog, Tone},
+        play::log::MessageLog,
         preferences::{Lesson, Preferences},
         view::{
-            ViewSystems,
             camera::Orbit,
+            frame::ViewSystems,
+            open::Panel,
             theme::{Glyphs, Style, column, on_activate, row},
         },
     },

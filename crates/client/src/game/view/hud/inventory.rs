@@ -1,13 +1,16 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Item, ItemId, Slot},
-    orders::Order,
+    protocol::orders::Order,
 };
 
-use super::{Tooltip, panels::Page};
+use super::page::Page;
 use crate::game::{
-    player::Command,
-    view::theme::{self, column, on_activate, row},
+    play::player::GiveOrder,
+    view::{
+        theme::{self, column, on_activate, row},
+        tooltip::Tooltip,
+    },
 };
 
 const CELL: f32 = 57.0;
@@ -75,7 +78,9 @@ fn spawn_cell(
         children![icons.node(&item.icon, 40.0)],
     ));
     match order {
-        Some(order) => cell.insert(on_activate(move |world| world.trigger(Command(order.clone())))),
+        Some(order) => {
+            cell.insert(on_activate(move |world| world.trigger(GiveOrder(order.clone()))))
+        }
         None => cell.insert(BorderColor::all(Color::NONE)),
     };
     if count > 1 {

@@ -1,14 +1,17 @@
 use bevy::prelude::*;
+use farstep_shared::game::protocol::Tone;
 
 use crate::game::{
-    log::{MessageLog, Tone},
+    play::log::MessageLog,
     view::{
-        ViewSystems,
+        frame::ViewSystems,
         theme::{self, Style, column},
     },
 };
 
 const LINES: usize = 5;
+
+pub const LOG_TEXT_SIZE: f32 = 13.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, draw.run_if(resource_changed::<MessageLog>).in_set(ViewSystems::Draw));
@@ -41,7 +44,7 @@ fn draw(
             Tone::Bad => style.unmet,
         };
         view.with_child((
-            style.text(text, 13.0, colour.with_alpha(1.0 - 0.15 * age as f32)),
+            style.text(text, LOG_TEXT_SIZE, colour.with_alpha(1.0 - 0.15 * age as f32)),
             theme::shadow(),
         ));
     }

@@ -5,16 +5,16 @@ use farstep_shared::{
     game::{catalogue::Catalogue, sheet::Sheet},
     teleport::{Registry, Teleported},
 };
-use lucide_icons::Icon;
 
-use super::{Tooltip, inventory, skills, spellbook};
+use super::{inventory, page::Page, skills, spellbook};
 use crate::{
     game::{
         session::Screen,
         view::{
-            ViewSystems,
-            screens::Overlay,
+            frame::ViewSystems,
+            open::{Overlay, Panel},
             theme::{Glyphs, Style, column, on_activate},
+            tooltip::Tooltip,
         },
     },
     teleport::{Icons, LocalTraveller},
@@ -31,45 +31,6 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// The one that is open.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::game::view) enum Panel {
-    #[default]
-    None,
-    Spellbook,
-    Inventory,
-    Skills,
-    Map,
-}
-
-impl Panel {
-    pub const ALL: [Self; 4] = [Self::Spellbook, Self::Inventory, Self::Skills, Self::Map];
-
-    pub fn key(self) -> (KeyCode, &'static str) {
-        match self {
-            Self::None => (KeyCode::Escape, "Esc"),
-            Self::Spellbook => (KeyCode::KeyB, "B"),
-            Self::Inventory => (KeyCode::KeyI, "I"),
-            Self::Skills => (KeyCode::KeyK, "K"),
-            Self::Map => (KeyCode::KeyM, "M"),
-        }
-    }
-
-    fn title(self) -> (&'static str, Icon) {
-        match self {
-            Self::None => ("Menu", Icon::Menu),
-            Self::Spellbook => ("Spellbook", Icon::BookOpen),
-            Self::Inventory => ("Inventory", Icon::Backpack),
-            Self::Skills => ("Skills", Icon::ScrollText),
-            Self::Map => ("World map", Icon::Map),
-        }
-    }
-
-    pub fn toggle(&mut self, panel: Self) {
-        *self = if *self == panel { Self::None } else { panel };
-    }
-}
-
 #[derive(Component)]
 pub(super) struct Tabs;
 
@@ -80,18 +41,9 @@ pub(super) struct Tab(pub Panel);
 #[require(Node { min_height: px(0), ..column(0.0) }, Pickable::IGNORE)]
 pub(super) struct Drawer;
 
-/// What a panel is drawn from.
-pub(super) struct Page<'a> {
-    pub sheet: &'a Sheet,
-    pub catalogue: &'a Catalogue,
-    pub registry: &'a Registry,
-    pub icons: &'a Icons,
-    pub style: &'a Style,
-}
-
 fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
     for panel in Panel::ALL.into_iter().chain([Panel::None]) {
-        let ((title, icon), (_, key)) = (panel.title(), panel.key());
+        let ((title, icon), key) = (panel.title(), panel.control().label());
         let open = move |world: &mut World| match panel {
             Panel::None => world.resource_mut::<NextState<Overlay>>().set(Overlay::Menu),
             panel => world.resource_mut::<Panel>().toggle(panel),

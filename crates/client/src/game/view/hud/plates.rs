@@ -10,9 +10,10 @@ use farstep_shared::game::{
 use super::vitals::HEALTH_COLOUR;
 use crate::{
     game::view::{
-        ViewSystems,
         avatar::Figure,
+        frame::ViewSystems,
         theme::{self, Style, column},
+        world::landmarks::QuestGiver,
     },
     teleport::{LocalTraveller, Presence},
 };
@@ -20,10 +21,11 @@ use crate::{
 /// Wide enough for any name. It is centred over its owner.
 const WIDTH: f32 = 260.0;
 const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
+pub const HIT_TEXT_SIZE: f32 = 22.0;
 const HIT_SECONDS: f32 = 1.1;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(build).add_systems(
+    app.add_observer(issue_to_giver).add_observer(build).add_systems(
         Update,
         (issue, write, count_hits, position).chain().in_set(ViewSystems::Draw),
     );
@@ -31,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Gives an entity a plate.
 #[derive(Component)]
-pub(in crate::game::view) enum Plate {
+enum Plate {
     /// For something that the server shows, with its health as last seen.
     Body(u16),
     Giver(QuestId),
@@ -74,6 +76,15 @@ fn issue(mut commands: Commands, bodies: Query<(Entity, &Body), Without<Plate>>)
     for (entity, body) in bodies {
         commands.entity(entity).insert(Plate::Body(body.health.current));
     }
+}
+
+fn issue_to_giver(
+    add: On<Add, QuestGiver>,
+    mut commands: Commands,
+    givers: Query<&QuestGiver>,
+) -> Result {
+    commands.entity(add.entity).insert(Plate::Giver(givers.get(add.entity)?.0.clone()));
+    Ok(())
 }
 
 fn build(add: On<Add, Plate>, mut commands: Commands, style: Res<Style>) {
@@ -172,7 +183,7 @@ pub(in crate::game::view) fn hit(
     (
         tag(owner),
         Hit::default(),
-        children![(style.bold(format!("-{damage}"), 22.0, colour), theme::shadow())],
+        children![(style.bold(format!("-{damage}"), HIT_TEXT_SIZE, colour), theme::shadow())],
     )
 }
 

@@ -3,16 +3,18 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Catalogue, QuestId, TALKING_REACH},
-    orders::Order,
+    protocol::orders::Order,
+    reach::nearest_in_reach,
     sheet::Sheet,
 };
 
-use super::Dialogue;
 use crate::{
     game::{
-        player::Command,
+        play::player::GiveOrder,
         view::{
-            ViewSystems,
+            frame::ViewSystems,
+            keys::{Control, Keys},
+            open::Dialogue,
             theme::{Style, on_activate, row},
         },
     },
@@ -37,7 +39,7 @@ impl Offer {
     fn accept(&self, world: &mut World) {
         match self {
             Self::Talk(quest) => world.resource_mut::<Dialogue>().0 = Some(quest.clone()),
-            Self::Bind => world.trigger(Command(Order::Bind)),
+            Self::Bind => world.trigger(GiveOrder(Order::Bind)),
         }
     }
 }
@@ -53,25 +55,24 @@ fn offer(
         Res<TeleportStatus>,
         InputLocks,
     ),
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     style: Res<Style>,
     mut shown: Local<Option<Option<(Offer, String)>>>,
 ) {
     let (here, sheet) = (player.0.translation, player.1);
-    let giver = catalogue
-        .quests
-        .iter()
-        .find(|(_, quest)| quest.giver_stands.position.distance(here) <= TALKING_REACH);
-    let giver = giver.map(|(id, quest)| (Offer::Talk(id.clone()), quest.giver.clone()));
+    let giver = catalogue.quest_in_reach(here).map(|(id, quest)| {
+        (Offer::Talk(id.clone()), quest.giver.clone(), quest.giver_stands.position)
+    });
     let hearth = catalogue.hearth_in_reach(here).filter(|(id, hearth)| match &sheet.home {
         Some(home) => home != *id,
         None => hearth.arrival.position != catalogue.origins.home.position,
     });
-    let hearth = hearth.map(|_| (Offer::Bind, "Hearth".to_owned()));
+    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Hearth".to_owned(), hearth.position));
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
-    let current = giver.or(hearth).filter(|_| !busy);
+    let nearest = nearest_in_reach(here, TALKING_REACH, giver.into_iter().chain(hearth), |it| it.2);
+    let current = nearest.map(|(offer, name, _)| (offer, name)).filter(|_| !busy);
 
-    if let Some((offer, _)) = current.clone().filter(|_| keys.just_pressed(KeyCode::KeyF)) {
+    if let Some((offer, _)) = current.clone().filter(|_| keys.just_pressed(Control::Use)) {
         commands.queue(move |world: &mut World| offer.accept(world));
     }
     if shown.replace(current.clone()).as_ref() == Some(&current) {
@@ -84,7 +85,10 @@ fn offer(
     let button = (
         style.button(Node { padding: UiRect::axes(px(12), px(6)), ..row(8.0) }),
         (AccessibleLabel::new(word), on_activate(move |world| offer.accept(world))),
-        children![style.bold(word, 15.0, style.text), style.bold("F", 12.0, style.highlight)],
+        children![
+            style.bold(word, 15.0, style.text),
+            style.bold(Control::Use.label(), 12.0, style.highlight)
+        ],
     );
     prompt.insert((
         style.panel(Node { padding: UiRect::axes(px(14), px(8)), ..row(10.0) }),

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::game::{catalogue::ItemId, sheet::QuestStage};
 
-use super::panels::Page;
+use super::page::Page;
 use crate::game::view::theme::{self, column, row};
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {

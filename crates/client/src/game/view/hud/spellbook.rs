@@ -4,8 +4,11 @@ use farstep_shared::{
     teleport::{SpellId, TeleportRequest},
 };
 
-use super::{Tooltip, panels::Page};
-use crate::game::view::theme::{column, on_activate, row};
+use super::page::Page;
+use crate::game::view::{
+    theme::{column, on_activate, row},
+    tooltip::Tooltip,
+};
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     let mut spells: Vec<_> = page.catalogue.spells.iter().collect();

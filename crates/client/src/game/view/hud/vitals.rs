@@ -11,9 +11,9 @@ use lucide_icons::Icon;
 
 use crate::{
     game::{
-        player::Dossier,
+        play::player::CharacterReport,
         view::{
-            ViewSystems,
+            frame::ViewSystems,
             theme::{self, Glyphs, Style, column, row},
         },
     },
@@ -62,11 +62,11 @@ fn build(add: On<Add, Vitals>, mut commands: Commands, style: Res<Style>) {
 fn show_health(
     parts: Single<&Parts>,
     body: Single<&Body, With<LocalTraveller>>,
-    dossier: Res<Dossier>,
+    report: Res<CharacterReport>,
     mut texts: Query<&mut Text>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
-    let (name, health) = (dossier.name.as_ref().map(ToString::to_string), body.health);
+    let (name, health) = (report.name.as_ref().map(ToString::to_string), body.health);
     texts.get_mut(parts.name)?.set_if_neq(Text(name.unwrap_or_default()));
     texts.get_mut(parts.figures)?.set_if_neq(Text(format!("{} / {}", health.current, health.full)));
     nodes
@@ -80,13 +80,13 @@ fn show_warnings(
     mut commands: Commands,
     parts: Single<&Parts>,
     player: Single<&Transform, With<LocalTraveller>>,
-    dossier: Res<Dossier>,
+    report: Res<CharacterReport>,
     catalogue: Res<Catalogue>,
     style: Res<Style>,
     glyphs: Res<Glyphs>,
     mut shown: Local<Vec<String>>,
 ) {
-    let afflictions = dossier.afflictions;
+    let afflictions = report.afflictions;
     let warnings = [
         afflictions.in_combat().then(|| (Icon::Swords, "In combat".into())),
         (!afflictions.teleblock.is_zero())
@@ -114,8 +114,8 @@ fn show_warnings(
     *shown = words;
 }
 
-fn advise(dossier: Res<Dossier>, mut advice: ResMut<TravelAdvice>) {
-    let afflictions = dossier.afflictions;
+fn advise(report: Res<CharacterReport>, mut advice: ResMut<TravelAdvice>) {
+    let afflictions = report.afflictions;
     // Whole seconds, so that the dialog is drawn again only when its words change.
     let teleblock = Duration::from_secs(afflictions.teleblock.as_secs_f32().ceil() as u64);
     let in_combat = afflictions.in_combat().then_some(Refusal::InCombat);

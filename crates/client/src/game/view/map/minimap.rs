@@ -10,15 +10,17 @@ use farstep_shared::{
     teleport::{Registry, Station, WarmPoint},
 };
 
-use super::{arrow, heading, pin, square_image};
+use super::marks::{arrow, heading, pin, square_image};
 use crate::{
     game::{
-        player::Viewpoint,
-        streaming::{Cells, Scenery, TILE_PIXELS},
+        play::{
+            player::Viewpoint,
+            streaming::{Cells, Scenery, TILE_PIXELS},
+        },
         view::{
-            ViewSystems,
-            hud::Tooltip,
+            frame::ViewSystems,
             theme::{Glyphs, Style, column},
+            tooltip::Tooltip,
         },
     },
     teleport::{HomeOrb, Icons, LocalTraveller},

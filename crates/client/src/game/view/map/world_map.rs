@@ -14,14 +14,15 @@ use farstep_shared::{
 };
 use lucide_icons::Icon;
 
-use super::{arrow, heading, pin, square_image};
+use super::marks::{arrow, heading, pin, square_image};
 use crate::{
     game::{
-        streaming::map_colour,
+        play::streaming::map_colour,
         view::{
-            ViewSystems,
-            hud::{Panel, Tooltip},
+            frame::ViewSystems,
+            open::Panel,
             theme::{self, Glyphs, Style, column, on_activate, row},
+            tooltip::Tooltip,
         },
     },
     teleport::{Icons, LocalTraveller},
@@ -154,7 +155,7 @@ fn draw(
                 Tooltip(station.name.clone()),
             ));
         }
-        let home_at = share(sheet.home(&catalogue, &registry).position.xz());
+        let home_at = share(sheet.home(&catalogue, &registry).0.position.xz());
         map.spawn((
             pin(home_at, 19.0),
             aside(15.0, -14.0),

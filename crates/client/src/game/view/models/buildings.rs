@@ -1,4 +1,4 @@
-use super::{IRON, PALE_STONE, PLANK, SNOW, STONE, TIMBER, lamplight};
+use super::palette::{IRON, PALE_STONE, PLANK, SNOW, STONE, TIMBER, lamplight};
 use crate::game::sculpt::{Sculpt, Tint};
 
 const PLASTER: u32 = 0xf2e6cc;

@@ -1,6 +1,6 @@
 //! What stands about in streets and camps.
 
-use super::{IRON, PLANK, STONE, TIMBER, lamplight};
+use super::palette::{IRON, PLANK, STONE, TIMBER, lamplight};
 use crate::game::sculpt::{Sculpt, Tint};
 
 const CANVAS: u32 = 0xf6ecd8;

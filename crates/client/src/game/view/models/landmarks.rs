@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{PALE_STONE, STONE, TIMBER};
+use super::palette::{PALE_STONE, STONE, TIMBER};
 use crate::game::sculpt::{Sculpt, Tint};
 
 fn spirit_light() -> Tint {

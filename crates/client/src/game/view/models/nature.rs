@@ -1,4 +1,4 @@
-use super::{BARK, SNOW, STONE};
+use super::palette::{BARK, SNOW, STONE};
 use crate::game::sculpt::{Sculpt, Tint};
 
 pub fn broadleaf(s: &mut Sculpt, [dark, light]: [u32; 2]) {

@@ -1,6 +1,6 @@
 //! Stonework, old and new.
 
-use super::{IRON, PALE_STONE, SNOW, STONE};
+use super::palette::{IRON, PALE_STONE, SNOW, STONE};
 use crate::game::sculpt::{Sculpt, Tint};
 
 const SANDSTONE: u32 = 0xdcc09a;

@@ -1,6 +1,9 @@
 use farstep_shared::game::world::PropKind;
 
-use super::{IRON, PLANK, STONE, TIMBER, buildings::door, lamplight};
+use super::{
+    buildings::door,
+    palette::{IRON, PLANK, STONE, TIMBER, lamplight},
+};
 use crate::game::sculpt::{Sculpt, Tint};
 
 pub fn lighthouse(s: &mut Sculpt) {

@@ -1,23 +1,24 @@
 //! The backtick console of a debug build. Its lines go to the embedded server inside the process;
 //! the network protocol has no such message.
 
-use std::sync::{
-    Mutex,
-    mpsc::{self, Receiver},
-};
+use std::sync::{Mutex, mpsc::Receiver};
 
 use bevy::{
     input_focus::AutoFocus,
     prelude::*,
     text::{EditableText, EditableTextFilter},
 };
-use farstep_shared::game::console::{Line, Printer};
+use farstep_shared::game::console::{ConsoleLine, Printer};
 
-use super::{LAYER, Overlay};
+use super::layer::LAYER;
 use crate::{
     game::{
         session::{Screen, Session},
-        view::theme::{Style, column, row, text_field},
+        view::{
+            keys::{Control, Keys},
+            open::Overlay,
+            theme::{Style, column, row, text_field},
+        },
     },
     teleport::InputLock,
 };
@@ -25,10 +26,10 @@ use crate::{
 const LINES: usize = 24;
 
 pub(super) fn plugin(app: &mut App) {
-    let (printer, replies) = mpsc::channel();
+    let (printer, replies) = Printer::channel();
     app.insert_resource(Transcript {
         lines: vec!["Operator commands for the embedded server. Try help.".into()],
-        printer: Printer(printer),
+        printer,
         replies: replies.into(),
     })
     .add_systems(OnEnter(Overlay::DebugConsole), spawn)
@@ -41,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Transcript {
     lines: Vec<String>,
     printer: Printer,
-    replies: Mutex<Receiver<Line>>,
+    replies: Mutex<Receiver<ConsoleLine>>,
 }
 
 #[derive(Component)]
@@ -50,12 +51,8 @@ struct Output;
 #[derive(Component)]
 struct Entry;
 
-fn toggle(
-    keys: Res<ButtonInput<KeyCode>>,
-    overlay: Res<State<Overlay>>,
-    mut next: ResMut<NextState<Overlay>>,
-) {
-    if keys.just_pressed(KeyCode::Backquote) {
+fn toggle(keys: Keys, overlay: Res<State<Overlay>>, mut next: ResMut<NextState<Overlay>>) {
+    if keys.just_pressed(Control::DebugConsole) {
         next.set(if *overlay == Overlay::DebugConsole {
             Overlay::None
         } else {
@@ -86,13 +83,13 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
 }
 
 fn submit(
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     mut entry: Single<&mut EditableText, With<Entry>>,
     session: Res<Session>,
     mut transcript: ResMut<Transcript>,
 ) {
     let line = entry.value().to_string();
-    if keys.just_pressed(KeyCode::Enter) && !line.trim().is_empty() {
+    if keys.just_pressed(Control::Submit) && !line.trim().is_empty() {
         entry.clear();
         transcript.lines.push(format!("> {line}"));
         match &session.embedded {

@@ -3,7 +3,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{LAYER, quit};
+use super::layer::{LAYER, quit};
 use crate::game::{
     session::{Leave, Screen, Session},
     view::theme::{self, Style, column, menu_button, row},
@@ -38,7 +38,11 @@ fn spawn(mut commands: Commands, session: Res<Session>, style: Res<Style>) {
             children![
                 style.bold("Disconnected", 22.0, style.highlight),
                 (
-                    style.text(session.failure.clone().unwrap_or_default(), 15.0, style.text),
+                    style.text(
+                        session.failure.as_ref().map(ToString::to_string).unwrap_or_default(),
+                        15.0,
+                        style.text
+                    ),
                     wrapping
                 ),
                 (Node { justify_content: JustifyContent::End, ..row(8.0) }, buttons),

@@ -8,10 +8,13 @@ use bevy::{
     prelude::*,
 };
 
-use super::{LAYER, Overlay, quit};
+use super::layer::{LAYER, quit};
 use crate::game::{
     session::Leave,
-    view::theme::{self, Style, column, menu_button, row},
+    view::{
+        open::Overlay,
+        theme::{self, Style, column, menu_button, row},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {

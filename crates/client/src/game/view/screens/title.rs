@@ -3,9 +3,13 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use bevy::{input_focus::tab_navigation::TabGroup, prelude::*, text::EditableText};
-use farstep_shared::game::{name::PlayerName, net::DEFAULT_PORT};
+use farstep_shared::game::{
+    name::{BadName, PlayerName},
+    net::{BadAddress, DEFAULT_PORT},
+};
+use thiserror::Error;
 
-use super::{LAYER, quit};
+use super::layer::{LAYER, quit};
 use crate::game::{
     preferences::Preferences,
     session::{Connect, Screen, Server, Session},
@@ -62,7 +66,14 @@ fn spawn(
                 menu_button(&style, "Join", |world| start(world, Field::JoinAt))
             ]
         ),
-        (Complaint, style.text(session.failure.clone().unwrap_or_default(), 13.0, style.unmet)),
+        (
+            Complaint,
+            style.text(
+                session.failure.as_ref().map(ToString::to_string).unwrap_or_default(),
+                13.0,
+                style.unmet
+            )
+        ),
         menu_button(&style, "Quit", quit),
     ];
     let shade = LinearGradient::to_right(vec![
@@ -114,13 +125,23 @@ fn start(world: &mut World, choice: Field) {
             for mut complaint in
                 world.query_filtered::<&mut Text, With<Complaint>>().iter_mut(world)
             {
-                complaint.0.clone_from(&why);
+                complaint.0 = why.to_string();
             }
         }
     }
 }
 
-fn read_form(world: &mut World, choice: Field) -> Result<Connect, String> {
+#[derive(Debug, Error)]
+enum FormError {
+    #[error(transparent)]
+    Name(#[from] BadName),
+    #[error("To host, give an IP address and a port, such as 0.0.0.0:5750.")]
+    HostAt,
+    #[error(transparent)]
+    JoinAt(#[from] BadAddress),
+}
+
+fn read_form(world: &mut World, choice: Field) -> Result<Connect, FormError> {
     let mut fields = world.query::<(&Field, &EditableText)>();
     let mut read = |wanted| {
         fields
@@ -129,15 +150,12 @@ fn read_form(world: &mut World, choice: Field) -> Result<Connect, String> {
             .map(|(_, text)| text.value().to_string())
             .unwrap_or_default()
     };
-    let name = read(Field::Name).trim().parse::<PlayerName>().map_err(|why| why.to_string())?;
+    let name = read(Field::Name).trim().parse::<PlayerName>()?;
     let server = match choice {
         Field::Name => Server::Own(None),
-        Field::HostAt => Server::Own(Some(
-            read(choice)
-                .trim()
-                .parse()
-                .map_err(|_| "To host, give an IP address and a port, such as 0.0.0.0:5750.")?,
-        )),
+        Field::HostAt => {
+            Server::Own(Some(read(choice).trim().parse().map_err(|_| FormError::HostAt)?))
+        }
         Field::JoinAt => Server::Remote(read(choice).parse()?),
     };
     Ok(Connect { server, name, claim: None, trust: None })

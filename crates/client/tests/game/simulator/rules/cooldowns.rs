@@ -35,7 +35,7 @@ impl Rule for Checker {
         for Entry { who, fact, state } in &scene.now.entries {
             let (name, model) = (NAMES[*who], &mut self.models[*who]);
             match fact {
-                Fact::Moved(route, _) if *route == RouteId::HOME => {
+                Fact::Moved(route, _, _) if *route == RouteId::HOME => {
                     (model.started_at, model.ends_at) = (now, now + length)
                 }
                 Fact::Entered => {

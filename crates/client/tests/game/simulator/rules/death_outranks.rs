@@ -27,14 +27,15 @@ impl Rule for Checker {
                 Fact::Cancelled(route, _) => {
                     require!(*route != RouteId::RESPAWN, "{name}'s respawn was cancelled");
                 }
-                Fact::Moved(route, landing) if *route == RouteId::RESPAWN => {
+                Fact::Moved(route, landing, _) if *route == RouteId::RESPAWN => {
                     require!(std::mem::take(dead), "{name} respawned without dying");
                     require!(
-                        *landing == CONTENT.catalogue.origins.respawn,
+                        landing.position.distance(CONTENT.catalogue.origins.respawn.position)
+                            <= 3.0,
                         "{name} respawned at {landing:?}"
                     );
                 }
-                Fact::Moved(route, _) => {
+                Fact::Moved(route, _, _) => {
                     require!(!*dead && state.health > 0, "{route} moved {name}, who is dead");
                 }
                 _ => (),

@@ -35,7 +35,7 @@ impl Rule for Checker {
             if matches!(fact, Fact::Entered | Fact::Moved(..)) {
                 self.appeared_at[*who] = now;
             }
-            if let (Fact::Moved(_, landing), Some(journey)) = (fact, &state.journey) {
+            if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey) {
                 let (route, started_at) = (journey.route().clone(), now - journey.elapsed());
                 self.moves.push(Move {
                     life: state.life,

@@ -7,6 +7,7 @@ use super::{Rule, Verdict};
 use crate::{harness::STEP, simulator::moment::*};
 
 const GRACE: Duration = Duration::from_secs(5);
+const LOGIN_FADE: Duration = Duration::from_millis(550);
 /// Each of a transition's stages may take a frame of its own.
 const ROUNDING: Duration = STEP.saturating_mul(6);
 
@@ -31,11 +32,16 @@ impl Rule for Checker {
                 *patience = left.map_or(arrival, |left| arrival.max(left + GRACE + lifting));
             }
             if before.connected && !frame.connected {
-                *patience = lifting;
+                *patience = if before.playing { lifting } else { lifting.max(LOGIN_FADE) };
                 require!(
                     before.journey.is_none() || frame.saw("teleport_abandoned"),
                     "{name} was not told of the drop"
                 );
+            }
+            // A login holds the cover for its own loading, and then fades in.
+            if frame.loading {
+                *patience = LOGIN_FADE.max(*patience);
+                continue;
             }
             // Reports wait for the character.
             if frame.position.is_some() || !frame.connected {

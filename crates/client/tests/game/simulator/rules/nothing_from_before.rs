@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 
-use farstep_shared::teleport::{
-    Attempt, Cancellation, MoveTrigger, Phase, Sequence, protocol::Signal,
+use farstep_shared::{
+    game::protocol::orders::Order,
+    teleport::{Attempt, Cancellation, MoveTrigger, Phase, Sequence, protocol::Signal},
 };
 
 use super::{Rule, Verdict};
@@ -40,11 +41,12 @@ impl Rule for Checker {
             }
             let departing = state.in_phase(Phase::Departing);
             match fact {
-                Fact::Ordered(given) => {
-                    let is_fresh =
-                        given.stamp.jumps == state.jumps && given.stamp.sequence > model.fence;
-                    if given.order.moves() && is_fresh && departing.is_none() {
-                        (model.latest_walk, model.may_walk) = (given.stamp.sequence, true);
+                Fact::Ordered(stamp, order) => {
+                    let is_fresh = stamp.jumps == state.jumps && stamp.sequence > model.fence;
+                    let moves =
+                        matches!(order, Order::Walk(_) | Order::Steer(_) | Order::Attack(_));
+                    if moves && is_fresh && departing.is_none() {
+                        (model.latest_walk, model.may_walk) = (stamp.sequence, true);
                     }
                 }
                 Fact::Signalled(Signal::Request(sequence, _)) => model.waiting.push_back(*sequence),

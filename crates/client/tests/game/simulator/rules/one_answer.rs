@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use farstep_shared::teleport::protocol::Signal;
 
-use super::{Rule, Verdict, server_decides::ruling};
-use crate::simulator::moment::*;
+use super::{Rule, Verdict};
+use crate::simulator::{model::ruling, moment::*};
 
 #[derive(Default)]
 pub struct Checker {
@@ -32,7 +32,7 @@ impl Rule for Checker {
                 Fact::Cancelled(_, reason) => format!("teleport_cancelled {}", reason.word()),
                 Fact::Refused(_, refusal) => {
                     let Some((request, before)) = request else { continue };
-                    let due = ruling(request, before, &scene.now.atlas);
+                    let due = ruling(request, before, &scene.now.atlas, before.journey.is_some());
                     require!(
                         due == Err(refusal.word()),
                         "{name} was refused as {refusal:?}, and the ruling is {due:?}"

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use farstep_client::teleport::Stage;
+use farstep_client::teleport::PresenceAnimation;
 use farstep_shared::teleport::{Phase, TICK};
 
 use super::{Rule, Verdict};
@@ -57,7 +57,8 @@ impl Rule for Checker {
                 );
                 let stage = figure.presence.stage();
                 require!(
-                    stage == Stage::Standing || self.known_idle[device][who] <= ANIMATION,
+                    stage == PresenceAnimation::Standing
+                        || self.known_idle[device][who] <= ANIMATION,
                     "{name} still shows {shown} {stage:?}"
                 );
             }
@@ -71,7 +72,10 @@ impl Rule for Checker {
                 require!(!frame.locked, "{name}'s input is still locked");
                 require!(frame.journey_warm_points == 0, "{name} still has a warm point");
                 require!(
-                    frame.cover == 0.0 || frame.cover < before.cover,
+                    frame.cover == 0.0
+                        || frame.loading
+                        || before.loading
+                        || frame.cover < before.cover,
                     "{name}'s cover stays at {}",
                     frame.cover
                 );
@@ -86,7 +90,7 @@ impl Rule for Checker {
             let standing = frame
                 .figures
                 .iter()
-                .filter(|figure| figure.presence.stage() == Stage::Standing)
+                .filter(|figure| figure.presence.stage() == PresenceAnimation::Standing)
                 .count();
             require!(
                 [standing, frame.figures.len()] == [expected; 2],

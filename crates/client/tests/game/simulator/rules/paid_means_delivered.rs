@@ -1,17 +1,14 @@
-//! The ledger: runes and experience change by exactly the spells that were started, and each flight
+//! The ledger: runes and experience change by exactly the spells started, blows struck and loot taken, and each flight
 //! arrives on time unless a death, a teleblock or an operator stops it.
 
 use std::time::Duration;
 
-use farstep_shared::{
-    game::{sheet::Sheet, skills::MAGIC},
-    teleport::{Cancellation, Journey, Phase, Route, TeleportRequest},
-};
+use farstep_shared::teleport::{Cancellation, Journey, Phase, Route, TeleportRequest};
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::{CONTENT, STEP},
-    simulator::moment::*,
+    harness::STEP,
+    simulator::{model::Purse, moment::*},
 };
 
 const LONGEST_LINGER: Duration = Duration::from_secs(60);
@@ -24,32 +21,59 @@ pub struct Checker {
 #[derive(Default)]
 struct Account {
     /// `None` after a crash, until the save has been read.
-    sheet: Option<Sheet>,
+    purse: Option<Purse>,
     /// What has been paid for, and when.
     flight: Option<(Route, Duration)>,
     /// When its player was last there, in this life.
     played_at: Option<Duration>,
 }
 
+/// Credits a purse with what its character can have won in this step. It must then be right.
+fn balance(
+    purse: &mut Purse,
+    now: &Character,
+    before: Option<&Character>,
+    spoils: &mut Spoils,
+    name: &str,
+) -> Verdict {
+    const EXPERIENCE_PER_DAMAGE: i64 = 5;
+    const PICKING_REACH: f32 = 1.8;
+    let held = Purse::of(&now.sheet);
+    if let Some(before) = before {
+        let damage = (held.experience - purse.experience) / EXPERIENCE_PER_DAMAGE;
+        if before.swings != now.swings && (0..=spoils.damage.into()).contains(&damage) {
+            spoils.damage -= damage as u32;
+            purse.experience += damage * EXPERIENCE_PER_DAMAGE;
+        }
+        spoils.piles.retain(|(item, count, at)| {
+            let is_taken = held.items[item.as_str()] > purse.items[item.as_str()]
+                && at.distance(before.stance.position) <= PICKING_REACH;
+            purse.add(item.as_str(), if is_taken { (*count).into() } else { 0 });
+            !is_taken
+        });
+    }
+    require!(held == *purse, "{name} has {held:?}, and should have {purse:?}");
+    Ok(())
+}
+
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         let (now, stopped) = (scene.now.now, scene.now.deeds.stopped);
         for (account, character) in self.accounts.iter_mut().zip(&scene.before.characters) {
-            account.sheet =
-                account.sheet.take().or_else(|| Some(character.as_ref()?.sheet.clone()));
+            account.purse =
+                account.purse.take().or_else(|| Some(Purse::of(&character.as_ref()?.sheet)));
         }
+        let mut spoils = scene.now.spoils.clone();
         for Entry { who, fact, state } in &scene.now.entries {
             let (name, account) = (NAMES[*who], &mut self.accounts[*who]);
-            let sheet = account.sheet.get_or_insert_with(|| state.sheet.clone());
+            let purse = account.purse.get_or_insert_with(|| Purse::of(&state.sheet));
             match fact {
                 Fact::Entered => account.played_at = None,
                 Fact::Started(_) => {
                     if let Some(TeleportRequest::Spell(id)) =
                         state.journey.as_ref().and_then(Journey::request)
                     {
-                        let spell = &CONTENT.catalogue.spells[id];
-                        spell.runes.iter().for_each(|(rune, &count)| sheet.take(rune, count));
-                        sheet.train(&MAGIC, spell.experience);
+                        purse.pay_for(id);
                     }
                     require!(
                         account.flight.is_none(),
@@ -89,27 +113,17 @@ impl Rule for Checker {
                 }
                 _ => (),
             }
-            require!(
-                state.sheet == *sheet,
-                "{name} has {:?}, and should have {sheet:?}",
-                state.sheet
-            );
+            balance(purse, state, scene.before.characters[*who].as_ref(), &mut spoils, name)?;
         }
         if scene.now.deeds.rebooted {
             self.accounts = Default::default();
         }
 
-        for ((account, character), name) in
-            self.accounts.iter_mut().zip(&scene.now.characters).zip(NAMES)
-        {
-            let Some(character) = character else { continue };
+        for (who, (account, name)) in self.accounts.iter_mut().zip(NAMES).enumerate() {
+            let Some(character) = &scene.now.characters[who] else { continue };
             account.played_at = character.owner.map(|_| now).or(account.played_at);
-            let sheet = account.sheet.as_ref();
-            require!(
-                sheet == Some(&character.sheet),
-                "{name} has {:?}, and should have {sheet:?}",
-                character.sheet
-            );
+            let purse = account.purse.as_mut().ok_or(format!("{name} came from nowhere"))?;
+            balance(purse, character, scene.before.characters[who].as_ref(), &mut spoils, name)?;
             if let Some((route, paid_at)) = &account.flight {
                 require!(
                     character.in_phase(Phase::Departing).is_some(),
@@ -118,6 +132,7 @@ impl Rule for Checker {
                 require!(now - *paid_at < longest_flight(route), "{name}'s {} is late", route.id);
             }
         }
+        require!(spoils.damage == 0, "nobody got the experience for {} damage", spoils.damage);
         for (who, before, now) in
             scene.characters().filter(|(_, before, now)| before.owner != now.owner)
         {

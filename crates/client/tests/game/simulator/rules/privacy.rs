@@ -51,7 +51,7 @@ impl Rule for Checker {
             let name = frame.name;
             for sheet in &frame.sheets {
                 require!(
-                    sheet.count("sea_pearl") as usize == frame.who + 1,
+                    sheet.items["fur_cloak"] as usize == frame.who + 1,
                     "{name} was sent another's sheet"
                 );
             }

@@ -1,12 +1,16 @@
-//! A character lands on free ground near its arrival point, facing as authored. It is unharmed until
+//! A character lands on free ground near its arrival point, apart from others and facing as authored. It is unharmed until
 //! its player can see or acts, or until the limit, and no longer.
 
 use std::time::Duration;
 
-use farstep_shared::teleport::{Arrival, Journey, Phase, protocol::Signal};
+use bevy::prelude::*;
+use farstep_shared::teleport::{Arrival, Journey, Phase, RouteId, protocol::Signal};
 
 use super::{Rule, Verdict};
-use crate::{harness::STEP, simulator::moment::*};
+use crate::{
+    harness::STEP,
+    simulator::{model::objection_to, moment::*},
+};
 
 #[derive(Default)]
 pub struct Checker {
@@ -22,18 +26,36 @@ impl Rule for Checker {
             let (name, Some(journey)) = (NAMES[*who], &state.journey) else { continue };
             match fact {
                 Fact::Started(_) => self.bound_for[*who] = journey.arrival(),
-                Fact::Moved(..) => {
+                Fact::Moved(route, _, others) => {
                     let (stance, authored) = (state.stance, self.bound_for[*who]);
                     // The server that made a move at its shutdown has been replaced since.
-                    let ground = if scene.now.deeds.stopped {
-                        &scene.before.ground
-                    } else {
-                        &scene.now.ground
-                    };
-                    let footing = ground.footing(stance.position);
+                    let Moment { atlas, ground, .. } =
+                        if scene.now.deeds.stopped { scene.before } else { scene.now };
+                    let objection = objection_to(stance.position, atlas, ground);
                     require!(
-                        footing.is_ok_and(|feet| feet.distance(stance.position) < 0.01),
-                        "{name} landed badly: {footing:?}"
+                        objection.is_none(),
+                        "{name} landed at {}: {objection:?}",
+                        stance.position
+                    );
+
+                    // Five characters always have room, and an operator's `place` means the very spot.
+                    let gap = |spot: Vec3| {
+                        others.iter().map(|it| it.xz().distance(spot.xz())).fold(f32::MAX, f32::min)
+                    };
+                    let spreads = *route != RouteId::FORCED;
+                    require!(
+                        !spreads || gap(stance.position) >= 0.6,
+                        "{name} landed on top of someone"
+                    );
+                    // A reload can put a station on the point, or its edge near enough to count.
+                    let is_blocked = atlas
+                        .stations
+                        .iter()
+                        .any(|it| it.position.distance(authored.position) < 1.5);
+                    let is_free = !is_blocked && (!spreads || gap(authored.position) > 0.65);
+                    require!(
+                        !is_free || stance.position.distance(authored.position) < 0.01,
+                        "{name} had the point to itself, and landed beside it"
                     );
                     let turned = stance.facing.rotation().angle_between(authored.facing.rotation());
                     let is_near = stance.position.distance(authored.position) <= 3.0;
@@ -66,7 +88,7 @@ impl Rule for Checker {
             }
             let has_cause = scene.facts(who).any(|fact| match fact {
                 Fact::Signalled(Signal::Revealed(revealed)) => *revealed == attempt,
-                Fact::Ordered(given) => given.stamp.jumps == before.jumps,
+                Fact::Ordered(stamp, _) => stamp.jumps == before.jumps,
                 Fact::Started(_) => true,
                 _ => false,
             });

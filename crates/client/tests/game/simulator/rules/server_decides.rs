@@ -1,83 +1,43 @@
-//! A teleport starts only when the server's own state allows it, and nothing else moves a character
+//! A teleport starts, and a cast ends in a move, only when the server's own state allows it, and nothing else moves a character
 //! faster than it runs.
 
-use farstep_shared::{
-    game::world::RUN_SPEED,
-    teleport::{Arrival, Atlas, Journey, RouteId, TeleportRequest},
-};
+use farstep_shared::teleport::{Journey, RouteId};
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::{CONTENT, STEP},
-    simulator::moment::*,
+    harness::STEP,
+    simulator::{model::ruling, moment::*},
 };
+
+/// In metres a second.
+const RUN_SPEED: f32 = 6.0;
 
 #[derive(Default)]
 pub struct Checker;
 
-/// Where a request should lead, or the word for why not.
-pub fn ruling(
-    request: &TeleportRequest,
-    character: &Character,
-    atlas: &Atlas,
-) -> Result<Arrival, &'static str> {
-    let (catalogue, sheet, here) =
-        (&CONTENT.catalogue, &character.sheet, character.stance.position);
-    let (spell, station, destination) = match request {
-        TeleportRequest::Spell(id) => {
-            let spell = catalogue.spells.get(id);
-            (spell, None, spell.map(|spell| &atlas.destinations[&spell.destination]))
-        }
-        TeleportRequest::Station { station, destination } => {
-            let station = atlas.stations.iter().find(|known| known.id == *station);
-            let network = station.map(|station| station.network.clone());
-            (
-                None,
-                station,
-                atlas
-                    .destinations
-                    .get(destination)
-                    .filter(|place| network.is_some() && place.network == network),
-            )
-        }
-        _ => (None, None, None),
-    };
-    let is_home = *request == TeleportRequest::Home;
-    let mut requirements = destination
-        .iter()
-        .flat_map(|place| &place.requirements)
-        .chain(spell.map(|spell| &spell.level));
-    let objections = [
-        ("dead", character.health == 0),
-        ("busy", character.journey.is_some()),
-        ("cooldown", is_home && !character.cooldown.is_zero()),
-        ("in_combat", character.afflictions.in_combat() && request.route() != RouteId::SPELL),
-        ("teleblocked", !character.afflictions.teleblock.is_zero()),
-        ("restricted_zone", catalogue.zone_at(here).is_some()),
-        ("unknown", !is_home && destination.is_none()),
-        ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
-        ("requirements", requirements.any(|wanted| !sheet.meets(wanted, catalogue))),
-        (
-            "cost",
-            spell
-                .iter()
-                .flat_map(|spell| &spell.runes)
-                .any(|(rune, &count)| sheet.count(rune.as_str()) < count),
-        ),
-    ];
-    match objections.into_iter().find(|(_, holds)| *holds) {
-        Some((word, _)) => Err(word),
-        None => Ok(destination.map_or(catalogue.origins.home, |place| place.arrival)),
-    }
-}
-
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let mut due = None;
+        let (mut due, mut still_stands) = (None, None);
         for Entry { who, fact, state } in &scene.now.entries {
-            let name = NAMES[*who];
+            let (name, stood) = (NAMES[*who], still_stands.take());
             match (fact, due.take()) {
-                (Fact::Asked(request), _) => due = Some(ruling(request, state, &scene.now.atlas)),
+                (Fact::Asked(request), _) => {
+                    due = Some(ruling(request, state, &scene.now.atlas, state.journey.is_some()))
+                }
+                (Fact::Rechecked(request), _) => {
+                    let ruling = ruling(request, state, &scene.now.atlas, false);
+                    still_stands =
+                        Some(ruling.ok() == state.journey.as_ref().map(Journey::arrival));
+                }
+                (Fact::Moved(route, ..), _) if *route == RouteId::HOME => {
+                    require!(
+                        stood == Some(true),
+                        "{name}'s cast arrived, and its second check is {stood:?}"
+                    );
+                }
+                (Fact::Cancelled(..), _) => {
+                    require!(stood != Some(true), "{name}'s cast passed its second check in vain");
+                }
                 (Fact::Started(route), Some(due)) => {
                     let arrival = state.journey.as_ref().map(Journey::arrival);
                     require!(

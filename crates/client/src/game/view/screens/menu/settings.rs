@@ -3,7 +3,7 @@ use bevy::{a11y::AccessibilityNode, input_focus::tab_navigation::TabIndex, prelu
 use crate::game::{
     preferences::{Lesson, Preferences, Quality, UiSize},
     view::{
-        ViewSystems,
+        frame::ViewSystems,
         theme::{Style, column, on_activate, row},
     },
 };

@@ -1,0 +1,17 @@
+//! The game as a client keeps it, whether or not it is drawn.
+
+mod frame;
+pub mod intro;
+pub mod log;
+mod neighbours;
+pub mod player;
+pub(super) mod pose;
+mod sight;
+pub mod streaming;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((frame::plugin, intro::plugin, player::plugin, neighbours::plugin))
+        .add_plugins((streaming::plugin, sight::plugin, log::plugin));
+}

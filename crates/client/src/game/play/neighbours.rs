@@ -1,0 +1,77 @@
+//! Where other players, monsters and loot are shown.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        STEP, STEPS_PER_SNAPSHOT,
+        character::{Body, Identity},
+    },
+    teleport::{Arrival, JumpCount},
+};
+
+use super::frame::GameSystems;
+use crate::teleport::{Departed, LocalTraveller, Presence, Transition};
+
+/// A neighbour takes this many snapshots to reach its latest position, so one late packet does not
+/// make it stumble.
+const GLIDE: f32 = 1.5;
+const TURNING: f32 = 12.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(show_departure)
+        .add_systems(Update, (greet.in_set(GameSystems::Hear), glide.in_set(GameSystems::Place)));
+}
+
+#[derive(Component)]
+struct Glide {
+    jumps: JumpCount,
+    speed: f32,
+}
+
+fn greet(mut commands: Commands, newcomers: Query<(Entity, &Body), Without<Glide>>) {
+    for (entity, body) in newcomers {
+        let transform = Transform::from(Arrival { position: body.position, facing: body.facing });
+        commands
+            .entity(entity)
+            .insert(Glide { jumps: body.jumps, speed: 0.0 })
+            .insert_if_new((transform, Presence::default()));
+    }
+}
+
+fn glide(
+    time: Res<Time<Real>>,
+    neighbours: Query<(Ref<Body>, &Presence, &mut Glide, &mut Transform), Without<LocalTraveller>>,
+) {
+    for (body, presence, mut glide, mut transform) in neighbours {
+        if body.jumps != glide.jumps {
+            if !presence.holds_its_place() {
+                glide.jumps = body.jumps;
+                *transform = Arrival { position: body.position, facing: body.facing }.into();
+            }
+            continue;
+        }
+        if body.is_changed() {
+            let seconds = GLIDE * (STEP * STEPS_PER_SNAPSHOT).as_secs_f32();
+            glide.speed = (transform.translation.distance(body.position) / seconds).max(0.5);
+        }
+        transform.translation =
+            transform.translation.move_towards(body.position, glide.speed * time.delta_secs());
+        transform.rotation.smooth_nudge(&body.facing.rotation(), TURNING, time.delta_secs());
+    }
+}
+
+/// A player whom the server stops showing has most often teleported out of sight, so a double stays
+/// behind to finish vanishing.
+fn show_departure(
+    despawn: On<Despawn, Glide>,
+    mut commands: Commands,
+    others: Query<(&Identity, &Transform, &Presence), Without<LocalTraveller>>,
+    transition: Res<Transition>,
+) {
+    if let Ok((identity @ Identity::Player(_), transform, presence)) = others.get(despawn.entity)
+        && presence.vanished() < 1.0
+        && !transition.is_arriving()
+    {
+        commands.spawn((identity.clone(), *transform, presence.clone(), Departed));
+    }
+}

@@ -1,0 +1,151 @@
+//! The player's own character: finding it, hearing about it, and giving it orders.
+
+mod prediction;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Afflictions, Body, Identity},
+        name::PlayerName,
+        protocol::{Dispatch, Notice, orders::Order},
+        sheet::Sheet,
+        world::{Ground, find_path},
+    },
+    teleport::{Arrival, Registry, WarmPoint, protocol::Signal},
+};
+
+use super::frame::GameSystems;
+use crate::teleport::{
+    InputLocks, LocalTraveller, TeleportClientSystems, TeleportStatus, Transition,
+};
+pub use prediction::Prediction;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<CharacterReport>()
+        .add_plugins(prediction::plugin)
+        .add_observer(give_order)
+        .add_observer(walk_to)
+        .add_systems(OnExit(ClientState::Connected), forget)
+        .add_systems(
+            Update,
+            (
+                (read_dispatches, recognise_player).chain().in_set(GameSystems::Hear),
+                place_fixtures
+                    .run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>))
+                    .after(TeleportClientSystems::Receive)
+                    .before(TeleportClientSystems::Warm),
+                follow_player.in_set(GameSystems::Predict).after(prediction::predict),
+            ),
+        );
+    app.world_mut().spawn((Viewpoint, WarmPoint::new(Vec3::ZERO)));
+}
+
+/// The warm point that the camera looks at. It follows the player, and stays put with no player.
+#[derive(Component)]
+pub struct Viewpoint;
+
+/// Asks for an order to be sent. It is dropped while input is locked.
+#[derive(Event, Clone, Debug)]
+pub struct GiveOrder(pub Order);
+
+/// Finds a way to this point and orders the walk.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct WalkTo(pub Vec2);
+
+/// The server has something for the message log.
+#[derive(Event)]
+pub struct Noticed(pub Notice);
+
+/// What the server has said in private. It can come before the character is in sight.
+#[derive(Resource, Default)]
+pub struct CharacterReport {
+    pub name: Option<PlayerName>,
+    pub afflictions: Afflictions,
+    sheet: Option<Sheet>,
+}
+
+fn forget(mut report: ResMut<CharacterReport>, mut dispatches: ResMut<Messages<Dispatch>>) {
+    *report = default();
+    dispatches.clear();
+}
+
+fn read_dispatches(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    mut dispatches: MessageReader<Dispatch>,
+    mut report: ResMut<CharacterReport>,
+) {
+    report.afflictions.tick(time.delta());
+    for dispatch in dispatches.read().cloned() {
+        match dispatch {
+            Dispatch::Welcome(name) => report.name = Some(name),
+            Dispatch::Catalogue(catalogue) => {
+                commands.insert_resource(Catalogue::clone(&catalogue))
+            }
+            Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
+            Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
+            Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
+        }
+    }
+}
+
+fn recognise_player(
+    mut commands: Commands,
+    mut report: ResMut<CharacterReport>,
+    player: Option<Single<Entity, With<LocalTraveller>>>,
+    characters: Query<(Entity, &Identity, &Body)>,
+) {
+    let is_mine = |identity: &Identity| matches!(identity, Identity::Player(name) if report.name.as_ref() == Some(name));
+    let player = player.map(Single::into_inner).or_else(|| {
+        let (entity, _, body) = characters.iter().find(|(_, identity, _)| is_mine(identity))?;
+        let stance = Arrival { position: body.position, facing: body.facing };
+        Some(
+            commands
+                .entity(entity)
+                .insert((LocalTraveller, Prediction::new(body), Transform::from(stance)))
+                .id(),
+        )
+    });
+    if let Some(player) = player
+        && let Some(sheet) = report.sheet.take()
+    {
+        commands.entity(player).insert(sheet);
+    }
+}
+
+fn place_fixtures(mut ground: ResMut<Ground>, registry: Res<Registry>, catalogue: Res<Catalogue>) {
+    *ground = Ground::new(ground.island.clone(), registry.atlas(), &catalogue);
+}
+
+fn follow_player(
+    player: Single<&Transform, With<LocalTraveller>>,
+    mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
+) {
+    viewpoint.position = player.translation;
+}
+
+fn give_order(
+    command: On<GiveOrder>,
+    locks: InputLocks,
+    transition: Res<Transition>,
+    mut status: ResMut<TeleportStatus>,
+    mut prediction: Single<&mut Prediction>,
+    mut signals: MessageWriter<Signal>,
+) {
+    if !locks.any() {
+        let (stamp, order) = (status.stamp(&transition), command.0.clone());
+        prediction.obey(stamp.sequence, &order);
+        signals.write(order.signal(stamp));
+    }
+}
+
+fn walk_to(
+    goal: On<WalkTo>,
+    mut commands: Commands,
+    ground: Res<Ground>,
+    prediction: Single<&Prediction>,
+) {
+    commands.trigger(GiveOrder(Order::Walk(find_path(&ground, prediction.position(), goal.0))));
+}

@@ -1,0 +1,86 @@
+//! Keeps an entity for each thing that the server shows this client.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::protocol::snapshot::{Changes, Mark, Sighting, SnapshotNumber, Walkers},
+    teleport::{Attempt, Teleporting, WarmPoint},
+};
+
+use crate::teleport::TeleportClientSystems;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Sight>()
+        .add_systems(PreUpdate, read_snapshots.after(ClientSystems::Receive))
+        .add_systems(OnExit(ClientState::Connected), forget)
+        .add_systems(Update, await_neighbours.in_set(TeleportClientSystems::Warm));
+}
+
+#[derive(Resource, Default)]
+struct Sight {
+    /// Each with the snapshot that it was last seen in.
+    things: HashMap<Mark, (Entity, SnapshotNumber)>,
+    /// The latest journeys whose destinations have their creatures. Two can be warming at once.
+    populated: Vec<Attempt>,
+}
+
+impl Sight {
+    fn update(&mut self, commands: &mut Commands, snapshot: SnapshotNumber, sighting: &Sighting) {
+        let Some((entity, seen)) =
+            self.things.get_mut(&sighting.mark).filter(|(_, seen)| *seen < snapshot)
+        else {
+            return;
+        };
+        *seen = snapshot;
+        let mut entity = commands.entity(*entity);
+        entity.insert(sighting.body);
+        match sighting.teleporting.clone() {
+            Some(teleporting) => entity.insert(teleporting),
+            None => entity.remove::<Teleporting>(),
+        };
+    }
+}
+
+fn read_snapshots(
+    mut commands: Commands,
+    mut changes: MessageReader<Changes>,
+    mut walkers: MessageReader<Walkers>,
+    mut sight: ResMut<Sight>,
+) {
+    for changes in changes.read() {
+        for (entity, _) in changes.left.iter().filter_map(|mark| sight.things.remove(mark)) {
+            commands.entity(entity).despawn();
+        }
+        for (identity, sighting) in &changes.entered {
+            let entity = commands.spawn(identity.clone()).id();
+            if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
+                commands.entity(twin).despawn();
+            }
+        }
+        for sighting in changes.entered.iter().map(|(_, sighting)| sighting).chain(&changes.changed)
+        {
+            sight.update(&mut commands, changes.snapshot, sighting);
+        }
+        sight.populated.splice(..0, changes.populated);
+        sight.populated.truncate(4);
+    }
+    for walkers in walkers.read() {
+        walkers
+            .sightings()
+            .for_each(|sighting| sight.update(&mut commands, walkers.snapshot, &sighting));
+    }
+}
+
+fn forget(mut commands: Commands, mut sight: ResMut<Sight>) {
+    let mut entities: Vec<_> = std::mem::take(&mut *sight).things.into_values().collect();
+    entities.sort_unstable();
+    entities.into_iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+}
+
+fn await_neighbours(sight: Res<Sight>, points: Query<&mut WarmPoint>) {
+    for mut point in points {
+        if point.attempt().is_some_and(|attempt| !sight.populated.contains(&attempt)) {
+            point.hold();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Builds the cells around every warm point off the main thread, and drops them afterwards.
+
+mod palette;
+mod scenery;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, block_on, futures::check_ready},
+};
+use farstep_shared::{
+    game::world::{CellId, Ground},
+    teleport::WarmPoint,
+};
+
+use crate::teleport::TeleportClientSystems;
+pub(in crate::game) use palette::map_colour;
+pub(in crate::game) use scenery::{Scenery, TILE_PIXELS};
+
+/// A point is warm when every cell within this radius is built. The fog ends short of it.
+pub const WARM_RADIUS: f32 = 172.0;
+/// Cells are kept this much farther out, so that pacing about rebuilds nothing.
+const SLACK: f32 = 40.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Cells>().init_resource::<CellJobs>().add_systems(
+        Update,
+        (drop_cells, start_jobs, finish_jobs, hold_cold_points)
+            .chain()
+            .in_set(TeleportClientSystems::Warm),
+    );
+}
+
+/// How cells get built.
+#[derive(Resource, Default)]
+pub enum CellJobs {
+    #[default]
+    Threaded,
+    /// For tests: each takes exactly this long on the app's own clock, and yields no scenery.
+    Simulated(Duration),
+    /// For tests that draw: the same, with scenery.
+    Paced(Duration),
+}
+
+/// An entity for each cell that is wanted.
+#[derive(Resource, Default)]
+pub struct Cells {
+    slots: BTreeMap<CellId, Slot>,
+    /// Jobs started since the program began.
+    pub started: usize,
+}
+
+struct Slot {
+    entity: Entity,
+    job: Option<Job>,
+}
+
+enum Job {
+    Running(Task<Scenery>),
+    DueAt(Duration, Option<Task<Scenery>>),
+}
+
+impl Cells {
+    pub fn loaded(&self) -> usize {
+        self.slots.values().filter(|slot| slot.job.is_none()).count()
+    }
+
+    /// The entity of a cell that has been built.
+    pub fn get(&self, cell: CellId) -> Option<Entity> {
+        self.slots.get(&cell).filter(|slot| slot.job.is_none()).map(|slot| slot.entity)
+    }
+
+    pub fn missing_around(&self, position: Vec3) -> usize {
+        CellId::around(position.xz(), WARM_RADIUS).filter(|&cell| self.get(cell).is_none()).count()
+    }
+}
+
+fn drop_cells(mut commands: Commands, points: Query<&WarmPoint>, mut cells: ResMut<Cells>) {
+    cells.slots.retain(|cell, slot| {
+        let wanted =
+            points.iter().any(|point| cell.distance(point.position.xz()) <= WARM_RADIUS + SLACK);
+        if !wanted {
+            commands.entity(slot.entity).despawn();
+        }
+        wanted
+    });
+}
+
+fn start_jobs(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    jobs: Res<CellJobs>,
+    ground: Res<Ground>,
+    points: Query<&WarmPoint>,
+    mut cells: ResMut<Cells>,
+) {
+    for centre in points.iter().map(|point| point.position.xz()) {
+        let mut wanted: Vec<_> = CellId::around(centre, WARM_RADIUS)
+            .filter(|cell| !cells.slots.contains_key(cell))
+            .collect();
+        wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
+        for cell in wanted {
+            let island = ground.island.clone();
+            let build =
+                || AsyncComputeTaskPool::get().spawn(async move { Scenery::build(&island, cell) });
+            let job = match *jobs {
+                CellJobs::Threaded => Job::Running(build()),
+                CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),
+                CellJobs::Paced(length) => Job::DueAt(time.elapsed() + length, Some(build())),
+            };
+            cells.started += 1;
+            cells.slots.insert(cell, Slot { entity: commands.spawn_empty().id(), job: Some(job) });
+        }
+    }
+}
+
+fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<Cells>) {
+    for Slot { entity, job } in cells.slots.values_mut() {
+        let scenery = match job {
+            Some(Job::Running(task)) => check_ready(task).map(Some),
+            Some(Job::DueAt(due, task)) if time.elapsed() >= *due => {
+                Some(task.take().map(block_on))
+            }
+            _ => None,
+        };
+        if let Some(scenery) = scenery {
+            *job = None;
+            scenery.into_iter().for_each(|scenery| _ = commands.entity(*entity).insert(scenery));
+        }
+    }
+}
+
+pub fn hold_cold_points(cells: Res<Cells>, points: Query<&mut WarmPoint>) {
+    for mut point in points {
+        if cells.missing_around(point.position) > 0 {
+            point.hold();
+        }
+    }
+}

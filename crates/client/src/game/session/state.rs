@@ -1,0 +1,94 @@
+//! Where a session stands, and the events that change that.
+
+use std::{net::SocketAddr, sync::Arc};
+
+use bevy::prelude::*;
+use farstep_server::game::embed::{EmbedError, Embedded};
+use farstep_shared::game::{
+    name::PlayerName,
+    net::{NotFound, ServerAddress},
+    secret::{Digest, Secret},
+};
+use thiserror::Error;
+
+use super::keyring::KeyringError;
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Screen {
+    #[default]
+    Title,
+    /// Connecting, logging in and loading, behind the cover.
+    Entering,
+    Playing,
+    /// The last view stays up, with the reason and an offer to reconnect.
+    Disconnected,
+}
+
+#[derive(Clone, Debug)]
+pub enum Server {
+    /// Embedded, and listening for others if it has an address.
+    Own(Option<SocketAddr>),
+    Remote(ServerAddress),
+    /// Whoever asked spawns a `Link` with [`Connection`].
+    Linked,
+}
+
+/// Starts a session.
+#[derive(Event, Clone, Debug)]
+pub struct Connect {
+    pub server: Server,
+    pub name: PlayerName,
+    /// The operator's one-time code.
+    pub claim: Option<Secret>,
+    /// A changed server key that the player has confirmed.
+    pub trust: Option<Digest>,
+}
+
+/// Logs out, and returns to the title screen.
+#[derive(Event)]
+pub struct Leave;
+
+/// The session has ended against the player's will, or could not start.
+#[derive(Event, Clone, Debug)]
+pub struct Failed(pub Arc<Failure>);
+
+impl Failed {
+    pub fn new(why: impl Into<Failure>) -> Self {
+        Self(Arc::new(why.into()))
+    }
+}
+
+#[derive(Debug, Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Embedded(#[from] EmbedError),
+    #[error(transparent)]
+    Keyring(#[from] KeyringError),
+    #[error(transparent)]
+    NotFound(#[from] NotFound),
+    #[error("Cannot reach the server at {0}. Check the address, and that its UDP port is open.")]
+    Unreachable(ServerAddress),
+    #[error(
+        "The key of the server at {0} has changed, so someone may be posing as it. If its operator \
+         confirms this fingerprint, start again with --trust {1}"
+    )]
+    KeyChanged(ServerAddress, Digest),
+    /// In the server's own words.
+    #[error("{0}")]
+    Dismissed(String),
+    #[error("The connection to the server was lost.")]
+    Lost,
+}
+
+/// The entity that carries the session's messages.
+#[derive(Component)]
+pub struct Connection;
+
+#[derive(Resource, Default)]
+pub struct Session {
+    /// What reconnecting would repeat.
+    pub attempt: Option<Connect>,
+    pub embedded: Option<Embedded>,
+    /// Why the last attempt ended.
+    pub failure: Option<Arc<Failure>>,
+}

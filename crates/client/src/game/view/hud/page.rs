@@ -1,0 +1,15 @@
+use farstep_shared::{
+    game::{catalogue::Catalogue, sheet::Sheet},
+    teleport::Registry,
+};
+
+use crate::{game::view::theme::Style, teleport::Icons};
+
+/// What a panel is drawn from.
+pub(super) struct Page<'a> {
+    pub sheet: &'a Sheet,
+    pub catalogue: &'a Catalogue,
+    pub registry: &'a Registry,
+    pub icons: &'a Icons,
+    pub style: &'a Style,
+}

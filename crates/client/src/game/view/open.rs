@@ -1,0 +1,60 @@
+//! What is open over the game. The HUD, the maps and the screens draw it, and the controls change it.
+
+use bevy::prelude::*;
+use farstep_shared::game::catalogue::QuestId;
+use lucide_icons::Icon;
+
+use super::keys::Control;
+
+/// What has the keyboard during play, if the character does not.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Overlay {
+    #[default]
+    None,
+    Menu,
+    #[cfg(debug_assertions)]
+    DebugConsole,
+}
+
+/// The one that is open.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Panel {
+    #[default]
+    None,
+    Spellbook,
+    Inventory,
+    Skills,
+    Map,
+}
+
+impl Panel {
+    pub const ALL: [Self; 4] = [Self::Spellbook, Self::Inventory, Self::Skills, Self::Map];
+
+    pub fn control(self) -> Control {
+        match self {
+            Self::None => Control::Escape,
+            Self::Spellbook => Control::Spellbook,
+            Self::Inventory => Control::Inventory,
+            Self::Skills => Control::Skills,
+            Self::Map => Control::Map,
+        }
+    }
+
+    pub fn title(self) -> (&'static str, Icon) {
+        match self {
+            Self::None => ("Menu", Icon::Menu),
+            Self::Spellbook => ("Spellbook", Icon::BookOpen),
+            Self::Inventory => ("Inventory", Icon::Backpack),
+            Self::Skills => ("Skills", Icon::ScrollText),
+            Self::Map => ("World map", Icon::Map),
+        }
+    }
+
+    pub fn toggle(&mut self, panel: Self) {
+        *self = if *self == panel { Self::None } else { panel };
+    }
+}
+
+/// The quest whose giver the player is talking to.
+#[derive(Resource, Default)]
+pub struct Dialogue(pub Option<QuestId>);

@@ -1,0 +1,71 @@
+//! Puts built cells on the GPU.
+
+use bevy::{diagnostic::FrameCount, light::NotShadowCaster, prelude::*};
+use farstep_shared::game::world::Ground;
+
+use crate::{
+    game::{
+        play::streaming::{self, Scenery},
+        view::{models::Models, paint::Paints},
+    },
+    teleport::{GroundProbe, TeleportClientSystems, Transition},
+};
+
+/// While the world is in view, no frame uploads more cells than this.
+const CELLS_PER_FRAME: usize = 3;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (
+            upload.after(streaming::hold_cold_points),
+            probe_ground.run_if(resource_changed::<Ground>),
+        )
+            .in_set(TeleportClientSystems::Warm),
+    );
+}
+
+/// The frame in which a cell's meshes were handed to the renderer.
+#[derive(Component)]
+pub struct Uploaded(pub u32);
+
+fn upload(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    frame: Res<FrameCount>,
+    transition: Res<Transition>,
+    mut cells: Query<(Entity, &mut Scenery), Without<Uploaded>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    models: Res<Models>,
+    paints: Res<Paints>,
+) {
+    let hidden = transition.cover() == 1.0;
+    // A slow machine takes more in each frame, or warming would take it many seconds.
+    let budget = CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize);
+    for (entity, mut scenery) in cells.iter_mut().take(if hidden { usize::MAX } else { budget }) {
+        let (land, water) = (scenery.land.take(), scenery.water.take());
+        commands
+            .entity(entity)
+            .insert((Uploaded(frame.0), Transform::default(), Visibility::default()))
+            .with_children(|cell| {
+                if let Some(land) = land {
+                    cell.spawn((Mesh3d(meshes.add(land)), paints.solid.clone(), NotShadowCaster));
+                }
+                if let Some(water) = water {
+                    cell.spawn((Mesh3d(meshes.add(water)), paints.water.clone(), NotShadowCaster));
+                }
+                for prop in &scenery.props {
+                    let paint = if prop.kind.is_floor() { &paints.solid } else { &paints.yielding };
+                    cell.spawn((models.prop(prop.kind), paint.clone(), prop.transform));
+                }
+            });
+    }
+}
+
+fn probe_ground(mut commands: Commands, ground: Res<Ground>) {
+    let ground = ground.clone();
+    commands.insert_resource(GroundProbe::new(move |point| {
+        let surface = ground.surface(point)?;
+        Some((surface.height, Dir3::new(surface.normal).ok()?))
+    }));
+}

@@ -1,0 +1,146 @@
+//! Moves the cover, makes the cut behind it, and reveals the destination.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::teleport::{
+    Journey, MoveTrigger, Phase, Teleported, WarmPoint, protocol::Signal,
+};
+
+use super::{
+    input_lock::InputLock,
+    presence::LocalTraveller,
+    sets::TeleportClientSystems,
+    status::TeleportStatus,
+    transition::{CoverHold, Covered, Landing, Released, Revealed, Step, Transition},
+    warming::is_warm,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<CoverHold>().init_resource::<Transition>().add_systems(
+        Update,
+        (move_cover, signal_ready, cut_or_reveal, hold_input)
+            .chain()
+            .in_set(TeleportClientSystems::Advance),
+    );
+}
+
+fn move_cover(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    status: Res<TeleportStatus>,
+    holds: Query<&CoverHold>,
+    transition: ResMut<Transition>,
+) {
+    let transition = transition.into_inner();
+    let covering =
+        transition.unrevealed().or(status.journey().filter(|journey| journey.wants_cover()));
+    let for_journey = covering.map(|journey| (journey.route().fade_out, journey.route().fade_in));
+    let for_hold = holds.iter().map(|hold| (Duration::ZERO, hold.fade_in)).max();
+    let (direction, fade) = match for_hold.or(for_journey) {
+        Some((fade_out, fade_in)) => {
+            transition.fade_in = fade_in;
+            (1.0, fade_out)
+        }
+        None => (-1.0, transition.fade_in),
+    };
+    let change = if fade.is_zero() { 1.0 } else { time.delta().div_duration_f32(fade) };
+    transition.cover = match transition.cover + direction * change {
+        // Rounding must not cost a frame at either end.
+        cover if cover > 0.9999 => 1.0,
+        cover if cover < 0.0001 => 0.0,
+        cover => cover,
+    };
+
+    transition.black_for = match transition.black_for {
+        _ if transition.cover < 1.0 || for_journey.is_none() => None,
+        Some(so_far) => Some(so_far + time.delta()),
+        None => {
+            commands.trigger(Covered);
+            Some(Duration::ZERO)
+        }
+    };
+}
+
+fn signal_ready(
+    status: Res<TeleportStatus>,
+    points: Query<&WarmPoint>,
+    mut transition: ResMut<Transition>,
+    mut signals: MessageWriter<Signal>,
+) {
+    if let Some(journey) = status.journey()
+        && journey.route().trigger == MoveTrigger::Ready
+        && journey.phase() == Phase::Departing
+        && journey.wants_cover()
+        && transition.black_for.is_some()
+        && is_warm(&points, journey)
+        && transition.ready_for.replace(journey.attempt()) != Some(journey.attempt())
+    {
+        signals.write(Signal::Ready(journey.attempt()));
+    }
+}
+
+/// One step a frame, so that the frames on both sides of the cut are black.
+fn cut_or_reveal(
+    mut commands: Commands,
+    transition: ResMut<Transition>,
+    status: Res<TeleportStatus>,
+    points: Query<&WarmPoint>,
+    traveller: Single<Entity, With<LocalTraveller>>,
+    connection: Res<State<ClientState>>,
+    mut signals: MessageWriter<Signal>,
+) {
+    let transition = transition.into_inner();
+    let (is_black, black_for) = (transition.is_black(), transition.black_for.unwrap_or_default());
+    let next_is_covering = status.journey().is_some_and(Journey::wants_cover);
+    let Some(Landing { journey, step }) = &mut transition.landing else { return };
+    match step {
+        Step::Holding if is_black => {
+            *step = Step::Cut;
+            transition.shown_jumps = transition.server_jumps.unwrap_or_default();
+            transition.shown_landing = Some(journey.arrival());
+            if *connection == ClientState::Connected {
+                let route = journey.route().id.clone();
+                commands.trigger(Teleported {
+                    entity: *traveller,
+                    route,
+                    landing: journey.arrival(),
+                });
+            }
+        }
+        Step::Cut | Step::Revealed if next_is_covering => transition.landing = None,
+        Step::Cut => {
+            let finished = is_warm(&points, journey) || journey.has_waited_enough_for_warmth();
+            if finished && black_for >= journey.route().min_black {
+                *step = Step::Revealed;
+                signals.write(Signal::Revealed(journey.attempt()));
+                commands.trigger(Revealed);
+            }
+        }
+        Step::Revealed if transition.cover == 0.0 => transition.landing = None,
+        Step::Holding | Step::Revealed => (),
+    }
+}
+
+#[derive(Component)]
+#[require(InputLock)]
+struct TeleportLock;
+
+fn hold_input(
+    mut commands: Commands,
+    status: Res<TeleportStatus>,
+    mut transition: ResMut<Transition>,
+    lock: Option<Single<Entity, With<TeleportLock>>>,
+) {
+    let departing = status.journey().is_some_and(|journey| journey.phase() == Phase::Departing);
+    transition.locked = departing || transition.is_arriving();
+    match lock {
+        None if transition.locked => _ = commands.spawn(TeleportLock),
+        Some(lock) if !transition.locked => {
+            commands.entity(*lock).despawn();
+            commands.trigger(Released);
+        }
+        _ => (),
+    }
+}

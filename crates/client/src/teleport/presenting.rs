@@ -1,0 +1,60 @@
+//! Derives each character's [`Presence`] afresh every frame, from its teleport's state.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::teleport::{Phase, Routes, Teleporting};
+
+use super::{
+    presence::{Cue, Departed, LocalTraveller, Presence, SUDDEN_VANISH},
+    sets::TeleportClientSystems,
+    status::TeleportStatus,
+    transition::Transition,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (present_player, present_others).in_set(TeleportClientSystems::Present),
+    );
+}
+
+/// The player's own character follows the view rather than the server, so that its arrival plays
+/// once it can be seen.
+fn present_player(
+    time: Res<Time<Real>>,
+    status: Res<TeleportStatus>,
+    transition: Res<Transition>,
+    routes: Res<Routes>,
+    mut presence: Single<&mut Presence, With<LocalTraveller>>,
+) {
+    let cue = match transition.arrival() {
+        Some((attempt, true)) => Cue::Arrive(attempt),
+        Some(_) if transition.cover() == 1.0 => Cue::Vanish(Duration::ZERO),
+        Some(_) => Cue::Vanish(SUDDEN_VANISH),
+        None => Cue::of(status.journey().map(|journey| journey.outline()).as_ref(), &routes),
+    };
+    presence.follow(cue, status.cast().is_some(), time.delta());
+}
+
+fn present_others(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    routes: Res<Routes>,
+    characters: Query<
+        (Entity, &mut Presence, Option<&Teleporting>, Has<Departed>),
+        Without<LocalTraveller>,
+    >,
+) {
+    for (entity, mut presence, teleporting, departed) in characters {
+        if departed && presence.vanished() >= 1.0 {
+            commands.entity(entity).despawn();
+        } else if departed {
+            presence.follow(Cue::Vanish(SUDDEN_VANISH), false, time.delta());
+        } else {
+            let casting = teleporting.is_some_and(|seen| seen.phase == Phase::Casting);
+            presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
+        }
+    }
+}

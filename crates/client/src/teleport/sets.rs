@@ -1,0 +1,19 @@
+use bevy::prelude::*;
+
+/// The order of one frame, in `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TeleportClientSystems {
+    /// The server's reports are read, and warm points set out.
+    Receive,
+    /// For the host game: hold each [`WarmPoint`](farstep_shared::teleport::WarmPoint) that is
+    /// not ready.
+    Warm,
+    /// The cover moves, and the cut and the reveal happen.
+    Advance,
+    /// A request made here shows in this very frame.
+    Input,
+    /// [`Presence`] is brought up to date.
+    Present,
+    /// Widgets and portals follow.
+    Draw,
+}

@@ -1,0 +1,173 @@
+//! The menu's whole state, and what changes it.
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{
+    DestinationId, IconId, NetworkReaches, Refusal, Registry, Requirement, Station, StationId,
+    TeleportRequest, WarmPoint,
+};
+
+use crate::teleport::{presence::LocalTraveller, status::TeleportStatus, transition::Transition};
+
+/// Opens a station's menu. It closes again at once if the player is out of reach.
+#[derive(Event, Clone, Debug)]
+pub struct OpenStationMenu(pub StationId);
+
+/// Keep this set to what you expect the server to refuse a station for, such as combat. It
+/// disables Yes and explains why. It is only advice: the server checks for itself.
+#[derive(Resource, Default, PartialEq)]
+pub struct TravelAdvice(pub Option<Refusal>);
+
+/// The station menu's state.
+#[derive(Resource, Default)]
+pub struct StationMenu(pub(super) Option<Visit>);
+
+impl StationMenu {
+    /// Whether it is open, and so has the arrow keys, Enter and Esc.
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// One opening of the menu. Nothing carries over to the next.
+#[derive(PartialEq)]
+pub(super) struct Visit {
+    pub station: StationId,
+    pub rows: Vec<Row>,
+    pub selected: Option<DestinationId>,
+    /// The answer that Enter would give, while the dialog is up.
+    pub asking: Option<Answer>,
+}
+
+impl Visit {
+    pub fn selection(&self) -> Option<&Row> {
+        self.rows.iter().find(|row| Some(&row.id) == self.selected.as_ref())
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Row {
+    pub id: DestinationId,
+    pub name: String,
+    pub icon: IconId,
+    pub arrival: Vec3,
+    pub is_here: bool,
+    pub requirements: Vec<(Requirement, bool)>,
+}
+
+impl Row {
+    pub fn is_open(&self) -> bool {
+        !self.is_here && self.requirements.iter().all(|(_, met)| *met)
+    }
+}
+
+#[derive(Event)]
+pub(super) struct Choose(pub DestinationId);
+
+#[derive(Event, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Answer {
+    Yes,
+    No,
+}
+
+pub(super) fn open(open: On<OpenStationMenu>, mut menu: ResMut<StationMenu>) {
+    menu.0 =
+        Some(Visit { station: open.0.clone(), rows: Vec::new(), selected: None, asking: None });
+}
+
+pub(super) fn choose(choose: On<Choose>, mut menu: ResMut<StationMenu>) {
+    if let Some(visit) = &mut menu.0 {
+        visit.selected = Some(choose.0.clone());
+        visit.asking = visit.selection().is_some_and(Row::is_open).then_some(Answer::Yes);
+    }
+}
+
+pub(super) fn answer(
+    answer: On<Answer>,
+    mut commands: Commands,
+    mut menu: ResMut<StationMenu>,
+    advice: Res<TravelAdvice>,
+) {
+    let Some(visit) = menu.0.as_mut().filter(|visit| visit.asking.is_some()) else { return };
+    match (*answer, visit.selected.clone()) {
+        (Answer::Yes, _) if advice.0.is_some() => (),
+        (Answer::Yes, Some(destination)) => {
+            commands
+                .trigger(TeleportRequest::Station { station: visit.station.clone(), destination });
+            menu.0 = None;
+        }
+        _ => visit.asking = None,
+    }
+}
+
+/// Closes the menu if it no longer applies, and otherwise reads its rows again: items, levels and
+/// the server's content can all change while it is open.
+pub(super) fn refresh(
+    world: &mut World,
+    travellers: &mut QueryState<(Entity, &Transform), With<LocalTraveller>>,
+) {
+    let Some(visit) = &world.resource::<StationMenu>().0 else { return };
+    let traveller = travellers.single(world).ok();
+    let station = world.resource::<Registry>().station(&visit.station);
+    let busy = is_teleporting(world.resource(), world.resource());
+    let reaches = world.resource::<NetworkReaches>();
+    let present = station
+        .zip(traveller)
+        .filter(|(station, (_, at))| reaches.allows(station, at.translation) && !busy);
+    let Some((station, player)) = present.map(|(station, (player, _))| (station.clone(), player))
+    else {
+        return world.resource_mut::<StationMenu>().0 = None;
+    };
+
+    let mut rows = rows_of(&station, world.resource());
+    for (requirement, met) in rows.iter_mut().flat_map(|row| &mut row.requirements) {
+        *met = requirement.is_met(world, player);
+    }
+    let mut menu = world.resource_mut::<StationMenu>();
+    if menu.0.as_ref().is_some_and(|visit| visit.rows != rows)
+        && let Some(visit) = &mut menu.0
+    {
+        visit.rows = rows;
+        visit.asking = visit.asking.filter(|_| visit.selection().is_some_and(Row::is_open));
+    }
+}
+
+pub(super) fn is_teleporting(status: &TeleportStatus, transition: &Transition) -> bool {
+    status.is_under_way() || transition.is_arriving()
+}
+
+fn rows_of(station: &Station, registry: &Registry) -> Vec<Row> {
+    registry
+        .destinations_of(&station.network)
+        .map(|(id, destination)| Row {
+            id: id.clone(),
+            name: destination.name.clone(),
+            icon: destination.icon.clone(),
+            arrival: destination.arrival.position,
+            is_here: station.stands_at(destination, registry.atlas()),
+            requirements: destination
+                .requirements
+                .iter()
+                .map(|wanted| (wanted.clone(), false))
+                .collect(),
+        })
+        .collect()
+}
+
+#[derive(Component)]
+pub(super) struct WarmedAhead;
+
+/// Warming starts with the dialog, and lasts past Yes until the journey's own point takes over.
+pub(super) fn warm_ahead(
+    mut commands: Commands,
+    menu: Res<StationMenu>,
+    status: Res<TeleportStatus>,
+    point: Option<Single<(Entity, &mut WarmPoint), With<WarmedAhead>>>,
+) {
+    let asked = menu.0.as_ref().filter(|visit| visit.asking.is_some()).and_then(Visit::selection);
+    match (asked, point) {
+        (Some(row), Some(mut point)) => point.1.position = row.arrival,
+        (Some(row), None) => _ = commands.spawn((WarmedAhead, WarmPoint::new(row.arrival))),
+        (None, Some(point)) if !status.awaits_answer() => commands.entity(point.0).despawn(),
+        (None, _) => (),
+    }
+}

@@ -1,0 +1,98 @@
+//! The real client, as the harness drives it. Every step of every test checks that it sees no cut.
+
+use std::{path::PathBuf, sync::mpsc::Sender, time::Duration};
+
+use bevy::prelude::*;
+use farstep_client::{
+    game::{
+        app::logic,
+        console::{self, Console},
+        play::streaming::CellJobs,
+        session::{Connect, Connection, Leave, Profile, Screen, Server},
+    },
+    teleport::{LocalTraveller, TeleportStatus, Transition},
+};
+use farstep_shared::{
+    game::{
+        console::{ConsoleLine, Printer},
+        content::{Content, Source},
+        name::PlayerName,
+        secret::Secret,
+        world::RUN_SPEED,
+    },
+    teleport::{OrderStamp, link::Link},
+};
+use serde_json::Value;
+
+use super::harness::{Game, Player, json};
+
+/// Returns its console's input.
+pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -> Sender<String> {
+    let (console, input) = Console::new(false);
+    logic(app, Profile { data, content, source: Source::BuiltIn, settings: default() }, printer);
+    app.insert_resource(console).insert_resource(CellJobs::Simulated(Duration::ZERO));
+    input
+}
+
+pub fn connect(world: &mut World, link: Link, name: PlayerName, claim: Option<Secret>) {
+    world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
+    world.spawn((Connection, link));
+}
+
+pub fn log_out(world: &mut World) {
+    world.trigger(Leave);
+}
+
+pub fn stamp(world: &mut World) -> OrderStamp {
+    world.resource_scope(|world, mut status: Mut<TeleportStatus>| status.stamp(world.resource()))
+}
+
+pub fn status(world: &mut World) -> Value {
+    json(&ConsoleLine::event("status", console::status(world)))
+}
+
+pub fn is_at_rest(world: &mut World) -> bool {
+    *world.resource::<State<Screen>>() == Screen::Playing && is_calm(&status(world))
+}
+
+pub fn is_calm(view: &Value) -> bool {
+    view["phase"] == "idle"
+        && view["pose"] == "idle"
+        && view["cover"] == 0.0
+        && view["input_locked"] == false
+}
+
+impl Game {
+    pub fn set_cell_time(&mut self, player: Player, time: Duration) {
+        self.world(player).insert_resource(CellJobs::Simulated(time));
+    }
+}
+
+#[derive(Resource, Default)]
+struct LastFrame(Option<Frame>);
+
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    time: Duration,
+    position: Vec3,
+    cover: f32,
+}
+
+pub fn watch(world: &mut World, name: &PlayerName) {
+    let playing = *world.resource::<State<Screen>>() == Screen::Playing;
+    let position = world
+        .query_filtered::<&Transform, With<LocalTraveller>>()
+        .single(world)
+        .map(|at| at.translation);
+    let (time, cover) =
+        (world.resource::<Time<Real>>().elapsed(), world.resource::<Transition>().cover());
+    let frame = position.ok().filter(|_| playing).map(|position| Frame { time, position, cover });
+    let last = &mut world.get_resource_or_init::<LastFrame>().0;
+    if let Some((before, after)) = std::mem::replace(last, frame).zip(frame) {
+        // Room for a correction of the prediction, and far less than any teleport in these tests.
+        let walkable = 8.0 + RUN_SPEED * (after.time - before.time).as_secs_f32();
+        let hidden = before.cover == 1.0 && after.cover == 1.0;
+        let jumped = before.position.distance(after.position) > walkable;
+        assert!(hidden || !jumped, "{name} saw the cut, from {before:?} to {after:?}");
+    }
+}

@@ -1,0 +1,110 @@
+//! The same server, on a thread of the client's process, so that a slow frame never slows it. This
+//! module is all that the client may use of this crate.
+
+use std::{
+    net::SocketAddr,
+    path::Path,
+    sync::mpsc,
+    thread::{self, JoinHandle},
+};
+
+use farstep_shared::{
+    game::{
+        console::Printer,
+        content::{Content, Source},
+        stop::Stop,
+    },
+    teleport::link::Link,
+};
+use thiserror::Error;
+
+pub use super::ops::{
+    console::Operator,
+    settings::{Override, Settings},
+};
+use super::{
+    net::{
+        identity::{Identity, IdentityError},
+        listen::{ListenError, Listener},
+        peer::Peer,
+    },
+    ops::{
+        console::Console,
+        runner,
+        setup::{self, CannotOpenSave, Setup},
+    },
+    store::{Closing, StoreError},
+};
+
+#[derive(Debug, Error)]
+pub enum EmbedError {
+    #[error(transparent)]
+    Save(#[from] CannotOpenSave),
+    #[error(transparent)]
+    Identity(#[from] IdentityError),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error("the last changes could not be saved: {0}")]
+    Unsaved(StoreError),
+    #[error("the embedded server crashed")]
+    Crashed,
+}
+
+/// Dropping it stops the server and waits for its last save.
+pub struct Embedded {
+    pub operator: Operator,
+    stop: Stop,
+    thread: Option<JoinHandle<Result<(), Closing>>>,
+}
+
+impl Embedded {
+    /// Returns the server and the host's end of a link to it. With no address it opens no socket;
+    /// with one, it says so on `printer`.
+    pub fn start(
+        content: Content,
+        source: Source,
+        settings: Settings,
+        data: &Path,
+        address: Option<SocketAddr>,
+        printer: &Printer,
+    ) -> Result<(Self, Link), EmbedError> {
+        let setup = Setup::real(content, source, settings, data, Printer::silent())?;
+        let bind = |address| -> Result<_, EmbedError> {
+            Ok(Listener::bind(address, Identity::load(data, &setup.settings.tls)?)?)
+        };
+        let listener = address.map(bind).transpose()?;
+        listener.iter().for_each(|listener| listener.announce(printer));
+
+        let (server_end, client_end) = Link::pair();
+        let (handles, handed_over) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            let mut app = setup::app(setup);
+            if let Some(listener) = listener {
+                listener.attach(&mut app);
+            }
+            let world = app.world_mut();
+            world.spawn((server_end.client(), Peer::Host));
+            _ = handles
+                .send((world.resource::<Console>().operator(), world.resource::<Stop>().clone()));
+            runner::run(app)
+        });
+        let (operator, stop) = handed_over.recv().map_err(|_| EmbedError::Crashed)?;
+        Ok((Self { operator, stop, thread: Some(thread) }, client_end))
+    }
+
+    pub fn stop(&mut self) -> Result<(), EmbedError> {
+        self.stop.request();
+        let joined = self.thread.take().map_or(Ok(Ok(())), JoinHandle::join);
+        joined
+            .map_err(|_| EmbedError::Crashed)?
+            .map_err(|it| EmbedError::Unsaved(it.cause().clone()))
+    }
+}
+
+impl Drop for Embedded {
+    fn drop(&mut self) {
+        if let Err(why) = self.stop() {
+            bevy::log::error!("{why}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Why connections are ended.
+
+use bevy::{log::tracing::field, prelude::*};
+use farstep_shared::{
+    game::name::{BadName, PlayerName},
+    teleport::link::HangUp,
+};
+use thiserror::Error;
+
+use super::peer::Peer;
+use crate::{game::play::orders::ImpossibleOrder, teleport::Owner};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(dismiss).add_observer(dismiss_for_nonsense);
+}
+
+/// The name that a connection has asked to play as, rightly or not.
+#[derive(Component)]
+pub(super) struct AskedName(pub PlayerName);
+
+/// Ends a connection, with one log line and the reason in words for the player.
+#[derive(EntityEvent)]
+pub struct Dismiss {
+    pub entity: Entity,
+    pub why: Dismissal,
+}
+
+/// The words travel as text, so that a client of any version can show them.
+#[derive(Clone, Debug, Error)]
+pub enum Dismissal {
+    #[error("This server runs another version of Farstep: it has {server}, and you have {0}. Install the server's version.", server = env!("CARGO_PKG_VERSION"))]
+    Version(String),
+    #[error(
+        "Your world (terrain and props) differs from this server's. Get its assets from the operator, and start with --assets DIR."
+    )]
+    Content,
+    #[error("The server is full. Try again later.")]
+    Full,
+    #[error(
+        "The name {0} belongs to someone with another key. Choose another name, or ask the operator for a code from reset-key."
+    )]
+    WrongKey(PlayerName),
+    #[error("That claim code is wrong, or has been used. Ask the operator for a new one.")]
+    WrongCode,
+    #[error(transparent)]
+    BadName(#[from] BadName),
+    #[error("A new name cannot begin with -. Choose another.")]
+    NameLikeAFlag,
+    #[error("The name {0} looks too much like another player's. Choose another.")]
+    NameLikeAnother(PlayerName),
+    #[error("You were kicked from the server.")]
+    Kicked,
+    #[error("You are banned from this server.")]
+    Banned,
+    #[error("Your character has logged in from somewhere else.")]
+    TakenOver,
+    #[error("The operator has reset your key. Log in again with --claim CODE.")]
+    KeyReset,
+    #[error("The server cannot read your character's save. Please tell the operator.")]
+    UnreadableSave,
+    #[error("The server is stopping. Your character is saved.")]
+    Stopping,
+    #[error("The server is stopping, and cannot write to its disk. Your latest play may be lost.")]
+    StoppingUnsaved,
+    #[error("Too many new characters have come from your address. Try again in an hour.")]
+    TooManyCharacters,
+    #[error("Too many connections are waiting to log in. Try again shortly.")]
+    TooManyPending,
+    #[error("Your client took too long to log in.")]
+    SlowLogin,
+    #[error("Nothing was heard from your client for too long.")]
+    Silent,
+    #[error("Your client sent too many messages.")]
+    Flooding,
+    #[error("Your client sent a message that is too large.")]
+    Oversized,
+    #[error("Your client sent a message that makes no sense.")]
+    Nonsense,
+}
+
+#[derive(Component)]
+struct Dismissed;
+
+fn dismiss(
+    dismiss: On<Dismiss>,
+    mut commands: Commands,
+    peers: Query<(&Peer, Option<&AskedName>), Without<Dismissed>>,
+) {
+    let Ok((peer, name)) = peers.get(dismiss.entity) else { return };
+    let reason = dismiss.why.to_string();
+    info!(name = name.map(|name| field::display(&name.0)), %peer, reason, "disconnected");
+    commands.entity(dismiss.entity).try_insert(Dismissed);
+    commands.trigger(HangUp { entity: dismiss.entity, reason });
+}
+
+fn dismiss_for_nonsense(order: On<ImpossibleOrder>, mut commands: Commands, owners: Query<&Owner>) {
+    if let Some(entity) = owners.get(order.0).ok().and_then(|owner| owner.0.entity()) {
+        commands.trigger(Dismiss { entity, why: Dismissal::Nonsense });
+    }
+}

@@ -1,0 +1,193 @@
+//! Chooses what each client is shown: its nearest neighbours, and those at its destination.
+//!
+//! Walking changes who those are slowly, so clients take turns to have them chosen. A spawn, a
+//! despawn or a teleport is not left to wait for a turn.
+
+use std::time::Duration;
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::character::{Body, Identity},
+    teleport::{Attempt, Journey, Phase, Teleported},
+};
+
+use crate::{
+    game::play::{
+        monsters::Audience,
+        nearby::{Kind, Nearby},
+        step::snapshot_number,
+    },
+    teleport::Owner,
+};
+
+/// How far anyone can see, in metres.
+const SIGHT: f32 = 90.0;
+/// What is shown already counts as this much nearer, so that nothing flickers at the edge.
+const INCUMBENCY: f32 = 0.85;
+/// Counted apart, so that neither a crowd nor a field of loot can hide the monster that is attacking.
+const MOST: [(Kind, usize); 3] = [(Kind::Player, 32), (Kind::Monster, 24), (Kind::Loot, 24)];
+const SNAPSHOTS_PER_TURN: u32 = 5;
+/// Longer than from one turn to the next.
+const ATTENTION_SPAN: Duration = Duration::from_secs(1);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Discontinuous>()
+        .register_required_components::<AuthorizedClient, Shown>()
+        .add_observer(|add: On<Add, Body>, mut discontinuous: ResMut<Discontinuous>| {
+            discontinuous.0.push(add.entity)
+        })
+        .add_observer(|gone: On<Remove, Body>, mut discontinuous: ResMut<Discontinuous>| {
+            discontinuous.0.push(gone.entity)
+        })
+        .add_observer(|moved: On<Teleported>, mut discontinuous: ResMut<Discontinuous>| {
+            discontinuous.0.push(moved.entity)
+        });
+}
+
+/// What has been spawned, despawned or teleported since the last snapshot.
+#[derive(Resource, Default)]
+pub(super) struct Discontinuous(Vec<Entity>);
+
+#[derive(Component, Default)]
+pub(super) struct Shown {
+    /// What the client has yet to be told.
+    pub news: News,
+    entities: Vec<Entity>,
+    /// A player who appears farther away than this is not among the nearest.
+    reach: f32,
+    /// Where its character last stood with no move behind it. The view stays there until the cut.
+    origin: Option<Vec2>,
+    /// The journey that they were chosen for.
+    journey: Option<(Attempt, Phase)>,
+}
+
+impl Shown {
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+}
+
+#[derive(Default)]
+pub(super) struct News {
+    pub entered: Vec<Entity>,
+    pub left: Vec<Entity>,
+    /// The journey whose destination is among them for the first time.
+    pub populated: Option<Attempt>,
+}
+
+pub(super) fn choose_neighbours(
+    time: Res<Time<Fixed>>,
+    mut discontinuous: ResMut<Discontinuous>,
+    nearby: Res<Nearby>,
+    bodies: Query<(&Transform, &Identity)>,
+    mut audiences: Query<&mut Audience>,
+    players: Query<(Entity, &Owner, &Transform, Option<&Journey>)>,
+    mut clients: Query<&mut Shown>,
+) {
+    let discontinuous = std::mem::take(&mut discontinuous.0);
+    let appeared: Vec<_> = bodies
+        .iter_many(&discontinuous)
+        .map(|(at, identity)| (at.translation.xz(), Kind::from(identity) == Kind::Player))
+        .collect();
+    let discontinuous = EntityHashSet::from_iter(discontinuous);
+    let mut ranking = Ranking::default();
+    let (mut incumbents, mut chosen, mut wanted) =
+        (EntityHashSet::new(), EntityHashSet::new(), Vec::new());
+    for (player, owner, at, journey) in players {
+        let Some(Ok(mut shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
+            continue;
+        };
+        if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
+            shown.origin = Some(at.translation.xz());
+        }
+        let anchors =
+            shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position.xz()));
+        let stage = journey.map(|journey| (journey.attempt(), journey.phase()));
+        let is_near = |&(point, is_player): &(Vec2, bool)| {
+            anchors
+                .clone()
+                .any(|anchor| anchor.distance(point) <= if is_player { shown.reach } else { SIGHT })
+        };
+        let is_due = snapshot_number(&time)
+            .0
+            .wrapping_add(player.index_u32())
+            .is_multiple_of(SNAPSHOTS_PER_TURN)
+            || shown.is_added()
+            || shown.journey != stage
+            || appeared.iter().any(is_near)
+            || (!discontinuous.is_empty()
+                && shown.entities.iter().any(|it| discontinuous.contains(it)));
+        if !is_due {
+            continue;
+        }
+
+        incumbents.clear();
+        incumbents.extend(&shown.entities);
+        wanted.clear();
+        wanted.push(player);
+        let mut reach = 0.0;
+        for (anchor, (kind, most)) in anchors.flat_map(|anchor| MOST.map(|quota| (anchor, quota))) {
+            let candidates = nearby.within(kind, anchor, SIGHT / INCUMBENCY);
+            let cut_off = ranking.keep_nearest(candidates, anchor, most, &incumbents);
+            let first = wanted.len();
+            wanted.extend(ranking.0.iter().map(|&(_, entity)| entity));
+            match kind {
+                Kind::Player => reach = cut_off.max(reach),
+                Kind::Monster => {
+                    let mut watched = audiences.iter_many_mut(&wanted[first..]);
+                    while let Some(mut audience) = watched.fetch_next() {
+                        audience.0 = time.elapsed() + ATTENTION_SPAN;
+                    }
+                }
+                Kind::Loot => (),
+            }
+        }
+        chosen.clear();
+        wanted.retain(|&entity| chosen.insert(entity));
+        let without = |all: &[Entity], some: &EntityHashSet| {
+            all.iter().copied().filter(|entity| !some.contains(entity)).collect()
+        };
+        let [attempt, announced] =
+            [stage, shown.journey].map(|stage| stage.map(|(attempt, _)| attempt));
+        shown.news = News {
+            entered: without(&wanted, &incumbents),
+            left: without(&shown.entities, &chosen),
+            populated: attempt.filter(|_| attempt != announced),
+        };
+        shown.entities.clone_from(&wanted);
+        (shown.reach, shown.journey) = (reach, stage);
+    }
+}
+
+/// Candidates by distance. A distance is kept as its bits, which sort as it does and faster.
+#[derive(Default)]
+struct Ranking(Vec<(u32, Entity)>);
+
+impl Ranking {
+    /// Returns how near a newcomer would have to be to join them.
+    fn keep_nearest(
+        &mut self,
+        candidates: impl Iterator<Item = (Entity, Vec3)>,
+        anchor: Vec2,
+        most: usize,
+        incumbents: &EntityHashSet,
+    ) -> f32 {
+        self.0.clear();
+        candidates.for_each(|(entity, position)| {
+            let distance = position.xz().distance(anchor);
+            // The last metre of advantage settles a crowd that stands on one spot.
+            let distance =
+                if incumbents.contains(&entity) { distance * INCUMBENCY } else { distance + 1.0 };
+            if distance <= SIGHT {
+                self.0.push((distance.to_bits(), entity));
+            }
+        });
+        if self.0.len() <= most {
+            return SIGHT;
+        }
+        let (_, &mut (first_left_out, _), _) = self.0.select_nth_unstable_by_key(most, |it| it.0);
+        self.0.truncate(most);
+        f32::from_bits(first_left_out)
+    }
+}

@@ -1,0 +1,39 @@
+use std::{
+    fmt,
+    net::{IpAddr, Ipv6Addr, SocketAddr},
+};
+
+use bevy::prelude::*;
+
+/// Who is at the other end of a connection.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Peer {
+    /// The client that this server is embedded in.
+    Host,
+    Remote(SocketAddr),
+    /// An in-process client with no privileges.
+    #[default]
+    Guest,
+}
+
+impl Peer {
+    /// What limits count by. One IPv6 subscriber has a whole /64, so that is one address.
+    pub(super) fn address(self) -> Option<IpAddr> {
+        let Self::Remote(socket) = self else { return None };
+        Some(match socket.ip().to_canonical() {
+            IpAddr::V6(address) if !address.is_loopback() => {
+                Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
+            }
+            address => address,
+        })
+    }
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Remote(socket) => socket.fmt(f),
+            Self::Host | Self::Guest => f.write_str("in-process"),
+        }
+    }
+}

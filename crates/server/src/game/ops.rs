@@ -1,0 +1,11 @@
+//! What an operator meets: starting, configuring, commanding, watching and stopping a server.
+
+pub mod cli;
+pub mod console;
+mod http;
+mod journal;
+mod metrics;
+mod reload;
+pub mod runner;
+pub mod settings;
+pub mod setup;

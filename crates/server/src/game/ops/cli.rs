@@ -1,0 +1,76 @@
+//! `farstep-server`'s command line.
+
+mod bots;
+mod check;
+mod ctl;
+mod data;
+mod run;
+
+use std::{error::Error, io, path::PathBuf, process::ExitCode};
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use farstep_shared::game::{
+    console::{self, Reader},
+    content::Source,
+};
+
+/// Farstep's dedicated server
+#[derive(Parser)]
+#[command(name = "farstep-server", version)]
+enum Cli {
+    /// Run the server. It reads operator commands from standard input
+    Run(run::Options),
+    /// Validate the content, and print the catalogue if it is sound
+    Check {
+        /// Read this folder instead of the built-in assets
+        #[arg(long, value_name = "DIR")]
+        assets: Option<PathBuf>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Send one console command to a running server
+    Ctl(ctl::Options),
+    /// Write the built-in assets to a folder, to edit
+    ExportAssets {
+        /// A folder that does not hold assets yet
+        dir: PathBuf,
+    },
+    /// Load a server with players that walk and teleport. Each run leaves new characters in its save
+    Bots(bots::Options),
+}
+
+pub fn main() -> ExitCode {
+    let cli = parse();
+    console::install_logging("warn,farstep_server=info,aeronet=error,wtransport=off,quinn=off");
+    let reader = if matches!(cli, Cli::Run(_)) { Reader::Optional } else { Reader::Awaited };
+    let result = match cli {
+        Cli::Run(options) => run::run(options),
+        Cli::Check { assets, json } => check::check(&assets.into(), json).map_err(Box::from),
+        Cli::Ctl(options) => ctl::run(options),
+        Cli::Bots(options) => bots::run(options),
+        Cli::ExportAssets { dir } => export_assets(dir),
+    };
+    console::exit(result, reader)
+}
+
+/// `ctl` takes its flags before or after the command. A word after the command that is none of them,
+/// as in `ctl kick --help`, is an old character's name.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let words = |words: clap::Arg| words.allow_hyphen_values(true);
+        let lenient = Cli::command().mut_subcommand("ctl", |ctl| ctl.mut_arg("command", words));
+        match lenient.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(Cli::Ctl(options)) if options.names_a_command() => Cli::Ctl(options),
+            _ => error.exit(),
+        }
+    })
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot export to {path}: {1}", path = .0.display())]
+struct CannotExport(PathBuf, io::Error);
+
+fn export_assets(folder: PathBuf) -> Result<(), Box<dyn Error>> {
+    Ok(Source::BuiltIn.files()?.export(&folder).map_err(|cause| CannotExport(folder, cause))?)
+}

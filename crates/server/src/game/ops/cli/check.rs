@@ -1,0 +1,92 @@
+use std::fmt::Write;
+
+use farstep_shared::game::{
+    console::{Answer, ConsoleLine, STDERR, STDOUT},
+    content::{Content, Faults, Source},
+};
+use serde_json::{Value, json};
+
+pub(super) fn check(source: &Source, json: bool) -> Result<(), Faults> {
+    match source.load() {
+        Ok(content) => {
+            if !content.warnings.is_empty() {
+                STDERR.print(&content.warnings.to_string());
+            }
+            let mut fields = catalogue(&content);
+            let words = tabulate(&fields);
+            fields["faults"] = json!(content.warnings);
+            fields["unlisted"] = content.warnings.unlisted().into();
+            STDOUT.print(
+                ConsoleLine::reply("check", Ok::<_, Faults>(Answer::new(words, fields))).text(json),
+            );
+            Ok(())
+        }
+        Err(faults) => {
+            if json {
+                let error = format!("the content has {} errors", faults.errors());
+                let fields = json!({ "reply": "check", "ok": false, "error": error, "faults": faults, "unlisted": faults.unlisted() });
+                STDOUT.print(&fields.to_string());
+            }
+            Err(faults)
+        }
+    }
+}
+
+/// Everything that was read, by kind and id.
+fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> Value {
+    let stations = atlas.stations.iter().map(|station| (station.id.to_string(), json!(station)));
+    json!({
+        "destinations": atlas.destinations,
+        "networks": atlas.networks,
+        "stations": Value::Object(stations.collect()),
+        "spells": catalogue.spells,
+        "items": catalogue.items,
+        "skills": catalogue.skills,
+        "quests": catalogue.quests,
+        "monsters": catalogue.monsters,
+        "hearths": catalogue.hearths,
+        "zones": catalogue.zones,
+        "places": catalogue.places,
+        "townsfolk": catalogue.townsfolk,
+        "origins": catalogue.origins,
+        "landscape": ground.island.fingerprint.to_string(),
+    })
+}
+
+/// A line for each entry, with what a designer most often wants to see of it.
+fn tabulate(catalogue: &Value) -> String {
+    let mut text = String::new();
+    let kinds = catalogue.as_object().into_iter().flatten();
+    for (kind, entries) in kinds.filter_map(|(kind, entries)| Some((kind, entries.as_object()?))) {
+        _ = writeln!(text, "{kind} ({})", entries.len());
+        for (id, entry) in entries {
+            let line = format!(
+                "  {id:<20} {:<24} {}",
+                entry["name"].as_str().unwrap_or_default(),
+                details(entry)
+            );
+            _ = writeln!(text, "{}", line.trim_end());
+        }
+    }
+    text + "landscape " + catalogue["landscape"].as_str().unwrap_or_default()
+}
+
+fn details(entry: &Value) -> String {
+    let stance = if entry["arrival"].is_null() { entry } else { &entry["arrival"] };
+    let position = [0, 1, 2].map(|axis| stance["position"][axis].as_f64());
+    let requirements =
+        entry["requirements"].as_array().into_iter().flatten().chain([&entry["level"]]);
+    let requirements = requirements.filter_map(|requirement| requirement["text"].as_str());
+    let runes = entry["runes"].as_object().into_iter().flatten();
+
+    let mut details = Vec::new();
+    details.extend(entry["network"].as_str().map(String::from));
+    details.extend(entry["destination"].as_str().map(|destination| format!("to {destination}")));
+    if let [Some(x), Some(y), Some(z)] = position {
+        details.push(format!("at ({x:.1}, {y:.1}, {z:.1})"));
+    }
+    details.extend(stance["facing"].as_f64().map(|degrees| format!("facing {degrees:.0}")));
+    details.extend(requirements.map(String::from));
+    details.extend(runes.map(|(rune, count)| format!("{count} {rune}")));
+    details.join(", ")
+}

@@ -1,0 +1,85 @@
+use std::{error::Error, io, net::SocketAddr, path::PathBuf, thread};
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    console::{self, Answer, Printer},
+    content::Source,
+    stop::Stop,
+};
+use serde_json::json;
+
+use super::data;
+use crate::game::{
+    net::{identity::Identity, listen::Listener},
+    ops::{
+        console::{Console, control},
+        http,
+        metrics::Metrics,
+        runner,
+        settings::{Override, Settings},
+        setup::{self, Setup},
+    },
+    store::Store,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The UDP address to listen on; 0.0.0.0:5750 faces the public, and port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5750")]
+    bind: SocketAddr,
+    /// The folder for the save and the server's key [default: `server` in the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Read this folder instead of the built-in assets
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+    /// A TOML file of settings
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// One setting, which overrides the file
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// Serve /metrics and /health over HTTP at this address
+    #[arg(long, value_name = "ADDR")]
+    metrics: Option<SocketAddr>,
+    /// Print events and replies as JSON, one object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
+    let printer = Printer::stdout(options.json);
+    let settings = Settings::load(options.config.as_deref(), &options.set)?;
+    let source = Source::from(options.assets);
+    let content = source.load()?;
+    content.warnings.log();
+    let data = data::folder(options.data)?;
+    let setup = Setup::real(content, source, settings, &data, printer.clone())?;
+    let listener = Listener::bind(options.bind, Identity::load(&data, &setup.settings.tls)?)?;
+
+    let mut app = setup::app(setup);
+    let world = app.world();
+    let (metrics, backlog) = (world.resource::<Metrics>(), world.resource::<Store>().backlog());
+    let serve = |address| http::serve(address, metrics.clone(), backlog.clone());
+    let metrics = options.metrics.map(serve).transpose()?;
+    world.resource::<Stop>().on_signals()?;
+    let operator = world.resource::<Console>().operator();
+    let _control = control::open(&data, operator.clone())
+        .inspect_err(|cause| warn!(%cause, "ctl cannot reach this server"));
+
+    listener.announce(&printer);
+    if let Some(address) = metrics {
+        printer.event(
+            "metrics",
+            Answer::new(
+                format!("Metrics on http://{address}/metrics."),
+                json!({ "address": address }),
+            ),
+        );
+    }
+    listener.attach(&mut app);
+    thread::spawn(move || {
+        console::lines(io::stdin().lock()).for_each(|line| operator.submit(line, printer.clone()))
+    });
+    Ok(runner::run(app)?)
+}

@@ -1,0 +1,208 @@
+//! The commands that act on one character. One that is offline is fetched for the occasion.
+
+use std::{borrow::Borrow, collections::BTreeMap};
+
+use bevy::{ecs::component::Mutable, prelude::*};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::Health,
+        console::Answer,
+        duration,
+        sheet::{QuestStage, Sheet},
+        skills::Level,
+        text::nearest,
+        world::Ground,
+    },
+    teleport::{Arrival, Registry, RouteId},
+};
+use serde_json::json;
+
+use super::{commands::CharacterCommand, error::CommandError, queue::Reply, reports};
+use crate::{
+    game::{
+        net::dismissal::{Dismiss, Dismissal},
+        play::{
+            account::Account,
+            combat::{self, Blow},
+            roster::{self, Played},
+        },
+        store::{Store, saving::SaveNow},
+    },
+    teleport::{Owner, Target, TeleportControl},
+};
+
+/// An operator may point at the middle of a house, so `place` looks farther than other arrivals.
+const PLACING_RADIUS: f32 = 16.0;
+
+pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Reply) {
+    let name = command.name().clone();
+    roster::claim(world, &name.clone(), move |world, found| {
+        let found = match found {
+            Ok(found) => found.ok_or(CommandError::NoCharacter(name)),
+            Err(why) => Err(CommandError::Unreadable(name, why)),
+        };
+        let reads =
+            matches!(command, CharacterCommand::Status { .. } | CharacterCommand::Network { .. });
+        let outcome = found.and_then(|character| {
+            let answer = apply(world, character, command)?;
+            world.flush();
+            if reads {
+                return Ok(answer);
+            }
+            info!(command = reply.line, "operator");
+            world.trigger(SaveNow(character));
+            Ok(match world.resource::<Store>().failure() {
+                Some(cause) => answer.with_warning(format!("this is not saved yet: {cause}")),
+                None => answer,
+            })
+        });
+        reply.send(outcome);
+    });
+}
+
+fn apply(
+    world: &mut World,
+    entity: Entity,
+    command: CharacterCommand,
+) -> Result<Answer, CommandError> {
+    use CharacterCommand::*;
+    let catalogue = world.resource::<Catalogue>();
+    let atlas = world.resource::<Registry>().atlas();
+    match command {
+        Status { .. } => return Ok(reports::status(world.entity(entity))),
+        Network { network, .. } => {
+            return Ok(reports::network(
+                world,
+                entity,
+                &known("network", &network, &atlas.networks)?,
+            ));
+        }
+        Place { x, z, .. } => {
+            let ground = world.resource::<Ground>();
+            let point = ground.top(Vec2::new(x, z)).unwrap_or(Vec3::new(x, 0.0, z));
+            let position = ground.nearest_footing(point, PLACING_RADIUS)?;
+            let arrival =
+                Arrival { position, ..world.entity(entity).components::<&Transform>().into() };
+            world.force_teleport(entity, &RouteId::FORCED, arrival)?;
+        }
+        Send { destination, .. } => {
+            let target =
+                Target::Destination(known("destination", &destination, &atlas.destinations)?);
+            in_the_world(world, entity)?;
+            world.start_teleport(entity, &RouteId::STATION, target)?;
+        }
+        Give { item, count, .. } => {
+            let item = known("item", &item, &catalogue.items)?;
+            let given = edit(world, entity, |sheet: &mut Sheet| sheet.give(&item, count));
+            return Ok(counted("given", given.unwrap_or(0), count, "no more fits"));
+        }
+        Take { item, count, .. } => {
+            // What the catalogue has dropped can still be taken away.
+            let held = &world.entity(entity).components::<&Sheet>().items;
+            let item =
+                known("item", &item, held).or_else(|_| known("item", &item, &catalogue.items))?;
+            let taken = edit(world, entity, |sheet: &mut Sheet| sheet.take(&item, count));
+            return Ok(counted("taken", taken.unwrap_or(0), count, "no more was held"));
+        }
+        Skill { skill, level, .. } => {
+            let skill = known("skill", &skill, &catalogue.skills)?;
+            edit(world, entity, |sheet: &mut Sheet| {
+                sheet.skills.insert(skill, Level(level).threshold())
+            });
+        }
+        Quest { quest, .. } => {
+            let quest = known("quest", &quest, &catalogue.quests)?;
+            edit(world, entity, |sheet: &mut Sheet| sheet.quests.insert(quest, QuestStage::Done));
+        }
+        Damage { amount, name } => {
+            alive(world, entity)?;
+            if combat::is_protected(world.get(entity)) {
+                return Ok(Answer::new(
+                    format!("{name} has just arrived, and is unharmed."),
+                    json!({ "protected": true }),
+                ));
+            }
+            world.trigger(Blow { entity, damage: amount.try_into().unwrap_or(u16::MAX) });
+        }
+        Kill { .. } => {
+            alive(world, entity)?;
+            world.trigger(Blow { entity, damage: u16::MAX });
+        }
+        Teleblock { duration, .. } => {
+            let duration = duration::parse(&duration.join(" "))?;
+            if world.entity(entity).components::<&Health>().is_dead() {
+                return Err(CommandError::Dead);
+            }
+            world.trigger(combat::Teleblock { entity, duration });
+        }
+        Cancel { .. } => world.cancel_teleport(entity)?,
+        Kick { name } => {
+            if !dismiss(world, entity, Dismissal::Kicked) {
+                return Err(CommandError::NotOnline(name));
+            }
+        }
+        Ban { .. } => {
+            edit(world, entity, |account: &mut Account| account.banned = true);
+            dismiss(world, entity, Dismissal::Banned);
+        }
+        Unban { .. } => _ = edit(world, entity, |account: &mut Account| account.banned = false),
+        ResetKey { name } => {
+            let code = edit(world, entity, Account::reset_key)
+                .transpose()
+                .map_err(CommandError::NoRandomness)?;
+            let code = code.unwrap_or_default();
+            dismiss(world, entity, Dismissal::KeyReset);
+            let words =
+                format!("{name} can claim the character once, with: farstep --claim {code}");
+            return Ok(Answer::new(words, json!({ "code": code })));
+        }
+    }
+    Ok(Answer::words("Done."))
+}
+
+/// The answer to `give` or `take`, which says if it fell short.
+fn counted(verb: &str, done: u32, asked: u32, shortfall: &str) -> Answer {
+    let words = if done == asked {
+        "Done.".into()
+    } else {
+        format!("Only {done} of {asked} {verb}: {shortfall}.")
+    };
+    Answer::new(words, json!({ verb: done }))
+}
+
+/// The id, if the content has it.
+fn known<Id: Borrow<str> + Ord + Clone, T>(
+    noun: &'static str,
+    id: &str,
+    all: &BTreeMap<Id, T>,
+) -> Result<Id, CommandError> {
+    all.get_key_value(id).map(|(id, _)| id.clone()).ok_or_else(|| {
+        let near = nearest(id, all.keys().map(Borrow::borrow));
+        CommandError::UnknownId { noun, id: id.into(), near: near.map(String::from) }
+    })
+}
+
+fn edit<C: Component<Mutability = Mutable>, T>(
+    world: &mut World,
+    character: Entity,
+    change: impl FnOnce(&mut C) -> T,
+) -> Option<T> {
+    world.get_mut::<C>(character).map(|mut component| change(&mut component))
+}
+
+fn in_the_world(world: &World, character: Entity) -> Result<(), CommandError> {
+    world.get::<Played>(character).map(drop).ok_or(CommandError::NotInTheWorld)
+}
+
+fn alive(world: &World, character: Entity) -> Result<(), CommandError> {
+    in_the_world(world, character)?;
+    let dead = world.entity(character).components::<&Health>().is_dead();
+    if dead { Err(CommandError::Dead) } else { Ok(()) }
+}
+
+/// Returns whether anyone was playing the character.
+fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> bool {
+    let client = world.get::<Owner>(character).and_then(|owner| owner.0.entity());
+    client.map(|entity| world.trigger(Dismiss { entity, why })).is_some()
+}

@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, value_parser};
+use farstep_shared::game::{name::PlayerName, world::coordinate};
+
+#[derive(Parser, Debug)]
+#[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
+pub enum Command {
+    /// List who is online
+    Players,
+    #[command(flatten)]
+    Character(CharacterCommand),
+    /// Read the content files again
+    Reload,
+    /// Copy the save to a new file
+    Backup { file: PathBuf },
+    /// Land every flight, save and exit
+    Stop,
+    /// List the commands
+    Help,
+}
+
+#[derive(Subcommand, Debug)]
+pub enum CharacterCommand {
+    /// Show a character, online or not
+    Status { name: PlayerName },
+    /// Teleport a character to a point, with no checks
+    Place {
+        name: PlayerName,
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        x: f32,
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        z: f32,
+    },
+    /// Take the station route with no station
+    Send { name: PlayerName, destination: String },
+    /// List a network's destinations, met or unmet for a character
+    Network { network: String, name: PlayerName },
+    /// Give items
+    Give { name: PlayerName, item: String, count: u32 },
+    /// Take items away
+    Take { name: PlayerName, item: String, count: u32 },
+    /// Set a skill's level
+    Skill {
+        name: PlayerName,
+        skill: String,
+        #[arg(value_parser = value_parser!(u32).range(1..=99))]
+        level: u32,
+    },
+    /// Mark a quest as done
+    Quest { name: PlayerName, quest: String },
+    /// Deal a blow, which starts combat
+    Damage { name: PlayerName, amount: u32 },
+    /// Kill a character, even a protected one
+    Kill { name: PlayerName },
+    /// Block a character's teleports; 0s lifts the block
+    Teleblock {
+        name: PlayerName,
+        #[arg(required = true)]
+        duration: Vec<String>,
+    },
+    /// Cancel a teleport before its move, with no refund
+    Cancel { name: PlayerName },
+    /// Disconnect a player
+    Kick { name: PlayerName },
+    /// Disconnect a player and refuse their logins
+    Ban { name: PlayerName },
+    /// Lift a ban
+    Unban { name: PlayerName },
+    /// Void a lost key, and print a one-time code for --claim
+    ResetKey { name: PlayerName },
+}
+
+impl CharacterCommand {
+    pub fn name(&self) -> &PlayerName {
+        match self {
+            Self::Status { name }
+            | Self::Place { name, .. }
+            | Self::Send { name, .. }
+            | Self::Network { name, .. }
+            | Self::Give { name, .. }
+            | Self::Take { name, .. }
+            | Self::Skill { name, .. }
+            | Self::Quest { name, .. }
+            | Self::Damage { name, .. }
+            | Self::Kill { name }
+            | Self::Teleblock { name, .. }
+            | Self::Cancel { name }
+            | Self::Kick { name }
+            | Self::Ban { name }
+            | Self::Unban { name }
+            | Self::ResetKey { name } => name,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Lines that wait for the simulation, and the one reply that each is owed.
+
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicBool, Ordering},
+    mpsc::{self, Receiver, Sender},
+};
+
+use bevy::prelude::*;
+use farstep_shared::game::console::{Answer, ConsoleLine, Printer};
+
+use super::error::CommandError;
+
+#[derive(Resource)]
+pub struct Console {
+    operator: Operator,
+    queue: Mutex<Receiver<(String, Printer)>>,
+    /// Set while a command waits for the disk, so that replies keep their order.
+    busy: Arc<AtomicBool>,
+}
+
+impl Default for Console {
+    fn default() -> Self {
+        let (sender, queue) = mpsc::channel();
+        Self { operator: Operator(sender), queue: queue.into(), busy: default() }
+    }
+}
+
+impl Console {
+    pub fn operator(&self) -> Operator {
+        self.operator.clone()
+    }
+
+    pub(super) fn next(&self) -> Option<Reply> {
+        if self.busy.load(Ordering::Acquire) {
+            return None;
+        }
+        let (line, printer) = self.queue.lock().ok()?.try_recv().ok()?;
+        self.busy.store(true, Ordering::Release);
+        Some(Reply { line, printer, busy: self.busy.clone() })
+    }
+}
+
+/// A way in to the console, for any thread.
+#[derive(Clone)]
+pub struct Operator(Sender<(String, Printer)>);
+
+impl Operator {
+    /// The reply goes to `printer`.
+    pub fn submit(&self, line: String, printer: Printer) {
+        _ = self.0.send((line, printer));
+    }
+}
+
+/// The one reply that a command is owed. The console waits until it is sent.
+pub(super) struct Reply {
+    pub line: String,
+    printer: Printer,
+    busy: Arc<AtomicBool>,
+}
+
+impl Reply {
+    pub fn send(self, outcome: Result<Answer, CommandError>) {
+        self.printer.print(ConsoleLine::reply(&self.line, outcome));
+    }
+}
+
+impl Drop for Reply {
+    fn drop(&mut self) {
+        self.busy.store(false, Ordering::Release);
+    }
+}

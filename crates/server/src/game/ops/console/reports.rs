@@ -1,0 +1,79 @@
+//! The commands that only look.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Afflictions, Health},
+        console::{self, Answer},
+        duration::millis,
+        sheet::Sheet,
+    },
+    teleport::{Cooldowns, Destination, Journey, NetworkId, Phase, Registry, RouteId},
+};
+use serde_json::json;
+
+use crate::{
+    game::play::{account::Account, roster::Roster},
+    teleport::Owner,
+};
+
+pub(super) fn players(world: &World) -> Answer {
+    let characters = world.resource::<Roster>().characters().map(|entity| world.entity(entity));
+    let online = characters.filter(EntityRef::contains::<Owner>);
+    let names: Vec<_> = online.filter_map(|it| Some(it.get::<Account>()?.name.as_str())).collect();
+    let words = format!("{} online. {}", names.len(), names.join(" "));
+    Answer::new(words.trim_end(), json!({ "players": names }))
+}
+
+pub(super) fn status(character: EntityRef) -> Answer {
+    let (account, transform, health, afflictions, cooldowns, sheet, journey) =
+        character.components::<(
+            &Account,
+            &Transform,
+            &Health,
+            &Afflictions,
+            &Cooldowns,
+            &Sheet,
+            Option<&Journey>,
+        )>();
+    let levels: BTreeMap<_, _> =
+        sheet.skills.iter().map(|(id, experience)| (id, experience.level())).collect();
+    Answer::listing(json!({
+        "name": account.name,
+        "online": character.contains::<Owner>(),
+        "banned": account.banned,
+        "position": console::position(transform.translation),
+        "health": health.current,
+        "in_combat": afflictions.in_combat(),
+        "phase": Phase::word(journey.map(Journey::phase)),
+        "cooldown_ms": millis(cooldowns.remaining(&RouteId::HOME)),
+        "teleblock_ms": millis(afflictions.teleblock),
+        "items": sheet.items,
+        "equipped": sheet.equipped,
+        "skills": levels,
+        "experience": sheet.skills,
+        "quests": sheet.quests,
+        "home": sheet.home,
+    }))
+}
+
+pub(super) fn network(world: &World, character: Entity, network: &NetworkId) -> Answer {
+    let (sheet, catalogue) =
+        (world.entity(character).components::<&Sheet>(), world.resource::<Catalogue>());
+    let row = |(id, destination): (_, &Destination)| {
+        let unmet =
+            destination.requirements.iter().filter(|wanted| !sheet.meets(wanted, catalogue));
+        let unmet: Vec<_> = unmet.map(|wanted| wanted.text.as_str()).collect();
+        let verdict =
+            if unmet.is_empty() { "met".into() } else { format!("unmet: {}", unmet.join(", ")) };
+        let fields =
+            json!({ "id": id, "name": destination.name, "met": unmet.is_empty(), "unmet": unmet });
+        (format!("{id:<20} {:<24} {verdict}", destination.name), fields)
+    };
+    let (words, rows): (Vec<_>, Vec<_>) =
+        world.resource::<Registry>().destinations_of(network).map(row).unzip();
+    Answer::new(words.join("\n"), json!({ "destinations": rows }))
+}

@@ -1,0 +1,85 @@
+//! One log line and console event for each player who comes or goes, and for the end of every teleport
+//! request.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::{
+    game::console::{self, Answer, Printer},
+    teleport::{RouteId, Routes, TeleportCancelled, TeleportRefused, Teleported},
+};
+use serde_json::json;
+
+use super::metrics::Metrics;
+use crate::game::{
+    net::login::Joined,
+    play::{account::Account, roster::Played, travel::spell::Paid},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|event: On<Teleported>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Arrived)
+    })
+    .add_observer(|event: On<TeleportCancelled>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Cancelled(event.reason.word()))
+    })
+    .add_observer(|event: On<TeleportRefused>, journal: Journal| {
+        journal.record(event.entity, &event.route, Outcome::Refused(event.refusal.word()))
+    })
+    .add_observer(joined)
+    .add_observer(left);
+}
+
+fn joined(joined: On<Joined>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
+    let name = &accounts.get(joined.entity)?.name;
+    info!(%name, peer = %joined.peer, "joined");
+    printer.event("joined", Answer::new(format!("{name} has joined."), json!({ "name": name })));
+    Ok(())
+}
+
+fn left(gone: On<Despawn, Played>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
+    let name = &accounts.get(gone.entity)?.name;
+    info!(%name, "left");
+    printer.event("left", Answer::new(format!("{name} has left."), json!({ "name": name })));
+    Ok(())
+}
+
+enum Outcome {
+    Arrived,
+    Cancelled(&'static str),
+    Refused(&'static str),
+}
+
+#[derive(SystemParam)]
+struct Journal<'w, 's> {
+    characters: Query<'w, 's, (&'static Account, &'static Transform, Option<&'static Paid>)>,
+    routes: Res<'w, Routes>,
+    printer: Res<'w, Printer>,
+    metrics: Res<'w, Metrics>,
+}
+
+impl Journal<'_, '_> {
+    fn record(&self, character: Entity, route: &RouteId, outcome: Outcome) -> Result {
+        let (Account { name, .. }, transform, paid) = self.characters.get(character)?;
+        let paid =
+            paid.filter(|_| *route == RouteId::SPELL && !matches!(outcome, Outcome::Refused(_)));
+        let paid = json!(paid.map(|paid| paid.0.clone()).unwrap_or_default());
+        // A client can name any route, and must not be able to make up labels.
+        let route = self.routes.get(route).map_or("unknown", |route| route.id.as_str());
+        let (outcome, reason) = match outcome {
+            Outcome::Arrived => ("arrived", None),
+            Outcome::Cancelled(reason) => ("cancelled", Some(reason)),
+            Outcome::Refused(reason) => ("refused", Some(reason)),
+        };
+        let position = console::position(transform.translation);
+
+        info!(%name, route, outcome, reason, %position, %paid, "teleport");
+        self.metrics.count_teleport(route, outcome);
+        let because = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+        let words = format!("{name}'s {route} teleport: {outcome}{because}.");
+        let fields = json!({
+            "name": name, "route": route, "outcome": outcome, "reason": reason,
+            "position": position, "paid": paid,
+        });
+        self.printer.event("teleport", Answer::new(words, fields));
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Prometheus metrics and a health check.
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::console::{STDERR, STDOUT, Spool},
+    teleport::{Journey, MoveTrigger, Teleported},
+};
+use prometheus_client::{
+    encoding::text::encode,
+    metrics::{
+        counter::{ConstCounter, Counter},
+        family::Family,
+        gauge::{ConstGauge, Gauge},
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+use thiserror::Error;
+
+use crate::{
+    game::{
+        play::step::GameSystems,
+        store::{Backlog, saving::Written},
+    },
+    teleport::Owner,
+};
+
+/// A server whose last step, or oldest unwritten save, is older than this is not healthy.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Metrics>()
+        .add_observer(measure_warm_wait)
+        .add_observer(|written: On<Written>, metrics: Res<Metrics>| {
+            _ = metrics.saves.inc_by(written.0 as u64)
+        })
+        .add_systems(FixedUpdate, count_players.in_set(GameSystems::Snapshot));
+}
+
+#[derive(Resource, Clone)]
+pub(super) struct Metrics {
+    players: Gauge,
+    step_time: Histogram,
+    last_step: Arc<Mutex<Instant>>,
+    teleports: Family<[(&'static str, String); 2], Counter>,
+    warm_wait: Histogram,
+    warm_timeouts: Counter,
+    saves: Counter,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            players: default(),
+            step_time: Histogram::new(exponential_buckets(0.000_781_25, 2.0, 10)),
+            last_step: Arc::new(Instant::now().into()),
+            teleports: default(),
+            warm_wait: Histogram::new(exponential_buckets(0.125, 2.0, 8)),
+            warm_timeouts: default(),
+            saves: default(),
+        }
+    }
+}
+
+impl Metrics {
+    pub fn count_teleport(&self, route: &str, outcome: &str) {
+        self.teleports.get_or_create(&[("route", route.into()), ("outcome", outcome.into())]).inc();
+    }
+
+    pub fn count_step(&self, time: Duration) {
+        self.step_time.observe(time.as_secs_f64());
+        if let Ok(mut last_step) = self.last_step.lock() {
+            *last_step = Instant::now();
+        }
+    }
+
+    /// The answer for `/health`.
+    pub fn health(&self, backlog: &Backlog) -> Result<(), Unhealthy> {
+        match self.last_step.lock().is_ok_and(|last| last.elapsed() < PATIENCE) {
+            false => Err(Unhealthy::Stalled),
+            true if backlog.lag() > PATIENCE => Err(Unhealthy::SavingFails),
+            true => Ok(()),
+        }
+    }
+
+    /// The answer for `/metrics`.
+    pub fn page(&self, backlog: &Backlog) -> Result<String, fmt::Error> {
+        let dropped = |spool: &Spool| ConstCounter::new(spool.dropped());
+        let mut registry = Registry::with_prefix("farstep");
+        registry.register("players", "Players online", self.players.clone());
+        registry.register("step_seconds", "Time taken by one 50 ms step", self.step_time.clone());
+        registry.register("teleports", "Ended teleport requests", self.teleports.clone());
+        let (wait, timeouts) = (self.warm_wait.clone(), self.warm_timeouts.clone());
+        registry.register("warm_wait_seconds", "Time that a move waited for its client", wait);
+        registry.register("warm_timeouts", "Moves made without the client's word", timeouts);
+        registry.register("saves", "Saves of a character that were written", self.saves.clone());
+        let lag = ConstGauge::new(backlog.lag().as_secs_f64());
+        registry.register("save_lag_seconds", "Age of the oldest unwritten save", lag);
+        registry.register("log_lines_dropped", "Lines lost to standard error", dropped(&STDERR));
+        registry.register(
+            "output_lines_dropped",
+            "Lines lost to standard output",
+            dropped(&STDOUT),
+        );
+        let mut page = String::new();
+        encode(&mut page, &registry).map(|()| page)
+    }
+}
+
+#[derive(Debug, Error)]
+pub(super) enum Unhealthy {
+    #[error("the simulation has stalled")]
+    Stalled,
+    #[error("saving is failing")]
+    SavingFails,
+}
+
+fn count_players(metrics: Res<Metrics>, players: Query<(), With<Owner>>) {
+    metrics.players.set(players.count() as i64);
+}
+
+fn measure_warm_wait(
+    moved: On<Teleported>,
+    journeys: Query<&Journey>,
+    metrics: Res<Metrics>,
+) -> Result {
+    let journey = journeys.get(moved.entity)?;
+    let route = journey.route();
+    if route.trigger == MoveTrigger::Ready {
+        metrics
+            .warm_wait
+            .observe(journey.elapsed().saturating_sub(route.cast + route.flight).as_secs_f64());
+        if journey.elapsed() >= journey.move_deadline() {
+            metrics.warm_timeouts.inc();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Steps a server in real time, and stops it cleanly.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{STEP, net::transport::FAREWELL_TIME, stop::Stop},
+    run_single_threaded,
+    teleport::Countdown,
+};
+
+use super::{console, metrics::Metrics};
+use crate::{
+    game::{
+        net::{
+            dismissal::{Dismiss, Dismissal},
+            peer::Peer,
+        },
+        play::roster::Roster,
+        store::{Closing, Store},
+    },
+    teleport::TeleportControl,
+};
+
+/// How long a shutdown waits for a failing disk. It fits inside systemd's 90 s.
+const LAST_CHANCE: Duration = Duration::from_secs(60);
+/// A server that is behind hurries to make up this much, and lets the rest go.
+const MOST_TO_CATCH_UP: Duration = Duration::from_secs(1);
+
+pub(in crate::game) fn run(mut app: App) -> Result<(), Closing> {
+    // A failed system costs one step of one feature. A panic would cost everyone their game.
+    app.set_error_handler(bevy::ecs::error::error);
+    app.finish();
+    app.cleanup();
+    // Task pools are shared with an embedding client, whose meshing would hold up the simulation.
+    run_single_threaded(&mut app);
+
+    let stop = app.world().resource::<Stop>().clone();
+    let metrics = app.world().resource::<Metrics>().clone();
+    let mut due = Instant::now();
+    while !stop.is_requested() {
+        let began = Instant::now();
+        app.update();
+        metrics.count_step(began.elapsed());
+        due = (due + STEP).max(began.checked_sub(MOST_TO_CATCH_UP).unwrap_or(began));
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+
+    let world = app.world_mut();
+    let remote = world.query::<&Peer>().iter(world).any(|peer| matches!(peer, Peer::Remote(_)));
+    let saved = shut_down(world);
+    if remote {
+        // The farewells are sent from there.
+        world.run_schedule(PostUpdate);
+        thread::sleep(FAREWELL_TIME);
+    }
+    saved.or_else(|closing| {
+        warn!("{closing}; trying for {} more", Countdown(LAST_CHANCE));
+        closing.retry(LAST_CHANCE)
+    })
+}
+
+/// Lands every flight, saves, and then tells everyone whether that worked. The `App` is then spent.
+pub fn shut_down(world: &mut World) -> Result<(), Closing> {
+    info!("stopping");
+    let characters: Vec<_> = world.resource::<Roster>().characters().collect();
+    for character in characters {
+        world.settle_teleport(character);
+        world.flush();
+        world.despawn(character);
+    }
+    let closed = world.remove_resource::<Store>().map_or(Ok(()), Store::close);
+    let why = if closed.is_ok() { Dismissal::Stopping } else { Dismissal::StoppingUnsaved };
+    let clients: Vec<_> =
+        world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
+    for entity in clients {
+        world.trigger(Dismiss { entity, why: why.clone() });
+    }
+    world.flush();
+    console::close(world, closed.as_ref().err());
+    closed
+}

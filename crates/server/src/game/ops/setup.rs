@@ -1,0 +1,90 @@
+//! Puts a server together.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        console::Printer,
+        content::{Content, Source},
+        stop::Stop,
+    },
+    teleport::{Registry, Routes},
+};
+use thiserror::Error;
+
+use super::{console, journal, metrics, reload::ContentSource, settings::Settings};
+use crate::{
+    game::{
+        net,
+        play::{self, combat::CombatDuration, dice::Dice},
+        store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, saving},
+    },
+    teleport::TeleportServerPlugin,
+};
+
+/// Everything that a server is made from. The store, the clock and the seed are the seams through
+/// which a test controls it.
+pub struct Setup {
+    pub content: Content,
+    /// Where `reload` reads.
+    pub source: Source,
+    pub settings: Settings,
+    pub store: Store,
+    pub clock: WallClock,
+    pub seed: u64,
+    pub printer: Printer,
+}
+
+#[derive(Debug, Error)]
+#[error("cannot open the save {}: {cause}", path.display())]
+pub struct CannotOpenSave {
+    path: PathBuf,
+    cause: StoreError,
+}
+
+impl Setup {
+    /// With the save in `data`, and the system's clock.
+    pub(in crate::game) fn real(
+        content: Content,
+        source: Source,
+        settings: Settings,
+        data: &Path,
+        printer: Printer,
+    ) -> Result<Self, CannotOpenSave> {
+        let store = Sqlite::open(data)
+            .and_then(Store::spawn)
+            .map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })?;
+        let (clock, seed) = (WallClock::system(), fastrand::u64(..));
+        Ok(Self { content, source, settings, store, clock, seed, printer })
+    }
+}
+
+/// A server with no socket. Each update is one step.
+pub fn app(setup: Setup) -> App {
+    let Setup { content, source, settings, store, clock, seed, printer } = setup;
+    let mut app = App::new();
+    app.add_plugins((
+        farstep_shared::game::headless_engine(),
+        farstep_shared::game::replicon().disable::<ClientPlugin>().disable::<ClientMessagePlugin>(),
+        farstep_shared::game::plugin,
+        TeleportServerPlugin,
+    ))
+    .insert_resource(Routes::new(&settings.timings))
+    .insert_resource(CombatDuration(settings.combat_duration))
+    .insert_resource(settings.limits)
+    .insert_resource(content.catalogue)
+    .insert_resource(content.ground)
+    .insert_resource(ContentSource(source))
+    .insert_resource(Dice(fastrand::Rng::with_seed(seed)))
+    .insert_resource(store)
+    .insert_resource(clock)
+    .insert_resource(printer)
+    .init_resource::<Stop>()
+    .add_plugins((play::plugin, saving::plugin, net::plugin))
+    .add_plugins((console::plugin, journal::plugin, metrics::plugin));
+    Registry::install(app.world_mut(), content.atlas);
+    app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
+    app
+}

@@ -1,0 +1,26 @@
+//! The rules of the game. They know nothing of connections, saves or operators.
+
+pub mod account;
+mod activity;
+pub(super) mod character;
+pub mod combat;
+pub(super) mod dice;
+mod errands;
+mod loot;
+pub(super) mod monsters;
+mod movement;
+pub(super) mod nearby;
+pub(super) mod notices;
+pub(super) mod orders;
+pub mod roster;
+pub(super) mod step;
+mod training;
+pub(super) mod travel;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((step::plugin, nearby::plugin, notices::plugin, roster::plugin))
+        .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
+        .add_plugins((combat::plugin, training::plugin, monsters::plugin, loot::plugin));
+}

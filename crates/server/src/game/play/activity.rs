@@ -1,0 +1,36 @@
+//! What a character is busy with, a walk or a fight, and the one way to stop it.
+
+use bevy::prelude::*;
+use farstep_shared::{game::world::Intent, teleport::TeleportStarted};
+
+use crate::teleport::Owner;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(halt_on::<TeleportStarted, ()>)
+        // A character does nothing more of its own once its player has gone.
+        .add_observer(halt_on::<Discard, Owner>);
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = AttackedBy)]
+pub struct Attacking(pub Entity);
+
+/// Removing it makes every attacker lose its target.
+#[derive(Component)]
+#[relationship_target(relationship = Attacking)]
+pub struct AttackedBy(Vec<Entity>);
+
+/// Ends a character's walk and its attack.
+pub fn halt(mut character: EntityWorldMut) {
+    character.insert(Intent::Stand).remove::<Attacking>();
+}
+
+/// [`halt`], and nothing attacks it any more.
+pub fn disengage(mut character: EntityWorldMut) {
+    character.remove::<AttackedBy>();
+    halt(character);
+}
+
+fn halt_on<E: EntityEvent, B: Bundle>(event: On<E, B>, mut commands: Commands) {
+    commands.entity(event.event_target()).queue_silenced(halt);
+}

@@ -1,0 +1,58 @@
+//! Puts a character into the world.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Afflictions, Body, Health, Identity, Progress, Swing},
+        sheet::Sheet,
+        world::{Intent, RUN_SPEED},
+    },
+    teleport::{Arrival, Cooldowns, Facing},
+};
+
+use super::{account::Account, combat::Fighter, movement::Speed, notices::Unread, travel::landing};
+use crate::teleport::Traveller;
+
+/// What a character brings into the world.
+pub struct Belongings {
+    pub stance: Arrival,
+    pub health: u16,
+    pub sheet: Sheet,
+    pub teleblock: Duration,
+    pub cooldowns: Cooldowns,
+}
+
+impl Belongings {
+    /// Those of a character that has never played.
+    pub fn of_newcomer(catalogue: &Catalogue) -> Self {
+        let mut sheet = Sheet::default();
+        for (id, item) in &catalogue.items {
+            sheet.give(id, item.starting_count);
+        }
+        for (id, skill) in &catalogue.skills {
+            sheet.train(id, skill.starting_level.threshold());
+        }
+        let (stance, health) = (catalogue.origins.start, Health::PLAYER.full);
+        Self { stance, health, sheet, teleblock: default(), cooldowns: default() }
+    }
+}
+
+pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Entity {
+    let Belongings { stance, health, sheet, teleblock, cooldowns } = belongings;
+    let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
+    // The world may have changed under a save.
+    let (stance, notices) = match landing::refuge(world, stance.position, &sheet) {
+        Ok(position) => (Arrival { position, facing }, Vec::new()),
+        Err(displacement) => (displacement.home, displacement.notices),
+    };
+    let health = Health { current: health.clamp(1, Health::PLAYER.full), ..Health::PLAYER };
+    let public = (Identity::Player(account.name.clone()), Body::default());
+    let motion = (Transform::from(stance), Intent::Stand, Speed(RUN_SPEED), Progress::default());
+    let travel = (Traveller::default(), cooldowns);
+    let combat =
+        (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });
+    world.spawn((account, sheet, Unread(notices), public, motion, travel, combat)).id()
+}

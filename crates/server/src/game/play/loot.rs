@@ -1,0 +1,73 @@
+//! Items on the ground, which go to whoever walks over them.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::ItemId,
+        character::{Body, Identity},
+        protocol::Notice,
+        reach::nearest_in_reach,
+        sheet::Sheet,
+    },
+    teleport::Journey,
+};
+
+use super::{
+    nearby::{Kind, Nearby},
+    notices::Notify,
+    step::{GameSystems, between_snapshots},
+};
+
+const PICKING_REACH: f32 = 1.8;
+const LIFETIME: Duration = Duration::from_secs(120);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        FixedUpdate,
+        (pick_up, expire).chain().run_if(between_snapshots(1)).in_set(GameSystems::Think),
+    );
+}
+
+#[derive(Component)]
+struct Loot;
+
+/// The entity is despawned when the simulation's time reaches this.
+#[derive(Component)]
+pub(super) struct Expires(pub Duration);
+
+pub(super) fn pile(item: ItemId, count: u32, position: Vec3, now: Duration) -> impl Bundle {
+    let public = (Identity::Loot(item, count), Body { position, ..default() });
+    (Loot, public, Transform::from_translation(position), Expires(now + LIFETIME))
+}
+
+/// It asks only where characters stand, so nothing between a teleport's two ends is touched.
+fn pick_up(
+    mut commands: Commands,
+    piles: Query<(Entity, &Identity, &Transform), With<Loot>>,
+    nearby: Res<Nearby>,
+    mut players: Query<&mut Sheet, Without<Journey>>,
+) {
+    for (pile, identity, at) in piles {
+        let near = nearby.within(Kind::Player, at.translation.xz(), PICKING_REACH);
+        let free = near.filter(|&(player, _)| players.contains(player));
+        if let Identity::Loot(item, count) = identity
+            && let Some((entity, _)) =
+                nearest_in_reach(at.translation, PICKING_REACH, free, |it| it.1)
+            && let Ok(mut sheet) = players.get_mut(entity)
+        {
+            sheet.give(item, *count);
+            commands.trigger(Notify { entity, notice: Notice::Received(item.clone(), *count) });
+            commands.entity(pile).despawn();
+        }
+    }
+}
+
+fn expire(mut commands: Commands, time: Res<Time>, expiring: Query<(Entity, &Expires)>) {
+    for (entity, expires) in expiring {
+        if expires.0 <= time.elapsed() {
+            commands.entity(entity).despawn();
+        }
+    }
+}

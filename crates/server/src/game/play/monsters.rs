@@ -1,0 +1,215 @@
+//! Camps of monsters that roam, pick fights and come back.
+
+use std::{collections::BTreeMap, f32::consts::TAU, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::{self, Camp, Catalogue, MonsterId},
+        character::{Afflictions, Body, Health, Identity, Progress, Serial, Swing},
+        reach::nearest_in_reach,
+        world::{Ground, Intent},
+    },
+    teleport::{Arrival, Facing, Journey},
+};
+
+use super::{
+    activity::Attacking,
+    combat::{self, Died, Fighter, NaturalWeapon},
+    dice::Dice,
+    loot::{self, Expires},
+    movement::Speed,
+    nearby::{Kind, Nearby},
+    step::{GameSystems, between_snapshots},
+};
+
+const STROLLING: Speed = Speed(1.4);
+/// Slower than a player, so that running away works.
+const CHASING: Speed = Speed(4.6);
+/// A monster gives up a chase this far from its camp.
+const LEASH: f32 = 32.0;
+const CORPSE_TIME: Duration = Duration::from_millis(2400);
+const RETURN_TIME: Duration = Duration::from_secs(12);
+const SNAPSHOTS_PER_THOUGHT: u32 = 2;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Camps>().add_observer(fall).add_systems(
+        FixedUpdate,
+        (
+            pitch_camps.run_if(resource_changed::<Catalogue>),
+            (refill_camps, think).chain().run_if(between_snapshots(SNAPSHOTS_PER_THOUGHT)),
+        )
+            .chain()
+            .in_set(GameSystems::Think),
+    );
+}
+
+#[derive(Component)]
+#[require(Audience)]
+pub struct Monster {
+    aggressive: bool,
+    camp: Vec3,
+}
+
+/// Until when a monster counts as shown to some client. With nobody to see it, an idle one is left
+/// still.
+#[derive(Component, Default)]
+pub struct Audience(pub Duration);
+
+#[derive(Resource, Default)]
+struct Camps {
+    kinds: BTreeMap<MonsterId, catalogue::Monster>,
+    vacancies: Vec<Vacancy>,
+    serial: u32,
+}
+
+struct Vacancy {
+    kind: MonsterId,
+    camp: Vec3,
+    filled_at: Duration,
+}
+
+/// Starts afresh for each kind that is new or has been edited.
+fn pitch_camps(
+    mut commands: Commands,
+    catalogue: Res<Catalogue>,
+    mut camps: ResMut<Camps>,
+    monsters: Query<(Entity, &Identity)>,
+) {
+    let before = std::mem::replace(&mut camps.kinds, catalogue.monsters.clone());
+    let changed = |kind: &MonsterId| before.get(kind) != catalogue.monsters.get(kind);
+    for (entity, identity) in monsters {
+        if matches!(identity, Identity::Monster(kind, _) if changed(kind)) {
+            commands.entity(entity).despawn();
+        }
+    }
+    camps.vacancies.retain(|vacancy| !changed(&vacancy.kind));
+    for (kind, monster) in catalogue.monsters.iter().filter(|(kind, _)| changed(kind)) {
+        for camp in &monster.camps {
+            let vacancy =
+                |_| Vacancy { kind: kind.clone(), camp: camp.centre, filled_at: Duration::ZERO };
+            camps.vacancies.extend((0..camp.count).map(vacancy));
+        }
+    }
+}
+
+fn refill_camps(
+    mut commands: Commands,
+    time: Res<Time>,
+    catalogue: Res<Catalogue>,
+    ground: Res<Ground>,
+    mut camps: ResMut<Camps>,
+    mut dice: ResMut<Dice>,
+) {
+    let Camps { kinds, vacancies, serial } = &mut *camps;
+    for Vacancy { kind, camp, .. } in
+        vacancies.extract_if(.., |vacancy| vacancy.filled_at <= time.elapsed())
+    {
+        let Some(&catalogue::Monster { health, damage, aggressive, teleblock, .. }) =
+            kinds.get(&kind)
+        else {
+            continue;
+        };
+        let spot =
+            ground.top(somewhere_near(camp, &mut dice)).and_then(|feet| ground.footing(feet).ok());
+        let position = spot.filter(|spot| !catalogue.is_safe(spot.xz())).unwrap_or(camp);
+        *serial += 1;
+        commands.spawn((
+            (Identity::Monster(kind, Serial(*serial)), Body::default()),
+            (Monster { aggressive, camp }, NaturalWeapon { damage, teleblock }),
+            Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
+            (Intent::Stand, STROLLING, Progress::default()),
+            (Health::new(health), Swing::default(), Fighter::default(), Afflictions::default()),
+        ));
+    }
+}
+
+fn think(
+    mut commands: Commands,
+    time: Res<Time>,
+    catalogue: Res<Catalogue>,
+    monsters: Query<(
+        Entity,
+        &Monster,
+        &mut Speed,
+        &Transform,
+        &mut Intent,
+        &mut Health,
+        &Audience,
+        Option<&Attacking>,
+    )>,
+    nearby: Res<Nearby>,
+    players: Query<(&Transform, &Health, Option<&Journey>), Without<Monster>>,
+    mut dice: ResMut<Dice>,
+) {
+    for (entity, monster, mut speed, transform, mut intent, mut health, audience, attacking) in
+        monsters
+    {
+        if health.is_dead() || (attacking.is_none() && audience.0 <= time.elapsed()) {
+            continue;
+        }
+        let (here, camp) = (transform.translation, monster.camp);
+        let in_range = |at: Vec3| at.distance(camp) < LEASH && !catalogue.is_safe(at.xz());
+
+        if let Some(&Attacking(target)) = attacking {
+            *speed = CHASING;
+            if !(in_range(here)
+                && players.get(target).is_ok_and(|(at, ..)| in_range(at.translation)))
+            {
+                // Healing keeps a fight from being won out of its reach.
+                health.current = health.full;
+                *intent = Intent::Follow([camp.xz()].into());
+                commands.entity(entity).remove::<Attacking>();
+            }
+            continue;
+        }
+
+        let is_prey = |&(player, at): &(Entity, Vec3)| {
+            let is_exposed = |(_, health, journey): (_, &Health, _)| {
+                !(health.is_dead() || combat::is_protected(journey))
+            };
+            monster.aggressive && in_range(at) && players.get(player).is_ok_and(is_exposed)
+        };
+        let near = nearby.within(Kind::Player, here.xz(), Camp::NOTICING_RADIUS).filter(is_prey);
+        if let Some((prey, _)) = nearest_in_reach(here, Camp::NOTICING_RADIUS, near, |it| it.1) {
+            commands.entity(entity).insert(Attacking(prey));
+        } else if *intent == Intent::Stand && dice.f32() < 0.05 {
+            *speed = STROLLING;
+            let goal = somewhere_near(camp, &mut dice);
+            if !catalogue.is_safe(goal) {
+                *intent = Intent::Follow([goal].into());
+            }
+        }
+    }
+}
+
+fn fall(
+    died: On<Died>,
+    mut commands: Commands,
+    time: Res<Time>,
+    monsters: Query<(&Identity, &Monster, &Transform)>,
+    mut camps: ResMut<Camps>,
+    mut dice: ResMut<Dice>,
+) {
+    let Ok((Identity::Monster(kind, _), monster, transform)) = monsters.get(died.0) else { return };
+    commands.entity(died.0).insert(Expires(time.elapsed() + CORPSE_TIME));
+    for drop in camps.kinds.get(kind).into_iter().flat_map(|kind| &kind.drops) {
+        if dice.f32() < drop.chance {
+            commands.spawn(loot::pile(
+                drop.item.clone(),
+                drop.count,
+                transform.translation,
+                time.elapsed(),
+            ));
+        }
+    }
+    camps.vacancies.push(Vacancy {
+        kind: kind.clone(),
+        camp: monster.camp,
+        filled_at: time.elapsed() + RETURN_TIME,
+    });
+}
+
+fn somewhere_near(camp: Vec3, dice: &mut Dice) -> Vec2 {
+    camp.xz() + Vec2::from_angle(dice.f32() * TAU) * dice.f32().sqrt() * Camp::ROAMING_RADIUS
+}

@@ -1,0 +1,22 @@
+//! Lines for a player's message log.
+
+use bevy::prelude::*;
+use farstep_shared::game::protocol::Notice;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|notify: On<Notify>, mut characters: Query<&mut Unread>| {
+        if let Ok(mut unread) = characters.get_mut(notify.entity) {
+            unread.0.push(notify.notice.clone());
+        }
+    });
+}
+
+#[derive(EntityEvent)]
+pub struct Notify {
+    pub entity: Entity,
+    pub notice: Notice,
+}
+
+/// What a character's player has yet to be told.
+#[derive(Component, Default)]
+pub struct Unread(pub Vec<Notice>);

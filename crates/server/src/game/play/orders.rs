@@ -1,0 +1,95 @@
+//! Carries out what players tell their characters to do.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Identity, Progress, Serial},
+        protocol::{Notice, orders::Order},
+        sheet::Sheet,
+        world::Intent,
+    },
+    teleport::{OrderStamp, protocol::OrderHeard},
+};
+
+use super::{
+    activity::{Attacking, halt},
+    errands,
+    monsters::Monster,
+    notices::Notify,
+};
+use crate::teleport::TeleportControl;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(hear);
+}
+
+/// This character's client has sent an order that no honest one could.
+#[derive(EntityEvent)]
+pub struct ImpossibleOrder(pub Entity);
+
+fn hear(heard: On<OrderHeard>, mut commands: Commands) {
+    let OrderHeard { entity, stamp, .. } = *heard;
+    match Order::decode(&heard.encoded).filter(Order::is_possible) {
+        Some(order) => commands.queue(move |world: &mut World| obey(world, entity, stamp, order)),
+        None => commands.trigger(ImpossibleOrder(entity)),
+    }
+}
+
+fn obey(world: &mut World, character: Entity, stamp: OrderStamp, order: Order) {
+    let replaces_activity = order.moves() || order == Order::Halt;
+    // Even a void order is acknowledged, so that its sender stops predicting it.
+    if replaces_activity {
+        world.entity_mut(character).insert(Progress { order: stamp.sequence, ..default() });
+    }
+    let accepted = if order.moves() {
+        world.accept_movement(character, stamp)
+    } else {
+        world.accept_order(character, stamp)
+    };
+    if accepted {
+        if replaces_activity {
+            halt(world.entity_mut(character));
+        }
+        carry_out(world, character, order);
+    }
+}
+
+fn carry_out(world: &mut World, character: Entity, order: Order) {
+    match order {
+        Order::Walk(path) => _ = world.entity_mut(character).insert(Intent::Follow(path.into())),
+        Order::Steer(way) => _ = world.entity_mut(character).insert(Intent::Steer(way)),
+        Order::Halt => (),
+        Order::Attack(serial) => {
+            if let Ok(Some(monster)) = world.run_system_cached_with(find_monster, serial) {
+                world.entity_mut(character).insert(Attacking(monster));
+            }
+        }
+        Order::Equip(item) => {
+            let worn = world.resource_scope(|world, catalogue: Mut<Catalogue>| {
+                world
+                    .get_mut::<Sheet>(character)
+                    .is_some_and(|mut sheet| sheet.equip(&item, &catalogue))
+            });
+            if !worn {
+                world.trigger(Notify { entity: character, notice: Notice::CannotEquip(item) });
+            }
+        }
+        Order::Unequip(item) => {
+            if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
+                sheet.equipped.remove(&item);
+            }
+        }
+        Order::Bind => errands::bind(world, character),
+        Order::Talk(quest) => errands::talk(world, character, quest),
+    }
+}
+
+fn find_monster(
+    In(wanted): In<Serial>,
+    monsters: Query<(Entity, &Identity), With<Monster>>,
+) -> Option<Entity> {
+    let is_it =
+        |identity: &Identity| matches!(identity, Identity::Monster(_, serial) if *serial == wanted);
+    monsters.iter().find(|(_, identity)| is_it(identity)).map(|(entity, _)| entity)
+}

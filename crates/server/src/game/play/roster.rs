@@ -1,0 +1,145 @@
+//! Which characters are in the world: asking for them, and letting them go.
+//!
+//! A character is in memory once or not at all. Logins and operators both work on that one copy,
+//! so neither can overwrite what the other did.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    error::Error,
+    sync::Arc,
+    time::Duration,
+};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        character::Afflictions,
+        name::{Likeness, NameKey, PlayerName},
+    },
+    teleport::{Journey, Phase},
+};
+
+use super::{account::Account, step::GameSystems};
+use crate::teleport::Owner;
+
+/// The longest that combat keeps a character in the world after its player has gone.
+const LONGEST_LINGER: Duration = Duration::from_secs(60);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Roster>()
+        .add_observer(enrol)
+        .add_observer(strike_off)
+        .add_systems(FixedUpdate, release_the_absent.in_set(GameSystems::Settle));
+}
+
+/// Why a character could not be fetched.
+pub type Unavailable = Arc<dyn Error + Send + Sync>;
+
+type Claimant = Box<dyn FnOnce(&mut World, Result<Option<Entity>, Unavailable>) + Send + Sync>;
+
+#[derive(Resource, Default)]
+pub struct Roster {
+    present: BTreeMap<NameKey, Entity>,
+    awaited: BTreeMap<NameKey, Vec<Claimant>>,
+    /// Of every character that there is, in the world or not.
+    likenesses: BTreeSet<Likeness>,
+}
+
+impl Roster {
+    pub fn get(&self, name: &PlayerName) -> Option<Entity> {
+        self.present.get(&name.key()).copied()
+    }
+
+    /// In order of name.
+    pub fn characters(&self) -> impl Iterator<Item = Entity> {
+        self.present.values().copied()
+    }
+
+    /// Notes that a character has this name.
+    pub fn register(&mut self, name: &PlayerName) {
+        self.likenesses.extend(name.likenesses());
+    }
+
+    /// Whether this name could pass for that of a character.
+    pub fn has_look_alike(&self, name: &PlayerName) -> bool {
+        name.likenesses().iter().any(|likeness| self.likenesses.contains(likeness))
+    }
+}
+
+/// A player has been in control since the character was fetched.
+#[derive(Component, Default)]
+pub struct Played {
+    absent_for: Duration,
+}
+
+/// Someone waits for a character that is not in the world. Spawn it if it exists, and then call
+/// [`finish_claim`].
+#[derive(Event)]
+pub struct Wanted(pub NameKey);
+
+/// Calls `claimant` with the character of this name, at once if it is in the world and otherwise
+/// when it has been fetched. It gets `None` if there is no such character.
+pub fn claim(
+    world: &mut World,
+    name: &PlayerName,
+    claimant: impl FnOnce(&mut World, Result<Option<Entity>, Unavailable>) + Send + Sync + 'static,
+) {
+    let mut roster = world.resource_mut::<Roster>();
+    if let Some(character) = roster.get(name) {
+        return claimant(world, Ok(Some(character)));
+    }
+    let claimants = roster.awaited.entry(name.key()).or_default();
+    claimants.push(Box::new(claimant));
+    if claimants.len() == 1 {
+        world.trigger(Wanted(name.key()));
+    }
+}
+
+/// Answers all who wait for this name. Returns whether a character has it afterwards.
+pub fn finish_claim(world: &mut World, name: &NameKey, fetched: Result<(), Unavailable>) -> bool {
+    let find = |world: &World| world.resource::<Roster>().present.get(name).copied();
+    for claimant in world.resource_mut::<Roster>().awaited.remove(name).unwrap_or_default() {
+        // An earlier claimant may have created it.
+        let character = find(world);
+        claimant(world, fetched.clone().map(|()| character));
+    }
+    find(world).is_some()
+}
+
+fn enrol(add: On<Add, Account>, accounts: Query<&Account>, mut roster: ResMut<Roster>) -> Result {
+    let name = &accounts.get(add.entity)?.name;
+    roster.present.insert(name.key(), add.entity);
+    roster.register(name);
+    Ok(())
+}
+
+fn strike_off(
+    remove: On<Remove, Account>,
+    accounts: Query<&Account>,
+    mut roster: ResMut<Roster>,
+) -> Result {
+    roster.present.remove(&accounts.get(remove.entity)?.name.key());
+    Ok(())
+}
+
+/// A character stays until its flight has ended and it is out of combat, so pulling the cable
+/// neither loses a trip nor escapes a fight.
+fn release_the_absent(
+    mut commands: Commands,
+    time: Res<Time>,
+    absent: Query<
+        (Entity, &Afflictions, Option<&Journey>, Option<&mut Played>),
+        (With<Account>, Without<Owner>),
+    >,
+) {
+    for (entity, afflictions, journey, played) in absent {
+        let may_linger = played.is_some_and(|mut played| {
+            played.absent_for += time.delta();
+            played.absent_for < LONGEST_LINGER
+        });
+        let in_flight = journey.is_some_and(|journey| journey.phase() == Phase::Departing);
+        if !(in_flight || (may_linger && afflictions.in_combat())) {
+            commands.entity(entity).despawn();
+        }
+    }
+}

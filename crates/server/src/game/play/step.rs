@@ -1,0 +1,74 @@
+//! The order of one step, and what happens only on some steps.
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use farstep_shared::game::{STEP, STEPS_PER_SNAPSHOT, protocol::snapshot::SnapshotNumber};
+
+use crate::teleport::TeleportSystems;
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Time::<Fixed>::from_duration(STEP))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
+        .configure_sets(
+            FixedUpdate,
+            (
+                (
+                    GameSystems::Connect,
+                    GameSystems::Fetch,
+                    GameSystems::Operate,
+                    GameSystems::Think,
+                    GameSystems::Fight,
+                )
+                    .chain()
+                    .in_set(TeleportSystems::Affect),
+                GameSystems::Walk.after(TeleportSystems::Admit).before(TeleportSystems::Relocate),
+                (
+                    GameSystems::Settle,
+                    GameSystems::Publish,
+                    GameSystems::Snapshot.run_if(snapshot_is_due),
+                )
+                    .chain()
+                    .after(TeleportSystems::Report),
+            ),
+        );
+}
+
+/// The game's part of a step, threaded through [`TeleportSystems`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameSystems {
+    Connect,
+    /// Characters that have been asked for enter the world.
+    Fetch,
+    Operate,
+    Think,
+    Fight,
+    Walk,
+    /// Saves, and lets go of characters whose players have gone.
+    Settle,
+    /// Private messages.
+    Publish,
+    /// Public state, on the steps that have a snapshot.
+    Snapshot,
+}
+
+fn snapshot_is_due(time: Res<Time<Fixed>>) -> bool {
+    every(&time, STEPS_PER_SNAPSHOT)
+}
+
+/// The first is number 1.
+pub fn snapshot_number(time: &Time<Fixed>) -> SnapshotNumber {
+    SnapshotNumber((step_number(time) / u128::from(STEPS_PER_SNAPSHOT)) as u32)
+}
+
+/// For chores: true once in so many snapshots, on a step that has none to send.
+pub fn between_snapshots(snapshots: u32) -> impl Fn(Res<Time<Fixed>>) -> bool {
+    move |time| step_number(&time) % u128::from(snapshots * STEPS_PER_SNAPSHOT) == 1
+}
+
+/// True on one step in so many.
+pub fn every(time: &Time<Fixed>, steps: u32) -> bool {
+    step_number(time).is_multiple_of(steps.into())
+}
+
+fn step_number(time: &Time<Fixed>) -> u128 {
+    time.elapsed().as_millis() / STEP.as_millis()
+}

@@ -1,0 +1,27 @@
+use bevy::prelude::*;
+use farstep_shared::game::{
+    protocol::Notice,
+    sheet::Sheet,
+    skills::{Experience, MAGIC},
+};
+
+use super::notices::Notify;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(train);
+}
+
+/// Gives Magic experience.
+#[derive(EntityEvent)]
+pub struct Train {
+    pub entity: Entity,
+    pub experience: Experience,
+}
+
+fn train(train: On<Train>, mut commands: Commands, mut sheets: Query<&mut Sheet>) -> Result {
+    if let Some(level) = sheets.get_mut(train.entity)?.train(&MAGIC, train.experience) {
+        let notice = Notice::LevelReached(MAGIC, level);
+        commands.trigger(Notify { entity: train.entity, notice });
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Where a character comes to stand: after a move, at a login, and when the ground changes under it.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{catalogue::Catalogue, protocol::Notice, sheet::Sheet, world::Ground},
+    teleport::{Arrival, Journey, Phase, Registry, RouteId, Teleported},
+};
+
+use crate::{
+    game::play::{
+        activity::disengage,
+        nearby::{Kind, Nearby},
+        notices::Notify,
+    },
+    teleport::{ChooseLanding, TeleportControl, Traveller},
+};
+
+/// How far from its arrival point a character may land, in metres.
+const LANDING_RADIUS: f32 = 3.0;
+/// How far apart a crowd lands: 0.6 m, and a little for the rounding of positions on the wire.
+const ELBOW_ROOM: f32 = 0.62;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(choose_landing).add_observer(
+        |moved: On<Teleported>, mut commands: Commands| {
+            commands.entity(moved.entity).queue(disengage);
+        },
+    );
+}
+
+fn choose_landing(
+    mut choice: On<ChooseLanding>,
+    ground: Res<Ground>,
+    nearby: Res<Nearby>,
+    catalogue: Res<Catalogue>,
+) {
+    let (traveller, point) = (choice.entity, choice.landing.position);
+    let near = nearby.within(Kind::Player, point.xz(), LANDING_RADIUS + ELBOW_ROOM);
+    // An operator's `place` means the very spot.
+    let crowd = near.filter(|&(other, _)| other != traveller && choice.route != RouteId::FORCED);
+    let is_no_trap = |spot| catalogue.zone_at(spot).is_none() || catalogue.zone_at(point).is_some();
+    let room =
+        ground.nearest_room(point, LANDING_RADIUS, crowd.map(|(_, at)| at), ELBOW_ROOM, is_no_trap);
+    if let Some(position) = room.or_else(|| ground.nearest_footing(point, LANDING_RADIUS).ok()) {
+        choice.landing.position = position;
+    }
+}
+
+/// There is nowhere to stand close by, so the character goes to its own home.
+pub struct Displacement {
+    pub home: Arrival,
+    pub notices: Vec<Notice>,
+}
+
+/// Where a character that was at `position` can stand now.
+pub fn refuge(world: &World, position: Vec3, sheet: &Sheet) -> Result<Vec3, Displacement> {
+    world.resource::<Ground>().nearest_footing(position, LANDING_RADIUS).map_err(|_| {
+        let (home, lost) = sheet.home(world.resource::<Catalogue>(), world.resource::<Registry>());
+        let notices = [Notice::Displaced].into_iter().chain(lost.map(Notice::HomeLost)).collect();
+        Displacement { home, notices }
+    })
+}
+
+/// After new content, a station may stand where a player does.
+pub fn step_aside(world: &mut World) {
+    let mut characters = world.query_filtered::<(Entity, &Transform, &Sheet), With<Traveller>>();
+    let refuges =
+        characters.iter(world).map(|(it, at, sheet)| (it, refuge(world, at.translation, sheet)));
+    for (entity, refuge) in refuges.collect::<Vec<_>>() {
+        let mut character = world.entity_mut(entity);
+        let in_flight = character.get::<Journey>().is_some_and(|it| it.phase() == Phase::Departing);
+        match refuge {
+            Ok(position) => character
+                .get_mut::<Transform>()
+                .into_iter()
+                .for_each(|mut at| at.translation = position),
+            // It is about to leave the spot, and has paid for that.
+            Err(_) if in_flight => (),
+            Err(Displacement { home, notices }) => {
+                _ = world.force_teleport(entity, &RouteId::FORCED, home);
+                notices.into_iter().for_each(|notice| world.trigger(Notify { entity, notice }));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Turns characters into records and back, and decides when.
+
+use std::sync::Arc;
+
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::{Afflictions, Health},
+        sheet::Sheet,
+    },
+    teleport::{
+        Arrival, Cooldowns, Journey, Phase, Routes, TeleportCancelled, TeleportStarted, Teleported,
+    },
+};
+
+use super::{backend::Record, clock::WallClock, handle::Store, queue::Ack};
+use crate::{
+    game::play::{
+        account::Account,
+        character::{self, Belongings},
+        combat::TeleblockChanged,
+        roster::{self, Roster, Unavailable, Wanted},
+        step::{GameSystems, between_snapshots},
+    },
+    teleport::Owner,
+};
+
+/// Half a second, which leaves the disk the other half of the second that a crash may lose.
+const SNAPSHOTS_PER_SAVE: u32 = 5;
+
+pub(in crate::game) fn plugin(app: &mut App) {
+    let names = app.world_mut().resource_mut::<Store>().take_names();
+    let mut roster = app.world_mut().resource_mut::<Roster>();
+    names.iter().for_each(|name| roster.register(name));
+
+    app.add_observer(|wanted: On<Wanted>, store: Res<Store>| store.claim(wanted.0.clone()))
+        .add_observer(save_at_once::<TeleportStarted, ()>)
+        .add_observer(save_at_once::<TeleportCancelled, ()>)
+        .add_observer(save_at_once::<Teleported, ()>)
+        .add_observer(save_at_once::<TeleblockChanged, ()>)
+        .add_observer(save_at_once::<Insert, Owner>)
+        .add_observer(save_at_once::<SaveNow, ()>)
+        .add_observer(save_and_release)
+        .add_systems(
+            FixedUpdate,
+            (
+                hear_the_store.in_set(GameSystems::Fetch),
+                save_changes
+                    .run_if(between_snapshots(SNAPSHOTS_PER_SAVE))
+                    .in_set(GameSystems::Settle),
+            ),
+        );
+}
+
+#[derive(EntityEvent)]
+pub struct SaveNow(pub Entity);
+
+/// So many saves have reached the disk.
+#[derive(Event)]
+pub struct Written(pub usize);
+
+#[derive(QueryData)]
+struct Character {
+    account: Ref<'static, Account>,
+    transform: Ref<'static, Transform>,
+    health: Ref<'static, Health>,
+    sheet: Ref<'static, Sheet>,
+    afflictions: &'static Afflictions,
+    cooldowns: &'static Cooldowns,
+    journey: Option<&'static Journey>,
+}
+
+#[derive(SystemParam)]
+struct Saver<'w> {
+    store: Res<'w, Store>,
+    clock: Res<'w, WallClock>,
+    catalogue: Res<'w, Catalogue>,
+}
+
+impl Saver<'_> {
+    /// A character that is departing is saved as arrived, and one that is dead as respawned.
+    fn save(&self, character: CharacterItem) {
+        let flight = character.journey.filter(|journey| journey.phase() == Phase::Departing);
+        let (stance, health) = match flight {
+            _ if character.health.is_dead() => {
+                (self.catalogue.origins.respawn, character.health.full)
+            }
+            Some(flight) => (flight.arrival(), character.health.current),
+            None => (Arrival::from(&*character.transform), character.health.current),
+        };
+        let mut cooldowns = character.cooldowns.clone();
+        if let Some(flight) = flight {
+            cooldowns.start(flight.route());
+        }
+        self.store.save(Record {
+            account: Account::clone(&character.account),
+            stance,
+            health,
+            sheet: Sheet::clone(&character.sheet),
+            teleblock: character.afflictions.teleblock,
+            cooldowns,
+            saved_at: self.clock.now(),
+        });
+    }
+}
+
+fn save_at_once<E: EntityEvent, B: Bundle>(
+    event: On<E, B>,
+    saver: Saver,
+    characters: Query<Character>,
+) {
+    if let Ok(character) = characters.get(event.event_target()) {
+        saver.save(character);
+    }
+}
+
+fn save_and_release(
+    gone: On<Despawn, Account>,
+    saver: Saver,
+    characters: Query<Character>,
+) -> Result {
+    let character = characters.get(gone.entity)?;
+    let name = character.account.name.key();
+    saver.save(character);
+    saver.store.release(name);
+    Ok(())
+}
+
+fn save_changes(saver: Saver, characters: Query<Character>) {
+    for character in &characters {
+        let changed = character.transform.is_changed()
+            || character.health.is_changed()
+            || character.sheet.is_changed()
+            || character.account.is_changed()
+            || !character.afflictions.teleblock.is_zero();
+        if changed {
+            saver.save(character);
+        }
+    }
+}
+
+fn hear_the_store(world: &mut World) {
+    let mut written = 0;
+    for ack in world.resource_mut::<Store>().poll() {
+        match ack {
+            Ack::Claimed(name, record) => {
+                let is_held = record.is_ok();
+                let fetched = record
+                    .map(|record| record.into_iter().for_each(|record| restore(world, *record)))
+                    .map_err(|cause| Arc::new(cause) as Unavailable);
+                if !roster::finish_claim(world, &name, fetched) && is_held {
+                    world.resource::<Store>().release(name);
+                }
+            }
+            Ack::Saved(..) => written += 1,
+            Ack::Released(name) => debug!(name = name.as_str(), "released"),
+        }
+    }
+    if written > 0 {
+        world.trigger(Written(written));
+    }
+}
+
+fn restore(world: &mut World, record: Record) {
+    let Record { account, stance, health, sheet, teleblock, mut cooldowns, saved_at } = record;
+    cooldowns.resume(world.resource::<WallClock>().since(saved_at), world.resource::<Routes>());
+    character::spawn(world, account, Belongings { stance, health, sheet, teleblock, cooldowns });
+}

@@ -1,0 +1,95 @@
+//! A puppet for the harness. It takes the real client's commands and prints its events, but predicts
+//! nothing, fades nothing and is ready at once. What it shows is only what the server has sent.
+
+mod commands;
+mod hearing;
+
+use std::{path::PathBuf, sync::mpsc::Sender};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        self,
+        console::{self, Printer},
+        content::Content,
+        name::PlayerName,
+        protocol::{Heartbeat, Login},
+        secret::Secret,
+    },
+    teleport::{
+        OrderStamp,
+        link::{HangUp, Link},
+    },
+};
+use serde_json::{Value, json};
+
+use hearing::Knowledge;
+
+/// What it brings to every login. Puppets with the same data folder have the same key.
+#[derive(Resource)]
+struct Kit {
+    key: Secret,
+    content: Content,
+    login: Option<(PlayerName, Option<Secret>)>,
+}
+
+/// Returns its console's input.
+pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -> Sender<String> {
+    let key = Secret::from_code(&data.to_string_lossy());
+    app.add_plugins((
+        game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>(),
+        game::plugin,
+    ))
+    .insert_resource(Kit { key, content, login: None })
+    .insert_resource(printer)
+    .add_plugins(hearing::plugin)
+    .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
+    .add_systems(Update, |mut beats: MessageWriter<Heartbeat>| _ = beats.write(Heartbeat));
+    commands::attach(app)
+}
+
+fn log_in(mut kit: ResMut<Kit>, protocol: Res<ProtocolHash>, mut logins: MessageWriter<Login>) {
+    let (name, claim) = kit.login.take().unwrap();
+    logins.write(Login {
+        protocol: *protocol,
+        version: "0.0.0".into(),
+        landscape: kit.content.ground.island.fingerprint,
+        name: name.to_string(),
+        key: kit.key.clone(),
+        claim,
+    });
+}
+
+pub fn connect(world: &mut World, link: Link, name: PlayerName, claim: Option<Secret>) {
+    world.resource_mut::<Kit>().login = Some((name, claim));
+    world.spawn(link);
+}
+
+pub fn log_out(world: &mut World) {
+    let entity = world.query_filtered::<Entity, With<Link>>().single(world).unwrap();
+    world.trigger(HangUp { entity, reason: "logged out".into() });
+}
+
+pub fn stamp(world: &mut World) -> OrderStamp {
+    world.resource_mut::<Knowledge>().stamp()
+}
+
+pub fn status(world: &mut World) -> Value {
+    let body = hearing::own_body(world);
+    json!({
+        "connected": body.is_some(),
+        "position": body.map(|body| console::position(body.position)),
+        "health": body.map(|body| body.health.current),
+    })
+}
+
+pub fn is_at_rest(world: &mut World) -> bool {
+    let body = hearing::own_body(world);
+    let knowledge = world.resource::<Knowledge>();
+    knowledge.is_idle()
+        && body.is_some_and(|it| it.jumps == knowledge.jumps() && !it.progress.walking)
+}
+
+/// It has no view in which a cut could be seen.
+pub fn watch(_: &mut World, _: &PlayerName) {}

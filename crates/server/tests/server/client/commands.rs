@@ -1,0 +1,79 @@
+//! The real client's console commands, sent as they stand.
+
+use std::sync::{
+    Mutex,
+    mpsc::{self, Receiver, Sender},
+};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        character::{Body, Identity},
+        protocol::orders::Order,
+        world::find_path,
+    },
+    teleport::{TeleportRequest, protocol::Signal},
+};
+
+use super::hearing::{Knowledge, own_body};
+use crate::harness::{CONTENT, is_live_monster};
+
+#[derive(Resource)]
+struct Input(Mutex<Receiver<String>>);
+
+pub fn attach(app: &mut App) -> Sender<String> {
+    let (sender, lines) = mpsc::channel();
+    app.insert_resource(Input(lines.into())).add_observer(request).add_systems(Update, obey);
+    sender
+}
+
+fn request(
+    request: On<TeleportRequest>,
+    mut knowledge: ResMut<Knowledge>,
+    mut signals: MessageWriter<Signal>,
+) {
+    signals.write(Signal::Request(knowledge.stamp().sequence, request.clone()));
+}
+
+fn obey(world: &mut World) {
+    let lines: Vec<_> = world.resource::<Input>().0.lock().unwrap().try_iter().collect();
+    for line in lines {
+        let here = own_body(world).expect("the puppet is in the world").position;
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["home"] => world.trigger(TeleportRequest::Home),
+            ["cast", spell] => world.trigger(TeleportRequest::Spell(spell.into())),
+            ["travel", station, destination] => {
+                let (station, destination) = (station.into(), destination.into());
+                world.trigger(TeleportRequest::Station { station, destination });
+            }
+            ["walk", x, z] => {
+                let goal = Vec2::from([x, z].map(|metres| metres.parse().unwrap()));
+                order(world, Order::Walk(find_path(&CONTENT.ground, here, goal)));
+            }
+            ["stop"] => {
+                world.write_message(Signal::StopCast);
+                order(world, Order::Halt);
+            }
+            ["attack"] => {
+                let mut things = world.query::<(&Identity, &Body)>();
+                let monsters =
+                    things.iter(world).filter(|(identity, body)| is_live_monster(identity, body));
+                let nearest =
+                    monsters.min_by_key(|(_, body)| body.position.distance(here).to_bits());
+                if let Some((&Identity::Monster(_, serial), _)) = nearest {
+                    order(world, Order::Attack(serial));
+                }
+            }
+            ["talk", quest] => order(world, Order::Talk(quest.into())),
+            ["equip", item] => order(world, Order::Equip(item.into())),
+            ["unequip", item] => order(world, Order::Unequip(item.into())),
+            ["bind"] => order(world, Order::Bind),
+            _ => panic!("the puppet does not know {line:?}"),
+        }
+    }
+}
+
+fn order(world: &mut World, order: Order) {
+    let stamp = world.resource_mut::<Knowledge>().stamp();
+    world.write_message(order.signal(stamp));
+}

@@ -1,0 +1,154 @@
+//! What the puppet makes of the server's messages.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        character::{Body, Identity},
+        console::{Answer, Printer},
+        duration::millis,
+        name::PlayerName,
+        protocol::{
+            Dispatch,
+            snapshot::{Changes, Mark, Walkers},
+        },
+    },
+    teleport::{
+        Journey, JumpCount, OrderStamp, Phase, Sequence,
+        link::LinkClosed,
+        protocol::{News, Report, Signal},
+    },
+};
+use serde_json::{Value, json};
+
+use crate::harness::CONTENT;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Knowledge>()
+        .add_observer(|closed: On<LinkClosed>, printer: Res<Printer>| {
+            print(&printer, "disconnected", json!({ "message": closed.reason }));
+        })
+        .add_systems(OnExit(ClientState::Connected), forget)
+        .add_systems(
+            PreUpdate,
+            (hear_dispatches, hear_reports, hear_snapshots).chain().after(ClientSystems::Receive),
+        );
+}
+
+#[derive(Resource, Default)]
+pub struct Knowledge {
+    name: Option<PlayerName>,
+    things: HashMap<Mark, Entity>,
+    sequence: Sequence,
+    report: Option<Report>,
+}
+
+impl Knowledge {
+    pub fn stamp(&mut self) -> OrderStamp {
+        self.sequence = self.sequence.next();
+        OrderStamp { sequence: self.sequence, jumps: self.jumps() }
+    }
+
+    pub fn jumps(&self) -> JumpCount {
+        self.report.as_ref().map(|report| report.jumps).unwrap_or_default()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.report.as_ref().is_some_and(|report| report.journey.is_none())
+    }
+}
+
+pub fn own_body(world: &mut World) -> Option<Body> {
+    let own = Identity::Player(world.resource::<Knowledge>().name.clone()?);
+    let mut things = world.query::<(&Identity, &Body)>();
+    things.iter(world).find(|(identity, _)| **identity == own).map(|(_, body)| *body)
+}
+
+fn print(printer: &Printer, event: &str, fields: Value) {
+    printer.event(event, Answer::new("", fields));
+}
+
+fn forget(mut commands: Commands, mut knowledge: ResMut<Knowledge>) {
+    std::mem::take(&mut *knowledge).things.values().for_each(|&it| commands.entity(it).despawn());
+}
+
+fn hear_dispatches(
+    mut dispatches: MessageReader<Dispatch>,
+    mut knowledge: ResMut<Knowledge>,
+    printer: Res<Printer>,
+) {
+    for dispatch in dispatches.read() {
+        match dispatch {
+            Dispatch::Welcome(name) => knowledge.name = Some(name.clone()),
+            Dispatch::Notice(notice) => {
+                print(&printer, "notice", json!({ "message": notice.words(&CONTENT.catalogue).1 }));
+            }
+            _ => (),
+        }
+    }
+}
+
+fn hear_reports(
+    mut reports: MessageReader<Report>,
+    mut knowledge: ResMut<Knowledge>,
+    mut signals: MessageWriter<Signal>,
+    printer: Res<Printer>,
+) {
+    for report in reports.read() {
+        for news in &report.news {
+            match news {
+                News::Started(route) => {
+                    print(&printer, "teleport_started", json!({ "route": route }))
+                }
+                News::Cancelled(_, reason) => {
+                    print(&printer, "teleport_cancelled", json!({ "reason": reason.word() }))
+                }
+                News::Refused(_, why) => {
+                    let (message, remaining) = (why.to_string(), millis(why.remaining()));
+                    let fields = json!({ "reason": why.word(), "message": message, "remaining_ms": remaining });
+                    print(&printer, "teleport_refused", fields);
+                }
+                News::Interrupted(..) | News::DryRun(..) => (),
+            }
+        }
+        if let Some(landed) = report.landed.as_ref().filter(|_| report.jumps != knowledge.jumps()) {
+            print(&printer, "teleported", json!({ "route": landed.route().id }));
+        }
+        let signal = |journey: &Journey| match journey.phase() {
+            Phase::Casting => None,
+            Phase::Departing => Some(Signal::Ready(journey.attempt())),
+            Phase::Arriving => Some(Signal::Revealed(journey.attempt())),
+        };
+        signals.write_batch(report.journey.as_ref().and_then(signal));
+        knowledge.report = Some(report.clone());
+    }
+}
+
+fn hear_snapshots(
+    mut commands: Commands,
+    mut changes: MessageReader<Changes>,
+    mut walkers: MessageReader<Walkers>,
+    mut knowledge: ResMut<Knowledge>,
+    printer: Res<Printer>,
+) {
+    let Knowledge { name, things, .. } = &mut *knowledge;
+    let mut sightings = Vec::new();
+    for changes in changes.read() {
+        for entity in changes.left.iter().filter_map(|mark| things.remove(mark)) {
+            commands.entity(entity).despawn();
+        }
+        for (identity, sighting) in &changes.entered {
+            things.insert(sighting.mark, commands.spawn((identity.clone(), sighting.body)).id());
+            if matches!(identity, Identity::Player(it) if Some(it) == name.as_ref()) {
+                print(&printer, "joined", json!({ "name": name }));
+            }
+        }
+        sightings.extend(changes.changed.iter().cloned());
+    }
+    for sighting in sightings.into_iter().chain(walkers.read().flat_map(Walkers::sightings)) {
+        things
+            .get(&sighting.mark)
+            .into_iter()
+            .for_each(|&it| _ = commands.entity(it).insert(sighting.body));
+    }
+}

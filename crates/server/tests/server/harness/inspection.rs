@@ -1,0 +1,78 @@
+//! What a test can find out, on either side.
+
+use bevy::prelude::*;
+use farstep_server::game::play::roster::Roster;
+use farstep_shared::{
+    game::sheet::Sheet,
+    teleport::{Journey, Phase},
+};
+use serde_json::Value;
+
+use super::{Game, Player, STEP, client, point};
+
+impl Game {
+    /// The client's `status`, without a step passing.
+    pub fn view(&mut self, player: Player) -> Value {
+        client::status(self.world(player))
+    }
+
+    /// Steps until the player stands normally, with a clear view and free input, on both sides.
+    #[track_caller]
+    pub fn settle(&mut self, player: Player) {
+        let delay = self.weather(player).delay;
+        self.advance(2 * (STEP + delay));
+        self.until("the player to stand normally", |game| {
+            game.phase(player).is_none() && client::is_at_rest(game.world(player))
+        });
+    }
+
+    pub fn character(&mut self, player: Player) -> Option<EntityRef<'_>> {
+        let world = self.stage.server.world();
+        world
+            .resource::<Roster>()
+            .get(&self.clients[player.0].name)
+            .map(|entity| world.entity(entity))
+    }
+
+    #[track_caller]
+    pub fn get<C: Component + Clone>(&mut self, player: Player) -> C {
+        self.character(player).expect("the character is in the world").get::<C>().unwrap().clone()
+    }
+
+    pub fn phase(&mut self, player: Player) -> Option<Phase> {
+        self.character(player)?.get::<Journey>().map(Journey::phase)
+    }
+
+    #[track_caller]
+    pub fn place_of(&mut self, player: Player) -> Vec2 {
+        self.get::<Transform>(player).translation.xz()
+    }
+
+    #[track_caller]
+    pub fn count(&mut self, player: Player, item: &str) -> u32 {
+        self.get::<Sheet>(player).count(item)
+    }
+
+    /// The server and the player's own client both have the character here.
+    #[track_caller]
+    pub fn assert_at(&mut self, player: Player, place: Vec2) {
+        for (side, found) in
+            [("server", self.place_of(player)), ("client", point(&self.view(player)["position"]))]
+        {
+            assert!(
+                found.distance(place) < 0.05,
+                "the {side} has {} at {found}, not {place}",
+                self.name(player)
+            );
+        }
+    }
+
+    /// The outcomes that the server has logged for a route.
+    pub fn outcomes(&self, route: &str) -> Vec<&str> {
+        let of_route = self
+            .journal
+            .iter()
+            .filter(|(_, event)| event["event"] == "teleport" && event["route"] == route);
+        of_route.filter_map(|(_, event)| event["outcome"].as_str()).collect()
+    }
+}

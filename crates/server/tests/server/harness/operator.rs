@@ -1,0 +1,106 @@
+//! What a test can do to the server.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+        mpsc::Receiver,
+    },
+    time::Duration,
+};
+
+use bevy::prelude::*;
+use farstep_server::game::{
+    ops::{
+        console::Console,
+        runner::shut_down,
+        settings::Settings,
+        setup::{Setup, app},
+    },
+    store::{
+        Store,
+        clock::{Timestamp, WallClock},
+    },
+};
+use farstep_shared::game::{
+    console::{ConsoleLine, Printer},
+    content::Source,
+};
+use serde_json::Value;
+
+use super::{CONTENT, Game, MemoryDisk, json};
+
+impl Game {
+    /// Stops the server as an operator would, and starts it again.
+    pub fn restart(&mut self) {
+        shut_down(self.server()).unwrap();
+        self.read_journal();
+        self.crash();
+    }
+
+    /// Replaces the server with no warning. It starts from what had reached the disk.
+    pub fn crash(&mut self) {
+        self.replace_server();
+        self.step();
+    }
+
+    pub fn replace_server(&mut self) {
+        let (server, output) =
+            server(&self.settings, &self.source, self.seed, &self.disk, &self.clock);
+        self.stage.replace_server(server);
+        self.output = output;
+    }
+
+    pub fn server(&mut self) -> &mut World {
+        self.stage.server.world_mut()
+    }
+
+    /// Runs an operator's command in the next step, and steps until its reply.
+    pub fn operate(&mut self, line: &str) -> Value {
+        let replies = self.submit(line);
+
+        loop {
+            self.step();
+            if let Ok(reply) = replies.try_recv() {
+                return json(&reply);
+            }
+        }
+    }
+
+    pub fn submit(&mut self, line: &str) -> Receiver<ConsoleLine> {
+        let (printer, replies) = Printer::channel();
+        self.server().resource::<Console>().operator().submit(line.into(), printer);
+        replies
+    }
+
+    /// [`operate`](Self::operate), for a command that must succeed.
+    #[track_caller]
+    pub fn op(&mut self, line: &str) -> Value {
+        let reply = self.operate(line);
+        assert_eq!(reply["ok"], true, "{line}: {reply}");
+        reply
+    }
+}
+
+pub(super) fn server(
+    settings: &Settings,
+    source: &Source,
+    seed: u64,
+    disk: &MemoryDisk,
+    clock: &Arc<AtomicU64>,
+) -> (App, Receiver<ConsoleLine>) {
+    let (printer, output) = Printer::channel();
+    let clock = clock.clone();
+    let app = app(Setup {
+        content: CONTENT.clone(),
+        source: source.clone(),
+        settings: settings.clone(),
+        store: Store::inline(disk.clone()).unwrap(),
+        clock: WallClock::new(move || {
+            Timestamp(Duration::from_millis(clock.load(Ordering::Relaxed)))
+        }),
+        seed,
+        printer,
+    });
+    (app, output)
+}

@@ -1,0 +1,81 @@
+//! Gathers faults. Past a limit it only counts them, so that a file full of faults costs no more than
+//! it takes to read.
+
+use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
+
+use super::fault::{Fault, Faults, Severity};
+
+/// The most errors that are listed, and the most warnings.
+const MOST: usize = 200;
+/// The same for one file, so that it cannot hide the others.
+const MOST_IN_A_FILE: usize = 50;
+
+#[derive(Default)]
+pub(super) struct Findings(RefCell<Gathered>);
+
+#[derive(Default)]
+struct Gathered {
+    faults: Faults,
+    listed: BTreeMap<Severity, usize>,
+    listed_by_file: BTreeMap<(Severity, String), usize>,
+}
+
+impl Findings {
+    pub(super) fn add(&self, fault: Fault) {
+        self.add_with(fault.severity, &fault.file.clone(), || fault);
+    }
+
+    /// `describe` is called only if the fault will be listed. Put in it whatever is costly: finding a
+    /// line, or a near miss.
+    pub(super) fn add_with(
+        &self,
+        severity: Severity,
+        file: &str,
+        describe: impl FnOnce() -> Fault,
+    ) {
+        let Gathered { faults, listed, listed_by_file } = &mut *self.0.borrow_mut();
+        let listed = listed.entry(severity).or_default();
+        let in_file =
+            (*listed < MOST).then(|| listed_by_file.entry((severity, file.into())).or_default());
+        match (in_file.filter(|count| **count < MOST_IN_A_FILE), severity) {
+            (Some(in_file), _) => {
+                (*listed, *in_file) = (*listed + 1, *in_file + 1);
+                faults.listed.push(describe());
+            }
+            (None, Severity::Error) => faults.unlisted_errors += 1,
+            (None, Severity::Warning) => faults.unlisted_warnings += 1,
+        }
+    }
+
+    pub(super) fn errors(&self) -> usize {
+        self.0.borrow().faults.errors()
+    }
+
+    pub(super) fn finish(self) -> Faults {
+        let mut faults = self.0.into_inner().faults;
+        faults.listed.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        faults
+    }
+}
+
+/// One file being read.
+#[derive(Clone, Copy)]
+pub(super) struct Document<'a> {
+    pub(super) path: &'a str,
+    pub(super) text: &'a str,
+    pub(super) findings: &'a Findings,
+}
+
+impl Document<'_> {
+    pub(super) fn report(
+        &self,
+        severity: Severity,
+        span: Range<usize>,
+        message: impl Display,
+        help: impl FnOnce() -> Option<String>,
+    ) {
+        self.findings.add_with(severity, self.path, || {
+            Fault::new(severity, self.path, message).at(self.text, span).help(help())
+        });
+    }
+}

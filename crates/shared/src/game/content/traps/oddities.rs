@@ -1,0 +1,147 @@
+//! Things that do nothing, that cannot be told apart, or that are out of all proportion.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use crate::{
+    game::{
+        catalogue::Catalogue,
+        character::Health,
+        content::reader::{Folder, Reader},
+        skills::MAGIC,
+    },
+    teleport::{Atlas, Countdown},
+};
+
+/// A teleblock runs down only while its player is in the world.
+const LONGEST_TELEBLOCK: Duration = Duration::from_secs(3600);
+
+pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
+    let destinations = atlas.destinations.iter().filter(|(_, place)| place.network.is_some());
+    twins(
+        reader,
+        Folder::DESTINATIONS,
+        destinations.map(|(id, it)| (id.as_str(), &it.name, &it.network)),
+    );
+    twins(
+        reader,
+        Folder::SPELLS,
+        catalogue.spells.iter().map(|(id, it)| (id.as_str(), &it.name, ())),
+    );
+    twins(
+        reader,
+        Folder::ITEMS,
+        catalogue.items.iter().map(|(id, it)| (id.as_str(), &it.name, ())),
+    );
+    twins(
+        reader,
+        Folder::QUESTS,
+        catalogue.quests.iter().map(|(id, it)| (id.as_str(), &it.name, ())),
+    );
+    stations(reader, atlas);
+    monsters(reader, catalogue);
+
+    for (id, _) in catalogue.zones.iter().filter(|(_, zone)| zone.area.is_empty()) {
+        let help = "`from` and `to` are opposite corners, so they differ in both x and z";
+        reader.warn(Folder::ZONES, id.as_str(), &["to"], "the zone has no area", help);
+    }
+    for (id, _) in catalogue.items.iter().filter(|(_, it)| it.slot.is_none() && !it.tags.is_empty())
+    {
+        let message = "its tags count only while it is worn, and it cannot be";
+        reader.warn(Folder::ITEMS, id.as_str(), &["tags"], message, "give it a `slot`");
+    }
+    if !catalogue.skills.contains_key(&MAGIC) {
+        for id in catalogue.spells.keys() {
+            let message = "its level is of the skill `magic`, which players cannot see";
+            reader.warn(Folder::SPELLS, id.as_str(), &["level"], message, "add skills/magic.toml");
+        }
+    }
+    let mut givers = BTreeMap::new();
+    for (id, quest) in &catalogue.quests {
+        let spot = quest.giver_stands.position.to_array().map(f32::to_bits);
+        if let Some(first) = givers.insert(spot, id) {
+            let message = format!("its giver stands inside the giver of `{first}`");
+            reader.warn(
+                Folder::QUESTS,
+                id.as_str(),
+                &["at"],
+                message,
+                "only one of them can be spoken to",
+            );
+        }
+    }
+}
+
+/// Each thing is its id, its name, and the list in which players see it.
+fn twins<'a, List: Ord>(
+    reader: &Reader,
+    folder: Folder,
+    things: impl Iterator<Item = (&'a str, &'a String, List)>,
+) {
+    let mut seen = BTreeMap::new();
+    for (id, name, list) in things {
+        if let Some(first) = seen.insert((list, name.to_lowercase()), id) {
+            let message = format!("`{first}` has the same name");
+            reader.warn(folder, id, &["name"], message, "players cannot tell them apart");
+        }
+    }
+}
+
+fn stations(reader: &Reader, atlas: &Atlas) {
+    let mut served = BTreeMap::<_, Vec<_>>::new();
+    for place in atlas.destinations.values() {
+        served.entry(place.network.as_ref()).or_default().push(place);
+    }
+    let mut spots = BTreeMap::new();
+    for station in &atlas.stations {
+        let warn = |key, message: String, help| {
+            reader.warn(Folder::STATIONS, station.id.as_str(), &[key], message, help);
+        };
+        let leads_on = match served.get(&Some(&station.network)).map(Vec::as_slice) {
+            None => false,
+            Some([only]) => !station.stands_at(only, atlas),
+            Some(_) => true,
+        };
+        if !leads_on {
+            warn(
+                "network",
+                "the station leads nowhere".into(),
+                "give its network a destination elsewhere",
+            );
+        }
+        if let Some(first) =
+            spots.insert(station.position.to_array().map(f32::to_bits), &station.id)
+        {
+            warn("at", format!("it stands inside `{first}`"), "only one of them can be used");
+        }
+    }
+}
+
+fn monsters(reader: &Reader, catalogue: &Catalogue) {
+    for (id, monster) in &catalogue.monsters {
+        let warn = |keys: &[&str], message: &str, help| {
+            reader.warn(Folder::MONSTERS, id.as_str(), keys, message, help);
+        };
+        if monster.camps.is_empty() {
+            warn(&[], "the monster is nowhere to be met", "give it `camps`");
+        }
+        if monster.aggressive && monster.damage >= Health::PLAYER.full {
+            let help = "it attacks unprovoked, and a player has 30 health";
+            warn(&["damage"], "one blow can kill a player at full health", help);
+        }
+        if monster.teleblock > LONGEST_TELEBLOCK {
+            let message = format!("its teleblock lasts {}", Countdown(monster.teleblock));
+            warn(
+                &["teleblock"],
+                &message,
+                "that is time in the world, which only death cuts short",
+            );
+        }
+        for (index, _) in monster.drops.iter().enumerate().filter(|(_, drop)| drop.chance == 0.0) {
+            warn(
+                &["drops", &index.to_string()],
+                "this is never dropped",
+                "`chance` runs from 0 to 1",
+            );
+        }
+    }
+}

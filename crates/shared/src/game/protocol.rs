@@ -1,0 +1,74 @@
+//! The game's half of the protocol. No message in it grants anything.
+
+mod notice;
+pub mod orders;
+pub mod snapshot;
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    catalogue::Catalogue,
+    character::Afflictions,
+    name::PlayerName,
+    secret::{Digest, Secret},
+    sheet::Sheet,
+};
+use snapshot::{Changes, Walkers};
+
+pub use notice::{Notice, Tone};
+
+/// Replicon's hash covers the names of messages but not their fields, so raise this when a field
+/// changes, or the way that the landscape is made.
+const PROTOCOL_REVISION: u32 = 3;
+
+/// A connection that says nothing for this long is lost.
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
+
+pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The first channel after replicon's own, in every version, so that any server can read any
+/// client's version and say what is wrong.
+pub const LOGIN_CHANNEL: usize = 1;
+
+pub(super) fn plugin(app: &mut App) {
+    app.world_mut().resource_mut::<ProtocolHasher>().add_custom(PROTOCOL_REVISION);
+    app.add_client_message::<Login>(Channel::Ordered)
+        .add_client_message::<Heartbeat>(Channel::Unreliable)
+        .add_server_message::<Dispatch>(Channel::Ordered)
+        .make_message_independent::<Dispatch>()
+        .add_server_message::<Changes>(Channel::Ordered)
+        .make_message_independent::<Changes>()
+        .add_server_message::<Walkers>(Channel::Unreliable)
+        .make_message_independent::<Walkers>();
+}
+
+/// Later versions may only append fields.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+pub struct Login {
+    pub protocol: ProtocolHash,
+    pub version: String,
+    /// The fingerprint of the client's terrain and props.
+    pub landscape: Digest,
+    pub name: String,
+    pub key: Secret,
+    /// The one-time code from `reset-key`.
+    pub claim: Option<Secret>,
+}
+
+#[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Heartbeat;
+
+/// Private word from the server, sent when its subject changes.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+pub enum Dispatch {
+    /// The login is accepted, for the character that is spelt so.
+    Welcome(PlayerName),
+    Catalogue(Arc<Catalogue>),
+    Sheet(Sheet),
+    Afflictions(Afflictions),
+    Notice(Notice),
+}

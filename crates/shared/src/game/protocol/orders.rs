@@ -1,0 +1,60 @@
+use bevy::prelude::*;
+use bevy_replicon::postcard_utils;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    game::{
+        catalogue::{ItemId, QuestId},
+        character::Serial,
+        world::{EXTENT, MOST_WAYPOINTS},
+    },
+    teleport::{OrderStamp, protocol::Signal},
+};
+
+/// What a player tells their character to do, teleports aside. It holds intent alone: the server
+/// sets every speed and position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    /// Walk through these points in turn.
+    Walk(Vec<Vec2>),
+    /// Walk this way until told otherwise.
+    Steer(Vec2),
+    Halt,
+    Attack(Serial),
+    Equip(ItemId),
+    Unequip(ItemId),
+    /// Make the hearth in reach home.
+    Bind,
+    /// Take on, or hand in, a quest whose giver is in reach.
+    Talk(QuestId),
+}
+
+impl Order {
+    /// Orders travel among the teleport requests, so that all that a player sends acts in order.
+    pub fn signal(&self, stamp: OrderStamp) -> Signal {
+        let mut encoded = Vec::new();
+        postcard_utils::to_extend_mut(self, &mut encoded).expect("a `Vec` has room for it");
+        Signal::Order(stamp, encoded)
+    }
+
+    pub fn decode(mut encoded: &[u8]) -> Option<Self> {
+        postcard_utils::from_buf(&mut encoded).ok()
+    }
+
+    /// Whether it sets the character moving, and so ends a cast.
+    pub fn moves(&self) -> bool {
+        matches!(self, Self::Walk(_) | Self::Steer(_) | Self::Attack(_))
+    }
+
+    /// Whether an honest client could have sent it.
+    pub fn is_possible(&self) -> bool {
+        match self {
+            Self::Walk(path) => {
+                let on_the_map = |point: &Vec2| point.abs().cmple(Vec2::splat(EXTENT)).all();
+                path.len() <= MOST_WAYPOINTS && path.iter().all(on_the_map)
+            }
+            Self::Steer(direction) => direction.length() <= 1.001,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Asking a program to stop, from any thread or by a signal.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use bevy::prelude::*;
+use signal_hook::consts;
+use thiserror::Error;
+
+#[derive(Resource, Clone, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+#[derive(Debug, Error)]
+#[error("cannot handle signals: {0}")]
+pub struct SignalError(#[from] io::Error);
+
+impl Stop {
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// SIGINT and SIGTERM will request it. So will a hang-up, if the program is using a terminal;
+    /// under `nohup` it is not.
+    pub fn on_signals(&self) -> Result<(), SignalError> {
+        for signal in [consts::SIGINT, consts::SIGTERM] {
+            signal_hook::flag::register(signal, self.0.clone())?;
+        }
+        #[cfg(unix)]
+        {
+            let on_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+            let flag = if on_terminal { self.0.clone() } else { default() };
+            signal_hook::flag::register(consts::SIGHUP, flag)?;
+        }
+        Ok(())
+    }
+}

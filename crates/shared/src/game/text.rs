@@ -1,0 +1,14 @@
+//! Text as people really save and type it.
+
+mod decode;
+mod slips;
+mod spelling;
+
+pub use decode::{NotText, decode};
+pub use slips::{PATH_ADVICE, TomlError, explain_slip, parse_toml};
+pub use spelling::{nearest, suggest};
+
+/// Text that cannot drive a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}

@@ -1,0 +1,42 @@
+//! Whether a point has a way out on foot.
+
+use std::{collections::BinaryHeap, f32::consts::TAU};
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use super::{ground::Ground, path::walk_line};
+
+/// Whoever can walk this far from a point is not shut in, in metres.
+const OPEN_COUNTRY: f32 = 64.0;
+
+pub fn is_enclosed(ground: &Ground, from: Vec3) -> bool {
+    let bearing = |turn: u8| Vec2::from_angle(f32::from(turn) * TAU / 8.0) * OPEN_COUNTRY;
+    let is_clear = |turn| walk_line(ground, from, from.xz() + bearing(turn)).is_some();
+    !((0..8).any(is_clear) || floods_out(ground, from))
+}
+
+/// Spreads over a half-metre grid, which finds any gap that a body fits through with a little to
+/// spare. It tries the farthest point first, so open ground takes few visits.
+fn floods_out(ground: &Ground, from: Vec3) -> bool {
+    const GRID: f32 = 0.5;
+    let mut feet = vec![from];
+    let mut open = BinaryHeap::from([(0, [0, 0], 0)]);
+    let mut seen = HashSet::from([IVec2::ZERO]);
+    while let Some((_, point, index)) = open.pop() {
+        for offset in (0..9).map(|n| IVec2::new(n / 3 - 1, n % 3 - 1)) {
+            let next = IVec2::from(point) + offset;
+            if !seen.contains(&next)
+                && let Some(step) =
+                    walk_line(ground, feet[index], from.xz() + next.as_vec2() * GRID)
+            {
+                if step.xz().distance(from.xz()) >= OPEN_COUNTRY {
+                    return true;
+                }
+                seen.insert(next);
+                open.push((next.length_squared(), next.to_array(), feet.len()));
+                feet.push(step);
+            }
+        }
+    }
+    false
+}

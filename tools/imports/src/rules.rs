@@ -1,0 +1,181 @@
+//! Which way imports may point.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+use crate::paths::{Imports, Module, Sources};
+
+/// For a folder, its floors from the top down. A module may use those on lower floors, and none on its
+/// own.
+const FLOORS: &[(&str, &[&[&str]])] = &[
+    ("farstep_shared", &[&["game"], &["teleport"]]),
+    ("farstep_server", &[&["game"], &["teleport"]]),
+    ("farstep_client", &[&["game"], &["teleport"]]),
+    ("farstep_shared::game", &[&["net"], &["protocol"], &["content"], &["world"], &["catalogue"]]),
+    ("farstep_server::game", &[&["embed"], &["ops"], &["net", "store"], &["play"]]),
+    ("farstep_server::game", &[&["ops"], &["bots", "net", "store"]]),
+    ("farstep_server::game", &[&["bots", "play"]]),
+    ("farstep_client::game", &[&["cli"], &["view"], &["console"], &["play"], &["session"]]),
+    (
+        "farstep_client::game::view",
+        &[&["screens"], &["hud"], &["map"], &["world"], &["avatar"], &["camera"], &["theme"]],
+    ),
+];
+/// All that the client may use of the server.
+const EMBEDDING: &str = "farstep_server::game::embed";
+
+#[derive(Debug, PartialEq)]
+pub enum Fault {
+    /// A folder's own file puts its parts together, so a part that imports from it closes a circle.
+    FromParent(Module, Module),
+    Upward(Module, Module),
+    PastEmbedding(Module, Module),
+    Circle(Module, Vec<String>),
+    UnknownFloor(Module),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (from, to, why) = match self {
+            Self::FromParent(from, to) => {
+                (from, to, "which holds it; name the part that has the item")
+            }
+            Self::Upward(from, to) => (from, to, "which is not on a lower floor"),
+            Self::PastEmbedding(from, to) => (from, to, "and may use only `embed`"),
+            Self::Circle(folder, parts) => {
+                return write!(f, "{} has a circle: {}", folder.join("::"), parts.join(" → "));
+            }
+            Self::UnknownFloor(module) => {
+                return write!(f, "the floor {} is gone", module.join("::"));
+            }
+        };
+        write!(f, "{} imports {}, {why}", from.join("::"), to.join("::"))
+    }
+}
+
+/// A rule about a module that has been renamed would hold without checking anything.
+pub fn unknown_floors(sources: &Sources) -> Vec<Fault> {
+    let named = FLOORS.iter().flat_map(|(folder, floors)| {
+        floors
+            .concat()
+            .into_iter()
+            .map(|part| folder.split("::").chain([part]).map(String::from).collect())
+    });
+    named.filter(|module| !sources.contains_key(module)).map(Fault::UnknownFloor).collect()
+}
+
+/// For each part of one folder, the parts that it imports.
+type Arrows<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+pub fn faults(imports: &Imports) -> Vec<Fault> {
+    let (mut faults, mut folders) = (Vec::new(), BTreeMap::<&[String], Arrows>::new());
+    for (from, to) in imports {
+        let shared = from.iter().zip(to).take_while(|(one, other)| one == other).count();
+        let fault = match (from.get(shared), to.get(shared)) {
+            (None, _) => continue,
+            (_, None) => Fault::FromParent,
+            (Some(part), Some(other)) => {
+                folders.entry(&from[..shared]).or_default().entry(part).or_default().insert(other);
+                match (part.as_str(), other.as_str()) {
+                    ("farstep_client", "farstep_server") if to.join("::") != EMBEDDING => {
+                        Fault::PastEmbedding
+                    }
+                    _ if points_up(&from[..shared].join("::"), part, other) => Fault::Upward,
+                    _ => continue,
+                }
+            }
+        };
+        faults.push(fault(from.clone(), to.clone()));
+    }
+    for (folder, arrows) in folders {
+        let mut cleared = BTreeSet::new();
+        let circle =
+            arrows.keys().find_map(|part| find_circle(&arrows, &mut vec![part], &mut cleared));
+        faults.extend(circle.map(|parts| Fault::Circle(folder.to_vec(), parts)));
+    }
+    faults
+}
+
+fn points_up(folder: &str, from: &str, to: &str) -> bool {
+    FLOORS.iter().filter(|(name, _)| *name == folder).any(|(_, floors)| {
+        let floor = |part| floors.iter().position(|floor| floor.contains(&part));
+        floor(from).zip(floor(to)).is_some_and(|(from, to)| to <= from)
+    })
+}
+
+fn find_circle<'a>(
+    arrows: &Arrows<'a>,
+    trail: &mut Vec<&'a str>,
+    cleared: &mut BTreeSet<&'a str>,
+) -> Option<Vec<String>> {
+    let here = *trail.last()?;
+    for &next in arrows.get(here).into_iter().flatten() {
+        let again = trail.iter().position(|&part| part == next);
+        trail.push(next);
+        if let Some(start) = again {
+            return Some(trail[start..].iter().map(|&part| part.into()).collect());
+        }
+        if !cleared.contains(next)
+            && let Some(circle) = find_circle(arrows, trail, cleared)
+        {
+            return Some(circle);
+        }
+        trail.pop();
+    }
+    cleared.insert(here);
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::paths;
+
+    /// Each file is a module of the server's game, with its text.
+    fn check(files: &[(&str, &str)]) -> Vec<String> {
+        let module = |path: String| path.split("::").map(String::from).collect();
+        let game =
+            files.iter().map(|(name, text)| (format!("farstep_server::game::{name}"), *text));
+        let others = [("farstep_client::game".into(), "use farstep_server::game::play::Dice;")];
+        let with_client = files.iter().any(|(_, text)| text.contains("for the client"));
+        let all = game.chain(others.into_iter().filter(|_| with_client));
+        let sources = all.map(|(path, text)| (module(path), text.to_owned())).collect();
+        let faults = faults(&paths::imports(&sources).unwrap());
+        faults
+            .iter()
+            .map(|fault| fault.to_string().replace("farstep_server::game", "game"))
+            .collect()
+    }
+
+    #[test]
+    fn arrows_that_point_down_pass() {
+        let play =
+            "pub(in crate::game::net) struct Dice; mod tests { use crate::game::net::Peer; }";
+        assert_eq!(check(&[("net", "use super::play::{Dice, self};"), ("play", play)]), [""; 0]);
+    }
+
+    #[test]
+    fn a_circle_is_found_through_use_trees_code_and_macros() {
+        let faults = check(&[
+            ("a", "use super::{b::{self, B}};"),
+            ("b", "fn b() { crate::game::c::call() }"),
+            ("c", "fn c() { vec![super::a::A] }"),
+        ]);
+        assert_eq!(faults, ["game has a circle: a → b → c → a"]);
+    }
+
+    #[test]
+    fn an_arrow_that_points_up_or_across_fails() {
+        for (from, to) in [("play", "store"), ("net", "store"), ("bots", "play")] {
+            let faults = check(&[(from, &format!("use super::{to}::Thing;")), (to, "")]);
+            assert_eq!(
+                faults,
+                [format!("game::{from} imports game::{to}, which is not on a lower floor")]
+            );
+        }
+        assert!(check(&[("play", ""), ("play::loot", "use super::Dice;")])[0].contains("holds it"));
+        assert!(check(&[("play", "// for the client")])[0].contains("only `embed`"));
+    }
+}
