@@ -10,6 +10,8 @@ mod rig {
     pub mod latency;
     pub mod theatre;
 }
+#[path = "../../server/benches/load/gauges.rs"]
+mod gauges;
 #[path = "../../server/benches/load/scorecard.rs"]
 mod scorecard;
 
@@ -38,6 +40,7 @@ use farstep_shared::{
 };
 use rig::{harness::*, latency, theatre::Theatre};
 
+use gauges::{megabytes, ms};
 use scorecard::Scorecard;
 
 /// Small, because the main thread's work does not grow with it, and a software renderer's does.
@@ -74,10 +77,6 @@ fn score_latency(card: &mut Scorecard) {
         );
         card.limit(&measure, ms(worst), ms(latency::allowance(round_trip)));
     }
-}
-
-fn ms(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
 }
 
 /// In real time, on real threads, with the island as a client has it on starting.
@@ -229,7 +228,7 @@ fn score_growth(card: &mut Scorecard) {
         theatre.journal.clear();
         let world = theatre.client();
         let entities = world.query::<()>().iter(world).count() as f64;
-        [resident_megabytes(), entities, count_assets(&mut theatre)]
+        [megabytes(std::process::id(), "VmRSS"), entities, count_assets(&mut theatre)]
     });
     for (index, measure) in ["Memory (MB)", "Entities", "Assets"].into_iter().enumerate() {
         card.ratio(
@@ -239,10 +238,4 @@ fn score_growth(card: &mut Scorecard) {
             1.05,
         );
     }
-}
-
-fn resident_megabytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").expect("this part needs Linux");
-    let kibibytes = status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap();
-    kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
 }

@@ -20,6 +20,8 @@ use bevy::prelude::*;
 
 pub use control::{CannotCancel, TeleportControl, TeleportWorldExt};
 pub use hooks::{CheckConditions, ChooseLanding, PayForTeleport, PlanTeleport, Target};
+#[doc(hidden)]
+pub use report::HostSendsAtlas;
 pub use rules::{SecondCheck, SharedCooldowns};
 pub use sets::TeleportSystems;
 pub use traveller::{Autonomous, Owner, Traveller, Travellers};

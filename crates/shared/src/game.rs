@@ -40,5 +40,11 @@ pub fn replicon() -> PluginGroupBuilder {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((protocol::plugin, TeleportPlugin, LinkPlugin, sheet::plugin));
+    app.add_plugins((
+        protocol::plugin,
+        TeleportPlugin,
+        LinkPlugin,
+        net::transport::plugin,
+        sheet::plugin,
+    ));
 }

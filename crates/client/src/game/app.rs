@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_shared::game::{catalogue::Catalogue, console::Printer};
+use farstep_shared::game::console::Printer;
 
 use super::{
     console, play,
@@ -17,10 +17,6 @@ pub fn logic(app: &mut App, profile: Profile, printer: Printer) {
         farstep_shared::game::plugin,
         TransitionPlugin,
     ))
-    .insert_resource(farstep_shared::game::world::Ground::bare(
-        profile.content.ground.island.clone(),
-    ))
-    .init_resource::<Catalogue>()
     .insert_resource(profile)
     .insert_resource(printer)
     .add_plugins((session::plugin, play::plugin, console::plugin));

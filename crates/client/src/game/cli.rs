@@ -21,7 +21,7 @@ use farstep_shared::{
         data_folder::platform_data_folder,
         headless_engine,
         name::PlayerName,
-        net::{ServerAddress, transport::FAREWELL_TIME},
+        net::{ServerAddress, await_farewells},
         protocol::Tone,
         secret::{Digest, Secret},
         stop::Stop,
@@ -34,7 +34,7 @@ use super::{
     console::Console,
     play::log::MessageLog,
     preferences::{Preferences, Quality},
-    session::{self, Connect, Failed, Failure, Leave, Profile, Screen, Server, Session},
+    session::{Connect, Failed, Failure, Leave, Profile, Screen, Server, Session},
     view,
 };
 
@@ -59,7 +59,7 @@ struct Cli {
     /// The folder for keys, known servers, preferences and the embedded server's save
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Read this folder instead of the built-in assets
+    /// Play alone or host with this folder instead of the built-in assets
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// One setting of the embedded server
@@ -95,7 +95,7 @@ fn window_size(text: &str) -> Result<UVec2, &'static str> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    console::install_logging("error,farstep=warn,wtransport=off,quinn=off,wgpu_hal=off");
+    console::install_logging("error,farstep=warn,quinn=off,wgpu_hal=off");
     console::exit(play(cli), Reader::Optional)
 }
 
@@ -123,7 +123,6 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         let tell = move |mut log: ResMut<MessageLog>| log.add(Tone::Bad, &why);
         app.add_systems(OnEnter(Screen::Playing), tell.run_if(run_once));
     }
-    app.add_plugins(session::transport_plugin);
 
     let (input, lines) = Console::new(cli.headless);
     thread::spawn(move || console::lines(io::stdin().lock()).try_for_each(|line| lines.send(line)));
@@ -154,7 +153,7 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
     }
 
     let exit = app.run();
-    thread::sleep(FAREWELL_TIME);
+    await_farewells();
     match verdict.0.lock().ok().and_then(|mut why| why.take()) {
         Some(why) => Err(why.into()),
         None if exit == AppExit::error() => Err(RendererFailed.into()),

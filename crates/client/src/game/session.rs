@@ -1,5 +1,8 @@
 //! From the title screen into the world and out again.
 
+mod cache;
+mod content;
+mod download;
 pub mod keyring;
 mod profile;
 mod remote;
@@ -12,32 +15,33 @@ use bevy_replicon::prelude::*;
 use farstep_server::game::embed::Embedded;
 use farstep_shared::{
     game::{
-        catalogue::Catalogue,
         console::Printer,
+        net::Line,
         protocol::{HEARTBEAT_INTERVAL, Heartbeat, Login},
-        world::Ground,
     },
-    teleport::{
-        Atlas, Registry,
-        link::{HangUp, LinkClosed},
-    },
+    teleport::link::{HangUp, LinkClosed},
 };
 
+pub use content::{Downloaded, IslandChanged, LocalShelf};
+use content::{Held, ReadyToLogIn};
+pub use download::{Download, Progress};
 use keyring::{KeyScope, Keyring};
 pub use profile::Profile;
-pub use remote::transport_plugin;
+use remote::Remote;
 pub use state::{Connect, Connection, Failed, Failure, Leave, Screen, Server, Session};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<Session>()
-        .add_plugins(remote::plugin)
+        .add_plugins((remote::plugin, content::plugin))
+        .add_observer(|_: On<ReadyToLogIn>, mut commands: Commands| {
+            commands.run_system_cached(log_in)
+        })
         .add_observer(connect)
         .add_observer(leave)
         .add_observer(lose_connection)
         .add_observer(fail)
         .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
-        .add_systems(OnEnter(Screen::Title), forget_the_content)
         .add_systems(Update, beat.run_if(in_state(ClientState::Connected)));
 }
 
@@ -52,21 +56,18 @@ fn connect(
     // An old embedded server has to let go of the save first.
     *session = Session { attempt: Some(connect.clone()), ..default() };
     screen.set(Screen::Entering);
-    commands.remove_resource::<remote::Handshake>();
     match &connect.server {
         Server::Own(address) => {
             let Profile { content, source, settings, data } = profile.clone();
             match Embedded::start(content, source, settings, &data, *address, &printer) {
                 Ok((embedded, link)) => {
+                    commands.spawn((Connection, link, LocalShelf(embedded.shelf.clone())));
                     session.embedded = Some(embedded);
-                    commands.spawn((Connection, link));
                 }
                 Err(why) => commands.trigger(Failed::new(why)),
             }
         }
-        Server::Remote(address) => {
-            _ = commands.spawn((Connection, remote::Dialling::new(address.clone())))
-        }
+        Server::Remote(address) => _ = commands.spawn((Connection, Remote(address.clone()))),
         Server::Linked => (),
     }
 }
@@ -76,19 +77,19 @@ fn log_in(
     session: Res<Session>,
     profile: Res<Profile>,
     protocol: Res<ProtocolHash>,
-    ground: Res<Ground>,
-    handshake: Option<Res<remote::Handshake>>,
+    held: Res<Held>,
+    remote: Option<Single<(&Remote, &Line), With<Connection>>>,
     mut logins: MessageWriter<Login>,
 ) {
     let Some(attempt) = &session.attempt else { return };
     let keyring = Keyring::new(&profile.data);
-    let scope = handshake.map_or(Ok(KeyScope::Local), |handshake| handshake.pin(&keyring));
+    let scope = remote.map_or(Ok(KeyScope::Local), |remote| remote.0.pin(remote.1, &keyring));
     match scope.and_then(|scope| Ok(keyring.key(scope, &attempt.name)?)) {
         Ok(key) => {
             logins.write(Login {
                 protocol: *protocol,
                 version: env!("CARGO_PKG_VERSION").into(),
-                landscape: ground.island.fingerprint,
+                content: held.0.edition.digest,
                 name: attempt.name.to_string(),
                 key,
                 claim: attempt.claim.clone(),
@@ -105,23 +106,9 @@ fn beat(time: Res<Time<Real>>, mut due: Local<Duration>, mut heartbeats: Message
     }
 }
 
-fn lose_connection(
-    closed: On<LinkClosed>,
-    mut commands: Commands,
-    state: Res<State<ClientState>>,
-    handshake: Option<Res<remote::Handshake>>,
-) {
-    /// More than any honest server says.
-    const LONGEST: usize = 400;
-    let said = closed
-        .reason
-        .as_ref()
-        .map(|reason| reason.chars().filter(|c| !c.is_control()).take(LONGEST).collect())
-        .map(Failure::Dismissed);
-    let handshake = handshake.as_deref().filter(|_| *state != ClientState::Connected);
-    let why = said.or_else(|| handshake.map(remote::Handshake::failure));
+fn lose_connection(closed: On<LinkClosed>, mut commands: Commands) {
     commands.entity(closed.entity).try_remove::<Connection>();
-    commands.trigger(Failed::new(why.unwrap_or(Failure::Lost)));
+    commands.trigger(Failed::new(closed.reason.as_deref().map_or(Failure::Lost, Failure::said)));
 }
 
 fn fail(
@@ -156,9 +143,4 @@ fn hang_up(mut commands: Commands, connections: Query<Entity, With<Connection>>)
         commands.trigger(HangUp { entity, reason: "logged out".into() });
         commands.entity(entity).try_despawn();
     }
-}
-
-fn forget_the_content(world: &mut World) {
-    Registry::install(world, Atlas::default());
-    world.insert_resource(Catalogue::default());
 }

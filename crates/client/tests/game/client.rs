@@ -8,14 +8,14 @@ use farstep_client::{
         app::logic,
         console::{self, Console},
         play::streaming::CellJobs,
-        session::{Connect, Connection, Leave, Profile, Screen, Server},
+        session::{Connect, Connection, Leave, LocalShelf, Profile, Screen, Server},
     },
     teleport::{LocalTraveller, TeleportStatus, Transition},
 };
 use farstep_shared::{
     game::{
         console::{ConsoleLine, Printer},
-        content::{Content, Source},
+        content::{Content, Shelf, Source},
         name::PlayerName,
         secret::Secret,
         world::RUN_SPEED,
@@ -34,9 +34,15 @@ pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -
     input
 }
 
-pub fn connect(world: &mut World, link: Link, name: PlayerName, claim: Option<Secret>) {
+pub fn connect(
+    world: &mut World,
+    link: Link,
+    shelf: Shelf,
+    name: PlayerName,
+    claim: Option<Secret>,
+) {
     world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
-    world.spawn((Connection, link));
+    world.spawn((Connection, link, LocalShelf(shelf)));
 }
 
 pub fn log_out(world: &mut World) {

@@ -17,6 +17,9 @@ pub const ROUTES: [(&str, fn(&mut Game, Player)); 4] = [
     ("home", |game, ada| game.say(ada, "home")),
 ];
 
+/// About what warming the slowest destination takes on two cores.
+const CELL_TIME: Duration = Duration::from_millis(250);
+
 pub fn allowance(round_trip: Duration) -> Duration {
     round_trip + 3 * STEP
 }
@@ -29,6 +32,7 @@ pub fn overheads(round_trip: Duration) -> Vec<(&'static str, Duration)> {
         [fade_out + min_black, death_pose + fade_out + min_black, spell_flight, home_cast];
     let mut game = Game::new();
     let ada = game.join("ada");
+    game.set_cell_time(ada, CELL_TIME);
     game.weather(ada).delay = round_trip / 2;
     let measure = |((route, start), authored): ((_, fn(&mut Game, Player)), Duration)| {
         start(&mut game, ada);

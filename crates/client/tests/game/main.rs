@@ -1,13 +1,16 @@
 //! The game as its players and operators meet it: a real server and real clients, stepped on
-//! virtual time. `binaries`, `data_folder` and `strangers` alone run the programs themselves.
+//! virtual time. `binaries`, `data_folder`, `fetching` and `strangers` alone run the programs themselves.
 
 mod binaries;
 mod cases;
 mod client;
 mod combat;
 mod data_folder;
+mod fetching;
 #[path = "../../../server/tests/server/harness/mod.rs"]
 mod harness;
+#[path = "../../../server/tests/server/heavy_assets.rs"]
+mod heavy_assets;
 mod home;
 mod latency;
 mod logins;
@@ -21,6 +24,8 @@ mod rendered;
 mod simulator;
 mod spells;
 mod stations;
+#[path = "../../../server/tests/server/stranger.rs"]
+mod stranger;
 mod strangers;
 mod theatre;
 mod transition;

@@ -1,6 +1,10 @@
 use bevy::prelude::*;
+use farstep_client::game::play::streaming::Cells;
 use farstep_shared::{
-    game::content::{self, Source},
+    game::{
+        content::{self, Source},
+        world::{CellId, Ground},
+    },
     teleport::{Destination, Registry, Station},
 };
 
@@ -68,18 +72,24 @@ fn a_reload_never_disturbs_a_flight() {
 }
 
 #[test]
-fn a_client_with_other_terrain_is_refused_and_one_with_other_stations_is_not() {
+fn a_client_with_other_content_plays_on_the_servers() {
     let mut game = Game::new();
     let mut files = Source::BuiltIn.files().unwrap();
     files.remove("stations/tidewatch_tree");
-    let bob = game.client_with("bob", "bob", content::read(&files).unwrap());
-    game.rejoin(bob);
-    assert!(game.world(bob).resource::<Registry>().station(&"tidewatch_tree".into()).is_some());
-
     files.insert("places/islet.toml", "name = 'Islet'\nat = { x = 300, z = 300 }\nclearing = 9");
     let ada = game.client_with("ada", "ada", content::read(&files).unwrap());
-    game.connect(ada, None);
+    let island = |world: &World| world.resource::<Ground>().island.fingerprint;
+    let own = island(game.world(ada));
+    game.step();
+    let built_for_own = game.world(ada).resource::<Cells>().get(CellId::at(HOME)).unwrap();
 
-    let message = game.expect(ada, "disconnected")["message"].as_str().unwrap().to_owned();
-    assert!(message.starts_with("Your world (terrain and props) differs"), "{message}");
+    game.rejoin(ada);
+
+    let world = game.world(ada);
+    assert!(world.resource::<Registry>().station(&"tidewatch_tree".into()).is_some());
+    assert!(island(world) == CONTENT.ground.island.fingerprint && island(world) != own);
+    assert!(world.get_entity(built_for_own).is_err());
+    game.log_out(ada);
+    game.step();
+    assert_eq!(island(game.world(ada)), own);
 }

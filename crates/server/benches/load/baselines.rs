@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{in_memory::Film, stopwatch};
 
-/// Entities that each of the floor's clients can see.
+/// Entities that each client can see in the idle pass.
 const VISIBLE: usize = 50;
 /// The first steps send every entity whole, and are not counted.
 const UNCOUNTED: usize = 10;
@@ -94,7 +94,7 @@ pub fn plain(clients: u32, film: &Film) -> Plain {
 }
 
 /// The median of replicon's pass over unchanged entities with one component.
-pub fn floor(clients: u32, entities: usize) -> Duration {
+pub fn idle_pass(clients: u32, entities: usize) -> Duration {
     let mut app = server(clients);
     let world = app.world_mut();
     let in_sight = world.resource_scope(|world, mut filters: Mut<FilterRegistry>| {
@@ -114,6 +114,6 @@ pub fn floor(clients: u32, entities: usize) -> Duration {
     let pass = |_| (stopwatch::step(&mut app).in_replicon, deliver(&mut app)).0;
     let passes: Vec<_> = (0..UNCOUNTED + 100).map(pass).collect();
     let median = percentile(&passes[UNCOUNTED..], 0.5);
-    println!("Floor {clients}: a pass over {entities} entities takes {median:.1?}");
+    println!("Idle {clients}: a pass over {entities} entities takes {median:.1?}");
     median
 }

@@ -1,8 +1,6 @@
 //! The programs themselves: a server, its bots, and a few real clients.
 
 use std::{
-    io::{Read, Write},
-    net::TcpStream,
     path::Path,
     process::Command,
     thread,
@@ -13,94 +11,96 @@ use farstep_shared::{game::STEP, teleport::Timings};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{bare_transport::Traffic, process::Process, workload::Workload};
+use crate::{bare_quinn::Traffic, process::Process, site::Site, workload::Workload};
 
-/// How many of the players are real `farstep --headless` clients.
-const REAL_CLIENTS: u32 = 3;
-const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
+/// What the players who are real `farstep --headless` clients do, unless all go home.
+const REAL_TRIPS: [&str; 3] = ["cast tidewatch", "cast elderwood", "home"];
+
+/// Who plays.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    /// A `farstep-server`, which runs the bots too.
+    pub server: &'a Path,
+    pub bot_flags: &'a str,
+    /// `farstep`, if some of the players are to be real.
+    pub client: Option<&'a Path>,
+}
 
 pub struct Figures {
     pub players: u32,
     pub server_cores: f64,
     pub megabytes: f64,
+    /// The steps that the server was behind its clock as the measuring ended.
+    pub steps_lost: f64,
     pub traffic: Traffic,
     pub dropped: f64,
     /// Teleports of real clients that did not finish, or that showed a missing cell.
     pub client_faults: f64,
     pub reveals: f64,
+    pub median_reveal: Duration,
     pub worst_reveal: Duration,
 }
 
-pub fn run(workload: Workload, players: u32, client: &Path) -> Figures {
-    let data = tempfile::tempdir().unwrap();
-    let start = |program: &Path, arguments: &str, folder: &str| {
-        let mut command = Command::new(program);
-        command.args(arguments.split(' ')).args(["--json", "--data"]).arg(data.path().join(folder));
-        Process::start(command.env("RUST_LOG", "error,aeronet=off,wtransport=off,quinn=off"))
-    };
-    let mut server =
-        start(SERVER.as_ref(), "run --bind 127.0.0.1:0 --metrics 127.0.0.1:0", "server");
-    let [address, metrics] = ["listening", "metrics"]
-        .map(|event| server.expect(event)["address"].as_str().unwrap().to_owned());
-    let mut clients: Vec<_> = (0..REAL_CLIENTS)
-        .map(|number| {
-            start(client, &format!("--headless --connect {address} --name real{number}"), "clients")
-        })
-        .collect();
+pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
+    let mut site = Site::start(cast.server, &format!("--set max_players={players}"));
+    let join = |number| Some(site.client(cast.client?, &format!("real{number}"), site.address));
+    let mut clients: Vec<_> = (0..REAL_TRIPS.len()).filter_map(join).collect();
     clients.iter().for_each(|client| _ = client.expect("joined"));
 
-    let (count, warm_up, length) = (players - REAL_CLIENTS, workload.warm_up(), workload.length());
+    let (count, warm_up, length) =
+        (players - clients.len() as u32, workload.warm_up(), workload.length());
     let arguments = format!(
-        "bots --json --connect {address} --count {count} --warm-up {warm_up:?} --duration {length:?}"
+        "bots --json --connect {} --count {count} --warm-up {warm_up:?} --duration {length:?} {}",
+        site.address, cast.bot_flags
     );
     let storm = (workload == Workload::Storm).then_some("--storm");
-    let mut bots = Process::start(Command::new(SERVER).args(arguments.split(' ')).args(storm));
+    let mut bots = Command::new(cast.server);
+    let mut bots =
+        Process::start(bots.args(arguments.split_whitespace()).args(storm).env("RUST_LOG", "off"));
     let mut rng = Rng::with_seed(1);
     for _ in 0..players {
-        let joined = server.expect("joined");
-        workload
-            .outfit(joined["name"].as_str().unwrap(), &mut rng)
-            .iter()
-            .for_each(|line| server.say(line));
+        let joined = site.server.expect("joined");
+        let outfit = workload.outfit(joined["name"].as_str().unwrap(), &mut rng);
+        outfit.iter().for_each(|line| site.server.say(line));
     }
 
     bots.expect("playing");
-    let (began, steps_before) = (Instant::now(), steps(&metrics));
-    _ = (server.cores(), bots.cores());
-    for (client, line) in clients.iter_mut().zip(["cast tidewatch", "cast elderwood", "home"]) {
+    let (steps_before, began) = (site.steps(), Instant::now());
+    _ = (site.server.cores(), bots.cores());
+    for (client, line) in clients.iter_mut().zip(REAL_TRIPS) {
         _ = (client.cores(), client.lines.try_iter().count());
         client.say(if storm.is_some() { "home" } else { line });
     }
     // Read while everyone is still there.
     thread::sleep(length - Duration::from_secs(1));
     let (server_cores, bot_cores, megabytes) =
-        (server.cores(), bots.cores(), server.peak_megabytes());
-    let client_cores: f64 = clients.iter_mut().map(Process::cores).sum();
-    let pace = (steps(&metrics) - steps_before) / began.elapsed().div_duration_f64(STEP);
+        (site.server.cores(), bots.cores(), site.server.megabytes("VmHWM"));
+    let client_cores = clients.iter_mut().map(Process::cores).fold(0.0, |sum, it| sum + it);
+    let (due, made) = (began.elapsed().div_duration_f64(STEP), site.steps() - steps_before);
     let summary = bots.expect("summary");
 
     let number = |value: &Value| value.as_f64().unwrap();
-    let trips: Vec<_> = clients.iter().map(|client| clean_reveal(client, began)).collect();
-    let late = trips.iter().flatten().map(|time| time.saturating_sub(Timings::default().home_cast));
-    let worst_reveal = late.fold(
-        Duration::from_secs_f64(number(&summary["reveals"]["worst_ms"]) / 1000.0),
-        Duration::max,
-    );
-    let finished = trips.iter().flatten().count() as f64;
+    let reveal = |field: &str| Duration::from_secs_f64(number(&summary["reveals"][field]) / 1000.0);
+    let trips: Vec<_> = clients.iter().filter_map(|client| clean_reveal(client, began)).collect();
+    let late = trips.iter().map(|time| time.saturating_sub(Timings::default().home_cast));
     println!(
-        "{workload:?} {players} over loopback: the server {server_cores:.2} cores and {megabytes:.0} MB at {:.0}% of its steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
-        100.0 * pace
+        "{workload:?} {players} over loopback ({} {}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
+        cast.server.display(),
+        cast.bot_flags
     );
     Figures {
         players,
         // A server that fell behind is charged for the steps that it owes.
-        server_cores: server_cores / pace.min(1.0),
+        server_cores: server_cores / (made / due).min(1.0),
         megabytes,
+        // One may be under way.
+        steps_lost: (due.floor() - 1.0 - made).max(0.0),
         traffic: serde_json::from_value(summary["per_bot_second"].clone()).unwrap(),
         dropped: f64::from(count) - number(&summary["joined"]) + number(&summary["dropped"]),
-        client_faults: f64::from(REAL_CLIENTS) - finished,
-        reveals: number(&summary["reveals"]["count"]) + finished,
-        worst_reveal,
+        client_faults: (clients.len() - trips.len()) as f64,
+        reveals: number(&summary["reveals"]["count"]) + trips.len() as f64,
+        median_reveal: reveal("median_ms"),
+        worst_reveal: late.fold(reveal("worst_ms"), Duration::max),
     }
 }
 
@@ -114,16 +114,4 @@ fn clean_reveal(client: &Process, asked: Instant) -> Option<Duration> {
         println!("  A real client printed {lines:?}");
     }
     reveal.map(|(time, _)| *time - asked)
-}
-
-/// The steps that the server has made.
-fn steps(metrics: &str) -> f64 {
-    let (mut stream, mut page) = (TcpStream::connect(metrics).unwrap(), String::new());
-    stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-    stream.read_to_string(&mut page).unwrap();
-    page.lines()
-        .find_map(|line| line.strip_prefix("farstep_step_seconds_count "))
-        .unwrap()
-        .parse()
-        .unwrap()
 }

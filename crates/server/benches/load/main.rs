@@ -1,61 +1,130 @@
-//! The server under load, against two baselines from the same run. `scripts/bench` runs it, and
+//! The server under load, against baselines from the same run. `scripts/bench` runs it, and
 //! `docs/performance.md` explains it.
 
-mod bare_transport;
+mod bare_quinn;
 mod baselines;
+mod fetching;
+mod gauges;
+#[path = "../../tests/server/heavy_assets.rs"]
+mod heavy_assets;
 mod in_memory;
 mod loopback;
+mod lossy;
 mod process;
+#[path = "../../tests/server/sockets/relay.rs"]
+mod relay;
 mod scorecard;
+mod site;
 mod stopwatch;
+mod strangers;
 mod workload;
 
-use std::{path::PathBuf, process::ExitCode, time::Duration};
+use std::{
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use farstep_server::game::bots::percentile;
+use farstep_shared::game::STEP;
 
+use bare_quinn::Load;
+use gauges::ms;
+use loopback::{Cast, Figures};
 use scorecard::Scorecard;
+use site::SERVER;
 use workload::Workload;
-
-/// Replicon passes in a second.
-const SNAPSHOT_RATE: f64 = 10.0;
 
 #[derive(Parser)]
 struct Options {
-    /// The `farstep` program. Without it, only the part in memory runs
-    #[arg(long)]
-    client: Option<PathBuf>,
-    /// Be one end of the floor's transport
+    /// The `farstep` program
+    #[arg(long, default_value = "farstep")]
+    client: PathBuf,
+    /// The first release's `farstep-server`
+    #[arg(long, default_value = "farstep-server")]
+    released: PathBuf,
+    /// The parts to run [default: all]
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Part>,
     #[command(subcommand)]
-    end: Option<bare_transport::End>,
+    helper: Option<Helper>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    Memory,
+    Turns,
+    Scale,
+    Storm,
+    Loss,
+    Fetching,
+    Strangers,
+}
+
+/// The other processes that the benchmark starts.
+#[derive(clap::Subcommand)]
+enum Helper {
+    BareServer(Load),
+    BareClients {
+        address: SocketAddr,
+        count: usize,
+        #[command(flatten)]
+        load: Load,
+    },
+    Fetchers {
+        address: SocketAddr,
+        assets: PathBuf,
+    },
+}
+
 fn main() -> ExitCode {
     let options = Options::parse();
-    if let Some(end) = options.end {
-        bare_transport::run(end);
-        return ExitCode::SUCCESS;
+    match options.helper {
+        None => return score(&options),
+        Some(Helper::BareServer(load)) => bare_quinn::serve(load),
+        Some(Helper::BareClients { address, count, load }) => {
+            bare_quinn::connect(address, count, load)
+        }
+        Some(Helper::Fetchers { address, assets }) => fetching::fetch(address, &assets),
     }
-    let mut card = Scorecard::default();
-    let floors = score_in_memory(&mut card);
-    if let Some(client) = options.client {
-        score_loopback(&mut card, &client, floors);
+    ExitCode::SUCCESS
+}
+
+fn score(options: &Options) -> ExitCode {
+    let (mut card, client) = (Scorecard::default(), options.client.as_path());
+    let cast = Cast { server: SERVER.as_ref(), bot_flags: "", client: Some(client) };
+    for part in if options.only.is_empty() { Part::value_variants() } else { &options.only } {
+        match part {
+            Part::Memory => score_in_memory(&mut card),
+            Part::Turns => score_by_turns(&mut card, &options.released),
+            Part::Scale => score_scale(&mut card, cast),
+            Part::Storm => score_storm(&mut card, cast),
+            Part::Loss => card.limit(
+                "Request to control at 100 ms and 5% loss, 99th percentile, beyond the authored time (ms)",
+                ms(percentile(&lossy::run(client), 0.99)),
+                ms(3 * lossy::ROUND_TRIP + 3 * STEP),
+            ),
+            Part::Fetching => {
+                let [quiet, busy] = fetching::run().map(ms);
+                card.ratio("Step to step while 50 fetch 8 MiB, 99th percentile (ms), to without", busy, quiet, 2.0);
+            }
+            Part::Strangers => {
+                let (growth, joined) = strangers::run(client);
+                card.limit("Growth with 1,000 that never log in (MB)", growth, 50.0);
+                card.limit("Real players whom they kept out", joined.is_none().into(), 0.0);
+            }
+        }
     }
     card.finish()
 }
 
-fn ms(time: Duration) -> f64 {
-    time.as_secs_f64() * 1000.0
-}
-
-/// Returns the floor's replicon pass for 500 players and for 1,000.
-fn score_in_memory(card: &mut Scorecard) -> [Duration; 2] {
-    let [few, some, many] = [100, 500, 1000].map(|count| in_memory::run(Workload::Spread, count));
-    let [some_floor, floor] = [&some, &many].map(|run| baselines::floor(run.players, run.entities));
+fn score_in_memory(card: &mut Scorecard) {
+    let [few, many] = [100, 1000].map(|count| in_memory::run(Workload::Spread, count));
+    let pass = ms(baselines::idle_pass(many.players, many.entities));
     let plain = baselines::plain(many.players, &many.film);
     let storm = in_memory::run(Workload::Storm, 1000);
 
@@ -63,43 +132,65 @@ fn score_in_memory(card: &mut Scorecard) -> [Duration; 2] {
     card.ratio("Bytes a second to a client, to plain's", many.bytes, plain.bytes, 0.05);
     card.limit("Bytes a second to a client", many.bytes, 8000.0);
     let [slow, worst] = [percentile(&many.steps, 0.99), percentile(&storm.steps, 1.0)].map(ms);
-    card.ratio("99th percentile step (ms), to the floor's pass", slow, ms(floor), 1.6);
+    card.ratio("99th percentile step (ms), to replicon's idle pass", slow, pass, 1.6);
     card.limit("99th percentile step (ms)", slow, 50.0);
     card.ratio("Our systems for a second (ms), 1,000 to 100", ms(many.own), ms(few.own), 12.0);
-    card.ratio("Storm: worst step (ms), to the floor's pass", worst, ms(floor), 6.0);
+    card.ratio("Storm: worst step (ms), to replicon's idle pass", worst, pass, 6.0);
     card.limit(
         "Storm in memory: players who did not arrive",
         (1000 - storm.homecomings).into(),
         0.0,
     );
-    [some_floor, floor]
 }
 
-fn score_loopback(card: &mut Scorecard, client: &std::path::Path, passes: [Duration; 2]) {
-    let [few, some, many] =
-        [100, 500, 1000].map(|count| loopback::run(Workload::Spread, count, client));
-    for (run, pass) in [&some, &many].into_iter().zip(passes) {
-        let floor =
-            bare_transport::measure(run.players, run.traffic) + pass.as_secs_f64() * SNAPSHOT_RATE;
-        let name = format!("Cores over loopback, {} players, to the floor's", run.players);
-        card.ratio(&name, run.server_cores, floor, 1.5);
-    }
-    card.limit("Bytes a second to a client, over loopback", many.traffic.bytes_down, 8000.0);
-    card.ratio("Peak memory (MB), 1,000 to 100", many.megabytes, few.megabytes, 12.0);
-    card.limit("Peak memory (MB)", many.megabytes, 400.0);
+/// The first release's bots cannot fight, so ours do not either.
+fn score_by_turns(card: &mut Scorecard, released: &Path) {
+    let spread = |server, bot_flags| {
+        loopback::run(Workload::Spread, 1000, Cast { server, bot_flags, client: None })
+    };
+    let turns = [(); 3].map(|()| {
+        let ours = spread(SERVER.as_ref(), "--no-fights");
+        let floor = bare_quinn::measure(ours.players, ours.traffic);
+        [ours.server_cores, floor, spread(released, "").server_cores]
+    });
+    let [ours, floor, released] = [0, 1, 2].map(|column| {
+        let mut three = turns.map(|turn| turn[column]);
+        three.sort_by(f64::total_cmp);
+        three[1]
+    });
+    card.ratio("Cores for 1,000 players, to bare quinn's", ours, floor, 1.75);
+    card.ratio("Cores for 1,000 players, to the first release's", ours, released, 0.55);
+}
 
-    let storm = loopback::run(Workload::Storm, 1000, client);
-    let runs = [&few, &some, &many, &storm];
-    card.limit("Players dropped, in all four runs", runs.iter().map(|run| run.dropped).sum(), 0.0);
+fn score_scale(card: &mut Scorecard, cast: Cast) {
+    let [few, some, many] =
+        [200, 1000, 2000].map(|count| loopback::run(Workload::Spread, count, cast));
     card.limit(
-        "Faults that the real clients met",
-        runs.iter().map(|run| run.client_faults).sum(),
-        0.0,
+        "Median reveal after its move was due, 1,000 (ms)",
+        ms(some.median_reveal),
+        ms(3 * STEP),
     );
-    card.limit("Storm: players not revealed", f64::from(storm.players) - storm.reveals, 0.0);
+    card.limit("Bytes a second to a client, over loopback, 1,000", some.traffic.bytes_down, 8000.0);
+    card.limit("Steps lost, 2,000", many.steps_lost, 0.0);
+    card.limit("Peak memory, 2,000 (MB)", many.megabytes, 400.0);
+    card.ratio("Peak memory (MB), 2,000 to 200", many.megabytes, few.megabytes, 12.0);
+    card.ratio("Cores, 2,000 to 200", many.server_cores, few.server_cores, 11.0);
+    score_harm(card, "Spread", &[few, some, many]);
+}
+
+fn score_storm(card: &mut Scorecard, cast: Cast) {
+    let storm = loopback::run(Workload::Storm, 2000, cast);
+    card.limit("Storm, 2,000: players not revealed", f64::from(storm.players) - storm.reveals, 0.0);
     card.limit(
-        "Storm: latest reveal after its move was due (s)",
+        "Storm, 2,000: latest reveal after its move was due (s)",
         storm.worst_reveal.as_secs_f64(),
-        3.0,
+        2.0,
     );
+    score_harm(card, "Storm", &[storm]);
+}
+
+fn score_harm(card: &mut Scorecard, name: &str, runs: &[Figures]) {
+    card.limit(&format!("{name}: players dropped"), runs.iter().map(|run| run.dropped).sum(), 0.0);
+    let faults = runs.iter().map(|run| run.client_faults).sum();
+    card.limit(&format!("{name}: faults that the real clients met"), faults, 0.0);
 }

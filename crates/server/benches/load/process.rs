@@ -11,6 +11,8 @@ use std::{
 
 use serde_json::Value;
 
+use crate::gauges;
+
 /// `/proc` counts CPU time in these.
 const CLOCK_TICK: f64 = 0.01;
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -36,38 +38,40 @@ impl Process {
         Self { child, lines, mark: (Instant::now(), 0.0) }
     }
 
+    /// This benchmark again, as one end of a connection.
+    pub fn helper(arguments: &str) -> Self {
+        Self::start(Command::new(std::env::current_exe().unwrap()).args(arguments.split(' ')))
+    }
+
     pub fn say(&self, line: &str) {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     pub fn expect(&self, event: &str) -> Value {
+        self.expect_at(event).1
+    }
+
+    pub fn expect_at(&self, event: &str) -> (Instant, Value) {
         loop {
-            let (_, line) =
+            let (time, line) =
                 self.lines.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why} for {event}"));
             if line["event"] == event {
-                return line;
+                return (time, line);
             }
         }
     }
 
     /// The cores that it has kept busy since the last call.
     pub fn cores(&mut self) -> f64 {
-        let stat = self.read("stat");
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
         let times = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
         let used = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() * CLOCK_TICK;
         let (then, before) = std::mem::replace(&mut self.mark, (Instant::now(), used));
         (used - before) / then.elapsed().as_secs_f64()
     }
 
-    pub fn peak_megabytes(&self) -> f64 {
-        let status = self.read("status");
-        let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-        kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
-    }
-
-    fn read(&self, file: &str) -> String {
-        fs::read_to_string(format!("/proc/{}/{file}", self.child.id()))
-            .expect("this part needs Linux")
+    pub fn megabytes(&self, line: &str) -> f64 {
+        gauges::megabytes(self.child.id(), line)
     }
 }
 

@@ -28,7 +28,8 @@ impl Workload {
         Duration::from_secs(if self == Self::Spread { 30 } else { 16 })
     }
 
-    /// The operator's commands that open every gate to a new player, and put it in its place.
+    /// The operator's commands that put a new player in its place, and unlock all but Frostpeak,
+    /// which takes a worn cloak.
     pub fn outfit(self, name: &str, rng: &mut Rng) -> Vec<String> {
         let place = match self {
             Self::Spread => {

@@ -11,7 +11,7 @@ use std::{
 use farstep_shared::{
     game::{
         console::Printer,
-        content::{Content, Source},
+        content::{Content, Shelf, Source},
         stop::Stop,
     },
     teleport::link::Link,
@@ -53,6 +53,7 @@ pub enum EmbedError {
 /// Dropping it stops the server and waits for its last save.
 pub struct Embedded {
     pub operator: Operator,
+    pub shelf: Shelf,
     stop: Stop,
     thread: Option<JoinHandle<Result<(), Closing>>>,
 }
@@ -84,12 +85,16 @@ impl Embedded {
             }
             let world = app.world_mut();
             world.spawn((server_end.client(), Peer::Host));
-            _ = handles
-                .send((world.resource::<Console>().operator(), world.resource::<Stop>().clone()));
+            let operator = world.resource::<Console>().operator();
+            _ = handles.send((
+                operator,
+                world.resource::<Shelf>().clone(),
+                world.resource::<Stop>().clone(),
+            ));
             runner::run(app)
         });
-        let (operator, stop) = handed_over.recv().map_err(|_| EmbedError::Crashed)?;
-        Ok((Self { operator, stop, thread: Some(thread) }, client_end))
+        let (operator, shelf, stop) = handed_over.recv().map_err(|_| EmbedError::Crashed)?;
+        Ok((Self { operator, shelf, stop, thread: Some(thread) }, client_end))
     }
 
     pub fn stop(&mut self) -> Result<(), EmbedError> {

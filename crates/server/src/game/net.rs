@@ -2,6 +2,7 @@
 //! told.
 
 pub(super) mod dismissal;
+mod door;
 pub mod identity;
 mod interest;
 pub mod limits;

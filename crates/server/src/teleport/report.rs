@@ -17,13 +17,24 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (issue_atlas, report_to_owners, show_bystanders).chain().in_set(TeleportSystems::Report),
+        (
+            issue_atlas.run_if(not(resource_exists::<HostSendsAtlas>)),
+            report_to_owners,
+            show_bystanders,
+        )
+            .chain()
+            .in_set(TeleportSystems::Report),
     )
     .add_systems(
         PostUpdate,
         withhold_atlas_from_strangers.after(ServerSystems::Send).before(ServerSystems::SendPackets),
     );
 }
+
+/// The game has its own way to get the atlas to its clients.
+#[doc(hidden)]
+#[derive(Resource)]
+pub struct HostSendsAtlas;
 
 fn issue_atlas(
     registry: Res<Registry>,

@@ -12,10 +12,10 @@ use farstep_shared::{
     game::{
         self,
         console::{self, Printer},
-        content::Content,
+        content::{Content, Shelf},
         name::PlayerName,
         protocol::{Heartbeat, Login},
-        secret::Secret,
+        secret::{Digest, Secret},
     },
     teleport::{
         OrderStamp,
@@ -30,18 +30,17 @@ use hearing::Knowledge;
 #[derive(Resource)]
 struct Kit {
     key: Secret,
-    content: Content,
-    login: Option<(PlayerName, Option<Secret>)>,
+    login: Option<(PlayerName, Option<Secret>, Digest)>,
 }
 
 /// Returns its console's input.
-pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -> Sender<String> {
+pub fn build(app: &mut App, data: PathBuf, _: Content, printer: Printer) -> Sender<String> {
     let key = Secret::from_code(&data.to_string_lossy());
     app.add_plugins((
         game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>(),
         game::plugin,
     ))
-    .insert_resource(Kit { key, content, login: None })
+    .insert_resource(Kit { key, login: None })
     .insert_resource(printer)
     .add_plugins(hearing::plugin)
     .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
@@ -50,19 +49,26 @@ pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -
 }
 
 fn log_in(mut kit: ResMut<Kit>, protocol: Res<ProtocolHash>, mut logins: MessageWriter<Login>) {
-    let (name, claim) = kit.login.take().unwrap();
+    let (name, claim, content) = kit.login.take().unwrap();
     logins.write(Login {
         protocol: *protocol,
         version: "0.0.0".into(),
-        landscape: kit.content.ground.island.fingerprint,
+        content,
         name: name.to_string(),
         key: kit.key.clone(),
         claim,
     });
 }
 
-pub fn connect(world: &mut World, link: Link, name: PlayerName, claim: Option<Secret>) {
-    world.resource_mut::<Kit>().login = Some((name, claim));
+/// It takes its content from the server's shelf beforehand.
+pub fn connect(
+    world: &mut World,
+    link: Link,
+    shelf: Shelf,
+    name: PlayerName,
+    claim: Option<Secret>,
+) {
+    world.resource_mut::<Kit>().login = Some((name, claim, shelf.content().edition.digest));
     world.spawn(link);
 }
 

@@ -4,7 +4,7 @@
 use std::sync::{Arc, LazyLock, mpsc};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+use bevy_replicon::{postcard, prelude::*};
 use farstep_server::game::{
     ops::{
         console::Console,
@@ -18,10 +18,11 @@ use farstep_server::game::{
 use farstep_shared::{
     game::{
         console::Printer,
-        content::{self, Content, Files, Source},
+        content::{self, Content, Files, Manifest, Source},
         duration,
         name::{NameKey, PlayerName},
-        protocol::Login,
+        net::wire::{self, Deframer, SessionId},
+        protocol::{LOGIN_CHANNEL, Login},
         secret::Secret,
         stop::Stop,
         world::Ground,
@@ -57,6 +58,37 @@ pub fn content(file: u8, start: u16, length: u8, bytes: &[u8]) {
     }
 }
 
+/// However a lane's bytes are cut into packets, the same messages come out, and none is too large.
+pub fn framing(largest: u8, packet: u8, bytes: &[u8]) {
+    let read = |packet: usize| {
+        let (mut deframer, mut messages) = (Deframer::new(largest.into()), Vec::new());
+        let outcome = bytes.chunks(packet).try_for_each(|chunk| {
+            deframer.push(chunk);
+            std::iter::from_fn(|| deframer.pop().transpose())
+                .try_for_each(|it| it.map(|it| messages.push(it)))
+        });
+        (messages, outcome)
+    };
+    let whole = read(usize::MAX);
+    assert_eq!(whole, read(usize::from(packet) + 1));
+    for message in whole.0 {
+        let mut deframer = Deframer::new(largest.into());
+        deframer.push(&wire::frame(&message));
+        assert_eq!(deframer.pop(), Ok(Some(message)));
+    }
+
+    let session = SessionId(4 * u64::from(packet));
+    if let Ok(parcel) = wire::read_datagram(session, bytes) {
+        assert_eq!(
+            wire::read_datagram(session, &wire::datagram(session, parcel.0, &parcel.1)),
+            Ok(parcel)
+        );
+    }
+    if let Ok(manifest) = Manifest::decode(bytes) {
+        assert!(manifest.0.len() <= bytes.len() && manifest.0.iter().all(|it| it.size <= 1 << 20));
+    }
+}
+
 /// A server with a player logged in, and a connection that has not.
 pub struct Victim {
     stage: Harness,
@@ -86,6 +118,39 @@ impl Victim {
             usize::from(channel) % world.resource::<RepliconChannels>().client_channels().len();
         world.resource_mut::<ServerMessages>().insert_received(client, channel, bytes.to_vec());
         self.step();
+    }
+
+    /// Sends an honest login in this name, with a stretch of it replaced. It has the wrong key for ada.
+    pub fn login(&mut self, name: &str, start: u8, length: u8, bytes: &[u8]) {
+        let ada = self.connection(true);
+        let honest = postcard::to_extend(&self.honest_login(name, "guess"), Vec::new()).unwrap();
+        let start = usize::from(start).min(honest.len());
+        let end = (start + usize::from(length)).min(honest.len());
+        self.message(
+            false,
+            LOGIN_CHANNEL as u8,
+            &[&honest[..start], bytes, &honest[end..]].concat(),
+        );
+        self.step();
+
+        let world = self.stage.server.world();
+        assert!(world.get::<AuthorizedClient>(ada).is_some(), "another's login threw ada out");
+        self.connections[0] = None;
+        // Before she falls silent, and before the new characters add up.
+        if world.resource::<Time>().elapsed().as_secs() > 8 {
+            *self = Self::default();
+        }
+    }
+
+    fn honest_login(&self, name: &str, key: &str) -> Login {
+        Login {
+            protocol: *self.stage.server.world().resource(),
+            version: String::new(),
+            content: CONTENT.edition.digest,
+            name: name.into(),
+            key: Secret::from_code(key),
+            claim: None,
+        }
     }
 
     pub fn console_line(&mut self, line: &str) {
@@ -123,15 +188,11 @@ impl Victim {
         let client = world.spawn(near.client()).id();
         *slot = Some((client, far));
         if logged_in {
-            let message = Login {
-                protocol: *world.resource(),
-                version: String::new(),
-                landscape: CONTENT.ground.island.fingerprint,
-                name: "ada".into(),
-                key: Secret::from_code("ada"),
-                claim: None,
-            };
-            world.write_message(FromClient { client_id: client.into(), message });
+            let message = self.honest_login("ada", "ada");
+            self.stage
+                .server
+                .world_mut()
+                .write_message(FromClient { client_id: client.into(), message });
             (0..2).for_each(|_| self.step());
         }
         client

@@ -11,4 +11,6 @@ mod properties;
 mod rules;
 mod save_file;
 mod settings;
+mod sockets;
 mod store;
+mod stranger;

@@ -77,3 +77,24 @@ fn no_message_does_harm() {
         victim.borrow_mut().message(logged_in, channel, &bytes);
     });
 }
+
+#[test]
+fn no_framing_does_harm() {
+    let bytes = vec(prop_oneof![3 => 0..6_u8, 1 => any::<u8>()], 0..60);
+    check(5000, (any::<u8>(), 0..8_u8, bytes), |(largest, packet, bytes)| {
+        inputs::framing(largest, packet, &bytes);
+    });
+}
+
+#[test]
+fn no_login_does_harm() {
+    let victim = RefCell::new(Victim::default());
+    let name = phrase("ada ADA аda bob - _ é \u{202e}", "");
+    check(
+        1000,
+        (name, 0..120_u8, 0..3_u8, vec(any::<u8>(), 0..3)),
+        |(name, start, length, bytes)| {
+            victim.borrow_mut().login(&name, start, length, &bytes);
+        },
+    );
+}

@@ -1,4 +1,4 @@
-//! The game's content other than the landscape and the teleport atlas. Clients get the server's.
+//! The game's content other than the landscape and the teleport atlas.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

@@ -1,7 +1,8 @@
-//! From files to either the game's content or every fault in it. Starting, `check` and `reload`
-//! all go through [`read`], which touches neither the disk nor a `World`.
+//! From files to either the game's content or every fault in it. Starting, `check`, `reload` and a
+//! client that has fetched the files all go through [`read`], which touches neither the disk nor a `World`.
 
 mod creatures;
+mod edition;
 mod fault;
 mod fields;
 mod files;
@@ -13,11 +14,13 @@ mod reader;
 mod traps;
 mod travel;
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
+use bevy::prelude::Resource;
+
+pub use edition::{BadManifest, Edition, Entry, LARGEST_MANIFEST, Manifest};
 pub use fault::{Fault, Faults, Severity};
 pub use files::{Files, Source};
-pub use icons::MOST_ICON_BYTES;
 
 use super::{
     catalogue::Catalogue,
@@ -33,6 +36,26 @@ pub struct Content {
     pub ground: Ground,
     /// Faults that do not stop the content from loading, such as a stray file or a trap.
     pub warnings: Faults,
+    /// The files that it was read from, less any that it does not use.
+    pub edition: Edition,
+}
+
+/// A server's content in force, for the network's threads and for a client in the same process.
+#[derive(Resource, Clone)]
+pub struct Shelf(Arc<RwLock<Arc<Content>>>);
+
+impl Shelf {
+    pub fn new(content: Content) -> Self {
+        Self(Arc::new(RwLock::new(content.into())))
+    }
+
+    pub fn content(&self) -> Arc<Content> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn replace(&mut self, content: Content) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = content.into();
+    }
 }
 
 pub fn read(files: &Files) -> Result<Content, Faults> {
@@ -58,12 +81,13 @@ pub fn read(files: &Files) -> Result<Content, Faults> {
         traps::warn(&reader, &site.ground, &atlas, &catalogue);
     }
 
-    let (icons, faults) = reader.finish();
-    atlas.icons = icons;
-    if faults.errors() > 0 {
-        return Err(faults);
+    atlas.icons = reader.icons();
+    match (reader.edition(), reader.finish()) {
+        (Some(edition), warnings) if warnings.errors() == 0 => {
+            Ok(Content { atlas, catalogue, ground: site.ground, warnings, edition })
+        }
+        (_, faults) => Err(faults),
     }
-    Ok(Content { atlas, catalogue, ground: site.ground, warnings: faults })
 }
 
 impl Source {

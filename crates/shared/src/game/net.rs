@@ -1,8 +1,20 @@
-//! Carries the protocol over the network.
+//! Carries the protocol over the network: WebTransport, on QUIC's own streams and datagrams.
+//!
+//! A [`Line`] is the simulation's end of a connection, and its [`Carrier`] runs on the network's threads.
 
 mod address;
+pub mod bulk;
+mod carrier;
+pub mod dial;
+mod ending;
+mod line;
 pub mod pin;
 pub mod quic;
+pub mod session;
 pub mod transport;
+pub mod wire;
 
 pub use address::{BadAddress, DEFAULT_PORT, NotFound, ServerAddress};
+pub use carrier::{Carrier, Terms};
+pub use ending::{Breach, Ending};
+pub use line::{Line, await_farewells};

@@ -4,14 +4,13 @@ mod notice;
 pub mod orders;
 pub mod snapshot;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    catalogue::Catalogue,
     character::Afflictions,
     name::PlayerName,
     secret::{Digest, Secret},
@@ -23,12 +22,15 @@ pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 3;
+const PROTOCOL_REVISION: u32 = 4;
 
 /// A connection that says nothing for this long is lost.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The largest message on an unreliable channel, which must fit QUIC's smallest packet.
+pub const LARGEST_UNRELIABLE: usize = 1100;
 
 /// The first channel after replicon's own, in every version, so that any server can read any
 /// client's version and say what is wrong.
@@ -51,8 +53,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Login {
     pub protocol: ProtocolHash,
     pub version: String,
-    /// The fingerprint of the client's terrain and props.
-    pub landscape: Digest,
+    /// The edition that the client has in hand.
+    pub content: Digest,
     pub name: String,
     pub key: Secret,
     /// The one-time code from `reset-key`.
@@ -67,7 +69,10 @@ pub struct Heartbeat;
 pub enum Dispatch {
     /// The login is accepted, for the character that is spelt so.
     Welcome(PlayerName),
-    Catalogue(Arc<Catalogue>),
+    /// The login is put off. Get this edition of the content, and log in again.
+    FetchFirst(Digest),
+    /// The edition in force, after a login and after each reload.
+    Content(Digest),
     Sheet(Sheet),
     Afflictions(Afflictions),
     Notice(Notice),

@@ -17,7 +17,7 @@ use crate::{
             player::{CharacterReport, Noticed, Viewpoint},
             streaming::Cells,
         },
-        session::{Failed, Screen},
+        session::{Downloaded, Failed, Screen},
     },
     teleport::{Covered, Released, Revealed, TeleportAbandoned},
 };
@@ -49,6 +49,13 @@ pub(super) fn plugin(app: &mut App) {
     print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
     print(app, "covered", |Covered| Answer::words("The view is black."));
     print(app, "released", |Released| Answer::words("You are in control."));
+    print(app, "content", |Downloaded(progress)| {
+        let (files, bytes) = (progress.files, progress.received);
+        Answer::new(
+            format!("The server's world is ready. Files fetched: {files}."),
+            json!({ "files": files, "bytes": bytes }),
+        )
+    });
     print(app, "disconnected", |Failed(why)| message(why.to_string()));
     app.add_observer(revealed).add_observer(noticed).add_systems(OnEnter(Screen::Playing), joined);
 }

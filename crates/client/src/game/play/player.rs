@@ -6,20 +6,17 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::Catalogue,
         character::{Afflictions, Body, Identity},
         name::PlayerName,
         protocol::{Dispatch, Notice, orders::Order},
         sheet::Sheet,
         world::{Ground, find_path},
     },
-    teleport::{Arrival, Registry, WarmPoint, protocol::Signal},
+    teleport::{Arrival, WarmPoint, protocol::Signal},
 };
 
 use super::frame::GameSystems;
-use crate::teleport::{
-    InputLocks, LocalTraveller, TeleportClientSystems, TeleportStatus, Transition,
-};
+use crate::teleport::{InputLocks, LocalTraveller, TeleportStatus, Transition};
 pub use prediction::Prediction;
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,10 +29,6 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (
                 (read_dispatches, recognise_player).chain().in_set(GameSystems::Hear),
-                place_fixtures
-                    .run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>))
-                    .after(TeleportClientSystems::Receive)
-                    .before(TeleportClientSystems::Warm),
                 follow_player.in_set(GameSystems::Predict).after(prediction::predict),
             ),
         );
@@ -81,9 +74,7 @@ fn read_dispatches(
     for dispatch in dispatches.read().cloned() {
         match dispatch {
             Dispatch::Welcome(name) => report.name = Some(name),
-            Dispatch::Catalogue(catalogue) => {
-                commands.insert_resource(Catalogue::clone(&catalogue))
-            }
+            Dispatch::FetchFirst(_) | Dispatch::Content(_) => (),
             Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
             Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
             Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
@@ -113,10 +104,6 @@ fn recognise_player(
     {
         commands.entity(player).insert(sheet);
     }
-}
-
-fn place_fixtures(mut ground: ResMut<Ground>, registry: Res<Registry>, catalogue: Res<Catalogue>) {
-    *ground = Ground::new(ground.island.clone(), registry.atlas(), &catalogue);
 }
 
 fn follow_player(

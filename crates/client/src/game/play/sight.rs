@@ -9,6 +9,9 @@ use farstep_shared::{
 
 use crate::teleport::TeleportClientSystems;
 
+/// Several times what an honest server shows at once.
+const MOST_THINGS: usize = 1024;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sight>()
         .add_systems(PreUpdate, read_snapshots.after(ClientSystems::Receive))
@@ -51,7 +54,7 @@ fn read_snapshots(
         for (entity, _) in changes.left.iter().filter_map(|mark| sight.things.remove(mark)) {
             commands.entity(entity).despawn();
         }
-        for (identity, sighting) in &changes.entered {
+        for (identity, sighting) in changes.entered.iter().take(MOST_THINGS - sight.things.len()) {
             let entity = commands.spawn(identity.clone()).id();
             if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
                 commands.entity(twin).despawn();

@@ -14,7 +14,7 @@ use farstep_shared::{
     teleport::WarmPoint,
 };
 
-use crate::teleport::TeleportClientSystems;
+use crate::{game::session::IslandChanged, teleport::TeleportClientSystems};
 pub(in crate::game) use palette::map_colour;
 pub(in crate::game) use scenery::{Scenery, TILE_PIXELS};
 
@@ -24,12 +24,15 @@ pub const WARM_RADIUS: f32 = 172.0;
 const SLACK: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Cells>().init_resource::<CellJobs>().add_systems(
-        Update,
-        (drop_cells, start_jobs, finish_jobs, hold_cold_points)
-            .chain()
-            .in_set(TeleportClientSystems::Warm),
-    );
+    app.init_resource::<Cells>()
+        .init_resource::<CellJobs>()
+        .add_observer(drop_all_cells)
+        .add_systems(
+            Update,
+            (drop_cells, start_jobs, finish_jobs, hold_cold_points)
+                .chain()
+                .in_set(TeleportClientSystems::Warm),
+        );
 }
 
 /// How cells get built.
@@ -74,6 +77,12 @@ impl Cells {
     pub fn missing_around(&self, position: Vec3) -> usize {
         CellId::around(position.xz(), WARM_RADIUS).filter(|&cell| self.get(cell).is_none()).count()
     }
+}
+
+fn drop_all_cells(_: On<IslandChanged>, mut commands: Commands, mut cells: ResMut<Cells>) {
+    std::mem::take(&mut cells.slots)
+        .into_values()
+        .for_each(|it| commands.entity(it.entity).despawn());
 }
 
 fn drop_cells(mut commands: Commands, points: Query<&WarmPoint>, mut cells: ResMut<Cells>) {

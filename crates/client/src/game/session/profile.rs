@@ -7,7 +7,7 @@ use farstep_shared::game::content::{Content, Source};
 pub struct Profile {
     /// Keys, known servers, preferences and the embedded server's save.
     pub data: std::path::PathBuf,
-    /// Its terrain and props are what this client draws. The rest is for an embedded server.
+    /// For an embedded server, and to save fetching the files that another server shares with it.
     pub content: Content,
     pub source: Source,
     pub settings: Settings,

@@ -1,16 +1,15 @@
 //! Reaches a server over WebTransport, trusting its key on first use.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::net::SocketAddr;
 
-use aeronet_webtransport::client::{WebTransportClient, WebTransportClientPlugin};
 use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use bevy_replicon::prelude::ClientState;
-use farstep_shared::{
-    game::net::{NotFound, ServerAddress, pin::Pin, transport},
-    teleport::link::LinkClosed,
+use bevy_replicon::prelude::RepliconChannels;
+use farstep_shared::game::net::{
+    Breach, Ending, Line, NotFound, ServerAddress, Terms, dial,
+    transport::{Active, LineEnded},
 };
 
 use super::{
@@ -19,106 +18,71 @@ use super::{
     state::{Connection, Failed, Failure, Session},
 };
 
-/// The longest from a server showing its key to the session being open.
-const LONGEST_HANDSHAKE: Duration = Duration::from_secs(5);
-
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (dial, break_off_stalled.run_if(not(in_state(ClientState::Connected)))),
-    );
+    app.add_observer(look_up).add_observer(explain_ending).add_systems(Update, dial_found);
 }
 
-/// The transport, for a client that may join a server. It starts threads, but opens no socket.
-pub fn transport_plugin(app: &mut App) {
-    app.add_plugins((transport::plugin, WebTransportClientPlugin));
-}
-
-/// A connection whose host name is being looked up.
+/// The server that a connection leads to.
 #[derive(Component)]
-pub(super) struct Dialling {
-    address: ServerAddress,
-    found: Task<Result<Vec<SocketAddr>, NotFound>>,
-}
+pub(super) struct Remote(pub ServerAddress);
 
-impl Dialling {
-    pub fn new(address: ServerAddress) -> Self {
-        let sought = address.clone();
-        Self { address, found: IoTaskPool::get().spawn(async move { sought.resolve() }) }
+impl Remote {
+    /// Remembers the key of a server that has proved that it holds it.
+    pub fn pin(&self, line: &Line, keyring: &Keyring) -> Result<KeyScope, Failure> {
+        let key = line.session().and_then(|session| session.server_key()).ok_or(Failure::Lost)?;
+        keyring.pin(&self.0, key)?;
+        Ok(KeyScope::Server(key))
     }
 }
 
-fn dial(
+#[derive(Component)]
+struct LookingUp(Task<Result<Vec<SocketAddr>, NotFound>>);
+
+fn look_up(add: On<Add, Remote>, mut commands: Commands, remotes: Query<&Remote>) -> Result {
+    let address = remotes.get(add.entity)?.0.clone();
+    let task = IoTaskPool::get().spawn(async move { address.resolve() });
+    commands.entity(add.entity).insert(LookingUp(task));
+    Ok(())
+}
+
+fn dial_found(
     mut commands: Commands,
-    connections: Query<(Entity, &mut Dialling)>,
+    connections: Query<(Entity, &Remote, &mut LookingUp)>,
     profile: Res<Profile>,
     session: Res<Session>,
+    channels: Res<RepliconChannels>,
 ) {
-    for (entity, mut dialling) in connections {
-        let Some(found) = check_ready(&mut dialling.found) else { continue };
-        let address = dialling.address.clone();
+    for (entity, remote, mut looking_up) in connections {
+        let Some(found) = check_ready(&mut looking_up.0) else { continue };
         let trusted = session.attempt.as_ref().and_then(|attempt| attempt.trust);
-        let ready = found.map_err(Failure::from).and_then(|sockets| {
-            let socket = sockets[0];
-            let pin = Pin::new(trusted.or(Keyring::new(&profile.data).pinned(&address)?));
-            Ok((
-                socket,
-                pin.client_config(socket).map_err(|_| Failure::Unreachable(address.clone()))?,
-                pin,
-            ))
+        let dialled = found.map_err(Failure::from).and_then(|addresses| {
+            let pinned = trusted.or(Keyring::new(&profile.data).pinned(&remote.0)?);
+            Ok(dial::dial(addresses, pinned, Terms::client(&channels)))
         });
-        commands.entity(entity).remove::<Dialling>();
-        match ready {
-            Ok((socket, config, pin)) => {
-                let connect = WebTransportClient::connect(config, format!("https://{socket}"));
-                commands.entity(entity).queue(connect);
-                commands.insert_resource(Handshake { address, pin, answered_at: None });
-            }
+        commands.entity(entity).try_remove::<LookingUp>();
+        match dialled {
+            Ok(line) => _ = commands.entity(entity).try_insert((line, Active)),
             Err(why) => commands.trigger(Failed::new(why)),
         }
     }
 }
 
-/// Of the latest attempt, if that was on a remote server. It outlives the connection, to explain its end.
-#[derive(Resource)]
-pub(super) struct Handshake {
-    address: ServerAddress,
-    pin: Arc<Pin>,
-
-    answered_at: Option<Duration>,
-}
-
-/// QUIC keeps a connection alive even when the WebTransport request on it is never answered.
-fn break_off_stalled(
+fn explain_ending(
+    ended: On<LineEnded>,
     mut commands: Commands,
-    time: Res<Time<Real>>,
-    connection: Single<Entity, With<Connection>>,
-    mut handshake: If<ResMut<Handshake>>,
+    connections: Query<(&Remote, &Line), With<Connection>>,
 ) {
-    if handshake.pin.presented().is_some()
-        && time.elapsed() - *handshake.answered_at.get_or_insert(time.elapsed()) > LONGEST_HANDSHAKE
-    {
-        commands.trigger(LinkClosed { entity: *connection, reason: None });
-        commands.entity(*connection).try_despawn();
-    }
-}
-
-impl Handshake {
-    /// Remembers the key of a server that has proved that it holds it.
-    pub fn pin(&self, keyring: &Keyring) -> Result<KeyScope, Failure> {
-        let fingerprint = self.pin.presented().ok_or_else(|| self.failure())?;
-        keyring.pin(&self.address, fingerprint)?;
-        Ok(KeyScope::Server(fingerprint))
-    }
-
-    /// Why it did not finish.
-    pub fn failure(&self) -> Failure {
-        let address = self.address.clone();
-        match self.pin.presented() {
-            Some(presented) if !self.pin.allows(presented) => {
-                Failure::KeyChanged(address, presented)
-            }
-            _ => Failure::Unreachable(address),
-        }
-    }
+    let Ok((Remote(address), line)) = connections.get(ended.entity) else { return };
+    let address = address.clone();
+    let why = match &ended.ending {
+        Ending::Said(words) => Failure::said(words),
+        Ending::Breach(Breach::OlderVersion) => Failure::OlderServer(address),
+        Ending::Breach(breach) => Failure::Breach(*breach),
+        Ending::Busy => Failure::Busy(address),
+        Ending::KeyChanged(key) => Failure::KeyChanged(address, *key),
+        Ending::Lost if line.session().is_none() => Failure::Unreachable(address),
+        Ending::Lost => Failure::Lost,
+    };
+    commands.entity(ended.entity).try_remove::<Connection>();
+    commands.trigger(Failed::new(why));
 }

@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use farstep_server::game::embed::{EmbedError, Embedded};
 use farstep_shared::game::{
     name::PlayerName,
-    net::{NotFound, ServerAddress},
+    net::{Breach, NotFound, ServerAddress},
     secret::{Digest, Secret},
 };
 use thiserror::Error;
 
-use super::keyring::KeyringError;
+use super::{download::DownloadError, keyring::KeyringError};
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
@@ -29,7 +29,7 @@ pub enum Server {
     /// Embedded, and listening for others if it has an address.
     Own(Option<SocketAddr>),
     Remote(ServerAddress),
-    /// Whoever asked spawns a `Link` with [`Connection`].
+    /// Whoever asked spawns a `Link` with [`Connection`] and a `LocalShelf`.
     Linked,
 }
 
@@ -73,11 +73,27 @@ pub enum Failure {
          confirms this fingerprint, start again with --trust {1}"
     )]
     KeyChanged(ServerAddress, Digest),
+    #[error("The server at {0} has too many connections waiting to log in. Try again shortly.")]
+    Busy(ServerAddress),
+    #[error("The server at {0} runs an older version of Farstep. Ask its operator to update it.")]
+    OlderServer(ServerAddress),
+    #[error("The connection was closed, because the server {0}.")]
+    Breach(Breach),
+    #[error("Cannot fetch the server's world: {0}")]
+    Content(#[from] DownloadError),
     /// In the server's own words.
     #[error("{0}")]
     Dismissed(String),
     #[error("The connection to the server was lost.")]
     Lost,
+}
+
+impl Failure {
+    pub(super) fn said(words: &str) -> Self {
+        /// More than any honest server says.
+        const LONGEST: usize = 400;
+        Self::Dismissed(words.chars().filter(|c| !c.is_control()).take(LONGEST).collect())
+    }
 }
 
 /// The entity that carries the session's messages.

@@ -3,6 +3,7 @@
 #[cfg(debug_assertions)]
 mod debug_console;
 mod disconnected;
+mod download;
 mod layer;
 mod loading;
 mod menu;
@@ -15,7 +16,13 @@ use crate::game::session::Screen;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Overlay>()
-        .add_plugins((loading::plugin, disconnected::plugin, menu::plugin, title::plugin))
+        .add_plugins((
+            loading::plugin,
+            download::plugin,
+            disconnected::plugin,
+            menu::plugin,
+            title::plugin,
+        ))
         .add_systems(OnExit(Screen::Playing), |mut overlay: ResMut<NextState<Overlay>>| {
             overlay.set(Overlay::None)
         });

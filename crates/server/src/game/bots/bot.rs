@@ -31,6 +31,7 @@ use super::{
 pub struct Bot {
     pub name: PlayerName,
     playbook: Arc<Playbook>,
+    login: Login,
     itinerary: Itinerary,
     quarry: Quarry,
     outbox: Vec<(usize, Bytes)>,
@@ -53,14 +54,14 @@ pub struct Bot {
 impl Bot {
     /// Its first message is the login of a new character.
     pub fn new(playbook: Arc<Playbook>, name: PlayerName, key: Secret, seed: u64) -> Self {
-        let login = playbook.login.wrap(&Login {
+        let login = Login {
             protocol: playbook.protocol,
             version: env!("CARGO_PKG_VERSION").into(),
-            landscape: playbook.content.ground.island.fingerprint,
+            content: playbook.content.edition.digest,
             name: name.to_string(),
             key,
             claim: None,
-        });
+        };
         Self {
             name,
             itinerary: Itinerary::new(
@@ -69,8 +70,9 @@ impl Bot {
                 seed,
             ),
             quarry: default(),
+            outbox: vec![playbook.login.wrap(&login)],
+            login,
             playbook,
-            outbox: vec![login],
             now: default(),
             next_heartbeat: default(),
             sheet: None,
@@ -109,8 +111,14 @@ impl Bot {
         if Some(channel) == reports {
             decode(bytes).into_iter().for_each(|report| self.hear_report(report, tally));
         } else if Some(channel) == dispatches {
-            if let Some(Dispatch::Sheet(sheet)) = decode(bytes) {
-                self.sheet = Some(sheet);
+            match decode(bytes) {
+                Some(Dispatch::Sheet(sheet)) => self.sheet = Some(sheet),
+                // It plays by the content that it was given, and fetches nothing.
+                Some(Dispatch::FetchFirst(digest)) => {
+                    self.login.content = digest;
+                    self.outbox.push(self.playbook.login.wrap(&self.login));
+                }
+                _ => (),
             }
         } else if Some(channel) == changes
             && let Some(changes) = decode::<Changes>(bytes)

@@ -5,6 +5,7 @@ use bevy_replicon::{
 use farstep_shared::{
     game::{
         content::Content,
+        net::Terms,
         protocol::{Dispatch, Heartbeat, Login, snapshot::Changes},
     },
     teleport::protocol::{Report, Signal},
@@ -16,12 +17,13 @@ pub struct Playbook {
     pub content: Content,
     /// Whether some trips lead to a fight with monsters.
     pub fights: bool,
+    pub terms: Terms,
     pub(super) protocol: ProtocolHash,
     pub(super) login: Outlet<Login>,
     pub(super) heartbeat: Outlet<Heartbeat>,
-    pub(super) signals: Outlet<Signal>,
-    pub(super) reports: Option<usize>,
-    pub(super) dispatches: Option<usize>,
+    pub signals: Outlet<Signal>,
+    pub reports: Option<usize>,
+    pub dispatches: Option<usize>,
     pub(super) changes: Option<usize>,
 }
 
@@ -33,6 +35,7 @@ impl Playbook {
         Self {
             content,
             fights: true,
+            terms: Terms::client(app.world().resource()),
             protocol: *app.world().resource(),
             login: Outlet::find(channels),
             heartbeat: Outlet::find(channels),
@@ -45,7 +48,7 @@ impl Playbook {
 }
 
 /// An `App` that knows the protocol, and is neither a server nor a client.
-pub(super) fn protocol_app() -> App {
+fn protocol_app() -> App {
     let mut app = App::new();
     app.add_plugins((
         farstep_shared::game::headless_engine(),
@@ -56,7 +59,7 @@ pub(super) fn protocol_app() -> App {
 }
 
 /// The channel for one kind of message to the server.
-pub(super) struct Outlet<M> {
+pub struct Outlet<M> {
     channel: usize,
     kind: std::marker::PhantomData<M>,
 }

@@ -1,36 +1,38 @@
 //! Gives each bot a real connection of its own.
 
-use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
-
-use aeronet_io::{Session, packet::PacketStats};
-use aeronet_webtransport::client::{WebTransportClient, WebTransportClientPlugin};
-use bevy::prelude::*;
-use farstep_shared::{
-    game::{
-        net::{
-            pin::Pin,
-            transport::{self, Mailbox},
-        },
-        protocol::SILENCE_LIMIT,
-        secret::Secret,
-    },
-    run_single_threaded,
-    teleport::link::{HangUp, LinkClosed},
+use std::{
+    collections::BTreeMap,
+    error::Error,
+    net::SocketAddr,
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
-use super::{
-    bot::Bot,
-    playbook::{self, Playbook},
-    tally::Tally,
+use farstep_shared::game::{
+    net::{Ending, Line, dial},
+    protocol::SILENCE_LIMIT,
+    secret::Secret,
 };
+use quinn::Endpoint;
+
+use super::{bot::Bot, playbook::Playbook, tally::Tally};
 
 /// Logins under way at once. It is below the server's default limit for one address.
 const JOINING_AT_ONCE: usize = 16;
+/// So that the largest swarm stays within a process's usual limit on open files.
+const BOTS_PER_SOCKET: u32 = 64;
 
 pub struct Swarm {
-    app: App,
     playbook: Arc<Playbook>,
-    server: SocketAddr,
+    addresses: Vec<SocketAddr>,
+    /// The one that answered the first bot.
+    server: Option<SocketAddr>,
+    socket: Option<Endpoint>,
+    players: Vec<Player>,
+    tally: Tally,
+    /// How many connections ended for each reason.
+    losses: BTreeMap<String, u32>,
+    last_step: Instant,
     /// Sets this run's names apart from those of earlier runs, whose keys are gone.
     mark: u16,
     started: u32,
@@ -38,30 +40,45 @@ pub struct Swarm {
     awaits_storm: bool,
 }
 
-#[derive(Component)]
 struct Player {
     bot: Bot,
-    dialled_at: Duration,
+    line: Line,
+    age: Duration,
 }
 
-/// How many connections ended for each reason.
-#[derive(Resource, Default)]
-struct Losses(BTreeMap<String, u32>);
+impl Player {
+    fn step(&mut self, delta: Duration, tally: &mut Tally) -> Result<(), Ending> {
+        let (mut down, mut up) = (None, None);
+        self.line.receive(|channel, bytes| {
+            *down.get_or_insert(0) += bytes.len();
+            self.bot.hear(channel, bytes, tally);
+        })?;
+        self.bot.play(delta, tally);
+        for (channel, bytes) in self.bot.take_messages() {
+            *up.get_or_insert(0) += bytes.len();
+            self.line.send(channel, bytes);
+        }
+        self.line.flush();
+        tally.down.add_step(down);
+        tally.up.add_step(up);
+
+        self.age += delta;
+        let has_stalled = !self.bot.has_joined() && self.age > 2 * SILENCE_LIMIT;
+        if has_stalled { Err(Ending::Lost) } else { Ok(()) }
+    }
+}
 
 impl Swarm {
-    pub fn new(playbook: Playbook, server: SocketAddr, awaits_storm: bool) -> Self {
-        let mut app = playbook::protocol_app();
-        app.add_plugins((transport::plugin, WebTransportClientPlugin))
-            .init_resource::<Tally>()
-            .init_resource::<Losses>()
-            .add_observer(count_loss)
-            .add_systems(Update, (play, give_up_on_stalled))
-            .finish();
-        run_single_threaded(&mut app);
+    pub fn new(playbook: Playbook, addresses: Vec<SocketAddr>, awaits_storm: bool) -> Self {
         Self {
-            app,
             playbook: playbook.into(),
-            server,
+            addresses,
+            server: None,
+            socket: None,
+            players: Vec::new(),
+            tally: Tally::default(),
+            losses: BTreeMap::new(),
+            last_step: Instant::now(),
             mark: fastrand::u16(..),
             started: 0,
             awaits_storm,
@@ -69,105 +86,74 @@ impl Swarm {
     }
 
     /// Dials for more bots, a few at a time, until `count` have been started.
-    pub fn grow_to(&mut self, count: u32) -> Result<(), Box<dyn std::error::Error>> {
-        let joining = self.count(false);
-        for _ in (self.started..count).take(JOINING_AT_ONCE.saturating_sub(joining)) {
+    pub fn grow_to(&mut self, count: u32) -> Result<(), Box<dyn Error>> {
+        let answered = || Some(self.players.first()?.line.session()?.connection.remote_address());
+        self.server = self.server.or_else(answered);
+        let at_once = if self.server.is_some() { JOINING_AT_ONCE } else { 1 };
+        let joining = self.players.len() - self.playing() as usize;
+        for _ in (self.started..count).take(at_once.saturating_sub(joining)) {
             self.started += 1;
-            let name = format!("bot-{:04x}-{}", self.mark, self.started);
-            let name = name.parse()?;
-            let key = Secret::generate()?;
-            let mut bot = Bot::new(self.playbook.clone(), name, key, self.started.into());
+            let name = format!("bot-{:04x}-{}", self.mark, self.started).parse()?;
+            let mut bot =
+                Bot::new(self.playbook.clone(), name, Secret::generate()?, self.started.into());
             if self.awaits_storm {
                 bot.stay();
             }
-            let config = Pin::new(None).client_config(self.server)?;
-            let world = self.app.world_mut();
-            let player = Player { bot, dialled_at: world.resource::<Time<Real>>().elapsed() };
-            WebTransportClient::connect(config, format!("https://{}", self.server))
-                .apply(world.spawn((player, Mailbox::default())));
+            let line = self.dial()?;
+            self.players.push(Player { bot, line, age: Duration::ZERO });
         }
         Ok(())
     }
 
-    pub fn step(&mut self) {
-        self.app.update();
+    fn dial(&mut self) -> std::io::Result<Line> {
+        let terms = self.playbook.terms.clone();
+        let Some(server) = self.server else {
+            return Ok(dial::dial(self.addresses.clone(), None, terms));
+        };
+        let socket = self.socket.take().filter(|_| !self.started.is_multiple_of(BOTS_PER_SOCKET));
+        let socket = self.socket.insert(socket.map_or_else(|| dial::endpoint_for(server), Ok)?);
+        Ok(dial::dial_from(socket.clone(), server, terms))
     }
 
-    pub fn playing(&mut self) -> u32 {
-        self.count(true) as u32
+    pub fn step(&mut self) {
+        let delta = std::mem::replace(&mut self.last_step, Instant::now()).elapsed();
+        self.players.retain_mut(|player| {
+            let Err(ending) = player.step(delta, &mut self.tally) else { return true };
+            *self.losses.entry(explain(ending)).or_default() += 1;
+            false
+        });
+    }
+
+    pub fn playing(&self) -> u32 {
+        self.players.iter().filter(|player| player.bot.has_joined()).count() as u32
     }
 
     pub fn losses(&self) -> &BTreeMap<String, u32> {
-        &self.app.world().resource::<Losses>().0
+        &self.losses
     }
 
     /// Sends everyone home, within one second.
     pub fn storm(&mut self) {
-        let world = self.app.world_mut();
-        for mut player in world.query::<&mut Player>().iter_mut(world) {
+        for player in &mut self.players {
             player.bot.go_home_in(Duration::from_secs(1).mul_f32(0.9 * fastrand::f32()));
         }
     }
 
-    /// What has happened, and what has been carried, since the last call.
-    pub fn take_tally(&mut self) -> (Tally, PacketStats) {
-        let world = self.app.world_mut();
-        let mut traffic = PacketStats::default();
-        for mut session in world.query::<&mut Session>().iter_mut(world) {
-            traffic += std::mem::take(&mut session.stats);
-        }
-        (std::mem::take(&mut world.resource_mut()), traffic)
+    /// What has happened since the last call.
+    pub fn take_tally(&mut self) -> Tally {
+        std::mem::take(&mut self.tally)
     }
 
     pub fn log_out(&mut self) {
-        let world = self.app.world_mut();
-        for entity in world.query_filtered::<Entity, With<Player>>().iter(world).collect::<Vec<_>>()
-        {
-            world.trigger(HangUp { entity, reason: "logged out".into() });
-        }
-        self.step();
-    }
-
-    fn count(&mut self, joined: bool) -> usize {
-        let world = self.app.world_mut();
-        world
-            .query::<&Player>()
-            .iter(world)
-            .filter(|player| player.bot.has_joined() == joined)
-            .count()
+        self.players.drain(..).for_each(|mut player| player.line.hang_up("logged out".into()));
     }
 }
 
-fn play(
-    time: Res<Time<Real>>,
-    players: Query<(&mut Player, &mut Mailbox), With<Session>>,
-    mut tally: ResMut<Tally>,
-) {
-    for (mut player, mut mailbox) in players {
-        for (channel, bytes) in mailbox.received.drain(..) {
-            player.bot.hear(channel, bytes, &mut tally);
-        }
-        player.bot.play(time.delta(), &mut tally);
-        mailbox.to_send.extend(player.bot.take_messages());
+fn explain(ending: Ending) -> String {
+    match ending {
+        Ending::Said(words) => words.replace(char::is_control, ""),
+        Ending::Breach(breach) => format!("The server {breach}."),
+        Ending::Busy => "The server has no place for another connection.".into(),
+        Ending::KeyChanged(_) | Ending::Lost => "The server does not answer.".into(),
     }
-}
-
-fn give_up_on_stalled(
-    mut commands: Commands,
-    time: Res<Time<Real>>,
-    players: Query<(Entity, &Player)>,
-) {
-    for (entity, player) in players {
-        if !player.bot.has_joined() && time.elapsed() > player.dialled_at + 2 * SILENCE_LIMIT {
-            commands.trigger(LinkClosed { entity, reason: Some("The login stalled.".into()) });
-            commands.entity(entity).try_despawn();
-        }
-    }
-}
-
-fn count_loss(closed: On<LinkClosed>, mut losses: ResMut<Losses>) {
-    *losses
-        .0
-        .entry(closed.reason.clone().unwrap_or("The server does not answer.".into()))
-        .or_default() += 1;
 }

@@ -1,10 +1,9 @@
 use std::{collections::BTreeMap, time::Duration};
 
-use bevy::prelude::*;
 use farstep_shared::teleport::RouteId;
 
 /// What a crowd of bots has been through.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub struct Tally {
     /// How many teleports ended in each way.
     pub teleports: BTreeMap<RouteId, BTreeMap<&'static str, u32>>,
@@ -12,6 +11,24 @@ pub struct Tally {
     pub reveal_delays: Vec<Duration>,
     /// Orders to attack a monster.
     pub attacks: u32,
+    /// From the server, and to it.
+    pub down: Flow,
+    pub up: Flow,
+}
+
+/// What was handed to the transport, or came from it.
+#[derive(Clone, Copy, Default)]
+pub struct Flow {
+    pub bytes: usize,
+    /// One step's messages on one connection share a packet.
+    pub packets: usize,
+}
+
+impl Flow {
+    pub(super) fn add_step(&mut self, bytes: Option<usize>) {
+        self.bytes += bytes.unwrap_or_default();
+        self.packets += usize::from(bytes.is_some());
+    }
 }
 
 impl Tally {

@@ -2,7 +2,10 @@
 
 use bevy::{log::tracing::field, prelude::*};
 use farstep_shared::{
-    game::name::{BadName, PlayerName},
+    game::{
+        name::{BadName, PlayerName},
+        net::{Breach, Ending, transport::LineEnded},
+    },
     teleport::link::HangUp,
 };
 use thiserror::Error;
@@ -11,7 +14,7 @@ use super::peer::Peer;
 use crate::{game::play::orders::ImpossibleOrder, teleport::Owner};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(dismiss).add_observer(dismiss_for_nonsense);
+    app.add_observer(dismiss).add_observer(dismiss_for_nonsense).add_observer(dismiss_for_breach);
 }
 
 /// The name that a connection has asked to play as, rightly or not.
@@ -30,10 +33,8 @@ pub struct Dismiss {
 pub enum Dismissal {
     #[error("This server runs another version of Farstep: it has {server}, and you have {0}. Install the server's version.", server = env!("CARGO_PKG_VERSION"))]
     Version(String),
-    #[error(
-        "Your world (terrain and props) differs from this server's. Get its assets from the operator, and start with --assets DIR."
-    )]
-    Content,
+    #[error("This server runs a newer version of Farstep ({}). Update your game to join it.", env!("CARGO_PKG_VERSION"))]
+    Outdated,
     #[error("The server is full. Try again later.")]
     Full,
     #[error(
@@ -76,6 +77,23 @@ pub enum Dismissal {
     Oversized,
     #[error("Your client sent a message that makes no sense.")]
     Nonsense,
+    #[error("Your client opened too many streams.")]
+    TooManyStreams,
+    #[error("Your client has fallen too far behind what the server sends.")]
+    NotReading,
+}
+
+impl From<Breach> for Dismissal {
+    fn from(breach: Breach) -> Self {
+        match breach {
+            Breach::OlderVersion => Self::Outdated,
+            Breach::Oversized => Self::Oversized,
+            Breach::Nonsense => Self::Nonsense,
+            Breach::Flooding => Self::Flooding,
+            Breach::TooManyStreams => Self::TooManyStreams,
+            Breach::NotReading => Self::NotReading,
+        }
+    }
 }
 
 #[derive(Component)]
@@ -96,5 +114,11 @@ fn dismiss(
 fn dismiss_for_nonsense(order: On<ImpossibleOrder>, mut commands: Commands, owners: Query<&Owner>) {
     if let Some(entity) = owners.get(order.0).ok().and_then(|owner| owner.0.entity()) {
         commands.trigger(Dismiss { entity, why: Dismissal::Nonsense });
+    }
+}
+
+fn dismiss_for_breach(ended: On<LineEnded>, mut commands: Commands) {
+    if let Ending::Breach(breach) = ended.ending {
+        commands.trigger(Dismiss { entity: ended.entity, why: breach.into() });
     }
 }

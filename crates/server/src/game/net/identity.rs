@@ -11,10 +11,7 @@ use farstep_shared::game::{
     net::{pin::fingerprint, quic},
     secret::{self, Digest},
 };
-use wtransport::tls::rustls::{
-    self,
-    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
-};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 
 const KEY_FILE: &str = "server.key";
 /// Holds the fingerprint of the key that the folder's players have pinned.
@@ -77,7 +74,7 @@ impl Identity {
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .with_no_client_auth()
             .with_single_cert(chain, key)?;
-        tls.alpn_protocols = vec![wtransport::tls::WEBTRANSPORT_ALPN.to_vec()];
+        tls.alpn_protocols = vec![quic::ALPN.into()];
         record(&data.join(RECORD_FILE), fingerprint);
         Ok(Self { tls, fingerprint })
     }

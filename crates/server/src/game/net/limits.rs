@@ -1,7 +1,7 @@
 //! Stands between every connection and the game. It runs on the simulation's clock, above the
 //! transport, so in-process tests meet the same limits as real clients.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -14,20 +14,17 @@ use super::{
 
 /// A stalled network delivers this much of a client's traffic at once.
 const BURST: Duration = Duration::from_secs(5);
+/// A client that is fetching the content has time to do so at this many bytes a second.
+const SLOWEST_FETCH: u64 = 32 << 10;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<ConnectedClient, Meter>()
-        .add_systems(
-            PreUpdate,
-            (screen_messages, enforce_deadlines, limit_pending)
-                .chain()
-                .after(ServerSystems::ReceivePackets)
-                .before(ServerSystems::Receive),
-        )
-        .add_systems(
-            PostUpdate,
-            tell_strangers_nothing.after(ServerSystems::Send).before(ServerSystems::SendPackets),
-        );
+    app.register_required_components::<ConnectedClient, Meter>().add_systems(
+        PreUpdate,
+        (screen_messages, enforce_deadlines, limit_pending)
+            .chain()
+            .after(ServerSystems::ReceivePackets)
+            .before(ServerSystems::Receive),
+    );
 }
 
 /// What connections may ask of the server. Each is well above what real play needs.
@@ -58,39 +55,42 @@ impl Default for Limits {
     }
 }
 
-/// Replicon sends a broadcast to every connection, logged in or not.
-fn tell_strangers_nothing(
-    strangers: Populated<(), (With<ConnectedClient>, Without<AuthorizedClient>)>,
-    mut messages: ResMut<ServerMessages>,
-) {
-    messages.retain_sent(|&(client, ..)| !strangers.contains(client));
-}
-
 /// Counts something against a rate, forgiving a burst.
 #[derive(Default)]
-pub(super) struct Allowance {
+struct Allowance {
     spent: f32,
 }
 
 impl Allowance {
-    /// Whether this many more are still within the rate.
-    pub(super) fn spend(&mut self, count: usize, per_second: u32) -> bool {
-        self.spent += count as f32;
+    /// Whether one more is still within the rate.
+    fn spend(&mut self, per_second: u32) -> bool {
+        self.spent += 1.0;
         self.spent <= per_second as f32 * BURST.as_secs_f32()
     }
 
-    pub(super) fn recover(&mut self, time: Duration, per_second: u32) {
+    fn recover(&mut self, time: Duration, per_second: u32) {
         self.spent = (self.spent - per_second as f32 * time.as_secs_f32()).max(0.0);
     }
 }
 
 #[derive(Component, Default)]
-struct Meter {
+pub(super) struct Meter {
     age: Duration,
+    /// Added to the time that it has to log in.
+    fetching_time: Duration,
     silence: Duration,
     messages: Allowance,
     sent_login: bool,
     offence: Option<Dismissal>,
+}
+
+impl Meter {
+    /// Lets the client fetch this many bytes and log in again. Asking twice gains it no more time.
+    pub fn allow_fetch(&mut self, size: u64) {
+        self.sent_login = false;
+        self.fetching_time =
+            self.fetching_time.max(Duration::from_secs(size.div_ceil(SLOWEST_FETCH)));
+    }
 }
 
 fn screen_messages(
@@ -107,7 +107,7 @@ fn screen_messages(
             let is_login = channel == LOGIN_CHANNEL;
             if bytes.len() > limits.message_bytes as usize {
                 meter.offence = Some(Dismissal::Oversized);
-            } else if !meter.messages.spend(1, limits.messages_per_second) {
+            } else if !meter.messages.spend(limits.messages_per_second) {
                 meter.offence = Some(Dismissal::Flooding);
             } else if is_login && std::mem::replace(&mut meter.sent_login, true) {
                 meter.offence = Some(Dismissal::Nonsense);
@@ -135,7 +135,7 @@ fn enforce_deadlines(
         } else if logged_in {
             (meter.silence > SILENCE_LIMIT).then_some(Dismissal::Silent)
         } else {
-            (meter.age > limits.login_time).then_some(Dismissal::SlowLogin)
+            (meter.age > limits.login_time + meter.fetching_time).then_some(Dismissal::SlowLogin)
         };
         if let Some(why) = meter.offence.take().or(lapse) {
             commands.trigger(Dismiss { entity, why });
@@ -143,7 +143,8 @@ fn enforce_deadlines(
     }
 }
 
-/// The longest waiting go first. An honest client logs in at once, so idlers cannot crowd it out.
+/// The places are shared evenly among addresses, and then the longest waiting go first. An honest
+/// client logs in at once, so idlers cannot crowd it out.
 fn limit_pending(
     mut commands: Commands,
     limits: Res<Limits>,
@@ -153,12 +154,18 @@ fn limit_pending(
         pending.iter().filter(|(_, peer, _)| **peer != Peer::Host).collect();
     newest_first.sort_by_key(|(entity, _, meter)| (!meter.sent_login, meter.age, *entity));
 
-    let mut kept = Vec::new();
-    for (entity, peer, _) in newest_first {
-        let from_there = kept.iter().filter(|&&address| address == peer.address()).count();
-        if kept.len() < limits.pending as usize && from_there < limits.pending_per_address as usize
-        {
-            kept.push(peer.address());
+    let mut seen = BTreeMap::new();
+    let mut rank = |peer: &Peer| *seen.entry(peer.address()).and_modify(|it| *it += 1).or_insert(1);
+    let mut ranked: Vec<_> = newest_first
+        .into_iter()
+        .map(|(entity, peer, meter)| (!meter.sent_login, rank(peer), entity))
+        .collect();
+    ranked.sort_by_key(|&(is_idle, rank, _)| (is_idle, rank));
+
+    let mut kept = 0;
+    for (_, rank, entity) in ranked {
+        if kept < limits.pending && rank <= limits.pending_per_address {
+            kept += 1;
         } else {
             commands.trigger(Dismiss { entity, why: Dismissal::TooManyPending });
         }

@@ -3,34 +3,36 @@
 use std::{
     io,
     net::{SocketAddr, UdpSocket},
+    sync::{Arc, Weak},
+    time::Duration,
 };
 
-use aeronet_io::{IoSystems, Session};
-use aeronet_transport::{TransportConfig, TransportSystems};
-use aeronet_webtransport::server::{
-    SessionRequest, SessionResponse, WebTransportServer, WebTransportServerPlugin,
-};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     console::{Answer, Printer},
-    net::{quic, transport},
+    content::Shelf,
+    net::{Carrier, Line, Terms, quic},
+    protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
+use quinn::{Endpoint, Incoming, ServerConfig, Side, crypto::rustls::QuicServerConfig};
 use serde_json::json;
-use socket2::SockRef;
 use thiserror::Error;
-use wtransport::ServerConfig;
+use tokio::{sync::mpsc, time::timeout};
 
 use super::{
-    dismissal::{Dismiss, Dismissal},
+    door::{Door, Place},
     identity::Identity,
-    limits::{Allowance, Limits},
+    limits::Limits,
     peer::Peer,
 };
 
-/// With Linux's default, a thousand clients lose a quarter of their packets.
-const SOCKET_BUFFER: usize = 4 << 20;
+/// First packets that may wait to be looked at, and the bytes that may follow each meanwhile.
+const MOST_INCOMING: usize = 1024;
+const INCOMING_BYTES: u64 = 4 << 10;
+/// How long a closing port waits for its connections' last packets to leave.
+const LINGER: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Error)]
 pub enum ListenError {
@@ -42,27 +44,22 @@ pub enum ListenError {
 
 /// A socket that is bound, so that nothing can fail once the server is running.
 pub struct Listener {
-    config: ServerConfig,
-    address: SocketAddr,
+    endpoint: Endpoint,
+    pub address: SocketAddr,
     fingerprint: Digest,
 }
 
 impl Listener {
     pub fn bind(address: SocketAddr, identity: Identity) -> Result<Self, ListenError> {
-        let cannot = |why: io::Error| match why.kind() {
-            io::ErrorKind::AddrInUse => ListenError::PortInUse(address),
-            _ => ListenError::Failed(address, why),
-        };
-        let socket = UdpSocket::bind(address).map_err(cannot)?;
-        let address = socket.local_addr().map_err(cannot)?;
-        if let Err(cause) = SockRef::from(&socket).set_recv_buffer_size(SOCKET_BUFFER) {
-            warn!(%cause, "cannot enlarge the socket's buffer");
+        let fingerprint = identity.fingerprint;
+        let opened = open(address, identity).and_then(|it| Ok((it.local_addr()?, it)));
+        match opened {
+            Ok((address, endpoint)) => Ok(Self { endpoint, address, fingerprint }),
+            Err(why) if why.kind() == io::ErrorKind::AddrInUse => {
+                Err(ListenError::PortInUse(address))
+            }
+            Err(why) => Err(ListenError::Failed(address, why)),
         }
-        let config = ServerConfig::builder()
-            .with_bind_socket(socket)
-            .with_custom_tls_and_transport(identity.tls, quic::config())
-            .build();
-        Ok(Self { config, address, fingerprint: identity.fingerprint })
     }
 
     pub fn announce(&self, printer: &Printer) {
@@ -73,50 +70,100 @@ impl Listener {
     }
 
     pub fn attach(self, app: &mut App) {
-        app.add_plugins((transport::plugin, WebTransportServerPlugin))
-            .add_observer(accept)
-            .add_observer(trust_with_memory)
-            .add_systems(
-                PreUpdate,
-                limit_packets.after(IoSystems::Poll).before(TransportSystems::Poll),
-            );
-        WebTransportServer::open(self.config).apply(app.world_mut().spawn_empty());
+        let world = app.world();
+        let limits = world.resource::<Limits>();
+        let terms = Terms::server(
+            world.resource(),
+            limits.message_bytes as usize,
+            2 * u64::from(limits.messages_per_second),
+            world.resource::<Shelf>().clone(),
+        );
+        let (sender, callers) = mpsc::unbounded_channel();
+        quic::runtime().spawn(answer(self.endpoint.clone(), Door::new(limits), terms, sender));
+        app.insert_resource(Port { endpoint: self.endpoint, callers })
+            .add_observer(give_up_place)
+            .add_systems(PreUpdate, spawn_callers.before(ServerSystems::ReceivePackets));
     }
 }
 
-#[derive(Component, Default)]
-struct Packets(Allowance);
-
-/// Everyone is let in this far, because a refusal here could not say why.
-fn accept(mut request: On<SessionRequest>, mut commands: Commands) {
-    request.respond(SessionResponse::Accepted);
-    let config = TransportConfig { max_memory_usage: transport::STRANGER_MEMORY, ..default() };
-    commands.entity(request.entity).insert((
-        Peer::Remote(request.remote_addr),
-        Packets::default(),
-        config,
-    ));
+fn open(address: SocketAddr, identity: Identity) -> io::Result<Endpoint> {
+    let socket = UdpSocket::bind(address)?;
+    let granted = quic::enlarge_buffers(&socket)?;
+    if granted.receive.min(granted.send) < quic::SOCKET_BUFFER {
+        warn!(
+            asked = quic::SOCKET_BUFFER,
+            receive = granted.receive,
+            send = granted.send,
+            "the system granted smaller socket buffers, so a crowd may lose packets; on Linux, raise \
+             net.core.rmem_max and net.core.wmem_max"
+        );
+    }
+    let crypto = QuicServerConfig::try_from(identity.tls).map_err(io::Error::other)?;
+    let mut config = ServerConfig::with_crypto(Arc::new(crypto));
+    config
+        .transport_config(quic::config(Side::Server))
+        .max_incoming(MOST_INCOMING)
+        .incoming_buffer_size(INCOMING_BYTES);
+    quic::endpoint(socket, Some(config))
 }
 
-fn trust_with_memory(add: On<Add, AuthorizedClient>, mut configs: Query<&mut TransportConfig>) {
-    if let Ok(mut config) = configs.get_mut(add.entity) {
-        config.max_memory_usage = transport::SESSION_MEMORY;
+/// Dropping it closes the port.
+#[derive(Resource)]
+struct Port {
+    endpoint: Endpoint,
+    /// The door bounds it.
+    callers: mpsc::UnboundedReceiver<Caller>,
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        self.endpoint.close(0_u32.into(), b"");
+        _ = quic::runtime().block_on(async { timeout(LINGER, self.endpoint.wait_idle()).await });
     }
 }
 
-/// Packets that hold no message cost time too, so they are counted before they are parsed.
-fn limit_packets(
-    mut commands: Commands,
-    time: Res<Time>,
-    limits: Res<Limits>,
-    sessions: Query<(Entity, &mut Session, &mut Packets)>,
+type Caller = (Line, Peer, Waiting);
+
+/// The place itself is its carrier's, since that may outlive the entity.
+#[derive(Component)]
+struct Waiting(Weak<Place>);
+
+async fn answer(
+    endpoint: Endpoint,
+    door: Arc<Door>,
+    terms: Terms,
+    callers: mpsc::UnboundedSender<Caller>,
 ) {
-    let rate = limits.messages_per_second.saturating_mul(2);
-    for (entity, mut session, mut packets) in sessions {
-        packets.0.recover(time.delta(), rate);
-        if !packets.0.spend(session.recv.len(), rate) {
-            session.recv.clear();
-            commands.trigger(Dismiss { entity, why: Dismissal::Flooding });
+    while let Some(incoming) = endpoint.accept().await {
+        // A caller first proves its address, which costs us no memory. Otherwise a forged address
+        // could use up the places of the real one.
+        if !incoming.remote_address_validated() {
+            _ = incoming.retry();
+            continue;
         }
+        let peer = Peer::Remote(incoming.remote_address());
+        let Some(place) = door.admit(peer.address()).map(Arc::new) else {
+            incoming.refuse();
+            continue;
+        };
+        let (carrier, line) = Carrier::new(terms.clone());
+        _ = callers.send((line, peer, Waiting(Arc::downgrade(&place))));
+        tokio::spawn(carry(carrier, incoming, place));
+    }
+}
+
+async fn carry(carrier: Carrier, incoming: Incoming, _place: Arc<Place>) {
+    carrier.run(async { Ok(incoming.accept()?.await?) }).await;
+}
+
+fn spawn_callers(mut commands: Commands, mut port: ResMut<Port>) {
+    while let Ok(caller) = port.callers.try_recv() {
+        commands.spawn((caller, ConnectedClient { max_size: LARGEST_UNRELIABLE }));
+    }
+}
+
+fn give_up_place(add: On<Add, AuthorizedClient>, waiting: Query<&Waiting>) {
+    if let Some(place) = waiting.get(add.entity).ok().and_then(|waiting| waiting.0.upgrade()) {
+        place.give_up();
     }
 }

@@ -10,14 +10,14 @@ use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     character::Progress,
+    content::Shelf,
     name::PlayerName,
     protocol::{Dispatch, Login},
-    world::Ground,
 };
 
 use super::{
     dismissal::{AskedName, Dismiss, Dismissal},
-    limits::Limits,
+    limits::{Limits, Meter},
     peer::Peer,
     publish,
 };
@@ -54,8 +54,19 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
         if let (Ok(name), Ok(mut client)) = (login.name.parse(), world.get_entity_mut(client)) {
             client.insert(AskedName(name));
         }
+        let edition = world.resource::<Shelf>().content().edition.clone();
         match check(world, &login) {
             Err(why) => world.trigger(Dismiss { entity: client, why }),
+            // No character enters the world before its player can see it.
+            Ok(_) if login.content != edition.digest => {
+                if let Some(mut meter) = world.get_mut::<Meter>(client) {
+                    meter.allow_fetch(edition.size);
+                    world.write_message(publish::to(
+                        client.into(),
+                        Dispatch::FetchFirst(edition.digest),
+                    ));
+                }
+            }
             Ok(name) => roster::claim(world, &name.clone(), move |world, found| {
                 let found = found.map_err(|cause| {
                     error!(%name, %cause, "cannot read a character's save");
@@ -75,9 +86,6 @@ fn check(world: &World, login: &Login) -> Result<PlayerName, Dismissal> {
     if login.protocol != *world.resource::<ProtocolHash>() {
         let fit = |c: &char| c.is_ascii_alphanumeric() || ".-".contains(*c);
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
-    }
-    if login.landscape != world.resource::<Ground>().island.fingerprint {
-        return Err(Dismissal::Content);
     }
     Ok(login.name.parse()?)
 }

@@ -1,22 +1,20 @@
 //! Private state, sent to its owner when it changes.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
-    catalogue::Catalogue, character::Afflictions, protocol::Dispatch, sheet::Sheet,
+    character::Afflictions, content::Shelf, protocol::Dispatch, sheet::Sheet,
 };
 
 use crate::{
     game::play::{notices::Unread, step::GameSystems},
-    teleport::Owner,
+    teleport::{HostSendsAtlas, Owner},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
+    app.insert_resource(HostSendsAtlas).add_systems(
         FixedUpdate,
-        (send_catalogue, send_private_state).chain().in_set(GameSystems::Publish),
+        (name_content, send_private_state).chain().in_set(GameSystems::Publish),
     );
 }
 
@@ -24,16 +22,13 @@ pub(super) fn to(client: ClientId, message: Dispatch) -> ToClients<Dispatch> {
     ToClients { targets: SendTargets::Single(client), message }
 }
 
-fn send_catalogue(
-    catalogue: Res<Catalogue>,
-    newcomers: Query<&Owner, Changed<Owner>>,
+fn name_content(
+    shelf: Res<Shelf>,
+    owners: Query<Ref<Owner>>,
     mut dispatches: MessageWriter<ToClients<Dispatch>>,
 ) {
-    let message = || Dispatch::Catalogue(Arc::new(catalogue.clone()));
-    if catalogue.is_changed() {
-        dispatches.write(ToClients { targets: SendTargets::CLIENTS_ONLY, message: message() });
-    } else {
-        dispatches.write_batch(newcomers.iter().map(|&owner| to(owner.0, message())));
+    for owner in owners.iter().filter(|owner| shelf.is_changed() || owner.is_changed()) {
+        dispatches.write(to(owner.0, Dispatch::Content(shelf.content().edition.digest)));
     }
 }
 

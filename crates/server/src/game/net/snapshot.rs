@@ -11,7 +11,10 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, Slot},
         character::{Body, Health, Identity, Progress, Swing},
-        protocol::snapshot::{Changes, Mark, Sighting, Walkers},
+        protocol::{
+            LARGEST_UNRELIABLE,
+            snapshot::{Changes, Mark, Sighting, Walkers},
+        },
         sheet::Sheet,
     },
     teleport::{Arrival, Teleporting},
@@ -22,6 +25,9 @@ use crate::{
     game::play::step::{GameSystems, snapshot_number},
     teleport::Traveller,
 };
+
+/// What one message has room for, after its snapshot number and its length.
+const WALKERS_ROOM: usize = LARGEST_UNRELIABLE - 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EndedTeleports>().add_observer(end_teleporting).add_systems(
@@ -110,24 +116,30 @@ fn send(
             changed: Vec::new(),
             populated: news.populated,
         };
-        encoded.clear();
+        let targets = SendTargets::Single(client.into());
+        let mut send_walkers = |encoded: &mut Vec<u8>| {
+            let message = Walkers { snapshot, encoded: encoded.clone() };
+            unreliable.write(ToClients { targets, message });
+            encoded.clear();
+        };
         for (entity, fresh) in
             shown.entities().iter().filter_map(|entity| Some((*entity, fresh.get(entity)?)))
         {
             match fresh {
-                Fresh::Walking(range) => encoded.extend_from_slice(&walkers[range.clone()]),
+                Fresh::Walking(range) => {
+                    if encoded.len() + range.len() > WALKERS_ROOM {
+                        send_walkers(&mut encoded);
+                    }
+                    encoded.extend_from_slice(&walkers[range.clone()]);
+                }
                 Fresh::Lasting if news.entered.contains(&entity) => (),
                 Fresh::Lasting => {
                     changes.changed.extend(sight(entity).map(|(_, sighting)| sighting))
                 }
             }
         }
-        let targets = SendTargets::Single(client.into());
         if !encoded.is_empty() {
-            unreliable.write(ToClients {
-                targets,
-                message: Walkers { snapshot, encoded: encoded.clone() },
-            });
+            send_walkers(&mut encoded);
         }
         if !changes.is_empty() {
             reliable.write(ToClients { targets, message: changes });

@@ -42,7 +42,7 @@ enum Cli {
 
 pub fn main() -> ExitCode {
     let cli = parse();
-    console::install_logging("warn,farstep_server=info,aeronet=error,wtransport=off,quinn=off");
+    console::install_logging("warn,farstep_server=info,quinn=off");
     let reader = if matches!(cli, Cli::Run(_)) { Reader::Optional } else { Reader::Awaited };
     let result = match cli {
         Cli::Run(options) => run::run(options),

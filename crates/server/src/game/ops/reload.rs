@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        content::{Content, Faults, Source},
+        content::{Faults, Shelf, Source},
         world::Ground,
     },
     teleport::Registry,
@@ -30,19 +30,20 @@ pub(super) fn reload(
     let source = world.resource::<ContentSource>().0.clone();
     let island = world.resource::<Ground>().island.clone();
     let read = move || {
-        let Content { atlas, catalogue, ground, warnings } =
-            source.load().map_err(|faults| faults.to_string())?;
-        if ground.island.fingerprint != island.fingerprint {
-            return Err("it changes terrain or props, which takes a restart, and new files for every player".into());
+        let mut content = source.load().map_err(|faults| faults.to_string())?;
+        if content.ground.island.fingerprint != island.fingerprint {
+            return Err("it changes terrain or props, which takes a restart".into());
         }
         // The running island has its cells built already.
-        let ground = Ground::new(island, &atlas, &catalogue);
-        Ok((atlas, (catalogue, ground, warnings)))
+        content.ground = Ground::new(island, &content.atlas, &content.catalogue);
+        Ok((content.atlas.clone(), content))
     };
     Registry::load(world, read, |world, loaded| {
-        let result = loaded.map(|(catalogue, ground, warnings)| {
-            world.insert_resource(catalogue);
-            world.insert_resource(ground);
+        let result = loaded.map(|content| {
+            let warnings = content.warnings.clone();
+            world.insert_resource(content.catalogue.clone());
+            world.insert_resource(content.ground.clone());
+            world.resource_mut::<Shelf>().replace(content);
             landing::step_aside(world);
             warnings
         });

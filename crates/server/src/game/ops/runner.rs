@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::{STEP, net::transport::FAREWELL_TIME, stop::Stop},
+    game::{STEP, net::await_farewells, stop::Stop},
     run_single_threaded,
     teleport::Countdown,
 };
@@ -16,10 +16,7 @@ use farstep_shared::{
 use super::{console, metrics::Metrics};
 use crate::{
     game::{
-        net::{
-            dismissal::{Dismiss, Dismissal},
-            peer::Peer,
-        },
+        net::dismissal::{Dismiss, Dismissal},
         play::roster::Roster,
         store::{Closing, Store},
     },
@@ -50,14 +47,8 @@ pub(in crate::game) fn run(mut app: App) -> Result<(), Closing> {
         thread::sleep(due.saturating_duration_since(Instant::now()));
     }
 
-    let world = app.world_mut();
-    let remote = world.query::<&Peer>().iter(world).any(|peer| matches!(peer, Peer::Remote(_)));
-    let saved = shut_down(world);
-    if remote {
-        // The farewells are sent from there.
-        world.run_schedule(PostUpdate);
-        thread::sleep(FAREWELL_TIME);
-    }
+    let saved = shut_down(app.world_mut());
+    await_farewells();
     saved.or_else(|closing| {
         warn!("{closing}; trying for {} more", Countdown(LAST_CHANCE));
         closing.retry(LAST_CHANCE)

@@ -7,7 +7,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         console::Printer,
-        content::{Content, Source},
+        content::{Content, Shelf, Source},
         stop::Stop,
     },
     teleport::{Registry, Routes},
@@ -74,6 +74,7 @@ pub fn app(setup: Setup) -> App {
     .insert_resource(Routes::new(&settings.timings))
     .insert_resource(CombatDuration(settings.combat_duration))
     .insert_resource(settings.limits)
+    .insert_resource(Shelf::new(content.clone()))
     .insert_resource(content.catalogue)
     .insert_resource(content.ground)
     .insert_resource(ContentSource(source))

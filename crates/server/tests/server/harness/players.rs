@@ -6,7 +6,11 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::FromClient;
 use farstep_server::teleport::Owner;
 use farstep_shared::game::{
-    console::Printer, content::Content, headless_engine, name::PlayerName, protocol::orders::Order,
+    console::Printer,
+    content::{Content, Shelf},
+    headless_engine,
+    name::PlayerName,
+    protocol::orders::Order,
     secret::Secret,
 };
 use serde_json::Value;
@@ -46,7 +50,8 @@ impl Game {
     pub fn connect(&mut self, player: Player, claim: Option<&str>) -> Entity {
         let (entity, link) = self.stage.wire(self.clients[player.0].seat);
         let name = self.name(player).clone();
-        client::connect(self.world(player), link, name, claim.map(Secret::from_code));
+        let shelf = self.server().resource::<Shelf>().clone();
+        client::connect(self.world(player), link, shelf, name, claim.map(Secret::from_code));
         entity
     }
 

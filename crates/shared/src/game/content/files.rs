@@ -15,7 +15,7 @@ use super::fault::{Fault, Faults};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/$FARSTEP_ASSETS");
 
-const LARGEST_FILE: u64 = 1 << 20;
+pub(super) const LARGEST_FILE: u64 = 1 << 20;
 /// Deep enough for folders of icons, and an end to links that lead in circles.
 const DEEPEST_FOLDER: usize = 4;
 

@@ -1,13 +1,15 @@
-use std::io::Cursor;
+use std::{cell::Cell, io::Cursor};
 
 use image::{ImageFormat, ImageReader, Limits};
 use thiserror::Error;
 
 use super::files::Unreadable;
 
-/// Every client downloads every icon at login.
-pub const MOST_ICON_BYTES: usize = 8 << 20;
+/// Every client fetches every icon.
+pub(super) const MOST_ICON_BYTES: usize = 8 << 20;
 
+/// A client holds them decoded, at four bytes a pixel, however well they were compressed.
+const MOST_PIXELS: u64 = 256 << 20;
 const WIDEST_ICON: u32 = 1024;
 
 #[derive(Debug, Error)]
@@ -16,19 +18,27 @@ pub(super) enum BadIcon {
     Unreadable(Unreadable),
     #[error("it is over {WIDEST_ICON} pixels on a side")]
     TooWide,
+    #[error("with it, the icons in use have more than {} megapixels", MOST_PIXELS >> 20)]
+    TooManyPixels,
     #[error("it is not a PNG image")]
     NotPng,
 }
 
-/// Decodes the whole picture, as a client will.
-pub(super) fn check(bytes: &[u8]) -> Result<(), BadIcon> {
+/// Decodes the whole picture, as a client will, and adds it to the `pixels` of those before it.
+pub(super) fn check(bytes: &[u8], pixels: &Cell<u64>) -> Result<(), BadIcon> {
+    if pixels.get() >= MOST_PIXELS {
+        return Err(BadIcon::TooManyPixels);
+    }
     let mut limits = Limits::default();
     limits.max_image_width = Some(WIDEST_ICON);
     limits.max_image_height = Some(WIDEST_ICON);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     reader.limits(limits);
     match reader.decode() {
-        Ok(_) => Ok(()),
+        Ok(icon) => {
+            pixels.update(|pixels| pixels + u64::from(icon.width() * icon.height()));
+            Ok(())
+        }
         Err(image::ImageError::Limits(_)) => Err(BadIcon::TooWide),
         Err(_) => Err(BadIcon::NotPng),
     }

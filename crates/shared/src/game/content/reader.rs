@@ -1,10 +1,16 @@
 //! Sorts the files into documents by folder, and gathers the faults that reading them finds.
 
-use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    ops::Range,
+};
 
 use toml::de::{DeTable, DeValue};
 
 use super::{
+    edition::Edition,
     fault::{Fault, Faults, Severity},
     fields::{Table, Value},
     files::Files,
@@ -52,6 +58,7 @@ pub(super) struct Reader<'f> {
     /// by every file that names it.
     documents: BTreeMap<Folder, BTreeMap<&'f str, &'f str>>,
     icons: RefCell<BTreeMap<IconId, Result<&'f [u8], BadIcon>>>,
+    icon_pixels: Cell<u64>,
     findings: Findings,
 }
 
@@ -77,7 +84,7 @@ impl<'f> Reader<'f> {
                 format!("the folder is empty or missing, so there are no {}", folder.name);
             findings.add(Fault::warning(folder.name, message));
         }
-        Self { files, documents, icons: RefCell::default(), findings }
+        Self { files, documents, icons: RefCell::default(), icon_pixels: Cell::new(0), findings }
     }
 
     /// Reads every document of a folder that parses.
@@ -173,7 +180,7 @@ impl<'f> Reader<'f> {
         let mut icons = self.icons.borrow_mut();
         let checked = icons.entry(id.clone()).or_insert_with(|| {
             let bytes = file.as_deref().map_err(|why| BadIcon::Unreadable(why.clone()))?;
-            icons::check(bytes).map(|()| bytes)
+            icons::check(bytes, &self.icon_pixels).map(|()| bytes)
         });
         if let Err(why) = checked {
             value.fault(format!("the icon `{written}` cannot be used: {why}"));
@@ -208,17 +215,37 @@ impl<'f> Reader<'f> {
         self.findings.add(fault);
     }
 
-    /// The icons in use, and every fault.
-    pub(super) fn finish(self) -> (BTreeMap<IconId, Vec<u8>>, Faults) {
-        let icons = self.icons.take().into_iter();
-        let icons: BTreeMap<_, _> =
-            icons.filter_map(|(id, bytes)| Some((id, bytes.ok()?.to_vec()))).collect();
+    /// The icons in use.
+    pub(super) fn icons(&self) -> BTreeMap<IconId, Vec<u8>> {
+        let icons = self.icons.borrow();
+        let icons = icons
+            .iter()
+            .filter_map(|(id, bytes)| Some((id.clone(), bytes.as_ref().ok()?.to_vec())));
+        let icons: BTreeMap<_, _> = icons.collect();
         if icons.values().map(Vec::len).sum::<usize>() > MOST_ICON_BYTES {
             let message =
                 format!("the icons in use come to more than {} MiB", MOST_ICON_BYTES >> 20);
             self.report(Fault::error("icons", message));
         }
-        (icons, self.findings.finish())
+        icons
+    }
+
+    /// The documents and the icons in use. Whatever else is in the folder stays private.
+    pub(super) fn edition(&self) -> Option<Edition> {
+        let documents: BTreeSet<_> =
+            self.documents.values().flat_map(BTreeMap::values).copied().collect();
+        let icons = self.icons.borrow();
+        let is_used =
+            |path: &str| documents.contains(path) || icons.contains_key(&IconId::from(path));
+        Edition::new(self.files.iter().filter(|(path, _)| is_used(path)))
+            .map_err(|why| {
+                self.report(Fault::error("assets", format!("the content cannot be sent: {why}")))
+            })
+            .ok()
+    }
+
+    pub(super) fn finish(self) -> Faults {
+        self.findings.finish()
     }
 }
 

@@ -1,19 +1,14 @@
 //! How a client knows a server: by its key alone.
 
-use std::{
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
-use wtransport::{
-    ClientConfig,
-    tls::rustls::{
-        self, DigitallySignedStruct, SignatureScheme,
-        client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
-        crypto::WebPkiSupportedAlgorithms,
-        pki_types::{CertificateDer, ServerName, UnixTime},
-        server::ParsedCertificate,
-    },
+use quinn::{ClientConfig, Side, crypto::rustls::QuicClientConfig};
+use rustls::{
+    DigitallySignedStruct, SignatureScheme,
+    client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
+    crypto::WebPkiSupportedAlgorithms,
+    pki_types::{CertificateDer, ServerName, UnixTime},
+    server::ParsedCertificate,
 };
 
 use super::quic;
@@ -27,7 +22,7 @@ pub fn fingerprint(certificate: &CertificateDer) -> Option<Digest> {
 /// Accepts the pinned key or, with none pinned, any. Names and dates mean nothing here: the key is
 /// the server's identity, and the handshake's signature proves that the server holds it.
 #[derive(Debug)]
-pub struct Pin {
+pub(super) struct Pin {
     accepted: Option<Digest>,
     presented: OnceLock<Digest>,
     algorithms: WebPkiSupportedAlgorithms,
@@ -42,31 +37,25 @@ impl Pin {
         })
     }
 
-    pub fn client_config(
-        self: &Arc<Self>,
-        server: SocketAddr,
-    ) -> Result<ClientConfig, rustls::Error> {
+    pub fn client_config(self: &Arc<Self>) -> Option<ClientConfig> {
         let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
-            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .ok()?
             .dangerous()
             .with_custom_certificate_verifier(self.clone())
             .with_no_client_auth();
-        tls.alpn_protocols = vec![wtransport::tls::WEBTRANSPORT_ALPN.to_vec()];
-        let local = match server.ip() {
-            loopback if loopback.is_loopback() => loopback,
-            remote if remote.is_ipv4() => Ipv4Addr::UNSPECIFIED.into(),
-            _ => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let builder = ClientConfig::builder().with_bind_address(SocketAddr::new(local, 0));
-        Ok(builder.with_custom_tls_and_transport(tls, quic::config()).build())
+        tls.alpn_protocols = vec![quic::ALPN.into()];
+        let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).ok()?));
+        config.transport_config(quic::config(Side::Client));
+        Some(config)
     }
 
-    /// The key that the server showed, whether or not it was accepted.
-    pub fn presented(&self) -> Option<Digest> {
-        self.presented.get().copied()
+    /// The key that the server showed, if it was not accepted.
+    pub fn refused(&self) -> Option<Digest> {
+        self.presented.get().copied().filter(|&presented| !self.allows(presented))
     }
 
-    pub fn allows(&self, fingerprint: Digest) -> bool {
+    fn allows(&self, fingerprint: Digest) -> bool {
         self.accepted.is_none_or(|accepted| accepted == fingerprint)
     }
 }

@@ -1,44 +1,97 @@
 //! QUIC as both ends run it.
 
-use std::sync::{Arc, LazyLock};
-
-use aeronet_webtransport::WebTransportRuntime;
-use tokio::runtime::{self, Runtime};
-use wtransport::{
-    config::QuicTransportConfig,
-    tls::rustls::crypto::{CryptoProvider, ring},
+use std::{
+    io,
+    net::UdpSocket,
+    sync::{Arc, LazyLock},
+    time::Duration,
 };
+
+use quinn::{Endpoint, EndpointConfig, ServerConfig, Side, TokioRuntime, TransportConfig};
+use rustls::crypto::{CryptoProvider, ring};
+use socket2::SockRef;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::game::protocol::SILENCE_LIMIT;
 
-#[expect(
-    deprecated,
-    reason = "wtransport builds QUIC on ring, so the other provider would add a second library"
-)]
+/// WebTransport is a part of HTTP/3.
+pub const ALPN: &[u8] = b"h3";
+
+/// With Linux's default, a thousand clients lose a quarter of their packets.
+pub const SOCKET_BUFFER: usize = 4 << 20;
+
+/// The one-way streams that an end may open in a connection's life: three for HTTP/3, one for each
+/// reliable channel, and one to say farewell.
+pub(super) const MOST_STREAMS: u32 = 12;
+
+/// What a client takes on one stream ahead of reading it.
+const CLIENT_WINDOW: u32 = 256 << 10;
+
+#[expect(deprecated, reason = "the other provider needs more than a C compiler to build")]
 pub fn crypto() -> Arc<CryptoProvider> {
     ring::default_provider().into()
 }
 
-/// The game uses datagrams alone, so streams get just enough room for WebTransport's own handshake.
-pub fn config() -> QuicTransportConfig {
-    let mut quic = QuicTransportConfig::default();
+/// Each of QUIC's buffers has a bound, and a server's are small.
+pub fn config(side: Side) -> Arc<TransportConfig> {
+    let mut quic = TransportConfig::default();
     quic.max_idle_timeout(SILENCE_LIMIT.try_into().ok())
-        .keep_alive_interval(Some(SILENCE_LIMIT / 4))
-        .max_concurrent_bidi_streams(2_u32.into())
-        .max_concurrent_uni_streams(6_u32.into())
-        .stream_receive_window(16_384_u32.into());
-    quic
+        .initial_rtt(Duration::from_millis(100))
+        // Play fits the smallest packet that QUIC allows.
+        .mtu_discovery_config(None)
+        // One more than is allowed, so that a peer who takes it can be told why it is closed.
+        .max_concurrent_uni_streams((MOST_STREAMS + 1).into())
+        // More than one stream can take, so that content on its way never holds up play.
+        .send_window((2 * CLIENT_WINDOW).into())
+        .datagram_send_buffer_size(16 << 10);
+    match side {
+        Side::Server => quic
+            .max_concurrent_bidi_streams(3_u32.into())
+            .stream_receive_window((16_u32 << 10).into())
+            .receive_window((32_u32 << 10).into())
+            .datagram_receive_buffer_size(Some(8 << 10)),
+        Side::Client => quic
+            .keep_alive_interval(Some(SILENCE_LIMIT / 4))
+            .max_concurrent_bidi_streams(0_u32.into())
+            .stream_receive_window(CLIENT_WINDOW.into())
+            .receive_window((4 * CLIENT_WINDOW).into())
+            .datagram_receive_buffer_size(Some(64 << 10)),
+    };
+    quic.into()
 }
 
-/// The one thread that runs every connection.
-///
-/// With more, QUIC can send half of a frame that wtransport is still writing. wtransport 0.6 forgets
-/// a half-read frame, so that handshake then fails or stalls.
-pub fn network_thread() -> WebTransportRuntime {
+/// The network's threads, one for each core. They start when first needed.
+pub fn runtime() -> &'static Runtime {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-        let mut builder = runtime::Builder::new_multi_thread();
-        let built = builder.worker_threads(1).thread_name("network").enable_all().build();
+        let built = Builder::new_multi_thread().thread_name("network").enable_all().build();
         built.expect("a process that has just started can start a thread")
     });
-    RUNTIME.handle().clone().into()
+    &RUNTIME
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffers {
+    pub receive: usize,
+    pub send: usize,
+}
+
+/// Asks for [`SOCKET_BUFFER`] each way, and returns what the system granted.
+pub fn enlarge_buffers(socket: &UdpSocket) -> io::Result<Buffers> {
+    let socket = SockRef::from(socket);
+    // Some systems refuse what others cut down in silence, and reading back tells of both.
+    _ = socket.set_recv_buffer_size(SOCKET_BUFFER);
+    _ = socket.set_send_buffer_size(SOCKET_BUFFER);
+    // Linux reports twice what it granted, to cover its own bookkeeping.
+    let scale = if cfg!(target_os = "linux") { 2 } else { 1 };
+    Ok(Buffers {
+        receive: socket.recv_buffer_size()? / scale,
+        send: socket.send_buffer_size()? / scale,
+    })
+}
+
+/// Runs QUIC on a socket, on the network's threads.
+pub fn endpoint(socket: UdpSocket, server: Option<ServerConfig>) -> io::Result<Endpoint> {
+    let _inside = runtime().enter();
+    Endpoint::new(EndpointConfig::default(), server, socket, Arc::new(TokioRuntime))
 }

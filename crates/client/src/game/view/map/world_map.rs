@@ -18,6 +18,7 @@ use super::marks::{arrow, heading, pin, square_image};
 use crate::{
     game::{
         play::streaming::map_colour,
+        session::IslandChanged,
         view::{
             frame::ViewSystems,
             open::Panel,
@@ -34,10 +35,11 @@ const SIDE: f32 = 88.0;
 const ZONE_COLOUR: Color = Color::srgb(1.0, 0.3, 0.28);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, start_painting).add_systems(
-        Update,
-        (finish_painting, draw, follow_player).chain().in_set(ViewSystems::Draw),
-    );
+    app.add_observer(|_: On<IslandChanged>, mut commands: Commands| {
+        commands.run_system_cached(start_painting)
+    })
+    .add_systems(Startup, start_painting)
+    .add_systems(Update, (finish_painting, draw, follow_player).chain().in_set(ViewSystems::Draw));
 }
 
 #[derive(Resource)]

@@ -11,16 +11,13 @@ use farstep_shared::game::{
     console::{Answer, ConsoleLine, STDOUT},
     content::Source,
     duration::{self, millis},
-    net::{ServerAddress, transport::FAREWELL_TIME},
+    net::{ServerAddress, await_farewells},
     stop::Stop,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::game::bots::{Playbook, percentile, swarm::Swarm};
-
-/// Files that the process needs besides each bot's socket.
-const SPARE_FILES: u64 = 64;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -51,24 +48,15 @@ pub(super) struct Options {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum BotsError {
-    #[error("{count} bots need {files} open files, and the limit is {allowed}")]
-    TooFewFiles { count: u32, files: u64, allowed: u64 },
-    #[error("bots were refused or dropped by {0}:\n{reasons}", reasons = .1.join("\n"))]
-    Lost(ServerAddress, Vec<String>),
-}
+#[error("bots were refused or dropped by {0}:\n{reasons}", reasons = .1.join("\n"))]
+struct BotsLost(ServerAddress, Vec<String>);
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let Options { connect, count, duration, warm_up, storm, no_fights, assets, json } = options;
-    let files = u64::from(count) + SPARE_FILES;
-    let allowed = rlimit::increase_nofile_limit(files)?;
-    if allowed < files {
-        return Err(BotsError::TooFewFiles { count, files, allowed }.into());
-    }
     let content = Source::from(assets).load()?;
     let mut playbook = Playbook::new(content);
     playbook.fights = !no_fights;
-    let swarm = Swarm::new(playbook, connect.resolve()?[0], storm);
+    let swarm = Swarm::new(playbook, connect.resolve()?, storm);
     let mut run = Run { swarm, stop: Stop::default(), due: Instant::now() };
     run.stop.on_signals()?;
     let print = |event, answer| STDOUT.print(ConsoleLine::event(event, answer).text(json));
@@ -91,10 +79,10 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let losses: Vec<_> =
         run.swarm.losses().iter().map(|(why, count)| format!("{count} × {why}")).collect();
     run.swarm.log_out();
-    thread::sleep(FAREWELL_TIME);
+    await_farewells();
     match losses.is_empty() {
         true => Ok(()),
-        false => Err(BotsError::Lost(connect, losses).into()),
+        false => Err(BotsLost(connect, losses).into()),
     }
 }
 
@@ -145,12 +133,12 @@ fn bar(doing: &str, length: u64, unit: &str) -> ProgressBar {
 }
 
 fn summarise(swarm: &mut Swarm, count: u32, joined: u32, played: Duration) -> Answer {
-    let (tally, traffic) = swarm.take_tally();
+    let tally = swarm.take_tally();
     let playing = swarm.playing();
     let bot_seconds = f64::from(playing.max(1)) * played.max(STEP).as_secs_f64();
     let [bytes_down, packets_down, bytes_up, packets_up] =
-        [traffic.bytes_recv, traffic.packets_recv, traffic.bytes_sent, traffic.packets_sent]
-            .map(|total| (10.0 * total.0 as f64 / bot_seconds).round() / 10.0);
+        [tally.down.bytes, tally.down.packets, tally.up.bytes, tally.up.packets]
+            .map(|total| (10.0 * total as f64 / bot_seconds).round() / 10.0);
     let [median, worst] = [0.5, 1.0].map(|share| millis(percentile(&tally.reveal_delays, share)));
     let dropped = joined.saturating_sub(playing);
 

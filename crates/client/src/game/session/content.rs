@@ -1,0 +1,149 @@
+//! Keeps the client on its server's content, terrain included.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        content::{Content, Shelf},
+        net::{Line, bulk::BulkError},
+        protocol::Dispatch,
+        secret::Digest,
+        world::{Ground, Island},
+    },
+    teleport::{Atlas, Registry},
+};
+
+use super::{
+    cache::Cache,
+    download::{Download, DownloadError, Progress},
+    profile::Profile,
+    state::{Connection, Failed, Screen},
+};
+
+/// Each reload during a download can spoil it, but an honest server does not reload for ever.
+const MOST_SPOILT: u8 = 5;
+
+pub(super) fn plugin(app: &mut App) {
+    let own = app.world().resource::<Profile>().content.clone();
+    app.insert_resource(Ground::bare(own.ground.island.clone()))
+        .insert_resource(Held(own.into()))
+        .init_resource::<Catalogue>()
+        .register_required_components::<Connection, Wish>()
+        .add_systems(OnEnter(ClientState::Connected), install.after(ClientSystems::Receive))
+        .add_systems(OnEnter(Screen::Title), forget)
+        .add_systems(
+            PreUpdate,
+            (hear, finish_download, obtain).chain().after(ClientSystems::Receive),
+        );
+}
+
+/// The content that the client has in hand: its own at first, and then its latest server's.
+#[derive(Resource)]
+pub(super) struct Held(pub Arc<Content>);
+
+/// On a connection to a server in this process, whose content needs no fetching.
+#[derive(Component)]
+pub struct LocalShelf(pub Shelf);
+
+/// The login was put off for the sake of the content, and should be made again.
+#[derive(Event)]
+pub(super) struct ReadyToLogIn;
+
+/// A server's content has been put together.
+#[derive(Event)]
+pub struct Downloaded(pub Progress);
+
+/// The terrain or the props are not those that have been drawn so far.
+#[derive(Event)]
+pub struct IslandChanged;
+
+/// What the server has asked for, and the client has yet to do.
+#[derive(Component, Default)]
+struct Wish {
+    edition: Option<Digest>,
+    login: bool,
+    spoilt: u8,
+}
+
+fn hear(mut dispatches: MessageReader<Dispatch>, mut wishes: Query<&mut Wish>) {
+    for dispatch in dispatches.read() {
+        if let Dispatch::FetchFirst(edition) | Dispatch::Content(edition) = dispatch
+            && let Ok(mut wish) = wishes.single_mut()
+        {
+            wish.edition = Some(*edition);
+            wish.login = matches!(dispatch, Dispatch::FetchFirst(_));
+        }
+    }
+}
+
+/// One download at a time, however often the server changes its mind.
+fn obtain(
+    mut commands: Commands,
+    connection: Single<(Entity, &mut Wish, Option<&Line>, Option<&LocalShelf>), Without<Download>>,
+    held: Res<Held>,
+    profile: Res<Profile>,
+) {
+    let (entity, mut wish, line, shelf) = connection.into_inner();
+    if let Some(edition) = wish.edition.take().filter(|&it| it != held.0.edition.digest) {
+        if let Some(session) = line.and_then(Line::session) {
+            let in_hand = [held.0.edition.clone(), profile.content.edition.clone()];
+            let download =
+                Download::start(session.clone(), edition, in_hand, Cache::new(&profile.data));
+            commands.entity(entity).try_insert(download);
+            return;
+        }
+        shelf.into_iter().for_each(|shelf| adopt(&mut commands, shelf.0.content()));
+    }
+    if std::mem::take(&mut wish.login) {
+        commands.trigger(ReadyToLogIn);
+    }
+}
+
+fn finish_download(mut commands: Commands, connection: Single<(Entity, &mut Wish, &mut Download)>) {
+    let (entity, mut wish, mut download) = connection.into_inner();
+    let Some(outcome) = download.outcome() else { return };
+    commands.entity(entity).try_remove::<Download>();
+    match outcome {
+        Ok(content) => {
+            wish.spoilt = 0;
+            adopt(&mut commands, content.into());
+            commands.trigger(Downloaded(download.progress()));
+        }
+        // The server names its newer edition: after the reload, or in answer to the next login.
+        Err(DownloadError::Transfer(BulkError::Gone)) if wish.spoilt < MOST_SPOILT => {
+            wish.spoilt += 1
+        }
+        Err(why) => commands.trigger(Failed::new(why)),
+    }
+}
+
+fn adopt(commands: &mut Commands, content: Arc<Content>) {
+    commands.insert_resource(Held(content));
+    commands.queue(install);
+}
+
+fn install(world: &mut World) {
+    let content = world.resource::<Held>().0.clone();
+    show(world, &content.ground.island, content.atlas.clone(), content.catalogue.clone());
+}
+
+fn forget(world: &mut World) {
+    let island = world.resource::<Profile>().content.ground.island.clone();
+    show(world, &island, Atlas::default(), Catalogue::default());
+}
+
+fn show(world: &mut World, island: &Arc<Island>, atlas: Atlas, catalogue: Catalogue) {
+    // The island on show has its cells built already.
+    let shown = world.resource::<Ground>().island.clone();
+    let is_same = shown.fingerprint == island.fingerprint;
+    let island = if is_same { shown } else { island.clone() };
+    world.insert_resource(Ground::new(island, &atlas, &catalogue));
+    world.insert_resource(catalogue);
+    Registry::install(world, atlas);
+    if !is_same {
+        world.trigger(IslandChanged);
+    }
+}

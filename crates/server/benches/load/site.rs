@@ -1,0 +1,53 @@
+//! A real server on loopback, and real clients for it.
+
+use std::{
+    io::{Read, Write},
+    net::{SocketAddr, TcpStream},
+    path::Path,
+    process::Command,
+};
+
+use tempfile::TempDir;
+
+use crate::process::Process;
+
+pub const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
+
+pub struct Site {
+    pub server: Process,
+    pub address: SocketAddr,
+    metrics: SocketAddr,
+    data: TempDir,
+}
+
+impl Site {
+    pub fn start(program: &Path, arguments: &str) -> Self {
+        let data = TempDir::new().unwrap();
+        let arguments = format!("run --bind 127.0.0.1:0 --metrics 127.0.0.1:0 {arguments}");
+        let server = start(program, &arguments, &data.path().join("server"));
+        let [address, metrics] = ["listening", "metrics"]
+            .map(|event| server.expect(event)["address"].as_str().unwrap().parse().unwrap());
+        Self { server, address, metrics, data }
+    }
+
+    /// It dials `address`, which is the server's or a relay's.
+    pub fn client(&self, program: &Path, name: &str, address: SocketAddr) -> Process {
+        let arguments = format!("--headless --connect {address} --name {name}");
+        start(program, &arguments, &self.data.path().join("clients"))
+    }
+
+    /// The steps that the server has made.
+    pub fn steps(&self) -> f64 {
+        let (mut stream, mut page) = (TcpStream::connect(self.metrics).unwrap(), String::new());
+        stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
+        stream.read_to_string(&mut page).unwrap();
+        let count = page.lines().find_map(|line| line.strip_prefix("farstep_step_seconds_count "));
+        count.unwrap().parse().unwrap()
+    }
+}
+
+fn start(program: &Path, arguments: &str, data: &Path) -> Process {
+    let mut command = Command::new(program);
+    command.args(arguments.split_whitespace()).args(["--json", "--data"]).arg(data);
+    Process::start(command.env("RUST_LOG", "off,farstep=error"))
+}

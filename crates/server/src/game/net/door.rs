@@ -1,0 +1,114 @@
+//! Bounds the connections that have not logged in, on the network's threads.
+//!
+//! The simulation chooses which of them stay, and tells the rest why not. But more can come between
+//! two steps, and one that is sent away takes a moment to close. So the door lets in a few times as
+//! many as may stay, and refuses any more before they have cost a handshake.
+
+use std::{
+    collections::BTreeMap,
+    net::IpAddr,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use super::limits::Limits;
+
+/// However low the limits, this many get far enough to be told about them.
+const FEWEST_PLACES: u32 = 32;
+
+pub(super) struct Door {
+    per_address: u32,
+    /// Past this many, only an address that holds no place gets one, up to twice as many.
+    crowded: u32,
+    taken: Mutex<Taken>,
+}
+
+#[derive(Default)]
+struct Taken {
+    total: u32,
+    by_address: BTreeMap<Option<IpAddr>, u32>,
+}
+
+impl Door {
+    pub fn new(limits: &Limits) -> Arc<Self> {
+        let places = |limit: u32| limit.saturating_mul(2).max(FEWEST_PLACES);
+        let (per_address, crowded) = (places(limits.pending_per_address), places(limits.pending));
+        Arc::new(Self { per_address, crowded, taken: Mutex::default() })
+    }
+
+    pub fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Option<Place> {
+        let mut taken = self.taken();
+        let has_room = match taken.by_address.get(&address) {
+            Some(&held) => held < self.per_address && taken.total < self.crowded,
+            None => taken.total < self.crowded.saturating_mul(2),
+        };
+        has_room.then(|| {
+            taken.total += 1;
+            *taken.by_address.entry(address).or_default() += 1;
+            Place { door: self.clone(), address, is_held: true.into() }
+        })
+    }
+
+    fn taken(&self) -> MutexGuard<'_, Taken> {
+        self.taken.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Held from a connection's first packet until it has logged in or closed.
+pub(super) struct Place {
+    door: Arc<Door>,
+    address: Option<IpAddr>,
+    is_held: AtomicBool,
+}
+
+impl Place {
+    pub fn give_up(&self) {
+        if self.is_held.swap(false, Relaxed) {
+            let mut taken = self.door.taken();
+            taken.total -= 1;
+            if let Some(held @ 2..) = taken.by_address.remove(&self.address) {
+                taken.by_address.insert(self.address, held - 1);
+            }
+        }
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.give_up();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn knock(door: &Arc<Door>, address: u32, times: usize) -> Vec<Place> {
+        let address = Some(std::net::Ipv4Addr::from_bits(address).into());
+        (0..times).filter_map(|_| door.admit(address)).collect()
+    }
+
+    #[test]
+    fn one_address_cannot_take_every_place() {
+        let door = Door::new(&Limits::default());
+        let greedy = knock(&door, 1, 10_000);
+        assert_eq!((greedy.len(), knock(&door, 2, 5).len()), (64, 5));
+
+        greedy[0].give_up();
+        assert_eq!(knock(&door, 1, 10).len(), 1);
+        drop(greedy);
+        assert_eq!((door.taken().total, door.taken().by_address.len()), (0, 0));
+    }
+
+    #[test]
+    fn a_crowd_leaves_room_for_a_new_address_and_is_bounded() {
+        let door = Door::new(&Limits::default());
+        let crowd: Vec<_> = (0..100).flat_map(|address| knock(&door, address, 64)).collect();
+        assert_eq!(knock(&door, 100, 5).len(), 1);
+
+        let more: Vec<_> = (100..10_000).flat_map(|address| knock(&door, address, 1)).collect();
+        assert_eq!(crowd.len() + more.len(), 1024);
+    }
+}

@@ -1,0 +1,254 @@
+//! The network's end of a connection: a few tasks that move messages between a [`Line`] and QUIC.
+
+use std::{collections::BTreeMap, future::pending, pin::pin, sync::Arc, time::Duration};
+
+use bevy_replicon::prelude::{Channel, RepliconChannels};
+use quinn::{Connection, RecvStream};
+use tokio::{
+    select,
+    sync::oneshot,
+    task::JoinSet,
+    time::{sleep, timeout},
+};
+
+use super::{
+    bulk,
+    ending::{Breach, Ending},
+    line::{CLOSING_TIME, Farewell, Inbox, Line, Outbox},
+    quic::MOST_STREAMS,
+    session::Session,
+    wire::{self, Deframer, Lane},
+};
+use crate::game::{content::Shelf, protocol::SILENCE_LIMIT};
+
+/// More than any honest farewell.
+const LONGEST_FAREWELL: usize = 1024;
+/// Packets are counted over this long, since a stalled network delivers as much at once.
+const PACKET_WINDOW: Duration = Duration::from_secs(5);
+/// `H3_NO_ERROR`.
+const CLOSE_CODE: u32 = 0x100;
+
+/// What one end sends, and what it will put up with.
+#[derive(Clone)]
+pub struct Terms {
+    outgoing: Arc<[Channel]>,
+    largest_message: usize,
+    /// What may wait to be received, beyond the largest message.
+    spare_room: usize,
+    packets_per_second: Option<u64>,
+    /// What the other end may fetch.
+    shelf: Option<Shelf>,
+}
+
+impl Terms {
+    pub fn client(channels: &RepliconChannels) -> Self {
+        Self {
+            outgoing: channels.client_channels().into(),
+            largest_message: 1 << 20,
+            spare_room: 3 << 20,
+            packets_per_second: None,
+            shelf: None,
+        }
+    }
+
+    pub fn server(
+        channels: &RepliconChannels,
+        largest_message: usize,
+        packets_per_second: u64,
+        shelf: Shelf,
+    ) -> Self {
+        Self {
+            outgoing: channels.server_channels().into(),
+            largest_message,
+            spare_room: 16 << 10,
+            packets_per_second: Some(packets_per_second),
+            shelf: Some(shelf),
+        }
+    }
+}
+
+pub struct Carrier {
+    terms: Terms,
+    inbox: Inbox,
+    outbox: Outbox,
+    farewell: oneshot::Receiver<Farewell>,
+}
+
+impl Carrier {
+    pub fn new(terms: Terms) -> (Self, Line) {
+        let (line, inbox, outbox, farewell) = Line::new(terms.largest_message + terms.spare_room);
+        (Self { terms, inbox, outbox, farewell }, line)
+    }
+
+    /// Carries a connection from its handshake to its close.
+    pub async fn run(self, connecting: impl Future<Output = Result<Connection, Ending>>) {
+        let Self { terms, inbox, outbox, mut farewell } = self;
+        let mut connecting = pin!(connecting);
+        let connection = select! {
+            connected = &mut connecting => match connected {
+                Ok(connection) => connection,
+                Err(ending) => return inbox.end(ending),
+            },
+            // No reason can be given until the handshake is done.
+            farewell = &mut farewell => {
+                if let Ok(farewell) = farewell
+                    && let Ok(Ok(connection)) = timeout(CLOSING_TIME, connecting).await
+                {
+                    close(&connection, None, Some(farewell)).await;
+                }
+                return;
+            }
+        };
+
+        let mut session = None;
+        let farewell = select! {
+            ending = carry(&connection, &mut session, terms, &inbox, outbox) => {
+                let is_breach = matches!(ending, Ending::Breach(_));
+                inbox.end(ending);
+                if is_breach { farewell.await.ok() } else { None }
+            }
+            farewell = &mut farewell => farewell.ok(),
+        };
+        close(&connection, session, farewell).await;
+    }
+}
+
+/// A QUIC close carries a reason, but is not sent again if it is lost. So the words go on a stream
+/// first, and the other end closes when it has read them.
+async fn close(connection: &Connection, session: Option<Session>, farewell: Option<Farewell>) {
+    let words = farewell.as_ref().map_or("", |farewell| &farewell.words);
+    if let Some(session) = session.as_ref().filter(|_| !words.is_empty()) {
+        let say = async {
+            session.open_lane(Lane::Farewell).await?.write_all(words.as_bytes()).await.ok()?;
+            Some(connection.closed().await)
+        };
+        _ = timeout(CLOSING_TIME, say).await;
+    }
+    connection.close(CLOSE_CODE.into(), words.as_bytes());
+}
+
+/// Each part is a task of its own, so that a packet wakes only the one that it concerns. A part that
+/// returns `None` has merely finished.
+async fn carry(
+    connection: &Connection,
+    opened: &mut Option<Session>,
+    terms: Terms,
+    inbox: &Inbox,
+    outbox: Outbox,
+) -> Ending {
+    // QUIC keeps a connection alive even when the request on it never comes, or is never answered.
+    let handshake = Box::pin(Session::open(connection));
+    let patience = if connection.side().is_client() { SILENCE_LIMIT } else { Duration::MAX };
+    let session = match timeout(patience, handshake).await.unwrap_or(Err(Ending::Lost)) {
+        Ok(session) => &*opened.insert(session),
+        Err(ending) => return ending,
+    };
+    if !session.is_understood {
+        return Breach::OlderVersion.into();
+    }
+    inbox.open(session.clone());
+
+    let mut parts = JoinSet::new();
+    parts.spawn(write(session.clone(), terms.outgoing, outbox));
+    parts.spawn(read_datagrams(session.clone(), inbox.clone()));
+    if let Some(limit) = terms.packets_per_second {
+        parts.spawn(count_packets(connection.clone(), limit));
+    }
+    if let Some(shelf) = terms.shelf {
+        parts.spawn(bulk::serve(session.clone(), shelf));
+    }
+    let mut streams = 0;
+    loop {
+        select! {
+            stream = connection.accept_uni() => match stream {
+                Ok(_) if streams == MOST_STREAMS - 1 => return Breach::TooManyStreams.into(),
+                Ok(stream) => {
+                    streams += 1;
+                    let (session, inbox) = (session.clone(), inbox.clone());
+                    parts.spawn(read_lane(session, stream, terms.largest_message, inbox));
+                }
+                Err(closed) => return closed.into(),
+            },
+            Some(finished) = parts.join_next() => match finished {
+                Ok(None) => (),
+                Ok(Some(ending)) => return ending,
+                Err(_) => return Ending::Lost,
+            },
+        }
+    }
+}
+
+async fn write(session: Session, channels: Arc<[Channel]>, mut outbox: Outbox) -> Option<Ending> {
+    let mut lanes = BTreeMap::new();
+    loop {
+        for (channel, message) in outbox.next().await? {
+            if channels.get(channel) == Some(&Channel::Unreliable) {
+                // One that cannot be sent is lost, as it might have been anyway.
+                _ = session.connection.send_datagram(wire::datagram(session.id, channel, &message));
+            } else {
+                let lane = match lanes.get_mut(&channel) {
+                    Some(lane) => lane,
+                    None => {
+                        let lane = session.open_lane(Lane::Channel(channel)).await?;
+                        lanes.entry(channel).or_insert(lane)
+                    }
+                };
+                lane.write_chunk(wire::frame(&message)).await.ok()?;
+            }
+            outbox.count_sent(&message);
+        }
+    }
+}
+
+async fn read_datagrams(session: Session, inbox: Inbox) -> Option<Ending> {
+    loop {
+        let datagram = session.connection.read_datagram().await.ok()?;
+        match wire::read_datagram(session.id, &datagram) {
+            Ok(parcel) => inbox.deliver(parcel).await,
+            Err(breach) => return Some(breach.into()),
+        }
+    }
+}
+
+async fn read_lane(
+    session: Session,
+    mut stream: RecvStream,
+    largest: usize,
+    inbox: Inbox,
+) -> Option<Ending> {
+    let channel = match session.read_lane(&mut stream).await {
+        Some(Lane::Channel(channel)) => channel,
+        Some(Lane::Farewell) => {
+            let words = stream.read_to_end(LONGEST_FAREWELL).await.ok()?;
+            return Some(Ending::Said(String::from_utf8_lossy(&words).into()));
+        }
+        // It may be one of HTTP/3's own, which must stay open.
+        None => pending().await,
+    };
+    let mut deframer = Deframer::new(largest);
+    loop {
+        deframer.push(&stream.read_chunk(usize::MAX, true).await.ok()??.bytes);
+        while let Some(message) = deframer.pop().transpose() {
+            match message {
+                Ok(message) => inbox.deliver((channel, message)).await,
+                Err(breach) => return Some(breach.into()),
+            }
+        }
+    }
+}
+
+/// Packets that hold no message cost time too. Each that this end sends earns one acknowledgement.
+async fn count_packets(connection: Connection, per_second: u64) -> Option<Ending> {
+    let count = || {
+        let stats = connection.stats();
+        (stats.udp_rx.datagrams, stats.frame_tx.stream + stats.frame_tx.datagram)
+    };
+    loop {
+        let before = count();
+        sleep(PACKET_WINDOW).await;
+        let after = count();
+        if after.0 - before.0 > after.1 - before.1 + per_second * PACKET_WINDOW.as_secs() {
+            return Some(Breach::Flooding.into());
+        }
+    }
+}

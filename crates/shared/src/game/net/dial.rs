@@ -1,0 +1,81 @@
+//! A client's way to a server.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
+    time::Duration,
+};
+
+use quinn::{Connection, Endpoint};
+use tokio::{task::JoinSet, time::sleep};
+
+use super::{
+    carrier::{Carrier, Terms},
+    ending::Ending,
+    line::Line,
+    pin::Pin,
+    quic,
+};
+use crate::game::secret::Digest;
+
+/// The head start that each of a host's addresses has on the next.
+const HEAD_START: Duration = Duration::from_millis(300);
+
+/// Tries each address, and keeps the first that answers with the pinned key or, with none, any.
+pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) -> Line {
+    let (carrier, line) = Carrier::new(terms);
+    quic::runtime().spawn(carrier.run(race(addresses, pinned)));
+    line
+}
+
+/// From a socket that other connections may share, trusting any key.
+pub fn dial_from(endpoint: Endpoint, address: SocketAddr, terms: Terms) -> Line {
+    let (carrier, line) = Carrier::new(terms);
+    quic::runtime().spawn(carrier.run(async move { connect(&endpoint, address, None).await }));
+    line
+}
+
+/// A socket that can reach this server. For one on loopback, it listens on loopback alone.
+pub fn endpoint_for(server: SocketAddr) -> io::Result<Endpoint> {
+    let local: IpAddr = match server.ip() {
+        loopback if loopback.is_loopback() => loopback,
+        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    let socket = UdpSocket::bind((local, 0))?;
+    quic::enlarge_buffers(&socket)?;
+    quic::endpoint(socket, None)
+}
+
+/// QUIC's handshake alone.
+pub async fn connect(
+    endpoint: &Endpoint,
+    address: SocketAddr,
+    pinned: Option<Digest>,
+) -> Result<Connection, Ending> {
+    let pin = Pin::new(pinned);
+    let config = pin.client_config().ok_or(Ending::Lost)?;
+    let connecting = endpoint.connect_with(config, address, &address.ip().to_string());
+    let connected = connecting.map_err(|_| Ending::Lost)?.await;
+    connected.map_err(|error| pin.refused().map_or(error.into(), Ending::KeyChanged))
+}
+
+async fn race(addresses: Vec<SocketAddr>, pinned: Option<Digest>) -> Result<Connection, Ending> {
+    let mut attempts = JoinSet::new();
+    for (address, place) in addresses.into_iter().zip(0..) {
+        attempts.spawn(async move {
+            sleep(HEAD_START * place).await;
+            connect(&endpoint_for(address).map_err(|_| Ending::Lost)?, address, pinned).await
+        });
+    }
+    let mut ending = Ending::Lost;
+    while let Some(attempt) = attempts.join_next().await {
+        match attempt {
+            Ok(Ok(connection)) => return Ok(connection),
+            // An address that answered has more to say than one that did not.
+            Ok(Err(answer)) if ending == Ending::Lost => ending = answer,
+            _ => (),
+        }
+    }
+    Err(ending)
+}

@@ -1,0 +1,58 @@
+//! How a connection can end.
+
+use quinn::{ConnectionError, TransportErrorCode};
+use thiserror::Error;
+
+use crate::game::secret::Digest;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The other end hung up, with these words. They are its own, so treat them as any user's text.
+    Said(String),
+    /// The other end broke the rules. The connection stays until its `Line` hangs up or is dropped.
+    Breach(Breach),
+    /// The server has no place for another connection.
+    Busy,
+    /// The server showed this key, which is not the pinned one.
+    KeyChanged(Digest),
+    /// Nothing answers.
+    Lost,
+}
+
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum Breach {
+    #[error("runs an older version of Farstep")]
+    OlderVersion,
+    #[error("sent a message that is too large")]
+    Oversized,
+    #[error("sent something that makes no sense")]
+    Nonsense,
+    #[error("sent too much")]
+    Flooding,
+    #[error("opened too many streams")]
+    TooManyStreams,
+    #[error("does not read what it is sent")]
+    NotReading,
+}
+
+impl From<Breach> for Ending {
+    fn from(breach: Breach) -> Self {
+        Self::Breach(breach)
+    }
+}
+
+impl From<ConnectionError> for Ending {
+    fn from(error: ConnectionError) -> Self {
+        match error {
+            ConnectionError::ApplicationClosed(close) if !close.reason.is_empty() => {
+                Self::Said(String::from_utf8_lossy(&close.reason).into())
+            }
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
+            {
+                Self::Busy
+            }
+            _ => Self::Lost,
+        }
+    }
+}
