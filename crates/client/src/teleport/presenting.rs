@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{Phase, Routes, Teleporting};
 
 use super::{

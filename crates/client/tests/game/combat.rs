@@ -1,4 +1,3 @@
-use bevy::prelude::*;
 use farstep_shared::game::character::{Afflictions, Health};
 
 use crate::harness::*;

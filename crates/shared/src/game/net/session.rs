@@ -58,8 +58,8 @@ impl Session {
         } else {
             let offered = ConnectRequest::read(headers).await?.protocols;
             // Any client is let in this far, because a refusal here could not say why.
-            let protocol = offered.into_iter().find(|it| it == PROTOCOL);
-            let response = ConnectResponse { protocol, ..ConnectResponse::OK };
+            let mut response = ConnectResponse::OK;
+            response.protocol = offered.into_iter().find(|it| it == PROTOCOL);
             response.write(&mut send).await?;
             response.protocol.is_some()
         };

@@ -1,4 +1,3 @@
-use bevy::prelude::*;
 use farstep_shared::game::{catalogue::MonsterModel, name::PlayerName};
 
 use super::people;
