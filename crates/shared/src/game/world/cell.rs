@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     extent::EXTENT,
-    landscape::Landscape,
+    landscape::{Landscape, PlacedProp},
     prop::Prop,
     rolls::Rolls,
     solid::Solid,
@@ -108,7 +108,7 @@ impl Island {
     pub fn new(landscape: Landscape) -> Self {
         let fingerprint = landscape.fingerprint();
         let terrain = Terrain::new(landscape);
-        let place = |placed: &super::PlacedProp| {
+        let place = |placed: &PlacedProp| {
             let height = placed.height.unwrap_or_else(|| terrain.height(placed.point));
             let transform = Transform::from_xyz(placed.point.x, height, placed.point.y)
                 .with_rotation(placed.facing.rotation())

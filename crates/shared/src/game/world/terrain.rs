@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use noiz::prelude::{Noise, SampleableFor, SeedableNoise, common_noise::Perlin};
 
 use super::{
-    biome::Climate,
+    biome::{Biome, Climate},
     easing::smoothstep,
     landscape::{Cover, Earthwork, Landscape},
 };
@@ -50,7 +50,7 @@ impl Terrain {
     pub fn height(&self, point: Vec2) -> f32 {
         let hills = self.noise(point, 190.0) + 0.4 * self.noise(point, 67.0);
         let ridges = 0.6 - 2.0 * self.noise(point, 110.0).abs();
-        let relief = self.climate(point).blend(super::Biome::relief);
+        let relief = self.climate(point).blend(Biome::relief);
         let land = relief.dot(Vec3::new(1.0, hills, ridges)) + 0.7 * self.noise(point, 13.0);
 
         let inland = COAST_RADIUS + 40.0 * self.noise(point, 170.0) - point.length();
