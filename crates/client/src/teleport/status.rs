@@ -197,6 +197,10 @@ fn read_reports(
     status.cooldowns.tick(time.delta());
     status.journey.iter_mut().for_each(|journey| journey.tick(time.delta()));
     status.unanswered.iter_mut().for_each(|request| request.waited += time.delta());
+    for waiting in &mut status.inbox {
+        waiting.cooldowns.tick(time.delta());
+        waiting.journey.iter_mut().for_each(|journey| journey.tick(time.delta()));
+    }
     status.inbox.extend(reports.read().cloned());
     let Some(entity) = traveller.map(Single::into_inner) else { return };
 

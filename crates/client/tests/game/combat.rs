@@ -22,8 +22,8 @@ fn combat_lasts_six_seconds_and_then_wounds_heal() {
 fn a_wolf_interrupts_a_home_cast() {
     let mut game = Game::with(&["home.cast=60s"]);
     let ada = game.join("ada");
-    // At the edge of their range, so that none is near enough to bite first.
-    game.op("place ada -719 545");
+    // Where they roam, but with none near enough to bite first.
+    game.op("place ada -726 545");
     game.expect(ada, "revealed");
 
     game.begin(ada, "home");

@@ -83,9 +83,10 @@ pub fn stamp(world: &mut World) -> OrderStamp {
 
 pub fn status(world: &mut World) -> Value {
     let body = hearing::own_body(world);
+    let knowledge = world.resource::<Knowledge>();
     json!({
         "connected": body.is_some(),
-        "position": body.map(|body| console::position(body.position)),
+        "position": body.map(|body| console::position(knowledge.locate(body))),
         "health": body.map(|body| body.health.current),
     })
 }

@@ -25,7 +25,7 @@ fn points_in_danger_in_a_zone_or_in_the_air() {
     assert_warns(&[("origins.toml", &[origins])], 3, "camp of Timber wolf");
     assert_warns(&[("origins.toml", &[origins])], 2, "inside The Hollow");
     for (point, words) in [
-        ("x = -735, z = 545", "camp of Timber wolf"),
+        ("x = -728, z = 544", "camp of Timber wolf"),
         ("x = 0, z = -700", "inside The Hollow"),
         ("x = 96, y = 200, z = 8", "the ground there is at"),
     ] {
@@ -129,7 +129,7 @@ fn things_that_do_nothing_or_cannot_be_told_apart() {
         ("monsters/m.toml", &[monster, "drops = [\n{ item = 'law_rune', chance = 0 }]"], 5, "never dropped"),
         ("places/p.toml", &[place, "biome = 'snow'"], 1, "nowhere to be seen"),
         ("places/p.toml", &[place, "earthworks = [{ x = 0, z = 0, to_height = 9 }]"], 3, "does not shape"),
-        ("townsfolk/t.toml", &["people = [{ x = 15, z = 0, to = { x = 30, z = 0 } }]"], 1, "passes through"),
+        ("townsfolk/t.toml", &["people = [{ x = -1, z = -15, to = { x = -7, z = -5 } }]"], 1, "passes through"),
     ];
     cases
         .into_iter()

@@ -13,7 +13,8 @@ fn shown_and_enforced_agree_whatever_the_clocks_say() {
         game.clock.fetch_sub(24 * 3_600_000, Ordering::Relaxed);
         game.advance(seconds(1.0));
         let enforced = game.op("status ada")["cooldown_ms"].as_u64().unwrap();
-        assert!((20_000..30_000).contains(&enforced) && game.view(ada)["cooldown_ms"] == enforced);
+        assert!((20_000..30_000).contains(&enforced), "{enforced}");
+        assert_eq!(game.view(ada)["cooldown_ms"], enforced);
         game.restart();
         game.rejoin(ada);
     }

@@ -99,7 +99,8 @@ mod tests {
         greedy[0].give_up();
         assert_eq!(knock(&door, 1, 10).len(), 1);
         drop(greedy);
-        assert_eq!((door.taken().total, door.taken().by_address.len()), (0, 0));
+        let taken = door.taken();
+        assert_eq!((taken.total, taken.by_address.len()), (0, 0));
     }
 
     #[test]

@@ -38,7 +38,8 @@ fn request(
 fn obey(world: &mut World) {
     let lines: Vec<_> = world.resource::<Input>().0.lock().unwrap().try_iter().collect();
     for line in lines {
-        let here = own_body(world).expect("the puppet is in the world").position;
+        let body = own_body(world);
+        let here = || body.expect("the puppet is in the world").position;
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["home"] => world.trigger(TeleportRequest::Home),
             ["cast", spell] => world.trigger(TeleportRequest::Spell(spell.into())),
@@ -48,7 +49,7 @@ fn obey(world: &mut World) {
             }
             ["walk", x, z] => {
                 let goal = Vec2::from([x, z].map(|metres| metres.parse().unwrap()));
-                order(world, Order::Walk(find_path(&CONTENT.ground, here, goal)));
+                order(world, Order::Walk(find_path(&CONTENT.ground, here(), goal)));
             }
             ["stop"] => {
                 world.write_message(Signal::StopCast);
@@ -59,7 +60,7 @@ fn obey(world: &mut World) {
                 let monsters =
                     things.iter(world).filter(|(identity, body)| is_live_monster(identity, body));
                 let nearest =
-                    monsters.min_by_key(|(_, body)| body.position.distance(here).to_bits());
+                    monsters.min_by_key(|(_, body)| body.position.distance(here()).to_bits());
                 if let Some((&Identity::Monster(_, serial), _)) = nearest {
                     order(world, Order::Attack(serial));
                 }

@@ -53,6 +53,14 @@ impl Knowledge {
         self.report.as_ref().map(|report| report.jumps).unwrap_or_default()
     }
 
+    /// The report of a move can overtake its position.
+    pub fn locate(&self, body: Body) -> Vec3 {
+        let landed = self.report.as_ref().and_then(|report| report.landed.as_ref());
+        landed
+            .filter(|_| body.jumps != self.jumps())
+            .map_or(body.position, |it| it.arrival().position)
+    }
+
     pub fn is_idle(&self) -> bool {
         self.report.as_ref().is_some_and(|report| report.journey.is_none())
     }

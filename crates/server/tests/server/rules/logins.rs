@@ -172,9 +172,14 @@ fn an_old_character_with_such_a_name_logs_in_and_every_command_can_name_it() {
         let old = game.client(name);
         game.connect(old, Some(&code));
         game.expect(old, "joined");
-        for command in
-            ["status {}", "place {} -140 90", "network obelisk {}", "teleblock {} 1m 5s", "kick {}"]
-        {
+        for command in [
+            "status {}",
+            "place {} -140 90",
+            "network obelisk {}",
+            "teleblock {} 5s",
+            "teleblock -- {} 1m 5s",
+            "kick {}",
+        ] {
             game.op(&command.replace("{}", name));
         }
         assert_eq!(game.op(&format!("status -- {name}"))["name"], name);

@@ -15,7 +15,7 @@ use farstep_shared::game::{
 };
 use quinn::Connection;
 use tokio::time::{sleep, timeout};
-use web_transport_quinn::proto::ConnectRequest;
+use web_transport_quinn::proto::{ConnectRequest, ConnectResponse, Settings};
 
 use crate::{harness::CONTENT, programs::*, stranger::*};
 
@@ -36,16 +36,8 @@ async fn last_words(connection: &Connection) -> String {
     words(connection.closed().await.into())
 }
 
-/// With a WebTransport client that is not ours.
-async fn open_foreign(
-    site: &Site,
-    protocol: Option<&str>,
-) -> (Connection, web_transport_quinn::Session) {
-    let connection = handshake(site).await;
-    let mut request =
-        ConnectRequest::new(format!("https://{}", site.address).parse::<url::Url>().unwrap());
-    request.protocols.extend(protocol.map(String::from));
-    (connection.clone(), web_transport_quinn::Session::connect(connection, request).await.unwrap())
+fn request(site: &Site) -> ConnectRequest {
+    ConnectRequest::new(format!("https://{}", site.address).parse::<url::Url>().unwrap())
 }
 
 #[test]
@@ -169,7 +161,14 @@ fn one_address_cannot_fill_the_pending_places() {
 fn a_client_of_the_first_release_is_told_to_update() {
     let site = Site::new("");
     let told = run(async {
-        let (connection, _session) = open_foreign(&site, None).await;
+        // It names no protocol, and shows its player the reason in the close.
+        let (connection, mut settings) = (handshake(&site).await, Settings::default());
+        settings.enable_webtransport(1);
+        let mut control = connection.open_uni().await.unwrap();
+        settings.write(&mut control).await.unwrap();
+        let (mut send, mut receive) = connection.open_bi().await.unwrap();
+        request(&site).write(&mut send).await.unwrap();
+        assert!(ConnectResponse::read(&mut receive).await.unwrap().status.is_success());
         last_words(&connection).await
     });
     assert_says(told, "Update your game");
@@ -182,7 +181,9 @@ fn another_implementation_of_webtransport_can_log_in() {
     let mut bot = Bot::new(playbook.clone(), "ada".parse().unwrap(), Secret::from_code("ada"), 1);
     let (channel, login) = bot.take_messages().next().unwrap();
     run(async {
-        let (_, session) = open_foreign(&site, Some(PROTOCOL)).await;
+        let request = request(&site).with_protocol(PROTOCOL);
+        let session = web_transport_quinn::Session::connect(handshake(&site).await, request);
+        let session = session.await.unwrap();
         let mut lane = session.open_uni().await.unwrap();
         lane.write_all(&[&[channel as u8 + 1], &wire::frame(&login)[..]].concat()).await.unwrap();
 
@@ -214,6 +215,7 @@ fn a_client_can_hold_two_connections_and_move_from_one_to_the_other() {
     let (first, second) = (ada.session(), ada.dial(&there.address));
 
     ada.play_on(second);
+    ada.0.world_mut().resource_mut::<Messages<Changes>>().clear();
     ada.send_login("ada", |_| ());
     ada.until(|world| !world.resource::<Messages<Changes>>().is_empty());
 
