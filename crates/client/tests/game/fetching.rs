@@ -1,6 +1,6 @@
 //! The real client, fetching content from real servers and from hostile ones.
 
-use std::{fs, net::UdpSocket, path::Path, sync::Arc};
+use std::{fs, net::UdpSocket, path::Path};
 
 use bevy::prelude::*;
 use bevy_replicon::{bytes::Bytes, postcard};
@@ -15,7 +15,6 @@ use farstep_shared::game::{
     protocol::Dispatch,
     secret::Digest,
 };
-use quinn::{ServerConfig, Side, crypto::rustls::QuicServerConfig};
 use tempfile::TempDir;
 
 use crate::{
@@ -89,9 +88,7 @@ fn a_cache_that_cannot_be_written_does_not_keep_a_player_out() {
 /// what the client says as it gives up.
 fn meet_hostile_server(data: &Path, manifest: Manifest, answer: fn(&[u8]) -> Bytes) -> String {
     let identity = Identity::load(TempDir::new().unwrap().path(), &default()).unwrap();
-    let mut config =
-        ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(identity.tls).unwrap()));
-    config.transport_config(quic::config(Side::Server));
+    let config = quic::server_config(identity.tls).unwrap();
     let endpoint = quic::endpoint(UdpSocket::bind("127.0.0.1:0").unwrap(), Some(config)).unwrap();
     let address = endpoint.local_addr().unwrap();
     let (manifest, dispatches) =

@@ -2,7 +2,7 @@
 
 use std::{
     net::{SocketAddr, UdpSocket},
-    sync::{Arc, mpsc},
+    sync::mpsc,
     thread,
     time::{Duration, Instant},
 };
@@ -13,7 +13,7 @@ use farstep_shared::game::{
     STEP,
     net::{dial, quic},
 };
-use quinn::{Connection, ServerConfig, Side, crypto::rustls::QuicServerConfig};
+use quinn::Connection;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -62,9 +62,7 @@ pub fn measure(clients: u32, traffic: Traffic) -> f64 {
 pub fn serve(load: Load) {
     let identity =
         Identity::load(tempfile::tempdir().unwrap().path(), &Default::default()).unwrap();
-    let mut config =
-        ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(identity.tls).unwrap()));
-    config.transport_config(quic::config(Side::Server));
+    let config = quic::server_config(identity.tls).unwrap();
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     quic::enlarge_buffers(&socket).unwrap();
     let endpoint = quic::endpoint(socket, Some(config)).unwrap();

@@ -113,9 +113,11 @@ fn score(options: &Options) -> ExitCode {
                 card.ratio("Step to step while 50 fetch 8 MiB, 99th percentile (ms), to without", busy, quiet, 2.0);
             }
             Part::Strangers => {
-                let (growth, joined) = strangers::run(client);
-                card.limit("Growth with 1,000 that never log in (MB)", growth, 50.0);
-                card.limit("Real players whom they kept out", joined.is_none().into(), 0.0);
+                for addresses in [50, 500] {
+                    let (growth, joined) = strangers::run(client, addresses);
+                    card.limit(&format!("Growth with 1,000 that never log in, from {addresses} addresses (MB)"), growth, 50.0);
+                    card.limit("Real players whom they kept out", joined.is_none().into(), 0.0);
+                }
             }
         }
     }

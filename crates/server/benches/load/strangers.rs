@@ -17,23 +17,22 @@ use tokio::{task::JoinSet, time::sleep};
 
 use crate::site::{SERVER, Site};
 
-const ADDRESSES: u8 = 50;
-const CALLERS_EACH: usize = 20;
+const CALLERS: u16 = 1000;
 /// Longer than the time to log in.
 const LENGTH: Duration = Duration::from_secs(12);
 const PAUSE: Duration = Duration::from_millis(500);
 
 /// How many megabytes the server grew by, and how long a real client took to get in meanwhile.
-pub fn run(client: &Path) -> (f64, Option<Duration>) {
+pub fn run(client: &Path, addresses: u16) -> (f64, Option<Duration>) {
     let site = Site::start(SERVER.as_ref(), "");
     let mut callers = JoinSet::new();
     // A server builds the ground around its first player, which is no cost of the strangers'.
     site.client(client, "first", site.address).expect("joined");
     let before = site.server.megabytes("VmRSS");
-    for number in 1..=ADDRESSES {
-        let socket = UdpSocket::bind(SocketAddr::from(([127, 0, 2, number], 0))).unwrap();
+    for [high, low] in (0..addresses).map(u16::to_be_bytes) {
+        let socket = UdpSocket::bind(SocketAddr::from(([127, 1 + high, low, 1], 0))).unwrap();
         let endpoint = quic::endpoint(socket, None).unwrap();
-        for caller in 0..CALLERS_EACH {
+        for caller in 0..CALLERS / addresses {
             callers.spawn_on(
                 pester(endpoint.clone(), site.address, caller % 2 == 0),
                 quic::runtime().handle(),
@@ -50,7 +49,7 @@ pub fn run(client: &Path) -> (f64, Option<Duration>) {
         .map(|(time, _)| time - began);
     let growth = site.server.megabytes("VmHWM") - before;
     println!(
-        "Among strangers the server grew by {growth:.1} MB from {before:.1}, and a player got in after {joined:.1?}"
+        "Among strangers from {addresses} addresses the server grew by {growth:.1} MB from {before:.1}, and a player got in after {joined:.1?}"
     );
     (growth, joined)
 }

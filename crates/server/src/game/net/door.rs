@@ -1,8 +1,8 @@
 //! Bounds the connections that have not logged in, on the network's threads.
 //!
 //! The simulation chooses which of them stay, and tells the rest why not. But more can come between
-//! two steps, and one that is sent away takes a moment to close. So the door lets in a few times as
-//! many as may stay, and refuses any more before they have cost a handshake.
+//! two steps, and one that is sent away takes a moment to close. So the door lets in twice as many as
+//! may stay, and refuses any more before they have cost a handshake.
 
 use std::{
     collections::BTreeMap,
@@ -11,7 +11,10 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    time::Instant,
 };
+
+use quinn::congestion::{Controller, ControllerFactory, CubicConfig};
 
 use super::limits::Limits;
 
@@ -20,8 +23,7 @@ const FEWEST_PLACES: u32 = 32;
 
 pub(super) struct Door {
     per_address: u32,
-    /// Past this many, only an address that holds no place gets one, up to twice as many.
-    crowded: u32,
+    places: u32,
     taken: Mutex<Taken>,
 }
 
@@ -34,15 +36,16 @@ struct Taken {
 impl Door {
     pub fn new(limits: &Limits) -> Arc<Self> {
         let places = |limit: u32| limit.saturating_mul(2).max(FEWEST_PLACES);
-        let (per_address, crowded) = (places(limits.pending_per_address), places(limits.pending));
-        Arc::new(Self { per_address, crowded, taken: Mutex::default() })
+        let (per_address, places) = (places(limits.pending_per_address), places(limits.pending));
+        Arc::new(Self { per_address, places, taken: Mutex::default() })
     }
 
     pub fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Option<Place> {
         let mut taken = self.taken();
         let has_room = match taken.by_address.get(&address) {
-            Some(&held) => held < self.per_address && taken.total < self.crowded,
-            None => taken.total < self.crowded.saturating_mul(2),
+            // The last quarter is kept for addresses that hold none.
+            Some(&held) => held < self.per_address && taken.total < self.places / 4 * 3,
+            None => taken.total < self.places,
         };
         has_room.then(|| {
             taken.total += 1;
@@ -56,7 +59,7 @@ impl Door {
     }
 }
 
-/// Held from a connection's first packet until it has logged in or closed.
+/// Held from a connection's first packet until it has logged in, or QUIC has forgotten it.
 pub(super) struct Place {
     door: Arc<Door>,
     address: Option<IpAddr>,
@@ -72,6 +75,15 @@ impl Place {
                 taken.by_address.insert(self.address, held - 1);
             }
         }
+    }
+}
+
+/// QUIC keeps a closed connection for a time that the caller can stretch, and does not say when it lets
+/// go. But it keeps the connection's settings for just as long, so the place travels in those, as the
+/// maker of the usual congestion controller.
+impl ControllerFactory for Place {
+    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
+        Arc::new(CubicConfig::default()).build(now, mtu)
     }
 }
 
@@ -110,6 +122,6 @@ mod tests {
         assert_eq!(knock(&door, 100, 5).len(), 1);
 
         let more: Vec<_> = (100..10_000).flat_map(|address| knock(&door, address, 1)).collect();
-        assert_eq!(crowd.len() + more.len(), 1024);
+        assert_eq!(crowd.len() + more.len(), 512);
     }
 }

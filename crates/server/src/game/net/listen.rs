@@ -16,7 +16,7 @@ use farstep_shared::game::{
     protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
-use quinn::{Endpoint, Incoming, ServerConfig, Side, crypto::rustls::QuicServerConfig};
+use quinn::{Endpoint, ServerConfig, Side};
 use serde_json::json;
 use thiserror::Error;
 use tokio::{sync::mpsc, time::timeout};
@@ -28,9 +28,6 @@ use super::{
     peer::Peer,
 };
 
-/// First packets that may wait to be looked at, and the bytes that may follow each meanwhile.
-const MOST_INCOMING: usize = 1024;
-const INCOMING_BYTES: u64 = 4 << 10;
 /// How long a closing port waits for its connections' last packets to leave.
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -45,6 +42,7 @@ pub enum ListenError {
 /// A socket that is bound, so that nothing can fail once the server is running.
 pub struct Listener {
     endpoint: Endpoint,
+    config: ServerConfig,
     pub address: SocketAddr,
     fingerprint: Digest,
 }
@@ -52,14 +50,14 @@ pub struct Listener {
 impl Listener {
     pub fn bind(address: SocketAddr, identity: Identity) -> Result<Self, ListenError> {
         let fingerprint = identity.fingerprint;
-        let opened = open(address, identity).and_then(|it| Ok((it.local_addr()?, it)));
-        match opened {
-            Ok((address, endpoint)) => Ok(Self { endpoint, address, fingerprint }),
-            Err(why) if why.kind() == io::ErrorKind::AddrInUse => {
-                Err(ListenError::PortInUse(address))
-            }
-            Err(why) => Err(ListenError::Failed(address, why)),
-        }
+        let opened = quic::server_config(identity.tls).and_then(|config| {
+            let endpoint = quic::endpoint(open(address)?, Some(config.clone()))?;
+            Ok(Self { address: endpoint.local_addr()?, endpoint, config, fingerprint })
+        });
+        opened.map_err(|why| match why.kind() {
+            io::ErrorKind::AddrInUse => ListenError::PortInUse(address),
+            _ => ListenError::Failed(address, why),
+        })
     }
 
     pub fn announce(&self, printer: &Printer) {
@@ -79,14 +77,15 @@ impl Listener {
             world.resource::<Shelf>().clone(),
         );
         let (sender, callers) = mpsc::unbounded_channel();
-        quic::runtime().spawn(answer(self.endpoint.clone(), Door::new(limits), terms, sender));
+        let door = Door::new(limits);
+        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, door, terms, sender));
         app.insert_resource(Port { endpoint: self.endpoint, callers })
             .add_observer(give_up_place)
             .add_systems(PreUpdate, spawn_callers.before(ServerSystems::ReceivePackets));
     }
 }
 
-fn open(address: SocketAddr, identity: Identity) -> io::Result<Endpoint> {
+fn open(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = UdpSocket::bind(address)?;
     let granted = quic::enlarge_buffers(&socket)?;
     if granted.receive.min(granted.send) < quic::SOCKET_BUFFER {
@@ -98,13 +97,7 @@ fn open(address: SocketAddr, identity: Identity) -> io::Result<Endpoint> {
              net.core.rmem_max and net.core.wmem_max"
         );
     }
-    let crypto = QuicServerConfig::try_from(identity.tls).map_err(io::Error::other)?;
-    let mut config = ServerConfig::with_crypto(Arc::new(crypto));
-    config
-        .transport_config(quic::config(Side::Server))
-        .max_incoming(MOST_INCOMING)
-        .incoming_buffer_size(INCOMING_BYTES);
-    quic::endpoint(socket, Some(config))
+    Ok(socket)
 }
 
 /// Dropping it closes the port.
@@ -124,12 +117,13 @@ impl Drop for Port {
 
 type Caller = (Line, Peer, Waiting);
 
-/// The place itself is its carrier's, since that may outlive the entity.
+/// The place itself is its connection's, since that may outlive the entity.
 #[derive(Component)]
 struct Waiting(Weak<Place>);
 
 async fn answer(
     endpoint: Endpoint,
+    config: ServerConfig,
     door: Arc<Door>,
     terms: Terms,
     callers: mpsc::UnboundedSender<Caller>,
@@ -148,12 +142,11 @@ async fn answer(
         };
         let (carrier, line) = Carrier::new(terms.clone());
         _ = callers.send((line, peer, Waiting(Arc::downgrade(&place))));
-        tokio::spawn(carry(carrier, incoming, place));
+        let (mut config, mut transport) = (config.clone(), quic::config(Side::Server));
+        transport.congestion_controller_factory(place);
+        config.transport_config(transport.into());
+        tokio::spawn(carrier.run(async { Ok(incoming.accept_with(config.into())?.await?) }));
     }
-}
-
-async fn carry(carrier: Carrier, incoming: Incoming, _place: Arc<Place>) {
-    carrier.run(async { Ok(incoming.accept()?.await?) }).await;
 }
 
 fn spawn_callers(mut commands: Commands, mut port: ResMut<Port>) {

@@ -158,6 +158,22 @@ fn one_address_cannot_fill_the_pending_places() {
 }
 
 #[test]
+fn callers_who_have_gone_give_their_places_back() {
+    let site = Site::new("");
+    let terms = Playbook::new(CONTENT.clone()).terms;
+    // More than one address may hold at once.
+    for _ in 0..100 {
+        let mut line = dial::dial(vec![site.address.parse().unwrap()], None, terms.clone());
+        run(async {
+            while line.session().is_none() {
+                line.receive(|_, _| ()).unwrap();
+                sleep(Duration::from_millis(1)).await;
+            }
+        });
+    }
+}
+
+#[test]
 fn a_client_of_the_first_release_is_told_to_update() {
     let site = Site::new("");
     let told = run(async {
@@ -225,6 +241,7 @@ fn a_client_can_hold_two_connections_and_move_from_one_to_the_other() {
     );
     assert!(first.connection.close_reason().is_none());
     there.server.say("kick ada");
-    assert_says(ada.told(), "kicked");
+    ada.until(|world| world.get_entity(second).is_err());
     assert!(first.connection.close_reason().is_none());
+    assert_says(ada.told(), "kicked");
 }

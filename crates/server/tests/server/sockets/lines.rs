@@ -2,7 +2,7 @@
 
 use std::{
     net::{SocketAddr, UdpSocket},
-    sync::{Arc, LazyLock},
+    sync::LazyLock,
     thread,
     time::{Duration, Instant},
 };
@@ -16,7 +16,6 @@ use farstep_shared::game::{
     net::{Breach, Carrier, Ending, Line, Terms, dial, quic, session::Session},
     secret::Digest,
 };
-use quinn::{ServerConfig, Side, crypto::rustls::QuicServerConfig};
 
 use super::relay::{Faults, Relay};
 use crate::{harness::CONTENT, programs::PATIENCE};
@@ -27,17 +26,20 @@ static CHANNELS: LazyLock<RepliconChannels> = LazyLock::new(|| {
     app.world_mut().remove_resource().unwrap()
 });
 
-/// A port that takes one connection, and the server's end of that.
-fn listen() -> (SocketAddr, Digest, Line) {
+/// A port that refuses so many callers and takes the next, and the server's end of that.
+fn listen(refusals: usize) -> (SocketAddr, Digest, Line) {
     let identity = Identity::load(tempfile::tempdir().unwrap().path(), &default()).unwrap();
-    let mut config =
-        ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(identity.tls).unwrap()));
-    config.transport_config(quic::config(Side::Server));
+    let config = quic::server_config(identity.tls).unwrap();
     let endpoint = quic::endpoint(UdpSocket::bind("127.0.0.1:0").unwrap(), Some(config)).unwrap();
     let address = endpoint.local_addr().unwrap();
     let terms = Terms::server(&CHANNELS, 2048, u32::MAX.into(), Shelf::new(CONTENT.clone()));
     let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(async move { Ok(endpoint.accept().await.unwrap().await?) }));
+    quic::runtime().spawn(carrier.run(async move {
+        for _ in 0..refusals {
+            endpoint.accept().await.unwrap().refuse();
+        }
+        Ok(endpoint.accept().await.unwrap().await?)
+    }));
     (address, identity.fingerprint, line)
 }
 
@@ -86,7 +88,7 @@ impl Counter {
 
 #[test]
 fn every_channel_keeps_its_promise_past_65_536_messages_on_a_bad_network() {
-    let (address, _, line) = listen();
+    let (address, _, line) = listen(0);
     let (delay, jitter) = (Duration::from_millis(1), Duration::from_millis(3));
     let relay = Relay::start(address, Faults { delay, jitter, lost: 0.05, repeated: 0.05 }, 1);
     let (down, up) = (CHANNELS.server_channels(), CHANNELS.client_channels());
@@ -116,7 +118,7 @@ fn every_channel_keeps_its_promise_past_65_536_messages_on_a_bad_network() {
 
 #[test]
 fn a_client_that_never_reads_is_given_up_on_and_told_why() {
-    let (address, _, mut line) = listen();
+    let (address, _, mut line) = listen(0);
     let session = quic::runtime().block_on(async {
         let endpoint = dial::endpoint_for(address).unwrap();
         Session::open(&dial::connect(&endpoint, address, None).await.unwrap()).await.ok().unwrap()
@@ -140,10 +142,21 @@ fn a_client_that_never_reads_is_given_up_on_and_told_why() {
 }
 
 #[test]
+fn a_server_that_has_no_place_is_called_again() {
+    let (address, _, _line) = listen(2);
+    let mut client = dial::dial(vec![address], None, Terms::client(&CHANNELS));
+
+    until(|| {
+        client.receive(|_, _| ()).unwrap();
+        client.session().cloned()
+    });
+}
+
+#[test]
 fn each_of_a_hosts_addresses_is_tried() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let (impostor, _, _impostors_line) = listen();
-    let (address, key, _line) = listen();
+    let (impostor, _, _impostors_line) = listen(0);
+    let (address, key, _line) = listen(0);
     let addresses = vec![silent.local_addr().unwrap(), impostor, address];
     let mut client = dial::dial(addresses, Some(key), Terms::client(&CHANNELS));
 

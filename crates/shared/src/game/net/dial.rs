@@ -7,7 +7,10 @@ use std::{
 };
 
 use quinn::{Connection, Endpoint};
-use tokio::{task::JoinSet, time::sleep};
+use tokio::{
+    task::JoinSet,
+    time::{Instant, sleep},
+};
 
 use super::{
     carrier::{Carrier, Terms},
@@ -16,10 +19,12 @@ use super::{
     pin::Pin,
     quic,
 };
-use crate::game::secret::Digest;
+use crate::game::{protocol::SILENCE_LIMIT, secret::Digest};
 
 /// The head start that each of a host's addresses has on the next.
 const HEAD_START: Duration = Duration::from_millis(300);
+/// Between calls to a server that has no place.
+const REDIAL_PAUSE: Duration = Duration::from_millis(200);
 
 /// Tries each address, and keeps the first that answers with the pinned key or, with none, any.
 pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) -> Line {
@@ -31,7 +36,7 @@ pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) ->
 /// From a socket that other connections may share, trusting any key.
 pub fn dial_from(endpoint: Endpoint, address: SocketAddr, terms: Terms) -> Line {
     let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(async move { connect(&endpoint, address, None).await }));
+    quic::runtime().spawn(carrier.run(async move { insist(&endpoint, address, None).await }));
     line
 }
 
@@ -60,12 +65,27 @@ pub async fn connect(
     connected.map_err(|error| pin.refused().map_or(error.into(), Ending::KeyChanged))
 }
 
+/// Places come free all the time, even in a crowd.
+async fn insist(
+    endpoint: &Endpoint,
+    address: SocketAddr,
+    pinned: Option<Digest>,
+) -> Result<Connection, Ending> {
+    let deadline = Instant::now() + SILENCE_LIMIT;
+    loop {
+        match connect(endpoint, address, pinned).await {
+            Err(Ending::Busy) if Instant::now() < deadline => sleep(REDIAL_PAUSE).await,
+            outcome => return outcome,
+        }
+    }
+}
+
 async fn race(addresses: Vec<SocketAddr>, pinned: Option<Digest>) -> Result<Connection, Ending> {
     let mut attempts = JoinSet::new();
     for (address, place) in addresses.into_iter().zip(0..) {
         attempts.spawn(async move {
             sleep(HEAD_START * place).await;
-            connect(&endpoint_for(address).map_err(|_| Ending::Lost)?, address, pinned).await
+            insist(&endpoint_for(address).map_err(|_| Ending::Lost)?, address, pinned).await
         });
     }
     let mut ending = Ending::Lost;

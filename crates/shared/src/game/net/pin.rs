@@ -46,7 +46,7 @@ impl Pin {
             .with_no_client_auth();
         tls.alpn_protocols = vec![quic::ALPN.into()];
         let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).ok()?));
-        config.transport_config(quic::config(Side::Client));
+        config.transport_config(quic::config(Side::Client).into());
         Some(config)
     }
 

@@ -7,7 +7,11 @@ use std::{
     time::Duration,
 };
 
-use quinn::{Endpoint, EndpointConfig, ServerConfig, Side, TokioRuntime, TransportConfig};
+use quinn::{
+    Endpoint, EndpointConfig, ServerConfig, Side, TokioRuntime, TransportConfig,
+    crypto::rustls::QuicServerConfig,
+};
+use quinn_proto::RandomConnectionIdGenerator;
 use rustls::crypto::{CryptoProvider, ring};
 use socket2::SockRef;
 use tokio::runtime::{Builder, Runtime};
@@ -24,6 +28,10 @@ pub const SOCKET_BUFFER: usize = 4 << 20;
 /// reliable channel, and one to say farewell.
 pub(super) const MOST_STREAMS: u32 = 12;
 
+/// First packets that may wait to be looked at, and the bytes that may follow each meanwhile.
+const MOST_INCOMING: usize = 1024;
+const INCOMING_BYTES: u64 = 4 << 10;
+
 /// What a client takes on one stream ahead of reading it.
 const CLIENT_WINDOW: u32 = 256 << 10;
 
@@ -33,7 +41,7 @@ pub fn crypto() -> Arc<CryptoProvider> {
 }
 
 /// Each of QUIC's buffers has a bound, and a server's are small.
-pub fn config(side: Side) -> Arc<TransportConfig> {
+pub fn config(side: Side) -> TransportConfig {
     let mut quic = TransportConfig::default();
     quic.max_idle_timeout(SILENCE_LIMIT.try_into().ok())
         .initial_rtt(Duration::from_millis(100))
@@ -47,9 +55,9 @@ pub fn config(side: Side) -> Arc<TransportConfig> {
     match side {
         Side::Server => quic
             .max_concurrent_bidi_streams(3_u32.into())
-            .stream_receive_window((16_u32 << 10).into())
-            .receive_window((32_u32 << 10).into())
-            .datagram_receive_buffer_size(Some(8 << 10)),
+            .stream_receive_window((8_u32 << 10).into())
+            .receive_window((12_u32 << 10).into())
+            .datagram_receive_buffer_size(Some(4 << 10)),
         Side::Client => quic
             .keep_alive_interval(Some(SILENCE_LIMIT / 4))
             .max_concurrent_bidi_streams(0_u32.into())
@@ -57,7 +65,17 @@ pub fn config(side: Side) -> Arc<TransportConfig> {
             .receive_window((4 * CLIENT_WINDOW).into())
             .datagram_receive_buffer_size(Some(64 << 10)),
     };
-    quic.into()
+    quic
+}
+
+pub fn server_config(tls: rustls::ServerConfig) -> io::Result<ServerConfig> {
+    let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
+    let mut server = ServerConfig::with_crypto(Arc::new(crypto));
+    server
+        .transport_config(config(Side::Server).into())
+        .max_incoming(MOST_INCOMING)
+        .incoming_buffer_size(INCOMING_BYTES);
+    Ok(server)
 }
 
 /// The network's threads, one for each core. They start when first needed.
@@ -93,5 +111,9 @@ pub fn enlarge_buffers(socket: &UdpSocket) -> io::Result<Buffers> {
 /// Runs QUIC on a socket, on the network's threads.
 pub fn endpoint(socket: UdpSocket, server: Option<ServerConfig>) -> io::Result<Endpoint> {
     let _inside = runtime().enter();
-    Endpoint::new(EndpointConfig::default(), server, socket, Arc::new(TokioRuntime))
+    let mut config = EndpointConfig::default();
+    // The default has 24 random bits, and a retry's id is not checked against those in use. So among
+    // thousands of connections, a newcomer would now and then be taken for another, and never answered.
+    config.cid_generator(|| Box::<RandomConnectionIdGenerator>::default());
+    Endpoint::new(config, server, socket, Arc::new(TokioRuntime))
 }
