@@ -28,7 +28,7 @@ use crate::{
 };
 
 const FETCHERS: u8 = 50;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 10;
 const QUIET_TIME: Duration = Duration::from_secs(3);
 
 /// The 99th percentile of the time from one step's answer to the next: in quiet, and during fetches.
@@ -64,9 +64,11 @@ pub fn run() -> [Duration; 2] {
         busy.extend(player.gaps_until(said));
     }
     println!(
-        "Fetching took {:.1?} a round; {} steps were timed during it",
+        "Fetching took {:.1?} a round; {} steps were timed during it, with a median of {:.1?} and a worst of {:.1?}",
         busy.iter().sum::<Duration>() / ROUNDS as u32,
-        busy.len()
+        busy.len(),
+        percentile(&busy, 0.5),
+        percentile(&busy, 1.0)
     );
     [quiet, busy].map(|gaps| percentile(&gaps, 0.99))
 }

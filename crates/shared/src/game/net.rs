@@ -5,6 +5,7 @@
 mod address;
 pub mod bulk;
 mod carrier;
+pub mod congestion;
 pub mod dial;
 mod ending;
 mod line;

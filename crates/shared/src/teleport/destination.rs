@@ -14,7 +14,7 @@ id_type! {
 }
 
 id_type! {
-    /// Names a picture in [`Atlas::icons`].
+    /// Names a picture in [`Atlas::icons`](super::Atlas::icons).
     IconId
 }
 

@@ -132,7 +132,11 @@ impl Itinerary {
         let at_station = self.trail.is_empty() && self.station(content).is_some();
         match self.rng.u8(..10) {
             0 if self.camp(Trip::Death, content).is_some() => Trip::Death,
-            6..9 if self.fights && self.camp(Trip::Hunt, content).is_some() => Trip::Hunt,
+            6..9 if self.fights && self.camp(Trip::Hunt, content).is_some() => {
+                // Or a crowd that has landed together would all search for a path in one step.
+                self.rest = self.rng.u8(..BOUT);
+                Trip::Hunt
+            }
             0..4 if at_station => Trip::Station,
             4 | 5 => Trip::Home,
             _ => Trip::Spell,

@@ -14,7 +14,8 @@ use std::{
     time::Instant,
 };
 
-use quinn::congestion::{Controller, ControllerFactory, CubicConfig};
+use farstep_shared::game::net::congestion::CubicWithFloor;
+use quinn::congestion::{Controller, ControllerFactory};
 
 use super::limits::Limits;
 
@@ -83,7 +84,7 @@ impl Place {
 /// maker of the usual congestion controller.
 impl ControllerFactory for Place {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Arc::new(CubicConfig::default()).build(now, mtu)
+        Arc::new(CubicWithFloor).build(now, mtu)
     }
 }
 

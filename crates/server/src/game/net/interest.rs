@@ -3,9 +3,9 @@
 //! Walking changes who those are slowly, so clients take turns to have them chosen. A spawn, a
 //! despawn or a teleport is not left to wait for a turn.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{ecs::entity::EntityHashSet, platform::collections::HashMap, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::character::{Body, Identity},
@@ -91,7 +91,8 @@ pub(super) fn choose_neighbours(
         .map(|(at, identity)| (at.translation.xz(), Kind::from(identity) == Kind::Player))
         .collect();
     let discontinuous = EntityHashSet::from_iter(discontinuous);
-    let mut ranking = Ranking::default();
+    let (mut shortlists, mut ranking, mut held) =
+        (Shortlists::default(), Ranking::default(), Vec::new());
     let (mut incumbents, mut chosen, mut wanted) =
         (EntityHashSet::new(), EntityHashSet::new(), Vec::new());
     for (player, owner, at, journey) in players {
@@ -124,12 +125,24 @@ pub(super) fn choose_neighbours(
 
         incumbents.clear();
         incumbents.extend(&shown.entities);
+        held.clear();
+        held.extend(shown.entities.iter().filter_map(|&entity| {
+            let (at, identity) = bodies.get(entity).ok()?;
+            Some((entity, Kind::from(identity), at.translation.xz()))
+        }));
         wanted.clear();
         wanted.push(player);
         let mut reach = 0.0;
         for (anchor, (kind, most)) in anchors.flat_map(|anchor| MOST.map(|quota| (anchor, quota))) {
-            let candidates = nearby.within(kind, anchor, SIGHT / INCUMBENCY);
-            let cut_off = ranking.keep_nearest(candidates, anchor, most, &incumbents);
+            let staying = held.iter().filter(|(_, other, _)| *other == kind);
+            let staying =
+                staying.map(|&(entity, _, at)| (at.distance(anchor) * INCUMBENCY, entity));
+            // One more than there is room for, to learn how near a newcomer would have to be.
+            let others = shortlists.get(&nearby, kind, anchor, most + 1);
+            // The last metre of advantage settles a crowd that stands on one spot.
+            let others =
+                others.filter(|(_, it)| !incumbents.contains(it)).map(|(far, it)| (far + 1.0, it));
+            let cut_off = ranking.keep_nearest(staying.chain(others), most);
             let first = wanted.len();
             wanted.extend(ranking.0.iter().map(|&(_, entity)| entity));
             match kind {
@@ -160,6 +173,36 @@ pub(super) fn choose_neighbours(
     }
 }
 
+/// The nearest of a kind to each point that has been asked about in this snapshot. A crowd that goes to
+/// one place asks about one point.
+#[derive(Default)]
+struct Shortlists {
+    places: HashMap<(Kind, [u32; 2]), Range<usize>>,
+    entries: Vec<(u32, Entity)>,
+    ranking: Ranking,
+}
+
+impl Shortlists {
+    fn get(
+        &mut self,
+        nearby: &Nearby,
+        kind: Kind,
+        point: Vec2,
+        length: usize,
+    ) -> impl Iterator<Item = (f32, Entity)> {
+        let place =
+            self.places.entry((kind, point.to_array().map(f32::to_bits))).or_insert_with(|| {
+                let near =
+                    nearby.within(kind, point, SIGHT).map(|(it, at)| (at.xz().distance(point), it));
+                self.ranking.keep_nearest(near, length);
+                let start = self.entries.len();
+                self.entries.extend(&self.ranking.0);
+                start..self.entries.len()
+            });
+        self.entries[place.clone()].iter().map(|&(bits, entity)| (f32::from_bits(bits), entity))
+    }
+}
+
 /// Candidates by distance. A distance is kept as its bits, which sort as it does and faster.
 #[derive(Default)]
 struct Ranking(Vec<(u32, Entity)>);
@@ -168,21 +211,13 @@ impl Ranking {
     /// Returns how near a newcomer would have to be to join them.
     fn keep_nearest(
         &mut self,
-        candidates: impl Iterator<Item = (Entity, Vec3)>,
-        anchor: Vec2,
+        candidates: impl Iterator<Item = (f32, Entity)>,
         most: usize,
-        incumbents: &EntityHashSet,
     ) -> f32 {
         self.0.clear();
-        candidates.for_each(|(entity, position)| {
-            let distance = position.xz().distance(anchor);
-            // The last metre of advantage settles a crowd that stands on one spot.
-            let distance =
-                if incumbents.contains(&entity) { distance * INCUMBENCY } else { distance + 1.0 };
-            if distance <= SIGHT {
-                self.0.push((distance.to_bits(), entity));
-            }
-        });
+        candidates
+            .filter(|&(distance, _)| distance <= SIGHT)
+            .for_each(|(distance, entity)| self.0.push((distance.to_bits(), entity)));
         if self.0.len() <= most {
             return SIGHT;
         }

@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Player,
     Monster,

@@ -16,6 +16,7 @@ use rustls::crypto::{CryptoProvider, ring};
 use socket2::SockRef;
 use tokio::runtime::{Builder, Runtime};
 
+use super::congestion::CubicWithFloor;
 use crate::game::protocol::SILENCE_LIMIT;
 
 /// WebTransport is a part of HTTP/3.
@@ -45,6 +46,7 @@ pub fn config(side: Side) -> TransportConfig {
     let mut quic = TransportConfig::default();
     quic.max_idle_timeout(SILENCE_LIMIT.try_into().ok())
         .initial_rtt(Duration::from_millis(100))
+        .congestion_controller_factory(Arc::new(CubicWithFloor))
         // Play fits the smallest packet that QUIC allows.
         .mtu_discovery_config(None)
         // One more than is allowed, so that a peer who takes it can be told why it is closed.

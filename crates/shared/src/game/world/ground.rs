@@ -137,6 +137,9 @@ impl Ground {
         suits: impl Fn(Vec3) -> bool,
     ) -> Option<Vec3> {
         let mut free: Vec<_> = [Vec2::ZERO].into_iter().chain(offsets(radius)).collect();
+        let mut others: Vec<_> = others.into_iter().collect();
+        // A crowd that is too large for the room stands on one spot.
+        others.dedup();
         for other in others.into_iter().filter(|other| other.distance(feet) <= radius + gap) {
             free.retain(|&offset| (feet.xz() + offset).distance(other.xz()) >= gap);
         }
