@@ -78,10 +78,10 @@ pub fn framing(largest: u8, packet: u8, bytes: &[u8]) {
     }
 
     let session = SessionId(4 * u64::from(packet));
-    if let Ok(parcel) = wire::read_datagram(session, bytes) {
+    if let Ok((parcel, ordinal)) = wire::read_datagram(session, bytes) {
         assert_eq!(
-            wire::read_datagram(session, &wire::datagram(session, parcel.0, &parcel.1)),
-            Ok(parcel)
+            wire::read_datagram(session, &wire::datagram(session, parcel.0, ordinal, &parcel.1)),
+            Ok((parcel, ordinal))
         );
     }
     if let Ok(manifest) = Manifest::decode(bytes) {

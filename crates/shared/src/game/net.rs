@@ -6,6 +6,7 @@ mod address;
 pub mod bulk;
 mod carrier;
 pub mod congestion;
+mod copies;
 pub mod dial;
 mod ending;
 mod line;

@@ -13,7 +13,11 @@ use farstep_server::game::net::identity::Identity;
 use farstep_shared::game::{
     self,
     content::Shelf,
-    net::{Breach, Carrier, Ending, Line, Terms, dial, quic, session::Session},
+    net::{
+        Breach, Carrier, Ending, Line, Terms, dial, quic,
+        session::Session,
+        wire::{self, Lane, Ordinal},
+    },
     secret::Digest,
 };
 
@@ -114,6 +118,43 @@ fn every_channel_keeps_its_promise_past_65_536_messages_on_a_bad_network() {
             assert!(heard.iter().copied().eq(0..heard.len() as u32));
         }
     }
+}
+
+#[test]
+fn a_copy_stands_in_for_its_message_once_and_only_in_its_turn() {
+    let (address, _, mut line) = listen(0);
+    let (session, mut lane) = quic::runtime().block_on(async {
+        let endpoint = dial::endpoint_for(address).unwrap();
+        let session = Session::open(&dial::connect(&endpoint, address, None).await.unwrap())
+            .await
+            .ok()
+            .unwrap();
+        let lane = session.open_lane(Lane::Channel(1)).await.unwrap();
+        (session, lane)
+    });
+    let mut write = |word: &str| {
+        quic::runtime().block_on(lane.write_chunk(wire::frame(word.as_bytes()))).unwrap()
+    };
+    let copy = |ordinal, word: &str| {
+        let copy = wire::datagram(session.id, 1, Ordinal::new(ordinal), word.as_bytes());
+        session.connection.send_datagram(copy).unwrap();
+    };
+    let mut hear = |count| {
+        let mut heard = Vec::new();
+        until(|| {
+            line.receive(|_, word| heard.push(word)).unwrap();
+            (heard.len() >= count).then(|| heard.clone())
+        })
+    };
+
+    write("one");
+    assert_eq!(hear(1), ["one"]);
+    [(1, "one"), (3, "three"), (2, "two"), (2, "two")]
+        .into_iter()
+        .for_each(|(ordinal, word)| copy(ordinal, word));
+    assert_eq!(hear(1), ["two"]);
+    ["two", "three", "four"].into_iter().for_each(&mut write);
+    assert_eq!(hear(2), ["three", "four"]);
 }
 
 #[test]

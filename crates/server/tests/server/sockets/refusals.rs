@@ -67,7 +67,7 @@ fn every_limit_ends_the_connection_with_one_log_line() {
     let session = pinger.session();
     let empty_packets = |_: &mut World| {
         // No channel has this number, and each is too large to share a packet.
-        let nothing = wire::datagram(session.id, 99, &[0; 700]);
+        let nothing = wire::datagram(session.id, 99, None, &[0; 700]);
         (0..10).for_each(|_| _ = session.connection.send_datagram(nothing.clone()));
     };
     assert_says(pinger.told_while(empty_packets), "too many messages");

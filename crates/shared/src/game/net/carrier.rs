@@ -13,11 +13,12 @@ use tokio::{
 
 use super::{
     bulk,
+    copies::{Copies, Turns},
     ending::{Breach, Ending},
     line::{CLOSING_TIME, Farewell, Inbox, Line, Outbox},
     quic::MOST_STREAMS,
     session::Session,
-    wire::{self, Deframer, Lane},
+    wire::{self, Deframer, Lane, Ordinal},
 };
 use crate::game::{content::Shelf, protocol::SILENCE_LIMIT};
 
@@ -148,9 +149,9 @@ async fn carry(
     }
     inbox.open(session.clone());
 
-    let mut parts = JoinSet::new();
+    let (mut parts, turns) = (JoinSet::new(), Turns::default());
     parts.spawn(write(session.clone(), terms.outgoing, outbox));
-    parts.spawn(read_datagrams(session.clone(), inbox.clone()));
+    parts.spawn(read_datagrams(session.clone(), inbox.clone(), turns.clone()));
     if let Some(limit) = terms.packets_per_second {
         parts.spawn(count_packets(connection.clone(), limit));
     }
@@ -165,7 +166,7 @@ async fn carry(
                 Ok(stream) => {
                     streams += 1;
                     let (session, inbox) = (session.clone(), inbox.clone());
-                    parts.spawn(read_lane(session, stream, terms.largest_message, inbox));
+                    parts.spawn(read_lane(session, stream, terms.largest_message, inbox, turns.clone()));
                 }
                 Err(closed) => return closed.into(),
             },
@@ -181,30 +182,37 @@ async fn carry(
 async fn write(session: Session, channels: Arc<[Channel]>, mut outbox: Outbox) -> Option<Ending> {
     let mut lanes = BTreeMap::new();
     loop {
+        let mut copies = Copies::default();
         for (channel, message) in outbox.next().await? {
             if channels.get(channel) == Some(&Channel::Unreliable) {
                 // One that cannot be sent is lost, as it might have been anyway.
-                _ = session.connection.send_datagram(wire::datagram(session.id, channel, &message));
+                _ = session
+                    .connection
+                    .send_datagram(wire::datagram(session.id, channel, None, &message));
             } else {
-                let lane = match lanes.get_mut(&channel) {
+                let (lane, ordinal) = match lanes.get_mut(&channel) {
                     Some(lane) => lane,
                     None => {
                         let lane = session.open_lane(Lane::Channel(channel)).await?;
-                        lanes.entry(channel).or_insert(lane)
+                        lanes.entry(channel).or_insert((lane, Ordinal::MIN))
                     }
                 };
                 lane.write_chunk(wire::frame(&message)).await.ok()?;
+                copies.offer(channel, *ordinal, &message);
+                *ordinal = ordinal.saturating_add(1);
             }
             outbox.count_sent(&message);
         }
+        copies.send(&session).await;
     }
 }
 
-async fn read_datagrams(session: Session, inbox: Inbox) -> Option<Ending> {
+async fn read_datagrams(session: Session, inbox: Inbox, turns: Turns) -> Option<Ending> {
     loop {
         let datagram = session.connection.read_datagram().await.ok()?;
         match wire::read_datagram(session.id, &datagram) {
-            Ok(parcel) => inbox.deliver(parcel).await,
+            Ok((parcel, None)) => inbox.deliver(parcel).await,
+            Ok((parcel, Some(ordinal))) => turns.deliver(&inbox, parcel, ordinal).await,
             Err(breach) => return Some(breach.into()),
         }
     }
@@ -215,6 +223,7 @@ async fn read_lane(
     mut stream: RecvStream,
     largest: usize,
     inbox: Inbox,
+    turns: Turns,
 ) -> Option<Ending> {
     let channel = match session.read_lane(&mut stream).await {
         Some(Lane::Channel(channel)) => channel,
@@ -225,14 +234,16 @@ async fn read_lane(
         // It may be one of HTTP/3's own, which must stay open.
         None => pending().await,
     };
-    let mut deframer = Deframer::new(largest);
+    turns.open(channel).await;
+    let (mut deframer, mut ordinal) = (Deframer::new(largest), Ordinal::MIN);
     loop {
         deframer.push(&stream.read_chunk(usize::MAX, true).await.ok()??.bytes);
         while let Some(message) = deframer.pop().transpose() {
             match message {
-                Ok(message) => inbox.deliver((channel, message)).await,
+                Ok(message) => turns.deliver(&inbox, (channel, message), ordinal).await,
                 Err(breach) => return Some(breach.into()),
             }
+            ordinal = ordinal.saturating_add(1);
         }
     }
 }

@@ -1,13 +1,16 @@
 //! Messages as bytes, with no I/O.
 //!
 //! ```text
-//! datagram   session / 4 | channel | message                  an unreliable channel
+//! datagram   session / 4 | channel | 0 | message              an unreliable channel
+//! copy       session / 4 | channel | n | message              of a lane's nth message
 //! lane       0x54 | session | channel + 1 | frame, frame…     a reliable one, on a one-way stream
 //! farewell   0x54 | session | 0 | words
 //! frame      length | message
 //! ```
 //!
 //! Numbers are QUIC's variable-length integers. All before the channel is WebTransport's own.
+
+use std::num::NonZeroU64;
 
 use bytes::{Buf, Bytes, BytesMut};
 use web_transport_proto::VarInt;
@@ -55,16 +58,28 @@ pub fn encode(numbers: &[u64], rest: &[u8]) -> Bytes {
     bytes.into()
 }
 
-pub fn datagram(session: SessionId, channel: usize, message: &[u8]) -> Bytes {
-    encode(&[session.0 / 4, channel as u64], message)
+/// A message's place in its lane, from 1.
+pub type Ordinal = NonZeroU64;
+
+/// With an ordinal, it is a copy.
+pub fn datagram(
+    session: SessionId,
+    channel: usize,
+    ordinal: Option<Ordinal>,
+    message: &[u8],
+) -> Bytes {
+    encode(&[session.0 / 4, channel as u64, ordinal.map_or(0, Ordinal::get)], message)
 }
 
-pub fn read_datagram(session: SessionId, mut datagram: &[u8]) -> Result<Parcel, Breach> {
+pub fn read_datagram(
+    session: SessionId,
+    mut datagram: &[u8],
+) -> Result<(Parcel, Option<Ordinal>), Breach> {
     let mut number = || VarInt::decode(&mut datagram).ok().map(VarInt::into_inner);
-    match (number(), number()) {
-        // A copy, or each message would keep alive the whole packet that it came in.
-        (Some(quarter), Some(number)) if quarter == session.0 / 4 => {
-            Ok((channel(number), Bytes::copy_from_slice(datagram)))
+    match (number(), number(), number()) {
+        // Its own bytes, or each message would keep alive the whole packet that it came in.
+        (Some(quarter), Some(number), Some(ordinal)) if quarter == session.0 / 4 => {
+            Ok(((channel(number), Bytes::copy_from_slice(datagram)), Ordinal::new(ordinal)))
         }
         _ => Err(Breach::Nonsense),
     }

@@ -1,0 +1,67 @@
+//! Spares a small reliable message the wait for QUIC to send it again.
+//!
+//! Quinn's probes carry no stream data, so a loss with nothing after it costs two round trips. A copy
+//! therefore follows the message once, in a datagram, and whichever comes first is heard. Nothing
+//! depends on the copy: it is never acknowledged or repeated.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use tokio::{sync::Mutex, time::sleep};
+
+use super::{
+    line::Inbox,
+    session::Session,
+    wire::{self, Ordinal, Parcel},
+};
+
+const LARGEST: usize = 512;
+const MOST_AT_ONCE: usize = 4;
+/// Long enough for the originals to have left, in another packet.
+const LAG: Duration = Duration::from_millis(2);
+
+/// Of the messages that have just been written to their lanes.
+#[derive(Default)]
+pub(super) struct Copies(Vec<(usize, Ordinal, Bytes)>);
+
+impl Copies {
+    pub fn offer(&mut self, channel: usize, ordinal: Ordinal, message: &Bytes) {
+        if message.len() <= LARGEST && self.0.len() < MOST_AT_ONCE {
+            self.0.push((channel, ordinal, message.clone()));
+        }
+    }
+
+    pub async fn send(self, session: &Session) {
+        // A client says too little to learn whether it loses packets, and too little for copies to cost.
+        let is_worthwhile = || {
+            let path = session.connection.stats().path;
+            session.connection.side().is_client() || 100 * path.lost_packets > path.sent_packets
+        };
+        if !self.0.is_empty() && is_worthwhile() {
+            sleep(LAG).await;
+            for (channel, ordinal, message) in self.0 {
+                let copy = wire::datagram(session.id, channel, Some(ordinal), &message);
+                _ = session.connection.send_datagram(copy);
+            }
+        }
+    }
+}
+
+/// For each open lane's channel, the message that is to be heard next.
+#[derive(Clone, Default)]
+pub(super) struct Turns(Arc<Mutex<BTreeMap<usize, Ordinal>>>);
+
+impl Turns {
+    pub async fn open(&self, channel: usize) {
+        self.0.lock().await.entry(channel).or_insert(Ordinal::MIN);
+    }
+
+    /// Passes over a message that has been heard, and a copy that is ahead of its turn.
+    pub async fn deliver(&self, inbox: &Inbox, parcel: Parcel, ordinal: Ordinal) {
+        let mut turns = self.0.lock().await;
+        if let Some(next) = turns.get_mut(&parcel.0).filter(|next| **next == ordinal) {
+            *next = next.saturating_add(1);
+            inbox.deliver(parcel).await;
+        }
+    }
+}
