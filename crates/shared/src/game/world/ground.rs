@@ -85,7 +85,8 @@ impl Ground {
     pub fn surface(&self, feet: Vec3) -> Option<Surface> {
         let mut surface = self.terrain(feet.xz())?;
         let origin = feet + Vec3::Y * STEP_UP;
-        for deck in self.solids_near(feet.xz(), 0.0).filter(|solid| solid.deck) {
+        let decks = self.solids_in(CellId::at(feet.xz())).filter(|solid| solid.deck);
+        for deck in decks.filter(|deck| deck.is_within(0.0, feet.xz())) {
             let drop = deck.cast_ray(origin, Vec3::NEG_Y, origin.y - surface.height);
             if let Some(drop) = drop.filter(|&drop| drop > 0.0) {
                 surface = Surface { height: origin.y - drop, normal: Vec3::Y, built: true };

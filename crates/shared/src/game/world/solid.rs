@@ -1,6 +1,8 @@
 //! Avian colliders for what cannot be walked through. None of them ever moves, so they are
 //! queried directly and cost nothing in a step that does not touch them.
 
+use std::sync::Arc;
+
 use avian3d::prelude::Collider;
 use bevy::prelude::*;
 
@@ -48,13 +50,20 @@ impl Shape {
             (Collider::cuboid(size.x, size.y, size.z), size.xz().length() / 2.0)
         };
         let centre = transform.transform_point(self.centre);
-        Solid { collider, centre, rotation: transform.rotation, radius, deck: self.deck }
+        Solid {
+            collider: collider.into(),
+            centre,
+            rotation: transform.rotation,
+            radius,
+            deck: self.deck,
+        }
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Solid {
-    collider: Collider,
+    /// Kept apart, since each stride looks through a cell's solids and touches few.
+    collider: Arc<Collider>,
     centre: Vec3,
     rotation: Quat,
     radius: f32,
