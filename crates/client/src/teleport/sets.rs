@@ -12,7 +12,7 @@ pub enum TeleportClientSystems {
     Advance,
     /// A request made here shows in this very frame.
     Input,
-    /// [`Presence`] is brought up to date.
+    /// [`Presence`](super::Presence) is brought up to date.
     Present,
     /// Widgets and portals follow.
     Draw,

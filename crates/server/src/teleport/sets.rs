@@ -9,7 +9,8 @@ pub enum TeleportSystems {
     Affect,
     /// Journeys whose conditions no longer hold are cancelled.
     Interrupt,
-    /// For the host game: players' orders, through [`TeleportControl::accept_movement`].
+    /// For the host game: players' orders, through
+    /// [`accept_movement`](super::TeleportControl::accept_movement).
     Orders,
     /// Requests are answered.
     Admit,
