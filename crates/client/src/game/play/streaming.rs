@@ -22,6 +22,9 @@ pub(in crate::game) use scenery::{Scenery, TILE_PIXELS};
 pub const WARM_RADIUS: f32 = 172.0;
 /// Cells are kept this much farther out, so that pacing about rebuilds nothing.
 const SLACK: f32 = 40.0;
+/// How far from a journey's point the player may be by its reveal, having made way for a crowd or for
+/// new content.
+const LEEWAY: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cells>()
@@ -79,6 +82,11 @@ impl Cells {
     }
 }
 
+pub fn needed_by(point: &WarmPoint) -> impl Iterator<Item = CellId> + use<> {
+    let leeway = if point.attempt().is_some() { LEEWAY } else { 0.0 };
+    CellId::around(point.position.xz(), WARM_RADIUS + leeway)
+}
+
 fn drop_all_cells(_: On<IslandChanged>, mut commands: Commands, mut cells: ResMut<Cells>) {
     std::mem::take(&mut cells.slots)
         .into_values()
@@ -104,10 +112,10 @@ fn start_jobs(
     points: Query<&WarmPoint>,
     mut cells: ResMut<Cells>,
 ) {
-    for centre in points.iter().map(|point| point.position.xz()) {
-        let mut wanted: Vec<_> = CellId::around(centre, WARM_RADIUS)
-            .filter(|cell| !cells.slots.contains_key(cell))
-            .collect();
+    for point in points {
+        let centre = point.position.xz();
+        let mut wanted: Vec<_> =
+            needed_by(point).filter(|cell| !cells.slots.contains_key(cell)).collect();
         wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
         for cell in wanted {
             let island = ground.island.clone();
@@ -142,7 +150,7 @@ fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<
 
 pub fn hold_cold_points(cells: Res<Cells>, points: Query<&mut WarmPoint>) {
     for mut point in points {
-        if cells.missing_around(point.position) > 0 {
+        if needed_by(&point).any(|cell| cells.get(cell).is_none()) {
             point.hold();
         }
     }

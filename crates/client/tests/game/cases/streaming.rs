@@ -53,3 +53,19 @@ fn no_cell_is_rebuilt_as_the_warm_point_hands_over_to_the_player() {
         assert_eq!(game.world(ada).resource::<Cells>().started, started);
     }
 }
+
+#[test]
+fn a_reveal_is_finished_wherever_near_the_landing_the_player_has_stepped_aside_to() {
+    let mut game = Game::with(&QUICK);
+    let ada = rich(&mut game, "ada", ELDERWOOD);
+    game.set_cell_time(ada, seconds(0.5));
+    game.begin(ada, "cast tidewatch");
+
+    game.expect(ada, "revealed");
+
+    let cells = game.world(ada).resource::<Cells>();
+    for angle in (0..360).map(|degrees| (degrees as f32).to_radians()) {
+        let spot = TIDEWATCH + 3.0 * Vec2::from_angle(angle);
+        assert_eq!(cells.missing_around(Vec3::new(spot.x, 0.0, spot.y)), 0, "at {spot}");
+    }
+}

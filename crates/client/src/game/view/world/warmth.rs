@@ -5,11 +5,11 @@ use bevy::{
     prelude::*,
     render::{MainWorld, RenderApp, render_resource::PipelineCache},
 };
-use farstep_shared::{game::world::CellId, teleport::WarmPoint};
+use farstep_shared::teleport::WarmPoint;
 
 use super::scenery::Uploaded;
 use crate::{
-    game::play::streaming::{Cells, WARM_RADIUS},
+    game::play::streaming::{Cells, needed_by},
     teleport::TeleportClientSystems,
 };
 
@@ -48,9 +48,7 @@ pub fn hold_points(
         upload.is_some_and(|upload| frame.0.wrapping_sub(upload.0) >= UPLOAD_FRAMES)
     };
     for mut point in points {
-        if quiet.0 < QUIET_FRAMES
-            || !CellId::around(point.position.xz(), WARM_RADIUS).all(on_the_gpu)
-        {
+        if quiet.0 < QUIET_FRAMES || !needed_by(&point).all(on_the_gpu) {
             point.hold();
         }
     }
