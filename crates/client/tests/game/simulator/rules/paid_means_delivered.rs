@@ -56,6 +56,14 @@ fn balance(
     Ok(())
 }
 
+/// A character as the step began or, since one can log in on a pile of loot, as it entered the world.
+fn at_first<'a>(scene: &'a Scene, who: usize) -> Option<&'a Character> {
+    let entered = |entry: &&Entry| entry.who == who && matches!(entry.fact, Fact::Entered);
+    scene.before.characters[who]
+        .as_ref()
+        .or_else(|| Some(&scene.now.entries.iter().find(entered)?.state))
+}
+
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         let (now, stopped) = (scene.now.now, scene.now.deeds.stopped);
@@ -113,7 +121,7 @@ impl Rule for Checker {
                 }
                 _ => (),
             }
-            balance(purse, state, scene.before.characters[*who].as_ref(), &mut spoils, name)?;
+            balance(purse, state, at_first(scene, *who), &mut spoils, name)?;
         }
         if scene.now.deeds.rebooted {
             self.accounts = Default::default();
@@ -123,7 +131,7 @@ impl Rule for Checker {
             let Some(character) = &scene.now.characters[who] else { continue };
             account.played_at = character.owner.map(|_| now).or(account.played_at);
             let purse = account.purse.as_mut().ok_or(format!("{name} came from nowhere"))?;
-            balance(purse, character, scene.before.characters[who].as_ref(), &mut spoils, name)?;
+            balance(purse, character, at_first(scene, who), &mut spoils, name)?;
             if let Some((route, paid_at)) = &account.flight {
                 require!(
                     character.in_phase(Phase::Departing).is_some(),
