@@ -128,15 +128,19 @@ fn no_ending_leaves_a_portal_or_a_pose_on_any_client() {
 
 #[test]
 fn a_watcher_who_hears_only_reliable_messages_sees_the_portal_of_one_who_walks_off_go() {
-    let mut game = Game::new();
-    let (ada, bob) = (game.join_at("ada", SHRINE), game.join_at("bob", SHRINE + 3.0));
-    game.begin(ada, "home");
-    game.until("the portal", |game| game.view(bob)["portals"] == 1);
-    game.weather(bob).loss = 1.0;
+    // The walk begins on a step that has a snapshot, and on one that has none.
+    for delay in 0..2 {
+        let mut game = Game::new();
+        let (ada, bob) = (game.join_at("ada", SHRINE), game.join_at("bob", SHRINE + 3.0));
+        game.begin(ada, "home");
+        game.until("the portal", |game| game.view(bob)["portals"] == 1);
+        game.weather(bob).loss = 1.0;
+        game.advance(delay * STEP);
 
-    game.say(ada, "walk -140 130");
-    game.advance(seconds(3.0));
+        game.say(ada, "walk -140 130");
+        game.advance(seconds(3.0));
 
-    assert_eq!(game.view(ada)["pose"], "walk");
-    assert_eq!(game.view(bob)["portals"], 0);
+        assert_eq!(game.view(ada)["pose"], "walk");
+        assert_eq!(game.view(bob)["portals"], 0);
+    }
 }

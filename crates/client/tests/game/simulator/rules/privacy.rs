@@ -33,9 +33,13 @@ impl Rule for Checker {
         for (who, character) in scene.now.characters.iter().enumerate() {
             let Some(character) = character else { continue };
             let (here, viewpoints) = (character.stance.position, &mut self.viewpoints[who]);
+            let before = scene.before.characters[who].as_ref();
+            if self.origins[who].is_empty() {
+                // It may be moved in the very first step.
+                self.origins[who].extend(before.map(|before| before.stance.position));
+            }
             if character.in_phase(Phase::Arriving).is_none() {
                 // The server looks at snapshots alone, so it may or may not see a stop of one step.
-                let before = scene.before.characters[who].as_ref();
                 if before.is_none_or(|before| before.in_phase(Phase::Arriving).is_none()) {
                     self.origins[who].clear();
                 }
