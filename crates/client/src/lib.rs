@@ -11,8 +11,8 @@ pub mod prelude {
 
     pub use crate::teleport::{
         CastBar, CoverHold, DryRun, DryRunAnswered, HomeButton, HomeOrb, InputLock, InputLocks,
-        LocalTraveller, Phrase, Phrasebook, Presence, PresenceAnimation, StationPrompt, StopCast,
-        TeleportClientPlugins, TeleportClientSystems, TeleportStatus, TeleportStyle,
-        TeleportWording, Transition, TransitionPlugin, Words,
+        LocalTraveller, Phrase, Phrasebook, PortalColours, Presence, PresenceAnimation,
+        StationPrompt, StopCast, TeleportClientPlugins, TeleportClientSystems, TeleportStatus,
+        TeleportStyle, TeleportWording, Transition, TransitionPlugin, Words,
     };
 }

@@ -43,7 +43,7 @@ pub use station_menu::{
     OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
 };
 pub use status::{DryRun, DryRunAnswered, StopCast, TeleportAbandoned, TeleportStatus};
-pub use style::TeleportStyle;
+pub use style::{PortalColours, TeleportStyle};
 pub use transition::{CoverHold, Covered, Released, Revealed, Transition};
 pub use wording::{Phrase, Phrasebook, TeleportWording, Words};
 

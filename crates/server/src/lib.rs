@@ -10,8 +10,9 @@ pub mod prelude {
     pub use farstep_shared::prelude::*;
 
     pub use crate::teleport::{
-        Autonomous, CheckConditions, ChooseLanding, Owner, PayForTeleport, PlanTeleport,
-        SecondCheck, SharedCooldowns, Target, TeleportControl, TeleportServerPlugin,
+        AdjustRoute, Autonomous, CastFinished, CheckConditions, ChooseLanding, Discovered,
+        OfferEnded, OfferMade, Owner, PayForTeleport, PlanTeleport, ScatterArrival, SecondCheck,
+        SharedCooldowns, Target, TeleportControl, TeleportOffers, TeleportServerPlugin,
         TeleportSystems, TeleportWorldExt, Traveller, Travellers,
     };
 }

@@ -8,8 +8,10 @@
 mod admit;
 mod advance;
 mod control;
+mod discovery;
 mod hooks;
 mod judge;
+mod offers;
 mod relocate;
 mod report;
 mod rules;
@@ -18,8 +20,14 @@ mod traveller;
 
 use bevy::prelude::*;
 
-pub use control::{CannotCancel, TeleportControl, TeleportWorldExt};
-pub use hooks::{CheckConditions, ChooseLanding, PayForTeleport, PlanTeleport, Target};
+pub use advance::{CannotCancel, CastFinished};
+pub use control::{TeleportControl, TeleportWorldExt};
+pub use discovery::Discovered;
+pub use hooks::{
+    AdjustRoute, CheckConditions, ChooseLanding, PayForTeleport, PlanTeleport, ScatterArrival,
+    Target,
+};
+pub use offers::{OfferEnded, OfferError, OfferMade, OfferRules, TeleportOffer, TeleportOffers};
 #[doc(hidden)]
 pub use report::HostSendsAtlas;
 pub use rules::{SecondCheck, SharedCooldowns};
@@ -43,6 +51,8 @@ impl Plugin for TeleportServerPlugin {
             advance::plugin,
             admit::plugin,
             relocate::plugin,
+            discovery::plugin,
+            offers::plugin,
             report::plugin,
         ));
     }

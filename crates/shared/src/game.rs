@@ -2,14 +2,18 @@
 
 pub mod catalogue;
 pub mod character;
+pub mod chat;
 pub mod console;
 pub mod content;
 pub mod data_folder;
 pub mod duration;
+pub mod marks;
 pub mod name;
 pub mod net;
 pub mod protocol;
 pub mod reach;
+pub mod routes;
+pub mod scatter;
 pub mod secret;
 pub mod sheet;
 pub mod skills;

@@ -12,11 +12,11 @@ pub use schedules::run_single_threaded;
 /// What most games use: `use farstep_shared::prelude::*;`.
 pub mod prelude {
     pub use crate::teleport::{
-        Arrival, Atlas, Cancellation, CheckRequirement, Cooldowns, Destination, DestinationId,
-        Facing, Interruption, Journey, JumpCount, MoveTrigger, Network, NetworkId, NetworkReaches,
-        OrderStamp, Phase, Refusal, Registry, Requirement, Route, RouteId, Routes, SpellId,
-        Station, StationId, TeleportCancelled, TeleportInterrupted, TeleportPlugin,
-        TeleportRefused, TeleportRequest, TeleportStarted, Teleported, Teleporting, Timings,
-        WarmPoint,
+        Arrival, Atlas, AtlasExtras, Cancellation, CheckRequirement, Cooldowns, Destination,
+        DestinationId, Facing, Fare, Interruption, Journey, JumpCount, MoveTrigger, Network,
+        NetworkId, NetworkReaches, OfferEnding, OfferId, OfferKind, OrderStamp, Phase, Refusal,
+        Registry, Requirement, Route, RouteId, Routes, SpellId, Station, StationId,
+        TeleportCancelled, TeleportInterrupted, TeleportPlugin, TeleportRefused, TeleportRequest,
+        TeleportStarted, Teleported, Teleporting, Timings, TravelsWith, WarmPoint,
     };
 }

@@ -13,12 +13,15 @@ mod arrival;
 mod atlas;
 mod cooldown;
 mod destination;
+mod entourage;
 mod events;
+mod extras;
 #[doc(hidden)]
 pub mod hook;
 pub(crate) mod id;
 mod journey;
 pub mod link;
+mod offer;
 mod plugin;
 #[doc(hidden)]
 pub mod protocol;
@@ -35,10 +38,13 @@ pub use arrival::{Arrival, Facing};
 pub use atlas::Atlas;
 pub use cooldown::{Cooldown, Cooldowns, Countdown};
 pub use destination::{Destination, DestinationId, IconId, Network, NetworkId};
+pub use entourage::{Entourage, TravelsWith};
 pub use events::{
     TeleportCancelled, TeleportInterrupted, TeleportRefused, TeleportStarted, Teleported,
 };
+pub use extras::{AtlasExtras, Fare};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
+pub use offer::{OfferEnding, OfferId, OfferKind};
 pub use plugin::TeleportPlugin;
 pub use refusal::{Cancellation, Interruption, Refusal};
 pub use registry::Registry;

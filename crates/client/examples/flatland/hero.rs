@@ -31,6 +31,7 @@ pub struct Hero {
     pub jumps: JumpCount,
     pub mana: f32,
     pub has_key: bool,
+    pub has_found_the_well: bool,
 }
 
 /// The way that a hero is walking.

@@ -1,11 +1,12 @@
 //! A game that is not Farstep, with Farstep's teleports: a flat world, mana in place of runes, a
-//! requirement of its own and a fifth route. All that joins the two is in `teleports.rs`.
+//! requirement of its own and a fifth route. `teleports.rs` joins the two, and `extras.rs` adds the rest.
 //!
 //! ```sh
 //! cargo run --example flatland               # one App: replicon's listen server
 //! cargo run --example flatland -- --apart    # a server App and a client App
 //! ```
 
+mod extras;
 mod hero;
 mod places;
 mod teleports;
@@ -27,7 +28,7 @@ fn main() -> AppExit {
     let mut app = App::new();
     app.add_plugins((DefaultPlugins, RepliconPlugins, TeleportPlugin, shared)).add_plugins((
         TeleportClientPlugins.build().disable::<HomeOrbPlugin>(),
-        teleports::client,
+        client,
         view::plugin,
     ));
     if std::env::args().any(|argument| argument == "--apart") {
@@ -58,9 +59,13 @@ fn run_server(link: Link) {
 }
 
 fn shared(app: &mut App) {
-    app.add_plugins((hero::protocol, teleports::shared));
+    app.add_plugins((hero::protocol, teleports::shared, extras::shared));
 }
 
 fn server(app: &mut App) {
-    app.add_plugins((teleports::server, hero::plugin));
+    app.add_plugins((teleports::server, extras::server, hero::plugin));
+}
+
+fn client(app: &mut App) {
+    app.add_plugins((teleports::client, extras::client));
 }

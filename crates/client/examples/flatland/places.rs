@@ -6,11 +6,14 @@ use bevy::prelude::*;
 use farstep_shared::teleport::*;
 
 pub const BLINK: RouteId = RouteId::from_static("blink");
+pub const BACK: RouteId = RouteId::from_static("back");
 pub const CAMP: Vec3 = Vec3::ZERO;
 pub const ORCHARD: Vec3 = Vec3::new(400.0, 0.0, 0.0);
 pub const VAULT: Vec3 = Vec3::new(0.0, 0.0, 400.0);
+pub const WELL: Vec3 = Vec3::new(-16.0, 0.0, -16.0);
+pub const HERMIT: Vec3 = Vec3::new(8.0, 0.0, 392.0);
 
-/// The built-in routes with a quicker home, and a fifth.
+/// The built-in routes with a quicker home, and three more.
 pub fn routes() -> Routes {
     let seconds = Duration::from_secs_f32;
     let timings = Timings {
@@ -25,15 +28,31 @@ pub fn routes() -> Routes {
         cooldown: seconds(3.0),
         ..Route::instant(BLINK, &timings)
     });
+    for id in [BACK, RouteId::VISIT] {
+        routes.insert(Route { cast: seconds(1.0), ..Route::instant(id, &timings) });
+    }
     routes
 }
 
+pub fn go_back() -> TeleportRequest {
+    TeleportRequest::Custom { route: BACK, destination: None }
+}
+
+/// The waystones charge 1 mana, and 10 more for each kilometre.
+pub fn fares() -> AtlasExtras {
+    let (kind, key, text) = ("mana".into(), "".into(), "mana".into());
+    let mana = Requirement { kind, key, amount: 1, text, hint: default() };
+    let mut extras = AtlasExtras::default();
+    extras.set_fare("waystones".into(), Fare::new(mana, 1, 10.0));
+    extras
+}
+
 /// In mana.
-pub fn price(request: &TeleportRequest) -> f32 {
+pub fn price(request: &TeleportRequest, registry: &Registry) -> f32 {
     match request {
         TeleportRequest::Spell(_) => 40.0,
         TeleportRequest::Custom { .. } => 10.0,
-        _ => 0.0,
+        _ => registry.fare(request).map_or(0.0, |fare| fare.amount as f32),
     }
 }
 
@@ -53,6 +72,7 @@ pub fn atlas() -> Atlas {
         ("camp", "Camp", CAMP, vec![]),
         ("orchard", "Orchard", ORCHARD, vec![]),
         ("vault", "Vault", VAULT, vec![key]),
+        ("well", "Well", WELL, vec![Requirement::discovery(&"well".into(), "The well")]),
     ] {
         let (icon, arrival, network) = ("".into(), Arrival::at(position), Some("waystones".into()));
         atlas.destinations.insert(

@@ -10,7 +10,7 @@ use crate::{hero::*, places::*, view::*};
 /// The server enforces the requirement, and the client's menu shows it.
 pub fn shared(app: &mut App) {
     app.add_observer(|mut check: On<CheckRequirement>, hero: Single<&Hero>| {
-        check.met = check.requirement.key.as_str() == "brass" && hero.has_key;
+        check.met |= check.requirement.key.as_str() == "brass" && hero.has_key;
     });
 }
 
@@ -27,7 +27,11 @@ pub fn client(app: &mut App) {
     app.world_mut().spawn((Avatar, LocalTraveller));
 }
 
-fn plan(mut plan: On<PlanTeleport>, heroes: Query<(&Hero, &Transform)>) -> Result {
+fn plan(
+    mut plan: On<PlanTeleport>,
+    heroes: Query<(&Hero, &Transform)>,
+    map: Res<Registry>,
+) -> Result {
     let (hero, at) = heroes.get(plan.entity)?;
     let ahead = Arrival { position: at.translation + at.forward() * 12.0, ..at.into() };
     match &plan.request {
@@ -36,14 +40,14 @@ fn plan(mut plan: On<PlanTeleport>, heroes: Query<(&Hero, &Transform)>) -> Resul
         request if request.route() == BLINK => plan.target = Some(Target::Point(ahead)),
         _ => (),
     }
-    if hero.mana < price(&plan.request) {
+    if hero.mana < price(&plan.request, &map) {
         plan.refusals.push(Refusal::Cost(vec!["mana".into()]));
     }
     Ok(())
 }
 
-fn pay(payment: On<PayForTeleport>, mut heroes: Query<&mut Hero>) -> Result {
-    heroes.get_mut(payment.entity)?.mana -= price(&payment.request);
+fn pay(payment: On<PayForTeleport>, mut heroes: Query<&mut Hero>, map: Res<Registry>) -> Result {
+    heroes.get_mut(payment.entity)?.mana -= price(&payment.request, &map);
     Ok(())
 }
 

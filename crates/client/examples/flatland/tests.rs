@@ -12,6 +12,7 @@ use farstep_shared::teleport::{
 };
 
 use crate::{
+    extras::{Dog, Knock},
     hero::{self, Hero},
     places::*,
     view::{Avatar, Steer},
@@ -29,7 +30,7 @@ impl Play {
             let mut app = testing::app();
             app.add_plugins(crate::shared);
             server.then(|| app.add_plugins(crate::server));
-            client.then(|| app.add_plugins((TransitionPlugin, crate::teleports::client)));
+            client.then(|| app.add_plugins((TransitionPlugin, crate::client)));
             app
         };
         let mut together = Harness::new(app(true, true));
@@ -137,5 +138,46 @@ fn a_move_with_no_warning_is_hidden_too() {
             .force_teleport(hero, &RouteId::FORCED, Arrival::at(VAULT))
             .unwrap();
         assert_eq!(play.watch(2), VAULT);
+    }
+}
+
+#[test]
+fn the_way_back_leads_to_the_origin_with_the_dog() {
+    for mut play in Play::both_ways() {
+        for (request, place) in
+            [(TeleportRequest::Spell("orchard".into()), ORCHARD), (go_back(), CAMP)]
+        {
+            assert_eq!(play.ask(request, 3), place);
+            let world = play.client();
+            assert!(world.query::<&Dog>().single(world).unwrap().0.distance(place) < 2.0);
+        }
+    }
+}
+
+#[test]
+fn a_visit_to_the_hermit_is_paid_for_and_is_no_way_round_the_key() {
+    for mut play in Play::both_ways() {
+        for (has_key, place, price) in [(false, CAMP, 0.0), (true, HERMIT, 10.0)] {
+            let mut hero = play.hero().1;
+            (hero.has_key, hero.mana) = (has_key, 50.0);
+            play.client().write_message(Knock);
+            assert_eq!(play.watch(3), place);
+            assert_eq!(play.hero().1.mana.round(), 50.0 - price + 3.0 * 2.0);
+        }
+    }
+}
+
+#[test]
+fn the_well_must_be_found_on_foot_and_its_waystone_charges_a_fare() {
+    let request =
+        || TeleportRequest::Station { station: "camp".into(), destination: "well".into() };
+    for mut play in Play::both_ways() {
+        assert_eq!(play.ask(request(), 3), CAMP);
+        play.client().trigger(Steer(WELL));
+        play.watch(3);
+        play.ask(TeleportRequest::Home, 5);
+        play.hero().1.mana = 50.0;
+        assert_eq!(play.ask(request(), 3), WELL);
+        assert_eq!(play.hero().1.mana.round(), 50.0 - 2.0 + 3.0 * 2.0);
     }
 }

@@ -5,6 +5,7 @@ use farstep_client::teleport::*;
 use farstep_shared::teleport::*;
 
 use crate::{
+    extras::{Dog, Knock},
     hero::{Hero, KEY},
     places::*,
 };
@@ -22,13 +23,16 @@ pub fn plugin(app: &mut App) {
     let wording = TeleportWording {
         home: "Recall".into(),
         casting: |percent| format!("Recalling {percent}%"),
-        cast_bar: |route, _| if *route == BLINK { "Blink" } else { "Recall" }.into(),
+        cast_bar: |route, _| {
+            if *route == RouteId::HOME { "Recall".into() } else { route.to_string() }
+        },
         teleport: "Touch".into(),
         confirm: |name| format!("Step through to the {name}?"),
         ..default()
     };
     app.insert_resource(style)
         .insert_resource(wording)
+        .insert_resource(PortalColours::from_iter([(RouteId::VISIT, VIOLET_400.into())]))
         .insert_resource(ClearColor(SKY_200.into()))
         .add_observer(|refused: On<TeleportRefused>, mut news: Single<&mut Text, With<News>>| {
             news.0 = refused.refusal.to_string()
@@ -39,12 +43,16 @@ pub fn plugin(app: &mut App) {
         .add_observer(|examined: On<StationExamined>, mut news: Single<&mut Text, With<News>>| {
             news.0.clone_from(&examined.0.description)
         })
+        .add_observer(|answer: On<DryRunAnswered>, mut line: Single<&mut Text, With<WayBack>>| {
+            let verdict = answer.refusal.as_ref().map_or("ready".into(), Refusal::to_string);
+            line.0 = format!("B: go back ({verdict})");
+        })
         .add_systems(Startup, (spawn_world, spawn_hud))
         .add_systems(
             Update,
             (
                 read_keys.in_set(TeleportClientSystems::Input),
-                show.in_set(TeleportClientSystems::Draw),
+                (show, show_dog).in_set(TeleportClientSystems::Draw),
             ),
         );
 }
@@ -70,6 +78,12 @@ struct Mana;
 
 #[derive(Component)]
 struct News;
+
+#[derive(Component)]
+struct WayBack;
+
+#[derive(Component)]
+struct DrawnDog;
 
 fn spawn_world(
     mut commands: Commands,
@@ -107,6 +121,16 @@ fn spawn_world(
         Transform::from_translation(KEY + Vec3::Y * 0.5),
     ));
     commands.spawn((
+        model(Capsule3d::new(0.4, 1.0).into(), STONE_700),
+        Transform::from_translation(HERMIT + Vec3::Y * 0.9),
+    ));
+    commands.spawn((
+        DrawnDog,
+        model(Cuboid::new(0.4, 0.9, 0.8).into(), AMBER_800),
+        Presence::default(),
+        TravelsWith(*avatar),
+    ));
+    commands.spawn((
         DirectionalLight::default(),
         Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y),
     ));
@@ -134,7 +158,13 @@ fn spawn_hud(mut commands: Commands) {
     commands.spawn((
         column,
         children![
-            (Text::new("WASD: walk   1: spell to the orchard   Space: blink"), ink),
+            (
+                Text::new(
+                    "WASD: walk   1: spell to the orchard   Space: blink   V: visit the hermit"
+                ),
+                ink
+            ),
+            (WayBack, Text::default(), ink),
             (Mana, Text::default(), ink),
             (News, Text::default(), ink),
             Node { flex_grow: 1.0, ..default() },
@@ -156,6 +186,12 @@ fn read_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, menu: Res<
     if keys.just_pressed(Digit1) {
         commands.trigger(TeleportRequest::Spell("orchard".into()));
     }
+    if keys.just_pressed(KeyB) {
+        commands.trigger(go_back());
+    }
+    if keys.just_pressed(KeyV) {
+        commands.write_message(Knock);
+    }
     if keys.just_pressed(Space) && !menu.is_open() {
         commands.trigger(TeleportRequest::Custom { route: BLINK, destination: None });
     }
@@ -171,4 +207,9 @@ fn show(
     body.scale = Vec3::splat(1.0 - presence.vanished());
     **key = if hero.has_key { Visibility::Hidden } else { Visibility::Inherited };
     mana.0 = format!("Mana: {:.0}", hero.mana);
+}
+
+fn show_dog(dog: Single<&Dog>, drawn: Single<(&mut Transform, &Presence), With<DrawnDog>>) {
+    let (mut at, presence) = drawn.into_inner();
+    *at = Transform::from_translation(dog.0).with_scale(Vec3::splat(1.0 - presence.vanished()));
 }

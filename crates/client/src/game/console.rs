@@ -3,6 +3,7 @@
 mod actions;
 mod error;
 mod events;
+pub mod slash;
 mod status;
 
 use std::{
@@ -16,13 +17,10 @@ use std::{
 
 use bevy::prelude::*;
 use clap::Parser;
-use farstep_shared::game::{
-    console::{self, Answer, ConsoleLine, Printer},
-    sheet::Sheet,
-};
+use farstep_shared::game::console::{self, Answer, ConsoleLine, Printer};
 
 use super::session::{Screen, Session};
-use crate::teleport::{LocalTraveller, TeleportClientSystems, TeleportStatus};
+use crate::teleport::{TeleportClientSystems, TeleportStatus};
 use actions::Action;
 pub use error::CommandError;
 pub use status::status;
@@ -141,11 +139,7 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Comm
             world.trigger(attempt.ok_or(CommandError::NothingLost)?);
             Answer::words("Connecting.")
         }
-        Command::Action(action) => {
-            let player =
-                world.query_filtered::<Entity, (With<LocalTraveller>, With<Sheet>)>().single(world);
-            actions::act(world, player.map_err(|_| CommandError::NotInTheWorld)?, action)?
-        }
+        Command::Action(action) => actions::act(world, action)?,
     }))
 }
 

@@ -1,9 +1,11 @@
 //! The game as a client keeps it, whether or not it is drawn.
 
+pub mod companions;
 mod frame;
 pub mod intro;
 pub mod log;
 mod neighbours;
+pub mod offers;
 pub mod player;
 pub(super) mod pose;
 mod sight;
@@ -13,5 +15,11 @@ use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((frame::plugin, intro::plugin, player::plugin, neighbours::plugin))
-        .add_plugins((streaming::plugin, sight::plugin, log::plugin));
+        .add_plugins((
+            streaming::plugin,
+            sight::plugin,
+            log::plugin,
+            offers::plugin,
+            companions::plugin,
+        ));
 }

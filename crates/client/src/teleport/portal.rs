@@ -9,6 +9,8 @@ use bevy::{
 };
 use bevy_hanabi::{HanabiPlugin, ParticleEffect};
 
+use farstep_shared::teleport::RouteId;
+
 use super::{presence::Presence, sets::TeleportClientSystems, style::TeleportStyle};
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
@@ -19,7 +21,7 @@ const INNER_RING_RATIO: f32 = -0.7;
 /// Seconds for the veil to rise.
 const OPENING: f32 = 0.35;
 
-/// Draws a portal around every character whose [`Presence`] has one. Every portal shares the same
+/// Draws a portal around every character whose [`Presence`] has one. Portals of one colour share their
 /// meshes, materials and particle effect. It adds `HanabiPlugin` if that is missing.
 pub struct PortalPlugin;
 
@@ -51,6 +53,8 @@ impl Plugin for PortalPlugin {
 #[require(Transform, Visibility)]
 struct Portal {
     age: f32,
+    /// `None` for a rehearsal.
+    route: Option<RouteId>,
 }
 
 /// Not a child, so that it neither turns nor shrinks with its caster.
@@ -75,14 +79,15 @@ struct Floor;
 fn open_and_close(
     mut commands: Commands,
     characters: Query<(Entity, &Presence, Option<&HasPortal>)>,
+    portals: Query<&Portal>,
 ) {
     for (character, presence, portal) in characters {
-        match portal {
-            None if presence.has_portal() => {
-                _ = commands.spawn((Portal::default(), PortalOf(character)))
+        let (route, portal) = (presence.portal_route(), portal.map(|portal| portal.0));
+        if route != portal.and_then(|portal| portals.get(portal).ok()?.route.as_ref()) {
+            portal.into_iter().for_each(|portal| commands.entity(portal).despawn());
+            if route.is_some() {
+                commands.spawn((Portal { age: 0.0, route: route.cloned() }, PortalOf(character)));
             }
-            Some(portal) if !presence.has_portal() => commands.entity(portal.0).despawn(),
-            _ => (),
         }
     }
 }
@@ -92,17 +97,20 @@ fn build(
     mut commands: Commands,
     assets: Res<PortalAssets>,
     style: Res<TeleportStyle>,
+    portals: Query<&Portal>,
 ) {
+    let route = portals.get(add.entity).ok().and_then(|portal| portal.route.as_ref());
+    let look = assets.look(route);
     let ring = |speed, scale| {
-        let look = (Mesh3d(assets.ring.clone()), MeshMaterial3d(assets.ring_material.clone()));
-        (Name::new("Portal ring"), Part::Ring { speed, scale }, look, NotShadowCaster)
+        let model = (Mesh3d(assets.ring.clone()), MeshMaterial3d(look.ring.clone()));
+        (Name::new("Portal ring"), Part::Ring { speed, scale }, model, NotShadowCaster)
     };
     commands.entity(add.entity).insert(children![
         (
             Name::new("Portal veil"),
             Part::Veil,
             Mesh3d(assets.veil.clone()),
-            MeshMaterial3d(assets.veil_material.clone()),
+            MeshMaterial3d(look.veil.clone()),
             NotShadowCaster
         ),
         (
@@ -112,8 +120,10 @@ fn build(
             children![ring(RING_SPEED, 1.0), ring(RING_SPEED * INNER_RING_RATIO, 0.66)],
         ),
     ]);
-    if !style.reduced_motion {
-        let motes = ParticleEffect::new(assets.motes.clone());
+    // The motes of each colour have a shader of their own, so a rehearsal shows them all.
+    let looks = [look].into_iter().chain(assets.other_looks().filter(|_| route.is_none()));
+    for look in looks.filter(|_| !style.reduced_motion) {
+        let motes = ParticleEffect::new(look.motes.clone());
         commands.spawn((Name::new("Portal motes"), motes, NoFrustumCulling, ChildOf(add.entity)));
     }
 }

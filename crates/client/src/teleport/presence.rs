@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Attempt, Phase, Routes, Teleporting};
+use farstep_shared::teleport::{Attempt, Phase, RouteId, Routes, Teleporting};
 
 /// The vanish for a move that gave no warning.
 pub(super) const SUDDEN_VANISH: Duration = Duration::from_millis(250);
@@ -15,7 +15,8 @@ const ARRIVAL: Duration = Duration::from_millis(900);
 pub struct Presence {
     stage: PresenceAnimation,
     vanished: f32,
-    portal: bool,
+    /// The route that is being cast.
+    portal: Option<RouteId>,
     arrived: Option<Attempt>,
     seen: bool,
 }
@@ -54,7 +55,12 @@ impl Presence {
 
     /// Whether a portal stands around the character.
     pub fn has_portal(&self) -> bool {
-        self.portal
+        self.portal.is_some()
+    }
+
+    /// The route whose portal that is.
+    pub fn portal_route(&self) -> Option<&RouteId> {
+        self.portal.as_ref()
     }
 
     /// Whether another player's character must stay where it was, though its position has jumped.
@@ -62,7 +68,14 @@ impl Presence {
         self.stage == PresenceAnimation::Vanishing
     }
 
-    pub(super) fn follow(&mut self, cue: Cue, portal: bool, delta: Duration) {
+    /// The same for a follower, which casts nothing itself.
+    pub(super) fn of_follower(&self) -> Self {
+        let is_casting = self.stage == PresenceAnimation::Casting;
+        let stage = if is_casting { PresenceAnimation::Standing } else { self.stage };
+        Self { stage, portal: None, ..*self }
+    }
+
+    pub(super) fn follow(&mut self, cue: Cue, portal: Option<RouteId>, delta: Duration) {
         let share =
             |length: Duration| if length.is_zero() { 1.0 } else { delta.div_duration_f32(length) };
         let first_sight = !std::mem::replace(&mut self.seen, true);
@@ -79,7 +92,7 @@ impl Presence {
             _ if self.stage == PresenceAnimation::Arriving && self.vanished > share(ARRIVAL) => {
                 (PresenceAnimation::Arriving, self.vanished - share(ARRIVAL))
             }
-            _ if portal => (PresenceAnimation::Casting, 0.0),
+            _ if portal.is_some() => (PresenceAnimation::Casting, 0.0),
             _ => (PresenceAnimation::Standing, 0.0),
         };
         (self.stage, self.vanished, self.portal) = (stage, vanished.min(1.0), portal);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Phase, Routes, Teleporting};
+use farstep_shared::teleport::{Phase, Routes, Teleporting, TravelsWith};
 
 use super::{
     presence::{Cue, Departed, LocalTraveller, Presence, SUDDEN_VANISH},
@@ -15,7 +15,9 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (present_player, present_others).in_set(TeleportClientSystems::Present),
+        ((present_player, present_others), present_followers)
+            .chain()
+            .in_set(TeleportClientSystems::Present),
     );
 }
 
@@ -34,7 +36,7 @@ fn present_player(
         Some(_) => Cue::Vanish(SUDDEN_VANISH),
         None => Cue::of(status.journey().map(|journey| journey.outline()).as_ref(), &routes),
     };
-    presence.follow(cue, status.cast().is_some(), time.delta());
+    presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
 }
 
 fn present_others(
@@ -50,10 +52,27 @@ fn present_others(
         if departed && presence.vanished() >= 1.0 {
             commands.entity(entity).despawn();
         } else if departed {
-            presence.follow(Cue::Vanish(SUDDEN_VANISH), false, time.delta());
+            presence.follow(Cue::Vanish(SUDDEN_VANISH), None, time.delta());
         } else {
-            let casting = teleporting.is_some_and(|seen| seen.phase == Phase::Casting);
+            let casting = teleporting
+                .filter(|seen| seen.phase == Phase::Casting)
+                .map(|seen| seen.route.clone());
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
+        }
+    }
+}
+
+/// A passenger that has a teleport of its own shows that.
+fn present_followers(
+    followers: Query<
+        (Entity, &TravelsWith),
+        (Without<LocalTraveller>, Without<Teleporting>, Without<Departed>),
+    >,
+    mut presences: Query<&mut Presence>,
+) {
+    for (follower, &TravelsWith(leader)) in followers {
+        if let Ok([mut own, leaders]) = presences.get_many_mut([follower, leader]) {
+            *own = leaders.of_follower();
         }
     }
 }

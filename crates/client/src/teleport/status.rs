@@ -175,8 +175,11 @@ fn stop_cast(_: On<StopCast>, mut signals: MessageWriter<Signal>) {
 }
 
 fn install_atlas(mut commands: Commands, mut issues: MessageReader<AtlasIssued>) {
-    if let Some(AtlasIssued(atlas)) = issues.read().last().cloned() {
-        commands.queue(|world: &mut World| Registry::install(world, atlas));
+    if let Some(AtlasIssued(atlas, extras)) = issues.read().last().cloned() {
+        commands.queue(|world: &mut World| {
+            Registry::install(world, atlas);
+            Registry::install_extras(world, extras);
+        });
     }
 }
 

@@ -1,4 +1,7 @@
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
+use farstep_shared::teleport::RouteId;
 
 /// The colours and fonts of the widgets, the portal and the cover. Insert your own before the `App`
 /// runs.
@@ -52,5 +55,16 @@ impl Default for TeleportStyle {
             cover: Color::BLACK,
             reduced_motion: false,
         }
+    }
+}
+
+/// Gives routes portals of their own hue, in place of [`TeleportStyle::portal`]. Insert it before the
+/// `App` runs.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct PortalColours(pub(super) BTreeMap<RouteId, Color>);
+
+impl FromIterator<(RouteId, Color)> for PortalColours {
+    fn from_iter<I: IntoIterator<Item = (RouteId, Color)>>(colours: I) -> Self {
+        Self(colours.into_iter().collect())
     }
 }

@@ -128,7 +128,7 @@ pub(crate) fn show(node: Mut<Node>, shown: bool) {
 }
 
 /// Inserts or removes `InteractionDisabled`, if that would change anything.
-pub(super) fn set_disabled(mut button: EntityCommands, is_disabled: bool, should_be: bool) {
+pub(crate) fn set_disabled(mut button: EntityCommands, is_disabled: bool, should_be: bool) {
     match (is_disabled, should_be) {
         (false, true) => _ = button.insert(InteractionDisabled),
         (true, false) => _ = button.remove::<InteractionDisabled>(),

@@ -85,6 +85,10 @@ pub enum Phrase<'a> {
     Requirement(&'a Requirement, bool),
     /// How to meet a requirement.
     Hint(&'a Requirement),
+    /// What a trip from a station costs.
+    Fare(&'a Requirement),
+    /// In place of the name of a destination that has yet to be found.
+    Undiscovered,
 }
 
 /// The one hook that words every [`Phrase`], for the widgets and for your own log. Where it answers
@@ -122,6 +126,8 @@ impl Words<'_> {
             Phrase::Interruption(reason) => reason.to_string(),
             Phrase::Requirement(requirement, met) => (self.wording.requirement)(requirement, met),
             Phrase::Hint(requirement) => requirement.hint.clone(),
+            Phrase::Fare(fare) => format!("Fare: {}", fare.text),
+            Phrase::Undiscovered => "Undiscovered".into(),
         })
     }
 }

@@ -2,10 +2,13 @@
 //! real client are among the server's tests.
 
 mod combat;
+mod companions;
 mod cooldown;
 mod ground;
 mod load;
+mod offers;
 mod payment;
+mod points;
 mod presentation;
 mod stale_input;
 mod streaming;

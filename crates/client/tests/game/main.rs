@@ -3,6 +3,7 @@
 
 mod binaries;
 mod cases;
+mod chat;
 mod client;
 mod combat;
 mod data_folder;

@@ -1,5 +1,6 @@
 //! The plugin by itself, in a world that does not stream and has none of Farstep in it.
 
+mod entourage;
 mod hardening;
 mod wishes;
 

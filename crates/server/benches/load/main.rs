@@ -36,6 +36,10 @@ use scorecard::Scorecard;
 use site::SERVER;
 use workload::Workload;
 
+/// The server's, so that the baselines have it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct Options {
     /// The `farstep` program

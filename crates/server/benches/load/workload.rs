@@ -45,6 +45,7 @@ impl Workload {
         vec![
             format!("skill {name} magic 58"),
             format!("give {name} sun_sigil 1"),
+            format!("give {name} haven_tablet 2"),
             format!("quest {name} keepers_errand"),
             format!("place {name} {x} {z}"),
         ]

@@ -3,6 +3,7 @@
 pub mod account;
 mod activity;
 pub(super) mod character;
+pub mod chat;
 pub mod combat;
 pub(super) mod dice;
 mod errands;
@@ -22,5 +23,11 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((step::plugin, nearby::plugin, notices::plugin, roster::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
-        .add_plugins((combat::plugin, training::plugin, monsters::plugin, loot::plugin));
+        .add_plugins((
+            chat::plugin,
+            combat::plugin,
+            training::plugin,
+            monsters::plugin,
+            loot::plugin,
+        ));
 }

@@ -3,13 +3,15 @@
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Journey, Phase, Refusal, Route, Sequence, TeleportRefused,
-    TeleportRequest, TeleportStarted,
+    Arrival, Cancellation, Journey, Phase, Refusal, Route, RouteId, Routes, Sequence,
+    TeleportRefused, TeleportRequest, TeleportStarted, hook,
     protocol::{News, OrderHeard, Signal},
 };
 
 use super::{
-    advance, judge,
+    advance::{self, CannotCancel},
+    hooks::{CheckConditions, ScatterArrival},
+    judge::{self, Way},
     sets::TeleportSystems,
     traveller::{Traveller, Travellers, Wish, announce},
 };
@@ -29,7 +31,8 @@ fn read_signals(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Si
                 answer(world, entity, sequence, request);
             }
             Signal::DryRun(request) => {
-                let refusal = judge::start(world, entity, &Wish::Request(request.clone())).err();
+                let refusal =
+                    judge::start(world, entity, &Wish::Request(request.clone(), None)).err();
                 announce(world, entity, News::DryRun(request, refusal));
             }
             Signal::Order(stamp, encoded) => world.trigger(OrderHeard { entity, stamp, encoded }),
@@ -53,7 +56,7 @@ fn read_signals(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Si
 }
 
 fn answer(world: &mut World, entity: Entity, sequence: Sequence, request: TeleportRequest) {
-    if admit(world, entity, Wish::Request(request)).is_ok()
+    if admit(world, entity, Wish::Request(request, None)).is_ok()
         && let Some(mut traveller) = world.get_mut::<Traveller>(entity)
     {
         traveller.session.void_before = sequence;
@@ -68,9 +71,10 @@ fn answer(world: &mut World, entity: Entity, sequence: Sequence, request: Telepo
 pub(super) fn admit(world: &mut World, entity: Entity, wish: Wish) -> Result<(), Refusal> {
     world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     let (id, asked) = (wish.route(), wish.request().is_some());
-    let verdict = judge::start(world, entity, &wish);
-    let started =
-        verdict.and_then(|(route, arrival)| start(world, entity, route, Some(wish), arrival));
+    let started = judge::start(world, entity, &wish).and_then(|way| {
+        let arrival = scatter(world, entity, &way)?;
+        start(world, entity, way.route, Some((wish, way.arrival)), arrival)
+    });
     if let Err(refusal) = &started {
         // The player is told only about what the player asked for.
         if asked {
@@ -81,19 +85,53 @@ pub(super) fn admit(world: &mut World, entity: Entity, wish: Wish) -> Result<(),
     started
 }
 
+/// Starts a journey with no checks, in place of any that is under way.
+pub(super) fn force(
+    world: &mut World,
+    entity: Entity,
+    route: &RouteId,
+    arrival: Arrival,
+) -> Result<(), Refusal> {
+    world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+    let route = world.resource::<Routes>().get(route).cloned().ok_or(Refusal::Unknown)?;
+    let conditions = CheckConditions::ask(world, entity);
+    let dead = conditions.contains(&Refusal::Dead);
+    // A check that has failed cannot say that the character is alive.
+    if !route.unstoppable && (dead || conditions.contains(&Refusal::HookFailed)) {
+        return Err(if dead { Refusal::Dead } else { Refusal::HookFailed });
+    }
+    match advance::stoppable(world, entity) {
+        Ok(()) if dead => advance::cancel(world, entity, Cancellation::Dead),
+        Ok(()) => advance::cancel(world, entity, Cancellation::Cancelled),
+        Err(CannotCancel::Unstoppable) => return Err(Refusal::Busy),
+        Err(CannotCancel::Arrived) => _ = advance::end(world, entity),
+        Err(CannotCancel::Idle) => (),
+    }
+    start(world, entity, route, None, arrival)
+}
+
+fn scatter(world: &mut World, entity: Entity, way: &Way) -> Result<Arrival, Refusal> {
+    let Some(radius) = way.scatter else { return Ok(way.arrival) };
+    let mut choice = ScatterArrival { entity, radius, arrival: way.arrival };
+    hook::ask(world, &mut choice).map_err(|_| Refusal::HookFailed)?;
+    Ok(choice.arrival)
+}
+
 /// A route with no cast is paid for here, and has not started unless that succeeds.
 pub(super) fn start(
     world: &mut World,
     entity: Entity,
     route: Route,
-    wish: Option<Wish>,
+    admitted: Option<(Wish, Arrival)>,
     arrival: Arrival,
 ) -> Result<(), Refusal> {
+    let origin = world.get::<Transform>(entity).map(Arrival::from).unwrap_or_default();
     let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
-    let (id, request) = (route.id.clone(), wish.as_ref().and_then(Wish::request).cloned());
+    let (id, request) =
+        (route.id.clone(), admitted.as_ref().and_then(|it| it.0.request()).cloned());
     traveller.attempt = traveller.attempt.next();
-    traveller.wish = wish;
-    let journey = Journey::new(traveller.attempt, route, request, arrival);
+    traveller.admitted = admitted;
+    let journey = Journey::new(traveller.attempt, route, request, arrival).leaving(origin);
     let departs = journey.cast_is_over();
     world.entity_mut(entity).insert(journey);
     if departs && let Err(refusal) = advance::pay_and_depart(world, entity) {

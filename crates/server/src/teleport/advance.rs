@@ -1,8 +1,10 @@
 //! Time passing for a journey, and its one exit.
 
+use std::fmt;
+
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Cancellation, Cooldowns, Interruption, Journey, Phase, Refusal, TeleportCancelled,
+    Cancellation, Cooldowns, Interruption, Journey, Phase, Refusal, RouteId, TeleportCancelled,
     TeleportInterrupted, hook, protocol::News,
 };
 
@@ -75,13 +77,27 @@ fn check_conditions(world: &mut World, journeys: &mut QueryState<Entity, With<Jo
     }
 }
 
+/// A cast has run its course and been paid for, and its journey is departing. Only the server triggers
+/// this. If you save at payments, save here and on `TeleportStarted`.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CastFinished {
+    /// The character.
+    pub entity: Entity,
+    /// The route taken.
+    pub route: RouteId,
+}
+
 /// If the cast is over, checks it again and takes its price. If either fails it is cancelled.
 pub(super) fn finish_cast(world: &mut World, entity: Entity) {
-    if world.get::<Journey>(entity).is_some_and(Journey::cast_is_over)
-        && let Some(reason) = second_check(world, entity)
-            .or_else(|| pay_and_depart(world, entity).err().map(Interruption::Refused))
-    {
+    let Some(journey) = world.get::<Journey>(entity).filter(|it| it.cast_is_over()) else { return };
+    let (attempt, route) = (journey.attempt(), journey.route().id.clone());
+    let failure = second_check(world, entity)
+        .or_else(|| pay_and_depart(world, entity).err().map(Interruption::Refused));
+    if let Some(reason) = failure {
         interrupt(world, entity, reason);
+    } else if world.get::<Journey>(entity).is_some_and(|it| it.attempt() == attempt) {
+        world.trigger(CastFinished { entity, route });
     }
 }
 
@@ -91,10 +107,10 @@ fn second_check(world: &mut World, entity: Entity) -> Option<Interruption> {
     if check == SecondCheck::Off || journey.route().unstoppable {
         return None;
     }
-    let (bound_for, wish) = (journey.arrival(), world.get::<Traveller>(entity)?.wish.clone()?);
+    let (wish, planned) = world.get::<Traveller>(entity)?.admitted.clone()?;
     match judge::carry_on(world, entity, &wish) {
         Err(refusal) => Some(Interruption::Refused(refusal)),
-        Ok((_, arrival)) => (check == SecondCheck::Whole && arrival != bound_for)
+        Ok(way) => (check == SecondCheck::Whole && way.arrival != planned)
             .then_some(Interruption::LeadsElsewhere),
     }
 }
@@ -158,3 +174,35 @@ fn drop_cast(discard: On<Discard, Owner>, mut commands: Commands) {
     let entity = discard.entity;
     commands.queue(move |world: &mut World| stop_cast(world, entity));
 }
+
+pub(super) fn stoppable(world: &World, character: Entity) -> Result<(), CannotCancel> {
+    match world.get::<Journey>(character) {
+        None => Err(CannotCancel::Idle),
+        Some(journey) if journey.phase() == Phase::Arriving => Err(CannotCancel::Arrived),
+        Some(journey) if journey.route().unstoppable => Err(CannotCancel::Unstoppable),
+        Some(_) => Ok(()),
+    }
+}
+
+/// Why [`cancel_teleport`](super::TeleportControl::cancel_teleport) did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CannotCancel {
+    /// No teleport is under way.
+    Idle,
+    /// The move has been made.
+    Arrived,
+    /// The route is unstoppable.
+    Unstoppable,
+}
+
+impl fmt::Display for CannotCancel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Idle => "no teleport is under way",
+            Self::Arrived => "the teleport has arrived already",
+            Self::Unstoppable => "nothing can cancel this teleport",
+        })
+    }
+}
+
+impl std::error::Error for CannotCancel {}

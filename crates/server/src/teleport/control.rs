@@ -1,16 +1,15 @@
 //! What the host game can do to a teleport from outside a hook.
 
-use std::fmt;
-
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Interruption, Journey, OrderStamp, Phase, Refusal, RouteId, Routes,
+    Arrival, Cancellation, Interruption, Journey, OrderStamp, Phase, Refusal, RouteId,
     TeleportRequest,
 };
 
 use super::{
-    admit, advance,
-    hooks::{CheckConditions, Target},
+    admit,
+    advance::{self, CannotCancel, stoppable},
+    hooks::Target,
     judge, relocate,
     traveller::{Traveller, Wish},
 };
@@ -65,22 +64,7 @@ impl TeleportControl for World {
         route: &RouteId,
         arrival: Arrival,
     ) -> Result<(), Refusal> {
-        self.get::<Traveller>(character).ok_or(Refusal::NotATraveller)?;
-        let route = self.resource::<Routes>().get(route).cloned().ok_or(Refusal::Unknown)?;
-        let conditions = CheckConditions::ask(self, character);
-        let dead = conditions.contains(&Refusal::Dead);
-        // A check that has failed cannot say that the character is alive.
-        if !route.unstoppable && (dead || conditions.contains(&Refusal::HookFailed)) {
-            return Err(if dead { Refusal::Dead } else { Refusal::HookFailed });
-        }
-        match stoppable(self, character) {
-            Ok(()) if dead => advance::cancel(self, character, Cancellation::Dead),
-            Ok(()) => advance::cancel(self, character, Cancellation::Cancelled),
-            Err(CannotCancel::Unstoppable) => return Err(Refusal::Busy),
-            Err(CannotCancel::Arrived) => _ = advance::end(self, character),
-            Err(CannotCancel::Idle) => (),
-        }
-        admit::start(self, character, route, None, arrival)?;
+        admit::force(self, character, route, arrival)?;
         relocate::move_if_due(self, character);
         Ok(())
     }
@@ -135,6 +119,14 @@ pub trait TeleportWorldExt: sealed::Sealed {
         request: TeleportRequest,
     ) -> Result<(), Refusal>;
 
+    /// The same, with the plan's target filled in. Your `PlanTeleport` adds what it demands and costs.
+    fn request_teleport_to(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+        target: Target,
+    ) -> Result<(), Refusal>;
+
     /// Stops a cast or a flight for a reason of your own, which its owner is told. Nothing is refunded.
     fn interrupt_teleport(
         &mut self,
@@ -143,7 +135,7 @@ pub trait TeleportWorldExt: sealed::Sealed {
     ) -> Result<(), CannotCancel>;
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
     impl Sealed for bevy::prelude::World {}
 }
@@ -154,7 +146,7 @@ impl TeleportWorldExt for World {
         character: Entity,
         request: TeleportRequest,
     ) -> Result<Arrival, Refusal> {
-        judge::start(self, character, &Wish::Request(request)).map(|(_, arrival)| arrival)
+        judge::start(self, character, &Wish::Request(request, None)).map(|way| way.arrival)
     }
 
     fn request_teleport(
@@ -162,7 +154,16 @@ impl TeleportWorldExt for World {
         character: Entity,
         request: TeleportRequest,
     ) -> Result<(), Refusal> {
-        admit::admit(self, character, Wish::Request(request))
+        admit::admit(self, character, Wish::Request(request, None))
+    }
+
+    fn request_teleport_to(
+        &mut self,
+        character: Entity,
+        request: TeleportRequest,
+        target: Target,
+    ) -> Result<(), Refusal> {
+        admit::admit(self, character, Wish::Request(request, Some(target)))
     }
 
     fn interrupt_teleport(
@@ -179,35 +180,3 @@ impl TeleportWorldExt for World {
 fn phase(world: &World, character: Entity) -> Option<Phase> {
     world.get::<Journey>(character).map(Journey::phase)
 }
-
-fn stoppable(world: &World, character: Entity) -> Result<(), CannotCancel> {
-    match world.get::<Journey>(character) {
-        None => Err(CannotCancel::Idle),
-        Some(journey) if journey.phase() == Phase::Arriving => Err(CannotCancel::Arrived),
-        Some(journey) if journey.route().unstoppable => Err(CannotCancel::Unstoppable),
-        Some(_) => Ok(()),
-    }
-}
-
-/// Why [`TeleportControl::cancel_teleport`] did nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CannotCancel {
-    /// No teleport is under way.
-    Idle,
-    /// The move has been made.
-    Arrived,
-    /// The route is unstoppable.
-    Unstoppable,
-}
-
-impl fmt::Display for CannotCancel {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Idle => "no teleport is under way",
-            Self::Arrived => "the teleport has arrived already",
-            Self::Unstoppable => "nothing can cancel this teleport",
-        })
-    }
-}
-
-impl std::error::Error for CannotCancel {}

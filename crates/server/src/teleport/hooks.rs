@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, DestinationId, Refusal, Requirement, RouteId, TeleportRequest, hook,
+    Arrival, DestinationId, Refusal, Requirement, Route, RouteId, TeleportRequest, hook,
 };
 
 /// Where a request leads.
@@ -23,12 +23,37 @@ pub struct PlanTeleport {
     pub entity: Entity,
     /// What its player asked for, unchecked.
     pub request: TeleportRequest,
-    /// Filled in already for a station. A request left with none is refused as unknown.
+    /// Filled in already for a station or an offer. A request left with none is refused as unknown.
     pub target: Option<Target>,
     /// What it demands besides the destination's own requirements.
     pub requirements: Vec<Requirement>,
     /// Reasons against it, such as its cost.
     pub refusals: Vec<Refusal>,
+}
+
+/// Changes the route for one request, for instance to give each scroll its own cast. It is asked
+/// whenever [`PlanTeleport`] is.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct AdjustRoute {
+    /// The character.
+    pub entity: Entity,
+    /// What its player asked for, unchecked.
+    pub request: TeleportRequest,
+    /// A copy of the request's route, until an observer changes it. Its id stays.
+    pub route: Route,
+}
+
+/// Chooses the spot for a destination that scatters, once, as the journey starts.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct ScatterArrival {
+    /// The character.
+    pub entity: Entity,
+    /// How far from the arrival the spot may be, in metres.
+    pub radius: f32,
+    /// The destination's own, until an observer changes it.
+    pub arrival: Arrival,
 }
 
 /// Says what state keeps a character from teleporting: dead, in combat, teleblocked or in a
@@ -69,7 +94,7 @@ pub struct PayForTeleport {
 /// Adjusts the spot of a move that is about to be made, for instance to keep it out of a wall.
 #[derive(EntityEvent, Debug)]
 pub struct ChooseLanding {
-    /// The character.
+    /// The character, or something that travels with it.
     pub entity: Entity,
     /// The route taken.
     pub route: RouteId,

@@ -8,12 +8,19 @@ use farstep_shared::teleport::{
 };
 
 use super::{
-    hooks::{CheckConditions, PlanTeleport, Target},
+    hooks::{AdjustRoute, CheckConditions, PlanTeleport, Target},
     traveller::{Traveller, Wish},
 };
 
-/// The route and the arrival point, or the first reason against them.
-pub(super) type Verdict = Result<(Route, Arrival), Refusal>;
+/// The way to go, or the first reason against it.
+pub(super) type Verdict = Result<Way, Refusal>;
+
+pub(super) struct Way {
+    pub route: Route,
+    pub arrival: Arrival,
+    /// How far from the arrival the journey may end.
+    pub scatter: Option<f32>,
+}
 
 /// For a character that is to start a journey.
 pub(super) fn start(world: &mut World, entity: Entity, wish: &Wish) -> Verdict {
@@ -28,24 +35,29 @@ pub(super) fn carry_on(world: &mut World, entity: Entity, wish: &Wish) -> Verdic
 
 fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refusal>) -> Verdict {
     world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+    let id = wish.route();
+    let mut route = world.resource::<Routes>().get(&id).cloned();
     let (target, requirements) = match wish {
-        Wish::Request(request) => {
-            let plan = plan(world, entity, request.clone());
+        Wish::Request(request, target) => {
+            let plan = plan(world, entity, request.clone(), target.clone());
             refusals.extend(plan.refusals);
+            route = route.map(|route| adjust(world, entity, request.clone(), route, &mut refusals));
             (plan.target, plan.requirements)
         }
         Wish::Command(_, target) => (Some(target.clone()), Vec::new()),
     };
+    let scatter = match &target {
+        Some(Target::Destination(id)) => world.resource::<Registry>().extras().scatter(id),
+        _ => None,
+    };
     let arrival = resolve(world, entity, target, requirements, &mut refusals);
 
-    let id = wish.route();
-    let route = world.resource::<Routes>().get(&id).cloned();
     let escapes = route.as_ref().is_some_and(|route| route.allowed_in_combat);
     let conditions = CheckConditions::ask(world, entity).into_iter();
     refusals.extend(conditions.filter(|refusal| !(escapes && *refusal == Refusal::InCombat)));
     refusals.extend(cooldown(world, entity, id));
 
-    let way = route.zip(arrival);
+    let way = route.zip(arrival).map(|(route, arrival)| Way { route, arrival, scatter });
     refusals.extend(way.is_none().then_some(Refusal::Unknown));
     match refusals.into_iter().min() {
         Some(refusal) => Err(refusal),
@@ -53,9 +65,13 @@ fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refus
     }
 }
 
-fn plan(world: &mut World, entity: Entity, request: TeleportRequest) -> PlanTeleport {
-    let mut plan =
-        PlanTeleport { entity, request, target: None, requirements: vec![], refusals: vec![] };
+fn plan(
+    world: &mut World,
+    entity: Entity,
+    request: TeleportRequest,
+    target: Option<Target>,
+) -> PlanTeleport {
+    let mut plan = PlanTeleport { entity, request, target, requirements: vec![], refusals: vec![] };
     plan_station(world, &mut plan);
     if hook::ask(world, &mut plan).is_err() {
         plan.refusals.push(Refusal::HookFailed);
@@ -66,17 +82,32 @@ fn plan(world: &mut World, entity: Entity, request: TeleportRequest) -> PlanTele
 fn plan_station(world: &World, plan: &mut PlanTeleport) {
     let TeleportRequest::Station { station, destination } = &plan.request else { return };
     let registry = world.resource::<Registry>();
-    let network = registry.destination(destination).and_then(|found| found.network.as_ref());
-    let Some(station) = registry.station(station).filter(|found| Some(&found.network) == network)
+    let Some((station, place)) = registry.station(station).zip(registry.destination(destination))
     else {
         return;
     };
+    if !registry.extras().networks_of(destination, place).any(|it| *it == station.network) {
+        return;
+    }
     plan.target = Some(Target::Destination(destination.clone()));
     let reaches = world.resource::<NetworkReaches>();
     let here = world.get::<Transform>(plan.entity);
     if !here.is_some_and(|here| reaches.allows(station, here.translation)) {
         plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
     }
+}
+
+fn adjust(
+    world: &mut World,
+    entity: Entity,
+    request: TeleportRequest,
+    route: Route,
+    refusals: &mut Vec<Refusal>,
+) -> Route {
+    let id = route.id.clone();
+    let mut adjustment = AdjustRoute { entity, request, route };
+    refusals.extend(hook::ask(world, &mut adjustment).err().map(|_| Refusal::HookFailed));
+    Route { id, ..adjustment.route }
 }
 
 /// A target's arrival point. Adds a refusal for whichever requirements are unmet.

@@ -41,7 +41,8 @@ fn issue_atlas(
     newcomers: Query<&Owner, Changed<Owner>>,
     mut issues: MessageWriter<ToClients<AtlasIssued>>,
 ) {
-    let issue = |targets| ToClients { targets, message: AtlasIssued(registry.atlas().clone()) };
+    let message = || AtlasIssued(registry.atlas().clone(), registry.extras().clone());
+    let issue = |targets| ToClients { targets, message: message() };
     if registry.is_changed() {
         issues.write(issue(SendTargets::CLIENTS_ONLY));
     } else {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Attempt, Cooldowns, Journey, JumpCount, OrderStamp, RouteId, Sequence, TeleportRequest,
-    protocol::News,
+    Arrival, Attempt, Cooldowns, Journey, JumpCount, OrderStamp, RouteId, Sequence,
+    TeleportRequest, protocol::News,
 };
 
 use super::hooks::Target;
@@ -27,9 +27,10 @@ pub struct Traveller {
     pub(super) attempt: Attempt,
     pub(super) jumps: JumpCount,
     pub(super) landed: Option<Journey>,
-    /// What the latest journey was admitted for; `None` if it was forced.
+    /// What the latest journey was admitted for, and where that led before any scatter; `None` if it was
+    /// forced.
     #[reflect(ignore)]
-    pub(super) wish: Option<Wish>,
+    pub(super) admitted: Option<(Wish, Arrival)>,
     #[reflect(ignore)]
     pub(super) session: Session,
 }
@@ -37,8 +38,8 @@ pub struct Traveller {
 /// A teleport as it was asked for.
 #[derive(Clone, Debug)]
 pub(super) enum Wish {
-    /// The host game plans it, and takes its price.
-    Request(TeleportRequest),
+    /// The host game plans it, from this target if the server has named one, and takes its price.
+    Request(TeleportRequest, Option<Target>),
     /// The server names the route and the target, and nothing is paid.
     Command(RouteId, Target),
 }
@@ -46,14 +47,14 @@ pub(super) enum Wish {
 impl Wish {
     pub(super) fn route(&self) -> RouteId {
         match self {
-            Self::Request(request) => request.route(),
+            Self::Request(request, _) => request.route(),
             Self::Command(route, _) => route.clone(),
         }
     }
 
     pub(super) fn request(&self) -> Option<&TeleportRequest> {
         match self {
-            Self::Request(request) => Some(request),
+            Self::Request(request, _) => Some(request),
             Self::Command(..) => None,
         }
     }

@@ -1,16 +1,21 @@
 //! The rules of play, as stories about puppets and a real server.
 
+mod chat;
 mod combat;
 mod home;
+mod items;
 mod landing;
 mod logins;
+mod offers;
 mod operators;
 mod orders;
+mod points;
 mod quests;
 mod reloading;
 mod saves;
 mod spells;
 mod stations;
+mod waystones;
 
 use bevy::prelude::*;
 use farstep_server::game::net::peer::Peer;

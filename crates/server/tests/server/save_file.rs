@@ -2,11 +2,15 @@ use std::{fs, path::Path, time::Duration};
 
 use bevy::prelude::*;
 use farstep_server::game::{
-    play::account::{Account, Credential},
+    play::{
+        account::{Account, Credential},
+        chat::Mute,
+    },
     store::{Backend, Record, SAVE_FILE, Sqlite, StoreError, clock::Timestamp},
 };
 use farstep_shared::{
     game::{
+        name::PlayerName,
         secret::Secret,
         sheet::{QuestStage, Sheet},
         skills::Experience,
@@ -16,7 +20,8 @@ use farstep_shared::{
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-pub fn zoe() -> Record {
+/// As schema 1 could hold her.
+fn early_zoe() -> Record {
     let mut cooldowns = Cooldowns::default();
     cooldowns.start(Routes::default().get(&RouteId::HOME).unwrap());
     Record {
@@ -33,11 +38,23 @@ pub fn zoe() -> Record {
             skills: [("magic".into(), Experience(9041))].into(),
             quests: [("keepers_errand".into(), QuestStage::Done)].into(),
             home: Some("tidewatch".into()),
+            ..default()
         },
+        mute: Mute::Off,
         teleblock: Duration::from_millis(41_500),
         cooldowns,
         saved_at: Timestamp(Duration::from_millis(1_800_000_000_123)),
     }
+}
+
+pub fn zoe() -> Record {
+    let mut zoe = Record { mute: Mute::For(Duration::from_secs(90)), ..early_zoe() };
+    let spot = Arrival { position: Vec3::new(1.5, 9.0, -2.0), facing: Facing(45.0) };
+    zoe.sheet.marks.set("'); -- \"旅\"".parse().unwrap(), spot);
+    zoe.sheet.return_point = Some(spot);
+    zoe.sheet.discovered.insert("lark_stone".into());
+    zoe.sheet.ignored.insert("Bob".parse::<PlayerName>().unwrap().key());
+    zoe
 }
 
 fn saved() -> TempDir {
@@ -65,13 +82,20 @@ fn a_record_comes_back_whole() {
 
 /// Every released schema keeps a dump here, which every later version must open whole.
 #[test]
-fn a_save_of_schema_1_opens_whole() {
-    let folder = TempDir::new().unwrap();
-    Connection::open(folder.path().join(SAVE_FILE))
-        .unwrap()
-        .execute_batch(include_str!("schema_1_save.sql"))
-        .unwrap();
-    assert_eq!(read_zoe(folder.path()), Some(zoe()));
+fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
+    let dumps = [
+        (include_str!("schema_1_save.sql"), early_zoe()),
+        (include_str!("schema_2_save.sql"), zoe()),
+    ];
+    for (dump, held) in dumps {
+        let folder = TempDir::new().unwrap();
+        Connection::open(folder.path().join(SAVE_FILE)).unwrap().execute_batch(dump).unwrap();
+        assert_eq!(read_zoe(folder.path()), Some(held));
+
+        let muted = Record { mute: Mute::UntilLifted, ..zoe() };
+        Sqlite::open(folder.path()).unwrap().save(&[&muted]).unwrap();
+        assert_eq!(read_zoe(folder.path()), Some(muted));
+    }
 }
 
 #[test]
@@ -88,7 +112,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 1 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 2 }));
 }
 
 #[test]

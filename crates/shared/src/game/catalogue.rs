@@ -13,7 +13,7 @@ use super::{
     skills::{Experience, Level, SkillId},
 };
 use crate::teleport::{
-    Arrival, DestinationId, IconId, NetworkId, Requirement, SpellId, id::id_type,
+    Arrival, DestinationId, Facing, IconId, NetworkId, Requirement, SpellId, id::id_type,
 };
 
 id_type!(ItemId);
@@ -63,6 +63,19 @@ impl Catalogue {
         nearest_in_reach(position, RADIUS, self.places.values(), centre)
     }
 
+    /// A point in a few words, such as "Elderwood" or "North of Tidewatch".
+    pub fn whereabouts(&self, position: Vec3) -> String {
+        const QUARTERS: [&str; 4] = ["North", "East", "South", "West"];
+        if let Some(place) = self.place_at(position) {
+            return place.name.clone();
+        }
+        let distance = |place: &&Place| place.centre.distance(position.xz()).to_bits();
+        self.places.values().min_by_key(distance).map_or("The wilds".into(), |place| {
+            let bearing = Facing::towards(position.xz() - place.centre).0;
+            format!("{} of {}", QUARTERS[(bearing / 90.0).round() as usize % 4], place.name)
+        })
+    }
+
     pub fn zone_at(&self, position: Vec3) -> Option<&Zone> {
         self.zones.values().find(|zone| zone.area.contains(position.xz()))
     }
@@ -102,6 +115,16 @@ pub struct Item {
     pub tags: BTreeSet<ItemTag>,
     /// How many a new character has.
     pub starting_count: u32,
+    pub teleport: Option<ItemTeleport>,
+    /// The creature that it is, if it is worn as a companion.
+    pub model: Option<MonsterModel>,
+}
+
+/// Where using an item up leads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ItemTeleport {
+    pub destination: DestinationId,
+    pub cast: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -110,6 +133,7 @@ pub enum Slot {
     Head,
     Neck,
     Back,
+    Companion,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -175,6 +199,7 @@ pub enum MonsterModel {
     Crab,
     Imp,
     Wraith,
+    Pup,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,6 +220,8 @@ impl Camp {
     pub const ROAMING_RADIUS: f32 = 11.0;
     /// How far from itself an aggressive one notices a player.
     pub const NOTICING_RADIUS: f32 = 9.0;
+    /// And so how far from the centre.
+    pub const HUNTING_RANGE: f32 = Self::ROAMING_RADIUS + Self::NOTICING_RADIUS;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -234,4 +261,5 @@ pub enum StationModel {
     Tree,
     #[default]
     Obelisk,
+    Waystone,
 }

@@ -7,8 +7,8 @@ mod printer;
 mod program;
 mod spool;
 
-pub use answer::{Answer, ConsoleLine, position};
-pub use input::{LONGEST_LINE, LineError, help, lines, parse, quote};
+pub use answer::{Answer, ConsoleLine, marks, position};
+pub use input::{LONGEST_LINE, LineError, VERBATIM, help, join, lines, parse};
 pub use printer::Printer;
 pub use program::{Reader, exit, install_logging};
 pub use spool::{STDERR, STDOUT, Spool};

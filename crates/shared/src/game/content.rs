@@ -26,12 +26,13 @@ use super::{
     catalogue::Catalogue,
     world::{Ground, Island},
 };
-use crate::teleport::Atlas;
+use crate::teleport::{Atlas, AtlasExtras};
 use reader::Reader;
 
 #[derive(Clone)]
 pub struct Content {
     pub atlas: Atlas,
+    pub extras: AtlasExtras,
     pub catalogue: Catalogue,
     pub ground: Ground,
     /// Faults that do not stop the content from loading, such as a stray file or a trap.
@@ -61,7 +62,7 @@ impl Shelf {
 pub fn read(files: &Files) -> Result<Content, Faults> {
     let reader = Reader::new(files);
     let mut catalogue = Catalogue::default();
-    let mut atlas = Atlas::default();
+    let (mut atlas, mut extras) = (Atlas::default(), AtlasExtras::default());
 
     let errors = reader.error_count();
     let island = Arc::new(Island::new(places::read_landscape(&reader, &mut catalogue)));
@@ -70,21 +71,21 @@ pub fn read(files: &Files) -> Result<Content, Faults> {
 
     let site = places::Site { ground: Ground::bare(island.clone()), trusted };
     possessions::read(&reader, &site, &mut catalogue);
-    travel::read_fixtures(&reader, &site, &mut atlas, &mut catalogue);
+    travel::read_fixtures(&reader, &site, &mut atlas, &mut extras, &mut catalogue);
 
     let site = places::Site { ground: Ground::new(island, &atlas, &catalogue), trusted };
-    travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
+    travel::read_routes(&reader, &site, &mut atlas, &mut extras, &mut catalogue);
     creatures::read(&reader, &site, &mut catalogue);
 
     // In content that has errors, traps would mostly be echoes of them.
     if reader.error_count() == 0 {
-        traps::warn(&reader, &site.ground, &atlas, &catalogue);
+        traps::warn(&reader, &site.ground, &atlas, &extras, &catalogue);
     }
 
     atlas.icons = reader.icons();
     match (reader.edition(), reader.finish()) {
         (Some(edition), warnings) if warnings.errors() == 0 => {
-            Ok(Content { atlas, catalogue, ground: site.ground, warnings, edition })
+            Ok(Content { atlas, extras, catalogue, ground: site.ground, warnings, edition })
         }
         (_, faults) => Err(faults),
     }

@@ -10,7 +10,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 pub struct PlayerName(String);
 
 /// A name with case and compatibility forms folded away. One character has each.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NameKey(String);
 
 /// What a name looks like, whichever letters it is spelt with.
@@ -48,7 +48,7 @@ impl PlayerName {
     }
 }
 
-fn fold(text: &str) -> String {
+pub(super) fn fold(text: &str) -> String {
     caseless::default_case_fold_str(&text.nfkd().collect::<String>()).nfkc().collect()
 }
 

@@ -12,17 +12,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     character::Afflictions,
+    chat::{Speech, Voice},
     name::PlayerName,
     secret::{Digest, Secret},
     sheet::Sheet,
 };
+use crate::teleport::{OfferEnding, OfferId, OfferKind};
 use snapshot::{Changes, Walkers};
 
 pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 4;
+const PROTOCOL_REVISION: u32 = 5;
 
 /// A connection that says nothing for this long is lost.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
@@ -76,4 +78,17 @@ pub enum Dispatch {
     Sheet(Sheet),
     Afflictions(Afflictions),
     Notice(Notice),
+    Chat(Voice, Speech),
+    /// To both players, with how long it stays open.
+    OfferMade(Offer, Duration),
+    OfferEnded(Offer, OfferEnding),
+}
+
+/// An offer to travel, as its two players know it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub id: OfferId,
+    pub from: PlayerName,
+    pub to: PlayerName,
+    pub kind: OfferKind,
 }

@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    catalogue::{Catalogue, Hearth, HearthId, ItemId, QuestId, Stacks},
+    catalogue::{Catalogue, Hearth, HearthId, ItemId, MonsterModel, QuestId, Stacks},
+    marks::Marks,
+    name::NameKey,
+    routes::{LOCK_RADIUS, RETURN},
     skills::{Experience, Level, SkillId},
 };
 use crate::teleport::{
-    Arrival, CheckRequirement, Registry, Requirement, RequirementKind, id::title,
+    Arrival, CheckRequirement, Destination, DestinationId, Journey, Registry, Requirement,
+    RequirementKind, Station, id::title,
 };
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
@@ -31,6 +35,15 @@ pub struct Sheet {
     pub skills: BTreeMap<SkillId, Experience>,
     pub quests: BTreeMap<QuestId, QuestStage>,
     pub home: Option<HearthId>,
+    // Saves of schema 1 have none of these.
+    #[serde(default)]
+    pub marks: Marks,
+    #[serde(default)]
+    pub return_point: Option<Arrival>,
+    #[serde(default)]
+    pub discovered: BTreeSet<DestinationId>,
+    #[serde(default)]
+    pub ignored: BTreeSet<NameKey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,8 +82,51 @@ impl Sheet {
                 let mut worn = self.equipped.iter().filter_map(|item| catalogue.items.get(item));
                 worn.any(|item| item.tags.contains(key))
             }
-            _ => false,
+            _ => requirement.is_discovery() && self.discovered.contains(key),
         }
+    }
+
+    /// Whether the maps show a destination: it has been discovered, or needs no discovering.
+    pub fn knows(&self, id: &DestinationId, destination: &Destination) -> bool {
+        self.discovered.contains(id)
+            || !destination.requirements.iter().any(Requirement::is_discovery)
+    }
+
+    /// The same for a station, which is as well hidden as the destination that it stands at.
+    pub fn knows_station(&self, station: &Station, registry: &Registry) -> bool {
+        let mut near = registry.destinations_near(station.position, LOCK_RADIUS);
+        near.all(|(id, it)| {
+            self.knows(id, it) || !registry.extras().stands_at(station, id, registry.atlas())
+        })
+    }
+
+    /// The name of a destination near this point that the character knows.
+    pub fn landmark_at<'a>(&self, point: Vec3, registry: &'a Registry) -> Option<&'a str> {
+        let is_landmark =
+            |&(id, it): &(_, _)| self.knows(id, it) && registry.extras().scatter(id).is_none();
+        registry
+            .destinations_near(point, LOCK_RADIUS)
+            .find(is_landmark)
+            .map(|(_, it)| it.name.as_str())
+    }
+
+    /// What the character would call a point.
+    pub fn name_for(&self, point: Vec3, catalogue: &Catalogue, registry: &Registry) -> String {
+        let landmark =
+            self.landmark_at(point, registry).filter(|_| catalogue.place_at(point).is_none());
+        landmark.map_or_else(|| catalogue.whereabouts(point), String::from)
+    }
+
+    /// Sets or spends the return point, as a journey's move does. Doing it twice changes nothing. A move
+    /// that its player did not ask for leaves it alone.
+    pub fn note_move(&mut self, journey: &Journey) {
+        if journey.request().is_some() {
+            self.return_point = (journey.route().id != RETURN).then(|| journey.origin());
+        }
+    }
+
+    pub fn companion(&self, catalogue: &Catalogue) -> Option<MonsterModel> {
+        self.equipped.iter().find_map(|id| catalogue.items.get(id)?.model)
     }
 
     /// The requirements of a hearth's town that are not met, in words.

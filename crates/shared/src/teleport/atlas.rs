@@ -23,7 +23,7 @@ pub struct Atlas {
 }
 
 /// A destination farther than this from a station is somewhere else, in metres.
-const SAME_PLACE: f32 = 10.0;
+pub(super) const SAME_PLACE: f32 = 10.0;
 
 impl Station {
     /// Whether it stands at this destination: the nearest of its network, if that is within 10 m.

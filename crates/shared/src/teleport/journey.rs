@@ -60,6 +60,7 @@ pub struct Journey {
     attempt: Attempt,
     route: Route,
     request: Option<TeleportRequest>,
+    origin: Arrival,
     arrival: Arrival,
     elapsed: Duration,
     departed_at: Option<Duration>,
@@ -81,6 +82,11 @@ impl Journey {
     /// What the player asked for; `None` if the server started it.
     pub fn request(&self) -> Option<&TeleportRequest> {
         self.request.as_ref()
+    }
+
+    /// Where the character stood when it started.
+    pub fn origin(&self) -> Arrival {
+        self.origin
     }
 
     /// Where it leads. After the move, where the character landed.
@@ -116,12 +122,18 @@ impl Journey {
             attempt,
             route,
             request,
+            origin: arrival,
             arrival,
             elapsed: Duration::ZERO,
             departed_at: None,
             moved_at: None,
             ready: false,
         }
+    }
+
+    #[must_use]
+    pub fn leaving(self, origin: Arrival) -> Self {
+        Self { origin, ..self }
     }
 
     pub fn tick(&mut self, delta: Duration) {

@@ -2,6 +2,8 @@
 //!
 //! Each direction has one ordered message type, because replicon orders a type only against itself.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     atlas::Atlas,
     cooldown::Cooldowns,
+    extras::AtlasExtras,
     journey::{Attempt, Journey, Teleporting},
     refusal::{Cancellation, Interruption, Refusal},
     request::{JumpCount, OrderStamp, Sequence, TeleportRequest},
@@ -18,7 +21,7 @@ use super::{
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
 /// anything below changes.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));
@@ -91,4 +94,4 @@ pub enum News {
 
 /// The server's destinations, networks and stations, at login and after each change.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
-pub struct AtlasIssued(pub std::sync::Arc<Atlas>);
+pub struct AtlasIssued(pub Arc<Atlas>, pub Arc<AtlasExtras>);

@@ -59,6 +59,12 @@ pub enum Refusal {
     /// The station stands at the destination of this name.
     #[error("You are already at {0}.")]
     AlreadyThere(String),
+    /// The point lies in the zone of this name.
+    #[error("You can't teleport into {0}.")]
+    NoEntry(String),
+    /// There is nowhere to stand at the point.
+    #[error("There is no room to stand there.")]
+    NoRoom,
     /// The host game declined the payment.
     #[error("You can't pay for this teleport.")]
     Declined,
@@ -85,6 +91,8 @@ impl Refusal {
             Self::Requirements(_) => "requirements",
             Self::Cost(_) => "cost",
             Self::AlreadyThere(_) => "already_there",
+            Self::NoEntry(_) => "no_entry",
+            Self::NoRoom => "no_room",
             Self::Declined => "declined",
             Self::Other(_) => "other",
         }

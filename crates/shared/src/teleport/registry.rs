@@ -1,5 +1,5 @@
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
@@ -13,6 +13,9 @@ use bevy::{
 use super::{
     atlas::Atlas,
     destination::{Destination, DestinationId, IconId, NetworkId},
+    extras::AtlasExtras,
+    request::TeleportRequest,
+    requirement::Requirement,
     station::{Station, StationId},
 };
 
@@ -22,42 +25,70 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, finish_loads);
 }
 
-/// The [`Atlas`] in force: its assets, its station entities and an index by network.
+/// The [`Atlas`] in force: its assets, its station entities, and indexes by network and by place.
 #[derive(Resource, Default)]
 pub struct Registry {
     atlas: Arc<Atlas>,
+    extras: Arc<AtlasExtras>,
     destinations: BTreeMap<DestinationId, Handle<Destination>>,
-
-    by_network: BTreeMap<NetworkId, Vec<DestinationId>>,
     stations: BTreeMap<StationId, usize>,
+    index: Index,
+}
+
+#[derive(Default)]
+struct Index {
+    /// Each with its name in lower case, which is the order of a menu.
+    by_network: BTreeMap<NetworkId, BTreeSet<(String, DestinationId)>>,
+    /// Each with the metre of its arrival's x.
+    west_to_east: BTreeSet<(i32, DestinationId)>,
+}
+
+impl Index {
+    fn of(atlas: &Atlas, extras: &AtlasExtras) -> Self {
+        let mut index = Self::default();
+        atlas.destinations.iter().for_each(|(id, place)| index.insert(id, place, extras));
+        index
+    }
+
+    fn insert(&mut self, id: &DestinationId, place: &Destination, extras: &AtlasExtras) {
+        for network in extras.networks_of(id, place) {
+            let row = (place.name.to_lowercase(), id.clone());
+            self.by_network.entry(network.clone()).or_default().insert(row);
+        }
+        self.west_to_east.insert((place.arrival.position.x as i32, id.clone()));
+    }
+
+    fn remove(&mut self, id: &DestinationId, place: &Destination) {
+        let row = (place.name.to_lowercase(), id.clone());
+        self.by_network.values_mut().for_each(|rows| _ = rows.remove(&row));
+        self.west_to_east.remove(&(place.arrival.position.x as i32, id.clone()));
+    }
 }
 
 impl Registry {
     /// Replaces the atlas. Journeys under way keep their arrival points, and stations that have
-    /// not changed keep their entities.
+    /// not changed keep their entities. The extras stay as they are.
     pub fn install(world: &mut World, atlas: impl Into<Arc<Atlas>>) {
         let atlas = atlas.into();
         sync_stations(world, &atlas.stations);
 
-        let mut by_network = BTreeMap::<_, Vec<_>>::new();
-        for (id, destination) in &atlas.destinations {
-            if let Some(network) = &destination.network {
-                by_network.entry(network.clone()).or_default().push(id.clone());
-            }
-        }
-        for ids in by_network.values_mut() {
-            ids.sort_by_cached_key(|id| menu_rank(id, &atlas.destinations[id]));
-        }
-
+        let extras = world.get_resource::<Self>().map(|old| old.extras.clone()).unwrap_or_default();
         let stations = atlas.stations.iter().map(|station| station.id.clone());
         let registry = Self {
             destinations: add_assets(world, &atlas),
-
             stations: stations.zip(0..).collect(),
-            by_network,
+            index: Index::of(&atlas, &extras),
             atlas,
+            extras,
         };
         world.insert_resource(registry);
+    }
+
+    /// Replaces the fares, the scatter and the further networks.
+    pub fn install_extras(world: &mut World, extras: impl Into<Arc<AtlasExtras>>) {
+        let mut registry = world.resource_mut::<Self>();
+        registry.extras = extras.into();
+        registry.index = Index::of(&registry.atlas, &registry.extras);
     }
 
     /// Adds one destination, or replaces the one with its id. The others keep their handles.
@@ -65,12 +96,7 @@ impl Registry {
         Self::remove_destination(world, &id);
         let handle = world.resource_mut::<Assets<Destination>>().add(destination.clone());
         let registry = world.resource_mut::<Self>().into_inner();
-        if let Some(network) = &destination.network {
-            let ids = registry.by_network.entry(network.clone()).or_default();
-            let rank = |id: &DestinationId| menu_rank(id, &registry.atlas.destinations[id]);
-            let index = ids.partition_point(|other| rank(other) < menu_rank(&id, &destination));
-            ids.insert(index, id.clone());
-        }
+        registry.index.insert(&id, &destination, &registry.extras);
         registry.destinations.insert(id.clone(), handle);
         Arc::make_mut(&mut registry.atlas).destinations.insert(id, destination);
     }
@@ -80,8 +106,8 @@ impl Registry {
         world.resource::<Self>().destination(id)?;
         let registry = world.resource_mut::<Self>().into_inner();
         registry.destinations.remove(id);
-        registry.by_network.values_mut().for_each(|ids| ids.retain(|other| other != id));
-        Arc::make_mut(&mut registry.atlas).destinations.remove(id)
+        let removed = Arc::make_mut(&mut registry.atlas).destinations.remove(id);
+        removed.inspect(|destination| registry.index.remove(id, destination))
     }
 
     /// Runs `read` off the main thread and installs its atlas if it succeeds.
@@ -114,6 +140,11 @@ impl Registry {
         &self.atlas
     }
 
+    /// The extras in force.
+    pub fn extras(&self) -> &Arc<AtlasExtras> {
+        &self.extras
+    }
+
     /// The destination with this id.
     pub fn destination(&self, id: &DestinationId) -> Option<&Destination> {
         self.atlas.destinations.get(id)
@@ -140,13 +171,43 @@ impl Registry {
         &self,
         network: &NetworkId,
     ) -> impl Iterator<Item = (&DestinationId, &Destination)> {
-        let ids = self.by_network.get(network).into_iter().flatten();
-        ids.map(|id| (id, &self.atlas.destinations[id]))
+        let rows = self.index.by_network.get(network).into_iter().flatten();
+        rows.map(|(_, id)| (id, &self.atlas.destinations[id]))
     }
-}
 
-fn menu_rank(id: &DestinationId, destination: &Destination) -> (String, DestinationId) {
-    (destination.name.to_lowercase(), id.clone())
+    /// The destinations whose arrival is within `radius` of a point on the map, whatever the height.
+    pub fn destinations_near(
+        &self,
+        point: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = (&DestinationId, &Destination)> {
+        let [west, east] = [point.x - radius, point.x + radius].map(|x| x as i32);
+        let from_west = self.index.west_to_east.range((west, DestinationId::from_static(""))..);
+        let strip = from_west.take_while(move |(x, _)| *x <= east);
+        strip
+            .map(|(_, id)| (id, &self.atlas.destinations[id]))
+            .filter(move |(_, place)| place.arrival.position.xz().distance(point.xz()) <= radius)
+    }
+
+    /// What the destinations within `radius` of a bare point demand, each once. Add these to a plan, and
+    /// the point is no way round a lock. Discovery is left out, and so are destinations that scatter.
+    pub fn requirements_near(&self, point: Vec3, radius: f32) -> Vec<Requirement> {
+        let near = self.destinations_near(point, radius);
+        let fixed = near.filter(|(id, _)| self.extras.scatter(id).is_none());
+        let mut seen = BTreeSet::new();
+        fixed
+            .flat_map(|(_, place)| &place.requirements)
+            .filter(|it| !it.is_discovery() && seen.insert((&it.kind, &it.key, it.amount)))
+            .cloned()
+            .collect()
+    }
+
+    /// The fare for a request to a station, from there to the destination's arrival; `None` if it is free.
+    pub fn fare(&self, request: &TeleportRequest) -> Option<Requirement> {
+        let TeleportRequest::Station { station, destination } = request else { return None };
+        let (station, destination) = (self.station(station)?, self.destination(destination)?);
+        self.extras.fare(&station.network)?.between(station.position, destination.arrival.position)
+    }
 }
 
 #[derive(Component)]

@@ -25,6 +25,8 @@ impl RouteId {
     pub const RESPAWN: Self = Self::from_static("respawn");
     /// An immediate move on the server's own authority.
     pub const FORCED: Self = Self::from_static("forced");
+    /// To another character, after an offer. [`Routes`] has it only if you insert it.
+    pub const VISIT: Self = Self::from_static("visit");
 
     /// The id as the first word of a sentence.
     #[doc(hidden)]

@@ -136,3 +136,47 @@ fn a_flood_of_faults_is_counted_whole_and_listed_in_part() {
     assert!(report.len() < 50_000 && report.contains("zones/later.toml"), "{}", report.len());
     assert!(report.ends_with("60003 errors and 0 warnings; 59950 of them are not shown"));
 }
+
+#[test]
+fn each_key_for_fares_scatter_items_and_companions_names_its_fault() {
+    let [named, pictured] = ["name = 'N'\n", "name = 'N'\nicon = 'icons/magic.png'\n"];
+    let network = format!("{named}emblem = 'icons/magic.png'\n");
+    let place = format!("{pictured}arrival = {{ x = 96, z = 8 }}\n");
+    let served = format!("{place}network = 'obelisk'\n");
+    for (folder, start, line, words) in [
+        ("networks", &*network, "fare = { item = 'air_run', base = 1 }", "unknown item `air_run`"),
+        ("networks", &network, "fare = { base = 1 }", "`item` is missing"),
+        (
+            "networks",
+            &network,
+            "fare = { item = 'air_rune', per_km = -1 }",
+            "`per_km` must be from 0",
+        ),
+        (
+            "destinations",
+            &place,
+            "network = ['obelisk', 'waystones']",
+            "unknown network `waystones`",
+        ),
+        ("destinations", &place, "network = []", "nothing leads to this destination"),
+        ("destinations", &served, "scatter = 0", "`scatter` must be from 1"),
+        ("destinations", &served, "discover = 'yes'", "`discover` must be true or false"),
+        ("items", pictured, "teleport = { destination = 'haven' }", "unknown destination `haven`"),
+        (
+            "items",
+            pictured,
+            "teleport = { destination = 'tidewatch', cast = 1 }",
+            "`cast` must be text",
+        ),
+        ("items", pictured, "slot = 'companion'", "`model` is missing"),
+        ("items", pictured, "slot = 'companion'\nmodel = 'pupp'", "unknown model `pupp`"),
+        ("items", pictured, "model = 'pup'", "only a companion has a `model`"),
+    ] {
+        let faults =
+            read_with(&format!("{folder}/new.toml"), format!("{start}{line}")).err().expect(line);
+        assert!(
+            faults.listed.iter().any(|fault| fault.message.contains(words)),
+            "{line}: {faults}"
+        );
+    }
+}

@@ -8,13 +8,13 @@ use super::*;
 
 #[test]
 fn every_place_can_be_reached_on_foot_from_home() {
-    let Content { ground, catalogue, .. } = content::read(&built_in()).unwrap();
-    for place in catalogue.places.values() {
+    let Content { ground, catalogue, atlas, .. } = content::read(&built_in()).unwrap();
+    let arrivals = atlas.destinations.values().map(|it| (&it.name, it.arrival.position.xz()));
+    for (name, goal) in catalogue.places.values().map(|it| (&it.name, it.centre)).chain(arrivals) {
         let mut stance: Arrival = catalogue.origins.home;
         // A player clicks again when a long walk stops short.
         for _ in 0..4 {
-            let mut intent =
-                Intent::Follow(find_path(&ground, stance.position, place.centre).into());
+            let mut intent = Intent::Follow(find_path(&ground, stance.position, goal).into());
             while intent != Intent::Stand {
                 intent.stride(&ground, &mut stance, RUN_SPEED);
                 assert_eq!(
@@ -23,12 +23,7 @@ fn every_place_can_be_reached_on_foot_from_home() {
                 );
             }
         }
-        assert!(
-            stance.position.xz().distance(place.centre) < 0.01,
-            "{} ends at {}",
-            place.name,
-            stance.position
-        );
+        assert!(stance.position.xz().distance(goal) < 0.01, "{name} ends at {}", stance.position);
     }
 }
 
@@ -50,7 +45,10 @@ fn monsters_keep_forty_metres_from_every_arrival_and_station() {
         // With room for the stride or two that a monster takes before it turns back.
         let ring = (0..36)
             .map(|turn| point.xz() + Vec2::from_angle(turn as f32 * 10_f32.to_radians()) * 42.0);
-        assert!(ring.into_iter().all(|edge| catalogue.is_safe(edge)), "{point}");
+        let mut camps = catalogue.monsters.values().flat_map(|monster| &monster.camps);
+        // In the wilds there is no safe ground, but a monster gives up 32 m from its camp.
+        let is_remote = camps.all(|camp| camp.centre.distance(point) > 32.0 + 42.0);
+        assert!(is_remote || ring.into_iter().all(|edge| catalogue.is_safe(edge)), "{point}");
     }
 }
 

@@ -140,3 +140,52 @@ fn things_that_do_nothing_or_cannot_be_told_apart() {
         ("stations/jetty.toml", &["name = 'J'\nnetwork = 'ferry'\nat = { x = 96, z = 8 }"][..]);
     assert_warns(&[jetty, ferry], 2, "leads nowhere");
 }
+
+#[test]
+fn scatter_with_no_room_a_way_round_a_lock_or_nothing_to_find() {
+    let stop = |arrival, more, line, words| {
+        assert_warns(&[("destinations/stop.toml", &[STOP, arrival, more])], line, words)
+    };
+    stop("arrival = { x = -728, z = 544 }\n", "scatter = 5", 5, "mostly land on `arrival`");
+    stop(
+        "arrival = { x = 678, z = -560 }\n",
+        "scatter = 400",
+        4,
+        "round the requirements of `emberfall`",
+    );
+    stop(IN_MEADOW, "scatter = 400\ndiscover = true", 6, "hard to discover");
+}
+
+#[test]
+fn fares_and_teleport_items_that_cannot_be_paid_or_used() {
+    let network = "name = 'N'\nemblem = 'icons/magic.png'\n";
+    let coin = ("items/coin.toml", &["name = 'Coin'\n", ICON][..]);
+    assert_warns(
+        &[("networks/n.toml", &[network, "fare = { item = 'coin', base = 1 }"]), coin],
+        3,
+        "nothing gives `coin`",
+    );
+    assert_warns(
+        &[("networks/n.toml", &[network, "fare = { item = 'air_rune' }"])],
+        3,
+        "always nothing",
+    );
+
+    let orb = |more, line, words| {
+        assert_warns(&[("items/orb.toml", &["name = 'Orb'\n", ICON, more])], line, words)
+    };
+    orb("teleport = { destination = 'tidewatch' }", 3, "nothing gives `orb`");
+    orb("teleport = { destination = 'tidewatch', cast = '10m' }", 3, "its cast takes 10m");
+    orb("teleport = { destination = 'tidewatch' }\nslot = 'neck'", 4, "does not put it on");
+    orb("slot = 'companion'\nmodel = 'crab'", 4, "nothing gives `orb`");
+}
+
+#[test]
+fn twins_on_a_second_network() {
+    let twin = "name = 'Tidewatch'\nnetwork = ['obelisk', 'spirit_tree']\n";
+    assert_warns(
+        &[("destinations/twin.toml", &[twin, ICON, IN_MEADOW])],
+        1,
+        "`tidewatch` has the same name",
+    );
+}

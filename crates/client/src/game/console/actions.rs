@@ -5,19 +5,26 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, ItemId},
         character::{Body, Identity},
-        console::Answer,
-        protocol::orders::Order,
+        chat::Speech,
+        console::{Answer, VERBATIM},
+        marks::{BadMarkName, MarkName},
+        name::PlayerName,
+        protocol::orders::{Order, Social},
+        routes,
         sheet::Sheet,
         world::coordinate,
     },
-    teleport::{Arrival, TeleportRequest},
+    teleport::{Arrival, OfferKind, TeleportRequest},
 };
 use serde_json::json;
 
 use super::{error::CommandError, status};
 use crate::{
-    game::play::player::{GiveOrder, WalkTo},
-    teleport::{InputLock, StopCast},
+    game::play::{
+        offers::Offers,
+        player::{GiveOrder, WalkTo},
+    },
+    teleport::{InputLock, LocalTraveller, StopCast},
 };
 
 #[derive(clap::Subcommand, Debug)]
@@ -25,9 +32,62 @@ pub enum Action {
     /// Ask for the home teleport
     Home,
     /// Ask for a spell teleport
-    Cast { spell: String },
+    Cast {
+        #[arg(value_parser = id)]
+        spell: String,
+    },
     /// Ask for a station teleport
-    Travel { station: String, destination: String },
+    Travel {
+        #[arg(value_parser = id)]
+        station: String,
+        #[arg(value_parser = id)]
+        destination: String,
+    },
+    /// Return to where the last trip began
+    Back,
+    /// Name this spot, to recall to it
+    Mark {
+        #[arg(value_hint = VERBATIM, value_parser = mark)]
+        name: MarkName,
+    },
+    /// Forget a mark
+    Unmark {
+        #[arg(value_hint = VERBATIM, value_parser = mark)]
+        name: MarkName,
+    },
+    /// Teleport to a mark
+    Recall {
+        #[arg(value_hint = VERBATIM, value_parser = mark)]
+        name: MarkName,
+    },
+    /// Teleport by using up an item
+    Use {
+        #[arg(value_parser = id)]
+        item: String,
+    },
+    /// Ask to go to a player
+    Visit { player: PlayerName },
+    /// Ask a player to come to you
+    Summon { player: PlayerName },
+    /// Say Yes to a player's offer
+    Accept { player: PlayerName },
+    /// Say No to a player's offer
+    Decline { player: PlayerName },
+    /// Speak to those nearby
+    Say {
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
+    /// Speak to one player, anywhere
+    Whisper {
+        player: PlayerName,
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
+    /// Silence a player's speech and offers
+    Ignore { player: PlayerName },
+    /// Hear a player again
+    Unignore { player: PlayerName },
     /// Walk to a point
     Walk {
         #[arg(allow_negative_numbers = true, value_parser = coordinate)]
@@ -51,18 +111,52 @@ pub enum Action {
     Here,
 }
 
-pub(super) fn act(
-    world: &mut World,
-    player: Entity,
-    action: Action,
-) -> Result<Answer, CommandError> {
+/// The server would take a much longer one for an attack, and hang up.
+fn id(text: &str) -> Result<String, &'static str> {
+    (text.len() <= 64).then(|| text.into()).ok_or("no id is longer than 64 bytes")
+}
+
+/// The rest of the line, less the quotes that other commands need round a name with a space.
+fn mark(text: &str) -> Result<MarkName, BadMarkName> {
+    let unquoted =
+        ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    unquoted.unwrap_or(text).parse()
+}
+
+pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandError> {
+    let mut players = world.query_filtered::<Entity, (With<LocalTraveller>, With<Sheet>)>();
+    let player = players.single(world).map_err(|_| CommandError::NotInTheWorld)?;
     let (transform, sheet) = world.entity(player).components::<(&Transform, &Sheet)>();
     let stance = Arrival::from(transform);
     let request = |request: TeleportRequest, world: &mut World| {
         world.trigger(request);
         Ok(Answer::words("Asked."))
     };
+    let send = |order: GiveOrder, world: &mut World| {
+        world.trigger(order);
+        Ok(Answer::words("Sent."))
+    };
+    let tell = |social, world: &mut World| send(GiveOrder(Order::Social(social)), world);
     match action {
+        Action::Back => return request(routes::go_back(), world),
+        Action::Recall { name } => return request(routes::recall(&name), world),
+        Action::Use { item } => return request(routes::use_item(&item.into()), world),
+        Action::Visit { player } => return tell(Social::Offer(player, OfferKind::Visit), world),
+        Action::Summon { player } => return tell(Social::Offer(player, OfferKind::Summon), world),
+        Action::Accept { player } => {
+            return send(world.resource::<Offers>().answer(player, true), world);
+        }
+        Action::Decline { player } => {
+            return send(world.resource::<Offers>().answer(player, false), world);
+        }
+        Action::Say { text } => return tell(Social::Say(text.to_string()), world),
+        Action::Whisper { player, text } => {
+            return tell(Social::Whisper(player, text.to_string()), world);
+        }
+        Action::Ignore { player } => return tell(Social::Ignore(player), world),
+        Action::Unignore { player } => return tell(Social::Unignore(player), world),
+        Action::Mark { name } => world.trigger(GiveOrder(Order::Mark(name))),
+        Action::Unmark { name } => world.trigger(GiveOrder(Order::Unmark(name))),
         Action::Here => return Ok(status::here(world, stance)),
         Action::Home => return request(TeleportRequest::Home, world),
         Action::Cast { spell } => {

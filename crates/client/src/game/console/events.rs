@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        chat::Voice,
         console::{self, Answer, Printer},
         duration::millis,
     },
@@ -14,7 +15,9 @@ use serde_json::json;
 use crate::{
     game::{
         play::{
-            player::{CharacterReport, Noticed, Viewpoint},
+            log,
+            offers::{OfferClosed, Offered},
+            player::{CharacterReport, Heard, Noticed, Viewpoint},
             streaming::Cells,
         },
         session::{Downloaded, Failed, Screen},
@@ -57,7 +60,18 @@ pub(super) fn plugin(app: &mut App) {
         )
     });
     print(app, "disconnected", |Failed(why)| message(why.to_string()));
-    app.add_observer(revealed).add_observer(noticed).add_systems(OnEnter(Screen::Playing), joined);
+    print(app, "offer_ended", |closed: &OfferClosed| {
+        let (from, to) = (&closed.offer.from, &closed.offer.to);
+        Answer::new(
+            log::ending(closed),
+            json!({ "from": from, "to": to, "reason": closed.reason.word() }),
+        )
+    });
+    app.add_observer(offered)
+        .add_observer(heard)
+        .add_observer(revealed)
+        .add_observer(noticed)
+        .add_systems(OnEnter(Screen::Playing), joined);
 }
 
 fn print<E: Event>(app: &mut App, name: &'static str, describe: fn(&E) -> Answer) {
@@ -90,4 +104,23 @@ fn revealed(
 
 fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
     printer.event("notice", message(noticed.0.words(&catalogue).1));
+}
+
+fn offered(offered: On<Offered>, printer: Res<Printer>) {
+    if offered.is_incoming {
+        let fields = json!({ "from": offered.offer.from, "kind": offered.offer.kind.word() });
+        printer.event("offer", Answer::new(log::question(&offered.offer), fields));
+    }
+}
+
+fn heard(heard: On<Heard>, printer: Res<Printer>) {
+    let Heard(voice, speech) = &*heard;
+    let (from, kind) = match voice {
+        Voice::Say(from) => (Some(from), "say"),
+        Voice::Whisper(from) => (Some(from), "whisper"),
+        Voice::Announcement => (None, "announce"),
+        Voice::WhisperTo(_) => return,
+    };
+    let fields = json!({ "from": from, "kind": kind, "text": speech });
+    printer.event("chat", Answer::new(format!("{}{speech}", log::heading(voice)), fields));
 }

@@ -9,12 +9,13 @@ use farstep_shared::{
         sheet::Sheet,
         world::Ground,
     },
-    teleport::{Arrival, Journey, Phase, RouteId, Routes, WarmPoint},
+    teleport::{Arrival, Journey, Phase, RouteId, Routes, TravelsWith, WarmPoint},
 };
 use serde_json::json;
 
 use crate::{
     game::play::{
+        companions::Companion,
         player::{CharacterReport, Viewpoint},
         pose::Pose,
         streaming::Cells,
@@ -27,6 +28,7 @@ pub fn status(world: &mut World) -> Answer {
     let mut players = world.query_filtered::<(&Body, &Presence, &Sheet), With<LocalTraveller>>();
     let mut others = world
         .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
+    let mut companions = world.query_filtered::<(&TravelsWith, &Transform), With<Companion>>();
     let portals =
         world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
     let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
@@ -46,6 +48,12 @@ pub fn status(world: &mut World) -> Answer {
             poses.insert(name.as_str(), Pose::of(Some(body), presence).word());
         }
     }
+    let by_owner = |(owner, at): (&TravelsWith, &Transform)| match world.get(owner.0)? {
+        Identity::Player(name) => Some((name.as_str(), console::position(at.translation))),
+        _ => None,
+    };
+    let companions: BTreeMap<_, _> = companions.iter(world).filter_map(by_owner).collect();
+    let sheet = player.map(|(.., sheet)| sheet);
     Answer::listing(json!({
         "connected": player.is_some(),
         "position": viewpoints.single(world).ok().map(|point| console::position(point.position)),
@@ -57,7 +65,12 @@ pub fn status(world: &mut World) -> Answer {
         "teleblock_ms": millis(afflictions.teleblock),
         "in_combat": afflictions.in_combat(),
         "health": player.map(|(body, ..)| body.health.current),
-        "items": player.map(|(.., sheet)| &sheet.items),
+        "items": sheet.map(|sheet| &sheet.items),
+        "marks": sheet.map(|sheet| console::marks(&sheet.marks)),
+        "return": sheet.and_then(|sheet| sheet.return_point).map(|it| console::position(it.position)),
+        "discovered": sheet.map(|sheet| &sheet.discovered),
+        "ignored": sheet.map(|sheet| &sheet.ignored),
+        "companions": companions,
         "cells_loaded": world.resource::<Cells>().loaded(),
         "warm_points": warm_points,
         "portals": portals,

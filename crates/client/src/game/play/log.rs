@@ -4,11 +4,21 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, protocol::Tone},
-    teleport::{RouteId, TeleportCancelled, TeleportRefused, Teleported},
+    game::{
+        catalogue::Catalogue,
+        chat::Voice,
+        protocol::{Offer, Tone},
+        sheet::Sheet,
+    },
+    teleport::{
+        OfferEnding, OfferKind, Registry, RouteId, TeleportCancelled, TeleportRefused, Teleported,
+    },
 };
 
-use super::player::Noticed;
+use super::{
+    offers::{OfferClosed, Offered},
+    player::{Heard, Noticed},
+};
 use crate::{
     game::session::Screen,
     teleport::{StationExamined, TeleportAbandoned},
@@ -32,30 +42,104 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_observer(word_arrival)
         .add_observer(word_notice)
+        .add_observer(word_speech)
+        .add_observer(word_offer)
+        .add_observer(word_ending)
         .add_systems(OnEnter(Screen::Title), |mut log: ResMut<MessageLog>| log.entries.clear());
 }
 
 #[derive(Resource, Default)]
 pub struct MessageLog {
     /// Oldest first.
-    pub entries: VecDeque<(Tone, String)>,
+    pub entries: VecDeque<Entry>,
+}
+
+pub struct Entry {
+    pub tone: Tone,
+    /// `None` for the game's own words.
+    pub voice: Option<Voice>,
+    pub text: String,
 }
 
 impl MessageLog {
     pub fn add(&mut self, tone: Tone, text: impl ToString) {
-        self.entries.push_back((tone, text.to_string()));
+        self.push(Entry { tone, voice: None, text: text.to_string() });
+    }
+
+    fn push(&mut self, entry: Entry) {
+        self.entries.push_back(entry);
         self.entries.drain(..self.entries.len().saturating_sub(CAPACITY));
     }
 }
 
-fn word_arrival(moved: On<Teleported>, catalogue: Res<Catalogue>, mut log: ResMut<MessageLog>) {
-    let place = catalogue.place_at(moved.landing.position).map(|place| &place.name);
+/// What stands before a line. No name has a space or a bracket, so none can pass for another's.
+pub fn heading(voice: &Voice) -> String {
+    match voice {
+        Voice::Say(name) => format!("{name}: "),
+        Voice::Whisper(name) => format!("{name} whispers: "),
+        Voice::WhisperTo(name) => format!("To {name}: "),
+        Voice::Announcement => "[Server] ".into(),
+    }
+}
+
+/// What an offer asks of the player who may answer it.
+pub fn question(Offer { from, kind, .. }: &Offer) -> String {
+    match kind {
+        OfferKind::Summon => format!("{from} asks you to come over."),
+        _ => format!("{from} asks to visit you."),
+    }
+}
+
+pub fn ending(closed: &OfferClosed) -> String {
+    let other = if closed.is_incoming { &closed.offer.from } else { &closed.offer.to };
+    let offer = if closed.is_incoming {
+        format!("{other}'s offer")
+    } else {
+        format!("Your offer to {other}")
+    };
+    match closed.reason {
+        OfferEnding::Accepted if closed.is_incoming => format!("You accept {offer}."),
+        OfferEnding::Accepted => format!("{other} accepts."),
+        OfferEnding::Declined if closed.is_incoming => format!("You decline {offer}."),
+        OfferEnding::Declined => format!("{other} declines."),
+        OfferEnding::Left => format!("{offer} has ended, since one of you left."),
+        OfferEnding::Dead => format!("{offer} has ended, since one of you died."),
+        _ => format!("{offer} has expired."),
+    }
+}
+
+fn word_speech(heard: On<Heard>, mut log: ResMut<MessageLog>) {
+    log.push(Entry { tone: Tone::Plain, voice: Some(heard.0.clone()), text: heard.1.to_string() });
+}
+
+fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {
+    let Offer { to, kind, .. } = &offered.offer;
+    match kind {
+        _ if offered.is_incoming => log.add(Tone::Good, question(&offered.offer)),
+        OfferKind::Summon => log.add(Tone::Plain, format!("You ask {to} to come to you.")),
+        _ => log.add(Tone::Plain, format!("You ask to visit {to}.")),
+    }
+}
+
+fn word_ending(closed: On<OfferClosed>, mut log: ResMut<MessageLog>) {
+    log.add(Tone::Plain, ending(&closed));
+}
+
+fn word_arrival(
+    moved: On<Teleported>,
+    sheets: Query<&Sheet>,
+    catalogue: Res<Catalogue>,
+    registry: Res<Registry>,
+    mut log: ResMut<MessageLog>,
+) {
+    let point = moved.landing.position;
+    let landmark = || sheets.get(moved.entity).ok()?.landmark_at(point, &registry);
     log.add(
         Tone::Plain,
-        match place {
+        match catalogue.place_at(point).map(|place| place.name.as_str()).or_else(landmark) {
             Some(place) if moved.route == RouteId::RESPAWN => format!("You wake at the {place}."),
             Some(place) => format!("You arrive at {place}."),
-            None => "You arrive.".into(),
+            None => "You arrive in the wilds.".into(),
         },
     );
 }

@@ -7,6 +7,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         character::{Afflictions, Body, Identity},
+        chat::{Speech, Voice},
         name::PlayerName,
         protocol::{Dispatch, Notice, orders::Order},
         sheet::Sheet,
@@ -39,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub struct Viewpoint;
 
-/// Asks for an order to be sent. It is dropped while input is locked.
+/// Asks for an order to be sent. It is dropped while input is locked, unless it is for other players.
 #[derive(Event, Clone, Debug)]
 pub struct GiveOrder(pub Order);
 
@@ -50,6 +51,10 @@ pub struct WalkTo(pub Vec2);
 /// The server has something for the message log.
 #[derive(Event)]
 pub struct Noticed(pub Notice);
+
+/// Someone has spoken.
+#[derive(Event)]
+pub struct Heard(pub Voice, pub Speech);
 
 /// What the server has said in private. It can come before the character is in sight.
 #[derive(Resource, Default)]
@@ -74,7 +79,11 @@ fn read_dispatches(
     for dispatch in dispatches.read().cloned() {
         match dispatch {
             Dispatch::Welcome(name) => report.name = Some(name),
-            Dispatch::FetchFirst(_) | Dispatch::Content(_) => (),
+            Dispatch::FetchFirst(_)
+            | Dispatch::Content(_)
+            | Dispatch::OfferMade(..)
+            | Dispatch::OfferEnded(..) => (),
+            Dispatch::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
             Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
             Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
             Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
@@ -121,7 +130,13 @@ fn give_order(
     mut prediction: Single<&mut Prediction>,
     mut signals: MessageWriter<Signal>,
 ) {
-    if !locks.any() {
+    let is_barred = match command.0 {
+        Order::Social(_) => false,
+        // Or a key that is held as a text field opens would walk the character on for ever.
+        Order::Halt => transition.is_locked(),
+        _ => locks.any(),
+    };
+    if !is_barred {
         let (stamp, order) = (status.stamp(&transition), command.0.clone());
         prediction.obey(stamp.sequence, &order);
         signals.write(order.signal(stamp));

@@ -10,7 +10,10 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, block_on, futures::check_ready},
 };
 use farstep_shared::{
-    game::world::{CellId, Ground},
+    game::{
+        routes::LANDING_RADIUS,
+        world::{CellId, Ground},
+    },
     teleport::WarmPoint,
 };
 
@@ -22,9 +25,6 @@ pub(in crate::game) use scenery::{Scenery, TILE_PIXELS};
 pub const WARM_RADIUS: f32 = 172.0;
 /// Cells are kept this much farther out, so that pacing about rebuilds nothing.
 const SLACK: f32 = 40.0;
-/// How far from a journey's point the player may be by its reveal, having made way for a crowd or for
-/// new content.
-const LEEWAY: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cells>()
@@ -82,8 +82,9 @@ impl Cells {
     }
 }
 
+/// By a journey's reveal, the player may have made way for a crowd or for new content.
 pub fn needed_by(point: &WarmPoint) -> impl Iterator<Item = CellId> + use<> {
-    let leeway = if point.attempt().is_some() { LEEWAY } else { 0.0 };
+    let leeway = if point.attempt().is_some() { LANDING_RADIUS } else { 0.0 };
     CellId::around(point.position.xz(), WARM_RADIUS + leeway)
 }
 

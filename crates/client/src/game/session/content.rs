@@ -127,6 +127,7 @@ fn adopt(commands: &mut Commands, content: Arc<Content>) {
 
 fn install(world: &mut World) {
     let content = world.resource::<Held>().0.clone();
+    Registry::install_extras(world, content.extras.clone());
     show(world, &content.ground.island, content.atlas.clone(), content.catalogue.clone());
 }
 

@@ -10,9 +10,13 @@ mod rig;
 mod rigs;
 
 use bevy::{camera::visibility::NoFrustumCulling, light::NotShadowCaster, prelude::*};
-use farstep_shared::game::{catalogue::Catalogue, character::Identity};
+use farstep_shared::game::{
+    catalogue::{Catalogue, MonsterModel},
+    character::Identity,
+};
 
 use super::{frame::ViewSystems, models::Models, paint::Paints};
+use crate::game::play::companions::Companion;
 use animation::Motion;
 pub(super) use effects::Effects;
 pub(super) use figure::Figure;
@@ -26,7 +30,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(embody)
         .add_systems(
             Update,
-            (dress, animation::track, animation::pose).chain().in_set(ViewSystems::Draw),
+            (dress, dress_companions, animation::track, animation::pose)
+                .chain()
+                .in_set(ViewSystems::Draw),
         );
 }
 
@@ -48,6 +54,17 @@ fn dress(
                 }
             }
         }
+    }
+}
+
+/// A monster's model is drawn small, so that nobody takes it for the real thing.
+fn dress_companions(
+    mut commands: Commands,
+    bare: Query<(Entity, &Companion, &mut Transform), Without<Figure>>,
+) {
+    for (entity, &Companion(model), mut transform) in bare {
+        transform.scale = Vec3::splat(if model == MonsterModel::Pup { 1.0 } else { 0.55 });
+        commands.entity(entity).insert(Figure::new(Look::Monster(model)));
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{STEP, protocol::orders::Order, world::Intent},
+    game::{STEP, protocol::orders::Order, routes, world::Intent},
     teleport::{TeleportRequest, TeleportStarted},
 };
 
@@ -108,6 +108,9 @@ fn hotkeys(
     }
     if keys.just_pressed(Control::Home) {
         commands.trigger(TeleportRequest::Home);
+    }
+    if keys.just_pressed(Control::Return) {
+        commands.trigger(routes::go_back());
     }
     for panel in Panel::ALL.into_iter().filter(|panel| keys.just_pressed(panel.control())) {
         open.toggle(panel);

@@ -1,15 +1,22 @@
 //! The layout of everything that is on screen during play.
 
+mod bubbles;
+mod chat;
 mod dialogue;
 mod hints;
 mod inventory;
 mod log;
+mod marks;
+mod offers;
 mod page;
 mod panels;
 mod plates;
+mod player_menu;
 mod prompt;
+mod return_button;
 mod skills;
 mod spellbook;
+mod tags;
 mod vitals;
 
 use bevy::prelude::*;
@@ -36,7 +43,8 @@ pub(super) fn plugin(app: &mut App) {
         plates::plugin,
         prompt::plugin,
     ))
-    .add_plugins((hints::plugin, vitals::plugin))
+    .add_plugins((hints::plugin, vitals::plugin, return_button::plugin, tags::plugin))
+    .add_plugins((chat::plugin, bubbles::plugin, offers::plugin, player_menu::plugin))
     .add_systems(Startup, spawn)
     .add_systems(Update, show.run_if(state_changed::<Screen>));
 }
@@ -71,12 +79,34 @@ fn spawn(mut commands: Commands) {
         prompt::Prompt,
         StationPrompt::default(),
         CastBar,
-        (HomeButton, home_tip)
+        (
+            row(6.0),
+            Pickable::IGNORE,
+            children![(HomeButton, home_tip), return_button::ReturnButton]
+        )
     ];
     commands.spawn((
         (Hud, grid, Pickable::IGNORE),
         children![
-            (strip(AlignItems::Start), children![vitals::Vitals, log::LogView]),
+            (
+                strip(AlignItems::Start),
+                children![
+                    (
+                        stack(AlignItems::Start, 8.0),
+                        children![vitals::Vitals, offers::OfferCards::default()]
+                    ),
+                    (
+                        Node {
+                            width: percent(100),
+                            max_width: px(340),
+                            min_height: px(0),
+                            ..column(5.0)
+                        },
+                        Pickable::IGNORE,
+                        children![log::LogView, chat::ChatBar]
+                    ),
+                ]
+            ),
             (
                 strip(AlignItems::Center),
                 children![hints::HintView, (stack(AlignItems::Center, 6.0), actions)]

@@ -15,6 +15,10 @@ pub enum Control {
     TiltUp,
     TiltDown,
     Home,
+    Return,
+    /// Opens the chat line, and sends what a line holds.
+    Submit,
+    Complete,
     /// Talk, or make a hearth home.
     Use,
     Spellbook,
@@ -24,8 +28,6 @@ pub enum Control {
     Escape,
     #[cfg(debug_assertions)]
     DebugConsole,
-    #[cfg(debug_assertions)]
-    Submit,
 }
 
 impl Control {
@@ -41,6 +43,9 @@ impl Control {
             Self::TiltUp => &[ArrowUp],
             Self::TiltDown => &[ArrowDown],
             Self::Home => &[KeyH, Home],
+            Self::Return => &[KeyR],
+            Self::Submit => &[Enter, NumpadEnter],
+            Self::Complete => &[Tab],
             Self::Use => &[KeyF],
             Self::Spellbook => &[KeyB],
             Self::Inventory => &[KeyI],
@@ -49,9 +54,11 @@ impl Control {
             Self::Escape => &[Escape],
             #[cfg(debug_assertions)]
             Self::DebugConsole => &[Backquote],
-            #[cfg(debug_assertions)]
-            Self::Submit => &[Enter],
         }
+    }
+
+    pub fn has(self, key: KeyCode) -> bool {
+        self.keys().contains(&key)
     }
 
     /// What is printed on its first key.

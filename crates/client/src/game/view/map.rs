@@ -1,7 +1,7 @@
 //! The minimap and the world map. North is up on both.
 
-mod marks;
 mod minimap;
+mod symbols;
 mod world_map;
 
 use bevy::prelude::*;

@@ -22,6 +22,7 @@ pub(super) struct Models {
     props: HashMap<PropKind, Mesh3d>,
     tree: [Mesh3d; 2],
     obelisk: [Mesh3d; 2],
+    waystone: [Mesh3d; 2],
     pub hearth: Mesh3d,
     pub flame: Mesh3d,
     pub sails: Mesh3d,
@@ -41,6 +42,7 @@ impl Models {
         match model {
             StationModel::Tree => self.tree.clone(),
             StationModel::Obelisk => self.obelisk.clone(),
+            StationModel::Waystone => self.waystone.clone(),
         }
     }
 }
@@ -56,6 +58,7 @@ impl FromWorld for Models {
             props: PropKind::ALL.iter().map(|&kind| (kind, model(shape_of(kind)))).collect(),
             tree: [model(landmarks::spirit_tree), model(landmarks::spirit_lights)],
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
+            waystone: [model(landmarks::waystone), model(landmarks::waystone_pebbles)],
             hearth: model(landmarks::hearth),
             flame: model(furniture::flame),
             sails: model(buildings::sails),

@@ -12,6 +12,8 @@ pub enum Overlay {
     #[default]
     None,
     Menu,
+    Chat,
+    PlayerMenu,
     #[cfg(debug_assertions)]
     DebugConsole,
 }
@@ -58,3 +60,7 @@ impl Panel {
 /// The quest whose giver the player is talking to.
 #[derive(Resource, Default)]
 pub struct Dialogue(pub Option<QuestId>);
+
+/// Opens the chat line, with this in it.
+#[derive(Event)]
+pub struct OpenChat(pub String);

@@ -8,16 +8,26 @@ use bevy::{
     ui_widgets::{Activate, observe},
     window::PrimaryWindow,
 };
+use farstep_shared::{
+    game::routes::{ITEM, RECALL, RETURN},
+    teleport::RouteId,
+};
 use lucide_icons::Icon;
 
-use crate::game::preferences::Preferences;
 pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
 };
+use crate::{game::preferences::Preferences, teleport::PortalColours};
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
+
+/// Each route's portal, and whatever else belongs to that route. Home has the style's blue.
+pub(super) const RETURN_COLOUR: Color = Color::srgb_u8(0xff, 0xb0, 0x3c);
+pub(super) const RECALL_COLOUR: Color = Color::srgb_u8(0x5c, 0xe8, 0x7c);
+pub(super) const VISIT_COLOUR: Color = Color::srgb_u8(0xff, 0x78, 0xb8);
+const ITEM_COLOUR: Color = Color::srgb_u8(0xb0, 0x60, 0xff);
 
 pub(super) fn plugin(app: &mut App) {
     let world = app.world_mut();
@@ -28,6 +38,13 @@ pub(super) fn plugin(app: &mut App) {
         ..default()
     };
     let glyphs = Glyphs(font(lucide_icons::LUCIDE_FONT_BYTES));
+    let portals = [
+        (RETURN, RETURN_COLOUR),
+        (RECALL, RECALL_COLOUR),
+        (RouteId::VISIT, VISIT_COLOUR),
+        (ITEM, ITEM_COLOUR),
+    ];
+    app.insert_resource(PortalColours::from_iter(portals));
     app.insert_resource(style).insert_resource(glyphs).add_systems(
         Update,
         (scale, ring_focus, reduce_motion.run_if(resource_changed::<Preferences>)),
@@ -76,6 +93,20 @@ pub(super) fn menu_button(
     action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
 ) -> impl Bundle {
     (style.text_button(text), TabIndex(0), on_activate(action))
+}
+
+/// A button for a tight spot.
+pub(super) fn small_button(
+    style: &Style,
+    text: &str,
+    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
+) -> impl Bundle {
+    let layout = Node { padding: UiRect::axes(px(10), px(3)), flex_shrink: 0.0, ..default() };
+    (
+        style.button(layout),
+        on_activate(action),
+        children![style.bold(text.to_owned(), 13.0, style.text)],
+    )
 }
 
 pub(super) fn text_field(style: &Style, label: &str, value: &str) -> impl Bundle + use<> {

@@ -1,6 +1,6 @@
-//! The one set of meshes, materials and particles that every portal uses.
+//! The meshes that every portal uses, and the materials and particles of each colour.
 
-use std::f32::consts::TAU;
+use std::{collections::BTreeMap, f32::consts::TAU};
 
 use bevy::{
     asset::{AssetPath, RenderAssetUsages, embedded_asset, embedded_path},
@@ -16,7 +16,9 @@ use bevy_hanabi::{
     self as hanabi, Attribute, EffectAsset, ExprWriter, ScalarType, SetAttributeModifier,
 };
 
-use crate::teleport::style::TeleportStyle;
+use farstep_shared::teleport::RouteId;
+
+use crate::teleport::style::{PortalColours, TeleportStyle};
 
 const VEIL_RADIUS: f32 = 1.0;
 const VEIL_HEIGHT: f32 = 3.0;
@@ -42,13 +44,13 @@ fn set_pace(style: Res<TeleportStyle>, mut materials: ResMut<Assets<PortalMateri
     materials.iter_mut().for_each(|(_, material)| material.pace = f32::from(!style.reduced_motion));
 }
 
-/// The colours here are the blue portal's. This turns them to the style's hue.
+/// The colours here are the blue portal's. This turns them to another hue.
 #[derive(Clone, Copy)]
 struct HueShift(f32);
 
 impl HueShift {
-    fn new(style: &TeleportStyle) -> Self {
-        Self(Hsva::from(style.portal).hue - Hsva::from(TeleportStyle::default().portal).hue)
+    fn new(colour: Color) -> Self {
+        Self(Hsva::from(colour).hue - Hsva::from(TeleportStyle::default().portal).hue)
     }
 
     fn of(self, colour: impl Into<LinearRgba>) -> Vec4 {
@@ -59,15 +61,49 @@ impl HueShift {
 #[derive(Resource)]
 pub(super) struct PortalAssets {
     pub veil: Handle<Mesh>,
-    pub veil_material: Handle<PortalMaterial>,
     pub ring: Handle<Mesh>,
-    pub ring_material: Handle<PortalMaterial>,
-    pub motes: Handle<EffectAsset>,
+    usual: Look,
+    by_route: BTreeMap<RouteId, Look>,
+}
+
+impl PortalAssets {
+    pub fn look(&self, route: Option<&RouteId>) -> &Look {
+        route.and_then(|route| self.by_route.get(route)).unwrap_or(&self.usual)
+    }
+
+    pub fn other_looks(&self) -> impl Iterator<Item = &Look> {
+        self.by_route.values()
+    }
 }
 
 impl FromWorld for PortalAssets {
     fn from_world(world: &mut World) -> Self {
-        let shift = HueShift::new(world.resource());
+        let veil = [
+            (VEIL_RADIUS, -VEIL_SKIRT, -VEIL_SKIRT / VEIL_HEIGHT),
+            (VEIL_RADIUS, VEIL_HEIGHT, 1.0),
+        ];
+        let usual = world.resource::<TeleportStyle>().portal;
+        let colours = world.get_resource_or_init::<PortalColours>().0.clone();
+        Self {
+            veil: world.add_asset(band(VEIL_SEGMENTS, veil)),
+            ring: world
+                .add_asset(band(RING_SEGMENTS, [(1.3, RING_LIFT, 0.0), (2.0, RING_LIFT, 1.0)])),
+            usual: Look::new(world, usual),
+            by_route: colours.into_iter().map(|(id, it)| (id, Look::new(world, it))).collect(),
+        }
+    }
+}
+
+/// What all portals of one colour share.
+pub(super) struct Look {
+    pub veil: Handle<PortalMaterial>,
+    pub ring: Handle<PortalMaterial>,
+    pub motes: Handle<EffectAsset>,
+}
+
+impl Look {
+    fn new(world: &mut World, colour: Color) -> Self {
+        let shift = HueShift::new(colour);
         let material = |is_ring: bool| PortalMaterial {
             foot: shift.of(LinearRgba::new(0.2, 0.4, 1.0, 0.8)),
             top: shift.of(LinearRgba::new(0.4, 0.6, 1.0, 0.0)),
@@ -78,16 +114,9 @@ impl FromWorld for PortalAssets {
             opacity: 0.6,
             is_ring: is_ring.into(),
         };
-        let veil = [
-            (VEIL_RADIUS, -VEIL_SKIRT, -VEIL_SKIRT / VEIL_HEIGHT),
-            (VEIL_RADIUS, VEIL_HEIGHT, 1.0),
-        ];
         Self {
-            veil: world.add_asset(band(VEIL_SEGMENTS, veil)),
-            veil_material: world.add_asset(material(false)),
-            ring: world
-                .add_asset(band(RING_SEGMENTS, [(1.3, RING_LIFT, 0.0), (2.0, RING_LIFT, 1.0)])),
-            ring_material: world.add_asset(material(true)),
+            veil: world.add_asset(material(false)),
+            ring: world.add_asset(material(true)),
             motes: world.add_asset(motes(shift)),
         }
     }

@@ -53,6 +53,10 @@ pub(super) fn draw(
     commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|panel| {
         panel.spawn(icons.node(&row.icon, 72.0));
         panel.spawn(style.bold((wording.confirm)(&row.name), 20.0, style.text));
+        if let Some((fare, affordable)) = &row.fare {
+            let colour = if *affordable { style.highlight } else { style.unmet };
+            panel.spawn(style.text(words.say(Phrase::Fare(fare)), 15.0, colour));
+        }
         if let Some(refusal) = &advice.0 {
             // Always up, so that a player at the keyboard sees it too.
             let bubble = style.panel(Node { padding: UiRect::axes(px(10), px(5)), ..default() });

@@ -135,7 +135,11 @@ fn spawn_row(
     }
 
     let mut icon = icons.node(&row.icon, 44.0);
-    icon.0.color = if row.is_open() { Color::WHITE } else { Color::srgb(0.55, 0.55, 0.6) };
+    icon.0.color = match row.undiscovered() {
+        Some(_) => Color::BLACK.with_alpha(0.5),
+        None if row.is_open() => Color::WHITE,
+        None => Color::srgb(0.55, 0.55, 0.6),
+    };
     entity.with_children(|parts| {
         parts.spawn(icon);
         let column = Node {
@@ -145,6 +149,11 @@ fn spawn_row(
             ..default()
         };
         parts.spawn((column, Pickable::IGNORE)).with_children(|lines| {
+            if let Some(discovery) = row.undiscovered() {
+                lines.spawn(style.bold(words.say(Phrase::Undiscovered), 17.0, style.faint));
+                lines.spawn(style.text(words.say(Phrase::Hint(discovery)), 12.0, style.faint));
+                return;
+            }
             lines.spawn(style.bold(
                 &row.name,
                 17.0,
@@ -152,8 +161,11 @@ fn spawn_row(
             ));
             if row.is_here {
                 lines.spawn(style.text(&wording.here, 13.0, style.highlight));
+            } else if let Some((fare, affordable)) = &row.fare {
+                let colour = if *affordable { style.highlight } else { style.unmet };
+                lines.spawn(style.text(words.say(Phrase::Fare(fare)), 13.0, colour));
             }
-            for (requirement, met) in &row.requirements {
+            for (requirement, met) in row.requirements.iter().filter(|(it, _)| !it.is_discovery()) {
                 let colour = if *met { style.met } else { style.unmet };
                 let verdict = words.say(Phrase::Requirement(requirement, *met));
                 lines.spawn(style.text(verdict, 13.0, colour));

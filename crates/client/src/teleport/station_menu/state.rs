@@ -49,14 +49,22 @@ pub(super) struct Row {
     pub id: DestinationId,
     pub name: String,
     pub icon: IconId,
-    pub arrival: Vec3,
+    /// `None` if the server has yet to roll for it.
+    pub arrival: Option<Vec3>,
     pub is_here: bool,
     pub requirements: Vec<(Requirement, bool)>,
+    /// With whether the player can afford it. That is only advice, and does not close the row.
+    pub fare: Option<(Requirement, bool)>,
 }
 
 impl Row {
     pub fn is_open(&self) -> bool {
         !self.is_here && self.requirements.iter().all(|(_, met)| *met)
+    }
+
+    /// The discovery that it still waits for.
+    pub fn undiscovered(&self) -> Option<&Requirement> {
+        self.requirements.iter().find(|(it, met)| it.is_discovery() && !met).map(|(it, _)| it)
     }
 }
 
@@ -119,9 +127,13 @@ pub(super) fn refresh(
     };
 
     let mut rows = rows_of(&station, world.resource());
-    for (requirement, met) in rows.iter_mut().flat_map(|row| &mut row.requirements) {
+    for (requirement, met) in
+        rows.iter_mut().flat_map(|row| row.requirements.iter_mut().chain(&mut row.fare))
+    {
         *met = requirement.is_met(world, player);
     }
+    // Last, since their place among the others would hint at their names.
+    rows.sort_by_key(|row| row.undiscovered().is_some());
     let mut menu = world.resource_mut::<StationMenu>();
     if menu.0.as_ref().is_some_and(|visit| visit.rows != rows)
         && let Some(visit) = &mut menu.0
@@ -136,14 +148,22 @@ pub(super) fn is_teleporting(status: &TeleportStatus, transition: &Transition) -
 }
 
 fn rows_of(station: &Station, registry: &Registry) -> Vec<Row> {
+    let fare = registry.extras().fare(&station.network);
     registry
         .destinations_of(&station.network)
         .map(|(id, destination)| Row {
             id: id.clone(),
             name: destination.name.clone(),
             icon: destination.icon.clone(),
-            arrival: destination.arrival.position,
-            is_here: station.stands_at(destination, registry.atlas()),
+            arrival: registry
+                .extras()
+                .scatter(id)
+                .is_none()
+                .then_some(destination.arrival.position),
+            is_here: registry.extras().stands_at(station, id, registry.atlas()),
+            fare: fare
+                .and_then(|fare| fare.between(station.position, destination.arrival.position))
+                .map(|price| (price, false)),
             requirements: destination
                 .requirements
                 .iter()
@@ -164,9 +184,9 @@ pub(super) fn warm_ahead(
     point: Option<Single<(Entity, &mut WarmPoint), With<WarmedAhead>>>,
 ) {
     let asked = menu.0.as_ref().filter(|visit| visit.asking.is_some()).and_then(Visit::selection);
-    match (asked, point) {
-        (Some(row), Some(mut point)) => point.1.position = row.arrival,
-        (Some(row), None) => _ = commands.spawn((WarmedAhead, WarmPoint::new(row.arrival))),
+    match (asked.and_then(|row| row.arrival), point) {
+        (Some(arrival), Some(mut point)) => point.1.position = arrival,
+        (Some(arrival), None) => _ = commands.spawn((WarmedAhead, WarmPoint::new(arrival))),
         (None, Some(point)) if !status.awaits_answer() => commands.entity(point.0).despawn(),
         (None, _) => (),
     }

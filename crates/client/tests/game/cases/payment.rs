@@ -5,14 +5,14 @@ fn every_refusal_is_shown_and_leaves_runes_and_experience_alone() {
     let mut game = Game::with(&["home.cast=1s"]);
     let ada = game.join_at("ada", SHRINE);
     game.op("take ada fire_rune 20");
-    let sheet = game.get::<Sheet>(ada);
     let refused = |game: &mut Game, line: &str, reason: &str| {
+        let sheet = game.get::<Sheet>(ada);
         let refusal = game.refusal(ada, line);
         let log =
             &game.world(ada).resource::<farstep_client::game::play::log::MessageLog>().entries;
         assert_eq!(
             (&refusal["reason"], &refusal["message"]),
-            (&reason.into(), &log.back().unwrap().1.as_str().into())
+            (&reason.into(), &log.back().unwrap().text.as_str().into())
         );
         assert_eq!(game.get::<Sheet>(ada), sheet);
     };

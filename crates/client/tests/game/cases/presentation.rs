@@ -1,3 +1,6 @@
+use bevy_replicon::prelude::ToClients;
+use farstep_shared::game::{character::Progress, protocol::snapshot::Walkers};
+
 use super::*;
 
 #[test]
@@ -134,13 +137,14 @@ fn a_watcher_who_hears_only_reliable_messages_sees_the_portal_of_one_who_walks_o
         let (ada, bob) = (game.join_at("ada", SHRINE), game.join_at("bob", SHRINE + 3.0));
         game.begin(ada, "home");
         game.until("the portal", |game| game.view(bob)["portals"] == 1);
-        game.weather(bob).loss = 1.0;
+        let lose_all = |mut walkers: ResMut<Messages<ToClients<Walkers>>>| walkers.clear();
+        game.stage.server.add_systems(Update, lose_all);
         game.advance(delay * STEP);
 
         game.say(ada, "walk -140 130");
         game.advance(seconds(3.0));
 
-        assert_eq!(game.view(ada)["pose"], "walk");
+        assert!(game.get::<Progress>(ada).walking);
         assert_eq!(game.view(bob)["portals"], 0);
     }
 }

@@ -9,10 +9,12 @@ use farstep_shared::{
         sheet::{QuestStage, Sheet},
         world::Ground,
     },
-    teleport::{Arrival, Atlas, Destination, Requirement, SpellId, Station, TeleportRequest},
+    teleport::{
+        Arrival, Atlas, Destination, Journey, Phase, Requirement, Station, TeleportRequest,
+    },
 };
 
-use super::moment::Character;
+use super::moment::{Character, Plea};
 use crate::harness::CONTENT;
 
 /// The part of a sheet that only payments, blows and loot may change.
@@ -33,10 +35,79 @@ impl Purse {
         *self.items.get_mut(item).unwrap() += count;
     }
 
-    pub fn pay_for(&mut self, spell: &SpellId) {
-        let spell = &CONTENT.catalogue.spells[spell];
-        spell.runes.iter().for_each(|(rune, &count)| self.add(rune.as_str(), -i64::from(count)));
-        self.experience += i64::from(spell.experience.0);
+    pub fn pay_for(&mut self, request: &TeleportRequest, atlas: &Atlas) {
+        price(request, atlas)
+            .into_iter()
+            .for_each(|(item, count)| self.add(&item, -i64::from(count)));
+        if let TeleportRequest::Spell(spell) = request {
+            self.experience += i64::from(CONTENT.catalogue.spells[spell].experience.0);
+        }
+    }
+}
+
+/// The one destination that scatters, and how far.
+const ANYWHERE: (&str, f32) = ("anywhere", 600.0);
+
+fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
+    match request {
+        TeleportRequest::Home => Vec::new(),
+        TeleportRequest::Spell(id) => {
+            let runes = CONTENT.catalogue.spells.get(id).into_iter().flat_map(|spell| &spell.runes);
+            runes.map(|(rune, &count)| (rune.to_string(), count)).collect()
+        }
+        TeleportRequest::Station { station, destination } => {
+            let from = atlas
+                .stations
+                .iter()
+                .find(|it| it.id == *station && it.network.as_str() == "waystone");
+            let trip = from.zip(atlas.destinations.get(destination));
+            let metres =
+                trip.map(|(from, to)| from.position.xz().distance(to.arrival.position.xz()));
+            metres
+                .map(|metres| ("air_rune".into(), 2 + (0.003 * metres).ceil() as u32))
+                .into_iter()
+                .collect()
+        }
+        TeleportRequest::Custom { route, destination } => match (route.as_str(), destination) {
+            ("item", Some(item)) => vec![(item.to_string(), 1)],
+            _ => vec![("law_rune".into(), 1)],
+        },
+    }
+}
+
+/// What a character lacks of the requirements of the destinations within 60 m of a point.
+pub fn locks_at<'a>(point: Vec3, sheet: &Sheet, atlas: &'a Atlas) -> Vec<&'a Requirement> {
+    let near = atlas
+        .destinations
+        .values()
+        .filter(|it| it.arrival.position.xz().distance(point.xz()) <= 60.0);
+    let locks =
+        near.flat_map(|place| &place.requirements).filter(|it| it.kind.as_str() != "discovery");
+    locks.filter(|wanted| !meets(sheet, wanted)).collect()
+}
+
+/// The sheet as it must be once a journey that is paid for has made its move.
+pub fn sheet_after_the_move(character: &Character) -> Sheet {
+    let mut sheet = character.sheet.clone();
+    let goes_ahead = |it: &&Journey| {
+        it.phase() == Phase::Arriving || (it.phase() == Phase::Departing && character.health > 0)
+    };
+    if let Some(journey) =
+        character.journey.as_ref().filter(goes_ahead).filter(|it| it.request().is_some())
+    {
+        sheet.return_point = (journey.route().id.as_str() != "return").then(|| journey.origin());
+    }
+    sheet
+}
+
+/// Whether a journey may be bound for this spot, given where its request leads.
+pub fn leads_to(journey: &Journey, ruled: Arrival, atlas: &Atlas) -> bool {
+    let spot = journey.arrival();
+    if ruled == atlas.destinations[ANYWHERE.0].arrival {
+        spot.position.xz().distance(ruled.position.xz()) <= ANYWHERE.1
+            && spot.facing == ruled.facing
+    } else {
+        spot == ruled
     }
 }
 
@@ -46,6 +117,7 @@ fn meets(sheet: &Sheet, wanted: &Requirement) -> bool {
         "skills" => sheet.skills[key].0 >= 10 * (amount - 1) * (amount - 1),
         "quests" => sheet.quests.get(key) == Some(&QuestStage::Done),
         "items" => sheet.items.get(key).is_some_and(|&held| held >= amount),
+        "discovery" => sheet.discovered.contains(key),
         "equipped" => {
             sheet.equipped.iter().any(|worn| CONTENT.catalogue.items[worn].tags.contains(key))
         }
@@ -61,14 +133,14 @@ fn home(sheet: &Sheet, atlas: &Atlas) -> Arrival {
     hearth.filter(|_| is_open).map_or(CONTENT.catalogue.origins.home, |hearth| hearth.arrival)
 }
 
-fn is_in_the_hollow(here: Vec3) -> bool {
+pub fn is_in_the_hollow(here: Vec3) -> bool {
     here.x.abs() <= 60.0 && (here.z + 700.0).abs() <= 60.0
 }
 
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
 /// character `busy` at its second check.
 pub fn ruling(
-    request: &TeleportRequest,
+    Plea { request, meeting }: &Plea,
     character: &Character,
     atlas: &Atlas,
     busy: bool,
@@ -85,36 +157,60 @@ pub fn ruling(
             let is_served = |place: &&Destination| network.is_some() && place.network == network;
             (None, station, atlas.destinations.get(destination).filter(is_served))
         }
+        TeleportRequest::Custom { route, destination: Some(item) } if route.as_str() == "item" => (
+            None,
+            None,
+            (item.as_str() == "haven_tablet").then(|| &atlas.destinations["haven_grove"]),
+        ),
         _ => (None, None, None),
+    };
+    let route = request.route();
+    let point = match (route.as_str(), request) {
+        ("return", _) => sheet.return_point,
+        ("visit", _) => *meeting,
+        ("recall", TeleportRequest::Custom { destination: Some(name), .. }) => {
+            let mut marks = sheet.marks.iter();
+            marks
+                .find(|mark| mark.name.as_str().eq_ignore_ascii_case(name.as_str()))
+                .map(|it| it.spot)
+        }
+        _ => None,
     };
     let is_home = *request == TeleportRequest::Home;
     let requirements = destination.iter().flat_map(|place| &place.requirements);
     let mut requirements = requirements.chain(spell.map(|spell| &spell.level));
-    let mut runes = spell.iter().flat_map(|spell| &spell.runes);
+    let is_short =
+        |(item, count): &(String, u32)| sheet.items.get(&**item).is_none_or(|held| held < count);
     // No two destinations of a network are within 100 m of each other.
     let stands_at = |(station, place): (&Station, &Destination)| {
         station.position.distance(place.arrival.position) <= 10.0
     };
+    let is_there = station.zip(destination).is_some_and(stands_at);
     let objections = [
         ("dead", character.health == 0),
         ("busy", busy),
         ("cooldown", is_home && !character.cooldown.is_zero()),
+        ("cooldown", route.as_str() == "return" && !character.return_cooldown.is_zero()),
         (
             "in_combat",
-            !character.afflictions.combat.is_zero()
-                && !matches!(request, TeleportRequest::Spell(_)),
+            !character.afflictions.combat.is_zero() && !["spell", "item"].contains(&route.as_str()),
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
         ("restricted_zone", is_in_the_hollow(here)),
-        ("unknown", !is_home && destination.is_none()),
+        ("unknown", !is_home && destination.is_none() && point.is_none()),
         ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
-        ("cost", runes.any(|(rune, count)| sheet.items.get(rune).is_none_or(|held| held < count))),
-        ("already_there", station.zip(destination).is_some_and(stands_at)),
+        ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
+        ("cost", !is_there && price(request, atlas).iter().any(is_short)),
+        ("already_there", is_there),
+        // No point here ever lacks room.
+        ("no_entry", point.is_some_and(|it| is_in_the_hollow(it.position))),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {
         Some((word, _)) => Err(word),
-        None => Ok(destination.map_or_else(|| home(sheet, atlas), |place| place.arrival)),
+        None => Ok(point
+            .or(destination.map(|place| place.arrival))
+            .unwrap_or_else(|| home(sheet, atlas))),
     }
 }
 

@@ -14,8 +14,8 @@ use farstep_shared::{
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, OrderStamp, Phase, Refusal,
-        Route, RouteId, TeleportRequest, Timings,
+        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, OfferId, OfferKind,
+        OrderStamp, Phase, Refusal, Route, RouteId, TeleportRequest, Timings,
         protocol::{Report, Signal},
     },
 };
@@ -38,6 +38,7 @@ pub struct Scene<'a> {
     pub before: &'a Moment,
     pub now: &'a Moment,
     pub timings: &'a Timings,
+    pub offer_lifetime: Duration,
 }
 
 impl Scene<'_> {
@@ -143,7 +144,9 @@ pub struct Character {
     pub swings: u8,
     pub afflictions: Afflictions,
     pub sheet: Sheet,
+    /// Of home.
     pub cooldown: Duration,
+    pub return_cooldown: Duration,
     pub journey: Option<Journey>,
 }
 
@@ -176,18 +179,29 @@ pub enum Fact {
     Entered,
     Signalled(Signal),
     Ordered(OrderStamp, Order),
+    /// An offer of its own is open, to this character.
+    Offered(OfferId, usize, OfferKind),
     /// The server is about to decide this.
-    Asked(TeleportRequest),
+    Asked(Plea),
     /// It is about to check a cast again.
-    Rechecked(TeleportRequest),
+    Rechecked(Plea),
     /// A monster or the operator has set its teleblock.
     Teleblocked,
     Started(RouteId),
+    /// Its cast has ended, and been paid for.
+    CastFinished,
     Refused(RouteId, Refusal),
     Cancelled(RouteId, Cancellation),
     /// With where every other character stood then.
     Moved(RouteId, Arrival, Vec<Vec3>),
     Left,
+}
+
+/// A request as the server considers it.
+pub struct Plea {
+    pub request: TeleportRequest,
+    /// Where an accepted offer leads. The checker of consent holds it to the Yes.
+    pub meeting: Option<Arrival>,
 }
 
 impl fmt::Display for Fact {
@@ -198,11 +212,14 @@ impl fmt::Display for Fact {
                 write!(f, "request {sequence:?} comes")
             }
             Self::Signalled(signal) => write!(f, "{signal:?} comes"),
+            Self::Ordered(_, Order::Social(social)) => write!(f, "{social:?} comes"),
+            Self::Offered(id, to, kind) => write!(f, "{id:?} is a {kind:?} to {}", NAMES[*to]),
+            Self::CastFinished => write!(f, "the cast is paid for"),
             Self::Ordered(stamp, _) => {
                 write!(f, "order {:?} of {:?} comes", stamp.sequence, stamp.jumps)
             }
-            Self::Asked(request) => write!(f, "considers {}", request.route()),
-            Self::Rechecked(request) => write!(f, "checks {} again", request.route()),
+            Self::Asked(Plea { request, .. }) => write!(f, "considers {}", request.route()),
+            Self::Rechecked(Plea { request, .. }) => write!(f, "checks {} again", request.route()),
             Self::Teleblocked => write!(f, "is teleblocked"),
             Self::Started(route) => write!(f, "{route} starts"),
             Self::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
@@ -244,6 +261,8 @@ pub struct Frame {
     pub missing_cells: usize,
     /// The players that it draws, its own included.
     pub figures: Vec<Figure>,
+    /// All that it draws, with an owner or not.
+    pub companions: usize,
     /// Its console events, each with its reason or route.
     pub events: Vec<String>,
     pub reports: Vec<Report>,
@@ -265,4 +284,6 @@ pub struct Figure {
     pub body: Option<Body>,
     pub presence: Presence,
     pub has_private_state: bool,
+    /// Each with where it stands, and how far it has vanished.
+    pub companions: Vec<(Vec3, f32)>,
 }

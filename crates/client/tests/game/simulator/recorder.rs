@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_client::{
     game::{
-        play::{intro::Loading, streaming::Cells},
+        play::{companions::Companion, intro::Loading, streaming::Cells},
         session::Screen,
     },
     teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
@@ -129,6 +129,7 @@ impl Device {
         let world = game.world(self.player);
         let (figures, journey_warm_points) = world.run_system_cached(read_view).unwrap();
         let loading = world.query::<&Loading>().iter(world).next().is_some();
+        let companions = world.query::<&Companion>().iter(world).count();
         let Mail { reports, sheets } = take(&mut *world.resource_mut());
         let (status, transition) =
             (world.resource::<TeleportStatus>(), world.resource::<Transition>());
@@ -159,6 +160,7 @@ impl Device {
             missing_cells: revealed_at
                 .map_or(0, |here| world.resource::<Cells>().missing_around(here)),
             figures,
+            companions,
             events,
             reports,
             sheets,
@@ -187,6 +189,7 @@ fn read_mail(
 
 fn read_view(
     figures: Query<(EntityRef, &Identity, &Transform, &Presence)>,
+    companions: Query<(&TravelsWith, &Transform, &Presence), With<Companion>>,
     points: Query<&WarmPoint>,
 ) -> (Vec<Figure>, usize) {
     let figure = |(entity, identity, at, presence): (EntityRef, _, &Transform, &Presence)| {
@@ -197,6 +200,9 @@ fn read_view(
             position: at.translation,
             body: entity.get::<Body>().copied(),
             presence: presence.clone(),
+            companions: (companions.iter().filter(|(owner, ..)| owner.0 == entity.id()))
+                .map(|(_, at, presence)| (at.translation, presence.vanished()))
+                .collect(),
             has_private_state: entity.contains::<Sheet>()
                 || entity.contains::<Cooldowns>()
                 || entity.contains::<Journey>(),

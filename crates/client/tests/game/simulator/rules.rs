@@ -11,16 +11,20 @@ macro_rules! require {
     };
 }
 
+mod consent;
 mod cooldowns;
 mod crashes;
 mod death_outranks;
 mod finished_world;
 mod never_stranded;
+mod no_way_round;
 mod nothing_from_before;
 mod one_answer;
+mod one_companion;
 mod one_exit;
 mod paid_means_delivered;
 mod privacy;
+mod return_point;
 mod safe_arrival;
 mod server_decides;
 mod unseen_cut;
@@ -56,5 +60,9 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         ("11, cooldowns", new::<cooldowns::Checker>()),
         ("12, crashes", new::<crashes::Checker>()),
         ("13, private stays private", new::<privacy::Checker>()),
+        ("of consent", new::<consent::Checker>()),
+        ("of locks", new::<no_way_round::Checker>()),
+        ("of the return point", new::<return_point::Checker>()),
+        ("of one companion", new::<one_companion::Checker>()),
     ]
 }

@@ -90,7 +90,12 @@ impl Run {
                 .hash(&mut self.digest);
         }
         let before = std::mem::replace(&mut self.before, now);
-        let scene = Scene { before: &before, now: &self.before, timings: &self.script.timings };
+        let scene = Scene {
+            before: &before,
+            now: &self.before,
+            timings: &self.script.timings,
+            offer_lifetime: self.script.offer_lifetime,
+        };
         self.tally.observe(&scene);
         let broken: Vec<_> = (self.rules.iter_mut())
             .filter_map(|(name, rule)| {

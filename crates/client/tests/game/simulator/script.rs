@@ -4,7 +4,7 @@ use std::{fs, sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
 use farstep_client::{
-    game::session::Screen,
+    game::{play::offers::Offers, session::Screen},
     teleport::{LocalTraveller, TeleportStatus, Transition},
 };
 use farstep_server::game::ops::settings::Settings;
@@ -23,10 +23,15 @@ use crate::harness::*;
 
 /// One seed in four has the shipped settings. The others take one value of each of these, which are
 /// shorter so that more happens.
-const SETTINGS: [(&str, &[&str]); 9] = [
+const SETTINGS: [(&str, &[&str]); 14] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
     ("home.cooldown", &["0s", "1s", "4s"]),
     ("spell.flight", &["50ms", "300ms", "1 tick"]),
+    ("return.cast", &["0s", "300ms", "1s"]),
+    ("return.cooldown", &["0s", "2s"]),
+    ("recall.cast", &["0s", "300ms", "1s"]),
+    ("visit.cast", &["0s", "300ms", "1s"]),
+    ("offer.lifetime", &["500ms", "5s", "60s"]),
     ("death.pose", &["0s", "500ms"]),
     ("transition.fade_out", &["0s", "100ms", "400ms"]),
     ("transition.fade_in", &["0s", "100ms", "400ms"]),
@@ -35,8 +40,12 @@ const SETTINGS: [(&str, &[&str]); 9] = [
     ("combat.duration", &["300ms", "1s"]),
 ];
 
-/// Where the operator puts people: towns, a wall, wisps, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 11] = [
+/// Where the operator puts people: towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
+const PLACES: [&str; 15] = [
+    "-30 22",
+    "-30 22",
+    "166 -142",
+    "-620 -640",
     "22 16",
     "22 16",
     "700 520",
@@ -49,6 +58,8 @@ const PLACES: [&str; 11] = [
     "-735 545",
     "-40 -690",
 ];
+
+const MARKS: [&str; 5] = ["a", "A", "b", "c", "d"];
 
 type Fault = fn(&mut Script, usize, &mut Recorder);
 
@@ -96,6 +107,7 @@ pub struct Script {
     pub players: Vec<Player>,
     pub settings: Vec<String>,
     pub timings: Timings,
+    pub offer_lifetime: Duration,
     /// What has been done since the last step.
     pub deeds: Deeds,
     rng: Rng,
@@ -119,7 +131,7 @@ impl Script {
             .map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap()))
             .collect();
         let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
-        let timings = Settings::load(None, &overrides).unwrap().timings;
+        let Settings { timings, offers, .. } = Settings::load(None, &overrides).unwrap();
         let assets = TempDir::new().unwrap();
         let mut game = Game::start(
             &settings.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -136,6 +148,13 @@ impl Script {
                 game.submit(&format!("give {name} {gift}"));
             }
             game.submit(&format!("take {name} water_rune 16"));
+            game.submit(&format!("give {name} haven_tablet {}", 4 * who));
+            // One is soon short of law runes, and one of the fare.
+            let short =
+                [(3, "law_rune 5008"), (4, "air_rune 15030")].into_iter().find(|it| it.0 == who);
+            short
+                .into_iter()
+                .for_each(|(_, runes)| _ = game.submit(&format!("take {name} {runes}")));
             game.submit(&format!("skill {name} magic {}", 31 + 10 * who));
             game.submit(&format!("give {name} sun_sigil {who}"));
         }
@@ -149,6 +168,7 @@ impl Script {
             players,
             settings,
             timings,
+            offer_lifetime: offers.lifetime,
             deeds,
             rng,
             turmoil,
@@ -242,7 +262,17 @@ impl Script {
             CONTENT.atlas.stations.iter().find(|station| station.position.distance(here) < 8.0);
         let station = station.map_or("haven_tree", |station| station.id.as_str());
         let has_prey = [WISPS, WOLVES, WRAITHS].iter().any(|camp| camp.distance(here.xz()) < 30.0);
-        match self.rng.u8(..23) {
+        let asking = &self.game.world(self.players[device]).resource::<Offers>().open;
+        let asker = self.rng.choice(asking).map(|open| open.offer.from.to_string());
+        let other = self.pick(&NAMES);
+        match self.rng.u8(..38) {
+            _ if asker.is_some() && self.rng.bool() => {
+                format!(
+                    "{} {}",
+                    self.pick(&["accept", "accept", "accept", "decline"]),
+                    asker.unwrap()
+                )
+            }
             _ if has_prey && self.rng.u8(..4) > 0 => {
                 // Where a monster has fallen, there is loot to walk over.
                 let fallen =
@@ -251,6 +281,28 @@ impl Script {
                     fallen.map(|(_, pile)| pile.position).filter(|at| at.distance(here) < 10.0);
                 near.map_or("attack".into(), |at| format!("walk {:.1} {:.1}", at.x, at.z))
             }
+            _ if station.ends_with("_stone") && self.rng.bool() => {
+                format!(
+                    "travel {station} {}",
+                    self.pick(&["haven_stone", "lark_stone", "anywhere", "moss_stone"])
+                )
+            }
+            23..26 => "back".into(),
+            26 | 27 => {
+                format!("{} {}", self.pick(&["mark", "mark", "mark", "unmark"]), self.pick(&MARKS))
+            }
+            28..31 => format!("recall {}", self.pick(&MARKS)),
+            31 | 32 => format!("{} {other}", self.pick(&["visit", "summon"])),
+            33 => format!(
+                "{} {other}",
+                self.pick(&["accept", "accept", "ignore", "unignore", "unignore"])
+            ),
+            34 => format!("{} hello", self.pick(&["say", "whisper ada"])),
+            35 => format!(
+                "use {}",
+                self.pick(&["haven_tablet", "haven_tablet", "haven_tablet", "law_rune"])
+            ),
+            36 => format!("{} wolf_pup", self.pick(&["equip", "equip", "unequip"])),
             19 => "bind".into(),
             20 | 21 => format!("{} fur_cloak", self.pick(&["equip", "equip", "unequip"])),
             0..4 => "home".into(),

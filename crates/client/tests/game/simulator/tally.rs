@@ -6,8 +6,43 @@ use farstep_shared::teleport::{MoveTrigger, Phase};
 
 use super::moment::{Fact, Scene, longest_flight};
 
+const TO_A_POINT: &[&str] = &[
+    "arrived",
+    "cancelled: moved",
+    "cancelled: in_combat",
+    "cancelled: dead",
+    "cancelled by its second check",
+    "cut short by a crash",
+    "refused: unknown",
+    "refused: requirements",
+    "refused: cost",
+];
+
 /// Every ending that the rules allow. Each has a row, even if it never came.
-const PATHS: [(&str, &[&str]); 7] = [
+const PATHS: [(&str, &[&str]); 11] = [
+    ("return", TO_A_POINT),
+    ("recall", TO_A_POINT),
+    (
+        "visit",
+        &[
+            "arrived",
+            "cancelled: moved",
+            "refused: requirements",
+            "refused: cost",
+            "refused: no_entry",
+        ],
+    ),
+    (
+        "item",
+        &[
+            "arrived",
+            "cancelled: moved",
+            "cancelled: dead",
+            "cut short by a crash",
+            "refused: unknown",
+            "refused: cost",
+        ],
+    ),
     (
         "home",
         &[
@@ -65,6 +100,7 @@ const PATHS: [(&str, &[&str]); 7] = [
             "refused: unknown",
             "refused: out_of_range",
             "refused: already_there",
+            "refused: cost",
             "refused: requirements",
         ],
     ),

@@ -4,7 +4,10 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_server::{
     game::play::combat::{Blow, TeleblockChanged},
-    teleport::{Owner, PlanTeleport, TeleportSystems, Traveller, Travellers},
+    teleport::{
+        CastFinished, OfferMade, Owner, PlanTeleport, Target, TeleportSystems, Traveller,
+        Travellers,
+    },
 };
 use farstep_shared::{
     game::{
@@ -67,6 +70,7 @@ impl Tap<'_, '_> {
             afflictions,
             sheet: sheet.clone(),
             cooldown: cooldowns.remaining(&RouteId::HOME),
+            return_cooldown: cooldowns.remaining(&"return".into()),
             journey: journey.cloned(),
         };
         Some((index_of(identity)?, character))
@@ -86,6 +90,7 @@ pub fn tap_server(server: &mut App, boot: u32) {
         });
     }
     tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
+    tap(server, |_: &CastFinished| Fact::CastFinished);
     tap(server, |event: &OrderHeard| {
         Fact::Ordered(event.stamp, Order::decode(&event.encoded).unwrap())
     });
@@ -99,7 +104,15 @@ pub fn tap_server(server: &mut App, boot: u32) {
         .insert_resource(Log { boot, entries: Vec::new(), spoils: default(), is_moving: false })
         .add_observer(|plan: On<PlanTeleport>, mut tap: Tap| {
             let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
-            tap.write(Some(plan.entity), fact(plan.request.clone()))
+            let meeting = match plan.target {
+                Some(Target::Point(point)) if plan.request.route() == RouteId::VISIT => Some(point),
+                _ => None,
+            };
+            tap.write(Some(plan.entity), fact(Plea { request: plan.request.clone(), meeting }))
+        })
+        .add_observer(|made: On<OfferMade>, mut tap: Tap| {
+            let (to, _) = tap.read(made.offer.to).unwrap();
+            tap.write(Some(made.offer.from), Fact::Offered(made.offer.id, to, made.offer.kind))
         })
         .add_observer(
             |moved: On<Teleported>,

@@ -7,15 +7,19 @@ use bevy_replicon::{bytes::Bytes, postcard_utils};
 use farstep_shared::{
     game::{
         STEP,
+        character::Identity,
         name::PlayerName,
         protocol::{
-            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, orders::Order, snapshot::Changes,
+            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login,
+            orders::{Order, Social},
+            snapshot::Changes,
         },
         secret::Secret,
         sheet::Sheet,
     },
     teleport::{
-        Attempt, Journey, JumpCount, MoveTrigger, OrderStamp, Phase, Sequence, TeleportRequest,
+        Attempt, Journey, JumpCount, MoveTrigger, OfferKind, OrderStamp, Phase, RouteId, Sequence,
+        TeleportRequest,
         protocol::{News, Report, Signal},
     },
 };
@@ -34,6 +38,8 @@ pub struct Bot {
     login: Login,
     itinerary: Itinerary,
     quarry: Quarry,
+    /// The latest other player to have come into sight.
+    acquaintance: Option<PlayerName>,
     outbox: Vec<(usize, Bytes)>,
     now: Duration,
     next_heartbeat: Duration,
@@ -70,6 +76,7 @@ impl Bot {
                 seed,
             ),
             quarry: default(),
+            acquaintance: None,
             outbox: vec![playbook.login.wrap(&login)],
             login,
             playbook,
@@ -112,7 +119,12 @@ impl Bot {
             decode(bytes).into_iter().for_each(|report| self.hear_report(report, tally));
         } else if Some(channel) == dispatches {
             match decode(bytes) {
-                Some(Dispatch::Sheet(sheet)) => self.sheet = Some(sheet),
+                Some(Dispatch::Sheet(sheet)) => self.hear_sheet(sheet),
+                Some(Dispatch::OfferMade(offer, _)) if offer.to == self.name => {
+                    // It receives anyone, and follows no summons.
+                    let (from, yes) = (offer.from, offer.kind == OfferKind::Visit);
+                    self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
+                }
                 // It plays by the content that it was given, and fetches nothing.
                 Some(Dispatch::FetchFirst(digest)) => {
                     self.login.content = digest;
@@ -125,7 +137,22 @@ impl Bot {
         {
             self.populated = changes.populated.or(self.populated);
             self.quarry.hear(&changes);
+            let met = changes.entered.into_iter().rev().find_map(|(identity, _)| match identity {
+                Identity::Player(name) if name != self.name => Some(name),
+                _ => None,
+            });
+            self.acquaintance = met.or(self.acquaintance.take());
         }
+    }
+
+    /// It takes its companion out as soon as it has joined.
+    fn hear_sheet(&mut self, sheet: Sheet) {
+        let items = &self.playbook.content.catalogue.items;
+        let pet = sheet.items.keys().find(|id| items.get(*id).is_some_and(|it| it.model.is_some()));
+        if let Some(pet) = pet.filter(|_| !self.has_joined()) {
+            self.order(Order::Equip(pet.clone()));
+        }
+        self.sheet = Some(sheet);
     }
 
     fn hear_report(&mut self, report: Report, tally: &mut Tally) {
@@ -182,6 +209,11 @@ impl Bot {
                 }
             }
             Some(Wish::Teleport(request)) => self.ask(request),
+            Some(Wish::Mark(name)) => self.order(Order::Mark(name)),
+            Some(Wish::Visit) => match self.acquaintance.clone() {
+                Some(host) => self.order(Order::Social(Social::Offer(host, OfferKind::Visit))),
+                None => self.ask(TeleportRequest::Home),
+            },
             None => (),
         }
     }
@@ -218,6 +250,8 @@ impl Bot {
         }
         if phase == Phase::Arriving
             && journey.request().is_some()
+            // A visit is timed from the other's Yes, which this bot's clock does not know.
+            && route.id != RouteId::VISIT
             && route.trigger == MoveTrigger::Clock
         {
             let due = self.asked_at + route.cast + route.flight;

@@ -8,6 +8,8 @@ use farstep_shared::{
         STEP,
         catalogue::Monster,
         content::Content,
+        marks::MarkName,
+        routes,
         sheet::Sheet,
         world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
     },
@@ -31,12 +33,21 @@ pub(super) enum Wish {
     /// The nearest monster to this point.
     Attack(Vec3),
     Teleport(TeleportRequest),
+    Mark(MarkName),
+    /// Any player that it knows of.
+    Visit,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Trip {
     Home,
     Spell,
+    Return,
+    /// With no mark yet, it sets one in place of travelling.
+    Recall,
+    Visit,
+    /// By a teleport item if it has one, and otherwise by a spell.
+    Item,
     /// It walks out from the station and back again.
     Station,
     /// It walks into a camp of monsters and stands there.
@@ -109,7 +120,7 @@ impl Itinerary {
         let is_back = self.trail.is_empty() && self.intent == Intent::Stand && self.rest == 0;
         if self.until_trip.is_zero() && (trip != Trip::Station || is_back) {
             (self.trip, self.until_trip) = (None, INTERVAL.mul_f32(0.75 + 0.5 * self.rng.f32()));
-            return Some(Wish::Teleport(self.request(trip, content, sheet)));
+            return Some(self.depart(trip, content, sheet));
         }
         if self.intent != Intent::Stand {
             self.intent.stride(&content.ground, &mut self.stance, RUN_SPEED);
@@ -139,7 +150,10 @@ impl Itinerary {
             }
             0..4 if at_station => Trip::Station,
             4 | 5 => Trip::Home,
-            _ => Trip::Spell,
+            _ => {
+                let others = [Trip::Return, Trip::Recall, Trip::Visit, Trip::Item];
+                others.get(self.rng.usize(..2 * others.len())).copied().unwrap_or(Trip::Spell)
+            }
         }
     }
 
@@ -161,9 +175,27 @@ impl Itinerary {
         Some(vec![goal.clamp(Vec2::splat(-EXTENT), Vec2::splat(EXTENT))])
     }
 
+    fn depart(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> Wish {
+        let is_teleport =
+            |id: &&_| content.catalogue.items.get(*id).is_some_and(|it| it.teleport.is_some());
+        let request = match (trip, sheet.marks.iter().next()) {
+            (Trip::Visit, _) => return Wish::Visit,
+            (Trip::Recall, None) => {
+                // It comes back after one more walk.
+                (self.trip, self.until_trip) = (Some(Trip::Recall), INTERVAL / 10);
+                return Wish::Mark("Camp".parse().expect("it is a good name"));
+            }
+            (Trip::Recall, Some(mark)) => Some(routes::recall(&mark.name)),
+            (Trip::Return, _) => sheet.return_point.map(|_| routes::go_back()),
+            (Trip::Item, _) => sheet.items.keys().find(is_teleport).map(routes::use_item),
+            _ => None,
+        };
+        Wish::Teleport(request.unwrap_or_else(|| self.request(trip, content, sheet)))
+    }
+
     /// Home, if nothing of the kind is open to it.
     fn request(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> TeleportRequest {
-        let Content { atlas, catalogue, .. } = content;
+        let Content { atlas, extras, catalogue, .. } = content;
         let is_open = |destination: &Destination| {
             destination.requirements.iter().all(|wanted| sheet.meets(wanted, catalogue))
         };
@@ -172,8 +204,10 @@ impl Itinerary {
             (Trip::Station, Some(station)) => atlas
                 .destinations
                 .iter()
-                .filter(|(_, place)| place.network.as_ref() == Some(&station.network))
-                .filter(|(_, place)| is_open(place) && !station.stands_at(place, atlas))
+                .filter(|(id, place)| {
+                    extras.networks_of(id, place).any(|it| *it == station.network)
+                })
+                .filter(|(id, place)| is_open(place) && !extras.stands_at(station, id, atlas))
                 .map(|(id, _)| TeleportRequest::Station {
                     station: station.id.clone(),
                     destination: id.clone(),

@@ -7,7 +7,7 @@ use farstep_shared::teleport::RouteId;
 pub struct Tally {
     /// How many teleports ended in each way.
     pub teleports: BTreeMap<RouteId, BTreeMap<&'static str, u32>>,
-    /// For home and spells: from when the move was due, by the bot's own clock, to the reveal.
+    /// For routes that move on the clock, visits aside: from when the move was due, by the bot's own clock, to the reveal.
     pub reveal_delays: Vec<Duration>,
     /// Orders to attack a monster.
     pub attacks: u32,

@@ -43,8 +43,6 @@ fn send_private_state(
         if owner.is_changed() || afflictions.is_changed() {
             dispatches.write(to(owner.0, Dispatch::Afflictions(*afflictions)));
         }
-        for notice in unread.0.drain(..) {
-            dispatches.write(to(owner.0, Dispatch::Notice(notice)));
-        }
+        dispatches.write_batch(unread.0.drain(..).map(|news| to(owner.0, news)));
     }
 }

@@ -32,7 +32,14 @@ const WALKERS_ROOM: usize = LARGEST_UNRELIABLE - 8;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EndedTeleports>().add_observer(end_teleporting).add_systems(
         FixedUpdate,
-        (update_bodies, interest::choose_neighbours, send).chain().in_set(GameSystems::Snapshot),
+        (
+            dress_again.run_if(resource_changed::<Catalogue>),
+            update_bodies,
+            interest::choose_neighbours,
+            send,
+        )
+            .chain()
+            .in_set(GameSystems::Snapshot),
     );
 }
 
@@ -42,6 +49,11 @@ struct EndedTeleports(EntityHashSet);
 
 fn end_teleporting(remove: On<Remove, Teleporting>, mut ended: ResMut<EndedTeleports>) {
     ended.0.insert(remove.entity);
+}
+
+/// New content can change what a worn item looks like.
+fn dress_again(sheets: Query<&mut Sheet>) {
+    sheets.into_iter().for_each(|mut sheet| sheet.set_changed());
 }
 
 fn update_bodies(
@@ -63,7 +75,17 @@ fn update_bodies(
             sheet.iter().flat_map(|sheet| &sheet.equipped).filter_map(|id| catalogue.items.get(id));
         let cloaked = worn.any(|item| item.slot == Some(Slot::Back));
         let jumps = traveller.map(Traveller::jumps).unwrap_or_default();
-        body.set_if_neq(Body { position, facing, jumps, health, swing, progress, cloaked });
+        let companion = sheet.and_then(|sheet| sheet.companion(&catalogue));
+        body.set_if_neq(Body {
+            position,
+            facing,
+            jumps,
+            health,
+            swing,
+            progress,
+            cloaked,
+            companion,
+        });
     }
 }
 

@@ -17,10 +17,10 @@ use serde_json::json;
 
 use super::reload;
 use crate::game::{
-    play::{roster::Roster, step::GameSystems},
+    play::{chat, roster::Roster, step::GameSystems},
     store::{Closing, Store, saving::SaveNow},
 };
-use commands::Command;
+pub use commands::Command;
 use error::CommandError;
 use queue::Reply;
 pub use queue::{Console, Operator};
@@ -46,6 +46,12 @@ fn carry_out(world: &mut World, command: Command, reply: Reply) {
     match command {
         Command::Character(command) => characters::carry_out(world, command, reply),
         Command::Players => reply.send(Ok(reports::players(world))),
+        Command::Announce { text } => {
+            info!(command = reply.line, "operator");
+            let heard = chat::announce(world, &text);
+            reply
+                .send(Ok(Answer::new(format!("Announced to {heard}."), json!({ "heard": heard }))));
+        }
         Command::Reload => reload::reload(world, |_, result| {
             reply.send(result.map_err(CommandError::from).map(|warnings| {
                 info!("content reloaded");

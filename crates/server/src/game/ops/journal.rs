@@ -1,4 +1,4 @@
-//! One log line and console event for each player who comes or goes, and for the end of every teleport
+//! One log line and console event for each player who comes, goes or speaks, and for the end of every teleport
 //! request.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -11,21 +11,22 @@ use serde_json::json;
 use super::metrics::Metrics;
 use crate::game::{
     net::login::Joined,
-    play::{account::Account, roster::Played, travel::spell::Paid},
+    play::{account::Account, chat::Spoke, roster::Played, travel::price::Paid},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|event: On<Teleported>, journal: Journal| {
+    app.add_observer(|event: On<Teleported>, mut journal: Journal| {
         journal.record(event.entity, &event.route, Outcome::Arrived)
     })
-    .add_observer(|event: On<TeleportCancelled>, journal: Journal| {
+    .add_observer(|event: On<TeleportCancelled>, mut journal: Journal| {
         journal.record(event.entity, &event.route, Outcome::Cancelled(event.reason.word()))
     })
-    .add_observer(|event: On<TeleportRefused>, journal: Journal| {
+    .add_observer(|event: On<TeleportRefused>, mut journal: Journal| {
         journal.record(event.entity, &event.route, Outcome::Refused(event.refusal.word()))
     })
     .add_observer(joined)
-    .add_observer(left);
+    .add_observer(left)
+    .add_observer(spoke);
 }
 
 fn joined(joined: On<Joined>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
@@ -42,6 +43,17 @@ fn left(gone: On<Despawn, Played>, accounts: Query<&Account>, printer: Res<Print
     Ok(())
 }
 
+/// Whispers are not recorded.
+fn spoke(spoke: On<Spoke>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
+    let (name, text) = (&accounts.get(spoke.entity)?.name, spoke.speech.as_str());
+    info!(%name, text, "said");
+    printer.event(
+        "said",
+        Answer::new(format!("{name}: {text}"), json!({ "name": name, "text": text })),
+    );
+    Ok(())
+}
+
 enum Outcome {
     Arrived,
     Cancelled(&'static str),
@@ -50,18 +62,18 @@ enum Outcome {
 
 #[derive(SystemParam)]
 struct Journal<'w, 's> {
-    characters: Query<'w, 's, (&'static Account, &'static Transform, Option<&'static Paid>)>,
+    characters: Query<'w, 's, (&'static Account, &'static Transform, &'static mut Paid)>,
     routes: Res<'w, Routes>,
     printer: Res<'w, Printer>,
     metrics: Res<'w, Metrics>,
 }
 
 impl Journal<'_, '_> {
-    fn record(&self, character: Entity, route: &RouteId, outcome: Outcome) -> Result {
-        let (Account { name, .. }, transform, paid) = self.characters.get(character)?;
-        let paid =
-            paid.filter(|_| *route == RouteId::SPELL && !matches!(outcome, Outcome::Refused(_)));
-        let paid = json!(paid.map(|paid| paid.0.clone()).unwrap_or_default());
+    fn record(&mut self, character: Entity, route: &RouteId, outcome: Outcome) -> Result {
+        let (Account { name, .. }, transform, mut paid) = self.characters.get_mut(character)?;
+        // A refusal ends no journey, and leaves the payment for the one under way.
+        let is_refused = matches!(outcome, Outcome::Refused(_));
+        let paid = json!(if is_refused { default() } else { std::mem::take(&mut paid.0) });
         // A client can name any route, and must not be able to make up labels.
         let route = self.routes.get(route).map_or("unknown", |route| route.id.as_str());
         let (outcome, reason) = match outcome {

@@ -41,6 +41,7 @@ pub(super) fn reload(
     Registry::load(world, read, |world, loaded| {
         let result = loaded.map(|content| {
             let warnings = content.warnings.clone();
+            Registry::install_extras(world, content.extras.clone());
             world.insert_resource(content.catalogue.clone());
             world.insert_resource(content.ground.clone());
             world.resource_mut::<Shelf>().replace(content);

@@ -11,13 +11,17 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         duration::{self, DurationError, millis},
+        routes::PointTimings,
         text::{self, PATH_ADVICE, TomlError},
     },
     teleport::Timings,
 };
 use thiserror::Error;
 
-use crate::game::net::{identity::TlsFiles, limits::Limits};
+use crate::{
+    game::net::{identity::TlsFiles, limits::Limits},
+    teleport::OfferRules,
+};
 
 /// For each limit that can be set too low: below the first figure nobody could play, and below the
 /// second some honest players would be disconnected.
@@ -28,6 +32,8 @@ const LOGIN_TIME: [Duration; 2] = [Duration::from_millis(500), Duration::from_se
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub timings: Timings,
+    pub points: PointTimings,
+    pub offers: OfferRules,
     pub combat_duration: Duration,
     pub limits: Limits,
     pub tls: TlsFiles,
@@ -36,7 +42,14 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let combat_duration = Duration::from_secs(6);
-        Self { timings: default(), combat_duration, limits: default(), tls: default() }
+        Self {
+            timings: default(),
+            points: default(),
+            offers: default(),
+            combat_duration,
+            limits: default(),
+            tls: default(),
+        }
     }
 }
 
@@ -105,12 +118,17 @@ impl Field<'_> {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 19] {
-        let Self { timings, limits, .. } = self;
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 24] {
+        let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
             ("home.cooldown", Field::Duration(&mut timings.home_cooldown, Duration::ZERO)),
             ("spell.flight", Field::Duration(&mut timings.spell_flight, Duration::ZERO)),
+            ("return.cast", Field::Duration(&mut points.return_cast, Duration::ZERO)),
+            ("return.cooldown", Field::Duration(&mut points.return_cooldown, Duration::ZERO)),
+            ("recall.cast", Field::Duration(&mut points.recall_cast, Duration::ZERO)),
+            ("visit.cast", Field::Duration(&mut points.visit_cast, Duration::ZERO)),
+            ("offer.lifetime", Field::Duration(&mut self.offers.lifetime, Duration::ZERO)),
             ("death.pose", Field::Duration(&mut timings.death_pose, Duration::ZERO)),
             ("transition.fade_out", Field::Duration(&mut timings.fade_out, Duration::ZERO)),
             ("transition.fade_in", Field::Duration(&mut timings.fade_in, Duration::ZERO)),
@@ -136,7 +154,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 19] {
+    pub fn keys() -> [&'static str; 24] {
         Self::default().fields().map(|(key, _)| key)
     }
 

@@ -8,9 +8,10 @@ use farstep_shared::{
     game::{
         console::Printer,
         content::{Content, Shelf, Source},
+        routes,
         stop::Stop,
     },
-    teleport::{Registry, Routes},
+    teleport::Registry,
 };
 use thiserror::Error;
 
@@ -71,7 +72,8 @@ pub fn app(setup: Setup) -> App {
         farstep_shared::game::plugin,
         TeleportServerPlugin,
     ))
-    .insert_resource(Routes::new(&settings.timings))
+    .insert_resource(routes::all(&settings.timings, &settings.points))
+    .insert_resource(settings.offers)
     .insert_resource(CombatDuration(settings.combat_duration))
     .insert_resource(settings.limits)
     .insert_resource(Shelf::new(content.clone()))
@@ -86,6 +88,7 @@ pub fn app(setup: Setup) -> App {
     .add_plugins((play::plugin, saving::plugin, net::plugin))
     .add_plugins((console::plugin, journal::plugin, metrics::plugin));
     Registry::install(app.world_mut(), content.atlas);
+    Registry::install_extras(app.world_mut(), content.extras);
     app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
     app
 }

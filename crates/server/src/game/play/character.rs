@@ -7,13 +7,21 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::{Afflictions, Body, Health, Identity, Progress, Swing},
+        protocol::Dispatch,
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
     },
     teleport::{Arrival, Cooldowns, Facing},
 };
 
-use super::{account::Account, combat::Fighter, movement::Speed, notices::Unread, travel::landing};
+use super::{
+    account::Account,
+    chat::{Mute, RecentLines},
+    combat::Fighter,
+    movement::Speed,
+    notices::Unread,
+    travel::{landing, price::Paid, visit::PastOffers},
+};
 use crate::teleport::Traveller;
 
 /// What a character brings into the world.
@@ -23,6 +31,7 @@ pub struct Belongings {
     pub sheet: Sheet,
     pub teleblock: Duration,
     pub cooldowns: Cooldowns,
+    pub mute: Mute,
 }
 
 impl Belongings {
@@ -36,12 +45,12 @@ impl Belongings {
             sheet.train(id, skill.starting_level.threshold());
         }
         let (stance, health) = (catalogue.origins.start, Health::PLAYER.full);
-        Self { stance, health, sheet, teleblock: default(), cooldowns: default() }
+        Self { stance, health, sheet, teleblock: default(), cooldowns: default(), mute: default() }
     }
 }
 
 pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Entity {
-    let Belongings { stance, health, sheet, teleblock, cooldowns } = belongings;
+    let Belongings { stance, health, sheet, teleblock, cooldowns, mute } = belongings;
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     // The world may have changed under a save.
     let (stance, notices) = match landing::refuge(world, stance.position, &sheet) {
@@ -51,8 +60,10 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let health = Health { current: health.clamp(1, Health::PLAYER.full), ..Health::PLAYER };
     let public = (Identity::Player(account.name.clone()), Body::default());
     let motion = (Transform::from(stance), Intent::Stand, Speed(RUN_SPEED), Progress::default());
-    let travel = (Traveller::default(), cooldowns);
+    let travel = (Traveller::default(), cooldowns, Paid::default());
     let combat =
         (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });
-    world.spawn((account, sheet, Unread(notices), public, motion, travel, combat)).id()
+    let unread = Unread(notices.into_iter().map(Dispatch::Notice).collect());
+    let social = (unread, RecentLines::default(), PastOffers::default(), mute);
+    world.spawn((account, sheet, social, public, motion, travel, combat)).id()
 }

@@ -5,7 +5,10 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::{Identity, Progress, Serial},
-        protocol::{Notice, orders::Order},
+        protocol::{
+            Notice,
+            orders::{Order, Social},
+        },
         sheet::Sheet,
         world::Intent,
     },
@@ -14,9 +17,10 @@ use farstep_shared::{
 
 use super::{
     activity::{Attacking, halt},
-    errands,
+    chat, errands,
     monsters::Monster,
     notices::Notify,
+    travel::{recall, visit},
 };
 use crate::teleport::TeleportControl;
 
@@ -42,10 +46,10 @@ fn obey(world: &mut World, character: Entity, stamp: OrderStamp, order: Order) {
     if replaces_activity {
         world.entity_mut(character).insert(Progress { order: stamp.sequence, ..default() });
     }
-    let accepted = if order.moves() {
-        world.accept_movement(character, stamp)
-    } else {
-        world.accept_order(character, stamp)
+    let accepted = match order {
+        Order::Social(_) => true,
+        _ if order.moves() => world.accept_movement(character, stamp),
+        _ => world.accept_order(character, stamp),
     };
     if accepted {
         if replaces_activity {
@@ -82,7 +86,22 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         }
         Order::Bind => errands::bind(world, character),
         Order::Talk(quest) => errands::talk(world, character, quest),
+        Order::Mark(name) => recall::mark(world, character, name),
+        Order::Unmark(name) => recall::unmark(world, character, name),
+        Order::Social(social) => socialise(world, character, social),
     }
+}
+
+fn socialise(world: &mut World, entity: Entity, social: Social) {
+    let notice = match social {
+        Social::Say(text) => chat::say(world, entity, &text).err(),
+        Social::Whisper(to, text) => chat::whisper(world, entity, &to, &text).err(),
+        Social::Ignore(name) => Some(chat::ignore(world, entity, name)),
+        Social::Unignore(name) => Some(chat::unignore(world, entity, name)),
+        Social::Offer(to, kind) => visit::offer(world, entity, &to, kind).err(),
+        Social::Answer { from, offer, yes } => visit::answer(world, entity, from, offer, yes).err(),
+    };
+    notice.into_iter().for_each(|notice| world.trigger(Notify { entity, notice }));
 }
 
 fn find_monster(

@@ -15,6 +15,7 @@ use farstep_shared::{
     game::{
         character::Afflictions,
         name::{Likeness, NameKey, PlayerName},
+        protocol::Notice,
     },
     teleport::{Journey, Phase},
 };
@@ -42,6 +43,7 @@ pub struct Roster {
     present: BTreeMap<NameKey, Entity>,
     awaited: BTreeMap<NameKey, Vec<Claimant>>,
     /// Of every character that there is, in the world or not.
+    names: BTreeSet<NameKey>,
     likenesses: BTreeSet<Likeness>,
 }
 
@@ -57,12 +59,29 @@ impl Roster {
 
     /// Notes that a character has this name.
     pub fn register(&mut self, name: &PlayerName) {
+        self.names.insert(name.key());
         self.likenesses.extend(name.likenesses());
+    }
+
+    /// Whether a character has this name, in the world or not.
+    pub fn knows(&self, name: &PlayerName) -> bool {
+        self.names.contains(&name.key())
     }
 
     /// Whether this name could pass for that of a character.
     pub fn has_look_alike(&self, name: &PlayerName) -> bool {
         name.likenesses().iter().any(|likeness| self.likenesses.contains(likeness))
+    }
+}
+
+/// The character of this name, if it is being played and is not `asker`'s own.
+pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
+    let roster = world.resource::<Roster>();
+    match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
+        Some(other) if other == asker => Err(Notice::NotYourself),
+        Some(other) => Ok(other),
+        None if roster.knows(name) => Err(Notice::NotOnline(name.clone())),
+        None => Err(Notice::NoSuchPlayer(name.clone())),
     }
 }
 

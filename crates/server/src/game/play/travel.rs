@@ -1,20 +1,23 @@
-//! Where the game answers the teleport plugin. Each route is one file, and `conditions` and `landing`
-//! hold for them all.
+//! Where the game answers the teleport plugin. Each route is one file, and the others hold for several.
 
 mod conditions;
+mod discovery;
+mod going_back;
 mod home;
+mod item;
 pub mod landing;
+mod points;
+pub mod price;
+pub(super) mod recall;
 mod respawn;
-pub mod spell;
+mod spell;
 mod station;
+pub(super) mod visit;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((conditions::plugin, landing::plugin)).add_plugins((
-        home::plugin,
-        spell::plugin,
-        station::plugin,
-        respawn::plugin,
-    ));
+    app.add_plugins((conditions::plugin, discovery::plugin, landing::plugin, points::plugin))
+        .add_plugins((home::plugin, spell::plugin, station::plugin, respawn::plugin))
+        .add_plugins((going_back::plugin, recall::plugin, visit::plugin, item::plugin));
 }

@@ -11,7 +11,7 @@ use farstep_shared::{
 };
 
 use super::clock::Timestamp;
-use crate::game::play::account::Account;
+use crate::game::play::{account::Account, chat::Mute};
 
 /// A whole character. It is written in one transaction, so a payment is never saved without the
 /// arrival that it bought.
@@ -22,8 +22,9 @@ pub struct Record {
     pub health: u16,
     pub sheet: Sheet,
     pub teleblock: Duration,
-    /// As they stood at `saved_at`.
+    /// These two as they stood at `saved_at`.
     pub cooldowns: Cooldowns,
+    pub mute: Mute,
     pub saved_at: Timestamp,
 }
 

@@ -22,11 +22,12 @@ use crate::{
     game::play::{
         account::Account,
         character::{self, Belongings},
+        chat::Mute,
         combat::TeleblockChanged,
         roster::{self, Roster, Unavailable, Wanted},
         step::{GameSystems, between_snapshots},
     },
-    teleport::Owner,
+    teleport::{CastFinished, Owner},
 };
 
 /// Half a second, which leaves the disk the other half of the second that a crash may lose.
@@ -39,6 +40,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
 
     app.add_observer(|wanted: On<Wanted>, store: Res<Store>| store.claim(wanted.0.clone()))
         .add_observer(save_at_once::<TeleportStarted, ()>)
+        .add_observer(save_at_once::<CastFinished, ()>)
         .add_observer(save_at_once::<TeleportCancelled, ()>)
         .add_observer(save_at_once::<Teleported, ()>)
         .add_observer(save_at_once::<TeleblockChanged, ()>)
@@ -71,6 +73,7 @@ struct Character {
     sheet: Ref<'static, Sheet>,
     afflictions: &'static Afflictions,
     cooldowns: &'static Cooldowns,
+    mute: &'static Mute,
     journey: Option<&'static Journey>,
 }
 
@@ -96,13 +99,21 @@ impl Saver<'_> {
         if let Some(flight) = flight {
             cooldowns.start(flight.route());
         }
+        let mut sheet = Sheet::clone(&character.sheet);
+        // After the move too, since this may hear of it before the return point has been set.
+        let paid_for = character.journey.filter(|journey| journey.phase() != Phase::Casting);
+        if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
+        {
+            sheet.note_move(journey);
+        }
         self.store.save(Record {
             account: Account::clone(&character.account),
             stance,
             health,
-            sheet: Sheet::clone(&character.sheet),
+            sheet,
             teleblock: character.afflictions.teleblock,
             cooldowns,
+            mute: *character.mute,
             saved_at: self.clock.now(),
         });
     }
@@ -166,7 +177,14 @@ fn hear_the_store(world: &mut World) {
 }
 
 fn restore(world: &mut World, record: Record) {
-    let Record { account, stance, health, sheet, teleblock, mut cooldowns, saved_at } = record;
-    cooldowns.resume(world.resource::<WallClock>().since(saved_at), world.resource::<Routes>());
-    character::spawn(world, account, Belongings { stance, health, sheet, teleblock, cooldowns });
+    let Record { account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
+        record;
+    let offline = world.resource::<WallClock>().since(saved_at);
+    cooldowns.resume(offline, world.resource::<Routes>());
+    let mute = mute.after(offline);
+    character::spawn(
+        world,
+        account,
+        Belongings { stance, health, sheet, teleblock, cooldowns, mute },
+    );
 }

@@ -28,14 +28,18 @@ use super::{
     backend::{Backend, Copier, Record, StoreError},
     clock::Timestamp,
 };
-use crate::game::play::account::{Account, Credential};
+use crate::game::play::{
+    account::{Account, Credential},
+    chat::Mute,
+};
 
 pub const SAVE_FILE: &str = "farstep.db";
 const LOCK_FILE: &str = "farstep.lock";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Fars");
 
 /// One entry for each schema version. Add to it; never edit what has been released.
-const MIGRATIONS: &[M] = &[M::up(include_str!("schema_1.sql"))];
+const MIGRATIONS: &[M] =
+    &[M::up(include_str!("schema_1.sql")), M::up(include_str!("schema_2.sql"))];
 
 pub struct Sqlite {
     connection: Connection,
@@ -164,10 +168,12 @@ impl Backend for Sqlite {
 
 fn write(connection: &mut Connection, records: &[&Record]) -> Result<(), StoreError> {
     let transaction = connection.transaction()?;
-    for Record { account, stance, health, sheet, teleblock, cooldowns, saved_at } in records {
+    for Record { account, stance, health, sheet, teleblock, cooldowns, mute, saved_at } in records {
+        let mute_left =
+            if let Mute::For(left) = mute { Some(millis(*left).cast_signed()) } else { None };
         let (Credential::Key(digest) | Credential::Code(digest)) = account.credential;
         let mut insert = transaction.prepare_cached(
-            "INSERT OR REPLACE INTO characters VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            "INSERT OR REPLACE INTO characters VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         )?;
         insert.execute(params![
             account.name.key().as_str(),
@@ -184,6 +190,8 @@ fn write(connection: &mut Connection, records: &[&Record]) -> Result<(), StoreEr
             millis(*teleblock).cast_signed(),
             serde_json::to_string(cooldowns).map_err(StoreError::failed)?,
             millis(saved_at.0).cast_signed(),
+            *mute != Mute::Off,
+            mute_left,
         ])?;
     }
     Ok(transaction.commit()?)
@@ -213,6 +221,11 @@ fn record(row: &Row) -> Result<Record, StoreError> {
         sheet: serde_json::from_str(&text("sheet")?).map_err(StoreError::corrupt)?,
         teleblock: duration("teleblock_ms")?,
         cooldowns: serde_json::from_str(&text("cooldowns")?).map_err(StoreError::corrupt)?,
+        mute: match (row.get("muted")?, row.get::<_, Option<i64>>("mute_ms")?) {
+            (false, _) => Mute::Off,
+            (true, None) => Mute::UntilLifted,
+            (true, Some(_)) => Mute::For(duration("mute_ms")?),
+        },
         saved_at: Timestamp(duration("saved_at_ms")?),
     })
 }

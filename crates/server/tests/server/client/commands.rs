@@ -9,10 +9,12 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         character::{Body, Identity},
-        protocol::orders::Order,
+        name::PlayerName,
+        protocol::orders::{Order, Social},
+        routes,
         world::find_path,
     },
-    teleport::{TeleportRequest, protocol::Signal},
+    teleport::{OfferKind, TeleportRequest, protocol::Signal},
 };
 
 use super::hearing::{Knowledge, own_body};
@@ -69,6 +71,29 @@ fn obey(world: &mut World) {
             ["equip", item] => order(world, Order::Equip(item.into())),
             ["unequip", item] => order(world, Order::Unequip(item.into())),
             ["bind"] => order(world, Order::Bind),
+            ["back"] => world.trigger(routes::go_back()),
+            ["use", item] => world.trigger(routes::use_item(&item.into())),
+            ["recall", mark] => world.trigger(routes::recall(&mark.parse().unwrap())),
+            ["mark", mark] => order(world, Order::Mark(mark.parse().unwrap())),
+            ["unmark", mark] => order(world, Order::Unmark(mark.parse().unwrap())),
+            ["say", ref words @ ..] => order(world, Order::Social(Social::Say(words.join(" ")))),
+            [verb, player, ref words @ ..] => {
+                let player: PlayerName = player.parse().unwrap();
+                let social = match verb {
+                    "whisper" => Social::Whisper(player, words.join(" ")),
+                    "visit" => Social::Offer(player, OfferKind::Visit),
+                    "summon" => Social::Offer(player, OfferKind::Summon),
+                    "ignore" => Social::Ignore(player),
+                    "unignore" => Social::Unignore(player),
+                    "accept" | "decline" => {
+                        let offer =
+                            world.resource::<Knowledge>().offers.get(&player.key()).copied();
+                        Social::Answer { from: player, offer, yes: verb == "accept" }
+                    }
+                    _ => panic!("the puppet does not know {line:?}"),
+                };
+                order(world, Order::Social(social));
+            }
             _ => panic!("the puppet does not know {line:?}"),
         }
     }

@@ -5,16 +5,17 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         character::{Body, Identity},
+        chat::Voice,
         console::{Answer, Printer},
         duration::millis,
-        name::PlayerName,
+        name::{NameKey, PlayerName},
         protocol::{
             Dispatch,
             snapshot::{Changes, Mark, Walkers},
         },
     },
     teleport::{
-        Journey, JumpCount, OrderStamp, Phase, Sequence,
+        Journey, JumpCount, OfferId, OrderStamp, Phase, Sequence,
         link::LinkClosed,
         protocol::{News, Report, Signal},
     },
@@ -41,6 +42,8 @@ pub struct Knowledge {
     things: HashMap<Mark, Entity>,
     sequence: Sequence,
     report: Option<Report>,
+    /// The latest from each player.
+    pub offers: HashMap<NameKey, OfferId>,
 }
 
 impl Knowledge {
@@ -90,6 +93,21 @@ fn hear_dispatches(
             Dispatch::Welcome(name) => knowledge.name = Some(name.clone()),
             Dispatch::Notice(notice) => {
                 print(&printer, "notice", json!({ "message": notice.words(&CONTENT.catalogue).1 }));
+            }
+            Dispatch::OfferMade(offer, _) if knowledge.name.as_ref() == Some(&offer.to) => {
+                knowledge.offers.insert(offer.from.key(), offer.id);
+                print(&printer, "offer", json!({ "from": offer.from, "kind": offer.kind.word() }));
+            }
+            Dispatch::OfferEnded(offer, reason) => {
+                print(
+                    &printer,
+                    "offer_ended",
+                    json!({ "from": offer.from, "reason": reason.word() }),
+                );
+            }
+            Dispatch::Chat(Voice::WhisperTo(_), _) => (),
+            Dispatch::Chat(voice, text) => {
+                print(&printer, "chat", json!({ "voice": voice, "text": text }))
             }
             _ => (),
         }

@@ -48,6 +48,7 @@ pub const TIDEWATCH: Vec2 = Vec2::new(700.0, 520.0);
 pub const ELDERWOOD: Vec2 = Vec2::new(-660.0, 560.0);
 pub const FROSTPEAK: Vec2 = Vec2::new(-620.0, -640.0);
 pub const HOLLOW: Vec2 = Vec2::new(0.0, -700.0);
+pub const EMBERFALL: Vec2 = Vec2::new(680.0, -560.0);
 pub const SHRINE: Vec2 = Vec2::new(-140.0, 90.0);
 
 /// No story here waits this long for anything.
@@ -55,6 +56,10 @@ const PATIENCE: Duration = Duration::from_secs(90);
 
 pub static CONTENT: LazyLock<Content> =
     LazyLock::new(|| Source::BuiltIn.load().unwrap_or_else(|faults| panic!("{faults}")));
+
+pub fn arrival_of(destination: &str) -> Vec2 {
+    CONTENT.atlas.destinations[destination].arrival.position.xz()
+}
 
 pub fn seconds(seconds: f32) -> Duration {
     Duration::from_millis((seconds * 1000.0).round() as u64)

@@ -135,6 +135,31 @@ impl Game {
         self.expect(player, "teleport_refused")
     }
 
+    /// Types a line, and returns the words of the notice that answers it.
+    #[track_caller]
+    pub fn notice(&mut self, player: Player, line: &str) -> String {
+        self.forget_events(player);
+        self.say(player, line);
+        self.expect(player, "notice")["message"].as_str().unwrap().into()
+    }
+
+    /// Types a request, and steps until its player stands at the other end.
+    #[track_caller]
+    pub fn travel(&mut self, player: Player, line: &str) {
+        self.forget_events(player);
+        self.say(player, line);
+        self.expect(player, "teleported");
+        self.settle(player);
+    }
+
+    /// Makes a `visit` or a `summon` offer, and steps until the other has been shown it.
+    #[track_caller]
+    pub fn offer(&mut self, from: Player, kind: &str, to: Player) {
+        self.say(from, &format!("{kind} {}", self.name(to)));
+        let shown = self.expect(to, "offer");
+        assert_eq!([&shown["from"], &shown["kind"]], [self.name(from).as_str(), kind]);
+    }
+
     /// Steps until the client has printed this event, and drops those before it.
     #[track_caller]
     pub fn expect(&mut self, player: Player, event: &str) -> Value {

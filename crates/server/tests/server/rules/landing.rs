@@ -74,13 +74,14 @@ fn nothing_fires_on_the_line_between_a_teleports_ends() {
         let miss = through.reject_from(game.place_of(ada)).length();
         assert!(miss < 1.0, "the line passes {miss} m from {through}");
         game.advance(delay * STEP);
+        let return_point = Some((&game.get::<Transform>(ada)).into());
         game.begin(ada, "home");
         game.settle(ada);
         game.advance(ticks(1));
         game.assert_at(ada, HOME);
         assert_eq!(
             (game.get::<Sheet>(ada), game.get::<Afflictions>(ada)),
-            (sheet.clone(), default())
+            (Sheet { return_point, ..sheet.clone() }, default())
         );
     }
 

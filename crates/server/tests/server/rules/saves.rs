@@ -9,8 +9,8 @@ fn a_new_character_can_try_every_route() {
 
     assert_eq!(point(&status["position"]), GROVE);
     assert_eq!((&status["health"], &status["skills"]["magic"]), (&30.into(), &31.into()));
-    let runes = serde_json::json!({ "law_rune": 20, "air_rune": 60, "water_rune": 20, "earth_rune": 20, "fire_rune": 20 });
-    assert_eq!(status["items"], runes);
+    let items = serde_json::json!({ "wolf_pup": 1, "law_rune": 20, "air_rune": 60, "water_rune": 20, "earth_rune": 20, "fire_rune": 20 });
+    assert_eq!(status["items"], items);
 }
 
 #[test]

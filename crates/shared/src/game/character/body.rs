@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Health, Progress, Swing};
 use crate::{
-    game::world::EXTENT,
+    game::{catalogue::MonsterModel, world::EXTENT},
     teleport::{Facing, JumpCount, Sequence},
 };
 
@@ -21,6 +21,8 @@ pub struct Body {
     pub progress: Progress,
     /// Whether something is worn on the back.
     pub cloaked: bool,
+    /// The creature at its heel. Each client moves that itself, so it costs the server nothing more.
+    pub companion: Option<MonsterModel>,
 }
 
 impl Body {
@@ -43,10 +45,12 @@ struct Packed {
     swing: Swing,
     order: Sequence,
     strides: u16,
+    companion: Option<MonsterModel>,
 }
 
 impl From<Body> for Packed {
-    fn from(Body { position, facing, jumps, health, swing, progress, cloaked }: Body) -> Self {
+    fn from(body: Body) -> Self {
+        let Body { position, facing, jumps, health, swing, progress, cloaked, companion } = body;
         let [x, y, z] = ((position - LOWEST) * UNITS_PER_METRE).round().as_u64vec3().to_array();
         let turn = (facing.0.rem_euclid(360.0) / DEGREES_PER_UNIT).round() as u64;
         let fields = [x, y, z, turn, progress.walking.into(), cloaked.into()].into_iter().zip(BITS);
@@ -55,12 +59,12 @@ impl From<Body> for Packed {
         });
         let stance = std::array::from_fn(|byte| (stance >> (8 * byte)) as u8);
         let Progress { order, strides, .. } = progress;
-        Self { stance, jumps, health, swing, order, strides }
+        Self { stance, jumps, health, swing, order, strides, companion }
     }
 }
 
 impl From<Packed> for Body {
-    fn from(Packed { stance, jumps, health, swing, order, strides }: Packed) -> Self {
+    fn from(Packed { stance, jumps, health, swing, order, strides, companion }: Packed) -> Self {
         let mut rest = stance.into_iter().rev().fold(0, |all, byte| all << 8 | u128::from(byte));
         let [x, y, z, turn, walking, cloaked] = BITS.map(|bits| {
             let field = rest & ((1 << bits) - 1);
@@ -75,6 +79,7 @@ impl From<Packed> for Body {
             jumps,
             health,
             swing,
+            companion,
         }
     }
 }

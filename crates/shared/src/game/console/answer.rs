@@ -5,7 +5,7 @@ use std::fmt::Display;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use crate::game::text::printable;
+use crate::game::{marks::Marks, text::printable};
 
 /// What a command or an event has to say, in both forms.
 #[derive(Clone, Debug)]
@@ -77,4 +77,9 @@ impl ConsoleLine {
 /// `[x, y, z]`, to the millimetre.
 pub fn position(position: Vec3) -> Value {
     json!(position.to_array().map(|metres| (f64::from(metres) * 1000.0).round() / 1000.0 + 0.0))
+}
+
+/// Each mark's position, by its name.
+pub fn marks(marks: &Marks) -> Value {
+    marks.iter().map(|mark| (mark.name.to_string(), position(mark.spot.position))).collect()
 }

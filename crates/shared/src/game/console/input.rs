@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use clap::Parser;
+use clap::{Parser, ValueHint};
 use serde_json::json;
 use thiserror::Error;
 
@@ -12,8 +12,22 @@ use crate::game::text::nearest;
 /// The longest console line, in bytes.
 pub const LONGEST_LINE: usize = 4096;
 
+/// Marks a command's last argument as the rest of the line, as typed.
+pub const VERBATIM: ValueHint = ValueHint::CommandString;
+
+/// Words as one line for these commands, that gives them the same arguments.
+pub fn join<C: Parser>(words: &[String]) -> String {
+    let parser = C::command();
+    let command = words.first().and_then(|name| parser.find_subcommand(name));
+    if command.is_some_and(ends_verbatim) { words.join(" ") } else { quote(words) }
+}
+
+fn ends_verbatim(command: &clap::Command) -> bool {
+    command.get_positionals().last().is_some_and(|last| last.get_value_hint() == VERBATIM)
+}
+
 /// Words as one console line that splits into them again.
-pub fn quote(words: &[String]) -> String {
+fn quote(words: &[String]) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
@@ -57,9 +71,13 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
     if line.len() > LONGEST_LINE {
         return Err(LineError::TooLong);
     }
-    let mut words = split(line, cfg!(windows)).ok_or(LineError::OpenQuote)?;
-    let name = words.first().ok_or(LineError::Empty)?.clone();
     let parser = C::command();
+    let first = line.split_whitespace().next().and_then(|name| parser.find_subcommand(name));
+    let mut words = match first.filter(|command| ends_verbatim(command)) {
+        Some(command) => split_verbatim(line, command.get_positionals().count()),
+        None => split(line, cfg!(windows)).ok_or(LineError::OpenQuote)?,
+    };
+    let name = words.first().ok_or(LineError::Empty)?.clone();
     let Some(command) = parser.find_subcommand(&name) else {
         let near = nearest(&name, parser.get_subcommands().map(|command| command.get_name()));
         return Err(LineError::UnknownCommand { near: near.map(String::from), name });
@@ -77,6 +95,19 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
         let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
         LineError::Arguments { cause, usage: usage(command) }
     })
+}
+
+/// So many words, and then the rest as one.
+fn split_verbatim(line: &str, count: usize) -> Vec<String> {
+    let (mut words, mut rest) = (Vec::new(), line.trim());
+    while let Some((word, after)) =
+        rest.split_once(char::is_whitespace).filter(|_| words.len() < count)
+    {
+        words.push(word.to_owned());
+        rest = after.trim_start();
+    }
+    words.push(rest.to_owned());
+    words
 }
 
 /// Splits as a shell does, except that a Windows path keeps its backslashes: on Windows all of them,

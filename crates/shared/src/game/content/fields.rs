@@ -91,6 +91,14 @@ impl<'a> Table<'a> {
         items.into_iter().flatten().map(|item| Value::of(self.document, key, item)).collect()
     }
 
+    /// The items of an optional list, or the one value that stands in its place.
+    pub(super) fn one_or_more(&self, key: &'static str) -> Vec<Value<'a>> {
+        match self.optional(key) {
+            Some(one) if !one.value.is_some_and(DeValue::is_array) => vec![one],
+            _ => self.list(key),
+        }
+    }
+
     /// The tables of an optional list.
     pub(super) fn tables(&self, key: &'static str) -> impl Iterator<Item = Table<'a>> {
         self.list(key).into_iter().filter_map(Value::table)

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{
-        catalogue::{Catalogue, Item, ItemId, Quest, QuestId, Skill, Stacks},
+        catalogue::{Catalogue, Item, ItemId, ItemTeleport, Quest, QuestId, Skill, Slot, Stacks},
         sheet,
         skills::{Experience, Level, SkillId},
         text::suggest,
@@ -20,15 +20,7 @@ use crate::{
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
 
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
-    catalogue.items = reader.each(Folder::ITEMS, |_, item| Item {
-        name: item.name("name"),
-        description: item.prose("description"),
-        icon: reader.icon(item.required("icon")),
-        hint: item.prose("hint"),
-        slot: item.optional("slot").and_then(Value::choice),
-        tags: item.list("tags").into_iter().map(|tag| tag.name().as_str().into()).collect(),
-        starting_count: item.count_or("starting_count", 0..=MOST_IN_A_STACK, 0),
-    });
+    catalogue.items = reader.each(Folder::ITEMS, |_, item| read_item(reader, item));
     catalogue.skills = reader.each(Folder::SKILLS, |_, skill| Skill {
         name: skill.name("name"),
         icon: reader.icon(skill.required("icon")),
@@ -48,6 +40,33 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         thanks: quest.prose("thanks"),
         farewell: quest.prose("farewell"),
     });
+}
+
+fn read_item(reader: &Reader, item: &Table) -> Item {
+    let slot = item.optional("slot").and_then(Value::choice);
+    let is_companion = slot == Some(Slot::Companion);
+    let model = if is_companion { item.required("model") } else { item.optional("model") };
+    if let Some(model) = model.filter(|_| !is_companion) {
+        let help = || Some("give it `slot = \"companion\"`".into());
+        model.fault_with("only a companion has a `model`", help);
+    }
+    let teleport = item.optional("teleport").and_then(Value::table).map(|teleport| ItemTeleport {
+        destination: teleport
+            .required("destination")
+            .map_or("".into(), |id| reader.reference(Folder::DESTINATIONS, id)),
+        cast: teleport.optional("cast").map(Value::duration).unwrap_or_default(),
+    });
+    Item {
+        name: item.name("name"),
+        description: item.prose("description"),
+        icon: reader.icon(item.required("icon")),
+        hint: item.prose("hint"),
+        slot,
+        tags: item.list("tags").into_iter().map(|tag| tag.name().as_str().into()).collect(),
+        starting_count: item.count_or("starting_count", 0..=MOST_IN_A_STACK, 0),
+        teleport,
+        model: model.and_then(Value::choice),
+    }
 }
 
 pub(super) fn stacks(reader: &Reader, table: &Table, key: &'static str) -> Stacks {
@@ -78,21 +97,27 @@ pub(super) fn requirements(
         let (text, hint) = (format!("{name} completed"), hint.clone());
         Some(Requirement { kind: sheet::QUESTS, key: id.as_str().into(), amount: 1, text, hint })
     });
-    let items =
-        stacks(reader, requires, "items").into_iter().filter_map(|(id, amount): (ItemId, _)| {
-            let Item { name, hint, .. } = catalogue.items.get(&id)?;
-            let text = if amount == 1 { name.clone() } else { format!("{amount} × {name}") };
-            Some(Requirement {
-                kind: sheet::ITEMS,
-                key: id.as_str().into(),
-                amount,
-                text,
-                hint: hint.clone(),
-            })
-        });
+    let items = stacks(reader, requires, "items").into_iter();
+    let items = items.filter_map(|(id, amount)| item_requirement(catalogue, &id, amount));
     let equipped =
         requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(tags, tag));
     skills.chain(quests).chain(items).chain(equipped).collect()
+}
+
+pub(super) fn item_requirement(
+    catalogue: &Catalogue,
+    id: &ItemId,
+    amount: u32,
+) -> Option<Requirement> {
+    let Item { name, hint, .. } = catalogue.items.get(id)?;
+    let text = if amount == 1 { name.clone() } else { format!("{amount} × {name}") };
+    Some(Requirement {
+        kind: sheet::ITEMS,
+        key: id.as_str().into(),
+        amount,
+        text,
+        hint: hint.clone(),
+    })
 }
 
 pub(super) fn skill_requirement(catalogue: &Catalogue, id: &SkillId, level: Level) -> Requirement {

@@ -8,11 +8,17 @@ mod sites;
 use super::reader::Reader;
 use crate::{
     game::{catalogue::Catalogue, world::Ground},
-    teleport::Atlas,
+    teleport::{Atlas, AtlasExtras},
 };
 
-pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &Catalogue) {
-    sites::warn(reader, ground, atlas, catalogue);
-    locks::warn(reader, atlas, catalogue);
-    oddities::warn(reader, atlas, catalogue);
+pub(super) fn warn(
+    reader: &Reader,
+    ground: &Ground,
+    atlas: &Atlas,
+    extras: &AtlasExtras,
+    catalogue: &Catalogue,
+) {
+    sites::warn(reader, ground, atlas, extras, catalogue);
+    locks::warn(reader, atlas, extras, catalogue);
+    oddities::warn(reader, atlas, extras, catalogue);
 }

@@ -7,16 +7,18 @@ use bevy::prelude::*;
 use super::{
     fields::{Table, Value},
     places::{self, Site},
-    possessions::{self, Tags},
+    possessions::{self, MOST_IN_A_STACK, Tags},
     reader::{Folder, Reader},
 };
 use crate::{
     game::{
         catalogue::{Catalogue, Hearth, Origins, Spell},
         skills::{Level, MAGIC},
+        world::EXTENT,
     },
     teleport::{
-        Atlas, Destination, DestinationId, Network, NetworkId, SpellId, Station, StationId,
+        Atlas, AtlasExtras, Destination, DestinationId, Fare, Network, NetworkId, Requirement,
+        SpellId, Station, StationId,
     },
 };
 
@@ -28,11 +30,17 @@ pub(super) fn read_fixtures(
     reader: &Reader,
     site: &Site,
     atlas: &mut Atlas,
+    extras: &mut AtlasExtras,
     catalogue: &mut Catalogue,
 ) {
     atlas.networks = reader.each(Folder::NETWORKS, |id: &NetworkId, network| {
         let model = network.optional("model").and_then(Value::choice).unwrap_or_default();
         catalogue.station_models.insert(id.clone(), model);
+        if let Some(fare) =
+            network.optional("fare").and_then(|fare| read_fare(reader, catalogue, fare))
+        {
+            extras.set_fare(id.clone(), fare);
+        }
         Network { name: network.name("name"), emblem: reader.icon(network.required("emblem")) }
     });
     let stations = reader.each(Folder::STATIONS, |id: &StationId, station| Station {
@@ -61,6 +69,7 @@ pub(super) fn read_routes(
     reader: &Reader,
     site: &Site,
     atlas: &mut Atlas,
+    extras: &mut AtlasExtras,
     catalogue: &mut Catalogue,
 ) {
     places::read_zones(reader, catalogue);
@@ -74,27 +83,38 @@ pub(super) fn read_routes(
     catalogue.spells =
         reader.each(Folder::SPELLS, |id, spell| read_spell(reader, catalogue, id, spell));
 
-    let by_spell: BTreeSet<_> = catalogue.spells.values().map(|spell| &spell.destination).collect();
+    let by_spell = catalogue.spells.values().map(|spell| &spell.destination);
+    let by_item =
+        catalogue.items.values().filter_map(|item| Some(&item.teleport.as_ref()?.destination));
+    let needs_no_network: BTreeSet<_> = by_spell.chain(by_item).collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
     let tags = possessions::wearable_tags(catalogue);
     atlas.destinations = reader.each(Folder::DESTINATIONS, |id: &DestinationId, table| {
-        let destination = read_destination(reader, site, catalogue, &tags, table);
+        let destination = read_destination(reader, site, catalogue, &tags, extras, id, table);
+        // One that is unknown has had its fault.
+        let is_idle = |network: &NetworkId| {
+            atlas.networks.contains_key(network) && !with_stations.contains(network)
+        };
         let advice = match &destination.network {
-            _ if by_spell.contains(id) => None,
-            None => Some("give it a `network`, or add a spell that leads to it".into()),
-            Some(network)
-                if atlas.networks.contains_key(network) && !with_stations.contains(network) =>
-            {
-                Some(format!("the network `{network}` has no station"))
-            }
-            Some(_) => None,
+            _ if needs_no_network.contains(id) => None,
+            None => Some("give it a `network`, or add a spell or an item that leads to it".into()),
+            Some(network) => (extras.networks_of(id, &destination).all(is_idle))
+                .then(|| format!("the network `{network}` has no station")),
         };
         if advice.is_some() {
             table.fault("nothing leads to this destination", || advice);
         }
         destination
     });
+}
+
+fn read_fare(reader: &Reader, catalogue: &Catalogue, fare: Value) -> Option<Fare> {
+    let fare = fare.table()?;
+    let base = fare.count_or("base", 0..=MOST_IN_A_STACK, 0);
+    let per_km = fare.number_or("per_km", 0.0..=MOST_IN_A_STACK as f32, 0.0);
+    let item = reader.reference(Folder::ITEMS, fare.required("item")?);
+    Some(Fare::new(possessions::item_requirement(catalogue, &item, 1)?, base, per_km))
 }
 
 fn read_spell(reader: &Reader, catalogue: &Catalogue, id: &SpellId, spell: &Table) -> Spell {
@@ -116,6 +136,8 @@ fn read_destination(
     site: &Site,
     catalogue: &Catalogue,
     tags: &Tags,
+    extras: &mut AtlasExtras,
+    id: &DestinationId,
     table: &Table,
 ) -> Destination {
     let arrival = table.required("arrival").and_then(Value::table).map(|point| {
@@ -128,14 +150,26 @@ fn read_destination(
         }
         site.stand(&point, "arrival")
     });
+    let name = table.name("name");
+    let discovery = table
+        .optional("discover")
+        .is_some_and(Value::flag)
+        .then(|| Requirement::discovery(id, &name));
     let requires = table.optional("requires").and_then(Value::table);
+    let requires =
+        requires.map(|requires| possessions::requirements(reader, catalogue, tags, &requires));
+    if let Some(metres) = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT)) {
+        extras.set_scatter(id.clone(), metres);
+    }
+    let mut networks =
+        table.one_or_more("network").into_iter().map(|it| reader.reference(Folder::NETWORKS, it));
+    let network = networks.next();
+    networks.for_each(|further| extras.add_network(id.clone(), further));
     Destination {
-        name: table.name("name"),
+        name,
         icon: reader.icon(table.required("icon")),
         arrival: arrival.unwrap_or_default(),
-        network: table.optional("network").map(|id| reader.reference(Folder::NETWORKS, id)),
-        requirements: requires
-            .map(|requires| possessions::requirements(reader, catalogue, tags, &requires))
-            .unwrap_or_default(),
+        network,
+        requirements: discovery.into_iter().chain(requires.into_iter().flatten()).collect(),
     }
 }

@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::{
     game::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId},
+        chat::BadSpeech,
+        marks::{MOST_MARKS, MarkName},
+        name::PlayerName,
         sheet::LostHome,
         skills::{Level, SkillId},
     },
-    teleport::{Countdown, Interruption},
+    teleport::{Countdown, Interruption, OfferEnding},
 };
 
 /// Something for the message log.
@@ -34,6 +37,34 @@ pub enum Notice {
     CastFailed(Interruption, Option<LostHome>),
     /// The spot where the character stood can no longer be stood on, so it has been moved home.
     Displaced,
+    /// The destination of this name.
+    Discovered(String),
+    Marked(MarkName),
+    Unmarked(MarkName),
+    NoSuchMark(MarkName),
+    TooManyMarks,
+    TooBusyToMark,
+    /// In the zone of this name.
+    NoMarksIn(String),
+    /// The content has no rune to pay for it with.
+    NotOffered,
+    NotOnline(PlayerName),
+    NoSuchPlayer(PlayerName),
+    NotYourself,
+    OfferOpenAlready(PlayerName),
+    TooManyOffers(Duration),
+    NoOffersWithTheDead,
+    /// With how it ended, if there was one.
+    NoOffer(PlayerName, Option<OfferEnding>),
+    BadSpeech(BadSpeech),
+    TooManyLines(Duration),
+    /// For so long, or until an operator lifts it.
+    Muted(Option<Duration>),
+    Unmuted,
+    Ignoring(PlayerName),
+    NotIgnoring(PlayerName),
+    /// So many.
+    IgnoringTooMany(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +77,7 @@ pub enum Tone {
 impl Notice {
     pub fn words(&self, catalogue: &Catalogue) -> (Tone, String) {
         let quest = |id| catalogue.quests.get(id).map_or("an errand", |quest| &quest.name);
+        let bad = |words: String| (Tone::Bad, words);
         match self {
             Self::Received(item, count) => {
                 (Tone::Plain, format!("You receive {count} × {}.", catalogue.item_name(item)))
@@ -85,6 +117,48 @@ impl Notice {
                 Tone::Bad,
                 "The world has changed where you stood, so you have been sent home.".into(),
             ),
+            Self::Discovered(place) => (Tone::Good, format!("You have discovered {place}.")),
+            Self::Marked(name) => (Tone::Good, format!("You mark this spot as {name}.")),
+            Self::Unmarked(name) => (Tone::Plain, format!("You forget the mark {name}.")),
+            Self::NoSuchMark(name) => bad(format!("You have no mark called {name}.")),
+            Self::TooManyMarks => bad(format!(
+                "You can keep {MOST_MARKS} marks. Forget one first, or use its name again."
+            )),
+            Self::TooBusyToMark => {
+                bad("You can't set a mark while fighting or teleporting.".into())
+            }
+            Self::NoMarksIn(zone) => bad(format!("You can't set a mark in {zone}.")),
+            Self::NotOffered => bad("This world has no such teleport.".into()),
+            Self::NotOnline(name) => bad(format!("{name} is not online.")),
+            Self::NoSuchPlayer(name) => bad(format!("There is no player called {name}.")),
+            Self::NotYourself => bad("That is you. Name another player.".into()),
+            Self::OfferOpenAlready(name) => bad(format!("You have asked {name} already.")),
+            Self::TooManyOffers(wait) => {
+                bad(format!("You have made too many offers. Try again in {}.", Countdown(*wait)))
+            }
+            Self::NoOffersWithTheDead => {
+                bad("No offer can be made while either of you is dead.".into())
+            }
+            Self::NoOffer(name, ending) => bad(match ending {
+                Some(OfferEnding::Accepted) => format!("You have accepted {name}'s offer already."),
+                Some(OfferEnding::Declined) => format!("You have declined {name}'s offer."),
+                Some(OfferEnding::Expired) => format!("{name}'s offer has expired."),
+                Some(OfferEnding::Left) => format!("{name}'s offer ended when one of you left."),
+                Some(OfferEnding::Dead) => format!("{name}'s offer ended when one of you died."),
+                _ => format!("You have no offer from {name}."),
+            }),
+            Self::BadSpeech(why) => bad(why.to_string()),
+            Self::TooManyLines(wait) => {
+                bad(format!("You are talking too fast. Try again in {}.", Countdown(*wait)))
+            }
+            Self::Muted(None) => bad("You are muted.".into()),
+            Self::Muted(Some(left)) => bad(format!("You are muted for {}.", Countdown(*left))),
+            Self::Unmuted => (Tone::Good, "You are no longer muted.".into()),
+            Self::Ignoring(name) => (Tone::Plain, format!("You are ignoring {name}.")),
+            Self::NotIgnoring(name) => (Tone::Plain, format!("You are not ignoring {name}.")),
+            Self::IgnoringTooMany(most) => {
+                bad(format!("You can ignore {most} players. Stop ignoring one first."))
+            }
         }
     }
 }

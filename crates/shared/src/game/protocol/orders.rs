@@ -6,9 +6,11 @@ use crate::{
     game::{
         catalogue::{ItemId, QuestId},
         character::Serial,
+        marks::MarkName,
+        name::PlayerName,
         world::{EXTENT, MOST_WAYPOINTS},
     },
-    teleport::{OrderStamp, protocol::Signal},
+    teleport::{OfferId, OfferKind, OrderStamp, protocol::Signal},
 };
 
 /// What a player tells their character to do, teleports aside. It holds intent alone: the server
@@ -27,6 +29,27 @@ pub enum Order {
     Bind,
     /// Take on, or hand in, a quest whose giver is in reach.
     Talk(QuestId),
+    /// Name the spot where the character stands.
+    Mark(MarkName),
+    Unmark(MarkName),
+    Social(Social),
+}
+
+/// What passes between players. It is heard whatever the character is doing, and disturbs none of that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Social {
+    /// The text is unchecked, so that a bad line gets an answer and does not end the connection.
+    Say(String),
+    Whisper(PlayerName, String),
+    Ignore(PlayerName),
+    Unignore(PlayerName),
+    Offer(PlayerName, OfferKind),
+    /// To the latest offer that the client was shown from this player, if there was one.
+    Answer {
+        from: PlayerName,
+        offer: Option<OfferId>,
+        yes: bool,
+    },
 }
 
 impl Order {

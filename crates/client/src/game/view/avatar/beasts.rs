@@ -91,6 +91,35 @@ pub(super) fn wolf(rig: &mut Rigger) {
     legs(rig, body, [0.17, 0.7, 0.42], 0.075, COAT);
 }
 
+/// All head and paws, with a collar that says whose side it is on.
+pub(super) fn pup(rig: &mut Rigger) {
+    const COAT: u32 = 0x9aa2b0;
+    const CREAM: u32 = 0xf0ece2;
+    const SADDLE: u32 = 0x646c7c;
+    let body = rig.bone(None, Limb::Hips, [0.0, 0.36, 0.0], |s| {
+        s.ball([0.0, 0.38, 0.04], [0.19, 0.18, 0.34], COAT);
+        s.ball([0.0, 0.46, 0.08], [0.15, 0.12, 0.26], SADDLE);
+        s.ball([0.0, 0.36, -0.18], [0.16, 0.17, 0.15], CREAM);
+        s.rod(([0.0, 0.46, -0.2], 0.17), ([0.0, 0.5, -0.24], 0.16), 0xd8403c);
+        s.ball([0.0, 0.37, -0.34], [0.04; 3], Tint::from(0xffd23c).glowing(1.3));
+    });
+    rig.bone(body, Limb::Head, [0.0, 0.5, -0.24], |s| {
+        s.ball([0.0, 0.64, -0.32], [0.21, 0.19, 0.2], COAT);
+        s.rod(([0.0, 0.59, -0.4], 0.12), ([0.0, 0.57, -0.6], 0.07), CREAM);
+        s.ball([0.0, 0.6, -0.61], [0.042; 3], 0x141414);
+        s.ball([0.0, 0.51, -0.55], [0.035, 0.02, 0.05], 0xf08898);
+        eyes(s, [0.095, 0.69, -0.465], 0.036, 0x141414);
+        for side in [-1.0, 1.0] {
+            s.rod(([0.11 * side, 0.74, -0.29], 0.09), ([0.19 * side, 0.97, -0.28], 0.0), SADDLE);
+        }
+    });
+    rig.bone(body, Limb::Tail, [0.0, 0.44, 0.32], |s| {
+        s.rod(([0.0, 0.44, 0.32], 0.04), ([0.0, 0.6, 0.48], 0.08), SADDLE);
+        s.rod(([0.0, 0.6, 0.48], 0.08), ([0.0, 0.76, 0.5], 0.0), CREAM);
+    });
+    legs(rig, body, [0.11, 0.32, 0.18], 0.058, CREAM);
+}
+
 pub(super) fn crab(rig: &mut Rigger) {
     const SHELL: u32 = 0xe0583a;
     let body = rig.bone(None, Limb::Hips, [0.0, 0.45, 0.0], |s| {

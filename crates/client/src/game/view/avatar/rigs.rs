@@ -24,7 +24,7 @@ impl FromWorld for Rigs {
         use MonsterModel::*;
         let people =
             (0..people::ROBES.len()).flat_map(|robe| [Look::Mage(robe), Look::Villager(robe)]);
-        let looks = people.chain([Wisp, Boar, Wolf, Crab, Imp, Wraith].map(Look::Monster));
+        let looks = people.chain([Wisp, Boar, Wolf, Crab, Imp, Wraith, Pup].map(Look::Monster));
         let build = |look| {
             let mut rigger = Rigger::new();
             match look {
@@ -33,6 +33,7 @@ impl FromWorld for Rigs {
                 Look::Monster(Wisp) => beasts::wisp(&mut rigger),
                 Look::Monster(Boar) => beasts::boar(&mut rigger),
                 Look::Monster(Wolf) => beasts::wolf(&mut rigger),
+                Look::Monster(Pup) => beasts::pup(&mut rigger),
                 Look::Monster(Crab) => beasts::crab(&mut rigger),
                 Look::Monster(Imp) => beasts::imp(&mut rigger),
                 Look::Monster(Wraith) => beasts::wraith(&mut rigger),

@@ -56,7 +56,7 @@ fn learn(moved: On<Teleported>, mut preferences: ResMut<Preferences>, mut log: R
     if let Some((lesson, _)) = lesson.filter(|(lesson, _)| !preferences.learned.contains(lesson)) {
         preferences.learned.insert(lesson);
         if preferences.learned.len() == Lesson::ALL.len() {
-            log.add(Tone::Good, "You know every way to travel. K lists the errands that open the far towns, and M maps them.");
+            log.add(Tone::Good, "K lists the errands that open the far towns, and M maps them. R undoes a trip, B keeps your marks, and Enter opens the chat.");
         }
     }
 }

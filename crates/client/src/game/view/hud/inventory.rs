@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Item, ItemId, Slot},
     protocol::orders::Order,
+    routes,
 };
 
 use super::page::Page;
@@ -30,7 +31,12 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
         });
     list.spawn(style.bold("Equipment", 14.0, style.faint));
     list.spawn(Node { flex_shrink: 0.0, ..row(5.0) }).with_children(|slots| {
-        for (slot, name) in [(Slot::Head, "Head"), (Slot::Neck, "Neck"), (Slot::Back, "Back")] {
+        for (slot, name) in [
+            (Slot::Head, "Head"),
+            (Slot::Neck, "Neck"),
+            (Slot::Back, "Back"),
+            (Slot::Companion, "Companion"),
+        ] {
             slots.spawn(Node { align_items: AlignItems::Center, ..column(1.0) }).with_children(
                 |place| {
                     let worn = known()
@@ -64,8 +70,13 @@ fn spawn_cell(
     let count =
         if worn { 1 } else { sheet.count(id.as_str()) - u32::from(sheet.equipped.contains(id)) };
     let (order, advice) = match item.slot {
-        None => (None, ""),
+        Some(Slot::Companion) if worn => {
+            (Some(Order::Unequip(id.clone())), "\nClick to let it rest.")
+        }
         Some(_) if worn => (Some(Order::Unequip(id.clone())), "\nClick to take it off."),
+        _ if item.teleport.is_some() => (None, "\nClick to use it up."),
+        None => (None, ""),
+        Some(Slot::Companion) => (Some(Order::Equip(id.clone())), "\nClick to take it along."),
         Some(_) => (Some(Order::Equip(id.clone())), "\nClick to wear it."),
     };
     let label =
@@ -80,6 +91,10 @@ fn spawn_cell(
     match order {
         Some(order) => {
             cell.insert(on_activate(move |world| world.trigger(GiveOrder(order.clone()))))
+        }
+        None if item.teleport.is_some() => {
+            let request = routes::use_item(id);
+            cell.insert(on_activate(move |world| world.trigger(request.clone())))
         }
         None => cell.insert(BorderColor::all(Color::NONE)),
     };

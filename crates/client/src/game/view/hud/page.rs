@@ -3,7 +3,10 @@ use farstep_shared::{
     teleport::Registry,
 };
 
-use crate::{game::view::theme::Style, teleport::Icons};
+use crate::{
+    game::view::theme::{Glyphs, Style},
+    teleport::Icons,
+};
 
 /// What a panel is drawn from.
 pub(super) struct Page<'a> {
@@ -11,5 +14,6 @@ pub(super) struct Page<'a> {
     pub catalogue: &'a Catalogue,
     pub registry: &'a Registry,
     pub icons: &'a Icons,
+    pub glyphs: &'a Glyphs,
     pub style: &'a Style,
 }

@@ -85,6 +85,7 @@ fn fill_drawer(
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
     icons: Res<Icons>,
+    glyphs: Res<Glyphs>,
     style: Res<Style>,
     scrolled: Query<(&ScrollPosition, &Leaf)>,
 ) {
@@ -104,6 +105,7 @@ fn fill_drawer(
         catalogue: &catalogue,
         registry: &registry,
         icons: &icons,
+        glyphs: &glyphs,
         style: &style,
     };
     let scroll = scrolled
@@ -122,7 +124,7 @@ fn fill_drawer(
             .with_children(|panel| {
                 panel.spawn(style.bold(open.title().0, 17.0, style.highlight));
                 let list =
-                    Node { max_height: px(330), overflow: Overflow::scroll_y(), ..column(4.0) };
+                    Node { max_height: px(480), overflow: Overflow::scroll_y(), ..column(4.0) };
                 panel
                     .spawn((Leaf(*open), list, ScrollArea, scroll))
                     .with_children(|list| fill(list, &page));

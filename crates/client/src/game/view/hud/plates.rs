@@ -7,27 +7,28 @@ use farstep_shared::game::{
     sheet::{QuestStage, Sheet},
 };
 
-use super::vitals::HEALTH_COLOUR;
+use super::{
+    log::NAME_COLOUR,
+    player_menu,
+    tags::{self, Lift, TagOf, tag},
+    vitals::HEALTH_COLOUR,
+};
 use crate::{
     game::view::{
-        avatar::Figure,
         frame::ViewSystems,
-        theme::{self, Style, column},
+        theme::{self, Style},
         world::landmarks::QuestGiver,
     },
-    teleport::{LocalTraveller, Presence},
+    teleport::LocalTraveller,
 };
 
-/// Wide enough for any name. It is centred over its owner.
-const WIDTH: f32 = 260.0;
-const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
 pub const HIT_TEXT_SIZE: f32 = 22.0;
 const HIT_SECONDS: f32 = 1.1;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(issue_to_giver).add_observer(build).add_systems(
         Update,
-        (issue, write, count_hits, position).chain().in_set(ViewSystems::Draw),
+        (issue, write, count_hits).chain().before(tags::position).in_set(ViewSystems::Draw),
     );
 }
 
@@ -40,15 +41,6 @@ enum Plate {
 }
 
 #[derive(Component)]
-#[relationship(relationship_target = Tags)]
-struct TagOf(Entity);
-
-/// The UI nodes that follow an entity about, and go when it does.
-#[derive(Component)]
-#[relationship_target(relationship = TagOf, linked_spawn)]
-struct Tags(Vec<Entity>);
-
-#[derive(Component)]
 struct Parts {
     name: Entity,
     trough: Entity,
@@ -58,18 +50,6 @@ struct Parts {
 #[derive(Component, Default)]
 pub(in crate::game::view) struct Hit {
     age: f32,
-}
-
-fn tag(owner: Entity) -> impl Bundle {
-    let node = Node {
-        position_type: PositionType::Absolute,
-        width: px(WIDTH),
-        height: px(40),
-        align_items: AlignItems::Center,
-        justify_content: JustifyContent::End,
-        ..column(2.0)
-    };
-    (TagOf(owner), node, GlobalZIndex(-1), Visibility::Hidden, Pickable::IGNORE)
 }
 
 fn issue(mut commands: Commands, bodies: Query<(Entity, &Body), Without<Plate>>) {
@@ -87,7 +67,12 @@ fn issue_to_giver(
     Ok(())
 }
 
-fn build(add: On<Add, Plate>, mut commands: Commands, style: Res<Style>) {
+fn build(
+    add: On<Add, Plate>,
+    mut commands: Commands,
+    style: Res<Style>,
+    identities: Query<&Identity>,
+) {
     let backing = Node {
         padding: UiRect::horizontal(px(5)),
         border_radius: BorderRadius::all(px(5)),
@@ -96,6 +81,9 @@ fn build(add: On<Add, Plate>, mut commands: Commands, style: Res<Style>) {
     let name =
         (style.bold("", 13.0, style.text), backing, BackgroundColor(style.panel.with_alpha(0.8)));
     let name = commands.spawn(name).id();
+    if let Ok(Identity::Player(player)) = identities.get(add.entity) {
+        commands.entity(name).insert(player_menu::opener(player.clone()));
+    }
     let filling = commands.spawn(theme::filling(1.0, HEALTH_COLOUR)).id();
     let trough = commands.spawn(theme::trough(px(52), 6.0)).add_child(filling).id();
     commands
@@ -120,9 +108,7 @@ fn write(
                 let has_errand = sheet.quests.get(id) != Some(&QuestStage::Done);
                 (if has_errand { format!("! {giver}") } else { giver.into() }, style.highlight)
             }
-            (_, Some(Identity::Player(name))) if !is_player => {
-                (name.to_string(), Color::srgb(0.7, 0.88, 1.0))
-            }
+            (_, Some(Identity::Player(name))) if !is_player => (name.to_string(), NAME_COLOUR),
             (_, Some(Identity::Monster(kind, _))) => match catalogue.monsters.get(kind) {
                 Some(monster) => (
                     monster.name.clone(),
@@ -152,11 +138,12 @@ fn count_hits(
     mut commands: Commands,
     time: Res<Time>,
     bodies: Query<(Entity, &Body, &mut Plate, Has<LocalTraveller>), Changed<Body>>,
-    hits: Query<(Entity, &mut Hit)>,
+    hits: Query<(Entity, &mut Hit, &mut Lift)>,
     style: Res<Style>,
 ) {
-    for (entity, mut hit) in hits {
+    for (entity, mut hit, mut lift) in hits {
         hit.age += time.delta_secs();
+        lift.0 += 34.0 * time.delta_secs() * f32::from(!style.reduced_motion);
         if hit.age > HIT_SECONDS {
             commands.entity(entity).despawn();
         }
@@ -182,59 +169,7 @@ pub(in crate::game::view) fn hit(
 ) -> impl Bundle + use<> {
     (
         tag(owner),
-        Hit::default(),
+        (Hit::default(), Lift::CLEAR_OF_THE_NAME),
         children![(style.bold(format!("-{damage}"), HIT_TEXT_SIZE, colour), theme::shadow())],
     )
-}
-
-fn position(
-    camera: Single<(&Camera, &Transform)>,
-    scale: Res<UiScale>,
-    style: Res<Style>,
-    tags: Query<(&TagOf, Option<&Hit>, &mut UiTransform, &mut Visibility)>,
-    owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>)>,
-) {
-    // The camera's own `GlobalTransform` is a frame old.
-    let (camera, eye) = (camera.0, GlobalTransform::from(*camera.1));
-    let distance = |owner: &TagOf| {
-        owners.get(owner.0).map_or(f32::MAX, |(at, ..)| at.translation.distance(eye.translation()))
-    };
-    let mut tags: Vec<_> = tags.into_iter().collect();
-    tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
-    let mut taken = Vec::<Vec2>::new();
-    for (owner, hit, mut transform, mut visibility) in tags {
-        let pixel =
-            owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
-                let range =
-                    if matches!(identity, Some(Identity::Monster(..))) { 28.0 } else { 45.0 };
-                let shown = distance(owner) < range
-                    && presence.is_none_or(|presence| presence.vanished() < 0.5);
-                let pixel = camera
-                    .world_to_viewport(&eye, at.translation + Vec3::Y * figure.look.height())
-                    .ok()
-                    .filter(|_| shown)?;
-                // Of two names that would overlap, the nearer shows.
-                if hit.is_none() && !is_player {
-                    if taken
-                        .iter()
-                        .any(|&other| (other - pixel).abs().cmplt(NAME_SIZE * scale.0).all())
-                    {
-                        return None;
-                    }
-                    taken.push(pixel);
-                }
-                Some(pixel)
-            });
-        visibility.set_if_neq(if pixel.is_some() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-        if let Some(pixel) = pixel {
-            let rise =
-                hit.map_or(0.0, |hit| 24.0 + 34.0 * hit.age * f32::from(!style.reduced_motion));
-            let corner = (pixel - Vec2::new(WIDTH / 2.0, 40.0 + rise) * scale.0).round() / scale.0;
-            transform.translation = Val2::px(corner.x, corner.y);
-        }
-    }
 }

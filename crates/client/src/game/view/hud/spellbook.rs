@@ -4,13 +4,14 @@ use farstep_shared::{
     teleport::{SpellId, TeleportRequest},
 };
 
-use super::page::Page;
+use super::{marks, page::Page};
 use crate::game::view::{
     theme::{column, on_activate, row},
     tooltip::Tooltip,
 };
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
+    marks::fill(list, page);
     let mut spells: Vec<_> = page.catalogue.spells.iter().collect();
     spells.sort_by_key(|(_, spell)| spell.level.amount);
     for (id, spell) in spells {
@@ -19,7 +20,7 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
 }
 
 fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell: &Spell) {
-    let Page { sheet, catalogue, registry, icons, style } = *page;
+    let Page { sheet, catalogue, registry, icons, style, .. } = *page;
     let of_destination = registry
         .destination(&spell.destination)
         .into_iter()

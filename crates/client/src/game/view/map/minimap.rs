@@ -5,12 +5,14 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::Identity,
+        marks::MarkName,
+        sheet::Sheet,
         world::{CELL_SIZE, CellId},
     },
     teleport::{Registry, Station, WarmPoint},
 };
 
-use super::marks::{arrow, heading, pin, square_image};
+use super::symbols::{arrow, flag, heading, pin, square_image};
 use crate::{
     game::{
         play::{
@@ -33,7 +35,7 @@ const DIAMETER: f32 = 164.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build)
-        .add_systems(Update, (scroll, place_marks, name_place).in_set(ViewSystems::Draw));
+        .add_systems(Update, (scroll, place_symbols, name_place).in_set(ViewSystems::Draw));
 }
 
 #[derive(Component)]
@@ -46,7 +48,7 @@ struct Face {
 }
 
 #[derive(Component)]
-struct Marks;
+struct Symbols;
 
 #[derive(Component)]
 struct Arrow;
@@ -78,7 +80,7 @@ fn build(
             ..default()
         },
         children![
-            (Marks, whole, Pickable::IGNORE),
+            (Symbols, whole, Pickable::IGNORE),
             (Arrow, pin(Vec2::splat(0.5), 15.0), arrow(&glyphs)),
             (
                 pin(Vec2::new(0.5, 0.0), 18.0),
@@ -151,66 +153,79 @@ fn scroll(
 }
 
 #[derive(Component, Clone, PartialEq)]
-enum Mark {
+enum Symbol {
     Dot(Color),
     Station(Station),
+    Mark(MarkName),
 }
 
-fn place_marks(
+fn place_symbols(
     mut commands: Commands,
-    player: Single<&Transform, With<LocalTraveller>>,
+    player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
+    glyphs: Res<Glyphs>,
     mut arrow: Single<&mut UiTransform, With<Arrow>>,
-    layer: Single<(Entity, Option<&Children>), With<Marks>>,
-    mut marks: Query<(&Mark, &mut Node)>,
+    layer: Single<(Entity, Option<&Children>), With<Symbols>>,
+    mut symbols: Query<(&Symbol, &mut Node)>,
     others: Query<(&Identity, &Transform), Without<LocalTraveller>>,
     stations: Query<&Station>,
     (catalogue, registry, icons, style): (Res<Catalogue>, Res<Registry>, Res<Icons>, Res<Style>),
 ) {
-    arrow.set_if_neq(heading(&player));
+    let (player, sheet) = *player;
+    arrow.set_if_neq(heading(player));
     let dots = others.iter().map(|(identity, at)| {
         let colour = match identity {
             Identity::Player(_) => Color::WHITE,
             Identity::Monster(..) => Color::srgb(1.0, 0.3, 0.25),
             Identity::Loot(..) => Color::srgb(1.0, 0.65, 0.2),
         };
-        (Mark::Dot(colour), at.translation)
+        (Symbol::Dot(colour), at.translation)
     });
     let givers = catalogue
         .quests
         .values()
-        .map(|quest| (Mark::Dot(style.highlight), quest.giver_stands.position));
+        .map(|quest| (Symbol::Dot(style.highlight), quest.giver_stands.position));
     let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
     let in_range = |position: Vec3| share(position).length() < 0.47;
     let stations = stations
         .iter()
-        .filter(|station| in_range(station.position))
-        .map(|station| (Mark::Station(station.clone()), station.position));
-    let wanted: Vec<_> =
-        dots.chain(givers).filter(|(_, position)| in_range(*position)).chain(stations).collect();
+        .filter(|station| in_range(station.position) && sheet.knows_station(station, &registry))
+        .map(|station| (Symbol::Station(station.clone()), station.position));
+    let marks =
+        sheet.marks.iter().map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
+    let wanted = dots.chain(givers).chain(stations).chain(marks);
+    let wanted: Vec<_> = wanted.filter(|(_, position)| in_range(*position)).collect();
 
     let (layer, shown) = (layer.0, layer.1.map_or(&[][..], |children| children));
-    let node = |mark: &Mark, position| {
-        pin(share(position) + 0.5, if matches!(mark, Mark::Dot(_)) { 5.0 } else { 20.0 })
+    let node = |symbol: &Symbol, position| {
+        pin(share(position) + 0.5, if matches!(symbol, Symbol::Dot(_)) { 5.0 } else { 20.0 })
     };
     if !icons.is_changed()
-        && marks.iter_many(shown).map(|(mark, _)| mark).eq(wanted.iter().map(|(mark, _)| mark))
+        && symbols
+            .iter_many(shown)
+            .map(|(symbol, _)| symbol)
+            .eq(wanted.iter().map(|(symbol, _)| symbol))
     {
-        for (&entity, (mark, position)) in shown.iter().zip(&wanted) {
-            marks
+        for (&entity, (symbol, position)) in shown.iter().zip(&wanted) {
+            symbols
                 .get_mut(entity)
                 .into_iter()
-                .for_each(|(_, mut current)| _ = current.set_if_neq(node(mark, *position)));
+                .for_each(|(_, mut current)| _ = current.set_if_neq(node(symbol, *position)));
         }
         return;
     }
     commands.entity(layer).despawn_children();
-    for (mark, position) in wanted {
-        let mut entity = commands.spawn((node(&mark, position), mark.clone(), ChildOf(layer)));
-        match mark {
-            Mark::Dot(colour) => {
+    for (symbol, position) in wanted {
+        let mut entity = commands.spawn((node(&symbol, position), symbol.clone(), ChildOf(layer)));
+        match symbol {
+            Symbol::Dot(colour) => {
                 entity.insert((BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)))
             }
-            Mark::Station(station) => {
+            Symbol::Mark(name) => {
+                let labels =
+                    (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));
+                entity.insert((flag(&glyphs), labels))
+            }
+            Symbol::Station(station) => {
                 let emblem = registry.emblem(&station.network);
                 entity.insert((
                     icons.node(&emblem, 20.0).0,
@@ -225,9 +240,12 @@ fn place_marks(
 fn name_place(
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     catalogue: Res<Catalogue>,
+    registry: Res<Registry>,
+    sheet: Option<Single<&Sheet, With<LocalTraveller>>>,
     mut name: Single<&mut Text, With<PlaceName>>,
 ) {
     let zone = catalogue.zone_at(viewpoint.position).map(|zone| zone.name.as_str());
     let place = || catalogue.place_at(viewpoint.position).map(|place| place.name.as_str());
-    name.set_if_neq(Text::new(zone.or_else(place).unwrap_or("The wilds")));
+    let landmark = || sheet?.landmark_at(viewpoint.position, &registry);
+    name.set_if_neq(Text::new(zone.or_else(place).or_else(landmark).unwrap_or("The wilds")));
 }

@@ -6,7 +6,8 @@ use bevy::{
 };
 use farstep_shared::{
     game::{
-        catalogue::Catalogue,
+        catalogue::{Catalogue, Place},
+        marks::MarkedSpot,
         sheet::Sheet,
         world::{EXTENT, Ground, Terrain},
     },
@@ -14,7 +15,7 @@ use farstep_shared::{
 };
 use lucide_icons::Icon;
 
-use super::marks::{arrow, heading, pin, square_image};
+use super::symbols::{arrow, flag, heading, pin, square_image};
 use crate::{
     game::{
         play::streaming::map_colour,
@@ -32,6 +33,8 @@ use crate::{
 const PIXELS: usize = 640;
 /// As a percentage of the window's height.
 const SIDE: f32 = 88.0;
+/// A place this near an undiscovered destination is left out with it, in metres.
+const PLACE_RADIUS: f32 = 12.0;
 const ZONE_COLOUR: Color = Color::srgb(1.0, 0.3, 0.28);
 
 pub(super) fn plugin(app: &mut App) {
@@ -99,11 +102,12 @@ fn draw(
     mut commands: Commands,
     panel: Res<Panel>,
     open: Option<Single<Entity, With<WorldMap>>>,
-    sheet: Option<Single<&Sheet, With<LocalTraveller>>>,
+    sheet: Option<Single<Ref<Sheet>, With<LocalTraveller>>>,
     (chart, catalogue, registry): (Res<Chart>, Res<Catalogue>, Res<Registry>),
     (icons, glyphs, style): (Res<Icons>, Res<Glyphs>, Res<Style>),
 ) {
-    if !(panel.is_changed() || catalogue.is_changed() || icons.is_changed()) {
+    let has_news = *panel == Panel::Map && sheet.as_ref().is_some_and(|sheet| sheet.is_changed());
+    if !(has_news || panel.is_changed() || catalogue.is_changed() || icons.is_changed()) {
         return;
     }
     open.into_iter().for_each(|open| commands.entity(*open).despawn());
@@ -147,7 +151,9 @@ fn draw(
         }
         // In a town the station, home and the player all but coincide, so each stands a little aside.
         let aside = |x: f32, y: f32| UiTransform::from_translation(Val2::px(x, y));
-        for station in &registry.atlas().stations {
+        for station in
+            registry.atlas().stations.iter().filter(|it| sheet.knows_station(it, &registry))
+        {
             let emblem = icons.node(&registry.emblem(&station.network), 20.0).0;
             let label = AccessibleLabel(format!("{} on the map", station.name));
             map.spawn((
@@ -165,7 +171,20 @@ fn draw(
             AccessibleLabel::new("Your home"),
             Tooltip("Your home".into()),
         ));
-        for place in catalogue.places.values() {
+        for MarkedSpot { name, spot } in sheet.marks.iter() {
+            let labels = (AccessibleLabel(format!("{name} on the map")), Tooltip(name.to_string()));
+            map.spawn((
+                pin(share(spot.position.xz()), 19.0),
+                aside(0.0, -12.0),
+                flag(&glyphs),
+                labels,
+            ));
+        }
+        let is_known = |place: &&Place| {
+            let centre = Vec3::new(place.centre.x, 0.0, place.centre.y);
+            registry.destinations_near(centre, PLACE_RADIUS).all(|(id, it)| sheet.knows(id, it))
+        };
+        for place in catalogue.places.values().filter(is_known) {
             // A name goes under its place, unless another place is there.
             let crowded = catalogue.places.values().any(|other| {
                 (other.centre - place.centre - Vec2::Y * 90.0)
@@ -217,6 +236,7 @@ fn draw(
         let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
         legend.spawn((row(9.0), children![(swatch(9), arrow(&glyphs)), words("You")]));
         legend.spawn((row(9.0), children![(swatch(9), home()), words("Home")]));
+        legend.spawn((row(9.0), children![(swatch(9), flag(&glyphs)), words("Your marks")]));
         for network in registry.atlas().networks.values().take(10) {
             legend.spawn((
                 row(7.0),

@@ -95,6 +95,53 @@ pub fn obelisk_shards(s: &mut Sculpt) {
     });
 }
 
+fn waystone_light() -> Tint {
+    Tint::from(0xffb040).glowing(2.0)
+}
+
+/// Two weathered slabs that lean together, with an ember hanging in the gap.
+pub fn waystone(s: &mut Sculpt) {
+    const GRANITE: u32 = 0x77808c;
+    const MOSS: u32 = 0x5e9444;
+    s.lathe([0.0, -0.9, 0.0], 9, &[(1.25, 0.0), (1.1, 1.0), (0.92, 1.14)], STONE);
+    s.lathe([0.0, 0.2, 0.0], 9, &[(0.3, 0.0), (0.24, 0.07)], waystone_light());
+    for (turn, height) in [(0.0, 3.5), (180.0, 2.9)] {
+        s.at(Vec3::ZERO, turn, |s| {
+            s.turned([0.62, 0.1, 0.0], [0.0, 0.0, -5.0], |s| {
+                s.taper([0.0; 3], [0.52, height * 0.62, 0.9], [0.58, 1.0], GRANITE);
+                s.turned([0.0, height * 0.6, 0.0], [0.0, 0.0, 24.0], |s| {
+                    s.taper([0.0; 3], [0.58, height * 0.42, 1.0], [0.26, 0.4], GRANITE);
+                });
+                s.blob([0.12, 0.2, 0.1], [0.34, 0.3, 0.5], MOSS);
+                // A trail of chevrons, cut right through, that points up.
+                for (y, side) in [0.75, 1.1, 1.45].into_iter().flat_map(|y| [(y, -1.0), (y, 1.0)]) {
+                    s.turned([0.0, y + 0.16, 0.0], [0.0, 0.0, 135.0 * side], |s| {
+                        s.block([0.0; 3], [0.06, 0.22, 1.01], waystone_light());
+                    });
+                }
+            });
+        });
+    }
+    s.around(7, |s, _| {
+        let (reach, size) = (2.0 + 0.3 * s.roll(), 0.16 + 0.12 * s.roll());
+        s.blob([reach, 0.0, 0.0], [size * 1.3, size * 1.5, size], PALE_STONE);
+    });
+}
+
+pub fn waystone_pebbles(s: &mut Sculpt) {
+    s.lathe(
+        [0.0, 1.25, 0.0],
+        4,
+        &[(0.0, 0.0), (0.24, 0.36), (0.0, 0.8)],
+        waystone_light().glowing(2.6),
+    );
+    s.around(4, |s, index| {
+        let size = [0.13, 0.07][usize::from(index % 2)];
+        let tint = if index % 2 == 0 { PALE_STONE.into() } else { waystone_light() };
+        s.blob([1.45, 1.5 + 0.35 * f32::from(index * 3 % 4), 0.0], [size; 3], tint);
+    });
+}
+
 pub fn hearth(s: &mut Sculpt) {
     s.around(8, |s, _| s.blob([0.68, 0.14, 0.0], [0.24, 0.24, 0.3], PALE_STONE));
     s.lathe([0.0, -0.1, 0.0], 8, &[(0.6, 0.0), (0.5, 0.22)], Tint::from(0xc8380c).glowing(1.0));

@@ -37,7 +37,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
         menu_button(&style, "Title screen", |world| world.trigger(Leave)),
         menu_button(&style, "Quit", quit),
     ];
-    let page = |display| Node { display, width: px(430), height: px(280), ..column(6.0) };
+    let page = |display| Node { display, width: px(430), height: px(330), ..column(6.0) };
     commands.spawn((
         (theme::whole_screen(), BackgroundColor(Color::BLACK.with_alpha(0.6)), GlobalZIndex(LAYER)),
         (DespawnOnExit(Overlay::Menu), TabGroup::modal()),

@@ -7,13 +7,13 @@ use std::time::Duration;
 use bevy::prelude::*;
 use farstep_shared::{
     game::sheet::Sheet,
-    teleport::{Journey, Phase, RouteId},
+    teleport::{Journey, Phase},
 };
 
 use super::{Rule, Verdict};
 use crate::{
     harness::{CONTENT, STEP},
-    simulator::moment::*,
+    simulator::{model::sheet_after_the_move, moment::*},
 };
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Checker {
             _ if character.health == 0 => CONTENT.catalogue.origins.respawn,
             flight => flight.unwrap_or(character.stance),
         };
-        let (sheet, place) = (&character.sheet, place.position.xz());
+        let (sheet, place) = (&sheet_after_the_move(character), place.position.xz());
         match self.histories[who].last_mut() {
             Some(last) if (&last.sheet, last.place) == (sheet, place) => {
                 last.due = last.due.min(due)
@@ -56,8 +56,8 @@ impl Rule for Checker {
         }
         for Entry { who, fact, state } in &scene.now.entries {
             let urgent = match fact {
-                Fact::Started(route) => [RouteId::SPELL, RouteId::RESPAWN].contains(route),
-                fact => matches!(fact, Fact::Cancelled(..)),
+                Fact::Started(_) => state.in_phase(Phase::Departing).is_some(),
+                fact => matches!(fact, Fact::Cancelled(..) | Fact::CastFinished),
             };
             if let (Fact::Entered, Some(last)) = (fact, self.histories[*who].last()) {
                 // It may step aside for a station that has come since.

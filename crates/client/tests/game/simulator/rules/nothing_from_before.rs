@@ -59,7 +59,7 @@ impl Rule for Checker {
                             .or(model.ready);
                     }
                 }
-                Fact::Asked(_) => asked = model.waiting.pop_front(),
+                Fact::Asked(Plea { meeting: None, .. }) => asked = model.waiting.pop_front(),
                 Fact::Started(_) => {
                     (model.fence, model.may_walk) = (request.unwrap_or(model.fence), false);
                     model.ready.take_if(|ready| {

@@ -25,6 +25,8 @@ impl Rule for Checker {
                     continue;
                 }
                 Fact::Asked(request) => {
+                    // A Yes stands in for the traveller's own request.
+                    unanswered[*who] += i32::from(request.meeting.is_some());
                     asked = Some((request, state));
                     continue;
                 }

@@ -1,9 +1,9 @@
-//! The ledger: runes and experience change by exactly the spells started, blows struck and loot taken, and each flight
+//! The ledger: items and experience change by exactly the runes, fares and tablets paid, blows struck and loot taken, and each flight
 //! arrives on time unless a death, a teleblock or an operator stops it.
 
 use std::time::Duration;
 
-use farstep_shared::teleport::{Cancellation, Journey, Phase, Route, TeleportRequest};
+use farstep_shared::teleport::{Cancellation, Journey, Phase, Route};
 
 use super::{Rule, Verdict};
 use crate::{
@@ -77,11 +77,11 @@ impl Rule for Checker {
             let purse = account.purse.get_or_insert_with(|| Purse::of(&state.sheet));
             match fact {
                 Fact::Entered => account.played_at = None,
-                Fact::Started(_) => {
-                    if let Some(TeleportRequest::Spell(id)) =
-                        state.journey.as_ref().and_then(Journey::request)
+                Fact::Started(_) | Fact::CastFinished => {
+                    if let Some(request) =
+                        state.in_phase(Phase::Departing).and_then(Journey::request)
                     {
-                        purse.pay_for(id);
+                        purse.pay_for(request, &scene.now.atlas);
                     }
                     require!(
                         account.flight.is_none(),
@@ -92,12 +92,12 @@ impl Rule for Checker {
                         .map(|journey| (journey.route().clone(), now));
                 }
                 Fact::Moved(..) => {
-                    if let Some((route, paid_at)) = account.flight.take() {
-                        require!(
-                            stopped || now - paid_at >= route.flight,
-                            "{name}'s flight was cut short"
-                        );
-                    }
+                    let (route, paid_at) =
+                        account.flight.take().ok_or(format!("{name} moved unpaid"))?;
+                    require!(
+                        stopped || now - paid_at >= route.flight,
+                        "{name}'s flight was cut short"
+                    );
                 }
                 Fact::Cancelled(route, reason) if account.flight.take().is_some() => {
                     let has_cause = match reason {

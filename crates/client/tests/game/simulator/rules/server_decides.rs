@@ -6,7 +6,10 @@ use farstep_shared::teleport::{Journey, RouteId};
 use super::{Rule, Verdict};
 use crate::{
     harness::STEP,
-    simulator::{model::ruling, moment::*},
+    simulator::{
+        model::{leads_to, ruling},
+        moment::*,
+    },
 };
 
 /// In metres a second.
@@ -29,10 +32,10 @@ impl Rule for Checker {
                     still_stands =
                         Some(ruling.ok() == state.journey.as_ref().map(Journey::arrival));
                 }
-                (Fact::Moved(route, ..), _) if *route == RouteId::HOME => {
+                (Fact::CastFinished, _) => {
                     require!(
                         stood == Some(true),
-                        "{name}'s cast arrived, and its second check is {stood:?}"
+                        "{name}'s cast was paid for, and its second check is {stood:?}"
                     );
                 }
                 (Fact::Cancelled(..), _) => {
@@ -40,8 +43,9 @@ impl Rule for Checker {
                 }
                 (Fact::Started(route), Some(due)) => {
                     let arrival = state.journey.as_ref().map(Journey::arrival);
+                    let way = state.journey.as_ref().zip(due.ok());
                     require!(
-                        arrival == due.ok(),
+                        way.is_some_and(|(journey, due)| leads_to(journey, due, &scene.now.atlas)),
                         "{name}'s {route} started for {arrival:?}, and the ruling is {due:?}"
                     );
                 }

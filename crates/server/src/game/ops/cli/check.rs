@@ -1,8 +1,11 @@
 use std::fmt::Write;
 
-use farstep_shared::game::{
-    console::{Answer, ConsoleLine, STDERR, STDOUT},
-    content::{Content, Faults, Source},
+use farstep_shared::{
+    game::{
+        console::{Answer, ConsoleLine, STDERR, STDOUT},
+        content::{Content, Faults, Source},
+    },
+    teleport::Fare,
 };
 use serde_json::{Value, json};
 
@@ -33,11 +36,21 @@ pub(super) fn check(source: &Source, json: bool) -> Result<(), Faults> {
 }
 
 /// Everything that was read, by kind and id.
-fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> Value {
+fn catalogue(Content { atlas, extras, catalogue, ground, .. }: &Content) -> Value {
     let stations = atlas.stations.iter().map(|station| (station.id.to_string(), json!(station)));
+    let (mut destinations, mut networks) = (json!(atlas.destinations), json!(atlas.networks));
+    for (id, place) in &atlas.destinations {
+        let entry = &mut destinations[id.as_str()];
+        entry["networks"] = json!(extras.networks_of(id, place).collect::<Vec<_>>());
+        entry["scatter"] = json!(extras.scatter(id));
+    }
+    for id in atlas.networks.keys() {
+        let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
+        networks[id.as_str()]["fare"] = json!(extras.fare(id).map(fare));
+    }
     json!({
-        "destinations": atlas.destinations,
-        "networks": atlas.networks,
+        "destinations": destinations,
+        "networks": networks,
         "stations": Value::Object(stations.collect()),
         "spells": catalogue.spells,
         "items": catalogue.items,
@@ -80,8 +93,16 @@ fn details(entry: &Value) -> String {
     let runes = entry["runes"].as_object().into_iter().flatten();
 
     let mut details = Vec::new();
-    details.extend(entry["network"].as_str().map(String::from));
-    details.extend(entry["destination"].as_str().map(|destination| format!("to {destination}")));
+    let networks =
+        entry["networks"].as_array().map_or(std::slice::from_ref(&entry["network"]), Vec::as_slice);
+    details.extend(networks.iter().filter_map(Value::as_str).map(String::from));
+    let leads_to = entry["destination"].as_str().or(entry["teleport"]["destination"].as_str());
+    details.extend(leads_to.map(|destination| format!("to {destination}")));
+    details.extend(entry["scatter"].as_f64().map(|metres| format!("within {metres} m")));
+    if let Some(item) = entry["fare"]["item"].as_str() {
+        details
+            .push(format!("{} {item} and {} a km", entry["fare"]["base"], entry["fare"]["per_km"]));
+    }
     if let [Some(x), Some(y), Some(z)] = position {
         details.push(format!("at ({x:.1}, {y:.1}, {z:.1})"));
     }

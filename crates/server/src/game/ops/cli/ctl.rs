@@ -7,7 +7,7 @@ use std::{
 use farstep_shared::game::console::{self, ConsoleLine, STDOUT};
 
 use super::data;
-use crate::game::ops::console::control;
+use crate::game::ops::console::{Command, control};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -47,7 +47,7 @@ pub(super) fn run(Options { data, json, mut command }: Options) -> Result<(), Bo
     }
     let line = match &command[..] {
         [whole_line] => whole_line.clone(),
-        words => console::quote(words),
+        words => console::join::<Command>(words),
     };
     let reply = control::send(&data, &line).map_err(|cause| CtlError::NoServer(data, cause))?;
     if reply.ok || json {

@@ -24,7 +24,9 @@ use crate::{
         net::dismissal::{Dismiss, Dismissal},
         play::{
             account::Account,
+            chat,
             combat::{self, Blow},
+            notices::Notify,
             roster::{self, Played},
         },
         store::{Store, saving::SaveNow},
@@ -137,6 +139,13 @@ fn apply(
             world.trigger(combat::Teleblock { entity, duration });
         }
         Cancel { .. } => world.cancel_teleport(entity)?,
+        Mute { duration, .. } if duration.is_empty() => {
+            mute(world, entity, chat::Mute::UntilLifted)
+        }
+        Mute { duration, .. } => {
+            mute(world, entity, chat::Mute::For(duration::parse(&duration.join(" "))?))
+        }
+        Unmute { .. } => mute(world, entity, chat::Mute::Off),
         Kick { name } => {
             if !dismiss(world, entity, Dismissal::Kicked) {
                 return Err(CommandError::NotOnline(name));
@@ -159,6 +168,13 @@ fn apply(
         }
     }
     Ok(Answer::words("Done."))
+}
+
+fn mute(world: &mut World, entity: Entity, mute: chat::Mute) {
+    let mute = mute.after(default());
+    if edit(world, entity, |own| std::mem::replace(own, mute)) != Some(mute) {
+        world.trigger(Notify { entity, notice: mute.notice() });
+    }
 }
 
 /// The answer to `give` or `take`, which says if it fell short.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, value_parser};
-use farstep_shared::game::{name::PlayerName, world::coordinate};
+use farstep_shared::game::{chat::Speech, console::VERBATIM, name::PlayerName, world::coordinate};
 
 #[derive(Parser, Debug)]
 #[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
@@ -10,6 +10,11 @@ pub enum Command {
     Players,
     #[command(flatten)]
     Character(CharacterCommand),
+    /// Say something to every player
+    Announce {
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
     /// Read the content files again
     Reload,
     /// Copy the save to a new file
@@ -61,6 +66,10 @@ pub enum CharacterCommand {
     },
     /// Cancel a teleport before its move, with no refund
     Cancel { name: PlayerName },
+    /// Stop a player's speech and whispers, for a time or until lifted
+    Mute { name: PlayerName, duration: Vec<String> },
+    /// Lift a mute
+    Unmute { name: PlayerName },
     /// Disconnect a player
     Kick { name: PlayerName },
     /// Disconnect a player and refuse their logins
@@ -86,6 +95,8 @@ impl CharacterCommand {
             | Self::Kill { name }
             | Self::Teleblock { name, .. }
             | Self::Cancel { name }
+            | Self::Mute { name, .. }
+            | Self::Unmute { name }
             | Self::Kick { name }
             | Self::Ban { name }
             | Self::Unban { name }

@@ -16,7 +16,7 @@ use farstep_shared::{
 use serde_json::json;
 
 use crate::{
-    game::play::{account::Account, roster::Roster},
+    game::play::{account::Account, chat::Mute, roster::Roster},
     teleport::Owner,
 };
 
@@ -57,6 +57,11 @@ pub(super) fn status(character: EntityRef) -> Answer {
         "experience": sheet.skills,
         "quests": sheet.quests,
         "home": sheet.home,
+        "marks": console::marks(&sheet.marks),
+        "return": sheet.return_point.map(|point| console::position(point.position)),
+        "discovered": sheet.discovered,
+        "ignored": sheet.ignored,
+        "muted": character.get::<Mute>().is_some_and(|mute| *mute != Mute::Off),
     }))
 }
 

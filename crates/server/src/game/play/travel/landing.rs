@@ -2,30 +2,50 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, protocol::Notice, sheet::Sheet, world::Ground},
+    game::{
+        catalogue::Catalogue,
+        protocol::Notice,
+        routes::{LANDING_RADIUS, LOCK_RADIUS},
+        scatter,
+        sheet::Sheet,
+        world::Ground,
+    },
     teleport::{Arrival, Journey, Phase, Registry, RouteId, Teleported},
 };
 
 use crate::{
     game::play::{
         activity::disengage,
+        dice::Dice,
         nearby::{Kind, Nearby},
         notices::Notify,
     },
-    teleport::{ChooseLanding, TeleportControl, Traveller},
+    teleport::{ChooseLanding, ScatterArrival, TeleportControl, Traveller},
 };
 
-/// How far from its arrival point a character may land, in metres.
-const LANDING_RADIUS: f32 = 3.0;
 /// How far apart a crowd lands: 0.6 m, and a little for the rounding of positions on the wire.
 const ELBOW_ROOM: f32 = 0.62;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(choose_landing).add_observer(
+    app.add_observer(choose_scattered).add_observer(choose_landing).add_observer(
         |moved: On<Teleported>, mut commands: Commands| {
             commands.entity(moved.entity).queue(disengage);
         },
     );
+}
+
+fn choose_scattered(
+    mut choice: On<ScatterArrival>,
+    ground: Res<Ground>,
+    catalogue: Res<Catalogue>,
+    registry: Res<Registry>,
+    mut dice: ResMut<Dice>,
+) {
+    let circle = (choice.arrival.position, choice.radius);
+    let is_locked = |spot| !registry.requirements_near(spot, LOCK_RADIUS).is_empty();
+    if let Some(spot) = scatter::roll(circle, &ground, &catalogue, is_locked, &mut dice) {
+        choice.arrival.position = spot;
+    }
 }
 
 fn choose_landing(

@@ -1,20 +1,35 @@
-//! The plugin plans stations. The island adds one rule.
+//! The plugin plans stations. The island adds their fares, and one rule.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Refusal, Registry, TeleportRequest};
+use farstep_shared::{
+    game::catalogue::Stacks,
+    teleport::{Refusal, Registry, TeleportRequest},
+};
 
-use crate::teleport::PlanTeleport;
+use super::price::Purses;
+use crate::teleport::{PayForTeleport, PlanTeleport};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(refuse_own_destination);
+    app.add_observer(plan).add_observer(pay);
 }
 
-fn refuse_own_destination(mut plan: On<PlanTeleport>, registry: Res<Registry>) {
-    if let TeleportRequest::Station { station, destination } = &plan.request
-        && let Some(station) = registry.station(station)
-        && let Some(destination) = registry.destination(destination)
-        && station.stands_at(destination, registry.atlas())
+fn fare(registry: &Registry, request: &TeleportRequest) -> Option<Stacks> {
+    registry.fare(request).map(|fare| [(fare.key.as_str().into(), fare.amount)].into())
+}
+
+fn plan(mut plan: On<PlanTeleport>, purses: Purses, registry: Res<Registry>) -> Result {
+    if let TeleportRequest::Station { station, destination: id } = &plan.request
+        && let Some((station, destination)) =
+            registry.station(station).zip(registry.destination(id))
+        && registry.extras().stands_at(station, id, registry.atlas())
     {
+        // Nobody is asked for the fare to where they stand.
         plan.refusals.push(Refusal::AlreadyThere(destination.name.clone()));
+        return Ok(());
     }
+    fare(&registry, &plan.request).map_or(Ok(()), |fare| purses.check(&mut plan, &fare))
+}
+
+fn pay(mut payment: On<PayForTeleport>, mut purses: Purses, registry: Res<Registry>) -> Result {
+    fare(&registry, &payment.request).map_or(Ok(()), |fare| purses.take(&mut payment, fare))
 }

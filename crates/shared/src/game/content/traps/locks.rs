@@ -9,13 +9,13 @@ use crate::{
         sheet,
         skills::{Level, MAGIC},
     },
-    teleport::{Atlas, Requirement},
+    teleport::{Atlas, AtlasExtras, Requirement},
 };
 
 const HOW_TO_GIVE: &str =
     "give it a `starting_count`, or have a monster drop it or a quest give it";
 
-pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
+pub(super) fn warn(reader: &Reader, atlas: &Atlas, extras: &AtlasExtras, catalogue: &Catalogue) {
     let supply = Supply::new(catalogue);
     let check_stacks = |folder, id: &str, key, stacks: &Stacks| {
         for (item, &count) in stacks {
@@ -26,6 +26,17 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     };
     for (id, quest) in &catalogue.quests {
         check_stacks(Folder::QUESTS, id.as_str(), "wants", &quest.wants);
+    }
+    for (id, fare) in atlas.networks.keys().filter_map(|id| Some((id, extras.fare(id)?))) {
+        if let Some(message) = supply.lack(fare.currency.key.as_str(), fare.base.max(1)) {
+            reader.warn(Folder::NETWORKS, id.as_str(), &["fare", "item"], message, HOW_TO_GIVE);
+        }
+    }
+    for (id, item) in &catalogue.items {
+        let key = item.teleport.as_ref().map(|_| "teleport").or(item.model.map(|_| "model"));
+        if let Some((key, message)) = key.zip(supply.lack(id.as_str(), 1)) {
+            reader.warn(Folder::ITEMS, id.as_str(), &[key], message, HOW_TO_GIVE);
+        }
     }
     for (id, spell) in &catalogue.spells {
         check_stacks(Folder::SPELLS, id.as_str(), "runes", &spell.runes);

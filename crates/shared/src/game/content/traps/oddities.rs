@@ -9,19 +9,19 @@ use crate::{
         content::reader::{Folder, Reader},
         skills::MAGIC,
     },
-    teleport::{Atlas, Countdown},
+    teleport::{Atlas, AtlasExtras, Countdown},
 };
 
 /// A teleblock runs down only while its player is in the world.
 const LONGEST_TELEBLOCK: Duration = Duration::from_secs(3600);
+/// Any step cancels a cast.
+const LONGEST_CAST: Duration = Duration::from_secs(60);
 
-pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
-    let destinations = atlas.destinations.iter().filter(|(_, place)| place.network.is_some());
-    twins(
-        reader,
-        Folder::DESTINATIONS,
-        destinations.map(|(id, it)| (id.as_str(), &it.name, &it.network)),
-    );
+pub(super) fn warn(reader: &Reader, atlas: &Atlas, extras: &AtlasExtras, catalogue: &Catalogue) {
+    let rows = atlas.destinations.iter().flat_map(|(id, place)| {
+        extras.networks_of(id, place).map(move |network| (id.as_str(), &place.name, network))
+    });
+    twins(reader, Folder::DESTINATIONS, rows);
     twins(
         reader,
         Folder::SPELLS,
@@ -37,7 +37,8 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
         Folder::QUESTS,
         catalogue.quests.iter().map(|(id, it)| (id.as_str(), &it.name, ())),
     );
-    stations(reader, atlas);
+    stations(reader, atlas, extras);
+    teleport_items(reader, catalogue);
     monsters(reader, catalogue);
 
     for (id, _) in catalogue.zones.iter().filter(|(_, zone)| zone.area.is_empty()) {
@@ -86,19 +87,27 @@ fn twins<'a, List: Ord>(
     }
 }
 
-fn stations(reader: &Reader, atlas: &Atlas) {
+fn stations(reader: &Reader, atlas: &Atlas, extras: &AtlasExtras) {
+    let is_free =
+        |id: &&_| extras.fare(id).is_some_and(|fare| fare.base == 0 && fare.per_km == 0.0);
+    for id in atlas.networks.keys().filter(is_free) {
+        let help = "give it a `base` or a `per_km`";
+        reader.warn(Folder::NETWORKS, id.as_str(), &["fare"], "the fare is always nothing", help);
+    }
     let mut served = BTreeMap::<_, Vec<_>>::new();
-    for place in atlas.destinations.values() {
-        served.entry(place.network.as_ref()).or_default().push(place);
+    for (id, place) in &atlas.destinations {
+        extras
+            .networks_of(id, place)
+            .for_each(|network| served.entry(network).or_default().push(id));
     }
     let mut spots = BTreeMap::new();
     for station in &atlas.stations {
         let warn = |key, message: String, help| {
             reader.warn(Folder::STATIONS, station.id.as_str(), &[key], message, help);
         };
-        let leads_on = match served.get(&Some(&station.network)).map(Vec::as_slice) {
+        let leads_on = match served.get(&station.network).map(Vec::as_slice) {
             None => false,
-            Some([only]) => !station.stands_at(only, atlas),
+            Some([only]) => !extras.stands_at(station, only, atlas),
             Some(_) => true,
         };
         if !leads_on {
@@ -112,6 +121,21 @@ fn stations(reader: &Reader, atlas: &Atlas) {
             spots.insert(station.position.to_array().map(f32::to_bits), &station.id)
         {
             warn("at", format!("it stands inside `{first}`"), "only one of them can be used");
+        }
+    }
+}
+
+fn teleport_items(reader: &Reader, catalogue: &Catalogue) {
+    for (id, item) in &catalogue.items {
+        let Some(teleport) = &item.teleport else { continue };
+        if teleport.cast > LONGEST_CAST {
+            let message = format!("its cast takes {}", Countdown(teleport.cast));
+            let help = "the player must stand still throughout";
+            reader.warn(Folder::ITEMS, id.as_str(), &["teleport", "cast"], message, help);
+        }
+        if item.slot.is_some() {
+            let message = "a click on it in the bag uses it up, and does not put it on";
+            reader.warn(Folder::ITEMS, id.as_str(), &["slot"], message, "make them two items");
         }
     }
 }

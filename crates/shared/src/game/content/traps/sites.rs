@@ -6,18 +6,24 @@ use crate::{
     game::{
         catalogue::{Camp, Catalogue, Monster, Zone},
         content::reader::{Folder, Reader},
+        routes::LOCK_RADIUS,
+        scatter,
         world::{CellId, Ground, is_enclosed, walk_line},
     },
-    teleport::{Atlas, Destination, DestinationId},
+    teleport::{Atlas, AtlasExtras, Destination, DestinationId},
 };
 
-/// An aggressive monster can notice a player this far from its camp.
-const HUNTING_RANGE: f32 = Camp::ROAMING_RADIUS + Camp::NOTICING_RADIUS;
 /// A hearth this near a destination is in that town.
 const TOWN_RADIUS: f32 = 60.0;
 
-pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &Catalogue) {
-    let survey = Survey::new(reader, ground, atlas, catalogue);
+pub(super) fn warn(
+    reader: &Reader,
+    ground: &Ground,
+    atlas: &Atlas,
+    extras: &AtlasExtras,
+    catalogue: &Catalogue,
+) {
+    let survey = Survey::new(reader, ground, atlas, extras, catalogue);
     let origins = &catalogue.origins;
     for (key, point) in
         [("start", origins.start), ("home", origins.home), ("respawn", origins.respawn)]
@@ -32,6 +38,12 @@ pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &
             place.arrival.position,
             Use::Travel,
         );
+    }
+    for (id, place) in &atlas.destinations {
+        extras
+            .scatter(id)
+            .into_iter()
+            .for_each(|radius| survey.check_scatter(ground, id, place, radius));
     }
     for station in &atlas.stations {
         survey.check(Folder::STATIONS, station.id.as_str(), "at", station.position, Use::Travel);
@@ -100,6 +112,7 @@ impl<'a, 'f> Survey<'a, 'f> {
         reader: &'a Reader<'f>,
         ground: &Ground,
         atlas: &'a Atlas,
+        extras: &AtlasExtras,
         catalogue: &'a Catalogue,
     ) -> Self {
         let around =
@@ -107,20 +120,23 @@ impl<'a, 'f> Survey<'a, 'f> {
         let hunters = catalogue.monsters.values().filter(|monster| monster.aggressive);
         let camps = hunters
             .flat_map(|monster| monster.camps.iter().map(move |camp| (monster, camp.centre)));
-        let locked = atlas.destinations.iter().filter(|(_, place)| !place.requirements.is_empty());
+        let locked = atlas.destinations.iter().filter(|(id, place)| {
+            extras.scatter(id).is_none() && place.requirements.iter().any(|it| !it.is_discovery())
+        });
         Self {
             reader,
             catalogue,
             bare: Ground::bare(ground.island.clone()),
-            camps: ByCell::new(camps, |&(_, centre)| around(centre, HUNTING_RANGE)),
+            camps: ByCell::new(camps, |&(_, centre)| around(centre, Camp::HUNTING_RANGE)),
             zones: ByCell::new(catalogue.zones.values(), |zone| zone.area),
-            locked: ByCell::new(locked, |(_, place)| around(place.arrival.position, TOWN_RADIUS)),
+            locked: ByCell::new(locked, |(_, place)| around(place.arrival.position, LOCK_RADIUS)),
         }
     }
 
     fn check(&self, folder: Folder, id: &str, key: &str, point: Vec3, purpose: Use) {
         let warn = |message: String, help| self.reader.warn(folder, id, &[key], message, help);
-        let hunter = self.camps.at(point).find(|(_, camp)| camp.distance(point) < HUNTING_RANGE);
+        let hunter =
+            self.camps.at(point).find(|(_, camp)| camp.distance(point) < Camp::HUNTING_RANGE);
         if let Some((monster, _)) = hunter.filter(|_| !self.catalogue.is_safe(point.xz())) {
             let message = format!("`{key}` is within reach of a camp of {}", monster.name);
             warn(
@@ -140,10 +156,31 @@ impl<'a, 'f> Survey<'a, 'f> {
         }
     }
 
+    fn check_scatter(&self, ground: &Ground, id: &DestinationId, place: &Destination, radius: f32) {
+        let warn = |key, message: String, help| {
+            self.reader.warn(Folder::DESTINATIONS, id.as_str(), &[key], message, help);
+        };
+        let (centre, is_locked) = (place.arrival.position, |spot| self.locked_near(spot).is_some());
+        let mut dice = fastrand::Rng::with_seed(0);
+        if scatter::roll((centre, radius), ground, self.catalogue, is_locked, &mut dice).is_none() {
+            let help = "water, zones, locked places and monsters fill its circle; move or widen it";
+            warn("scatter", "travellers would mostly land on `arrival` itself".into(), help);
+        }
+        if let Some((locked, _)) = self.locked_near(centre) {
+            let message =
+                format!("a failed roll would be a way round the requirements of `{locked}`");
+            warn("arrival", message, "move it more than 60 m from there");
+        }
+        if place.requirements.iter().any(|it| it.is_discovery()) {
+            let help = "players must walk to `arrival`, where nothing need show that it is there";
+            warn("discover", "a place that scatters is hard to discover".into(), help);
+        }
+    }
+
     fn locked_near(&self, point: Vec3) -> Option<(&DestinationId, &Destination)> {
         self.locked
             .at(point)
-            .find(|(_, place)| place.arrival.position.distance(point) <= TOWN_RADIUS)
+            .find(|(_, place)| place.arrival.position.xz().distance(point.xz()) <= LOCK_RADIUS)
     }
 }
 

@@ -2,12 +2,14 @@ use bevy::prelude::*;
 
 use crate::game::view::theme::{Style, row};
 
-const CONTROLS: [(&str, &str); 10] = [
+const CONTROLS: [(&str, &str); 12] = [
     ("Click", "Walk, attack, or use"),
     ("W A S D", "Walk"),
     ("Right drag, arrows", "Turn the camera"),
     ("Wheel", "Zoom"),
-    ("H", "Home teleport"),
+    ("H, R", "Teleport home, or return"),
+    ("Enter, /", "Chat, or give a command"),
+    ("Click a name", "Visit, summon, whisper or ignore"),
     ("E, X", "Use or examine a station"),
     ("Arrows, Enter", "Choose in a station's menu"),
     ("F", "Talk, or make a hearth home"),

@@ -8,7 +8,7 @@ use bevy::{
 use farstep_shared::teleport::Facing;
 use lucide_icons::Icon;
 
-use crate::game::view::theme::{self, Glyphs};
+use crate::game::view::theme::{self, Glyphs, RECALL_COLOUR};
 
 pub(super) fn square_image(side: usize, pixels: Vec<[u8; 4]>) -> Image {
     let size = Extent3d { width: side as u32, height: side as u32, depth_or_array_layers: 1 };
@@ -48,4 +48,12 @@ pub(super) fn arrow(glyphs: &Glyphs) -> impl Bundle + use<> {
 
 pub(super) fn heading(transform: &Transform) -> UiTransform {
     UiTransform::from_rotation(Rot2::degrees(Facing::towards(transform.forward().xz()).0))
+}
+
+/// One of the player's marks, for a [`pin`].
+pub(super) fn flag(glyphs: &Glyphs) -> impl Bundle + use<> {
+    (
+        BackgroundColor(Color::BLACK.with_alpha(0.8)),
+        children![glyphs.icon(Icon::MapPin, 13.0, RECALL_COLOUR)],
+    )
 }

@@ -1,0 +1,157 @@
+//! The player's commands as the chat line takes them, after a `/`.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use clap::{CommandFactory, Parser};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::Identity,
+        chat::Voice,
+        console::{self, ConsoleLine},
+        protocol::Tone,
+        sheet::Sheet,
+    },
+    teleport::Registry,
+};
+
+use super::{
+    actions::{self, Action},
+    error::CommandError,
+};
+use crate::{
+    game::play::{log::MessageLog, offers::Offers},
+    teleport::LocalTraveller,
+};
+
+#[derive(Parser)]
+#[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
+enum Slash {
+    #[command(flatten)]
+    Action(Action),
+    /// List the commands
+    Help,
+}
+
+/// Carries out a command, and puts in the log whatever the server will not say for it.
+pub fn run(world: &mut World, line: &str) {
+    let (is_report, outcome) = match console::parse(line) {
+        Ok(Slash::Help) => {
+            let names: Vec<_> = Slash::command()
+                .get_subcommands()
+                .map(|it| format!("/{}", it.get_name()))
+                .collect();
+            return world.resource_mut::<MessageLog>().add(Tone::Plain, names.join(" "));
+        }
+        Ok(Slash::Action(action)) => (matches!(action, Action::Here), actions::act(world, action)),
+        Err(why) => (false, Err(CommandError::from(why))),
+    };
+    let reply = ConsoleLine::reply(line, outcome);
+    if is_report || !reply.ok {
+        let tone = if reply.ok { Tone::Plain } else { Tone::Bad };
+        world.resource_mut::<MessageLog>().add(tone, reply.words);
+    }
+}
+
+/// One way to go on from what has been typed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Completion {
+    /// The whole line, less its `/`.
+    pub line: String,
+    /// What a command does.
+    pub purpose: String,
+}
+
+/// The commands, or the values of the next argument, that begin as typed.
+pub fn complete(world: &mut World, line: &str) -> Vec<Completion> {
+    let parser = Slash::command();
+    let begins = |word: &str, typed: &str| word.to_lowercase().starts_with(&typed.to_lowercase());
+    let Some((name, mut typed)) = line.split_once(' ') else {
+        let commands = parser.get_subcommands().filter(|command| begins(command.get_name(), line));
+        let completion = |command: &clap::Command| Completion {
+            line: command.get_name().to_owned()
+                + if command.get_positionals().count() > 0 { " " } else { "" },
+            purpose: command.get_about().map(ToString::to_string).unwrap_or_default(),
+        };
+        return commands.map(completion).collect();
+    };
+    let Some(command) = parser.find_subcommand(name) else { return Vec::new() };
+    let mut arguments = command.get_positionals().peekable();
+    while let Some(argument) = arguments.next() {
+        match typed.split_once(' ').filter(|_| arguments.peek().is_some()) {
+            Some((_, rest)) => typed = rest,
+            None => {
+                let (before, after) =
+                    (&line[..line.len() - typed.len()], arguments.peek().map_or("", |_| " "));
+                let values = values(world, name, argument.get_id().as_str()).into_iter();
+                let completion = |value| Completion {
+                    line: format!("{before}{value}{after}"),
+                    purpose: default(),
+                };
+                return values.filter(|value| begins(value, typed)).map(completion).collect();
+            }
+        }
+    }
+    Vec::new()
+}
+
+fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
+    fn words<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
+        values.into_iter().map(|value| value.to_string()).collect()
+    }
+    let players = acquaintances(world);
+    let Ok(sheet) = world.query_filtered::<&Sheet, With<LocalTraveller>>().single(world) else {
+        return Vec::new();
+    };
+    let (catalogue, atlas) = (world.resource::<Catalogue>(), world.resource::<Registry>().atlas());
+    let held = catalogue.items.iter().filter(|(id, _)| sheet.items.contains_key(*id));
+    match (command, argument) {
+        ("accept" | "decline", _) => {
+            words(world.resource::<Offers>().open.iter().map(|it| &it.offer.from))
+        }
+        ("unignore", _) => words(sheet.ignored.iter().map(|key| key.as_str())),
+        ("use", _) => words(held.filter(|(_, item)| item.teleport.is_some()).map(|(id, _)| id)),
+        ("equip", _) => words(held.filter(|(_, item)| item.slot.is_some()).map(|(id, _)| id)),
+        ("unequip", _) => words(&sheet.equipped),
+        (_, "player") => players,
+        (_, "name") => words(sheet.marks.iter().map(|mark| &mark.name)),
+        (_, "spell") => words(catalogue.spells.keys()),
+        (_, "quest") => words(catalogue.quests.keys()),
+        (_, "station") => {
+            let registry = world.resource::<Registry>();
+            words(
+                atlas
+                    .stations
+                    .iter()
+                    .filter(|it| sheet.knows_station(it, registry))
+                    .map(|it| &it.id),
+            )
+        }
+        (_, "destination") => words(
+            atlas.destinations.iter().filter(|(id, it)| sheet.knows(id, it)).map(|(id, _)| id),
+        ),
+        _ => Vec::new(),
+    }
+}
+
+/// Those in sight, and those who have lately spoken or made an offer.
+fn acquaintances(world: &mut World) -> Vec<String> {
+    let mut seen = world.query_filtered::<&Identity, Without<LocalTraveller>>();
+    let mut own = world.query_filtered::<&Identity, With<LocalTraveller>>();
+    let seen = seen
+        .iter(world)
+        .filter_map(|it| if let Identity::Player(name) = it { Some(name) } else { None });
+    let heard =
+        world.resource::<MessageLog>().entries.iter().filter_map(|entry| match &entry.voice {
+            Some(Voice::Say(name) | Voice::Whisper(name) | Voice::WhisperTo(name)) => Some(name),
+            _ => None,
+        });
+    let asking = world.resource::<Offers>().open.iter().map(|open| &open.offer.from);
+    let mut names: BTreeMap<_, _> =
+        seen.chain(heard).chain(asking).map(|it| (it.key(), it.to_string())).collect();
+    if let Ok(Identity::Player(name)) = own.single(world) {
+        names.remove(&name.key());
+    }
+    names.into_values().collect()
+}

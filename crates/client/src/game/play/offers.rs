@@ -1,0 +1,103 @@
+//! The offers that this client has been shown, and the player's answers.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{
+        name::{NameKey, PlayerName},
+        protocol::{
+            Dispatch, Offer,
+            orders::{Order, Social},
+        },
+    },
+    teleport::{OfferEnding, OfferId},
+};
+
+use super::player::{CharacterReport, GiveOrder};
+use crate::teleport::TeleportClientSystems;
+
+/// More than an honest server has players.
+const MOST_REMEMBERED: usize = 10_000;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Offers>()
+        .add_systems(OnExit(ClientState::Connected), |mut offers: ResMut<Offers>| {
+            *offers = default()
+        })
+        .add_systems(Update, hear.in_set(TeleportClientSystems::Receive));
+}
+
+#[derive(Resource, Default)]
+pub struct Offers {
+    /// Those that wait for this player's answer, oldest first.
+    pub open: Vec<OpenOffer>,
+    /// The latest from each player, open or not, so that the server can say how it ended.
+    latest: BTreeMap<NameKey, OfferId>,
+}
+
+pub struct OpenOffer {
+    pub offer: Offer,
+    /// By the real clock.
+    pub shown_at: Duration,
+    pub lifetime: Duration,
+}
+
+impl Offers {
+    /// The answer to the offer that was last shown from this player.
+    pub fn answer(&self, from: PlayerName, yes: bool) -> GiveOrder {
+        let offer = self.latest.get(&from.key()).copied();
+        GiveOrder(Order::Social(Social::Answer { from, offer, yes }))
+    }
+}
+
+/// An offer is open.
+#[derive(Event)]
+pub struct Offered {
+    pub offer: Offer,
+    /// Whether it is this player's to answer.
+    pub is_incoming: bool,
+}
+
+#[derive(Event)]
+pub struct OfferClosed {
+    pub offer: Offer,
+    pub is_incoming: bool,
+    pub reason: OfferEnding,
+}
+
+fn hear(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    report: Res<CharacterReport>,
+    mut dispatches: MessageReader<Dispatch>,
+    mut offers: ResMut<Offers>,
+) {
+    let is_incoming = |offer: &Offer| report.name.as_ref() == Some(&offer.to);
+    for dispatch in dispatches.read() {
+        match dispatch {
+            Dispatch::OfferMade(offer, lifetime) => {
+                if is_incoming(offer) && offers.latest.len() < MOST_REMEMBERED {
+                    offers.latest.insert(offer.from.key(), offer.id);
+                    offers.open.retain(|open| open.offer.from != offer.from);
+                    offers.open.push(OpenOffer {
+                        offer: offer.clone(),
+                        shown_at: time.elapsed(),
+                        lifetime: *lifetime,
+                    });
+                }
+                commands.trigger(Offered { offer: offer.clone(), is_incoming: is_incoming(offer) });
+            }
+            Dispatch::OfferEnded(offer, reason) => {
+                offers.open.retain(|open| open.offer.id != offer.id);
+                commands.trigger(OfferClosed {
+                    offer: offer.clone(),
+                    is_incoming: is_incoming(offer),
+                    reason: *reason,
+                });
+            }
+            _ => (),
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! The line in which the player speaks, or gives a command after a `/`.
+
+use bevy::{
+    input::keyboard::KeyboardInput,
+    input_focus::{FocusCause, FocusedInput, InputFocus},
+    prelude::*,
+    text::{EditableText, TextEdit},
+};
+use farstep_shared::game::{
+    chat::{BadSpeech, LONGEST_SPEECH, Speech},
+    console::LONGEST_LINE,
+    protocol::orders::{Order, Social},
+};
+use lucide_icons::Icon;
+
+use crate::{
+    game::{
+        console::slash::{self, Completion},
+        play::player::GiveOrder,
+        session::Screen,
+        view::{
+            frame::ViewSystems,
+            keys::{Control, Keys},
+            open::{OpenChat, Overlay},
+            theme::{self, Glyphs, Style, column, on_activate, row, small_button, text_field},
+        },
+    },
+    teleport::{InputLock, StationMenu, TeleportClientSystems},
+};
+
+const MOST_SUGGESTIONS: usize = 5;
+/// The count of characters shows from here on.
+const NEARLY_FULL: usize = LONGEST_SPEECH - 40;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(build)
+        .add_observer(open)
+        .add_systems(
+            Update,
+            (
+                // First, so that no key that follows in the same frame is taken for a hotkey.
+                open_by_key.run_if(in_state(Screen::Playing)).before(TeleportClientSystems::Input),
+                show_opener.run_if(state_changed::<Overlay>).in_set(ViewSystems::Draw),
+            ),
+        )
+        // After this frame's keys have reached the field.
+        .add_systems(Last, (hold_focus, read_keys, advise).chain().run_if(in_state(Overlay::Chat)));
+}
+
+#[derive(Component, Default)]
+#[require(Node { flex_shrink: 0.0, ..column(0.0) }, Pickable::IGNORE)]
+pub(super) struct ChatBar;
+
+#[derive(Component)]
+struct Opener;
+
+/// All that shows while the line is open.
+#[derive(Component)]
+#[require(InputLock, DespawnOnExit::<Overlay>(Overlay::Chat))]
+struct Line;
+
+#[derive(Component)]
+struct Entry;
+
+/// The suggestions and warnings over the line, with the text that they are for.
+#[derive(Component, Default)]
+struct Advice(Option<String>);
+
+fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
+    commands.spawn((
+        (Opener, ChildOf(add.entity), AccessibleLabel::new("Chat")),
+        style.button(Node {
+            align_self: AlignSelf::Start,
+            padding: UiRect::axes(px(9), px(3)),
+            ..row(7.0)
+        }),
+        on_activate(|world| world.trigger(OpenChat(default()))),
+        children![
+            glyphs.icon(Icon::MessageCircle, 14.0, style.text),
+            style.bold("Chat", 13.0, style.text),
+            style.bold(Control::Submit.label(), 12.0, style.highlight),
+        ],
+    ));
+}
+
+fn show_opener(overlay: Res<State<Overlay>>, opener: Single<&mut Node, With<Opener>>) {
+    theme::show(opener.into_inner(), *overlay != Overlay::Chat);
+}
+
+/// What is typed in the same frame has no field to go to yet, so the line starts with it.
+fn open_by_key(
+    mut commands: Commands,
+    mut events: MessageReader<KeyboardInput>,
+    overlay: Res<State<Overlay>>,
+    menu: Res<StationMenu>,
+) {
+    let presses: Vec<_> = events.read().filter(|event| event.state.is_pressed()).collect();
+    let opens = |event: &KeyboardInput| {
+        !event.repeat && (Control::Submit.has(event.key_code) || event.text.as_deref() == Some("/"))
+    };
+    // The Enter that has just closed something else is not for the chat.
+    let is_free = *overlay == Overlay::None && !overlay.is_changed() && !menu.is_open();
+    if let Some(first) = presses.iter().position(|event| is_free && opens(event)) {
+        let typed: String =
+            presses[first..].iter().filter_map(|event| event.text.as_deref()).collect();
+        commands.trigger(OpenChat(typed.replace(char::is_control, "")));
+        if presses[first + 1..]
+            .iter()
+            .any(|event| !event.repeat && Control::Submit.has(event.key_code))
+        {
+            commands.queue(send);
+        }
+    }
+}
+
+fn open(
+    open: On<OpenChat>,
+    mut commands: Commands,
+    bar: Single<Entity, With<ChatBar>>,
+    lines: Query<Entity, With<Line>>,
+    mut overlay: ResMut<NextState<Overlay>>,
+    mut focus: ResMut<InputFocus>,
+    style: Res<Style>,
+) {
+    lines.iter().for_each(|line| commands.entity(line).despawn());
+    NextState::set_if_neq(&mut overlay, Overlay::Chat);
+    let keep_tab = |mut key: On<FocusedInput<KeyboardInput>>| key.propagate(false);
+    let mut entry = commands.spawn((Entry, text_field(&style, "Chat line", "")));
+    let entry = entry.insert(editor(&open.0)).observe(keep_tab).id();
+    focus.set(entry, FocusCause::Navigated);
+
+    let send = commands.spawn(small_button(&style, "Send", send)).id();
+    let fields = commands
+        .spawn(Node { align_items: AlignItems::Stretch, ..row(5.0) })
+        .add_children(&[entry, send])
+        .id();
+    let advice = commands.spawn((Advice::default(), column(2.0))).id();
+    commands
+        .spawn((Line, style.panel(Node { padding: px(5).all(), ..column(3.0) }), ChildOf(*bar)))
+        .add_children(&[advice, fields]);
+}
+
+/// It takes more than can be said, since Bevy would drop a longer paste without a word.
+fn editor(text: &str) -> EditableText {
+    EditableText { max_characters: Some(LONGEST_LINE), ..EditableText::new(text) }
+}
+
+fn hold_focus(entry: Single<Entity, With<Entry>>, mut focus: ResMut<InputFocus>) {
+    if focus.get() != Some(*entry) {
+        focus.set(*entry, FocusCause::Navigated);
+    }
+}
+
+fn read_keys(mut commands: Commands, keys: Keys, entry: Single<&EditableText, With<Entry>>) {
+    if keys.just_pressed(Control::Complete) && !entry.is_composing() {
+        commands.queue(|world: &mut World| {
+            if let Some(first) = completions(world).first() {
+                fill(world, first);
+            }
+        });
+    }
+    if keys.just_pressed(Control::Submit) && !entry.is_composing() {
+        commands.queue(send);
+    }
+}
+
+fn typed(world: &mut World) -> Option<String> {
+    let mut entries = world.query_filtered::<&EditableText, With<Entry>>();
+    entries.single(world).ok().map(|entry| entry.value().to_string())
+}
+
+fn completions(world: &mut World) -> Vec<Completion> {
+    let line = typed(world).unwrap_or_default();
+    line.strip_prefix('/').map(|command| slash::complete(world, command)).unwrap_or_default()
+}
+
+fn fill(world: &mut World, completion: &Completion) {
+    let line = format!("/{}", completion.line);
+    for mut entry in world.query_filtered::<&mut EditableText, With<Entry>>().iter_mut(world) {
+        entry.queue_edit(TextEdit::SelectAll);
+        entry.queue_edit(TextEdit::Insert(line.as_str().into()));
+    }
+}
+
+/// The part of a line that would be spoken, if any.
+fn spoken(line: &str) -> Option<&str> {
+    let whisper = || Some(line.strip_prefix("/whisper ")?.trim_start().split_once(' ')?.1);
+    if line.starts_with('/') { line.strip_prefix("/say ").or_else(whisper) } else { Some(line) }
+}
+
+/// A line that is too long stays open, to be shortened.
+fn send(world: &mut World) {
+    let Some(line) = typed(world) else { return };
+    if let Some(Err(BadSpeech::TooLong(_))) = spoken(&line).map(str::parse::<Speech>) {
+        return;
+    }
+    // Its lock goes now, and not with the state, so that a command can walk.
+    for open in world.query_filtered::<Entity, With<Line>>().iter(world).collect::<Vec<_>>() {
+        world.despawn(open);
+    }
+    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+    match line.strip_prefix('/') {
+        Some("") => (),
+        Some(command) => slash::run(world, command),
+        None => {
+            if let Ok(speech) = line.parse::<Speech>() {
+                world.trigger(GiveOrder(Order::Social(Social::Say(speech.to_string()))));
+            }
+        }
+    }
+}
+
+fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
+    let line = typed(world);
+    let Ok((list, mut shown)) = advice.single_mut(world) else { return };
+    if std::mem::replace(&mut shown.0, line.clone()) == line {
+        return;
+    }
+    let (line, style) = (line.unwrap_or_default(), world.resource::<Style>().clone());
+    let completions = completions(world);
+    world.entity_mut(list).despawn_children().with_children(|list| {
+        for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
+            let key = if index == 0 { Control::Complete.label() } else { default() };
+            let words = children![
+                style.bold(format!("/{}", completion.line.trim_end()), 13.0, style.text),
+                (
+                    style.text(completion.purpose.clone(), 12.0, style.faint),
+                    Node { flex_grow: 1.0, ..default() }
+                ),
+                style.bold(key, 12.0, style.highlight),
+            ];
+            let button = style.button(Node { padding: UiRect::axes(px(7), px(1)), ..row(8.0) });
+            list.spawn((button, words, on_activate(move |world| fill(world, &completion))))
+                .insert(BorderColor::all(Color::NONE));
+        }
+        match spoken(&line).map(str::parse::<Speech>) {
+            Some(Err(why @ BadSpeech::TooLong(_))) => {
+                _ = list.spawn(style.text(why.to_string(), 12.0, style.unmet))
+            }
+            Some(Ok(speech)) if speech.as_str().chars().count() >= NEARLY_FULL => {
+                let count = format!("{} of {LONGEST_SPEECH}", speech.as_str().chars().count());
+                list.spawn(style.text(count, 12.0, style.faint));
+            }
+            _ => (),
+        }
+    });
+}

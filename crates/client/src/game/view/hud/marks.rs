@@ -1,0 +1,106 @@
+//! The marks at the head of the spellbook.
+
+use bevy::{prelude::*, ui::InteractionDisabled};
+use farstep_shared::game::{
+    catalogue::Stacks,
+    marks::{LONGEST_MARK_NAME, MOST_MARKS, MarkedSpot},
+    protocol::orders::Order,
+    routes::{self, LOCK_RADIUS},
+    sheet::Sheet,
+};
+use lucide_icons::Icon;
+
+use super::page::Page;
+use crate::{
+    game::{
+        play::player::GiveOrder,
+        view::{
+            open::OpenChat,
+            theme::{RECALL_COLOUR, column, on_activate, row, small_button},
+            tooltip::Tooltip,
+        },
+    },
+    teleport::LocalTraveller,
+};
+
+pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
+    let Page { sheet, catalogue, style, .. } = *page;
+    let Some(price) = routes::point_price(catalogue) else { return };
+    let tip = Tooltip(
+        "Name this spot, and recall to it later.\nA name that you have already is moved here."
+            .into(),
+    );
+    list.spawn((
+        Node { justify_content: JustifyContent::SpaceBetween, flex_shrink: 0.0, ..row(8.0) },
+        children![
+            style.bold(
+                format!("Marks: {} of {MOST_MARKS}", sheet.marks.iter().len()),
+                14.0,
+                style.faint
+            ),
+            (small_button(style, "Mark this spot", propose_name), tip),
+        ],
+    ));
+    sheet.marks.iter().for_each(|mark| spawn_mark(list, page, mark, &price));
+}
+
+/// The chat line takes the name, and starts with that of the place.
+fn propose_name(world: &mut World) {
+    let mut players = world.query_filtered::<(&Transform, &Sheet), With<LocalTraveller>>();
+    let Ok((at, sheet)) = players.single(world) else { return };
+    let place = sheet.name_for(at.translation, world.resource(), world.resource());
+    let mut names = [place].into_iter().chain((1..).map(|number| format!("Mark {number}")));
+    let name =
+        names.find(|it| it.chars().count() <= LONGEST_MARK_NAME && sheet.marks.get(it).is_none());
+    world.trigger(OpenChat(format!("/mark {}", name.unwrap_or_default())));
+}
+
+fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, price: &Stacks) {
+    let Page { sheet, catalogue, registry, glyphs, style, .. } = *page;
+    let (name, point) = (&mark.name, mark.spot.position);
+    let unmet = registry.requirements_near(point, LOCK_RADIUS).into_iter();
+    let unmet = unmet.filter(|wanted| !sheet.meets(wanted, catalogue)).map(|wanted| wanted.text);
+    let lacking = unmet.chain(catalogue.describe(&sheet.shortfall(price))).next();
+    let (note, colour) = match &lacking {
+        Some(lacking) => (format!("Needs {lacking}"), style.unmet),
+        None => (sheet.name_for(point, catalogue, registry), style.faint),
+    };
+    let (request, order) = (routes::recall(name), Order::Unmark(name.clone()));
+    list.spawn(Node { flex_shrink: 0.0, align_items: AlignItems::Stretch, ..row(4.0) })
+        .with_children(|line| {
+            let mut recall = line.spawn((
+                style.button(Node {
+                    padding: UiRect::axes(px(13), px(3)),
+                    flex_grow: 1.0,
+                    ..row(15.0)
+                }),
+                AccessibleLabel(format!("Recall to {name}")),
+                Tooltip(format!(
+                    "Recall to {name}\nCosts {}.",
+                    catalogue.describe(price).join(", ")
+                )),
+                on_activate(move |world| world.trigger(request.clone())),
+                children![
+                    glyphs.icon(Icon::MapPin, 22.0, RECALL_COLOUR),
+                    (
+                        column(0.0),
+                        Pickable::IGNORE,
+                        children![
+                            style.bold(name.to_string(), 14.0, style.text),
+                            style.text(note, 11.5, colour)
+                        ]
+                    ),
+                ],
+            ));
+            recall
+                .insert(BorderColor::all(Color::NONE))
+                .insert_if(InteractionDisabled, || lacking.is_some());
+            line.spawn((
+                style.button(Node { padding: UiRect::horizontal(px(7)), ..default() }),
+                (AccessibleLabel(format!("Forget {name}")), Tooltip(format!("Forget {name}"))),
+                on_activate(move |world| world.trigger(GiveOrder(order.clone()))),
+                children![glyphs.icon(Icon::Trash2, 14.0, style.faint)],
+            ))
+            .insert(BorderColor::all(Color::NONE));
+        });
+}

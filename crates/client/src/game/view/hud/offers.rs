@@ -1,0 +1,144 @@
+//! A card for each offer that waits for an answer. It keeps to the edge, and never takes the keyboard.
+
+use std::time::Duration;
+
+use bevy::{prelude::*, ui::InteractionDisabled};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        protocol::{
+            Offer,
+            orders::{Order, Social},
+        },
+        routes::point_price,
+    },
+    teleport::{OfferId, OfferKind},
+};
+
+use crate::game::{
+    play::{
+        log::question,
+        offers::{Offers, OpenOffer},
+        player::GiveOrder,
+    },
+    view::{
+        frame::ViewSystems,
+        theme::{self, Style, VISIT_COLOUR, column, row, small_button},
+        tooltip::Tooltip,
+    },
+};
+
+const MOST_CARDS: usize = 2;
+/// A card that has just come to a place ignores clicks for this long, since they were aimed at what was
+/// there before.
+const SETTLING: Duration = Duration::from_millis(500);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (deal.run_if(resource_changed::<Offers>), run_down, settle)
+            .chain()
+            .in_set(ViewSystems::Draw),
+    );
+}
+
+#[derive(Component, Default)]
+#[require(Node { width: px(250), ..column(6.0) }, Pickable::IGNORE)]
+pub(super) struct OfferCards {
+    /// The offer in each place, and since when.
+    dealt: Vec<(OfferId, Duration)>,
+}
+
+/// The bar of the time that this offer has left.
+#[derive(Component)]
+struct TimeLeft(OfferId);
+
+/// A button that works from this real time on.
+#[derive(Component)]
+struct Settling(Duration);
+
+fn deal(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    cards: Single<(Entity, &mut OfferCards)>,
+    offers: Res<Offers>,
+    catalogue: Res<Catalogue>,
+    style: Res<Style>,
+) {
+    let (entity, mut cards) = cards.into_inner();
+    let before = std::mem::take(&mut cards.dealt);
+    commands.entity(entity).despawn_children().with_children(|list| {
+        for (place, OpenOffer { offer, .. }) in offers.open.iter().take(MOST_CARDS).enumerate() {
+            let since = before
+                .get(place)
+                .filter(|(id, _)| *id == offer.id)
+                .map_or(time.elapsed(), |it| it.1);
+            cards.dealt.push((offer.id, since));
+            spawn_card(list, offer, since + SETTLING, &catalogue, &style);
+        }
+        if let waiting @ 1.. = offers.open.len().saturating_sub(MOST_CARDS) {
+            list.spawn((
+                style.text(format!("and {waiting} more"), 13.0, style.text),
+                theme::shadow(),
+            ));
+        }
+    });
+}
+
+fn spawn_card(
+    list: &mut ChildSpawnerCommands,
+    offer: &Offer,
+    settled: Duration,
+    catalogue: &Catalogue,
+    style: &Style,
+) {
+    let from = &offer.from;
+    let terms = match point_price(catalogue).filter(|_| offer.kind == OfferKind::Summon) {
+        Some(price) => format!("It costs you {}.", catalogue.describe(&price).join(", ")),
+        None => "They come to where you stand.".into(),
+    };
+    let button = |word: &'static str, social: Social| {
+        let send = move |world: &mut World| world.trigger(GiveOrder(Order::Social(social.clone())));
+        let command = format!("{} {from}", word.to_lowercase());
+        let labels =
+            (AccessibleLabel(format!("{word} {from}")), Tooltip(format!("Or type /{command}")));
+        (small_button(style, word, send), labels, InteractionDisabled, Settling(settled))
+    };
+    let answer = |yes| Social::Answer { from: from.clone(), offer: Some(offer.id), yes };
+    let mut card =
+        list.spawn(style.panel(Node { padding: px(9).all(), flex_shrink: 0.0, ..column(5.0) }));
+    card.insert((
+        BorderColor::all(VISIT_COLOUR),
+        children![
+            style.bold(question(offer), 14.0, style.text),
+            style.text(terms, 12.0, style.faint),
+            (
+                row(5.0),
+                children![
+                    button("Accept", answer(true)),
+                    button("Decline", answer(false)),
+                    button("Ignore", Social::Ignore(from.clone())),
+                ]
+            ),
+            (
+                theme::trough(percent(100), 4.0),
+                children![(TimeLeft(offer.id), theme::filling(1.0, VISIT_COLOUR))]
+            ),
+        ],
+    ));
+}
+
+fn run_down(time: Res<Time<Real>>, offers: Res<Offers>, bars: Query<(&TimeLeft, &mut Node)>) {
+    for (bar, mut node) in bars {
+        if let Some(open) = offers.open.iter().find(|open| open.offer.id == bar.0) {
+            let spent = (time.elapsed() - open.shown_at).div_duration_f32(open.lifetime);
+            node.width = percent(100.0 * (1.0 - spent.min(1.0)));
+        }
+    }
+}
+
+fn settle(mut commands: Commands, time: Res<Time<Real>>, buttons: Query<(Entity, &Settling)>) {
+    for (button, _) in buttons.iter().filter(|(_, settling)| settling.0 <= time.elapsed()) {
+        commands.entity(button).remove::<(Settling, InteractionDisabled)>();
+    }
+}

@@ -1,0 +1,110 @@
+//! What a click on another player's name offers.
+
+use bevy::{
+    input_focus::{AutoFocus, tab_navigation::TabGroup},
+    prelude::*,
+    ui_widgets::{Activate, ActivateOnPress, Button, observe},
+    window::PrimaryWindow,
+};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        name::PlayerName,
+        protocol::orders::{Order, Social},
+        routes::point_price,
+        sheet::Sheet,
+    },
+    teleport::OfferKind,
+};
+
+use super::log::NAME_COLOUR;
+use crate::{
+    game::{
+        play::player::GiveOrder,
+        view::{
+            open::{OpenChat, Overlay},
+            theme::{self, Style, column, menu_button},
+            tooltip::Tooltip,
+        },
+    },
+    teleport::LocalTraveller,
+};
+
+/// About as large as it gets, to keep it on the screen.
+const SIZE: Vec2 = Vec2::new(150.0, 220.0);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(open);
+}
+
+#[derive(Event)]
+struct OpenPlayerMenu(PlayerName);
+
+/// Makes a name plate open this player's menu.
+pub(super) fn opener(player: PlayerName) -> impl Bundle {
+    let open = move |_: On<Activate>, mut commands: Commands| {
+        commands.trigger(OpenPlayerMenu(player.clone()))
+    };
+    (Button, ActivateOnPress, Pickable::default(), observe(open))
+}
+
+fn open(
+    open: On<OpenPlayerMenu>,
+    mut commands: Commands,
+    (overlay, mut next): (Res<State<Overlay>>, ResMut<NextState<Overlay>>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    sheet: Single<&Sheet, With<LocalTraveller>>,
+    (catalogue, scale, style): (Res<Catalogue>, Res<UiScale>, Res<Style>),
+) {
+    if *overlay != Overlay::None {
+        return;
+    }
+    next.set(Overlay::PlayerMenu);
+    let player = &open.0;
+    let pointer = window.cursor_position().unwrap_or(window.size() / 2.0);
+    let corner = (pointer / scale.0 + 10.0).min(window.size() / scale.0 - SIZE).max(Vec2::ZERO);
+    let layout = Node {
+        position_type: PositionType::Absolute,
+        left: px(corner.x),
+        top: px(corner.y),
+        min_width: px(SIZE.x),
+        padding: px(8).all(),
+        ..column(5.0)
+    };
+    let close = |press: On<Pointer<Press>>, mut next: ResMut<NextState<Overlay>>| {
+        if press.original_event_target() == press.entity {
+            next.set(Overlay::None);
+        }
+    };
+    let backdrop = (theme::whole_screen(), GlobalZIndex(15), DespawnOnExit(Overlay::PlayerMenu));
+    let backdrop = commands.spawn((backdrop, TabGroup::modal(), observe(close))).id();
+    let tell = |word: &'static str, social: Social| {
+        menu_button(&style, word, move |world| {
+            world.trigger(GiveOrder(Order::Social(social.clone())));
+            world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+        })
+    };
+    commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|menu| {
+        menu.spawn(style.bold(player.to_string(), 15.0, NAME_COLOUR));
+        if let Some(price) = point_price(&catalogue) {
+            let price = catalogue.describe(&price).join(", ");
+            let visit = Tooltip(format!("Ask to go to {player}. You pay {price}."));
+            let summon = Tooltip(format!("Ask {player} to come to you. They pay {price}."));
+            menu.spawn((
+                tell("Visit", Social::Offer(player.clone(), OfferKind::Visit)),
+                visit,
+                AutoFocus,
+            ));
+            menu.spawn((tell("Summon", Social::Offer(player.clone(), OfferKind::Summon)), summon));
+        }
+        let line = format!("/whisper {player} ");
+        menu.spawn(menu_button(&style, "Whisper", move |world| {
+            world.trigger(OpenChat(line.clone()))
+        }));
+        menu.spawn(if sheet.ignored.contains(&player.key()) {
+            tell("Unignore", Social::Unignore(player.clone()))
+        } else {
+            tell("Ignore", Social::Ignore(player.clone()))
+        });
+    });
+}

@@ -1,0 +1,111 @@
+//! The button beside Home, which names where the last trip began.
+
+use bevy::{prelude::*, ui::InteractionDisabled};
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        routes::{self, RETURN},
+        sheet::Sheet,
+    },
+    teleport::{Countdown, Registry, Routes},
+};
+
+use crate::{
+    game::view::{
+        frame::ViewSystems,
+        keys::Control,
+        theme::{self, RETURN_COLOUR, Style, column, on_activate},
+        tooltip::Tooltip,
+    },
+    teleport::{
+        InputLocks, LocalTraveller, TeleportStatus,
+        widget::{TEXT_SIZES, set_disabled},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(build).add_systems(Update, refresh.in_set(ViewSystems::Draw));
+}
+
+#[derive(Component)]
+pub struct ReturnButton;
+
+#[derive(Component)]
+struct Parts {
+    caption: Entity,
+    place: Entity,
+}
+
+fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) {
+    let parts = Parts {
+        caption: commands.spawn(style.bold("Return", TEXT_SIZES.home_button, style.text)).id(),
+        place: commands
+            .spawn((style.text("", TEXT_SIZES.countdown, style.faint), TextLayout::no_wrap()))
+            .id(),
+    };
+    // Of a fixed width, so that Home does not move when the place changes.
+    let layout = Node {
+        width: px(176),
+        height: px(52),
+        justify_content: JustifyContent::Center,
+        overflow: Overflow::clip(),
+        ..column(0.0)
+    };
+    let go = on_activate(|world| world.trigger(routes::go_back()));
+    commands.entity(add.entity).add_children(&[parts.caption, parts.place]).insert((
+        (style.button(layout), go, parts),
+        (AccessibleLabel::new("Return"), Tooltip(default())),
+    ));
+}
+
+fn refresh(
+    mut commands: Commands,
+    button: Single<(
+        Entity,
+        &Parts,
+        &mut Node,
+        &mut Tooltip,
+        &AccessibleLabel,
+        Has<InteractionDisabled>,
+    )>,
+    sheet: Single<&Sheet, With<LocalTraveller>>,
+    (catalogue, registry, all_routes): (Res<Catalogue>, Res<Registry>, Res<Routes>),
+    (status, locks, style): (Res<TeleportStatus>, InputLocks, Res<Style>),
+    mut texts: Query<(&mut Text, &mut TextColor)>,
+) -> Result {
+    let (entity, parts, node, mut tooltip, label, is_disabled) = button.into_inner();
+    let price = routes::point_price(&catalogue);
+    theme::show(node, price.is_some());
+    if catalogue.is_changed() || tooltip.0.is_empty() {
+        let (key, price) =
+            (Control::Return.label(), catalogue.describe(&price.unwrap_or_default()));
+        tooltip.0 =
+            format!("Return ({key})\nTo where your last trip began, for {}.", price.join(", "));
+    }
+
+    let place = sheet.return_point.map(|it| sheet.name_for(it.position, &catalogue, &registry));
+    let cooldown = status.cooldown(&all_routes, &RETURN);
+    let is_ready = place.is_some() && cooldown.is_none();
+    set_disabled(
+        commands.entity(entity),
+        is_disabled,
+        !is_ready || status.is_under_way() || locks.any(),
+    );
+    let spoken = place.as_ref().map_or("Return".into(), |place| format!("Return to {place}"));
+    if label.0 != spoken {
+        commands.entity(entity).insert(AccessibleLabel(spoken));
+    }
+
+    let caption =
+        cooldown.map_or("Return".into(), |it| format!("Return in {}", Countdown(it.remaining)));
+    let lines = [
+        (parts.caption, caption, style.text),
+        (parts.place, place.unwrap_or("No trip to undo".into()), RETURN_COLOUR),
+    ];
+    for (part, words, lit) in lines {
+        let (mut text, mut colour) = texts.get_mut(part)?;
+        text.set_if_neq(Text(words));
+        colour.set_if_neq(TextColor(if is_ready { lit } else { style.faint }));
+    }
+    Ok(())
+}

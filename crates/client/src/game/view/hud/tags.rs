@@ -1,0 +1,96 @@
+//! Keeps a piece of UI over a figure's head.
+
+use bevy::prelude::*;
+use farstep_shared::game::character::Identity;
+
+use crate::{
+    game::view::{avatar::Figure, frame::ViewSystems, theme::column},
+    teleport::{LocalTraveller, Presence},
+};
+
+/// Wide enough for any name. It is centred over its owner.
+const WIDTH: f32 = 260.0;
+const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, position.in_set(ViewSystems::Draw));
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = Tags)]
+pub(super) struct TagOf(pub Entity);
+
+/// The UI nodes that follow an entity about, and go when it does.
+#[derive(Component)]
+#[relationship_target(relationship = TagOf, linked_spawn)]
+pub(super) struct Tags(Vec<Entity>);
+
+/// How far above the name a tag floats, in pixels. A name has none, and gives way to a nearer one.
+#[derive(Component)]
+pub(super) struct Lift(pub f32);
+
+impl Lift {
+    pub const CLEAR_OF_THE_NAME: Self = Self(24.0);
+}
+
+pub(super) fn tag(owner: Entity) -> impl Bundle {
+    let node = Node {
+        position_type: PositionType::Absolute,
+        width: px(WIDTH),
+        height: px(40),
+        align_items: AlignItems::Center,
+        justify_content: JustifyContent::End,
+        ..column(2.0)
+    };
+    (TagOf(owner), node, GlobalZIndex(-1), Visibility::Hidden, Pickable::IGNORE)
+}
+
+pub(super) fn position(
+    camera: Single<(&Camera, &Transform)>,
+    scale: Res<UiScale>,
+    tags: Query<(&TagOf, Option<&Lift>, &mut UiTransform, &mut Visibility)>,
+    owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>)>,
+) {
+    // The camera's own `GlobalTransform` is a frame old.
+    let (camera, eye) = (camera.0, GlobalTransform::from(*camera.1));
+    let distance = |owner: &TagOf| {
+        owners.get(owner.0).map_or(f32::MAX, |(at, ..)| at.translation.distance(eye.translation()))
+    };
+    let mut tags: Vec<_> = tags.into_iter().collect();
+    tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+    let mut taken = Vec::<Vec2>::new();
+    for (owner, lift, mut transform, mut visibility) in tags {
+        let pixel =
+            owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
+                let range =
+                    if matches!(identity, Some(Identity::Monster(..))) { 28.0 } else { 45.0 };
+                let shown = distance(owner) < range
+                    && presence.is_none_or(|presence| presence.vanished() < 0.5);
+                let pixel = camera
+                    .world_to_viewport(&eye, at.translation + Vec3::Y * figure.look.height())
+                    .ok()
+                    .filter(|_| shown)?;
+                // Of two names that would overlap, the nearer shows.
+                if lift.is_none() && !is_player {
+                    if taken
+                        .iter()
+                        .any(|&other| (other - pixel).abs().cmplt(NAME_SIZE * scale.0).all())
+                    {
+                        return None;
+                    }
+                    taken.push(pixel);
+                }
+                Some(pixel)
+            });
+        visibility.set_if_neq(if pixel.is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+        if let Some(pixel) = pixel {
+            let rise = lift.map_or(0.0, |lift| lift.0);
+            let corner = (pixel - Vec2::new(WIDTH / 2.0, 40.0 + rise) * scale.0).round() / scale.0;
+            transform.translation = Val2::px(corner.x, corner.y);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Whatever a player asks for, it does not set out for a place whose requirements the character lacks,
+//! for one that it has not discovered, or into a zone. A place is discovered only by standing near it.
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{Phase, TeleportRequest};
+
+use super::{Rule, Verdict};
+use crate::simulator::{
+    model::{is_in_the_hollow, locks_at},
+    moment::*,
+};
+
+#[derive(Default)]
+pub struct Checker;
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let atlas = &scene.now.atlas;
+        for Entry { who, fact, state } in &scene.now.entries {
+            let sets_out = matches!(fact, Fact::Started(_) | Fact::CastFinished);
+            let Some(journey) = state.in_phase(Phase::Departing).filter(|_| sets_out) else {
+                continue;
+            };
+            let (name, point, Some(request)) =
+                (NAMES[*who], journey.arrival().position, journey.request())
+            else {
+                continue;
+            };
+            let lacking = locks_at(point, &state.sheet, atlas);
+            require!(lacking.is_empty(), "{name} sets out for {point}, and lacks {lacking:?}");
+            require!(!is_in_the_hollow(point), "{name} sets out for The Hollow");
+            if let TeleportRequest::Station { destination, .. } = request {
+                let is_wild = destination.as_str().ends_with("_stone")
+                    && destination.as_str() != "haven_stone";
+                require!(
+                    !is_wild || state.sheet.discovered.contains(destination),
+                    "{name} has not found {destination}"
+                );
+            }
+        }
+        for (who, before, now) in scene.characters() {
+            for (id, place) in atlas
+                .destinations
+                .iter()
+                .filter(|(_, it)| it.requirements.iter().any(|it| it.is_discovery()))
+            {
+                let is_near = place.arrival.position.xz().distance(now.place()) <= 12.0;
+                let [knew, knows] = [before, now].map(|it| it.sheet.discovered.contains(id));
+                require!(
+                    knows == (knew || is_near),
+                    "{} is at {}, and knows {id}: {knows}",
+                    NAMES[who],
+                    now.place()
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Speech, whispers and announcements, and who does not hear them.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    chat::{Speech, Voice},
+    name::PlayerName,
+    protocol::{Dispatch, Notice},
+    sheet::Sheet,
+};
+
+use super::{
+    account::Account,
+    nearby::{Kind, Nearby},
+    notices::{Notify, Unread},
+    roster::{self, Roster},
+};
+use crate::teleport::{Owner, TeleportOffers, TeleportSystems};
+
+/// How far speech carries, in metres.
+const EARSHOT: f32 = 90.0;
+const MOST_LINES: usize = 5;
+const MOST_LINES_IN: Duration = Duration::from_secs(10);
+/// It bounds the size of a save.
+const MOST_IGNORED: usize = 200;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(FixedUpdate, run_mutes_down.in_set(TeleportSystems::Tick));
+}
+
+/// An operator's bar on a character's speech. Like a cooldown, it runs on while its player is away.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mute {
+    #[default]
+    Off,
+    For(Duration),
+    UntilLifted,
+}
+
+impl Mute {
+    #[must_use]
+    pub fn after(self, time: Duration) -> Self {
+        match self {
+            Self::For(left) if left > time => Self::For(left - time),
+            Self::For(_) => Self::Off,
+            other => other,
+        }
+    }
+
+    pub fn notice(self) -> Notice {
+        match self {
+            Self::Off => Notice::Unmuted,
+            Self::For(left) => Notice::Muted(Some(left)),
+            Self::UntilLifted => Notice::Muted(None),
+        }
+    }
+}
+
+/// When a character spoke its latest lines.
+#[derive(Component, Default)]
+pub(super) struct RecentLines(VecDeque<Duration>);
+
+/// A character has said this aloud.
+#[derive(EntityEvent)]
+pub struct Spoke {
+    pub entity: Entity,
+    pub speech: Speech,
+}
+
+fn run_mutes_down(mut commands: Commands, time: Res<Time>, mutes: Query<(Entity, &mut Mute)>) {
+    for (entity, mut mute) in mutes {
+        if mute.set_if_neq(mute.after(time.delta())) && *mute == Mute::Off {
+            commands.trigger(Notify { entity, notice: Notice::Unmuted });
+        }
+    }
+}
+
+pub(super) fn say(world: &mut World, speaker: Entity, text: &str) -> Result<(), Notice> {
+    let speech = allow(world, speaker, text)?;
+    let (account, at) = world.entity(speaker).components::<(&Account, &Transform)>();
+    let (name, key) = (account.name.clone(), account.name.key());
+    let near = world.resource::<Nearby>().within(Kind::Player, at.translation.xz(), EARSHOT);
+    let listens =
+        |it: &Entity| world.get::<Sheet>(*it).is_some_and(|it| !it.ignored.contains(&key));
+    for listener in near.map(|(it, _)| it).filter(listens).collect::<Vec<_>>() {
+        deliver(world, listener, Voice::Say(name.clone()), &speech);
+    }
+    world.trigger(Spoke { entity: speaker, speech });
+    Ok(())
+}
+
+/// The speaker cannot tell whether the listener ignores it.
+pub(super) fn whisper(
+    world: &mut World,
+    speaker: Entity,
+    to: &PlayerName,
+    text: &str,
+) -> Result<(), Notice> {
+    let listener = roster::other_player(world, speaker, to)?;
+    let speech = allow(world, speaker, text)?;
+    let [from, to] =
+        [speaker, listener].map(|it| world.entity(it).components::<&Account>().name.clone());
+    if !world.entity(listener).components::<&Sheet>().ignored.contains(&from.key()) {
+        deliver(world, listener, Voice::Whisper(from), &speech);
+    }
+    deliver(world, speaker, Voice::WhisperTo(to), &speech);
+    Ok(())
+}
+
+/// Returns how many players it reached.
+pub fn announce(world: &mut World, speech: &Speech) -> usize {
+    let everyone: Vec<_> = world.resource::<Roster>().characters().collect();
+    everyone.into_iter().filter(|&it| deliver(world, it, Voice::Announcement, speech)).count()
+}
+
+pub(super) fn ignore(world: &mut World, character: Entity, name: PlayerName) -> Notice {
+    match roster::other_player(world, character, &name) {
+        Ok(other) => {
+            if let Some(offer) = world.offer_between(other, character) {
+                _ = world.decline_offer(character, offer.id);
+            }
+        }
+        Err(Notice::NotOnline(_)) => (),
+        Err(notice) => return notice,
+    }
+    let mut character = world.entity_mut(character);
+    let ignored = &mut character.entry::<Sheet>().or_default().into_mut().into_inner().ignored;
+    if ignored.len() >= MOST_IGNORED && !ignored.contains(&name.key()) {
+        return Notice::IgnoringTooMany(MOST_IGNORED);
+    }
+    ignored.insert(name.key());
+    Notice::Ignoring(name)
+}
+
+pub(super) fn unignore(world: &mut World, character: Entity, name: PlayerName) -> Notice {
+    if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
+        sheet.ignored.remove(&name.key());
+    }
+    Notice::NotIgnoring(name)
+}
+
+/// The line as it will be heard, counted against its speaker's allowance.
+fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, Notice> {
+    if let Some(mute) = world.get::<Mute>(speaker).filter(|mute| **mute != Mute::Off) {
+        return Err(mute.notice());
+    }
+    let speech = text.parse().map_err(Notice::BadSpeech)?;
+    let now = world.resource::<Time>().elapsed();
+    if let Some(mut recent) = world.get_mut::<RecentLines>(speaker) {
+        recent.0.retain(|&then| now < then + MOST_LINES_IN);
+        if recent.0.len() >= MOST_LINES {
+            return Err(Notice::TooManyLines(recent.0[0] + MOST_LINES_IN - now));
+        }
+        recent.0.push_back(now);
+    }
+    Ok(speech)
+}
+
+/// A character with no player hears nothing, and keeps nothing for later.
+fn deliver(world: &mut World, listener: Entity, voice: Voice, speech: &Speech) -> bool {
+    let is_played = world.get::<Owner>(listener).is_some();
+    let unread = world.get_mut::<Unread>(listener).filter(|_| is_played);
+    unread.map(|mut unread| unread.0.push(Dispatch::Chat(voice, speech.clone()))).is_some()
+}

@@ -1,0 +1,79 @@
+//! The words of an offer to travel. The server's `TeleportOffers` makes and answers them.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Names one offer, so that a Yes cannot be taken for an answer to another.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Reflect,
+)]
+pub struct OfferId(u64);
+
+impl OfferId {
+    /// The id of the following offer.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// Who would travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
+pub enum OfferKind {
+    /// The one who asks goes to the other.
+    Visit,
+    /// The other comes to the one who asks.
+    Summon,
+}
+
+impl OfferKind {
+    /// The kind as one word, for consoles and logs.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Visit => "visit",
+            Self::Summon => "summon",
+        }
+    }
+}
+
+/// Why an offer is no longer open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
+pub enum OfferEnding {
+    /// It got a Yes, and the journey started.
+    Accepted,
+    /// It got a No.
+    Declined,
+    /// Its time ran out.
+    Expired,
+    /// One of the two lost its player, or left the world.
+    Left,
+    /// One of the two died.
+    Dead,
+}
+
+impl OfferEnding {
+    /// The reason as one word, for consoles and logs.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Declined => "declined",
+            Self::Expired => "expired",
+            Self::Left => "left",
+            Self::Dead => "dead",
+        }
+    }
+}
