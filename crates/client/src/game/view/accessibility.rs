@@ -1,6 +1,8 @@
 //! Keeps a screen reader's labels in step with the text, which Bevy does not, and reads them back
 //! for the console's `ui`.
 
+use std::iter::once;
+
 use accesskit::Role;
 use bevy::{
     a11y::{AccessibilityNode, AccessibilitySystems},
@@ -50,7 +52,7 @@ fn label_buttons(
     for (entity, mut accessible, own) in buttons {
         let words = || {
             texts
-                .iter_many(children.iter_descendants_depth_first(entity))
+                .iter_many(once(entity).chain(children.iter_descendants_depth_first(entity)))
                 .map(|text| text.as_str())
                 .collect::<Vec<_>>()
                 .join(", ")

@@ -9,7 +9,10 @@ use bevy::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{harness::*, programs::Program};
+use crate::{
+    harness::*,
+    programs::{Program, Site},
+};
 
 /// A display of the test's own, with the game filling it.
 struct Desk {
@@ -78,6 +81,11 @@ impl Desk {
         self.next_frames();
     }
 
+    fn write(&mut self, text: &str) {
+        self.xdotool(&format!("type {text}"));
+        self.next_frames();
+    }
+
     /// Each reply takes a frame.
     fn next_frames(&mut self) {
         (0..3).for_each(|_| _ = self.game.say("status"));
@@ -143,4 +151,43 @@ fn the_menu_a_spell_and_the_orb_each_travel() {
 
     desk.click("Minimap home orb", true);
     desk.arrive("home", HOME);
+}
+
+#[test]
+fn a_friend_is_visited_whispered_to_and_summoned_by_hand() {
+    let mut site = Site::new("--set visit.cast=1s --set return.cast=1s --set recall.cast=1s");
+    let mut bob = site.join("Bob");
+    site.server.say("place Bob 19 21");
+    let mut desk = Desk::new(&format!("--name Ada --connect {}", site.address));
+    let start = point(&desk.game.say("status")["position"]);
+
+    desk.key("b");
+    desk.click("Mark this spot", true);
+    desk.key("Return");
+    desk.see("Recall to Central Haven", true);
+    desk.key("b");
+
+    desk.click("Bob", true);
+    desk.click("Visit", true);
+    assert_eq!(bob.expect("offer")["from"], "Ada");
+    bob.say("accept Ada");
+    assert_eq!(desk.game.expect("teleported")["route"], "visit");
+    desk.game.expect("released");
+    desk.click("Return to Central Haven", true);
+    desk.arrive("return", start);
+
+    // The card is up, and the keyboard is still the player's.
+    bob.say("summon Ada");
+    desk.see("Accept Bob", true);
+    desk.key("Return");
+    for part in ["/whi", "B"] {
+        desk.write(part);
+        desk.key("Tab");
+    }
+    desk.write("<later>");
+    desk.key("Return");
+    let line = bob.expect("chat");
+    assert_eq!([&line["kind"], &line["text"]], ["whisper", "<later>"]);
+    desk.click("Decline Bob", true);
+    assert_eq!(bob.expect("offer_ended")["reason"], "declined");
 }

@@ -47,7 +47,7 @@ fn speak(
         ..default()
     };
     let words = (
-        style.text(speech.to_string(), LOG_TEXT_SIZE, style.panel),
+        style.bold(speech.to_string(), LOG_TEXT_SIZE, style.panel),
         TextLayout::new(Justify::Center, LineBreak::WordOrCharacter),
         Node { max_width: px(212), ..default() },
     );
