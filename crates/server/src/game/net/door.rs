@@ -14,8 +14,11 @@ use std::{
     time::Instant,
 };
 
-use farstep_shared::game::net::congestion::CubicWithFloor;
-use quinn::congestion::{Controller, ControllerFactory};
+use farstep_shared::game::net::{congestion::CubicWithFloor, quic};
+use quinn::{
+    ServerConfig, Side,
+    congestion::{Controller, ControllerFactory},
+};
 
 use super::limits::Limits;
 
@@ -68,6 +71,14 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// The settings for its connection, which keep it held.
+    pub fn hold_in(self: Arc<Self>, mut config: ServerConfig) -> ServerConfig {
+        let mut transport = quic::config(Side::Server);
+        transport.congestion_controller_factory(self);
+        config.transport_config(transport.into());
+        config
+    }
+
     pub fn give_up(&self) {
         if self.is_held.swap(false, Relaxed) {
             let mut taken = self.door.taken();

@@ -16,7 +16,7 @@ use farstep_shared::game::{
     protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
-use quinn::{Endpoint, ServerConfig, Side};
+use quinn::{Endpoint, ServerConfig};
 use serde_json::json;
 use thiserror::Error;
 use tokio::{sync::mpsc, time::timeout};
@@ -142,9 +142,7 @@ async fn answer(
         };
         let (carrier, line) = Carrier::new(terms.clone());
         _ = callers.send((line, peer, Waiting(Arc::downgrade(&place))));
-        let (mut config, mut transport) = (config.clone(), quic::config(Side::Server));
-        transport.congestion_controller_factory(place);
-        config.transport_config(transport.into());
+        let config = place.hold_in(config.clone());
         tokio::spawn(carrier.run(async { Ok(incoming.accept_with(config.into())?.await?) }));
     }
 }
