@@ -21,13 +21,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{
-    ecs::schedule::ScheduleLabel,
-    pbr::PreparedMaterial,
-    prelude::*,
-    render::{RenderApp, erased_render_asset::ErasedRenderAssets},
-};
-use bevy_hanabi::EffectAsset;
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use cpu_time::ThreadTime;
 use farstep_client::{
     game::{play::streaming::CellJobs, preferences::Quality},
@@ -35,8 +29,8 @@ use farstep_client::{
 };
 use farstep_server::game::bots::percentile;
 use farstep_shared::{
-    game::content::Source,
-    teleport::{Phase, RouteId, Teleporting, WarmPoint},
+    game::{catalogue::Catalogue, content::Source},
+    teleport::{Gate, Phase, RouteId, Teleporting, WarmPoint},
 };
 use rig::{harness::*, latency, theatre::Theatre};
 
@@ -48,12 +42,13 @@ const SIZE: UVec2 = UVec2::new(320, 180);
 
 fn main() -> ExitCode {
     // Growth comes first, or it could hide in memory that another part had freed.
-    let parts: [(_, fn(&mut Scorecard)); 5] = [
+    let parts: [(_, fn(&mut Scorecard)); 6] = [
         ("growth", score_growth),
         ("latency", score_latency),
         ("warming", score_warming),
         ("frames", score_frames),
         ("portals", score_portals),
+        ("gates", score_gates),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let mut card = Scorecard::default();
@@ -174,18 +169,46 @@ fn time_frames() -> Vec<Vec<Duration>> {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Timed;
 
-/// Meshes, materials of every type, images and particle effects.
-fn count_assets(theatre: &mut Theatre) -> f64 {
-    let ada = theatre.ada;
-    let renderer = theatre.app(ada).sub_app(RenderApp).world();
-    let materials = renderer.resource::<ErasedRenderAssets<PreparedMaterial>>().iter().count();
-    let world = theatre.client();
-    let others = [
-        world.resource::<Assets<Mesh>>().len(),
-        world.resource::<Assets<Image>>().len(),
-        world.resource::<Assets<EffectAsset>>().len(),
-    ];
-    (materials + others.into_iter().sum::<usize>()) as f64
+/// Whole frames, renderer and all, by turns with and without the gates.
+fn score_gates(card: &mut Scorecard) {
+    /// From here the opening covers a quarter of the screen.
+    const DISTANCE: f32 = 5.54;
+    let gate = CONTENT.catalogue.gates["haven_gate"].entry();
+    let facing = gate * Transform::from_xyz(0.0, Gate::HEIGHT / 2.0, DISTANCE);
+    let away = facing * Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+    for quality in [Quality::Low, Quality::High] {
+        let mut theatre = Theatre::new(&[], UVec2::new(640, 360), quality);
+        let mut times = [[(); 2]; 2].map(|row| row.map(|()| Vec::new()));
+        for has_gates in [true, false].repeat(3) {
+            let server = theatre.server();
+            server.resource_mut::<Catalogue>().gates =
+                if has_gates { CONTENT.catalogue.gates.clone() } else { default() };
+            theatre.draw(false);
+            theatre.advance(seconds(2.5));
+            theatre.draw(true);
+            for (pose, times) in [facing, away].into_iter().zip(&mut times) {
+                theatre.look_from(Some(pose));
+                let frames = (0..14).map(|_| {
+                    let began = Instant::now();
+                    theatre.step();
+                    theatre.picture();
+                    began.elapsed()
+                });
+                times[usize::from(has_gates)].extend(frames.collect::<Vec<_>>().split_off(2));
+            }
+        }
+        for ((what, most), times) in
+            [("a live gate", 1.6), ("a gate out of view", 1.05)].into_iter().zip(times)
+        {
+            let [without, with] = times.map(|times| ms(percentile(&times, 0.5)));
+            card.ratio(
+                &format!("Frame time at {quality:?} with {what} (ms), to without"),
+                with,
+                without,
+                most,
+            );
+        }
+    }
 }
 
 fn score_portals(card: &mut Scorecard) {
@@ -201,7 +224,7 @@ fn score_portals(card: &mut Scorecard) {
         };
         theatre.client().spawn_batch(vec![(casting, Presence::default(), here); more]);
         theatre.advance(4 * STEP);
-        count_assets(&mut theatre)
+        theatre.count_assets() as f64
     });
     let world = theatre.client();
     assert_eq!(
@@ -228,7 +251,7 @@ fn score_growth(card: &mut Scorecard) {
         theatre.journal.clear();
         let world = theatre.client();
         let entities = world.query::<()>().iter(world).count() as f64;
-        [megabytes(std::process::id(), "VmRSS"), entities, count_assets(&mut theatre)]
+        [megabytes(std::process::id(), "VmRSS"), entities, theatre.count_assets() as f64]
     });
     for (index, measure) in ["Memory (MB)", "Entities", "Assets"].into_iter().enumerate() {
         card.ratio(

@@ -14,7 +14,8 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use clap::Parser;
-use farstep_client::game::{preferences::Quality, session::Leave};
+use farstep_client::game::{play::player::GiveOrder, preferences::Quality, session::Leave};
+use farstep_shared::game::protocol::orders::Order;
 use rig::{harness::*, theatre::Theatre};
 
 #[derive(Parser)]
@@ -32,6 +33,10 @@ enum Subject {
     Portal,
     /// Every frame of a home teleport
     Teleport,
+    /// Every frame of a walk through the gate in Haven
+    Gate,
+    /// Every frame of a gate that is opened, used by another player, and closes
+    OpenedGate,
     /// Each arrival
     Places,
     /// Each panel, menu and map
@@ -41,9 +46,23 @@ enum Subject {
 struct Film {
     theatre: Theatre,
     folder: PathBuf,
+    frames: u32,
 }
 
 impl Film {
+    /// Shoots the next so many frames.
+    fn roll(&mut self, name: &str, frames: u32) {
+        self.theatre.draw(true);
+        for _ in 0..frames {
+            self.theatre.step();
+            self.theatre
+                .picture()
+                .save(self.folder.join(format!("{name}-{:03}.png", self.frames)))
+                .unwrap();
+            self.frames += 1;
+        }
+    }
+
     fn shoot(&mut self, name: &str) {
         self.theatre.draw(true);
         self.theatre.advance(2 * STEP);
@@ -60,8 +79,11 @@ impl Film {
 
 fn main() {
     let Options { subject, folder, width } = Options::parse();
-    let settings: &[&str] =
-        if matches!(subject, Subject::Teleport) { &["home.cast=3s"] } else { &[] };
+    let settings: &[&str] = match subject {
+        Subject::Teleport => &["home.cast=3s"],
+        Subject::OpenedGate => &["gate.lifetime=4s"],
+        _ => &[],
+    };
     let mut theatre = Theatre::new(settings, UVec2::new(width, width * 9 / 16), Quality::High);
     for line in [
         "skill ada magic 45",
@@ -72,10 +94,12 @@ fn main() {
         theatre.submit(line);
     }
     theatre.draw(false);
-    let mut film = Film { theatre, folder };
+    let mut film = Film { theatre, folder, frames: 0 };
     match subject {
         Subject::Portal => portal(&mut film),
         Subject::Teleport => teleport(&mut film),
+        Subject::Gate => gate(&mut film),
+        Subject::OpenedGate => opened_gate(&mut film),
         Subject::Places => places(&mut film),
         Subject::Panels => panels(&mut film),
     }
@@ -98,13 +122,33 @@ fn teleport(film: &mut Film) {
     film.go("tidewatch");
     film.theatre.draw(true);
     film.theatre.step();
-    for frame in 0..105 {
-        if frame == 6 {
-            film.theatre.say(ada, "home");
-        }
-        film.theatre.step();
-        film.theatre.picture().save(film.folder.join(format!("teleport-{frame:03}.png"))).unwrap();
-    }
+    film.roll("teleport", 6);
+    film.theatre.say(ada, "home");
+    film.roll("teleport", 99);
+}
+
+fn gate(film: &mut Film) {
+    let ada = film.theatre.ada;
+    let bob = film.theatre.join_at("Bob", Vec2::new(-797.0, -44.0));
+    [ada, bob].into_iter().for_each(|player| film.theatre.say(player, "equip wolf_pup"));
+    film.theatre.advance(seconds(2.0));
+    film.theatre.say(bob, "walk -802 -46");
+    film.roll("gate", 10);
+    let way = CONTENT.catalogue.gates["haven_gate"].at.position.xz() - GROVE;
+    film.theatre.client().trigger(GiveOrder(Order::Steer(way.normalize())));
+    film.roll("gate", 62);
+}
+
+fn opened_gate(film: &mut Film) {
+    let ada = film.theatre.ada;
+    film.go("aurora_ridge");
+    film.theatre.say(ada, "walk -800 -43");
+    let bob = film.theatre.join_at("Bob", Vec2::new(-802.0, -43.0));
+    film.theatre.say(bob, "equip wolf_pup");
+    film.theatre.say(ada, "gate tidewatch");
+    film.roll("opened", 40);
+    film.theatre.say(bob, "enter opened/1");
+    film.roll("opened", 60);
 }
 
 fn places(film: &mut Film) {

@@ -10,9 +10,10 @@ pub mod prelude {
     pub use farstep_shared::prelude::*;
 
     pub use crate::teleport::{
-        CastBar, CoverHold, DryRun, DryRunAnswered, HomeButton, HomeOrb, InputLock, InputLocks,
-        LocalTraveller, Phrase, Phrasebook, PortalColours, Presence, PresenceAnimation,
-        StationPrompt, StopCast, TeleportClientPlugins, TeleportClientSystems, TeleportStatus,
-        TeleportStyle, TeleportWording, Transition, TransitionPlugin, Words,
+        CastBar, CoverHold, DryRun, DryRunAnswered, GateCamera, GateViewPlugin, HomeButton,
+        HomeOrb, InputLock, InputLocks, LocalTraveller, Phrase, Phrasebook, PortalColours,
+        Presence, PresenceAnimation, StationPrompt, StopCast, TeleportClientPlugins,
+        TeleportClientSystems, TeleportStatus, TeleportStyle, TeleportWording, Transition,
+        TransitionPlugin, Words,
     };
 }

@@ -8,10 +8,12 @@
 mod cast_bar;
 mod cover;
 mod cutting;
+mod gate_view;
 mod home_button;
 mod home_orb;
 mod icons;
 mod input_lock;
+mod passage;
 mod portal;
 mod presence;
 mod presenting;
@@ -28,6 +30,7 @@ use bevy::{app::PluginGroupBuilder, prelude::*};
 
 pub use cast_bar::{CastBar, CastBarPlugin};
 pub use cover::CoverPlugin;
+pub use gate_view::{FarCamera, GateCamera, GateLight, GateViewPlugin, GateViewSystems};
 pub use home_button::{HomeButton, HomeButtonPlugin};
 pub use home_orb::{HomeOrb, HomeOrbPlugin};
 pub use icons::Icons;
@@ -47,7 +50,7 @@ pub use style::{PortalColours, TeleportStyle};
 pub use transition::{CoverHold, Covered, Released, Revealed, Transition};
 pub use wording::{Phrase, Phrasebook, TeleportWording, Words};
 
-/// Every client plugin. Add it after `DefaultPlugins` and
+/// Every client plugin but [`GateViewPlugin`]. Add it after `DefaultPlugins` and
 /// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and disable any part of the view
 /// that you would rather draw yourself.
 pub struct TeleportClientPlugins;

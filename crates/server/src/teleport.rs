@@ -9,6 +9,7 @@ mod admit;
 mod advance;
 mod control;
 mod discovery;
+mod gates;
 mod hooks;
 mod judge;
 mod offers;
@@ -52,6 +53,7 @@ impl Plugin for TeleportServerPlugin {
             admit::plugin,
             relocate::plugin,
             discovery::plugin,
+            gates::plugin,
             offers::plugin,
             report::plugin,
         ));

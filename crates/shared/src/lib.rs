@@ -13,10 +13,11 @@ pub use schedules::run_single_threaded;
 pub mod prelude {
     pub use crate::teleport::{
         Arrival, Atlas, AtlasExtras, Cancellation, CheckRequirement, Cooldowns, Destination,
-        DestinationId, Facing, Fare, Interruption, Journey, JumpCount, MoveTrigger, Network,
-        NetworkId, NetworkReaches, OfferEnding, OfferId, OfferKind, OrderStamp, Phase, Refusal,
-        Registry, Requirement, Route, RouteId, Routes, SpellId, Station, StationId,
-        TeleportCancelled, TeleportInterrupted, TeleportPlugin, TeleportRefused, TeleportRequest,
-        TeleportStarted, Teleported, Teleporting, Timings, TravelsWith, WarmPoint,
+        DestinationId, Facing, Fare, Gate, GateId, GateLifetime, Interruption, Journey, JumpCount,
+        MoveTrigger, Network, NetworkId, NetworkReaches, OfferEnding, OfferId, OfferKind,
+        OrderStamp, Phase, Refusal, Registry, Requirement, Route, RouteId, Routes, SpellId,
+        Station, StationId, TeleportCancelled, TeleportInterrupted, TeleportPlugin,
+        TeleportRefused, TeleportRequest, TeleportStarted, Teleported, Teleporting, Timings,
+        TravelsWith, WarmPoint,
     };
 }

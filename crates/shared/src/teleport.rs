@@ -16,6 +16,7 @@ mod destination;
 mod entourage;
 mod events;
 mod extras;
+mod gate;
 #[doc(hidden)]
 pub mod hook;
 pub(crate) mod id;
@@ -43,6 +44,7 @@ pub use events::{
     TeleportCancelled, TeleportInterrupted, TeleportRefused, TeleportStarted, Teleported,
 };
 pub use extras::{AtlasExtras, Fare};
+pub use gate::{Gate, GateId, GateLifetime};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
 pub use offer::{OfferEnding, OfferId, OfferKind};
 pub use plugin::TeleportPlugin;

@@ -39,6 +39,8 @@ pub fn server(app: &mut App) {
     app.add_observer(adopt_dog).add_systems(FixedUpdate, heel.after(TeleportSystems::Relocate));
     app.add_observer(say_yes).add_systems(FixedUpdate, knock.in_set(TeleportSystems::Orders));
     app.world_mut().spawn((Hermit, Autonomous, Transform::from_translation(HERMIT)));
+    let at = Arrival { position: GATE, facing: Facing(180.0) };
+    app.world_mut().spawn((Gate::new("arch".into(), "Arch", at, "orchard".into()), Replicated));
     Registry::install_extras(app.world_mut(), fares());
 }
 
@@ -46,6 +48,21 @@ pub fn server(app: &mut App) {
 pub fn client(app: &mut App) {
     let ask = |mut commands: Commands| commands.trigger(DryRun(go_back()));
     app.add_systems(Update, ask.run_if(on_timer(std::time::Duration::from_millis(500))));
+    app.add_systems(Update, step_in.in_set(TeleportClientSystems::Input));
+}
+
+/// Entering a gate is a request, made here as the avatar comes up to its front.
+fn step_in(
+    mut commands: Commands,
+    avatar: Single<&Transform, With<LocalTraveller>>,
+    gate: Single<&Gate>,
+    mut was_at_it: Local<bool>,
+) {
+    let inward = Ray3d::new(avatar.translation + Vec3::Y, gate.entry().forward());
+    let is_at_it = gate.hit(inward).is_some_and(|metres| metres < 1.0);
+    if !std::mem::replace(&mut *was_at_it, is_at_it) && is_at_it {
+        commands.trigger(gate.request());
+    }
 }
 
 /// A journey's origin.

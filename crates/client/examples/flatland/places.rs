@@ -11,9 +11,10 @@ pub const CAMP: Vec3 = Vec3::ZERO;
 pub const ORCHARD: Vec3 = Vec3::new(400.0, 0.0, 0.0);
 pub const VAULT: Vec3 = Vec3::new(0.0, 0.0, 400.0);
 pub const WELL: Vec3 = Vec3::new(-16.0, 0.0, -16.0);
+pub const GATE: Vec3 = Vec3::new(2.0, 0.0, -6.0);
 pub const HERMIT: Vec3 = Vec3::new(8.0, 0.0, 392.0);
 
-/// The built-in routes with a quicker home, and three more.
+/// The built-in routes with a quicker home, and four more.
 pub fn routes() -> Routes {
     let seconds = Duration::from_secs_f32;
     let timings = Timings {
@@ -31,6 +32,7 @@ pub fn routes() -> Routes {
     for id in [BACK, RouteId::VISIT] {
         routes.insert(Route { cast: seconds(1.0), ..Route::instant(id, &timings) });
     }
+    routes.insert(Route::gate(&timings));
     routes
 }
 
@@ -51,7 +53,7 @@ pub fn fares() -> AtlasExtras {
 pub fn price(request: &TeleportRequest, registry: &Registry) -> f32 {
     match request {
         TeleportRequest::Spell(_) => 40.0,
-        TeleportRequest::Custom { .. } => 10.0,
+        TeleportRequest::Custom { route, .. } if *route != RouteId::GATE => 10.0,
         _ => registry.fare(request).map_or(0.0, |fare| fare.amount as f32),
     }
 }

@@ -181,3 +181,11 @@ fn the_well_must_be_found_on_foot_and_its_waystone_charges_a_fare() {
         assert_eq!(play.hero().1.mana.round(), 50.0 - 2.0 + 3.0 * 2.0);
     }
 }
+
+#[test]
+fn walking_into_the_arch_leads_to_the_orchard() {
+    for mut play in Play::both_ways() {
+        play.client().trigger(Steer(GATE));
+        assert_eq!(play.watch(4), ORCHARD);
+    }
+}

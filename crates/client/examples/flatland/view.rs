@@ -30,7 +30,8 @@ pub fn plugin(app: &mut App) {
         confirm: |name| format!("Step through to the {name}?"),
         ..default()
     };
-    app.insert_resource(style)
+    app.add_plugins(GateViewPlugin)
+        .insert_resource(style)
         .insert_resource(wording)
         .insert_resource(PortalColours::from_iter([(RouteId::VISIT, VIOLET_400.into())]))
         .insert_resource(ClearColor(SKY_200.into()))
@@ -140,7 +141,7 @@ fn spawn_world(
             model(Capsule3d::new(0.4, 1.0).into(), BLUE_600),
             Transform::from_xyz(0.0, 0.9, 0.0)
         ),
-        (Camera3d::default(), Transform::from_xyz(0.0, 6.0, 11.0).looking_at(Vec3::Y, Vec3::Y)),
+        (GateCamera, Transform::from_xyz(0.0, 6.0, 11.0).looking_at(Vec3::Y, Vec3::Y)),
     ]);
 }
 

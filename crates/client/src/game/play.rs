@@ -10,6 +10,7 @@ pub mod player;
 pub(super) mod pose;
 mod sight;
 pub mod streaming;
+mod threshold;
 
 use bevy::prelude::*;
 
@@ -21,5 +22,6 @@ pub(super) fn plugin(app: &mut App) {
             log::plugin,
             offers::plugin,
             companions::plugin,
+            threshold::plugin,
         ));
 }

@@ -27,9 +27,11 @@ use super::{
     console::WindowCommands,
     preferences::{self, Preferences, Quality},
 };
-use crate::teleport::{TeleportClientPlugins, TeleportClientSystems, TransitionPlugin};
+use crate::teleport::{
+    GateViewPlugin, GateViewSystems, TeleportClientPlugins, TeleportClientSystems, TransitionPlugin,
+};
 pub(super) use engine::start_engine;
-use frame::ViewSystems;
+pub use frame::ViewSystems;
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
@@ -46,11 +48,13 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
                 ViewSystems::Control
                     .after(TeleportClientSystems::Input)
                     .before(TeleportClientSystems::Present),
-                (ViewSystems::Camera, ViewSystems::Draw).chain().after(TeleportClientSystems::Draw),
+                (ViewSystems::Camera, GateViewSystems, ViewSystems::Draw)
+                    .chain()
+                    .after(TeleportClientSystems::Draw),
             ),
         )
         .add_plugins((theme::plugin, TeleportClientPlugins.build().disable::<TransitionPlugin>()))
-        .add_plugins((paint::plugin, models::plugin, world::plugin))
+        .add_plugins((GateViewPlugin, paint::plugin, models::plugin, world::plugin))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
         .add_plugins((tooltip::plugin, accessibility::plugin, preferences::plugin));

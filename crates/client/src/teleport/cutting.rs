@@ -10,6 +10,7 @@ use farstep_shared::teleport::{
 
 use super::{
     input_lock::InputLock,
+    passage::Passage,
     presence::LocalTraveller,
     sets::TeleportClientSystems,
     status::TeleportStatus,
@@ -34,27 +35,40 @@ fn move_cover(
     transition: ResMut<Transition>,
 ) {
     let transition = transition.into_inner();
-    let covering =
-        transition.unrevealed().or(status.journey().filter(|journey| journey.wants_cover()));
-    let for_journey = covering.map(|journey| (journey.route().fade_out, journey.route().fade_in));
+    let hiding =
+        transition.unrevealed().or(status.journey().filter(|it| it.wants_cover())).cloned();
     let for_hold = holds.iter().map(|hold| (Duration::ZERO, hold.fade_in)).max();
-    let (direction, fade) = match for_hold.or(for_journey) {
-        Some((fade_out, fade_in)) => {
-            transition.fade_in = fade_in;
-            (1.0, fade_out)
-        }
-        None => (-1.0, transition.fade_in),
-    };
-    let change = if fade.is_zero() { 1.0 } else { time.delta().div_duration_f32(fade) };
-    transition.cover = match transition.cover + direction * change {
-        // Rounding must not cost a frame at either end.
-        cover if cover > 0.9999 => 1.0,
-        cover if cover < 0.0001 => 0.0,
-        cover => cover,
-    };
+    if transition.passage.is_none() && transition.cover == 0.0 {
+        transition.passage =
+            hiding.as_ref().and_then(|it| Passage::begin(it, &transition.clear_gates));
+    }
+    let attempt = transition.passage.as_ref().map(|passage| passage.attempt);
+    let fades = |journey: &Journey| (journey.route().fade_out, journey.route().fade_in);
+    let glides = hiding.as_ref().filter(|it| Some(it.attempt()) == attempt && for_hold.is_none());
+    let covers = for_hold.or(hiding.as_ref().filter(|_| glides.is_none()).map(fades));
 
+    if let Some((_, fade_in)) = covers.or(glides.map(fades)) {
+        transition.fade_in = fade_in;
+    }
+    let towards = |share: f32, wanted: Option<(Duration, Duration)>| {
+        let (direction, fade) = wanted.map_or((-1.0, transition.fade_in), |(fade, _)| (1.0, fade));
+        let change = if fade.is_zero() { 1.0 } else { time.delta().div_duration_f32(fade) };
+        match share + direction * change {
+            // Rounding must not cost a frame at either end.
+            share if share > 0.9999 => 1.0,
+            share if share < 0.0001 => 0.0,
+            share => share,
+        }
+    };
+    let (cover, depth) =
+        (towards(transition.cover, covers), towards(transition.glide(), glides.map(fades)));
+    transition.cover = cover;
+    transition.passage.iter_mut().for_each(|passage| passage.depth = depth);
+    transition.passage.take_if(|_| glides.is_none() && (depth == 0.0 || cover == 1.0));
+
+    let is_hidden = if glides.is_some() { depth == 1.0 } else { cover == 1.0 && hiding.is_some() };
     transition.black_for = match transition.black_for {
-        _ if transition.cover < 1.0 || for_journey.is_none() => None,
+        _ if !is_hidden => None,
         Some(so_far) => Some(so_far + time.delta()),
         None => {
             commands.trigger(Covered);
@@ -81,7 +95,7 @@ fn signal_ready(
     }
 }
 
-/// One step a frame, so that the frames on both sides of the cut are black.
+/// One step a frame, so that the frames on both sides of the cut are hidden.
 fn cut_or_reveal(
     mut commands: Commands,
     transition: ResMut<Transition>,
@@ -98,6 +112,7 @@ fn cut_or_reveal(
     match step {
         Step::Holding if is_black => {
             *step = Step::Cut;
+            transition.passage.iter_mut().for_each(|passage| passage.is_through = true);
             transition.shown_jumps = transition.server_jumps.unwrap_or_default();
             transition.shown_landing = Some(journey.arrival());
             if *connection == ClientState::Connected {
@@ -118,7 +133,9 @@ fn cut_or_reveal(
                 commands.trigger(Revealed);
             }
         }
-        Step::Revealed if transition.cover == 0.0 => transition.landing = None,
+        Step::Revealed if transition.cover == 0.0 && transition.passage.is_none() => {
+            transition.landing = None
+        }
         Step::Holding | Step::Revealed => (),
     }
 }

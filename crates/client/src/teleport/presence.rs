@@ -5,6 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use farstep_shared::teleport::{Attempt, Phase, RouteId, Routes, Teleporting};
 
+use super::passage::GateStep;
+
 /// The vanish for a move that gave no warning.
 pub(super) const SUDDEN_VANISH: Duration = Duration::from_millis(250);
 const ARRIVAL: Duration = Duration::from_millis(900);
@@ -19,6 +21,7 @@ pub struct Presence {
     portal: Option<RouteId>,
     arrived: Option<Attempt>,
     seen: bool,
+    pub(super) gate_step: Option<GateStep>,
 }
 
 /// Which animation a [`Presence`] calls for.
@@ -61,6 +64,12 @@ impl Presence {
     /// The route whose portal that is.
     pub fn portal_route(&self) -> Option<&RouteId> {
         self.portal.as_ref()
+    }
+
+    /// Where to draw a character that is stepping through a gate, in place of `own`; otherwise `None`.
+    /// `beside` is a follower's place relative to its leader, and zero for a leader.
+    pub fn through_gate(&self, own: &Transform, beside: Vec3) -> Option<Transform> {
+        self.gate_step.map(|step| step.place(own, beside, self.vanished))
     }
 
     /// Whether another player's character must stay where it was, though its position has jumped.

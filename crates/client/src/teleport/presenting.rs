@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Phase, Routes, Teleporting, TravelsWith};
+use farstep_shared::teleport::{Gate, Journey, Phase, RouteId, Routes, Teleporting, TravelsWith};
 
 use super::{
-    presence::{Cue, Departed, LocalTraveller, Presence, SUDDEN_VANISH},
+    passage::GateStep,
+    presence::{Cue, Departed, LocalTraveller, Presence, PresenceAnimation, SUDDEN_VANISH},
     sets::TeleportClientSystems,
     status::TeleportStatus,
     transition::Transition,
@@ -28,27 +29,67 @@ fn present_player(
     status: Res<TeleportStatus>,
     transition: Res<Transition>,
     routes: Res<Routes>,
-    mut presence: Single<&mut Presence, With<LocalTraveller>>,
+    gates: Query<&Gate>,
+    player: Single<(&mut Presence, Option<&Transform>), With<LocalTraveller>>,
 ) {
+    let (mut presence, at) = player.into_inner();
+    let (journey, passage) =
+        (transition.landed().or(status.journey()), transition.passage.as_ref());
     let cue = match transition.arrival() {
+        // The camera goes with it, so it never vanishes.
+        _ if passage.is_some_and(|it| Some(it.attempt) == journey.map(Journey::attempt)) => {
+            Cue::None
+        }
         Some((attempt, true)) => Cue::Arrive(attempt),
         Some(_) if transition.cover() == 1.0 => Cue::Vanish(Duration::ZERO),
         Some(_) => Cue::Vanish(SUDDEN_VANISH),
         None => Cue::of(status.journey().map(|journey| journey.outline()).as_ref(), &routes),
     };
     presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
+    presence.gate_step = match passage {
+        Some(passage) => (!passage.is_through).then(|| GateStep::Through {
+            entry: passage.way.gate.entry(),
+            arrival: passage.way.arrival,
+            progress: passage.depth,
+        }),
+        None => gate_step(&presence, journey.map(|it| &it.route().id), at, &gates),
+    };
+}
+
+/// A step that has begun goes on, though its gate closes or its journey is over.
+fn gate_step(
+    presence: &Presence,
+    route: Option<&RouteId>,
+    at: Option<&Transform>,
+    gates: &Query<&Gate>,
+) -> Option<GateStep> {
+    match (presence.stage(), presence.gate_step) {
+        (PresenceAnimation::Vanishing, step @ Some(GateStep::In(_)))
+        | (PresenceAnimation::Arriving, step @ Some(GateStep::Out)) => step,
+        _ if route != Some(&RouteId::GATE) => None,
+        (PresenceAnimation::Arriving, _) => Some(GateStep::Out),
+        // Watchers are not told which gate it is.
+        (PresenceAnimation::Vanishing, _) => {
+            let here = at?.translation;
+            let distance = |gate: &&Gate| gate.at.position.distance(here).to_bits();
+            let nearest = gates.iter().filter(|gate| gate.reaches(here)).min_by_key(distance)?;
+            Some(GateStep::In(nearest.entry()))
+        }
+        _ => None,
+    }
 }
 
 fn present_others(
     mut commands: Commands,
     time: Res<Time<Real>>,
     routes: Res<Routes>,
+    gates: Query<&Gate>,
     characters: Query<
-        (Entity, &mut Presence, Option<&Teleporting>, Has<Departed>),
+        (Entity, &mut Presence, Option<&Teleporting>, Option<&Transform>, Has<Departed>),
         Without<LocalTraveller>,
     >,
 ) {
-    for (entity, mut presence, teleporting, departed) in characters {
+    for (entity, mut presence, teleporting, at, departed) in characters {
         if departed && presence.vanished() >= 1.0 {
             commands.entity(entity).despawn();
         } else if departed {
@@ -59,6 +100,7 @@ fn present_others(
                 .map(|seen| seen.route.clone());
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
         }
+        presence.gate_step = gate_step(&presence, teleporting.map(|seen| &seen.route), at, &gates);
     }
 }
 

@@ -5,9 +5,9 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Cooldown, Cooldowns, Journey, NetworkReaches, OrderStamp, Phase, Refusal, Registry, Route,
-    RouteId, Routes, Sequence, TeleportCancelled, TeleportInterrupted, TeleportRefused,
-    TeleportRequest, TeleportStarted,
+    Cooldown, Cooldowns, GateLifetime, Journey, NetworkReaches, OrderStamp, Phase, Refusal,
+    Registry, Route, RouteId, Routes, Sequence, TeleportCancelled, TeleportInterrupted,
+    TeleportRefused, TeleportRequest, TeleportStarted,
     protocol::{AtlasIssued, CharacterId, News, Report, Signal},
 };
 
@@ -28,7 +28,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(ClientState::Connected), forget_connection)
         .add_systems(
             Update,
-            (install_atlas, read_reports, give_up_waiting)
+            (
+                install_atlas,
+                read_reports,
+                give_up_waiting,
+                run_gates_down.run_if(in_state(ClientState::Connected)),
+            )
                 .chain()
                 .in_set(TeleportClientSystems::Receive),
         );
@@ -265,6 +270,11 @@ fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
     if journey.is_some() || (overdue && status.journey.is_none()) {
         commands.trigger(TeleportAbandoned::TimedOut);
     }
+}
+
+/// In a listen server's own `App`, the server's plugin does this.
+fn run_gates_down(time: Res<Time<Real>>, lifetimes: Query<&mut GateLifetime>) {
+    lifetimes.into_iter().for_each(|mut lifetime| *lifetime = lifetime.after(time.delta()));
 }
 
 fn forget_connection(

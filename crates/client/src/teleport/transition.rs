@@ -5,11 +5,13 @@ use std::time::Duration;
 use bevy::prelude::*;
 use farstep_shared::teleport::{Arrival, Attempt, Journey, JumpCount};
 
-/// A teleport has brought the view to full black.
+use super::passage::{ClearGate, Passage};
+
+/// A teleport has brought the view to full black, or into a gate that fills it.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct Covered;
 
-/// The fade from black onto the destination has begun.
+/// The fade from black onto the destination has begun, or the way back out of a gate.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct Revealed;
 
@@ -38,7 +40,7 @@ impl CoverHold {
 #[derive(Resource, Default)]
 pub struct Transition {
     pub(super) cover: f32,
-    /// A teleport's time at full black, from the first frame that was drawn so.
+    /// A teleport's time at full black or inside its gate, from the first frame that was drawn so.
     pub(super) black_for: Option<Duration>,
     /// The fade from black, remembered because it can outlast its journey.
     pub(super) fade_in: Duration,
@@ -49,6 +51,9 @@ pub struct Transition {
     pub(super) shown_jumps: JumpCount,
     pub(super) shown_landing: Option<Arrival>,
     pub(super) landing: Option<Landing>,
+    /// The gates' view keeps this up to date. With no view it is empty, and every trip fades.
+    pub(super) clear_gates: Vec<ClearGate>,
+    pub(super) passage: Option<Passage>,
 }
 
 /// A move that the server has made and the player has not finished seeing.
@@ -69,6 +74,12 @@ impl Transition {
     /// The cover's opacity, from 0 to 1.
     pub fn cover(&self) -> f32 {
         self.cover
+    }
+
+    /// How far the camera has glided into a gate, from 0 to 1. At 1 the far side fills the view, which
+    /// hides the cut as the cover would.
+    pub fn glide(&self) -> f32 {
+        self.passage.as_ref().map_or(0.0, |passage| passage.depth)
     }
 
     /// The jump count that the view has reached. While the server's position carries another, keep

@@ -4,6 +4,7 @@
 mod combat;
 mod companions;
 mod cooldown;
+mod gates;
 mod ground;
 mod load;
 mod offers;

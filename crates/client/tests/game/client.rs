@@ -65,6 +65,7 @@ pub fn is_calm(view: &Value) -> bool {
     view["phase"] == "idle"
         && view["pose"] == "idle"
         && view["cover"] == 0.0
+        && view["glide"] == 0.0
         && view["input_locked"] == false
 }
 
@@ -81,7 +82,8 @@ struct LastFrame(Option<Frame>);
 struct Frame {
     time: Duration,
     position: Vec3,
-    cover: f32,
+    /// By the cover, or by a gate.
+    hidden: f32,
 }
 
 pub fn watch(world: &mut World, name: &PlayerName) {
@@ -90,14 +92,14 @@ pub fn watch(world: &mut World, name: &PlayerName) {
         .query_filtered::<&Transform, With<LocalTraveller>>()
         .single(world)
         .map(|at| at.translation);
-    let (time, cover) =
-        (world.resource::<Time<Real>>().elapsed(), world.resource::<Transition>().cover());
-    let frame = position.ok().filter(|_| playing).map(|position| Frame { time, position, cover });
+    let (time, view) = (world.resource::<Time<Real>>().elapsed(), world.resource::<Transition>());
+    let hidden = view.cover().max(view.glide());
+    let frame = position.ok().filter(|_| playing).map(|position| Frame { time, position, hidden });
     let last = &mut world.get_resource_or_init::<LastFrame>().0;
     if let Some((before, after)) = std::mem::replace(last, frame).zip(frame) {
         // Room for a correction of the prediction, and far less than any teleport in these tests.
         let walkable = 8.0 + RUN_SPEED * (after.time - before.time).as_secs_f32();
-        let hidden = before.cover == 1.0 && after.cover == 1.0;
+        let hidden = before.hidden == 1.0 && after.hidden == 1.0;
         let jumped = before.position.distance(after.position) > walkable;
         assert!(hidden || !jumped, "{name} saw the cut, from {before:?} to {after:?}");
     }

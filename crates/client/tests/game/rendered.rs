@@ -2,6 +2,7 @@
 //! `scripts/test` installs them.
 
 mod cuts;
+mod gates;
 mod menus;
 mod portal;
 

@@ -31,9 +31,10 @@ fn every_rule_holds_on_every_route() {
     let mut tally = Tally::default();
     (0..4).for_each(|seed| tally.add(&run(seed).tally));
     println!("{tally}");
-    for route in
-        ["home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item"]
-    {
+    for route in [
+        "home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item",
+        "gate",
+    ] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
     }
     assert!(tally.count("besides", "blows struck by players") > 0, "nobody fought");

@@ -11,9 +11,11 @@ use bevy::{
     },
     input_focus::tab_navigation::TabNavigationPlugin,
     log::LogPlugin,
+    pbr::PreparedMaterial,
     prelude::*,
     render::{
         RenderApp, RenderPlugin,
+        erased_render_asset::ErasedRenderAssets,
         pipelined_rendering::PipelinedRenderingPlugin,
         render_asset::RenderAssets,
         render_resource::*,
@@ -23,10 +25,14 @@ use bevy::{
     window::WindowResolution,
     winit::WinitPlugin,
 };
-use farstep_client::game::{
-    play::streaming::CellJobs,
-    preferences::{Lesson, Preferences, Quality},
-    view,
+use bevy_hanabi::EffectAsset;
+use farstep_client::{
+    game::{
+        play::streaming::CellJobs,
+        preferences::{Lesson, Preferences, Quality},
+        view,
+    },
+    teleport::{GateCamera, GateViewSystems},
 };
 use image::RgbImage;
 
@@ -38,6 +44,13 @@ pub struct Theatre {
     pub ada: Player,
     screen: Handle<Image>,
     size: UVec2,
+}
+
+#[derive(Resource)]
+struct Tripod(Option<Transform>);
+
+fn mount(tripod: If<Res<Tripod>>, mut camera: Single<&mut Transform, With<GateCamera>>) {
+    **camera = tripod.0.0.unwrap_or(**camera);
 }
 
 impl Theatre {
@@ -58,13 +71,14 @@ impl Theatre {
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
         let screen = app.world_mut().add_asset(image);
         let target = RenderTarget::Image(screen.clone().into());
-        app.add_observer(move |add: On<Add, Camera3d>, mut commands: Commands| {
+        app.add_observer(move |add: On<Add, GateCamera>, mut commands: Commands| {
             commands.entity(add.entity).insert((target.clone(), IsDefaultUiCamera));
         });
 
         let mut game = Game::with(settings);
         let ada = game.client_in(app, "ada", "ada", CONTENT.clone(), |app| {
             view::add(app, Preferences { learned: Lesson::ALL.into(), ..default() }, Some(quality));
+            app.add_systems(Update, mount.after(view::ViewSystems::Camera).before(GateViewSystems));
             app.insert_resource(CellJobs::Paced(seconds(0.4)));
         });
         game.rejoin(ada);
@@ -79,7 +93,7 @@ impl Theatre {
     pub fn draw(&mut self, drawn: bool) {
         let world = self.client();
         world
-            .query::<&mut Camera>()
+            .query_filtered::<&mut Camera, With<GateCamera>>()
             .iter_mut(world)
             .for_each(|mut camera| camera.is_active = drawn);
     }
@@ -145,6 +159,22 @@ impl Theatre {
         world.trigger(bevy::ui_widgets::Activate { entity });
         world.flush();
         self.advance(seconds(0.1));
+    }
+
+    /// Puts the camera here, or with `None` back on its orbit.
+    pub fn look_from(&mut self, pose: Option<Transform>) {
+        self.client().insert_resource(Tripod(pose));
+    }
+
+    /// Meshes, materials of every type, images and particle effects.
+    pub fn count_assets(&mut self) -> usize {
+        let renderer = self.game.app(self.ada).sub_app(RenderApp).world();
+        let materials = renderer.resource::<ErasedRenderAssets<PreparedMaterial>>().iter().count();
+        let world = self.client();
+        materials
+            + world.resource::<Assets<Mesh>>().len()
+            + world.resource::<Assets<Image>>().len()
+            + world.resource::<Assets<EffectAsset>>().len()
     }
 
     pub fn hide<F: bevy::ecs::query::QueryFilter>(&mut self) {

@@ -16,7 +16,7 @@ pub(super) mod orders;
 pub mod roster;
 pub(super) mod step;
 mod training;
-pub(super) mod travel;
+pub mod travel;
 
 use bevy::prelude::*;
 

@@ -76,13 +76,23 @@ pub(super) fn admit(world: &mut World, entity: Entity, wish: Wish) -> Result<(),
         start(world, entity, way.route, Some((wish, way.arrival)), arrival)
     });
     if let Err(refusal) = &started {
-        // The player is told only about what the player asked for.
-        if asked {
-            announce(world, entity, News::Refused(id.clone(), refusal.clone()));
-        }
-        world.trigger(TeleportRefused { entity, route: id, refusal: refusal.clone() });
+        refuse(world, entity, id, refusal.clone(), asked);
     }
     started
+}
+
+/// The player is told only about what the player asked for.
+pub(super) fn refuse(
+    world: &mut World,
+    entity: Entity,
+    route: RouteId,
+    refusal: Refusal,
+    asked: bool,
+) {
+    if asked {
+        announce(world, entity, News::Refused(route.clone(), refusal.clone()));
+    }
+    world.trigger(TeleportRefused { entity, route, refusal });
 }
 
 /// Starts a journey with no checks, in place of any that is under way.

@@ -127,6 +127,10 @@ pub trait TeleportWorldExt: sealed::Sealed {
         target: Target,
     ) -> Result<(), Refusal>;
 
+    /// Tells the owner and the listeners of a refusal that you have decided yourself, such as of an order
+    /// to open a gate.
+    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal);
+
     /// Stops a cast or a flight for a reason of your own, which its owner is told. Nothing is refunded.
     fn interrupt_teleport(
         &mut self,
@@ -164,6 +168,10 @@ impl TeleportWorldExt for World {
         target: Target,
     ) -> Result<(), Refusal> {
         admit::admit(self, character, Wish::Request(request, Some(target)))
+    }
+
+    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal) {
+        admit::refuse(self, character, route, refusal, true);
     }
 
     fn interrupt_teleport(

@@ -23,7 +23,7 @@ pub struct PlanTeleport {
     pub entity: Entity,
     /// What its player asked for, unchecked.
     pub request: TeleportRequest,
-    /// Filled in already for a station or an offer. A request left with none is refused as unknown.
+    /// Filled in already for a station, a gate or an offer. A request left with none is refused as unknown.
     pub target: Option<Target>,
     /// What it demands besides the destination's own requirements.
     pub requirements: Vec<Requirement>,

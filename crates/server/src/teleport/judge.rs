@@ -8,6 +8,7 @@ use farstep_shared::teleport::{
 };
 
 use super::{
+    gates,
     hooks::{AdjustRoute, CheckConditions, PlanTeleport, Target},
     traveller::{Traveller, Wish},
 };
@@ -73,6 +74,7 @@ fn plan(
 ) -> PlanTeleport {
     let mut plan = PlanTeleport { entity, request, target, requirements: vec![], refusals: vec![] };
     plan_station(world, &mut plan);
+    gates::plan(world, &mut plan);
     if hook::ask(world, &mut plan).is_err() {
         plan.refusals.push(Refusal::HookFailed);
     }

@@ -2,6 +2,7 @@
 
 mod chat;
 mod combat;
+mod gates;
 mod home;
 mod items;
 mod landing;

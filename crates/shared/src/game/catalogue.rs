@@ -13,7 +13,8 @@ use super::{
     skills::{Experience, Level, SkillId},
 };
 use crate::teleport::{
-    Arrival, DestinationId, Facing, IconId, NetworkId, Requirement, SpellId, id::id_type,
+    Arrival, DestinationId, Facing, Gate, GateId, IconId, NetworkId, Requirement, SpellId,
+    id::id_type,
 };
 
 id_type!(ItemId);
@@ -40,6 +41,8 @@ pub struct Catalogue {
     pub quests: BTreeMap<QuestId, Quest>,
     pub monsters: BTreeMap<MonsterId, Monster>,
     pub hearths: BTreeMap<HearthId, Hearth>,
+    /// Those that always stand.
+    pub gates: BTreeMap<GateId, Gate>,
     pub zones: BTreeMap<ZoneId, Zone>,
     pub places: BTreeMap<PlaceId, Place>,
     pub townsfolk: BTreeMap<TownsfolkId, Vec<Villager>>,
@@ -154,6 +157,13 @@ pub struct Spell {
     pub level: Requirement,
     pub runes: Stacks,
     pub experience: Experience,
+}
+
+impl Spell {
+    /// What it costs to cast as a gate.
+    pub fn gate_runes(&self) -> Stacks {
+        self.runes.iter().map(|(rune, count)| (rune.clone(), 3 * count)).collect()
+    }
 }
 
 /// An errand: bring the giver what they want.

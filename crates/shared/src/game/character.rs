@@ -1,7 +1,9 @@
-//! What anyone nearby is told about a player, a monster or a dropped item.
+//! What anyone nearby is told about a player, a monster, a dropped item or a gate.
 
 mod body;
 mod state;
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,7 @@ use super::{
     catalogue::{ItemId, MonsterId},
     name::PlayerName,
 };
+use crate::teleport::Gate;
 
 pub use body::Body;
 pub use state::{Afflictions, Health, Progress, Swing};
@@ -23,6 +26,15 @@ pub enum Identity {
     Player(PlayerName),
     Monster(MonsterId, Serial),
     Loot(ItemId, u32),
+    Gate(Box<Gate>, Option<Opened>),
+}
+
+/// The life of a gate that a player has opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opened {
+    /// By the server's clock, which a snapshot's number tells.
+    pub at: Duration,
+    pub lifetime: Duration,
 }
 
 /// Tells one monster from every other that has lived since the server started.

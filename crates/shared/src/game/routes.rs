@@ -48,6 +48,7 @@ pub fn all(timings: &Timings, points: &PointTimings) -> Routes {
     routes.insert(Route { cooldown: points.return_cooldown, ..cast(RETURN, points.return_cast) });
     routes.insert(cast(RECALL, points.recall_cast));
     routes.insert(cast(RouteId::VISIT, points.visit_cast));
+    routes.insert(Route::gate(timings));
     // Each item has its own cast.
     routes.insert(Route {
         flight: ITEM_FLIGHT,

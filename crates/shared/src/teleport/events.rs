@@ -60,7 +60,8 @@ impl TeleportInterrupted {
     }
 }
 
-/// The character has moved. A client triggers this behind full black, as the view jumps.
+/// The character has moved. A client triggers this as the view jumps: behind full black, or
+/// inside a gate that fills it.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct Teleported {
     /// The character.

@@ -3,6 +3,7 @@ use bevy::prelude::*;
 use super::{
     cooldown::Cooldowns,
     entourage::{Entourage, TravelsWith},
+    gate::{Gate, GateLifetime},
     journey::{Journey, Teleporting},
     protocol, registry,
     route::Routes,
@@ -18,7 +19,7 @@ impl Plugin for TeleportPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Routes>()
             .init_resource::<NetworkReaches>()
-            .register_type::<(Routes, NetworkReaches, TravelsWith, Entourage)>()
+            .register_type::<(Routes, NetworkReaches, TravelsWith, Entourage, Gate, GateLifetime)>()
             .register_type::<(Journey, Teleporting, Cooldowns, Station, WarmPoint)>()
             .add_plugins((protocol::plugin, registry::plugin));
 

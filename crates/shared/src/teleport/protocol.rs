@@ -12,6 +12,7 @@ use super::{
     atlas::Atlas,
     cooldown::Cooldowns,
     extras::AtlasExtras,
+    gate::{Gate, GateLifetime},
     journey::{Attempt, Journey, Teleporting},
     refusal::{Cancellation, Interruption, Refusal},
     request::{JumpCount, OrderStamp, Sequence, TeleportRequest},
@@ -30,7 +31,9 @@ pub(super) fn plugin(app: &mut App) {
         .make_message_independent::<Report>()
         .add_server_message::<AtlasIssued>(Channel::Ordered)
         .make_message_independent::<AtlasIssued>()
-        .replicate::<Teleporting>();
+        .replicate::<Teleporting>()
+        .replicate::<Gate>()
+        .replicate::<GateLifetime>();
 }
 
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]

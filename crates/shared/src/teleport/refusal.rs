@@ -44,10 +44,10 @@ pub enum Refusal {
     /// One of the host game's hooks returned an error.
     #[error("The server could not check this teleport.")]
     HookFailed,
-    /// No such spell, station or destination, or one outside the station's network.
+    /// No such spell, station, gate or destination, or one outside the station's network.
     #[error("You know of no such teleport.")]
     Unknown,
-    /// The station of this name is out of reach.
+    /// The station or gate of this name is out of reach.
     #[error("You are too far from the {0}.")]
     OutOfRange(String),
     /// These requirements are unmet.

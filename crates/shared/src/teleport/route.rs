@@ -27,6 +27,8 @@ impl RouteId {
     pub const FORCED: Self = Self::from_static("forced");
     /// To another character, after an offer. [`Routes`] has it only if you insert it.
     pub const VISIT: Self = Self::from_static("visit");
+    /// Through a [`Gate`](super::Gate). [`Routes`] has it only if you insert [`Route::gate`].
+    pub const GATE: Self = Self::from_static("gate");
 
     /// The id as the first word of a sentence.
     #[doc(hidden)]
@@ -89,6 +91,17 @@ impl Route {
             max_wait: timings.max_wait,
             allowed_in_combat: false,
             unstoppable: false,
+        }
+    }
+
+    /// The route through gates. Its fades also time the camera's glide in and out.
+    pub fn gate(timings: &Timings) -> Self {
+        let fade_out = timings.fade_out * 5 / 4;
+        Self {
+            trigger: MoveTrigger::Ready,
+            fade_out,
+            vanish: fade_out,
+            ..Self::instant(RouteId::GATE, timings)
         }
     }
 }

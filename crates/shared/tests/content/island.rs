@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use farstep_shared::{
-    game::world::{CellId, Intent, QUADS, RUN_SPEED, find_path},
+    game::world::{CellId, Intent, Island, QUADS, RUN_SPEED, find_path},
     teleport::Arrival,
 };
 
@@ -37,7 +37,13 @@ fn neighbouring_cells_meet_without_a_seam() {
 #[test]
 fn monsters_keep_forty_metres_from_every_arrival_and_station() {
     let Content { atlas, catalogue, .. } = content::read(&built_in()).unwrap();
-    let arrivals = atlas.destinations.values().map(|destination| destination.arrival.position);
+    // The gate in Haven is meant to show the wisps on the ridge, which attack nobody.
+    let ridge = atlas.destinations["aurora_ridge"].arrival.position;
+    let mut hunters =
+        catalogue.monsters.values().filter(|it| it.aggressive).flat_map(|it| &it.camps);
+    assert!(hunters.all(|camp| camp.centre.distance(ridge) > 32.0 + 42.0));
+    let arrivals =
+        atlas.destinations.values().map(|it| it.arrival.position).filter(|&it| it != ridge);
     let points = arrivals
         .chain(atlas.stations.iter().map(|station| station.position))
         .chain([catalogue.origins.respawn.position]);
@@ -52,12 +58,21 @@ fn monsters_keep_forty_metres_from_every_arrival_and_station() {
     }
 }
 
-/// Saves and other people's content stand on this ground, so it must never change.
+/// Saves and other people's content stand on this ground, so only a new place may change it, and only
+/// within its own reach.
 #[test]
 fn the_ground_and_its_wild_props_are_as_first_released() {
-    let island = content::read(&built_in()).unwrap().ground.island;
+    let older = Source::Folder(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../releases/31c3d93/assets").into(),
+    );
+    let [island, today] = [older.files().unwrap(), built_in()]
+        .map(|files| content::read(&files).unwrap().ground.island);
     let mut text = String::new();
     for cell in CellId::covering(Rect::new(-1000.0, -1000.0, 1000.0, 1000.0)).step_by(7) {
+        let corner = |island: &Island| island.cell(cell).unwrap().vertex(5, 9);
+        assert!(
+            corner(&today) == corner(&island) || cell.distance(Vec2::new(-800.0, -40.0)) < 340.0
+        );
         let cell = island.cell(cell).unwrap();
         text += &format!("{:.1}", cell.vertex(5, 9));
         for prop in &cell.props {

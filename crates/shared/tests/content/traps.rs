@@ -189,3 +189,25 @@ fn twins_on_a_second_network() {
         "`tidewatch` has the same name",
     );
 }
+
+#[test]
+fn gates_that_cannot_be_entered_or_do_not_show_where_they_lead() {
+    for (destination, at, line, words) in [
+        ("tidewatch", "x = 17, z = 23", 3, "same spot as `haven_gate`"),
+        ("tidewatch", "x = 8, z = -3.5, facing = 0", 3, "cannot be walked into"),
+        ("tidewatch", "x = 0, z = -700", 3, "inside The Hollow"),
+        ("anywhere", "x = 0, z = 5", 2, "lands travellers on another"),
+        ("haven_grove", "x = 21, z = 12", 2, "leads to where it stands"),
+        ("stop", "x = 0, z = 5", 2, "blocked at the far side"),
+    ] {
+        let gate = format!("name = 'G'\ndestination = '{destination}'\nat = {{ {at} }}");
+        let before_the_well: &[&str] = &[STOP, "arrival = { x = 8, z = -3.5, facing = 180 }"];
+        assert_warns(
+            &[("gates/test.toml", &[&gate]), ("destinations/stop.toml", before_the_well)],
+            line,
+            words,
+        );
+    }
+    let lost = "name = 'G'\ndestination = 'tidewach'\nat = { x = 0, z = 5 }";
+    assert!(only_fault(read_with("gates/test.toml", lost)).message.contains("unknown destination"));
+}

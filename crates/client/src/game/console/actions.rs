@@ -14,11 +14,14 @@ use farstep_shared::{
         sheet::Sheet,
         world::coordinate,
     },
-    teleport::{Arrival, OfferKind, TeleportRequest},
+    teleport::{Arrival, GateId, OfferKind, TeleportRequest},
 };
 use serde_json::json;
 
-use super::{error::CommandError, status};
+use super::{
+    error::CommandError,
+    status::{self, NEARBY},
+};
 use crate::{
     game::play::{
         offers::Offers,
@@ -64,6 +67,16 @@ pub enum Action {
     Use {
         #[arg(value_parser = id)]
         item: String,
+    },
+    /// Cast a spell as a gate, for anyone to walk through
+    Gate {
+        #[arg(value_parser = id)]
+        spell: String,
+    },
+    /// Ask to step through a gate
+    Enter {
+        #[arg(value_parser = id)]
+        gate: String,
     },
     /// Ask to go to a player
     Visit { player: PlayerName },
@@ -141,6 +154,8 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::Back => return request(routes::go_back(), world),
         Action::Recall { name } => return request(routes::recall(&name), world),
         Action::Use { item } => return request(routes::use_item(&item.into()), world),
+        Action::Gate { spell } => return send(GiveOrder(Order::OpenGate(spell.into())), world),
+        Action::Enter { gate } => return request(GateId::from(gate).request(), world),
         Action::Visit { player } => return tell(Social::Offer(player, OfferKind::Visit), world),
         Action::Summon { player } => return tell(Social::Offer(player, OfferKind::Summon), world),
         Action::Accept { player } => {
@@ -219,5 +234,7 @@ fn nearest_monster(world: &mut World, here: Vec3) -> Option<Order> {
         }
         _ => None,
     });
-    monsters.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(serial, _)| Order::Attack(serial))
+    // Those beyond a gate are known too.
+    let near = monsters.filter(|&(_, distance)| distance <= NEARBY);
+    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(serial, _)| Order::Attack(serial))
 }

@@ -50,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
         )
     });
     print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
-    print(app, "covered", |Covered| Answer::words("The view is black."));
+    print(app, "covered", |Covered| Answer::words("The view is covered."));
     print(app, "released", |Released| Answer::words("You are in control."));
     print(app, "content", |Downloaded(progress)| {
         let (files, bytes) = (progress.files, progress.received);

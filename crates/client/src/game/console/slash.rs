@@ -1,6 +1,6 @@
 //! The player's commands as the chat line takes them, after a `/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use clap::{CommandFactory, Parser};
@@ -13,7 +13,7 @@ use farstep_shared::{
         protocol::Tone,
         sheet::Sheet,
     },
-    teleport::Registry,
+    teleport::{Gate, Registry},
 };
 
 use super::{
@@ -101,6 +101,8 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         values.into_iter().map(|value| value.to_string()).collect()
     }
     let players = acquaintances(world);
+    let gates =
+        words(world.query::<&Gate>().iter(world).map(|gate| &gate.id).collect::<BTreeSet<_>>());
     let Ok(sheet) = world.query_filtered::<&Sheet, With<LocalTraveller>>().single(world) else {
         return Vec::new();
     };
@@ -115,6 +117,7 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         ("equip", _) => words(held.filter(|(_, item)| item.slot.is_some()).map(|(id, _)| id)),
         ("unequip", _) => words(&sheet.equipped),
         (_, "player") => players,
+        (_, "gate") => gates,
         (_, "name") => words(sheet.marks.iter().map(|mark| &mark.name)),
         (_, "spell") => words(catalogue.spells.keys()),
         (_, "quest") => words(catalogue.quests.keys()),

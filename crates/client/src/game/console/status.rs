@@ -9,7 +9,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Ground,
     },
-    teleport::{Arrival, Journey, Phase, RouteId, Routes, TravelsWith, WarmPoint},
+    teleport::{Arrival, Gate, Journey, Phase, RouteId, Routes, TravelsWith, WarmPoint},
 };
 use serde_json::json;
 
@@ -23,12 +23,16 @@ use crate::{
     teleport::{InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
 };
 
+/// In metres.
+pub(super) const NEARBY: f32 = 90.0;
+
 pub fn status(world: &mut World) -> Answer {
     let mut viewpoints = world.query_filtered::<&WarmPoint, With<Viewpoint>>();
     let mut players = world.query_filtered::<(&Body, &Presence, &Sheet), With<LocalTraveller>>();
     let mut others = world
         .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
     let mut companions = world.query_filtered::<(&TravelsWith, &Transform), With<Companion>>();
+    let mut gates = world.query::<&Gate>();
     let portals =
         world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
     let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
@@ -53,13 +57,21 @@ pub fn status(world: &mut World) -> Answer {
         _ => None,
     };
     let companions: BTreeMap<_, _> = companions.iter(world).filter_map(by_owner).collect();
+    let here = viewpoints.single(world).ok().map(|point| point.position);
+    let is_near = |gate: &&Gate| here.is_some_and(|here| here.distance(gate.at.position) <= NEARBY);
+    let gates: BTreeMap<_, _> = gates
+        .iter(world)
+        .filter(is_near)
+        .map(|gate| (&gate.id, console::position(gate.at.position)))
+        .collect();
     let sheet = player.map(|(.., sheet)| sheet);
     Answer::listing(json!({
         "connected": player.is_some(),
-        "position": viewpoints.single(world).ok().map(|point| console::position(point.position)),
+        "position": here.map(console::position),
         "phase": Phase::word(phase),
         "pose": player.map_or(Pose::Idle, |(body, presence, _)| Pose::of(Some(body), presence)).word(),
         "cover": transition.cover(),
+        "glide": transition.glide(),
         "input_locked": input_locked,
         "cooldown_ms": millis(cooldown.remaining),
         "teleblock_ms": millis(afflictions.teleblock),
@@ -71,6 +83,7 @@ pub fn status(world: &mut World) -> Answer {
         "discovered": sheet.map(|sheet| &sheet.discovered),
         "ignored": sheet.map(|sheet| &sheet.ignored),
         "companions": companions,
+        "gates": gates,
         "cells_loaded": world.resource::<Cells>().loaded(),
         "warm_points": warm_points,
         "portals": portals,

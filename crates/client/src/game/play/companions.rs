@@ -13,7 +13,9 @@ use crate::teleport::{Departed, Presence, TeleportClientSystems};
 /// It is never farther from its owner than this, in metres.
 const LEASH: f32 = 1.6;
 /// Where it comes to stand after a teleport: at its owner's left, a little behind.
-const HEEL: Vec3 = Vec3::new(-1.1, 0.0, 0.3);
+pub const HEEL: Vec3 = Vec3::new(-1.1, 0.0, 0.3);
+/// Farther than its owner runs in a frame.
+const LOST: f32 = 10.0;
 const TURNING: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -65,7 +67,9 @@ fn follow(
     for (companion, owner, presence, mut transform) in companions {
         let Ok(owner) = owners.get(owner.0) else { continue };
         let slack = (transform.translation - owner.translation).with_y(0.0);
-        if companion.is_added() || presence.vanished() >= 1.0 {
+        // Through a gate that the camera follows, its owner jumps without vanishing.
+        let has_jumped = presence.vanished() >= 1.0 || slack.length() > LOST;
+        if companion.is_added() || has_jumped {
             let footing = |side: Vec3| ground.footing(owner.transform_point(HEEL * side)).ok();
             let spot = [Vec3::ONE, Vec3::new(-1.0, 1.0, 1.0), Vec3::new(0.0, 1.0, 3.0)]
                 .into_iter()

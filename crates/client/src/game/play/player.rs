@@ -40,7 +40,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub struct Viewpoint;
 
-/// Asks for an order to be sent. It is dropped while input is locked, unless it is for other players.
+/// Asks for an order to be sent. It is dropped while input is locked, unless it is for other players
+/// or asks for a gate.
 #[derive(Event, Clone, Debug)]
 pub struct GiveOrder(pub Order);
 
@@ -131,7 +132,7 @@ fn give_order(
     mut signals: MessageWriter<Signal>,
 ) {
     let is_barred = match command.0 {
-        Order::Social(_) => false,
+        Order::Social(_) | Order::OpenGate(_) => false,
         // Or a key that is held as a text field opens would walk the character on for ever.
         Order::Halt => transition.is_locked(),
         _ => locks.any(),

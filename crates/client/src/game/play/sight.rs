@@ -3,8 +3,11 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::protocol::snapshot::{Changes, Mark, Sighting, SnapshotNumber, Walkers},
-    teleport::{Attempt, Teleporting, WarmPoint},
+    game::{
+        character::Identity,
+        protocol::snapshot::{Changes, Mark, Sighting, SnapshotNumber, Walkers},
+    },
+    teleport::{Attempt, Gate, GateLifetime, Teleporting, WarmPoint},
 };
 
 use crate::teleport::TeleportClientSystems;
@@ -56,6 +59,13 @@ fn read_snapshots(
         }
         for (identity, sighting) in changes.entered.iter().take(MOST_THINGS - sight.things.len()) {
             let entity = commands.spawn(identity.clone()).id();
+            if let Identity::Gate(gate, opened) = identity {
+                commands.entity(entity).insert(Gate::clone(gate));
+                if let Some(opened) = opened {
+                    let age = changes.snapshot.time().saturating_sub(opened.at);
+                    commands.entity(entity).insert(GateLifetime::new(opened.lifetime).after(age));
+                }
+            }
             if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
                 commands.entity(twin).despawn();
             }

@@ -9,7 +9,11 @@ mod people;
 mod rig;
 mod rigs;
 
-use bevy::{camera::visibility::NoFrustumCulling, light::NotShadowCaster, prelude::*};
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    light::NotShadowCaster,
+    prelude::*,
+};
 use farstep_shared::game::{
     catalogue::{Catalogue, MonsterModel},
     character::Identity,
@@ -48,6 +52,7 @@ fn dress(
         match identity {
             Identity::Player(name) => _ = entity.insert(Figure::new(Look::player(name))),
             Identity::Loot(..) => _ = entity.insert((models.loot.clone(), paints.solid.clone())),
+            Identity::Gate(..) => (),
             Identity::Monster(kind, _) => {
                 if let Some(monster) = catalogue.monsters.get(kind) {
                     entity.insert(Figure::new(Look::Monster(monster.model)));
@@ -90,7 +95,9 @@ fn embody(
         figure.bones.push((entity, bone.limb, bone.offset));
     }
     let skin = rig.skin(figure.bones.iter().map(|bone| bone.0).collect());
-    // Its bounds would be those of the pose that it was sculpted in.
-    commands.spawn((skin, paints.solid.clone(), NoFrustumCulling, ChildOf(figure.root)));
+    // Room for any pose, and not just the one that it was sculpted in.
+    let bounds =
+        (Aabb::from_min_max(Vec3::new(-2.5, -1.0, -2.5), Vec3::new(2.5, 4.5, 2.5)), NoAutoAabb);
+    commands.spawn((skin, paints.solid.clone(), bounds, ChildOf(figure.root)));
     Ok(())
 }

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     game::{play::player::Viewpoint, session::Screen},
-    teleport::{InputLocks, LocalTraveller, StationMenu, Transition},
+    teleport::{GateCamera, InputLocks, LocalTraveller, StationMenu, Transition},
 };
 
 /// The sky is a dome of this radius about the camera.
@@ -75,7 +75,7 @@ impl Orbit {
 
 fn spawn(mut commands: Commands) {
     commands.spawn((
-        Camera3d::default(),
+        GateCamera,
         Projection::from(PerspectiveProjection {
             fov: 52_f32.to_radians(),
             near: 0.3,
@@ -156,7 +156,7 @@ fn place(
     transition: Res<Transition>,
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     mut orbit: ResMut<Orbit>,
-    mut camera: Single<&mut Transform, With<Camera3d>>,
+    mut camera: Single<&mut Transform, With<GateCamera>>,
 ) {
     let focus = viewpoint.position + Vec3::Y * EYE_HEIGHT;
     let back =

@@ -22,6 +22,8 @@ pub(super) struct Air {
     pub fog_end: f32,
     pub sunlight: Vec3,
     pub shade: Vec3,
+    /// How much of the stars and the northern lights shows.
+    pub night: f32,
 }
 
 /// The shader has the same numbers.
@@ -39,6 +41,9 @@ enum Finish {
 pub(super) struct Paint {
     #[uniform(0)]
     pub air: Air,
+    /// Beyond the live gate.
+    #[uniform(0)]
+    pub far_air: Air,
     #[uniform(0)]
     finish: u32,
 }
@@ -65,7 +70,11 @@ pub(super) struct Paints {
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
         let mut paint = |finish: Finish| {
-            MeshMaterial3d(world.add_asset(Paint { air: default(), finish: finish as u32 }))
+            MeshMaterial3d(world.add_asset(Paint {
+                air: default(),
+                far_air: default(),
+                finish: finish as u32,
+            }))
         };
         Self {
             solid: paint(Finish::Solid),

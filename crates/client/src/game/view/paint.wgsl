@@ -15,10 +15,12 @@ struct Air {
     fog_end: f32,
     sunlight: vec3<f32>,
     shade: vec3<f32>,
+    night: f32,
 }
 
 struct Paint {
     air: Air,
+    far_air: Air,
     finish: u32,
 }
 
@@ -30,8 +32,47 @@ const SKY: u32 = 3u;
 const SHADOW: u32 = 4u;
 const BRIGHTEST_GLOW: f32 = 4.0;
 
-fn sky(direction: vec3<f32>) -> vec3<f32> {
-    return mix(paint.air.horizon, paint.air.zenith, smoothstep(0.02, 0.5, direction.y));
+fn air() -> Air {
+#ifdef VIEW_PROJECTION_NONSTANDARD
+    // Only the camera beyond a gate has such a projection.
+    return paint.far_air;
+#else
+    return paint.air;
+#endif
+}
+
+fn stars(bearing: f32, height: f32) -> f32 {
+    let at = vec2(bearing, height) * 46.0;
+    let roll = fract(sin(dot(floor(at), vec2(12.9898, 78.233))) * 437.5453);
+    let centre = 0.2 + 0.6 * fract(roll * vec2(17.0, 59.0));
+    let twinkle = 0.75 + 0.25 * sin(2.0 * globals.time + 90.0 * roll);
+    return smoothstep(0.13, 0.02, distance(fract(at), centre)) * smoothstep(0.6, 1.0, roll) * twinkle;
+}
+
+// Three curtains. The lowest hang below the level, where a gate seen from above looks out over a drop.
+fn northern_lights(bearing: f32, height: f32) -> vec3<f32> {
+    let t = globals.time;
+    var light = vec3(0.0);
+    for (var curtain = 0.0; curtain < 3.0; curtain += 1.0) {
+        let fold = sin(13.0 * bearing + 2.3 * curtain - 0.21 * t);
+        let hem = 0.105 * curtain - 0.13 + 0.05 * sin(5.0 * bearing + 1.9 * curtain + 0.13 * t + 0.6) + 0.016 * fold;
+        let rise = height - hem;
+        let rays = 0.72 + 0.28 * sin(110.0 * bearing + 7.0 * fold + 3.0 * sin(41.0 * bearing + 0.5 * t));
+        let glow = smoothstep(-0.012, 0.008, rise) * exp(-max(rise, 0.0) * (30.0 - 6.0 * curtain) * (1.6 - rays));
+        let swell = 0.62 + 0.38 * sin(3.0 * bearing + 2.4 * curtain - 0.3 * t + 1.5);
+        light += glow * rays * swell * mix(vec3(0.05, 0.95, 0.36), vec3(0.6, 0.1, 0.95), saturate(rise * 11.0 - 0.1));
+    }
+    return light;
+}
+
+fn sky(direction: vec3<f32>, bare: f32) -> vec3<f32> {
+    var colour = mix(air().horizon, air().zenith, smoothstep(0.02, 0.5, direction.y));
+    if air().night * bare > 0.0 {
+        let bearing = atan2(direction.x, -direction.z);
+        let starlight = stars(bearing, direction.y) * smoothstep(-0.17, -0.1, direction.y);
+        colour += air().night * bare * (northern_lights(bearing, direction.y) + starlight);
+    }
+    return colour;
 }
 
 fn sunlit(in: VertexOutput, normal: vec3<f32>) -> f32 {
@@ -62,13 +103,13 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let offset = in.world_position.xyz - view.world_position;
     let distance = length(offset);
     let direction = offset / distance;
-    let fog = smoothstep(paint.air.fog_start, paint.air.fog_end, length(offset.xz));
+    let fog = smoothstep(air().fog_start, air().fog_end, length(offset.xz));
 
     if paint.finish == SKY {
         // Red is 0 on the dome and 1 on a cloud.
-        let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y);
-        let white = paint.air.horizon * 0.6 + paint.air.sunlight * (0.42 + 0.16 * in.world_normal.y);
-        return vec4(mix(sky(direction), white, cloud * 0.85), 1.0);
+        let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
+        let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
+        return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
     }
     if paint.finish == SHADOW {
         return vec4(0.0, 0.0, 0.01, in.color.r * (1.0 - fog));
@@ -80,12 +121,16 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let normal = normalize(in.world_normal);
     // Light that the ground throws back keeps the faces of a shaded wall apart.
     let bounce = 0.2 * max(dot(normal, normalize(vec3(0.35, -0.2, -0.9))), 0.0);
-    let light = paint.air.shade * (0.92 + 0.08 * normal.y) + paint.air.sunlight * (sunlit(in, normal) + bounce);
+    let light = air().shade * (0.92 + 0.08 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
     let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
     var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
     if paint.finish == WATER {
         let glancing = pow(1.0 - abs(direction.y), 5.0);
-        colour = mix(colour, paint.air.horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
+        colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
     }
-    return vec4(mix(colour, sky(direction), fog), 1.0);
+    if fog > 0.0 {
+        // The lights hang behind the mountains, so they show only where the fog is all but total.
+        colour = mix(colour, sky(direction, smoothstep(0.9, 1.0, fog)), fog);
+    }
+    return vec4(colour, 1.0);
 }

@@ -13,7 +13,7 @@ use farstep_shared::{
         protocol::orders::Order,
         world::{Ground, Intent, SEA_LEVEL},
     },
-    teleport::{Station, StationId, Teleported},
+    teleport::{Gate, Station, StationId, Teleported},
 };
 
 use super::{
@@ -21,13 +21,15 @@ use super::{
 };
 use crate::{
     game::play::player::{GiveOrder, Prediction, WalkTo},
-    teleport::{InputLocks, LocalTraveller, OpenStationMenu},
+    teleport::{GateCamera, InputLocks, LocalTraveller, OpenStationMenu},
 };
 
 /// No click reaches farther than the eye can see.
 const REACH: f32 = 140.0;
 /// A walk to something ends this far from its middle, well inside the reach of its prompt.
 const STANDING_OFF: f32 = 2.4;
+/// And one to a gate, this far in front of it.
+const SILL: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Errand>()
@@ -49,6 +51,7 @@ struct Errand(Option<(Vec3, Use)>);
 enum Use {
     Station(StationId),
     Giver(QuestId),
+    Gate(Gate),
 }
 
 enum Hit {
@@ -78,6 +81,9 @@ impl Things<'_, '_> {
             }
             Identity::Loot(..) => {
                 Some((ball(at.translation, 0.3, 0.6)?, Hit::Walk(at.translation)))
+            }
+            Identity::Gate(gate, _) => {
+                Some((gate.hit(ray)?, Hit::Use(gate.at.position, Use::Gate(Gate::clone(gate)))))
             }
             _ => None,
         });
@@ -117,7 +123,7 @@ fn click(
     press: On<Pointer<Press>>,
     mut commands: Commands,
     windows: Query<(), With<Window>>,
-    camera: Single<(&Camera, &GlobalTransform)>,
+    camera: Single<(&Camera, &GlobalTransform), With<GateCamera>>,
     player: Single<&Transform, With<LocalTraveller>>,
     things: Things,
     locks: InputLocks,
@@ -129,6 +135,11 @@ fn click(
     match ray.ok().and_then(|ray| things.under(ray)) {
         Some(Hit::Order(order)) => commands.trigger(GiveOrder(order)),
         Some(Hit::Walk(point)) => commands.trigger(WalkTo(point.xz())),
+        Some(Hit::Use(_, Use::Gate(gate))) => {
+            let sill = gate.entry().transform_point(Vec3::Z * SILL);
+            commands.trigger(WalkTo(sill.xz()));
+            commands.insert_resource(Errand(Some((sill, Use::Gate(gate)))));
+        }
         Some(Hit::Use(foot, what)) => {
             let away = (player.translation - foot).xz();
             if player.translation.distance(foot) > TALKING_REACH {
@@ -149,12 +160,13 @@ fn finish_errand(
 ) {
     let (at, prediction) = *player;
     let stopped = *prediction.intent() == Intent::Stand;
-    let Some((foot, what)) = errand
-        .0
-        .take_if(|(foot, _)| stopped || at.translation.distance(*foot) < STANDING_OFF + 0.5)
-    else {
-        return;
+    let is_there = |(foot, what): &mut (Vec3, Use)| match what {
+        Use::Gate(gate) => {
+            at.translation.distance(*foot) < SILL && gate.reaches(prediction.position())
+        }
+        _ => at.translation.distance(*foot) < STANDING_OFF + 0.5,
     };
+    let Some((foot, what)) = errand.0.take_if(|errand| stopped || is_there(errand)) else { return };
     match what {
         // The body is drawn a stride behind the prediction.
         _ if prediction.position().distance(foot) <= TALKING_REACH
@@ -163,6 +175,7 @@ fn finish_errand(
             errand.0 = Some((foot, what))
         }
         Use::Station(station) => commands.trigger(OpenStationMenu(station)),
+        Use::Gate(gate) => commands.trigger(gate.request()),
         Use::Giver(quest) => dialogue.0 = Some(quest),
     }
 }

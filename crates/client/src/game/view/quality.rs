@@ -5,7 +5,7 @@ use bevy::{
     render::renderer::RenderAdapterInfo,
 };
 
-use crate::game::preferences::Quality;
+use crate::{game::preferences::Quality, teleport::GateCamera};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreStartup, choose)
@@ -28,7 +28,7 @@ fn choose(mut commands: Commands, requested: Res<Requested>, adapter: Res<Render
 fn apply(
     mut commands: Commands,
     quality: Res<Quality>,
-    camera: Single<Entity, With<Camera3d>>,
+    camera: Single<Entity, With<GateCamera>>,
     mut sun: Single<&mut DirectionalLight>,
 ) {
     sun.shadow_maps_enabled = *quality == Quality::High;

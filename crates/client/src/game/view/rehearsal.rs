@@ -12,7 +12,7 @@ use super::{
 use crate::{
     game::{play::intro::Loading, session::Screen},
     teleport::{
-        LocalTraveller, PortalPlugin, TeleportClientSystems,
+        GateCamera, GateViewPlugin, LocalTraveller, PortalPlugin, TeleportClientSystems,
         widget::{TEXT_SIZES, TextSizes},
     },
 };
@@ -31,7 +31,7 @@ struct Rehearsal;
 
 fn rehearse(
     mut commands: Commands,
-    camera: Single<Entity, With<Camera3d>>,
+    camera: Single<Entity, With<GateCamera>>,
     player: Single<Entity, Added<LocalTraveller>>,
     effects: Res<Effects>,
     style: Res<Style>,
@@ -39,7 +39,11 @@ fn rehearse(
 ) {
     quiet.0 = 0;
     let stage = (Transform::from_xyz(0.0, -1.0, -6.0), Visibility::default(), ChildOf(*camera));
-    commands.spawn((Rehearsal, stage, children![PortalPlugin::rehearsal(), effects.sparkles()]));
+    commands.spawn((
+        Rehearsal,
+        stage,
+        children![PortalPlugin::rehearsal(), GateViewPlugin::rehearsal(), effects.sparkles()],
+    ));
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.
     commands.spawn(hud::hit(*player, 0, Color::NONE, &style));
     let letters: String = ('!'..='~').collect();

@@ -27,6 +27,7 @@ const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
 pub(super) const RETURN_COLOUR: Color = Color::srgb_u8(0xff, 0xb0, 0x3c);
 pub(super) const RECALL_COLOUR: Color = Color::srgb_u8(0x5c, 0xe8, 0x7c);
 pub(super) const VISIT_COLOUR: Color = Color::srgb_u8(0xff, 0x78, 0xb8);
+pub(super) const GATE_COLOUR: Color = Color::srgb_u8(0x54, 0xe4, 0xf4);
 const ITEM_COLOUR: Color = Color::srgb_u8(0xb0, 0x60, 0xff);
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,6 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         (RECALL, RECALL_COLOUR),
         (RouteId::VISIT, VISIT_COLOUR),
         (ITEM, ITEM_COLOUR),
+        (RouteId::GATE, GATE_COLOUR),
     ];
     app.insert_resource(PortalColours::from_iter(portals));
     app.insert_resource(style).insert_resource(glyphs).add_systems(

@@ -3,7 +3,7 @@ use bevy::prelude::*;
 /// A surface farther than this below the lowest bone is not what the character stands on.
 const REACH: f32 = 1.0;
 
-/// Insert this to let portals settle onto your game's ground.
+/// Insert this to let portals, and the light of gates, settle onto your game's ground.
 #[derive(Resource)]
 pub struct GroundProbe(Box<dyn Fn(Vec3) -> Option<(f32, Dir3)> + Send + Sync>);
 
@@ -11,6 +11,10 @@ impl GroundProbe {
     /// `probe` gives the height and normal of the surface just under a point.
     pub fn new(probe: impl Fn(Vec3) -> Option<(f32, Dir3)> + Send + Sync + 'static) -> Self {
         Self(Box::new(probe))
+    }
+
+    pub(in crate::teleport) fn under(&self, point: Vec3) -> Option<(f32, Dir3)> {
+        self.0(point)
     }
 }
 
@@ -22,7 +26,7 @@ pub(super) fn find(
 ) -> Transform {
     let lowest = bones.min_by(|a, b| a.y.total_cmp(&b.y));
     let from = lowest.unwrap_or(character);
-    let surface = probe.and_then(|probe| probe.0(from));
+    let surface = probe.and_then(|probe| probe.under(from));
     match surface.filter(|(height, _)| lowest.is_none() || from.y - height <= REACH) {
         Some((height, normal)) => {
             let rise = normal.xz().dot(from.xz() - character.xz()) / normal.y.max(0.5);

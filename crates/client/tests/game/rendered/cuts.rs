@@ -69,12 +69,37 @@ fn lit_share(picture: &RgbImage) -> f32 {
 }
 
 /// Water, sails and flames stop. Left out are Ada, whose arrival is meant to play after the reveal,
-/// and the two controls that come back with her input.
+/// and the three controls that come back with her input.
 fn held_still() -> Theatre {
     let mut theatre = Theatre::new(&HASTY, SIZE, Quality::Low);
     theatre.client().resource_mut::<Time<Virtual>>().pause();
     theatre.hide::<Or<(With<LocalTraveller>, With<StationPrompt>, With<HomeButton>)>>();
+    let world = theatre.client();
+    for (label, mut shown) in world.query::<(&AccessibleLabel, &mut Visibility)>().iter_mut(world) {
+        if label.0.starts_with("Return") {
+            *shown = Visibility::Hidden;
+        }
+    }
     theatre
+}
+
+pub(super) fn switch_warming_off(theatre: &mut Theatre) {
+    let build_nothing_ahead =
+        |here: Single<&WarmPoint, With<Viewpoint>>,
+         points: Query<&mut WarmPoint, Without<Viewpoint>>| {
+            points.into_iter().for_each(|mut point| point.position = here.position);
+        };
+    let wait_for_nothing = |points: Query<&mut WarmPoint>| {
+        points.into_iter().for_each(|mut point| point.presume_warm())
+    };
+    use TeleportClientSystems::*;
+    theatre.client().resource_mut::<Schedules>().add_systems(
+        Update,
+        (
+            build_nothing_ahead.after(Receive).before(Warm),
+            wait_for_nothing.after(Warm).before(Advance),
+        ),
+    );
 }
 
 #[test]
@@ -92,22 +117,7 @@ fn the_cut_is_black_on_both_sides_and_the_reveal_is_finished() {
 #[test]
 fn with_warming_switched_off_the_world_is_seen_to_load() {
     let mut theatre = held_still();
-    let build_nothing_ahead =
-        |here: Single<&WarmPoint, With<Viewpoint>>,
-         points: Query<&mut WarmPoint, Without<Viewpoint>>| {
-            points.into_iter().for_each(|mut point| point.position = here.position);
-        };
-    let wait_for_nothing = |points: Query<&mut WarmPoint>| {
-        points.into_iter().for_each(|mut point| point.presume_warm())
-    };
-    use TeleportClientSystems::*;
-    theatre.client().resource_mut::<Schedules>().add_systems(
-        Update,
-        (
-            build_nothing_ahead.after(Receive).before(Warm),
-            wait_for_nothing.after(Warm).before(Advance),
-        ),
-    );
+    switch_warming_off(&mut theatre);
     for (route, start) in ROUTES {
         let change = Trip::film(&mut theatre, start).change();
         println!("{route}: {:.1}% changed", 100.0 * change);
@@ -125,7 +135,16 @@ fn no_first_teleport_compiles_a_pipeline_while_the_world_is_visible() {
         };
         let mut known = pipelines(&mut theatre);
         assert!(known > 0);
-        for (route, start) in ROUTES {
+        let gate: fn(&mut Game, Player) = |game, ada| game.say(ada, "enter haven_gate");
+        let back: fn(&mut Game, Player) = |game, ada| game.say(ada, "enter aurora_gate");
+        theatre.say(ada, "walk 19 20");
+        theatre.advance(seconds(1.2));
+        assert_eq!(pipelines(&mut theatre), known, "a gate compiled one as it cleared");
+        for (route, start) in [("gate", gate), ("gate back", back)].into_iter().chain(ROUTES) {
+            if route == "station" {
+                theatre.say(ada, "walk 22 17");
+                theatre.advance(seconds(1.0));
+            }
             theatre.forget_events(ada);
             start(&mut theatre, ada);
             let mut frames_since_release = 0;

@@ -60,7 +60,10 @@ impl Shoot {
 
     fn pixel(&mut self, point: Vec3) -> UVec2 {
         let world = self.theatre.client();
-        let (camera, eye) = world.query::<(&Camera, &GlobalTransform)>().single(world).unwrap();
+        let (camera, eye) = world
+            .query_filtered::<(&Camera, &GlobalTransform), With<IsDefaultUiCamera>>()
+            .single(world)
+            .unwrap();
         camera.world_to_viewport(eye, point).unwrap().as_uvec2()
     }
 

@@ -191,3 +191,26 @@ fn a_friend_is_visited_whispered_to_and_summoned_by_hand() {
     desk.click("Decline Bob", true);
     assert_eq!(bob.expect("offer_ended")["reason"], "declined");
 }
+
+#[test]
+fn a_gate_is_entered_by_a_click_and_by_keys_and_opened_from_the_spellbook() {
+    let mut desk = Desk::new("");
+    let plate = desk.see("Gate to Aurora Ridge", true)["rect"].clone();
+    let [x, y, width] = [0, 1, 2].map(|index| plate[index].as_i64().unwrap());
+    desk.xdotool(&format!("mousemove {} {}", x + width / 2, y + 70));
+    desk.next_frames();
+    desk.xdotool("click 1");
+    desk.arrive("gate", arrival_of("aurora_ridge"));
+
+    desk.xdotool("keydown s");
+    desk.arrive("gate", arrival_of("haven_gate"));
+    desk.xdotool("keyup s");
+
+    desk.key("b");
+    desk.click("Cast as a gate", true);
+    desk.click("Gate to Tidewatch", true);
+    desk.see("Gate to Tidewatch  ·  ", true);
+    desk.xdotool("keydown w");
+    desk.arrive("gate", TIDEWATCH);
+    assert_eq!(desk.game.say("status")["items"]["law_rune"], 17);
+}

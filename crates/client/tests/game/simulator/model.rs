@@ -10,7 +10,8 @@ use farstep_shared::{
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Destination, Journey, Phase, Requirement, Station, TeleportRequest,
+        Arrival, Atlas, Destination, Gate, Journey, Phase, Requirement, SpellId, Station,
+        TeleportRequest,
     },
 };
 
@@ -43,6 +44,15 @@ impl Purse {
             self.experience += i64::from(CONTENT.catalogue.spells[spell].experience.0);
         }
     }
+
+    pub fn pay_for_a_gate(&mut self, spell: &SpellId) {
+        let spell = &CONTENT.catalogue.spells[spell];
+        spell
+            .runes
+            .iter()
+            .for_each(|(rune, &count)| self.add(rune.as_str(), -3 * i64::from(count)));
+        self.experience += i64::from(spell.experience.0);
+    }
 }
 
 /// The one destination that scatters, and how far.
@@ -69,6 +79,7 @@ fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
                 .collect()
         }
         TeleportRequest::Custom { route, destination } => match (route.as_str(), destination) {
+            ("gate", _) => Vec::new(),
             ("item", Some(item)) => vec![(item.to_string(), 1)],
             _ => vec![("law_rune".into(), 1)],
         },
@@ -133,6 +144,12 @@ fn home(sheet: &Sheet, atlas: &Atlas) -> Arrival {
     hearth.filter(|_| is_open).map_or(CONTENT.catalogue.origins.home, |hearth| hearth.arrival)
 }
 
+/// How far in front of a gate's opening a point is.
+pub fn in_front(gate: &Gate, point: Vec3) -> f32 {
+    let (east, north) = gate.at.facing.0.to_radians().sin_cos();
+    (point - gate.at.position).xz().dot(Vec2::new(east, -north))
+}
+
 pub fn is_in_the_hollow(here: Vec3) -> bool {
     here.x.abs() <= 60.0 && (here.z + 700.0).abs() <= 60.0
 }
@@ -140,7 +157,7 @@ pub fn is_in_the_hollow(here: Vec3) -> bool {
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
 /// character `busy` at its second check.
 pub fn ruling(
-    Plea { request, meeting }: &Plea,
+    Plea { request, meeting, gate }: &Plea,
     character: &Character,
     atlas: &Atlas,
     busy: bool,
@@ -162,7 +179,7 @@ pub fn ruling(
             None,
             (item.as_str() == "haven_tablet").then(|| &atlas.destinations["haven_grove"]),
         ),
-        _ => (None, None, None),
+        _ => (None, None, gate.as_ref().map(|gate| &atlas.destinations[&gate.destination])),
     };
     let route = request.route();
     let point = match (route.as_str(), request) {
@@ -199,6 +216,11 @@ pub fn ruling(
         ("restricted_zone", is_in_the_hollow(here)),
         ("unknown", !is_home && destination.is_none() && point.is_none()),
         ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
+        (
+            "out_of_range",
+            gate.as_ref()
+                .is_some_and(|it| it.at.position.distance(here) > 4.0 || in_front(it, here) < -1.0),
+        ),
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
         ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
         ("cost", !is_there && price(request, atlas).iter().any(is_short)),

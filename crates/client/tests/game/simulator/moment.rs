@@ -14,8 +14,8 @@ use farstep_shared::{
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Cancellation, Journey, JumpCount, MoveTrigger, OfferId, OfferKind,
-        OrderStamp, Phase, Refusal, Route, RouteId, TeleportRequest, Timings,
+        Arrival, Atlas, Cancellation, Gate, Journey, JumpCount, MoveTrigger, OfferId, OfferKind,
+        OrderStamp, Phase, Refusal, Route, RouteId, SpellId, TeleportRequest, Timings,
         protocol::{Report, Signal},
     },
 };
@@ -39,6 +39,7 @@ pub struct Scene<'a> {
     pub now: &'a Moment,
     pub timings: &'a Timings,
     pub offer_lifetime: Duration,
+    pub gate_lifetime: Duration,
 }
 
 impl Scene<'_> {
@@ -88,6 +89,8 @@ pub struct Moment {
     pub saves: EachCharacter<Record>,
     pub disk_is_full: bool,
     pub atlas: Arc<Atlas>,
+    /// All that stand on the server.
+    pub gates: Vec<Gate>,
     pub ground: Ground,
     pub frames: Vec<Frame>,
 }
@@ -183,6 +186,9 @@ pub enum Fact {
     Offered(OfferId, usize, OfferKind),
     /// The server is about to decide this.
     Asked(Plea),
+    /// It is about to decide on opening a gate by this spell.
+    AskedForGate(OrderStamp, SpellId),
+    OpenedGate(SpellId, Gate),
     /// It is about to check a cast again.
     Rechecked(Plea),
     /// A monster or the operator has set its teleblock.
@@ -202,6 +208,8 @@ pub struct Plea {
     pub request: TeleportRequest,
     /// Where an accepted offer leads. The checker of consent holds it to the Yes.
     pub meeting: Option<Arrival>,
+    /// The gate that it names. The checker of gates holds that to its opening and its time.
+    pub gate: Option<Gate>,
 }
 
 impl fmt::Display for Fact {
@@ -220,6 +228,8 @@ impl fmt::Display for Fact {
             }
             Self::Asked(Plea { request, .. }) => write!(f, "considers {}", request.route()),
             Self::Rechecked(Plea { request, .. }) => write!(f, "checks {} again", request.route()),
+            Self::AskedForGate(_, spell) => write!(f, "considers a gate by {spell}"),
+            Self::OpenedGate(_, gate) => write!(f, "opens {}", gate.id),
             Self::Teleblocked => write!(f, "is teleblocked"),
             Self::Started(route) => write!(f, "{route} starts"),
             Self::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),

@@ -89,6 +89,8 @@ impl Recorder {
             let own = states.find(|state| state.owner.is_some() && state.owner == device.line);
             device.life = own.map(|state| state.life).or(device.life);
         }
+        let server = game.server();
+        let gates = server.query::<&Gate>().iter(server).cloned().collect();
         Moment {
             now: game.now(),
             deeds,
@@ -99,6 +101,7 @@ impl Recorder {
             saves: NAMES.map(|name| game.disk.edit(name, |record| record.clone())),
             disk_is_full: game.disk.is_full(),
             atlas: game.server().resource::<Registry>().atlas().clone(),
+            gates,
             ground: game.server().resource::<Ground>().clone(),
             frames: self
                 .devices

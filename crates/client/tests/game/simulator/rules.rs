@@ -16,6 +16,7 @@ mod cooldowns;
 mod crashes;
 mod death_outranks;
 mod finished_world;
+mod gates;
 mod never_stranded;
 mod no_way_round;
 mod nothing_from_before;
@@ -63,6 +64,7 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         ("of consent", new::<consent::Checker>()),
         ("of locks", new::<no_way_round::Checker>()),
         ("of the return point", new::<return_point::Checker>()),
+        ("of gates", new::<gates::Checker>()),
         ("of one companion", new::<one_companion::Checker>()),
     ]
 }

@@ -95,6 +95,7 @@ impl Run {
             now: &self.before,
             timings: &self.script.timings,
             offer_lifetime: self.script.offer_lifetime,
+            gate_lifetime: self.script.gate_lifetime,
         };
         self.tally.observe(&scene);
         let broken: Vec<_> = (self.rules.iter_mut())

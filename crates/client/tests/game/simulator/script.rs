@@ -10,7 +10,7 @@ use farstep_client::{
 use farstep_server::game::ops::settings::Settings;
 use farstep_shared::{
     game::content::Source,
-    teleport::{Attempt, Timings, protocol::Signal},
+    teleport::{Attempt, Gate, Timings, protocol::Signal},
 };
 use fastrand::Rng;
 use tempfile::TempDir;
@@ -23,7 +23,7 @@ use crate::harness::*;
 
 /// One seed in four has the shipped settings. The others take one value of each of these, which are
 /// shorter so that more happens.
-const SETTINGS: [(&str, &[&str]); 14] = [
+const SETTINGS: [(&str, &[&str]); 15] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
     ("home.cooldown", &["0s", "1s", "4s"]),
     ("spell.flight", &["50ms", "300ms", "1 tick"]),
@@ -32,6 +32,7 @@ const SETTINGS: [(&str, &[&str]); 14] = [
     ("recall.cast", &["0s", "300ms", "1s"]),
     ("visit.cast", &["0s", "300ms", "1s"]),
     ("offer.lifetime", &["500ms", "5s", "60s"]),
+    ("gate.lifetime", &["300ms", "2s", "30s"]),
     ("death.pose", &["0s", "500ms"]),
     ("transition.fade_out", &["0s", "100ms", "400ms"]),
     ("transition.fade_in", &["0s", "100ms", "400ms"]),
@@ -40,8 +41,10 @@ const SETTINGS: [(&str, &[&str]); 14] = [
     ("combat.duration", &["300ms", "1s"]),
 ];
 
-/// Where the operator puts people: towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 15] = [
+/// Where the operator puts people: gates, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
+const PLACES: [&str; 17] = [
+    "17.8 20.1",
+    "-800 -40",
     "-30 22",
     "-30 22",
     "166 -142",
@@ -108,6 +111,7 @@ pub struct Script {
     pub settings: Vec<String>,
     pub timings: Timings,
     pub offer_lifetime: Duration,
+    pub gate_lifetime: Duration,
     /// What has been done since the last step.
     pub deeds: Deeds,
     rng: Rng,
@@ -131,7 +135,8 @@ impl Script {
             .map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap()))
             .collect();
         let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
-        let Settings { timings, offers, .. } = Settings::load(None, &overrides).unwrap();
+        let Settings { timings, offers, gate_lifetime, .. } =
+            Settings::load(None, &overrides).unwrap();
         let assets = TempDir::new().unwrap();
         let mut game = Game::start(
             &settings.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -169,6 +174,7 @@ impl Script {
             settings,
             timings,
             offer_lifetime: offers.lifetime,
+            gate_lifetime,
             deeds,
             rng,
             turmoil,
@@ -265,7 +271,16 @@ impl Script {
         let asking = &self.game.world(self.players[device]).resource::<Offers>().open;
         let asker = self.rng.choice(asking).map(|open| open.offer.from.to_string());
         let other = self.pick(&NAMES);
-        match self.rng.u8(..38) {
+        let world = self.game.world(self.players[device]);
+        let mut gates: Vec<_> = world
+            .query::<&Gate>()
+            .iter(world)
+            .filter(|it| it.at.position.distance(here) < 5.0)
+            .map(|it| it.id.clone())
+            .collect();
+        gates.sort();
+        let gate = self.rng.choice(gates);
+        match self.rng.u8(..41) {
             _ if asker.is_some() && self.rng.bool() => {
                 format!(
                     "{} {}",
@@ -287,6 +302,19 @@ impl Script {
                     self.pick(&["haven_stone", "lark_stone", "anywhere", "moss_stone"])
                 )
             }
+            _ if gate.is_some() && self.rng.u8(..3) == 0 => format!("enter {}", gate.unwrap()),
+            38 | 39 => format!(
+                "gate {}",
+                self.pick(&[
+                    "tidewatch",
+                    "elderwood",
+                    "elderwood",
+                    "emberfall",
+                    "frostpeak",
+                    "nowhere"
+                ])
+            ),
+            40 => format!("enter {}", self.pick(&["haven_gate", "opened/1", "opened/9"])),
             23..26 => "back".into(),
             26 | 27 => {
                 format!("{} {}", self.pick(&["mark", "mark", "mark", "unmark"]), self.pick(&MARKS))

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use farstep_shared::teleport::{MoveTrigger, Phase};
+use farstep_shared::teleport::{MoveTrigger, Phase, RouteId};
 
 use super::moment::{Fact, Scene, longest_flight};
 
@@ -19,7 +19,22 @@ const TO_A_POINT: &[&str] = &[
 ];
 
 /// Every ending that the rules allow. Each has a row, even if it never came.
-const PATHS: [(&str, &[&str]); 11] = [
+const PATHS: [(&str, &[&str]); 12] = [
+    (
+        "gate",
+        &[
+            "opened",
+            "arrived",
+            "arrived with its player gone",
+            "cancelled: dead",
+            "cut short by a crash",
+            "refused: unknown",
+            "refused: out_of_range",
+            "refused: in_combat",
+            "refused: requirements",
+            "refused: no_room",
+        ],
+    ),
     ("return", TO_A_POINT),
     ("recall", TO_A_POINT),
     (
@@ -156,6 +171,7 @@ impl Tally {
                     self.journeys += 1;
                     continue;
                 }
+                Fact::OpenedGate(..) => (&RouteId::GATE, "opened".into()),
                 Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
                 Fact::Cancelled(route, _) if was_rechecked => {
                     (route, "cancelled by its second check".into())

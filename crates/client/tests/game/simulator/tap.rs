@@ -3,7 +3,10 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_server::{
-    game::play::combat::{Blow, TeleblockChanged},
+    game::play::{
+        combat::{Blow, TeleblockChanged},
+        travel::gate::GateOpened,
+    },
     teleport::{
         CastFinished, OfferMade, Owner, PlanTeleport, Target, TeleportSystems, Traveller,
         Travellers,
@@ -30,6 +33,10 @@ pub struct Log {
     pub spoils: Spoils,
     /// Requests are over for this step, so a plan can only be a second check.
     is_moving: bool,
+    /// An order to open a gate has come, so the next plan is its dry run.
+    opening: Option<(OrderStamp, SpellId)>,
+    /// The spell of the latest such order.
+    spell: Option<SpellId>,
 }
 
 #[derive(SystemParam)]
@@ -101,14 +108,37 @@ pub fn tap_server(server: &mut App, boot: u32) {
     tap(server, |event: &TeleportCancelled| Fact::Cancelled(event.route.clone(), event.reason));
     let is_moving = |is_moving| move |mut log: ResMut<Log>| log.is_moving = is_moving;
     server
-        .insert_resource(Log { boot, entries: Vec::new(), spoils: default(), is_moving: false })
-        .add_observer(|plan: On<PlanTeleport>, mut tap: Tap| {
+        .insert_resource(Log {
+            boot,
+            entries: Vec::new(),
+            spoils: default(),
+            is_moving: false,
+            opening: None,
+            spell: None,
+        })
+        .add_observer(|heard: On<OrderHeard>, mut log: ResMut<Log>| {
+            if let Some(Order::OpenGate(spell)) = Order::decode(&heard.encoded) {
+                (log.opening, log.spell) = (Some((heard.stamp, spell.clone())), Some(spell));
+            }
+        })
+        .add_observer(|opened: On<GateOpened>, mut tap: Tap| {
+            let spell = tap.log.spell.take().unwrap();
+            tap.write(Some(opened.entity), Fact::OpenedGate(spell, opened.gate.clone()))
+        })
+        .add_observer(|plan: On<PlanTeleport>, mut tap: Tap, gates: Query<&Gate>| {
+            if let Some((stamp, spell)) = tap.log.opening.take() {
+                return tap.write(Some(plan.entity), Fact::AskedForGate(stamp, spell));
+            }
+            let gate = gates.iter().find(|gate| gate.request() == plan.request).cloned();
             let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
             let meeting = match plan.target {
                 Some(Target::Point(point)) if plan.request.route() == RouteId::VISIT => Some(point),
                 _ => None,
             };
-            tap.write(Some(plan.entity), fact(Plea { request: plan.request.clone(), meeting }))
+            tap.write(
+                Some(plan.entity),
+                fact(Plea { request: plan.request.clone(), meeting, gate }),
+            )
         })
         .add_observer(|made: On<OfferMade>, mut tap: Tap| {
             let (to, _) = tap.read(made.offer.to).unwrap();

@@ -1,4 +1,5 @@
-//! Chooses what each client is shown: its nearest neighbours, and those at its destination.
+//! Chooses what each client is shown: its nearest neighbours, those at its destination, and those beyond
+//! the nearest gate.
 //!
 //! Walking changes who those are slowly, so clients take turns to have them chosen. A spawn, a
 //! despawn or a teleport is not left to wait for a turn.
@@ -8,8 +9,11 @@ use std::{ops::Range, time::Duration};
 use bevy::{ecs::entity::EntityHashSet, platform::collections::HashMap, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::character::{Body, Identity},
-    teleport::{Attempt, Journey, Phase, Teleported},
+    game::{
+        character::{Body, Identity},
+        reach::nearest_in_reach,
+    },
+    teleport::{Attempt, Gate, Journey, Phase, Registry, Teleported},
 };
 
 use crate::{
@@ -26,7 +30,8 @@ const SIGHT: f32 = 90.0;
 /// What is shown already counts as this much nearer, so that nothing flickers at the edge.
 const INCUMBENCY: f32 = 0.85;
 /// Counted apart, so that neither a crowd nor a field of loot can hide the monster that is attacking.
-const MOST: [(Kind, usize); 3] = [(Kind::Player, 32), (Kind::Monster, 24), (Kind::Loot, 24)];
+const MOST: [(Kind, usize); 4] =
+    [(Kind::Player, 32), (Kind::Monster, 24), (Kind::Loot, 24), (Kind::Gate, 16)];
 const SNAPSHOTS_PER_TURN: u32 = 5;
 /// Longer than from one turn to the next.
 const ATTENTION_SPAN: Duration = Duration::from_secs(1);
@@ -57,7 +62,9 @@ pub(super) struct Shown {
     /// A player who appears farther away than this is not among the nearest.
     reach: f32,
     /// Where its character last stood with no move behind it. The view stays there until the cut.
-    origin: Option<Vec2>,
+    origin: Option<Vec3>,
+    /// The far side of the gate that it stood before when they were chosen.
+    beyond: Option<Vec2>,
     /// The journey that they were chosen for.
     journey: Option<(Attempt, Phase)>,
 }
@@ -81,6 +88,7 @@ pub(super) fn choose_neighbours(
     mut discontinuous: ResMut<Discontinuous>,
     nearby: Res<Nearby>,
     bodies: Query<(&Transform, &Identity)>,
+    (gates, registry): (Query<&Gate>, Res<Registry>),
     mut audiences: Query<&mut Audience>,
     players: Query<(Entity, &Owner, &Transform, Option<&Journey>)>,
     mut clients: Query<&mut Shown>,
@@ -100,14 +108,14 @@ pub(super) fn choose_neighbours(
             continue;
         };
         if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
-            shown.origin = Some(at.translation.xz());
+            shown.origin = Some(at.translation);
         }
-        let anchors =
-            shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position.xz()));
+        let own = shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position));
+        let own = own.map(|point| point.xz());
         let stage = journey.map(|journey| (journey.attempt(), journey.phase()));
         let is_near = |&(point, is_player): &(Vec2, bool)| {
-            anchors
-                .clone()
+            own.clone()
+                .chain(shown.beyond)
                 .any(|anchor| anchor.distance(point) <= if is_player { shown.reach } else { SIGHT })
         };
         let is_due = snapshot_number(&time)
@@ -123,6 +131,8 @@ pub(super) fn choose_neighbours(
             continue;
         }
 
+        shown.beyond = shown.origin.and_then(|here| far_side(here, &nearby, &gates, &registry));
+        let anchors = own.chain(shown.beyond);
         incumbents.clear();
         incumbents.extend(&shown.entities);
         held.clear();
@@ -153,7 +163,7 @@ pub(super) fn choose_neighbours(
                         audience.0 = time.elapsed() + ATTENTION_SPAN;
                     }
                 }
-                Kind::Loot => (),
+                Kind::Loot | Kind::Gate => (),
             }
         }
         chosen.clear();
@@ -171,6 +181,19 @@ pub(super) fn choose_neighbours(
         shown.entities.clone_from(&wanted);
         (shown.reach, shown.journey) = (reach, stage);
     }
+}
+
+/// Where the nearest gate leads, of those that a player is in front of.
+fn far_side(
+    here: Vec3,
+    nearby: &Nearby,
+    gates: &Query<&Gate>,
+    registry: &Registry,
+) -> Option<Vec2> {
+    let near = nearby.within(Kind::Gate, here.xz(), Gate::SIGHT).map(|(gate, _)| gate);
+    let facing = gates.iter_many(near).filter(|gate| gate.shows_to(here));
+    let nearest = nearest_in_reach(here, Gate::SIGHT, facing, |gate| gate.at.position)?;
+    Some(registry.destination(&nearest.destination)?.arrival.position.xz())
 }
 
 /// The nearest of a kind to each point that has been asked about in this snapshot. A crowd that goes to

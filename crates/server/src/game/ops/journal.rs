@@ -1,17 +1,22 @@
-//! One log line and console event for each player who comes, goes or speaks, and for the end of every teleport
-//! request.
+//! One log line and console event for each player who comes, goes, speaks or opens a gate, and for the
+//! end of every teleport request.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::console::{self, Answer, Printer},
-    teleport::{RouteId, Routes, TeleportCancelled, TeleportRefused, Teleported},
+    teleport::{Gate, RouteId, Routes, TeleportCancelled, TeleportRefused, Teleported},
 };
 use serde_json::json;
 
 use super::metrics::Metrics;
 use crate::game::{
     net::login::Joined,
-    play::{account::Account, chat::Spoke, roster::Played, travel::price::Paid},
+    play::{
+        account::Account,
+        chat::Spoke,
+        roster::Played,
+        travel::{gate::GateOpened, price::Paid},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,7 +31,8 @@ pub(super) fn plugin(app: &mut App) {
     })
     .add_observer(joined)
     .add_observer(left)
-    .add_observer(spoke);
+    .add_observer(spoke)
+    .add_observer(opened_gate);
 }
 
 fn joined(joined: On<Joined>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
@@ -50,6 +56,19 @@ fn spoke(spoke: On<Spoke>, accounts: Query<&Account>, printer: Res<Printer>) -> 
     printer.event(
         "said",
         Answer::new(format!("{name}: {text}"), json!({ "name": name, "text": text })),
+    );
+    Ok(())
+}
+
+fn opened_gate(opened: On<GateOpened>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
+    let (name, Gate { id, destination, at, .. }) =
+        (&accounts.get(opened.entity)?.name, &opened.gate);
+    let (position, paid) = (console::position(at.position), json!(opened.paid));
+    info!(%name, gate = %id, %destination, %position, %paid, "gate opened");
+    let fields = json!({ "name": name, "gate": id, "destination": destination, "position": position, "paid": paid });
+    printer.event(
+        "gate_opened",
+        Answer::new(format!("{name} has opened a gate to {destination}."), fields),
     );
     Ok(())
 }

@@ -34,6 +34,7 @@ pub struct Settings {
     pub timings: Timings,
     pub points: PointTimings,
     pub offers: OfferRules,
+    pub gate_lifetime: Duration,
     pub combat_duration: Duration,
     pub limits: Limits,
     pub tls: TlsFiles,
@@ -46,6 +47,7 @@ impl Default for Settings {
             timings: default(),
             points: default(),
             offers: default(),
+            gate_lifetime: Duration::from_secs(30),
             combat_duration,
             limits: default(),
             tls: default(),
@@ -118,7 +120,7 @@ impl Field<'_> {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 24] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 25] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -129,6 +131,7 @@ impl Settings {
             ("recall.cast", Field::Duration(&mut points.recall_cast, Duration::ZERO)),
             ("visit.cast", Field::Duration(&mut points.visit_cast, Duration::ZERO)),
             ("offer.lifetime", Field::Duration(&mut self.offers.lifetime, Duration::ZERO)),
+            ("gate.lifetime", Field::Duration(&mut self.gate_lifetime, Duration::ZERO)),
             ("death.pose", Field::Duration(&mut timings.death_pose, Duration::ZERO)),
             ("transition.fade_out", Field::Duration(&mut timings.fade_out, Duration::ZERO)),
             ("transition.fade_in", Field::Duration(&mut timings.fade_in, Duration::ZERO)),
@@ -154,7 +157,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 24] {
+    pub fn keys() -> [&'static str; 25] {
         Self::default().fields().map(|(key, _)| key)
     }
 

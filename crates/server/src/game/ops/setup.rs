@@ -19,7 +19,7 @@ use super::{console, journal, metrics, reload::ContentSource, settings::Settings
 use crate::{
     game::{
         net,
-        play::{self, combat::CombatDuration, dice::Dice},
+        play::{self, combat::CombatDuration, dice::Dice, travel::gate::OpenedGateLifetime},
         store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, saving},
     },
     teleport::TeleportServerPlugin,
@@ -74,6 +74,7 @@ pub fn app(setup: Setup) -> App {
     ))
     .insert_resource(routes::all(&settings.timings, &settings.points))
     .insert_resource(settings.offers)
+    .insert_resource(OpenedGateLifetime(settings.gate_lifetime))
     .insert_resource(CombatDuration(settings.combat_duration))
     .insert_resource(settings.limits)
     .insert_resource(Shelf::new(content.clone()))

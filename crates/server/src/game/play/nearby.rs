@@ -29,6 +29,7 @@ pub enum Kind {
     Player,
     Monster,
     Loot,
+    Gate,
 }
 
 impl From<&Identity> for Kind {
@@ -37,13 +38,14 @@ impl From<&Identity> for Kind {
             Identity::Player(_) => Self::Player,
             Identity::Monster(..) => Self::Monster,
             Identity::Loot(..) => Self::Loot,
+            Identity::Gate(..) => Self::Gate,
         }
     }
 }
 
 /// Where everything stands. It follows each walk, teleport, spawn and despawn.
 #[derive(Resource)]
-pub struct Nearby([Vec<Square>; 3]);
+pub struct Nearby([Vec<Square>; 4]);
 
 type Square = Vec<(Entity, Vec3)>;
 

@@ -20,7 +20,7 @@ use super::{
     chat, errands,
     monsters::Monster,
     notices::Notify,
-    travel::{recall, visit},
+    travel::{gate, recall, visit},
 };
 use crate::teleport::TeleportControl;
 
@@ -56,6 +56,9 @@ fn obey(world: &mut World, character: Entity, stamp: OrderStamp, order: Order) {
             halt(world.entity_mut(character));
         }
         carry_out(world, character, order);
+    } else if let Order::OpenGate(spell) = order {
+        // Like a request, it always gets an answer.
+        gate::open(world, character, spell, false);
     }
 }
 
@@ -88,6 +91,7 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         Order::Talk(quest) => errands::talk(world, character, quest),
         Order::Mark(name) => recall::mark(world, character, name),
         Order::Unmark(name) => recall::unmark(world, character, name),
+        Order::OpenGate(spell) => gate::open(world, character, spell, true),
         Order::Social(social) => socialise(world, character, social),
     }
 }

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod discovery;
+pub mod gate;
 mod going_back;
 mod home;
 mod item;
@@ -19,5 +20,11 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((conditions::plugin, discovery::plugin, landing::plugin, points::plugin))
         .add_plugins((home::plugin, spell::plugin, station::plugin, respawn::plugin))
-        .add_plugins((going_back::plugin, recall::plugin, visit::plugin, item::plugin));
+        .add_plugins((
+            going_back::plugin,
+            recall::plugin,
+            visit::plugin,
+            item::plugin,
+            gate::plugin,
+        ));
 }

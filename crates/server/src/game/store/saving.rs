@@ -26,6 +26,7 @@ use crate::{
         combat::TeleblockChanged,
         roster::{self, Roster, Unavailable, Wanted},
         step::{GameSystems, between_snapshots},
+        travel::gate::GateOpened,
     },
     teleport::{CastFinished, Owner},
 };
@@ -43,6 +44,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
         .add_observer(save_at_once::<CastFinished, ()>)
         .add_observer(save_at_once::<TeleportCancelled, ()>)
         .add_observer(save_at_once::<Teleported, ()>)
+        .add_observer(save_at_once::<GateOpened, ()>)
         .add_observer(save_at_once::<TeleblockChanged, ()>)
         .add_observer(save_at_once::<Insert, Owner>)
         .add_observer(save_at_once::<SaveNow, ()>)

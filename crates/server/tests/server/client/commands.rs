@@ -14,7 +14,7 @@ use farstep_shared::{
         routes,
         world::find_path,
     },
-    teleport::{OfferKind, TeleportRequest, protocol::Signal},
+    teleport::{GateId, OfferKind, TeleportRequest, protocol::Signal},
 };
 
 use super::hearing::{Knowledge, own_body};
@@ -70,6 +70,8 @@ fn obey(world: &mut World) {
             ["talk", quest] => order(world, Order::Talk(quest.into())),
             ["equip", item] => order(world, Order::Equip(item.into())),
             ["unequip", item] => order(world, Order::Unequip(item.into())),
+            ["gate", spell] => order(world, Order::OpenGate(spell.into())),
+            ["enter", gate] => world.trigger(GateId::from(gate).request()),
             ["bind"] => order(world, Order::Bind),
             ["back"] => world.trigger(routes::go_back()),
             ["use", item] => world.trigger(routes::use_item(&item.into())),

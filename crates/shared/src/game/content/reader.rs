@@ -31,6 +31,7 @@ pub(super) struct Folder {
 
 impl Folder {
     pub(super) const DESTINATIONS: Self = Self { name: "destinations", noun: "destination" };
+    pub(super) const GATES: Self = Self { name: "gates", noun: "gate" };
     pub(super) const HEARTHS: Self = Self { name: "hearths", noun: "hearth" };
     pub(super) const ITEMS: Self = Self { name: "items", noun: "item" };
     pub(super) const MONSTERS: Self = Self { name: "monsters", noun: "monster" };
@@ -46,9 +47,9 @@ impl Folder {
     pub(super) const ROOT: Self = Self { name: "", noun: "file" };
 
     #[rustfmt::skip]
-    const ALL: [Self; 12] = [
-        Self::DESTINATIONS, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS, Self::PLACES,
-        Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
+    const ALL: [Self; 13] = [
+        Self::DESTINATIONS, Self::GATES, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS,
+        Self::PLACES, Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
     ];
 }
 
@@ -79,7 +80,10 @@ impl<'f> Reader<'f> {
                 Err(fault) => findings.add(*fault),
             }
         }
-        for folder in Folder::ALL.iter().filter(|folder| !documents.contains_key(folder)) {
+        // A world is whole without gates.
+        let is_missed =
+            |folder: &&Folder| **folder != Folder::GATES && !documents.contains_key(*folder);
+        for folder in Folder::ALL.iter().filter(is_missed) {
             let message =
                 format!("the folder is empty or missing, so there are no {}", folder.name);
             findings.add(Fault::warning(folder.name, message));

@@ -1,6 +1,7 @@
 //! Warns of content that loads, but would trap or mislead a player. None of it is an error, since what
 //! once loaded must still load.
 
+mod gates;
 mod locks;
 mod oddities;
 mod sites;
@@ -19,6 +20,7 @@ pub(super) fn warn(
     catalogue: &Catalogue,
 ) {
     sites::warn(reader, ground, atlas, extras, catalogue);
+    gates::warn(reader, ground, atlas, extras, catalogue);
     locks::warn(reader, atlas, extras, catalogue);
     oddities::warn(reader, atlas, extras, catalogue);
 }

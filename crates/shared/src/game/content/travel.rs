@@ -17,15 +17,15 @@ use crate::{
         world::EXTENT,
     },
     teleport::{
-        Atlas, AtlasExtras, Destination, DestinationId, Fare, Network, NetworkId, Requirement,
-        SpellId, Station, StationId,
+        Atlas, AtlasExtras, Destination, DestinationId, Fare, Gate, GateId, Network, NetworkId,
+        Requirement, SpellId, Station, StationId,
     },
 };
 
 /// A hearth's fire and a body's width: the room that an arrival must leave.
 const HEARTH_CLEARANCE: f32 = 1.2;
 
-/// Networks, stations and hearths, which stand on the ground and so come before arrivals.
+/// Networks, stations, gates and hearths, which stand on the ground and so come before arrivals.
 pub(super) fn read_fixtures(
     reader: &Reader,
     site: &Site,
@@ -53,6 +53,13 @@ pub(super) fn read_fixtures(
         position: site.stance(station, "at").position,
     });
     atlas.stations = stations.into_values().collect();
+
+    catalogue.gates = reader.each(Folder::GATES, |id: &GateId, gate| {
+        let destination = gate.required("destination");
+        let destination =
+            destination.map_or("".into(), |id| reader.reference(Folder::DESTINATIONS, id));
+        Gate::new(id.clone(), gate.name("name"), site.stance(gate, "at"), destination)
+    });
 
     catalogue.hearths = reader.each(Folder::HEARTHS, |_, hearth| {
         let (position, arrival) =
@@ -86,7 +93,8 @@ pub(super) fn read_routes(
     let by_spell = catalogue.spells.values().map(|spell| &spell.destination);
     let by_item =
         catalogue.items.values().filter_map(|item| Some(&item.teleport.as_ref()?.destination));
-    let needs_no_network: BTreeSet<_> = by_spell.chain(by_item).collect();
+    let by_gate = catalogue.gates.values().map(|gate| &gate.destination);
+    let needs_no_network: BTreeSet<_> = by_spell.chain(by_item).chain(by_gate).collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
     let tags = possessions::wearable_tags(catalogue);
@@ -98,7 +106,9 @@ pub(super) fn read_routes(
         };
         let advice = match &destination.network {
             _ if needs_no_network.contains(id) => None,
-            None => Some("give it a `network`, or add a spell or an item that leads to it".into()),
+            None => Some(
+                "give it a `network`, or add a spell, an item or a gate that leads to it".into(),
+            ),
             Some(network) => (extras.networks_of(id, &destination).all(is_idle))
                 .then(|| format!("the network `{network}` has no station")),
         };

@@ -10,7 +10,7 @@ use crate::{
         name::PlayerName,
         world::{EXTENT, MOST_WAYPOINTS},
     },
-    teleport::{OfferId, OfferKind, OrderStamp, protocol::Signal},
+    teleport::{OfferId, OfferKind, OrderStamp, SpellId, protocol::Signal},
 };
 
 /// What a player tells their character to do, teleports aside. It holds intent alone: the server
@@ -33,6 +33,8 @@ pub enum Order {
     Mark(MarkName),
     Unmark(MarkName),
     Social(Social),
+    /// Cast a spell as a gate, ahead of the character.
+    OpenGate(SpellId),
 }
 
 /// What passes between players. It is heard whatever the character is doing, and disturbs none of that.

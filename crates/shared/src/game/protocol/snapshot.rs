@@ -1,22 +1,34 @@
-//! What a client is told of the characters and loot around it.
+//! What a client is told of the characters, loot and gates around it.
 //!
 //! These are messages and not replicated components, because replicon visits every entity for every
 //! client, in sight or not. With a thousand players that alone takes most of a step.
 //!
 //! Each [`Sighting`] is complete and dated, so the two messages may arrive in any order.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy_replicon::postcard_utils;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{
-    game::character::{Body, Identity},
+    game::{
+        character::{Body, Identity},
+        step::{STEP, STEPS_PER_SNAPSHOT},
+    },
     teleport::{Attempt, Teleporting},
 };
 
 /// Counts the server's snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SnapshotNumber(pub u32);
+
+impl SnapshotNumber {
+    /// The server's clock when it was taken.
+    pub fn time(self) -> Duration {
+        (STEP * STEPS_PER_SNAPSHOT).saturating_mul(self.0)
+    }
+}
 
 /// Names one thing for as long as it is in the world, and nothing else afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -15,10 +15,12 @@ pub enum Biome {
     Ash,
     Desert,
     Blight,
+    /// Snow, at night.
+    Aurora,
 }
 
 impl Biome {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Meadow,
         Self::Coast,
         Self::Forest,
@@ -26,6 +28,7 @@ impl Biome {
         Self::Ash,
         Self::Desert,
         Self::Blight,
+        Self::Aurora,
     ];
 
     /// The mean height, and the height of its hills and of its ridges.
@@ -35,6 +38,7 @@ impl Biome {
             Self::Coast => [6.0, 5.0, 0.0],
             Self::Forest => [14.0, 13.0, 3.0],
             Self::Snow => [44.0, 18.0, 16.0],
+            Self::Aurora => [20.0, 8.0, 9.0],
             Self::Ash => [20.0, 12.0, 11.0],
             Self::Desert => [9.0, 5.0, 7.0],
             Self::Blight => [13.0, 8.0, 4.0],
@@ -52,6 +56,7 @@ impl Biome {
                 &[(ElderTree, 0.17), (Pine, 0.3), (Mushroom, 0.14), (Fern, 0.25), (Boulder, 0.03)]
             }
             Self::Snow => &[(SnowPine, 0.3), (Boulder, 0.07), (IceCrystal, 0.05)],
+            Self::Aurora => &[(SnowPine, 0.26), (IceCrystal, 0.1), (Boulder, 0.04)],
             Self::Ash => &[(Basalt, 0.17), (DeadTree, 0.05), (EmberVent, 0.08)],
             Self::Desert => &[(Cactus, 0.07), (Sandstone, 0.05), (BrokenColumn, 0.015)],
             Self::Blight => &[(DeadTree, 0.42), (Gravestone, 0.08), (Boulder, 0.04)],
@@ -64,7 +69,7 @@ impl Biome {
 pub struct Climate([f32; Biome::ALL.len()]);
 
 impl Climate {
-    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
     pub(super) fn overlay(&mut self, biome: Biome, share: f32) {
         self.0 = self.0.map(|other| other * (1.0 - share));

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     game::catalogue::{Catalogue, StationModel},
-    teleport::Atlas,
+    teleport::{Atlas, Gate},
 };
 
 /// A body meets props as a ball of this radius, at [`WAIST`] height.
@@ -28,7 +28,7 @@ const STEEPEST: f32 = 0.743;
 /// Above everything.
 const SKY: f32 = 1000.0;
 
-/// The island, with the stations and hearths that stand on it.
+/// The island, with the stations, hearths and gates that stand on it.
 #[derive(Resource, Clone)]
 pub struct Ground {
     pub island: Arc<Island>,
@@ -51,6 +51,9 @@ pub enum Unfit {
 }
 
 impl Ground {
+    /// From the middle of a standing gate to that of each pillar.
+    pub const GATE_PILLAR: f32 = Gate::WIDTH / 2.0 + 0.45;
+
     pub fn bare(island: Arc<Island>) -> Self {
         Self { island, fixtures: default() }
     }
@@ -63,9 +66,13 @@ impl Ground {
             }
         });
         let hearths = catalogue.hearths.values().map(|hearth| (hearth.position, 0.8));
+        let pillars = catalogue.gates.values().flat_map(|gate| {
+            [-1.0, 1.0]
+                .map(|side| (gate.entry().transform_point(Vec3::X * side * Self::GATE_PILLAR), 0.4))
+        });
 
         let mut fixtures = HashMap::<_, Vec<_>>::new();
-        for (foot, radius) in stations.chain(hearths) {
+        for (foot, radius) in stations.chain(hearths).chain(pillars) {
             let solid =
                 Shape::post(Vec2::ZERO, radius, 1.6).placed(&Transform::from_translation(foot));
             for cell in CellId::covering(solid.bounds().inflate(MARGIN)) {

@@ -11,7 +11,7 @@ fn soils(biome: Biome) -> [u32; 4] {
         Biome::Meadow => [0x5c9a44, 0x93bf52, 0x8d8778, 0xc2a270],
         Biome::Coast => [0x7fb060, 0xc9cc84, 0xa39a86, 0xdcc590],
         Biome::Forest => [0x2c5a36, 0x4f8340, 0x5a6258, 0x7d6444],
-        Biome::Snow => [0xcfdff2, 0xf4f8ff, 0x68748c, 0xaab4c8],
+        Biome::Snow | Biome::Aurora => [0xcfdff2, 0xf4f8ff, 0x68748c, 0xaab4c8],
         Biome::Ash => [0x332d36, 0x584a4c, 0x2c262e, 0x70605a],
         Biome::Desert => [0xd9a860, 0xf0cf8c, 0xb5763f, 0xc99a5e],
         Biome::Blight => [0x45445a, 0x66705f, 0x3e3a4c, 0x787080],
@@ -22,7 +22,7 @@ pub(super) fn paving(climate: &Climate) -> Vec3 {
     climate.blend(|biome| {
         linear(match biome {
             Biome::Meadow | Biome::Coast | Biome::Forest => 0xb5aa98,
-            Biome::Snow => 0x8f9ab0,
+            Biome::Snow | Biome::Aurora => 0x8f9ab0,
             Biome::Ash => 0x5a5058,
             Biome::Desert => 0xe0bd8a,
             Biome::Blight => 0x6c6880,

@@ -150,6 +150,9 @@ fn grow_tufts(terrain: &Terrain, cell: &Cell, id: CellId, land: &mut Sculpt) {
             Biome::Coast => (0xb8c474, &[0xffb8d0.into()]),
             Biome::Forest => (0x5fa04c, &[Tint::from(0x9cf0ff).glowing(1.2)]),
             Biome::Blight => (0x8a8a78, &[Tint::from(0x9cffc4).glowing(0.9)]),
+            Biome::Aurora => {
+                (0x9cc0e0, &[Tint::from(0x7cffd0).glowing(1.4), Tint::from(0xb89cff).glowing(1.4)])
+            }
             Biome::Ash | Biome::Desert | Biome::Snow if land.roll() < 0.25 => {
                 let stone = palette::paving(&terrain.climate(point));
                 land.lathe(foot - Vec3::Y * 0.1, 5, &[(0.4, 0.0), (0.25, 0.3), (0.0, 0.36)], stone);

@@ -7,14 +7,22 @@ use farstep_shared::game::{character::Body, world::smoothstep};
 
 use super::{figure::Figure, look::Look, rig::Limb};
 use crate::{
-    game::{play::pose::Pose, view::theme::Style},
-    teleport::Presence,
+    game::{
+        play::{
+            companions::{Companion, HEEL},
+            pose::Pose,
+        },
+        view::theme::Style,
+    },
+    teleport::{Presence, PresenceAnimation},
 };
 
 const SWING_SECONDS: f32 = 0.55;
 const FALL_SECONDS: f32 = 0.6;
 /// Metres covered by two paces at a run.
 const STRIDE: f32 = 3.4;
+/// Farther than anyone runs in a frame.
+const JUMP: f32 = 10.0;
 const BLENDING: f32 = 10.0;
 
 /// How much of each animation shows.
@@ -29,6 +37,8 @@ pub(super) struct Motion {
     swing: f32,
     swings: Option<u8>,
     cloaked: bool,
+    /// From where it stands to where it is drawn, on its way through a gate.
+    displacement: Option<Transform>,
 }
 
 /// A character has begun an attack on something this many metres ahead.
@@ -41,15 +51,19 @@ pub(super) struct Swung {
 pub(super) fn track(
     mut commands: Commands,
     time: Res<Time>,
-    characters: Query<(Entity, &mut Motion, &Transform, Option<&Body>, &Presence)>,
+    characters: Query<(Entity, &mut Motion, &Transform, Option<&Body>, &Presence, Has<Companion>)>,
 ) {
     let delta = time.delta_secs();
-    for (entity, mut motion, transform, body, presence) in characters {
+    for (entity, mut motion, transform, body, presence, is_companion) in characters {
         let pose = Pose::of(body, presence);
-        let moved = motion
-            .last_position
-            .replace(transform.translation)
-            .map_or(0.0, |last| last.xz().distance(transform.translation.xz()));
+        let stepping =
+            presence.through_gate(transform, if is_companion { HEEL } else { Vec3::ZERO });
+        motion.displacement =
+            stepping.map(|at| GlobalTransform::from(at).reparented_to(&(*transform).into()));
+        let drawn_at = stepping.unwrap_or(*transform).translation;
+        let moved =
+            motion.last_position.replace(drawn_at).map(|last| last.xz().distance(drawn_at.xz()));
+        let moved = moved.filter(|&metres| metres < JUMP).unwrap_or(0.0);
         let speed = if presence.vanished() > 0.9 { 0.0 } else { moved / delta.max(1e-4) };
         // Slow walkers take shorter paces.
         motion.phase =
@@ -78,11 +92,25 @@ pub(super) fn pose(
     for (entity, figure, motion, presence) in figures {
         // Offset, so that a crowd does not breathe as one.
         let seconds = time.elapsed_secs_wrapped() + entity.index_u32() as f32;
-        let vanished = presence.map_or(0.0, Presence::vanished);
+        let gone = presence.map_or(0.0, Presence::vanished);
+        // One who steps through a gate walks whole up to the opening, and takes shape just past the far one.
+        let (shrunk, vanished) = match motion.displacement {
+            Some(_) if presence.is_some_and(|it| it.stage() == PresenceAnimation::Arriving) => {
+                (smoothstep(0.8, 1.0, gone), 0.0)
+            }
+            Some(_) => (gone.floor(), 0.0),
+            None => (0.0, gone),
+        };
+        let displaced = motion.displacement.unwrap_or_default()
+            * Transform::from_scale(
+                Vec3::new(1.0 - shrunk, 1.0 - shrunk.floor(), 1.0 - shrunk).max(Vec3::splat(1e-3)),
+            );
         *transforms.get_mut(figure.root)? =
-            whole_body(figure.look, motion, vanished, !style.reduced_motion);
-        transforms.get_mut(figure.shadow)?.scale =
-            Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3));
+            displaced * whole_body(figure.look, motion, vanished, !style.reduced_motion);
+        *transforms.get_mut(figure.shadow)? = displaced
+            * Transform::from_scale(
+                Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3)),
+            );
         for &(bone, limb, offset) in &figure.bones {
             let turn = |limb| {
                 let Vec3 { x, y, z } = angles(limb, motion, vanished, seconds);

@@ -91,13 +91,12 @@ fn sparkle(
     mut commands: Commands,
     effects: Res<Effects>,
     style: Res<Style>,
-    characters: Query<(Entity, &Presence, Option<&Sparkling>), With<Figure>>,
+    characters: Query<(Entity, &Presence, &Transform, Option<&Sparkling>), With<Figure>>,
 ) {
-    for (character, presence, sparkling) in characters {
-        match (
-            matches!(presence.stage(), PresenceAnimation::Vanishing | PresenceAnimation::Arriving),
-            sparkling,
-        ) {
+    for (character, presence, at, sparkling) in characters {
+        let vanishes =
+            matches!(presence.stage(), PresenceAnimation::Vanishing | PresenceAnimation::Arriving);
+        match (vanishes && presence.through_gate(at, Vec3::ZERO).is_none(), sparkling) {
             (true, None) if !style.reduced_motion => {
                 let sparks = commands.spawn((effects.sparkles(), ChildOf(character))).id();
                 commands.entity(character).insert(Sparkling(sparks));

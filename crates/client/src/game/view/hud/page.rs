@@ -1,3 +1,4 @@
+use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Catalogue, sheet::Sheet},
     teleport::Registry,
@@ -16,4 +17,13 @@ pub(super) struct Page<'a> {
     pub icons: &'a Icons,
     pub glyphs: &'a Glyphs,
     pub style: &'a Style,
+    pub casting: Casting,
+}
+
+/// What a click on a spell does.
+#[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Casting {
+    #[default]
+    Teleport,
+    Gate,
 }

@@ -6,7 +6,11 @@ use farstep_shared::{
     teleport::{Registry, Teleported},
 };
 
-use super::{inventory, page::Page, skills, spellbook};
+use super::{
+    inventory,
+    page::{Casting, Page},
+    skills, spellbook,
+};
 use crate::{
     game::{
         session::Screen,
@@ -22,6 +26,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panel>()
+        .init_resource::<Casting>()
         .add_observer(build_tabs)
         .add_observer(|_: On<Teleported>, mut panel: ResMut<Panel>| *panel = Panel::None)
         .add_systems(OnExit(Screen::Playing), |mut panel: ResMut<Panel>| *panel = Panel::None)
@@ -80,7 +85,7 @@ fn mark_tab(open: Res<Panel>, style: Res<Style>, tabs: Query<(&Tab, &mut BorderC
 fn fill_drawer(
     mut commands: Commands,
     drawer: Single<Entity, With<Drawer>>,
-    open: Res<Panel>,
+    (open, casting): (Res<Panel>, Res<Casting>),
     sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
@@ -89,7 +94,12 @@ fn fill_drawer(
     style: Res<Style>,
     scrolled: Query<(&ScrollPosition, &Leaf)>,
 ) {
-    if !(open.is_changed() || sheet.is_changed() || catalogue.is_changed() || icons.is_changed()) {
+    if !(open.is_changed()
+        || casting.is_changed()
+        || sheet.is_changed()
+        || catalogue.is_changed()
+        || icons.is_changed())
+    {
         return;
     }
     let mut drawer = commands.entity(*drawer);
@@ -107,6 +117,7 @@ fn fill_drawer(
         icons: &icons,
         glyphs: &glyphs,
         style: &style,
+        casting: *casting,
     };
     let scroll = scrolled
         .iter()

@@ -1,10 +1,13 @@
 //! What floats over heads: names, health bars and the numbers of hits.
 
 use bevy::prelude::*;
-use farstep_shared::game::{
-    catalogue::{Catalogue, QuestId},
-    character::{Body, Identity},
-    sheet::{QuestStage, Sheet},
+use farstep_shared::{
+    game::{
+        catalogue::{Catalogue, QuestId},
+        character::{Body, Identity},
+        sheet::{QuestStage, Sheet},
+    },
+    teleport::{Countdown, GateLifetime},
 };
 
 use super::{
@@ -93,7 +96,7 @@ fn build(
 
 fn write(
     plates: Query<(&TagOf, &Parts)>,
-    owners: Query<(&Plate, Option<(&Identity, &Body)>, Has<LocalTraveller>)>,
+    owners: Query<(&Plate, Option<(&Identity, &Body)>, Option<&GateLifetime>, Has<LocalTraveller>)>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
     catalogue: Res<Catalogue>,
     style: Res<Style>,
@@ -101,7 +104,7 @@ fn write(
     mut nodes: Query<&mut Node>,
 ) -> Result {
     for (owner, parts) in plates {
-        let (plate, seen, is_player) = owners.get(owner.0)?;
+        let (plate, seen, lifetime, is_player) = owners.get(owner.0)?;
         let (name, colour) = match (plate, seen.map(|(identity, _)| identity)) {
             (Plate::Giver(id), _) => {
                 let giver = catalogue.quests.get(id).map_or("", |quest| &quest.giver);
@@ -109,6 +112,10 @@ fn write(
                 (if has_errand { format!("! {giver}") } else { giver.into() }, style.highlight)
             }
             (_, Some(Identity::Player(name))) if !is_player => (name.to_string(), NAME_COLOUR),
+            (_, Some(Identity::Gate(gate, _))) => {
+                let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
+                (gate.name.clone() + &left.unwrap_or_default(), theme::GATE_COLOUR)
+            }
             (_, Some(Identity::Monster(kind, _))) => match catalogue.monsters.get(kind) {
                 Some(monster) => (
                     monster.name.clone(),

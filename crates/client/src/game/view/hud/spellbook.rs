@@ -1,17 +1,28 @@
-use bevy::{prelude::*, ui::InteractionDisabled};
+use bevy::{
+    prelude::*,
+    ui::{InteractionDisabled, Selected},
+};
 use farstep_shared::{
-    game::catalogue::Spell,
+    game::{catalogue::Spell, protocol::orders::Order},
     teleport::{SpellId, TeleportRequest},
 };
 
-use super::{marks, page::Page};
-use crate::game::view::{
-    theme::{column, on_activate, row},
-    tooltip::Tooltip,
+use super::{
+    marks,
+    page::{Casting, Page},
+};
+use crate::game::{
+    play::player::GiveOrder,
+    view::{
+        open::Panel,
+        theme::{GATE_COLOUR, column, on_activate, row, small_button},
+        tooltip::Tooltip,
+    },
 };
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     marks::fill(list, page);
+    spawn_switch(list, page);
     let mut spells: Vec<_> = page.catalogue.spells.iter().collect();
     spells.sort_by_key(|(_, spell)| spell.level.amount);
     for (id, spell) in spells {
@@ -19,8 +30,39 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     }
 }
 
+fn spawn_switch(list: &mut ChildSpawnerCommands, page: &Page) {
+    let choices = [
+        (Casting::Teleport, "Teleport", "A spell takes you there."),
+        (
+            Casting::Gate,
+            "Gate",
+            "A spell opens a gate that anyone can walk through.\nIt costs three times the runes.",
+        ),
+    ];
+    list.spawn(Node { flex_shrink: 0.0, ..row(4.0) }).with_children(|line| {
+        line.spawn((
+            page.style.bold("Cast as", 14.0, page.style.faint),
+            Node { flex_grow: 1.0, ..default() },
+        ));
+        for (casting, word, tip) in choices {
+            let choose = move |world: &mut World| world.insert_resource(casting);
+            line.spawn((
+                small_button(page.style, word, choose),
+                Tooltip(tip.into()),
+                AccessibleLabel(format!("Cast as a {}", word.to_lowercase())),
+            ))
+            .insert_if((Selected, BorderColor::all(GATE_COLOUR)), || casting == page.casting);
+        }
+    });
+}
+
 fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell: &Spell) {
-    let Page { sheet, catalogue, registry, icons, style, .. } = *page;
+    let Page { sheet, catalogue, registry, icons, style, casting, .. } = *page;
+    let place = registry.destination(&spell.destination).map_or(&spell.name, |place| &place.name);
+    let (name, runes) = match casting {
+        Casting::Teleport => (spell.name.clone(), spell.runes.clone()),
+        Casting::Gate => (format!("Gate to {place}"), spell.gate_runes()),
+    };
     let of_destination = registry
         .destination(&spell.destination)
         .into_iter()
@@ -30,17 +72,24 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
         .chain(of_destination)
         .filter(|wanted| !sheet.meets(wanted, catalogue))
         .collect();
-    let missing = catalogue.describe(&sheet.shortfall(&spell.runes));
+    let missing = catalogue.describe(&sheet.shortfall(&runes));
     let lacking: Vec<_> = unmet.iter().map(|wanted| wanted.text.clone()).chain(missing).collect();
 
-    let mut tip =
-        vec![format!("{}\nCosts {}.", spell.name, catalogue.describe(&spell.runes).join(", "))];
+    let mut tip = vec![format!("{name}\nCosts {}.", catalogue.describe(&runes).join(", "))];
     tip.extend(unmet.iter().map(|wanted| format!("Needs {}. {}", wanted.text, wanted.hint)));
-    let cast = move |world: &mut World| world.trigger(TeleportRequest::Spell(id.clone()));
+    let cast = move |world: &mut World| match casting {
+        Casting::Teleport => world.trigger(TeleportRequest::Spell(id.clone())),
+        Casting::Gate => {
+            world.trigger(GiveOrder(Order::OpenGate(id.clone())));
+            // The next click on a spell may be an escape, which a gate is not.
+            world.insert_resource(Casting::Teleport);
+            world.insert_resource(Panel::None);
+        }
+    };
     let layout = Node { padding: UiRect::axes(px(6), px(3)), flex_shrink: 0.0, ..row(8.0) };
     let mut button = list.spawn((
         style.button(layout),
-        AccessibleLabel::new(&spell.name),
+        AccessibleLabel::new(&name),
         Tooltip(tip.join("\n")),
         on_activate(cast),
     ));
@@ -64,15 +113,11 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
             Node { flex_grow: 1.0, flex_basis: px(0), ..column(0.0) },
             Pickable::IGNORE,
             children![
-                style.bold(
-                    &spell.name,
-                    14.0,
-                    if lacking.is_empty() { style.text } else { style.faint }
-                ),
+                style.bold(&name, 14.0, if lacking.is_empty() { style.text } else { style.faint }),
                 style.text(note, 11.5, colour)
             ],
         ));
-        for (rune, needed) in &spell.runes {
+        for (rune, needed) in &runes {
             let held = sheet.count(rune.as_str());
             let count =
                 if held > 999 { format!("999+/{needed}") } else { format!("{held}/{needed}") };

@@ -1,15 +1,18 @@
-//! Keeps a piece of UI over a figure's head.
+//! Keeps a piece of UI over a figure's head, or a gate.
 
 use bevy::prelude::*;
-use farstep_shared::game::character::Identity;
+use farstep_shared::{game::character::Identity, teleport::Gate};
 
 use crate::{
     game::view::{avatar::Figure, frame::ViewSystems, theme::column},
-    teleport::{LocalTraveller, Presence},
+    teleport::{GateCamera, LocalTraveller, Presence},
 };
 
 /// Wide enough for any name. It is centred over its owner.
 const WIDTH: f32 = 260.0;
+/// What rises above a gate's opening, in metres.
+const KEYSTONE: f32 = 1.2;
+const HALO: f32 = 0.25;
 const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
 
 pub(super) fn plugin(app: &mut App) {
@@ -46,10 +49,16 @@ pub(super) fn tag(owner: Entity) -> impl Bundle {
 }
 
 pub(super) fn position(
-    camera: Single<(&Camera, &Transform)>,
+    camera: Single<(&Camera, &Transform), With<GateCamera>>,
     scale: Res<UiScale>,
     tags: Query<(&TagOf, Option<&Lift>, &mut UiTransform, &mut Visibility)>,
-    owners: Query<(&Transform, &Figure, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>)>,
+    owners: Query<(
+        &Transform,
+        Option<&Figure>,
+        Option<&Presence>,
+        Option<&Identity>,
+        Has<LocalTraveller>,
+    )>,
 ) {
     // The camera's own `GlobalTransform` is a frame old.
     let (camera, eye) = (camera.0, GlobalTransform::from(*camera.1));
@@ -62,12 +71,16 @@ pub(super) fn position(
     for (owner, lift, mut transform, mut visibility) in tags {
         let pixel =
             owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
-                let range =
-                    if matches!(identity, Some(Identity::Monster(..))) { 28.0 } else { 45.0 };
+                let (range, height) = match identity {
+                    Some(Identity::Gate(_, None)) => (Gate::SIGHT, Gate::HEIGHT + KEYSTONE),
+                    Some(Identity::Gate(..)) => (Gate::SIGHT, Gate::HEIGHT + HALO),
+                    Some(Identity::Monster(..)) => (28.0, figure?.look.height()),
+                    _ => (45.0, figure?.look.height()),
+                };
                 let shown = distance(owner) < range
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
                 let pixel = camera
-                    .world_to_viewport(&eye, at.translation + Vec3::Y * figure.look.height())
+                    .world_to_viewport(&eye, at.translation + Vec3::Y * height)
                     .ok()
                     .filter(|_| shown)?;
                 // Of two names that would overlap, the nearer shows.

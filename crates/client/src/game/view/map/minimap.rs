@@ -21,7 +21,7 @@ use crate::{
         },
         view::{
             frame::ViewSystems,
-            theme::{Glyphs, Style, column},
+            theme::{GATE_COLOUR, Glyphs, Style, column},
             tooltip::Tooltip,
         },
     },
@@ -177,6 +177,7 @@ fn place_symbols(
             Identity::Player(_) => Color::WHITE,
             Identity::Monster(..) => Color::srgb(1.0, 0.3, 0.25),
             Identity::Loot(..) => Color::srgb(1.0, 0.65, 0.2),
+            Identity::Gate(..) => GATE_COLOUR,
         };
         (Symbol::Dot(colour), at.translation)
     });

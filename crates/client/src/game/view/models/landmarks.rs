@@ -1,6 +1,7 @@
 //! What the player uses or picks up, and the marks that help with it.
 
 use bevy::prelude::*;
+use farstep_shared::{game::world::Ground, teleport::Gate};
 
 use super::palette::{PALE_STONE, STONE, TIMBER};
 use crate::game::sculpt::{Sculpt, Tint};
@@ -140,6 +141,45 @@ pub fn waystone_pebbles(s: &mut Sculpt) {
         let tint = if index % 2 == 0 { PALE_STONE.into() } else { waystone_light() };
         s.blob([1.45, 1.5 + 0.35 * f32::from(index * 3 % 4), 0.0], [size; 3], tint);
     });
+}
+
+/// A standing gate's frame. The stones of its arch hang apart, held by the light between them.
+pub fn gateway(s: &mut Sculpt) {
+    const SLATE: u32 = 0x59607c;
+    const GOLD: u32 = 0xe8b850;
+    const STONES: u8 = 7;
+    let light = Tint::from(0x54e4f4).glowing(2.0);
+    let (radius, spring) = (Ground::GATE_PILLAR, Gate::HEIGHT - Gate::WIDTH / 2.0);
+    for x in [-radius, radius] {
+        s.taper([x, -0.8, 0.0], [0.95, 1.15, 1.15], [0.85, 1.0], PALE_STONE);
+        s.taper([x, 0.35, 0.0], [0.72, spring - 0.7, 0.8], [0.64, 0.7], SLATE);
+        s.block([x, spring - 0.35, 0.0], [0.76, 0.09, 0.82], GOLD);
+        s.taper([x, spring - 0.26, 0.0], [0.72, 0.2, 0.78], [0.82, 0.9], PALE_STONE);
+        for (rune, y) in [0.7, 1.25, 1.8].into_iter().enumerate() {
+            s.turned([x, y, 0.0], [0.0, 0.0, 45.0], |s| {
+                let size = if rune == 1 { 0.22 } else { 0.13 };
+                s.block([0.0, -size / 2.0, 0.0], [size, size, 0.82], light);
+            });
+        }
+    }
+    for stone in 0..STONES {
+        let is_key = stone == STONES / 2;
+        let degrees = 180.0 * ((f32::from(stone) + 0.5) / f32::from(STONES) - 0.5);
+        s.turned([0.0, spring, 0.0], [0.0, 0.0, degrees], |s| {
+            let (height, depth, tint) =
+                if is_key { (1.0, 0.86, PALE_STONE) } else { (0.62, 0.7, SLATE) };
+            s.taper(
+                [0.0, radius - 0.3, 0.0],
+                [0.68, height, depth],
+                [0.68 + 0.42 * height, depth],
+                tint,
+            );
+            s.turned([0.0, radius - 0.3 + height / 2.0, 0.0], [0.0, 0.0, 45.0], |s| {
+                let size = if is_key { 0.36 } else { 0.15 };
+                s.block([0.0, -size / 2.0, 0.0], [size, size, depth + 0.04], light);
+            });
+        });
+    }
 }
 
 pub fn hearth(s: &mut Sculpt) {

@@ -1,4 +1,4 @@
-//! Draws what the server's content puts in the world: stations, hearths and quest givers.
+//! Draws what the server's content puts in the world: stations, gates, hearths and quest givers.
 
 use bevy::{light::NotShadowCaster, prelude::*};
 use farstep_shared::{
@@ -67,6 +67,14 @@ fn raise(
             paints.yielding.clone(),
             Transform::from_translation(station.position),
             children![circling],
+        ));
+    }
+    for gate in catalogue.gates.values() {
+        commands.spawn((
+            Landmark,
+            models.gateway.clone(),
+            paints.solid.clone(),
+            Transform::from(gate.at),
         ));
     }
     for hearth in catalogue.hearths.values() {

@@ -57,7 +57,9 @@ impl Rule for Checker {
         for Entry { who, fact, state } in &scene.now.entries {
             let urgent = match fact {
                 Fact::Started(_) => state.in_phase(Phase::Departing).is_some(),
-                fact => matches!(fact, Fact::Cancelled(..) | Fact::CastFinished),
+                fact => {
+                    matches!(fact, Fact::Cancelled(..) | Fact::CastFinished | Fact::OpenedGate(..))
+                }
             };
             if let (Fact::Entered, Some(last)) = (fact, self.histories[*who].last()) {
                 // It may step aside for a station that has come since.

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use farstep_shared::teleport::protocol::Signal;
+use farstep_shared::teleport::{RouteId, protocol::Signal};
 
 use super::{Rule, Verdict};
 use crate::simulator::{model::ruling, moment::*};
@@ -32,6 +32,10 @@ impl Rule for Checker {
                 }
                 Fact::Started(route) => format!("teleport_started {route}"),
                 Fact::Cancelled(_, reason) => format!("teleport_cancelled {}", reason.word()),
+                // The checker of gates judges these.
+                Fact::Refused(route, refusal) if request.is_none() && *route == RouteId::GATE => {
+                    format!("teleport_refused {}", refusal.word())
+                }
                 Fact::Refused(_, refusal) => {
                     let Some((request, before)) = request else { continue };
                     let due = ruling(request, before, &scene.now.atlas, before.journey.is_some());

@@ -77,6 +77,7 @@ impl Rule for Checker {
             let purse = account.purse.get_or_insert_with(|| Purse::of(&state.sheet));
             match fact {
                 Fact::Entered => account.played_at = None,
+                Fact::OpenedGate(spell, _) => purse.pay_for_a_gate(spell),
                 Fact::Started(_) | Fact::CastFinished => {
                     if let Some(request) =
                         state.in_phase(Phase::Departing).and_then(Journey::request)

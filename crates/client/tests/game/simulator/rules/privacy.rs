@@ -1,13 +1,13 @@
-//! A client is told its own sheet and journeys alone, and of others only what is in its sight. So it
-//! does not learn where they go.
+//! A client is told its own sheet and journeys alone, and of others only what is in its sight or beyond
+//! the nearest gate that it stands before. So it does not learn where they go.
 
 use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Journey, Phase};
+use farstep_shared::teleport::{Gate, Journey, Phase};
 
 use super::{Rule, Verdict};
-use crate::simulator::moment::*;
+use crate::simulator::{model::in_front, moment::*};
 
 /// The server's 90 m, with room for what lingers at the edge and for walking.
 const SIGHT: f32 = 130.0;
@@ -21,6 +21,17 @@ pub struct Checker {
     viewpoints: EachCharacter<VecDeque<(Vec3, Duration)>>,
     /// Where its view may have stayed until its arrival is over.
     origins: EachCharacter<Vec<Vec3>>,
+}
+
+/// Where the nearest gate leads, of those within 40 m whose front faces this point. Rounding may make it
+/// any of several.
+fn beyond(here: Vec3, now: &Moment) -> impl Iterator<Item = Vec3> {
+    let distance = move |gate: &Gate| gate.at.position.distance(here);
+    let facing =
+        move |slack: f32| now.gates.iter().filter(move |gate| in_front(gate, here) >= slack);
+    let nearest = facing(0.01).map(distance).fold(40.0, f32::min);
+    let chosen = facing(-0.01).filter(move |gate| distance(gate) <= nearest + 0.01);
+    chosen.map(|gate| now.atlas.destinations[&gate.destination].arrival.position)
 }
 
 impl Rule for Checker {
@@ -46,7 +57,10 @@ impl Rule for Checker {
                 self.origins[who].push(here);
             }
             let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
-            for point in self.origins[who].iter().copied().chain([here]).chain(bound_for) {
+            let far_sides = self.origins[who].iter().flat_map(|&origin| beyond(origin, scene.now));
+            for point in
+                self.origins[who].iter().copied().chain([here]).chain(bound_for).chain(far_sides)
+            {
                 viewpoints.retain(|(known, _)| known.distance(point) > 1.0);
                 viewpoints.push_back((point, scene.now.now));
             }
@@ -77,8 +91,9 @@ impl Rule for Checker {
                     .iter()
                     .find(|old| old.entity == figure.entity)
                     .and_then(|old| old.body);
-                let Some(body) =
-                    figure.body.filter(|body| known.is_none_or(|known| known.jumps != body.jumps))
+                let Some(body) = figure
+                    .body
+                    .filter(|body| known.is_none_or(|known| known.position != body.position))
                 else {
                     continue;
                 };

@@ -48,6 +48,9 @@ pub(super) fn warn(
     for station in &atlas.stations {
         survey.check(Folder::STATIONS, station.id.as_str(), "at", station.position, Use::Travel);
     }
+    for (id, gate) in &catalogue.gates {
+        survey.check(Folder::GATES, id.as_str(), "at", gate.at.position, Use::Travel);
+    }
     for (id, quest) in &catalogue.quests {
         survey.check(Folder::QUESTS, id.as_str(), "at", quest.giver_stands.position, Use::Talk);
     }

@@ -1,0 +1,143 @@
+//! The second camera, which stands to the far opening as the player's does to the gate.
+
+use bevy::{
+    camera::{Exposure, Hdr, RenderTarget, Viewport},
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    light::cluster::ClusterConfig,
+    prelude::*,
+    render::render_resource::TextureFormat,
+};
+use farstep_shared::teleport::Gate;
+
+use super::{
+    material::GateAssets,
+    projection::{Eye, FarProjection},
+};
+use crate::teleport::passage::ClearGate;
+
+/// The far view starts this far past the far opening, clear of any gate that stands in it.
+const CLIP_MARGIN: f32 = 0.03;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<PlayersEye>().init_resource::<LiveGate>().add_observer(spawn);
+}
+
+/// Marks the perspective camera that the player sees through. It brings a [`FarCamera`] into being, so a
+/// query for one `Camera3d` must then name this.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Camera3d)]
+pub struct GateCamera;
+
+/// Draws a live gate's far side. It copies the [`GateCamera`]'s HDR, MSAA, exposure and tone mapping.
+/// Give it the far side's own fog, skybox or render layers.
+///
+/// Its projection is a custom one, so a shader can tell it by `VIEW_PROJECTION_NONSTANDARD`.
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+#[reflect(Component)]
+#[non_exhaustive]
+pub struct FarCamera {
+    /// The arrival at the far side that it shows, or last showed.
+    pub shows: Vec3,
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = HasFarCamera)]
+struct FarCameraOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = FarCameraOf, linked_spawn)]
+struct HasFarCamera(Entity);
+
+#[derive(Component)]
+pub(super) struct Rehearsal;
+
+/// The [`GateCamera`] as it will be drawn, glide included.
+#[derive(Resource, Default)]
+pub(super) struct PlayersEye(pub Option<Eye>);
+
+/// The gate that shows its far side, whenever it is in view.
+#[derive(Resource, Default)]
+pub(super) struct LiveGate(pub Option<ClearGate>);
+
+fn spawn(add: On<Add, GateCamera>, mut commands: Commands, assets: Res<GateAssets>) {
+    commands.spawn((
+        (Name::new("Far camera"), FarCamera { shows: Vec3::ZERO }, FarCameraOf(add.entity)),
+        (Camera3d::default(), Camera { is_active: false, ..default() }),
+        RenderTarget::Image(assets.far_side.clone().into()),
+    ));
+}
+
+pub(super) fn match_cameras(
+    mut commands: Commands,
+    eye: Res<PlayersEye>,
+    own: Single<
+        (Has<Hdr>, &Msaa, &Exposure, &Tonemapping, &DebandDither, Option<&ClusterConfig>),
+        With<GateCamera>,
+    >,
+    far: Single<(Entity, Has<Hdr>), With<FarCamera>>,
+    mut assets: ResMut<GateAssets>,
+    mut images: ResMut<Assets<Image>>,
+) -> Result {
+    let ((is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters), (entity, was_hdr)) =
+        (*own, *far);
+    let mut far = commands.entity(entity);
+    // With HDR the player's camera maps the tones of both sides alike. Without, each shader does its own.
+    let tones =
+        if is_hdr { (Tonemapping::None, DebandDither::Disabled) } else { (tonemapping, dither) };
+    far.insert((msaa, exposure, tones, clusters.copied().unwrap_or_default()));
+    match (was_hdr, is_hdr) {
+        (false, true) => _ = far.insert(Hdr),
+        (true, false) => _ = far.remove::<Hdr>(),
+        _ => (),
+    }
+
+    let format = if is_hdr { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb };
+    let has =
+        images.get(&assets.far_side).map(|image| (image.size(), image.texture_descriptor.format));
+    if let Some(size) =
+        eye.0.as_ref().map(|eye| eye.pixels).filter(|&size| has != Some((size, format)))
+    {
+        images.insert(&assets.far_side, Image::new_target_texture(size.x, size.y, format, None))?;
+        assets.set_changed();
+    }
+    Ok(())
+}
+
+pub(super) fn aim(
+    eye: Res<PlayersEye>,
+    live: Res<LiveGate>,
+    rehearsals: Query<(), With<Rehearsal>>,
+    own: Single<&Camera, (With<GateCamera>, Without<FarCamera>)>,
+    far: Single<(&mut FarCamera, &mut Camera, &mut Transform, &mut Projection)>,
+) {
+    let (mut far, mut camera, mut transform, mut projection) = far.into_inner();
+    if let Some(way) = &live.0 {
+        far.shows = way.arrival.position;
+    }
+    let shot = eye.0.as_ref().filter(|_| own.is_active).and_then(|eye| {
+        if !rehearsals.is_empty() {
+            let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
+            return Some((eye, whole, eye.at, Vec3::NEG_Z.extend(-eye.lens.near)));
+        }
+        let ClearGate { gate, arrival } = live.0.as_ref()?;
+        let (at, exit) = (gate.carry(eye.at, *arrival), Gate::exit(*arrival));
+        let distance = gate.clearance(eye.at.translation) + CLIP_MARGIN;
+        Some((
+            eye,
+            eye.frame(gate)?,
+            at,
+            (at.rotation.inverse() * *exit.forward()).extend(-distance),
+        ))
+    });
+    camera.is_active = shot.is_some();
+    camera.viewport = shot.map(|(_, frame, ..)| Viewport {
+        physical_position: frame.min,
+        physical_size: frame.size(),
+        ..default()
+    });
+    if let Some((eye, frame, at, plane)) = shot {
+        (camera.order, camera.clear_color) = (own.order - 1, own.clear_color);
+        (*transform, *projection) = (at, Projection::custom(FarProjection::new(eye, frame, plane)));
+    }
+}

@@ -1,0 +1,74 @@
+//! Chooses whose far sides are kept warm, and which gate is live.
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{Gate, Registry, WarmPoint};
+
+use super::cameras::{LiveGate, PlayersEye};
+use crate::teleport::{
+    passage::ClearGate, presence::LocalTraveller, style::TeleportStyle, transition::Transition,
+};
+
+/// A far side is kept this much farther out than it is seen, so that pacing about rebuilds nothing.
+const SLACK: f32 = 6.0;
+
+/// On the warm point at a gate's destination.
+#[derive(Component)]
+pub(super) struct FarSide {
+    way: ClearGate,
+    /// Once it has been warm, a moment's hold does not bring the veil back.
+    is_clear: bool,
+}
+
+/// Two at most: the gate nearest to the player, which may be entered backwards, and the latest in view.
+pub(super) fn choose(
+    mut commands: Commands,
+    (eye, registry, style): (Res<PlayersEye>, Res<Registry>, Res<TeleportStyle>),
+    player: Query<Entity, With<LocalTraveller>>,
+    transforms: TransformHelper,
+    gates: Query<&Gate>,
+    far_sides: Query<(Entity, &mut FarSide, &WarmPoint)>,
+    mut watched: Local<Option<Gate>>,
+    mut live: ResMut<LiveGate>,
+    mut transition: ResMut<Transition>,
+) {
+    let here = player.single().ok().and_then(|it| transforms.compute_global_transform(it).ok());
+    let here = here.filter(|_| eye.0.is_some()).map_or(Vec3::INFINITY, |at| at.translation());
+    let distance = |gate: &Gate| gate.at.position.distance(here);
+    let is_near = |gate: &&Gate| distance(gate) <= Gate::SIGHT + SLACK;
+    let mut near: Vec<_> = gates.iter().filter(is_near).collect();
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
+
+    let entering = transition.passage.as_ref().filter(|it| !it.is_through).map(|it| it.way.clone());
+    let is_seen = |gate: &&Gate| {
+        distance(gate) <= Gate::SIGHT && eye.0.as_ref().is_some_and(|eye| eye.frame(gate).is_some())
+    };
+    let seen = near.iter().copied().find(is_seen);
+    *watched = seen.cloned().or(watched.take().filter(|gate| near.contains(&gate)));
+    let way = |gate: &Gate| {
+        Some(ClearGate {
+            gate: gate.clone(),
+            arrival: registry.destination(&gate.destination)?.arrival,
+        })
+    };
+    let mut wanted: Vec<_> =
+        near.first().copied().into_iter().chain(&*watched).filter_map(way).collect();
+    wanted.dedup();
+
+    let mut clear = Vec::new();
+    for (entity, mut far_side, point) in far_sides {
+        let Some(index) = wanted.iter().position(|way| *way == far_side.way) else {
+            commands.entity(entity).despawn();
+            continue;
+        };
+        far_side.is_clear |= point.is_warm();
+        clear.extend(Some(wanted.swap_remove(index)).filter(|_| far_side.is_clear));
+    }
+    for way in wanted {
+        commands.spawn((WarmPoint::new(way.arrival.position), FarSide { way, is_clear: false }));
+    }
+
+    let shown =
+        watched.as_ref().or(near.first().copied()).filter(|gate| distance(gate) <= Gate::SIGHT);
+    live.0 = entering.or(clear.iter().find(|way| Some(&way.gate) == shown).cloned());
+    transition.clear_gates = if style.reduced_motion { Vec::new() } else { clear };
+}

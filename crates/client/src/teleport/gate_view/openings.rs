@@ -1,0 +1,165 @@
+//! Each gate as it is drawn. An opening outlasts its gate for as long as it takes to close.
+
+use bevy::{light::NotShadowCaster, prelude::*};
+use farstep_shared::teleport::{Arrival, Gate, GateLifetime, RouteId, TravelsWith};
+
+use super::{
+    cameras::{LiveGate, Rehearsal},
+    material::{GateAssets, GateMaterial, Look},
+};
+use crate::teleport::{
+    passage::GateStep,
+    portal::GroundProbe,
+    presence::{LocalTraveller, Presence, PresenceAnimation},
+    style::{PortalColours, TeleportStyle},
+    transition::Transition,
+};
+
+/// In seconds.
+const OPENING: f32 = 1.0;
+const CLOSING: f32 = 0.7;
+const CLEARING: f32 = 0.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<PortalColours>().add_observer(build);
+}
+
+/// Put this on a `Gate` to colour the light that it spills on the ground.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+pub struct GateLight(pub Color);
+
+/// It stands as the gate's entry does.
+#[derive(Component, Default)]
+#[require(Transform, Visibility)]
+pub(super) struct Opening {
+    /// `None` for a way out, which leads nowhere.
+    gate: Option<Gate>,
+    look: Look,
+    material: Handle<GateMaterial>,
+}
+
+/// The gate, or the character that is stepping out.
+#[derive(Component)]
+#[relationship(relationship_target = HasOpening)]
+pub(super) struct OpeningOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = OpeningOf)]
+pub(super) struct HasOpening(Entity);
+
+pub(super) fn follow_gates(
+    mut commands: Commands,
+    gates: Query<(Entity, Ref<Gate>, Option<&GateLifetime>, Option<&HasOpening>)>,
+    characters: Query<
+        (Entity, &Presence, &Transform, Option<&HasOpening>),
+        (Without<TravelsWith>, Without<LocalTraveller>, Without<Gate>),
+    >,
+) {
+    for (entity, gate, lifetime, _) in
+        gates.iter().filter(|(_, gate, _, has)| has.is_none() || gate.is_changed())
+    {
+        let open = lifetime
+            .map_or(1.0, |it| it.whole.saturating_sub(it.remaining).as_secs_f32() / OPENING);
+        let opening = Opening {
+            gate: Some(Gate::clone(&gate)),
+            look: Look { open: open.min(1.0), ..default() },
+            ..default()
+        };
+        commands.spawn((opening, gate.entry(), OpeningOf(entity)));
+    }
+    // One who arrives where no gate stands has an opening to step out of.
+    for (entity, presence, at, has) in characters {
+        let is_out = matches!(presence.gate_step, Some(GateStep::Out))
+            && presence.stage() == PresenceAnimation::Arriving;
+        match has {
+            None if is_out
+                && !gates.iter().any(|(_, gate, ..)| {
+                    gate.shows_to(at.translation)
+                        && gate.at.position.distance(at.translation) < 2.0 * Gate::STEP_OUT
+                }) =>
+            {
+                let mut exit = Gate::exit(Arrival::from(at));
+                exit.rotate_y(std::f32::consts::PI);
+                let opening = Opening { look: Look { open: 0.6, ..default() }, ..default() };
+                commands.spawn((opening, exit, OpeningOf(entity)));
+            }
+            Some(opening) if !is_out => _ = commands.entity(opening.0).remove::<OpeningOf>(),
+            _ => (),
+        }
+    }
+}
+
+fn build(
+    add: On<Add, Opening>,
+    mut commands: Commands,
+    mut openings: Query<(&mut Opening, &Transform)>,
+    (assets, probe): (Res<GateAssets>, Option<Res<GroundProbe>>),
+    mut materials: ResMut<Assets<GateMaterial>>,
+) -> Result {
+    let (mut opening, at) = openings.get_mut(add.entity)?;
+    opening.material =
+        materials.add(GateMaterial { look: opening.look, far_side: assets.far_side.clone() });
+    let ahead = at.transform_point(Vec3::new(0.0, 0.5, Gate::STEP_OUT));
+    let slope = probe
+        .and_then(|probe| probe.under(ahead))
+        .map_or(Vec3::Y, |(_, normal)| at.rotation.inverse() * *normal);
+    let part = |name, mesh: &Handle<Mesh>| {
+        (
+            Name::new(name),
+            Mesh3d(mesh.clone()),
+            MeshMaterial3d(opening.material.clone()),
+            NotShadowCaster,
+        )
+    };
+    let tilt = Transform::from_rotation(Quat::from_rotation_arc(Vec3::Y, slope));
+    commands.entity(add.entity).insert(children![
+        part("Gate opening", &assets.surface),
+        (part("Gate light", &assets.spill), tilt)
+    ]);
+    Ok(())
+}
+
+pub(super) fn animate(
+    mut commands: Commands,
+    time: Res<Time<Real>>,
+    (style, colours, assets): (Res<TeleportStyle>, Res<PortalColours>, Res<GateAssets>),
+    (live, transition): (Res<LiveGate>, Res<Transition>),
+    openings: Query<(Entity, &mut Opening, Has<Rehearsal>, Option<&OpeningOf>)>,
+    gates: Query<(Option<&GateLifetime>, Option<&GateLight>), With<Gate>>,
+    mut materials: ResMut<Assets<GateMaterial>>,
+) {
+    let rim = colours.0.get(&RouteId::GATE).unwrap_or(&style.portal).to_linear().to_vec3();
+    let share = |seconds: f32| if style.reduced_motion { 1.0 } else { time.delta_secs() / seconds };
+    for (entity, opening, is_rehearsal, source) in openings {
+        let Opening { gate, look, material } = opening.into_inner();
+        let is_live = live.0.as_ref().is_some_and(|way| Some(&way.gate) == gate.as_ref());
+        // Whatever becomes of its gate, it must fill the view by the end of the glide.
+        let least = if is_live { (2.0 * transition.glide()).min(1.0) } else { 0.0 };
+        let opens = source.is_some() || is_rehearsal;
+        look.open =
+            (look.open + if opens { share(OPENING) } else { -share(CLOSING) }).clamp(least, 1.0);
+        look.clear = if is_live && look.open > 0.5 {
+            (look.clear + share(CLEARING)).clamp(least, 1.0)
+        } else {
+            least
+        };
+        if let Some(Ok((lifetime, light))) = source.map(|source| gates.get(source.0)) {
+            look.fuse = lifetime.map_or(1.0, |it| it.remaining.div_duration_f32(it.whole));
+            look.light = light.map_or(rim, |light| light.0.to_linear().to_vec3());
+        } else if gate.is_none() {
+            (look.fuse, look.light) = (1.0, rim);
+        }
+        (look.rim, look.size, look.pace) =
+            (rim, Vec2::new(Gate::WIDTH, Gate::HEIGHT), f32::from(!style.reduced_motion));
+
+        if look.open == 0.0 && !opens && !is_live {
+            commands.entity(entity).despawn();
+        } else if (assets.is_changed()
+            || materials.get(&*material).is_some_and(|it| it.look != *look))
+            && let Some(mut material) = materials.get_mut(&*material)
+        {
+            material.look = *look;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The lens for the far side: the player's own, cut down to the opening.
+
+use bevy::{
+    camera::{CameraProjection, SubCameraView},
+    math::Vec3A,
+    prelude::*,
+};
+use farstep_shared::teleport::Gate;
+
+/// The player's camera in one frame.
+#[derive(Clone, Debug)]
+pub(super) struct Eye {
+    pub at: Transform,
+    pub lens: PerspectiveProjection,
+    pub pixels: UVec2,
+}
+
+impl Eye {
+    /// The pixels that a gate's opening may cover; `None` if its front is out of view.
+    pub fn frame(&self, gate: &Gate) -> Option<URect> {
+        let view_from_gate = self.at.compute_affine().inverse() * gate.entry().compute_affine();
+        // A slope may show a little of it below its foot.
+        let corners = [(-0.5, -0.1), (0.5, -0.1), (0.5, 1.0), (-0.5, 1.0)].map(|(x, y)| {
+            view_from_gate.transform_point3(Vec3::new(x * Gate::WIDTH, y * Gate::HEIGHT, 0.0))
+        });
+        let near = -self.lens.near;
+        let edges = corners.into_iter().zip(corners.into_iter().cycle().skip(1));
+        let cuts = edges
+            .filter(|(a, b)| (a.z < near) != (b.z < near))
+            .map(|(a, b)| a.lerp(b, f32::inverse_lerp(a.z, b.z, near)));
+        let (clip_from_view, size) = (self.lens.get_clip_from_view(), self.pixels.as_vec2());
+        let bounds = (corners.into_iter().filter(|corner| corner.z < near).chain(cuts))
+            .map(|point| {
+                (clip_from_view.project_point3(point).xy() * Vec2::new(0.5, -0.5) + 0.5) * size
+            })
+            .fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
+        let [min, max] = [bounds.min.floor() - 1.0, bounds.max.ceil() + 1.0]
+            .map(|corner| corner.clamp(Vec2::ZERO, size).as_uvec2());
+        (gate.clearance(self.at.translation) > 0.0 && min.cmplt(max).all())
+            .then_some(URect { min, max })
+    }
+}
+
+/// Bevy's `sub_camera_view` would cull to the whole screen, and so draw many times what the opening shows.
+#[derive(Clone, Debug)]
+pub(super) struct FarProjection {
+    lens: PerspectiveProjection,
+    clip_from_view: Mat4,
+}
+
+impl FarProjection {
+    /// It draws `frame` alone, and nothing that is nearer than `plane`, which is in view space.
+    pub fn new(eye: &Eye, frame: URect, plane: Vec4) -> Self {
+        let lens = eye.lens.clone();
+        let mut rows = lens.get_clip_from_view().transpose();
+        // Depth is 1 on the plane. It falls from there, and at this rate reaches 0 along no ray in view.
+        let corner = Vec3::new(1.0 / rows.x_axis.x, 1.0 / rows.y_axis.y, 1.0);
+        rows.z_axis = rows.w_axis - plane / corner.length();
+
+        let (whole, frame) = (eye.pixels.as_vec2(), frame.as_rect());
+        let centre = (frame.center() / whole - 0.5) * Vec2::new(2.0, -2.0);
+        let crop = Mat4::from_scale((whole / frame.size()).extend(1.0))
+            * Mat4::from_translation(-centre.extend(0.0));
+        Self { lens, clip_from_view: crop * rows.transpose() }
+    }
+}
+
+impl CameraProjection for FarProjection {
+    fn get_clip_from_view(&self) -> Mat4 {
+        self.clip_from_view
+    }
+
+    fn get_clip_from_view_for_sub(&self, _: &SubCameraView) -> Mat4 {
+        self.clip_from_view
+    }
+
+    fn update(&mut self, _: f32, _: f32) {}
+
+    fn far(&self) -> f32 {
+        self.lens.far
+    }
+
+    /// Those of the whole view, so that shadows are the same on both sides of the cut.
+    fn get_frustum_corners(&self, z_near: f32, z_far: f32) -> [Vec3A; 8] {
+        self.lens.get_frustum_corners(z_near, z_far)
+    }
+}

@@ -1,0 +1,355 @@
+//! What a gate shows, and what the player sees of a trip through one.
+
+use bevy::{ecs::system::ScheduleSystem, prelude::*};
+use farstep_client::{
+    game::{play::streaming::CellJobs, preferences::Quality, view::ViewSystems},
+    teleport::{
+        CoverPlugin, FarCamera, GateCamera, GateViewSystems, LocalTraveller, TeleportStyle,
+        Transition,
+    },
+};
+use farstep_shared::{
+    game::character::Identity,
+    teleport::{Gate, WarmPoint},
+};
+use image::RgbImage;
+
+use super::cuts::switch_warming_off;
+use crate::{
+    harness::*,
+    latency::ROUND_TRIPS,
+    theatre::{Theatre, differences},
+};
+
+const SIZE: UVec2 = UVec2::new(480, 270);
+const MOST_CHANGE: f32 = 0.01;
+/// The rim's light reaches this far into the opening, in metres.
+const RIM: f32 = 0.22;
+const THRESHOLD: Vec2 = Vec2::new(17.8, 20.1);
+
+fn stance(gate: &str) -> Transform {
+    CONTENT.catalogue.gates[gate].at.into()
+}
+
+/// Ada stands before Haven's gate, and Bob beyond it. The HUD and the plates are hidden, and so are the
+/// monsters, since their server cannot be held still.
+fn held_still(quality: Quality, prepare: fn(&mut Theatre)) -> Theatre {
+    let mut theatre = Theatre::new(&[], SIZE, quality);
+    let ada = theatre.ada;
+    theatre.draw(false);
+    let hide = |things: Query<(&Identity, &mut Visibility)>| {
+        for (_, mut shown) in
+            things.into_iter().filter(|(it, _)| matches!(it, Identity::Monster(..)))
+        {
+            *shown = Visibility::Hidden;
+        }
+    };
+    theatre
+        .client()
+        .resource_mut::<Schedules>()
+        .add_systems(Update, (hide, hide_the_hud).after(ViewSystems::Draw));
+    theatre.say(ada, "equip wolf_pup");
+    theatre.join_at("bob", Vec2::new(-801.0, -44.0));
+    theatre.place(ada, THRESHOLD);
+    theatre.client().resource_mut::<Time<Virtual>>().pause();
+    prepare(&mut theatre);
+    theatre.advance(seconds(2.0));
+    theatre.draw(true);
+    theatre
+}
+
+fn hide_the_hud(
+    roots: Query<(&mut Visibility, Option<&GlobalZIndex>), (With<Node>, Without<ChildOf>)>,
+) {
+    for (mut shown, _) in
+        roots.into_iter().filter(|(_, layer)| layer.is_none_or(|it| it.0 != CoverPlugin::LAYER))
+    {
+        *shown = Visibility::Hidden;
+    }
+}
+
+fn shoot_from(theatre: &mut Theatre, pose: Transform) -> RgbImage {
+    theatre.look_from(Some(pose));
+    theatre.advance(2 * STEP);
+    theatre.picture()
+}
+
+fn share(pixels: usize) -> f32 {
+    pixels as f32 / SIZE.element_product() as f32
+}
+
+/// The pixels of the arch of Haven's gate, less its rim.
+fn opening(theatre: &mut Theatre) -> Vec<UVec2> {
+    let world = theatre.client();
+    let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<GateCamera>>();
+    let ((camera, eye), gate) = (cameras.single(world).unwrap(), stance("haven_gate"));
+    let is_inside = |pixel: &UVec2| {
+        let ray = camera.viewport_to_world(eye, pixel.as_vec2() + 0.5).unwrap();
+        let point =
+            ray.plane_intersection_point(gate.translation, InfinitePlane3d::new(gate.forward()));
+        point.is_some_and(|point| {
+            let at = (gate.rotation.inverse() * (point - gate.translation)).xy();
+            let spine = Vec2::Y * at.y.min(Gate::HEIGHT - Gate::WIDTH / 2.0);
+            at.y > RIM && at.distance(spine) < Gate::WIDTH / 2.0 - RIM
+        })
+    };
+    (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| UVec2::new(x, y))).filter(is_inside).collect()
+}
+
+/// From three angles, the share of the opening's pixels that a camera at the far side sees otherwise.
+/// Cy stands just behind the far opening, where only the gate's camera could see him.
+fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
+    let mut theatre = held_still(quality, prepare);
+    theatre.draw(false);
+    let (ada, cy) = (theatre.ada, theatre.join_at("cy", Vec2::new(-800.0, -35.8)));
+    theatre.say(ada, "unequip wolf_pup");
+    theatre.advance(seconds(1.5));
+    theatre.hide::<With<LocalTraveller>>();
+    let gates = ["haven_gate", "aurora_gate"].map(stance);
+    let world = theatre.client();
+    for (at, mut shown) in world
+        .query_filtered::<(&Transform, &mut Visibility), (With<Mesh3d>, Without<ChildOf>)>()
+        .iter_mut(world)
+    {
+        // Each stone frame has the light of its own side.
+        if gates.iter().any(|gate| gate.translation == at.translation) {
+            *shown = Visibility::Hidden;
+        }
+    }
+
+    let angles = [Vec3::new(0.0, 4.5, -9.0), Vec3::new(3.2, 1.6, -4.0), Vec3::new(-2.5, 3.0, -3.5)];
+    let angles =
+        angles.map(|eye| Transform::from_translation(eye).looking_at(Vec3::Y * 2.2, Vec3::Y));
+    theatre.draw(true);
+    let seen =
+        angles.map(|angle| (shoot_from(&mut theatre, gates[0] * angle), opening(&mut theatre)));
+
+    theatre.draw(false);
+    theatre.place(cy, TIDEWATCH);
+    theatre.place(ada, arrival_of("aurora_ridge"));
+    theatre.draw(true);
+    let behind = gates[1] * Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+    std::array::from_fn(|index| {
+        let (picture, opening) = &seen[index];
+        assert!(share(opening.len()) > 0.05);
+        let wrong = differences(picture, &shoot_from(&mut theatre, behind * angles[index]));
+        let is_inside = |pixel: &&UVec2| {
+            opening.binary_search_by_key(&(pixel.y, pixel.x), |it| (it.y, it.x)).is_ok()
+        };
+        wrong.iter().filter(is_inside).count() as f32 / opening.len() as f32
+    })
+}
+
+fn after_the_plugin<M>(theatre: &mut Theatre, system: impl IntoScheduleConfigs<ScheduleSystem, M>) {
+    let ordered = system.after(GateViewSystems).before(ViewSystems::Draw);
+    theatre.client().resource_mut::<Schedules>().add_systems(Update, ordered);
+}
+
+#[test]
+fn a_gate_shows_what_a_camera_at_the_far_side_sees() {
+    for quality in [Quality::Low, Quality::High] {
+        let errors = errors_of_the_view(quality, |_| ());
+        println!("{quality:?}: {errors:?}");
+        assert!(errors.iter().all(|&error| error <= MOST_CHANGE), "{errors:?} at {quality:?}");
+    }
+}
+
+#[test]
+fn with_no_perspective_or_no_clipping_the_view_is_seen_to_be_wrong() {
+    let with_a_fixed_camera: fn(&mut Theatre) = |theatre| {
+        after_the_plugin(theatre, |mut far: Single<&mut Transform, With<FarCamera>>| {
+            far.translation = stance("aurora_gate").transform_point(Vec3::new(0.0, 2.0, 5.0));
+        });
+    };
+    let with_the_usual_lens: fn(&mut Theatre) = |theatre| {
+        after_the_plugin(
+            theatre,
+            |own: Single<&Projection, With<GateCamera>>,
+             mut far: Single<
+                (&mut Camera, &mut Projection),
+                (With<FarCamera>, Without<GateCamera>),
+            >| {
+                let Projection::Perspective(lens) = *own else { return };
+                (far.0.viewport, *far.1) = (None, Projection::custom(lens.clone()));
+            },
+        );
+    };
+    for prepare in [with_a_fixed_camera, with_the_usual_lens] {
+        let errors = errors_of_the_view(Quality::Low, prepare);
+        println!("{errors:?}");
+        assert!(errors.iter().all(|&error| error > MOST_CHANGE), "{errors:?}");
+    }
+}
+
+#[derive(Debug)]
+struct Trip {
+    /// The share of pixels that the swap changed.
+    at_the_swap: f32,
+    /// And that changed afterwards, as seen from the same spot.
+    loaded_later: f32,
+    black_frames: usize,
+}
+
+impl Trip {
+    fn film(theatre: &mut Theatre, gate: &str) -> Self {
+        let (ada, jumps) = (theatre.ada, theatre.client().resource::<Transition>().jumps());
+        theatre.forget_events(ada);
+        theatre.step();
+        theatre.say(ada, &format!("enter {gate}"));
+        let (mut frames, mut swap) = (vec![theatre.picture()], None);
+        while !theatre.events(ada).contains(&"released") {
+            assert!(frames.len() < 60, "the trip never ended");
+            theatre.step();
+            frames.push(theatre.picture());
+            let world = theatre.client();
+            if swap.is_none() && world.resource::<Transition>().jumps() != jumps {
+                let pose =
+                    *world.query_filtered::<&Transform, With<GateCamera>>().single(world).unwrap();
+                swap = Some((frames.len() - 1, pose));
+            }
+        }
+        assert_eq!(
+            theatre.events(ada),
+            ["teleport_started", "covered", "teleported", "revealed", "released"]
+        );
+        let (first, pose) = swap.unwrap();
+        theatre.draw(false);
+        theatre.advance(seconds(2.0));
+        theatre.draw(true);
+        let settled = shoot_from(theatre, pose);
+        theatre.look_from(None);
+        let is_black =
+            |frame: &&RgbImage| share(frame.pixels().filter(|it| it.0 == [0; 3]).count()) > 0.5;
+        let trip = Self {
+            at_the_swap: share(differences(&frames[first - 1], &frames[first]).len()),
+            loaded_later: share(differences(&frames[first], &settled).len()),
+            black_frames: frames.iter().filter(is_black).count(),
+        };
+        println!("{gate}: {trip:?}");
+        trip
+    }
+}
+
+/// On the way back the camera starts behind the gate.
+#[test]
+fn a_warm_trip_has_no_black_no_missing_cell_and_no_seam_either_way() {
+    for quality in [Quality::Low, Quality::High] {
+        let mut theatre = held_still(quality, |_| ());
+        for gate in ["haven_gate", "aurora_gate"] {
+            let trip = Trip::film(&mut theatre, gate);
+            assert!(trip.at_the_swap <= MOST_CHANGE && trip.loaded_later < 0.005, "{trip:?}");
+            assert_eq!(trip.black_frames, 0);
+        }
+    }
+}
+
+#[test]
+fn with_no_glide_the_swap_is_seen_and_with_no_warming_the_world_loads() {
+    let mut theatre = held_still(Quality::Low, |theatre| {
+        after_the_plugin(theatre, |player: Single<&Transform, With<LocalTraveller>>, mut camera: Single<&mut Transform, (With<GateCamera>, Without<LocalTraveller>)>| {
+            **camera = **player * Transform::from_xyz(0.0, 3.0, 8.0);
+        });
+    });
+    assert!(Trip::film(&mut theatre, "haven_gate").at_the_swap > MOST_CHANGE);
+
+    let mut theatre = held_still(Quality::Low, switch_warming_off);
+    assert!(Trip::film(&mut theatre, "haven_gate").loaded_later > 0.005);
+}
+
+#[test]
+fn with_reduced_motion_or_a_cold_far_side_the_trip_fades() {
+    let mut theatre = held_still(Quality::Low, |theatre| {
+        theatre.client().resource_mut::<TeleportStyle>().reduced_motion = true;
+    });
+    assert!(Trip::film(&mut theatre, "haven_gate").black_frames > 0);
+
+    let ada = theatre.ada;
+    theatre.client().resource_mut::<TeleportStyle>().reduced_motion = false;
+    theatre.client().insert_resource(CellJobs::Paced(seconds(1.0)));
+    theatre.say(ada, "gate tidewatch");
+    theatre.advance(4 * STEP);
+    assert!(Trip::film(&mut theatre, "opened/1").black_frames > 0);
+}
+
+fn undrawn(settings: &[&str]) -> Theatre {
+    let mut theatre = Theatre::new(settings, SIZE / 3, Quality::Low);
+    let ada = theatre.ada;
+    theatre.draw(false);
+    theatre.place(ada, THRESHOLD);
+    theatre.advance(seconds(1.0));
+    theatre
+}
+
+#[test]
+fn contact_to_control_takes_at_most_1200_ms_and_two_round_trips() {
+    let mut theatre = undrawn(&[]);
+    let ada = theatre.ada;
+    for (round_trip, gate) in
+        ROUND_TRIPS.into_iter().zip(["haven_gate", "aurora_gate"].into_iter().cycle())
+    {
+        theatre.weather(ada).delay = round_trip / 2;
+        theatre.forget_events(ada);
+        theatre.say(ada, &format!("enter {gate}"));
+        let contact = theatre.now() + STEP;
+        theatre.expect(ada, "covered");
+        assert_eq!(theatre.client().resource::<Transition>().glide(), 1.0);
+        let taken = theatre.expect_at(ada, "released").0 - contact;
+        println!("{taken:?} at {round_trip:?}");
+        assert!(taken <= seconds(1.2) + 2 * round_trip, "{taken:?} at {round_trip:?}");
+        theatre.advance(seconds(1.0));
+    }
+}
+
+/// The harness checks at every step that no cut is seen.
+#[test]
+fn whatever_stops_a_glide_at_any_step_the_camera_and_the_input_come_back() {
+    let mut theatre = undrawn(&["death.pose=100ms", "transition.min_black=0s"]);
+    let ada = theatre.ada;
+    theatre.client().insert_resource(CellJobs::Paced(default()));
+    for steps in [1, 6, 11, 13, 16] {
+        for mishap in ["kill ada", "cancel ada", "place ada 0 0"] {
+            theatre.say(ada, "enter haven_gate");
+            theatre.advance(steps * STEP);
+            theatre.submit(mishap);
+            theatre.settle(ada);
+            let world = theatre.client();
+            let camera =
+                *world.query_filtered::<&Transform, With<GateCamera>>().single(world).unwrap();
+            let player = theatre.get::<Transform>(ada).translation + Vec3::Y * 1.9;
+            let is_on_its_orbit =
+                (player - camera.translation).angle_between(*camera.forward()) < 0.01;
+            assert!(is_on_its_orbit, "{mishap} after {steps} steps");
+            theatre.place(ada, THRESHOLD);
+            theatre.advance(8 * STEP);
+        }
+    }
+}
+
+#[test]
+fn gates_that_have_closed_leave_no_entity_asset_or_warm_point() {
+    let mut theatre = undrawn(&["gate.lifetime=200ms"]);
+    let ada = theatre.ada;
+    theatre.place(ada, TIDEWATCH);
+    theatre.op("skill ada magic 99");
+    ["law", "air", "fire"]
+        .into_iter()
+        .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 9000")));
+    let [early, late] = [10, 190].map(|gates| {
+        for _ in 0..gates {
+            theatre.say(ada, "gate tidewatch");
+            theatre.advance(6 * STEP);
+        }
+        theatre.advance(seconds(1.5));
+        let world = theatre.client();
+        [
+            world.query::<()>().iter(world).count(),
+            world.query::<&WarmPoint>().iter(world).count(),
+            theatre.count_assets(),
+        ]
+    });
+    assert_eq!(
+        theatre.journal.iter().filter(|(_, line)| line["event"] == "gate_opened").count(),
+        200
+    );
+    assert_eq!(late, early);
+}

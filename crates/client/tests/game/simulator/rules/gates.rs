@@ -1,0 +1,107 @@
+//! An order to open a gate gets one answer: a gate 3 m ahead, or the first reason against it. The gate
+//! stands for its time, and goes with its server. No other stands but those of the content.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::protocol::orders::Order,
+    teleport::{Gate, SpellId, TeleportRequest},
+};
+
+use super::{Rule, Verdict};
+use crate::{
+    harness::CONTENT,
+    simulator::{
+        model::{Purse, in_front, ruling},
+        moment::*,
+    },
+};
+
+const ORDER_OF_REASONS: [&str; 8] = [
+    "dead",
+    "busy",
+    "in_combat",
+    "teleblocked",
+    "restricted_zone",
+    "unknown",
+    "requirements",
+    "cost",
+];
+
+#[derive(Default)]
+pub struct Checker {
+    /// Each with its caster, and the time at which it closes.
+    opened: Vec<(Gate, usize, Duration)>,
+}
+
+fn objection(spell: &SpellId, state: &Character, busy: bool, now: &Moment) -> Option<&'static str> {
+    let plea = Plea { request: TeleportRequest::Spell(spell.clone()), meeting: None, gate: None };
+    let mut purse = Purse::of(&state.sheet);
+    if CONTENT.catalogue.spells.contains_key(spell) {
+        purse.pay_for_a_gate(spell);
+    }
+    let reasons = [
+        ruling(&plea, state, &now.atlas, busy).err(),
+        (!state.afflictions.combat.is_zero()).then_some("in_combat"),
+        purse.items.values().any(|&count| count < 0).then_some("cost"),
+    ];
+    ORDER_OF_REASONS.into_iter().find(|&reason| reasons.contains(&Some(reason)))
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        let now = scene.now.now;
+        self.opened.retain(|&(.., closes)| now < closes && !scene.now.deeds.rebooted);
+        let (mut unanswered, mut asked) = (0, None);
+        for Entry { who, fact, state } in &scene.now.entries {
+            let name = NAMES[*who];
+            match (fact, asked.take()) {
+                (Fact::Ordered(_, Order::OpenGate(_)), _) => unanswered += 1,
+                (Fact::AskedForGate(stamp, spell), _) => {
+                    let has_one = self.opened.iter().any(|(_, caster, _)| caster == who);
+                    let busy = has_one || state.journey.is_some() || stamp.jumps != state.jumps;
+                    asked = Some((objection(spell, state, busy, scene.now), state));
+                }
+                (Fact::Refused(_, refusal), Some((due, before))) => {
+                    unanswered -= 1;
+                    // The model knows nothing of walls.
+                    require!(
+                        refusal.word() == due.unwrap_or("no_room") && state == before,
+                        "{name}'s gate was refused as {refusal:?}, and the ruling is {due:?}"
+                    );
+                }
+                (Fact::OpenedGate(spell, gate), due) => {
+                    unanswered -= 1;
+                    let due = due.map(|(due, _)| due);
+                    require!(due == Some(None), "{name} opened a gate, and the ruling is {due:?}");
+                    let ahead = [
+                        in_front(gate, state.stance.position),
+                        gate.at.position.xz().distance(state.place()),
+                    ];
+                    require!(
+                        ahead.iter().all(|metres| (metres - 3.0).abs() < 0.01)
+                            && gate.destination == CONTENT.catalogue.spells[spell].destination,
+                        "{name} stands at {:?}, and opened {gate:?}",
+                        state.stance
+                    );
+                    self.opened.push((gate.clone(), *who, now + scene.gate_lifetime));
+                }
+                _ => (),
+            }
+        }
+        require!(unanswered == 0, "{unanswered} orders for a gate got no answer");
+        let due: Vec<_> = CONTENT
+            .catalogue
+            .gates
+            .values()
+            .chain(self.opened.iter().map(|(gate, ..)| gate))
+            .collect();
+        let standing = &scene.now.gates;
+        require!(
+            standing.len() == due.len() && standing.iter().all(|gate| due.contains(&gate)),
+            "the gates are {standing:?}, and should be {due:?}"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Plans the way through gates, and closes those whose time is up.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{Gate, GateId, GateLifetime, Refusal, RouteId, TeleportRequest};
+
+use super::{
+    hooks::{PlanTeleport, Target},
+    sets::TeleportSystems,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Gates>()
+        .add_observer(index)
+        .add_observer(forget)
+        .add_systems(FixedUpdate, run_down.in_set(TeleportSystems::Tick));
+}
+
+#[derive(Resource, Default)]
+struct Gates(BTreeMap<GateId, Entity>);
+
+fn index(insert: On<Insert, Gate>, gates: Query<&Gate>, mut index: ResMut<Gates>) -> Result {
+    index.0.insert(gates.get(insert.entity)?.id.clone(), insert.entity);
+    Ok(())
+}
+
+fn forget(discard: On<Discard, Gate>, gates: Query<&Gate>, mut index: ResMut<Gates>) -> Result {
+    let id = &gates.get(discard.entity)?.id;
+    // Its successor may have been spawned first.
+    if index.0.get(id) == Some(&discard.entity) {
+        index.0.remove(id);
+    }
+    Ok(())
+}
+
+fn run_down(mut commands: Commands, time: Res<Time>, gates: Query<(Entity, &mut GateLifetime)>) {
+    for (entity, mut lifetime) in gates {
+        // Clients count for themselves, so this is nothing to replicate.
+        *lifetime.bypass_change_detection() = lifetime.after(time.delta());
+        if lifetime.remaining.is_zero() {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+pub(super) fn plan(world: &World, plan: &mut PlanTeleport) {
+    let TeleportRequest::Custom { route, destination: Some(id) } = &plan.request else { return };
+    let entity = world.resource::<Gates>().0.get(id.as_str()).filter(|_| *route == RouteId::GATE);
+    let Some(gate) = entity.and_then(|&entity| world.get::<Gate>(entity)) else { return };
+    plan.target = Some(Target::Destination(gate.destination.clone()));
+    if !world.get::<Transform>(plan.entity).is_some_and(|here| gate.reaches(here.translation)) {
+        plan.refusals.push(Refusal::OutOfRange(gate.name.clone()));
+    }
+}
