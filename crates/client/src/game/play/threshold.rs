@@ -26,23 +26,25 @@ fn enter_on_contact(
     gates: Query<&Gate>,
     mut touching: Local<Option<GateId>>,
 ) {
+    // A chase is predicted as steering too.
+    let (&Intent::Steer(way), None) = (prediction.intent(), prediction.target()) else {
+        *touching = None;
+        return;
+    };
     let waist = prediction.position() + Vec3::Y;
-    // So one who is refused is told once, and walks on through.
+    // One who is refused is told once, and walks on through.
     touching.take_if(|id| {
         let gate = gates.iter().find(|gate| gate.id == *id);
         gate.is_none_or(|gate| {
             !gate.reaches(prediction.position()) || gate.clearance(waist) > FARTHEST_TOUCH
         })
     });
-    let Intent::Steer(way) = *prediction.intent() else { return };
     let Ok(way) = Dir3::new(Vec3::new(way.x, 0.0, way.y)) else { return };
     // The server walks on during a slow frame, so look as far ahead as the next one.
     let reach = (TOUCH + RUN_SPEED * time.delta_secs()).min(FARTHEST_TOUCH);
     let hits = gates.iter().filter_map(|gate| Some((gate.hit(Ray3d::new(waist, way))?, gate)));
-    // A chase is predicted as steering too.
     if let Some((_, gate)) =
         hits.filter(|&(distance, _)| distance <= reach).min_by(|a, b| a.0.total_cmp(&b.0))
-        && prediction.target().is_none()
         && !status.is_under_way()
         && touching.replace(gate.id.clone()).as_ref() != Some(&gate.id)
     {

@@ -46,7 +46,7 @@ fn stars(bearing: f32, height: f32) -> f32 {
     let roll = fract(sin(dot(floor(at), vec2(12.9898, 78.233))) * 437.5453);
     let centre = 0.2 + 0.6 * fract(roll * vec2(17.0, 59.0));
     let twinkle = 0.75 + 0.25 * sin(2.0 * globals.time + 90.0 * roll);
-    return smoothstep(0.13, 0.02, distance(fract(at), centre)) * smoothstep(0.6, 1.0, roll) * twinkle;
+    return (1.0 - smoothstep(0.02, 0.13, distance(fract(at), centre))) * smoothstep(0.6, 1.0, roll) * twinkle;
 }
 
 // Three curtains. The lowest hang below the level, where a gate seen from above looks out over a drop.

@@ -21,6 +21,11 @@ const SPILL: f32 = 7.0;
 const INNER_GLOW: f32 = 0.2;
 const EMBER: vec3<f32> = vec3(0.5, 0.1, 0.03);
 
+// From 1 to 0. `smoothstep` itself is undefined for falling edges.
+fn fade(start: f32, end: f32, x: f32) -> f32 {
+    return 1.0 - smoothstep(start, end, x);
+}
+
 fn clock() -> f32 {
     return globals.time * gate.pace;
 }
@@ -65,23 +70,23 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
         }
         // The veil burns away from the middle.
         let burnt = 4.0 * clear - 0.5 - length(from_middle) + 0.2 * sin(5.0 * atan2(from_middle.x, from_middle.y));
-        let flame = 1.5 * smoothstep(0.3, 0.0, abs(burnt)) * step(0.001, clear);
+        let flame = 1.5 * fade(0.0, 0.3, abs(burnt)) * step(0.001, clear);
         colour = vec4(mix(veil(from_middle, edge), seen, step(0.0, burnt)) + gate.rim * flame, 1.0);
     }
 
     // From 0 at the foot to 1 at the crown. An opened gate burns down from there, like a fuse.
     let around = atan2(from_middle.x, from_middle.y);
     let height = saturate((2.55 - abs(around)) / 2.55);
-    let lit = smoothstep(0.02, 0.0, height - gate.fuse);
-    let burning = 2.0 * smoothstep(0.05, 0.0, abs(height - gate.fuse)) * step(gate.fuse, 0.999);
+    let lit = fade(0.0, 0.02, height - gate.fuse);
+    let burning = 2.0 * fade(0.0, 0.05, abs(height - gate.fuse)) * step(gate.fuse, 0.999);
     let tongues = sin(19.0 * around + 2.0 * sin(7.0 * around + 1.3 * clock())) * sin(11.0 * abs(around) + 3.0 * clock());
     let halo = select(
         smoothstep(-INNER_GLOW, 0.0, edge) * smoothstep(-INNER_GLOW, 0.0, edge),
-        exp(-edge * (6.0 - 2.5 * tongues)) * smoothstep(0.8, 0.4, edge),
+        exp(-edge * (6.0 - 2.5 * tongues)) * fade(0.4, 0.8, edge),
         edge > 0.0,
     );
-    let core = smoothstep(0.05, 0.01, abs(edge));
-    let flare = 1.0 + 2.5 * (1.0 - smoothstep(0.3, 0.9, gate.open)) + burning;
+    let core = fade(0.01, 0.05, abs(edge));
+    let flare = 1.0 + 2.5 * fade(0.3, 0.9, gate.open) + burning;
     let strength = smoothstep(0.0, 0.1, gate.open) * select(0.45, 1.0, is_front);
     // Only a flare is brighter than white, since bloom would wash out the far side.
     let rim = mix(EMBER * (0.5 * halo + core), mix(gate.rim * halo, vec3(1.0), 0.8 * core), lit) * flare;
@@ -92,7 +97,7 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
 // A fan of the far side's light, with the rim's own close to the sill.
 fn spill(at: vec2<f32>) -> vec4<f32> {
     let half = 0.5 * gate.size.x * widened();
-    let fan = smoothstep(0.25 + 0.3 * at.y, -0.25 - 0.2 * at.y, abs(at.x) - half - 0.35 * at.y);
+    let fan = fade(-0.25 - 0.2 * at.y, 0.25 + 0.3 * at.y, abs(at.x) - half - 0.35 * at.y);
     let rays = 0.9 + 0.1 * sin(9.0 * at.x / (3.0 + at.y) * PI + 0.7 * clock());
     let fall = 1.0 - at.y / SPILL;
     let light = fan * fall * fall * rays * saturate(widened());

@@ -10,7 +10,7 @@ use super::{
 use crate::teleport::{
     passage::GateStep,
     portal::GroundProbe,
-    presence::{LocalTraveller, Presence, PresenceAnimation},
+    presence::{LocalTraveller, Presence},
     style::{PortalColours, TeleportStyle},
     transition::Transition,
 };
@@ -70,15 +70,13 @@ pub(super) fn follow_gates(
     }
     // One who arrives where no gate stands has an opening to step out of.
     for (entity, presence, at, has) in characters {
-        let is_out = matches!(presence.gate_step, Some(GateStep::Out))
-            && presence.stage() == PresenceAnimation::Arriving;
+        let is_out = matches!(presence.gate_step, Some(GateStep::Out));
+        let is_its_arch = |gate: &Gate| {
+            gate.shows_to(at.translation)
+                && gate.at.position.distance(at.translation) < 2.0 * Gate::STEP_OUT
+        };
         match has {
-            None if is_out
-                && !gates.iter().any(|(_, gate, ..)| {
-                    gate.shows_to(at.translation)
-                        && gate.at.position.distance(at.translation) < 2.0 * Gate::STEP_OUT
-                }) =>
-            {
+            None if is_out && !gates.iter().any(|(_, gate, ..)| is_its_arch(&gate)) => {
                 let mut exit = Gate::exit(Arrival::from(at));
                 exit.rotate_y(std::f32::consts::PI);
                 let opening = Opening { look: Look { open: 0.6, ..default() }, ..default() };

@@ -51,6 +51,7 @@ pub(super) fn tag(owner: Entity) -> impl Bundle {
 pub(super) fn position(
     camera: Single<(&Camera, &Transform), With<GateCamera>>,
     scale: Res<UiScale>,
+    gates: Query<&Gate>,
     tags: Query<(&TagOf, Option<&Lift>, &mut UiTransform, &mut Visibility)>,
     owners: Query<(
         &Transform,
@@ -65,6 +66,14 @@ pub(super) fn position(
     let distance = |owner: &TagOf| {
         owners.get(owner.0).map_or(f32::MAX, |(at, ..)| at.translation.distance(eye.translation()))
     };
+    let is_behind_a_gate = |point: Vec3| {
+        let Ok((way, length)) = Dir3::new_and_length(point - eye.translation()) else {
+            return false;
+        };
+        gates
+            .iter()
+            .any(|gate| gate.hit(Ray3d::new(eye.translation(), way)).is_some_and(|it| it < length))
+    };
     let mut tags: Vec<_> = tags.into_iter().collect();
     tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
     let mut taken = Vec::<Vec2>::new();
@@ -77,12 +86,11 @@ pub(super) fn position(
                     Some(Identity::Monster(..)) => (28.0, figure?.look.height()),
                     _ => (45.0, figure?.look.height()),
                 };
+                let head = at.translation + Vec3::Y * height;
                 let shown = distance(owner) < range
+                    && !is_behind_a_gate(head)
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
-                let pixel = camera
-                    .world_to_viewport(&eye, at.translation + Vec3::Y * height)
-                    .ok()
-                    .filter(|_| shown)?;
+                let pixel = camera.world_to_viewport(&eye, head).ok().filter(|_| shown)?;
                 // Of two names that would overlap, the nearer shows.
                 if lift.is_none() && !is_player {
                     if taken
