@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{destination::DestinationId, hook, id::id_type};
+use super::{hook, id::id_type};
 
 id_type! {
     /// A sort of requirement that the host game can answer, such as `skills`.
@@ -35,20 +35,6 @@ impl RequirementKind {
 }
 
 impl Requirement {
-    /// To have found this destination on foot. Its key is the destination's id.
-    ///
-    /// The server triggers `Discovered` when a character who does not meet it comes near. Remember that,
-    /// and answer it from then on. Until then, the station menu does not name the place.
-    pub fn discovery(destination: &DestinationId, name: &str) -> Self {
-        Self {
-            kind: RequirementKind::DISCOVERY,
-            key: destination.as_str().into(),
-            amount: 1,
-            text: format!("{name} discovered"),
-            hint: "Find it on foot.".into(),
-        }
-    }
-
     /// Whether it is a [`discovery`](Self::discovery).
     pub fn is_discovery(&self) -> bool {
         self.kind == RequirementKind::DISCOVERY

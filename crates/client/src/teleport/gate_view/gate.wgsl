@@ -50,8 +50,9 @@ fn veil(from_middle: vec2<f32>, edge: f32) -> vec3<f32> {
     let radius = length(from_middle);
     let arms = sin(3.0 * angle + 3.4 * radius - 1.8 * clock());
     let threads = sin(7.0 * angle + 6.0 * radius - 2.6 * clock() + 1.5 * arms);
-    let glare = exp(-1.1 * radius) + 0.5 * exp(3.0 * edge);
-    return mix(gate.rim, gate.light, 0.3 + 0.3 * arms) * (0.8 + 0.12 * threads) + glare;
+    let glare = exp(-1.8 * radius) + 0.3 * exp(5.0 * edge);
+    let cloth = mix(gate.rim * vec3(0.25, 0.4, 0.7), mix(gate.rim, saturate(gate.light), 0.35), 0.5 + 0.5 * arms);
+    return mix(cloth * (0.85 + 0.15 * threads), vec3(1.0), saturate(glare));
 }
 
 fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
@@ -87,7 +88,9 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
     );
     let core = fade(0.01, 0.05, abs(edge));
     let flare = 1.0 + 2.5 * fade(0.3, 0.9, gate.open) + burning;
-    let strength = smoothstep(0.0, 0.1, gate.open) * select(0.45, 1.0, is_front);
+    // From behind it is faint, and gives way to a camera that follows a traveller out.
+    let from_behind = 0.45 * smoothstep(4.0, 7.0, distance(in.world_position.xyz, view.world_position));
+    let strength = smoothstep(0.0, 0.1, gate.open) * select(from_behind, 1.0, is_front);
     // Only a flare is brighter than white, since bloom would wash out the far side.
     let rim = mix(EMBER * (0.5 * halo + core), mix(gate.rim * halo, vec3(1.0), 0.8 * core), lit) * flare;
     let alpha = halo * strength;

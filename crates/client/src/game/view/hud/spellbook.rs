@@ -36,7 +36,7 @@ fn spawn_switch(list: &mut ChildSpawnerCommands, page: &Page) {
         (
             Casting::Gate,
             "Gate",
-            "A spell opens a gate that anyone can walk through.\nIt costs three times the runes.",
+            "For three times the runes, a spell opens a gate that anyone can use.",
         ),
     ];
     list.spawn(Node { flex_shrink: 0.0, ..row(4.0) }).with_children(|line| {

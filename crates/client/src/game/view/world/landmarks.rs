@@ -10,14 +10,17 @@ use farstep_shared::{
 };
 
 use super::scenery::Uploaded;
-use crate::game::{
-    play::streaming::Scenery,
-    view::{
-        avatar::{Figure, Look},
-        frame::ViewSystems,
-        models::Models,
-        paint::Paints,
+use crate::{
+    game::{
+        play::streaming::Scenery,
+        view::{
+            avatar::{Figure, Look},
+            frame::ViewSystems,
+            models::Models,
+            paint::{Paint, Paints},
+        },
     },
+    teleport::GateCamera,
 };
 
 /// The figure that gives this quest.
@@ -31,6 +34,7 @@ pub(super) fn plugin(app: &mut App) {
             raise.run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>)),
             hang_sails,
             stir,
+            yield_from_behind,
         )
             .in_set(ViewSystems::Draw),
     );
@@ -38,6 +42,9 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component)]
 struct Landmark;
+
+#[derive(Component)]
+struct Arch;
 
 /// A part that never rests.
 #[derive(Component)]
@@ -71,7 +78,7 @@ fn raise(
     }
     for gate in catalogue.gates.values() {
         commands.spawn((
-            Landmark,
+            (Landmark, Arch),
             models.gateway.clone(),
             paints.solid.clone(),
             Transform::from(gate.at),
@@ -116,6 +123,18 @@ fn hang_sails(
             let hub = mill.transform * Transform::from_xyz(0.0, 8.6, -3.2);
             commands.spawn((hub, Visibility::default(), ChildOf(cell), children![sails]));
         }
+    }
+}
+
+/// The camera follows a traveller out through the arch, and must see past it. On the way in, it stays whole.
+fn yield_from_behind(
+    camera: Single<&Transform, With<GateCamera>>,
+    arches: Query<(&Transform, &mut MeshMaterial3d<Paint>), With<Arch>>,
+    paints: Res<Paints>,
+) {
+    for (at, mut paint) in arches {
+        let is_in_front = at.forward().dot(camera.translation - at.translation) > 0.0;
+        paint.set_if_neq(if is_in_front { &paints.solid } else { &paints.yielding }.clone());
     }
 }
 
