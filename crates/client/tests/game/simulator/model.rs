@@ -236,13 +236,24 @@ pub fn ruling(
     }
 }
 
+/// The terrain is drawn as two triangles to each 2 m square. On a ridge those are far from the smooth height.
+fn height_of_the_mesh(point: Vec2, ground: &Ground) -> f32 {
+    let corner = (point / 2.0).floor() * 2.0;
+    let Vec2 { x, y: z } = (point - corner) / 2.0;
+    let at = |x: f32, z: f32| ground.island.terrain.height(corner + 2.0 * Vec2::new(x, z));
+    if x + z <= 1.0 {
+        at(0.0, 0.0) * (1.0 - x - z) + at(1.0, 0.0) * x + at(0.0, 1.0) * z
+    } else {
+        at(1.0, 1.0) * (x + z - 1.0) + at(1.0, 0.0) * (1.0 - z) + at(0.0, 1.0) * (1.0 - x)
+    }
+}
+
 /// What is wrong with a spot, of all that can be near the places where the script sends anyone.
 pub fn objection_to(spot: Vec3, atlas: &Atlas, ground: &Ground) -> Option<&'static str> {
     let is_within = |radius: f32, centre: Vec3| centre.xz().distance(spot.xz()) < radius;
     let mut fires = CONTENT.catalogue.hearths.values().map(|hearth| hearth.position);
     let objections = [
-        // The smooth height, which the terrain's triangles only approximate.
-        ("off the ground", (spot.y - ground.island.terrain.height(spot.xz())).abs() > 0.25),
+        ("off the ground", (spot.y - height_of_the_mesh(spot.xz(), ground)).abs() > 0.02),
         (
             "inside a station",
             atlas.stations.iter().any(|station| is_within(1.25, station.position)),

@@ -52,6 +52,7 @@ fn catalogue(Content { atlas, extras, catalogue, ground, .. }: &Content) -> Valu
         "destinations": destinations,
         "networks": networks,
         "stations": Value::Object(stations.collect()),
+        "gates": catalogue.gates,
         "spells": catalogue.spells,
         "items": catalogue.items,
         "skills": catalogue.skills,
@@ -85,7 +86,7 @@ fn tabulate(catalogue: &Value) -> String {
 }
 
 fn details(entry: &Value) -> String {
-    let stance = if entry["arrival"].is_null() { entry } else { &entry["arrival"] };
+    let stance = ["arrival", "at"].into_iter().find_map(|key| entry.get(key)).unwrap_or(entry);
     let position = [0, 1, 2].map(|axis| stance["position"][axis].as_f64());
     let requirements =
         entry["requirements"].as_array().into_iter().flatten().chain([&entry["level"]]);
