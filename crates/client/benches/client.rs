@@ -25,7 +25,7 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use cpu_time::ThreadTime;
 use farstep_client::{
     game::{play::streaming::CellJobs, preferences::Quality},
-    teleport::{Presence, Transition},
+    teleport::{FarCamera, Presence, Transition},
 };
 use farstep_server::game::bots::percentile;
 use farstep_shared::{
@@ -169,7 +169,7 @@ fn time_frames() -> Vec<Vec<Duration>> {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Timed;
 
-/// Whole frames, renderer and all, by turns with and without the gates.
+/// Whole frames, renderer and all, in two games that take turns: one with the gates, and one without.
 fn score_gates(card: &mut Scorecard) {
     /// From here the opening covers a quarter of the screen.
     const DISTANCE: f32 = 5.54;
@@ -177,34 +177,36 @@ fn score_gates(card: &mut Scorecard) {
     let facing = gate * Transform::from_xyz(0.0, Gate::HEIGHT / 2.0, DISTANCE);
     let away = facing * Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
     for quality in [Quality::Low, Quality::High] {
-        let mut theatre = Theatre::new(&[], UVec2::new(640, 360), quality);
-        let mut times = [[(); 2]; 2].map(|row| row.map(|()| Vec::new()));
-        for has_gates in [true, false].repeat(3) {
-            let server = theatre.server();
-            server.resource_mut::<Catalogue>().gates =
-                if has_gates { CONTENT.catalogue.gates.clone() } else { default() };
+        let mut theatres = [false, true].map(|has_gates| {
+            let mut theatre = Theatre::new(&[], UVec2::new(640, 360), quality);
+            theatre.server().resource_mut::<Catalogue>().gates.retain(|_, _| has_gates);
             theatre.draw(false);
             theatre.advance(seconds(2.5));
             theatre.draw(true);
-            for (pose, times) in [facing, away].into_iter().zip(&mut times) {
-                theatre.look_from(Some(pose));
-                let frames = (0..14).map(|_| {
-                    let began = Instant::now();
-                    theatre.step();
-                    theatre.picture();
-                    began.elapsed()
-                });
-                times[usize::from(has_gates)].extend(frames.collect::<Vec<_>>().split_off(2));
-            }
-        }
-        for ((what, most), times) in
-            [("a live gate", 1.6), ("a gate out of view", 1.05)].into_iter().zip(times)
+            theatre
+        });
+        for (pose, what, most) in [(facing, "a live gate", 1.6), (away, "a gate out of view", 1.05)]
         {
-            let [without, with] = times.map(|times| ms(percentile(&times, 0.5)));
+            let frame = |theatre: &mut Theatre| {
+                theatre.look_from(Some(pose));
+                let began = Instant::now();
+                theatre.step();
+                theatre.picture();
+                began.elapsed()
+            };
+            let turns: Vec<_> = (0..25).map(|_| theatres.each_mut().map(frame)).collect();
+            let is_live = theatres.each_mut().map(|theatre| {
+                let world = theatre.client();
+                world.query_filtered::<&Camera, With<FarCamera>>().single(world).unwrap().is_active
+            });
+            assert_eq!(is_live, [false, pose == facing]);
+            let median = |side: usize| {
+                ms(percentile(&Vec::from_iter(turns.iter().map(|turn| turn[side])), 0.5))
+            };
             card.ratio(
                 &format!("Frame time at {quality:?} with {what} (ms), to without"),
-                with,
-                without,
+                median(1),
+                median(0),
                 most,
             );
         }
