@@ -326,18 +326,21 @@ fn whatever_stops_a_glide_at_any_step_the_camera_and_the_input_come_back() {
 }
 
 #[test]
-fn gates_that_have_closed_leave_no_entity_asset_or_warm_point() {
-    let mut theatre = undrawn(&["gate.lifetime=200ms"]);
+fn gates_that_have_been_used_and_have_closed_leave_no_entity_asset_or_warm_point() {
+    let mut theatre =
+        undrawn(&["gate.lifetime=500ms", "transition.fade_out=40ms", "transition.fade_in=50ms"]);
     let ada = theatre.ada;
     theatre.place(ada, TIDEWATCH);
     theatre.op("skill ada magic 99");
     ["law", "air", "fire"]
         .into_iter()
         .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 9000")));
-    let [early, late] = [10, 190].map(|gates| {
-        for _ in 0..gates {
+    let [early, late] = [1..=10, 11..=200].map(|gates| {
+        for number in gates {
             theatre.say(ada, "gate tidewatch");
             theatre.advance(6 * STEP);
+            theatre.say(ada, &format!("enter opened/{number}"));
+            theatre.expect(ada, "released");
         }
         theatre.advance(seconds(1.5));
         let world = theatre.client();
@@ -347,9 +350,6 @@ fn gates_that_have_closed_leave_no_entity_asset_or_warm_point() {
             theatre.count_assets(),
         ]
     });
-    assert_eq!(
-        theatre.journal.iter().filter(|(_, line)| line["event"] == "gate_opened").count(),
-        200
-    );
+    assert_eq!(theatre.outcomes("gate"), ["arrived"; 200]);
     assert_eq!(late, early);
 }
