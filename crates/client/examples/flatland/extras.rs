@@ -6,7 +6,10 @@ use farstep_client::prelude::*;
 use farstep_server::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{hero::Hero, places::*};
+use crate::{
+    hero::{Heading, Hero},
+    places::*,
+};
 
 /// The player asks to visit the hermit.
 #[derive(Message, Clone, Serialize, Deserialize)]
@@ -39,6 +42,7 @@ pub fn server(app: &mut App) {
     app.add_observer(adopt_dog).add_systems(FixedUpdate, heel.after(TeleportSystems::Relocate));
     app.add_observer(say_yes).add_systems(FixedUpdate, knock.in_set(TeleportSystems::Orders));
     app.world_mut().spawn((Hermit, Autonomous, Transform::from_translation(HERMIT)));
+    app.add_systems(FixedUpdate, step_in.in_set(TeleportSystems::Orders));
     let at = Arrival { position: GATE, facing: Facing(180.0) };
     app.world_mut().spawn((Gate::new("arch".into(), "Arch", at, "orchard".into()), Replicated));
     Registry::install_extras(app.world_mut(), fares());
@@ -48,20 +52,20 @@ pub fn server(app: &mut App) {
 pub fn client(app: &mut App) {
     let ask = |mut commands: Commands| commands.trigger(DryRun(go_back()));
     app.add_systems(Update, ask.run_if(on_timer(std::time::Duration::from_millis(500))));
-    app.add_systems(Update, step_in.in_set(TeleportClientSystems::Input));
 }
 
-/// Entering a gate is a request, made here as the avatar comes up to its front.
+/// Entering a gate is a request, made here for a hero who walks into its front.
 fn step_in(
     mut commands: Commands,
-    avatar: Single<&Transform, With<LocalTraveller>>,
+    heroes: Query<(Entity, &Transform, &Heading)>,
     gate: Single<&Gate>,
-    mut was_at_it: Local<bool>,
 ) {
-    let inward = Ray3d::new(avatar.translation + Vec3::Y, gate.entry().forward());
-    let is_at_it = gate.hit(inward).is_some_and(|metres| metres < 1.0);
-    if !std::mem::replace(&mut *was_at_it, is_at_it) && is_at_it {
-        commands.trigger(gate.request());
+    for (hero, at, heading) in heroes {
+        let Ok(way) = Dir3::new(heading.0) else { continue };
+        if gate.hit(Ray3d::new(at.translation + Vec3::Y, way)).is_some_and(|metres| metres < 0.7) {
+            let request = gate.request();
+            commands.queue(move |world: &mut World| _ = world.request_teleport(hero, request));
+        }
     }
 }
 

@@ -11,7 +11,7 @@ pub const CAMP: Vec3 = Vec3::ZERO;
 pub const ORCHARD: Vec3 = Vec3::new(400.0, 0.0, 0.0);
 pub const VAULT: Vec3 = Vec3::new(0.0, 0.0, 400.0);
 pub const WELL: Vec3 = Vec3::new(-16.0, 0.0, -16.0);
-pub const GATE: Vec3 = Vec3::new(2.0, 0.0, -6.0);
+pub const GATE: Vec3 = Vec3::new(1.2, 0.0, -6.0);
 pub const HERMIT: Vec3 = Vec3::new(8.0, 0.0, 392.0);
 
 /// The built-in routes with a quicker home, and four more.

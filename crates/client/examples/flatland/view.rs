@@ -200,11 +200,14 @@ fn read_keys(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, menu: Res<
 
 fn show(
     hero: Single<&Hero>,
-    presence: Single<&Presence>,
-    mut body: Single<&mut Transform, With<Body>>,
+    avatar: Single<(&Presence, &Transform), With<Avatar>>,
+    mut body: Single<&mut Transform, (With<Body>, Without<Avatar>)>,
     mut key: Single<&mut Visibility, With<Key>>,
     mut mana: Single<&mut Text, With<Mana>>,
 ) {
+    let (presence, at) = *avatar;
+    let drawn_at = presence.through_gate(at, Vec3::ZERO).unwrap_or(*at).translation;
+    body.translation = drawn_at - at.translation + Vec3::Y * 0.9;
     body.scale = Vec3::splat(1.0 - presence.vanished());
     **key = if hero.has_key { Visibility::Hidden } else { Visibility::Inherited };
     mana.0 = format!("Mana: {:.0}", hero.mana);
