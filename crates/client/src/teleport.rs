@@ -45,6 +45,8 @@ pub use sets::TeleportClientSystems;
 pub use station_menu::{
     OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
 };
+#[doc(hidden)]
+pub use status::ServerChanged;
 pub use status::{DryRun, DryRunAnswered, StopCast, TeleportAbandoned, TeleportStatus};
 pub use style::{PortalColours, TeleportStyle};
 pub use transition::{CoverHold, Covered, Released, Revealed, Transition};

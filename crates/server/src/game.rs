@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`embed`] | all that a client may use |
 //! | [`ops`] | the command line, console, settings, metrics, journal and reload |
+//! | [`realm`] | worlds, leases, crossings and letters, on PostgreSQL |
 //! | [`net`], [`store`] | connections, logins and snapshots; claims, saves and releases |
 //! | [`play`] | the rules |
 //! | [`bots`] | players for load tests, which know the protocol alone |
@@ -16,4 +17,5 @@ pub mod embed;
 pub mod net;
 pub mod ops;
 pub mod play;
+pub mod realm;
 pub mod store;

@@ -8,6 +8,8 @@
 mod admit;
 mod advance;
 mod control;
+#[doc(hidden)]
+pub mod crossing;
 mod discovery;
 mod gates;
 mod hooks;

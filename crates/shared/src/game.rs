@@ -1,5 +1,6 @@
 //! The island RPG's rules and data, as far as the server and the client both need them.
 
+pub mod address;
 pub mod catalogue;
 pub mod character;
 pub mod chat;
@@ -12,6 +13,7 @@ pub mod name;
 pub mod net;
 pub mod protocol;
 pub mod reach;
+pub mod realm;
 pub mod routes;
 pub mod scatter;
 pub mod secret;

@@ -12,6 +12,7 @@
 mod arrival;
 mod atlas;
 mod cooldown;
+mod crossing;
 mod destination;
 mod entourage;
 mod events;
@@ -38,6 +39,8 @@ mod warm_point;
 pub use arrival::{Arrival, Facing};
 pub use atlas::Atlas;
 pub use cooldown::{Cooldown, Cooldowns, Countdown};
+#[doc(hidden)]
+pub use crossing::{CROSSING_TIME, Obstacle, WorldId};
 pub use destination::{Destination, DestinationId, IconId, Network, NetworkId};
 pub use entourage::{Entourage, TravelsWith};
 pub use events::{

@@ -14,8 +14,8 @@ const FLOORS: &[(&str, &[&[&str]])] = &[
     ("farstep_server", &[&["game"], &["teleport"]]),
     ("farstep_client", &[&["game"], &["teleport"]]),
     ("farstep_shared::game", &[&["net"], &["protocol"], &["content"], &["world"], &["catalogue"]]),
-    ("farstep_server::game", &[&["embed"], &["ops"], &["net", "store"], &["play"]]),
-    ("farstep_server::game", &[&["ops"], &["bots", "net", "store"]]),
+    ("farstep_server::game", &[&["embed"], &["ops"], &["realm"], &["net", "store"], &["play"]]),
+    ("farstep_server::game", &[&["ops"], &["realm"], &["bots", "net", "store"]]),
     ("farstep_server::game", &[&["bots", "play"]]),
     ("farstep_client::game", &[&["cli"], &["view"], &["console"], &["play"], &["session"]]),
     (

@@ -16,12 +16,13 @@ use clap::Parser;
 use farstep_server::game::embed::{Override, Settings};
 use farstep_shared::{
     game::{
+        address::ServerAddress,
         console::{self, Printer, Reader},
         content::Source,
         data_folder::platform_data_folder,
         headless_engine,
         name::PlayerName,
-        net::{ServerAddress, await_farewells},
+        net::await_farewells,
         protocol::Tone,
         secret::{Digest, Secret},
         stop::Stop,

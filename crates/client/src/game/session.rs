@@ -2,11 +2,14 @@
 
 mod cache;
 mod content;
+mod crossing;
 mod download;
 pub mod keyring;
 mod profile;
 mod remote;
+mod roaming;
 mod state;
+mod worlds;
 
 use std::time::Duration;
 
@@ -19,7 +22,7 @@ use farstep_shared::{
         net::Line,
         protocol::{HEARTBEAT_INTERVAL, Heartbeat, Login},
     },
-    teleport::link::{HangUp, LinkClosed},
+    teleport::link::{HangUp, LinkClosed, Standby},
 };
 
 pub use content::{Downloaded, IslandChanged, LocalShelf};
@@ -27,13 +30,22 @@ use content::{Held, ReadyToLogIn};
 pub use download::{Download, Progress};
 use keyring::{KeyScope, Keyring};
 pub use profile::Profile;
-use remote::Remote;
+pub use remote::Remote;
+pub use roaming::Delayed;
+use state::Dropped;
 pub use state::{Connect, Connection, Failed, Failure, Leave, Screen, Server, Session};
+pub use worlds::Worlds;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<Session>()
-        .add_plugins((remote::plugin, content::plugin))
+        .add_plugins((
+            remote::plugin,
+            content::plugin,
+            worlds::plugin,
+            crossing::plugin,
+            roaming::plugin,
+        ))
         .add_observer(|_: On<ReadyToLogIn>, mut commands: Commands| {
             commands.run_system_cached(log_in)
         })
@@ -67,36 +79,57 @@ fn connect(
                 Err(why) => commands.trigger(Failed::new(why)),
             }
         }
-        Server::Remote(address) => _ = commands.spawn((Connection, Remote(address.clone()))),
+        Server::Remote(address) => {
+            match Remote::named(address.clone(), connect.trust, &Keyring::new(&profile.data)) {
+                Ok(remote) => _ = commands.spawn((Connection, remote)),
+                Err(why) => commands.trigger(Failed::new(why)),
+            }
+        }
         Server::Linked => (),
     }
 }
 
 fn log_in(
     mut commands: Commands,
-    session: Res<Session>,
+    mut session: ResMut<Session>,
     profile: Res<Profile>,
     protocol: Res<ProtocolHash>,
     held: Res<Held>,
     remote: Option<Single<(&Remote, &Line), With<Connection>>>,
     mut logins: MessageWriter<Login>,
 ) {
-    let Some(attempt) = &session.attempt else { return };
+    let Some(attempt) = session.attempt.clone() else { return };
     let keyring = Keyring::new(&profile.data);
-    let scope = remote.map_or(Ok(KeyScope::Local), |remote| remote.0.pin(remote.1, &keyring));
+    let scope = remote.map_or(Ok(KeyScope::Local), |remote| pin(*remote, &keyring, &mut session));
     match scope.and_then(|scope| Ok(keyring.key(scope, &attempt.name)?)) {
         Ok(key) => {
-            logins.write(Login {
+            let login = Login {
                 protocol: *protocol,
                 version: env!("CARGO_PKG_VERSION").into(),
                 content: held.0.edition.digest,
                 name: attempt.name.to_string(),
                 key,
-                claim: attempt.claim.clone(),
-            });
+                claim: attempt.claim,
+                ticket: None,
+            };
+            logins.write(session.login.insert(login).clone());
         }
         Err(why) => commands.trigger(Failed::new(why)),
     }
+}
+
+/// Remembers the key that the server has proved, for the address that the player gave. An address that a
+/// server gave is never pinned, or one realm could pin its key on another's address.
+fn pin(
+    (remote, line): (&Remote, &Line),
+    keyring: &Keyring,
+    session: &mut Session,
+) -> Result<KeyScope, Failure> {
+    let key = line.session().and_then(|session| session.server_key()).ok_or(Failure::Lost)?;
+    if session.key.replace(key).is_none() {
+        keyring.pin(&remote.address, key)?;
+    }
+    Ok(KeyScope::Server(key))
 }
 
 fn beat(time: Res<Time<Real>>, mut due: Local<Duration>, mut heartbeats: MessageWriter<Heartbeat>) {
@@ -108,7 +141,7 @@ fn beat(time: Res<Time<Real>>, mut due: Local<Duration>, mut heartbeats: Message
 
 fn lose_connection(closed: On<LinkClosed>, mut commands: Commands) {
     commands.entity(closed.entity).try_remove::<Connection>();
-    commands.trigger(Failed::new(closed.reason.as_deref().map_or(Failure::Lost, Failure::said)));
+    commands.trigger(Dropped(closed.reason.as_deref().map_or(Failure::Lost, Failure::said).into()));
 }
 
 fn fail(
@@ -138,7 +171,10 @@ fn leave(
         .map(|why| Failed::new(why).0);
 }
 
-fn hang_up(mut commands: Commands, connections: Query<Entity, With<Connection>>) {
+fn hang_up(
+    mut commands: Commands,
+    connections: Query<Entity, Or<(With<Connection>, With<Standby>)>>,
+) {
     for entity in connections {
         commands.trigger(HangUp { entity, reason: "logged out".into() });
         commands.entity(entity).try_despawn();

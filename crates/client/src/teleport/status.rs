@@ -25,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(send_request)
         .add_observer(stop_cast)
         .add_observer(send_dry_run)
+        .add_observer(refuse_unanswered)
         .add_systems(OnExit(ClientState::Connected), forget_connection)
         .add_systems(
             Update,
@@ -57,6 +58,11 @@ pub struct DryRunAnswered {
     /// Why it would be refused; `None` if it would start.
     pub refusal: Option<Refusal>,
 }
+
+/// The connection now leads to the server that the character has crossed to.
+#[doc(hidden)]
+#[derive(Event)]
+pub struct ServerChanged;
 
 /// The client has stopped waiting for the server, and is giving the view and the input back.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +101,7 @@ pub struct TeleportStatus {
 
 struct Unanswered {
     sequence: Sequence,
+    route: RouteId,
     /// The route, if the request looks likely to start it.
     expected: Option<Route>,
     waited: Duration,
@@ -168,7 +175,19 @@ fn send_request(
 
     let (sequence, expected) =
         (status.latest_request, routes.get(&route).filter(|_| likely).cloned());
-    status.unanswered.push_back(Unanswered { sequence, expected, waited: Duration::ZERO });
+    status.unanswered.push_back(Unanswered { sequence, route, expected, waited: Duration::ZERO });
+}
+
+/// The old server can no longer answer them, and they were made in flight.
+fn refuse_unanswered(
+    _: On<ServerChanged>,
+    mut commands: Commands,
+    mut status: ResMut<TeleportStatus>,
+    traveller: Single<Entity, With<LocalTraveller>>,
+) {
+    for Unanswered { route, .. } in status.unanswered.drain(..) {
+        commands.trigger(TeleportRefused { entity: *traveller, route, refusal: Refusal::Busy });
+    }
 }
 
 fn send_dry_run(dry_run: On<DryRun>, mut signals: MessageWriter<Signal>) {
@@ -261,7 +280,7 @@ fn tell_listeners(commands: &mut Commands, entity: Entity, news: News, is_remote
 
 fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
     let journey =
-        status.journey.take_if(|journey| journey.elapsed() > journey.move_deadline() + GRACE);
+        status.journey.take_if(|journey| journey.elapsed() > journey.report_deadline() + GRACE);
     let overdue = status.unanswered.front().is_some_and(|request| request.waited > GRACE);
     if overdue {
         // Answers come in order, so the later ones are held up too.

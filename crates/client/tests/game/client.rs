@@ -8,12 +8,13 @@ use farstep_client::{
         app::logic,
         console::{self, Console},
         play::streaming::CellJobs,
-        session::{Connect, Connection, Leave, LocalShelf, Profile, Screen, Server},
+        session::{Connect, Connection, Leave, LocalShelf, Profile, Remote, Screen, Server},
     },
     teleport::{LocalTraveller, TeleportStatus, Transition},
 };
 use farstep_shared::{
     game::{
+        address::ServerAddress,
         console::{ConsoleLine, Printer},
         content::{Content, Shelf, Source},
         name::PlayerName,
@@ -43,6 +44,23 @@ pub fn connect(
 ) {
     world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
     world.spawn((Connection, link, LocalShelf(shelf)));
+}
+
+/// Connects whatever it is dialling, if `dial` has an answer for those addresses.
+pub fn plug_in(
+    world: &mut World,
+    mut dial: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, Shelf)>,
+) {
+    let dialling = |remotes: Query<(Entity, &Remote), Without<Link>>| -> Vec<(Entity, Vec<_>)> {
+        let addresses =
+            |it: &Remote| [&it.address].into_iter().chain(&it.others).cloned().collect();
+        remotes.iter().map(|(entity, remote)| (entity, addresses(remote))).collect()
+    };
+    for (entity, addresses) in world.run_system_cached(dialling).unwrap() {
+        if let Some((link, shelf)) = dial(entity, addresses) {
+            world.entity_mut(entity).insert((link, LocalShelf(shelf)));
+        }
+    }
 }
 
 pub fn log_out(world: &mut World) {

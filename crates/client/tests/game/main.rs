@@ -1,11 +1,19 @@
 //! The game as its players and operators meet it: a real server and real clients, stepped on
-//! virtual time. `binaries`, `data_folder`, `fetching` and `strangers` alone run the programs themselves.
+//! virtual time. `binaries`, `data_folder`, `fetching`, `strangers` and `realm::processes` alone run the programs themselves.
+
+#[macro_use]
+#[path = "../../../server/tests/server/verdict.rs"]
+mod verdict;
 
 mod binaries;
 mod cases;
 mod chat;
 mod client;
+#[path = "../../../server/tests/server/cluster.rs"]
+mod cluster;
 mod combat;
+#[path = "../../../server/tests/server/counts.rs"]
+mod counts;
 mod data_folder;
 mod fetching;
 #[path = "../../../server/tests/server/harness/mod.rs"]
@@ -15,9 +23,14 @@ mod heavy_assets;
 mod home;
 mod latency;
 mod logins;
+#[path = "../../../server/tests/server/long_run.rs"]
+mod long_run;
 mod other_game;
 #[path = "../../../server/tests/server/programs.rs"]
 mod programs;
+mod realm;
+#[path = "../../../server/tests/server/realm_site.rs"]
+mod realm_site;
 #[path = "../../../../releases/31c3d93/host.rs"]
 mod released_host;
 mod reloading;

@@ -108,6 +108,7 @@ pub fn run(workload: Workload, players: u32) -> Figures {
         source: Source::BuiltIn,
         settings: default(),
         store: Store::spawn(Sqlite::open(data.path()).unwrap()).unwrap(),
+        member: None,
         clock: WallClock::system(),
         seed: 1,
         printer: Printer::silent(),

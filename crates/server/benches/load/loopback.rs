@@ -21,6 +21,7 @@ const REAL_TRIPS: [&str; 3] = ["cast tidewatch", "cast elderwood", "home"];
 pub struct Cast<'a> {
     /// A `farstep-server`, which runs the bots too.
     pub server: &'a Path,
+    pub server_flags: &'a str,
     pub bot_flags: &'a str,
     /// `farstep`, if some of the players are to be real.
     pub client: Option<&'a Path>,
@@ -42,7 +43,8 @@ pub struct Figures {
 }
 
 pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
-    let mut site = Site::start(cast.server, &format!("--set max_players={players}"));
+    let mut site =
+        Site::start(cast.server, &format!("--set max_players={players} {}", cast.server_flags));
     let join = |number| Some(site.client(cast.client?, &format!("real{number}"), site.address));
     let mut clients: Vec<_> = (0..REAL_TRIPS.len()).filter_map(join).collect();
     clients.iter().for_each(|client| _ = client.expect("joined"));
@@ -84,8 +86,9 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
     let trips: Vec<_> = clients.iter().filter_map(|client| clean_reveal(client, began)).collect();
     let late = trips.iter().map(|time| time.saturating_sub(Timings::default().home_cast));
     println!(
-        "{workload:?} {players} over loopback ({} {}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
+        "{workload:?} {players} over loopback ({} {}{}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
         cast.server.display(),
+        if cast.server_flags.is_empty() { "" } else { "in a realm" },
         cast.bot_flags
     );
     Figures {

@@ -3,6 +3,10 @@
 
 mod bare_quinn;
 mod baselines;
+#[path = "../../tests/server/cluster.rs"]
+mod cluster;
+mod crossings;
+mod database;
 mod fetching;
 mod gauges;
 #[path = "../../tests/server/heavy_assets.rs"]
@@ -11,12 +15,19 @@ mod in_memory;
 mod loopback;
 mod lossy;
 mod process;
+#[path = "../../tests/server/programs.rs"]
+mod programs;
+mod realm;
+#[path = "../../tests/server/realm_site.rs"]
+mod realm_site;
 #[path = "../../tests/server/sockets/relay.rs"]
 mod relay;
 mod scorecard;
 mod site;
 mod stopwatch;
 mod strangers;
+#[path = "../../tests/server/travellers.rs"]
+mod travellers;
 mod workload;
 
 use std::{
@@ -67,6 +78,11 @@ enum Part {
     Loss,
     Fetching,
     Strangers,
+    Crossings,
+    World,
+    Database,
+    Drain,
+    Kills,
 }
 
 /// The other processes that the benchmark starts.
@@ -100,7 +116,8 @@ fn main() -> ExitCode {
 
 fn score(options: &Options) -> ExitCode {
     let (mut card, client) = (Scorecard::default(), options.client.as_path());
-    let cast = Cast { server: SERVER.as_ref(), bot_flags: "", client: Some(client) };
+    let cast =
+        Cast { server: SERVER.as_ref(), server_flags: "", bot_flags: "", client: Some(client) };
     for part in if options.only.is_empty() { Part::value_variants() } else { &options.only } {
         match part {
             Part::Memory => score_in_memory(&mut card),
@@ -116,6 +133,11 @@ fn score(options: &Options) -> ExitCode {
                 let [quiet, busy] = fetching::run().map(ms);
                 card.ratio("Step to step while 50 fetch 8 MiB, 99th percentile (ms), to without", busy, quiet, 2.0);
             }
+            Part::Crossings => realm::score_crossings(&mut card, client),
+            Part::World => realm::score_world(&mut card),
+            Part::Database => realm::score_database(&mut card),
+            Part::Drain => realm::score_drain(&mut card),
+            Part::Kills => realm::score_kills(&mut card),
             Part::Strangers => {
                 for addresses in [50, 500] {
                     let (growth, joined) = strangers::run(client, addresses);
@@ -152,7 +174,11 @@ fn score_in_memory(card: &mut Scorecard) {
 /// The first release's bots cannot fight, so ours do not either.
 fn score_by_turns(card: &mut Scorecard, released: &Path) {
     let spread = |server, bot_flags| {
-        loopback::run(Workload::Spread, 1000, Cast { server, bot_flags, client: None })
+        loopback::run(
+            Workload::Spread,
+            1000,
+            Cast { server, server_flags: "", bot_flags, client: None },
+        )
     };
     let turns = [(); 3].map(|()| {
         let ours = spread(SERVER.as_ref(), "--no-fights");

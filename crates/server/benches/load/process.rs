@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::gauges;
 
 /// `/proc` counts CPU time in these.
-const CLOCK_TICK: f64 = 0.01;
+pub const CLOCK_TICK: f64 = 0.01;
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Killed when dropped.

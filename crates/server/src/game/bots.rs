@@ -2,12 +2,16 @@
 //! a real client would, but keeps no world and builds no cells.
 
 mod bot;
+mod dialler;
 mod itinerary;
 mod playbook;
+mod player;
 mod quarry;
 pub(super) mod swarm;
 mod tally;
 
 pub use bot::Bot;
+pub use dialler::Dialler;
 pub use playbook::Playbook;
+pub use player::Player;
 pub use tally::{Tally, percentile};

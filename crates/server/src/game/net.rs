@@ -7,9 +7,9 @@ pub mod identity;
 mod interest;
 pub mod limits;
 pub mod listen;
-pub(super) mod login;
+pub mod login;
 pub mod peer;
-mod publish;
+pub(super) mod publish;
 mod snapshot;
 
 use bevy::prelude::*;

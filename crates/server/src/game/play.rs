@@ -1,9 +1,11 @@
 //! The rules of the game. They know nothing of connections, saves or operators.
 
+pub(super) mod abroad;
 pub mod account;
 mod activity;
 pub(super) mod character;
 pub mod chat;
+pub mod claim;
 pub mod combat;
 pub(super) mod dice;
 mod errands;
@@ -21,7 +23,8 @@ pub mod travel;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((step::plugin, nearby::plugin, notices::plugin, roster::plugin))
+    app.add_plugins((step::plugin, nearby::plugin, notices::plugin))
+        .add_plugins((roster::plugin, claim::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
         .add_plugins((
             chat::plugin,

@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, DestinationId, Refusal, Requirement, Route, RouteId, TeleportRequest, hook,
+    Arrival, DestinationId, Refusal, Requirement, Route, RouteId, TeleportRequest, WorldId, hook,
 };
 
 /// Where a request leads.
@@ -100,4 +100,27 @@ pub struct ChooseLanding {
     pub route: RouteId,
     /// The journey's arrival point, until an observer changes it.
     pub landing: Arrival,
+}
+
+/// Says which other world a teleport leads to, if any, and what stands against going there. It is asked
+/// after each plan, and like that it must change nothing.
+#[doc(hidden)]
+#[derive(EntityEvent, Debug)]
+pub struct ChooseWorld {
+    pub entity: Entity,
+    pub request: Option<TeleportRequest>,
+    /// The destination's own, until an observer changes it.
+    pub world: Option<WorldId>,
+    pub refusals: Vec<Refusal>,
+}
+
+/// Holds a place in another world, for a teleport that has passed every other check.
+#[doc(hidden)]
+#[derive(EntityEvent, Debug)]
+pub struct HoldSeat {
+    pub entity: Entity,
+    pub world: WorldId,
+    pub route: Route,
+    /// While this is left `None`, a player's request is asked about again in each step.
+    pub answer: Option<Result<(), Refusal>>,
 }

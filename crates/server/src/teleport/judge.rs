@@ -4,12 +4,12 @@
 use bevy::prelude::*;
 use farstep_shared::teleport::{
     Arrival, Cooldowns, Journey, NetworkReaches, Refusal, Registry, Requirement, Route, RouteId,
-    Routes, TeleportRequest, hook,
+    Routes, TeleportRequest, WorldId, hook,
 };
 
 use super::{
     gates,
-    hooks::{AdjustRoute, CheckConditions, PlanTeleport, Target},
+    hooks::{AdjustRoute, CheckConditions, ChooseWorld, PlanTeleport, Target},
     traveller::{Traveller, Wish},
 };
 
@@ -21,6 +21,8 @@ pub(super) struct Way {
     pub arrival: Arrival,
     /// How far from the arrival the journey may end.
     pub scatter: Option<f32>,
+    /// The other world that it leads to.
+    pub world: Option<WorldId>,
 }
 
 /// For a character that is to start a journey.
@@ -47,10 +49,17 @@ fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refus
         }
         Wish::Command(_, target) => (Some(target.clone()), Vec::new()),
     };
-    let scatter = match &target {
-        Some(Target::Destination(id)) => world.resource::<Registry>().extras().scatter(id),
-        _ => None,
+    let registry = world.resource::<Registry>();
+    let (scatter, abroad) = match &target {
+        Some(Target::Destination(id)) => {
+            (registry.extras().scatter(id), registry.crossing_to(id).cloned())
+        }
+        _ => (None, None),
     };
+    let request = wish.request().cloned();
+    let mut choice = ChooseWorld { entity, request, world: abroad, refusals: Vec::new() };
+    refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
+    refusals.extend(choice.refusals);
     let arrival = resolve(world, entity, target, requirements, &mut refusals);
 
     let escapes = route.as_ref().is_some_and(|route| route.allowed_in_combat);
@@ -58,7 +67,12 @@ fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refus
     refusals.extend(conditions.filter(|refusal| !(escapes && *refusal == Refusal::InCombat)));
     refusals.extend(cooldown(world, entity, id));
 
-    let way = route.zip(arrival).map(|(route, arrival)| Way { route, arrival, scatter });
+    let way = route.zip(arrival).map(|(route, arrival)| Way {
+        route,
+        arrival,
+        scatter,
+        world: choice.world,
+    });
     refusals.extend(way.is_none().then_some(Refusal::Unknown));
     match refusals.into_iter().min() {
         Some(refusal) => Err(refusal),

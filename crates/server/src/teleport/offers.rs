@@ -15,7 +15,7 @@ use super::{
     control::{TeleportWorldExt, sealed::Sealed},
     hooks::{CheckConditions, Target},
     sets::TeleportSystems,
-    traveller::{Owner, Traveller},
+    traveller::{Leaving, Owner, Traveller},
 };
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -25,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<OfferRules>()
         .register_type::<OfferRules>()
         .add_observer(withdraw::<Discard, Owner>)
+        .add_observer(withdraw::<Add, Leaving>)
         .add_observer(withdraw::<Remove, Traveller>)
         .add_systems(FixedUpdate, lapse.in_set(TeleportSystems::Interrupt));
 }
@@ -207,7 +208,8 @@ fn asked_of(world: &World, character: Entity, id: OfferId) -> Result<TeleportOff
     offer.filter(|offer| offer.to == character).ok_or(OfferError::NotOpen)
 }
 
-fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
+/// Ends an offer, if it is open.
+pub fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
     if let Some((offer, _)) = world.resource_mut::<Offers>().open.remove(&id) {
         world.trigger(OfferEnded { offer, reason });
     }

@@ -10,7 +10,7 @@ use super::{
     hooks::ChooseLanding,
     rules::SharedCooldowns,
     sets::TeleportSystems,
-    traveller::{Autonomous, Traveller},
+    traveller::{Autonomous, Leaving, Owner, Traveller},
 };
 
 /// A follower keeps its place beside its leader, but lands no farther away than this, in metres.
@@ -34,7 +34,11 @@ pub(super) fn move_if_due(world: &mut World, entity: Entity) {
         let attempt = journey.attempt();
         journey.mark_ready(attempt);
     }
-    if world.get::<Journey>(entity).is_some_and(Journey::move_is_due) {
+    let Some(journey) = world.get::<Journey>(entity).filter(|it| it.move_is_due()) else { return };
+    // Only a client can take a character to another world.
+    if journey.world().is_some() && world.get::<Owner>(entity).is_some() {
+        world.entity_mut(entity).insert(Leaving);
+    } else {
         make_move(world, entity);
     }
 }

@@ -86,7 +86,7 @@ fn report_to_owners(
             continue;
         };
         let report = Report {
-            character: entity.into(),
+            character: traveller.id(entity),
             rules: send_rules.then(|| (routes.clone(), reaches.clone())),
             answered: players.answered(client),
             journey: journey.cloned(),

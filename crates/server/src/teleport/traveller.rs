@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
     Arrival, Attempt, Cooldowns, Journey, JumpCount, OrderStamp, RouteId, Sequence,
-    TeleportRequest, protocol::News,
+    TeleportRequest,
+    protocol::{CharacterId, News},
 };
 
 use super::hooks::Target;
@@ -24,6 +25,8 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Component, Default)]
 #[require(Transform, Cooldowns)]
 pub struct Traveller {
+    /// What its client knows it by, if it has come from another server.
+    pub(super) id: Option<CharacterId>,
     pub(super) attempt: Attempt,
     pub(super) jumps: JumpCount,
     pub(super) landed: Option<Journey>,
@@ -79,6 +82,10 @@ impl Traveller {
         self.jumps
     }
 
+    pub(super) fn id(&self, entity: Entity) -> CharacterId {
+        self.id.unwrap_or(entity.into())
+    }
+
     /// Whether no teleport has started, and no move been made, since this order was given.
     pub fn is_current(&self, stamp: OrderStamp) -> bool {
         stamp.jumps == self.jumps && stamp.sequence >= self.session.void_before
@@ -106,6 +113,10 @@ pub(super) fn report_change(world: &mut World, entity: Entity) {
 #[require(Traveller)]
 pub struct Autonomous;
 
+/// Its move is due, and is to be made in another world.
+#[derive(Component)]
+pub struct Leaving;
+
 /// The client that plays a [`Traveller`]. It is removed when that client disconnects. Losing or
 /// changing it drops a cast; a flight that is paid for carries on.
 ///
@@ -126,6 +137,8 @@ struct Player {
     characters: Vec<Entity>,
     /// Its latest request, whichever character answered that.
     answered: Sequence,
+    /// Its character has left for another world, and may yet come back.
+    awaits_return: bool,
 }
 
 impl Travellers {
@@ -143,6 +156,14 @@ impl Travellers {
         self.0.get(&client).map(|player| player.answered).unwrap_or_default()
     }
 
+    pub(super) fn await_return(&mut self, client: ClientId) {
+        self.0.entry(client).and_modify(|player| player.awaits_return = true);
+    }
+
+    pub(super) fn awaits_return(&self, client: ClientId) -> bool {
+        self.0.get(&client).is_some_and(|player| player.awaits_return)
+    }
+
     pub(super) fn note_answered(&mut self, client: ClientId, request: Sequence) {
         self.0.entry(client).and_modify(|player| player.answered = request);
     }
@@ -155,7 +176,9 @@ fn take_over(
 ) {
     if let Ok((owner, mut traveller)) = characters.get_mut(insert.entity) {
         traveller.session = Session::default();
-        travellers.0.entry(owner.0).or_default().characters.push(insert.entity);
+        let player = travellers.0.entry(owner.0).or_default();
+        player.characters.push(insert.entity);
+        player.awaits_return = false;
     }
 }
 

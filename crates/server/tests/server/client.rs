@@ -11,6 +11,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         self,
+        address::ServerAddress,
         console::{self, Printer},
         content::{Content, Shelf},
         name::PlayerName,
@@ -57,6 +58,7 @@ fn log_in(mut kit: ResMut<Kit>, protocol: Res<ProtocolHash>, mut logins: Message
         name: name.to_string(),
         key: kit.key.clone(),
         claim,
+        ticket: None,
     });
 }
 
@@ -100,3 +102,6 @@ pub fn is_at_rest(world: &mut World) -> bool {
 
 /// It has no view in which a cut could be seen.
 pub fn watch(_: &mut World, _: &PlayerName) {}
+
+/// It dials no other world.
+pub fn plug_in(_: &mut World, _: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, Shelf)>) {}

@@ -98,6 +98,7 @@ pub struct Victim {
 impl Default for Victim {
     fn default() -> Self {
         let setup = Setup {
+            member: None,
             content: CONTENT.clone(),
             source: Source::Folder("no such folder".into()),
             settings: Settings::default(),
@@ -150,6 +151,7 @@ impl Victim {
             name: name.into(),
             key: Secret::from_code(key),
             claim: None,
+            ticket: None,
         }
     }
 

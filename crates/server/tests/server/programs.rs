@@ -83,13 +83,23 @@ impl Program {
     /// Types a command that must succeed.
     #[track_caller]
     pub fn say(&mut self, command: &str) -> Value {
-        writeln!(self.child.stdin.as_ref().unwrap(), "{command}").unwrap();
-        loop {
+        self.say_all(&[command.into()]).remove(0)
+    }
+
+    /// The same for many, with no wait between them.
+    #[track_caller]
+    pub fn say_all(&mut self, commands: &[String]) -> Vec<Value> {
+        commands
+            .iter()
+            .for_each(|it| writeln!(self.child.stdin.as_ref().unwrap(), "{it}").unwrap());
+        let mut replies = Vec::new();
+        while let Some(command) = commands.get(replies.len()) {
             match self.next(command) {
                 line if line["reply"].is_null() => self.backlog.push(line),
-                reply => break assert_ok(reply),
+                reply => replies.push(assert_ok(reply)),
             }
         }
+        replies
     }
 
     /// Asks until the reply is as wanted.

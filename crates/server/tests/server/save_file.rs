@@ -57,6 +57,11 @@ pub fn zoe() -> Record {
     zoe
 }
 
+#[test]
+fn the_save_knows_every_name() {
+    assert_eq!(Sqlite::open(saved().path()).unwrap().names().unwrap(), [zoe().account.name]);
+}
+
 fn saved() -> TempDir {
     let folder = TempDir::new().unwrap();
     Sqlite::open(folder.path()).unwrap().save(&[&zoe()]).unwrap();

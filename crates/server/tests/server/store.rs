@@ -1,22 +1,40 @@
 //! One suite for every back end. To run it on another, add a line at the bottom.
 
-use std::{sync::mpsc, thread};
-
-use farstep_server::game::store::{
-    Ack, Backend, MOST_WAITING, Record, SAVE_FILE, Sqlite, Store, StoreError,
+use std::{
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
 };
-use farstep_shared::game::name::{NameKey, PlayerName};
+
+use farstep_server::game::{
+    play::{
+        account::Proof,
+        claim::{Grounds, Unavailable},
+    },
+    realm::{Member, database::Database, joining, postgres::Postgres},
+    store::{Ack, MOST_WAITING, Record, SAVE_FILE, Sqlite, Store},
+};
+use farstep_shared::game::{
+    name::{NameKey, PlayerName},
+    secret::Digest,
+};
 use tempfile::TempDir;
 
-use crate::{harness::MemoryDisk, save_file::zoe};
+use crate::{
+    cluster::Cluster,
+    harness::{MemoryDisk, model, wiring::Wiring},
+    save_file::zoe,
+};
 
 /// Each call opens the same storage afresh, as a restarted server would.
-trait Open: Fn() -> Self::Backend {
-    type Backend: Backend + 'static;
-}
+trait Open: Fn() -> Store {}
 
-impl<B: Backend + 'static, F: Fn() -> B> Open for F {
-    type Backend = B;
+impl<F: Fn() -> Store> Open for F {}
+
+fn join(mut database: impl Database + 'static) -> Store {
+    let entry = model::entry("east", fastrand::i64(1..), 1000, Duration::from_secs(10));
+    let custody = joining::join(&mut database, entry, |_| unreachable!()).unwrap();
+    Member::spawn(custody, Box::new(database)).1
 }
 
 fn key(name: &str) -> NameKey {
@@ -39,31 +57,35 @@ fn acks_until(store: &mut Store, wanted: impl Fn(&Ack) -> bool) -> Vec<Ack> {
     acks
 }
 
-fn claim(store: &mut Store, name: &str) -> Result<Option<Record>, StoreError> {
-    store.claim(key(name));
-    let claimed = |ack| match ack {
-        Ack::Claimed(_, record) => Some(record.map(|record| record.map(|it| *it))),
-        _ => None,
-    };
-    acks_until(store, |ack| matches!(ack, Ack::Claimed(..))).into_iter().find_map(claimed).unwrap()
+/// As an operator, or else as a new player.
+fn claim(store: &mut Store, name: &str) -> Result<Option<Record>, Unavailable> {
+    let login = Grounds::Login(Proof { key: Digest::of(b""), code: None });
+    let answer = [Grounds::Editing, login].into_iter().find_map(|grounds| {
+        store.claim(name.parse().unwrap(), grounds);
+        let acks = acks_until(store, |ack| matches!(ack, Ack::Claimed(..) | Ack::Read(..)));
+        acks.into_iter().find_map(|ack| match ack {
+            Ack::Claimed(_, fetched) => Some(fetched.map(|it| it.map(|it| it.record))),
+            _ => None,
+        })
+    });
+    answer.unwrap()
 }
 
 fn a_free_name_is_claimed_as_nobody(open: impl Open) {
-    assert_eq!(claim(&mut Store::spawn(open()).unwrap(), "ada").unwrap(), None);
+    assert_eq!(claim(&mut open(), "ada").unwrap(), None);
 }
 
 fn a_save_is_acknowledged_and_then_comes_back_whole(open: impl Open) {
-    let mut store = Store::spawn(open()).unwrap();
+    let mut store = open();
     claim(&mut store, "Zoë").unwrap();
     let number = store.save(zoe());
     acks_until(&mut store, |ack| matches!(ack, Ack::Saved(_, it) if *it == number));
     store.close().unwrap();
-    assert_eq!(open().names().unwrap(), [zoe().account.name]);
-    assert_eq!(claim(&mut Store::spawn(open()).unwrap(), "ZOË").unwrap(), Some(zoe()));
+    assert_eq!(claim(&mut open(), "ZOË").unwrap(), Some(zoe()));
 }
 
 fn the_newest_save_wins_and_a_release_follows_it(open: impl Open) {
-    let mut store = Store::spawn(open()).unwrap();
+    let mut store = open();
     claim(&mut store, "ada").unwrap();
     let last = (1..=500).map(|health| store.save(character("ada", health))).max().unwrap();
     store.release(key("ada"));
@@ -73,7 +95,7 @@ fn the_newest_save_wins_and_a_release_follows_it(open: impl Open) {
 }
 
 fn a_claim_straight_after_a_release_has_the_last_save_and_may_save(open: impl Open) {
-    let mut store = Store::spawn(open()).unwrap();
+    let mut store = open();
     claim(&mut store, "ada").unwrap();
     for health in 1..=50 {
         store.save(character("ada", health));
@@ -84,12 +106,15 @@ fn a_claim_straight_after_a_release_has_the_last_save_and_may_save(open: impl Op
 }
 
 fn closing_writes_all_that_waits(open: impl Open) {
-    let mut store = Store::spawn(open()).unwrap();
-    let names: Vec<_> = (0..100).map(|number| format!("player{number}")).collect();
+    let mut store = open();
+    let names: Vec<_> = (100..200).map(|number| format!("player{number}")).collect();
     names.iter().for_each(|name| _ = claim(&mut store, name).unwrap());
     names.iter().for_each(|name| _ = store.save(character(name, 1)));
     store.close().unwrap();
-    assert_eq!(open().names().unwrap().len(), 100);
+    let mut store = open();
+    names
+        .iter()
+        .for_each(|name| assert_eq!(claim(&mut store, name).unwrap(), Some(character(name, 1))));
 }
 
 macro_rules! suite {
@@ -118,11 +143,12 @@ fn the_queue_is_bounded_while_the_disk_fails_and_loses_nothing() {
     let disk = MemoryDisk::default();
     let mut store = Store::inline(disk.clone()).unwrap();
     let names: Vec<_> = (0..MOST_WAITING).map(|number| format!("player{number}")).collect();
-    names.iter().for_each(|name| store.claim(key(name)));
+    names.iter().for_each(|name| store.claim(name.parse().unwrap(), Grounds::Editing));
     store.poll();
     disk.set_full(true);
     names.iter().for_each(|name| _ = store.save(character(name, 1)));
-    assert!(matches!(claim(&mut store, "latecomer"), Err(StoreError::Backlogged)));
+    let refusal = claim(&mut store, "latecomer").unwrap_err().to_string();
+    assert_eq!(refusal, "too many saves are waiting to be written");
 
     disk.set_full(false);
     assert_eq!(store.poll().len(), MOST_WAITING);
@@ -149,9 +175,17 @@ fn a_backup_holds_up_no_save() {
 
 suite!(sqlite, {
     let folder = TempDir::new().unwrap();
-    move || Sqlite::open(folder.path()).unwrap()
+    move || Store::spawn(Sqlite::open(folder.path()).unwrap()).unwrap()
 });
 suite!(memory, {
     let disk = MemoryDisk::default();
-    move || disk.clone()
+    move || Store::spawn(disk.clone()).unwrap()
+});
+suite!(postgres, {
+    let cluster = Cluster::start();
+    move || join(Postgres::open(cluster.url().parse().unwrap()).unwrap())
+});
+suite!(modelled_database, {
+    let wiring = Wiring::new(Arc::default(), 0);
+    move || join(wiring.clone())
 });

@@ -76,6 +76,7 @@ impl Stranger {
             name: name.into(),
             key: Secret::from_code(name),
             claim: None,
+            ticket: None,
         };
         change(&mut login);
         self.0.world_mut().write_message(login);

@@ -52,6 +52,12 @@ pub(super) fn fold(text: &str) -> String {
     caseless::default_case_fold_str(&text.nfkd().collect::<String>()).nfkc().collect()
 }
 
+impl Likeness {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl NameKey {
     pub fn as_str(&self) -> &str {
         &self.0

@@ -2,7 +2,6 @@
 //!
 //! A [`Line`] is the simulation's end of a connection, and its [`Carrier`] runs on the network's threads.
 
-mod address;
 pub mod bulk;
 mod carrier;
 pub mod congestion;
@@ -16,7 +15,6 @@ pub mod session;
 pub mod transport;
 pub mod wire;
 
-pub use address::{BadAddress, DEFAULT_PORT, NotFound, ServerAddress};
 pub use carrier::{Carrier, Terms};
 pub use ending::{Breach, Ending};
 pub use line::{Line, await_farewells};

@@ -8,23 +8,27 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
     character::Afflictions,
     chat::{Speech, Voice},
     name::PlayerName,
+    realm::WorldCard,
     secret::{Digest, Secret},
     sheet::Sheet,
 };
-use crate::teleport::{OfferEnding, OfferId, OfferKind};
+use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, WorldId};
 use snapshot::{Changes, Walkers};
 
 pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 5;
+const PROTOCOL_REVISION: u32 = 6;
+
+/// Two servers with the same of these can be played by the same client.
+pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
 
 /// A connection that says nothing for this long is lost.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
@@ -42,6 +46,7 @@ pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(PROTOCOL_REVISION);
     app.add_client_message::<Login>(Channel::Ordered)
         .add_client_message::<Heartbeat>(Channel::Unreliable)
+        .add_client_message::<TurnBack>(Channel::Ordered)
         .add_server_message::<Dispatch>(Channel::Ordered)
         .make_message_independent::<Dispatch>()
         .add_server_message::<Changes>(Channel::Ordered)
@@ -61,7 +66,19 @@ pub struct Login {
     pub key: Secret,
     /// The one-time code from `reset-key`.
     pub claim: Option<Secret>,
+    /// From the world that the character is crossing from.
+    #[serde(deserialize_with = "appended")]
+    pub ticket: Option<Secret>,
 }
+
+/// An older client's login ends before this field, and must still be read to be answered.
+fn appended<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Secret>, D::Error> {
+    Ok(Option::deserialize(field).unwrap_or_default())
+}
+
+/// The other world has not taken the ticket for this journey, so there is no use in waiting.
+#[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TurnBack(pub Attempt);
 
 #[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heartbeat;
@@ -82,6 +99,14 @@ pub enum Dispatch {
     /// To both players, with how long it stays open.
     OfferMade(Offer, Duration),
     OfferEnded(Offer, OfferEnding),
+    /// The name of this world, and every world of its realm.
+    Worlds(WorldId, Vec<WorldCard>),
+    /// The login is not for this world. Log in at that one.
+    GoTo(WorldCard),
+    /// The login waits, because this world has the character and has fallen silent.
+    Waiting(WorldId),
+    /// The journey's move is to be made in that world. Log in there with this.
+    Ticket(Attempt, WorldCard, Secret),
 }
 
 /// An offer to travel, as its two players know it.

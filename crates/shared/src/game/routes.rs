@@ -6,11 +6,12 @@ use super::{
     catalogue::{Catalogue, ItemId, Stacks},
     marks::MarkName,
 };
-use crate::teleport::{Route, RouteId, Routes, TICK, TeleportRequest, Timings};
+use crate::teleport::{Route, RouteId, Routes, TICK, TeleportRequest, Timings, WorldId};
 
 pub const RETURN: RouteId = RouteId::from_static("return");
 pub const RECALL: RouteId = RouteId::from_static("recall");
 pub const ITEM: RouteId = RouteId::from_static("item");
+pub const WORLD: RouteId = RouteId::from_static("world");
 
 /// A point this near a destination's arrival has that destination's requirements, in metres.
 pub const LOCK_RADIUS: f32 = 60.0;
@@ -27,13 +28,15 @@ pub struct PointTimings {
     pub return_cooldown: Duration,
     pub recall_cast: Duration,
     pub visit_cast: Duration,
+    pub world_cast: Duration,
+    pub world_cooldown: Duration,
 }
 
 impl Default for PointTimings {
     fn default() -> Self {
-        let [return_cast, return_cooldown, recall_cast, visit_cast] =
-            [3, 60, 5, 5].map(Duration::from_secs);
-        Self { return_cast, return_cooldown, recall_cast, visit_cast }
+        let [return_cast, return_cooldown, recall_cast, visit_cast, world_cast, world_cooldown] =
+            [3, 60, 5, 5, 3, 10].map(Duration::from_secs);
+        Self { return_cast, return_cooldown, recall_cast, visit_cast, world_cast, world_cooldown }
     }
 }
 
@@ -48,6 +51,7 @@ pub fn all(timings: &Timings, points: &PointTimings) -> Routes {
     routes.insert(Route { cooldown: points.return_cooldown, ..cast(RETURN, points.return_cast) });
     routes.insert(cast(RECALL, points.recall_cast));
     routes.insert(cast(RouteId::VISIT, points.visit_cast));
+    routes.insert(Route { cooldown: points.world_cooldown, ..cast(WORLD, points.world_cast) });
     routes.insert(Route::gate(timings));
     // Each item has its own cast.
     routes.insert(Route {
@@ -76,7 +80,11 @@ pub fn use_item(item: &ItemId) -> TeleportRequest {
     TeleportRequest::Custom { route: ITEM, destination: Some(item.as_str().into()) }
 }
 
-/// The mark or the item that a request names, if it is for this route.
+pub fn change_world(world: &WorldId) -> TeleportRequest {
+    TeleportRequest::Custom { route: WORLD, destination: Some(world.as_str().into()) }
+}
+
+/// The mark, the item or the world that a request names, if it is for this route.
 pub fn choice<'a>(request: &'a TeleportRequest, wanted: &RouteId) -> Option<&'a str> {
     match request {
         TeleportRequest::Custom { route, destination: Some(choice) } if route == wanted => {

@@ -10,7 +10,7 @@ use super::{
     catalogue::{Catalogue, Hearth, HearthId, ItemId, MonsterModel, QuestId, Stacks},
     marks::Marks,
     name::NameKey,
-    routes::{LOCK_RADIUS, RETURN},
+    routes::{LOCK_RADIUS, RETURN, WORLD},
     skills::{Experience, Level, SkillId},
 };
 use crate::teleport::{
@@ -120,7 +120,7 @@ impl Sheet {
     /// Sets or spends the return point, as a journey's move does. Doing it twice changes nothing. A move
     /// that its player did not ask for leaves it alone.
     pub fn note_move(&mut self, journey: &Journey) {
-        if journey.request().is_some() {
+        if journey.request().is_some() && journey.route().id != WORLD {
             self.return_point = (journey.route().id != RETURN).then(|| journey.origin());
         }
     }

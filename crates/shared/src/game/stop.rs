@@ -28,12 +28,21 @@ impl Stop {
         self.0.load(Ordering::Relaxed)
     }
 
+    /// Whether it has been requested since the last call.
+    pub fn take_request(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
+
     /// SIGINT and SIGTERM will request it. So will a hang-up, if the program is using a terminal;
     /// under `nohup` it is not.
     pub fn on_signals(&self) -> Result<(), SignalError> {
-        for signal in [consts::SIGINT, consts::SIGTERM] {
-            signal_hook::flag::register(signal, self.0.clone())?;
-        }
+        self.on_signals_with(self)
+    }
+
+    /// The same, but SIGTERM requests `terminate` instead.
+    pub fn on_signals_with(&self, terminate: &Self) -> Result<(), SignalError> {
+        signal_hook::flag::register(consts::SIGINT, self.0.clone())?;
+        signal_hook::flag::register(consts::SIGTERM, terminate.0.clone())?;
         #[cfg(unix)]
         {
             let on_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     atlas::{Atlas, SAME_PLACE},
+    crossing::WorldId,
     destination::{Destination, DestinationId, NetworkId},
     requirement::Requirement,
     station::Station,
@@ -19,6 +20,7 @@ pub struct AtlasExtras {
     networks: BTreeMap<DestinationId, BTreeSet<NetworkId>>,
     scatter: BTreeMap<DestinationId, f32>,
     fares: BTreeMap<NetworkId, Fare>,
+    pub(super) worlds: BTreeMap<DestinationId, WorldId>,
 }
 
 impl AtlasExtras {
@@ -36,6 +38,12 @@ impl AtlasExtras {
     /// Has a network's stations charge a fare.
     pub fn set_fare(&mut self, network: NetworkId, fare: Fare) {
         self.fares.insert(network, fare);
+    }
+
+    /// Puts a destination in one world of a realm.
+    #[doc(hidden)]
+    pub fn set_world(&mut self, destination: DestinationId, world: WorldId) {
+        self.worlds.insert(destination, world);
     }
 
     /// How far from its arrival a destination scatters its travellers, if it does.

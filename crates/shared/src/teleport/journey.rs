@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     arrival::Arrival,
+    crossing::{CROSSING_TIME, WorldId},
     request::TeleportRequest,
     route::{MoveTrigger, Route, RouteId},
 };
@@ -62,6 +63,7 @@ pub struct Journey {
     request: Option<TeleportRequest>,
     origin: Arrival,
     arrival: Arrival,
+    world: Option<WorldId>,
     elapsed: Duration,
     departed_at: Option<Duration>,
     moved_at: Option<Duration>,
@@ -124,6 +126,7 @@ impl Journey {
             request,
             origin: arrival,
             arrival,
+            world: None,
             elapsed: Duration::ZERO,
             departed_at: None,
             moved_at: None,
@@ -134,6 +137,21 @@ impl Journey {
     #[must_use]
     pub fn leaving(self, origin: Arrival) -> Self {
         Self { origin, ..self }
+    }
+
+    #[must_use]
+    pub fn bound_for(self, world: Option<WorldId>) -> Self {
+        Self { world, ..self }
+    }
+
+    /// The other world that it set out for, if it did.
+    pub fn world(&self) -> Option<&WorldId> {
+        self.world.as_ref()
+    }
+
+    /// The `elapsed` by which word of the move is on its way to the client.
+    pub fn report_deadline(&self) -> Duration {
+        self.move_deadline() + if self.world.is_some() { CROSSING_TIME } else { Duration::ZERO }
     }
 
     pub fn tick(&mut self, delta: Duration) {

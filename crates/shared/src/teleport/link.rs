@@ -35,7 +35,13 @@ impl Plugin for LinkPlugin {
 pub struct Link {
     outgoing: Sender<Packet>,
     incoming: Mutex<Receiver<Packet>>,
+    peeked: Option<Packet>,
 }
+
+/// On a client's second connection, which replicon does not use yet.
+#[doc(hidden)]
+#[derive(Component)]
+pub struct Standby;
 
 #[derive(Clone)]
 pub(super) enum Packet {
@@ -49,8 +55,8 @@ impl Link {
         let (left_sender, left_receiver) = mpsc::channel();
         let (right_sender, right_receiver) = mpsc::channel();
         (
-            Self { outgoing: left_sender, incoming: Mutex::new(right_receiver) },
-            Self { outgoing: right_sender, incoming: Mutex::new(left_receiver) },
+            Self { outgoing: left_sender, incoming: Mutex::new(right_receiver), peeked: None },
+            Self { outgoing: right_sender, incoming: Mutex::new(left_receiver), peeked: None },
         )
     }
 
@@ -59,13 +65,30 @@ impl Link {
         (self, ConnectedClient { max_size: 1200 })
     }
 
+    /// Sends a message past replicon.
+    #[doc(hidden)]
+    pub fn post(&self, channel: usize, bytes: Bytes) {
+        self.send(Packet::Message { channel, bytes });
+    }
+
+    /// Whether a message waits, which it leaves there; `None` if the link has closed instead.
+    #[doc(hidden)]
+    pub fn peek(&mut self) -> Option<bool> {
+        match self.receive() {
+            Ok(Packet::Close { .. }) | Err(TryRecvError::Disconnected) => return None,
+            received => self.peeked = received.ok(),
+        }
+        Some(self.peeked.is_some())
+    }
+
     pub(super) fn send(&self, packet: Packet) {
         // If the other end is gone, `receive` says so.
         _ = self.outgoing.send(packet);
     }
 
     pub(super) fn receive(&mut self) -> Result<Packet, TryRecvError> {
-        self.incoming.get_mut().map_err(|_| TryRecvError::Disconnected)?.try_recv()
+        let incoming = self.incoming.get_mut().map_err(|_| TryRecvError::Disconnected)?;
+        self.peeked.take().map_or_else(|| incoming.try_recv(), Ok)
     }
 }
 
@@ -89,20 +112,20 @@ pub struct LinkClosed {
 
 fn connect_client(
     add: On<Add, Link>,
-    clients: Query<(), With<ConnectedClient>>,
+    others: Query<(), Or<(With<ConnectedClient>, With<Standby>)>>,
     mut state: ResMut<NextState<ClientState>>,
 ) {
-    if !clients.contains(add.entity) {
+    if !others.contains(add.entity) {
         state.set(ClientState::Connected);
     }
 }
 
 fn disconnect_client(
     remove: On<Remove, Link>,
-    clients: Query<(), With<ConnectedClient>>,
+    others: Query<(), Or<(With<ConnectedClient>, With<Standby>)>>,
     mut state: ResMut<NextState<ClientState>>,
 ) {
-    if !clients.contains(remove.entity) {
+    if !others.contains(remove.entity) {
         state.set(ClientState::Disconnected);
     }
 }
@@ -116,7 +139,7 @@ fn hang_up(hang_up: On<HangUp>, mut commands: Commands, links: Query<&Link>) {
 
 fn receive(
     mut commands: Commands,
-    links: Query<(Entity, &mut Link, Has<ConnectedClient>)>,
+    links: Query<(Entity, &mut Link, Has<ConnectedClient>), Without<Standby>>,
     channels: Res<RepliconChannels>,
     mut server: Option<ResMut<ServerMessages>>,
     mut client: Option<ResMut<ClientMessages>>,
@@ -147,7 +170,7 @@ fn receive(
 
 fn send(
     to_clients: Query<&Link, With<ConnectedClient>>,
-    to_server: Option<Single<&Link, Without<ConnectedClient>>>,
+    to_server: Option<Single<&Link, (Without<ConnectedClient>, Without<Standby>)>>,
     server: Option<ResMut<ServerMessages>>,
     client: Option<ResMut<ClientMessages>>,
 ) {
@@ -155,13 +178,13 @@ fn send(
         // Messages for clients of another backend stay where they are.
         server.retain_sent(|(entity, channel, bytes)| {
             let Ok(link) = to_clients.get(*entity) else { return true };
-            link.send(Packet::Message { channel: *channel, bytes: bytes.clone() });
+            link.post(*channel, bytes.clone());
             false
         });
     }
     if let (Some(link), Some(mut client)) = (to_server, client) {
         for (channel, bytes) in client.drain_sent() {
-            link.send(Packet::Message { channel, bytes });
+            link.post(channel, bytes);
         }
     }
 }

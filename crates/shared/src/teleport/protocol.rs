@@ -22,7 +22,7 @@ use super::{
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
 /// anything below changes.
-const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));
@@ -60,13 +60,21 @@ pub struct OrderHeard {
 }
 
 /// Tells one character from another, for a client that is given a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 pub struct CharacterId(u64);
 
 impl From<Entity> for CharacterId {
     fn from(character: Entity) -> Self {
         Self(character.to_bits())
     }
+}
+
+/// What one server hands to another, with a character whose move is to be made there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Passport {
+    pub character: CharacterId,
+    pub jumps: JumpCount,
+    pub journey: Journey,
 }
 
 /// The whole of a character's teleport state, sent to its owner on each change.

@@ -5,7 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{cooldown::Countdown, route::RouteId};
+use super::{
+    cooldown::Countdown,
+    crossing::{Obstacle, WorldId},
+    route::RouteId,
+};
 
 /// Why a teleport did not start. When several apply, the one listed first is given.
 #[derive(Clone, Debug, Error, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -65,6 +69,12 @@ pub enum Refusal {
     /// There is nowhere to stand at the point.
     #[error("There is no room to stand there.")]
     NoRoom,
+    /// The teleport leads to another server, which cannot be reached now.
+    #[error("You can't travel to the world {0}: {1}.")]
+    WorldUnavailable(WorldId, Obstacle),
+    /// The teleport leads to another server, which has no room.
+    #[error("The world {0} is full.")]
+    WorldFull(WorldId),
     /// The host game declined the payment.
     #[error("You can't pay for this teleport.")]
     Declined,
@@ -93,6 +103,8 @@ impl Refusal {
             Self::AlreadyThere(_) => "already_there",
             Self::NoEntry(_) => "no_entry",
             Self::NoRoom => "no_room",
+            Self::WorldUnavailable(..) => "world_unavailable",
+            Self::WorldFull(_) => "world_full",
             Self::Declined => "declined",
             Self::Other(_) => "other",
         }

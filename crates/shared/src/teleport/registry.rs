@@ -12,6 +12,7 @@ use bevy::{
 
 use super::{
     atlas::Atlas,
+    crossing::WorldId,
     destination::{Destination, DestinationId, IconId, NetworkId},
     extras::AtlasExtras,
     request::TeleportRequest,
@@ -33,6 +34,7 @@ pub struct Registry {
     destinations: BTreeMap<DestinationId, Handle<Destination>>,
     stations: BTreeMap<StationId, usize>,
     index: Index,
+    here: Option<WorldId>,
 }
 
 #[derive(Default)]
@@ -72,7 +74,8 @@ impl Registry {
         let atlas = atlas.into();
         sync_stations(world, &atlas.stations);
 
-        let extras = world.get_resource::<Self>().map(|old| old.extras.clone()).unwrap_or_default();
+        let kept = world.get_resource::<Self>().map(|old| (old.extras.clone(), old.here.clone()));
+        let (extras, here) = kept.unwrap_or_default();
         let stations = atlas.stations.iter().map(|station| station.id.clone());
         let registry = Self {
             destinations: add_assets(world, &atlas),
@@ -80,6 +83,7 @@ impl Registry {
             index: Index::of(&atlas, &extras),
             atlas,
             extras,
+            here,
         };
         world.insert_resource(registry);
     }
@@ -143,6 +147,31 @@ impl Registry {
     /// The extras in force.
     pub fn extras(&self) -> &Arc<AtlasExtras> {
         &self.extras
+    }
+
+    /// Says which world of a realm this is; `None` on a lone server.
+    #[doc(hidden)]
+    pub fn set_world(&mut self, here: Option<WorldId>) {
+        self.here = here;
+    }
+
+    #[doc(hidden)]
+    pub fn world(&self) -> Option<&WorldId> {
+        self.here.as_ref()
+    }
+
+    /// The world that a destination lies in, if that is another than this one.
+    #[doc(hidden)]
+    pub fn crossing_to(&self, destination: &DestinationId) -> Option<&WorldId> {
+        let here = self.here.as_ref()?;
+        self.extras.worlds.get(destination).filter(|&world| world != here)
+    }
+
+    /// Whether a station stands at a destination, and in the same world.
+    #[doc(hidden)]
+    pub fn is_at(&self, station: &Station, destination: &DestinationId) -> bool {
+        self.extras.stands_at(station, destination, &self.atlas)
+            && self.crossing_to(destination).is_none()
     }
 
     /// The destination with this id.

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::schedules::run_single_threaded;
 pub use wire::Weather;
-use wire::Wire;
+#[doc(hidden)]
+pub use wire::Wire;
 
 /// The virtual time that passes in one [`Harness::step`].
 pub const STEP: Duration = Duration::from_millis(50);
@@ -141,7 +142,9 @@ impl Client {
     }
 }
 
-fn start(mut server: App) -> App {
+/// Takes over a server's clock and starts it.
+#[doc(hidden)]
+pub fn start(mut server: App) -> App {
     server.add_systems(First, registry::await_loads);
     take_over(&mut server);
     server.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);

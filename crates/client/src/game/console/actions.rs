@@ -10,11 +10,12 @@ use farstep_shared::{
         marks::{BadMarkName, MarkName},
         name::PlayerName,
         protocol::orders::{Order, Social},
+        realm::{self, world_name},
         routes,
         sheet::Sheet,
         world::coordinate,
     },
-    teleport::{Arrival, GateId, OfferKind, TeleportRequest},
+    teleport::{Arrival, GateId, OfferKind, Registry, TeleportRequest, WorldId},
 };
 use serde_json::json;
 
@@ -23,9 +24,12 @@ use super::{
     status::{self, NEARBY},
 };
 use crate::{
-    game::play::{
-        offers::Offers,
-        player::{GiveOrder, WalkTo},
+    game::{
+        play::{
+            offers::Offers,
+            player::{GiveOrder, WalkTo},
+        },
+        session::Worlds,
     },
     teleport::{InputLock, LocalTraveller, StopCast},
 };
@@ -77,6 +81,13 @@ pub enum Action {
     Enter {
         #[arg(value_parser = id)]
         gate: String,
+    },
+    /// List the worlds of the realm
+    Worlds,
+    /// Teleport to this spot in another world
+    World {
+        #[arg(value_parser = world_name)]
+        world: WorldId,
     },
     /// Ask to go to a player
     Visit { player: PlayerName },
@@ -156,6 +167,13 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::Use { item } => return request(routes::use_item(&item.into()), world),
         Action::Gate { spell } => return send(GiveOrder(Order::OpenGate(spell.into())), world),
         Action::Enter { gate } => return request(GateId::from(gate).request(), world),
+        Action::Worlds => {
+            return Ok(realm::list(
+                &world.resource::<Worlds>().0,
+                world.resource::<Registry>().world(),
+            ));
+        }
+        Action::World { world: other } => return request(routes::change_world(&other), world),
         Action::Visit { player } => return tell(Social::Offer(player, OfferKind::Visit), world),
         Action::Summon { player } => return tell(Social::Offer(player, OfferKind::Summon), world),
         Action::Accept { player } => {

@@ -8,7 +8,9 @@ use farstep_shared::{
         console::{self, Answer, Printer},
         duration::millis,
     },
-    teleport::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint},
+    teleport::{
+        Registry, TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint,
+    },
 };
 use serde_json::json;
 
@@ -20,7 +22,7 @@ use crate::{
             player::{CharacterReport, Heard, Noticed, Viewpoint},
             streaming::Cells,
         },
-        session::{Downloaded, Failed, Screen},
+        session::{Delayed, Downloaded, Failed, Screen},
     },
     teleport::{Covered, Released, Revealed, TeleportAbandoned},
 };
@@ -42,13 +44,7 @@ pub(super) fn plugin(app: &mut App) {
             json!({ "reason": reason.word(), "message": reason.to_string() }),
         )
     });
-    print(app, "teleported", |Teleported { route, landing, .. }| {
-        let position = console::position(landing.position);
-        Answer::new(
-            format!("Teleported to {position}."),
-            json!({ "route": route, "position": position }),
-        )
-    });
+    print(app, "notice", |why: &Delayed| message(why.to_string()));
     print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
     print(app, "covered", |Covered| Answer::words("The view is covered."));
     print(app, "released", |Released| Answer::words("You are in control."));
@@ -67,7 +63,8 @@ pub(super) fn plugin(app: &mut App) {
             json!({ "from": from, "to": to, "reason": closed.reason.word() }),
         )
     });
-    app.add_observer(offered)
+    app.add_observer(teleported)
+        .add_observer(offered)
         .add_observer(heard)
         .add_observer(revealed)
         .add_observer(noticed)
@@ -89,6 +86,14 @@ fn joined(report: Res<CharacterReport>, printer: Res<Printer>) {
         printer
             .event("joined", Answer::new(format!("Playing as {name}."), json!({ "name": name })));
     }
+}
+
+fn teleported(moved: On<Teleported>, registry: Res<Registry>, printer: Res<Printer>) {
+    let (position, world) = (console::position(moved.landing.position), registry.world());
+    let in_world = world.map(|world| format!(" in {world}")).unwrap_or_default();
+    let fields = json!({ "route": moved.route, "position": position, "world": world });
+    printer
+        .event("teleported", Answer::new(format!("Teleported to {position}{in_world}."), fields));
 }
 
 fn revealed(

@@ -21,7 +21,10 @@ use super::{
     error::CommandError,
 };
 use crate::{
-    game::play::{log::MessageLog, offers::Offers},
+    game::{
+        play::{log::MessageLog, offers::Offers},
+        session::Worlds,
+    },
     teleport::LocalTraveller,
 };
 
@@ -44,7 +47,9 @@ pub fn run(world: &mut World, line: &str) {
                 .collect();
             return world.resource_mut::<MessageLog>().add(Tone::Plain, names.join(" "));
         }
-        Ok(Slash::Action(action)) => (matches!(action, Action::Here), actions::act(world, action)),
+        Ok(Slash::Action(action)) => {
+            (matches!(action, Action::Here | Action::Worlds), actions::act(world, action))
+        }
         Err(why) => (false, Err(CommandError::from(why))),
     };
     let reply = ConsoleLine::reply(line, outcome);
@@ -118,6 +123,7 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         ("unequip", _) => words(&sheet.equipped),
         (_, "player") => players,
         (_, "gate") => gates,
+        (_, "world") => words(world.resource::<Worlds>().0.iter().map(|card| &card.name)),
         (_, "name") => words(sheet.marks.iter().map(|mark| &mark.name)),
         (_, "spell") => words(catalogue.spells.keys()),
         (_, "quest") => words(catalogue.quests.keys()),

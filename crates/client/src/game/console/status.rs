@@ -9,7 +9,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Ground,
     },
-    teleport::{Arrival, Gate, Journey, Phase, RouteId, Routes, TravelsWith, WarmPoint},
+    teleport::{Arrival, Gate, Journey, Phase, Registry, RouteId, Routes, TravelsWith, WarmPoint},
 };
 use serde_json::json;
 
@@ -67,6 +67,7 @@ pub fn status(world: &mut World) -> Answer {
     let sheet = player.map(|(.., sheet)| sheet);
     Answer::listing(json!({
         "connected": player.is_some(),
+        "world": world.resource::<Registry>().world().filter(|_| player.is_some()),
         "position": here.map(console::position),
         "phase": Phase::word(phase),
         "pose": player.map_or(Pose::Idle, |(body, presence, _)| Pose::of(Some(body), presence)).word(),

@@ -7,7 +7,7 @@ use farstep_shared::{game::sheet::Sheet, teleport::WarmPoint};
 
 use super::player::Viewpoint;
 use crate::{
-    game::session::Screen,
+    game::session::{Delayed, Screen},
     teleport::{CoverHold, InputLock, LocalTraveller, TeleportClientSystems, Transition},
 };
 
@@ -17,6 +17,10 @@ const LONGEST_LOADING: Duration = Duration::from_secs(60);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Entering), begin)
+        // A search can start in the last moments of a login.
+        .add_observer(|_: On<Delayed>, mut commands: Commands| {
+            commands.run_system_cached(hold_cover)
+        })
         .add_systems(Update, (finish_loading, hand_over).in_set(TeleportClientSystems::Input));
 }
 
@@ -29,8 +33,14 @@ pub struct Loading {
 }
 
 fn begin(mut commands: Commands) {
-    commands.spawn(Loading::default());
+    commands.run_system_cached(hold_cover);
     commands.spawn((InputLock, DespawnOnExit(Screen::Entering)));
+}
+
+fn hold_cover(mut commands: Commands, loading: Query<(), With<Loading>>) {
+    if loading.is_empty() {
+        commands.spawn(Loading::default());
+    }
 }
 
 fn finish_loading(

@@ -20,8 +20,8 @@ use super::{
     player::{Heard, Noticed},
 };
 use crate::{
-    game::session::Screen,
-    teleport::{StationExamined, TeleportAbandoned},
+    game::session::{Delayed, Screen},
+    teleport::{ServerChanged, StationExamined, TeleportAbandoned},
 };
 
 const CAPACITY: usize = 50;
@@ -40,6 +40,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|event: On<StationExamined>, mut log: ResMut<MessageLog>| {
             log.add(Tone::Plain, &event.0.description)
         })
+        .add_observer(|event: On<Delayed>, mut log: ResMut<MessageLog>| log.add(Tone::Bad, &*event))
+        .add_observer(word_crossing)
         .add_observer(word_arrival)
         .add_observer(word_notice)
         .add_observer(word_speech)
@@ -123,6 +125,13 @@ fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {
 
 fn word_ending(closed: On<OfferClosed>, mut log: ResMut<MessageLog>) {
     log.add(Tone::Plain, ending(&closed));
+}
+
+fn word_crossing(_: On<ServerChanged>, registry: Res<Registry>, mut log: ResMut<MessageLog>) {
+    registry
+        .world()
+        .into_iter()
+        .for_each(|it| log.add(Tone::Plain, format!("You cross to the world {it}.")));
 }
 
 fn word_arrival(

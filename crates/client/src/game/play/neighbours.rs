@@ -71,6 +71,7 @@ fn show_departure(
     if let Ok((identity @ Identity::Player(_), transform, presence)) = others.get(despawn.entity)
         && presence.vanished() < 1.0
         && !transition.is_arriving()
+        && transition.cover() < 1.0
     {
         commands.spawn((identity.clone(), *transform, presence.clone(), Departed));
     }

@@ -83,7 +83,11 @@ fn read_dispatches(
             Dispatch::FetchFirst(_)
             | Dispatch::Content(_)
             | Dispatch::OfferMade(..)
-            | Dispatch::OfferEnded(..) => (),
+            | Dispatch::OfferEnded(..)
+            | Dispatch::Worlds(..)
+            | Dispatch::GoTo(_)
+            | Dispatch::Waiting(_)
+            | Dispatch::Ticket(..) => (),
             Dispatch::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
             Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
             Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,

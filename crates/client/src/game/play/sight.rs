@@ -10,13 +10,14 @@ use farstep_shared::{
     teleport::{Attempt, Gate, GateLifetime, Teleporting, WarmPoint},
 };
 
-use crate::teleport::TeleportClientSystems;
+use crate::teleport::{LocalTraveller, ServerChanged, TeleportClientSystems};
 
 /// Several times what an honest server shows at once.
 const MOST_THINGS: usize = 1024;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sight>()
+        .add_observer(keep_only_the_player)
         .add_systems(PreUpdate, read_snapshots.after(ClientSystems::Receive))
         .add_systems(OnExit(ClientState::Connected), forget)
         .add_systems(Update, await_neighbours.in_set(TeleportClientSystems::Warm));
@@ -28,9 +29,29 @@ struct Sight {
     things: HashMap<Mark, (Entity, SnapshotNumber)>,
     /// The latest journeys whose destinations have their creatures. Two can be warming at once.
     populated: Vec<Attempt>,
+    /// The player's own character, while it is between worlds. It keeps its entity when it appears again.
+    crossing: Option<Entity>,
 }
 
+type Player<'w, 's> = Query<'w, 's, &'static Identity, With<LocalTraveller>>;
+
 impl Sight {
+    fn lose(&mut self, commands: &mut Commands, entity: Entity, player: &Player) {
+        if player.contains(entity) {
+            self.crossing = Some(entity);
+        } else {
+            commands.entity(entity).despawn();
+        }
+    }
+
+    /// In an order that does not depend on the hash map's.
+    fn take_things(&mut self) -> Vec<Entity> {
+        let Self { things, crossing, .. } = std::mem::take(self);
+        let mut entities: Vec<_> = things.into_values().map(|(it, _)| it).chain(crossing).collect();
+        entities.sort_unstable();
+        entities
+    }
+
     fn update(&mut self, commands: &mut Commands, snapshot: SnapshotNumber, sighting: &Sighting) {
         let Some((entity, seen)) =
             self.things.get_mut(&sighting.mark).filter(|(_, seen)| *seen < snapshot)
@@ -52,13 +73,17 @@ fn read_snapshots(
     mut changes: MessageReader<Changes>,
     mut walkers: MessageReader<Walkers>,
     mut sight: ResMut<Sight>,
+    player: Player,
 ) {
     for changes in changes.read() {
-        for (entity, _) in changes.left.iter().filter_map(|mark| sight.things.remove(mark)) {
-            commands.entity(entity).despawn();
+        for mark in &changes.left {
+            if let Some((entity, _)) = sight.things.remove(mark) {
+                sight.lose(&mut commands, entity, &player);
+            }
         }
         for (identity, sighting) in changes.entered.iter().take(MOST_THINGS - sight.things.len()) {
-            let entity = commands.spawn(identity.clone()).id();
+            let own = sight.crossing.take_if(|own| player.get(*own) == Ok(identity));
+            let entity = own.unwrap_or_else(|| commands.spawn(identity.clone()).id());
             if let Identity::Gate(gate, opened) = identity {
                 commands.entity(entity).insert(Gate::clone(gate));
                 if let Some(opened) = opened {
@@ -85,9 +110,16 @@ fn read_snapshots(
 }
 
 fn forget(mut commands: Commands, mut sight: ResMut<Sight>) {
-    let mut entities: Vec<_> = std::mem::take(&mut *sight).things.into_values().collect();
-    entities.sort_unstable();
-    entities.into_iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+    sight.take_things().into_iter().for_each(|entity| commands.entity(entity).despawn());
+}
+
+fn keep_only_the_player(
+    _: On<ServerChanged>,
+    mut commands: Commands,
+    mut sight: ResMut<Sight>,
+    player: Player,
+) {
+    sight.take_things().into_iter().for_each(|entity| sight.lose(&mut commands, entity, &player));
 }
 
 fn await_neighbours(sight: Res<Sight>, points: Query<&mut WarmPoint>) {

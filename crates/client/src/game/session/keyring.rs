@@ -8,8 +8,8 @@ use std::{
 };
 
 use farstep_shared::game::{
+    address::ServerAddress,
     name::PlayerName,
-    net::ServerAddress,
     secret::{self, Digest, Secret},
 };
 use thiserror::Error;
@@ -70,6 +70,26 @@ impl Keyring {
         }
         let path = self.pin_of(address);
         secret::write_private(&path, &fingerprint.to_string()).map_err(|why| unusable(&path, why))
+    }
+
+    /// Where the worlds of the realm with this key were last known to be.
+    pub fn worlds(&self, fingerprint: Digest) -> Vec<ServerAddress> {
+        let list = fs::read_to_string(self.worlds_of(fingerprint)).unwrap_or_default();
+        list.lines().filter_map(|line| line.parse().ok()).collect()
+    }
+
+    pub fn remember_worlds(
+        &self,
+        fingerprint: Digest,
+        worlds: &[ServerAddress],
+    ) -> Result<(), KeyringError> {
+        let path = self.worlds_of(fingerprint);
+        let list: String = worlds.iter().map(|address| format!("{address}\n")).collect();
+        secret::write_private(&path, &list).map_err(|why| unusable(&path, why))
+    }
+
+    fn worlds_of(&self, fingerprint: Digest) -> PathBuf {
+        self.0.join("servers").join(format!("{fingerprint}.worlds"))
     }
 
     fn keys_of(&self, scope: KeyScope) -> PathBuf {

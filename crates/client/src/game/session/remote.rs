@@ -7,15 +7,18 @@ use bevy::{
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
 use bevy_replicon::prelude::RepliconChannels;
-use farstep_shared::game::net::{
-    Breach, Ending, Line, NotFound, ServerAddress, Terms, dial,
-    transport::{Active, LineEnded},
+use farstep_shared::game::{
+    address::{NotFound, ServerAddress},
+    net::{
+        Breach, Ending, Line, Terms, dial,
+        transport::{Active, LineEnded},
+    },
+    secret::Digest,
 };
 
 use super::{
-    keyring::{KeyScope, Keyring},
-    profile::Profile,
-    state::{Connection, Failed, Failure, Session},
+    keyring::{Keyring, KeyringError},
+    state::{Connection, Dropped, Failure, Server, Session},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,45 +27,77 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The server that a connection leads to.
 #[derive(Component)]
-pub(super) struct Remote(pub ServerAddress);
+pub struct Remote {
+    pub address: ServerAddress,
+    /// Other worlds of its realm, to try if it does not answer.
+    pub others: Vec<ServerAddress>,
+    /// The only key to accept; `None` on first use.
+    pub(super) key: Option<Digest>,
+}
 
 impl Remote {
-    /// Remembers the key of a server that has proved that it holds it.
-    pub fn pin(&self, line: &Line, keyring: &Keyring) -> Result<KeyScope, Failure> {
-        let key = line.session().and_then(|session| session.server_key()).ok_or(Failure::Lost)?;
-        keyring.pin(&self.0, key)?;
-        Ok(KeyScope::Server(key))
+    /// The server that the player has named. `trust` takes the place of its pinned key.
+    pub(super) fn named(
+        address: ServerAddress,
+        trust: Option<Digest>,
+        keyring: &Keyring,
+    ) -> Result<Self, KeyringError> {
+        let key = trust.or(keyring.pinned(&address)?);
+        let known = key.into_iter().flat_map(|key| keyring.worlds(key));
+        Ok(Self { others: known.filter(|other| *other != address).collect(), address, key })
     }
 }
 
-#[derive(Component)]
-struct LookingUp(Task<Result<Vec<SocketAddr>, NotFound>>);
+type Found = (Result<Vec<SocketAddr>, NotFound>, Vec<SocketAddr>);
 
-fn look_up(add: On<Add, Remote>, mut commands: Commands, remotes: Query<&Remote>) -> Result {
-    let address = remotes.get(add.entity)?.0.clone();
-    let task = IoTaskPool::get().spawn(async move { address.resolve() });
+#[derive(Component)]
+struct LookingUp(Task<Found>);
+
+fn look_up(
+    add: On<Add, Remote>,
+    mut commands: Commands,
+    remotes: Query<&Remote>,
+    session: Res<Session>,
+) -> Result {
+    if session.attempt.as_ref().is_some_and(|attempt| matches!(attempt.server, Server::Linked)) {
+        return Ok(());
+    }
+    let Remote { address, others, .. } = remotes.get(add.entity)?;
+    let (address, others) = (address.clone(), others.clone());
+    let task = IoTaskPool::get().spawn(async move {
+        (address.resolve(), others.iter().flat_map(ServerAddress::resolve).flatten().collect())
+    });
     commands.entity(add.entity).insert(LookingUp(task));
     Ok(())
 }
 
 fn dial_found(
     mut commands: Commands,
-    connections: Query<(Entity, &Remote, &mut LookingUp)>,
-    profile: Res<Profile>,
-    session: Res<Session>,
+    remotes: Query<(Entity, &Remote, &mut LookingUp, Has<Connection>)>,
     channels: Res<RepliconChannels>,
 ) {
-    for (entity, remote, mut looking_up) in connections {
-        let Some(found) = check_ready(&mut looking_up.0) else { continue };
-        let trusted = session.attempt.as_ref().and_then(|attempt| attempt.trust);
-        let dialled = found.map_err(Failure::from).and_then(|addresses| {
-            let pinned = trusted.or(Keyring::new(&profile.data).pinned(&remote.0)?);
-            Ok(dial::dial(addresses, pinned, Terms::client(&channels)))
-        });
-        commands.entity(entity).try_remove::<LookingUp>();
-        match dialled {
-            Ok(line) => _ = commands.entity(entity).try_insert((line, Active)),
-            Err(why) => commands.trigger(Failed::new(why)),
+    for (entity, remote, mut looking_up, is_in_use) in remotes {
+        let Some((found, others)) = check_ready(&mut looking_up.0) else { continue };
+        let mut entity = commands.entity(entity);
+        match found {
+            Err(why) if others.is_empty() => {
+                entity.try_despawn();
+                if is_in_use {
+                    commands.trigger(Dropped(Failure::from(why).into()));
+                }
+            }
+            found => {
+                let line = dial::dial_or(
+                    found.unwrap_or_default(),
+                    others,
+                    remote.key,
+                    Terms::client(&channels),
+                );
+                entity
+                    .try_remove::<LookingUp>()
+                    .try_insert(line)
+                    .try_insert_if(Active, || is_in_use);
+            }
         }
     }
 }
@@ -72,8 +107,8 @@ fn explain_ending(
     mut commands: Commands,
     connections: Query<(&Remote, &Line), With<Connection>>,
 ) {
-    let Ok((Remote(address), line)) = connections.get(ended.entity) else { return };
-    let address = address.clone();
+    let Ok((remote, line)) = connections.get(ended.entity) else { return };
+    let address = remote.address.clone();
     let why = match &ended.ending {
         Ending::Said(words) => Failure::said(words),
         Ending::Breach(Breach::OlderVersion) => Failure::OlderServer(address),
@@ -84,5 +119,5 @@ fn explain_ending(
         Ending::Lost => Failure::Lost,
     };
     commands.entity(ended.entity).try_remove::<Connection>();
-    commands.trigger(Failed::new(why));
+    commands.trigger(Dropped(why.into()));
 }

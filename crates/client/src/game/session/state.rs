@@ -5,8 +5,10 @@ use std::{net::SocketAddr, sync::Arc};
 use bevy::prelude::*;
 use farstep_server::game::embed::{EmbedError, Embedded};
 use farstep_shared::game::{
+    address::{NotFound, ServerAddress},
     name::PlayerName,
-    net::{Breach, NotFound, ServerAddress},
+    net::Breach,
+    protocol::Login,
     secret::{Digest, Secret},
 };
 use thiserror::Error;
@@ -29,7 +31,8 @@ pub enum Server {
     /// Embedded, and listening for others if it has an address.
     Own(Option<SocketAddr>),
     Remote(ServerAddress),
-    /// Whoever asked spawns a `Link` with [`Connection`] and a `LocalShelf`.
+    /// Whoever asked spawns a `Link` with [`Connection`] and a `LocalShelf`, and gives those to each
+    /// `Remote` that appears.
     Linked,
 }
 
@@ -47,6 +50,10 @@ pub struct Connect {
 /// Logs out, and returns to the title screen.
 #[derive(Event)]
 pub struct Leave;
+
+/// The connection has ended, or could not be made. In a realm, the session may go on at another world.
+#[derive(Event)]
+pub(super) struct Dropped(pub Arc<Failure>);
 
 /// The session has ended against the player's will, or could not start.
 #[derive(Event, Clone, Debug)]
@@ -84,6 +91,8 @@ pub enum Failure {
     /// In the server's own words.
     #[error("{0}")]
     Dismissed(String),
+    #[error("The realm's worlds keep sending you to one another. Try again shortly.")]
+    SentInCircles,
     #[error("The connection to the server was lost.")]
     Lost,
 }
@@ -105,6 +114,10 @@ pub struct Session {
     /// What reconnecting would repeat.
     pub attempt: Option<Connect>,
     pub embedded: Option<Embedded>,
+    /// The latest that was sent.
+    pub(super) login: Option<Login>,
+    /// The key that the server has proved. Any other world of its realm must show the same.
+    pub(super) key: Option<Digest>,
     /// Why the last attempt ended.
     pub failure: Option<Arc<Failure>>,
 }

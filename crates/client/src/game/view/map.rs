@@ -2,6 +2,7 @@
 
 mod minimap;
 mod symbols;
+mod world_list;
 mod world_map;
 
 use bevy::prelude::*;
@@ -9,5 +10,5 @@ use bevy::prelude::*;
 pub(super) use minimap::Minimap;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((minimap::plugin, world_map::plugin));
+    app.add_plugins((minimap::plugin, world_map::plugin, world_list::plugin));
 }

@@ -44,7 +44,9 @@ pub(super) fn choose(
     };
     let seen = near.iter().copied().find(is_seen);
     *watched = seen.cloned().or(watched.take().filter(|gate| near.contains(&gate)));
+    // Nothing is known of who is beyond a gate to another world, so that keeps its veil.
     let way = |gate: &Gate| {
+        registry.crossing_to(&gate.destination).is_none().then_some(())?;
         Some(ClearGate {
             gate: gate.clone(),
             arrival: registry.destination(&gate.destination)?.arrival,

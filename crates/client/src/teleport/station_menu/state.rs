@@ -160,7 +160,7 @@ fn rows_of(station: &Station, registry: &Registry) -> Vec<Row> {
                 .scatter(id)
                 .is_none()
                 .then_some(destination.arrival.position),
-            is_here: registry.extras().stands_at(station, id, registry.atlas()),
+            is_here: registry.is_at(station, id),
             fare: fare
                 .and_then(|fare| fare.between(station.position, destination.arrival.position))
                 .map(|price| (price, false)),

@@ -79,7 +79,7 @@ fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
                 .collect()
         }
         TeleportRequest::Custom { route, destination } => match (route.as_str(), destination) {
-            ("gate", _) => Vec::new(),
+            ("gate" | "world", _) => Vec::new(),
             ("item", Some(item)) => vec![(item.to_string(), 1)],
             _ => vec![("law_rune".into(), 1)],
         },

@@ -1,16 +1,6 @@
 //! One checker for each of the guarantees in `docs/guarantees.md`. Each keeps a model of its own, and
 //! takes nothing on trust from the code that it checks.
 
-/// Fails the check unless this holds.
-macro_rules! require {
-    ($holds:expr, $($why:tt)+) => {
-        let holds: bool = $holds;
-        if !holds {
-            return Err(format!($($why)+));
-        }
-    };
-}
-
 mod consent;
 mod cooldowns;
 mod crashes;
@@ -31,8 +21,7 @@ mod server_decides;
 mod unseen_cut;
 
 use super::moment::{Moment, Scene};
-
-type Verdict = Result<(), String>;
+use crate::verdict::Verdict;
 
 pub trait Rule {
     fn check(&mut self, scene: &Scene) -> Verdict;

@@ -7,19 +7,21 @@ use bevy_replicon::{bytes::Bytes, postcard_utils};
 use farstep_shared::{
     game::{
         STEP,
+        address::ServerAddress,
         character::Identity,
         name::PlayerName,
         protocol::{
-            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login,
+            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
+        realm::WorldCard,
         secret::Secret,
         sheet::Sheet,
     },
     teleport::{
         Attempt, Journey, JumpCount, MoveTrigger, OfferKind, OrderStamp, Phase, RouteId, Sequence,
-        TeleportRequest,
+        TeleportRequest, WorldId,
         protocol::{News, Report, Signal},
     },
 };
@@ -55,6 +57,12 @@ pub struct Bot {
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,
     signalled: Option<(Attempt, Phase)>,
+    world: Option<WorldId>,
+    worlds: Vec<WorldCard>,
+    /// It has come, and has yet to be shown.
+    ticket: Option<Secret>,
+    /// Where its login has been sent on to.
+    sent_to: Option<ServerAddress>,
 }
 
 impl Bot {
@@ -67,6 +75,7 @@ impl Bot {
             name: name.to_string(),
             key,
             claim: None,
+            ticket: None,
         };
         Self {
             name,
@@ -91,11 +100,61 @@ impl Bot {
             populated: None,
             black_at: None,
             signalled: None,
+            world: None,
+            worlds: Vec::new(),
+            ticket: None,
+            sent_to: None,
         }
     }
 
     pub fn has_joined(&self) -> bool {
         self.sheet.is_some()
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_ref()
+    }
+
+    pub fn world(&self) -> Option<&WorldId> {
+        self.world.as_ref()
+    }
+
+    /// Whether it is in the world with no teleport under way or asked for.
+    pub fn is_idle(&self) -> bool {
+        self.has_joined() && self.journey.is_none() && self.asked.is_none()
+    }
+
+    /// Starts afresh with the same character, for a new connection.
+    pub fn log_in_again(&mut self) {
+        let again = Self::new(self.playbook.clone(), self.name.clone(), self.login.key.clone(), 0);
+        let old = std::mem::replace(self, again);
+        self.itinerary = old.itinerary;
+    }
+
+    /// The address of the world that its journey is bound for, until the move.
+    pub(super) fn bound_for(&self) -> Option<&ServerAddress> {
+        let to = self.journey.as_ref().filter(|it| it.phase() != Phase::Arriving)?.world()?;
+        self.worlds.iter().find(|card| card.name == *to).map(|card| &card.address)
+    }
+
+    /// Its login for that world, once it has the ticket.
+    pub(super) fn take_ticket(&mut self) -> Option<(usize, Bytes)> {
+        let ticket = Some(self.ticket.take()?);
+        Some(self.playbook.login.wrap(&Login { ticket, ..self.login.clone() }))
+    }
+
+    pub(super) fn turn_back(&mut self) {
+        let attempt = self.journey.as_ref().map(Journey::attempt);
+        self.outbox.extend(attempt.map(|it| self.playbook.turn_back.wrap(&TurnBack(it))));
+    }
+
+    /// What it has heard from the old world says nothing of the new one.
+    pub(super) fn change_server(&mut self) {
+        (self.asked, self.populated, self.quarry) = default();
+    }
+
+    pub(super) fn take_redirection(&mut self) -> Option<ServerAddress> {
+        self.sent_to.take()
     }
 
     /// Stands still until it is sent home.
@@ -125,6 +184,10 @@ impl Bot {
                     let (from, yes) = (offer.from, offer.kind == OfferKind::Visit);
                     self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
                 }
+                Some(Dispatch::Worlds(here, all)) => (self.world, self.worlds) = (Some(here), all),
+                Some(Dispatch::Ticket(_, _, ticket)) => self.ticket = Some(ticket),
+                Some(Dispatch::Welcome(_)) => self.ticket = None,
+                Some(Dispatch::GoTo(world)) => self.sent_to = Some(world.address),
                 // It plays by the content that it was given, and fetches nothing.
                 Some(Dispatch::FetchFirst(digest)) => {
                     self.login.content = digest;
@@ -157,6 +220,10 @@ impl Bot {
 
     fn hear_report(&mut self, report: Report, tally: &mut Tally) {
         self.asked.take_if(|request| report.answered >= *request);
+        // The first report tells of no move that this connection has seen.
+        if report.rules.is_some() && self.journey.is_none() {
+            self.jumps = report.jumps;
+        }
         for news in report.news {
             match news {
                 News::Started(_) => self.itinerary.halt(),
@@ -224,7 +291,7 @@ impl Bot {
         self.outbox.push(self.playbook.signals.wrap(&order.signal(stamp)));
     }
 
-    fn ask(&mut self, request: TeleportRequest) {
+    pub fn ask(&mut self, request: TeleportRequest) {
         self.sequence = self.sequence.next();
         (self.asked, self.asked_at) = (Some(self.sequence), self.now);
         self.outbox.push(self.playbook.signals.wrap(&Signal::Request(self.sequence, request)));

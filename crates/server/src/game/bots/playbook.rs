@@ -6,7 +6,7 @@ use farstep_shared::{
     game::{
         content::Content,
         net::Terms,
-        protocol::{Dispatch, Heartbeat, Login, snapshot::Changes},
+        protocol::{Dispatch, Heartbeat, Login, TurnBack, snapshot::Changes},
     },
     teleport::protocol::{Report, Signal},
 };
@@ -21,6 +21,7 @@ pub struct Playbook {
     pub(super) protocol: ProtocolHash,
     pub(super) login: Outlet<Login>,
     pub(super) heartbeat: Outlet<Heartbeat>,
+    pub(super) turn_back: Outlet<TurnBack>,
     pub signals: Outlet<Signal>,
     pub reports: Option<usize>,
     pub dispatches: Option<usize>,
@@ -39,6 +40,7 @@ impl Playbook {
             protocol: *app.world().resource(),
             login: Outlet::find(channels),
             heartbeat: Outlet::find(channels),
+            turn_back: Outlet::find(channels),
             signals: Outlet::find(channels),
             reports: channels.server_message_channel::<Report>(),
             dispatches: channels.server_message_channel::<Dispatch>(),

@@ -10,24 +10,20 @@ use std::{
 
 use farstep_shared::game::{
     net::{Ending, Line, dial},
-    protocol::SILENCE_LIMIT,
     secret::Secret,
 };
-use quinn::Endpoint;
 
-use super::{bot::Bot, playbook::Playbook, tally::Tally};
+use super::{bot::Bot, dialler::Dialler, playbook::Playbook, player::Player, tally::Tally};
 
 /// Logins under way at once. It is below the server's default limit for one address.
 const JOINING_AT_ONCE: usize = 16;
-/// So that the largest swarm stays within a process's usual limit on open files.
-const BOTS_PER_SOCKET: u32 = 64;
 
 pub struct Swarm {
     playbook: Arc<Playbook>,
     addresses: Vec<SocketAddr>,
     /// The one that answered the first bot.
     server: Option<SocketAddr>,
-    socket: Option<Endpoint>,
+    dialler: Dialler,
     players: Vec<Player>,
     tally: Tally,
     /// How many connections ended for each reason.
@@ -40,41 +36,13 @@ pub struct Swarm {
     awaits_storm: bool,
 }
 
-struct Player {
-    bot: Bot,
-    line: Line,
-    age: Duration,
-}
-
-impl Player {
-    fn step(&mut self, delta: Duration, tally: &mut Tally) -> Result<(), Ending> {
-        let (mut down, mut up) = (None, None);
-        self.line.receive(|channel, bytes| {
-            *down.get_or_insert(0) += bytes.len();
-            self.bot.hear(channel, bytes, tally);
-        })?;
-        self.bot.play(delta, tally);
-        for (channel, bytes) in self.bot.take_messages() {
-            *up.get_or_insert(0) += bytes.len();
-            self.line.send(channel, bytes);
-        }
-        self.line.flush();
-        tally.down.add_step(down);
-        tally.up.add_step(up);
-
-        self.age += delta;
-        let has_stalled = !self.bot.has_joined() && self.age > 2 * SILENCE_LIMIT;
-        if has_stalled { Err(Ending::Lost) } else { Ok(()) }
-    }
-}
-
 impl Swarm {
     pub fn new(playbook: Playbook, addresses: Vec<SocketAddr>, awaits_storm: bool) -> Self {
         Self {
+            dialler: Dialler::new(playbook.terms.clone()),
             playbook: playbook.into(),
             addresses,
             server: None,
-            socket: None,
             players: Vec::new(),
             tally: Tally::default(),
             losses: BTreeMap::new(),
@@ -100,25 +68,24 @@ impl Swarm {
                 bot.stay();
             }
             let line = self.dial()?;
-            self.players.push(Player { bot, line, age: Duration::ZERO });
+            self.players.push(Player::new(bot, line));
         }
         Ok(())
     }
 
     fn dial(&mut self) -> std::io::Result<Line> {
-        let terms = self.playbook.terms.clone();
-        let Some(server) = self.server else {
-            return Ok(dial::dial(self.addresses.clone(), None, terms));
-        };
-        let socket = self.socket.take().filter(|_| !self.started.is_multiple_of(BOTS_PER_SOCKET));
-        let socket = self.socket.insert(socket.map_or_else(|| dial::endpoint_for(server), Ok)?);
-        Ok(dial::dial_from(socket.clone(), server, terms))
+        match self.server {
+            Some(server) => self.dialler.dial(server),
+            None => Ok(dial::dial(self.addresses.clone(), None, self.playbook.terms.clone())),
+        }
     }
 
     pub fn step(&mut self) {
         let delta = std::mem::replace(&mut self.last_step, Instant::now()).elapsed();
         self.players.retain_mut(|player| {
-            let Err(ending) = player.step(delta, &mut self.tally) else { return true };
+            let Err(ending) = player.step(delta, &mut self.dialler, &mut self.tally) else {
+                return true;
+            };
             *self.losses.entry(explain(ending)).or_default() += 1;
             false
         });

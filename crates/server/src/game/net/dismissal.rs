@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The name that a connection has asked to play as, rightly or not.
 #[derive(Component)]
-pub(super) struct AskedName(pub PlayerName);
+pub struct AskedName(pub PlayerName);
 
 /// Ends a connection, with one log line and the reason in words for the player.
 #[derive(EntityEvent)]
@@ -59,6 +59,14 @@ pub enum Dismissal {
     KeyReset,
     #[error("The server cannot read your character's save. Please tell the operator.")]
     UnreadableSave,
+    #[error("The realm's database is out of reach, so nobody can log in. Try again shortly.")]
+    NoDatabase,
+    #[error("This world is closing, and no other has room. Try again shortly.")]
+    Draining,
+    #[error("That ticket is forged, too old or used already.")]
+    BadTicket,
+    #[error("Your character is now in another world of this realm.")]
+    InAnotherWorld,
     #[error("The server is stopping. Your character is saved.")]
     Stopping,
     #[error("The server is stopping, and cannot write to its disk. Your latest play may be lost.")]

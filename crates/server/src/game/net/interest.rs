@@ -193,7 +193,8 @@ fn far_side(
     let near = nearby.within(Kind::Gate, here.xz(), Gate::SIGHT).map(|(gate, _)| gate);
     let facing = gates.iter_many(near).filter(|gate| gate.shows_to(here));
     let nearest = nearest_in_reach(here, Gate::SIGHT, facing, |gate| gate.at.position)?;
-    Some(registry.destination(&nearest.destination)?.arrival.position.xz())
+    let beyond = registry.destination(&nearest.destination)?.arrival.position.xz();
+    registry.crossing_to(&nearest.destination).is_none().then_some(beyond)
 }
 
 /// The nearest of a kind to each point that has been asked about in this snapshot. A crowd that goes to

@@ -77,7 +77,7 @@ impl Allowance {
 pub(super) struct Meter {
     age: Duration,
     /// Added to the time that it has to log in.
-    fetching_time: Duration,
+    extra_time: Duration,
     silence: Duration,
     messages: Allowance,
     sent_login: bool,
@@ -85,11 +85,15 @@ pub(super) struct Meter {
 }
 
 impl Meter {
+    /// Starts its time to log in afresh, since the wait is not its fault.
+    pub fn excuse(&mut self) {
+        self.extra_time = self.extra_time.max(self.age);
+    }
+
     /// Lets the client fetch this many bytes and log in again. Asking twice gains it no more time.
     pub fn allow_fetch(&mut self, size: u64) {
         self.sent_login = false;
-        self.fetching_time =
-            self.fetching_time.max(Duration::from_secs(size.div_ceil(SLOWEST_FETCH)));
+        self.extra_time = self.extra_time.max(Duration::from_secs(size.div_ceil(SLOWEST_FETCH)));
     }
 }
 
@@ -135,7 +139,7 @@ fn enforce_deadlines(
         } else if logged_in {
             (meter.silence > SILENCE_LIMIT).then_some(Dismissal::Silent)
         } else {
-            (meter.age > limits.login_time + meter.fetching_time).then_some(Dismissal::SlowLogin)
+            (meter.age > limits.login_time + meter.extra_time).then_some(Dismissal::SlowLogin)
         };
         if let Some(why) = meter.offence.take().or(lapse) {
             commands.trigger(Dismiss { entity, why });

@@ -44,7 +44,7 @@ pub struct Listener {
     endpoint: Endpoint,
     config: ServerConfig,
     pub address: SocketAddr,
-    fingerprint: Digest,
+    pub fingerprint: Digest,
 }
 
 impl Listener {

@@ -8,11 +8,15 @@ use std::{
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
-use farstep_shared::game::{
-    character::Progress,
-    content::Shelf,
-    name::PlayerName,
-    protocol::{Dispatch, Login},
+use farstep_shared::{
+    game::{
+        character::Progress,
+        content::Shelf,
+        name::{NameKey, PlayerName},
+        protocol::{Dispatch, Login},
+        secret::Secret,
+    },
+    teleport::WorldId,
 };
 
 use super::{
@@ -23,9 +27,10 @@ use super::{
 };
 use crate::{
     game::play::{
-        account::{Account, Credential},
+        account::{Account, Credential, Proof},
         character::{self, Belongings},
-        roster::{self, Played, Roster},
+        claim::{self, Grounds, Luggage, Unavailable},
+        roster::{Played, Roster},
         step::GameSystems,
     },
     teleport::{Owner, Travellers},
@@ -45,6 +50,10 @@ pub struct Joined {
     pub peer: Peer,
 }
 
+/// While this is there, nobody logs in, for the reason that it holds.
+#[derive(Resource)]
+pub struct LoginsClosed(pub Dismissal);
+
 fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Login>>>) {
     let logins: Vec<_> = cursor
         .read(world.resource())
@@ -57,8 +66,9 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
         let edition = world.resource::<Shelf>().content().edition.clone();
         match check(world, &login) {
             Err(why) => world.trigger(Dismiss { entity: client, why }),
-            // No character enters the world before its player can see it.
-            Ok(_) if login.content != edition.digest => {
+            // No character enters the world before its player can see it. One that is crossing is
+            // protected until then.
+            Ok(_) if login.content != edition.digest && login.ticket.is_none() => {
                 if let Some(mut meter) = world.get_mut::<Meter>(client) {
                     meter.allow_fetch(edition.size);
                     world.write_message(publish::to(
@@ -67,19 +77,38 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                     ));
                 }
             }
-            Ok(name) => roster::claim(world, &name.clone(), move |world, found| {
-                let found = found.map_err(|cause| {
-                    error!(%name, %cause, "cannot read a character's save");
-                    Dismissal::UnreadableSave
-                });
-                if let Err(why) = found.and_then(|found| enter(world, client, name, &login, found))
-                {
-                    world.trigger(Dismiss { entity: client, why });
-                    world.flush();
-                }
-            }),
+            Ok(name) => {
+                let code = login.claim.as_ref().map(Secret::digest);
+                let proof = Proof { key: login.key.digest(), code };
+                let ticket = login.ticket.as_ref().map(Secret::digest);
+                let caller = Caller { client, name, proof, has_ticket: ticket.is_some() };
+                let grounds =
+                    ticket.map_or(Grounds::Login(proof), |it| Grounds::Crossing(proof, it));
+                claim::claim(world, &caller.name.clone(), grounds, move |world, found| {
+                    let entered = match found {
+                        Ok(found) => caller.enter(world, found),
+                        Err(why) => caller.turn_away(world, why),
+                    };
+                    if let Err(why) = entered {
+                        world.trigger(Dismiss { entity: client, why });
+                        world.flush();
+                    }
+                })
+            }
         }
     }
+}
+
+/// Tells those who are logging in as this character that they wait for a world to answer or to lapse.
+pub fn keep_waiting(world: &mut World, name: &NameKey, silent: &WorldId) {
+    let mut callers =
+        world.query_filtered::<(Entity, &AskedName, &mut Meter), Without<AuthorizedClient>>();
+    let mut words = Vec::new();
+    for (client, _, mut meter) in callers.iter_mut(world).filter(|it| it.1.0.key() == *name) {
+        meter.excuse();
+        words.push(publish::to(client.into(), Dispatch::Waiting(silent.clone())));
+    }
+    world.write_message_batch(words);
 }
 
 fn check(world: &World, login: &Login) -> Result<PlayerName, Dismissal> {
@@ -87,64 +116,103 @@ fn check(world: &World, login: &Login) -> Result<PlayerName, Dismissal> {
         let fit = |c: &char| c.is_ascii_alphanumeric() || ".-".contains(*c);
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
-    Ok(login.name.parse()?)
+    let name = login.name.parse()?;
+    world.get_resource::<LoginsClosed>().map_or(Ok(name), |closed| Err(closed.0.clone()))
 }
 
-fn enter(
-    world: &mut World,
+struct Caller {
     client: Entity,
     name: PlayerName,
-    login: &Login,
-    found: Option<Entity>,
-) -> Result<(), Dismissal> {
-    // The client may have gone while the store was read.
-    let Some(&peer) = world.get::<Peer>(client) else { return Ok(()) };
-    let previous = found.and_then(|character| world.get::<Owner>(character)?.0.entity());
-    let online = world.resource::<Travellers>().count();
-    let room = previous.is_some() || online < world.resource::<Limits>().players as usize;
+    proof: Proof,
+    has_ticket: bool,
+}
 
-    let character = match found {
-        Some(character) => character,
-        None if !room => return Err(Dismissal::Full),
-        None => create(world, name, login, peer)?,
-    };
-    let Some(mut account) = world.get_mut::<Account>(character) else { return Ok(()) };
-    let name = account.name.clone();
-    if account.banned {
-        return Err(Dismissal::Banned);
-    }
-    if !room {
-        return Err(Dismissal::Full);
-    }
-    // Whoever runs the server in their own process holds its save anyway.
-    if !(account.admit(&login.key, login.claim.as_ref()) || peer == Peer::Host) {
-        return Err(if login.claim.is_some() {
-            Dismissal::WrongCode
-        } else {
-            Dismissal::WrongKey(name)
-        });
+impl Caller {
+    fn enter(self, world: &mut World, found: Option<Entity>) -> Result<(), Dismissal> {
+        // The client may have gone while the store was read.
+        let Some(&peer) = world.get::<Peer>(self.client) else { return Ok(()) };
+        if self.has_ticket && found.is_none_or(|it| world.get::<Luggage>(it).is_none()) {
+            return Err(Dismissal::BadTicket);
+        }
+        let previous = found.and_then(|character| world.get::<Owner>(character)?.0.entity());
+        let online = world.resource::<Travellers>().count();
+        let has_place = previous.is_some() || self.has_ticket;
+        let room = has_place || online < world.resource::<Limits>().players as usize;
+
+        let character = match found {
+            Some(character) => character,
+            None if !room => return Err(Dismissal::Full),
+            None => create(world, self.name.clone(), self.proof, peer)?,
+        };
+        let Some(mut account) = world.get_mut::<Account>(character) else { return Ok(()) };
+        if account.banned {
+            return Err(Dismissal::Banned);
+        }
+        if !room {
+            return Err(Dismissal::Full);
+        }
+        // Whoever runs the server in their own process holds its save anyway.
+        if !(account.admit(self.proof) || peer == Peer::Host) {
+            return Err(Self { name: account.name.clone(), ..self }.wrong_key());
+        }
+
+        if let Some(previous) = previous {
+            world.trigger(Dismiss { entity: previous, why: Dismissal::TakenOver });
+            world.flush();
+        }
+        hand_to(world, self.client, character);
+        Ok(())
     }
 
-    if let Some(previous) = previous {
-        world.trigger(Dismiss { entity: previous, why: Dismissal::TakenOver });
-        world.flush();
+    fn turn_away(self, world: &mut World, why: Unavailable) -> Result<(), Dismissal> {
+        Err(match why {
+            Unavailable::Elsewhere(_, other) | Unavailable::Draining(Some(other))
+                if !self.has_ticket =>
+            {
+                world.write_message(publish::to(self.client.into(), Dispatch::GoTo(other)));
+                return Ok(());
+            }
+            Unavailable::Unreadable(cause) => {
+                error!(name = %self.name, %cause, "cannot read a character's save");
+                Dismissal::UnreadableSave
+            }
+            Unavailable::NoDatabase => Dismissal::NoDatabase,
+            Unavailable::Draining(_) => Dismissal::Draining,
+            Unavailable::Full => Dismissal::Full,
+            Unavailable::Banned => Dismissal::Banned,
+            Unavailable::WrongKey => self.wrong_key(),
+            Unavailable::LookAlike => Dismissal::NameLikeAnother(self.name),
+            Unavailable::Elsewhere(..) | Unavailable::BadTicket => Dismissal::BadTicket,
+        })
     }
-    world.entity_mut(client).insert(AuthorizedClient);
+
+    fn wrong_key(self) -> Dismissal {
+        self.proof.code.map_or(Dismissal::WrongKey(self.name), |_| Dismissal::WrongCode)
+    }
+}
+
+/// Gives a client control of a character, unless the client has gone.
+pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
+    let Some(&peer) = world.get::<Peer>(client) else { return };
+    let name = world.entity(character).components::<&Account>().name.clone();
+    let edition = world.resource::<Shelf>().content().edition.digest;
+    world.entity_mut(client).insert_if_new(AuthorizedClient);
     world.entity_mut(character).insert((
         Owner(client.into()),
         Played::default(),
         Progress::default(),
     ));
-    world.write_message(publish::to(client.into(), Dispatch::Welcome(name)));
+    // In this order, so that a client that is welcome knows what it has yet to fetch.
+    let words = [Dispatch::Content(edition), Dispatch::Welcome(name)];
+    world.write_message_batch(words.map(|word| publish::to(client.into(), word)));
     world.trigger(Joined { entity: character, peer });
-    Ok(())
 }
 
 /// These rules are for new names alone, so a character from before them still logs in.
 fn create(
     world: &mut World,
     name: PlayerName,
-    login: &Login,
+    proof: Proof,
     peer: Peer,
 ) -> Result<Entity, Dismissal> {
     if name.looks_like_a_flag() {
@@ -154,7 +222,7 @@ fn create(
         return Err(Dismissal::NameLikeAnother(name));
     }
     count_creation(world, peer)?;
-    let account = Account { name, credential: Credential::Key(login.key.digest()), banned: false };
+    let account = Account { name, credential: Credential::Key(proof.key), banned: false };
     Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
 }
 

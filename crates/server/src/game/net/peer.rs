@@ -18,7 +18,7 @@ pub enum Peer {
 
 impl Peer {
     /// What limits count by. One IPv6 subscriber has a whole /64, so that is one address.
-    pub(super) fn address(self) -> Option<IpAddr> {
+    pub fn address(self) -> Option<IpAddr> {
         let Self::Remote(socket) = self else { return None };
         Some(match socket.ip().to_canonical() {
             IpAddr::V6(address) if !address.is_loopback() => {

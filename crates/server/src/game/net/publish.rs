@@ -14,20 +14,22 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(HostSendsAtlas).add_systems(
         FixedUpdate,
-        (name_content, send_private_state).chain().in_set(GameSystems::Publish),
+        (name_content.run_if(resource_changed::<Shelf>), send_private_state)
+            .chain()
+            .in_set(GameSystems::Publish),
     );
 }
 
-pub(super) fn to(client: ClientId, message: Dispatch) -> ToClients<Dispatch> {
+pub fn to(client: ClientId, message: Dispatch) -> ToClients<Dispatch> {
     ToClients { targets: SendTargets::Single(client), message }
 }
 
 fn name_content(
     shelf: Res<Shelf>,
-    owners: Query<Ref<Owner>>,
+    owners: Query<&Owner>,
     mut dispatches: MessageWriter<ToClients<Dispatch>>,
 ) {
-    for owner in owners.iter().filter(|owner| shelf.is_changed() || owner.is_changed()) {
+    for owner in owners {
         dispatches.write(to(owner.0, Dispatch::Content(shelf.content().edition.digest)));
     }
 }

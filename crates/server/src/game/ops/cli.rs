@@ -4,6 +4,7 @@ mod bots;
 mod check;
 mod ctl;
 mod data;
+mod realm;
 mod run;
 
 use std::{error::Error, io, path::PathBuf, process::ExitCode};
@@ -36,6 +37,13 @@ enum Cli {
         /// A folder that does not hold assets yet
         dir: PathBuf,
     },
+    /// Copy a lone server's characters into a realm's database, all of them or none
+    Import {
+        /// A farstep.db or a backup, of any version. It is left as it is
+        file: PathBuf,
+        #[command(flatten)]
+        database: realm::DatabaseFlag,
+    },
     /// Load a server with players that walk and teleport. Each run leaves new characters in its save
     Bots(bots::Options),
 }
@@ -48,6 +56,7 @@ pub fn main() -> ExitCode {
         Cli::Run(options) => run::run(options),
         Cli::Check { assets, json } => check::check(&assets.into(), json).map_err(Box::from),
         Cli::Ctl(options) => ctl::run(options),
+        Cli::Import { file, database } => realm::import(file, database),
         Cli::Bots(options) => bots::run(options),
         Cli::ExportAssets { dir } => export_assets(dir),
     };

@@ -21,13 +21,13 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 #[error("cannot serve metrics on {0}: {1}")]
 pub(super) struct CannotServe(SocketAddr, io::Error);
 
-type Sources = State<(Metrics, Arc<Backlog>)>;
+type Sources = State<(Metrics, Arc<dyn Backlog>)>;
 
 /// It goes on until the process ends. Returns the address in use.
 pub(super) fn serve(
     address: SocketAddr,
     metrics: Metrics,
-    backlog: Arc<Backlog>,
+    backlog: Arc<dyn Backlog>,
 ) -> Result<SocketAddr, CannotServe> {
     let cannot = |cause| CannotServe(address, cause);
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot)?;
@@ -44,12 +44,12 @@ pub(super) fn serve(
 }
 
 async fn page(State((metrics, backlog)): Sources) -> impl IntoResponse {
-    let page = metrics.page(&backlog).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+    let page = metrics.page(&*backlog).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
     ([(header::CONTENT_TYPE, OPEN_METRICS)], page)
 }
 
 async fn health(State((metrics, backlog)): Sources) -> impl IntoResponse {
-    match metrics.health(&backlog) {
+    match metrics.health(&*backlog) {
         Ok(()) => (StatusCode::OK, "ok\n".into()),
         Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
     }

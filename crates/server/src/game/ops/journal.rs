@@ -17,6 +17,7 @@ use crate::game::{
         roster::Played,
         travel::{gate::GateOpened, price::Paid},
     },
+    realm::crossing::CrossingEnded,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,7 +33,8 @@ pub(super) fn plugin(app: &mut App) {
     .add_observer(joined)
     .add_observer(left)
     .add_observer(spoke)
-    .add_observer(opened_gate);
+    .add_observer(opened_gate)
+    .add_observer(crossed);
 }
 
 fn joined(joined: On<Joined>, accounts: Query<&Account>, printer: Res<Printer>) -> Result {
@@ -71,6 +73,16 @@ fn opened_gate(opened: On<GateOpened>, accounts: Query<&Account>, printer: Res<P
         Answer::new(format!("{name} has opened a gate to {destination}."), fields),
     );
     Ok(())
+}
+
+fn crossed(ended: On<CrossingEnded>, printer: Res<Printer>) {
+    let (CrossingEnded { name, to, .. }, outcome) = (&*ended, ended.word());
+    let reason = ended.turned_back.map(|why| why.to_string());
+    info!(%name, world = %to, outcome, reason, "crossing");
+    let because = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let fields = json!({ "name": name, "world": to, "outcome": outcome, "reason": reason });
+    let words = format!("{name}'s crossing to {to}: {outcome}{because}.");
+    printer.event("crossing", Answer::new(words, fields));
 }
 
 enum Outcome {

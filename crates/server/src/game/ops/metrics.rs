@@ -26,7 +26,11 @@ use thiserror::Error;
 use crate::{
     game::{
         play::step::GameSystems,
-        store::{Backlog, saving::Written},
+        realm::{DatabaseFailed, Member, crossing::CrossingEnded},
+        store::{
+            Backlog,
+            saving::{Fenced, Written},
+        },
     },
     teleport::Owner,
 };
@@ -35,7 +39,11 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Metrics>()
+    let is_in_a_realm = app.world().contains_resource::<Member>();
+    app.insert_resource(Metrics { is_in_a_realm, ..default() })
+        .add_observer(count_crossing)
+        .add_observer(|_: On<DatabaseFailed>, it: Res<Metrics>| _ = it.realm.database_errors.inc())
+        .add_observer(|_: On<Fenced>, it: Res<Metrics>| _ = it.realm.fenced_saves.inc())
         .add_observer(measure_warm_wait)
         .add_observer(|written: On<Written>, metrics: Res<Metrics>| {
             _ = metrics.saves.inc_by(written.0 as u64)
@@ -52,6 +60,16 @@ pub(super) struct Metrics {
     warm_wait: Histogram,
     warm_timeouts: Counter,
     saves: Counter,
+    realm: RealmMetrics,
+    is_in_a_realm: bool,
+}
+
+#[derive(Clone)]
+struct RealmMetrics {
+    crossings: Family<[(&'static str, &'static str); 1], Counter>,
+    crossing_time: Histogram,
+    database_errors: Counter,
+    fenced_saves: Counter,
 }
 
 impl Default for Metrics {
@@ -64,6 +82,13 @@ impl Default for Metrics {
             warm_wait: Histogram::new(exponential_buckets(0.125, 2.0, 8)),
             warm_timeouts: default(),
             saves: default(),
+            realm: RealmMetrics {
+                crossings: default(),
+                crossing_time: Histogram::new(exponential_buckets(0.1, 2.0, 8)),
+                database_errors: default(),
+                fenced_saves: default(),
+            },
+            is_in_a_realm: false,
         }
     }
 }
@@ -81,16 +106,17 @@ impl Metrics {
     }
 
     /// The answer for `/health`.
-    pub fn health(&self, backlog: &Backlog) -> Result<(), Unhealthy> {
+    pub fn health(&self, backlog: &dyn Backlog) -> Result<(), Unhealthy> {
         match self.last_step.lock().is_ok_and(|last| last.elapsed() < PATIENCE) {
             false => Err(Unhealthy::Stalled),
+            true if self.is_in_a_realm && backlog.failure().is_some() => Err(Unhealthy::NoDatabase),
             true if backlog.lag() > PATIENCE => Err(Unhealthy::SavingFails),
             true => Ok(()),
         }
     }
 
     /// The answer for `/metrics`.
-    pub fn page(&self, backlog: &Backlog) -> Result<String, fmt::Error> {
+    pub fn page(&self, backlog: &dyn Backlog) -> Result<String, fmt::Error> {
         let dropped = |spool: &Spool| ConstCounter::new(spool.dropped());
         let mut registry = Registry::with_prefix("farstep");
         registry.register("players", "Players online", self.players.clone());
@@ -108,6 +134,26 @@ impl Metrics {
             "Lines lost to standard output",
             dropped(&STDOUT),
         );
+        if self.is_in_a_realm {
+            let RealmMetrics { crossings, crossing_time, database_errors, fenced_saves } =
+                self.realm.clone();
+            registry.register("crossings", "Ended crossings from this world", crossings);
+            registry.register(
+                "crossing_seconds",
+                "From a crossing's move to its end",
+                crossing_time,
+            );
+            registry.register(
+                "database_errors",
+                "Requests that the database failed",
+                database_errors,
+            );
+            registry.register(
+                "fenced_saves",
+                "Characters dropped for another world's claim",
+                fenced_saves,
+            );
+        }
         let mut page = String::new();
         encode(&mut page, &registry).map(|()| page)
     }
@@ -119,6 +165,13 @@ pub(super) enum Unhealthy {
     Stalled,
     #[error("saving is failing")]
     SavingFails,
+    #[error("the database is away")]
+    NoDatabase,
+}
+
+fn count_crossing(ended: On<CrossingEnded>, metrics: Res<Metrics>) {
+    metrics.realm.crossings.get_or_create(&[("outcome", ended.word())]).inc();
+    metrics.realm.crossing_time.observe(ended.time.as_secs_f64());
 }
 
 fn count_players(metrics: Res<Metrics>, players: Query<(), With<Owner>>) {

@@ -23,7 +23,7 @@ use crate::{
     teleport::TeleportControl,
 };
 
-/// How long a shutdown waits for a failing disk. It fits inside systemd's 90 s.
+/// How long a shutdown waits for a failing disk, or a database that is away.
 const LAST_CHANCE: Duration = Duration::from_secs(60);
 /// A server that is behind hurries to make up this much, and lets the rest go.
 const MOST_TO_CATCH_UP: Duration = Duration::from_secs(1);

@@ -28,6 +28,8 @@ use crate::{
 const MESSAGE_BYTES: [u32; 2] = [200, 1100];
 const MESSAGES_PER_SECOND: [u32; 2] = [10, 30];
 const LOGIN_TIME: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
+/// Two heartbeats.
+const SHORTEST_LEASE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -36,6 +38,8 @@ pub struct Settings {
     pub offers: OfferRules,
     pub gate_lifetime: Duration,
     pub combat_duration: Duration,
+    pub lease: Duration,
+    pub drain_time: Duration,
     pub limits: Limits,
     pub tls: TlsFiles,
 }
@@ -49,6 +53,8 @@ impl Default for Settings {
             offers: default(),
             gate_lifetime: Duration::from_secs(30),
             combat_duration,
+            lease: Duration::from_secs(10),
+            drain_time: Duration::from_secs(75),
             limits: default(),
             tls: default(),
         }
@@ -120,7 +126,7 @@ impl Field<'_> {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 25] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 29] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -130,6 +136,10 @@ impl Settings {
             ("return.cooldown", Field::Duration(&mut points.return_cooldown, Duration::ZERO)),
             ("recall.cast", Field::Duration(&mut points.recall_cast, Duration::ZERO)),
             ("visit.cast", Field::Duration(&mut points.visit_cast, Duration::ZERO)),
+            ("world.cast", Field::Duration(&mut points.world_cast, Duration::ZERO)),
+            ("world.cooldown", Field::Duration(&mut points.world_cooldown, Duration::ZERO)),
+            ("realm.lease", Field::Duration(&mut self.lease, SHORTEST_LEASE)),
+            ("realm.drain_time", Field::Duration(&mut self.drain_time, Duration::ZERO)),
             ("offer.lifetime", Field::Duration(&mut self.offers.lifetime, Duration::ZERO)),
             ("gate.lifetime", Field::Duration(&mut self.gate_lifetime, Duration::ZERO)),
             ("death.pose", Field::Duration(&mut timings.death_pose, Duration::ZERO)),
@@ -157,7 +167,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 25] {
+    pub fn keys() -> [&'static str; 29] {
         Self::default().fields().map(|(key, _)| key)
     }
 

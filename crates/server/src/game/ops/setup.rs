@@ -20,6 +20,7 @@ use crate::{
     game::{
         net,
         play::{self, combat::CombatDuration, dice::Dice, travel::gate::OpenedGateLifetime},
+        realm::{self, Member, drain::DrainTime},
         store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, saving},
     },
     teleport::TeleportServerPlugin,
@@ -33,6 +34,8 @@ pub struct Setup {
     pub source: Source,
     pub settings: Settings,
     pub store: Store,
+    /// For a world of a realm, whose store it keeps.
+    pub member: Option<Member>,
     pub clock: WallClock,
     pub seed: u64,
     pub printer: Printer,
@@ -57,14 +60,25 @@ impl Setup {
         let store = Sqlite::open(data)
             .and_then(Store::spawn)
             .map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })?;
+        Ok(Self::with(content, source, settings, (None, store), printer))
+    }
+
+    /// With this store, and the system's clock.
+    pub(super) fn with(
+        content: Content,
+        source: Source,
+        settings: Settings,
+        (member, store): (Option<Member>, Store),
+        printer: Printer,
+    ) -> Self {
         let (clock, seed) = (WallClock::system(), fastrand::u64(..));
-        Ok(Self { content, source, settings, store, clock, seed, printer })
+        Self { content, source, settings, store, member, clock, seed, printer }
     }
 }
 
 /// A server with no socket. Each update is one step.
 pub fn app(setup: Setup) -> App {
-    let Setup { content, source, settings, store, clock, seed, printer } = setup;
+    let Setup { content, source, settings, store, member, clock, seed, printer } = setup;
     let mut app = App::new();
     app.add_plugins((
         farstep_shared::game::headless_engine(),
@@ -86,8 +100,13 @@ pub fn app(setup: Setup) -> App {
     .insert_resource(clock)
     .insert_resource(printer)
     .init_resource::<Stop>()
-    .add_plugins((play::plugin, saving::plugin, net::plugin))
-    .add_plugins((console::plugin, journal::plugin, metrics::plugin));
+    .add_plugins((play::plugin, saving::plugin, net::plugin));
+    if let Some(member) = member {
+        app.insert_resource(member)
+            .insert_resource(DrainTime(settings.drain_time))
+            .add_plugins(realm::plugin);
+    }
+    app.add_plugins((console::plugin, journal::plugin, metrics::plugin));
     Registry::install(app.world_mut(), content.atlas);
     Registry::install_extras(app.world_mut(), content.extras);
     app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);

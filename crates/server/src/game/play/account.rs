@@ -20,15 +20,26 @@ pub enum Credential {
     Code(Digest),
 }
 
+/// What a login shows for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub key: Digest,
+    pub code: Option<Digest>,
+}
+
 impl Account {
-    /// Whether these open the character. A good code is spent, and the key takes its place.
-    pub fn admit(&mut self, key: &Secret, code: Option<&Secret>) -> bool {
-        let opens = match self.credential {
-            Credential::Key(digest) => key.digest() == digest,
-            Credential::Code(digest) => code.is_some_and(|code| code.digest() == digest),
-        };
+    pub fn opens_to(&self, proof: Proof) -> bool {
+        match self.credential {
+            Credential::Key(digest) => proof.key == digest,
+            Credential::Code(digest) => proof.code == Some(digest),
+        }
+    }
+
+    /// Whether this opens the character. A good code is spent, and the key takes its place.
+    pub fn admit(&mut self, proof: Proof) -> bool {
+        let opens = self.opens_to(proof);
         if opens {
-            self.credential = Credential::Key(key.digest());
+            self.credential = Credential::Key(proof.key);
         }
         opens
     }

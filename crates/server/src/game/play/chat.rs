@@ -15,6 +15,7 @@ use super::{
     nearby::{Kind, Nearby},
     notices::{Notify, Unread},
     roster::{self, Roster},
+    travel::visit,
 };
 use crate::teleport::{Owner, TeleportOffers, TeleportSystems};
 
@@ -101,11 +102,15 @@ pub(super) fn whisper(
     let speech = allow(world, speaker, text)?;
     let [from, to] =
         [speaker, listener].map(|it| world.entity(it).components::<&Account>().name.clone());
-    if !world.entity(listener).components::<&Sheet>().ignored.contains(&from.key()) {
-        deliver(world, listener, Voice::Whisper(from), &speech);
-    }
+    hear_whisper(world, listener, from, &speech);
     deliver(world, speaker, Voice::WhisperTo(to), &speech);
     Ok(())
+}
+
+pub fn hear_whisper(world: &mut World, listener: Entity, from: PlayerName, speech: &Speech) {
+    if !world.entity(listener).components::<&Sheet>().ignored.contains(&from.key()) {
+        deliver(world, listener, Voice::Whisper(from), speech);
+    }
 }
 
 /// Returns how many players it reached.
@@ -116,13 +121,15 @@ pub fn announce(world: &mut World, speech: &Speech) -> usize {
 
 pub(super) fn ignore(world: &mut World, character: Entity, name: PlayerName) -> Notice {
     match roster::other_player(world, character, &name) {
-        Ok(other) => {
-            if let Some(offer) = world.offer_between(other, character) {
-                _ = world.decline_offer(character, offer.id);
-            }
-        }
-        Err(Notice::NotOnline(_)) => (),
-        Err(notice) => return notice,
+        Ok(_) | Err(Notice::NotOnline(_)) => ignore_known(world, character, name),
+        Err(notice) => notice,
+    }
+}
+
+/// For a name that some character is known to have.
+pub fn ignore_known(world: &mut World, character: Entity, name: PlayerName) -> Notice {
+    if let Some(offer) = visit::open_offer(world, &name, character) {
+        _ = world.decline_offer(character, offer.id);
     }
     let mut character = world.entity_mut(character);
     let ignored = &mut character.entry::<Sheet>().or_default().into_mut().into_inner().ignored;
@@ -141,7 +148,7 @@ pub(super) fn unignore(world: &mut World, character: Entity, name: PlayerName) -
 }
 
 /// The line as it will be heard, counted against its speaker's allowance.
-fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, Notice> {
+pub fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, Notice> {
     if let Some(mute) = world.get::<Mute>(speaker).filter(|mute| **mute != Mute::Off) {
         return Err(mute.notice());
     }
@@ -158,7 +165,7 @@ fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, Notic
 }
 
 /// A character with no player hears nothing, and keeps nothing for later.
-fn deliver(world: &mut World, listener: Entity, voice: Voice, speech: &Speech) -> bool {
+pub fn deliver(world: &mut World, listener: Entity, voice: Voice, speech: &Speech) -> bool {
     let is_played = world.get::<Owner>(listener).is_some();
     let unread = world.get_mut::<Unread>(listener).filter(|_| is_played);
     unread.map(|mut unread| unread.0.push(Dispatch::Chat(voice, speech.clone()))).is_some()

@@ -16,10 +16,12 @@ use farstep_shared::{
 };
 
 use super::{
+    abroad::{Abroad, Addressed},
     activity::{Attacking, halt},
     chat, errands,
     monsters::Monster,
     notices::Notify,
+    roster::Roster,
     travel::{gate, recall, visit},
 };
 use crate::teleport::TeleportControl;
@@ -92,11 +94,24 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         Order::Mark(name) => recall::mark(world, character, name),
         Order::Unmark(name) => recall::unmark(world, character, name),
         Order::OpenGate(spell) => gate::open(world, character, spell, true),
-        Order::Social(social) => socialise(world, character, social),
+        Order::Social(social) => address(world, character, social),
     }
 }
 
-fn socialise(world: &mut World, entity: Entity, social: Social) {
+fn address(world: &mut World, entity: Entity, social: Social) {
+    match &social {
+        Social::Whisper(name, _) | Social::Ignore(name) | Social::Offer(name, _)
+            if world.contains_resource::<Abroad>()
+                && world.resource::<Roster>().get(name).is_none() =>
+        {
+            world.trigger(Addressed { entity, name: name.clone(), social })
+        }
+        _ => socialise(world, entity, social),
+    }
+}
+
+/// Among the characters of this world.
+pub fn socialise(world: &mut World, entity: Entity, social: Social) {
     let notice = match social {
         Social::Say(text) => chat::say(world, entity, &text).err(),
         Social::Whisper(to, text) => chat::whisper(world, entity, &to, &text).err(),

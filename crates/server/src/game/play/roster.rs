@@ -1,12 +1,7 @@
-//! Which characters are in the world: asking for them, and letting them go.
-//!
-//! A character is in memory once or not at all. Logins and operators both work on that one copy,
-//! so neither can overwrite what the other did.
+//! Which characters are in the world, and letting them go.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    error::Error,
-    sync::Arc,
     time::Duration,
 };
 
@@ -33,23 +28,21 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, release_the_absent.in_set(GameSystems::Settle));
 }
 
-/// Why a character could not be fetched.
-pub type Unavailable = Arc<dyn Error + Send + Sync>;
-
-type Claimant = Box<dyn FnOnce(&mut World, Result<Option<Entity>, Unavailable>) + Send + Sync>;
-
 #[derive(Resource, Default)]
 pub struct Roster {
     present: BTreeMap<NameKey, Entity>,
-    awaited: BTreeMap<NameKey, Vec<Claimant>>,
-    /// Of every character that there is, in the world or not.
+    /// Of every character that there is, in the world or not. In a realm, of those that have been here.
     names: BTreeSet<NameKey>,
     likenesses: BTreeSet<Likeness>,
 }
 
 impl Roster {
     pub fn get(&self, name: &PlayerName) -> Option<Entity> {
-        self.present.get(&name.key()).copied()
+        self.find(&name.key())
+    }
+
+    pub fn find(&self, name: &NameKey) -> Option<Entity> {
+        self.present.get(name).copied()
     }
 
     /// In order of name.
@@ -89,40 +82,6 @@ pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<E
 #[derive(Component, Default)]
 pub struct Played {
     absent_for: Duration,
-}
-
-/// Someone waits for a character that is not in the world. Spawn it if it exists, and then call
-/// [`finish_claim`].
-#[derive(Event)]
-pub struct Wanted(pub NameKey);
-
-/// Calls `claimant` with the character of this name, at once if it is in the world and otherwise
-/// when it has been fetched. It gets `None` if there is no such character.
-pub fn claim(
-    world: &mut World,
-    name: &PlayerName,
-    claimant: impl FnOnce(&mut World, Result<Option<Entity>, Unavailable>) + Send + Sync + 'static,
-) {
-    let mut roster = world.resource_mut::<Roster>();
-    if let Some(character) = roster.get(name) {
-        return claimant(world, Ok(Some(character)));
-    }
-    let claimants = roster.awaited.entry(name.key()).or_default();
-    claimants.push(Box::new(claimant));
-    if claimants.len() == 1 {
-        world.trigger(Wanted(name.key()));
-    }
-}
-
-/// Answers all who wait for this name. Returns whether a character has it afterwards.
-pub fn finish_claim(world: &mut World, name: &NameKey, fetched: Result<(), Unavailable>) -> bool {
-    let find = |world: &World| world.resource::<Roster>().present.get(name).copied();
-    for claimant in world.resource_mut::<Roster>().awaited.remove(name).unwrap_or_default() {
-        // An earlier claimant may have created it.
-        let character = find(world);
-        claimant(world, fetched.clone().map(|()| character));
-    }
-    find(world).is_some()
 }
 
 fn enrol(add: On<Add, Account>, accounts: Query<&Account>, mut roster: ResMut<Roster>) -> Result {

@@ -14,6 +14,7 @@ pub(super) fn plugin(app: &mut App) {
                 (
                     GameSystems::Connect,
                     GameSystems::Fetch,
+                    GameSystems::Confer,
                     GameSystems::Operate,
                     GameSystems::Think,
                     GameSystems::Fight,
@@ -25,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
                     GameSystems::Settle,
                     GameSystems::Publish,
                     GameSystems::Snapshot.run_if(snapshot_is_due),
+                    GameSystems::Depart,
                 )
                     .chain()
                     .after(TeleportSystems::Report),
@@ -38,6 +40,8 @@ pub enum GameSystems {
     Connect,
     /// Characters that have been asked for enter the world.
     Fetch,
+    /// News from the other worlds of a realm.
+    Confer,
     Operate,
     Think,
     Fight,
@@ -48,6 +52,8 @@ pub enum GameSystems {
     Publish,
     /// Public state, on the steps that have a snapshot.
     Snapshot,
+    /// Characters leave for other worlds, now that their players have been told everything.
+    Depart,
 }
 
 fn snapshot_is_due(time: Res<Time<Fixed>>) -> bool {

@@ -13,7 +13,7 @@ pub(super) mod recall;
 mod respawn;
 mod spell;
 mod station;
-pub(super) mod visit;
+pub mod visit;
 
 use bevy::prelude::*;
 

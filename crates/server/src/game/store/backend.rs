@@ -1,4 +1,4 @@
-//! What a place to keep characters must do.
+//! A saved character, and what a lone server's place to keep them must do.
 
 use std::{error::Error, path::Path, sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use farstep_shared::{
 };
 
 use super::clock::Timestamp;
-use crate::game::play::{account::Account, chat::Mute};
+use crate::game::play::{account::Account, chat::Mute, claim::Unavailable};
 
 /// A whole character. It is written in one transaction, so a payment is never saved without the
 /// arrival that it bought.
@@ -68,6 +68,8 @@ pub enum StoreError {
     Corrupt(Arc<dyn Error + Send + Sync>),
     #[error("too many saves are waiting to be written")]
     Backlogged,
+    #[error("the database is out of reach: {0}")]
+    Away(Arc<dyn Error + Send + Sync>),
     #[error("{0}")]
     Failed(Arc<dyn Error + Send + Sync>),
 }
@@ -79,5 +81,11 @@ impl StoreError {
 
     pub fn failed(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self::Failed(cause.into().into())
+    }
+}
+
+impl From<StoreError> for Unavailable {
+    fn from(cause: StoreError) -> Self {
+        Self::Unreadable(Arc::new(cause))
     }
 }

@@ -4,7 +4,7 @@ use std::{
     fmt,
     mem::take,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -14,44 +14,39 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     backend::{Backend, Copier, Record, StoreError},
-    queue::{Ack, Backlog, SaveNumber},
-    worker::{RETRY_INTERVAL, Worker},
+    keeper::{Ack, Backlog, Keeper, SaveNumber},
+    lone::Lone,
+    worker::RETRY_INTERVAL,
 };
+use crate::game::play::claim::Grounds;
 
 /// No call waits for the back end. Each is answered through [`poll`](Self::poll).
 #[derive(Resource)]
 pub struct Store {
-    backlog: Arc<Backlog>,
-    engine: Engine,
+    keeper: Box<dyn Keeper>,
     copier: Copier,
     backups: Vec<JoinHandle<()>>,
     names: Vec<PlayerName>,
 }
 
-enum Engine {
-    Thread(JoinHandle<Worker>),
-    Inline(Mutex<Worker>),
-}
-
 impl Store {
-    /// Works on a thread of its own.
+    pub fn new(keeper: impl Keeper + 'static, copier: Copier) -> Self {
+        Self { keeper: Box::new(keeper), copier, backups: Vec::new(), names: Vec::new() }
+    }
+
+    /// A lone server's, which works on a thread of its own.
     pub fn spawn(backend: impl Backend + 'static) -> Result<Self, StoreError> {
-        Self::new(backend, |worker| Engine::Thread(thread::spawn(|| worker.run())))
+        Self::lone(Box::new(backend), true)
     }
 
-    /// Works once in each step, on the simulation's thread, so that a test can be replayed.
+    /// The same, but it works once in each step, on the simulation's thread, so that a test can be replayed.
     pub fn inline(backend: impl Backend + 'static) -> Result<Self, StoreError> {
-        Self::new(backend, |worker| Engine::Inline(worker.into()))
+        Self::lone(Box::new(backend), false)
     }
 
-    fn new(
-        mut backend: impl Backend + 'static,
-        engine: fn(Worker) -> Engine,
-    ) -> Result<Self, StoreError> {
-        let (names, copier, backlog) =
-            (backend.names()?, backend.copier(), Arc::<Backlog>::default());
-        let engine = engine(Worker { backend: Box::new(backend), backlog: backlog.clone() });
-        Ok(Self { backlog, engine, copier, backups: Vec::new(), names })
+    fn lone(mut backend: Box<dyn Backend>, has_thread: bool) -> Result<Self, StoreError> {
+        let (names, copier) = (backend.names()?, backend.copier());
+        Ok(Self { names, ..Self::new(Lone::new(backend, has_thread), copier) })
     }
 
     /// The names of the characters that there were when it opened.
@@ -59,25 +54,22 @@ impl Store {
         take(&mut self.names)
     }
 
-    pub fn claim(&self, name: NameKey) {
-        self.backlog.change(|queue| queue.claim(name));
+    pub fn claim(&self, name: PlayerName, grounds: Grounds) {
+        self.keeper.claim(name, grounds);
     }
 
     pub fn save(&self, record: Record) -> SaveNumber {
-        self.backlog.change(|queue| queue.save(record))
+        self.keeper.save(record)
     }
 
     /// It takes effect once the character's last save is written.
     pub fn release(&self, name: NameKey) {
-        self.backlog.change(|queue| queue.release(name));
+        self.keeper.release(name);
     }
 
     /// What has been done since the last call.
     pub fn poll(&mut self) -> Vec<Ack> {
-        if let Engine::Inline(worker) = &mut self.engine {
-            _ = worker.get_mut().unwrap_or_else(PoisonError::into_inner).work();
-        }
-        take(&mut self.backlog.lock().acks)
+        self.keeper.poll()
     }
 
     /// Copies every save so far to a new file, those that the disk has refused included. `done` is
@@ -87,37 +79,22 @@ impl Store {
         path: PathBuf,
         done: impl FnOnce(Result<(), StoreError>) + Send + 'static,
     ) {
-        let (copier, unwritten) = (self.copier.clone(), self.backlog.lock().saves().clone());
+        let (copier, unwritten) = (self.copier.clone(), self.backlog().unwritten());
         self.backups.retain(|backup| !backup.is_finished());
         self.backups.push(thread::spawn(move || {
-            done(copier(&path, &unwritten.values().map(|it| &*it.record).collect::<Vec<_>>()));
+            done(copier(&path, &unwritten.iter().map(|record| &**record).collect::<Vec<_>>()));
         }));
     }
 
-    pub fn backlog(&self) -> &Arc<Backlog> {
-        &self.backlog
-    }
-
-    /// Why saves are not being written, if they are not.
-    pub fn failure(&self) -> Option<StoreError> {
-        self.backlog.lock().failure.clone()
+    pub fn backlog(&self) -> Arc<dyn Backlog> {
+        self.keeper.backlog()
     }
 
     /// Waits for any backup, and writes what is left.
     pub fn close(self) -> Result<(), Closing> {
-        self.backlog.change(|queue| queue.is_closed = true);
-        self.backups.into_iter().for_each(|backup| _ = backup.join());
-        let worker = match self.engine {
-            Engine::Thread(thread) => thread.join().ok(),
-            Engine::Inline(worker) => worker.into_inner().ok(),
-        };
-        let Some(mut worker) = worker else {
-            return Err(Closing {
-                worker: None,
-                cause: StoreError::failed("the store's thread crashed"),
-            });
-        };
-        worker.work().map_err(|cause| Closing { worker: Some(worker), cause })
+        let Self { mut keeper, backups, .. } = self;
+        backups.into_iter().for_each(|backup| _ = backup.join());
+        keeper.finish().map_err(|cause| Closing { keeper, cause })
     }
 }
 
@@ -125,7 +102,7 @@ impl Store {
 #[derive(thiserror::Error)]
 #[error("the last changes could not be saved: {cause}")]
 pub struct Closing {
-    worker: Option<Worker>,
+    keeper: Box<dyn Keeper>,
     cause: StoreError,
 }
 
@@ -137,9 +114,9 @@ impl Closing {
     /// Goes on trying for this long.
     pub fn retry(mut self, patience: Duration) -> Result<(), Self> {
         let deadline = Instant::now() + patience;
-        while let Some(worker) = self.worker.as_mut().filter(|_| Instant::now() < deadline) {
+        while Instant::now() < deadline {
             thread::sleep(RETRY_INTERVAL);
-            match worker.work() {
+            match self.keeper.finish() {
                 Ok(()) => return Ok(()),
                 Err(cause) => self.cause = cause,
             }

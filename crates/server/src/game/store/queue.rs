@@ -9,24 +9,14 @@ use std::{
 
 use farstep_shared::game::name::NameKey;
 
-use super::backend::{Record, StoreError};
+use super::{
+    backend::{Record, StoreError},
+    keeper::{Ack, Backlog, SaveNumber},
+};
 
 /// A claim is refused while this many claims and characters wait. Only a claimed character is saved,
 /// and only its newest save waits, so this bounds the queue however long the disk fails.
 pub const MOST_WAITING: usize = 20_000;
-
-/// Counts a store's saves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SaveNumber(u64);
-
-#[derive(Debug)]
-pub enum Ack {
-    /// With the character's newest save, written or not.
-    Claimed(NameKey, Result<Option<Box<Record>>, StoreError>),
-    /// This save is written, and has overtaken any earlier ones of that character.
-    Saved(NameKey, SaveNumber),
-    Released(NameKey),
-}
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -52,14 +42,14 @@ pub(super) struct Waiting {
 impl Queue {
     pub fn claim(&mut self, name: NameKey) {
         if self.claims.len() + self.saves.len() + self.releases.len() >= MOST_WAITING {
-            return self.acks.push(Ack::Claimed(name, Err(StoreError::Backlogged)));
+            return self.acks.push(Ack::Claimed(name, Err(StoreError::Backlogged.into())));
         }
         self.releases.retain(|other| *other != name);
         self.claims.push(name);
     }
 
     pub fn save(&mut self, record: Record) -> SaveNumber {
-        self.latest.0 += 1;
+        self.latest.advance();
         let name = record.account.name.key();
         let since = self.saves.get(&name).map_or_else(Instant::now, |older| older.since);
         self.saves.insert(name, Waiting { record: record.into(), number: self.latest, since });
@@ -113,18 +103,27 @@ impl Queue {
 
 /// The queue, as the simulation, the store's thread and the metrics share it.
 #[derive(Default)]
-pub struct Backlog {
+pub(super) struct SharedQueue {
     queue: Mutex<Queue>,
-    pub(super) changed: Condvar,
+    pub changed: Condvar,
 }
 
-impl Backlog {
-    /// The age of the oldest save that is not yet written.
-    pub fn lag(&self) -> Duration {
+impl Backlog for SharedQueue {
+    fn lag(&self) -> Duration {
         let oldest = self.lock().saves.values().map(|waiting| waiting.since).min();
         oldest.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
+    fn failure(&self) -> Option<StoreError> {
+        self.lock().failure.clone()
+    }
+
+    fn unwritten(&self) -> Vec<Arc<Record>> {
+        self.lock().saves.values().map(|waiting| waiting.record.clone()).collect()
+    }
+}
+
+impl SharedQueue {
     pub(super) fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -1,7 +1,5 @@
 //! Turns characters into records and back, and decides when.
 
-use std::sync::Arc;
-
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
@@ -10,21 +8,29 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::{Afflictions, Health},
+        name::NameKey,
         sheet::Sheet,
     },
     teleport::{
-        Arrival, Cooldowns, Journey, Phase, Routes, TeleportCancelled, TeleportStarted, Teleported,
+        Arrival, Cooldowns, Journey, Obstacle, Phase, Routes, TeleportCancelled, TeleportStarted,
+        Teleported,
     },
 };
 
-use super::{backend::Record, clock::WallClock, handle::Store, queue::Ack};
+use super::{
+    backend::Record,
+    clock::WallClock,
+    handle::Store,
+    keeper::{Ack, Fetched},
+};
 use crate::{
     game::play::{
         account::Account,
         character::{self, Belongings},
         chat::Mute,
+        claim::{self, Wanted},
         combat::TeleblockChanged,
-        roster::{self, Roster, Unavailable, Wanted},
+        roster::Roster,
         step::{GameSystems, between_snapshots},
         travel::gate::GateOpened,
     },
@@ -39,25 +45,25 @@ pub(in crate::game) fn plugin(app: &mut App) {
     let mut roster = app.world_mut().resource_mut::<Roster>();
     names.iter().for_each(|name| roster.register(name));
 
-    app.add_observer(|wanted: On<Wanted>, store: Res<Store>| store.claim(wanted.0.clone()))
-        .add_observer(save_at_once::<TeleportStarted, ()>)
-        .add_observer(save_at_once::<CastFinished, ()>)
-        .add_observer(save_at_once::<TeleportCancelled, ()>)
-        .add_observer(save_at_once::<Teleported, ()>)
-        .add_observer(save_at_once::<GateOpened, ()>)
-        .add_observer(save_at_once::<TeleblockChanged, ()>)
-        .add_observer(save_at_once::<Insert, Owner>)
-        .add_observer(save_at_once::<SaveNow, ()>)
-        .add_observer(save_and_release)
-        .add_systems(
-            FixedUpdate,
-            (
-                hear_the_store.in_set(GameSystems::Fetch),
-                save_changes
-                    .run_if(between_snapshots(SNAPSHOTS_PER_SAVE))
-                    .in_set(GameSystems::Settle),
-            ),
-        );
+    app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
+        store.claim(wanted.0.clone(), wanted.1)
+    })
+    .add_observer(save_at_once::<TeleportStarted, ()>)
+    .add_observer(save_at_once::<CastFinished, ()>)
+    .add_observer(save_at_once::<TeleportCancelled, ()>)
+    .add_observer(save_at_once::<Teleported, ()>)
+    .add_observer(save_at_once::<GateOpened, ()>)
+    .add_observer(save_at_once::<TeleblockChanged, ()>)
+    .add_observer(save_at_once::<Insert, Owner>)
+    .add_observer(save_at_once::<SaveNow, ()>)
+    .add_observer(save_and_release)
+    .add_systems(
+        FixedUpdate,
+        (
+            hear_the_store.in_set(GameSystems::Fetch),
+            save_changes.run_if(between_snapshots(SNAPSHOTS_PER_SAVE)).in_set(GameSystems::Settle),
+        ),
+    );
 }
 
 #[derive(EntityEvent)]
@@ -66,6 +72,26 @@ pub struct SaveNow(pub Entity);
 /// So many saves have reached the disk.
 #[derive(Event)]
 pub struct Written(pub usize);
+
+/// A character has been fetched in the middle of a crossing, and has its [`Luggage`](claim::Luggage).
+#[derive(EntityEvent)]
+pub struct Received {
+    pub entity: Entity,
+    /// If it has come back to the world that it left, why.
+    pub turned_back: Option<Obstacle>,
+}
+
+/// This character is another world's now. If it is still here, nothing that it does will be saved.
+#[derive(Event)]
+pub struct Fenced(pub NameKey);
+
+/// What would be saved of a character now.
+pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
+    fn read(In(it): In<Entity>, saver: Saver, characters: Query<Character>) -> Option<Record> {
+        characters.get(it).ok().map(|character| saver.record(character))
+    }
+    world.run_system_cached_with(read, character).ok()?
+}
 
 #[derive(QueryData)]
 struct Character {
@@ -87,8 +113,12 @@ struct Saver<'w> {
 }
 
 impl Saver<'_> {
-    /// A character that is departing is saved as arrived, and one that is dead as respawned.
     fn save(&self, character: CharacterItem) {
+        self.store.save(self.record(character));
+    }
+
+    /// A character that is departing is saved as arrived, and one that is dead as respawned.
+    fn record(&self, character: CharacterItem) -> Record {
         let flight = character.journey.filter(|journey| journey.phase() == Phase::Departing);
         let (stance, health) = match flight {
             _ if character.health.is_dead() => {
@@ -108,7 +138,7 @@ impl Saver<'_> {
         {
             sheet.note_move(journey);
         }
-        self.store.save(Record {
+        Record {
             account: Account::clone(&character.account),
             stance,
             health,
@@ -117,7 +147,7 @@ impl Saver<'_> {
             cooldowns,
             mute: *character.mute,
             saved_at: self.clock.now(),
-        });
+        }
     }
 }
 
@@ -160,14 +190,39 @@ fn hear_the_store(world: &mut World) {
     let mut written = 0;
     for ack in world.resource_mut::<Store>().poll() {
         match ack {
-            Ack::Claimed(name, record) => {
-                let is_held = record.is_ok();
-                let fetched = record
-                    .map(|record| record.into_iter().for_each(|record| restore(world, *record)))
-                    .map_err(|cause| Arc::new(cause) as Unavailable);
-                if !roster::finish_claim(world, &name, fetched) && is_held {
-                    world.resource::<Store>().release(name);
+            Ack::Claimed(name, Err(why)) => {
+                claim::finish(world, &name, Err(why));
+                claim::resume(world, &name);
+            }
+            Ack::Claimed(name, Ok(fetched)) => {
+                let is_crossing = fetched.as_ref().is_some_and(|it| it.luggage.is_some());
+                fetched.into_iter().for_each(|fetched| _ = restore(world, *fetched));
+                claim::finish(world, &name, Ok(()));
+                match world.resource::<Roster>().find(&name) {
+                    Some(entity) if is_crossing => {
+                        world.trigger(Received { entity, turned_back: None })
+                    }
+                    Some(_) => (),
+                    None => world.resource::<Store>().release(name.clone()),
                 }
+                world.flush();
+                claim::resume(world, &name);
+            }
+            Ack::Read(name, fetched) => {
+                let copy = fetched.map(|fetched| restore(world, *fetched));
+                claim::finish(world, &name, Ok(()));
+                copy.into_iter().for_each(|copy| _ = world.despawn(copy));
+                claim::resume(world, &name);
+            }
+            Ack::AskAgain(name) => claim::resume(world, &name),
+            Ack::TurnedBack(fetched, why) => {
+                let entity = restore(world, *fetched);
+                world.trigger(Received { entity, turned_back: Some(why) });
+                world.flush();
+            }
+            Ack::Fenced(name) => {
+                world.trigger(Fenced(name));
+                world.flush();
             }
             Ack::Saved(..) => written += 1,
             Ack::Released(name) => debug!(name = name.as_str(), "released"),
@@ -178,15 +233,14 @@ fn hear_the_store(world: &mut World) {
     }
 }
 
-fn restore(world: &mut World, record: Record) {
+fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Entity {
     let Record { account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
         record;
-    let offline = world.resource::<WallClock>().since(saved_at);
+    let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
     cooldowns.resume(offline, world.resource::<Routes>());
-    let mute = mute.after(offline);
-    character::spawn(
-        world,
-        account,
-        Belongings { stance, health, sheet, teleblock, cooldowns, mute },
-    );
+    let belongings =
+        Belongings { stance, health, sheet, teleblock, cooldowns, mute: mute.after(offline) };
+    let character = character::spawn(world, account, belongings);
+    luggage.into_iter().for_each(|luggage| _ = world.entity_mut(character).insert(luggage));
+    character
 }

@@ -51,13 +51,7 @@ pub struct Sqlite {
 impl Sqlite {
     /// Opens the save in this folder, or starts one. A save that is refused is not written to.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
-        secret::create_private_dir(folder)?;
-        let lock = File::create(folder.join(LOCK_FILE))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => StoreError::InUse,
-            TryLockError::Error(error) => error.into(),
-        })?;
-
+        let lock = lock_folder(folder)?;
         let path = folder.join(SAVE_FILE);
         if path.try_exists()? {
             inspect(&path)?;
@@ -72,6 +66,44 @@ impl Sqlite {
         migrate(&mut connection)?;
         Ok(Self { connection, path, _lock: lock })
     }
+}
+
+/// Keeps every other server out of a data folder, for as long as the file is open.
+pub fn lock_folder(folder: &Path) -> Result<File, StoreError> {
+    secret::create_private_dir(folder)?;
+    let file = File::create(folder.join(LOCK_FILE))?;
+    lock(&file).map(|()| file)
+}
+
+fn lock(file: &File) -> Result<(), StoreError> {
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => StoreError::InUse,
+        TryLockError::Error(error) => error.into(),
+    })
+}
+
+/// Every character in a save of any version. It reads a copy, so the file stays as it is.
+pub fn read_all(path: &Path) -> Result<Vec<Record>, StoreError> {
+    let is_a_servers_own = path.file_name().is_some_and(|name| name == SAVE_FILE);
+    let folder_lock = File::open(path.with_file_name(LOCK_FILE)).ok().filter(|_| is_a_servers_own);
+    folder_lock.iter().try_for_each(lock)?;
+
+    let scratch = tempfile::tempdir()?;
+    let copy = scratch.path().join(SAVE_FILE);
+    io::copy(&mut File::open(path)?, &mut File::create(&copy)?)?;
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    if let Ok(mut log) = File::open(log) {
+        io::copy(&mut log, &mut File::create(copy.with_extension("db-wal"))?)?;
+    }
+    let save = Sqlite::open(scratch.path())?;
+    let mut select = save.connection.prepare("SELECT * FROM characters")?;
+    select.query_and_then([], record)?.collect()
+}
+
+/// Makes a new save that has these characters. Of two with one name, the later counts.
+pub fn write_new(path: &Path, records: &[&Record]) -> Result<(), StoreError> {
+    create_whole(path, |save| migrate(save).and_then(|()| write(save, records)))
 }
 
 fn migrate(connection: &mut Connection) -> Result<(), StoreError> {

@@ -9,14 +9,15 @@ use bevy::prelude::*;
 
 use super::{
     backend::{Backend, Record, StoreError},
-    queue::{Ack, Backlog, Queue},
+    keeper::{Ack, Fetched},
+    queue::{Queue, SharedQueue},
 };
 
 pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Worker {
     pub backend: Box<dyn Backend>,
-    pub backlog: Arc<Backlog>,
+    pub backlog: Arc<SharedQueue>,
 }
 
 impl Worker {
@@ -45,7 +46,9 @@ impl Worker {
             let unwritten =
                 self.backlog.lock().saves().get(&name).map(|it| Record::clone(&it.record));
             let record = unwritten.map_or_else(|| self.backend.claim(&name), |it| Ok(Some(it)));
-            self.backlog.lock().acks.push(Ack::Claimed(name, record.map(|it| it.map(Box::new))));
+            let fetched = |record| Box::new(Fetched { record, age: None, luggage: None });
+            let fetched = record.map(|record| record.map(fetched)).map_err(Into::into);
+            self.backlog.lock().acks.push(Ack::Claimed(name, fetched));
         }
         let result = self.save().and_then(|()| self.release());
         match (std::mem::replace(&mut self.backlog.lock().failure, result.clone().err()), &result) {

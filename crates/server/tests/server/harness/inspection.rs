@@ -1,14 +1,22 @@
 //! What a test can find out, on either side.
 
 use bevy::prelude::*;
-use farstep_server::game::play::roster::Roster;
+use farstep_server::{game::play::roster::Roster, teleport::Owner};
 use farstep_shared::{
-    game::sheet::Sheet,
+    game::{name::PlayerName, sheet::Sheet},
     teleport::{Journey, Phase},
 };
 use serde_json::Value;
 
 use super::{Game, Player, STEP, client, point};
+
+fn find<'a>(server: &'a App, name: &PlayerName) -> Option<EntityRef<'a>> {
+    Some(server.world().entity(server.world().get_resource::<Roster>()?.get(name)?))
+}
+
+pub(super) fn is_played(server: &App, name: &PlayerName) -> bool {
+    find(server, name).is_some_and(|character| character.contains::<Owner>())
+}
 
 impl Game {
     /// The client's `status`, without a step passing.
@@ -26,12 +34,13 @@ impl Game {
         });
     }
 
+    /// In a realm, wherever it is being played, or else wherever it is.
     pub fn character(&mut self, player: Player) -> Option<EntityRef<'_>> {
-        let world = self.stage.server.world();
-        world
-            .resource::<Roster>()
-            .get(&self.clients[player.0].name)
-            .map(|entity| world.entity(entity))
+        let worlds =
+            self.realm.iter().flat_map(|realm| &realm.hosts).filter_map(|it| it.app.as_ref());
+        let name = &self.clients[player.0].name;
+        let found = worlds.chain([&self.stage.server]).filter_map(|app| find(app, name));
+        found.min_by_key(|character| !character.contains::<Owner>())
     }
 
     #[track_caller]

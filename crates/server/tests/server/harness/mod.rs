@@ -8,8 +8,11 @@
 mod disk;
 mod hunting;
 mod inspection;
+pub mod model;
 mod operator;
 mod players;
+mod realm;
+pub mod wiring;
 
 use std::{
     sync::{
@@ -41,6 +44,7 @@ pub use farstep_shared::teleport::testing::{STEP, Weather};
 pub use hunting::*;
 
 pub use disk::MemoryDisk;
+pub use realm::{Host, REALM_CONTENT};
 
 pub const HOME: Vec2 = Vec2::ZERO;
 pub const GROVE: Vec2 = Vec2::new(22.0, 16.0);
@@ -102,6 +106,7 @@ pub struct Game {
     output: Receiver<ConsoleLine>,
     clients: Vec<Client>,
     folder: TempDir,
+    realm: Option<realm::Realm>,
 }
 
 impl Game {
@@ -142,6 +147,7 @@ impl Game {
             output,
             clients: vec![],
             folder,
+            realm: None,
         }
     }
 
@@ -155,7 +161,11 @@ impl Game {
     /// For the simulator, which has checks of its own.
     pub fn step_unwatched(&mut self) {
         self.clock.fetch_add(STEP.as_millis() as u64, Ordering::Relaxed);
-        self.stage.step();
+        if self.realm.is_some() {
+            self.step_realm()
+        } else {
+            self.stage.step()
+        }
         self.read_journal();
         for client in &mut self.clients {
             client

@@ -28,7 +28,7 @@ use farstep_shared::game::{
 };
 use serde_json::Value;
 
-use super::{CONTENT, Game, MemoryDisk, json};
+use super::{CONTENT, Game, MemoryDisk, json, realm::Realm};
 
 impl Game {
     /// Stops the server as an operator would, and starts it again.
@@ -52,7 +52,7 @@ impl Game {
     }
 
     pub fn server(&mut self) -> &mut World {
-        self.stage.server.world_mut()
+        self.realm.as_mut().map_or(&mut self.stage.server, Realm::focused).world_mut()
     }
 
     /// Runs an operator's command in the next step, and steps until its reply.
@@ -96,6 +96,7 @@ pub(super) fn server(
         source: source.clone(),
         settings: settings.clone(),
         store: Store::inline(disk.clone()).unwrap(),
+        member: None,
         clock: WallClock::new(move || {
             Timestamp(Duration::from_millis(clock.load(Ordering::Relaxed)))
         }),

@@ -15,12 +15,13 @@ use farstep_shared::game::{
 };
 use serde_json::Value;
 
-use super::{CONTENT, Client, Game, PATIENCE, Player, Weather, client};
+use super::{CONTENT, Client, Game, PATIENCE, Player, REALM_CONTENT, Weather, client};
 
 impl Game {
     /// A client that has not connected. Clients of one name share their keys.
     pub fn client(&mut self, name: &str) -> Player {
-        self.client_with(name, name, CONTENT.clone())
+        let content = if self.realm.is_some() { &REALM_CONTENT } else { &CONTENT };
+        self.client_with(name, name, Content::clone(content))
     }
 
     pub fn client_with(&mut self, name: &str, data: &str, content: Content) -> Player {
@@ -48,7 +49,10 @@ impl Game {
 
     /// Starts logging in. Returns the server's entity for the connection.
     pub fn connect(&mut self, player: Player, claim: Option<&str>) -> Entity {
-        let (entity, link) = self.stage.wire(self.clients[player.0].seat);
+        let (entity, link) = match &mut self.realm {
+            Some(realm) => realm.lay_cable(player.0, None),
+            None => self.stage.wire(self.clients[player.0].seat),
+        };
         let name = self.name(player).clone();
         let shelf = self.server().resource::<Shelf>().clone();
         client::connect(self.world(player), link, shelf, name, claim.map(Secret::from_code));
@@ -90,6 +94,7 @@ impl Game {
 
     pub fn disconnect(&mut self, player: Player) {
         self.stage.cut(self.clients[player.0].seat);
+        self.realm.iter_mut().for_each(|realm| realm.pull_cables(player.0));
     }
 
     pub fn name(&self, player: Player) -> &PlayerName {

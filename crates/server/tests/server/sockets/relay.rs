@@ -1,8 +1,9 @@
-//! A bad network between one client and a server on loopback. The tests and the benchmark share it.
+//! A bad network between clients and a server on loopback. The tests and the benchmark share it.
 
 use std::{
+    collections::{BTreeMap, btree_map::Entry},
     net::SocketAddr,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     time::Duration,
 };
 
@@ -37,19 +38,44 @@ impl Relay {
     }
 }
 
-async fn carry(socket: Arc<UdpSocket>, server: SocketAddr, faults: Faults, seed: u64) {
-    let (mut rng, client, mut buffer) = (Rng::with_seed(seed), OnceLock::new(), [0; 2048]);
-    while let Ok((length, from)) = socket.recv_from(&mut buffer).await {
-        let client = *client.get_or_init(|| from);
-        let to = if from == server { client } else { server };
-        let copies = u8::from(rng.f32() >= faults.lost) + u8::from(rng.f32() < faults.repeated);
-        for _ in 0..copies {
-            let (socket, packet) = (socket.clone(), buffer[..length].to_vec());
-            let delay = sleep(faults.delay + faults.jitter.mul_f32(rng.f32()));
-            tokio::spawn(async move {
-                delay.await;
-                _ = socket.send_to(&packet, to).await;
-            });
-        }
+/// Each client gets a socket of its own towards the server.
+async fn carry(front: Arc<UdpSocket>, server: SocketAddr, faults: Faults, seed: u64) {
+    let (mut rng, mut backs, mut returns) = (Rng::with_seed(seed), BTreeMap::new(), JoinSet::new());
+    let mut buffer = [0; 2048];
+    while let Ok((length, client)) = front.recv_from(&mut buffer).await {
+        let back = match backs.entry(client) {
+            Entry::Occupied(back) => back.into_mut(),
+            Entry::Vacant(place) => {
+                let back = Arc::new(UdpSocket::bind("127.0.0.1:0").await.unwrap());
+                returns.spawn(carry_back(back.clone(), front.clone(), client, faults, rng.fork()));
+                place.insert(back)
+            }
+        };
+        pass(&buffer[..length], back, server, faults, &mut rng);
+    }
+}
+
+async fn carry_back(
+    back: Arc<UdpSocket>,
+    front: Arc<UdpSocket>,
+    client: SocketAddr,
+    faults: Faults,
+    mut rng: Rng,
+) {
+    let mut buffer = [0; 2048];
+    while let Ok(length) = back.recv(&mut buffer).await {
+        pass(&buffer[..length], &front, client, faults, &mut rng);
+    }
+}
+
+fn pass(packet: &[u8], socket: &Arc<UdpSocket>, to: SocketAddr, faults: Faults, rng: &mut Rng) {
+    let copies = u8::from(rng.f32() >= faults.lost) + u8::from(rng.f32() < faults.repeated);
+    for _ in 0..copies {
+        let (socket, packet) = (socket.clone(), packet.to_vec());
+        let delay = sleep(faults.delay + faults.jitter.mul_f32(rng.f32()));
+        tokio::spawn(async move {
+            delay.await;
+            _ = socket.send_to(&packet, to).await;
+        });
     }
 }

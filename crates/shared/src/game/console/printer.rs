@@ -15,6 +15,11 @@ use super::{
 pub struct Printer(Arc<dyn Fn(ConsoleLine) + Send + Sync>);
 
 impl Printer {
+    /// `print` must not block.
+    pub fn new(print: impl Fn(ConsoleLine) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(print))
+    }
+
     pub fn stdout(json: bool) -> Self {
         Self(Arc::new(move |line| STDOUT.print(line.text(json))))
     }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     game::{
         catalogue::{Catalogue, Hearth, Origins, Spell},
+        realm::world_name,
         skills::{Level, MAGIC},
         world::EXTENT,
     },
@@ -170,6 +171,13 @@ fn read_destination(
         requires.map(|requires| possessions::requirements(reader, catalogue, tags, &requires));
     if let Some(metres) = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT)) {
         extras.set_scatter(id.clone(), metres);
+    }
+    if let Some(world) = table.optional("world") {
+        match world.string().map(world_name) {
+            Some(Ok(name)) => extras.set_world(id.clone(), name),
+            Some(Err(why)) => world.fault(why),
+            None => (),
+        }
     }
     let mut networks =
         table.one_or_more("network").into_iter().map(|it| reader.reference(Folder::NETWORKS, it));

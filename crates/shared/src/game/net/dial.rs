@@ -23,13 +23,29 @@ use crate::game::{protocol::SILENCE_LIMIT, secret::Digest};
 
 /// The head start that each of a host's addresses has on the next.
 const HEAD_START: Duration = Duration::from_millis(300);
+/// The head start that a server has on the other worlds of its realm.
+const PRECEDENCE: Duration = Duration::from_millis(1500);
 /// Between calls to a server that has no place.
 const REDIAL_PAUSE: Duration = Duration::from_millis(200);
 
 /// Tries each address, and keeps the first that answers with the pinned key or, with none, any.
 pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) -> Line {
+    dial_or(addresses, Vec::new(), pinned, terms)
+}
+
+/// The same, and tries `others` too if none of `addresses` answers soon.
+pub fn dial_or(
+    addresses: Vec<SocketAddr>,
+    others: Vec<SocketAddr>,
+    pinned: Option<Digest>,
+    terms: Terms,
+) -> Line {
+    let in_turn = |addresses: Vec<_>, wait: Duration| {
+        addresses.into_iter().zip(0..).map(move |(it, place)| (it, wait + HEAD_START * place))
+    };
+    let starts = in_turn(addresses, Duration::ZERO).chain(in_turn(others, PRECEDENCE)).collect();
     let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(race(addresses, pinned)));
+    quic::runtime().spawn(carrier.run(race(starts, pinned)));
     line
 }
 
@@ -80,11 +96,14 @@ async fn insist(
     }
 }
 
-async fn race(addresses: Vec<SocketAddr>, pinned: Option<Digest>) -> Result<Connection, Ending> {
+async fn race(
+    starts: Vec<(SocketAddr, Duration)>,
+    pinned: Option<Digest>,
+) -> Result<Connection, Ending> {
     let mut attempts = JoinSet::new();
-    for (address, place) in addresses.into_iter().zip(0..) {
+    for (address, wait) in starts {
         attempts.spawn(async move {
-            sleep(HEAD_START * place).await;
+            sleep(wait).await;
             insist(&endpoint_for(address).map_err(|_| Ending::Lost)?, address, pinned).await
         });
     }

@@ -43,6 +43,8 @@ pub fn await_farewells() {
 pub struct Line {
     session: Option<Session>,
     news: mpsc::UnboundedReceiver<News>,
+    peeked: Option<Parcel>,
+    ending: Option<Ending>,
     room: Arc<Semaphore>,
     batch: Vec<Parcel>,
     batches: mpsc::UnboundedSender<Vec<Parcel>>,
@@ -75,6 +77,8 @@ impl Line {
         let line = Self {
             session: None,
             news: news.1,
+            peeked: None,
+            ending: None,
             room: room.clone(),
             batch: Vec::new(),
             batches: batches.0,
@@ -92,19 +96,30 @@ impl Line {
     /// Hands over each message that has come, with its channel, and then the ending if there is one.
     pub fn receive(&mut self, mut hear: impl FnMut(usize, Bytes)) -> Result<(), Ending> {
         let mut freed = 0;
-        while let Ok(news) = self.news.try_recv() {
-            match news {
-                News::Opened(session) => self.session = Some(session),
-                News::Message((channel, message)) => {
-                    freed += weight(&message);
-                    hear(channel, message);
-                }
-                News::Ended(ending) => return Err(ending),
-            }
+        while self.peek()?
+            && let Some((channel, message)) = self.peeked.take()
+        {
+            freed += weight(&message);
+            hear(channel, message);
         }
         // Only now, or a fast sender could keep the loop above going.
         self.room.add_permits(freed);
         if self.backlog() > LONGEST_BACKLOG { Err(Breach::NotReading.into()) } else { Ok(()) }
+    }
+
+    /// Whether a message waits, which it leaves there.
+    pub fn peek(&mut self) -> Result<bool, Ending> {
+        while self.peeked.is_none()
+            && self.ending.is_none()
+            && let Ok(news) = self.news.try_recv()
+        {
+            match news {
+                News::Opened(session) => self.session = Some(session),
+                News::Message(parcel) => self.peeked = Some(parcel),
+                News::Ended(ending) => self.ending = Some(ending),
+            }
+        }
+        self.ending.clone().map_or(Ok(self.peeked.is_some()), Err)
     }
 
     /// It leaves at the next [`flush`](Self::flush).

@@ -14,7 +14,7 @@ use crate::{
         sheet::LostHome,
         skills::{Level, SkillId},
     },
-    teleport::{Countdown, Interruption, OfferEnding},
+    teleport::{Countdown, Interruption, Obstacle, OfferEnding, WorldId},
 };
 
 /// Something for the message log.
@@ -65,6 +65,14 @@ pub enum Notice {
     NotIgnoring(PlayerName),
     /// So many.
     IgnoringTooMany(usize),
+    /// The character has arrived in the world that it set out from.
+    TurnedBack(WorldId, Obstacle),
+    /// Neither world can take the character until the database is back.
+    BetweenWorlds,
+    /// This world is closing, and is taking the character to that one.
+    Evacuated(WorldId),
+    /// It concerns a player who may be in another world.
+    RealmOutOfReach,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +167,17 @@ impl Notice {
             Self::IgnoringTooMany(most) => {
                 bad(format!("You can ignore {most} players. Stop ignoring one first."))
             }
+            Self::TurnedBack(world, why) => bad(format!(
+                "You could not cross to the world {world}: {why}. You arrive in this one instead."
+            )),
+            Self::BetweenWorlds => bad(
+                "The realm's database is out of reach. Your character is safe, and arrives as soon as it is back."
+                    .into(),
+            ),
+            Self::Evacuated(world) => {
+                (Tone::Plain, format!("This world is closing, so you are taken to {world}."))
+            }
+            Self::RealmOutOfReach => bad("The other worlds cannot be reached just now.".into()),
         }
     }
 }

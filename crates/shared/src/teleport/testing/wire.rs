@@ -24,7 +24,8 @@ pub struct Weather {
     pub frozen: bool,
 }
 
-pub(super) struct Wire {
+/// One connection.
+pub struct Wire {
     server_side: Link,
     client_side: Link,
     up: Lane,
@@ -34,7 +35,7 @@ pub(super) struct Wire {
 
 impl Wire {
     /// The wire, the server's end and the client's end.
-    pub(super) fn new(channels: &RepliconChannels, seed: u64) -> (Self, Link, Link) {
+    pub fn new(channels: &RepliconChannels, seed: u64) -> (Self, Link, Link) {
         let ((server_end, server_side), (client_end, client_side)) = (Link::pair(), Link::pair());
         let (up, down) =
             (Lane::new(channels.client_channels()), Lane::new(channels.server_channels()));
@@ -46,7 +47,7 @@ impl Wire {
     }
 
     /// Returns whether both ends are still there.
-    pub(super) fn relay(&mut self, weather: &Weather, now: Duration) -> bool {
+    pub fn relay(&mut self, weather: &Weather, now: Duration) -> bool {
         self.up.collect(&mut self.client_side, weather, now, &mut self.rng);
         self.down.collect(&mut self.server_side, weather, now, &mut self.rng);
         let up_open = weather.uplink_blocked || self.up.deliver(&self.server_side, now);

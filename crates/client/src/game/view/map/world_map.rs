@@ -15,7 +15,10 @@ use farstep_shared::{
 };
 use lucide_icons::Icon;
 
-use super::symbols::{arrow, flag, heading, pin, square_image};
+use super::{
+    symbols::{arrow, flag, heading, pin, square_image},
+    world_list::WorldList,
+};
 use crate::{
     game::{
         play::streaming::map_colour,
@@ -254,7 +257,8 @@ fn draw(
 
     let frame =
         style.panel(Node { padding: px(12).all(), align_items: AlignItems::Stretch, ..row(14.0) });
-    let frame = commands.spawn(frame).add_children(&[map, legend]).id();
+    let worlds = commands.spawn(WorldList).id();
+    let frame = commands.spawn(frame).add_children(&[worlds, map, legend]).id();
     commands
         .spawn((
             WorldMap,

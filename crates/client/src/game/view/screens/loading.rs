@@ -3,12 +3,31 @@ use bevy::prelude::*;
 use super::layer::LAYER;
 use crate::game::{
     play::intro::Loading,
-    session::{Server, Session},
-    view::theme::{self, Style},
+    session::{Delayed, Server, Session},
+    view::{
+        frame::ViewSystems,
+        theme::{self, Style},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(build);
+    app.init_resource::<Excuse>()
+        .add_observer(build)
+        .add_observer(|why: On<Delayed>, mut excuse: ResMut<Excuse>| excuse.0 = Some(why.clone()))
+        .add_systems(Update, explain.in_set(ViewSystems::Draw));
+}
+
+/// The latest, until the screen shows it.
+#[derive(Resource, Default)]
+struct Excuse(Option<Delayed>);
+
+#[derive(Component)]
+struct Caption;
+
+fn explain(mut excuse: ResMut<Excuse>, mut caption: Single<&mut Text, With<Caption>>) {
+    if let Some(why) = excuse.0.take() {
+        caption.0 = why.to_string();
+    }
 }
 
 fn build(add: On<Add, Loading>, mut commands: Commands, session: Res<Session>, style: Res<Style>) {
@@ -20,7 +39,7 @@ fn build(add: On<Add, Loading>, mut commands: Commands, session: Res<Session>, s
         (theme::whole_screen(), GlobalZIndex(LAYER)),
         children![
             style.bold("Farstep", 44.0, style.highlight),
-            style.text(doing, 16.0, style.faint)
+            (Caption, style.text(doing, 16.0, style.faint))
         ],
     ));
 }

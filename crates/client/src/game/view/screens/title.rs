@@ -4,8 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use bevy::{input_focus::tab_navigation::TabGroup, prelude::*, text::EditableText};
 use farstep_shared::game::{
+    address::{BadAddress, DEFAULT_PORT},
     name::{BadName, PlayerName},
-    net::{BadAddress, DEFAULT_PORT},
 };
 use thiserror::Error;
 

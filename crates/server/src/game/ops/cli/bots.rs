@@ -8,10 +8,11 @@ use std::{
 
 use farstep_shared::game::{
     STEP,
+    address::ServerAddress,
     console::{Answer, ConsoleLine, STDOUT},
     content::Source,
     duration::{self, millis},
-    net::{ServerAddress, await_farewells},
+    net::await_farewells,
     stop::Stop,
 };
 use indicatif::{ProgressBar, ProgressStyle};

@@ -8,7 +8,7 @@ use farstep_shared::game::{
 };
 use serde_json::json;
 
-use super::data;
+use super::{data, realm::RealmFlags};
 use crate::game::{
     net::{identity::Identity, listen::Listener},
     ops::{
@@ -19,6 +19,7 @@ use crate::game::{
         settings::{Override, Settings},
         setup::{self, Setup},
     },
+    realm::drain::Terminate,
     store::Store,
 };
 
@@ -45,6 +46,8 @@ pub(super) struct Options {
     /// Print events and replies as JSON, one object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    realm: RealmFlags,
 }
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
@@ -54,15 +57,31 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let content = source.load()?;
     content.warnings.log();
     let data = data::folder(options.data)?;
-    let setup = Setup::real(content, source, settings, &data, printer.clone())?;
-    let listener = Listener::bind(options.bind, Identity::load(&data, &setup.settings.tls)?)?;
+    let tls = settings.tls.clone();
+    let listen = || -> Result<_, Box<dyn Error>> {
+        Ok(Listener::bind(options.bind, Identity::load(&data, &tls)?)?)
+    };
+    let applicant = options.realm.applicant(&data)?;
+    let (setup, listener) = match &applicant {
+        None => (Setup::real(content, source, settings, &data, printer.clone())?, listen()?),
+        Some(applicant) => {
+            let listener = listen()?;
+            let (member, store) =
+                applicant.join(&content, &settings, (listener.address, listener.fingerprint))?;
+            (
+                Setup::with(content, source, settings, (Some(member), store), printer.clone()),
+                listener,
+            )
+        }
+    };
 
     let mut app = setup::app(setup);
     let world = app.world();
     let (metrics, backlog) = (world.resource::<Metrics>(), world.resource::<Store>().backlog());
     let serve = |address| http::serve(address, metrics.clone(), backlog.clone());
     let metrics = options.metrics.map(serve).transpose()?;
-    world.resource::<Stop>().on_signals()?;
+    let stop = world.resource::<Stop>();
+    stop.on_signals_with(world.get_resource::<Terminate>().map_or(stop, |drain| &drain.0))?;
     let operator = world.resource::<Console>().operator();
     let _control = control::open(&data, operator.clone())
         .inspect_err(|cause| warn!(%cause, "ctl cannot reach this server"));

@@ -9,12 +9,13 @@ use farstep_shared::{
         character::Health,
         console::Answer,
         duration,
+        realm::WorldState,
         sheet::{QuestStage, Sheet},
         skills::Level,
         text::nearest,
         world::Ground,
     },
-    teleport::{Arrival, Registry, RouteId},
+    teleport::{Arrival, Registry, Route, RouteId, Routes, WorldId},
 };
 use serde_json::json;
 
@@ -25,9 +26,14 @@ use crate::{
         play::{
             account::Account,
             chat,
+            claim::{self, Grounds, Unavailable},
             combat::{self, Blow},
             notices::Notify,
-            roster::{self, Played},
+            roster::Played,
+        },
+        realm::{
+            post::{self, Subject},
+            seats,
         },
         store::{Store, saving::SaveNow},
     },
@@ -37,30 +43,59 @@ use crate::{
 /// An operator may point at the middle of a house, so `place` looks farther than other arrivals.
 const PLACING_RADIUS: f32 = 16.0;
 
+/// How many worlds a command follows its character through.
+const MOST_HOPS: u8 = 3;
+
 pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Reply) {
     let name = command.name().clone();
-    roster::claim(world, &name.clone(), move |world, found| {
-        let found = match found {
-            Ok(found) => found.ok_or(CommandError::NoCharacter(name)),
-            Err(why) => Err(CommandError::Unreadable(name, why)),
-        };
-        let reads =
-            matches!(command, CharacterCommand::Status { .. } | CharacterCommand::Network { .. });
-        let outcome = found.and_then(|character| {
-            let answer = apply(world, character, command)?;
-            world.flush();
-            if reads {
-                return Ok(answer);
-            }
-            info!(command = reply.line, "operator");
-            world.trigger(SaveNow(character));
-            Ok(match world.resource::<Store>().failure() {
-                Some(cause) => answer.with_warning(format!("this is not saved yet: {cause}")),
-                None => answer,
-            })
-        });
-        reply.send(outcome);
+    let grounds = if command.only_reads() { Grounds::Reading } else { Grounds::Editing };
+    claim::claim(world, &name.clone(), grounds, move |world, found| match found {
+        Ok(Some(character)) => match crossing_of(world, &command) {
+            Some((to, route)) => seats::when_known(world, character, to, route, move |world, _| {
+                finish(world, character, command, reply)
+            }),
+            None => finish(world, character, command, reply),
+        },
+        Ok(None) => reply.send(Err(CommandError::NoCharacter(name))),
+        Err(Unavailable::Elsewhere(name, there))
+            if there.state != WorldState::Down && reply.hops < MOST_HOPS =>
+        {
+            let subject = Subject::Command(reply.line.clone(), reply.hops + 1);
+            post::ask(world, there.name, subject, |_, answer| match answer {
+                Ok(answer) => reply.relay(answer),
+                Err(why) => reply.send(Err(CommandError::Unanswered(name, why))),
+            });
+        }
+        Err(Unavailable::Unreadable(why)) => reply.send(Err(CommandError::Unreadable(name, why))),
+        Err(why) => reply.send(Err(CommandError::Unavailable(name, why))),
     });
+}
+
+/// The world that a command sends its character to, and the route, if that is another world.
+fn crossing_of(world: &World, command: &CharacterCommand) -> Option<(WorldId, Route)> {
+    let CharacterCommand::Send { destination, .. } = command else { return None };
+    let to = world.resource::<Registry>().crossing_to(&destination.as_str().into())?;
+    Some((to.clone(), world.resource::<Routes>().get(&RouteId::STATION)?.clone()))
+}
+
+fn finish(world: &mut World, character: Entity, command: CharacterCommand, reply: Reply) {
+    if world.get_entity(character).is_err() {
+        return reply.send(Err(CommandError::NotInTheWorld));
+    }
+    let reads = command.only_reads();
+    let outcome = apply(world, character, command).map(|answer| {
+        world.flush();
+        if reads {
+            return answer;
+        }
+        info!(command = reply.line, "operator");
+        world.trigger(SaveNow(character));
+        match world.resource::<Store>().backlog().failure() {
+            Some(cause) => answer.with_warning(format!("this is not saved yet: {cause}")),
+            None => answer,
+        }
+    });
+    reply.send(outcome);
 }
 
 fn apply(
@@ -72,7 +107,7 @@ fn apply(
     let catalogue = world.resource::<Catalogue>();
     let atlas = world.resource::<Registry>().atlas();
     match command {
-        Status { .. } => return Ok(reports::status(world.entity(entity))),
+        Status { .. } => return Ok(reports::status(world, entity)),
         Network { network, .. } => {
             return Ok(reports::network(
                 world,

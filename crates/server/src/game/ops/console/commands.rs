@@ -19,6 +19,10 @@ pub enum Command {
     Reload,
     /// Copy the save to a new file
     Backup { file: PathBuf },
+    /// List the worlds of the realm
+    Worlds,
+    /// Carry every player to other worlds of the realm, and exit
+    Drain,
     /// Land every flight, save and exit
     Stop,
     /// List the commands
@@ -81,6 +85,10 @@ pub enum CharacterCommand {
 }
 
 impl CharacterCommand {
+    pub fn only_reads(&self) -> bool {
+        matches!(self, Self::Status { .. } | Self::Network { .. })
+    }
+
     pub fn name(&self) -> &PlayerName {
         match self {
             Self::Status { name }

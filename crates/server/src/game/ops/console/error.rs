@@ -1,4 +1,4 @@
-use std::{io, path::PathBuf};
+use std::{io, path::PathBuf, sync::Arc};
 
 use farstep_shared::{
     game::{console::LineError, duration::DurationError, name::PlayerName, world::Unfit},
@@ -7,7 +7,10 @@ use farstep_shared::{
 use thiserror::Error;
 
 use crate::{
-    game::{ops::reload::NotReloaded, play::roster::Unavailable, store::StoreError},
+    game::{
+        ops::reload::NotReloaded, play::claim::Unavailable, realm::post::Unanswered,
+        store::StoreError,
+    },
     teleport::CannotCancel,
 };
 
@@ -17,7 +20,13 @@ pub(super) enum CommandError {
     #[error(transparent)]
     ConsoleLine(#[from] LineError),
     #[error("cannot read the save of {0}: {1}")]
-    Unreadable(PlayerName, Unavailable),
+    Unreadable(PlayerName, Arc<dyn std::error::Error + Send + Sync>),
+    #[error("cannot get at {0}: {1}")]
+    Unavailable(PlayerName, Unavailable),
+    #[error("{1}, and it has {0}. Look at the character before you try again")]
+    Unanswered(PlayerName, Unanswered),
+    #[error("this server is in no realm; use stop")]
+    NoRealm,
     #[error("there is no character {0}")]
     NoCharacter(PlayerName),
     #[error("unknown {noun} {id:?}{}", near.as_ref().map(|near| format!("; did you mean {near}?")).unwrap_or_default())]

@@ -37,7 +37,7 @@ impl Console {
         }
         let (line, printer) = self.queue.lock().ok()?.try_recv().ok()?;
         self.busy.store(true, Ordering::Release);
-        Some(Reply { line, printer, busy: self.busy.clone() })
+        Some(Reply { line, hops: 0, printer, busy: self.busy.clone() })
     }
 }
 
@@ -55,11 +55,23 @@ impl Operator {
 /// The one reply that a command is owed. The console waits until it is sent.
 pub(super) struct Reply {
     pub line: String,
+    /// How many worlds have passed the command on.
+    pub hops: u8,
     printer: Printer,
     busy: Arc<AtomicBool>,
 }
 
 impl Reply {
+    /// For a command from another world's console. It holds up none of this one's.
+    pub fn abroad(line: String, hops: u8, printer: Printer) -> Self {
+        Self { line, hops, printer, busy: default() }
+    }
+
+    /// Sends the reply that another world has made.
+    pub fn relay(self, reply: ConsoleLine) {
+        self.printer.print(reply);
+    }
+
     pub fn send(self, outcome: Result<Answer, CommandError>) {
         self.printer.print(ConsoleLine::reply(&self.line, outcome));
     }

@@ -9,6 +9,7 @@ use farstep_shared::{
         character::{Afflictions, Health},
         console::{self, Answer},
         duration::millis,
+        name::PlayerName,
         sheet::Sheet,
     },
     teleport::{Cooldowns, Destination, Journey, NetworkId, Phase, Registry, RouteId},
@@ -16,19 +17,24 @@ use farstep_shared::{
 use serde_json::json;
 
 use crate::{
-    game::play::{account::Account, chat::Mute, roster::Roster},
+    game::play::{
+        account::Account,
+        chat::Mute,
+        roster::{Played, Roster},
+    },
     teleport::Owner,
 };
 
-pub(super) fn players(world: &World) -> Answer {
+/// Those who are online in this world.
+pub(super) fn players(world: &World) -> Vec<PlayerName> {
     let characters = world.resource::<Roster>().characters().map(|entity| world.entity(entity));
     let online = characters.filter(EntityRef::contains::<Owner>);
-    let names: Vec<_> = online.filter_map(|it| Some(it.get::<Account>()?.name.as_str())).collect();
-    let words = format!("{} online. {}", names.len(), names.join(" "));
-    Answer::new(words.trim_end(), json!({ "players": names }))
+    online.filter_map(|it| Some(it.get::<Account>()?.name.clone())).collect()
 }
 
-pub(super) fn status(character: EntityRef) -> Answer {
+pub(super) fn status(world: &World, character: Entity) -> Answer {
+    let character = world.entity(character);
+    let here = world.resource::<Registry>().world().filter(|_| character.contains::<Played>());
     let (account, transform, health, afflictions, cooldowns, sheet, journey) =
         character.components::<(
             &Account,
@@ -44,6 +50,7 @@ pub(super) fn status(character: EntityRef) -> Answer {
     Answer::listing(json!({
         "name": account.name,
         "online": character.contains::<Owner>(),
+        "world": here,
         "banned": account.banned,
         "position": console::position(transform.translation),
         "health": health.current,

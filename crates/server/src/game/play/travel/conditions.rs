@@ -6,13 +6,14 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::{Afflictions, Health},
         protocol::Notice,
+        routes::WORLD,
         sheet::Sheet,
     },
-    teleport::{Interruption, Refusal, Registry, RouteId, TeleportInterrupted},
+    teleport::{Interruption, Journey, Refusal, Registry, RouteId, TeleportInterrupted},
 };
 
 use crate::{
-    game::play::notices::Notify,
+    game::play::{abroad::StandIn, notices::Notify},
     teleport::{CheckConditions, SecondCheck},
 };
 
@@ -22,15 +23,22 @@ pub(super) fn plugin(app: &mut App) {
 
 fn check(
     mut check: On<CheckConditions>,
-    characters: Query<(&Health, &Afflictions, &Transform)>,
+    characters: Query<(&Health, &Afflictions, &Transform, Option<&Journey>)>,
+    stand_ins: Query<(), With<StandIn>>,
     catalogue: Res<Catalogue>,
 ) -> Result {
-    let (health, afflictions, transform) = characters.get(check.entity)?;
-    let zone = catalogue.zone_at(transform.translation);
+    if stand_ins.contains(check.entity) {
+        return Ok(());
+    }
+    let (health, afflictions, transform, journey) = characters.get(check.entity)?;
+    // Nothing holds a character in a world that is closing.
+    let is_free = journey.is_some_and(|it| it.route().id == WORLD && it.request().is_none());
+    let teleblock = Some(afflictions.teleblock).filter(|left| !(is_free || left.is_zero()));
+    let zone = catalogue.zone_at(transform.translation).filter(|_| !is_free);
     let refusals = [
         health.is_dead().then_some(Refusal::Dead),
         afflictions.in_combat().then_some(Refusal::InCombat),
-        (!afflictions.teleblock.is_zero()).then_some(Refusal::Teleblocked(afflictions.teleblock)),
+        teleblock.map(Refusal::Teleblocked),
         zone.map(|zone| Refusal::RestrictedZone(zone.name.clone())),
     ];
     check.refusals.extend(refusals.into_iter().flatten());

@@ -21,7 +21,7 @@ fn plan(mut plan: On<PlanTeleport>, purses: Purses, registry: Res<Registry>) -> 
     if let TeleportRequest::Station { station, destination: id } = &plan.request
         && let Some((station, destination)) =
             registry.station(station).zip(registry.destination(id))
-        && registry.extras().stands_at(station, id, registry.atlas())
+        && registry.is_at(station, id)
     {
         // Nobody is asked for the fare to where they stand.
         plan.refusals.push(Refusal::AlreadyThere(destination.name.clone()));

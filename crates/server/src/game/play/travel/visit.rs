@@ -17,12 +17,14 @@ use farstep_shared::{
 use super::points::Points;
 use crate::{
     game::play::{
+        abroad::{Abroad, SaidYes, StandIn},
         account::Account,
         notices::Unread,
         roster::{self, Roster},
     },
     teleport::{
-        OfferEnded, OfferError, OfferMade, OfferRules, Owner, PlanTeleport, Target, TeleportOffers,
+        OfferEnded, OfferError, OfferMade, OfferRules, Owner, PlanTeleport, Target, TeleportOffer,
+        TeleportOffers,
     },
 };
 
@@ -62,12 +64,31 @@ pub fn offer(
 ) -> Result<(), Notice> {
     point_price(world.resource()).ok_or(Notice::NotOffered)?;
     let other = roster::other_player(world, asker, to)?;
-    world.make_offer(asker, other, kind).map(drop).map_err(|why| match why {
+    offer_to(world, asker, other, to, kind).map(drop)
+}
+
+/// `other` is the character called `to`, or its stand-in.
+pub fn offer_to(
+    world: &mut World,
+    asker: Entity,
+    other: Entity,
+    to: &PlayerName,
+    kind: OfferKind,
+) -> Result<OfferId, Notice> {
+    point_price(world.resource()).ok_or(Notice::NotOffered)?;
+    world.make_offer(asker, other, kind).map_err(|why| match why {
         OfferError::AlreadyOpen => Notice::OfferOpenAlready(to.clone()),
         OfferError::TooMany(wait) => Notice::TooManyOffers(wait),
         OfferError::Dead => Notice::NoOffersWithTheDead,
         _ => Notice::NotOnline(to.clone()),
     })
+}
+
+/// The offer that is open to a character from the player of this name, in whichever world.
+pub fn open_offer(world: &World, from: &PlayerName, to: Entity) -> Option<TeleportOffer> {
+    let stand_in = world.get_resource::<Abroad>().and_then(|abroad| abroad.0.get(&from.key()));
+    let mut askers = world.resource::<Roster>().get(from).into_iter().chain(stand_in.copied());
+    askers.find_map(|asker| world.offer_between(asker, to))
 }
 
 pub fn answer(
@@ -77,19 +98,18 @@ pub fn answer(
     named: Option<OfferId>,
     yes: bool,
 ) -> Result<(), Notice> {
-    let asker = world.resource::<Roster>().get(&from);
-    let open = asker.and_then(|asker| world.offer_between(asker, character));
+    let open = open_offer(world, &from, character);
     let Some(offer) = open.filter(|offer| Some(offer.id) == named) else {
         let mut past = world.get::<PastOffers>(character).into_iter().flat_map(|past| &past.0);
         let ending = past.find(|(id, _)| Some(*id) == named).map(|&(_, ending)| ending);
         return Err(Notice::NoOffer(from, ending));
     };
     // A refusal is for the traveller alone to hear, and the plugin sees to that.
-    _ = if yes {
-        world.accept_offer(character, offer.id)
-    } else {
-        world.decline_offer(character, offer.id)
-    };
+    match yes {
+        true if world.get::<StandIn>(offer.from).is_some() => world.trigger(SaidYes(offer)),
+        true => _ = world.accept_offer(character, offer.id),
+        false => _ = world.decline_offer(character, offer.id),
+    }
     Ok(())
 }
 
@@ -98,15 +118,21 @@ fn tell_of_offer(
     made: On<OfferMade>,
     mut told: ResMut<Told>,
     rules: Res<OfferRules>,
-    mut characters: Query<(&Account, &Sheet, &mut Unread)>,
+    names: Query<AnyOf<(&Account, &StandIn)>>,
+    mut characters: Query<(&Sheet, &mut Unread)>,
 ) -> Result {
     let parties = [made.offer.from, made.offer.to];
-    let [(asker, ..), (asked, sheet, _)] = characters.get_many(parties)?;
-    let hearers = parties[..if sheet.ignored.contains(&asker.name.key()) { 1 } else { 2 }].to_vec();
-    let (from, to) = (asker.name.clone(), asked.name.clone());
-    let offer = Offer { id: made.offer.id, from, to, kind: made.offer.kind };
-    for &hearer in &hearers {
-        characters.get_mut(hearer)?.2.0.push(Dispatch::OfferMade(offer.clone(), rules.lifetime));
+    let name = |(own, other): (Option<&Account>, Option<&StandIn>)| {
+        own.map(|it| &it.name).or(other.map(|it| &it.0)).cloned().ok_or("a party has no name")
+    };
+    let [from, to] = names.get_many(parties)?.map(name);
+    let offer = Offer { id: made.offer.id, from: from?, to: to?, kind: made.offer.kind };
+    let asked = characters.get(made.offer.to);
+    let is_ignored = asked.is_ok_and(|(sheet, _)| sheet.ignored.contains(&offer.from.key()));
+    let hearers = parties[..if is_ignored { 1 } else { 2 }].to_vec();
+    let mut players = characters.iter_many_mut(&hearers);
+    while let Some((_, mut unread)) = players.fetch_next() {
+        unread.0.push(Dispatch::OfferMade(offer.clone(), rules.lifetime));
     }
     told.0.insert(offer.id, (offer, hearers));
     Ok(())

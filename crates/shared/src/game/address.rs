@@ -1,15 +1,18 @@
 use std::{
     fmt, io,
-    net::{SocketAddr, ToSocketAddrs},
+    net::{IpAddr, SocketAddr, ToSocketAddrs},
     str::FromStr,
 };
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 pub const DEFAULT_PORT: u16 = 5750;
+const LONGEST_HOST: usize = 254;
 
 /// A host name or an IP address, and a port.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct ServerAddress {
     host: String,
     port: u16,
@@ -27,6 +30,11 @@ pub struct NotFound {
 }
 
 impl ServerAddress {
+    /// Whether it is one to listen on, such as 0.0.0.0, and none to dial.
+    pub fn is_wildcard(&self) -> bool {
+        self.port == 0 || self.host.parse().is_ok_and(|ip: IpAddr| ip.is_unspecified())
+    }
+
     /// Each of the host's addresses, in the order to try them. It blocks while it looks them up.
     pub fn resolve(&self) -> Result<Vec<SocketAddr>, NotFound> {
         let not_found = |cause| NotFound { address: self.clone(), cause };
@@ -52,15 +60,35 @@ impl FromStr for ServerAddress {
             .parse::<SocketAddr>()
             .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
         {
-            return Ok(Self { host: socket.ip().to_string(), port: socket.port() });
+            return Ok(socket.into());
         }
         let (host, port) = text
             .split_once(':')
             .map_or((text, Ok(DEFAULT_PORT)), |(host, port)| (host, port.parse()));
-        let is_name =
-            !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
+        let is_name = (1..=LONGEST_HOST).contains(&host.len())
+            && host.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
         let port = port.ok().filter(|_| is_name).ok_or(BadAddress)?;
         Ok(Self { host: host.to_lowercase(), port })
+    }
+}
+
+impl From<SocketAddr> for ServerAddress {
+    fn from(socket: SocketAddr) -> Self {
+        Self { host: socket.ip().to_string(), port: socket.port() }
+    }
+}
+
+impl TryFrom<String> for ServerAddress {
+    type Error = BadAddress;
+
+    fn try_from(text: String) -> Result<Self, BadAddress> {
+        text.parse()
+    }
+}
+
+impl From<ServerAddress> for String {
+    fn from(address: ServerAddress) -> Self {
+        address.to_string()
     }
 }
 

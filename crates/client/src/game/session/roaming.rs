@@ -1,0 +1,129 @@
+//! Finds the way to a world that will have the player: when sent on, and when its own has died.
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_shared::{
+    game::{address::ServerAddress, protocol::Dispatch, realm::WorldState, secret::Digest},
+    teleport::{Registry, WorldId, link::HangUp},
+};
+use thiserror::Error;
+
+use super::{
+    crossing::Crossing,
+    remote::Remote,
+    state::{Connect, Connection, Dropped, Failed, Failure, Screen, Session},
+    worlds::Worlds,
+};
+
+/// How often one login may be sent on, and how many worlds one search may ask.
+const MOST_HOPS: u8 = 8;
+const MOST_TRIES: usize = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Search>()
+        .add_observer(|_: On<Connect>, mut search: ResMut<Search>| *search = default())
+        .add_observer(look_elsewhere)
+        .add_systems(PreUpdate, hear.after(ClientSystems::Receive));
+}
+
+/// Why the player is not in the world yet, in the player's words.
+#[derive(Event, Clone, Debug, Error, PartialEq)]
+pub enum Delayed {
+    #[error("The connection to your world was lost. Looking for another…")]
+    Searching,
+    #[error("The world {0} has your character, and does not answer. Waiting for it to let go…")]
+    Waiting(WorldId),
+}
+
+/// Since the last welcome.
+#[derive(Resource, Default)]
+struct Search {
+    hops: u8,
+    tries: usize,
+    waits_for: Option<WorldId>,
+}
+
+fn hear(
+    mut commands: Commands,
+    mut dispatches: MessageReader<Dispatch>,
+    mut search: ResMut<Search>,
+    session: Res<Session>,
+    connection: Single<(Entity, Option<&Remote>), With<Connection>>,
+) {
+    let (entity, remote) = *connection;
+    let mut sent_to = None;
+    for dispatch in dispatches.read() {
+        match dispatch {
+            Dispatch::Welcome(_) => *search = default(),
+            Dispatch::GoTo(world) => sent_to = Some(world.address.clone()),
+            Dispatch::Waiting(world) if search.waits_for.as_ref() != Some(world) => {
+                search.waits_for = Some(world.clone());
+                commands.trigger(Delayed::Waiting(world.clone()));
+            }
+            _ => (),
+        }
+    }
+    match sent_to {
+        None => (),
+        Some(_) if search.hops == MOST_HOPS => {
+            commands.trigger(Failed::new(Failure::SentInCircles))
+        }
+        Some(address) => {
+            search.hops += 1;
+            commands.trigger(HangUp { entity, reason: "sent on".into() });
+            // If that world has died meanwhile, this one will wait for it to lapse.
+            let others = remote.map(|remote| remote.address.clone()).into_iter().collect();
+            commands.spawn((Connection, Remote { address, others, key: session.key }));
+        }
+    }
+}
+
+fn look_elsewhere(
+    dropped: On<Dropped>,
+    mut commands: Commands,
+    (crossing, worlds, registry, session): (
+        Res<Crossing>,
+        Res<Worlds>,
+        Res<Registry>,
+        Res<Session>,
+    ),
+    mut search: ResMut<Search>,
+    mut screen: ResMut<NextState<Screen>>,
+) {
+    if crossing.awaits_answer() {
+        return;
+    }
+    let is_lost = matches!(*dropped.0, Failure::Lost) || crossing.has_ticket();
+    // A dial that nobody answered has tried every world already.
+    let may_go_on = search.tries > 0 && !matches!(*dropped.0, Failure::Unreachable(_));
+    let mut addresses = in_order(&worlds, registry.world(), &session, search.tries);
+    let has_hope = (is_lost || may_go_on) && search.tries < MOST_TRIES;
+    let Some(address) = addresses.next().filter(|_| has_hope) else {
+        return commands.trigger(Failed(dropped.0.clone()));
+    };
+    commands.spawn((Connection, Remote { address, others: addresses.collect(), key: session.key }));
+    NextState::set_if_neq(&mut screen, Screen::Entering);
+    if search.tries == 0 {
+        commands.trigger(Delayed::Searching);
+    }
+    search.tries += 1;
+}
+
+/// Those that were up come first. Each player starts at another of them, and each try at the next.
+fn in_order(
+    worlds: &Worlds,
+    lost: Option<&WorldId>,
+    session: &Session,
+    tries: usize,
+) -> impl Iterator<Item = ServerAddress> + use<> {
+    let (mut likely, unlikely): (Vec<_>, Vec<_>) = worlds
+        .0
+        .iter()
+        .cloned()
+        .partition(|it| it.state == WorldState::Up && Some(&it.name) != lost);
+    let name = session.attempt.as_ref().map(|attempt| attempt.name.as_str()).unwrap_or_default();
+    let turn = usize::from(<[u8; 32]>::from(Digest::of(name.as_bytes()))[0]) + tries;
+    let turn = turn.checked_rem(likely.len()).unwrap_or_default();
+    likely.rotate_left(turn);
+    likely.into_iter().chain(unlikely).map(|world| world.address)
+}

@@ -1,0 +1,106 @@
+//! A bot with real connections: one to its world, and one to the next while it crosses.
+
+use std::time::Duration;
+
+use farstep_shared::game::{
+    address::ServerAddress,
+    net::{Ending, Line},
+    protocol::SILENCE_LIMIT,
+};
+
+use super::{bot::Bot, dialler::Dialler, tally::Tally};
+
+pub struct Player {
+    pub bot: Bot,
+    pub(super) line: Line,
+    next: Option<Next>,
+    age: Duration,
+}
+
+struct Next {
+    line: Line,
+    has_shown_ticket: bool,
+}
+
+impl Player {
+    pub fn new(bot: Bot, line: Line) -> Self {
+        Self { bot, line, next: None, age: Duration::ZERO }
+    }
+
+    /// Drops its connections, and logs in on this one.
+    pub fn log_in_on(&mut self, line: Line) {
+        self.bot.log_in_again();
+        (self.line, self.next, self.age) = (line, None, Duration::ZERO);
+    }
+
+    pub fn step(
+        &mut self,
+        delta: Duration,
+        dialler: &mut Dialler,
+        tally: &mut Tally,
+    ) -> Result<(), Ending> {
+        self.watch_next();
+        let (mut down, mut up) = (None, None);
+        let received = self.line.receive(|channel, bytes| {
+            *down.get_or_insert(0) += bytes.len();
+            self.bot.hear(channel, bytes, tally);
+        });
+        // The old world hangs up once the new one has the character.
+        received.or_else(|ending| self.swap().ok_or(ending))?;
+        if let Some(address) = self.bot.take_redirection() {
+            self.log_in_on(dial(dialler, &address)?);
+        }
+        self.prepare_next(dialler)?;
+
+        self.bot.play(delta, tally);
+        for (channel, bytes) in self.bot.take_messages() {
+            *up.get_or_insert(0) += bytes.len();
+            self.line.send(channel, bytes);
+        }
+        self.line.flush();
+        tally.down.add_step(down);
+        tally.up.add_step(up);
+
+        self.age += delta;
+        let has_stalled = !self.bot.has_joined() && self.age > 2 * SILENCE_LIMIT;
+        if has_stalled { Err(Ending::Lost) } else { Ok(()) }
+    }
+
+    fn watch_next(&mut self) {
+        match self.next.as_mut().map(|next| next.line.peek()) {
+            Some(Ok(true)) => _ = self.swap(),
+            Some(Err(_)) if self.next.take().is_some_and(|it| it.has_shown_ticket) => {
+                self.bot.turn_back()
+            }
+            _ => (),
+        }
+    }
+
+    fn swap(&mut self) -> Option<()> {
+        self.line = self.next.take_if(|next| next.has_shown_ticket)?.line;
+        self.bot.change_server();
+        Some(())
+    }
+
+    fn prepare_next(&mut self, dialler: &mut Dialler) -> Result<(), Ending> {
+        let Some(address) = self.bot.bound_for() else {
+            self.next = None;
+            return Ok(());
+        };
+        let next = match &mut self.next {
+            Some(next) => next,
+            none => none.insert(Next { line: dial(dialler, address)?, has_shown_ticket: false }),
+        };
+        if let Some((channel, login)) = self.bot.take_ticket() {
+            next.line.send(channel, login);
+            next.line.flush();
+            next.has_shown_ticket = true;
+        }
+        Ok(())
+    }
+}
+
+fn dial(dialler: &mut Dialler, address: &ServerAddress) -> Result<Line, Ending> {
+    let first = address.resolve().ok().and_then(|found| found.first().copied());
+    first.and_then(|address| dialler.dial(address).ok()).ok_or(Ending::Lost)
+}

@@ -1,0 +1,161 @@
+//! The flags that make a server a world of a realm, and `import`.
+
+use std::{
+    env,
+    error::Error,
+    fs::File,
+    io,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    thread,
+};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        address::ServerAddress,
+        console::STDOUT,
+        content::Content,
+        realm::{WorldCard, WorldState, world_name},
+        secret::Digest,
+    },
+    teleport::WorldId,
+};
+use thiserror::Error;
+
+use crate::game::{
+    ops::settings::Settings,
+    realm::{
+        Member,
+        database::{Entry, RunId},
+        joining::{self, JoinError},
+        postgres::{self, BadUrl, DatabaseUrl, ImportError, Postgres},
+    },
+    store::{SAVE_FILE, Store, StoreError, sqlite},
+};
+
+const URL_VARIABLE: &str = "FARSTEP_DATABASE_URL";
+
+/// It is parsed later, since clap would repeat a bad value, password and all.
+#[derive(clap::Args)]
+pub(super) struct DatabaseFlag {
+    /// The realm's PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME [env: FARSTEP_DATABASE_URL]
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct RealmFlags {
+    #[command(flatten)]
+    database: DatabaseFlag,
+    /// This server's name among the worlds of that realm
+    #[arg(long, value_name = "NAME", value_parser = world_name)]
+    world: Option<WorldId>,
+    /// The address at which players reach this world [default: the bound one]
+    #[arg(long, value_name = "ADDR", requires = "world")]
+    advertise: Option<ServerAddress>,
+}
+
+#[derive(Debug, Error)]
+pub(super) enum RealmError {
+    #[error(transparent)]
+    Url(#[from] BadUrl),
+    #[error("a realm needs its database: give --database URL, or set {URL_VARIABLE}")]
+    NoDatabase,
+    #[error("a server with a database is a world of a realm, and needs a name: give --world NAME")]
+    NoName,
+    #[error(
+        "players cannot be sent to {0}. Give the address at which they reach this world, with --advertise"
+    )]
+    Unreachable(ServerAddress),
+    #[error("cannot use the data folder {}: {}", .0.display(), .1)]
+    Folder(PathBuf, StoreError),
+    #[error("cannot join the realm at {0}: {1}")]
+    Join(String, Box<JoinError>),
+    #[error("cannot import {}: {}", .0.display(), .1)]
+    File(PathBuf, StoreError),
+    #[error("cannot import into {0}: {1}")]
+    Import(String, ImportError),
+}
+
+impl DatabaseFlag {
+    fn url(self) -> Result<Option<DatabaseUrl>, BadUrl> {
+        let text =
+            self.database.or_else(|| env::var(URL_VARIABLE).ok().filter(|it| !it.is_empty()));
+        text.as_deref().map(str::parse).transpose()
+    }
+}
+
+/// A world that is about to join its realm.
+pub(super) struct Applicant {
+    url: DatabaseUrl,
+    name: WorldId,
+    advertised: Option<ServerAddress>,
+    folder: Digest,
+    /// Keeps other servers out of the data folder.
+    _lock: File,
+}
+
+impl RealmFlags {
+    /// `None` for a lone server.
+    pub fn applicant(self, data: &Path) -> Result<Option<Applicant>, RealmError> {
+        let (url, name) = match (self.database.url()?, self.world) {
+            (None, None) => return Ok(None),
+            (url, name) => (url.ok_or(RealmError::NoDatabase)?, name.ok_or(RealmError::NoName)?),
+        };
+        let unusable = |cause| RealmError::Folder(data.into(), cause);
+        let _lock = sqlite::lock_folder(data).map_err(unusable)?;
+        let folder =
+            joining::folder_mark(data).map_err(|cause: io::Error| unusable(cause.into()))?;
+        if data.join(SAVE_FILE).exists() {
+            warn!(
+                "a world does not use the {SAVE_FILE} in its data folder; `import` brings that into the realm"
+            );
+        }
+        Ok(Some(Applicant { url, name, advertised: self.advertise, folder, _lock }))
+    }
+}
+
+impl Applicant {
+    pub fn join(
+        &self,
+        content: &Content,
+        settings: &Settings,
+        (bound, key): (SocketAddr, Digest),
+    ) -> Result<(Member, Store), RealmError> {
+        let address = self.advertised.clone().unwrap_or(bound.into());
+        if address.is_wildcard() {
+            return Err(RealmError::Unreachable(address));
+        }
+        let (name, capacity) = (self.name.clone(), settings.limits.players);
+        let entry = Entry {
+            run: RunId(fastrand::i64(1..)),
+            card: WorldCard { name, address, state: WorldState::Up, players: 0, capacity },
+            folder: self.folder,
+            key,
+            build: joining::build(&content.ground.island),
+            lease: settings.lease,
+        };
+        let joined =
+            Postgres::open(self.url.clone()).map_err(JoinError::from).and_then(|mut database| {
+                let custody = joining::join(&mut database, entry, thread::sleep)?;
+                Ok(Member::spawn(custody, Box::new(database)))
+            });
+        joined
+            .inspect(|_| info!(world = %self.name, database = %self.url, "joined the realm"))
+            .map_err(|why| RealmError::Join(self.url.to_string(), why.into()))
+    }
+}
+
+/// The file is read whole before the database is touched.
+pub(super) fn import(file: PathBuf, database: DatabaseFlag) -> Result<(), Box<dyn Error>> {
+    let url = database.url()?.ok_or(RealmError::NoDatabase)?;
+    let records = sqlite::read_all(&file).map_err(|cause| RealmError::File(file, cause))?;
+    postgres::import(&url, &records).map_err(|cause| RealmError::Import(url.to_string(), cause))?;
+    STDOUT.print(&format!(
+        "Characters imported: {}.\nGive every world the old server's server.key, or its tls.key. Players' games \
+         keep their secrets by that key's fingerprint, and cannot open their characters under another.",
+        records.len()
+    ));
+    Ok(())
+}

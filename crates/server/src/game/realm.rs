@@ -1,0 +1,93 @@
+//! Several servers, each a world, that share their characters through one database.
+//!
+//! [`custody`] decides who owns a character, and does no I/O. A [`Member`] drives it against a
+//! [`database`], which is [`postgres`]. The rest is what the game makes of that. A lone server has none
+//! of it.
+
+pub mod crossing;
+pub mod custody;
+pub mod database;
+pub mod drain;
+pub mod joining;
+mod member;
+mod offers;
+pub mod post;
+pub mod postgres;
+pub mod seats;
+mod social;
+pub mod worlds;
+
+use std::mem::take;
+
+use bevy::prelude::*;
+use farstep_shared::game::stop::Stop;
+
+use super::{
+    net::{
+        dismissal::Dismissal,
+        login::{self, LoginsClosed},
+    },
+    play::step::GameSystems,
+    store::StoreError,
+};
+use crate::teleport::Travellers;
+use custody::News;
+pub use member::Member;
+use worlds::Worlds;
+
+/// It needs a [`Member`].
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((worlds::plugin, seats::plugin, crossing::plugin, drain::plugin))
+        .add_plugins((post::plugin, social::plugin, offers::plugin))
+        .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
+}
+
+/// A request to the database has failed.
+#[derive(Event)]
+pub struct DatabaseFailed;
+
+fn hear_the_realm(world: &mut World) {
+    let (delta, players) =
+        (world.resource::<Time>().delta(), world.resource::<Travellers>().count());
+    let (news, outage) = world.resource::<Member>().with(|custody| {
+        custody.tick(delta, players as u32);
+        (take(&mut custody.outcomes.news), custody.outage().cloned())
+    });
+    note_outage(world, outage);
+    for news in news {
+        match news {
+            News::Worlds(rows) => world.resource_mut::<Worlds>().rows = rows,
+            News::Seat(name, answer) => seats::hear(world, &name, answer),
+            News::Ticket(name, ticket) => crossing::give_ticket(world, &name, ticket),
+            News::Crossed(name) => crossing::finish(world, &name),
+            News::Stuck(name) => crossing::explain_wait(world, &name),
+            News::Waiting(name, silent) => login::keep_waiting(world, &name, &silent),
+            News::Letter(letter) => post::open(world, &letter),
+            News::Failed(cause) => {
+                debug!(%cause, "a request to the database failed");
+                world.trigger(DatabaseFailed);
+            }
+            News::Ousted => {
+                error!("another server has taken this world's name, so this one stops");
+                world.resource::<Stop>().request();
+            }
+        }
+        world.flush();
+    }
+}
+
+fn note_outage(world: &mut World, outage: Option<StoreError>) {
+    let was_cut_off = world.resource::<Worlds>().is_cut_off;
+    world.resource_mut::<Worlds>().is_cut_off = outage.is_some();
+    match outage {
+        Some(cause) if !was_cut_off => {
+            error!(%cause, "the database is away; play goes on, and is kept in memory until it is back");
+            world.insert_resource(LoginsClosed(Dismissal::NoDatabase));
+        }
+        None if was_cut_off => {
+            info!("the database is back");
+            world.remove_resource::<LoginsClosed>();
+        }
+        _ => (),
+    }
+}

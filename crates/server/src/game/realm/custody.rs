@@ -1,0 +1,257 @@
+//! A world's claims, lease and crossings, as a state machine with no I/O and no clock.
+//!
+//! The simulation says what it wants and [`tick`](Custody::tick)s. A driver takes one
+//! [`request`](Custody::request) at a time to the database, and brings back the
+//! [`answer`](Custody::answer). What comes of it is in [`outcomes`](Custody::outcomes).
+
+mod claims;
+mod contact;
+mod holdings;
+mod lease;
+mod news;
+mod seats;
+
+use std::{mem::take, sync::Arc, time::Duration};
+
+use farstep_shared::{
+    game::{
+        name::{NameKey, PlayerName},
+        realm::WorldState,
+        secret::Secret,
+    },
+    teleport::WorldId,
+};
+
+use super::database::{Entry, Reply, Request};
+use crate::game::{
+    play::claim::{Grounds, Luggage},
+    store::{Record, SaveNumber, StoreError},
+};
+use claims::Claims;
+use contact::Contact;
+pub use contact::NoAnswer;
+use holdings::Holdings;
+pub use lease::BEAT;
+use lease::{Lease, Standing};
+pub use news::{News, Outcomes};
+use seats::Seats;
+
+/// How often a world looks for letters, and for the end of its crossings.
+const POLL: Duration = Duration::from_millis(100);
+
+/// Each kind of work has a turn, so that none can starve another.
+const TURNS: [fn(&mut Custody) -> Option<Request>; 7] = [
+    |it| it.holdings.request_saves(it.now),
+    |it| it.seats.request(it.lease.entry().run),
+    |it| it.claims.request(&it.holdings, &mut it.outcomes),
+    |it| it.holdings.request_return(),
+    |it| it.holdings.request_releases(),
+    |it| take(&mut it.check_is_due).then(|| it.holdings.request_check(false))?,
+    |it| {
+        let here = it.lease.entry().card.name.clone();
+        let is_due = take(&mut it.mail_is_due) || !it.letters.is_empty();
+        is_due.then(|| Request::Mail { here, letters: take(&mut it.letters) })
+    },
+];
+
+pub struct Custody {
+    pub outcomes: Outcomes,
+    /// The time for which the simulation has stepped. A world that is paused renews and watches nothing.
+    now: Duration,
+    contact: Contact,
+    lease: Lease,
+    holdings: Holdings,
+    claims: Claims,
+    seats: Seats,
+    /// Each is posted once. Whoever writes one waits only so long for its answer.
+    letters: Vec<(WorldId, String)>,
+    turn: usize,
+    next_poll: Duration,
+    mail_is_due: bool,
+    check_is_due: bool,
+    must_check_all: bool,
+    is_closing: bool,
+}
+
+impl Custody {
+    /// For a world that has just joined.
+    pub fn new(entry: Entry) -> Self {
+        Self {
+            outcomes: Outcomes::default(),
+            now: Duration::ZERO,
+            contact: Contact::default(),
+            holdings: Holdings::new(entry.run),
+            lease: Lease::new(entry),
+            claims: Claims::default(),
+            seats: Seats::default(),
+            letters: Vec::new(),
+            turn: 0,
+            next_poll: Duration::ZERO,
+            mail_is_due: false,
+            check_is_due: false,
+            must_check_all: false,
+            is_closing: false,
+        }
+    }
+
+    pub fn entry(&self) -> &Entry {
+        self.lease.entry()
+    }
+
+    pub fn tick(&mut self, delta: Duration, players: u32) {
+        self.now += delta;
+        self.lease.set_players(players);
+        self.contact.tick(self.now);
+        if self.next_poll <= self.now {
+            (self.next_poll, self.mail_is_due, self.check_is_due) = (self.now + POLL, true, true);
+        }
+        let is_cut_off = self.outage().is_some();
+        self.holdings.tick(self.now, is_cut_off, &mut self.outcomes);
+        if is_cut_off {
+            self.claims.give_up(&mut self.outcomes);
+            self.seats.give_up(&mut self.outcomes);
+            self.letters.clear();
+        }
+    }
+
+    /// One at a time for each name.
+    pub fn claim(&mut self, name: PlayerName, grounds: Grounds) {
+        self.claims.add(self.now, name, grounds);
+    }
+
+    pub fn save(&mut self, record: Record) -> SaveNumber {
+        self.holdings.save(self.now, record.into())
+    }
+
+    pub fn release(&mut self, name: NameKey) {
+        self.holdings.release(name);
+    }
+
+    /// It is answered with [`News::Seat`].
+    pub fn reserve(&mut self, name: NameKey, world: WorldId, lifetime: Duration) {
+        self.seats.reserve(self.lease.entry(), name, world, lifetime);
+    }
+
+    pub fn unreserve(&mut self, name: NameKey) {
+        self.seats.unreserve(name);
+    }
+
+    /// Saves a character for the last time, with a ticket to another world. It ends with
+    /// [`News::Crossed`], or with the character being turned back or fenced.
+    pub fn hand_over(&mut self, record: Record, luggage: Luggage, to: WorldId, ticket: Secret) {
+        self.holdings.hand_over(self.now, record, luggage, to, ticket);
+    }
+
+    /// Gives up a crossing before its time.
+    pub fn turn_back(&mut self, name: &NameKey) {
+        self.holdings.turn_back(name);
+    }
+
+    pub fn post(&mut self, to: WorldId, letter: String) {
+        self.letters.push((to, letter));
+    }
+
+    /// From now on it claims nobody, and no world sends anybody here.
+    pub fn drain(&mut self) {
+        self.lease.set_state(WorldState::Draining);
+    }
+
+    /// Releases every character, and then marks the world as down.
+    pub fn close(&mut self) {
+        if !std::mem::replace(&mut self.is_closing, true) {
+            self.drain();
+            self.claims.give_up(&mut self.outcomes);
+        }
+    }
+
+    /// Why the database is taken to be away, if it is.
+    pub fn outage(&self) -> Option<&StoreError> {
+        self.contact.outage(self.now)
+    }
+
+    /// What stands in the way of saves that are still unwritten, if any are.
+    pub fn unsaved(&self) -> Option<StoreError> {
+        let cause = self.contact.trouble().cloned();
+        (!self.holdings.is_all_written()).then(|| cause.unwrap_or(StoreError::Backlogged))
+    }
+
+    pub fn unwritten(&self) -> Vec<Arc<Record>> {
+        self.holdings.unwritten()
+    }
+
+    pub fn lag(&self) -> Duration {
+        self.holdings.oldest_change().map_or(Duration::ZERO, |since| self.now - since)
+    }
+
+    /// `None` while another is unanswered.
+    pub fn request(&mut self) -> Option<Request> {
+        self.contact.may_ask(self.now).then_some(())?;
+        if self.is_closing {
+            self.holdings.release_all();
+            if self.holdings.is_empty() {
+                self.lease.set_state(WorldState::Down);
+            }
+        }
+        let request = (self.lease.request(self.now))
+            .or_else(|| {
+                take(&mut self.must_check_all).then(|| self.holdings.request_check(true))?
+            })
+            .or_else(|| {
+                (0..TURNS.len()).find_map(|_| {
+                    self.turn = (self.turn + 1) % TURNS.len();
+                    TURNS[self.turn](self)
+                })
+            })?;
+        self.contact.ask(self.now);
+        Some(request)
+    }
+
+    pub fn answer(&mut self, request: Request, reply: Result<Reply, StoreError>) {
+        match reply {
+            Ok(reply) => {
+                let is_write = matches!(request, Request::Save { .. });
+                self.hear(request, reply);
+                self.contact.succeed(is_write || self.holdings.is_all_written());
+            }
+            Err(cause) => {
+                self.outcomes.news.push(News::Failed(cause.clone()));
+                self.contact.fail(self.now, cause);
+                self.lease.fail();
+                self.must_check_all = true;
+            }
+        }
+    }
+
+    fn hear(&mut self, request: Request, reply: Reply) {
+        let Self { now, lease, holdings, claims, outcomes: out, .. } = self;
+        match (request, reply) {
+            (Request::Beat { .. }, Reply::Worlds(worlds)) => {
+                let standing = lease.hear(*now, worlds);
+                self.must_check_all |= standing != Standing::Kept;
+                claims.watch(*now, lease, out);
+                out.news.push(News::Worlds(lease.worlds().collect()));
+                out.news.extend((standing == Standing::Ousted).then_some(News::Ousted));
+            }
+            (Request::Read(name), reply) => {
+                claims.finish_read(&name.key(), reply, (lease, holdings), out)
+            }
+            (Request::Claim(claim), reply) if holdings.is_return(&claim) => match reply {
+                Reply::Done => holdings.finish_return(*now, claim, out),
+                _ => holdings.lose(claim.name.key(), out),
+            },
+            (Request::Claim(claim), reply) => claims.finish_claim(claim, reply, holdings, out),
+            (Request::Save { number, saves, .. }, Reply::Lost(lost)) => {
+                lost.into_iter().for_each(|name| holdings.lose(name, out));
+                holdings.finish_saves(number, saves, out);
+            }
+            (Request::Verify { .. }, Reply::Lost(lost)) => {
+                lost.into_iter().for_each(|name| holdings.lose(name, out))
+            }
+            (Request::Release { holds, .. }, _) => holdings.finish_releases(holds, out),
+            (Request::Reserve(seat), Reply::Refused(why)) => self.seats.finish(seat, Err(why), out),
+            (Request::Reserve(seat), _) => self.seats.finish(seat, Ok(()), out),
+            (_, Reply::Letters(letters)) => out.news.extend(letters.into_iter().map(News::Letter)),
+            _ => (),
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! From wanting a character to owning it: read its row, weigh the grounds, and claim the version that
+//! was read.
+
+use std::{collections::VecDeque, time::Duration};
+
+use farstep_shared::{
+    game::{
+        name::{NameKey, PlayerName},
+        realm::WorldState,
+    },
+    teleport::CROSSING_TIME,
+};
+
+use super::{
+    holdings::{Holdings, Whereabouts},
+    lease::{BEAT, Lease},
+    news::{News, Outcomes},
+};
+use crate::game::{
+    play::claim::{Grounds, Unavailable},
+    realm::database::{Claim, Reach, Reply, Request, Row, RunId, Serial},
+    store::{Ack, Fetched},
+};
+
+/// A login is told that it waits once a live world would have been heard from.
+const LONG_WAIT: Duration = BEAT.saturating_mul(3);
+
+#[derive(Default)]
+pub struct Claims(VecDeque<Wish>);
+
+struct Wish {
+    name: PlayerName,
+    key: NameKey,
+    grounds: Grounds,
+    since: Duration,
+    /// The world that had the character when it was last read, and its heartbeat then.
+    owner: Option<(RunId, Serial)>,
+    stage: Stage,
+}
+
+enum Stage {
+    Reading,
+    /// Until the owner's heartbeat moves, or its lease lapses.
+    Watching,
+    Claiming(Claim, Option<Box<Fetched>>),
+    /// Its claimant has been turned away, but the claim may have been won. It is seen through, and let go.
+    Abandoned(Claim),
+}
+
+enum Verdict {
+    Copy,
+    Claim(Reach),
+    Watch(RunId, Serial),
+}
+
+impl Claims {
+    pub fn add(&mut self, now: Duration, name: PlayerName, grounds: Grounds) {
+        let (key, owner, stage) = (name.key(), None, Stage::Reading);
+        self.0.push_back(Wish { name, key, grounds, since: now, owner, stage });
+    }
+
+    /// Turns away every claimant.
+    pub fn give_up(&mut self, out: &mut Outcomes) {
+        self.0.retain_mut(|wish| {
+            let claim = match &wish.stage {
+                Stage::Abandoned(_) => return true,
+                Stage::Claiming(claim, _) => Some(claim.clone()),
+                Stage::Reading | Stage::Watching => None,
+            };
+            out.acks.push(Ack::Claimed(wish.key.clone(), Err(Unavailable::NoDatabase)));
+            claim.map(|claim| wish.stage = Stage::Abandoned(claim)).is_some()
+        });
+    }
+
+    pub fn request(&mut self, holdings: &Holdings, out: &mut Outcomes) -> Option<Request> {
+        let mut index = 0;
+        while let Some(wish) = self.0.get(index) {
+            // An abandoned claim is always taken before a later wish for the same character.
+            match (&wish.stage, holdings.whereabouts(&wish.key)) {
+                (Stage::Claiming(claim, _) | Stage::Abandoned(claim), _) => {
+                    return Some(Request::Claim(claim.clone()));
+                }
+                (Stage::Watching, _) | (_, Whereabouts::InTransit) => index += 1,
+                (_, Whereabouts::InPlay) => {
+                    out.acks.extend(self.0.remove(index).map(|wish| Ack::AskAgain(wish.key)))
+                }
+                (_, Whereabouts::NotHeld) => return Some(Request::Read(wish.name.clone())),
+            }
+        }
+        None
+    }
+
+    /// After each heartbeat.
+    pub fn watch(&mut self, now: Duration, lease: &Lease, out: &mut Outcomes) {
+        for wish in self.0.iter_mut().filter(|wish| matches!(wish.stage, Stage::Watching)) {
+            let silent = wish.owner.and_then(|(run, heartbeat)| {
+                lease
+                    .find(run)
+                    .filter(|it| it.heartbeat <= heartbeat && it.card.state != WorldState::Down)
+            });
+            match silent {
+                None => wish.stage = Stage::Reading,
+                Some(world) if wish.since + LONG_WAIT <= now => {
+                    out.news.push(News::Waiting(wish.key.clone(), world.card.name.clone()))
+                }
+                Some(_) => (),
+            }
+        }
+    }
+
+    pub fn finish_read(
+        &mut self,
+        name: &NameKey,
+        reply: Reply,
+        (lease, holdings): (&Lease, &mut Holdings),
+        out: &mut Outcomes,
+    ) {
+        let Some(index) = self.0.iter().position(|wish| wish.key == *name) else { return };
+        let (wish, run) = (&mut self.0[index], lease.entry().run);
+        let (row, has_look_alike) = match reply {
+            Reply::Row(row) => (Some(*row), false),
+            other => (None, matches!(other, Reply::Nobody { has_look_alike: true })),
+        };
+        // A claim of ours was won after it had been given up for lost. Let it go, and read again.
+        if let Some(row) =
+            row.as_ref().filter(|row| row.owner.as_ref().is_some_and(|it| it.run == run))
+        {
+            holdings.take_up(name.clone(), row.version.epoch);
+            return holdings.release(name.clone());
+        }
+        let verdict = wish.weigh(row.as_ref(), has_look_alike, lease);
+        let from = row.as_ref().map(|row| row.version);
+        let fetched = row.and_then(|Row { record, age, ticket, .. }| {
+            let is_crossing = matches!(wish.grounds, Grounds::Crossing(..));
+            let luggage = ticket.filter(|_| is_crossing).map(|ticket| ticket.luggage);
+            Some(Box::new(Fetched { record: record.ok()??, age: Some(age), luggage }))
+        });
+        let answer = match verdict {
+            Ok(Verdict::Watch(run, heartbeat)) => {
+                return (wish.owner, wish.stage) = (Some((run, heartbeat)), Stage::Watching);
+            }
+            Ok(Verdict::Claim(reach)) => {
+                let epoch = holdings.epoch_after(from.map(|it| it.epoch).unwrap_or_default());
+                let claim = Claim { run, name: wish.name.clone(), from, epoch, reach };
+                return wish.stage = Stage::Claiming(claim, fetched);
+            }
+            Ok(Verdict::Copy) => Ack::Read(name.clone(), fetched),
+            Err(why) => Ack::Claimed(name.clone(), Err(why)),
+        };
+        self.0.remove(index);
+        out.acks.push(answer);
+    }
+
+    pub fn finish_claim(
+        &mut self,
+        claim: Claim,
+        reply: Reply,
+        holdings: &mut Holdings,
+        out: &mut Outcomes,
+    ) {
+        let (name, is_won) = (claim.name.key(), matches!(reply, Reply::Done));
+        let Some(index) = self.0.iter().position(|wish| wish.key == name) else { return };
+        if is_won {
+            holdings.take_up(name.clone(), claim.epoch);
+        }
+        match (std::mem::replace(&mut self.0[index].stage, Stage::Reading), reply) {
+            (Stage::Claiming(_, fetched), Reply::Done) => {
+                out.acks.push(Ack::Claimed(name, Ok(fetched)))
+            }
+            (Stage::Claiming(..), Reply::Refused(_)) => {
+                out.acks.push(Ack::Claimed(name, Err(Unavailable::Full)))
+            }
+            (Stage::Abandoned(_), _) => holdings.release(name),
+            _ => return,
+        }
+        self.0.remove(index);
+    }
+}
+
+impl Wish {
+    fn weigh(
+        &self,
+        row: Option<&Row>,
+        has_look_alike: bool,
+        lease: &Lease,
+    ) -> Result<Verdict, Unavailable> {
+        let record = row.map(|row| row.record.as_ref().map_err(Clone::clone)).transpose()?;
+        let account = record.and_then(Option::as_ref).map(|record| &record.account);
+        if let (Grounds::Login(proof) | Grounds::Crossing(proof, _), Some(account)) =
+            (self.grounds, account)
+        {
+            if account.banned {
+                return Err(Unavailable::Banned);
+            } else if !account.opens_to(proof) {
+                return Err(Unavailable::WrongKey);
+            }
+        }
+        let owner = row.and_then(|row| row.owner.as_ref());
+        let live_owner = owner.filter(|world| world.card.state != WorldState::Down);
+        let spelling = || account.map_or(&self.name, |account| &account.name).clone();
+        let own = &lease.entry().card;
+        let reach = match (self.grounds, live_owner) {
+            (Grounds::Crossing(_, digest), _) => {
+                let fresh =
+                    row.filter(|row| row.age <= CROSSING_TIME).and_then(|row| row.ticket.as_ref());
+                let ticket = fresh.filter(|it| it.digest == digest && it.world == own.name);
+                ticket.map(|_| Reach::Anyone).ok_or(Unavailable::BadTicket)?
+            }
+            // A player is sent only to a world that has been heard from since the login.
+            (Grounds::Login(_), Some(world))
+                if self
+                    .owner
+                    .is_none_or(|(run, seen)| run != world.run || seen >= world.heartbeat) =>
+            {
+                return Ok(Verdict::Watch(world.run, world.heartbeat));
+            }
+            (_, Some(world)) => return Err(Unavailable::Elsewhere(spelling(), world.card.clone())),
+            (Grounds::Login(_), None) if has_look_alike => return Err(Unavailable::LookAlike),
+            (Grounds::Login(_), None) => Reach::TheLapsed,
+            (Grounds::Reading, None) => return Ok(Verdict::Copy),
+            (Grounds::Editing, None) if account.is_none() => return Ok(Verdict::Copy),
+            // A world that is cut off plays on, and only the character's own player may undo that.
+            (Grounds::Editing, None) => owner.map_or(Ok(Reach::Nobody), |world| {
+                Err(Unavailable::Elsewhere(spelling(), world.card.clone()))
+            })?,
+        };
+        if own.state == WorldState::Up {
+            Ok(Verdict::Claim(reach))
+        } else {
+            Err(Unavailable::Draining(lease.roomiest()))
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Seats in other worlds that are yet to be reserved, or given back.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
+
+use farstep_shared::{
+    game::name::NameKey,
+    teleport::{Obstacle, WorldId},
+};
+
+use super::news::{News, Outcomes};
+use crate::game::realm::database::{Entry, Request, RunId, Seat, Serial};
+
+#[derive(Default)]
+pub struct Seats {
+    wanted: VecDeque<Seat>,
+    unwanted: BTreeMap<NameKey, Serial>,
+    latest: Serial,
+}
+
+impl Seats {
+    pub fn reserve(&mut self, own: &Entry, name: NameKey, world: WorldId, lifetime: Duration) {
+        let (run, build, number) = (own.run, own.build, self.latest.advance());
+        self.wanted.push_back(Seat { run, number, name, world, build, lifetime });
+    }
+
+    pub fn unreserve(&mut self, name: NameKey) {
+        self.wanted.retain(|seat| seat.name != name);
+        self.unwanted.insert(name, self.latest);
+    }
+
+    pub fn give_up(&mut self, out: &mut Outcomes) {
+        out.news
+            .extend(self.wanted.drain(..).map(|it| News::Seat(it.name, Err(Obstacle::NoDatabase))));
+    }
+
+    /// Seats are given back first, so that one that has just come free is there to be had. If that is
+    /// lost, they expire.
+    pub fn request(&mut self, run: RunId) -> Option<Request> {
+        if self.unwanted.is_empty() {
+            return self.wanted.front().cloned().map(Request::Reserve);
+        }
+        Some(Request::Unreserve {
+            run,
+            seats: std::mem::take(&mut self.unwanted).into_iter().collect(),
+        })
+    }
+
+    pub fn finish(&mut self, seat: Seat, answer: Result<(), Obstacle>, out: &mut Outcomes) {
+        if self.wanted.pop_front_if(|first| *first == seat).is_some() {
+            out.news.push(News::Seat(seat.name, answer));
+        }
+    }
+}

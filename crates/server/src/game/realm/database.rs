@@ -1,0 +1,212 @@
+//! All that a world asks of its realm's database.
+//!
+//! Each request is one transaction. Any may be lost, be done and go unanswered, or be done late, after
+//! those that followed it, and none does harm then.
+
+use std::{sync::Arc, time::Duration};
+
+use farstep_shared::{
+    game::{
+        name::{NameKey, PlayerName},
+        realm::{WorldCard, WorldState},
+        secret::Digest,
+    },
+    teleport::{Obstacle, WorldId},
+};
+
+use crate::game::{
+    play::claim::Luggage,
+    store::{Copier, Record, SaveNumber, StoreError},
+};
+
+/// How long a letter may wait to be collected. It is dropped after that.
+pub const LETTER_LIFE: Duration = Duration::from_secs(3);
+
+pub trait Database: Send {
+    /// It blocks, but not for long.
+    fn call(&mut self, request: &Request) -> Result<Reply, StoreError>;
+
+    fn copier(&self) -> Copier;
+}
+
+/// One world, from its start to its exit. A restart is another run, and owns nothing of the last one's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId(pub i64);
+
+/// Counts a character's claims, though it may skip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Epoch(pub i64);
+
+/// Orders one run's heartbeats, saves or seats, so that a late one cannot undo a newer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Serial(pub i64);
+
+impl Serial {
+    pub fn advance(&mut self) -> Self {
+        self.0 += 1;
+        *self
+    }
+}
+
+/// It changes with every claim and every save of a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub epoch: Epoch,
+    pub save: Serial,
+}
+
+#[derive(Clone, Debug)]
+pub enum Request {
+    /// Takes the name if it is free, its world is down, or it was last run from the same folder.
+    Join(Entry),
+    /// Renews a lease, and lists every world.
+    Beat {
+        run: RunId,
+        heartbeat: Serial,
+        state: WorldState,
+        players: u32,
+    },
+    /// Marks a world as down, if its heartbeat still stands there.
+    Mourn {
+        run: RunId,
+        heartbeat: Serial,
+    },
+    Read(PlayerName),
+    Claim(Claim),
+    /// Writes those that the run still owns, and lists the rest as lost.
+    Save {
+        run: RunId,
+        number: Serial,
+        saves: Vec<Save>,
+    },
+    /// A ticket that is out stays good.
+    Release {
+        run: RunId,
+        holds: Vec<Hold>,
+    },
+    /// Lists as lost those that the run no longer owns.
+    Verify {
+        run: RunId,
+        holds: Vec<Hold>,
+    },
+    Reserve(Seat),
+    /// Frees the seats that the run reserved for these characters, up to these numbers.
+    Unreserve {
+        run: RunId,
+        seats: Vec<(NameKey, Serial)>,
+    },
+    /// Posts these letters, and takes away those for this world.
+    Mail {
+        here: WorldId,
+        letters: Vec<(WorldId, String)>,
+    },
+}
+
+pub type Hold = (NameKey, Epoch);
+
+#[derive(Clone, Debug)]
+pub enum Reply {
+    Done,
+    /// The realm has this key, which is not the one offered.
+    OtherKey(Digest),
+    /// To a heartbeat; or to a join, with the world that has the name.
+    Worlds(Vec<WorldRow>),
+    Row(Box<Row>),
+    /// No character has the name.
+    Nobody {
+        has_look_alike: bool,
+    },
+    /// The character is not as the claim supposed.
+    Changed,
+    Refused(Obstacle),
+    Lost(Vec<NameKey>),
+    Letters(Vec<String>),
+}
+
+/// What a world says of itself as it joins.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub run: RunId,
+    pub card: WorldCard,
+    /// Stands for its data folder, which only one server can have open.
+    pub folder: Digest,
+    /// The fingerprint of its TLS key.
+    pub key: Digest,
+    /// Stands for its protocol and its landscape. Worlds are compatible if these are equal.
+    pub build: Digest,
+    pub lease: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorldRow {
+    pub run: RunId,
+    pub card: WorldCard,
+    pub build: Digest,
+    pub lease: Duration,
+    pub heartbeat: Serial,
+    /// How often it has been mourned.
+    pub lapses: Serial,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub version: Version,
+    /// `None` also if the owner's run has been replaced.
+    pub owner: Option<WorldRow>,
+    /// `None` if the name has been claimed and nothing saved yet.
+    pub record: Result<Option<Record>, StoreError>,
+    /// Since it was saved, by the database's clock.
+    pub age: Duration,
+    pub ticket: Option<Ticket>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ticket {
+    pub digest: Digest,
+    pub world: WorldId,
+    pub luggage: Luggage,
+}
+
+/// Makes a run the owner, voids any ticket and frees any seat. To repeat one that was won wins again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub run: RunId,
+    pub name: PlayerName,
+    /// What was read; `None` if there was no row.
+    pub from: Option<Version>,
+    /// Higher than the row's, and than any that the run has asked for before.
+    pub epoch: Epoch,
+    pub reach: Reach,
+}
+
+/// Whom a claim may take a character from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Nobody,
+    /// A world that is down. Such a claim is a login's, and needs room.
+    TheLapsed,
+    /// Any world, since the version that it names is a ticket's.
+    Anyone,
+}
+
+#[derive(Clone, Debug)]
+pub struct Save {
+    pub hold: Hold,
+    pub record: Arc<Record>,
+    /// How long it has waited.
+    pub age: Duration,
+    pub ticket: Option<Ticket>,
+    /// For the acknowledgement.
+    pub label: SaveNumber,
+}
+
+/// Room for one character in a world that is up, compatible and not full. A character has at most one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seat {
+    pub run: RunId,
+    pub number: Serial,
+    pub name: NameKey,
+    pub world: WorldId,
+    pub build: Digest,
+    pub lifetime: Duration,
+}

@@ -1,0 +1,203 @@
+//! Carries every player to other worlds, and then stops the server.
+
+use std::{collections::BTreeMap, net::IpAddr, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        character::{Afflictions, Health},
+        name::NameKey,
+        protocol::Notice,
+        routes::WORLD,
+        stop::Stop,
+    },
+    teleport::{Arrival, Journey, Phase, Refusal, Route, Routes, WorldId},
+};
+
+use super::{crossing::Crossings, member::Member, seats, worlds::Worlds};
+use crate::{
+    game::{
+        net::peer::Peer,
+        play::{account::Account, notices::Notify, roster::Roster, step::GameSystems},
+    },
+    teleport::{Owner, TeleportControl, crossing},
+};
+
+/// After this long, a fight or a cast no longer keeps a player here.
+const LONGEST_GRACE: Duration = Duration::from_secs(60);
+/// How many cross to one world at once, and how many of them from one address. Each is a connection
+/// that has yet to log in there, so these are half of the default limits on those.
+const AT_ONCE: usize = 128;
+const AT_ONCE_FROM_ONE_ADDRESS: usize = 16;
+/// How often one player is tried on one world.
+const TRIES: usize = 2;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Terminate>().add_systems(
+        FixedUpdate,
+        (hear_signals, carry_on.run_if(resource_exists::<Drain>))
+            .chain()
+            .in_set(GameSystems::Settle),
+    );
+}
+
+/// The longest that a drain may take.
+#[derive(Resource)]
+pub struct DrainTime(pub Duration);
+
+/// For SIGTERM. The first request starts a drain, and the second stops the server.
+#[derive(Resource, Default)]
+pub struct Terminate(pub Stop);
+
+#[derive(Resource, Default)]
+struct Drain {
+    elapsed: Duration,
+    under_way: BTreeMap<NameKey, Move>,
+    /// The worlds that each player has failed to get to.
+    failures: BTreeMap<NameKey, Vec<WorldId>>,
+}
+
+struct Move {
+    to: WorldId,
+    from: Option<IpAddr>,
+    has_started: bool,
+}
+
+/// It does nothing to a world that is draining already.
+pub fn begin(world: &mut World) {
+    if !world.contains_resource::<Drain>() {
+        info!("draining");
+        world.resource::<Member>().with(|custody| custody.drain());
+        world.init_resource::<Drain>();
+    }
+}
+
+fn hear_signals(world: &mut World, mut has_come: Local<bool>) {
+    match world.resource::<Terminate>().0.take_request() {
+        true if std::mem::replace(&mut *has_come, true) => world.resource::<Stop>().request(),
+        true => begin(world),
+        false => (),
+    }
+}
+
+fn carry_on(world: &mut World) {
+    let delta = world.resource::<Time>().delta();
+    world.resource_mut::<Drain>().elapsed += delta;
+    world.resource_scope(|world, mut drain: Mut<Drain>| drain.note_endings(world));
+
+    let mut is_anyone_left = !world.resource::<Crossings>().is_empty();
+    for character in world.resource::<Roster>().characters().collect::<Vec<_>>() {
+        is_anyone_left |= send_on(world, character);
+    }
+    // Nobody can be carried while the database is away, but neither could they be saved.
+    let is_done = !(is_anyone_left || world.resource::<Worlds>().is_cut_off);
+    if is_done || world.resource::<Drain>().elapsed >= world.resource::<DrainTime>().0 {
+        world.resource::<Stop>().request();
+    }
+}
+
+impl Drain {
+    fn bound_for(&self, world: &WorldId) -> impl Iterator<Item = &Move> {
+        self.under_way.values().filter(move |it| it.to == *world)
+    }
+
+    fn note_endings(&mut self, world: &World) {
+        self.under_way.retain(|name, it| match world.resource::<Roster>().find(name) {
+            _ if !it.has_started => true,
+            None => world.resource::<Crossings>().contains(name),
+            Some(character) => {
+                let journey = world.get::<Journey>(character).filter(|it| it.world().is_some());
+                let is_departing = journey.is_some_and(|it| it.phase() == Phase::Departing);
+                // A death on the way is no fault of the other world's.
+                if journey.is_some() && !is_departing {
+                    self.failures.entry(name.clone()).or_default().push(it.to.clone());
+                }
+                is_departing
+            }
+        });
+    }
+}
+
+/// Returns whether there is still hope of carrying this character's player.
+fn send_on(world: &mut World, character: Entity) -> bool {
+    let Some(client) = world.get::<Owner>(character).and_then(|owner| owner.0.entity()) else {
+        return false;
+    };
+    let (drain, worlds) = (world.resource::<Drain>(), world.resource::<Worlds>());
+    let name = world.entity(character).components::<&Account>().name.key();
+    if drain.under_way.contains_key(&name) {
+        return true;
+    }
+    let from = world.get::<Peer>(client).and_then(|peer| peer.address());
+    let failures = |to: &WorldId| {
+        drain.failures.get(&name).into_iter().flatten().filter(|it| *it == to).count()
+    };
+    let open: Vec<_> = (worlds.others())
+        .filter(|card| worlds.obstacle(&card.name).is_none() && failures(&card.name) < TRIES)
+        .collect();
+    if open.is_empty() || !is_free(world, character) {
+        return !open.is_empty();
+    }
+    let has_capacity = |to: &WorldId| {
+        drain.bound_for(to).count() < AT_ONCE
+            && drain.bound_for(to).filter(|it| it.from == from).count() < AT_ONCE_FROM_ONE_ADDRESS
+    };
+    let emptiest = open.into_iter().filter(|card| has_capacity(&card.name)).min_by_key(|card| {
+        let expected = card.players as usize + drain.bound_for(&card.name).count();
+        (failures(&card.name), 1000 * expected / card.capacity.max(1) as usize, expected)
+    });
+    if let Some((to, route)) = emptiest.map(|card| card.name.clone()).zip(route(world)) {
+        _ = world.cancel_teleport(character);
+        let under_way = Move { to: to.clone(), from, has_started: false };
+        world.resource_mut::<Drain>().under_way.insert(name.clone(), under_way);
+        seats::when_known(world, character, to.clone(), route.clone(), move |world, seat| {
+            start(world, character, name, (to, route), seat)
+        });
+    }
+    true
+}
+
+fn start(
+    world: &mut World,
+    character: Entity,
+    name: NameKey,
+    (to, route): (WorldId, Route),
+    seat: Result<(), Refusal>,
+) {
+    let has_started = seat.is_ok() && is_free(world, character) && {
+        let here = Arrival::from(world.entity(character).components::<&Transform>());
+        crossing::force(world, character, route, here, to.clone()).is_ok()
+    };
+    let mut drain = world.resource_mut::<Drain>();
+    if has_started {
+        drain.under_way.entry(name).and_modify(|it| it.has_started = true);
+        return world.trigger(Notify { entity: character, notice: Notice::Evacuated(to) });
+    }
+    drain.under_way.remove(&name);
+    if matches!(seat, Err(Refusal::WorldFull(_) | Refusal::WorldUnavailable(..))) {
+        drain.failures.entry(name).or_default().push(to);
+    }
+}
+
+/// Whether it can be taken now. A flight that is paid for, and a respawn, always finish first.
+fn is_free(world: &World, character: Entity) -> bool {
+    let Some((health, afflictions)) =
+        world.get::<Health>(character).zip(world.get::<Afflictions>(character))
+    else {
+        return false;
+    };
+    let grace = LONGEST_GRACE.min(world.resource::<DrainTime>().0 * 4 / 5);
+    let phase = world.get::<Journey>(character).map(Journey::phase);
+    match world.resource::<Drain>().elapsed >= grace {
+        _ if health.is_dead() => false,
+        true => phase != Some(Phase::Departing),
+        false => phase.is_none() && !afflictions.in_combat(),
+    }
+}
+
+/// The route `world`, with no cast and no cooldown. Its flight is as long as the fade.
+fn route(world: &World) -> Option<Route> {
+    let route = world.resource::<Routes>().get(&WORLD)?.clone();
+    let (cast, cooldown, flight) = (Duration::ZERO, Duration::ZERO, route.fade_out);
+    Some(Route { cast, cooldown, flight, vanish: flight, allowed_in_combat: true, ..route })
+}

@@ -1,0 +1,165 @@
+//! Drives a world's [`Custody`] against its database, and keeps the store's characters with it.
+
+use std::{
+    mem::take,
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use bevy::prelude::*;
+use farstep_shared::game::name::{NameKey, PlayerName};
+
+use super::{
+    custody::{BEAT, Custody},
+    database::Database,
+};
+use crate::game::{
+    play::claim::Grounds,
+    store::{Ack, Backlog, Keeper, Record, SaveNumber, Store, StoreError},
+};
+
+/// This world's part in its realm, for any thread.
+#[derive(Resource, Clone)]
+pub struct Member(Arc<Desk>);
+
+struct Desk {
+    custody: Mutex<Custody>,
+    changed: Condvar,
+    is_closed: AtomicBool,
+}
+
+impl Member {
+    /// Talks to the database on a thread of its own.
+    pub fn spawn(custody: Custody, mut database: Box<dyn Database>) -> (Self, Store) {
+        let (member, copier) = (Self::new(custody), database.copier());
+        let desk = member.0.clone();
+        let thread = thread::spawn(move || {
+            desk.work(&mut *database, true);
+            database
+        });
+        let clerk = Clerk { member: member.clone(), database: None, thread: Some(thread) };
+        (member, Store::new(clerk, copier))
+    }
+
+    /// Talks to it once in each step, on the simulation's thread, so that a test can be replayed.
+    pub fn inline(custody: Custody, database: Box<dyn Database>) -> (Self, Store) {
+        let (member, copier) = (Self::new(custody), database.copier());
+        let clerk = Clerk { member: member.clone(), database: Some(database.into()), thread: None };
+        (member, Store::new(clerk, copier))
+    }
+
+    fn new(custody: Custody) -> Self {
+        Self(Arc::new(Desk { custody: custody.into(), changed: default(), is_closed: default() }))
+    }
+
+    pub fn with<T>(&self, change: impl FnOnce(&mut Custody) -> T) -> T {
+        let result = change(&mut self.0.lock());
+        self.0.changed.notify_one();
+        result
+    }
+}
+
+impl Desk {
+    fn lock(&self) -> MutexGuard<'_, Custody> {
+        self.custody.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Until there is nothing to ask or, if it `waits` for more, until the desk is closed.
+    fn work(&self, database: &mut dyn Database, waits: bool) {
+        let mut custody = self.lock();
+        while !(waits && self.is_closed.load(Relaxed)) {
+            custody = match custody.request() {
+                Some(request) => {
+                    drop(custody);
+                    let reply = database.call(&request);
+                    let mut custody = self.lock();
+                    custody.answer(request, reply);
+                    custody
+                }
+                None if waits => self.changed.wait(custody).unwrap_or_else(PoisonError::into_inner),
+                None => return,
+            };
+        }
+    }
+}
+
+impl Backlog for Desk {
+    fn lag(&self) -> Duration {
+        self.lock().lag()
+    }
+
+    fn failure(&self) -> Option<StoreError> {
+        self.lock().outage().cloned()
+    }
+
+    fn unwritten(&self) -> Vec<Arc<Record>> {
+        self.lock().unwritten()
+    }
+}
+
+struct Clerk {
+    member: Member,
+    /// The database is here, or else in the thread.
+    database: Option<Mutex<Box<dyn Database>>>,
+    thread: Option<JoinHandle<Box<dyn Database>>>,
+}
+
+impl Clerk {
+    fn work(&mut self) {
+        if let Some(database) = &mut self.database {
+            let database = database.get_mut().unwrap_or_else(PoisonError::into_inner);
+            self.member.0.work(&mut **database, false);
+        }
+    }
+
+    fn stop_thread(&mut self) {
+        self.member.with(|_| self.member.0.is_closed.store(true, Relaxed));
+        if let Some(thread) = self.thread.take() {
+            self.database = thread.join().ok().map(Mutex::new);
+        }
+    }
+}
+
+impl Keeper for Clerk {
+    fn claim(&self, name: PlayerName, grounds: Grounds) {
+        self.member.with(|custody| custody.claim(name, grounds));
+    }
+
+    fn save(&self, record: Record) -> SaveNumber {
+        self.member.with(|custody| custody.save(record))
+    }
+
+    fn release(&self, name: NameKey) {
+        self.member.with(|custody| custody.release(name));
+    }
+
+    fn poll(&mut self) -> Vec<Ack> {
+        self.work();
+        take(&mut self.member.0.lock().outcomes.acks)
+    }
+
+    fn backlog(&self) -> Arc<dyn Backlog> {
+        self.member.0.clone()
+    }
+
+    /// If all is saved, it is no failure that the realm could not be told. The lease then lapses.
+    fn finish(&mut self) -> Result<(), StoreError> {
+        self.stop_thread();
+        self.member.with(|custody| {
+            custody.close();
+            custody.tick(BEAT, 0);
+        });
+        self.work();
+        self.member.0.lock().unsaved().map_or(Ok(()), Err)
+    }
+}
+
+impl Drop for Clerk {
+    fn drop(&mut self) {
+        self.stop_thread();
+    }
+}

@@ -1,0 +1,142 @@
+//! One connection to the database, and the tables that it finds or makes there.
+
+use std::{collections::HashMap, error::Error, fmt, sync::Arc, time::Duration};
+
+use tokio::{
+    runtime::{self, Runtime},
+    time::timeout,
+};
+use tokio_postgres::{Client, Row, Statement, error::SqlState, types::ToSql};
+
+use super::address::DatabaseUrl;
+use crate::game::{realm::custody::NoAnswer, store::StoreError};
+
+/// One entry for each schema version. Add to it, in ways that leave running worlds working; never edit
+/// what has been released.
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+
+/// The longest that a world waits for an answer, before it connects afresh.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+
+/// A batch is always best joined by its keys, whatever size the table had when it was planned. And a
+/// commit that is acknowledged must be on the disk.
+const SETTINGS: &str = "
+    SET search_path = farstep; SET tcp_user_timeout = '5s'; SET idle_in_transaction_session_timeout = '5s';
+    SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;
+    SET default_transaction_isolation = 'read committed';
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+
+pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
+
+pub struct Session {
+    client: Client,
+    statements: HashMap<&'static str, Statement>,
+    /// `None` for a job that may take as long as it takes.
+    patience: Option<Duration>,
+    runtime: Runtime,
+}
+
+impl Session {
+    pub fn open(url: &DatabaseUrl, patience: Option<Duration>) -> Result<Self, StoreError> {
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let (client, connection) =
+            wait(&runtime, Some(PATIENCE), url.config.connect(url.tls.clone()))?;
+        runtime.spawn(connection);
+        let session = Self { client, statements: HashMap::new(), patience, runtime };
+        // So that a statement which has been given up on lets go of its locks.
+        let limit = patience.unwrap_or_default().as_millis();
+        session.run(&format!("{SETTINGS}; SET statement_timeout = {limit}"))?;
+        Ok(session)
+    }
+
+    /// Brings the tables up to date. It is one message and one transaction, under a lock.
+    pub fn migrate(url: &DatabaseUrl) -> Result<Self, StoreError> {
+        let mut session = Self::open(url, None)?;
+        let encoding: String =
+            session.one("SELECT current_setting('server_encoding')", &[])?.get(0);
+        if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
+            return Err(StoreError::failed(format!(
+                "its encoding is {encoding}, and names need UTF8"
+            )));
+        }
+        let steps = MIGRATIONS.iter().zip(1..).map(|(step, version)| {
+            format!(
+                "IF NOT EXISTS (SELECT FROM migrations WHERE version >= {version}) THEN
+                 {step} INSERT INTO migrations VALUES ({version}); END IF;"
+            )
+        });
+        // The lock on a catalogue makes this session notice what the one before it has made.
+        session.run(&format!(
+            "SELECT pg_advisory_xact_lock(hashtext('farstep'), 0);
+             LOCK pg_catalog.pg_namespace IN ACCESS SHARE MODE;
+             CREATE SCHEMA IF NOT EXISTS farstep;
+             CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY);
+             DO $migration$ BEGIN {} END $migration$",
+            steps.collect::<String>()
+        ))?;
+        let found: i32 = session.one("SELECT max(version) FROM migrations", &[])?.get(0);
+        match (found.cast_unsigned() as usize, MIGRATIONS.len()) {
+            (found, known) if found > known => Err(StoreError::Newer { found, known }),
+            _ => Ok(session),
+        }
+    }
+
+    pub fn query(
+        &mut self,
+        sql: &'static str,
+        parameters: Parameters,
+    ) -> Result<Vec<Row>, StoreError> {
+        let Self { client, statements, patience, runtime } = self;
+        wait(runtime, *patience, async {
+            let statement = match statements.get(sql) {
+                Some(statement) => statement.clone(),
+                None => client.prepare(sql).await?,
+            };
+            let statement = statements.entry(sql).or_insert(statement);
+            loop {
+                match client.query(&*statement, parameters).await {
+                    Err(error) if error.code() == Some(&SqlState::T_R_DEADLOCK_DETECTED) => (),
+                    rows => return rows,
+                }
+            }
+        })
+    }
+
+    pub fn one(&mut self, sql: &'static str, parameters: Parameters) -> Result<Row, StoreError> {
+        self.query(sql, parameters)?.pop().ok_or_else(|| StoreError::failed("a row is missing"))
+    }
+
+    fn run(&self, sql: &str) -> Result<(), StoreError> {
+        wait(&self.runtime, self.patience, self.client.batch_execute(sql))
+    }
+}
+
+fn wait<T>(
+    runtime: &Runtime,
+    patience: Option<Duration>,
+    work: impl Future<Output = Result<T, tokio_postgres::Error>>,
+) -> Result<T, StoreError> {
+    let outcome =
+        runtime.block_on(async { timeout(patience.unwrap_or(Duration::MAX), work).await });
+    Ok(outcome.map_err(|_| StoreError::Away(Arc::new(NoAnswer)))??)
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        match error.as_db_error() {
+            Some(refusal) => Self::failed(refusal.message()),
+            None => Self::Away(Arc::new(WithCause(error))),
+        }
+    }
+}
+
+/// tokio-postgres keeps the reason for its errors out of their words.
+#[derive(Debug, thiserror::Error)]
+struct WithCause(tokio_postgres::Error);
+
+impl fmt::Display for WithCause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.0)?;
+        self.0.source().map_or(Ok(()), |cause| write!(f, ": {cause}"))
+    }
+}

@@ -1,0 +1,76 @@
+//! What stands behind a [`Store`](super::Store): a lone server's own disk, or a realm's database.
+
+use std::{sync::Arc, time::Duration};
+
+use farstep_shared::{
+    game::name::{NameKey, PlayerName},
+    teleport::Obstacle,
+};
+
+use super::backend::{Record, StoreError};
+use crate::game::play::claim::{Grounds, Luggage, Unavailable};
+
+/// No call waits, but for [`finish`](Self::finish).
+pub trait Keeper: Send + Sync {
+    fn claim(&self, name: PlayerName, grounds: Grounds);
+
+    fn save(&self, record: Record) -> SaveNumber;
+
+    /// It takes effect once the character's last save is written.
+    fn release(&self, name: NameKey);
+
+    /// What has been done since the last call.
+    fn poll(&mut self) -> Vec<Ack>;
+
+    fn backlog(&self) -> Arc<dyn Backlog>;
+
+    /// Stops working by itself, and tries once to write what is left. It may be called again.
+    fn finish(&mut self) -> Result<(), StoreError>;
+}
+
+/// What a keeper has yet to write, for any thread to look at.
+pub trait Backlog: Send + Sync {
+    /// The age of the oldest save that is not yet written.
+    fn lag(&self) -> Duration;
+
+    /// Why saves are not being written, if they are not.
+    fn failure(&self) -> Option<StoreError>;
+
+    fn unwritten(&self) -> Vec<Arc<Record>>;
+}
+
+/// Counts a store's saves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SaveNumber(u64);
+
+impl SaveNumber {
+    pub fn advance(&mut self) -> Self {
+        self.0 += 1;
+        *self
+    }
+}
+
+#[derive(Debug)]
+pub enum Ack {
+    /// With the character's newest save, written or not.
+    Claimed(NameKey, Result<Option<Box<Fetched>>, Unavailable>),
+    /// This save is written, and has overtaken any earlier ones of that character.
+    Saved(NameKey, SaveNumber),
+    Released(NameKey),
+    /// A claim is answered with a copy, to be looked at and thrown away.
+    Read(NameKey, Option<Box<Fetched>>),
+    /// A claim is not answered, since the character has come back meanwhile.
+    AskAgain(NameKey),
+    /// Its crossing has failed, and the character is this world's again.
+    TurnedBack(Box<Fetched>, Obstacle),
+    /// Another world has the character now, and nothing more of it will be saved from here.
+    Fenced(NameKey),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fetched {
+    pub record: Record,
+    /// How long ago it was saved, if the keeper has a clock of its own.
+    pub age: Option<Duration>,
+    pub luggage: Option<Luggage>,
+}

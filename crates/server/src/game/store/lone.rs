@@ -1,0 +1,72 @@
+//! The keeper of a server that shares its characters with no other.
+
+use std::{
+    mem::take,
+    sync::{Arc, Mutex, PoisonError},
+    thread::{self, JoinHandle},
+};
+
+use farstep_shared::game::name::{NameKey, PlayerName};
+
+use super::{
+    backend::{Backend, Record, StoreError},
+    keeper::{Ack, Backlog, Keeper, SaveNumber},
+    queue::SharedQueue,
+    worker::Worker,
+};
+use crate::game::play::claim::Grounds;
+
+pub(super) struct Lone {
+    queue: Arc<SharedQueue>,
+    /// The worker is here, or else in its thread.
+    worker: Option<Mutex<Worker>>,
+    thread: Option<JoinHandle<Worker>>,
+}
+
+impl Lone {
+    pub fn new(backend: Box<dyn Backend>, has_thread: bool) -> Self {
+        let queue = Arc::<SharedQueue>::default();
+        let worker = Worker { backend, backlog: queue.clone() };
+        if has_thread {
+            Self { queue, worker: None, thread: Some(thread::spawn(|| worker.run())) }
+        } else {
+            Self { queue, worker: Some(worker.into()), thread: None }
+        }
+    }
+
+    fn work(&mut self) -> Option<Result<(), StoreError>> {
+        Some(self.worker.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner).work())
+    }
+}
+
+impl Keeper for Lone {
+    /// There is nobody to take a character from, so the grounds can be weighed afterwards.
+    fn claim(&self, name: PlayerName, _: Grounds) {
+        self.queue.change(|queue| queue.claim(name.key()));
+    }
+
+    fn save(&self, record: Record) -> SaveNumber {
+        self.queue.change(|queue| queue.save(record))
+    }
+
+    fn release(&self, name: NameKey) {
+        self.queue.change(|queue| queue.release(name));
+    }
+
+    fn poll(&mut self) -> Vec<Ack> {
+        _ = self.work();
+        take(&mut self.queue.lock().acks)
+    }
+
+    fn backlog(&self) -> Arc<dyn Backlog> {
+        self.queue.clone()
+    }
+
+    fn finish(&mut self) -> Result<(), StoreError> {
+        self.queue.change(|queue| queue.is_closed = true);
+        if let Some(thread) = self.thread.take() {
+            self.worker = thread.join().ok().map(Mutex::new);
+        }
+        self.work().unwrap_or_else(|| Err(StoreError::failed("the store's thread crashed")))
+    }
+}

@@ -1,0 +1,235 @@
+//! A realm's database in memory, on virtual time. A test holds it to PostgreSQL's own answers.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use farstep_server::game::{realm::database::*, store::Record};
+use farstep_shared::{
+    game::{
+        name::{Likeness, NameKey, PlayerName},
+        realm::{WorldCard, WorldState},
+        secret::Digest,
+    },
+    teleport::{Obstacle, WorldId},
+};
+
+#[derive(Default)]
+pub struct Model {
+    pub now: Duration,
+    key: Option<Digest>,
+    /// Each with its folder.
+    pub worlds: BTreeMap<WorldId, (WorldRow, Digest)>,
+    pub characters: BTreeMap<NameKey, Saved>,
+    /// Each with when it expires.
+    seats: BTreeMap<NameKey, (Seat, Duration)>,
+    mail: Vec<(WorldId, Duration, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Saved {
+    likenesses: Arc<[Likeness; 2]>,
+    pub owner: Option<RunId>,
+    pub version: Version,
+    pub record: Option<Arc<Record>>,
+    saved_at: Duration,
+    pub ticket: Option<Ticket>,
+}
+
+/// An entry for a world with room for `capacity`, which is always run from one folder.
+pub fn entry(name: &str, run: i64, capacity: u32, lease: Duration) -> Entry {
+    let address = format!("{name}.test").parse().unwrap();
+    let card =
+        WorldCard { name: name.into(), address, state: WorldState::Up, players: 0, capacity };
+    let [folder, key, build] = [name, "key", "build"].map(|text| Digest::of(text.as_bytes()));
+    Entry { run: RunId(run), card, folder, key, build, lease }
+}
+
+impl Model {
+    pub fn apply(&mut self, request: &Request) -> Reply {
+        match request {
+            Request::Join(entry) => return self.join(entry),
+            Request::Beat { run, heartbeat, state, players } => {
+                if let Some(world) = self.world_mut(*run).filter(|it| it.heartbeat < *heartbeat) {
+                    (world.heartbeat, world.card.state, world.card.players) =
+                        (*heartbeat, *state, *players);
+                }
+                return Reply::Worlds(
+                    self.worlds.values().map(|(world, _)| world.clone()).collect(),
+                );
+            }
+            Request::Mourn { run, heartbeat } => {
+                if let Some(world) = self.world_mut(*run).filter(|it| it.heartbeat == *heartbeat) {
+                    world.card.state = WorldState::Down;
+                    world.lapses.advance();
+                }
+            }
+            Request::Read(name) => return self.read(name),
+            Request::Claim(claim) => return self.claim(claim),
+            Request::Save { run, number, saves } => {
+                let lost = saves.iter().filter(|save| self.save(*run, *number, save).is_none());
+                return Reply::Lost(lost.map(|save| save.hold.0.clone()).collect());
+            }
+            Request::Release { run, holds } => {
+                for hold in holds {
+                    match self.held(*run, hold) {
+                        Some(saved) if saved.record.is_some() => saved.owner = None,
+                        Some(_) => _ = self.characters.remove(&hold.0),
+                        None => (),
+                    }
+                }
+            }
+            Request::Verify { run, holds } => {
+                let lost = holds.iter().filter(|hold| self.held(*run, hold).is_none());
+                return Reply::Lost(lost.map(|(name, _)| name.clone()).collect());
+            }
+            Request::Reserve(seat) => {
+                return self.reserve(seat).map_or_else(Reply::Refused, |()| Reply::Done);
+            }
+            Request::Unreserve { run, seats } => self.seats.retain(|name, (seat, _)| {
+                !seats
+                    .iter()
+                    .any(|(it, latest)| it == name && seat.run == *run && seat.number <= *latest)
+            }),
+            Request::Mail { here, letters } => {
+                let now = self.now;
+                self.mail.retain(|(_, sent, _)| now < *sent + LETTER_LIFE);
+                let taken =
+                    self.mail.extract_if(.., |(to, ..)| to == here).map(|it| it.2).collect();
+                self.mail
+                    .extend(letters.iter().map(|(to, letter)| (to.clone(), now, letter.clone())));
+                return Reply::Letters(taken);
+            }
+        }
+        Reply::Done
+    }
+
+    pub fn world(&self, run: RunId) -> Option<&WorldRow> {
+        self.worlds.values().map(|(world, _)| world).find(|world| world.run == run)
+    }
+
+    pub fn saved(&self, name: &str) -> &Saved {
+        &self.characters[&name.parse::<PlayerName>().unwrap().key()]
+    }
+
+    pub fn owner_of(&self, name: &str) -> Option<&str> {
+        Some(self.world(self.saved(name).owner?)?.card.name.as_str())
+    }
+
+    /// Those that have not expired.
+    pub fn seats(&self) -> impl Iterator<Item = &Seat> {
+        self.seats.values().filter(|(_, until)| *until > self.now).map(|(seat, _)| seat)
+    }
+
+    fn world_mut(&mut self, run: RunId) -> Option<&mut WorldRow> {
+        self.worlds.values_mut().map(|(world, _)| world).find(|world| world.run == run)
+    }
+
+    fn held(&mut self, run: RunId, (name, epoch): &Hold) -> Option<&mut Saved> {
+        self.characters
+            .get_mut(name)
+            .filter(|it| it.owner == Some(run) && it.version.epoch == *epoch)
+    }
+
+    fn join(&mut self, Entry { run, card, folder, key, build, lease }: &Entry) -> Reply {
+        match (self.key, self.worlds.get(&card.name)) {
+            (Some(pinned), _) if pinned != *key => return Reply::OtherKey(pinned),
+            (_, Some((holder, its))) if its != folder && holder.card.state != WorldState::Down => {
+                return Reply::Worlds(vec![holder.clone()]);
+            }
+            _ => self.key = Some(*key),
+        }
+        let (heartbeat, lapses) = Default::default();
+        let row = WorldRow {
+            run: *run,
+            card: card.clone(),
+            build: *build,
+            lease: *lease,
+            heartbeat,
+            lapses,
+        };
+        self.worlds.insert(card.name.clone(), (row, *folder));
+        Reply::Done
+    }
+
+    fn read(&self, name: &PlayerName) -> Reply {
+        let Some(saved) = self.characters.get(&name.key()) else {
+            let (own, mut all) = (name.likenesses(), self.characters.values());
+            return Reply::Nobody {
+                has_look_alike: all.any(|it| it.likenesses.iter().any(|it| own.contains(it))),
+            };
+        };
+        Reply::Row(Box::new(Row {
+            version: saved.version,
+            owner: saved.owner.and_then(|run| self.world(run)).cloned(),
+            record: Ok(saved.record.as_deref().cloned()),
+            age: self.now - saved.saved_at,
+            ticket: saved.ticket.clone(),
+        }))
+    }
+
+    fn claim(&mut self, Claim { run, name, from, epoch, reach }: &Claim) -> Reply {
+        let key = name.key();
+        if self.held(*run, &(key.clone(), *epoch)).is_some() {
+            return Reply::Done;
+        }
+        let saved = self.characters.get(&key);
+        let is_in_reach = match (saved.and_then(|it| self.world(it.owner?)), reach) {
+            (None, _) | (_, Reach::Anyone) => true,
+            (Some(owner), Reach::TheLapsed) => owner.card.state == WorldState::Down,
+            (Some(_), Reach::Nobody) => false,
+        };
+        if saved.map(|it| it.version) != *from || !is_in_reach {
+            return Reply::Changed;
+        } else if *reach == Reach::TheLapsed && !self.has_room(*run, &key) {
+            return Reply::Refused(Obstacle::Full);
+        }
+        let (owner, version, saved_at) =
+            (Some(*run), Version { epoch: *epoch, save: Serial(0) }, self.now);
+        if let Some(saved) = self.characters.get_mut(&key) {
+            (saved.owner, saved.version, saved.ticket) = (owner, version, None);
+            self.seats.remove(&key);
+        } else {
+            let likenesses = name.likenesses().into();
+            self.characters.insert(
+                key,
+                Saved { likenesses, owner, version, record: None, saved_at, ticket: None },
+            );
+        }
+        Reply::Done
+    }
+
+    fn save(&mut self, run: RunId, number: Serial, save: &Save) -> Option<()> {
+        let saved_at = self.now.saturating_sub(save.age);
+        let saved = self.held(run, &save.hold).filter(|it| it.version.save < number)?;
+        (saved.version.save, saved.saved_at) = (number, saved_at);
+        (saved.record, saved.ticket) = (Some(save.record.clone()), save.ticket.clone());
+        Some(())
+    }
+
+    fn has_room(&self, run: RunId, who: &NameKey) -> bool {
+        self.world(run).is_some_and(|world| {
+            let owned =
+                self.characters.iter().filter(|(name, it)| it.owner == Some(run) && *name != who);
+            let seated = self.seats().filter(|it| it.world == world.card.name && it.name != *who);
+            owned.count() + seated.count() < world.card.capacity as usize
+        })
+    }
+
+    fn reserve(&mut self, seat: &Seat) -> Result<(), Obstacle> {
+        let (world, _) = self.worlds.get(&seat.world).ok_or(Obstacle::Down)?;
+        match world.card.state {
+            WorldState::Down => return Err(Obstacle::Down),
+            WorldState::Draining => return Err(Obstacle::Draining),
+            WorldState::Up if world.build != seat.build => return Err(Obstacle::Incompatible),
+            WorldState::Up if !self.has_room(world.run, &seat.name) => return Err(Obstacle::Full),
+            WorldState::Up => (),
+        }
+        if self
+            .seats
+            .get(&seat.name)
+            .is_none_or(|(it, _)| it.run != seat.run || it.number <= seat.number)
+        {
+            self.seats.insert(seat.name.clone(), (seat.clone(), self.now + seat.lifetime));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,6 @@
+//! A realm's state machine, its database, and its real processes. What players meet is among the
+//! client's tests.
+
+mod conformance;
+mod operators;
+mod simulator;

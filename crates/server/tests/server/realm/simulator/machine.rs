@@ -1,0 +1,25 @@
+use std::time::Duration;
+
+use farstep_server::game::{
+    realm::database::{Reply, Request},
+    store::StoreError,
+};
+
+use super::host::Host;
+
+/// What a world runs on, and what is wrong with that.
+#[derive(Default)]
+pub struct Machine {
+    pub host: Option<Host>,
+    /// A request that is on its way, or its answer, and when that next moves.
+    pub flight: Option<(Request, Option<Result<Reply, StoreError>>, Duration)>,
+    /// Until when it is dead, paused, cut off from the database, or losing requests.
+    pub dead: Duration,
+    pub paused: Duration,
+    pub cut: Duration,
+    pub flaky: Duration,
+    /// When it began to close.
+    pub closing: Option<Duration>,
+    /// Since when it has run with no fault, and with every answer prompt.
+    pub calm_since: Duration,
+}

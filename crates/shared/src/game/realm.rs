@@ -1,0 +1,62 @@
+//! The worlds of a realm, as players and operators know them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use thiserror::Error;
+
+use super::{address::ServerAddress, console::Answer};
+use crate::teleport::WorldId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WorldState {
+    Up,
+    /// It is sending its players to other worlds, and takes nobody in.
+    Draining,
+    Down,
+}
+
+impl WorldState {
+    pub const ALL: [Self; 3] = [Self::Up, Self::Draining, Self::Down];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Draining => "draining",
+            Self::Down => "down",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorldCard {
+    pub name: WorldId,
+    /// Where players reach it.
+    pub address: ServerAddress,
+    pub state: WorldState,
+    pub players: u32,
+    pub capacity: u32,
+}
+
+#[derive(Clone, Copy, Debug, Error)]
+#[error("a world's name is 1 to 32 letters from a to z, digits, _ or -")]
+pub struct BadWorldName;
+
+/// Capitals are taken for small letters.
+pub fn world_name(text: &str) -> Result<WorldId, BadWorldName> {
+    let fits = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+    let is_name = (1..=32).contains(&text.len()) && text.chars().all(fits);
+    is_name.then(|| text.to_ascii_lowercase().into()).ok_or(BadWorldName)
+}
+
+/// The reply to `worlds`, at either console.
+pub fn list(worlds: &[WorldCard], here: Option<&WorldId>) -> Answer {
+    let row = |WorldCard { name, address, state, players, capacity }: &WorldCard| {
+        let (word, mark) = (state.word(), if Some(name) == here { " (here)" } else { "" });
+        format!("{name:<16} {word:<9} {players:>5} of {capacity:<5} {address}{mark}")
+    };
+    let rows: Vec<_> = worlds.iter().map(row).collect();
+    let words =
+        if rows.is_empty() { "This server is in no realm.".into() } else { rows.join("\n") };
+    Answer::new(words, json!({ "worlds": worlds }))
+}

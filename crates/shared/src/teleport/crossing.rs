@@ -1,0 +1,40 @@
+//! The words of a teleport from one server to another.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use super::id::id_type;
+
+/// How long a crossing has, from its move, to reach the other world.
+pub const CROSSING_TIME: Duration = Duration::from_secs(5);
+
+id_type! {
+    /// Names one of several servers that share their characters.
+    WorldId
+}
+
+/// What keeps a traveller from another world.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It has stopped, has fallen silent, or has never run.
+    #[error("it is not running")]
+    Down,
+    /// It is sending its own players away.
+    #[error("it is closing")]
+    Draining,
+    /// Its protocol or its landscape is another.
+    #[error("it runs another version")]
+    Incompatible,
+    /// It has no room.
+    #[error("it is full")]
+    Full,
+    /// Nobody can be handed over.
+    #[error("the realm's database is out of reach")]
+    NoDatabase,
+    /// Nothing came of the ticket.
+    #[error("your game could not get through to it")]
+    Unreached,
+}
