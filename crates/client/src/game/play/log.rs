@@ -47,6 +47,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(word_speech)
         .add_observer(word_offer)
         .add_observer(word_ending)
+        .add_systems(OnEnter(Screen::Playing), name_world)
         .add_systems(OnEnter(Screen::Title), |mut log: ResMut<MessageLog>| log.entries.clear());
 }
 
@@ -125,6 +126,12 @@ fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {
 
 fn word_ending(closed: On<OfferClosed>, mut log: ResMut<MessageLog>) {
     log.add(Tone::Plain, ending(&closed));
+}
+
+fn name_world(registry: Res<Registry>, mut log: ResMut<MessageLog>) {
+    if let Some(world) = registry.world() {
+        log.add(Tone::Plain, format!("You are in the world {world}."));
+    }
 }
 
 fn word_crossing(_: On<ServerChanged>, registry: Res<Registry>, mut log: ResMut<MessageLog>) {

@@ -28,7 +28,7 @@ pub(super) const RETURN_COLOUR: Color = Color::srgb_u8(0xff, 0xb0, 0x3c);
 pub(super) const RECALL_COLOUR: Color = Color::srgb_u8(0x5c, 0xe8, 0x7c);
 pub(super) const VISIT_COLOUR: Color = Color::srgb_u8(0xff, 0x78, 0xb8);
 pub(super) const GATE_COLOUR: Color = Color::srgb_u8(0x54, 0xe4, 0xf4);
-pub(super) const WORLD_COLOUR: Color = Color::srgb_u8(0xf4, 0xec, 0xc8);
+pub(super) const WORLD_COLOUR: Color = Color::srgb_u8(0xdc, 0xd8, 0xff);
 const ITEM_COLOUR: Color = Color::srgb_u8(0xb0, 0x60, 0xff);
 
 pub(super) fn plugin(app: &mut App) {

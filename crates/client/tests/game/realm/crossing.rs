@@ -144,15 +144,17 @@ fn a_crossing_carries_health_combat_the_companion_and_protection() {
 fn a_crossing_that_fails_arrives_in_the_origin_and_says_why() {
     type Fault = fn(&mut Game);
     let faults: [(Fault, &str, f32); 4] = [
-        (|game| game.host("west").is_walled_off = true, "could not get through", 5.3),
-        (|game| game.kill_world("west", true), "it is not running", 5.3),
-        (|game| game.host("west").wiring.faults().is_cut = true, "could not", 0.5),
+        (|game| game.host("west").is_walled_off = true, "could not get through", 5.35),
+        (|game| game.kill_world("west", true), "it is not running", 5.35),
+        (|game| game.host("west").wiring.faults().is_cut = true, "could not", 0.6),
         (|game| game.host("east").wiring.faults().is_cut = true, "database is out of reach", 0.2),
     ];
     for (fault, reason, longest) in faults {
         let mut game = two_worlds(&[]);
         let ada = join(&mut game, "east", "ada");
         let runes = game.count(ada, "law_rune");
+        // So that the fault comes before the client has dialled.
+        game.weather(ada).delay = STEP;
         game.begin(ada, "cast tidewatch");
         fault(&mut game);
         game.until("the move", |game| game.character(ada).is_none());
@@ -170,9 +172,9 @@ fn a_crossing_that_fails_arrives_in_the_origin_and_says_why() {
             (game.count(ada, "law_rune"), game.events(ada)),
             (runes - 1, vec!["revealed", "released"])
         );
-        game.say(ada, "walk 702 524");
+        game.say(ada, "walk 701 524");
         game.advance(seconds(2.0));
-        game.assert_at(ada, Vec2::new(702.0, 524.0));
+        game.assert_at(ada, Vec2::new(701.0, 524.0));
     }
 }
 

@@ -74,7 +74,6 @@ fn worlds_are_restarted_one_by_one_and_nobody_is_disconnected() {
         game.at(world).op("drain");
         game.until("the exit", has_stopped(world));
         game.start_world(world);
-        game.advance(seconds(1.0));
     }
     for (player, place) in players.into_iter().zip([GROVE, HOME]) {
         assert_in(&mut game, player, "east", place);

@@ -50,10 +50,8 @@ fn an_offline_edit_claims_saves_and_releases_and_a_look_claims_nothing() {
     assert!(game.at("west").op("status ada")["world"].is_null());
     assert!(words(game.operate("give nobody law_rune 1")).contains("no character nobody"));
     game.advance(seconds(0.5));
-    assert_eq!(
-        (game.database().saved("ada").version, game.database().characters.len()),
-        (version, 1)
-    );
+    assert_eq!(game.database().saved("ada").version, version);
+    assert_eq!(game.database().characters.len(), 1);
 
     game.op("give ada sun_sigil 4");
     game.advance(3 * STEP);

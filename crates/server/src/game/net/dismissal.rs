@@ -69,7 +69,7 @@ pub enum Dismissal {
     InAnotherWorld,
     #[error("The server is stopping. Your character is saved.")]
     Stopping,
-    #[error("The server is stopping, and cannot write to its disk. Your latest play may be lost.")]
+    #[error("The server is stopping, and cannot save. Your latest play may be lost.")]
     StoppingUnsaved,
     #[error("Too many new characters have come from your address. Try again in an hour.")]
     TooManyCharacters,

@@ -8,6 +8,7 @@ use farstep_shared::{
         character::{Afflictions, Health},
         name::NameKey,
         protocol::Notice,
+        realm::WorldState,
         routes::WORLD,
         stop::Stop,
     },
@@ -89,8 +90,12 @@ fn carry_on(world: &mut World) {
     for character in world.resource::<Roster>().characters().collect::<Vec<_>>() {
         is_anyone_left |= send_on(world, character);
     }
-    // Nobody can be carried while the database is away, but neither could they be saved.
-    let is_done = !(is_anyone_left || world.resource::<Worlds>().is_cut_off);
+    // A world that has only just started is in the list that shows this one as draining. And while the
+    // database is away, nobody can be carried, but neither could they be saved.
+    let worlds = world.resource::<Worlds>();
+    let is_informed =
+        worlds.card(worlds.here.as_str()).is_some_and(|own| own.state != WorldState::Up);
+    let is_done = !is_anyone_left && is_informed && !worlds.is_cut_off;
     if is_done || world.resource::<Drain>().elapsed >= world.resource::<DrainTime>().0 {
         world.resource::<Stop>().request();
     }

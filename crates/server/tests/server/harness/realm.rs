@@ -160,7 +160,7 @@ impl Game {
     }
 
     pub fn database(&self) -> MutexGuard<'_, Model> {
-        self.realm.as_ref().expect("this is a realm").model.lock().unwrap()
+        self.realm.as_ref().expect("this is a realm").model.try_lock().expect("one look at a time")
     }
 
     /// In place of any that is running. It fails if the database is out of its reach.

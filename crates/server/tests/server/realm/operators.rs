@@ -251,6 +251,15 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
 }
 
 #[test]
+fn a_character_as_schema_1_holds_it_opens_whole() {
+    let mut site = RealmSite::new(&["east"], "");
+    sql(&site.cluster, include_str!("schema_1_character.sql"));
+    let copy = site.path("copy.db");
+    site.at("east").say(&format!("backup {}", copy.display()));
+    assert_eq!(read_all(&copy).unwrap(), [zoe()]);
+}
+
+#[test]
 fn health_and_metrics_follow_an_outage_and_nothing_is_lost_in_it() {
     let mut site = RealmSite::new(&["east", "west"], QUICK);
     site.await_worlds();

@@ -58,7 +58,9 @@ fn fill(
             ..column(6.0)
         };
         list.spawn((Rows, rows, ScrollArea, scrolled)).with_children(|rows| {
-            for card in &worlds.0 {
+            let (down, running): (Vec<_>, Vec<_>) =
+                worlds.0.iter().partition(|it| it.state == WorldState::Down);
+            for card in running.into_iter().chain(down) {
                 spawn_row(rows, card, registry.world() == Some(&card.name), &style);
             }
         });
@@ -86,6 +88,7 @@ fn spawn_row(rows: &mut ChildSpawnerCommands, card: &WorldCard, is_here: bool, s
         overflow: Overflow::clip(),
         ..column(3.0)
     };
+    let wrapping = TextLayout::new(Justify::Center, LineBreak::WordOrCharacter);
     let share = (card.players as f32 / card.capacity.max(1) as f32).min(1.0);
     rows.spawn((
         style.button(layout),
@@ -95,7 +98,11 @@ fn spawn_row(rows: &mut ChildSpawnerCommands, card: &WorldCard, is_here: bool, s
             world.trigger(request.clone());
         }),
         children![
-            (style.bold(card.name.as_str(), 15.0, colour), TextLayout::no_wrap()),
+            (
+                style.bold(card.name.as_str(), 15.0, colour),
+                wrapping,
+                Node { max_width: px(148), ..default() }
+            ),
             (style.text(state, 12.0, style.faint), TextLayout::no_wrap()),
             (theme::trough(percent(100), 4.0), children![theme::filling(share, WORLD_COLOUR)]),
         ],

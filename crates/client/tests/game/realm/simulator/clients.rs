@@ -27,7 +27,7 @@ struct Device {
     /// Since when it has been black, with no news of a teleport.
     black_since: Duration,
     answers: u32,
-    /// Since its last reveal.
+    /// In its latest teleport.
     has_crossed: bool,
 }
 
@@ -55,6 +55,7 @@ impl Checker {
 
             let swap = world.remove_resource::<Swapped>().filter(|_| script.is_gentle);
             device.has_crossed |= swap.is_some();
+            device.has_crossed &= find("teleport_started").is_none();
             require!(
                 swap.is_none_or(|swap| swap.0 == 1.0),
                 "rule 6: client {index} changed worlds in plain view"

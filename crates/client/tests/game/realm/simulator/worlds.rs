@@ -49,8 +49,10 @@ impl Checker {
 
     fn hear(&mut self, script: &Script, entry: &Entry) -> Verdict {
         let (name, now) = (NAMES[entry.who], script.game.now());
+        let is_known = self.purses.contains_key(&entry.life);
         let purse = self.purses.entry(entry.life).or_insert_with(|| entry.purse.clone());
-        let is_paid = entry.journey.as_ref().filter(|it| it.phase() == Phase::Departing);
+        let is_paid =
+            entry.journey.as_ref().filter(|it| is_known && it.phase() == Phase::Departing);
         if let (Fact::Started | Fact::CastFinished, Some(request)) =
             (entry.fact, is_paid.and_then(|it| it.request()))
         {

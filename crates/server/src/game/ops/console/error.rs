@@ -52,7 +52,7 @@ pub(super) enum CommandError {
     #[error("cannot back up to {path}: {1}", path = .0.display())]
     Backup(PathBuf, StoreError),
     #[error(
-        "the last changes could not be saved: {0}. The server tries for a minute more, so make room now"
+        "the last changes could not be saved: {0}. The server tries for a minute more, so mend that now"
     )]
     Unsaved(StoreError),
     #[error("the server has stopped")]
