@@ -14,7 +14,7 @@ use farstep_shared::{
     game::{
         STEP,
         content::{Content, Source},
-        routes::LANDING_RADIUS,
+        routes::{LANDING_RADIUS, WORLD},
         secret::Secret,
         sheet::Sheet,
     },
@@ -53,6 +53,7 @@ struct Traveller {
     /// The casts that it had made when it last arrived in another world. No crash may undo those.
     sure: u32,
     world: Option<String>,
+    tally: Tally,
 }
 
 impl Travellers {
@@ -76,7 +77,14 @@ impl Travellers {
                 Bot::new(playbook.clone(), name.parse().unwrap(), Secret::from_code(&name), 0);
             bot.stay();
             let player = Player::new(bot, travellers.dialler.dial(travellers.home).unwrap());
-            travellers.all.push(Traveller { player, start: None, asked: 0, sure: 0, world: None });
+            travellers.all.push(Traveller {
+                player,
+                start: None,
+                asked: 0,
+                sure: 0,
+                world: None,
+                tally: default(),
+            });
             let is_last = number + 1 == count;
             travellers.until("logins", |it| it.absent() < if is_last { 1 } else { AT_ONCE });
         }
@@ -151,14 +159,14 @@ impl Travellers {
             place = self.content.atlas.destinations[&spell.destination].arrival.position;
         }
         let sheet = traveller.player.bot.sheet()?;
+        // A crowd spreads at each landing, and a drain that is turned back lands twice.
+        let landings = u32::from(casts > 0) + traveller.drains();
+        let reach = LANDING_RADIUS * landings as f32 + 0.01;
         let faults = [
             (!(traveller.sure..=traveller.asked).contains(&casts), "a cast was lost or doubled"),
             (sheet.items != expected.items, "its runes are wrong"),
             (sheet.skills != expected.skills, "its experience is wrong"),
-            (
-                position.distance(place.xz()) > LANDING_RADIUS + 0.01,
-                "it is not where it paid to be",
-            ),
+            (position.distance(place.xz()) > reach, "it is not where it paid to be"),
         ];
         let (_, fault) = faults.into_iter().find(|(holds, _)| *holds)?;
         Some(format!("{fault}, after {casts} casts, at {position}"))
@@ -183,7 +191,7 @@ impl Travellers {
     fn hear(&mut self) {
         let delta = std::mem::replace(&mut self.last_step, Instant::now()).elapsed();
         for traveller in &mut self.all {
-            if traveller.player.step(delta, &mut self.dialler, &mut Tally::default()).is_err() {
+            if traveller.player.step(delta, &mut self.dialler, &mut traveller.tally).is_err() {
                 self.losses += 1;
                 traveller.log_in(&mut self.dialler, self.home);
             }
@@ -205,6 +213,10 @@ impl Traveller {
         let sheets = self.start.as_ref().zip(self.player.bot.sheet());
         sheets
             .map_or(0, |(start, now)| start.count("law_rune").saturating_sub(now.count("law_rune")))
+    }
+
+    fn drains(&self) -> u32 {
+        self.tally.teleports.get(&WORLD).and_then(|ends| ends.get("arrived")).copied().unwrap_or(0)
     }
 
     fn log_in(&mut self, dialler: &mut Dialler, address: SocketAddr) {

@@ -20,7 +20,7 @@ pub struct AtlasExtras {
     networks: BTreeMap<DestinationId, BTreeSet<NetworkId>>,
     scatter: BTreeMap<DestinationId, f32>,
     fares: BTreeMap<NetworkId, Fare>,
-    pub(super) worlds: BTreeMap<DestinationId, WorldId>,
+    worlds: BTreeMap<DestinationId, WorldId>,
 }
 
 impl AtlasExtras {
@@ -44,6 +44,11 @@ impl AtlasExtras {
     #[doc(hidden)]
     pub fn set_world(&mut self, destination: DestinationId, world: WorldId) {
         self.worlds.insert(destination, world);
+    }
+
+    #[doc(hidden)]
+    pub fn world(&self, destination: &DestinationId) -> Option<&WorldId> {
+        self.worlds.get(destination)
     }
 
     /// How far from its arrival a destination scatters its travellers, if it does.

@@ -151,7 +151,7 @@ impl Journey {
 
     /// The `elapsed` by which word of the move is on its way to the client.
     pub fn report_deadline(&self) -> Duration {
-        self.move_deadline() + if self.world.is_some() { CROSSING_TIME } else { Duration::ZERO }
+        self.move_deadline() + self.crossing_time()
     }
 
     pub fn tick(&mut self, delta: Duration) {
@@ -181,7 +181,8 @@ impl Journey {
     }
 
     pub fn protection_has_lapsed(&self) -> bool {
-        let longest = self.route.max_wait + self.route.min_black + PROTECTION_SLACK;
+        let longest =
+            self.route.max_wait + self.crossing_time() + self.route.min_black + PROTECTION_SLACK;
         self.moved_at.is_some_and(|at| self.elapsed >= at + longest)
     }
 
@@ -202,7 +203,7 @@ impl Journey {
     }
 
     pub fn has_waited_enough_for_warmth(&self) -> bool {
-        self.elapsed >= self.departure() + self.route.max_wait
+        self.elapsed >= self.departure() + self.route.max_wait + self.crossing_time()
     }
 
     pub fn outline(&self) -> Teleporting {
@@ -219,6 +220,11 @@ impl Journey {
             phase: self.phase(),
             vanishing: self.elapsed >= vanish_start,
         }
+    }
+
+    /// What a crossing adds to every limit.
+    fn crossing_time(&self) -> Duration {
+        if self.world.is_some() { CROSSING_TIME } else { Duration::ZERO }
     }
 
     fn departure(&self) -> Duration {

@@ -164,7 +164,7 @@ impl Registry {
     #[doc(hidden)]
     pub fn crossing_to(&self, destination: &DestinationId) -> Option<&WorldId> {
         let here = self.here.as_ref()?;
-        self.extras.worlds.get(destination).filter(|&world| world != here)
+        self.extras.world(destination).filter(|&world| world != here)
     }
 
     /// Whether a station stands at a destination, and in the same world.

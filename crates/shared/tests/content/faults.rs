@@ -160,6 +160,7 @@ fn each_key_for_fares_scatter_items_and_companions_names_its_fault() {
         ),
         ("destinations", &place, "network = []", "nothing leads to this destination"),
         ("destinations", &served, "scatter = 0", "`scatter` must be from 1"),
+        ("destinations", &served, "world = 'far west'", "a world's name is 1 to 32"),
         ("destinations", &served, "discover = 'yes'", "`discover` must be true or false"),
         ("items", pictured, "teleport = { destination = 'haven' }", "unknown destination `haven`"),
         (

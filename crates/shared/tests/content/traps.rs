@@ -211,3 +211,13 @@ fn gates_that_cannot_be_entered_or_do_not_show_where_they_lead() {
     let lost = "name = 'G'\ndestination = 'tidewach'\nat = { x = 0, z = 5 }";
     assert!(only_fault(read_with("gates/test.toml", lost)).message.contains("unknown destination"));
 }
+
+#[test]
+fn a_gate_may_lead_to_its_own_spot_in_another_world() {
+    let mut files = built_in();
+    files.insert("gates/test.toml", "name = 'G'\ndestination = 'stop'\nat = { x = 96, z = 4 }");
+    files.insert("destinations/stop.toml", [STOP, IN_MEADOW, "world = 'West'"].concat());
+    let content = content::read(&files).unwrap();
+    assert!(content.warnings.listed.is_empty(), "{}", content.warnings);
+    assert_eq!(content.extras.world(&"stop".into()), Some(&"west".into()));
+}

@@ -141,6 +141,21 @@ fn a_crossing_carries_health_combat_the_companion_and_protection() {
 }
 
 #[test]
+fn the_wait_for_a_finished_world_and_its_protection_are_longer_by_a_crossings_time() {
+    let mut game = two_worlds(&["transition.max_wait=1s"]);
+    let ada = join(&mut game, "east", "ada");
+    game.set_cell_time(ada, seconds(60.0));
+    game.begin(ada, "cast tidewatch");
+    game.advance(seconds(5.8));
+    assert_eq!(
+        (game.view(ada)["cover"].as_f64(), game.phase(ada)),
+        (Some(1.0), Some(Phase::Arriving))
+    );
+    game.advance(seconds(0.6));
+    assert!(game.events(ada).contains(&"revealed"));
+}
+
+#[test]
 fn a_crossing_that_fails_arrives_in_the_origin_and_says_why() {
     type Fault = fn(&mut Game);
     let faults: [(Fault, &str, f32); 4] = [

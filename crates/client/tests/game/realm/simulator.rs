@@ -14,20 +14,20 @@ use script::Script;
 
 use crate::{counts::Counts, harness::STEP, long_run};
 
-const TURMOIL: Duration = Duration::from_secs(150);
+const TURMOIL: Duration = Duration::from_secs(450);
 /// Longer than a dead connection, a dial and a lease together.
 const HEALING: Duration = Duration::from_secs(40);
 const TRACE_LINES: usize = 60;
 
 /// Panics, with the seed and the last things that happened, if a rule is broken.
-fn run(seed: u64) -> Counts {
+fn run(seed: u64, turmoil: Duration) -> Counts {
     let mut script = Script::new(seed);
     let (mut worlds, mut clients) = (worlds::Checker::default(), clients::Checker::default());
     let (mut counts, mut trace) = (Counts::default(), VecDeque::new());
-    let steps = (TURMOIL + HEALING).as_millis() / STEP.as_millis();
+    let steps = (turmoil + HEALING).as_millis() / STEP.as_millis();
     for step in 1..=steps {
         let (elapsed, at_rest) = (STEP * step as u32, step == steps);
-        let moment = script.step(elapsed.checked_sub(TURMOIL));
+        let moment = script.step(elapsed.checked_sub(turmoil));
         trace
             .extend(moment.describe().map(|line| format!("{:7.2}  {line}", elapsed.as_secs_f32())));
         trace.drain(..trace.len().saturating_sub(TRACE_LINES));
@@ -46,7 +46,7 @@ fn run(seed: u64) -> Counts {
 #[test]
 fn every_rule_holds_in_a_realm() {
     let mut total = Counts::default();
-    (4..6).for_each(|seed| total.add(&run(seed)));
+    (4..6).for_each(|seed| total.add(&run(seed, TURMOIL / 5)));
     println!("{total}");
     assert!(5 * total.count("crossings") >= total.count("journeys"));
     for event in ["crossings: crossed", "crossings: turned_back", "faults: kill", "faults: cut"] {
@@ -59,7 +59,7 @@ fn every_rule_holds_in_a_realm() {
 fn at_length() {
     let total = Mutex::<Counts>::default();
     long_run::until(100_000, |seed| {
-        let counts = run(seed);
+        let counts = run(seed, TURMOIL);
         let mut total = total.lock().unwrap();
         total.add(&counts);
         total.count("journeys")

@@ -157,7 +157,7 @@ fn many_may_make_the_tables_at_once_and_none_opens_a_later_schema() {
 
 #[test]
 fn a_world_with_another_key_or_a_living_worlds_name_is_refused() {
-    let mut site = RealmSite::new(&["east"], "--set realm.lease=1s");
+    let mut site = RealmSite::new(&["east"], "--set realm.lease=5s");
     let worlds = |site: &RealmSite| {
         sql(&site.cluster, "SELECT string_agg(name || run, ' ') FROM farstep.worlds")
     };

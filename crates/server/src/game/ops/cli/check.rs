@@ -43,6 +43,7 @@ fn catalogue(Content { atlas, extras, catalogue, ground, .. }: &Content) -> Valu
         let entry = &mut destinations[id.as_str()];
         entry["networks"] = json!(extras.networks_of(id, place).collect::<Vec<_>>());
         entry["scatter"] = json!(extras.scatter(id));
+        entry["world"] = json!(extras.world(id));
     }
     for id in atlas.networks.keys() {
         let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
@@ -100,6 +101,7 @@ fn details(entry: &Value) -> String {
     let leads_to = entry["destination"].as_str().or(entry["teleport"]["destination"].as_str());
     details.extend(leads_to.map(|destination| format!("to {destination}")));
     details.extend(entry["scatter"].as_f64().map(|metres| format!("within {metres} m")));
+    details.extend(entry["world"].as_str().map(|world| format!("in the world {world}")));
     if let Some(item) = entry["fare"]["item"].as_str() {
         details
             .push(format!("{} {item} and {} a km", entry["fare"]["base"], entry["fare"]["per_km"]));

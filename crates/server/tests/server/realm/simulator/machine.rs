@@ -18,6 +18,8 @@ pub struct Machine {
     pub paused: Duration,
     pub cut: Duration,
     pub flaky: Duration,
+    /// When the database last did what it was asked. That can be heard after a cut has begun.
+    pub answered_at: Duration,
     /// When it began to close.
     pub closing: Option<Duration>,
     /// Since when it has run with no fault, and with every answer prompt.

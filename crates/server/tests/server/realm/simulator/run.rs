@@ -186,6 +186,7 @@ impl Run {
         for who in 0..PLAYERS {
             let purpose = match self.rng.u16(..400) {
                 0..8 => Purpose::Login,
+                8..80 if !is_lively => Purpose::Login,
                 _ if !is_lively => continue,
                 8 if self
                     .model
@@ -267,6 +268,9 @@ impl Run {
             None if machine.flight.is_some() || !is_awake => return false,
             None => host.custody.request().map(|request| (request, None, now + delay)),
             Some((request, Some(answer), _)) => {
+                if answer.is_ok() {
+                    machine.answered_at = now;
+                }
                 host.custody.answer(request, answer);
                 return true;
             }

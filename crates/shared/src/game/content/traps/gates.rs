@@ -60,6 +60,8 @@ pub(super) fn warn(
                 "it shows one spot, and lands travellers on another",
                 "lead it to a place that does not scatter",
             );
+        } else if extras.world(&gate.destination).is_some() {
+            // It may lead to this very spot in another world, and shows only its veil.
         } else if arrival.position.distance(foot) <= SAME_PLACE {
             warn("destination", "it leads to where it stands", "name the far end");
         } else if !is_level(exit) || ground.obstruction(from, to, 0.0).is_some() {

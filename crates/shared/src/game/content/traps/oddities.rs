@@ -107,7 +107,7 @@ fn stations(reader: &Reader, atlas: &Atlas, extras: &AtlasExtras) {
         };
         let leads_on = match served.get(&station.network).map(Vec::as_slice) {
             None => false,
-            Some([only]) => !extras.stands_at(station, only, atlas),
+            Some([only]) => extras.world(only).is_some() || !extras.stands_at(station, only, atlas),
             Some(_) => true,
         };
         if !leads_on {

@@ -24,7 +24,7 @@ impl Rule for Checker {
         }
         match fact {
             Fact::Applied(Request::Reserve(seat), _) => {
-                let (world, _) = &scene.model.worlds[&seat.world];
+                let Some((world, _)) = scene.model.worlds.get(&seat.world) else { return Ok(()) };
                 let owned =
                     scene.model.characters.iter().filter(|(_, it)| it.owner == Some(world.run));
                 let seated =

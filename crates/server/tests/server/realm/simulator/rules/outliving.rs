@@ -9,7 +9,7 @@ use super::{
 };
 
 /// The longest that a claim waits for a database that is away, and that a save waits for one that is back.
-const PATIENCE: Duration = Duration::from_millis(2600);
+const PATIENCE: Duration = Duration::from_millis(2300);
 const TIME_TO_SAVE: Duration = Duration::from_millis(600);
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Rule for Checker {
         for machine in scene.machines {
             let Some(host) = &machine.host else { continue };
             for (_, wait) in self.waits.iter_mut().filter(|((run, _), _)| *run == host.run) {
-                *wait = if now < machine.cut && machine.paused <= now {
+                *wait = if now < machine.cut && machine.paused <= now && machine.answered_at < now {
                     *wait + STEP
                 } else {
                     Duration::ZERO
