@@ -26,7 +26,9 @@ use super::{
     state::{Connection, Session},
     worlds::Worlds,
 };
-use crate::teleport::{ServerChanged, TeleportClientSystems, TeleportStatus, Transition};
+use crate::teleport::{
+    CoverHold, ServerChanged, TeleportClientSystems, TeleportStatus, Transition,
+};
 
 const REDIAL_PAUSE: Duration = Duration::from_millis(500);
 /// A server closes a connection that has not logged in after 10 s, so a long cast gets a fresh one.
@@ -49,7 +51,7 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (
                 await_the_other_world.in_set(TeleportClientSystems::Warm),
-                (dial_ahead, show_ticket).chain().after(TeleportClientSystems::Advance),
+                (dial_ahead, show_ticket, lift_cover).chain().after(TeleportClientSystems::Advance),
             ),
         );
 }
@@ -142,6 +144,7 @@ fn dial_ahead(
 }
 
 fn show_ticket(
+    mut commands: Commands,
     standby: Single<AnyOf<(&mut Line, &Link)>, With<Standby>>,
     (status, transition, session): (Res<TeleportStatus>, Res<Transition>, Res<Session>),
     mut crossing: ResMut<Crossing>,
@@ -168,7 +171,25 @@ fn show_ticket(
         (_, link) => link.ok_or("a standby has no connection")?.post(LOGIN_CHANNEL, bytes.into()),
     }
     ticket.stage = Stage::Shown;
+    let fade_in = status.journey().map(|journey| journey.route().fade_in).unwrap_or_default();
+    commands.spawn((HoldFor(ticket.attempt), CoverHold::new(fade_in)));
     Ok(())
+}
+
+/// The swap can come at any moment from now on, and a late report from the old world could set the
+/// journey back to before its fade.
+#[derive(Component)]
+struct HoldFor(Attempt);
+
+fn lift_cover(
+    mut commands: Commands,
+    status: Res<TeleportStatus>,
+    hold: Single<(Entity, &HoldFor)>,
+) {
+    let (entity, &HoldFor(attempt)) = *hold;
+    if status.journey().is_none_or(|journey| journey.attempt() != attempt) {
+        commands.entity(entity).despawn();
+    }
 }
 
 fn watch_standby(

@@ -1,7 +1,7 @@
 use farstep_client::game::session::Remote;
 use farstep_shared::{
     game::{character::Afflictions, content},
-    teleport::{Registry, link::Standby},
+    teleport::{Registry, link::Standby, protocol::Report},
 };
 
 use super::*;
@@ -153,6 +153,23 @@ fn the_wait_for_a_finished_world_and_its_protection_are_longer_by_a_crossings_ti
     );
     game.advance(seconds(0.6));
     assert!(game.events(ada).contains(&"revealed"));
+}
+
+#[test]
+fn a_late_report_from_the_origin_does_not_lift_the_cover_from_the_swap() {
+    let mut game = two_worlds(&["transition.fade_in=0s"]);
+    let ada = game.join_at("ada", GROVE);
+    game.weather(ada).delay = 2 * STEP;
+    game.say(ada, "world west");
+    game.expect(ada, "teleport_started");
+    let reports = game.world(ada).resource::<Messages<Report>>();
+    let first = reports.get_cursor().read(reports).last().unwrap().clone();
+    game.until("the claim", |game| game.world_of(ada) == Some("west"));
+    game.world(ada).write_message(first);
+    game.until("the cut", |game| {
+        assert_eq!(game.view(ada)["cover"], 1.0);
+        game.events(ada).contains(&"teleported")
+    });
 }
 
 #[test]
