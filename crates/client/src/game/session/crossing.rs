@@ -234,6 +234,8 @@ fn swap(world: &mut World, old: Option<Entity>, new: Entity) {
         new.insert(Active);
     }
     world.resource_mut::<NextState<ClientState>>().reset();
+    // What the old world never took is refused here, so the new one must not answer it too.
+    world.resource_mut::<ClientMessages>().drain_sent().for_each(drop);
     world.trigger(ServerChanged);
 }
 

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{address::ServerAddress, protocol::Dispatch, realm::WorldState, secret::Digest},
-    teleport::{Registry, WorldId, link::HangUp},
+    teleport::{
+        Registry, WorldId,
+        link::{HangUp, Standby},
+    },
 };
 use thiserror::Error;
 
@@ -23,7 +26,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Search>()
         .add_observer(|_: On<Connect>, mut search: ResMut<Search>| *search = default())
         .add_observer(look_elsewhere)
-        .add_systems(PreUpdate, hear.after(ClientSystems::Receive));
+        .add_systems(PreUpdate, hear.after(ClientSystems::Receive))
+        .add_systems(Last, notice_stranding);
 }
 
 /// Why the player is not in the world yet, in the player's words.
@@ -71,10 +75,25 @@ fn hear(
         Some(address) => {
             search.hops += 1;
             commands.trigger(HangUp { entity, reason: "sent on".into() });
+            commands.entity(entity).try_despawn();
             // If that world has died meanwhile, this one will wait for it to lapse.
             let others = remote.map(|remote| remote.address.clone()).into_iter().collect();
             commands.spawn((Connection, Remote { address, others, key: session.key }));
         }
+    }
+}
+
+/// A connection lost while another world was awaited starts no search. That wait can end with no world.
+fn notice_stranding(
+    mut commands: Commands,
+    (screen, next): (Res<State<Screen>>, Res<NextState<Screen>>),
+    (worlds, session): (Res<Worlds>, Res<Session>),
+    connections: Query<(), Or<(With<Connection>, With<Standby>)>>,
+) {
+    let is_staying = matches!(*next, NextState::Unchanged)
+        && matches!(screen.get(), Screen::Entering | Screen::Playing);
+    if is_staying && session.login.is_some() && !worlds.0.is_empty() && connections.is_empty() {
+        commands.trigger(Dropped(Failure::Lost.into()));
     }
 }
 
@@ -87,10 +106,11 @@ fn look_elsewhere(
         Res<Registry>,
         Res<Session>,
     ),
+    standby: Query<(), With<Standby>>,
     mut search: ResMut<Search>,
     mut screen: ResMut<NextState<Screen>>,
 ) {
-    if crossing.awaits_answer() {
+    if crossing.awaits_answer() && !standby.is_empty() {
         return;
     }
     let is_lost = matches!(*dropped.0, Failure::Lost) || crossing.has_ticket();
