@@ -96,6 +96,8 @@ pub struct TeleportStatus {
     journey: Option<Journey>,
     /// How long the cast had been on screen when the server confirmed it.
     head_start: Duration,
+    /// How far the server's clock has fallen behind in this flight. A stalled server earns no longer wait.
+    stall: Duration,
     cooldowns: Cooldowns,
 }
 
@@ -248,6 +250,14 @@ fn read_reports(
         {
             status.head_start = waited.unwrap_or_default();
         }
+        status.stall = match (&status.journey, &report.journey) {
+            (Some(old), Some(new))
+                if old.attempt() == new.attempt() && old.phase() == Phase::Departing =>
+            {
+                (old.elapsed() + status.stall).saturating_sub(new.elapsed())
+            }
+            _ => Duration::ZERO,
+        };
         let arriving =
             report.journey.as_ref().is_some_and(|journey| journey.phase() == Phase::Arriving);
         status.journey = report.journey.filter(|_| !arriving);
@@ -279,8 +289,10 @@ fn tell_listeners(commands: &mut Commands, entity: Entity, news: News, is_remote
 }
 
 fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
-    let journey =
-        status.journey.take_if(|journey| journey.elapsed() > journey.report_deadline() + GRACE);
+    let stall = status.stall;
+    let journey = status
+        .journey
+        .take_if(|journey| journey.elapsed() + stall > journey.report_deadline() + GRACE);
     let overdue = status.unanswered.front().is_some_and(|request| request.waited > GRACE);
     if overdue {
         // Answers come in order, so the later ones are held up too.

@@ -73,6 +73,22 @@ fn a_paused_world_renews_no_lease_and_blocks_nobody() {
 }
 
 #[test]
+fn a_world_that_keeps_stalling_cannot_keep_a_player_waiting() {
+    let mut game = two_worlds(&[]);
+    let ada = join(&mut game, "east", "ada");
+    game.begin(ada, "cast tidewatch");
+    // Each refusal brings a report, by a clock that has hardly moved.
+    for _ in 0..4 {
+        game.host("east").is_paused = true;
+        game.say(ada, "home");
+        game.advance(seconds(6.0));
+        game.host("east").is_paused = false;
+        game.advance(2 * STEP);
+    }
+    assert!(words(game.expect(ada, "teleport_abandoned")).contains("has not answered"));
+}
+
+#[test]
 fn when_neither_world_can_claim_the_cover_lifts_and_the_player_waits_and_is_told() {
     let mut game = two_worlds(&[]);
     let ada = join(&mut game, "east", "ada");
