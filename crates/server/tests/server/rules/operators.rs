@@ -29,6 +29,6 @@ fn on_a_full_disk_nobody_is_told_of_a_save() {
     assert_eq!(later.try_recv().unwrap().words, "error: the server has stopped");
     assert_eq!(
         game.expect(ada, "disconnected")["message"],
-        "The server is stopping, and cannot write to its disk. Your latest play may be lost."
+        "The server is stopping, and cannot save. Your latest play may be lost."
     );
 }
