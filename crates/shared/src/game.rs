@@ -8,6 +8,8 @@ pub mod console;
 pub mod content;
 pub mod data_folder;
 pub mod duration;
+pub mod former;
+pub mod inheritance;
 pub mod marks;
 pub mod name;
 pub mod net;

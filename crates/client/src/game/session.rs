@@ -7,6 +7,7 @@ mod download;
 pub mod keyring;
 mod profile;
 mod remote;
+mod renaming;
 mod roaming;
 mod state;
 mod worlds;
@@ -44,6 +45,7 @@ pub(super) fn plugin(app: &mut App) {
             content::plugin,
             worlds::plugin,
             crossing::plugin,
+            renaming::plugin,
             roaming::plugin,
         ))
         .add_observer(|_: On<ReadyToLogIn>, mut commands: Commands| {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_replicon::{bytes::Bytes, postcard};
 use farstep_server::game::{bots::Playbook, net::identity::Identity};
 use farstep_shared::game::{
-    content::{Entry, Manifest},
+    content::{Entry, Manifest, Source},
     net::{
         quic,
         session::Session,
@@ -18,6 +18,7 @@ use farstep_shared::game::{
 use tempfile::TempDir;
 
 use crate::{
+    glb::{Glb, YARD},
     harness::{CONTENT, point},
     heavy_assets,
     programs::*,
@@ -150,4 +151,24 @@ fn a_hostile_server_writes_only_in_the_cache_and_cannot_boast_its_way_into_memor
         }
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_stock_client_fetches_a_designers_model_and_walks_round_it() {
+    let assets = TempDir::new().unwrap();
+    Source::BuiltIn.files().unwrap().export(assets.path()).unwrap();
+    fs::create_dir(assets.path().join("models")).unwrap();
+    fs::write(assets.path().join("models/thing.glb"), Glb::arch().bytes()).unwrap();
+    fs::write(assets.path().join("places/yard.toml"), YARD).unwrap();
+    let mut site = Site::new(&format!("--assets {}", assets.path().display()));
+
+    let mut ada = site.client("ada", "--name ada");
+    assert_eq!(ada.expect("content")["files"], 3, "the manifest, the yard and the model");
+    ada.expect("joined");
+    site.server.say("place ada 302 303");
+    ada.expect("released");
+    // A pillar is in the way, so a client that had no collider would be stopped by the server's.
+    ada.say("walk 302 297");
+    site.server
+        .poll("status ada", |it| point(&it["position"]).distance(Vec2::new(302.0, 297.0)) < 0.1);
 }

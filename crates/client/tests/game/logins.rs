@@ -55,3 +55,22 @@ fn a_login_in_mid_arrival_reveals_its_own_landing_and_not_a_later_one() {
     game.expect(spare, "revealed");
     assert_eq!(point(&game.view(spare)["position"]), TIDEWATCH);
 }
+
+#[test]
+fn a_renamed_player_gets_in_under_any_of_the_names_and_a_stranger_under_none() {
+    for order in [["Ada", "Bea", "Cleo"], ["Cleo", "Bea", "Ada"], ["Bea", "Cleo", "Cleo"]] {
+        let mut game = Game::new();
+        game.join("Ada");
+        game.op("give ada sun_sigil 1");
+        game.op("rename ada Bea");
+        game.op("rename bea Cleo");
+        for name in order {
+            let stranger = game.client_with(name, "another machine", CONTENT.clone());
+            assert!(game.turned_away(stranger, None).contains("another key"), "{name}");
+            let own = game.client_with(name, "Ada", CONTENT.clone());
+            game.connect(own, None);
+            assert_eq!(game.expect(own, "joined")["name"], "Cleo");
+            assert_eq!(game.view(own)["items"]["sun_sigil"], 1);
+        }
+    }
+}

@@ -16,6 +16,8 @@ mod combat;
 mod counts;
 mod data_folder;
 mod fetching;
+#[path = "../../../shared/tests/content/glb.rs"]
+mod glb;
 #[path = "../../../server/tests/server/harness/mod.rs"]
 mod harness;
 #[path = "../../../server/tests/server/heavy_assets.rs"]

@@ -113,7 +113,7 @@ fn veteran(number: usize) -> Record {
     let (name, credential) =
         (format!("p{}", 10_000 + number).parse().unwrap(), Credential::Key(Digest::of(b"")));
     let (teleblock, cooldowns, saved_at) = Default::default();
-    let account = Account { name, credential, banned: false };
+    let account = Account { name, credential, ban: None };
     Record { account, stance, health: 30, sheet, teleblock, cooldowns, mute: Mute::Off, saved_at }
 }
 

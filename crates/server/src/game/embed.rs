@@ -29,6 +29,7 @@ use super::{
         peer::Peer,
     },
     ops::{
+        backups::BackupFolder,
         console::Console,
         runner,
         setup::{self, CannotOpenSave, Setup},
@@ -76,6 +77,7 @@ impl Embedded {
         let listener = address.map(bind).transpose()?;
         listener.iter().for_each(|listener| listener.announce(printer));
 
+        let backups = BackupFolder::within(data);
         let (server_end, client_end) = Link::pair();
         let (handles, handed_over) = mpsc::channel();
         let thread = thread::spawn(move || {
@@ -83,7 +85,7 @@ impl Embedded {
             if let Some(listener) = listener {
                 listener.attach(&mut app);
             }
-            let world = app.world_mut();
+            let world = app.insert_resource(backups).world_mut();
             world.spawn((server_end.client(), Peer::Host));
             let operator = world.resource::<Console>().operator();
             _ = handles.send((

@@ -1,6 +1,7 @@
 //! Connections, whichever way they are carried: who they are, what they may send, and what they are
 //! told.
 
+pub(super) mod admission;
 pub(super) mod dismissal;
 mod door;
 pub mod identity;
@@ -17,6 +18,6 @@ use bevy_replicon::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, peer::Peer>()
-        .add_plugins((dismissal::plugin, limits::plugin, login::plugin))
+        .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
         .add_plugins((publish::plugin, interest::plugin, snapshot::plugin));
 }

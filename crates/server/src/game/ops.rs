@@ -1,5 +1,6 @@
 //! What an operator meets: starting, configuring, commanding, watching and stopping a server.
 
+pub mod backups;
 pub mod cli;
 pub mod console;
 mod http;
@@ -9,3 +10,4 @@ mod reload;
 pub mod runner;
 pub mod settings;
 pub mod setup;
+mod strays;

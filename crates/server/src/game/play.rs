@@ -3,12 +3,14 @@
 pub(super) mod abroad;
 pub mod account;
 mod activity;
+pub mod ban;
 pub(super) mod character;
 pub mod chat;
 pub mod claim;
 pub mod combat;
 pub(super) mod dice;
 mod errands;
+mod inheritance;
 mod loot;
 pub(super) mod monsters;
 mod movement;
@@ -16,6 +18,7 @@ pub(super) mod nearby;
 pub(super) mod notices;
 pub(super) mod orders;
 pub mod roster;
+pub mod rulings;
 pub(super) mod step;
 mod training;
 pub mod travel;
@@ -24,7 +27,7 @@ use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((step::plugin, nearby::plugin, notices::plugin))
-        .add_plugins((roster::plugin, claim::plugin))
+        .add_plugins((roster::plugin, claim::plugin, inheritance::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
         .add_plugins((
             chat::plugin,

@@ -13,6 +13,7 @@ mod member;
 mod offers;
 pub mod post;
 pub mod postgres;
+mod rulings;
 pub mod seats;
 mod social;
 pub mod worlds;
@@ -38,7 +39,7 @@ use worlds::Worlds;
 /// It needs a [`Member`].
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, seats::plugin, crossing::plugin, drain::plugin))
-        .add_plugins((post::plugin, social::plugin, offers::plugin))
+        .add_plugins((post::plugin, social::plugin, offers::plugin, rulings::plugin))
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
 }
 

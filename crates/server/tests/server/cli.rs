@@ -8,7 +8,7 @@ use std::{
 use tempfile::TempDir;
 
 /// The exit status, standard output and standard error.
-fn run(folder: &Path, line: &str) -> (i32, String, String) {
+pub fn run(folder: &Path, line: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_farstep-server"));
     let output =
         command.args(line.split(' ')).current_dir(folder).stdin(Stdio::null()).output().unwrap();
@@ -126,4 +126,42 @@ fn a_setting_at_which_nobody_could_play_or_that_a_word_processor_has_touched_is_
         let (status, _, error) = run(folder.path(), "run --config server.toml --assets missing");
         assert!(status == 1 && error.contains(cause), "{text}: {error}");
     }
+}
+
+#[test]
+fn check_finds_every_fault_in_the_settings_and_their_tls_files() {
+    let folder = TempDir::new().unwrap();
+    let check = |text: &str| {
+        fs::write(folder.path().join("server.toml"), text).unwrap();
+        run(folder.path(), "check --config server.toml")
+    };
+    let (status, out, _) = check(include_str!("../../deploy/server.toml"));
+    assert!(status == 0 && out.contains("The settings in server.toml are sound."), "{out}");
+
+    let (status, _, err) = check("alow_list = true\n[backup]\nevery = 6\nkeep = 0");
+    assert_eq!(status, 1);
+    for words in
+        ["3 faults", "did you mean allow_list?", "backup.every: \"6\"", "backup.keep: \"0\""]
+    {
+        assert!(err.contains(words), "{err}");
+    }
+    assert!(check("[tls]\ncertificate = 'gone.pem'\nkey = 'gone.key'").2.contains("gone.pem"));
+}
+
+#[test]
+fn the_map_rings_a_mistake_where_it_is() {
+    let folder = TempDir::new().unwrap();
+    run(folder.path(), "export-assets mine");
+    let lost = "name = 'Lost'\nnetwork = 'obelisk'\nicon = 'icons/sunscar.png'\narrival = { x = 900, z = -900 }";
+    fs::write(folder.path().join("mine/destinations/lost.toml"), lost).unwrap();
+
+    let (status, _, err) = run(folder.path(), "check --assets mine --map island.png");
+
+    assert!(status == 1 && err.contains("under water"), "{err}");
+    let map = image::open(folder.path().join("island.png")).unwrap().into_rgb8();
+    let at = |x: i32, z: i32| map.get_pixel((x + 1024) as u32, (z + 1024) as u32).0;
+    assert_eq!(at(900, -915), [226, 0, 0], "the error's ring");
+    assert_eq!(at(-916, 916), [170, 204, 228], "the sea");
+    assert_eq!(at(-1, 799), [16, 84, 200], "Sunscar's arrival");
+    assert!(run(folder.path(), "check --map island.gif").2.contains("must end in .png"));
 }

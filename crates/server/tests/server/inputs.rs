@@ -1,7 +1,11 @@
 //! Feeds arbitrary input to everything that parses. The property tests and the fuzz targets both
 //! call these; each panics if the input does harm.
 
-use std::sync::{Arc, LazyLock, mpsc};
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock, mpsc},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use bevy_replicon::{postcard, prelude::*};
@@ -13,7 +17,11 @@ use farstep_server::game::{
         setup::{self, Setup},
     },
     play::roster::Roster,
-    store::{Backend, Copier, Record, Store, StoreError, clock::WallClock},
+    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    store::{
+        Archive, Backend, Overruled, Record, Store, StoreError,
+        clock::{Timestamp, WallClock},
+    },
 };
 use farstep_shared::{
     game::{
@@ -99,6 +107,7 @@ impl Default for Victim {
     fn default() -> Self {
         let setup = Setup {
             member: None,
+            rulings: default(),
             content: CONTENT.clone(),
             source: Source::Folder("no such folder".into()),
             settings: Settings::default(),
@@ -229,7 +238,25 @@ impl Backend for NoDisk {
         Ok(())
     }
 
-    fn copier(&self) -> Copier {
-        Arc::new(|_, _| Ok(()))
+    fn archive(&self) -> Arc<dyn Archive> {
+        Arc::new(Self)
+    }
+}
+
+impl Archive for NoDisk {
+    fn copy(&self, _: &Path, _: &[&Record]) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    fn scan(&self, _: Timestamp, _: &mut dyn FnMut(Record, Duration)) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    fn rulings(&self, _: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    fn rule(&self, _: &Ruling, _: Timestamp) -> Result<(), Overruled> {
+        Ok(())
     }
 }

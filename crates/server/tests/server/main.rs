@@ -16,6 +16,7 @@ mod programs;
 mod properties;
 mod realm;
 mod realm_site;
+mod restore;
 mod rules;
 mod save_file;
 mod settings;

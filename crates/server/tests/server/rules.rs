@@ -1,12 +1,16 @@
 //! The rules of play, as stories about puppets and a real server.
 
+mod backups;
 mod chat;
 mod combat;
+mod formerly;
 mod gates;
 mod home;
 mod items;
 mod landing;
 mod logins;
+mod moderation;
+mod names;
 mod offers;
 mod operators;
 mod orders;

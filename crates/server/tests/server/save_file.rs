@@ -4,7 +4,9 @@ use bevy::prelude::*;
 use farstep_server::game::{
     play::{
         account::{Account, Credential},
+        ban::Ban,
         chat::Mute,
+        rulings::Ruling,
     },
     store::{Backend, Record, SAVE_FILE, Sqlite, StoreError, clock::Timestamp},
 };
@@ -28,7 +30,7 @@ fn early_zoe() -> Record {
         account: Account {
             name: "Zoë".parse().unwrap(),
             credential: Credential::Key(Secret::from_code("zoe").digest()),
-            banned: true,
+            ban: Some(Ban::default()),
         },
         stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) },
         health: 17,
@@ -47,6 +49,7 @@ fn early_zoe() -> Record {
     }
 }
 
+/// As schema 2 could, and PostgreSQL's schema 1.
 pub fn zoe() -> Record {
     let mut zoe = Record { mute: Mute::For(Duration::from_secs(90)), ..early_zoe() };
     let spot = Arrival { position: Vec3::new(1.5, 9.0, -2.0), facing: Facing(45.0) };
@@ -55,6 +58,27 @@ pub fn zoe() -> Record {
     zoe.sheet.discovered.insert("lark_stone".into());
     zoe.sheet.ignored.insert("Bob".parse::<PlayerName>().unwrap().key());
     zoe
+}
+
+pub fn zoe_with_a_reason() -> Record {
+    let mut zoe = zoe();
+    let reason = "'); -- \"spam\"".parse().ok();
+    zoe.account.ban = Some(Ban { reason, left: Some(Duration::from_secs(3600)) });
+    zoe
+}
+
+/// One of each kind, as schema 3 holds them, and PostgreSQL's schema 2.
+pub fn rulings() -> Vec<Ruling> {
+    let name = |name: &str| name.parse::<PlayerName>().unwrap();
+    let [near, far] = ["10.0.0.0/8", "2001:db8::/64"].map(|range| range.parse().unwrap());
+    vec![
+        Ruling::BanAddress(near, zoe_with_a_reason().account.ban.unwrap()),
+        Ruling::UnbanAddress(far),
+        Ruling::Allow(name("Zoe")),
+        Ruling::Disallow(name("Bob")),
+        Ruling::Rename { old: name("Zoe"), new: name("Zoë") },
+        Ruling::Delete(name("Bob")),
+    ]
 }
 
 #[test]
@@ -91,13 +115,14 @@ fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
     let dumps = [
         (include_str!("schema_1_save.sql"), early_zoe()),
         (include_str!("schema_2_save.sql"), zoe()),
+        (include_str!("schema_3_save.sql"), zoe_with_a_reason()),
     ];
     for (dump, held) in dumps {
         let folder = TempDir::new().unwrap();
         Connection::open(folder.path().join(SAVE_FILE)).unwrap().execute_batch(dump).unwrap();
         assert_eq!(read_zoe(folder.path()), Some(held));
 
-        let muted = Record { mute: Mute::UntilLifted, ..zoe() };
+        let muted = Record { mute: Mute::UntilLifted, ..zoe_with_a_reason() };
         Sqlite::open(folder.path()).unwrap().save(&[&muted]).unwrap();
         assert_eq!(read_zoe(folder.path()), Some(muted));
     }
@@ -117,7 +142,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 2 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 3 }));
 }
 
 #[test]
@@ -163,7 +188,31 @@ fn one_damaged_character_is_an_error_and_not_a_blank_slate() {
 fn a_backup_is_a_save_and_overwrites_nothing() {
     let (folder, elsewhere) = (saved(), TempDir::new().unwrap());
     let save = Sqlite::open(folder.path()).unwrap();
-    save.copier()(&elsewhere.path().join(SAVE_FILE), &[]).unwrap();
-    assert!(save.copier()(&folder.path().join(SAVE_FILE), &[]).is_err());
+    save.archive().copy(&elsewhere.path().join(SAVE_FILE), &[]).unwrap();
+    assert!(save.archive().copy(&folder.path().join(SAVE_FILE), &[]).is_err());
     assert_eq!(read_zoe(elsewhere.path()), Some(zoe()));
+}
+
+#[test]
+fn rulings_as_schema_3_holds_them_open_whole() {
+    let folder = TempDir::new().unwrap();
+    let dump = include_str!("schema_3_save.sql");
+    Connection::open(folder.path().join(SAVE_FILE)).unwrap().execute_batch(dump).unwrap();
+    let log = Sqlite::open(folder.path()).unwrap().archive().rulings(default(), default()).unwrap();
+    assert_eq!(log.into_iter().map(|it| it.ruling).collect::<Vec<_>>(), rulings());
+}
+
+#[test]
+fn a_backup_copied_over_a_crashed_save_is_not_undone_by_its_log() {
+    let (folder, crashed) = (saved(), TempDir::new().unwrap());
+    let mut save = Sqlite::open(folder.path()).unwrap();
+    save.archive().copy(&crashed.path().join(SAVE_FILE), &[]).unwrap();
+    save.save(&[&Record { health: 1, ..zoe() }]).unwrap();
+    let log = fs::read(folder.path().join("farstep.db-wal")).unwrap();
+    fs::write(crashed.path().join("farstep.db-wal"), &log).unwrap();
+
+    assert_eq!(read_zoe(crashed.path()), Some(zoe()));
+
+    let kept = fs::read_dir(crashed.path().join("replaced")).unwrap().next().unwrap().unwrap();
+    assert!(fs::read(kept.path().join("farstep.db-wal")).unwrap() == log);
 }

@@ -10,9 +10,10 @@ use farstep_server::game::{
     play::{
         account::Proof,
         claim::{Grounds, Unavailable},
+        rulings::{Ruling, RulingNumber},
     },
     realm::{Member, database::Database, joining, postgres::Postgres},
-    store::{Ack, MOST_WAITING, Record, SAVE_FILE, Sqlite, Store},
+    store::{Ack, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, clock::Timestamp},
 };
 use farstep_shared::game::{
     name::{NameKey, PlayerName},
@@ -23,7 +24,7 @@ use tempfile::TempDir;
 use crate::{
     cluster::Cluster,
     harness::{MemoryDisk, model, wiring::Wiring},
-    save_file::zoe,
+    save_file::{rulings, zoe},
 };
 
 /// Each call opens the same storage afresh, as a restarted server would.
@@ -117,6 +118,32 @@ fn closing_writes_all_that_waits(open: impl Open) {
         .for_each(|name| assert_eq!(claim(&mut store, name).unwrap(), Some(character(name, 1))));
 }
 
+fn a_ruling_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
+    let mut store = open();
+    for name in ["Zoe", "Bob", "Cy"] {
+        claim(&mut store, name).unwrap();
+        store.save(character(name, 1));
+        store.release(key(name));
+        acks_until(&mut store, |ack| matches!(ack, Ack::Released(_)));
+    }
+    let (archive, now) = (store.archive(), Timestamp::default());
+    rulings().iter().for_each(|ruling| archive.rule(ruling, now).unwrap());
+    let clash = Ruling::Rename { old: "Cy".parse().unwrap(), new: "ZOË".parse().unwrap() };
+    assert!(matches!(archive.rule(&clash, now), Err(Overruled::NameTaken)));
+    store.close().unwrap();
+
+    let mut store = open();
+    let log = store.archive().rulings(RulingNumber::default(), now).unwrap();
+    assert_eq!(log.iter().map(|it| it.ruling.clone()).collect::<Vec<_>>(), rulings());
+    assert_eq!(store.archive().rulings(log[3].number, now).unwrap().len(), 2);
+    let mut names = Vec::new();
+    store.census(now).visit(|record, _| names.push(record.account.name.to_string())).unwrap();
+    names.sort();
+    assert_eq!(names, ["Cy", "Zoë"]);
+    assert_eq!(claim(&mut store, "zoë").unwrap(), Some(character("Zoë", 1)));
+    assert_eq!(claim(&mut store, "bob").unwrap(), None);
+}
+
 macro_rules! suite {
     ($backend:ident, $open:expr) => {
         suite!($backend, $open, [
@@ -124,7 +151,8 @@ macro_rules! suite {
             a_save_is_acknowledged_and_then_comes_back_whole,
             the_newest_save_wins_and_a_release_follows_it,
             a_claim_straight_after_a_release_has_the_last_save_and_may_save,
-            closing_writes_all_that_waits
+            closing_writes_all_that_waits,
+            a_ruling_is_logged_with_what_it_does_or_not_at_all
         ]);
     };
     ($backend:ident, $open:expr, [$($test:ident),*]) => {
@@ -162,10 +190,8 @@ fn a_backup_holds_up_no_save() {
     claim(&mut store, "ada").unwrap();
     // The backup cannot end until the save after it has been written.
     let (release, released) = mpsc::channel();
-    store.back_up(elsewhere.path().join(SAVE_FILE), move |result| {
-        result.unwrap();
-        released.recv().unwrap()
-    });
+    let (census, path) = (store.census(Default::default()), elsewhere.path().join(SAVE_FILE));
+    store.job(move || census.copy(&path).map(|()| released.recv()), |_, _| ());
     store.save(character("ada", 1));
     acks_until(&mut store, |ack| matches!(ack, Ack::Saved(..)));
     release.send(()).unwrap();

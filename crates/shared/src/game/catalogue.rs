@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    former::FormerIds,
     reach::nearest_in_reach,
     skills::{Experience, Level, SkillId},
 };
@@ -47,9 +48,25 @@ pub struct Catalogue {
     pub places: BTreeMap<PlaceId, Place>,
     pub townsfolk: BTreeMap<TownsfolkId, Vec<Villager>>,
     pub station_models: BTreeMap<NetworkId, StationModel>,
+    pub former: Renames,
+}
+
+/// The former ids of all that a save can name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Renames {
+    pub items: FormerIds<ItemId>,
+    pub skills: FormerIds<SkillId>,
+    pub quests: FormerIds<QuestId>,
+    pub hearths: FormerIds<HearthId>,
+    pub destinations: FormerIds<DestinationId>,
 }
 
 impl Catalogue {
+    /// The skill that spells need and play trains.
+    pub fn magic(&self) -> SkillId {
+        self.former.skills.today(SkillId::from_static("magic"))
+    }
+
     pub fn item_name<'a>(&'a self, id: &'a ItemId) -> &'a str {
         self.items.get(id).map_or(id.as_str(), |item| &item.name)
     }

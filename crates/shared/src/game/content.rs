@@ -7,7 +7,11 @@ mod fault;
 mod fields;
 mod files;
 mod findings;
+mod folders;
+mod formerly;
+mod glb;
 mod icons;
+mod models;
 mod places;
 mod possessions;
 mod reader;
@@ -59,9 +63,35 @@ impl Shelf {
     }
 }
 
+/// All that could be read from some files, whatever faults they have.
+pub struct Survey {
+    pub atlas: Atlas,
+    pub extras: AtlasExtras,
+    pub catalogue: Catalogue,
+    pub ground: Ground,
+    pub faults: Faults,
+    edition: Option<Edition>,
+}
+
+impl Survey {
+    pub fn into_content(self) -> Result<Content, Faults> {
+        let Self { atlas, extras, catalogue, ground, faults, edition } = self;
+        match edition.filter(|_| faults.errors() == 0) {
+            Some(edition) => {
+                Ok(Content { atlas, extras, catalogue, ground, warnings: faults, edition })
+            }
+            None => Err(faults),
+        }
+    }
+}
+
 pub fn read(files: &Files) -> Result<Content, Faults> {
+    survey(files).into_content()
+}
+
+pub fn survey(files: &Files) -> Survey {
     let reader = Reader::new(files);
-    let mut catalogue = Catalogue::default();
+    let mut catalogue = Catalogue { former: reader.successors.renames(), ..Catalogue::default() };
     let (mut atlas, mut extras) = (Atlas::default(), AtlasExtras::default());
 
     let errors = reader.error_count();
@@ -83,12 +113,8 @@ pub fn read(files: &Files) -> Result<Content, Faults> {
     }
 
     atlas.icons = reader.icons();
-    match (reader.edition(), reader.finish()) {
-        (Some(edition), warnings) if warnings.errors() == 0 => {
-            Ok(Content { atlas, extras, catalogue, ground: site.ground, warnings, edition })
-        }
-        (_, faults) => Err(faults),
-    }
+    let edition = reader.edition();
+    Survey { atlas, extras, catalogue, ground: site.ground, faults: reader.finish(), edition }
 }
 
 impl Source {

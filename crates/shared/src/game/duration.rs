@@ -11,7 +11,7 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum DurationError {
-    #[error("{0:?} is not a duration; write one like 10s, 400ms, 1m 5s or 3 ticks")]
+    #[error("{0:?} is not a duration; write one like 10s, 400ms, 1m 5s, 12h, 7d or 3 ticks")]
     Malformed(String),
     #[error("{0:?} has a comma; write a decimal point, as in 1.5s")]
     Comma(String),
@@ -36,6 +36,7 @@ pub fn parse(text: &str) -> Result<Duration, DurationError> {
             "s" => Duration::from_secs(1),
             "m" => Duration::from_secs(60),
             "h" => Duration::from_secs(3600),
+            "d" => Duration::from_secs(24 * 3600),
             _ => return Err(malformed()),
         };
         let micros = (number * unit.as_micros() as f64).round() as u64;
@@ -55,6 +56,21 @@ fn split_while(text: &str, keep: impl Fn(char) -> bool) -> (&str, &str) {
     (head, tail.trim_start())
 }
 
+/// Its two largest units, rounded up: `45s`, `1m 5s`, `6d 23h`.
+pub fn words(duration: Duration) -> String {
+    const UNITS: [(u64, &str); 4] = [(86_400, "d"), (3600, "h"), (60, "m"), (1, "s")];
+    let seconds = millis(duration).div_ceil(1000);
+    let largest = |seconds| UNITS.iter().position(|&(unit, _)| unit <= seconds).unwrap_or(3);
+    let mut left = seconds.next_multiple_of(UNITS[(largest(seconds) + 1).min(3)].0);
+    let mut parts = Vec::new();
+    while left > 0 || parts.is_empty() {
+        let (unit, symbol) = UNITS[largest(left)];
+        parts.push(format!("{}{symbol}", left / unit));
+        left %= unit;
+    }
+    parts.join(" ")
+}
+
 /// Whole milliseconds, rounded up so that only zero reads as 0.
 pub fn millis(duration: Duration) -> u64 {
     duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
@@ -69,6 +85,13 @@ mod tests {
         let read = ["10s", "400ms", "1m 5s", "3 ticks", "1 tick", "0s", " 1.8 S ", "1h1m"]
             .map(|text| parse(text).map(millis));
         assert_eq!(read, [10_000, 400, 65_000, 1800, 600, 0, 1800, 3_660_000].map(Ok));
+    }
+
+    #[test]
+    fn words_round_up_to_two_units() {
+        let said = ["0s", "1ms", "65s", "59m 59.5s", "1h 1s", "23h 59m 1s", "6d 22h 1s", "7d"]
+            .map(|text| words(parse(text).unwrap()));
+        assert_eq!(said, ["0s", "1s", "1m 5s", "1h", "1h 1m", "1d", "6d 23h", "7d"]);
     }
 
     #[test]

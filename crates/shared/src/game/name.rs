@@ -13,6 +13,13 @@ pub struct PlayerName(String);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NameKey(String);
 
+/// Words for a player whose key does not open the character of this name.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error(
+    "The name {0} belongs to someone with another key. Choose another name, or ask the operator for a code from reset-key."
+)]
+pub struct NameTaken(pub PlayerName);
+
 /// What a name looks like, whichever letters it is spelt with.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Likeness(String);
@@ -59,6 +66,11 @@ impl Likeness {
 }
 
 impl NameKey {
+    /// Whatever the case of either.
+    pub fn starts_with(&self, prefix: &str) -> bool {
+        self.0.starts_with(&fold(prefix))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -25,7 +25,7 @@ pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 6;
+const PROTOCOL_REVISION: u32 = 7;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -107,6 +107,8 @@ pub enum Dispatch {
     Waiting(WorldId),
     /// The journey's move is to be made in that world. Log in there with this.
     Ticket(Attempt, WorldCard, Secret),
+    /// The key does not open this character, which used to have these names. Log in as one of them.
+    Formerly(Vec<PlayerName>),
 }
 
 /// An offer to travel, as its two players know it.

@@ -65,7 +65,8 @@ pub fn all(timings: &Timings, points: &PointTimings) -> Routes {
 
 /// What return, recall and visit cost; `None` if the content has no such rune, and so none of them.
 pub fn point_price(catalogue: &Catalogue) -> Option<Stacks> {
-    catalogue.items.contains_key(&POINT_RUNE).then(|| [(POINT_RUNE, 1)].into())
+    let rune = catalogue.former.items.today(POINT_RUNE);
+    catalogue.items.contains_key(&rune).then(|| [(rune, 1)].into())
 }
 
 pub fn go_back() -> TeleportRequest {

@@ -4,8 +4,6 @@ use crate::teleport::id::id_type;
 
 id_type!(SkillId);
 
-pub const MAGIC: SkillId = SkillId::from_static("magic");
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Level(pub u32);
 
@@ -18,7 +16,7 @@ impl Level {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Experience(pub u32);
 
 impl Experience {

@@ -2,7 +2,10 @@
 
 mod faults;
 mod files;
+mod formerly;
+mod glb;
 mod island;
+mod models;
 mod traps;
 
 use farstep_shared::game::content::{self, Content, Fault, Faults, Files, Source};

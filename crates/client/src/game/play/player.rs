@@ -85,6 +85,7 @@ fn read_dispatches(
             | Dispatch::OfferMade(..)
             | Dispatch::OfferEnded(..)
             | Dispatch::Worlds(..)
+            | Dispatch::Formerly(_)
             | Dispatch::GoTo(_)
             | Dispatch::Waiting(_)
             | Dispatch::Ticket(..) => (),

@@ -38,7 +38,7 @@ impl Keyring {
 
     /// This name's key for this server, made on first use.
     pub fn key(&self, scope: KeyScope, name: &PlayerName) -> Result<Secret, KeyringError> {
-        let path = self.keys_of(scope).join(format!("{}.key", file_stem(name.key().as_str())));
+        let path = self.key_of(scope, name);
         if let Some(key) = read(&path)? {
             return Ok(key);
         }
@@ -46,6 +46,32 @@ impl Keyring {
         // Another client may be making it too, and both must log in with the one that is kept.
         secret::write_private_once(&path, &key.expose_hex()).map_err(|why| unusable(&path, why))?;
         read(&path)?.ok_or(KeyringError::Damaged(path))
+    }
+
+    pub fn find(&self, scope: KeyScope, name: &PlayerName) -> Result<Option<Secret>, KeyringError> {
+        read(&self.key_of(scope, name))
+    }
+
+    /// Any other key that the name had is kept beside it, since a restored backup may want it again.
+    pub fn replace(
+        &self,
+        scope: KeyScope,
+        name: &PlayerName,
+        key: &Secret,
+    ) -> Result<(), KeyringError> {
+        let path = self.key_of(scope, name);
+        let keep = |old: Secret| {
+            let beside = path.with_extension(format!("{}.old", &old.digest().to_string()[..8]));
+            secret::write_private(&beside, &old.expose_hex())
+        };
+        let old = self.find(scope, name).ok().flatten().filter(|old| old != key);
+        let written =
+            old.map_or(Ok(()), keep).and_then(|()| secret::write_private(&path, &key.expose_hex()));
+        written.map_err(|why| unusable(&path, why))
+    }
+
+    fn key_of(&self, scope: KeyScope, name: &PlayerName) -> PathBuf {
+        self.keys_of(scope).join(format!("{}.key", file_stem(name.key().as_str())))
     }
 
     pub fn pinned(&self, address: &ServerAddress) -> Result<Option<Digest>, KeyringError> {

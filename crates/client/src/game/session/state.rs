@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use farstep_server::game::embed::{EmbedError, Embedded};
 use farstep_shared::game::{
     address::{NotFound, ServerAddress},
-    name::PlayerName,
+    name::{NameTaken, PlayerName},
     net::Breach,
     protocol::Login,
     secret::{Digest, Secret},
@@ -71,6 +71,8 @@ pub enum Failure {
     Embedded(#[from] EmbedError),
     #[error(transparent)]
     Keyring(#[from] KeyringError),
+    #[error(transparent)]
+    NameTaken(#[from] NameTaken),
     #[error(transparent)]
     NotFound(#[from] NotFound),
     #[error("Cannot reach the server at {0}. Check the address, and that its UDP port is open.")]

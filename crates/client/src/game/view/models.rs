@@ -9,12 +9,46 @@ mod ruins;
 mod waterfront;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use farstep_shared::game::{catalogue::StationModel, world::PropKind};
+use farstep_shared::game::{
+    catalogue::StationModel,
+    secret::Digest,
+    world::{Facet, Ground, ModelIndex, PropKind},
+};
 
-use crate::game::sculpt::Sculpt;
+use crate::{
+    game::sculpt::{Sculpt, Tint},
+    teleport::TeleportClientSystems,
+};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Models>();
+    let is_due = resource_exists_and_changed::<Ground>;
+    app.init_resource::<Models>().add_systems(
+        Update,
+        sculpt_designers_models.run_if(is_due).before(TeleportClientSystems::Warm),
+    );
+}
+
+/// In place of the last island's.
+fn sculpt_designers_models(
+    ground: Res<Ground>,
+    mut island: Local<Option<Digest>>,
+    mut models: ResMut<Models>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    if island.replace(ground.island.fingerprint) == Some(ground.island.fingerprint) {
+        return;
+    }
+    models.props.retain(|kind, _| !matches!(kind, PropKind::Model(_)));
+    for (model, index) in ground.island.landscape().models.iter().zip(0..) {
+        let mut sculpt = Sculpt::new(3);
+        for &Facet { corners: [a, b, c], colour, glow, is_two_sided } in &*model.facets {
+            for corners in [[a, b, c], [c, b, a]].iter().take(1 + usize::from(is_two_sided)) {
+                sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
+            }
+        }
+        let mesh = sculpt.into_mesh().map(|mesh| Mesh3d(meshes.add(mesh))).unwrap_or_default();
+        models.props.insert(PropKind::Model(ModelIndex(index)), mesh);
+    }
 }
 
 #[derive(Resource)]
@@ -35,7 +69,7 @@ pub(super) struct Models {
 
 impl Models {
     pub fn prop(&self, kind: PropKind) -> Mesh3d {
-        self.props[&kind].clone()
+        self.props.get(&kind).cloned().unwrap_or_default()
     }
 
     /// The part that stands still, and the part that circles it.
@@ -56,7 +90,7 @@ impl FromWorld for Models {
             sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
         };
         Self {
-            props: PropKind::ALL.iter().map(|&kind| (kind, model(shape_of(kind)))).collect(),
+            props: PropKind::BUILT_IN.iter().map(|&kind| (kind, model(shape_of(kind)))).collect(),
             tree: [model(landmarks::spirit_tree), model(landmarks::spirit_lights)],
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
             waystone: [model(landmarks::waystone), model(landmarks::waystone_pebbles)],
@@ -123,5 +157,6 @@ fn shape_of(kind: PropKind) -> fn(&mut Sculpt) {
         Gravestone => ruins::gravestone,
         Gate => ruins::gate,
         Shrine => ruins::shrine,
+        Model(_) => |_| (),
     }
 }

@@ -99,3 +99,34 @@ fn two_consoles_may_ask_each_other_at_once() {
     game.advance(seconds(0.6));
     assert!(replies.iter().all(|reply| reply.try_recv().is_ok_and(|reply| reply.ok)));
 }
+
+#[test]
+fn a_rename_a_ban_and_the_allow_list_hold_in_every_world() {
+    let mut game = two_worlds(&["allow_list=true", "greeting=Hello"]);
+    ["allow ada", "allow bob"].into_iter().for_each(|line| _ = game.at("east").op(line));
+    game.advance(seconds(1.0));
+    let [ada, bob] =
+        [("west", "Ada"), ("east", "Bob")].map(|(world, name)| game.at(world).join(name));
+    game.notice(bob, "ignore ada");
+
+    game.at("east").op("rename ada Bea");
+    assert!(game.told(ada).contains("Bea"));
+    game.advance(seconds(1.0));
+    assert_eq!(game.view(bob)["ignored"], serde_json::json!(["bea"]));
+    game.at("east").rejoin(ada);
+    game.forget_events(ada);
+    game.say(ada, "world west");
+    game.until("the crossing", |game| game.events(ada).contains(&"released"));
+    assert!(!game.events(ada).contains(&"notice"), "a crossing is no login to greet");
+    assert_eq!(game.op("status bea")["world"], "west");
+    assert!(game.op_error("delete bea").contains("is in the world"));
+    assert!(game.at("west").op_error("rename bea B0b").contains("looks like"));
+    game.told(ada);
+
+    game.at("east").op("ban bea --for 10s --reason shouting");
+    assert!(game.at("west").turned_away(ada, None).contains("s. Reason: shouting"));
+    game.advance(seconds(10.0));
+    game.rejoin(ada);
+    game.at("east").op("disallow bea");
+    assert!(game.told(ada).contains("not on it"));
+}

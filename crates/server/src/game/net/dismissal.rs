@@ -3,7 +3,7 @@
 use bevy::{log::tracing::field, prelude::*};
 use farstep_shared::{
     game::{
-        name::{BadName, PlayerName},
+        name::{BadName, NameTaken, PlayerName},
         net::{Breach, Ending, transport::LineEnded},
     },
     teleport::link::HangUp,
@@ -11,7 +11,10 @@ use farstep_shared::{
 use thiserror::Error;
 
 use super::peer::Peer;
-use crate::{game::play::orders::ImpossibleOrder, teleport::Owner};
+use crate::{
+    game::play::{ban::Ban, orders::ImpossibleOrder},
+    teleport::Owner,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(dismiss).add_observer(dismiss_for_nonsense).add_observer(dismiss_for_breach);
@@ -37,10 +40,8 @@ pub enum Dismissal {
     Outdated,
     #[error("The server is full. Try again later.")]
     Full,
-    #[error(
-        "The name {0} belongs to someone with another key. Choose another name, or ask the operator for a code from reset-key."
-    )]
-    WrongKey(PlayerName),
+    #[error(transparent)]
+    WrongKey(NameTaken),
     #[error("That claim code is wrong, or has been used. Ask the operator for a new one.")]
     WrongCode,
     #[error(transparent)]
@@ -51,8 +52,16 @@ pub enum Dismissal {
     NameLikeAnother(PlayerName),
     #[error("You were kicked from the server.")]
     Kicked,
-    #[error("You are banned from this server.")]
-    Banned,
+    #[error("You are banned from this server{0}")]
+    Banned(Ban),
+    #[error("Your address is banned from this server{0}")]
+    AddressBanned(Ban),
+    #[error(
+        "This server is only for the players on its list, and {0} is not on it. Ask its operator to add you."
+    )]
+    NotAllowed(PlayerName),
+    #[error("The operator is renaming your character to {0}. Reconnect to play on.")]
+    Renamed(PlayerName),
     #[error("Your character has logged in from somewhere else.")]
     TakenOver,
     #[error("The operator has reset your key. Log in again with --claim CODE.")]

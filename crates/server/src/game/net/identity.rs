@@ -52,22 +52,38 @@ impl Identity {
     /// The operator's certificate if there is one; otherwise the key in the data folder, which is made
     /// on first start.
     pub fn load(data: &Path, files: &TlsFiles) -> Result<Self, IdentityError> {
-        let (chain, key) = match (&files.certificate, &files.key) {
-            (Some(certificate), Some(key)) => (
-                CertificateDer::pem_file_iter(certificate)
-                    .and_then(Iterator::collect)
-                    .map_err(|why| unusable(certificate, why))?,
-                PrivateKeyDer::from_pem_file(key).map_err(|why| unusable(key, why))?,
-            ),
-            (None, None) => {
+        let identity = match Self::operators(files)? {
+            Some(identity) => identity,
+            None => {
                 let path = data.join(KEY_FILE);
                 if matches!(path.try_exists(), Ok(false)) && data.join(RECORD_FILE).exists() {
                     return Err(IdentityError::KeyLost(data.into()));
                 }
-                self_signed(&path).map_err(|why| unusable(&path, why))?
+                let (chain, key) = self_signed(&path).map_err(|why| unusable(&path, why))?;
+                Self::new(chain, key)?
             }
+        };
+        record(&data.join(RECORD_FILE), identity.fingerprint);
+        Ok(identity)
+    }
+
+    /// `None` if the operator has given no certificate. It writes nothing.
+    pub fn operators(files: &TlsFiles) -> Result<Option<Self>, IdentityError> {
+        let (certificate, key) = match (&files.certificate, &files.key) {
+            (Some(certificate), Some(key)) => (certificate, key),
+            (None, None) => return Ok(None),
             _ => return Err(IdentityError::HalfSet),
         };
+        let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
+        let chain = chain.map_err(|why| unusable(certificate, why))?;
+        Self::new(chain, PrivateKeyDer::from_pem_file(key).map_err(|why| unusable(key, why))?)
+            .map(Some)
+    }
+
+    fn new(
+        chain: Vec<CertificateDer<'static>>,
+        key: PrivateKeyDer<'static>,
+    ) -> Result<Self, IdentityError> {
         let fingerprint =
             chain.first().and_then(fingerprint).ok_or(IdentityError::NoCertificate)?;
         let mut tls = rustls::ServerConfig::builder_with_provider(quic::crypto())
@@ -75,7 +91,6 @@ impl Identity {
             .with_no_client_auth()
             .with_single_cert(chain, key)?;
         tls.alpn_protocols = vec![quic::ALPN.into()];
-        record(&data.join(RECORD_FILE), fingerprint);
         Ok(Self { tls, fingerprint })
     }
 }

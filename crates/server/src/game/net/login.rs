@@ -12,14 +12,15 @@ use farstep_shared::{
     game::{
         character::Progress,
         content::Shelf,
-        name::{NameKey, PlayerName},
-        protocol::{Dispatch, Login},
+        name::{NameKey, NameTaken, PlayerName},
+        protocol::{Dispatch, Login, Notice},
         secret::Secret,
     },
     teleport::WorldId,
 };
 
 use super::{
+    admission::Admission,
     dismissal::{AskedName, Dismiss, Dismissal},
     limits::{Limits, Meter},
     peer::Peer,
@@ -30,13 +31,16 @@ use crate::{
         account::{Account, Credential, Proof},
         character::{self, Belongings},
         claim::{self, Grounds, Luggage, Unavailable},
+        notices::Notify,
         roster::{Played, Roster},
+        rulings::Rulings,
         step::GameSystems,
     },
     teleport::{Owner, Travellers},
 };
 
 const HOUR: Duration = Duration::from_secs(3600);
+const MOST_FORMER_NAMES: usize = 32;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Creations>()
@@ -64,7 +68,7 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
             client.insert(AskedName(name));
         }
         let edition = world.resource::<Shelf>().content().edition.clone();
-        match check(world, &login) {
+        match check(world, client, &login) {
             Err(why) => world.trigger(Dismiss { entity: client, why }),
             // No character enters the world before its player can see it. One that is crossing is
             // protected until then.
@@ -81,7 +85,13 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                 let code = login.claim.as_ref().map(Secret::digest);
                 let proof = Proof { key: login.key.digest(), code };
                 let ticket = login.ticket.as_ref().map(Secret::digest);
-                let caller = Caller { client, name, proof, has_ticket: ticket.is_some() };
+                let is_forwarded = login.name.parse().is_ok_and(|asked: PlayerName| asked != name);
+                world
+                    .get_entity_mut(client)
+                    .into_iter()
+                    .for_each(|mut it| _ = it.insert(AskedName(name.clone())));
+                let caller =
+                    Caller { client, name, proof, has_ticket: ticket.is_some(), is_forwarded };
                 let grounds =
                     ticket.map_or(Grounds::Login(proof), |it| Grounds::Crossing(proof, it));
                 claim::claim(world, &caller.name.clone(), grounds, move |world, found| {
@@ -111,26 +121,43 @@ pub fn keep_waiting(world: &mut World, name: &NameKey, silent: &WorldId) {
     world.write_message_batch(words);
 }
 
-fn check(world: &World, login: &Login) -> Result<PlayerName, Dismissal> {
+/// Returns the name to log in as: the one that was asked for, unless its character has been renamed.
+fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dismissal> {
     if login.protocol != *world.resource::<ProtocolHash>() {
         let fit = |c: &char| c.is_ascii_alphanumeric() || ".-".contains(*c);
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
-    let name = login.name.parse()?;
+    let name: PlayerName = login.name.parse()?;
+    let name = world.resource::<Rulings>().successor(&name.key()).cloned().unwrap_or(name);
+    admit(world, client, &name)?;
     world.get_resource::<LoginsClosed>().map_or(Ok(name), |closed| Err(closed.0.clone()))
 }
+
+fn admit(world: &World, client: Entity, name: &PlayerName) -> Result<(), Dismissal> {
+    let (peer, now) =
+        (world.get(client).copied().unwrap_or_default(), world.resource::<Time>().elapsed());
+    world.resource::<Admission>().check((peer, name), world.resource(), now)
+}
+
+/// A client is told once.
+#[derive(Component)]
+struct ToldFormerNames;
 
 struct Caller {
     client: Entity,
     name: PlayerName,
     proof: Proof,
     has_ticket: bool,
+    /// It asked for a former name.
+    is_forwarded: bool,
 }
 
 impl Caller {
     fn enter(self, world: &mut World, found: Option<Entity>) -> Result<(), Dismissal> {
         // The client may have gone while the store was read.
         let Some(&peer) = world.get::<Peer>(self.client) else { return Ok(()) };
+        // So may the rules have changed.
+        admit(world, self.client, &self.name)?;
         if self.has_ticket && found.is_none_or(|it| world.get::<Luggage>(it).is_none()) {
             return Err(Dismissal::BadTicket);
         }
@@ -145,15 +172,15 @@ impl Caller {
             None => create(world, self.name.clone(), self.proof, peer)?,
         };
         let Some(mut account) = world.get_mut::<Account>(character) else { return Ok(()) };
-        if account.banned {
-            return Err(Dismissal::Banned);
+        if let Some(ban) = &account.ban {
+            return Err(Dismissal::Banned(ban.clone()));
         }
         if !room {
             return Err(Dismissal::Full);
         }
         // Whoever runs the server in their own process holds its save anyway.
         if !(account.admit(self.proof) || peer == Peer::Host) {
-            return Err(Self { name: account.name.clone(), ..self }.wrong_key());
+            return Self { name: account.name.clone(), ..self }.wrong_key(world);
         }
 
         if let Some(previous) = previous {
@@ -161,6 +188,11 @@ impl Caller {
             world.flush();
         }
         hand_to(world, self.client, character);
+        if let Some(words) =
+            world.resource::<Admission>().greeting.clone().filter(|_| !self.has_ticket)
+        {
+            world.trigger(Notify { entity: character, notice: Notice::Greeting(words) });
+        }
         Ok(())
     }
 
@@ -179,15 +211,31 @@ impl Caller {
             Unavailable::NoDatabase => Dismissal::NoDatabase,
             Unavailable::Draining(_) => Dismissal::Draining,
             Unavailable::Full => Dismissal::Full,
-            Unavailable::Banned => Dismissal::Banned,
-            Unavailable::WrongKey => self.wrong_key(),
+            Unavailable::Banned(ban) => Dismissal::Banned(ban),
+            Unavailable::WrongKey => return self.wrong_key(world),
             Unavailable::LookAlike => Dismissal::NameLikeAnother(self.name),
             Unavailable::Elsewhere(..) | Unavailable::BadTicket => Dismissal::BadTicket,
         })
     }
 
-    fn wrong_key(self) -> Dismissal {
-        self.proof.code.map_or(Dismissal::WrongKey(self.name), |_| Dismissal::WrongCode)
+    /// A client keeps a key for each name, so it may have the right one under a former name.
+    fn wrong_key(self, world: &mut World) -> Result<(), Dismissal> {
+        if self.proof.code.is_some() {
+            return Err(Dismissal::WrongCode);
+        }
+        let names = world.resource::<Rulings>().former_names(&self.name).iter().rev();
+        let names: Vec<_> = names.take(MOST_FORMER_NAMES).cloned().collect();
+        let Ok(mut client) = world.get_entity_mut(self.client) else { return Ok(()) };
+        if names.is_empty() || self.is_forwarded || client.contains::<ToldFormerNames>() {
+            return Err(Dismissal::WrongKey(NameTaken(self.name)));
+        }
+        client
+            .insert(ToldFormerNames)
+            .get_mut::<Meter>()
+            .into_iter()
+            .for_each(|mut it| it.allow_fetch(0));
+        world.write_message(publish::to(self.client.into(), Dispatch::Formerly(names)));
+        Ok(())
     }
 }
 
@@ -218,11 +266,15 @@ fn create(
     if name.looks_like_a_flag() {
         return Err(Dismissal::NameLikeAFlag);
     }
-    if world.resource::<Roster>().has_look_alike(&name) {
+    // It was renamed while this login waited for it.
+    if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
+        return Err(Dismissal::Renamed(new.clone()));
+    }
+    if world.resource::<Roster>().look_alikes(&name).next().is_some() {
         return Err(Dismissal::NameLikeAnother(name));
     }
     count_creation(world, peer)?;
-    let account = Account { name, credential: Credential::Key(proof.key), banned: false };
+    let account = Account { name, credential: Credential::Key(proof.key), ban: None };
     Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
 }
 

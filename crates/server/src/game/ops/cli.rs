@@ -5,6 +5,7 @@ mod check;
 mod ctl;
 mod data;
 mod realm;
+mod restore;
 mod run;
 
 use std::{error::Error, io, path::PathBuf, process::ExitCode};
@@ -21,15 +22,8 @@ use farstep_shared::game::{
 enum Cli {
     /// Run the server. It reads operator commands from standard input
     Run(run::Options),
-    /// Validate the content, and print the catalogue if it is sound
-    Check {
-        /// Read this folder instead of the built-in assets
-        #[arg(long, value_name = "DIR")]
-        assets: Option<PathBuf>,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
-    },
+    /// Validate the content and the settings, and print the catalogue if they are sound
+    Check(check::Options),
     /// Send one console command to a running server
     Ctl(ctl::Options),
     /// Write the built-in assets to a folder, to edit
@@ -44,6 +38,8 @@ enum Cli {
         #[command(flatten)]
         database: realm::DatabaseFlag,
     },
+    /// Check a backup, and make it the save of a server that is stopped. The old save is kept
+    Restore(restore::Options),
     /// Load a server with players that walk and teleport. Each run leaves new characters in its save
     Bots(bots::Options),
 }
@@ -54,7 +50,8 @@ pub fn main() -> ExitCode {
     let reader = if matches!(cli, Cli::Run(_)) { Reader::Optional } else { Reader::Awaited };
     let result = match cli {
         Cli::Run(options) => run::run(options),
-        Cli::Check { assets, json } => check::check(&assets.into(), json).map_err(Box::from),
+        Cli::Check(options) => check::run(options),
+        Cli::Restore(options) => restore::run(options),
         Cli::Ctl(options) => ctl::run(options),
         Cli::Import { file, database } => realm::import(file, database),
         Cli::Bots(options) => bots::run(options),

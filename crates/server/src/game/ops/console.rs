@@ -1,13 +1,18 @@
 //! The operator's console. Lines come from standard input, the control socket or an embedding
 //! client, and are carried out in order, inside the simulation's step.
 
+mod access;
 mod characters;
 mod commands;
 pub mod control;
 mod error;
 mod everywhere;
+mod lists;
+mod names;
 mod queue;
 mod reports;
+
+use std::{io, path::PathBuf};
 
 use bevy::prelude::*;
 use farstep_shared::game::{
@@ -17,15 +22,18 @@ use farstep_shared::game::{
 };
 use serde_json::json;
 
-use super::reload;
+use super::{
+    backups::{self, BackupFolder},
+    reload,
+};
 use crate::game::{
-    play::{chat, roster::Roster, step::GameSystems},
+    play::{chat, step::GameSystems},
     realm::{
         drain,
         post::{Asked, Subject},
         worlds::Worlds,
     },
-    store::{Closing, Store, saving::SaveNow},
+    store::{Closing, clock::WallClock},
 };
 pub use commands::Command;
 use error::CommandError;
@@ -61,7 +69,7 @@ fn answer_another_world(world: &mut World, asked: Asked) {
         Subject::Command(line, hops) => {
             let reply = Reply::abroad(line, hops, Printer::new(move |reply| asked.answer(&reply)));
             match console::parse(&reply.line) {
-                Ok(Command::Character(command)) => characters::carry_out(world, command, reply),
+                Ok(command @ Command::Character(_)) => carry_out(world, command, reply),
                 Ok(_) => (),
                 Err(why) => reply.send(Err(why.into())),
             }
@@ -70,12 +78,12 @@ fn answer_another_world(world: &mut World, asked: Asked) {
     }
 }
 
-fn carry_out(world: &mut World, command: Command, reply: Reply) {
+fn carry_out(world: &mut World, command: Command, mut reply: Reply) {
+    reply.is_action = !command.only_reads();
     match command {
         Command::Character(command) => characters::carry_out(world, command, reply),
         Command::Players => everywhere::players(world, reply),
         Command::Announce { text } => {
-            info!(command = reply.line, "operator");
             everywhere::announce(world, text, reply);
         }
         Command::Worlds => {
@@ -84,7 +92,6 @@ fn carry_out(world: &mut World, command: Command, reply: Reply) {
             reply.send(Ok(realm::list(&cards, worlds.map(|worlds| &worlds.here))));
         }
         Command::Drain if world.contains_resource::<Worlds>() => {
-            info!(command = reply.line, "operator");
             drain::begin(world);
             let players = reports::players(world).len();
             let words =
@@ -92,27 +99,35 @@ fn carry_out(world: &mut World, command: Command, reply: Reply) {
             reply.send(Ok(Answer::new(words, json!({ "players": players }))));
         }
         Command::Drain => reply.send(Err(CommandError::NoRealm)),
-        Command::Reload => reload::reload(world, |_, result| {
-            reply.send(result.map_err(CommandError::from).map(|warnings| {
-                info!("content reloaded");
-                Answer::new(format!("{warnings}\nReloaded."), json!({ "faults": warnings }))
-            }));
-        }),
-        Command::Backup { file } => {
-            for character in world.resource::<Roster>().characters().collect::<Vec<_>>() {
-                world.trigger(SaveNow(character));
-            }
-            world.resource_mut::<Store>().back_up(file.clone(), move |result| {
-                let name = file.display().to_string();
-                let answer = Answer::new(format!("Backed up to {name}."), json!({ "file": name }));
-                reply.send(result.map(|()| answer).map_err(|why| CommandError::Backup(file, why)));
-            });
+        Command::Characters { prefix } => {
+            lists::characters(world, prefix.unwrap_or_default(), reply)
         }
+        Command::Bans => lists::bans(world, reply),
+        Command::Allowed => reply.send(Ok(lists::allowed(world))),
+        Command::BanAddress { address, terms } => access::ban_address(world, address, terms, reply),
+        Command::UnbanAddress { address } => access::unban_address(world, address, reply),
+        Command::Allow { name } => access::allow(world, name, reply),
+        Command::Disallow { name } => access::disallow(world, name, reply),
+        Command::Reload => reload::reload(world, |outcome| reply.send(outcome.map_err(Into::into))),
+        Command::Backup { file } => back_up(world, file, reply),
         Command::Stop => {
             world.resource::<Stop>().request();
             world.insert_resource(Stopping(reply));
         }
         Command::Help => reply.send(Ok(console::help::<Command>())),
+    }
+}
+
+fn back_up(world: &mut World, file: Option<PathBuf>, reply: Reply) {
+    let (folder, now) = (world.get_resource::<BackupFolder>(), world.resource::<WallClock>().now());
+    let file = file.map(Ok).or_else(|| Some(folder?.new_path(now)));
+    match file.unwrap_or_else(|| Err(io::Error::other("this server has no data folder"))) {
+        Ok(file) => backups::back_up(world, file, |file, outcome| {
+            let name = file.display().to_string();
+            let answer = Answer::new(format!("Backed up to {name}."), json!({ "file": name }));
+            reply.send(outcome.map(|()| answer).map_err(|why| CommandError::Backup(file, why)));
+        }),
+        Err(why) => reply.send(Err(CommandError::NoBackupFolder(why))),
     }
 }
 

@@ -1,53 +1,100 @@
-//! Swaps the content of a running server.
+//! Swaps the content and the settings of a running server: both, or neither.
 
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        content::{Faults, Shelf, Source},
+        console::Answer,
+        content::{Content, Shelf, Source},
         world::Ground,
     },
     teleport::Registry,
 };
-
+use serde_json::json;
 use thiserror::Error;
 
-use crate::game::play::travel::landing;
+use super::{
+    settings::{ConfigFile, Settings},
+    strays::Strays,
+};
+use crate::game::{
+    net::identity::Identity,
+    play::travel::landing,
+    realm::Member,
+    store::{Store, StoreError, clock::WallClock},
+};
 
 #[derive(Resource)]
 pub(super) struct ContentSource(pub Source);
 
 /// The registry's loader passes the cause on as words.
 #[derive(Debug, Error)]
-#[error("the old content stays.\n{0}")]
+#[error("the old content stays, and so do the settings.\n{0}")]
 pub struct NotReloaded(String);
 
-/// Reads the files off the simulation's thread. `answer` gets the warnings, or why the old content
-/// was kept.
+struct Loaded {
+    content: Content,
+    settings: Option<Settings>,
+    strays: Result<Strays, StoreError>,
+}
+
+/// Reads the files, and the saves that they must fit, off the simulation's thread.
 pub(super) fn reload(
     world: &mut World,
-    answer: impl FnOnce(&mut World, Result<Faults, NotReloaded>) + Send + 'static,
+    answer: impl FnOnce(Result<Answer, NotReloaded>) + Send + 'static,
 ) {
     let source = world.resource::<ContentSource>().0.clone();
+    let config = world.get_resource::<ConfigFile>().cloned();
     let island = world.resource::<Ground>().island.clone();
+    let census = world.resource::<Store>().census(world.resource::<WallClock>().now());
     let read = move || {
+        let settings = config.map(|it| Settings::load(Some(&it.path), &it.overrides)).transpose();
+        let settings = settings.map_err(|why| why.to_string())?;
         let mut content = source.load().map_err(|faults| faults.to_string())?;
         if content.ground.island.fingerprint != island.fingerprint {
             return Err("it changes terrain or props, which takes a restart".into());
         }
+        if let Some(Err(why)) = settings.as_ref().map(|it| Identity::operators(&it.tls)) {
+            warn!("the next start will fail: {why}");
+        }
         // The running island has its cells built already.
         content.ground = Ground::new(island, &content.atlas, &content.catalogue);
-        Ok((content.atlas.clone(), content))
+        let strays = Strays::find(census, &content).inspect(Strays::log);
+        Ok((content.atlas.clone(), Loaded { content, settings, strays }))
     };
     Registry::load(world, read, |world, loaded| {
-        let result = loaded.map(|content| {
-            let warnings = content.warnings.clone();
-            Registry::install_extras(world, content.extras.clone());
-            world.insert_resource(content.catalogue.clone());
-            world.insert_resource(content.ground.clone());
-            world.resource_mut::<Shelf>().replace(content);
-            landing::step_aside(world);
-            warnings
-        });
-        answer(world, result.map_err(NotReloaded));
+        answer(loaded.map(|loaded| install(world, loaded)).map_err(NotReloaded));
     });
+}
+
+fn install(world: &mut World, Loaded { content, settings, strays }: Loaded) -> Answer {
+    let before = world.resource::<Settings>().clone();
+    let wanted = settings.unwrap_or(before.clone());
+    let running = before.changed_while_running(&wanted, world.contains_resource::<Member>());
+    let (changed, needs_restart) = (before.differences(&running), running.differences(&wanted));
+    if !changed.is_empty() {
+        running.install(world);
+    }
+    info!(?changed, ?needs_restart, "content reloaded");
+
+    let mut lines = vec![content.warnings.to_string()];
+    lines.extend(strays.iter().filter(|strays| !strays.is_empty()).map(Strays::to_string));
+    for (keys, fate) in [(&changed, "Changed"), (&needs_restart, "These need a restart")] {
+        lines.extend((!keys.is_empty()).then(|| format!("{fate}: {}.", keys.join(", "))));
+    }
+    let fields = json!({
+        "faults": content.warnings, "changed": changed, "needs_restart": needs_restart,
+        "unknown": strays.as_ref().ok().map(Strays::fields),
+    });
+
+    Registry::install_extras(world, content.extras.clone());
+    world.insert_resource(content.catalogue.clone());
+    world.insert_resource(content.ground.clone());
+    world.resource_mut::<Shelf>().replace(content);
+    landing::step_aside(world);
+
+    let answer = Answer::new(format!("{}\nReloaded.", lines.join("\n")), fields);
+    match strays {
+        Ok(_) => answer,
+        Err(why) => answer.with_warning(format!("the saves could not be compared with it: {why}")),
+    }
 }

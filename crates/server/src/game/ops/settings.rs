@@ -1,7 +1,10 @@
 //! The operator's settings, from a TOML file and from `--set`.
 
+mod field;
+
 use std::{
-    fs, io,
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
     str::FromStr,
     time::Duration,
@@ -10,28 +13,36 @@ use std::{
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        duration::{self, DurationError, millis},
-        routes::PointTimings,
-        text::{self, PATH_ADVICE, TomlError},
+        routes::{self, PointTimings},
+        text::{self, TomlError},
     },
     teleport::Timings,
 };
 use thiserror::Error;
 
+use super::backups::BackupRules;
 use crate::{
-    game::net::{identity::TlsFiles, limits::Limits},
+    game::{
+        net::{admission::Admission, identity::TlsFiles, limits::Limits},
+        play::{combat::CombatDuration, travel::gate::OpenedGateLifetime},
+        realm::drain::DrainTime,
+    },
     teleport::OfferRules,
 };
+use field::{BadValue, Field};
 
 /// For each limit that can be set too low: below the first figure nobody could play, and below the
 /// second some honest players would be disconnected.
 const MESSAGE_BYTES: [u32; 2] = [200, 1100];
 const MESSAGES_PER_SECOND: [u32; 2] = [10, 30];
 const LOGIN_TIME: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
+const LARGEST_FILE: u64 = 1 << 20;
+/// Of one file, that are listed.
+const MOST_FAULTS: usize = 50;
 /// Two heartbeats.
 const SHORTEST_LEASE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, PartialEq)]
 pub struct Settings {
     pub timings: Timings,
     pub points: PointTimings,
@@ -41,6 +52,8 @@ pub struct Settings {
     pub lease: Duration,
     pub drain_time: Duration,
     pub limits: Limits,
+    pub admission: Admission,
+    pub backups: BackupRules,
     pub tls: TlsFiles,
 }
 
@@ -56,6 +69,8 @@ impl Default for Settings {
             lease: Duration::from_secs(10),
             drain_time: Duration::from_secs(75),
             limits: default(),
+            admission: default(),
+            backups: default(),
             tls: default(),
         }
     }
@@ -75,58 +90,16 @@ pub enum SettingError {
     Toml(#[from] TomlError),
     #[error(transparent)]
     Unreadable(#[from] io::Error),
+    #[error("it is larger than 1 MiB")]
+    TooLarge,
+    #[error("{} faults:{}", .0.len(), .0.iter().map(|why| format!("\n  {why}")).collect::<String>())]
+    Several(Vec<Self>),
     #[error("cannot use the settings in {path}: {1}", path = .0.display())]
     InFile(PathBuf, Box<Self>),
 }
 
-#[derive(Debug, Error)]
-pub enum BadValue {
-    #[error(transparent)]
-    Duration(#[from] DurationError),
-    #[error("{0:?} is not a whole number above 0")]
-    Count(String),
-    #[error("{0:?} is not true or false")]
-    Flag(String),
-    #[error("the path holds an escape; {PATH_ADVICE}")]
-    Path,
-    #[error("nobody could play with less than {0}")]
-    TooFew(u32),
-    #[error("nobody could play with less than {}ms", millis(*.0))]
-    TooShort(Duration),
-}
-
-enum Field<'a> {
-    /// With the least that is accepted.
-    Duration(&'a mut Duration, Duration),
-    Count(&'a mut u32, u32),
-    Flag(&'a mut bool),
-    Path(&'a mut Option<PathBuf>),
-}
-
-impl Field<'_> {
-    fn set(self, value: &str) -> Result<(), BadValue> {
-        match self {
-            Self::Duration(field, least) => {
-                let length = Some(duration::parse(value)?).filter(|&length| length >= least);
-                *field = length.ok_or(BadValue::TooShort(least))?;
-            }
-            Self::Count(field, least) => {
-                let count = value.trim_end_matches(".0").parse().ok().filter(|&count| count > 0);
-                let count = count.ok_or_else(|| BadValue::Count(value.into()))?;
-                *field = (count >= least).then_some(count).ok_or(BadValue::TooFew(least))?;
-            }
-            Self::Flag(field) => {
-                *field = value.parse().map_err(|_| BadValue::Flag(value.into()))?
-            }
-            Self::Path(_) if value.contains(char::is_control) => return Err(BadValue::Path),
-            Self::Path(field) => *field = (!value.is_empty()).then(|| value.into()),
-        }
-        Ok(())
-    }
-}
-
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 29] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 33] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -162,12 +135,16 @@ impl Settings {
                 Field::Count(&mut limits.new_characters_per_hour, 1),
             ),
             ("limits.exempt_loopback", Field::Flag(&mut limits.exempt_loopback)),
+            ("greeting", Field::Speech(&mut self.admission.greeting)),
+            ("allow_list", Field::Flag(&mut self.admission.allow_list)),
+            ("backup.every", Field::Duration(&mut self.backups.every, Duration::ZERO)),
+            ("backup.keep", Field::Count(&mut self.backups.keep, 1)),
             ("tls.certificate", Field::Path(&mut self.tls.certificate)),
             ("tls.key", Field::Path(&mut self.tls.key)),
         ]
     }
 
-    pub fn keys() -> [&'static str; 29] {
+    pub fn keys() -> [&'static str; 33] {
         Self::default().fields().map(|(key, _)| key)
     }
 
@@ -185,8 +162,8 @@ impl Settings {
     pub fn load(file: Option<&Path>, overrides: &[Override]) -> Result<Self, SettingError> {
         let mut settings = Self::default();
         if let Some(file) = file {
-            let read = fs::read(file).map_err(SettingError::from);
-            read.and_then(|bytes| settings.apply_toml(&bytes))
+            read(file)
+                .and_then(|bytes| settings.apply_toml(&bytes))
                 .map_err(|why| SettingError::InFile(file.into(), why.into()))?;
         }
         for Override { key, value } in overrides {
@@ -208,17 +185,72 @@ impl Settings {
         }
     }
 
+    /// It reports every fault at once.
     pub fn apply_toml(&mut self, bytes: &[u8]) -> Result<(), SettingError> {
-        self.apply_table("", text::parse_toml(bytes)?)
+        let mut faults = self.apply_table("", text::parse_toml(bytes)?);
+        match faults.len() {
+            0 | 1 => faults.pop().map_or(Ok(()), Err),
+            _ => Err(SettingError::Several(faults)),
+        }
     }
 
-    fn apply_table(&mut self, prefix: &str, table: toml::Table) -> Result<(), SettingError> {
-        table.into_iter().try_for_each(|(key, value)| match value {
-            toml::Value::Table(table) => self.apply_table(&format!("{prefix}{key}."), table),
-            toml::Value::String(text) => self.set(&format!("{prefix}{key}"), &text),
-            other => self.set(&format!("{prefix}{key}"), &other.to_string()),
-        })
+    fn apply_table(&mut self, prefix: &str, table: toml::Table) -> Vec<SettingError> {
+        let faults = table.into_iter().flat_map(|(key, value)| {
+            let key = format!("{prefix}{key}");
+            match value {
+                toml::Value::Table(table) => self.apply_table(&format!("{key}."), table),
+                toml::Value::String(text) => Vec::from_iter(self.set(&key, &text).err()),
+                other => Vec::from_iter(self.set(&key, &other.to_string()).err()),
+            }
+        });
+        faults.take(MOST_FAULTS).collect()
     }
+
+    /// The keys whose values differ.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let (mut own, mut other) = (self.clone(), other.clone());
+        let pairs = own.fields().into_iter().zip(other.fields());
+        pairs.filter(|(own, other)| own != other).map(|((key, _), _)| key).collect()
+    }
+
+    /// As much of `wanted` as a server that runs with these settings can take up. The rest is fixed in
+    /// its socket or, for a world, in what it told its realm.
+    pub fn changed_while_running(&self, wanted: &Self, is_a_world: bool) -> Self {
+        let limits = Limits {
+            players: if is_a_world { self.limits.players } else { wanted.limits.players },
+            login_time: wanted.limits.login_time,
+            new_characters_per_hour: wanted.limits.new_characters_per_hour,
+            exempt_loopback: wanted.limits.exempt_loopback,
+            ..self.limits
+        };
+        Self { limits, lease: self.lease, tls: self.tls.clone(), ..wanted.clone() }
+    }
+
+    /// Gives each part of a server its own.
+    pub(super) fn install(self, world: &mut World) {
+        world.insert_resource(routes::all(&self.timings, &self.points));
+        world.insert_resource(self.offers.clone());
+        world.insert_resource(OpenedGateLifetime(self.gate_lifetime));
+        world.insert_resource(CombatDuration(self.combat_duration));
+        world.insert_resource(DrainTime(self.drain_time));
+        world.insert_resource(self.limits.clone());
+        world.insert_resource(self.admission.clone());
+        world.insert_resource(self.backups);
+        world.insert_resource(self);
+    }
+}
+
+fn read(file: &Path) -> Result<Vec<u8>, SettingError> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    (bytes.len() as u64 <= LARGEST_FILE).then_some(bytes).ok_or(SettingError::TooLarge)
+}
+
+/// Where a server's settings came from, for `reload` to read again.
+#[derive(Resource, Clone)]
+pub struct ConfigFile {
+    pub path: PathBuf,
+    pub overrides: Vec<Override>,
 }
 
 /// One `--set KEY=VALUE`, checked as the command line is parsed.

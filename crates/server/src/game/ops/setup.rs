@@ -8,20 +8,21 @@ use farstep_shared::{
     game::{
         console::Printer,
         content::{Content, Shelf, Source},
-        routes,
         stop::Stop,
     },
     teleport::Registry,
 };
 use thiserror::Error;
 
-use super::{console, journal, metrics, reload::ContentSource, settings::Settings};
+use super::{
+    backups, console, journal, metrics, reload::ContentSource, settings::Settings, strays::Strays,
+};
 use crate::{
     game::{
         net,
-        play::{self, combat::CombatDuration, dice::Dice, travel::gate::OpenedGateLifetime},
-        realm::{self, Member, drain::DrainTime},
-        store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, saving},
+        play::{self, dice::Dice, rulings::Rulings},
+        realm::{self, Member},
+        store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, ruling, saving},
     },
     teleport::TeleportServerPlugin,
 };
@@ -34,6 +35,8 @@ pub struct Setup {
     pub source: Source,
     pub settings: Settings,
     pub store: Store,
+    /// Those that the store holds.
+    pub rulings: Rulings,
     /// For a world of a realm, whose store it keeps.
     pub member: Option<Member>,
     pub clock: WallClock,
@@ -57,28 +60,30 @@ impl Setup {
         data: &Path,
         printer: Printer,
     ) -> Result<Self, CannotOpenSave> {
-        let store = Sqlite::open(data)
+        let setup = Sqlite::open(data)
             .and_then(Store::spawn)
-            .map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })?;
-        Ok(Self::with(content, source, settings, (None, store), printer))
+            .and_then(|store| Self::with(content, source, settings, (None, store), printer));
+        setup.map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })
     }
 
-    /// With this store, and the system's clock.
+    /// With this store, and the system's clock. It logs what the store has that the content lacks.
     pub(super) fn with(
         content: Content,
         source: Source,
         settings: Settings,
         (member, store): (Option<Member>, Store),
         printer: Printer,
-    ) -> Self {
+    ) -> Result<Self, StoreError> {
         let (clock, seed) = (WallClock::system(), fastrand::u64(..));
-        Self { content, source, settings, store, member, clock, seed, printer }
+        let rulings = store.read_rulings(clock.now())?;
+        Strays::find(store.census(clock.now()), &content)?.log();
+        Ok(Self { content, source, settings, store, rulings, member, clock, seed, printer })
     }
 }
 
 /// A server with no socket. Each update is one step.
 pub fn app(setup: Setup) -> App {
-    let Setup { content, source, settings, store, member, clock, seed, printer } = setup;
+    let Setup { content, source, settings, store, rulings, member, clock, seed, printer } = setup;
     let mut app = App::new();
     app.add_plugins((
         farstep_shared::game::headless_engine(),
@@ -86,11 +91,7 @@ pub fn app(setup: Setup) -> App {
         farstep_shared::game::plugin,
         TeleportServerPlugin,
     ))
-    .insert_resource(routes::all(&settings.timings, &settings.points))
-    .insert_resource(settings.offers)
-    .insert_resource(OpenedGateLifetime(settings.gate_lifetime))
-    .insert_resource(CombatDuration(settings.combat_duration))
-    .insert_resource(settings.limits)
+    .insert_resource(rulings)
     .insert_resource(Shelf::new(content.clone()))
     .insert_resource(content.catalogue)
     .insert_resource(content.ground)
@@ -99,14 +100,13 @@ pub fn app(setup: Setup) -> App {
     .insert_resource(store)
     .insert_resource(clock)
     .insert_resource(printer)
-    .init_resource::<Stop>()
-    .add_plugins((play::plugin, saving::plugin, net::plugin));
+    .init_resource::<Stop>();
+    settings.install(app.world_mut());
+    app.add_plugins((play::plugin, saving::plugin, ruling::plugin, net::plugin));
     if let Some(member) = member {
-        app.insert_resource(member)
-            .insert_resource(DrainTime(settings.drain_time))
-            .add_plugins(realm::plugin);
+        app.insert_resource(member).add_plugins(realm::plugin);
     }
-    app.add_plugins((console::plugin, journal::plugin, metrics::plugin));
+    app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
     Registry::install(app.world_mut(), content.atlas);
     Registry::install_extras(app.world_mut(), content.extras);
     app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);

@@ -4,12 +4,14 @@ use farstep_shared::game::{
     secret::{Digest, Secret},
 };
 
+use super::ban::Ban;
+
 /// Who may play a character. Only digests are kept, so a stolen save opens no character.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct Account {
     pub name: PlayerName,
     pub credential: Credential,
-    pub banned: bool,
+    pub ban: Option<Ban>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,6 +18,7 @@ use super::{
     account::Account,
     chat::{Mute, RecentLines},
     combat::Fighter,
+    inheritance,
     movement::Speed,
     notices::Unread,
     travel::{landing, price::Paid, visit::PastOffers},
@@ -51,6 +52,7 @@ impl Belongings {
 
 pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Entity {
     let Belongings { stance, health, sheet, teleblock, cooldowns, mute } = belongings;
+    let sheet = inheritance::up_to_date(sheet, world.resource(), world.resource());
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     // The world may have changed under a save.
     let (stance, notices) = match landing::refuge(world, stance.position, &sheet) {

@@ -17,7 +17,7 @@ use farstep_shared::game::{
 };
 use thiserror::Error;
 
-use super::{account::Proof, roster::Roster};
+use super::{account::Proof, ban::Ban, roster::Roster};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Claimants>();
@@ -51,7 +51,7 @@ pub enum Unavailable {
     #[error("this world is full")]
     Full,
     #[error("it is banned")]
-    Banned,
+    Banned(Ban),
     #[error("it has another key")]
     WrongKey,
     #[error("its name looks like another's")]
@@ -85,6 +85,7 @@ struct Claimants(BTreeMap<NameKey, Queue>);
 struct Queue {
     waiting: VecDeque<Claimant>,
     is_fetching: bool,
+    is_withheld: bool,
 }
 
 /// Calls `answer` with the character of this name, at once if it is in the world and otherwise when it
@@ -117,11 +118,26 @@ pub fn resume(world: &mut World, name: &NameKey) {
     serve(world, name);
 }
 
+/// Whether someone is asking for this name at this moment.
+pub fn is_wanted(world: &World, name: &NameKey) -> bool {
+    world.resource::<Claimants>().0.contains_key(name)
+}
+
+/// While a name is withheld, whoever wants it waits.
+pub fn withhold(world: &mut World, name: &NameKey, is_withheld: bool) {
+    world.resource_mut::<Claimants>().0.entry(name.clone()).or_default().is_withheld = is_withheld;
+    serve(world, name);
+}
+
 fn serve(world: &mut World, name: &NameKey) {
     loop {
         let is_present = world.resource::<Roster>().find(name).is_some();
         let queues = &mut world.resource_mut::<Claimants>().into_inner().0;
-        let Some(queue) = queues.get_mut(name).filter(|queue| !queue.is_fetching) else { return };
+        let Some(queue) =
+            queues.get_mut(name).filter(|queue| !queue.is_fetching && !queue.is_withheld)
+        else {
+            return;
+        };
         match queue.waiting.front() {
             None => return drop(queues.remove(name)),
             Some(_) if is_present => finish(world, name, Ok(())),

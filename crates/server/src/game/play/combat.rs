@@ -6,10 +6,11 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         STEP,
+        catalogue::Catalogue,
         character::{ATTACK_REACH, Afflictions, Health, Swing},
         protocol::Notice,
         sheet::Sheet,
-        skills::{Experience, MAGIC},
+        skills::Experience,
         world::Intent,
     },
     teleport::{Facing, Journey, Phase, TICK},
@@ -108,6 +109,7 @@ fn attack(
     )>,
     mut bodies: Query<(&mut Transform, &Health, &mut Afflictions, Option<&Journey>)>,
     combat: Res<CombatDuration>,
+    catalogue: Res<Catalogue>,
     mut dice: ResMut<Dice>,
 ) {
     for (entity, &Attacking(target), mut fighter, mut intent, mut swing, sheet, monster) in
@@ -143,7 +145,7 @@ fn attack(
                 commands.trigger(Teleblock { entity: target, duration: monster.teleblock });
             }
         } else if let Some(sheet) = sheet {
-            let hardest = 3 + sheet.level(MAGIC.as_str()).0 as u16 / 16;
+            let hardest = 3 + sheet.level(catalogue.magic().as_str()).0 as u16 / 16;
             let damage = dice.u16(hardest - 1..=hardest + 1).min(target_health.current);
             commands.entity(target).insert_if_new(Attacking(entity));
             commands.trigger(Blow { entity: target, damage });

@@ -15,7 +15,7 @@ use farstep_shared::{
     teleport::{Journey, Phase},
 };
 
-use super::{account::Account, step::GameSystems};
+use super::{account::Account, rulings::Ruling, step::GameSystems};
 use crate::teleport::Owner;
 
 /// The longest that combat keeps a character in the world after its player has gone.
@@ -25,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Roster>()
         .add_observer(enrol)
         .add_observer(strike_off)
+        .add_observer(follow_ruling)
         .add_systems(FixedUpdate, release_the_absent.in_set(GameSystems::Settle));
 }
 
@@ -32,8 +33,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Roster {
     present: BTreeMap<NameKey, Entity>,
     /// Of every character that there is, in the world or not. In a realm, of those that have been here.
-    names: BTreeSet<NameKey>,
-    likenesses: BTreeSet<Likeness>,
+    names: BTreeMap<NameKey, [Likeness; 2]>,
+    likenesses: BTreeMap<Likeness, BTreeSet<NameKey>>,
 }
 
 impl Roster {
@@ -52,18 +53,26 @@ impl Roster {
 
     /// Notes that a character has this name.
     pub fn register(&mut self, name: &PlayerName) {
-        self.names.insert(name.key());
-        self.likenesses.extend(name.likenesses());
+        for likeness in name.likenesses() {
+            self.likenesses.entry(likeness).or_default().insert(name.key());
+        }
+        self.names.insert(name.key(), name.likenesses());
+    }
+
+    fn forget(&mut self, name: &PlayerName) {
+        for likeness in self.names.remove(&name.key()).into_iter().flatten() {
+            self.likenesses.entry(likeness).or_default().remove(&name.key());
+        }
     }
 
     /// Whether a character has this name, in the world or not.
     pub fn knows(&self, name: &PlayerName) -> bool {
-        self.names.contains(&name.key())
+        self.names.contains_key(&name.key())
     }
 
-    /// Whether this name could pass for that of a character.
-    pub fn has_look_alike(&self, name: &PlayerName) -> bool {
-        name.likenesses().iter().any(|likeness| self.likenesses.contains(likeness))
+    /// The characters that this name could pass for.
+    pub fn look_alikes(&self, name: &PlayerName) -> impl Iterator<Item = &NameKey> {
+        name.likenesses().into_iter().filter_map(|it| self.likenesses.get(&it)).flatten()
     }
 }
 
@@ -98,6 +107,13 @@ fn strike_off(
 ) -> Result {
     roster.present.remove(&accounts.get(remove.entity)?.name.key());
     Ok(())
+}
+
+fn follow_ruling(ruling: On<Ruling>, mut roster: ResMut<Roster>) {
+    ruling.character().into_iter().for_each(|name| roster.forget(name));
+    if let Ruling::Rename { new, .. } = &*ruling {
+        roster.register(new);
+    }
 }
 
 /// A character stays until its flight has ended and it is out of combat, so pulling the cable

@@ -1,8 +1,6 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
-    protocol::Notice,
-    sheet::Sheet,
-    skills::{Experience, MAGIC},
+    catalogue::Catalogue, protocol::Notice, sheet::Sheet, skills::Experience,
 };
 
 use super::notices::Notify;
@@ -18,9 +16,14 @@ pub struct Train {
     pub experience: Experience,
 }
 
-fn train(train: On<Train>, mut commands: Commands, mut sheets: Query<&mut Sheet>) -> Result {
-    if let Some(level) = sheets.get_mut(train.entity)?.train(&MAGIC, train.experience) {
-        let notice = Notice::LevelReached(MAGIC, level);
+fn train(
+    train: On<Train>,
+    mut commands: Commands,
+    catalogue: Res<Catalogue>,
+    mut sheets: Query<&mut Sheet>,
+) -> Result {
+    if let Some(level) = sheets.get_mut(train.entity)?.train(&catalogue.magic(), train.experience) {
+        let notice = Notice::LevelReached(catalogue.magic(), level);
         commands.trigger(Notify { entity: train.entity, notice });
     }
     Ok(())

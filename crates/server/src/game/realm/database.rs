@@ -16,7 +16,7 @@ use farstep_shared::{
 
 use crate::game::{
     play::claim::Luggage,
-    store::{Copier, Record, SaveNumber, StoreError},
+    store::{Archive, Record, SaveNumber, StoreError},
 };
 
 /// How long a letter may wait to be collected. It is dropped after that.
@@ -26,7 +26,7 @@ pub trait Database: Send {
     /// It blocks, but not for long.
     fn call(&mut self, request: &Request) -> Result<Reply, StoreError>;
 
-    fn copier(&self) -> Copier;
+    fn archive(&self) -> Arc<dyn Archive>;
 }
 
 /// One world, from its start to its exit. A restart is another run, and owns nothing of the last one's.

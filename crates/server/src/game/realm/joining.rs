@@ -50,6 +50,10 @@ pub fn folder_mark(folder: &Path) -> io::Result<Digest> {
     Ok(Digest::of(&[&fs::read(path)?, place.as_os_str().as_encoded_bytes()].concat()))
 }
 
+pub fn has_been_a_world(folder: &Path) -> bool {
+    folder.join(MARK_FILE).exists()
+}
+
 /// If a world from another folder has the name, this watches it until it beats or its lease lapses, and
 /// calls `wait` to let that time pass.
 pub fn join(

@@ -35,21 +35,21 @@ struct Desk {
 impl Member {
     /// Talks to the database on a thread of its own.
     pub fn spawn(custody: Custody, mut database: Box<dyn Database>) -> (Self, Store) {
-        let (member, copier) = (Self::new(custody), database.copier());
+        let (member, archive) = (Self::new(custody), database.archive());
         let desk = member.0.clone();
         let thread = thread::spawn(move || {
             desk.work(&mut *database, true);
             database
         });
         let clerk = Clerk { member: member.clone(), database: None, thread: Some(thread) };
-        (member, Store::new(clerk, copier))
+        (member, Store::new(clerk, archive, true))
     }
 
     /// Talks to it once in each step, on the simulation's thread, so that a test can be replayed.
     pub fn inline(custody: Custody, database: Box<dyn Database>) -> (Self, Store) {
-        let (member, copier) = (Self::new(custody), database.copier());
+        let (member, archive) = (Self::new(custody), database.archive());
         let clerk = Clerk { member: member.clone(), database: Some(database.into()), thread: None };
-        (member, Store::new(clerk, copier))
+        (member, Store::new(clerk, archive, false))
     }
 
     fn new(custody: Custody) -> Self {

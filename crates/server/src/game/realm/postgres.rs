@@ -1,19 +1,21 @@
 //! A realm's database: PostgreSQL, with everything in the schema `farstep`.
 
 mod address;
+mod archive;
 mod document;
+mod import;
 mod requests;
 mod session;
 mod tls;
-mod transfer;
 
 use std::sync::Arc;
 
 use super::database::{Database, Reply, Request};
-use crate::game::store::{Copier, StoreError};
+use crate::game::store::{Archive, StoreError};
 pub use address::{BadUrl, DatabaseUrl};
+pub use archive::RealmArchive;
+pub use import::{ImportError, import};
 use session::{PATIENCE, Session};
-pub use transfer::{ImportError, import};
 
 pub struct Postgres {
     url: DatabaseUrl,
@@ -35,8 +37,7 @@ impl Database for Postgres {
         requests::carry_out(&mut session, request).inspect(|_| self.session = Some(session))
     }
 
-    fn copier(&self) -> Copier {
-        let url = self.url.clone();
-        Arc::new(move |path, newer| transfer::export(&url, path, newer))
+    fn archive(&self) -> Arc<dyn Archive> {
+        Arc::new(RealmArchive::new(self.url.clone()))
     }
 }

@@ -1,11 +1,13 @@
 use std::{
+    fmt,
     sync::Arc,
     time::{Duration, SystemTime},
 };
 
 use bevy::prelude::*;
+use time::OffsetDateTime;
 
-/// The time of day. It is used for one thing: to tell how long a character was offline.
+/// The time of day. No rule of play uses it, but to tell how long something was out of the world.
 #[derive(Resource, Clone)]
 pub struct WallClock(Arc<dyn Fn() -> Timestamp + Send + Sync>);
 
@@ -31,3 +33,13 @@ impl WallClock {
 /// Time since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timestamp(pub Duration);
+
+/// In UTC, such as `2027-01-31T235959Z`: fit for a file's name, and in order when sorted.
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let at = OffsetDateTime::UNIX_EPOCH
+            .saturating_add(self.0.try_into().unwrap_or(time::Duration::MAX));
+        let ((year, month, day), (hour, minute, second)) = (at.to_calendar_date(), at.to_hms());
+        write!(f, "{year}-{:02}-{day:02}T{hour:02}{minute:02}{second:02}Z", u8::from(month))
+    }
+}

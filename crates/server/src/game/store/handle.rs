@@ -3,8 +3,7 @@
 use std::{
     fmt,
     mem::take,
-    path::PathBuf,
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -13,25 +12,41 @@ use bevy::prelude::*;
 use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
-    backend::{Backend, Copier, Record, StoreError},
+    archive::{Archive, Census},
+    backend::Backend,
+    clock::Timestamp,
     keeper::{Ack, Backlog, Keeper, SaveNumber},
     lone::Lone,
+    record::{Record, StoreError},
     worker::RETRY_INTERVAL,
 };
-use crate::game::play::claim::Grounds;
+use crate::game::play::{
+    claim::Grounds,
+    rulings::{RulingNumber, Rulings},
+};
 
 /// No call waits for the back end. Each is answered through [`poll`](Self::poll).
 #[derive(Resource)]
 pub struct Store {
     keeper: Box<dyn Keeper>,
-    copier: Copier,
-    backups: Vec<JoinHandle<()>>,
+    archive: Arc<dyn Archive>,
+    /// `None` if jobs are done at once, on the simulation's thread.
+    jobs: Option<Vec<JoinHandle<()>>>,
+    sequels: Arc<Mutex<Vec<Sequel>>>,
     names: Vec<PlayerName>,
 }
 
+/// What the simulation does once a job is done.
+type Sequel = Box<dyn FnOnce(&mut World) + Send>;
+
 impl Store {
-    pub fn new(keeper: impl Keeper + 'static, copier: Copier) -> Self {
-        Self { keeper: Box::new(keeper), copier, backups: Vec::new(), names: Vec::new() }
+    pub fn new(
+        keeper: impl Keeper + 'static,
+        archive: Arc<dyn Archive>,
+        has_threads: bool,
+    ) -> Self {
+        let (keeper, jobs) = (Box::new(keeper), has_threads.then(Vec::new));
+        Self { keeper, archive, jobs, sequels: default(), names: Vec::new() }
     }
 
     /// A lone server's, which works on a thread of its own.
@@ -45,8 +60,8 @@ impl Store {
     }
 
     fn lone(mut backend: Box<dyn Backend>, has_thread: bool) -> Result<Self, StoreError> {
-        let (names, copier) = (backend.names()?, backend.copier());
-        Ok(Self { names, ..Self::new(Lone::new(backend, has_thread), copier) })
+        let (names, archive) = (backend.names()?, backend.archive());
+        Ok(Self { names, ..Self::new(Lone::new(backend, has_thread), archive, has_thread) })
     }
 
     /// The names of the characters that there were when it opened.
@@ -72,29 +87,51 @@ impl Store {
         self.keeper.poll()
     }
 
-    /// Copies every save so far to a new file, those that the disk has refused included. `done` is
-    /// called on another thread.
-    pub fn back_up(
+    pub fn archive(&self) -> Arc<dyn Archive> {
+        self.archive.clone()
+    }
+
+    /// It blocks, so it is for a server that is starting.
+    pub fn read_rulings(&self, now: Timestamp) -> Result<Rulings, StoreError> {
+        self.archive.rulings(RulingNumber::default(), now).map(Rulings::from_log)
+    }
+
+    /// It has every save so far, those that the disk has refused included.
+    pub fn census(&self, now: Timestamp) -> Census {
+        Census { archive: self.archive(), unwritten: self.backlog().unwritten(), now }
+    }
+
+    /// Does `work` on another thread, and calls `then` with its result in a later step.
+    pub fn job<T: Send + 'static>(
         &mut self,
-        path: PathBuf,
-        done: impl FnOnce(Result<(), StoreError>) + Send + 'static,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut World, T) + Send + 'static,
     ) {
-        let (copier, unwritten) = (self.copier.clone(), self.backlog().unwritten());
-        self.backups.retain(|backup| !backup.is_finished());
-        self.backups.push(thread::spawn(move || {
-            done(copier(&path, &unwritten.iter().map(|record| &**record).collect::<Vec<_>>()));
-        }));
+        let sequels = self.sequels.clone();
+        let job = move || {
+            let result = work();
+            let mut sequels = sequels.lock().unwrap_or_else(PoisonError::into_inner);
+            sequels.push(Box::new(|world| then(world, result)));
+        };
+        let Some(jobs) = &mut self.jobs else { return job() };
+        jobs.retain(|job| !job.is_finished());
+        jobs.push(thread::spawn(job));
+    }
+
+    pub(super) fn take_sequels(&self) -> Vec<Sequel> {
+        take(&mut self.sequels.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn backlog(&self) -> Arc<dyn Backlog> {
         self.keeper.backlog()
     }
 
-    /// Waits for any backup, and writes what is left.
+    /// Writes what is left, and waits for any job.
     pub fn close(self) -> Result<(), Closing> {
-        let Self { mut keeper, backups, .. } = self;
-        backups.into_iter().for_each(|backup| _ = backup.join());
-        keeper.finish().map_err(|cause| Closing { keeper, cause })
+        let Self { mut keeper, jobs, .. } = self;
+        let finished = keeper.finish();
+        jobs.into_iter().flatten().for_each(|job| _ = job.join());
+        finished.map_err(|cause| Closing { keeper, cause })
     }
 }
 

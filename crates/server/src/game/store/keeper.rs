@@ -7,7 +7,7 @@ use farstep_shared::{
     teleport::Obstacle,
 };
 
-use super::backend::{Record, StoreError};
+use super::record::{Record, StoreError};
 use crate::game::play::claim::{Grounds, Luggage, Unavailable};
 
 /// No call waits, but for [`finish`](Self::finish).

@@ -9,9 +9,10 @@ use std::{
 use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
-    backend::{Backend, Record, StoreError},
+    backend::Backend,
     keeper::{Ack, Backlog, Keeper, SaveNumber},
     queue::SharedQueue,
+    record::{Record, StoreError},
     worker::Worker,
 };
 use crate::game::play::claim::Grounds;

@@ -10,8 +10,8 @@ use std::{
 use farstep_shared::game::name::NameKey;
 
 use super::{
-    backend::{Record, StoreError},
     keeper::{Ack, Backlog, SaveNumber},
+    record::{Record, StoreError},
 };
 
 /// A claim is refused while this many claims and characters wait. Only a claimed character is saved,

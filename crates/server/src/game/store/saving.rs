@@ -18,10 +18,10 @@ use farstep_shared::{
 };
 
 use super::{
-    backend::Record,
     clock::WallClock,
     handle::Store,
     keeper::{Ack, Fetched},
+    record::Record,
 };
 use crate::{
     game::play::{
@@ -84,6 +84,10 @@ pub struct Received {
 /// This character is another world's now. If it is still here, nothing that it does will be saved.
 #[derive(Event)]
 pub struct Fenced(pub NameKey);
+
+/// This character's last save is written, and the store no longer holds it for this server.
+#[derive(Event)]
+pub struct Released(pub NameKey);
 
 /// What would be saved of a character now.
 pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
@@ -225,18 +229,20 @@ fn hear_the_store(world: &mut World) {
                 world.flush();
             }
             Ack::Saved(..) => written += 1,
-            Ack::Released(name) => debug!(name = name.as_str(), "released"),
+            Ack::Released(name) => world.trigger(Released(name)),
         }
     }
     if written > 0 {
         world.trigger(Written(written));
     }
+    world.resource::<Store>().take_sequels().into_iter().for_each(|sequel| sequel(world));
 }
 
 fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Entity {
-    let Record { account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
+    let Record { mut account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
         record;
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
+    account.ban = account.ban.and_then(|ban| ban.after(offline));
     cooldowns.resume(offline, world.resource::<Routes>());
     let belongings =
         Belongings { stance, health, sheet, teleblock, cooldowns, mute: mute.after(offline) };

@@ -8,9 +8,10 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    backend::{Backend, Record, StoreError},
+    backend::Backend,
     keeper::{Ack, Fetched},
     queue::{Queue, SharedQueue},
+    record::{Record, StoreError},
 };
 
 pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);

@@ -1,10 +1,17 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
+    path::Path,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
-use farstep_server::game::store::{Backend, Copier, Record, StoreError};
+use farstep_server::game::{
+    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    store::{Archive, Backend, Overruled, Record, Save, StoreError, clock::Timestamp, sqlite},
+};
 use farstep_shared::game::name::{NameKey, PlayerName};
+
+use super::rulings::RulingLog;
 
 /// A disk that outlives its server, and can be made to fail.
 #[derive(Clone, Default)]
@@ -14,7 +21,14 @@ pub struct MemoryDisk(Arc<Mutex<Platter>>);
 struct Platter {
     records: BTreeMap<NameKey, Record>,
     claims: BTreeSet<NameKey>,
+    rulings: RulingLog,
     full: bool,
+}
+
+impl Platter {
+    fn check_room(&self) -> Result<(), StoreError> {
+        if self.full { Err(StoreError::failed("database or disk is full")) } else { Ok(()) }
+    }
 }
 
 impl MemoryDisk {
@@ -62,9 +76,7 @@ impl Backend for MemoryDisk {
 
     fn save(&mut self, records: &[&Record]) -> Result<(), StoreError> {
         let mut platter = self.0.lock().unwrap();
-        if platter.full {
-            return Err(StoreError::failed("database or disk is full"));
-        }
+        platter.check_room()?;
         for &record in records {
             let name = record.account.name.key();
             assert!(platter.claims.contains(&name), "{name:?} was saved without a claim");
@@ -78,7 +90,56 @@ impl Backend for MemoryDisk {
         Ok(())
     }
 
-    fn copier(&self) -> Copier {
-        Arc::new(|_, _| Err(StoreError::failed("a disk in memory has no files")))
+    fn archive(&self) -> Arc<dyn Archive> {
+        Arc::new(self.clone())
+    }
+}
+
+impl Archive for MemoryDisk {
+    fn copy(&self, path: &Path, newer: &[&Record]) -> Result<(), StoreError> {
+        let platter = self.0.lock().unwrap();
+        platter.check_room()?;
+        let records = platter.records.values().chain(newer.iter().copied()).cloned().collect();
+        let rulings = platter.rulings.0.iter().map(|(ruling, _)| ruling.clone()).collect();
+        sqlite::write_new(path, &Save { records, rulings })
+    }
+
+    fn scan(
+        &self,
+        now: Timestamp,
+        visit: &mut dyn FnMut(Record, Duration),
+    ) -> Result<(), StoreError> {
+        for record in self.0.lock().unwrap().records.values() {
+            visit(record.clone(), now.0.saturating_sub(record.saved_at.0));
+        }
+        Ok(())
+    }
+
+    fn rulings(
+        &self,
+        after: RulingNumber,
+        now: Timestamp,
+    ) -> Result<Vec<LoggedRuling>, StoreError> {
+        Ok(self.0.lock().unwrap().rulings.since(after, now.0))
+    }
+
+    fn rule(&self, ruling: &Ruling, now: Timestamp) -> Result<(), Overruled> {
+        let mut platter = self.0.lock().unwrap();
+        platter.check_room()?;
+        if let Some(name) = ruling.character().map(PlayerName::key) {
+            assert!(!platter.claims.contains(&name), "{name:?} was ruled on while claimed");
+            if matches!(ruling, Ruling::Rename { new, .. } if new.key() != name && platter.records.contains_key(&new.key()))
+            {
+                return Err(Overruled::NameTaken);
+            }
+            if let (Some(mut record), Ruling::Rename { new, .. }) =
+                (platter.records.remove(&name), ruling)
+            {
+                record.account.name = new.clone();
+                platter.records.insert(new.key(), record);
+            }
+        }
+        platter.rulings.0.push((ruling.clone(), now.0));
+        Ok(())
     }
 }

@@ -12,6 +12,7 @@ pub mod model;
 mod operator;
 mod players;
 mod realm;
+mod rulings;
 pub mod wiring;
 
 use std::{

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use farstep_server::game::{realm::database::*, store::Record};
+use farstep_server::game::{
+    play::rulings::Ruling,
+    realm::database::*,
+    store::{Overruled, Record},
+};
 use farstep_shared::{
     game::{
         name::{Likeness, NameKey, PlayerName},
@@ -11,6 +15,8 @@ use farstep_shared::{
     },
     teleport::{Obstacle, WorldId},
 };
+
+use super::rulings::RulingLog;
 
 #[derive(Default)]
 pub struct Model {
@@ -22,15 +28,16 @@ pub struct Model {
     /// Each with when it expires.
     seats: BTreeMap<NameKey, (Seat, Duration)>,
     mail: Vec<(WorldId, Duration, String)>,
+    pub rulings: RulingLog,
 }
 
 #[derive(Clone, Debug)]
 pub struct Saved {
-    likenesses: Arc<[Likeness; 2]>,
+    likenesses: Arc<[Likeness]>,
     pub owner: Option<RunId>,
     pub version: Version,
     pub record: Option<Arc<Record>>,
-    saved_at: Duration,
+    pub saved_at: Duration,
     pub ticket: Option<Ticket>,
 }
 
@@ -100,6 +107,32 @@ impl Model {
             }
         }
         Reply::Done
+    }
+
+    pub fn rule(&mut self, ruling: &Ruling) -> Result<(), Overruled> {
+        if let Some(name) = ruling.character().map(PlayerName::key) {
+            let saved = self.characters.get(&name).filter(|it| it.owner.is_none()).cloned();
+            let mut saved = saved.ok_or(Overruled::InUse)?;
+            if let Ruling::Rename { new, .. } = ruling {
+                let alike = new.likenesses();
+                let mut others = self.characters.iter().filter(|(other, _)| **other != name);
+                if others.any(|(other, it)| {
+                    *other == new.key() || it.likenesses.iter().any(|it| alike.contains(it))
+                }) {
+                    return Err(Overruled::NameTaken);
+                }
+                saved.record.iter_mut().for_each(|it| Arc::make_mut(it).account.name = new.clone());
+                (saved.likenesses, saved.ticket) =
+                    ([&*saved.likenesses, &alike].concat().into(), None);
+                saved.version.epoch.0 += 1;
+                self.characters.remove(&name);
+                self.characters.insert(new.key(), saved);
+            } else {
+                self.characters.remove(&name);
+            }
+        }
+        self.rulings.0.push((ruling.clone(), self.now));
+        Ok(())
     }
 
     pub fn world(&self, run: RunId) -> Option<&WorldRow> {

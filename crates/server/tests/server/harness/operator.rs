@@ -67,6 +67,13 @@ impl Game {
         }
     }
 
+    /// Runs a command that must fail, and returns its error.
+    #[track_caller]
+    pub fn op_error(&mut self, line: &str) -> String {
+        let reply = self.operate(line);
+        reply["error"].as_str().unwrap_or_else(|| panic!("{line}: {reply}")).into()
+    }
+
     pub fn submit(&mut self, line: &str) -> Receiver<ConsoleLine> {
         let (printer, replies) = Printer::channel();
         self.server().resource::<Console>().operator().submit(line.into(), printer);
@@ -91,15 +98,17 @@ pub(super) fn server(
 ) -> (App, Receiver<ConsoleLine>) {
     let (printer, output) = Printer::channel();
     let clock = clock.clone();
+    let clock =
+        WallClock::new(move || Timestamp(Duration::from_millis(clock.load(Ordering::Relaxed))));
+    let store = Store::inline(disk.clone()).unwrap();
     let app = app(Setup {
         content: CONTENT.clone(),
         source: source.clone(),
         settings: settings.clone(),
-        store: Store::inline(disk.clone()).unwrap(),
+        rulings: store.read_rulings(clock.now()).unwrap(),
+        store,
         member: None,
-        clock: WallClock::new(move || {
-            Timestamp(Duration::from_millis(clock.load(Ordering::Relaxed)))
-        }),
+        clock,
         seed,
         printer,
     });

@@ -73,6 +73,20 @@ impl Game {
         self.expect(player, "joined");
     }
 
+    /// Steps until the player is disconnected, and returns what it was told.
+    #[track_caller]
+    pub fn told(&mut self, player: Player) -> String {
+        self.expect(player, "disconnected")["message"].as_str().unwrap().into()
+    }
+
+    /// Tries a login that must fail, and returns why.
+    #[track_caller]
+    pub fn turned_away(&mut self, player: Player, claim: Option<&str>) -> String {
+        self.forget_events(player);
+        self.connect(player, claim);
+        self.told(player)
+    }
+
     #[track_caller]
     pub fn join_at(&mut self, name: &str, place: Vec2) -> Player {
         let player = self.join(name);

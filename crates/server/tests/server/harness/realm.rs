@@ -180,6 +180,7 @@ impl Game {
             content: host.content.clone(),
             source: Source::BuiltIn,
             settings: host.settings.clone(),
+            rulings: store.read_rulings(default()).unwrap(),
             store,
             member: Some(member),
             // The worlds' clocks are days apart, and stand still.
@@ -211,9 +212,9 @@ impl Game {
     }
 
     pub(super) fn step_realm(&mut self) {
-        self.database().now += STEP;
         let now = self.stage.now() + STEP;
         let Some(realm) = &mut self.realm else { return };
+        realm.model.lock().unwrap().now += STEP;
         for host in &mut realm.hosts {
             host.wiring.deliver_late_requests();
             let Some(app) = host.app.as_mut().filter(|_| !host.is_paused) else { continue };

@@ -1,13 +1,15 @@
 //! The way from one world to the modelled database, and what can go wrong on it.
 
 use std::{
+    path::Path,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
 use farstep_server::game::{
+    play::rulings::{LoggedRuling, Ruling, RulingNumber},
     realm::database::{Database, Reply, Request},
-    store::{Copier, StoreError},
+    store::{Archive, Overruled, Record, StoreError, clock::Timestamp},
 };
 use fastrand::Rng;
 
@@ -42,6 +44,15 @@ impl Wiring {
         self.faults.lock().unwrap()
     }
 
+    fn reach(&self) -> Result<MutexGuard<'_, Model>, StoreError> {
+        let is_cut = self.faults().is_cut;
+        if is_cut {
+            Err(StoreError::failed("the connection was lost"))
+        } else {
+            Ok(self.model.lock().unwrap())
+        }
+    }
+
     pub fn deliver_late_requests(&self) {
         let mut model = self.model.lock().unwrap();
         let now = model.now;
@@ -74,7 +85,33 @@ impl Database for Wiring {
         Err(StoreError::failed("the connection was lost"))
     }
 
-    fn copier(&self) -> Copier {
-        Arc::new(|_, _| Err(StoreError::failed("a model has no files")))
+    fn archive(&self) -> Arc<dyn Archive> {
+        Arc::new(self.clone())
+    }
+}
+
+impl Archive for Wiring {
+    fn copy(&self, _: &Path, _: &[&Record]) -> Result<(), StoreError> {
+        Err(StoreError::failed("a model has no files"))
+    }
+
+    fn scan(
+        &self,
+        _: Timestamp,
+        visit: &mut dyn FnMut(Record, Duration),
+    ) -> Result<(), StoreError> {
+        let model = self.reach()?;
+        for saved in model.characters.values() {
+            saved.record.iter().for_each(|it| visit(Record::clone(it), model.now - saved.saved_at));
+        }
+        Ok(())
+    }
+
+    fn rulings(&self, after: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
+        self.reach().map(|model| model.rulings.since(after, model.now))
+    }
+
+    fn rule(&self, ruling: &Ruling, _: Timestamp) -> Result<(), Overruled> {
+        self.reach()?.rule(ruling)
     }
 }

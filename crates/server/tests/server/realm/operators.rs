@@ -13,7 +13,7 @@ use std::{
 
 use farstep_server::game::{
     realm::postgres::{DatabaseUrl, Postgres},
-    store::{Backend, SAVE_FILE, Sqlite, sqlite::read_all},
+    store::{Backend, SAVE_FILE, Sqlite, sqlite::CheckedCopy},
 };
 use rusqlite::Connection;
 use tempfile::TempDir;
@@ -196,7 +196,7 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
     let import = |file: &Path| run(&["import", file.to_str().unwrap(), "--database", &url]);
     let old = site.path("old.db");
     Connection::open(&old).unwrap().execute_batch(include_str!("../schema_1_save.sql")).unwrap();
-    let (bytes, records) = (fs::read(&old).unwrap(), read_all(&old).unwrap());
+    let (bytes, records) = (fs::read(&old).unwrap(), CheckedCopy::of(&old).unwrap().save.records);
 
     let damaged = site.path("damaged.db");
     for (contents, words) in
@@ -256,7 +256,7 @@ fn a_character_as_schema_1_holds_it_opens_whole() {
     sql(&site.cluster, include_str!("schema_1_character.sql"));
     let copy = site.path("copy.db");
     site.at("east").say(&format!("backup {}", copy.display()));
-    assert_eq!(read_all(&copy).unwrap(), [zoe()]);
+    assert_eq!(CheckedCopy::of(&copy).unwrap().save.records, [zoe()]);
 }
 
 #[test]
@@ -310,4 +310,30 @@ fn sigterm_drains_and_a_second_signal_stops_at_once() {
 fn everything_adds_up_after_kills_of_the_worlds_and_the_database() {
     let aftermath = amid_kills(5, 8, 1);
     assert_eq!(aftermath.faults, [""; 0], "after {} crossings", aftermath.crossings);
+}
+
+#[test]
+fn rulings_go_into_a_realm_hold_in_every_world_and_come_back_in_a_backup() {
+    let mut site = RealmSite::new(&[], "");
+    let (old, copy) = (site.path("old.db"), site.path("copy.db"));
+    Connection::open(&old).unwrap().execute_batch(include_str!("../schema_3_save.sql")).unwrap();
+    assert!(run(&["import", old.to_str().unwrap(), "--database", site.cluster.url()]).0);
+    ["east", "west"].into_iter().for_each(|it| site.start(it, "127.0.0.1:0".parse().unwrap(), ""));
+
+    site.at("east").say("rename zoë Zed");
+    site.at("east").say("ban-address 192.0.2.0/24 --reason flooding");
+    site.at("west").poll("allowed", |reply| reply["allowed"] == serde_json::json!(["Zed"]));
+    let status = site.at("west").say("status zed");
+    assert_eq!(status["formerly"], serde_json::json!(["Zoe", "Zoë"]));
+    assert_eq!(status["ban"]["reason"], "'); -- \"spam\"");
+    assert_eq!(site.at("west").say("bans")["bans"].as_array().unwrap().len(), 3);
+    let (_, said) = run(&["check", "--database", site.cluster.url()]);
+    assert!(said.contains("the item x'); DROP TABLE characters; --, in 1 character"), "{said}");
+
+    site.at("west").say(&format!("backup {}", copy.display()));
+    let save = CheckedCopy::of(&copy).unwrap().save;
+    assert_eq!((save.records[0].account.name.as_str(), save.rulings.len()), ("Zed", 5));
+    assert_eq!(save.records[0].sheet, zoe().sheet);
+    site.at("west").say("delete zed");
+    assert_eq!(site.at("east").say("characters")["count"], 0);
 }

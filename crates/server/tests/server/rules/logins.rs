@@ -1,15 +1,5 @@
 use super::*;
 
-fn turned_away(game: &mut Game, player: Player, claim: Option<&str>) -> String {
-    game.forget_events(player);
-    game.connect(player, claim);
-    told(game, player)
-}
-
-fn told(game: &mut Game, player: Player) -> String {
-    game.expect(player, "disconnected")["message"].as_str().unwrap().to_owned()
-}
-
 #[test]
 fn a_second_login_takes_over_drops_the_cast_and_tells_the_first() {
     let mut game = Game::new();
@@ -18,7 +8,7 @@ fn a_second_login_takes_over_drops_the_cast_and_tells_the_first() {
 
     let second = game.join("ada");
 
-    assert_eq!(told(&mut game, first), "Your character has logged in from somewhere else.");
+    assert_eq!(game.told(first), "Your character has logged in from somewhere else.");
     assert_eq!(game.outcomes("home"), ["cancelled"]);
     assert!(game.journal.iter().all(|(_, event)| event["event"] != "left"));
     game.say(second, "walk 699 522");
@@ -63,7 +53,7 @@ fn a_name_belongs_to_its_first_key_however_it_is_spelt() {
 
     let stranger = game.client_with("ZOE\u{308}", "stranger", CONTENT.clone());
     assert!(
-        turned_away(&mut game, stranger, None)
+        game.turned_away(stranger, None)
             .starts_with("The name Zoë belongs to someone with another key.")
     );
 
@@ -78,14 +68,14 @@ fn a_reset_key_is_replaced_through_a_code_that_works_once() {
     let mut game = Game::new();
     let old = game.join("ada");
     let code = game.op("reset-key ada")["code"].as_str().unwrap().to_uppercase();
-    assert!(told(&mut game, old).contains("--claim"));
+    assert!(game.told(old).contains("--claim"));
     let [new, thief] = ["new", "thief"].map(|data| game.client_with("ada", data, CONTENT.clone()));
 
-    assert!(turned_away(&mut game, old, None).contains("another key"));
-    assert!(turned_away(&mut game, thief, Some("12345")).starts_with("That claim code is wrong"));
+    assert!(game.turned_away(old, None).contains("another key"));
+    assert!(game.turned_away(thief, Some("12345")).starts_with("That claim code is wrong"));
     game.connect(new, Some(&code));
     game.expect(new, "joined");
-    assert!(turned_away(&mut game, thief, Some(&code)).starts_with("That claim code is wrong"));
+    assert!(game.turned_away(thief, Some(&code)).starts_with("That claim code is wrong"));
 
     game.restart();
     game.rejoin(new);
@@ -96,13 +86,13 @@ fn kicks_and_bans_are_explained_and_a_ban_lasts() {
     let mut game = Game::new();
     let ada = game.join("ada");
     game.op("kick ada");
-    assert_eq!(told(&mut game, ada), "You were kicked from the server.");
+    assert_eq!(game.told(ada), "You were kicked from the server.");
     game.rejoin(ada);
 
     game.op("ban ada");
-    assert_eq!(told(&mut game, ada), "You are banned from this server.");
+    assert_eq!(game.told(ada), "You are banned from this server.");
     game.restart();
-    assert_eq!(turned_away(&mut game, ada, None), "You are banned from this server.");
+    assert_eq!(game.turned_away(ada, None), "You are banned from this server.");
 
     game.op("unban ada");
     game.rejoin(ada);
@@ -114,7 +104,7 @@ fn a_full_server_refuses_newcomers_but_not_a_takeover() {
     game.join("ada");
     let bob = game.client("bob");
 
-    assert_eq!(turned_away(&mut game, bob, None), "The server is full. Try again later.");
+    assert_eq!(game.turned_away(bob, None), "The server is full. Try again later.");
 
     assert_eq!(game.operate("status bob")["ok"], false, "a refused login claims no name");
     game.join("ada");
@@ -152,7 +142,7 @@ fn a_new_name_cannot_pose_as_a_flag_or_as_another_player() {
         [("--help", "begin with -"), ("\u{410}lice", "too much like"), ("AIice", "too much like")]
     {
         let impostor = game.client(name);
-        assert!(turned_away(&mut game, impostor, None).contains(cause), "{name}");
+        assert!(game.turned_away(impostor, None).contains(cause), "{name}");
     }
 
     let twins = ["Bob", "B0b"].map(|name| game.client(name));

@@ -83,10 +83,10 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
         return Err(LineError::UnknownCommand { near: near.map(String::from), name });
     };
     // A command with no flags takes each word as an argument, even a player's name such as `--help`.
-    // If the line has a `--` of its own for that purpose, it has one word too many.
+    // So does any command its only word. If the line has a `--` of its own for that purpose, it has one word too many.
     let has_marker = words.get(1).is_some_and(|word| word == "--")
         && words.len() > 1 + command.get_positionals().count();
-    if command.get_arguments().all(clap::Arg::is_positional) && !has_marker {
+    if (words.len() == 2 || command.get_arguments().all(clap::Arg::is_positional)) && !has_marker {
         words.insert(1, "--".into());
     }
     C::try_parse_from(&words).map_err(|error| {
@@ -143,7 +143,15 @@ pub fn help<C: Parser>() -> Answer {
 
 fn usage(command: &clap::Command) -> String {
     let arguments = command.get_positionals().map(|arg| arg.get_id().as_str().to_uppercase());
-    [command.get_name().to_owned()].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")
+    let flags = command.get_arguments().filter_map(|arg| {
+        Some(format!("[--{} {}]", arg.get_long()?, arg.get_value_names()?.first()?))
+    });
+    [command.get_name().to_owned()]
+        .into_iter()
+        .chain(arguments)
+        .chain(flags)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]

@@ -1,10 +1,7 @@
 use bevy::math::Vec3Swizzles;
 
 use super::{
-    fields::Value,
-    places::Site,
-    possessions::MOST_IN_A_STACK,
-    reader::{Folder, Reader},
+    fields::Value, folders::Folder, places::Site, possessions::MOST_IN_A_STACK, reader::Reader,
 };
 use crate::game::catalogue::{Camp, Catalogue, Drop, Monster, Villager};
 

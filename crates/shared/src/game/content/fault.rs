@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use bevy::log::warn;
+use bevy::{log::warn, math::Vec2};
 use serde::Serialize;
 
 use crate::game::text::printable;
@@ -29,6 +29,12 @@ pub struct Fault {
     pub line: usize,
     pub message: String,
     pub help: Option<String>,
+    /// The spot on the island that it concerns, if its file has one.
+    #[serde(skip)]
+    pub spot: Option<Vec2>,
+    /// In bytes, from the start of the file's text.
+    #[serde(skip)]
+    pub(super) offset: usize,
     /// The line's text, and the part of it at fault.
     #[serde(skip)]
     excerpt: Option<(String, Range<usize>)>,
@@ -38,7 +44,8 @@ impl Fault {
     pub(super) fn new(severity: Severity, file: &str, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         let message = message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_owned();
-        Self { severity, file: file.to_owned(), line: 1, message, help: None, excerpt: None }
+        let (file, help, spot, offset, excerpt) = (file.to_owned(), None, None, 0, None);
+        Self { severity, file, line: 1, message, help, spot, offset, excerpt }
     }
 
     pub(super) fn error(file: &str, message: impl fmt::Display) -> Self {
@@ -63,6 +70,7 @@ impl Fault {
         let within = |index: usize| shown.floor_char_boundary(index.max(start) - from);
         Self {
             line: text[..start].matches('\n').count() + 1,
+            offset: start,
             excerpt: Some((shown.to_owned(), within(start)..within(span.end))),
             ..self
         }

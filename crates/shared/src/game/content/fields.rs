@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use bevy::math::Vec2;
 use serde::de::{self, DeserializeOwned, value::StrDeserializer};
 use toml::de::{DeTable, DeValue};
 use unicode_normalization::UnicodeNormalization;
@@ -54,6 +55,11 @@ impl<'a> Table<'a> {
 
     pub(super) fn warn(&self, message: impl Display, help: &str) {
         self.document.report(Severity::Warning, self.span.clone(), message, || Some(help.into()));
+    }
+
+    /// Notes that this table stands for a spot on the island, where a map can show its faults.
+    pub(super) fn note_spot(&self, spot: Vec2) {
+        self.document.note_spot(self.span.start, spot);
     }
 
     /// A required name, which is not blank.
@@ -242,14 +248,27 @@ impl<'a> Value<'a> {
 
     /// One of an enum's unit variants.
     pub(super) fn choice<T: DeserializeOwned>(self) -> Option<T> {
+        self.choice_among(std::iter::empty())
+    }
+
+    /// The same, where the caller has ruled out some `further` words that would have done.
+    pub(super) fn choice_among<'w, T: DeserializeOwned>(
+        self,
+        further: impl Iterator<Item = &'w str> + Clone,
+    ) -> Option<T> {
         let word = self.string()?;
         T::deserialize(StrDeserializer::new(word))
             .map_err(|Choices(choices)| {
-                let help = || suggest(word, choices.iter().copied());
+                let help = || suggest(word, further.chain(choices.iter().map(|choice| &**choice)));
                 self.fault_with(format!("unknown {} `{word}`", self.key), help);
             })
             .ok()
     }
+}
+
+/// The unit variant that is written so.
+pub(super) fn variant<T: DeserializeOwned>(word: &str) -> Option<T> {
+    T::deserialize(StrDeserializer::<Choices>::new(word)).ok()
 }
 
 fn as_number(value: &DeValue) -> Option<f64> {

@@ -3,6 +3,8 @@
 
 use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
 
+use bevy::math::Vec2;
+
 use super::fault::{Fault, Faults, Severity};
 
 /// The most errors that are listed, and the most warnings.
@@ -18,6 +20,8 @@ struct Gathered {
     faults: Faults,
     listed: BTreeMap<Severity, usize>,
     listed_by_file: BTreeMap<(Severity, String), usize>,
+    /// The points that each file names, by where in it they are written.
+    spots: BTreeMap<String, BTreeMap<usize, Vec2>>,
 }
 
 impl Findings {
@@ -33,7 +37,7 @@ impl Findings {
         file: &str,
         describe: impl FnOnce() -> Fault,
     ) {
-        let Gathered { faults, listed, listed_by_file } = &mut *self.0.borrow_mut();
+        let Gathered { faults, listed, listed_by_file, .. } = &mut *self.0.borrow_mut();
         let listed = listed.entry(severity).or_default();
         let in_file =
             (*listed < MOST).then(|| listed_by_file.entry((severity, file.into())).or_default());
@@ -52,7 +56,12 @@ impl Findings {
     }
 
     pub(super) fn finish(self) -> Faults {
-        let mut faults = self.0.into_inner().faults;
+        let Gathered { mut faults, spots, .. } = self.0.into_inner();
+        for fault in &mut faults.listed {
+            let Some(spots) = spots.get(&fault.file) else { continue };
+            let nearest = spots.range(..=fault.offset).next_back().or(spots.first_key_value());
+            fault.spot = nearest.map(|(_, &spot)| spot);
+        }
         faults.listed.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         faults
     }
@@ -67,6 +76,11 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
+    pub(super) fn note_spot(&self, offset: usize, spot: Vec2) {
+        let spots = &mut self.findings.0.borrow_mut().spots;
+        spots.entry(self.path.into()).or_default().insert(offset, spot);
+    }
+
     pub(super) fn report(
         &self,
         severity: Severity,

@@ -6,7 +6,9 @@ use bevy::prelude::*;
 
 use super::{
     fields::{Table, Value},
-    reader::{Folder, Reader},
+    folders::Folder,
+    models::Models,
+    reader::Reader,
 };
 use crate::{
     game::{
@@ -28,10 +30,11 @@ pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Land
     let seed =
         reader.root("world", |world| world.required("seed").map(|seed| seed.count(0..=u32::MAX)));
     let mut landscape = Landscape { seed: seed.flatten().unwrap_or(0), ..default() };
-    let mut roads = Vec::new();
+    let (mut roads, mut models) = (Vec::new(), Models::new(reader));
 
     catalogue.places = reader.each(Folder::PLACES, |_, place| {
         let centre = place.required("at").and_then(point).unwrap_or_default();
+        place.note_spot(centre);
         let biome = place.optional("biome").and_then(Value::choice);
         let reach = place.number_or("reach", DISTANCE, 0.0);
         if biome.is_some() && reach == 0.0 {
@@ -47,7 +50,7 @@ pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Land
             .earthworks
             .extend(place.tables("earthworks").map(|work| earthwork(&work, centre)));
         landscape.props.extend(place.tables("props").map(|prop| PlacedProp {
-            kind: prop.required("kind").and_then(Value::choice).unwrap_or_default(),
+            kind: prop.required("kind").and_then(|kind| models.kind(kind)).unwrap_or_default(),
             point: centre + coordinates(&prop, ON_THE_MAP).unwrap_or_default(),
             height: prop.optional("y").and_then(|y| y.number(HEIGHT)),
             facing: facing(&prop),
@@ -64,6 +67,7 @@ pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Land
     });
     let road = |(from, to): (Vec2, PlaceId)| Some([from, catalogue.places.get(&to)?.centre]);
     landscape.roads = roads.into_iter().filter_map(road).collect();
+    landscape.models = models.finish();
     landscape
 }
 
@@ -71,6 +75,7 @@ pub(super) fn read_zones(reader: &Reader, catalogue: &mut Catalogue) {
     catalogue.zones = reader.each(Folder::ZONES, |_, zone| {
         let [from, to] =
             ["from", "to"].map(|key| zone.required(key).and_then(point).unwrap_or_default());
+        zone.note_spot(from.midpoint(to));
         Zone { name: zone.name("name"), area: Rect::from_corners(from, to) }
     });
 }
@@ -128,6 +133,7 @@ impl Site {
         let facing = facing(table);
         let y = table.optional("y").and_then(|y| y.number(ANY));
         let Some(point) = coordinates(table, ANY) else { return default() };
+        table.note_spot(point);
         let terrain = self.ground.terrain(point).map(|surface| surface.height);
         let feet = Vec3::new(point.x, y.or(terrain).unwrap_or(0.0), point.y);
 

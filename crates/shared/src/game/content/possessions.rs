@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     fields::{Table, Value},
+    folders::Folder,
     places::Site,
-    reader::{Folder, Reader},
+    reader::Reader,
 };
 use crate::{
     game::{

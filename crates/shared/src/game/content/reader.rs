@@ -15,6 +15,8 @@ use super::{
     fields::{Table, Value},
     files::Files,
     findings::{Document, Findings},
+    folders::{Folder, classify, has_extension},
+    formerly::Successors,
     icons::{self, BadIcon, MOST_ICON_BYTES},
 };
 use crate::{
@@ -22,42 +24,14 @@ use crate::{
     teleport::IconId,
 };
 
-/// A folder of documents, and the word for one of them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Folder {
-    name: &'static str,
-    noun: &'static str,
-}
-
-impl Folder {
-    pub(super) const DESTINATIONS: Self = Self { name: "destinations", noun: "destination" };
-    pub(super) const GATES: Self = Self { name: "gates", noun: "gate" };
-    pub(super) const HEARTHS: Self = Self { name: "hearths", noun: "hearth" };
-    pub(super) const ITEMS: Self = Self { name: "items", noun: "item" };
-    pub(super) const MONSTERS: Self = Self { name: "monsters", noun: "monster" };
-    pub(super) const NETWORKS: Self = Self { name: "networks", noun: "network" };
-    pub(super) const PLACES: Self = Self { name: "places", noun: "place" };
-    pub(super) const QUESTS: Self = Self { name: "quests", noun: "quest" };
-    pub(super) const SKILLS: Self = Self { name: "skills", noun: "skill" };
-    pub(super) const SPELLS: Self = Self { name: "spells", noun: "spell" };
-    pub(super) const STATIONS: Self = Self { name: "stations", noun: "station" };
-    pub(super) const TOWNSFOLK: Self = Self { name: "townsfolk", noun: "group of townsfolk" };
-    pub(super) const ZONES: Self = Self { name: "zones", noun: "zone" };
-    /// The top of the assets folder, which holds `world.toml` and `origins.toml`.
-    pub(super) const ROOT: Self = Self { name: "", noun: "file" };
-
-    #[rustfmt::skip]
-    const ALL: [Self; 13] = [
-        Self::DESTINATIONS, Self::GATES, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS,
-        Self::PLACES, Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
-    ];
-}
-
 pub(super) struct Reader<'f> {
-    files: &'f Files,
+    pub(super) files: &'f Files,
     /// Each folder's paths by id. A faulty file has its id too, so that its fault is not repeated
     /// by every file that names it.
     documents: BTreeMap<Folder, BTreeMap<&'f str, &'f str>>,
+    pub(super) successors: Successors<'f>,
+    /// The paths of the models in use.
+    models: RefCell<BTreeSet<&'f str>>,
     icons: RefCell<BTreeMap<IconId, Result<&'f [u8], BadIcon>>>,
     icon_pixels: Cell<u64>,
     findings: Findings,
@@ -88,7 +62,9 @@ impl<'f> Reader<'f> {
                 format!("the folder is empty or missing, so there are no {}", folder.name);
             findings.add(Fault::warning(folder.name, message));
         }
-        Self { files, documents, icons: RefCell::default(), icon_pixels: Cell::new(0), findings }
+        let successors = Successors::gather(files, &documents);
+        let (models, icons, icon_pixels) = Default::default();
+        Self { files, documents, successors, models, icons, icon_pixels, findings }
     }
 
     /// Reads every document of a folder that parses.
@@ -103,8 +79,12 @@ impl<'f> Reader<'f> {
         let documents = self.documents.get(&folder).into_iter().flatten();
         documents
             .filter_map(|(&id, path)| {
-                let id = Id::from(id);
-                self.open(path, |table| read(&id, table)).map(|value| (id, value))
+                self.open(path, |table| {
+                    self.successors.check(folder, id, table, &self.documents[&folder]);
+                    let id = Id::from(id);
+                    let value = read(&id, table);
+                    (id, value)
+                })
             })
             .collect()
     }
@@ -150,9 +130,10 @@ impl<'f> Reader<'f> {
         errors.is_empty().then(|| read(&Table::new(document, table.get_ref(), 0..0)))
     }
 
-    /// The id that a value names, which must be a document of this folder.
+    /// The id that a value names, which must be a document of this folder, now or formerly.
     pub(super) fn reference<Id: for<'a> From<&'a str>>(&self, folder: Folder, value: Value) -> Id {
         let Some(id) = value.string() else { return "".into() };
+        let id = self.successors.of(folder, id).unwrap_or(id);
         let ids = self.documents.get(&folder);
         if !ids.is_some_and(|ids| ids.contains_key(id)) {
             let help = || suggest(id, ids?.keys().copied());
@@ -215,7 +196,12 @@ impl<'f> Reader<'f> {
         self.findings.errors()
     }
 
-    fn report(&self, fault: Fault) {
+    /// Has a model's file sent to clients.
+    pub(super) fn use_model(&self, path: &'f str) {
+        self.models.borrow_mut().insert(path);
+    }
+
+    pub(super) fn report(&self, fault: Fault) {
         self.findings.add(fault);
     }
 
@@ -234,10 +220,15 @@ impl<'f> Reader<'f> {
         icons
     }
 
-    /// The documents and the icons in use. Whatever else is in the folder stays private.
+    /// The documents, and the icons and models in use. Whatever else is in the folder stays private.
     pub(super) fn edition(&self) -> Option<Edition> {
-        let documents: BTreeSet<_> =
-            self.documents.values().flat_map(BTreeMap::values).copied().collect();
+        let documents: BTreeSet<_> = self
+            .documents
+            .values()
+            .flat_map(BTreeMap::values)
+            .chain(&*self.models.borrow())
+            .copied()
+            .collect();
         let icons = self.icons.borrow();
         let is_used =
             |path: &str| documents.contains(path) || icons.contains_key(&IconId::from(path));
@@ -267,41 +258,4 @@ fn locate(text: &str, keys: &[&str]) -> Option<Range<usize>> {
         value = inner.unwrap_or(value);
     }
     Some(value.span())
-}
-
-/// A document's folder and id; `None` for a picture.
-fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>> {
-    let (folder_name, name) = path.rsplit_once('/').unwrap_or(("", path));
-    if has_extension(name, "png") {
-        return Ok(None);
-    }
-    let stray =
-        |why: &str, help| Box::new(Fault::warning(path, format!("not loaded: {why}")).help(help));
-    if !has_extension(name, "toml") {
-        let help = name.to_lowercase().contains(".toml").then(|| "end its name with .toml".into());
-        return Err(stray("it is neither a .toml nor a .png file", help));
-    }
-    let id = &name[..name.len() - ".toml".len()];
-    if folder_name.is_empty() && ["world", "origins"].contains(&id) {
-        return Ok(Some((Folder::ROOT, id)));
-    }
-    let Some(folder) =
-        Folder::ALL.into_iter().find(|folder| folder.name.eq_ignore_ascii_case(folder_name))
-    else {
-        return Err(stray(
-            "it is not in a content folder",
-            suggest(folder_name, Folder::ALL.map(|folder| folder.name)),
-        ));
-    };
-    let fits = |c: char| !c.is_whitespace() && !c.is_control() && !"\"'\\".contains(c);
-    if id.is_empty() || id.len() > 64 || !id.chars().all(fits) {
-        let help = "rename it, or delete it if it is a copy";
-        let message = "a file's name is its id, which is 1 to 64 bytes with no spaces or quotes";
-        return Err(Box::new(Fault::error(path, message).help(Some(help.into()))));
-    }
-    Ok(Some((folder, id)))
-}
-
-fn has_extension(name: &str, extension: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
 }

@@ -6,15 +6,16 @@ use bevy::prelude::*;
 
 use super::{
     fields::{Table, Value},
+    folders::Folder,
     places::{self, Site},
     possessions::{self, MOST_IN_A_STACK, Tags},
-    reader::{Folder, Reader},
+    reader::Reader,
 };
 use crate::{
     game::{
         catalogue::{Catalogue, Hearth, Origins, Spell},
         realm::world_name,
-        skills::{Level, MAGIC},
+        skills::Level,
         world::EXTENT,
     },
     teleport::{
@@ -136,7 +137,7 @@ fn read_spell(reader: &Reader, catalogue: &Catalogue, id: &SpellId, spell: &Tabl
         icon: reader.icon(spell.required("icon")),
         destination: destination
             .map_or(id.as_str().into(), |id| reader.reference(Folder::DESTINATIONS, id)),
-        level: possessions::skill_requirement(catalogue, &MAGIC, level),
+        level: possessions::skill_requirement(catalogue, &catalogue.magic(), level),
         runes: possessions::stacks(reader, spell, "runes"),
         experience: possessions::experience(spell),
     }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     game::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId},
-        chat::BadSpeech,
+        chat::{BadSpeech, Speech},
+        duration,
         marks::{MOST_MARKS, MarkName},
         name::PlayerName,
         sheet::LostHome,
@@ -73,6 +74,8 @@ pub enum Notice {
     Evacuated(WorldId),
     /// It concerns a player who may be in another world.
     RealmOutOfReach,
+    /// The operator's, at each login.
+    Greeting(Speech),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +163,7 @@ impl Notice {
                 bad(format!("You are talking too fast. Try again in {}.", Countdown(*wait)))
             }
             Self::Muted(None) => bad("You are muted.".into()),
-            Self::Muted(Some(left)) => bad(format!("You are muted for {}.", Countdown(*left))),
+            Self::Muted(Some(left)) => bad(format!("You are muted for {}.", duration::words(*left))),
             Self::Unmuted => (Tone::Good, "You are no longer muted.".into()),
             Self::Ignoring(name) => (Tone::Plain, format!("You are ignoring {name}.")),
             Self::NotIgnoring(name) => (Tone::Plain, format!("You are not ignoring {name}.")),
@@ -177,6 +180,7 @@ impl Notice {
             Self::Evacuated(world) => {
                 (Tone::Plain, format!("This world is closing, so you are taken to {world}."))
             }
+            Self::Greeting(words) => (Tone::Good, words.to_string()),
             Self::RealmOutOfReach => bad("The other worlds cannot be reached just now.".into()),
         }
     }

@@ -18,6 +18,6 @@ pub fn suggest<'a>(
     if let Some(near) = nearest(word, choices.clone()) {
         return Some(format!("did you mean `{near}`?"));
     }
-    let choices: Vec<_> = choices.into_iter().take(61).collect();
-    (1..=60).contains(&choices.len()).then(|| format!("the choices are {}", choices.join(", ")))
+    let choices: Vec<_> = choices.into_iter().take(101).collect();
+    (1..=100).contains(&choices.len()).then(|| format!("the choices are {}", choices.join(", ")))
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     extent::EXTENT,
     landscape::{Landscape, PlacedProp},
-    prop::Prop,
+    prop::{Prop, PropKind},
     rolls::Rolls,
     solid::Solid,
     terrain::{SEA_LEVEL, Terrain},
@@ -114,11 +114,15 @@ impl Island {
                 .with_rotation(placed.facing.rotation())
                 .with_scale(Vec3::splat(placed.scale));
             let prop = Prop { kind: placed.kind, transform };
-            (prop, solids_of(prop))
+            (prop, solids_of(prop, &terrain.landscape))
         };
         let placed = terrain.landscape.props.iter().map(place).collect();
         let cells = (0..SPAN * SPAN).map(|_| OnceLock::new()).collect();
         Self { terrain, fingerprint, cells, placed }
+    }
+
+    pub fn landscape(&self) -> &Landscape {
+        &self.terrain.landscape
     }
 
     /// `None` off the map.
@@ -163,7 +167,7 @@ impl Island {
                 area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
             if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rolls.roll())) {
                 cell.props.push(prop);
-                cell.solids.extend(solids_of(prop));
+                cell.solids.extend(solids_of(prop, &self.terrain.landscape));
             }
         }
         cell
@@ -195,8 +199,12 @@ impl Island {
     }
 }
 
-fn solids_of(prop: Prop) -> Vec<Solid> {
-    prop.kind.shapes().into_iter().map(|shape| shape.placed(&prop.transform)).collect()
+fn solids_of(Prop { kind, transform }: Prop, landscape: &Landscape) -> Vec<Solid> {
+    if let PropKind::Model(index) = kind {
+        landscape.model(index).hulls.iter().map(|hull| hull.placed(&transform)).collect()
+    } else {
+        kind.shapes().into_iter().map(|shape| shape.placed(&transform)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

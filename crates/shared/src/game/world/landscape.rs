@@ -3,10 +3,14 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{biome::Biome, prop::PropKind};
+use super::{
+    biome::Biome,
+    model::{Model, ModelIndex},
+    prop::PropKind,
+};
 use crate::{game::secret::Digest, teleport::Facing};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Landscape {
     pub seed: u32,
     pub regions: Vec<Region>,
@@ -15,9 +19,16 @@ pub struct Landscape {
     /// Laid last, and wandering a little.
     pub roads: Vec<[Vec2; 2]>,
     pub props: Vec<PlacedProp>,
+    /// Left out when empty, so that a landscape with none keeps its released fingerprint.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<Model>,
 }
 
 impl Landscape {
+    pub fn model(&self, index: ModelIndex) -> &Model {
+        &self.models[usize::from(index.0)]
+    }
+
     /// Equal for two landscapes exactly when they make the same terrain and props.
     pub fn fingerprint(&self) -> Digest {
         Digest::of(&serde_json::to_vec(self).unwrap_or_default())

@@ -1,10 +1,10 @@
-//! The things that stand on the terrain, and the room that each takes up. The client has their
-//! models. Each has its foot at the origin and its front towards −z.
+//! The things that stand on the terrain, and the room that each takes up. The client has the
+//! built-in ones' models. Each has its foot at the origin and its front towards −z.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::solid::Shape;
+use super::{model::ModelIndex, solid::Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prop {
@@ -18,11 +18,13 @@ macro_rules! prop_kinds {
         #[serde(rename_all = "snake_case")]
         pub enum PropKind {
             #[default]
-            $($kind),*
+            $($kind,)*
+            #[serde(skip_deserializing)]
+            Model(ModelIndex),
         }
 
         impl PropKind {
-            pub const ALL: &[Self] = &[$(Self::$kind),*];
+            pub const BUILT_IN: &[Self] = &[$(Self::$kind),*];
         }
     };
 }
@@ -46,7 +48,7 @@ impl PropKind {
             [-x, x].map(|x| Shape::post(Vec2::new(x, 0.0), radius, height)).to_vec()
         };
         match self {
-            Self::Bush | Self::Fern => vec![],
+            Self::Bush | Self::Fern | Self::Model(_) => vec![],
             Self::Lamp | Self::Banner => post(0.15, 3.0),
             Self::Birch | Self::Palm | Self::Mushroom => post(0.25, 3.0),
             Self::Oak | Self::Blossom | Self::DeadTree | Self::Cactus => post(0.4, 3.0),

@@ -54,7 +54,50 @@ impl Shape {
             collider: collider.into(),
             centre,
             rotation: transform.rotation,
+            scale: 1.0,
             radius,
+            deck: self.deck,
+        }
+    }
+}
+
+/// What a part of a model would fill if it were wrapped up tightly.
+#[derive(Clone, Debug)]
+pub struct Hull {
+    /// About its centre.
+    collider: Arc<Collider>,
+    centre: Vec3,
+    radius: f32,
+    deck: bool,
+}
+
+impl Hull {
+    /// A flat part is given this much body, in metres.
+    const THINNEST: f32 = 0.05;
+
+    /// A `deck` can be stood on. `None` for no points.
+    pub fn around(points: impl IntoIterator<Item = Vec3>, deck: bool) -> Option<Self> {
+        let mut points: Vec<_> = points.into_iter().collect();
+        let [least, most] = [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick));
+        let (least, centre) = (least?, least?.midpoint(most?));
+        // Like the built-in props, what stands on the ground reaches under it.
+        let is_standing = |point: &&Vec3| !deck && point.y <= least.y.min(0.0) + Self::THINNEST;
+        let roots: Vec<_> =
+            points.iter().filter(is_standing).map(|it| *it - Vec3::Y * FOUNDATION).collect();
+        points.extend(roots);
+        let body = [Vec3::X, Vec3::NEG_Y, Vec3::Z].map(|way| centre + way * Self::THINNEST);
+        let points: Vec<_> = points.into_iter().chain(body).map(|point| point - centre).collect();
+        let radius = points.iter().map(|point| point.xz().length()).fold(0.0, f32::max);
+        Some(Self { collider: Collider::convex_hull(points)?.into(), centre, radius, deck })
+    }
+
+    pub(super) fn placed(&self, transform: &Transform) -> Solid {
+        Solid {
+            collider: self.collider.clone(),
+            centre: transform.transform_point(self.centre),
+            rotation: transform.rotation,
+            scale: transform.scale.x,
+            radius: self.radius * transform.scale.x,
             deck: self.deck,
         }
     }
@@ -66,6 +109,8 @@ pub(super) struct Solid {
     collider: Arc<Collider>,
     centre: Vec3,
     rotation: Quat,
+    /// So that all the props of one model share its colliders.
+    scale: f32,
     radius: f32,
     pub(super) deck: bool,
 }
@@ -82,13 +127,14 @@ impl Solid {
 
     /// From its nearest point to this one; zero inside it.
     pub(super) fn offset_to(&self, point: Vec3) -> Vec3 {
-        point - self.collider.project_point(self.centre, self.rotation, point, true).0
+        let point = (point - self.centre) / self.scale;
+        (point - self.collider.project_point(Vec3::ZERO, self.rotation, point, true).0) * self.scale
     }
 
     /// The distance along a ray to it; zero from inside.
     pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<f32> {
-        let hit =
-            self.collider.cast_ray(self.centre, self.rotation, origin, direction, limit, true);
-        hit.map(|(distance, _)| distance)
+        let (origin, limit) = ((origin - self.centre) / self.scale, limit / self.scale);
+        let hit = self.collider.cast_ray(Vec3::ZERO, self.rotation, origin, direction, limit, true);
+        hit.map(|(distance, _)| distance * self.scale)
     }
 }

@@ -59,7 +59,7 @@ impl Scenery {
         }
         grow_tufts(&island.terrain, cell, id, &mut land);
         for prop in island.props_touching(id).chain(&cell.props) {
-            stamp(prop, id, &mut tile);
+            stamp(prop, island, id, &mut tile);
         }
         Self { land: land.into_mesh(), water: water.into_mesh(), props: cell.props.clone(), tile }
     }
@@ -184,7 +184,7 @@ fn blades(land: &mut Sculpt, foot: Vec3, height: f32, tint: Tint) {
 }
 
 /// Draws a prop on the minimap, as seen from above.
-fn stamp(prop: &Prop, id: CellId, tile: &mut [[u8; 4]]) {
+fn stamp(prop: &Prop, island: &Island, id: CellId, tile: &mut [[u8; 4]]) {
     use PropKind::*;
     let (half, colour, round) = match prop.kind {
         Oak | Birch | Pine | Palm => (Vec2::splat(2.0), 0x2f6b3a, true),
@@ -201,6 +201,10 @@ fn stamp(prop: &Prop, id: CellId, tile: &mut [[u8; 4]]) {
         Bridge => (Vec2::new(2.2, 8.5), 0x9a7248, false),
         Pyramid => (Vec2::splat(12.0), 0xb9854a, false),
         RuinWall | Gate | Arch => (Vec2::new(3.2, 0.8), 0x9a94a0, false),
+        Model(index) => {
+            let area = island.landscape().model(index).footprint;
+            (area.max.max(-area.min), 0x8a8490, false)
+        }
         _ => return,
     };
     let (centre, half) =

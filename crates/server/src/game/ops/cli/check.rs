@@ -1,116 +1,149 @@
-use std::fmt::Write;
+//! Finds what is wrong with content and settings before a server does.
 
-use farstep_shared::{
-    game::{
-        console::{Answer, ConsoleLine, STDERR, STDOUT},
-        content::{Content, Faults, Source},
-    },
-    teleport::Fare,
+mod listing;
+mod map;
+
+use std::{
+    error::Error,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
-use serde_json::{Value, json};
 
-pub(super) fn check(source: &Source, json: bool) -> Result<(), Faults> {
-    match source.load() {
-        Ok(content) => {
-            if !content.warnings.is_empty() {
-                STDERR.print(&content.warnings.to_string());
-            }
-            let mut fields = catalogue(&content);
-            let words = tabulate(&fields);
-            fields["faults"] = json!(content.warnings);
-            fields["unlisted"] = content.warnings.unlisted().into();
-            STDOUT.print(
-                ConsoleLine::reply("check", Ok::<_, Faults>(Answer::new(words, fields))).text(json),
-            );
-            Ok(())
-        }
-        Err(faults) => {
-            if json {
-                let error = format!("the content has {} errors", faults.errors());
-                let fields = json!({ "reply": "check", "ok": false, "error": error, "faults": faults, "unlisted": faults.unlisted() });
-                STDOUT.print(&fields.to_string());
-            }
-            Err(faults)
-        }
-    }
+use farstep_shared::game::{
+    console::{Answer, ConsoleLine, STDERR, STDOUT},
+    content::{self, Content, Faults, Source},
+};
+use serde_json::json;
+use thiserror::Error;
+
+use crate::game::{
+    net::identity::{Identity, IdentityError},
+    ops::{
+        settings::{SettingError, Settings},
+        strays::Strays,
+    },
+    realm::postgres::{BadUrl, RealmArchive},
+    store::{Census, StoreError, clock::WallClock, sqlite::CheckedCopy},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Read this folder instead of the built-in assets
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+    /// Check this file of settings too
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Draw the island, with all that stands on it and every finding
+    #[arg(long, value_name = "FILE.png")]
+    map: Option<PathBuf>,
+    /// List what the save in this folder has that the content does not know. Its server may be running
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The same for a realm's database
+    #[arg(long, value_name = "URL", conflicts_with = "data")]
+    database: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
-/// Everything that was read, by kind and id.
-fn catalogue(Content { atlas, extras, catalogue, ground, .. }: &Content) -> Value {
-    let stations = atlas.stations.iter().map(|station| (station.id.to_string(), json!(station)));
-    let (mut destinations, mut networks) = (json!(atlas.destinations), json!(atlas.networks));
-    for (id, place) in &atlas.destinations {
-        let entry = &mut destinations[id.as_str()];
-        entry["networks"] = json!(extras.networks_of(id, place).collect::<Vec<_>>());
-        entry["scatter"] = json!(extras.scatter(id));
-        entry["world"] = json!(extras.world(id));
-    }
-    for id in atlas.networks.keys() {
-        let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
-        networks[id.as_str()]["fare"] = json!(extras.fare(id).map(fare));
-    }
-    json!({
-        "destinations": destinations,
-        "networks": networks,
-        "stations": Value::Object(stations.collect()),
-        "gates": catalogue.gates,
-        "spells": catalogue.spells,
-        "items": catalogue.items,
-        "skills": catalogue.skills,
-        "quests": catalogue.quests,
-        "monsters": catalogue.monsters,
-        "hearths": catalogue.hearths,
-        "zones": catalogue.zones,
-        "places": catalogue.places,
-        "townsfolk": catalogue.townsfolk,
-        "origins": catalogue.origins,
-        "landscape": ground.island.fingerprint.to_string(),
-    })
+#[derive(Debug, Error)]
+enum CheckError {
+    #[error(transparent)]
+    Content(#[from] Faults),
+    #[error(transparent)]
+    Settings(#[from] SettingError),
+    #[error(transparent)]
+    Tls(#[from] IdentityError),
+    #[error("cannot draw {}: {}", .0.display(), .1)]
+    Map(PathBuf, map::MapError),
+    #[error(transparent)]
+    Url(#[from] BadUrl),
+    #[error("cannot read the saves: {0}")]
+    Saves(#[from] StoreError),
 }
 
-/// A line for each entry, with what a designer most often wants to see of it.
-fn tabulate(catalogue: &Value) -> String {
-    let mut text = String::new();
-    let kinds = catalogue.as_object().into_iter().flatten();
-    for (kind, entries) in kinds.filter_map(|(kind, entries)| Some((kind, entries.as_object()?))) {
-        _ = writeln!(text, "{kind} ({})", entries.len());
-        for (id, entry) in entries {
-            let line = format!(
-                "  {id:<20} {:<24} {}",
-                entry["name"].as_str().unwrap_or_default(),
-                details(entry)
-            );
-            _ = writeln!(text, "{}", line.trim_end());
+pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
+    let settings = options.config.as_deref().map_or(Ok(()), check_settings);
+    let outcome = match (check_content(&options), settings) {
+        (Ok(content), Ok(())) => report(&content, &options),
+        (Err(one), Err(other)) => {
+            STDERR.print(&format!("error: {other}\n"));
+            Err(one)
         }
+        (Err(why), _) | (_, Err(why)) => Err(why),
+    };
+    let failure = match &outcome {
+        Err(CheckError::Content(faults)) => {
+            let error = format!("the content has {} errors", faults.errors());
+            json!({ "reply": "check", "ok": false, "error": error, "faults": faults, "unlisted": faults.unlisted() })
+        }
+        Err(why) => {
+            json!({ "reply": "check", "ok": false, "error": why.to_string(), "faults": [], "unlisted": 0 })
+        }
+        Ok(()) => return Ok(()),
+    };
+    if options.json {
+        STDOUT.print(&failure.to_string());
     }
-    text + "landscape " + catalogue["landscape"].as_str().unwrap_or_default()
+    Ok(outcome?)
 }
 
-fn details(entry: &Value) -> String {
-    let stance = ["arrival", "at"].into_iter().find_map(|key| entry.get(key)).unwrap_or(entry);
-    let position = [0, 1, 2].map(|axis| stance["position"][axis].as_f64());
-    let requirements =
-        entry["requirements"].as_array().into_iter().flatten().chain([&entry["level"]]);
-    let requirements = requirements.filter_map(|requirement| requirement["text"].as_str());
-    let runes = entry["runes"].as_object().into_iter().flatten();
+fn check_settings(file: &Path) -> Result<(), CheckError> {
+    Identity::operators(&Settings::load(Some(file), &[])?.tls)?;
+    Ok(())
+}
 
-    let mut details = Vec::new();
-    let networks =
-        entry["networks"].as_array().map_or(std::slice::from_ref(&entry["network"]), Vec::as_slice);
-    details.extend(networks.iter().filter_map(Value::as_str).map(String::from));
-    let leads_to = entry["destination"].as_str().or(entry["teleport"]["destination"].as_str());
-    details.extend(leads_to.map(|destination| format!("to {destination}")));
-    details.extend(entry["scatter"].as_f64().map(|metres| format!("within {metres} m")));
-    details.extend(entry["world"].as_str().map(|world| format!("in the world {world}")));
-    if let Some(item) = entry["fare"]["item"].as_str() {
-        details
-            .push(format!("{} {item} and {} a km", entry["fare"]["base"], entry["fare"]["per_km"]));
+/// The map is drawn whatever the faults, since it is there to show them.
+fn check_content(options: &Options) -> Result<Content, CheckError> {
+    let survey = content::survey(&Source::from(options.assets.clone()).files()?);
+    if let Some(path) = &options.map {
+        map::draw(&survey, path).map_err(|why| CheckError::Map(path.clone(), why))?;
     }
-    if let [Some(x), Some(y), Some(z)] = position {
-        details.push(format!("at ({x:.1}, {y:.1}, {z:.1})"));
+    Ok(survey.into_content()?)
+}
+
+fn report(content: &Content, options: &Options) -> Result<(), CheckError> {
+    if !content.warnings.is_empty() {
+        STDERR.print(&content.warnings.to_string());
     }
-    details.extend(stance["facing"].as_f64().map(|degrees| format!("facing {degrees:.0}")));
-    details.extend(requirements.map(String::from));
-    details.extend(runes.map(|(rune, count)| format!("{count} {rune}")));
-    details.join(", ")
+    let mut fields = listing::catalogue(content);
+    let mut words = listing::tabulate(&fields);
+    fields["faults"] = json!(content.warnings);
+    fields["unlisted"] = content.warnings.unlisted().into();
+    if let Some(strays) = find_strays(content, options)? {
+        fields["unknown"] = strays.fields();
+        let verdict = if strays.is_empty() {
+            "The content knows all that is saved.".into()
+        } else {
+            strays.to_string()
+        };
+        words = format!("{words}\n{verdict}");
+    }
+    words.extend(
+        options
+            .config
+            .iter()
+            .map(|file| format!("\nThe settings in {} are sound.", file.display())),
+    );
+    words.extend(options.map.iter().map(|file| format!("\nThe map is in {}.", file.display())));
+    STDOUT.print(
+        ConsoleLine::reply("check", Ok::<_, Faults>(Answer::new(words, fields))).text(options.json),
+    );
+    Ok(())
+}
+
+fn find_strays(content: &Content, options: &Options) -> Result<Option<Strays>, CheckError> {
+    let copy;
+    let now = WallClock::system().now();
+    let census = match (&options.data, &options.database) {
+        (Some(data), _) => {
+            copy = CheckedCopy::of_folder(data)?;
+            Census::of(Arc::new(copy.archive()), now)
+        }
+        (_, Some(url)) => Census::of(Arc::new(RealmArchive::new(url.parse()?)), now),
+        _ => return Ok(None),
+    };
+    Ok(Some(Strays::find(census, content)?))
 }

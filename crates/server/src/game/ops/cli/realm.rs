@@ -3,7 +3,6 @@
 use std::{
     env,
     error::Error,
-    fs::File,
     io,
     net::SocketAddr,
     path::{Path, PathBuf},
@@ -31,7 +30,10 @@ use crate::game::{
         joining::{self, JoinError},
         postgres::{self, BadUrl, DatabaseUrl, ImportError, Postgres},
     },
-    store::{SAVE_FILE, Store, StoreError, sqlite},
+    store::{
+        SAVE_FILE, Store, StoreError,
+        sqlite::{CheckedCopy, FolderLock},
+    },
 };
 
 const URL_VARIABLE: &str = "FARSTEP_DATABASE_URL";
@@ -92,8 +94,7 @@ pub(super) struct Applicant {
     name: WorldId,
     advertised: Option<ServerAddress>,
     folder: Digest,
-    /// Keeps other servers out of the data folder.
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl RealmFlags {
@@ -104,7 +105,7 @@ impl RealmFlags {
             (url, name) => (url.ok_or(RealmError::NoDatabase)?, name.ok_or(RealmError::NoName)?),
         };
         let unusable = |cause| RealmError::Folder(data.into(), cause);
-        let _lock = sqlite::lock_folder(data).map_err(unusable)?;
+        let _lock = FolderLock::take(data).map_err(unusable)?;
         let folder =
             joining::folder_mark(data).map_err(|cause: io::Error| unusable(cause.into()))?;
         if data.join(SAVE_FILE).exists() {
@@ -150,12 +151,13 @@ impl Applicant {
 /// The file is read whole before the database is touched.
 pub(super) fn import(file: PathBuf, database: DatabaseFlag) -> Result<(), Box<dyn Error>> {
     let url = database.url()?.ok_or(RealmError::NoDatabase)?;
-    let records = sqlite::read_all(&file).map_err(|cause| RealmError::File(file, cause))?;
-    postgres::import(&url, &records).map_err(|cause| RealmError::Import(url.to_string(), cause))?;
+    let save = CheckedCopy::of(&file).map_err(|cause| RealmError::File(file.clone(), cause))?.save;
+    postgres::import(&url, &save).map_err(|cause| RealmError::Import(url.to_string(), cause))?;
+    info!(command = "import", ?file, database = %url, "operator");
     STDOUT.print(&format!(
         "Characters imported: {}.\nGive every world the old server's server.key, or its tls.key. Players' games \
          keep their secrets by that key's fingerprint, and cannot open their characters under another.",
-        records.len()
+        save.records.len()
     ));
     Ok(())
 }

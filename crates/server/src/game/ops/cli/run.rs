@@ -12,11 +12,12 @@ use super::{data, realm::RealmFlags};
 use crate::game::{
     net::{identity::Identity, listen::Listener},
     ops::{
+        backups::BackupFolder,
         console::{Console, control},
         http,
         metrics::Metrics,
         runner,
-        settings::{Override, Settings},
+        settings::{ConfigFile, Override, Settings},
         setup::{self, Setup},
     },
     realm::drain::Terminate,
@@ -69,13 +70,17 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
             let (member, store) =
                 applicant.join(&content, &settings, (listener.address, listener.fingerprint))?;
             (
-                Setup::with(content, source, settings, (Some(member), store), printer.clone()),
+                Setup::with(content, source, settings, (Some(member), store), printer.clone())?,
                 listener,
             )
         }
     };
 
     let mut app = setup::app(setup);
+    app.insert_resource(BackupFolder::within(&data));
+    if let Some(path) = options.config {
+        app.insert_resource(ConfigFile { path, overrides: options.set });
+    }
     let world = app.world();
     let (metrics, backlog) = (world.resource::<Metrics>(), world.resource::<Store>().backlog());
     let serve = |address| http::serve(address, metrics.clone(), backlog.clone());

@@ -19,10 +19,17 @@ use farstep_shared::{
 };
 use serde_json::json;
 
-use super::{commands::CharacterCommand, error::CommandError, queue::Reply, reports};
+use super::{
+    access::{self, dismiss},
+    commands::CharacterCommand,
+    error::CommandError,
+    lists, names,
+    queue::Reply,
+    reports,
+};
 use crate::{
     game::{
-        net::dismissal::{Dismiss, Dismissal},
+        net::dismissal::Dismissal,
         play::{
             account::Account,
             chat,
@@ -30,6 +37,7 @@ use crate::{
             combat::{self, Blow},
             notices::Notify,
             roster::Played,
+            rulings::Rulings,
         },
         realm::{
             post::{self, Subject},
@@ -37,7 +45,7 @@ use crate::{
         },
         store::{Store, saving::SaveNow},
     },
-    teleport::{Owner, Target, TeleportControl},
+    teleport::{Target, TeleportControl},
 };
 
 /// An operator may point at the middle of a house, so `place` looks farther than other arrivals.
@@ -56,7 +64,10 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
             }),
             None => finish(world, character, command, reply),
         },
-        Ok(None) => reply.send(Err(CommandError::NoCharacter(name))),
+        Ok(None) => reply.send(Err(match world.resource::<Rulings>().successor(&name.key()) {
+            Some(new) => CommandError::Renamed(name, new.clone()),
+            None => CommandError::NoCharacter(name),
+        })),
         Err(Unavailable::Elsewhere(name, there))
             if there.state != WorldState::Down && reply.hops < MOST_HOPS =>
         {
@@ -82,13 +93,17 @@ fn finish(world: &mut World, character: Entity, command: CharacterCommand, reply
     if world.get_entity(character).is_err() {
         return reply.send(Err(CommandError::NotInTheWorld));
     }
+    match command {
+        CharacterCommand::Rename { new, .. } => return names::rename(world, character, new, reply),
+        CharacterCommand::Delete { .. } => return names::delete(world, character, reply),
+        _ => (),
+    }
     let reads = command.only_reads();
     let outcome = apply(world, character, command).map(|answer| {
         world.flush();
         if reads {
             return answer;
         }
-        info!(command = reply.line, "operator");
         world.trigger(SaveNow(character));
         match world.resource::<Store>().backlog().failure() {
             Some(cause) => answer.with_warning(format!("this is not saved yet: {cause}")),
@@ -186,11 +201,16 @@ fn apply(
                 return Err(CommandError::NotOnline(name));
             }
         }
-        Ban { .. } => {
-            edit(world, entity, |account: &mut Account| account.banned = true);
-            dismiss(world, entity, Dismissal::Banned);
+        Ban { terms, .. } => {
+            let name = world.entity(entity).components::<&Account>().name.clone();
+            let ban = access::ban_with(terms)?;
+            edit(world, entity, |account: &mut Account| account.ban = Some(ban.clone()));
+            let answer = Answer::new(format!("{name} is banned{ban}"), lists::ban_fields(&ban));
+            dismiss(world, entity, Dismissal::Banned(ban));
+            return Ok(answer);
         }
-        Unban { .. } => _ = edit(world, entity, |account: &mut Account| account.banned = false),
+        Unban { .. } => _ = edit(world, entity, |account: &mut Account| account.ban = None),
+        Rename { .. } | Delete { .. } => (),
         ResetKey { name } => {
             let code = edit(world, entity, Account::reset_key)
                 .transpose()
@@ -250,10 +270,4 @@ fn alive(world: &World, character: Entity) -> Result<(), CommandError> {
     in_the_world(world, character)?;
     let dead = world.entity(character).components::<&Health>().is_dead();
     if dead { Err(CommandError::Dead) } else { Ok(()) }
-}
-
-/// Returns whether anyone was playing the character.
-fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> bool {
-    let client = world.get::<Owner>(character).and_then(|owner| owner.0.entity());
-    client.map(|entity| world.trigger(Dismiss { entity, why })).is_some()
 }

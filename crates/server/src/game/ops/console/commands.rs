@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use farstep_shared::game::{chat::Speech, console::VERBATIM, name::PlayerName, world::coordinate};
+
+use crate::game::play::ban::AddressRange;
 
 #[derive(Parser, Debug)]
 #[command(multicall = true, disable_help_subcommand = true, disable_help_flag = true)]
@@ -15,10 +17,28 @@ pub enum Command {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
-    /// Read the content files again
+    /// List the characters, online or not, whose names begin so
+    Characters { prefix: Option<String> },
+    /// List the bans in force
+    Bans,
+    /// Disconnect an address, or a range such as 203.0.113.0/24, and refuse its logins
+    BanAddress {
+        address: AddressRange,
+        #[command(flatten)]
+        terms: BanTerms,
+    },
+    /// Lift the ban on an address or a range
+    UnbanAddress { address: AddressRange },
+    /// Put a name on the allow-list
+    Allow { name: PlayerName },
+    /// Take a name off the allow-list
+    Disallow { name: PlayerName },
+    /// Show the allow-list
+    Allowed,
+    /// Read the content files and the settings again
     Reload,
-    /// Copy the save to a new file
-    Backup { file: PathBuf },
+    /// Copy the save to a new file, or else into the data folder's backups
+    Backup { file: Option<PathBuf> },
     /// List the worlds of the realm
     Worlds,
     /// Carry every player to other worlds of the realm, and exit
@@ -27,6 +47,29 @@ pub enum Command {
     Stop,
     /// List the commands
     Help,
+}
+
+impl Command {
+    pub fn only_reads(&self) -> bool {
+        match self {
+            Self::Character(command) => command.only_reads(),
+            Self::Players
+            | Self::Characters { .. }
+            | Self::Bans
+            | Self::Allowed
+            | Self::Worlds
+            | Self::Help => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct BanTerms {
+    #[arg(long = "for", value_name = "DURATION", num_args = 1.., allow_negative_numbers = true)]
+    pub length: Vec<String>,
+    #[arg(long, value_name = "TEXT", num_args = 1..)]
+    pub reason: Vec<String>,
 }
 
 #[derive(Subcommand, Debug)]
@@ -77,11 +120,20 @@ pub enum CharacterCommand {
     /// Disconnect a player
     Kick { name: PlayerName },
     /// Disconnect a player and refuse their logins
-    Ban { name: PlayerName },
+    Ban {
+        #[arg(allow_hyphen_values = true)]
+        name: PlayerName,
+        #[command(flatten)]
+        terms: BanTerms,
+    },
     /// Lift a ban
     Unban { name: PlayerName },
     /// Void a lost key, and print a one-time code for --claim
     ResetKey { name: PlayerName },
+    /// Rename a character. Its player gets in under either name
+    Rename { old: PlayerName, new: PlayerName },
+    /// Delete a character that is offline, for good
+    Delete { name: PlayerName },
 }
 
 impl CharacterCommand {
@@ -106,7 +158,9 @@ impl CharacterCommand {
             | Self::Mute { name, .. }
             | Self::Unmute { name }
             | Self::Kick { name }
-            | Self::Ban { name }
+            | Self::Ban { name, .. }
+            | Self::Rename { old: name, .. }
+            | Self::Delete { name }
             | Self::Unban { name }
             | Self::ResetKey { name } => name,
         }

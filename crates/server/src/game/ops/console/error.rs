@@ -1,15 +1,20 @@
 use std::{io, path::PathBuf, sync::Arc};
 
 use farstep_shared::{
-    game::{console::LineError, duration::DurationError, name::PlayerName, world::Unfit},
+    game::{
+        chat::BadSpeech, console::LineError, duration::DurationError, name::PlayerName,
+        world::Unfit,
+    },
     teleport::Refusal,
 };
 use thiserror::Error;
 
 use crate::{
     game::{
-        ops::reload::NotReloaded, play::claim::Unavailable, realm::post::Unanswered,
-        store::StoreError,
+        ops::reload::NotReloaded,
+        play::{ban::AddressRange, claim::Unavailable},
+        realm::post::Unanswered,
+        store::{Overruled, StoreError},
     },
     teleport::CannotCancel,
 };
@@ -25,6 +30,30 @@ pub(super) enum CommandError {
     Unavailable(PlayerName, Unavailable),
     #[error("{1}, and it has {0}. Look at the character before you try again")]
     Unanswered(PlayerName, Unanswered),
+    #[error("there is no character {0}; it has been renamed {1}")]
+    Renamed(PlayerName, PlayerName),
+    #[error(
+        "{0} is in the world. Kick or ban the player first, and wait for the character to leave"
+    )]
+    NotOffline(PlayerName),
+    #[error("a new name cannot begin with -")]
+    NameLikeAFlag,
+    #[error("that is the character's name already")]
+    SameName,
+    #[error(transparent)]
+    Overruled(#[from] Overruled),
+    #[error("cannot read the saves: {0}")]
+    Saves(#[from] StoreError),
+    #[error("a ban for no time is no ban; leave out --for for one with no end")]
+    NoTime,
+    #[error("the reason will not do. {0}")]
+    Reason(#[from] BadSpeech),
+    #[error("{0} has no ban of its own{within}", within = .1.map(|wider| format!("; it is within {wider}, which has")).unwrap_or_default())]
+    NotBanned(AddressRange, Option<AddressRange>),
+    #[error("{0} is not on the allow-list")]
+    NotAllowed(PlayerName),
+    #[error("cannot make a folder for backups: {0}")]
+    NoBackupFolder(io::Error),
     #[error("this server is in no realm; use stop")]
     NoRealm,
     #[error("there is no character {0}")]
@@ -49,7 +78,7 @@ pub(super) enum CommandError {
     NoRandomness(io::Error),
     #[error(transparent)]
     NotReloaded(#[from] NotReloaded),
-    #[error("cannot back up to {path}: {1}", path = .0.display())]
+    #[error("cannot back up to {path}: {1}. `backup` with no file writes into the data folder", path = .0.display())]
     Backup(PathBuf, StoreError),
     #[error(
         "the last changes could not be saved: {0}. The server tries for a minute more, so mend that now"

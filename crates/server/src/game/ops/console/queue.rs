@@ -37,7 +37,7 @@ impl Console {
         }
         let (line, printer) = self.queue.lock().ok()?.try_recv().ok()?;
         self.busy.store(true, Ordering::Release);
-        Some(Reply { line, hops: 0, printer, busy: self.busy.clone() })
+        Some(Reply { line, hops: 0, is_action: false, printer, busy: self.busy.clone() })
     }
 }
 
@@ -57,6 +57,8 @@ pub(super) struct Reply {
     pub line: String,
     /// How many worlds have passed the command on.
     pub hops: u8,
+    /// Whether the command changes something, and so is logged with its outcome.
+    pub is_action: bool,
     printer: Printer,
     busy: Arc<AtomicBool>,
 }
@@ -64,16 +66,25 @@ pub(super) struct Reply {
 impl Reply {
     /// For a command from another world's console. It holds up none of this one's.
     pub fn abroad(line: String, hops: u8, printer: Printer) -> Self {
-        Self { line, hops, printer, busy: default() }
+        Self { line, hops, is_action: false, printer, busy: default() }
     }
 
-    /// Sends the reply that another world has made.
+    /// Sends a reply that has been made already, as by another world.
     pub fn relay(self, reply: ConsoleLine) {
+        // No answer is logged, since `reset-key`'s holds a secret.
+        match (self.is_action, reply.ok) {
+            (true, true) => info!(command = self.line, "operator"),
+            (true, false) => {
+                info!(command = self.line, refused = reply.words.lines().next(), "operator")
+            }
+            (false, _) => (),
+        }
         self.printer.print(reply);
     }
 
     pub fn send(self, outcome: Result<Answer, CommandError>) {
-        self.printer.print(ConsoleLine::reply(&self.line, outcome));
+        let reply = ConsoleLine::reply(&self.line, outcome);
+        self.relay(reply);
     }
 }
 

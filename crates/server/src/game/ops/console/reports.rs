@@ -16,11 +16,13 @@ use farstep_shared::{
 };
 use serde_json::json;
 
+use super::lists;
 use crate::{
     game::play::{
         account::Account,
         chat::Mute,
         roster::{Played, Roster},
+        rulings::Rulings,
     },
     teleport::Owner,
 };
@@ -51,7 +53,9 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "name": account.name,
         "online": character.contains::<Owner>(),
         "world": here,
-        "banned": account.banned,
+        "banned": account.ban.is_some(),
+        "ban": account.ban.as_ref().map(lists::ban_fields),
+        "formerly": world.resource::<Rulings>().former_names(&account.name),
         "position": console::position(transform.translation),
         "health": health.current,
         "in_combat": afflictions.in_combat(),

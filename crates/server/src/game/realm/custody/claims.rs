@@ -189,8 +189,9 @@ impl Wish {
         if let (Grounds::Login(proof) | Grounds::Crossing(proof, _), Some(account)) =
             (self.grounds, account)
         {
-            if account.banned {
-                return Err(Unavailable::Banned);
+            let age = row.map(|row| row.age).unwrap_or_default();
+            if let Some(ban) = account.ban.clone().and_then(|ban| ban.after(age)) {
+                return Err(Unavailable::Banned(ban));
             } else if !account.opens_to(proof) {
                 return Err(Unavailable::WrongKey);
             }

@@ -4,7 +4,7 @@
 use std::{borrow::Cow, time::Duration};
 
 use farstep_shared::{
-    game::{duration::millis, name::PlayerName, sheet::Sheet},
+    game::{chat::Speech, duration::millis, name::PlayerName, sheet::Sheet},
     teleport::{Arrival, Cooldowns},
 };
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{
     play::{
         account::{Account, Credential},
+        ban::Ban,
         chat::Mute,
     },
     store::{Record, StoreError, clock::Timestamp},
@@ -24,6 +25,11 @@ struct Document<'a> {
     credential: String,
     awaiting_claim: bool,
     banned: bool,
+    #[serde(default)]
+    ban_reason: Option<Speech>,
+    /// `None` for a ban with no end.
+    #[serde(default)]
+    ban_ms: Option<u64>,
     stance: Arrival,
     health: u16,
     sheet: Cow<'a, Sheet>,
@@ -43,7 +49,9 @@ pub fn encode(record: &Record) -> Result<String, StoreError> {
         name: Cow::Borrowed(&account.name),
         credential: digest.to_string(),
         awaiting_claim: matches!(account.credential, Credential::Code(_)),
-        banned: account.banned,
+        banned: account.ban.is_some(),
+        ban_reason: account.ban.as_ref().and_then(|ban| ban.reason.clone()),
+        ban_ms: account.ban.as_ref().and_then(|ban| ban.left).map(millis),
         stance: *stance,
         health: *health,
         sheet: Cow::Borrowed(sheet),
@@ -61,8 +69,9 @@ pub fn decode(text: &str) -> Result<Record, StoreError> {
     let digest = it.credential.parse().map_err(StoreError::failed)?;
     let credential =
         if it.awaiting_claim { Credential::Code(digest) } else { Credential::Key(digest) };
+    let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };
     Ok(Record {
-        account: Account { name: it.name.into_owned(), credential, banned: it.banned },
+        account: Account { name: it.name.into_owned(), credential, ban: it.banned.then_some(ban) },
         stance: it.stance,
         health: it.health,
         sheet: it.sheet.into_owned(),

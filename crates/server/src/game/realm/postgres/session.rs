@@ -13,7 +13,7 @@ use crate::game::{realm::custody::NoAnswer, store::StoreError};
 
 /// One entry for each schema version. Add to it, in ways that leave running worlds working; never edit
 /// what has been released.
-const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
 
 /// The longest that a world waits for an answer, before it connects afresh.
 pub const PATIENCE: Duration = Duration::from_secs(5);
@@ -106,7 +106,7 @@ impl Session {
         self.query(sql, parameters)?.pop().ok_or_else(|| StoreError::failed("a row is missing"))
     }
 
-    fn run(&self, sql: &str) -> Result<(), StoreError> {
+    pub fn run(&self, sql: &str) -> Result<(), StoreError> {
         wait(&self.runtime, self.patience, self.client.batch_execute(sql))
     }
 }

@@ -56,7 +56,7 @@ impl State {
             account: Account {
                 name: name.clone(),
                 credential: Credential::Key(proof.key),
-                banned: false,
+                ban: None,
             },
             stance: Arrival {
                 position: Vec3::new(self.play as f32, self.paid as f32, 0.0),

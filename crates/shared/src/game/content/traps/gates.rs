@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     game::{
         catalogue::Catalogue,
-        content::reader::{Folder, Reader},
+        content::{folders::Folder, reader::Reader},
         world::{Ground, walk_line},
     },
     teleport::{Atlas, AtlasExtras, Gate},

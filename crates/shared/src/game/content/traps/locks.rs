@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     game::{
         catalogue::{Catalogue, Slot, Stacks},
-        content::reader::{Folder, Reader},
+        content::{folders::Folder, reader::Reader},
         sheet,
-        skills::{Level, MAGIC},
+        skills::Level,
     },
     teleport::{Atlas, AtlasExtras, Requirement},
 };
@@ -147,7 +147,7 @@ impl<'a> Supply<'a> {
             Some((format!("nothing gives an item with the tag `{key}`"), HOW_TO_GIVE))
         } else if *kind == sheet::QUESTS && !self.quests.contains(key) {
             Some((format!("the quest `{key}` cannot be finished"), "nothing gives what it wants"))
-        } else if *kind == sheet::SKILLS && key != MAGIC.as_str() {
+        } else if *kind == sheet::SKILLS && key != self.catalogue.magic().as_str() {
             let stays = self.catalogue.skills.get(key)?.starting_level;
             let message = format!("nothing trains `{key}` past level {}", stays.0);
             (stays < Level(wanted.amount)).then_some((message, "only `magic` is trained by play"))

@@ -6,8 +6,7 @@ use crate::{
     game::{
         catalogue::Catalogue,
         character::Health,
-        content::reader::{Folder, Reader},
-        skills::MAGIC,
+        content::{folders::Folder, reader::Reader},
     },
     teleport::{Atlas, AtlasExtras, Countdown},
 };
@@ -50,7 +49,7 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, extras: &AtlasExtras, catalog
         let message = "its tags count only while it is worn, and it cannot be";
         reader.warn(Folder::ITEMS, id.as_str(), &["tags"], message, "give it a `slot`");
     }
-    if !catalogue.skills.contains_key(&MAGIC) {
+    if !catalogue.skills.contains_key(&catalogue.magic()) {
         for id in catalogue.spells.keys() {
             let message = "its level is of the skill `magic`, which players cannot see";
             reader.warn(Folder::SPELLS, id.as_str(), &["level"], message, "add skills/magic.toml");

@@ -5,7 +5,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use crate::{
     game::{
         catalogue::{Camp, Catalogue, Monster, Zone},
-        content::reader::{Folder, Reader},
+        content::{folders::Folder, reader::Reader},
         routes::LOCK_RADIUS,
         scatter,
         world::{CellId, Ground, is_enclosed, walk_line},

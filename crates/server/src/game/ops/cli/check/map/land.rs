@@ -1,0 +1,61 @@
+//! The ground, in pale colours that leave the bright ones for what stands on it.
+
+use bevy::prelude::*;
+use farstep_shared::game::world::{
+    Biome, CellId, Cover, EXTENT, Ground, QUAD_SIZE, SEA_LEVEL, Unfit,
+};
+use image::RgbImage;
+
+use super::canvas::{MAP_SIZE, pixel};
+
+pub(super) const TOO_STEEP: [u8; 3] = [150, 140, 135];
+pub(super) const BLOCKED: [u8; 3] = [96, 104, 92];
+
+/// A pixel is a metre.
+pub(super) fn paint(ground: &Ground, picture: &mut RgbImage) {
+    let quad = QUAD_SIZE as u32;
+    for cell in CellId::covering(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(EXTENT - 1.0)))
+    {
+        let (first, last) =
+            (pixel(cell.area().min).as_uvec2(), pixel(cell.area().max - 1.0).as_uvec2());
+        let quads = |from: u32, to: u32| (from..=to.min(MAP_SIZE - 1)).step_by(quad as usize);
+        for (x, y) in
+            quads(first.x, last.x).flat_map(|x| quads(first.y, last.y).map(move |y| (x, y)))
+        {
+            let colour = colour(ground, UVec2::new(x, y).as_vec2() - EXTENT + 0.6).into();
+            (0..quad * quad).for_each(|it| picture.put_pixel(x + it % quad, y + it / quad, colour));
+        }
+    }
+}
+
+fn colour(ground: &Ground, point: Vec2) -> [u8; 3] {
+    let (terrain, Some(surface)) = (&ground.island.terrain, ground.terrain(point)) else {
+        return [0; 3];
+    };
+    let feet = Vec3::new(point.x, surface.height, point.y);
+    let soil = match (ground.footing(feet), terrain.cover(point).filter(|it| it.1 > 0.5)) {
+        (Err(Unfit::UnderWater), _) if ground.top(point).is_none_or(|top| top.y < SEA_LEVEL) => {
+            return [170, 204, 228];
+        }
+        (Err(Unfit::InLava), _) => return [240, 130, 60],
+        (Err(Unfit::TooSteep), _) => return TOO_STEEP,
+        (Err(_), _) => return BLOCKED,
+        (Ok(_), Some((Cover::Crops, _))) => Vec3::new(226.0, 210.0, 140.0),
+        (Ok(_), Some(_)) => Vec3::new(246.0, 236.0, 214.0),
+        (Ok(_), None) => terrain.climate(point).blend(tint),
+    };
+    let light = (0.98 - 0.22 * (surface.normal.x + surface.normal.z)).clamp(0.8, 1.08);
+    (soil * light).to_array().map(|channel| channel as u8)
+}
+
+fn tint(biome: Biome) -> Vec3 {
+    Vec3::from(match biome {
+        Biome::Meadow => [200.0, 220.0, 176.0],
+        Biome::Coast => [218.0, 226.0, 184.0],
+        Biome::Forest => [166.0, 198.0, 160.0],
+        Biome::Snow | Biome::Aurora => [232.0, 237.0, 244.0],
+        Biome::Ash => [190.0, 178.0, 176.0],
+        Biome::Desert => [238.0, 218.0, 172.0],
+        Biome::Blight => [188.0, 186.0, 202.0],
+    })
+}

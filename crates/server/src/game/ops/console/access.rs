@@ -1,0 +1,101 @@
+//! The commands that say who may come in.
+
+use bevy::prelude::*;
+use farstep_shared::game::{console::Answer, duration, name::PlayerName};
+use serde_json::json;
+
+use super::{commands::BanTerms, error::CommandError, lists, queue::Reply};
+use crate::{
+    game::{
+        net::{
+            admission::Admission,
+            dismissal::{Dismiss, Dismissal},
+        },
+        play::{
+            ban::{AddressRange, Ban},
+            rulings::{Ruling, Rulings},
+        },
+        store::ruling,
+    },
+    teleport::Owner,
+};
+
+pub(super) fn ban_with(BanTerms { length, reason }: BanTerms) -> Result<Ban, CommandError> {
+    let given = |words: Vec<String>| (!words.is_empty()).then(|| words.join(" "));
+    let left = given(length).as_deref().map(duration::parse).transpose()?;
+    if left.is_some_and(|left| left.is_zero()) {
+        return Err(CommandError::NoTime);
+    }
+    Ok(Ban { left, reason: given(reason).as_deref().map(str::parse).transpose()? })
+}
+
+/// Returns whether anyone was playing the character.
+pub(super) fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> bool {
+    let client = world.get::<Owner>(character).and_then(|owner| owner.0.entity());
+    client.map(|entity| world.trigger(Dismiss { entity, why })).is_some()
+}
+
+pub(super) fn ban_address(world: &mut World, range: AddressRange, terms: BanTerms, reply: Reply) {
+    rule(world, reply, move |_| {
+        let ban = ban_with(terms)?;
+        let mut fields = lists::ban_fields(&ban);
+        fields["address"] = json!(range);
+        Ok((
+            Ruling::BanAddress(range, ban.clone()),
+            Answer::new(format!("{range} is banned{ban}"), fields),
+        ))
+    });
+}
+
+pub(super) fn unban_address(world: &mut World, range: AddressRange, reply: Reply) {
+    rule(world, reply, move |world| {
+        let (rulings, now) = (world.resource::<Rulings>(), world.resource::<Time>().elapsed());
+        let mut banned = rulings.address_bans(now).map(|(it, _)| it);
+        let wider = banned.find(|it| *it != range && it.covers(range));
+        rulings.ban_of(range, now).ok_or(CommandError::NotBanned(range, wider))?;
+        let warning = wider.map(|wider| format!("it is still within {wider}, which is banned"));
+        Ok((Ruling::UnbanAddress(range), done(warning)))
+    });
+}
+
+pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
+    rule(world, reply, |world| Ok((Ruling::Allow(today(world, name)), listed(world))));
+}
+
+pub(super) fn disallow(world: &mut World, name: PlayerName, reply: Reply) {
+    rule(world, reply, |world| match today(world, name) {
+        name if world.resource::<Rulings>().allows(&name) => {
+            Ok((Ruling::Disallow(name), listed(world)))
+        }
+        name => Err(CommandError::NotAllowed(name)),
+    });
+}
+
+fn today(world: &World, name: PlayerName) -> PlayerName {
+    world.resource::<Rulings>().successor(&name.key()).cloned().unwrap_or(name)
+}
+
+fn listed(world: &World) -> Answer {
+    let is_idle = !world.resource::<Admission>().allow_list;
+    done(is_idle.then(|| "anyone gets in until the settings have allow_list = true".into()))
+}
+
+fn done(warning: Option<String>) -> Answer {
+    warning.into_iter().fold(Answer::words("Done."), Answer::with_warning)
+}
+
+/// `decide` sees all that any world has ruled so far.
+fn rule(
+    world: &mut World,
+    reply: Reply,
+    decide: impl FnOnce(&World) -> Result<(Ruling, Answer), CommandError> + Send + 'static,
+) {
+    ruling::catch_up(world, |world, caught_up| {
+        match caught_up.map_err(Into::into).and_then(|()| decide(world)) {
+            Ok((it, answer)) => ruling::rule(world, it, |_, made| {
+                reply.send(made.map(|()| answer).map_err(Into::into))
+            }),
+            Err(why) => reply.send(Err(why)),
+        }
+    });
+}

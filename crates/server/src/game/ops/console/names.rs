@@ -1,0 +1,87 @@
+//! Renaming and deleting. The character leaves the world first, and the store does the rest in one
+//! transaction, while whoever asks for either name waits.
+
+use bevy::prelude::*;
+use farstep_shared::game::{console::Answer, name::PlayerName};
+use serde_json::json;
+
+use super::{access::dismiss, error::CommandError, queue::Reply};
+use crate::{
+    game::{
+        net::dismissal::Dismissal,
+        play::{
+            account::Account,
+            claim,
+            roster::{Played, Roster},
+            rulings::{Ruling, Rulings},
+        },
+        store::{Overruled, Store, ruling},
+    },
+    teleport::TeleportControl,
+};
+
+pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, reply: Reply) {
+    let old = name_of(world, character);
+    if let Err(why) = check_new_name(world, &old, &new).and_then(|()| check_store(world)) {
+        return reply.send(Err(why));
+    }
+    dismiss(world, character, Dismissal::Renamed(new.clone()));
+    let answer = Answer::new(format!("{old} is now {new}."), json!({ "old": old, "name": new }));
+    withdraw(world, character, Ruling::Rename { old, new }, answer, reply);
+}
+
+pub(super) fn delete(world: &mut World, character: Entity, reply: Reply) {
+    let name = name_of(world, character);
+    let offline = world
+        .get::<Played>(character)
+        .map_or(Ok(()), |_| Err(CommandError::NotOffline(name.clone())));
+    if let Err(why) = offline.and_then(|()| check_store(world)) {
+        return reply.send(Err(why));
+    }
+    let answer = Answer::new(format!("{name} is deleted."), json!({ "name": name }));
+    withdraw(world, character, Ruling::Delete(name), answer, reply);
+}
+
+fn name_of(world: &World, character: Entity) -> PlayerName {
+    world.entity(character).components::<&Account>().name.clone()
+}
+
+/// A realm's database looks again, among the characters that this world has never seen.
+fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(), CommandError> {
+    let (roster, own) = (world.resource::<Roster>(), old.key());
+    let heir = world.resource::<Rulings>().successor(&new.key()).map(PlayerName::key);
+    let is_respelt = new.key() == own;
+    if new == old {
+        Err(CommandError::SameName)
+    } else if new.looks_like_a_flag() {
+        Err(CommandError::NameLikeAFlag)
+    } else if roster.look_alikes(new).chain(&heir).any(|other| *other != own)
+        || (!is_respelt && (roster.knows(new) || claim::is_wanted(world, &new.key())))
+    {
+        Err(Overruled::NameTaken.into())
+    } else {
+        Ok(())
+    }
+}
+
+fn check_store(world: &World) -> Result<(), CommandError> {
+    world
+        .resource::<Store>()
+        .backlog()
+        .failure()
+        .map_or(Ok(()), |why| Err(Overruled::Store(why).into()))
+}
+
+fn withdraw(world: &mut World, character: Entity, it: Ruling, answer: Answer, reply: Reply) {
+    let new = if let Ruling::Rename { new, .. } = &it { Some(new) } else { None };
+    let names: Vec<_> = it.character().into_iter().chain(new).map(PlayerName::key).collect();
+    names.iter().for_each(|name| claim::withhold(world, name, true));
+    world.flush();
+    world.settle_teleport(character);
+    world.flush();
+    world.despawn(character);
+    ruling::rule(world, it, move |world, made| {
+        names.iter().for_each(|name| claim::withhold(world, name, false));
+        reply.send(made.map(|()| answer).map_err(Into::into));
+    });
+}

@@ -1,0 +1,63 @@
+//! One setting's value, read from text.
+
+use std::{path::PathBuf, time::Duration};
+
+use farstep_shared::game::{
+    chat::{BadSpeech, Speech},
+    duration::{self, DurationError, millis},
+    text::PATH_ADVICE,
+};
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+pub enum BadValue {
+    #[error(transparent)]
+    Duration(#[from] DurationError),
+    #[error("{0:?} is not a whole number above 0")]
+    Count(String),
+    #[error(transparent)]
+    Speech(#[from] BadSpeech),
+    #[error("{0:?} is not true or false")]
+    Flag(String),
+    #[error("the path holds an escape; {PATH_ADVICE}")]
+    Path,
+    #[error("nobody could play with less than {0}")]
+    TooFew(u32),
+    #[error("nobody could play with less than {}ms", millis(*.0))]
+    TooShort(Duration),
+}
+
+#[derive(PartialEq)]
+pub(super) enum Field<'a> {
+    /// With the least that is accepted.
+    Duration(&'a mut Duration, Duration),
+    Count(&'a mut u32, u32),
+    Flag(&'a mut bool),
+    Path(&'a mut Option<PathBuf>),
+    Speech(&'a mut Option<Speech>),
+}
+
+impl Field<'_> {
+    pub(super) fn set(self, value: &str) -> Result<(), BadValue> {
+        match self {
+            Self::Duration(field, least) => {
+                let length = Some(duration::parse(value)?).filter(|&length| length >= least);
+                *field = length.ok_or(BadValue::TooShort(least))?;
+            }
+            Self::Count(field, least) => {
+                let count = value.trim_end_matches(".0").parse().ok().filter(|&count| count > 0);
+                let count = count.ok_or_else(|| BadValue::Count(value.into()))?;
+                *field = (count >= least).then_some(count).ok_or(BadValue::TooFew(least))?;
+            }
+            Self::Flag(field) => {
+                *field = value.parse().map_err(|_| BadValue::Flag(value.into()))?
+            }
+            Self::Path(_) if value.contains(char::is_control) => return Err(BadValue::Path),
+            Self::Path(field) => *field = (!value.is_empty()).then(|| value.into()),
+            Self::Speech(field) => {
+                *field = (!value.trim().is_empty()).then(|| value.parse()).transpose()?
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! Makes rulings, and learns of those that other worlds have made.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use farstep_shared::game::name::NameKey;
+
+use super::{
+    archive::Overruled, clock::WallClock, handle::Store, record::StoreError, saving::Released,
+};
+use crate::game::play::{
+    rulings::{LoggedRuling, Ruling, Rulings},
+    step::GameSystems,
+};
+
+/// How long a ruling waits for its character's last save.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(in crate::game) fn plugin(app: &mut App) {
+    app.init_resource::<Postponed>()
+        .add_observer(|released: On<Released>, mut postponed: ResMut<Postponed>| {
+            let due = postponed.0.iter_mut().filter(|it| it.character == released.0);
+            due.for_each(|it| it.is_released = true);
+        })
+        .add_systems(FixedUpdate, resume.in_set(GameSystems::Confer));
+}
+
+type Then = Box<dyn FnOnce(&mut World, Result<(), Overruled>) + Send + Sync>;
+
+#[derive(Resource, Default)]
+struct Postponed(Vec<Waiting>);
+
+struct Waiting {
+    ruling: Ruling,
+    character: NameKey,
+    is_released: bool,
+    deadline: Duration,
+    then: Then,
+}
+
+/// Calls `then` once the ruling is saved and in force. If it concerns a character, that must have just
+/// left the world, and its name must be withheld.
+pub fn rule(
+    world: &mut World,
+    ruling: Ruling,
+    then: impl FnOnce(&mut World, Result<(), Overruled>) + Send + Sync + 'static,
+) {
+    let Some(character) = ruling.character().map(|name| name.key()) else {
+        return record(world, ruling, Box::new(then));
+    };
+    let (deadline, then) = (world.resource::<Time>().elapsed() + PATIENCE, Box::new(then));
+    let waiting = Waiting { ruling, character, is_released: false, deadline, then };
+    world.resource_mut::<Postponed>().0.push(waiting);
+}
+
+fn resume(world: &mut World) {
+    let now = world.resource::<Time>().elapsed();
+    let postponed = &mut world.resource_mut::<Postponed>().into_inner().0;
+    let due: Vec<_> = postponed.extract_if(.., |it| it.is_released || it.deadline <= now).collect();
+    for Waiting { ruling, is_released, then, .. } in due {
+        if is_released {
+            record(world, ruling, then);
+        } else {
+            let failure = world.resource::<Store>().backlog().failure();
+            then(world, Err(failure.map_or(Overruled::InUse, Overruled::Store)));
+        }
+    }
+}
+
+fn record(world: &mut World, ruling: Ruling, then: Then) {
+    let (archive, now) = (world.resource::<Store>().archive(), world.resource::<WallClock>().now());
+    let latest = world.resource::<Rulings>().latest();
+    let work = move || archive.rule(&ruling, now).and_then(|()| Ok(archive.rulings(latest, now)?));
+    world.resource_mut::<Store>().job(work, |world, news| {
+        let outcome = news.map(|news| enact(world, news));
+        then(world, outcome);
+    });
+}
+
+/// Calls `then` once all that had been ruled by now is in force here.
+pub fn catch_up(
+    world: &mut World,
+    then: impl FnOnce(&mut World, Result<(), StoreError>) + Send + 'static,
+) {
+    let (archive, now) = (world.resource::<Store>().archive(), world.resource::<WallClock>().now());
+    let latest = world.resource::<Rulings>().latest();
+    world.resource_mut::<Store>().job(
+        move || archive.rulings(latest, now),
+        |world, news| {
+            let outcome = news.map(|news| enact(world, news));
+            then(world, outcome);
+        },
+    );
+}
+
+fn enact(world: &mut World, news: Vec<LoggedRuling>) {
+    let now = world.resource::<Time>().elapsed();
+    for logged in news {
+        if world.resource_mut::<Rulings>().apply(logged.clone(), now) {
+            world.trigger(logged.ruling);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What a file is, by its path.
+
+use super::fault::Fault;
+use crate::game::text::suggest;
+
+/// A folder of documents, and the word for one of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Folder {
+    pub(super) name: &'static str,
+    pub(super) noun: &'static str,
+}
+
+impl Folder {
+    pub(super) const DESTINATIONS: Self = Self { name: "destinations", noun: "destination" };
+    pub(super) const GATES: Self = Self { name: "gates", noun: "gate" };
+    pub(super) const HEARTHS: Self = Self { name: "hearths", noun: "hearth" };
+    pub(super) const ITEMS: Self = Self { name: "items", noun: "item" };
+    pub(super) const MONSTERS: Self = Self { name: "monsters", noun: "monster" };
+    pub(super) const NETWORKS: Self = Self { name: "networks", noun: "network" };
+    pub(super) const PLACES: Self = Self { name: "places", noun: "place" };
+    pub(super) const QUESTS: Self = Self { name: "quests", noun: "quest" };
+    pub(super) const SKILLS: Self = Self { name: "skills", noun: "skill" };
+    pub(super) const SPELLS: Self = Self { name: "spells", noun: "spell" };
+    pub(super) const STATIONS: Self = Self { name: "stations", noun: "station" };
+    pub(super) const TOWNSFOLK: Self = Self { name: "townsfolk", noun: "group of townsfolk" };
+    pub(super) const ZONES: Self = Self { name: "zones", noun: "zone" };
+    /// The top of the assets folder, which holds `world.toml` and `origins.toml`.
+    pub(super) const ROOT: Self = Self { name: "", noun: "file" };
+
+    #[rustfmt::skip]
+    pub(super) const ALL: [Self; 13] = [
+        Self::DESTINATIONS, Self::GATES, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS,
+        Self::PLACES, Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
+    ];
+}
+
+/// A document's folder and id; `None` for a picture or a model.
+pub(super) fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>> {
+    let (folder_name, name) = path.rsplit_once('/').unwrap_or(("", path));
+    if has_extension(name, "png") || model_id(path).is_some() {
+        return Ok(None);
+    }
+    let stray =
+        |why: &str, help| Box::new(Fault::warning(path, format!("not loaded: {why}")).help(help));
+    if has_extension(name, "glb") {
+        return Err(stray("a model belongs in models/", None));
+    } else if has_extension(name, "gltf") {
+        return Err(stray("a model is one .glb file", Some("export it as glTF Binary".into())));
+    } else if !has_extension(name, "toml") {
+        let help = name.to_lowercase().contains(".toml").then(|| "end its name with .toml".into());
+        return Err(stray("it is neither a .toml nor a .png file", help));
+    }
+    let id = &name[..name.len() - ".toml".len()];
+    if folder_name.is_empty() && ["world", "origins"].contains(&id) {
+        return Ok(Some((Folder::ROOT, id)));
+    }
+    let Some(folder) =
+        Folder::ALL.into_iter().find(|folder| folder.name.eq_ignore_ascii_case(folder_name))
+    else {
+        return Err(stray(
+            "it is not in a content folder",
+            suggest(folder_name, Folder::ALL.map(|folder| folder.name)),
+        ));
+    };
+    let fits = |c: char| !c.is_whitespace() && !c.is_control() && !"\"'\\".contains(c);
+    if id.is_empty() || id.len() > 64 || !id.chars().all(fits) {
+        let help = "rename it, or delete it if it is a copy";
+        let message = "a file's name is its id, which is 1 to 64 bytes with no spaces or quotes";
+        return Err(Box::new(Fault::error(path, message).help(Some(help.into()))));
+    }
+    Ok(Some((folder, id)))
+}
+
+pub(super) fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
+}
+
+/// The prop `kind` of a file in `models/`.
+pub(super) fn model_id(path: &str) -> Option<&str> {
+    let (folder, name) = path.split_once('/')?;
+    let is_model =
+        folder.eq_ignore_ascii_case("models") && !name.contains('/') && has_extension(name, "glb");
+    is_model.then(|| &name[..name.len() - ".glb".len()])
+}
