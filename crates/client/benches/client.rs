@@ -17,11 +17,16 @@ mod scorecard;
 
 use std::{
     process::ExitCode,
+    sync::{Arc, Mutex},
     thread,
     time::{Duration, Instant},
 };
 
-use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+    render::RenderApp,
+};
 use cpu_time::ThreadTime;
 use farstep_client::{
     game::{play::streaming::CellJobs, preferences::Quality},
@@ -101,9 +106,24 @@ fn score_warming(card: &mut Scorecard) {
     card.limit("Warming the slowest cold destination, headless (s)", slowest.as_secs_f64(), 1.8);
 }
 
-/// The main world's share of each frame, on the thread's CPU clock, and whether the player saw it.
-#[derive(Resource, Default)]
-struct Frames(Vec<(Duration, bool)>);
+/// What each frame costs on the thread's CPU clock, from the main world's start to the render world's end, and
+/// whether the player saw it.
+#[derive(Clone, Default)]
+struct Frames(Arc<Mutex<Vec<(Duration, bool)>>>);
+
+/// Runs a world's systems on this thread, and then passes on the CPU time at their start.
+fn time_world(app: &mut SubApp, note: impl Fn(&World, Duration) + Send + Sync + 'static) {
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    let own = app.update_schedule.replace(Timed.intern()).unwrap();
+    app.add_systems(Timed, move |world: &mut World| {
+        let began = ThreadTime::now().as_duration();
+        world.run_schedule(own);
+        note(world, began);
+    });
+    app.edit_schedule(Timed, |timed| _ = timed.set_executor(SingleThreadedExecutor::new()));
+}
 
 /// Each run draws the same frames, so the quickest of three has no noise from the machine in it, and
 /// still has whatever a first teleport costs.
@@ -136,18 +156,19 @@ fn time_frames() -> Vec<Vec<Duration>> {
     let mut theatre = Theatre::new(&["home.cast=2s"], SIZE, Quality::Low);
     let ada = theatre.ada;
     let app = theatre.app(ada);
-    app.init_resource::<Frames>();
-    let main = app.main_mut().update_schedule.replace(Timed.intern()).unwrap();
-    app.add_systems(Timed, move |world: &mut World| {
-        let began = ThreadTime::now();
-        world.run_schedule(main);
-        let frame = (began.elapsed(), world.resource::<Transition>().cover() < 1.0);
-        world.resource_mut::<Frames>().0.push(frame);
+    let frames = Frames::default();
+    let [starts, ends] = [frames.clone(), frames.clone()];
+    time_world(app.main_mut(), move |world, began| {
+        starts.0.lock().unwrap().push((began, world.resource::<Transition>().cover() < 1.0));
     });
-    farstep_shared::run_single_threaded(app);
+    time_world(app.sub_app_mut(RenderApp), move |_, _| {
+        let mut frames = ends.0.lock().unwrap();
+        let (time, _) = frames.last_mut().unwrap();
+        *time = ThreadTime::now().as_duration() - *time;
+    });
     let mut visible_frames = |play: &dyn Fn(&mut Theatre)| -> Vec<_> {
         play(&mut theatre);
-        let frames = std::mem::take(&mut theatre.client().resource_mut::<Frames>().0);
+        let frames = std::mem::take(&mut *frames.0.lock().unwrap());
         frames.into_iter().filter_map(|(time, visible)| visible.then_some(time)).collect()
     };
 

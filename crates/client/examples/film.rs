@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::Parser;
 use farstep_client::game::{play::player::GiveOrder, preferences::Quality, session::Leave};
+use farstep_client::teleport::{LocalTraveller, Presence};
 use farstep_shared::game::protocol::orders::Order;
 use rig::{harness::*, theatre::Theatre};
 
@@ -39,6 +40,8 @@ enum Subject {
     OpenedGate,
     /// Each arrival
     Places,
+    /// The departure of each route
+    Routes,
     /// Each panel, menu and map
     Panels,
 }
@@ -101,6 +104,7 @@ fn main() {
         Subject::Gate => gate(&mut film),
         Subject::OpenedGate => opened_gate(&mut film),
         Subject::Places => places(&mut film),
+        Subject::Routes => routes(&mut film),
         Subject::Panels => panels(&mut film),
     }
 }
@@ -169,6 +173,47 @@ fn places(film: &mut Film) {
     film.theatre.op("kill ada");
     film.theatre.settle(ada);
     film.shoot("shrine");
+}
+
+fn routes(film: &mut Film) {
+    let ada = film.theatre.ada;
+    let bob = film.theatre.join_at("Bob", HOME);
+    film.theatre.op("give ada haven_tablet 1");
+    film.theatre.say(ada, "mark Here");
+    let ways = [
+        ("home", "home"),
+        ("spell", "cast tidewatch"),
+        ("station", "travel elderwood_tree tidewatch"),
+        ("return", "back"),
+        ("recall", "recall Here"),
+        ("visit", "visit Bob"),
+        ("item", "use haven_tablet"),
+    ];
+    for (name, command) in ways {
+        film.go("elderwood");
+        let feet = film.theatre.get::<Transform>(ada).translation;
+        let eye = Transform::from_translation(feet + Vec3::new(6.5, 3.2, 1.6));
+        film.theatre.look_from(Some(eye.looking_at(feet + Vec3::Y * 1.6, Vec3::Y)));
+        film.theatre.say(ada, command);
+        if name == "visit" {
+            film.theatre.advance(seconds(0.3));
+            film.theatre.say(bob, "accept ada");
+        }
+        let vanished = |game: &mut Game| {
+            let world = game.world(ada);
+            world
+                .query_filtered::<&Presence, With<LocalTraveller>>()
+                .single(world)
+                .unwrap()
+                .vanished()
+        };
+        film.theatre.until("the departure", |game| vanished(game) > 0.0);
+        film.theatre.draw(true);
+        film.theatre.until("its middle", |game| vanished(game) > 0.2);
+        film.shoot(name);
+        film.theatre.look_from(None);
+        film.theatre.settle(ada);
+    }
 }
 
 fn panels(film: &mut Film) {

@@ -13,6 +13,7 @@ mod home_button;
 mod home_orb;
 mod icons;
 mod input_lock;
+pub(crate) mod key_labels;
 mod passage;
 mod portal;
 mod presence;

@@ -1,6 +1,7 @@
 //! The island RPG's rules and data, as far as the server and the client both need them.
 
 pub mod address;
+pub mod advice;
 pub mod catalogue;
 pub mod character;
 pub mod chat;
@@ -8,6 +9,7 @@ pub mod console;
 pub mod content;
 pub mod data_folder;
 pub mod duration;
+pub mod fighting;
 pub mod former;
 pub mod inheritance;
 pub mod marks;

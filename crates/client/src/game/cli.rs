@@ -72,12 +72,15 @@ struct Cli {
     /// Accept this server key, in place of the one that is pinned
     #[arg(long, value_name = "FINGERPRINT", requires = "connect")]
     trust: Option<Digest>,
-    /// The window's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = window_size)]
-    window: UVec2,
+    /// The window's size in pixels [default: 1280x720, times the display's scale]
+    #[arg(long, value_name = "WxH", value_parser = window_size)]
+    window: Option<UVec2>,
     /// [default: high, or low on a software renderer]
     #[arg(long)]
     quality: Option<Quality>,
+    /// Make no sound, and open no sound device
+    #[arg(long)]
+    mute: bool,
     /// Run with no window or GPU, until standard input ends
     #[arg(long)]
     headless: bool,
@@ -151,6 +154,9 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         run_single_threaded(&mut app);
     } else {
         view::add(&mut app, preferences, cli.quality);
+        if !cli.mute {
+            view::open_speakers(&mut app);
+        }
     }
 
     let exit = app.run();

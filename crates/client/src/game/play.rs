@@ -10,6 +10,7 @@ pub mod player;
 pub(super) mod pose;
 mod sight;
 pub mod streaming;
+pub mod targeting;
 mod threshold;
 
 use bevy::prelude::*;

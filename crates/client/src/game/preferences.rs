@@ -1,9 +1,13 @@
 //! What the client remembers between runs.
 
+mod bindings;
+mod volumes;
+
 use std::{
     collections::BTreeSet,
     error::Error,
     fs, io,
+    net::SocketAddr,
     path::{Path, PathBuf},
 };
 
@@ -12,6 +16,8 @@ use farstep_shared::game::{name::PlayerName, secret, text::parse_toml};
 use serde::{Deserialize, Serialize};
 
 use super::session::Profile;
+pub use bindings::{Bindings, Control};
+pub use volumes::{Channel, Percent, Volumes};
 
 const FILE: &str = "preferences.toml";
 
@@ -29,12 +35,17 @@ pub struct Preferences {
     pub name: Option<PlayerName>,
     /// The server that was last joined from the title screen.
     pub server: Option<String>,
+    /// The address that was last hosted at from there.
+    pub host_at: Option<SocketAddr>,
     /// `None` lets the graphics adapter decide.
     pub quality: Option<Quality>,
     pub ui_scale: UiSize,
     pub reduced_motion: bool,
+    pub full_screen: bool,
     /// The hints that need not be shown again.
     pub learned: BTreeSet<Lesson>,
+    pub volume: Volumes,
+    pub keys: Bindings,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

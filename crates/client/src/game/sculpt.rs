@@ -9,7 +9,7 @@ use bevy::{
     mesh::{PrimitiveTopology, VertexAttributeValues},
     prelude::*,
 };
-use farstep_shared::game::world::Rolls;
+use farstep_shared::game::world::{Rolls, smoothstep};
 
 /// A vertex's alpha carries its glow, as a share of this.
 const BRIGHTEST_GLOW: f32 = 4.0;
@@ -30,6 +30,11 @@ pub struct Tint {
 impl Tint {
     pub fn times(self, brightness: f32) -> Self {
         Self { colour: self.colour * brightness, ..self }
+    }
+
+    /// As a vertex carries it.
+    pub fn packed(self) -> Vec4 {
+        self.colour.extend(1.0 - self.glow / BRIGHTEST_GLOW)
     }
 
     pub fn glowing(self, glow: f32) -> Self {
@@ -147,6 +152,31 @@ impl Sculpt {
         corners.into_iter().for_each(|(corner, tint)| self.vertex(corner, normal, tint));
     }
 
+    /// An open surface of revolution that shades from one (radius, height, colour) to the next. It faces
+    /// outward as it rises, and upward as it narrows.
+    pub fn gradient(&mut self, sides: u8, profile: &[(f32, f32, Vec3)]) {
+        let ways: Vec<_> = circle(sides, 0.0).collect();
+        for (pair, side) in
+            profile.windows(2).flat_map(|pair| (0..ways.len()).map(move |side| (pair, side)))
+        {
+            for (level, step) in [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)] {
+                let (radius, y, colour) = pair[level];
+                let corner = ways[(side + step) % ways.len()] * radius + Vec3::Y * y;
+                self.vertex(self.frame.transform_point3(corner), Vec3::Y, colour.into());
+            }
+        }
+    }
+
+    /// Darkens all that is near the ground, where little of the sky's light reaches.
+    pub fn shade_foot(&mut self) {
+        for (position, colour) in
+            self.positions.iter().zip(&mut self.colours).filter(|(_, it)| it.w == 1.0)
+        {
+            *colour =
+                (colour.truncate() * (0.58 + 0.42 * smoothstep(-0.6, 1.8, position.y))).extend(1.0);
+        }
+    }
+
     /// A box that stands on `foot`.
     pub fn block(
         &mut self,
@@ -253,7 +283,7 @@ impl Sculpt {
     fn vertex(&mut self, position: Vec3, normal: Vec3, tint: Tint) {
         self.positions.push(position);
         self.normals.push(normal);
-        self.colours.push(tint.colour.extend(1.0 - tint.glow / BRIGHTEST_GLOW));
+        self.colours.push(tint.packed());
         self.bones.push(self.bone);
     }
 

@@ -6,6 +6,7 @@ mod camera;
 mod controls;
 mod engine;
 mod frame;
+mod guidance;
 mod hud;
 mod keys;
 mod map;
@@ -17,8 +18,11 @@ mod quality;
 mod rehearsal;
 mod screens;
 mod screenshot;
+mod sound;
 mod theme;
 mod tooltip;
+mod way;
+mod window;
 mod world;
 
 use bevy::prelude::*;
@@ -32,6 +36,9 @@ use crate::teleport::{
 };
 pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
+pub(super) use sound::open_speakers;
+pub use sound::{Cue, Soundscape};
+pub use way::Way;
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
@@ -57,5 +64,6 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
         .add_plugins((GateViewPlugin, paint::plugin, models::plugin, world::plugin))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
+        .add_plugins((keys::plugin, guidance::plugin, sound::plugin))
         .add_plugins((tooltip::plugin, accessibility::plugin, preferences::plugin));
 }

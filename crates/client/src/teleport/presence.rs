@@ -19,6 +19,8 @@ pub struct Presence {
     vanished: f32,
     /// The route that is being cast.
     portal: Option<RouteId>,
+    /// The route of its latest journey.
+    pub(crate) route: Option<RouteId>,
     arrived: Option<Attempt>,
     seen: bool,
     pub(super) gate_step: Option<GateStep>,
@@ -77,11 +79,17 @@ impl Presence {
         self.stage == PresenceAnimation::Vanishing
     }
 
+    /// An arrival outlasts its journey, and keeps that one's route to its end.
+    pub(super) fn note_route(&mut self, journeys: Option<&RouteId>) {
+        let route = self.portal.as_ref().or(journeys).or(self.route.as_ref());
+        self.route = route.filter(|_| self.stage != PresenceAnimation::Standing).cloned();
+    }
+
     /// The same for a follower, which casts nothing itself.
     pub(super) fn of_follower(&self) -> Self {
         let is_casting = self.stage == PresenceAnimation::Casting;
         let stage = if is_casting { PresenceAnimation::Standing } else { self.stage };
-        Self { stage, portal: None, ..*self }
+        Self { stage, portal: None, route: None, ..*self }
     }
 
     pub(super) fn follow(&mut self, cue: Cue, portal: Option<RouteId>, delta: Duration) {

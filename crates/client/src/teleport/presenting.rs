@@ -46,6 +46,7 @@ fn present_player(
         None => Cue::of(status.journey().map(|journey| journey.outline()).as_ref(), &routes),
     };
     presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
+    presence.note_route(journey.map(|it| &it.route().id));
     presence.gate_step = match passage {
         Some(passage) => (!passage.is_through).then(|| GateStep::Through {
             entry: passage.way.gate.entry(),
@@ -100,6 +101,7 @@ fn present_others(
                 .map(|seen| seen.route.clone());
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
         }
+        presence.note_route(teleporting.map(|seen| &seen.route));
         presence.gate_step = gate_step(&presence, teleporting.map(|seen| &seen.route), at, &gates);
     }
 }

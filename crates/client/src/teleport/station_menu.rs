@@ -39,7 +39,7 @@ impl Plugin for StationMenuPlugin {
                         list::mark_selection,
                         list::hide_idle_scrollbar,
                         dialog::draw,
-                        prompt::show,
+                        (prompt::show, prompt::label_keys),
                     )
                         .chain()
                         .in_set(TeleportClientSystems::Draw),

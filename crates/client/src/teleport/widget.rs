@@ -7,7 +7,9 @@ use bevy::{
     ui_widgets::{ActivateOnPress, Button},
 };
 
-use super::{icons, sets::TeleportClientSystems, style::TeleportStyle, wording::TeleportWording};
+use super::{
+    icons, key_labels, sets::TeleportClientSystems, style::TeleportStyle, wording::TeleportWording,
+};
 
 /// The sizes of the text that a teleport brings up. Each size and weight has a texture of its own,
 /// which takes a few frames to make, so the game draws them all once while it loads.
@@ -34,7 +36,7 @@ impl Plugin for WidgetPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<TeleportStyle>()
             .init_resource::<TeleportWording>()
-            .add_plugins(icons::plugin)
+            .add_plugins((icons::plugin, key_labels::plugin))
             .add_systems(Update, shade_buttons.after(TeleportClientSystems::Draw));
     }
 }
@@ -148,9 +150,4 @@ pub(crate) fn whole_screen() -> Node {
         align_items: AlignItems::Center,
         ..default()
     }
-}
-
-/// What is printed on a key.
-pub(crate) fn key_label(key: KeyCode) -> String {
-    format!("{key:?}").replace("Key", "").replace("Digit", "").replace("Escape", "Esc")
 }

@@ -122,3 +122,10 @@ pub fn watch(world: &mut World, name: &PlayerName) {
         assert!(hidden || !jumped, "{name} saw the cut, from {before:?} to {after:?}");
     }
 }
+
+/// Where the player is drawn, if they are in the world.
+pub fn whereabouts(world: &mut World) -> Option<Vec3> {
+    let here =
+        world.query_filtered::<&Transform, With<LocalTraveller>>().single(world).ok()?.translation;
+    (*world.resource::<State<Screen>>() == Screen::Playing).then_some(here)
+}

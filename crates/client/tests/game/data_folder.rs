@@ -85,6 +85,7 @@ fn a_released_client_folder_has_its_preferences_and_its_solo_character() {
         ui_scale: UiSize::Large,
         reduced_motion: true,
         learned: [Lesson::Spell].into(),
+        ..Default::default()
     };
     assert_eq!(Preferences::load(folder.path()).0, expected);
     let status = Program::start("farstep", folder.path(), "--headless").say("status");
@@ -104,16 +105,22 @@ fn a_released_player_rejoins_a_released_save_on_released_content_with_the_same_k
     let pinned = Keyring::new(&client).pinned(&"127.0.0.1:5750".parse().unwrap()).unwrap();
     assert_eq!(listening["fingerprint"], pinned.unwrap().to_string());
 
+    // Before she is back, since her Magic now gives her more health to heal towards.
+    let now = server.say("status Zoë");
     let address = listening["address"].as_str().unwrap();
     let mut zoe = Program::start("farstep", &client, &format!("--headless --connect {address}"));
 
     assert_eq!(zoe.expect("joined")["name"], "Zoë");
     let was = fs::read(folder.path().join("server/status.json")).unwrap();
     let was: serde_json::Value = serde_json::from_slice(&was).unwrap();
-    let now = server.say("status Zoë");
+    let online = server.say("status Zoë");
     for (field, value) in was.as_object().unwrap() {
         assert!(!now[field].is_null() || value.is_null(), "{field} is gone");
         let runs_on = field.ends_with("_ms") || field == "online";
         assert!(runs_on || now[field] == *value, "{field} was {value}, and is {}", now[field]);
+        assert!(
+            runs_on || field == "health" || online[field] == *value,
+            "{field} changed at login"
+        );
     }
 }

@@ -3,7 +3,8 @@
 
 mod cuts;
 mod gates;
+mod hud;
 mod menus;
 mod portal;
-
+mod sound;
 mod window;

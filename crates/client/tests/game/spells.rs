@@ -98,7 +98,7 @@ fn an_operators_cancel_stays_at_the_origin_with_no_refund() {
 
 #[test]
 fn a_killing_blow_mid_flight_ends_at_the_shrine() {
-    at_every_step(|game, _, _| _ = game.op("damage ada 30"), SHRINE);
+    at_every_step(|game, _, _| _ = game.op("damage ada 100"), SHRINE);
 }
 
 #[test]

@@ -85,6 +85,27 @@ impl Theatre {
         Self { game, ada, screen, size }
     }
 
+    /// For tests that read labels, and no pixels. Teleports are quick, unless `settings` say otherwise.
+    pub fn unlit(settings: &[&str]) -> Self {
+        let hasty = [
+            "home.cast=200ms",
+            "spell.flight=200ms",
+            "death.pose=100ms",
+            "transition.fade_out=50ms",
+            "transition.fade_in=50ms",
+            "transition.min_black=0s",
+        ];
+        let mut theatre =
+            Self::new(&[&hasty, settings].concat(), UVec2::new(480, 270), Quality::Low);
+        theatre.draw(false);
+        theatre
+    }
+
+    pub fn shows(&mut self, words: &str) -> bool {
+        self.game.say(self.ada, "ui");
+        self.game.expect(self.ada, "ui")["widgets"].to_string().contains(words)
+    }
+
     pub fn client(&mut self) -> &mut World {
         self.game.world(self.ada)
     }

@@ -4,10 +4,16 @@
 use std::{
     net::SocketAddr,
     path::Path,
-    sync::mpsc,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
     thread::{self, JoinHandle},
 };
 
+use bevy::prelude::*;
+use bevy_replicon::prelude::AuthorizedClient;
 use farstep_shared::{
     game::{
         console::Printer,
@@ -55,6 +61,9 @@ pub enum EmbedError {
 pub struct Embedded {
     pub operator: Operator,
     pub shelf: Shelf,
+    /// Where it listens for others.
+    pub address: Option<SocketAddr>,
+    guests: Arc<AtomicUsize>,
     stop: Stop,
     thread: Option<JoinHandle<Result<(), Closing>>>,
 }
@@ -77,6 +86,13 @@ impl Embedded {
         let listener = address.map(bind).transpose()?;
         listener.iter().for_each(|listener| listener.announce(printer));
 
+        let address = listener.as_ref().map(|listener| listener.address);
+        let guests = Arc::<AtomicUsize>::default();
+        let count = guests.clone();
+        let count_guests = move |peers: Query<&Peer, With<AuthorizedClient>>| {
+            count.store(peers.iter().filter(|peer| **peer != Peer::Host).count(), Relaxed);
+        };
+
         let backups = BackupFolder::within(data);
         let (server_end, client_end) = Link::pair();
         let (handles, handed_over) = mpsc::channel();
@@ -85,7 +101,7 @@ impl Embedded {
             if let Some(listener) = listener {
                 listener.attach(&mut app);
             }
-            let world = app.insert_resource(backups).world_mut();
+            let world = app.insert_resource(backups).add_systems(Last, count_guests).world_mut();
             world.spawn((server_end.client(), Peer::Host));
             let operator = world.resource::<Console>().operator();
             _ = handles.send((
@@ -96,7 +112,12 @@ impl Embedded {
             runner::run(app)
         });
         let (operator, shelf, stop) = handed_over.recv().map_err(|_| EmbedError::Crashed)?;
-        Ok((Self { operator, shelf, stop, thread: Some(thread) }, client_end))
+        Ok((Self { operator, shelf, address, guests, stop, thread: Some(thread) }, client_end))
+    }
+
+    /// The players who would be dropped if it stopped, besides the host.
+    pub fn guests(&self) -> usize {
+        self.guests.load(Relaxed)
     }
 
     pub fn stop(&mut self) -> Result<(), EmbedError> {

@@ -15,7 +15,7 @@ use farstep_shared::{
         console::{self, Printer},
         content::{Content, Shelf},
         name::PlayerName,
-        protocol::{Heartbeat, Login},
+        protocol::{Dispatch, Heartbeat, Login},
         secret::{Digest, Secret},
     },
     teleport::{
@@ -45,13 +45,33 @@ pub fn build(app: &mut App, data: PathBuf, _: Content, printer: Printer) -> Send
     .insert_resource(printer)
     .add_plugins(hearing::plugin)
     .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
+    .add_systems(Update, insist)
     .add_systems(Update, |mut beats: MessageWriter<Heartbeat>| _ = beats.write(Heartbeat));
     commands::attach(app)
 }
 
-fn log_in(mut kit: ResMut<Kit>, protocol: Res<ProtocolHash>, mut logins: MessageWriter<Login>) {
+/// The latest login that was sent.
+#[derive(Resource)]
+struct Sent(Login);
+
+/// Asked for another key, it has only the same one to try.
+fn insist(
+    mut dispatches: MessageReader<Dispatch>,
+    sent: If<Res<Sent>>,
+    mut logins: MessageWriter<Login>,
+) {
+    let asked = dispatches.read().filter(|it| matches!(it, Dispatch::Formerly(_)));
+    logins.write_batch(asked.map(|_| sent.0.0.clone()));
+}
+
+fn log_in(
+    mut commands: Commands,
+    mut kit: ResMut<Kit>,
+    protocol: Res<ProtocolHash>,
+    mut logins: MessageWriter<Login>,
+) {
     let (name, claim, content) = kit.login.take().unwrap();
-    logins.write(Login {
+    let login = Login {
         protocol: *protocol,
         version: "0.0.0".into(),
         content,
@@ -59,7 +79,9 @@ fn log_in(mut kit: ResMut<Kit>, protocol: Res<ProtocolHash>, mut logins: Message
         key: kit.key.clone(),
         claim,
         ticket: None,
-    });
+    };
+    logins.write(login.clone());
+    commands.insert_resource(Sent(login));
 }
 
 /// It takes its content from the server's shelf beforehand.

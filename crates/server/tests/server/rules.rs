@@ -1,5 +1,6 @@
 //! The rules of play, as stories about puppets and a real server.
 
+mod advice;
 mod backups;
 mod chat;
 mod combat;

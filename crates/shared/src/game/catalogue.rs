@@ -216,6 +216,13 @@ pub struct Monster {
     pub camps: Vec<Camp>,
 }
 
+impl Monster {
+    /// About the Magic level that it takes to beat several in a row.
+    pub fn level(&self) -> Level {
+        Level((u32::from(self.health) * (u32::from(self.damage) + 1) / 2).max(1))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MonsterModel {
@@ -260,12 +267,14 @@ pub struct Hearth {
     pub town: Option<DestinationId>,
 }
 
-/// Someone who is there to be seen. Only clients move them, so they cost the server nothing.
+/// Someone who lives in a town. Only clients move them, so they cost the server nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Villager {
     pub stands: Arrival,
     /// They walk there and back, in a straight line.
     pub strolls_to: Option<Vec3>,
+    /// When clicked. If it is empty, they tell the player what to do next.
+    pub says: String,
 }
 
 /// An area that nobody can teleport out of.

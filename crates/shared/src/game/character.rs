@@ -17,9 +17,6 @@ use crate::teleport::Gate;
 pub use body::Body;
 pub use state::{Afflictions, Health, Progress, Swing};
 
-/// How far a player's staff throws its bolt, in metres.
-pub const ATTACK_REACH: f32 = 7.0;
-
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(immutable)]
 pub enum Identity {

@@ -107,7 +107,7 @@ pub enum Dispatch {
     Waiting(WorldId),
     /// The journey's move is to be made in that world. Log in there with this.
     Ticket(Attempt, WorldCard, Secret),
-    /// The key does not open this character, which used to have these names. Log in as one of them.
+    /// The key does not open this character, which has had all these names. Log in with another's.
     Formerly(Vec<PlayerName>),
 }
 

@@ -68,8 +68,17 @@ impl Sheet {
         self.items.get(item).copied().unwrap_or(0)
     }
 
+    /// How many times over it could pay this. `None` if it is free.
+    pub fn casts_left(&self, price: &Stacks) -> Option<u32> {
+        price.iter().filter_map(|(item, count)| self.count(item.as_str()).checked_div(*count)).min()
+    }
+
     pub fn level(&self, skill: &str) -> Level {
         self.skills.get(skill).copied().unwrap_or_default().level()
+    }
+
+    pub fn magic(&self, catalogue: &Catalogue) -> Level {
+        self.level(catalogue.magic().as_str())
     }
 
     pub fn meets(&self, requirement: &Requirement, catalogue: &Catalogue) -> bool {
@@ -176,6 +185,13 @@ impl Sheet {
                 self.items.remove(item).unwrap_or(0)
             }
         }
+    }
+
+    /// Takes all of the price, or none and returns `false`.
+    pub fn pay(&mut self, price: &Stacks) -> bool {
+        let can_pay = self.shortfall(price).is_empty();
+        price.iter().filter(|_| can_pay).for_each(|(item, &count)| _ = self.take(item, count));
+        can_pay
     }
 
     /// How many of each are lacking.

@@ -148,7 +148,7 @@ fn scatter_with_no_room_a_way_round_a_lock_or_nothing_to_find() {
     };
     stop("arrival = { x = -728, z = 544 }\n", "scatter = 5", 5, "mostly land on `arrival`");
     stop(
-        "arrival = { x = 678, z = -560 }\n",
+        "arrival = { x = 680, z = -558 }\n",
         "scatter = 400",
         4,
         "round the requirements of `emberfall`",

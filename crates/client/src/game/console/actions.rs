@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, ItemId},
-        character::{Body, Identity},
         chat::Speech,
         console::{Answer, VERBATIM},
+        fighting::Attack,
         marks::{BadMarkName, MarkName},
         name::PlayerName,
         protocol::orders::{Order, Social},
@@ -28,6 +28,7 @@ use crate::{
         play::{
             offers::Offers,
             player::{GiveOrder, WalkTo},
+            targeting,
         },
         session::Worlds,
     },
@@ -123,6 +124,8 @@ pub enum Action {
     Stop,
     /// Attack the nearest monster
     Attack,
+    /// Throw a fireball at your target, or at the nearest monster
+    Fireball,
     /// Take on or hand in a quest whose giver is in reach
     Talk { quest: String },
     /// Put on an item
@@ -204,9 +207,11 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
             world.trigger(StopCast);
             world.trigger(GiveOrder(Order::Halt));
         }
-        Action::Attack => {
-            let monster = nearest_monster(world, stance.position).ok_or(CommandError::NoMonster)?;
-            world.trigger(GiveOrder(monster));
+        Action::Attack | Action::Fireball => {
+            let attack =
+                if matches!(action, Action::Fireball) { Attack::Fireball } else { Attack::Plain };
+            let order = targeting::aim(world, attack, NEARBY).ok_or(CommandError::NoMonster)?;
+            world.trigger(GiveOrder(order));
         }
         Action::Talk { quest } => {
             let (id, _) = world
@@ -242,17 +247,4 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         if ignored { "Ignored: input is locked." } else { "Ordered." },
         json!({ "ignored": ignored }),
     ))
-}
-
-fn nearest_monster(world: &mut World, here: Vec3) -> Option<Order> {
-    let mut bodies = world.query::<(&Identity, &Body)>();
-    let monsters = bodies.iter(world).filter_map(|(identity, body)| match identity {
-        Identity::Monster(_, serial) if !body.health.is_dead() => {
-            Some((*serial, body.position.distance(here)))
-        }
-        _ => None,
-    });
-    // Those beyond a gate are known too.
-    let near = monsters.filter(|&(_, distance)| distance <= NEARBY);
-    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(serial, _)| Order::Attack(serial))
 }

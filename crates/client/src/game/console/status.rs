@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        advice::Adviser,
         character::{Body, Identity},
         console::{self, Answer},
         duration::millis,
@@ -65,7 +66,14 @@ pub fn status(world: &mut World) -> Answer {
         .map(|gate| (&gate.id, console::position(gate.at.position)))
         .collect();
     let sheet = player.map(|(.., sheet)| sheet);
+    let (catalogue, registry) = (world.resource(), world.resource());
+    let adviser = sheet.zip(here).map(|(sheet, here)| Adviser { sheet, here, catalogue, registry });
+    let advice = adviser.and_then(|adviser| {
+        let advice = adviser.advice()?;
+        Some(json!({ "text": adviser.words(&advice).1, "position": advice.spot.map(console::position) }))
+    });
     Answer::listing(json!({
+        "advice": advice,
         "connected": player.is_some(),
         "world": world.resource::<Registry>().world().filter(|_| player.is_some()),
         "position": here.map(console::position),
@@ -78,6 +86,8 @@ pub fn status(world: &mut World) -> Answer {
         "teleblock_ms": millis(afflictions.teleblock),
         "in_combat": afflictions.in_combat(),
         "health": player.map(|(body, ..)| body.health.current),
+        "full_health": player.map(|(body, ..)| body.health.full),
+        "fireball_ms": millis(afflictions.fireball),
         "items": sheet.map(|sheet| &sheet.items),
         "marks": sheet.map(|sheet| console::marks(&sheet.marks)),
         "return": sheet.and_then(|sheet| sheet.return_point).map(|it| console::position(it.position)),

@@ -1,6 +1,6 @@
 //! Words what happens to the player.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -62,11 +62,13 @@ pub struct Entry {
     /// `None` for the game's own words.
     pub voice: Option<Voice>,
     pub text: String,
+    /// The real time at which it came on screen.
+    pub shown_at: Option<Duration>,
 }
 
 impl MessageLog {
     pub fn add(&mut self, tone: Tone, text: impl ToString) {
-        self.push(Entry { tone, voice: None, text: text.to_string() });
+        self.push(Entry { tone, voice: None, text: text.to_string(), shown_at: None });
     }
 
     fn push(&mut self, entry: Entry) {
@@ -112,7 +114,12 @@ pub fn ending(closed: &OfferClosed) -> String {
 }
 
 fn word_speech(heard: On<Heard>, mut log: ResMut<MessageLog>) {
-    log.push(Entry { tone: Tone::Plain, voice: Some(heard.0.clone()), text: heard.1.to_string() });
+    log.push(Entry {
+        tone: Tone::Plain,
+        voice: Some(heard.0.clone()),
+        text: heard.1.to_string(),
+        shown_at: None,
+    });
 }
 
 fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {

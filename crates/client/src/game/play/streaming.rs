@@ -1,6 +1,8 @@
 //! Builds the cells around every warm point off the main thread, and drops them afterwards.
 
+mod minimap;
 mod palette;
+mod paving;
 mod scenery;
 
 use std::{collections::BTreeMap, time::Duration};
@@ -19,7 +21,7 @@ use farstep_shared::{
 
 use crate::{game::session::IslandChanged, teleport::TeleportClientSystems};
 pub(in crate::game) use palette::map_colour;
-pub(in crate::game) use scenery::{Scenery, TILE_PIXELS};
+pub(in crate::game) use {minimap::TILE_PIXELS, scenery::Scenery};
 
 /// A point is warm when every cell within this radius is built. The fog ends short of it.
 pub const WARM_RADIUS: f32 = 172.0;

@@ -27,7 +27,9 @@ fn hear(
     for dispatch in
         dispatches.read().filter(|it| matches!(it, Dispatch::Welcome(_) | Dispatch::Formerly(_)))
     {
-        let Session { attempt: Some(attempt), login: Some(login), key, .. } = &mut *session else {
+        let Session { attempt: Some(attempt), login: Some(login), key, wrong_keys, .. } =
+            &mut *session
+        else {
             continue;
         };
         let (keyring, scope) =
@@ -37,7 +39,10 @@ fn hear(
         };
         match dispatch {
             Dispatch::Formerly(names) => {
-                match names.iter().find_map(|name| Some((name, keyring.find(scope, name).ok()??))) {
+                wrong_keys.push(login.key.clone());
+                let mut keys =
+                    names.iter().filter_map(|name| Some((name, keyring.find(scope, name).ok()??)));
+                match keys.find(|(_, key)| !wrong_keys.contains(key)) {
                     Some((name, key)) => {
                         (login.name, login.key) = (name.to_string(), key);
                         logins.write(login.clone());

@@ -120,6 +120,15 @@ pub struct Session {
     pub(super) login: Option<Login>,
     /// The key that the server has proved. Any other world of its realm must show the same.
     pub(super) key: Option<Digest>,
+    /// Those that a renamed character has not opened to.
+    pub(super) wrong_keys: Vec<Secret>,
     /// Why the last attempt ended.
     pub failure: Option<Arc<Failure>>,
+}
+
+impl Session {
+    /// The others who are playing on the player's own server.
+    pub fn guests(&self) -> usize {
+        self.embedded.as_ref().map_or(0, Embedded::guests)
+    }
 }

@@ -2,9 +2,12 @@
 
 mod animation;
 mod beasts;
-mod effects;
+mod emblems;
 mod figure;
+mod flourish;
+mod garb;
 mod look;
+mod missiles;
 mod people;
 mod rig;
 mod rigs;
@@ -22,15 +25,16 @@ use farstep_shared::game::{
 use super::{frame::ViewSystems, models::Models, paint::Paints};
 use crate::game::play::companions::Companion;
 use animation::Motion;
-pub(super) use effects::Effects;
+pub(super) use animation::{Hurt, Stepped, Swung};
 pub(super) use figure::Figure;
+pub(super) use flourish::Flourishes;
 pub(super) use look::Look;
 use rigs::Rigs;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Figure, Motion>()
         .init_resource::<Rigs>()
-        .add_plugins(effects::plugin)
+        .add_plugins((flourish::plugin, missiles::plugin))
         .add_observer(embody)
         .add_systems(
             Update,

@@ -67,6 +67,11 @@ impl Default for Orbit {
 }
 
 impl Orbit {
+    /// From the camera to what it looks at, in metres.
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
     fn turn(&mut self, degrees: Vec2) {
         self.bearing.0 += degrees.x;
         self.pitch = (self.pitch + degrees.y).clamp(PITCH.0, PITCH.1);

@@ -19,7 +19,7 @@ use crate::{
         play::player::{GiveOrder, Prediction},
         session::Screen,
     },
-    teleport::{InputLocks, StopCast, TeleportStatus},
+    teleport::{InputLocks, StationMenu, StopCast, TeleportStatus},
 };
 
 /// A held key sends a new order when the camera has turned it by this many radians.
@@ -101,6 +101,7 @@ fn hotkeys(
     keys: Keys,
     locks: InputLocks,
     overlay: Res<State<Overlay>>,
+    menu: Res<StationMenu>,
     mut open: ResMut<Panel>,
 ) {
     if locks.any() || *overlay != Overlay::None {
@@ -112,7 +113,11 @@ fn hotkeys(
     if keys.just_pressed(Control::Return) {
         commands.trigger(routes::go_back());
     }
-    for panel in Panel::ALL.into_iter().filter(|panel| keys.just_pressed(panel.control())) {
+    // The map would open under a station's menu.
+    let has_room = |panel: &Panel| *panel != Panel::Map || !menu.is_open();
+    for panel in
+        Panel::ALL.into_iter().filter(has_room).filter(|panel| keys.just_pressed(panel.control()))
+    {
         open.toggle(panel);
     }
 }

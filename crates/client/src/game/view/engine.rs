@@ -7,14 +7,17 @@ use std::{
 
 use bevy::{
     app::TerminalCtrlCHandlerPlugin, input_focus::tab_navigation::TabNavigationPlugin,
-    log::LogPlugin, prelude::*, window::WindowResolution, winit::WinitSettings,
+    log::LogPlugin, prelude::*,
 };
 use thiserror::Error;
 
-pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), NoWindow> {
+/// Before the display's scale is applied.
+const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
+
+pub(in crate::game) fn start_engine(app: &mut App, pixels: Option<UVec2>) -> Result<(), NoWindow> {
     let window = Window {
         title: "Farstep".into(),
-        resolution: WindowResolution::new(size.x, size.y).with_scale_factor_override(1.0),
+        resolution: pixels.unwrap_or(USUAL_SIZE).into(),
         ..default()
     };
     let plugins = DefaultPlugins
@@ -37,9 +40,8 @@ pub(in crate::game) fn start_engine(app: &mut App, size: UVec2) -> Result<(), No
         explain(cause.unwrap_or_default())
     })?;
 
-    // A window in the background still has fades to run and a server to answer.
-    app.insert_resource(WinitSettings::continuous())
-        .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)));
+    super::window::add(app, pixels);
+    app.insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)));
     Ok(())
 }
 

@@ -3,7 +3,10 @@
 mod bubbles;
 mod chat;
 mod dialogue;
+mod floaters;
 mod hints;
+mod hosting;
+mod hotbar;
 mod inventory;
 mod log;
 mod marks;
@@ -17,21 +20,24 @@ mod return_button;
 mod skills;
 mod spellbook;
 mod tags;
+mod tracker;
 mod vitals;
+mod warnings;
 
 use bevy::prelude::*;
 
 use super::{
+    keys::Control,
     map::Minimap,
     theme::{column, row},
-    tooltip::Tooltip,
+    tooltip::{Shortcut, Tooltip},
 };
 use crate::{
     game::session::Screen,
     teleport::{CastBar, HomeButton, StationPrompt},
 };
+pub(super) use floaters::{FLOATER_TEXT_SIZE, Floater, floater};
 pub(super) use log::LOG_TEXT_SIZE;
-pub(super) use plates::{HIT_TEXT_SIZE, Hit, hit};
 
 const MARGIN: f32 = 14.0;
 
@@ -45,6 +51,13 @@ pub(super) fn plugin(app: &mut App) {
     ))
     .add_plugins((hints::plugin, vitals::plugin, return_button::plugin, tags::plugin))
     .add_plugins((chat::plugin, bubbles::plugin, offers::plugin, player_menu::plugin))
+    .add_plugins((
+        floaters::plugin,
+        hosting::plugin,
+        hotbar::plugin,
+        tracker::plugin,
+        warnings::plugin,
+    ))
     .add_systems(Startup, spawn)
     .add_systems(Update, show.run_if(state_changed::<Screen>));
 }
@@ -54,7 +67,7 @@ struct Hud;
 
 fn spawn(mut commands: Commands) {
     let home_tip =
-        Tooltip("Home teleport (H)\nFree, but slow: walking or combat ends the cast.".into());
+        Tooltip("Home teleport\nFree, but slow: walking or combat ends the cast.".into());
     // Each has something at the top and something at the bottom. They cannot overlap, whatever the scale.
     let strip = |align_items| {
         let justify_content = JustifyContent::SpaceBetween;
@@ -69,21 +82,33 @@ fn spawn(mut commands: Commands) {
         height: percent(100),
         padding: px(MARGIN).all(),
         column_gap: px(10),
-        grid_template_columns: vec![GridTrack::fr(1.0), GridTrack::auto(), GridTrack::fr(1.0)],
+        grid_template_columns: vec![GridTrack::flex(1.0), GridTrack::auto(), GridTrack::fr(1.0)],
         grid_template_rows: vec![GridTrack::flex(1.0)],
         ..default()
     };
     let panels = children![panels::Drawer, (Node { flex_shrink: 0.0, ..row(6.0) }, panels::Tabs)];
+    // It takes a second row only at the largest UI scale.
+    let line = || {
+        let (flex_wrap, justify_content) = (FlexWrap::Wrap, JustifyContent::Center);
+        (
+            Node { flex_wrap, justify_content, width: vw(43), row_gap: px(6), ..row(6.0) },
+            Pickable::IGNORE,
+        )
+    };
+    let travel =
+        children![(HomeButton, home_tip, Shortcut(Control::Home)), return_button::ReturnButton];
     let actions = children![
         dialogue::DialogueView,
-        prompt::Prompt,
-        StationPrompt::default(),
+        (line(), children![StationPrompt::default(), prompt::Prompt]),
         CastBar,
-        (
-            row(6.0),
-            Pickable::IGNORE,
-            children![(HomeButton, home_tip), return_button::ReturnButton]
-        )
+        (line(), children![hotbar::Hotbar, (row(6.0), Pickable::IGNORE, travel)])
+    ];
+    let state = children![
+        vitals::Vitals,
+        warnings::Warnings,
+        hosting::HostingChip,
+        offers::OfferCards::default(),
+        tracker::Tracker
     ];
     commands.spawn((
         (Hud, grid, Pickable::IGNORE),
@@ -91,10 +116,7 @@ fn spawn(mut commands: Commands) {
             (
                 strip(AlignItems::Start),
                 children![
-                    (
-                        stack(AlignItems::Start, 8.0),
-                        children![vitals::Vitals, offers::OfferCards::default()]
-                    ),
+                    (stack(AlignItems::Start, 5.0), state),
                     (
                         Node {
                             width: percent(100),

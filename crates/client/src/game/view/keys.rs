@@ -1,86 +1,65 @@
-//! The one place that knows which key does what. The plugin's station widgets read their own.
+//! The player's keys, and their labels wherever one is shown.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use crate::teleport::widget::key_label;
+use super::frame::ViewSystems;
+pub use crate::game::preferences::Control;
+use crate::{
+    game::preferences::Preferences,
+    teleport::{StationPrompt, key_labels::KeyLabels},
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Control {
-    Forward,
-    Back,
-    Left,
-    Right,
-    TurnLeft,
-    TurnRight,
-    TiltUp,
-    TiltDown,
-    Home,
-    Return,
-    /// Opens the chat line, and sends what a line holds.
-    Submit,
-    Complete,
-    /// Talk, or make a hearth home.
-    Use,
-    Spellbook,
-    Inventory,
-    Skills,
-    Map,
-    Escape,
-    #[cfg(debug_assertions)]
-    DebugConsole,
-}
-
-impl Control {
-    fn keys(self) -> &'static [KeyCode] {
-        use KeyCode::*;
-        match self {
-            Self::Forward => &[KeyW],
-            Self::Back => &[KeyS],
-            Self::Left => &[KeyA],
-            Self::Right => &[KeyD],
-            Self::TurnLeft => &[ArrowLeft],
-            Self::TurnRight => &[ArrowRight],
-            Self::TiltUp => &[ArrowUp],
-            Self::TiltDown => &[ArrowDown],
-            Self::Home => &[KeyH, Home],
-            Self::Return => &[KeyR],
-            Self::Submit => &[Enter, NumpadEnter],
-            Self::Complete => &[Tab],
-            Self::Use => &[KeyF],
-            Self::Spellbook => &[KeyB],
-            Self::Inventory => &[KeyI],
-            Self::Skills => &[KeyK],
-            Self::Map => &[KeyM],
-            Self::Escape => &[Escape],
-            #[cfg(debug_assertions)]
-            Self::DebugConsole => &[Backquote],
-        }
-    }
-
-    pub fn has(self, key: KeyCode) -> bool {
-        self.keys().contains(&key)
-    }
-
-    /// What is printed on its first key.
-    pub fn label(self) -> String {
-        key_label(self.keys()[0])
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (label_caps, bind_prompt.run_if(resource_changed::<Preferences>)).after(ViewSystems::Draw),
+    );
 }
 
 #[derive(SystemParam)]
-pub struct Keys<'w>(Res<'w, ButtonInput<KeyCode>>);
+pub struct Keys<'w> {
+    input: Res<'w, ButtonInput<KeyCode>>,
+    preferences: Res<'w, Preferences>,
+    labels: Res<'w, KeyLabels>,
+}
 
 impl Keys<'_> {
     pub fn just_pressed(&self, control: Control) -> bool {
-        self.0.any_just_pressed(control.keys().iter().copied())
+        self.input.any_just_pressed(self.preferences.keys.keys(control))
     }
 
     pub fn is_held(&self, control: Control) -> bool {
-        self.0.any_pressed(control.keys().iter().copied())
+        self.input.any_pressed(self.preferences.keys.keys(control))
     }
 
     /// −1, 0 or 1.
     pub fn axis(&self, less: Control, more: Control) -> f32 {
         f32::from(self.is_held(more)) - f32::from(self.is_held(less))
     }
+
+    pub fn is_for(&self, key: KeyCode, control: Control) -> bool {
+        self.preferences.keys.keys(control).any(|it| it == key)
+    }
+
+    /// What is printed on its key.
+    pub fn label(&self, control: Control) -> String {
+        self.labels.of(self.preferences.keys.key(control))
+    }
+}
+
+/// Keeps a text saying which key this is.
+#[derive(Component)]
+pub struct KeyCap(pub Control);
+
+fn label_caps(keys: Keys, caps: Query<(Ref<KeyCap>, &mut Text)>) {
+    for (cap, mut text) in caps {
+        if cap.is_changed() || keys.preferences.is_changed() || keys.labels.is_changed() {
+            text.set_if_neq(Text(keys.label(cap.0)));
+        }
+    }
+}
+
+fn bind_prompt(preferences: Res<Preferences>, mut prompt: Single<&mut StationPrompt>) {
+    prompt.teleport_key = preferences.keys.key(Control::Station);
+    prompt.examine_key = preferences.keys.key(Control::Examine);
 }

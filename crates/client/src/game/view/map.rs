@@ -1,5 +1,7 @@
 //! The minimap and the world map. North is up on both.
 
+mod chart;
+mod lens;
 mod minimap;
 mod symbols;
 mod world_list;
@@ -10,5 +12,11 @@ use bevy::prelude::*;
 pub(super) use minimap::Minimap;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((minimap::plugin, world_map::plugin, world_list::plugin));
+    app.add_plugins((
+        chart::plugin,
+        lens::plugin,
+        minimap::plugin,
+        world_map::plugin,
+        world_list::plugin,
+    ));
 }

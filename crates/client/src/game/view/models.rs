@@ -2,17 +2,19 @@
 
 mod buildings;
 mod furniture;
+pub mod hearths;
 mod landmarks;
 mod nature;
 mod palette;
 mod ruins;
+mod towns;
 mod waterfront;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use farstep_shared::game::{
     catalogue::StationModel,
     secret::Digest,
-    world::{Facet, Ground, ModelIndex, PropKind},
+    world::{Biome, Facet, Ground, ModelIndex, PropKind},
 };
 
 use crate::{
@@ -54,15 +56,21 @@ fn sculpt_designers_models(
 #[derive(Resource)]
 pub(super) struct Models {
     props: HashMap<PropKind, Mesh3d>,
-    tree: [Mesh3d; 2],
+    /// These two by biome.
+    trees: [[Mesh3d; 2]; Biome::ALL.len()],
+    hearths: [Mesh3d; Biome::ALL.len()],
     obelisk: [Mesh3d; 2],
     waystone: [Mesh3d; 2],
     pub gateway: Mesh3d,
-    pub hearth: Mesh3d,
+    pub halo: Mesh3d,
+    pub banner_cloth: Mesh3d,
+    pub gulls: Mesh3d,
     pub flame: Mesh3d,
     pub sails: Mesh3d,
     pub loot: Mesh3d,
-    pub bolt: Mesh3d,
+    /// Each as it flies, and as it lands.
+    pub bolt: [Mesh3d; 2],
+    pub fireball: [Mesh3d; 2],
     pub marker: Mesh3d,
     pub shadow: Mesh3d,
 }
@@ -72,34 +80,59 @@ impl Models {
         self.props.get(&kind).cloned().unwrap_or_default()
     }
 
+    pub fn hearth(&self, biome: Biome) -> Mesh3d {
+        self.hearths[biome as usize].clone()
+    }
+
     /// The part that stands still, and the part that circles it.
-    pub fn station(&self, model: StationModel) -> [Mesh3d; 2] {
+    pub fn station(&self, model: StationModel, biome: Biome) -> [Mesh3d; 2] {
         match model {
-            StationModel::Tree => self.tree.clone(),
+            StationModel::Tree => self.trees[biome as usize].clone(),
             StationModel::Obelisk => self.obelisk.clone(),
             StationModel::Waystone => self.waystone.clone(),
         }
     }
 }
 
+/// Makes a shape into a mesh.
+pub(super) fn sculpted(world: &mut World, shape: impl FnOnce(&mut Sculpt)) -> Mesh3d {
+    let mut sculpt = Sculpt::new(3);
+    shape(&mut sculpt);
+    sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
+}
+
 impl FromWorld for Models {
     fn from_world(world: &mut World) -> Self {
-        let mut model = |shape: fn(&mut Sculpt)| {
-            let mut sculpt = Sculpt::new(3);
-            shape(&mut sculpt);
-            sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
+        let prop = |&kind: &PropKind| {
+            let mesh = sculpted(world, |sculpt| {
+                shape_of(kind)(sculpt);
+                if !kind.is_floor() && kind != PropKind::Boat {
+                    sculpt.shade_foot();
+                }
+            });
+            (kind, mesh)
         };
+        let props = PropKind::BUILT_IN.iter().map(prop).collect();
+        let lights = sculpted(world, landmarks::spirit_lights);
+        let trees = Biome::ALL
+            .map(|biome| [sculpted(world, |it| landmarks::spirit_tree(it, biome)), lights.clone()]);
+        let hearths = Biome::ALL.map(|biome| sculpted(world, |it| hearths::hearth(it, biome)));
+        let mut model = |shape: fn(&mut Sculpt)| sculpted(world, shape);
         Self {
-            props: PropKind::BUILT_IN.iter().map(|&kind| (kind, model(shape_of(kind)))).collect(),
-            tree: [model(landmarks::spirit_tree), model(landmarks::spirit_lights)],
+            props,
+            trees,
+            hearths,
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
             waystone: [model(landmarks::waystone), model(landmarks::waystone_pebbles)],
             gateway: model(landmarks::gateway),
-            hearth: model(landmarks::hearth),
+            halo: model(landmarks::halo),
+            banner_cloth: model(furniture::banner_cloth),
+            gulls: model(waterfront::gulls),
             flame: model(furniture::flame),
             sails: model(buildings::sails),
             loot: model(landmarks::loot),
-            bolt: model(landmarks::bolt),
+            bolt: [model(landmarks::bolt), model(|it| landmarks::burst(it, 0x8cc4ff))],
+            fireball: [model(landmarks::fireball), model(|it| landmarks::burst(it, 0xff8a24))],
             marker: model(landmarks::marker),
             shadow: model(landmarks::shadow),
         }
@@ -157,6 +190,19 @@ fn shape_of(kind: PropKind) -> fn(&mut Sculpt) {
         Gravestone => ruins::gravestone,
         Gate => ruins::gate,
         Shrine => ruins::shrine,
+        Treehouse => towns::treehouse,
+        Warehouse => towns::warehouse,
+        Crane => towns::crane,
+        NetRack => towns::net_rack,
+        Longhouse => towns::longhouse,
+        Beacon => towns::beacon,
+        Totem => towns::totem,
+        Smelter => towns::smelter,
+        Anvil => towns::anvil,
+        Adobe => towns::adobe,
+        Colossus => towns::colossus,
+        Observatory => towns::observatory,
+        Bunting => towns::bunting,
         Model(_) => |_| (),
     }
 }

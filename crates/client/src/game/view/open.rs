@@ -64,3 +64,10 @@ pub struct Dialogue(pub Option<QuestId>);
 /// Opens the chat line, with this in it.
 #[derive(Event)]
 pub struct OpenChat(pub String);
+
+/// Puts words in a bubble over this figure's head.
+#[derive(EntityEvent)]
+pub struct Say {
+    pub entity: Entity,
+    pub words: String,
+}

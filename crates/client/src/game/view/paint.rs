@@ -20,6 +20,10 @@ pub(super) struct Air {
     pub fog_start: f32,
     pub zenith: Vec3,
     pub fog_end: f32,
+    /// Towards it.
+    pub sun: Vec3,
+    /// How much the light of lamps and fires shows on the ground.
+    pub dusk: f32,
     pub sunlight: Vec3,
     pub shade: Vec3,
     /// How much of the stars and the northern lights shows.
@@ -30,11 +34,17 @@ pub(super) struct Air {
 #[derive(Clone, Copy)]
 enum Finish {
     Solid,
-    /// Dissolves close to the camera, so that a branch never hides the player.
+    /// Dissolves close to the camera and in front of the player, so that nothing hides the character.
     Yielding,
     Water,
     Sky,
+    Lava,
+    /// This and those after it are see-through.
     Shadow,
+    /// Its colour is added to what lies behind.
+    Light,
+    /// The same, but daylight outshines it.
+    Halo,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -46,6 +56,21 @@ pub(super) struct Paint {
     pub far_air: Air,
     #[uniform(0)]
     finish: u32,
+    /// From the camera to the player, in metres; zero with no player.
+    #[uniform(0)]
+    pub focus: f32,
+}
+
+impl Paint {
+    fn new(finish: Finish) -> Self {
+        Self { air: default(), far_air: default(), finish: finish as u32, focus: 0.0 }
+    }
+}
+
+impl Default for Paint {
+    fn default() -> Self {
+        Self::new(Finish::Solid)
+    }
 }
 
 impl Material for Paint {
@@ -54,7 +79,11 @@ impl Material for Paint {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if self.finish == Finish::Shadow as u32 { AlphaMode::Blend } else { AlphaMode::Opaque }
+        if self.finish >= Finish::Shadow as u32 {
+            AlphaMode::Premultiplied
+        } else {
+            AlphaMode::Opaque
+        }
     }
 }
 
@@ -64,24 +93,24 @@ pub(super) struct Paints {
     pub yielding: MeshMaterial3d<Paint>,
     pub water: MeshMaterial3d<Paint>,
     pub sky: MeshMaterial3d<Paint>,
+    pub lava: MeshMaterial3d<Paint>,
     pub shadow: MeshMaterial3d<Paint>,
+    pub light: MeshMaterial3d<Paint>,
+    pub halo: MeshMaterial3d<Paint>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
-        let mut paint = |finish: Finish| {
-            MeshMaterial3d(world.add_asset(Paint {
-                air: default(),
-                far_air: default(),
-                finish: finish as u32,
-            }))
-        };
+        let mut paint = |finish| MeshMaterial3d(world.add_asset(Paint::new(finish)));
         Self {
             solid: paint(Finish::Solid),
             yielding: paint(Finish::Yielding),
             water: paint(Finish::Water),
             sky: paint(Finish::Sky),
+            lava: paint(Finish::Lava),
             shadow: paint(Finish::Shadow),
+            light: paint(Finish::Light),
+            halo: paint(Finish::Halo),
         }
     }
 }

@@ -13,6 +13,8 @@ struct Air {
     fog_start: f32,
     zenith: vec3<f32>,
     fog_end: f32,
+    sun: vec3<f32>,
+    dusk: f32,
     sunlight: vec3<f32>,
     shade: vec3<f32>,
     night: f32,
@@ -22,6 +24,7 @@ struct Paint {
     air: Air,
     far_air: Air,
     finish: u32,
+    focus: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> paint: Paint;
@@ -29,7 +32,10 @@ struct Paint {
 const YIELDING: u32 = 1u;
 const WATER: u32 = 2u;
 const SKY: u32 = 3u;
-const SHADOW: u32 = 4u;
+const LAVA: u32 = 4u;
+const SHADOW: u32 = 5u;
+const LIGHT: u32 = 6u;
+const HALO: u32 = 7u;
 const BRIGHTEST_GLOW: f32 = 4.0;
 
 fn air() -> Air {
@@ -67,6 +73,7 @@ fn northern_lights(bearing: f32, height: f32) -> vec3<f32> {
 
 fn sky(direction: vec3<f32>, bare: f32) -> vec3<f32> {
     var colour = mix(air().horizon, air().zenith, smoothstep(0.02, 0.5, direction.y));
+    colour += air().sunlight * 0.22 * pow(max(dot(direction, air().sun), 0.0), 6.0);
     if air().night * bare > 0.0 {
         let bearing = atan2(direction.x, -direction.z);
         let starlight = stars(bearing, direction.y) * smoothstep(-0.17, -0.1, direction.y);
@@ -77,8 +84,9 @@ fn sky(direction: vec3<f32>, bare: f32) -> vec3<f32> {
 
 fn sunlit(in: VertexOutput, normal: vec3<f32>) -> f32 {
     let sun = &lights.directional_lights[0];
-    var lit = max(dot(normal, (*sun).direction_to_light), 0.0);
-    if ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
+    var lit = max(dot(normal, air().sun), 0.0);
+    // Shadows fall as the player's own sun has them, so under another they are left out.
+    if dot((*sun).direction_to_light, air().sun) > 0.99 && ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
         let view_z = (view.view_from_world * in.world_position).z;
         lit *= fetch_directional_shadow(0u, in.world_position, normal, view_z, in.position.xy);
     }
@@ -98,6 +106,40 @@ fn ripples(at: vec2<f32>) -> f32 {
     return 0.03 * swell + 0.22 * smoothstep(0.86, 0.9, swell * chop);
 }
 
+// From 0 for what stands between the camera and the player, to 1 and more for what is clear of that.
+fn clearance(position: vec4<f32>) -> f32 {
+    let seen = (view.view_from_world * position).xyz;
+    let at_the_player = seen.xy * paint.focus / -seen.z + vec2(0.0, 0.8);
+    let aside = (length(at_the_player / vec2(1.3, 1.75)) - 1.0) * 3.0;
+    return max(aside, (-seen.z - paint.focus + 1.3) * 2.0);
+}
+
+// Plates of crust that drift on the melt. Returns the distance to a crack, and a number for the plate.
+fn crust(at: vec2<f32>) -> vec2<f32> {
+    var nearest = vec3(9.0, 9.0, 0.0);
+    for (var index = 0; index < 9; index++) {
+        let plate = floor(at) + vec2(f32(index % 3), f32(index / 3)) - 1.0;
+        let rolls = fract(sin(vec2(dot(plate, vec2(1.27, 3.11)), dot(plate, vec2(2.69, 1.83)))) * 437.58);
+        let away = distance(at, plate + 0.5 + 0.4 * sin(6.283 * rolls + 0.25 * globals.time));
+        nearest = select(vec3(nearest.x, min(nearest.y, away), nearest.z), vec3(away, nearest.x, rolls.x), away < nearest.x);
+    }
+    return vec2(nearest.y - nearest.x, nearest.z);
+}
+
+fn lava(in: VertexOutput) -> vec3<f32> {
+    // Height counts as distance, so that it creeps downhill.
+    let at = in.world_position.xz + vec2(0.0, -1.0) * (in.world_position.y + 0.3 * globals.time);
+    let plate = crust(at * 0.62);
+    let depth = in.color.r - 0.42 + 0.1 * plate.y;
+    if depth < 0.0 {
+        discard;
+    }
+    let gap = depth * (0.2 + 0.75 * plate.y * plate.y);
+    let melt = mix(vec3(2.2, 1.0, 0.08), vec3(1.5, 0.16, 0.01), smoothstep(0.0, gap, plate.x));
+    let rock = mix(vec3(0.3, 0.025, 0.008), vec3(0.03, 0.016, 0.018), smoothstep(gap, gap + 0.16, plate.x));
+    return select(rock, melt, plate.x < gap);
+}
+
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let offset = in.world_position.xyz - view.world_position;
@@ -112,18 +154,29 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
     }
     if paint.finish == SHADOW {
-        return vec4(0.0, 0.0, 0.01, in.color.r * (1.0 - fog));
+        return vec4(0.0, 0.0, 0.0, in.color.r * (1.0 - fog));
     }
-    if paint.finish == YIELDING && dither(in.position.xy) > (distance - 4.5) * 0.8 {
+    if paint.finish == HALO {
+        let flicker = 1.0 + 0.07 * sin(9.0 * globals.time + 0.4 * (in.world_position.x + in.world_position.z));
+        return vec4(in.color.rgb * air().dusk * flicker * (1.0 - fog), 0.0);
+    }
+    if paint.finish == LIGHT {
+        // It hides a little too, or it would not show against snow.
+        return vec4(in.color.rgb, min(0.7 * max(in.color.r, max(in.color.g, in.color.b)), 0.85)) * (1.0 - fog);
+    }
+    if paint.finish == YIELDING && dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
         discard;
     }
 
     let normal = normalize(in.world_normal);
-    // Light that the ground throws back keeps the faces of a shaded wall apart.
-    let bounce = 0.2 * max(dot(normal, normalize(vec3(0.35, -0.2, -0.9))), 0.0);
-    let light = air().shade * (0.92 + 0.08 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
+    // Sunlight that the ground throws back keeps the faces of a shaded wall apart.
+    let bounce = 0.13 * max(dot(normal, vec3(air().sun.z - 0.5 * air().sun.x, -0.3, -air().sun.x - 0.5 * air().sun.z)), 0.0);
+    let light = air().shade * (0.86 + 0.14 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
     let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
     var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
+    if paint.finish == LAVA {
+        colour = lava(in);
+    }
     if paint.finish == WATER {
         let glancing = pow(1.0 - abs(direction.y), 5.0);
         colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);

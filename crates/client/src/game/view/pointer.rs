@@ -17,7 +17,13 @@ use farstep_shared::{
 };
 
 use super::{
-    camera::is_on_the_world, frame::ViewSystems, models::Models, open::Dialogue, paint::Paints,
+    camera::is_on_the_world,
+    frame::ViewSystems,
+    guidance::Guidance,
+    models::Models,
+    open::{Dialogue, Say},
+    paint::Paints,
+    world::townsfolk::Townsperson,
 };
 use crate::{
     game::play::player::{GiveOrder, Prediction, WalkTo},
@@ -58,12 +64,15 @@ enum Hit {
     Order(Order),
     Walk(Vec3),
     Use(Vec3, Use),
+    Greet(Entity),
 }
 
 #[derive(SystemParam)]
 struct Things<'w, 's> {
     bodies: Query<'w, 's, (&'static Identity, &'static Body, &'static Transform)>,
     stations: Query<'w, 's, &'static Station>,
+    townsfolk: Query<'w, 's, (Entity, &'static Townsperson, &'static Transform)>,
+    guidance: Res<'w, Guidance>,
     catalogue: Res<'w, Catalogue>,
     ground: Res<'w, Ground>,
 }
@@ -97,15 +106,33 @@ impl Things<'_, '_> {
             let foot = quest.giver_stands.position;
             Some((ball(foot, 1.1, 1.0)?, Hit::Use(foot, Use::Giver(id.clone()))))
         });
+        let townsfolk = self.townsfolk.iter().filter_map(|(entity, _, at)| {
+            let distance =
+                [0.6, 1.4].into_iter().find_map(|height| ball(at.translation, height, 0.5))?;
+            Some((distance, Hit::Greet(entity)))
+        });
         let ground = self
             .meet_ground(ray)
             .map(|distance| (distance + 1.0, Hit::Walk(ray.get_point(distance))));
         bodies
             .chain(stations)
             .chain(givers)
+            .chain(townsfolk)
             .chain(ground)
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, hit)| hit)
+    }
+
+    /// One with no line of their own passes on the game's advice.
+    fn line_of(&self, villager: Entity) -> String {
+        let own = self
+            .townsfolk
+            .get(villager)
+            .ok()
+            .map(|(_, it, _)| &it.0.says)
+            .filter(|it| !it.is_empty());
+        own.or(self.guidance.0.as_ref().map(|step| &step.task))
+            .map_or("Safe travels.".into(), Clone::clone)
     }
 
     fn meet_ground(&self, ray: Ray3d) -> Option<f32> {
@@ -148,6 +175,7 @@ fn click(
             // After the walk, since every order forgets the errand before it.
             commands.insert_resource(Errand(Some((foot, what))));
         }
+        Some(Hit::Greet(entity)) => commands.trigger(Say { entity, words: things.line_of(entity) }),
         None => (),
     }
 }

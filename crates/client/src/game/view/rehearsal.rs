@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
-    avatar::Effects,
+    avatar::Flourishes,
     hud,
     theme::{Decorative, Style},
     world::warmth::{self, QuietFrames},
@@ -33,7 +33,7 @@ fn rehearse(
     mut commands: Commands,
     camera: Single<Entity, With<GateCamera>>,
     player: Single<Entity, Added<LocalTraveller>>,
-    effects: Res<Effects>,
+    flourishes: Res<Flourishes>,
     style: Res<Style>,
     mut quiet: ResMut<QuietFrames>,
 ) {
@@ -42,13 +42,13 @@ fn rehearse(
     commands.spawn((
         Rehearsal,
         stage,
-        children![PortalPlugin::rehearsal(), GateViewPlugin::rehearsal(), effects.sparkles()],
+        children![PortalPlugin::rehearsal(), GateViewPlugin::rehearsal(), flourishes.rehearsal()],
     ));
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.
-    commands.spawn(hud::hit(*player, 0, Color::NONE, &style));
+    commands.spawn(hud::floater(*player, "0".into(), Color::NONE, &style));
     let letters: String = ('!'..='~').collect();
     let TextSizes { countdown, cast_bar, home_button } = TEXT_SIZES;
-    for size in [countdown, cast_bar, home_button, hud::LOG_TEXT_SIZE, hud::HIT_TEXT_SIZE] {
+    for size in [countdown, cast_bar, home_button, hud::LOG_TEXT_SIZE, hud::FLOATER_TEXT_SIZE] {
         commands.spawn((Rehearsal, Decorative, style.text(&letters, size, Color::BLACK)));
         commands.spawn((Rehearsal, Decorative, style.bold(&letters, size, Color::BLACK)));
     }
@@ -58,7 +58,7 @@ fn rehearse(
 fn end_rehearsal(
     _: On<Remove, Loading>,
     mut commands: Commands,
-    parts: Query<Entity, Or<(With<Rehearsal>, With<hud::Hit>)>>,
+    parts: Query<Entity, Or<(With<Rehearsal>, With<hud::Floater>)>>,
 ) {
     for part in parts {
         commands.entity(part).try_despawn();

@@ -14,6 +14,7 @@ use farstep_shared::{
 };
 use lucide_icons::Icon;
 
+use super::keys::{Control, KeyCap};
 pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
@@ -83,28 +84,32 @@ pub(super) fn shadow() -> TextShadow {
     TextShadow { offset: Vec2::splat(1.2), color: Color::BLACK.with_alpha(0.9) }
 }
 
+/// The name of the key that does this.
+pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle + use<> {
+    (KeyCap(control), style.bold("", size, style.highlight))
+}
+
+/// What a button does.
+pub(super) trait Action: Fn(&mut World) + Clone + Send + Sync + 'static {}
+
+impl<F: Fn(&mut World) + Clone + Send + Sync + 'static> Action for F {}
+
 /// Makes a button run this when it is activated.
-pub(super) fn on_activate(
-    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
-) -> impl Bundle {
+pub(super) fn on_activate(action: impl Action) -> impl Bundle {
     observe(move |_: On<Activate>, mut commands: Commands| commands.queue(action.clone()))
 }
 
 /// A button that Tab can reach.
-pub(super) fn menu_button(
-    style: &Style,
-    text: &str,
-    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
-) -> impl Bundle {
+pub(super) fn menu_button<A: Action>(style: &Style, text: &str, action: A) -> impl Bundle + use<A> {
     (style.text_button(text), TabIndex(0), on_activate(action))
 }
 
 /// A button for a tight spot.
-pub(super) fn small_button(
+pub(super) fn small_button<A: Action>(
     style: &Style,
     text: &str,
-    action: impl Fn(&mut World) + Clone + Send + Sync + 'static,
-) -> impl Bundle {
+    action: A,
+) -> impl Bundle + use<A> {
     let layout = Node { padding: UiRect::axes(px(10), px(3)), flex_shrink: 0.0, ..default() };
     (
         style.button(layout),

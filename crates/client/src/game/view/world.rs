@@ -1,10 +1,14 @@
 //! The island as it is drawn.
 
+pub mod drift;
 pub mod landmarks;
+mod restless;
 mod scenery;
 mod sky;
-mod townsfolk;
+pub mod townsfolk;
+mod trimmings;
 pub mod warmth;
+mod weather;
 
 use bevy::prelude::*;
 
@@ -12,6 +16,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         scenery::plugin,
         landmarks::plugin,
+        drift::plugin,
+        restless::plugin,
+        trimmings::plugin,
         sky::plugin,
         townsfolk::plugin,
         warmth::plugin,

@@ -75,17 +75,32 @@ pub(super) fn match_cameras(
         (Has<Hdr>, &Msaa, &Exposure, &Tonemapping, &DebandDither, Option<&ClusterConfig>),
         With<GateCamera>,
     >,
-    far: Single<(Entity, Has<Hdr>), With<FarCamera>>,
+    changed: Query<
+        (),
+        (
+            With<GateCamera>,
+            Or<(
+                Changed<Msaa>,
+                Changed<Exposure>,
+                Changed<Tonemapping>,
+                Changed<DebandDither>,
+                Changed<ClusterConfig>,
+            )>,
+        ),
+    >,
+    far: Single<(Entity, Has<Hdr>, Ref<FarCamera>)>,
     mut assets: ResMut<GateAssets>,
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
-    let ((is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters), (entity, was_hdr)) =
-        (*own, *far);
+    let ((is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters), (entity, was_hdr, marker)) =
+        (*own, far.into_inner());
     let mut far = commands.entity(entity);
     // With HDR the player's camera maps the tones of both sides alike. Without, each shader does its own.
     let tones =
         if is_hdr { (Tonemapping::None, DebandDither::Disabled) } else { (tonemapping, dither) };
-    far.insert((msaa, exposure, tones, clusters.copied().unwrap_or_default()));
+    if !changed.is_empty() || was_hdr != is_hdr || marker.is_added() {
+        far.insert((msaa, exposure, tones, clusters.copied().unwrap_or_default()));
+    }
     match (was_hdr, is_hdr) {
         (false, true) => _ = far.insert(Hdr),
         (true, false) => _ = far.remove::<Hdr>(),

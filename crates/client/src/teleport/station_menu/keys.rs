@@ -1,4 +1,7 @@
-use bevy::{input::keyboard::KeyboardInput, prelude::*};
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+};
 
 use super::state::{Answer, Choose, StationMenu, Visit};
 
@@ -9,18 +12,25 @@ const PAGE: isize = 6;
 pub(super) fn read(mut commands: Commands, mut events: MessageReader<KeyboardInput>) {
     for event in events.read().filter(|event| event.state.is_pressed()) {
         let (key, repeat) = (event.key_code, event.repeat);
-        commands.queue(move |world: &mut World| press(world, key, repeat));
+        // Y and N stand for words, so they go by their letters and not by their places.
+        let meant = match &event.logical_key {
+            Key::Character(letter) if letter.eq_ignore_ascii_case("y") => KeyCode::KeyY,
+            Key::Character(letter) if letter.eq_ignore_ascii_case("n") => KeyCode::KeyN,
+            Key::Character(letter) if letter.is_ascii() => continue,
+            _ => key,
+        };
+        commands.queue(move |world: &mut World| press(world, key, meant, repeat));
     }
 }
 
-fn press(world: &mut World, key: KeyCode, repeat: bool) {
+fn press(world: &mut World, key: KeyCode, meant: KeyCode, repeat: bool) {
     use KeyCode::*;
     if !world.resource::<StationMenu>().is_open() {
         return;
     }
     let mut menu = world.resource_mut::<StationMenu>();
     let Some(visit) = &mut menu.0 else { return };
-    match (visit.asking, key) {
+    match (visit.asking, meant) {
         (None, ArrowDown | Tab) => visit.step(1),
         (None, ArrowUp) => visit.step(-1),
         (None, PageDown) => visit.step(PAGE),

@@ -7,8 +7,9 @@ use farstep_shared::teleport::{NetworkReaches, Station};
 
 use super::state::{OpenStationMenu, StationMenu, is_teleporting};
 use crate::teleport::{
-    input_lock::InputLocks, presence::LocalTraveller, status::TeleportStatus, style::TeleportStyle,
-    transition::Transition, widget, wording::TeleportWording,
+    input_lock::InputLocks, key_labels::KeyLabels, presence::LocalTraveller,
+    status::TeleportStatus, style::TeleportStyle, transition::Transition, widget,
+    wording::TeleportWording,
 };
 
 /// Spawn this where the prompt belongs in your layout. Within a station's reach it offers Teleport
@@ -35,6 +36,10 @@ pub struct StationExamined(pub Station);
 
 #[derive(Component)]
 pub(super) struct Caption;
+
+/// Shows one of this prompt's keys.
+#[derive(Component)]
+pub(super) struct KeyCap(Entity, fn(&StationPrompt) -> KeyCode);
 
 #[derive(SystemParam)]
 pub(super) struct InReach<'w, 's> {
@@ -75,15 +80,13 @@ pub(super) fn build(
     mut commands: Commands,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
-    prompts: Query<&StationPrompt>,
 ) {
-    let Ok(keys) = prompts.get(add.entity) else { return };
-    let action = |word: &str, key: KeyCode| {
-        let (word, key) = (word.to_owned(), widget::key_label(key));
+    let action = |word: &str, key| {
+        let word = word.to_owned();
         let layout = Node { padding: UiRect::axes(px(12), px(6)), column_gap: px(8), ..default() };
         let words = children![
             style.bold(word.clone(), 15.0, style.text),
-            style.bold(key, 12.0, style.highlight)
+            (KeyCap(add.entity, key), style.bold("", 12.0, style.highlight))
         ];
         (style.button(layout), AccessibleLabel::new(word), words)
     };
@@ -98,12 +101,12 @@ pub(super) fn build(
         children![
             (Caption, style.bold("", 17.0, style.highlight)),
             (
-                action(&wording.teleport, keys.teleport_key),
+                action(&wording.teleport, |keys| keys.teleport_key),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .teleport(&mut commands))
             ),
             (
-                action(&wording.examine, keys.examine_key),
+                action(&wording.examine, |keys| keys.examine_key),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .examine(&mut commands))
             ),
@@ -130,5 +133,19 @@ pub(super) fn show(
     let Some(station) = station else { return };
     for mut caption in captions {
         caption.set_if_neq(Text(station.name.clone()));
+    }
+}
+
+pub(super) fn label_keys(
+    labels: Res<KeyLabels>,
+    prompts: Query<Ref<StationPrompt>>,
+    caps: Query<(Ref<KeyCap>, &mut Text)>,
+) {
+    for (cap, mut text) in caps {
+        if let Ok(prompt) = prompts.get(cap.0)
+            && (cap.is_added() || prompt.is_changed() || labels.is_changed())
+        {
+            text.set_if_neq(Text(labels.of(cap.1(&prompt))));
+        }
     }
 }

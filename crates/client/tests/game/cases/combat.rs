@@ -11,7 +11,7 @@ fn a_slow_client_is_unharmed_until_the_reveal_and_a_silent_one_gets_no_lasting_s
         let moved = game.now();
 
         game.until("the protection to end", |game| {
-            assert_eq!(game.get::<Health>(ada), Health::PLAYER);
+            assert_eq!(game.get::<Health>(ada), Health::new(30));
             game.phase(ada).is_none()
         });
 

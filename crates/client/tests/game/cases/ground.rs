@@ -32,7 +32,7 @@ fn no_velocity_or_fall_carries_from_frostpeak_to_tidewatch() {
     game.advance(seconds(2.0));
 
     game.assert_at(ada, TIDEWATCH);
-    assert_eq!(game.get::<Health>(ada), Health::PLAYER);
+    assert_eq!(game.get::<Health>(ada), Health::new(30));
 }
 
 #[test]

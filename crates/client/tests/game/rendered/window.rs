@@ -139,7 +139,7 @@ fn the_menu_a_spell_and_the_orb_each_travel() {
 
     desk.click("Teleport", true);
     desk.see("Choose a destination", true);
-    for key in ["Down", "Down", "Down", "Return", "Return"] {
+    for key in ["Down", "Return", "Return"] {
         desk.key(key);
     }
     desk.arrive("station", GROVE);

@@ -8,7 +8,7 @@ use farstep_server::game::store::Record;
 use farstep_shared::{
     game::{
         catalogue::ItemId,
-        character::{Afflictions, Body, Identity},
+        character::{Afflictions, Body, Identity, Swing},
         protocol::orders::Order,
         sheet::Sheet,
         world::Ground,
@@ -144,7 +144,7 @@ pub struct Character {
     pub jumps: JumpCount,
     pub health: u16,
     /// Counts its blows.
-    pub swings: u8,
+    pub swings: Swing,
     pub afflictions: Afflictions,
     pub sheet: Sheet,
     /// Of home.

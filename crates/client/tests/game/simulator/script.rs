@@ -7,7 +7,7 @@ use std::{fs, sync::atomic::Ordering, time::Duration};
 use bevy::prelude::*;
 use farstep_client::{
     game::session::Screen,
-    teleport::{LocalTraveller, TeleportStatus, Transition},
+    teleport::{TeleportStatus, Transition},
 };
 use farstep_server::game::ops::settings::Settings;
 use farstep_shared::{
@@ -229,13 +229,7 @@ impl Script {
     fn play(&mut self, device: usize, recorder: &mut Recorder) {
         let is_hunting = self.game.now() < self.hunts[device];
         let world = self.game.world(self.players[device]);
-        let here = world
-            .query_filtered::<&Transform, With<LocalTraveller>>()
-            .single(world)
-            .map(|at| at.translation);
-        let Some(here) =
-            here.ok().filter(|_| *world.resource::<State<Screen>>() == Screen::Playing)
-        else {
+        let Some(here) = crate::client::whereabouts(world) else {
             if device < NAMES.len() && self.rng.f32() < 0.05 {
                 self.log_in(device, recorder);
             }

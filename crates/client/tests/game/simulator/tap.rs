@@ -73,7 +73,7 @@ impl Tap<'_, '_> {
             stance: at.into(),
             jumps: traveller.jumps(),
             health: health.current,
-            swings: swing.count,
+            swings: *swing,
             afflictions,
             sheet: sheet.clone(),
             cooldown: cooldowns.remaining(&RouteId::HOME),

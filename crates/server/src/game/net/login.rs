@@ -40,7 +40,8 @@ use crate::{
 };
 
 const HOUR: Duration = Duration::from_secs(3600);
-const MOST_FORMER_NAMES: usize = 32;
+/// Of one character, that a client is told.
+const MOST_NAMES: usize = 32;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Creations>()
@@ -85,13 +86,11 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                 let code = login.claim.as_ref().map(Secret::digest);
                 let proof = Proof { key: login.key.digest(), code };
                 let ticket = login.ticket.as_ref().map(Secret::digest);
-                let is_forwarded = login.name.parse().is_ok_and(|asked: PlayerName| asked != name);
                 world
                     .get_entity_mut(client)
                     .into_iter()
                     .for_each(|mut it| _ = it.insert(AskedName(name.clone())));
-                let caller =
-                    Caller { client, name, proof, has_ticket: ticket.is_some(), is_forwarded };
+                let caller = Caller { client, name, proof, has_ticket: ticket.is_some() };
                 let grounds =
                     ticket.map_or(Grounds::Login(proof), |it| Grounds::Crossing(proof, it));
                 claim::claim(world, &caller.name.clone(), grounds, move |world, found| {
@@ -139,17 +138,15 @@ fn admit(world: &World, client: Entity, name: &PlayerName) -> Result<(), Dismiss
     world.resource::<Admission>().check((peer, name), world.resource(), now)
 }
 
-/// A client is told once.
-#[derive(Component)]
-struct ToldFormerNames;
+/// How many keys a connection has tried on a character that has been renamed.
+#[derive(Component, Default)]
+struct KeysTried(usize);
 
 struct Caller {
     client: Entity,
     name: PlayerName,
     proof: Proof,
     has_ticket: bool,
-    /// It asked for a former name.
-    is_forwarded: bool,
 }
 
 impl Caller {
@@ -218,22 +215,21 @@ impl Caller {
         })
     }
 
-    /// A client keeps a key for each name, so it may have the right one under a former name.
+    /// A client keeps a key for each name, so it may have the right one under another.
     fn wrong_key(self, world: &mut World) -> Result<(), Dismissal> {
         if self.proof.code.is_some() {
             return Err(Dismissal::WrongCode);
         }
-        let names = world.resource::<Rulings>().former_names(&self.name).iter().rev();
-        let names: Vec<_> = names.take(MOST_FORMER_NAMES).cloned().collect();
+        let former = world.resource::<Rulings>().former_names(&self.name).iter().rev();
+        let names: Vec<_> =
+            [&self.name].into_iter().chain(former).take(MOST_NAMES).cloned().collect();
         let Ok(mut client) = world.get_entity_mut(self.client) else { return Ok(()) };
-        if names.is_empty() || self.is_forwarded || client.contains::<ToldFormerNames>() {
+        let tried = &mut client.entry::<KeysTried>().or_default().into_mut().into_inner().0;
+        *tried += 1;
+        if names.len() == 1 || *tried > names.len() {
             return Err(Dismissal::WrongKey(NameTaken(self.name)));
         }
-        client
-            .insert(ToldFormerNames)
-            .get_mut::<Meter>()
-            .into_iter()
-            .for_each(|mut it| it.allow_fetch(0));
+        client.get_mut::<Meter>().into_iter().for_each(|mut it| it.allow_fetch(0));
         world.write_message(publish::to(self.client.into(), Dispatch::Formerly(names)));
         Ok(())
     }

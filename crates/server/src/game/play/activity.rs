@@ -15,6 +15,15 @@ pub(super) fn plugin(app: &mut App) {
 #[relationship(relationship_target = AttackedBy)]
 pub struct Attacking(pub Entity);
 
+/// How a player's attack differs from a plain chase.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub enum Tactic {
+    /// The next blow is one, if that is ready by then.
+    Fireball,
+    /// It strikes back, and follows nobody.
+    StandGround,
+}
+
 /// Removing it makes every attacker lose its target.
 #[derive(Component)]
 #[relationship_target(relationship = Attacking)]
@@ -22,7 +31,7 @@ pub struct AttackedBy(Vec<Entity>);
 
 /// Ends a character's walk and its attack.
 pub fn halt(mut character: EntityWorldMut) {
-    character.insert(Intent::Stand).remove::<Attacking>();
+    character.insert(Intent::Stand).remove::<(Attacking, Tactic)>();
 }
 
 /// [`halt`], and nothing attacks it any more.

@@ -7,6 +7,7 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::{Afflictions, Body, Health, Identity, Progress, Swing},
+        fighting::full_health,
         protocol::Dispatch,
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
@@ -45,7 +46,7 @@ impl Belongings {
         for (id, skill) in &catalogue.skills {
             sheet.train(id, skill.starting_level.threshold());
         }
-        let (stance, health) = (catalogue.origins.start, Health::PLAYER.full);
+        let (stance, health) = (catalogue.origins.start, full_health(sheet.magic(catalogue)));
         Self { stance, health, sheet, teleblock: default(), cooldowns: default(), mute: default() }
     }
 }
@@ -59,7 +60,8 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
         Ok(position) => (Arrival { position, facing }, Vec::new()),
         Err(displacement) => (displacement.home, displacement.notices),
     };
-    let health = Health { current: health.clamp(1, Health::PLAYER.full), ..Health::PLAYER };
+    let full = full_health(sheet.magic(world.resource()));
+    let health = Health { current: health.clamp(1, full), full };
     let public = (Identity::Player(account.name.clone()), Body::default());
     let motion = (Transform::from(stance), Intent::Stand, Speed(RUN_SPEED), Progress::default());
     let travel = (Traveller::default(), cooldowns, Paid::default());

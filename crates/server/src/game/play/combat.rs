@@ -7,7 +7,8 @@ use farstep_shared::{
     game::{
         STEP,
         catalogue::Catalogue,
-        character::{ATTACK_REACH, Afflictions, Health, Swing},
+        character::{Afflictions, Health, Swing},
+        fighting::{Attack, LEAST_HEALTH},
         protocol::Notice,
         sheet::Sheet,
         skills::Experience,
@@ -17,20 +18,20 @@ use farstep_shared::{
 };
 
 use super::{
-    activity::{Attacking, disengage, halt},
+    activity::{Attacking, Tactic, disengage, halt},
     dice::Dice,
     notices::Notify,
     step::{GameSystems, every},
     training::Train,
 };
-use crate::teleport::TeleportSystems;
+use crate::teleport::{Owner, TeleportSystems};
 
 const ATTACK_INTERVAL: Duration = TICK.saturating_mul(3);
 const MONSTER_REACH: f32 = 1.9;
 /// A fight ends when its two sides are farther apart than this.
 const OUT_OF_SIGHT: f32 = 45.0;
-const EXPERIENCE_PER_DAMAGE: u32 = 5;
-/// One point of health returns this often, out of combat.
+const EXPERIENCE_PER_DAMAGE: u32 = 4;
+/// A thirtieth of full health returns this often, out of combat.
 const HEALING_INTERVAL: Duration = TICK.saturating_mul(2);
 const TELEBLOCK_CHANCE: f32 = 0.5;
 
@@ -91,7 +92,8 @@ fn recover(time: Res<Time<Fixed>>, fighters: Query<(&mut Fighter, &mut Afflictio
         // Clients count down by themselves, so time passing is not a change to tell them of.
         afflictions.bypass_change_detection().tick(time.delta());
         if heals && !afflictions.in_combat() && (1..health.full).contains(&health.current) {
-            health.current += 1;
+            health.current =
+                (health.current + (health.full / LEAST_HEALTH).max(1)).min(health.full);
         }
     }
 }
@@ -101,35 +103,39 @@ fn attack(
     attackers: Query<(
         Entity,
         &Attacking,
-        &mut Fighter,
-        &mut Intent,
-        &mut Swing,
-        Option<&Sheet>,
-        Option<&NaturalWeapon>,
+        (&mut Fighter, &mut Intent, &mut Swing),
+        (Option<&Sheet>, Option<&Tactic>, Option<&NaturalWeapon>),
     )>,
     mut bodies: Query<(&mut Transform, &Health, &mut Afflictions, Option<&Journey>)>,
     combat: Res<CombatDuration>,
     catalogue: Res<Catalogue>,
     mut dice: ResMut<Dice>,
 ) {
-    for (entity, &Attacking(target), mut fighter, mut intent, mut swing, sheet, monster) in
-        attackers
+    for (
+        entity,
+        &Attacking(target),
+        (mut fighter, mut intent, mut swing),
+        (sheet, tactic, monster),
+    ) in attackers
     {
         let Ok([(mut transform, health, mut afflictions, _), (there, target_health, _, journey)]) =
             bodies.get_many_mut([entity, target])
         else {
             continue;
         };
+        let is_ready = tactic == Some(&Tactic::Fireball) && afflictions.fireball.is_zero();
+        let attack = if is_ready { Attack::Fireball } else { Attack::Plain };
+        let reach = if monster.is_some() { MONSTER_REACH } else { attack.reach() };
+        let limit = if tactic == Some(&Tactic::StandGround) { reach } else { OUT_OF_SIGHT };
         let offset = there.translation - transform.translation;
         if health.is_dead()
             || target_health.is_dead()
             || is_protected(journey)
-            || offset.length() > OUT_OF_SIGHT
+            || offset.length() > limit
         {
             commands.entity(entity).queue(halt);
             continue;
         }
-        let reach = if monster.is_some() { MONSTER_REACH } else { ATTACK_REACH };
         *intent = Intent::approach(transform.translation, there.translation, reach);
         if *intent != Intent::Stand || !fighter.until_next_blow.is_zero() {
             continue;
@@ -138,15 +144,22 @@ fn attack(
         fighter.until_next_blow = ATTACK_INTERVAL;
         afflictions.combat = combat.0;
         transform.rotation = Facing::towards(offset.xz()).rotation();
-        swing.strike(offset.length());
+        swing.strike(attack, offset.length());
+        if attack == Attack::Fireball {
+            afflictions.fireball = Attack::FIREBALL_COOLDOWN;
+            commands.entity(entity).remove::<Tactic>();
+        }
         if let Some(monster) = monster {
+            commands
+                .entity(target)
+                .queue(move |victim: EntityWorldMut| strike_back(victim, entity));
             commands.trigger(Blow { entity: target, damage: dice.u16(1..=monster.damage) });
             if !monster.teleblock.is_zero() && dice.f32() < TELEBLOCK_CHANCE {
                 commands.trigger(Teleblock { entity: target, duration: monster.teleblock });
             }
         } else if let Some(sheet) = sheet {
-            let hardest = 3 + sheet.level(catalogue.magic().as_str()).0 as u16 / 16;
-            let damage = dice.u16(hardest - 1..=hardest + 1).min(target_health.current);
+            let damage =
+                dice.u16(attack.damage(sheet.magic(&catalogue))).min(target_health.current);
             commands.entity(target).insert_if_new(Attacking(entity));
             commands.trigger(Blow { entity: target, damage });
             commands.trigger(Train {
@@ -154,6 +167,14 @@ fn attack(
                 experience: Experience(u32::from(damage) * EXPERIENCE_PER_DAMAGE),
             });
         }
+    }
+}
+
+/// Only for a player who is doing nothing else, so that it never spoils an escape.
+fn strike_back(mut victim: EntityWorldMut, attacker: Entity) {
+    let is_busy = victim.contains::<Attacking>() || victim.contains::<Journey>();
+    if victim.contains::<Owner>() && victim.get() == Some(&Intent::Stand) && !is_busy {
+        victim.insert((Attacking(attacker), Tactic::StandGround));
     }
 }
 

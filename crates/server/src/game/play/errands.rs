@@ -54,7 +54,7 @@ pub(super) fn talk(world: &mut World, character: Entity, id: QuestId) {
         }
         Some(QuestStage::Started) if sheet.shortfall(&quest.wants).is_empty() => {
             sheet.quests.insert(id.clone(), QuestStage::Done);
-            quest.wants.iter().for_each(|(item, &count)| _ = sheet.take(item, count));
+            sheet.pay(&quest.wants);
             quest.gives.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
             world.trigger(Notify { entity: character, notice: Notice::QuestDone(id) });
             for (item, count) in quest.gives {

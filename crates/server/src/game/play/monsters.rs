@@ -8,13 +8,15 @@ use farstep_shared::{
         catalogue::{self, Camp, Catalogue, MonsterId},
         character::{Afflictions, Body, Health, Identity, Progress, Serial, Swing},
         reach::nearest_in_reach,
+        sheet::Sheet,
+        skills::Level,
         world::{Ground, Intent},
     },
     teleport::{Arrival, Facing, Journey},
 };
 
 use super::{
-    activity::Attacking,
+    activity::{AttackedBy, Attacking},
     combat::{self, Died, Fighter, NaturalWeapon},
     dice::Dice,
     loot::{self, Expires},
@@ -47,7 +49,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 #[require(Audience)]
 pub struct Monster {
-    aggressive: bool,
+    /// If it is aggressive, the Magic level from which it leaves a player alone.
+    respects: Option<Level>,
     camp: Vec3,
 }
 
@@ -105,18 +108,18 @@ fn refill_camps(
     for Vacancy { kind, camp, .. } in
         vacancies.extract_if(.., |vacancy| vacancy.filled_at <= time.elapsed())
     {
-        let Some(&catalogue::Monster { health, damage, aggressive, teleblock, .. }) =
-            kinds.get(&kind)
+        let Some(sort @ &catalogue::Monster { health, damage, teleblock, .. }) = kinds.get(&kind)
         else {
             continue;
         };
+        let respects = sort.aggressive.then(|| Level(2 * sort.level().0));
         let spot =
             ground.top(somewhere_near(camp, &mut dice)).and_then(|feet| ground.footing(feet).ok());
         let position = spot.filter(|spot| !catalogue.is_safe(spot.xz())).unwrap_or(camp);
         *serial += 1;
         commands.spawn((
             (Identity::Monster(kind, Serial(*serial)), Body::default()),
-            (Monster { aggressive, camp }, NaturalWeapon { damage, teleblock }),
+            (Monster { respects, camp }, NaturalWeapon { damage, teleblock }),
             Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
             (Intent::Stand, STROLLING, Progress::default()),
             (Health::new(health), Swing::default(), Fighter::default(), Afflictions::default()),
@@ -139,9 +142,13 @@ fn think(
         Option<&Attacking>,
     )>,
     nearby: Res<Nearby>,
-    players: Query<(&Transform, &Health, Option<&Journey>), Without<Monster>>,
+    players: Query<
+        (&Transform, &Health, &Afflictions, &Sheet, Option<&Journey>, Option<&AttackedBy>),
+        Without<Monster>,
+    >,
     mut dice: ResMut<Dice>,
 ) {
+    let mut picked = Vec::new();
     for (entity, monster, mut speed, transform, mut intent, mut health, audience, attacking) in
         monsters
     {
@@ -164,14 +171,19 @@ fn think(
             continue;
         }
 
+        // Unprovoked, they come one at a time, with a breath between.
         let is_prey = |&(player, at): &(Entity, Vec3)| {
-            let is_exposed = |(_, health, journey): (_, &Health, _)| {
-                !(health.is_dead() || combat::is_protected(journey))
+            let Ok((_, health, afflictions, sheet, journey, foes)) = players.get(player) else {
+                return false;
             };
-            monster.aggressive && in_range(at) && players.get(player).is_ok_and(is_exposed)
+            let is_engaged = afflictions.in_combat() || foes.is_some() || picked.contains(&player);
+            monster.respects.is_some_and(|level| sheet.magic(&catalogue) < level)
+                && in_range(at)
+                && !(is_engaged || health.is_dead() || combat::is_protected(journey))
         };
         let near = nearby.within(Kind::Player, here.xz(), Camp::NOTICING_RADIUS).filter(is_prey);
         if let Some((prey, _)) = nearest_in_reach(here, Camp::NOTICING_RADIUS, near, |it| it.1) {
+            picked.push(prey);
             commands.entity(entity).insert(Attacking(prey));
         } else if *intent == Intent::Stand && dice.f32() < 0.05 {
             *speed = STROLLING;

@@ -17,7 +17,7 @@ use farstep_shared::{
 
 use super::{
     abroad::{Abroad, Addressed},
-    activity::{Attacking, halt},
+    activity::{Attacking, Tactic, halt},
     chat, errands,
     monsters::Monster,
     notices::Notify,
@@ -69,9 +69,12 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         Order::Walk(path) => _ = world.entity_mut(character).insert(Intent::Follow(path.into())),
         Order::Steer(way) => _ = world.entity_mut(character).insert(Intent::Steer(way)),
         Order::Halt => (),
-        Order::Attack(serial) => {
+        Order::Attack(serial) | Order::Fireball(serial) => {
             if let Ok(Some(monster)) = world.run_system_cached_with(find_monster, serial) {
                 world.entity_mut(character).insert(Attacking(monster));
+                if matches!(order, Order::Fireball(_)) {
+                    world.entity_mut(character).insert(Tactic::Fireball);
+                }
             }
         }
         Order::Equip(item) => {

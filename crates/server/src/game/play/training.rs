@@ -1,12 +1,13 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
-    catalogue::Catalogue, protocol::Notice, sheet::Sheet, skills::Experience,
+    catalogue::Catalogue, character::Health, fighting::full_health, protocol::Notice, sheet::Sheet,
+    skills::Experience,
 };
 
-use super::notices::Notify;
+use super::{notices::Notify, step::GameSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(train);
+    app.add_observer(train).add_systems(FixedUpdate, grow.in_set(GameSystems::Think));
 }
 
 /// Gives Magic experience.
@@ -27,4 +28,14 @@ fn train(
         commands.trigger(Notify { entity: train.entity, notice });
     }
     Ok(())
+}
+
+/// A wound stays as deep as it was.
+fn grow(catalogue: Res<Catalogue>, characters: Query<(&Sheet, &mut Health), Changed<Sheet>>) {
+    for (sheet, mut health) in characters {
+        let full = full_health(sheet.magic(&catalogue));
+        let current = full.saturating_sub(health.full - health.current).max(1);
+        let current = if health.is_dead() { 0 } else { current };
+        health.set_if_neq(Health { current, full });
+    }
 }

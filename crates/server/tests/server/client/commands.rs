@@ -57,14 +57,21 @@ fn obey(world: &mut World) {
                 world.write_message(Signal::StopCast);
                 order(world, Order::Halt);
             }
-            ["attack"] => {
+            [verb @ ("attack" | "fireball")] => {
                 let mut things = world.query::<(&Identity, &Body)>();
                 let monsters =
                     things.iter(world).filter(|(identity, body)| is_live_monster(identity, body));
                 let nearest =
                     monsters.min_by_key(|(_, body)| body.position.distance(here()).to_bits());
                 if let Some((&Identity::Monster(_, serial), _)) = nearest {
-                    order(world, Order::Attack(serial));
+                    order(
+                        world,
+                        if verb == "attack" {
+                            Order::Attack(serial)
+                        } else {
+                            Order::Fireball(serial)
+                        },
+                    );
                 }
             }
             ["talk", quest] => order(world, Order::Talk(quest.into())),

@@ -1,3 +1,5 @@
+use farstep_shared::game::{character::Swing, content::Source, fighting::Attack};
+
 use super::*;
 
 #[test]
@@ -10,7 +12,7 @@ fn a_monster_fights_back_gives_experience_and_drops_runes() {
 
     assert!(game.get::<Health>(ada).current < 30);
     assert_eq!(game.refusal(ada, "home")["reason"], "in_combat");
-    assert_eq!(game.get::<Sheet>(ada).skills["magic"].0 - before.skills["magic"].0, 12 * 5);
+    assert_eq!(game.get::<Sheet>(ada).skills["magic"].0 - before.skills["magic"].0, 12 * 4);
     (0..3).for_each(|_| hunt(&mut game, ada));
     assert!(game.count(ada, "air_rune") > 60);
 }
@@ -29,7 +31,14 @@ fn a_wraith_teleblocks_for_a_minute_and_death_ends_that() {
     game.settle(ada);
     game.assert_at(ada, SHRINE);
     assert_eq!((game.get::<Afflictions>(ada), game.get::<Health>(ada).current), (default(), 30));
-    assert_eq!(game.get::<Sheet>(ada), sheet, "death costs nothing but the trip");
+    // She has struck back, and learned from it.
+    let after = game.get::<Sheet>(ada);
+    assert!(after.skills["magic"] > sheet.skills["magic"]);
+    assert_eq!(
+        Sheet { skills: sheet.skills.clone(), ..after },
+        sheet,
+        "death costs nothing but the trip"
+    );
 }
 
 #[test]
@@ -48,25 +57,63 @@ fn no_monster_chases_to_within_forty_metres_of_a_town() {
     game.assert_at(ada, ELDERWOOD);
 }
 
-/// Five minutes against the weakest monster, carried forward.
 #[test]
-fn magic_40_takes_about_fifteen_minutes_and_58_under_an_hour() {
+fn a_fireball_strikes_from_afar_and_then_cools_down() {
     let mut game = Game::new();
-    let ada = game.join_at("ada", WISPS);
-    let (start, before) = (game.now(), game.get::<Sheet>(ada).skills["magic"].0);
+    let ada = game.join_at("ada", WISPS - 20.0);
+    game.say(ada, "fireball");
+    game.until("the blow", |game| game.get::<Afflictions>(ada).in_combat());
+    let (first, magic) = (game.get::<Swing>(ada), game.get::<Sheet>(ada).skills["magic"]);
+    assert!(first.attack() == Attack::Fireball && first.metres() > 15.0, "{first:?}");
+    assert!((32..=40).contains(&(magic.0 - Level(31).threshold().0)), "it does 8 to 10");
 
-    while game.now() - start < seconds(300.0) {
-        if game.view(ada)["health"].as_u64() < Some(8) {
-            game.advance(seconds(25.0));
-        }
-        hunt(&mut game, ada);
+    game.say(ada, "fireball");
+    game.until("the next", |game| game.get::<Swing>(ada) != first);
+    assert_eq!(game.get::<Swing>(ada).attack(), Attack::Plain);
+}
+
+/// The camp that lies beside the road to Elderwood.
+const ROADSIDE_WOLVES: Vec2 = Vec2::new(-652.0, 484.0);
+
+#[test]
+fn a_newcomer_who_only_stands_there_beats_the_whole_pack() {
+    for seed in 0..20 {
+        let mut game = Game::start(&[], Source::BuiltIn, seed);
+        let ada = game.join_at("ada", ROADSIDE_WOLVES);
+        let (spot, three_wolves) = (game.place_of(ada), Level(31).threshold().0 + 3 * 18 * 4);
+        game.until("three kills", |game| {
+            assert!(!game.get::<Health>(ada).is_dead(), "seed {seed}");
+            game.get::<Sheet>(ada).skills["magic"].0 >= three_wolves
+        });
+        game.assert_at(ada, spot);
     }
+}
 
-    let per_minute = (game.get::<Sheet>(ada).skills["magic"].0 - before) as f32 * 60.0
-        / (game.now() - start).as_secs_f32();
-    let [to_40, to_58] =
-        [40, 58].map(|level| (Level(level).threshold().0 - before) as f32 / per_minute);
-    assert!((12.0..18.0).contains(&to_40) && to_58 < 60.0, "{to_40} and {to_58} minutes");
+#[test]
+fn health_grows_with_magic_and_wolves_leave_a_master_alone() {
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    game.op("damage ada 5");
+    game.op("skill ada magic 70");
+    assert_eq!(game.get::<Health>(ada), Health { current: 103, full: 108 });
+    game.restart();
+    game.rejoin(ada);
+    assert!(game.get::<Health>(ada).current >= 103);
+
+    game.place(ada, ROADSIDE_WOLVES);
+    game.advance(seconds(60.0));
+    assert_eq!(game.get::<Health>(ada), Health::new(108));
+    game.op("skill ada magic 1");
+    assert_eq!(game.get::<Health>(ada), Health::new(30));
+}
+
+#[test]
+fn one_who_runs_does_not_turn_to_strike_back() {
+    let mut game = Game::new();
+    let ada = game.join_at("ada", WOLVES);
+    game.until("a bite", |game| game.get::<Health>(ada).current < 30);
+    game.say(ada, "walk -660 560");
+    game.until("the town", |game| game.place_of(ada).distance(ELDERWOOD) < 0.1);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn everything_survives_a_restart_and_a_teleblock_waits_offline() {
     let status = game.op("status ada");
     assert_eq!(
         (&status["online"], &status["health"], &status["teleblock_ms"]),
-        (&false.into(), &23.into(), &40_000.into())
+        (&false.into(), &(68 - 7).into(), &40_000.into())
     );
     game.rejoin(ada);
     game.assert_at(ada, TIDEWATCH);

@@ -140,10 +140,10 @@ fn network_lists_destinations_by_name_met_or_unmet() {
     let rows: Vec<_> =
         rows.map(|row| (row["name"].as_str().unwrap(), row["met"] == true)).collect();
     let expected = [
+        ("Central Haven", true),
         ("Elderwood", true),
         ("Emberfall", false),
         ("Frostpeak", false),
-        ("Haven Grove", true),
         ("Tidewatch", true),
     ];
     assert_eq!(rows, expected);

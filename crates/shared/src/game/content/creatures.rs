@@ -9,6 +9,7 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
     catalogue.townsfolk = reader.each(Folder::TOWNSFOLK, |_, group| {
         let villager = |person| Villager {
             stands: site.stand(&person, "people"),
+            says: person.prose("says"),
             strolls_to: person
                 .optional("to")
                 .and_then(Value::table)

@@ -35,6 +35,8 @@ pub enum Order {
     Social(Social),
     /// Cast a spell as a gate, ahead of the character.
     OpenGate(SpellId),
+    /// Attack, and let the next blow be a fireball if one is ready.
+    Fireball(Serial),
 }
 
 /// What passes between players. It is heard whatever the character is doing, and disturbs none of that.
@@ -68,7 +70,7 @@ impl Order {
 
     /// Whether it sets the character moving, and so ends a cast.
     pub fn moves(&self) -> bool {
-        matches!(self, Self::Walk(_) | Self::Steer(_) | Self::Attack(_))
+        matches!(self, Self::Walk(_) | Self::Steer(_) | Self::Attack(_) | Self::Fireball(_))
     }
 
     /// Whether an honest client could have sent it.

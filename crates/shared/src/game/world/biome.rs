@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prop::PropKind;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Biome {
     #[default]
@@ -84,6 +84,15 @@ impl Climate {
         let present = Biome::ALL.into_iter().zip(self.0).skip(1).filter(|&(_, share)| share > 0.0);
         let meadow = property(Biome::Meadow) * self.0[0];
         present.fold(meadow, |sum, (biome, share)| sum + property(biome) * share)
+    }
+
+    pub fn share(&self, biome: Biome) -> f32 {
+        self.0[biome as usize]
+    }
+
+    /// The biome with the largest share.
+    pub fn main(&self) -> Biome {
+        Biome::ALL.into_iter().max_by_key(|&biome| self.share(biome).to_bits()).unwrap_or_default()
     }
 
     /// One biome, as likely as its share, for a roll from 0 to 1.

@@ -37,6 +37,8 @@ prop_kinds![
     Stall, Tent, Well, Lamp, Banner, Brazier, Barrels, Cart, Bench, Fence,
     Pier, Bridge, Boat, Stairs, Terrace,
     Column, BrokenColumn, Arch, RuinWall, Pyramid, Gravestone, Gate, Shrine,
+    Treehouse, Warehouse, Crane, NetRack, Longhouse, Beacon, Totem, Smelter, Anvil, Adobe, Colossus,
+    Observatory, Bunting,
 ];
 
 impl PropKind {
@@ -71,6 +73,17 @@ impl PropKind {
             Self::Boat => block(2.6, 2.0, 8.0),
             Self::RuinWall => block(6.0, 3.0, 1.0),
             Self::Pyramid => block(24.0, 6.0, 24.0),
+            Self::Treehouse => post(1.9, 6.0),
+            Self::Warehouse => block(6.0, 7.0, 8.0),
+            Self::Crane | Self::Anvil => post(0.8, 2.0),
+            Self::Totem => post(0.45, 4.0),
+            Self::NetRack => block(4.2, 2.0, 0.3),
+            Self::Longhouse => block(9.0, 6.0, 14.0),
+            Self::Beacon => block(4.4, 8.0, 4.4),
+            Self::Smelter | Self::Observatory => post(3.2, 6.0),
+            Self::Adobe => block(6.0, 4.0, 6.0),
+            Self::Colossus => block(5.0, 9.0, 6.0),
+            Self::Bunting => pair(6.0, 0.12, 5.0),
             Self::Arch => pair(2.6, 0.8, 5.0),
             Self::Gate => pair(4.0, 1.3, 8.0),
             Self::Pier => vec![Shape::deck(Vec3::ZERO, Vec2::new(3.6, 12.0), 0.3)],

@@ -88,7 +88,7 @@ impl Prediction {
             Order::Steer(direction) => (Intent::Steer(*direction), None),
             Order::Halt => (Intent::Stand, None),
             // Only the server knows where a chase leads.
-            Order::Attack(serial) => (Intent::Stand, Some(*serial)),
+            Order::Attack(serial) | Order::Fireball(serial) => (Intent::Stand, Some(*serial)),
             _ => return,
         };
         (self.order, self.strides) = (sequence, 0);

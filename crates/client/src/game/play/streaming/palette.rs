@@ -21,7 +21,9 @@ fn soils(biome: Biome) -> [u32; 4] {
 pub(super) fn paving(climate: &Climate) -> Vec3 {
     climate.blend(|biome| {
         linear(match biome {
-            Biome::Meadow | Biome::Coast | Biome::Forest => 0xb5aa98,
+            Biome::Meadow => 0xbcab94,
+            Biome::Coast => 0xb08c62,
+            Biome::Forest => 0xc49c64,
             Biome::Snow | Biome::Aurora => 0x8f9ab0,
             Biome::Ash => 0x5a5058,
             Biome::Desert => 0xe0bd8a,
@@ -51,13 +53,17 @@ fn mottled(terrain: &Terrain, at: Vec3, upright: f32, mottle: f32) -> Tint {
     let colour = soil.lerp(linear(0xe6d29a), smoothstep(SEA_LEVEL + 1.9, SEA_LEVEL + 0.9, at.y));
 
     match cover {
-        Some((Cover::Paving, weight)) => colour.lerp(paving(&climate) * 0.62, weight).into(),
+        Some((Cover::Paving, weight)) => match climate.main() {
+            // What shows between the stones.
+            Biome::Forest | Biome::Snow | Biome::Aurora | Biome::Blight => colour.into(),
+            Biome::Ash => Tint::from(colour.lerp(linear(0xc8400c), weight.powi(4)))
+                .glowing(0.9 * weight.powi(4)),
+            _ => colour.lerp(paving(&climate) * 0.5, weight).into(),
+        },
         Some((Cover::Crops, weight)) => colour.lerp(linear(0x96703c), weight).into(),
-        Some((Cover::Lava, weight)) if weight > 0.5 => {
-            let heat = smoothstep(-0.4, 0.5, terrain.noise(point, 3.1)) * weight;
-            Tint::from(linear(0xe8380c).lerp(linear(0xff9a1e), heat)).glowing(1.8)
+        Some((Cover::Lava, weight)) => {
+            Tint::from(colour.lerp(linear(0xc8340c), weight)).glowing(weight)
         }
-        Some((Cover::Lava, weight)) => colour.lerp(linear(0x8a2410), weight * 1.6).into(),
         _ => colour.into(),
     }
 }

@@ -3,7 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
-use farstep_shared::game::{character::Body, world::smoothstep};
+use farstep_shared::game::{
+    character::{Body, Swing},
+    world::smoothstep,
+};
 
 use super::{figure::Figure, look::Look, rig::Limb};
 use crate::{
@@ -35,18 +38,31 @@ pub(super) struct Motion {
     fallen: f32,
     /// From 1 at the start of an attack to 0 at its end.
     swing: f32,
-    swings: Option<u8>,
+    swings: Option<Swing>,
+    /// As last seen.
+    health: u16,
     cloaked: bool,
     /// From where it stands to where it is drawn, on its way through a gate.
     displacement: Option<Transform>,
 }
 
-/// A character has begun an attack on something this many metres ahead.
+/// A character has begun an attack.
 #[derive(EntityEvent)]
-pub(super) struct Swung {
+pub struct Swung {
     pub entity: Entity,
-    pub reach: f32,
+    pub swing: Swing,
 }
+
+/// A character's health has fallen. No message has to announce a blow.
+#[derive(EntityEvent)]
+pub struct Hurt {
+    pub entity: Entity,
+    pub damage: u16,
+}
+
+/// A walker has put a foot down.
+#[derive(EntityEvent)]
+pub struct Stepped(pub Entity);
 
 pub(super) fn track(
     mut commands: Commands,
@@ -66,8 +82,11 @@ pub(super) fn track(
         let moved = moved.filter(|&metres| metres < JUMP).unwrap_or(0.0);
         let speed = if presence.vanished() > 0.9 { 0.0 } else { moved / delta.max(1e-4) };
         // Slow walkers take shorter paces.
-        motion.phase =
-            (motion.phase + TAU * moved / (STRIDE * (0.35 + 0.11 * speed.min(6.0)))) % TAU;
+        let phase = motion.phase + TAU * moved / (STRIDE * (0.35 + 0.11 * speed.min(6.0)));
+        if speed > 0.0 && (phase / PI).round() > (motion.phase / PI).round() {
+            commands.trigger(Stepped(entity));
+        }
+        motion.phase = phase % TAU;
         motion.walk.smooth_nudge(&(speed / 3.0).min(1.0), BLENDING, delta);
         motion.cast.smooth_nudge(&f32::from(presence.has_portal()), BLENDING, delta);
         motion.fallen =
@@ -76,9 +95,13 @@ pub(super) fn track(
 
         let Some(body) = body else { continue };
         motion.cloaked = body.cloaked;
-        if motion.swings.replace(body.swing.count).is_some_and(|count| count != body.swing.count) {
+        if motion.swings.replace(body.swing).is_some_and(|last| last != body.swing) {
             motion.swing = 1.0;
-            commands.trigger(Swung { entity, reach: f32::from(body.swing.decimetres) / 10.0 });
+            commands.trigger(Swung { entity, swing: body.swing });
+        }
+        let before = std::mem::replace(&mut motion.health, body.health.current);
+        if let damage @ 1.. = before.saturating_sub(body.health.current) {
+            commands.trigger(Hurt { entity, damage });
         }
     }
 }

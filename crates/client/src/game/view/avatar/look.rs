@@ -1,11 +1,14 @@
-use farstep_shared::game::{catalogue::MonsterModel, name::PlayerName};
+use farstep_shared::game::{catalogue::MonsterModel, name::PlayerName, world::Biome};
 
-use super::people;
+use super::{
+    garb::{self, Garb},
+    people,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Look {
     Mage(usize),
-    Villager(usize),
+    Villager(Garb, usize),
     Monster(MonsterModel),
 }
 
@@ -17,15 +20,15 @@ impl Look {
         )
     }
 
-    pub fn villager(index: usize) -> Self {
-        Self::Villager(index % people::ROBES.len())
+    pub fn villager(biome: Biome, index: usize) -> Self {
+        Self::Villager(Garb::of(biome), index % garb::DYES)
     }
 
     /// From its feet to just above its head.
     pub fn height(self) -> f32 {
         match self {
             Self::Mage(_) | Self::Monster(MonsterModel::Wraith) => 2.45,
-            Self::Villager(_) => 2.1,
+            Self::Villager(..) => 2.2,
             Self::Monster(MonsterModel::Wisp | MonsterModel::Imp) => 1.8,
             Self::Monster(_) => 1.4,
         }

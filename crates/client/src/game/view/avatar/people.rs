@@ -1,16 +1,16 @@
 use super::rig::{Limb, Rigger};
 use crate::game::sculpt::{Sculpt, Tint};
 
-const LEATHER: u32 = 0x6a4a30;
-const GOLD: u32 = 0xf0c050;
-const FUR: u32 = 0xefe6d6;
+pub(super) const LEATHER: u32 = 0x6a4a30;
+pub(super) const GOLD: u32 = 0xf0c050;
+pub(super) const FUR: u32 = 0xefe6d6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dress {
-    robe: u32,
-    trim: u32,
-    skin: u32,
-    hair: u32,
+    pub robe: u32,
+    pub trim: u32,
+    pub skin: u32,
+    pub hair: u32,
 }
 
 pub(super) const ROBES: [Dress; 6] = [
@@ -22,35 +22,83 @@ pub(super) const ROBES: [Dress; 6] = [
     Dress { robe: 0xc2443c, trim: 0x7c2830, skin: 0xf0c8a4, hair: 0x8a4c24 },
 ];
 
+/// The bones that clothes hang from.
+pub(super) struct Frame {
+    pub chest: usize,
+    pub right_forearm: usize,
+}
+
+/// What is worn over a bone.
+#[derive(Clone, Copy)]
+pub(super) enum Piece {
+    Skirt,
+    Bodice,
+    Hat,
+}
+
 /// A mage has a hat, a staff and a cloak, which is hidden until one is worn.
-pub(super) fn person(rig: &mut Rigger, dress: Dress, mage: bool) {
+pub(super) fn mage(rig: &mut Rigger, dress: Dress) {
+    let Dress { robe, trim, .. } = dress;
+    let frame = person(rig, dress, robe, |s, piece| match piece {
+        Piece::Skirt => {
+            s.lathe([0.0, 0.52, 0.0], 8, &[(0.35, 0.0), (0.22, 0.46)], robe);
+            s.lathe([0.0, 0.47, 0.0], 8, &[(0.37, 0.0), (0.345, 0.09)], GOLD);
+            s.block([0.0, 0.915, -0.225], [0.1, 0.1, 0.04], GOLD);
+            s.block([-0.25, 0.74, 0.02], [0.1, 0.18, 0.17], LEATHER);
+        }
+        Piece::Bodice => {
+            s.lathe([0.0, 1.25, 0.0], 8, &[(0.34, 0.0), (0.27, 0.14), (0.1, 0.22)], trim)
+        }
+        Piece::Hat => s.turned([0.0, 1.76, 0.01], [9.0, 0.0, 0.0], |s| {
+            s.lathe([0.0; 3], 9, &[(0.42, 0.0), (0.4, 0.03), (0.21, 0.07)], trim);
+            s.lathe([0.0, 0.05, 0.0], 7, &[(0.22, 0.0), (0.2, 0.07)], GOLD);
+            s.rod(([0.0, 0.1, 0.0], 0.2), ([0.0, 0.38, 0.04], 0.1), robe);
+            s.rod(([0.0, 0.35, 0.03], 0.12), ([0.0, 0.55, 0.22], 0.0), robe);
+        }),
+    });
+    rig.bone(frame.right_forearm, Limb::Staff, [0.375, 0.8, 0.0], staff);
+    rig.bone(frame.chest, Limb::Cloak, [0.0, 1.38, 0.16], |s| {
+        s.turned([0.0, 0.45, 0.38], [-11.0, 0.0, 0.0], |s| {
+            s.taper([0.0; 3], [0.8, 0.95, 0.1], [0.52, 0.12], 0x8a5f3c);
+            s.block([0.0, -0.04, 0.0], [0.84, 0.12, 0.15], FUR);
+        });
+        s.blob([0.0, 1.39, 0.06], [0.38, 0.12, 0.3], FUR);
+    });
+}
+
+/// A body in a shirt and trousers, with whatever `wear` adds.
+pub(super) fn person(
+    rig: &mut Rigger,
+    dress: Dress,
+    sleeves: u32,
+    wear: impl Fn(&mut Sculpt, Piece),
+) -> Frame {
     let Dress { robe, trim, skin, .. } = dress;
     let hips = rig.bone(None, Limb::Hips, [0.0, 0.9, 0.0], |s| {
-        s.lathe([0.0, 0.52, 0.0], 8, &[(0.35, 0.0), (0.22, 0.46)], robe);
-        s.lathe([0.0, 0.47, 0.0], 8, &[(0.37, 0.0), (0.345, 0.09)], if mage { GOLD } else { trim });
+        s.lathe([0.0, 0.76, 0.0], 8, &[(0.22, 0.0), (0.22, 0.2)], trim);
         s.lathe([0.0, 0.92, 0.0], 8, &[(0.245, 0.0), (0.235, 0.09)], LEATHER);
-        s.block([0.0, 0.915, -0.225], [0.1, 0.1, 0.04], GOLD);
-        s.block([-0.25, 0.74, 0.02], [0.1, 0.18, 0.17], LEATHER);
+        wear(s, Piece::Skirt);
     });
     let chest = rig.bone(hips, Limb::Chest, [0.0, 1.0, 0.0], |s| {
-        s.lathe([0.0, 0.98, 0.0], 8, &[(0.21, 0.0), (0.255, 0.3), (0.2, 0.42)], robe);
-        s.lathe([0.0, 1.25, 0.0], 8, &[(0.34, 0.0), (0.27, 0.14), (0.1, 0.22)], trim);
+        s.lathe([0.0, 0.98, 0.0], 8, &[(0.21, 0.0), (0.255, 0.3), (0.2, 0.42), (0.08, 0.48)], robe);
+        wear(s, Piece::Bodice);
     });
-    rig.bone(chest, Limb::Head, [0.0, 1.45, 0.0], |s| head(s, dress, mage));
+    rig.bone(chest, Limb::Head, [0.0, 1.45, 0.0], |s| {
+        head(s, dress);
+        wear(s, Piece::Hat);
+    });
 
+    let mut right_forearm = chest;
     for side in [-1.0, 1.0] {
         let (shoulder, elbow, wrist) =
             ([0.28 * side, 1.33, 0.0], [0.34 * side, 1.07, 0.0], [0.37 * side, 0.86, 0.0]);
         let arm = rig.bone(chest, Limb::Arm(side), shoulder, |s| {
-            s.rod((shoulder, 0.095), (elbow, 0.1), robe)
+            s.rod((shoulder, 0.095), (elbow, 0.1), sleeves)
         });
-        let forearm = rig.bone(arm, Limb::Forearm(side), elbow, |s| {
-            s.rod((elbow, 0.09), (wrist, 0.125), robe);
+        right_forearm = rig.bone(arm, Limb::Forearm(side), elbow, |s| {
+            s.rod((elbow, 0.09), (wrist, 0.115), sleeves);
             s.ball([0.375 * side, 0.8, 0.0], [0.075; 3], skin);
         });
-        if mage && side > 0.0 {
-            rig.bone(forearm, Limb::Staff, [0.375, 0.8, 0.0], staff);
-        }
 
         let (hip, knee, ankle) =
             ([0.11 * side, 0.85, 0.0], [0.12 * side, 0.47, 0.0], [0.12 * side, 0.08, 0.0]);
@@ -64,35 +112,16 @@ pub(super) fn person(rig: &mut Rigger, dress: Dress, mage: bool) {
             s.taper([ankle[0], 0.0, -0.05], [0.15, 0.12, 0.29], [0.12, 0.17], LEATHER)
         });
     }
-
-    if mage {
-        rig.bone(chest, Limb::Cloak, [0.0, 1.38, 0.16], |s| {
-            s.turned([0.0, 0.45, 0.38], [-11.0, 0.0, 0.0], |s| {
-                s.taper([0.0; 3], [0.8, 0.95, 0.1], [0.52, 0.12], 0x8a5f3c);
-                s.block([0.0, -0.04, 0.0], [0.84, 0.12, 0.15], FUR);
-            });
-            s.blob([0.0, 1.39, 0.06], [0.38, 0.12, 0.3], FUR);
-        });
-    }
+    Frame { chest, right_forearm }
 }
 
-fn head(s: &mut Sculpt, Dress { robe, trim, skin, hair }: Dress, mage: bool) {
+fn head(s: &mut Sculpt, Dress { skin, hair, .. }: Dress) {
     s.lathe([0.0, 1.44, 0.0], 8, &[(0.09, 0.0), (0.185, 0.1), (0.2, 0.25), (0.15, 0.37)], skin);
     s.ball([0.0, 1.68, 0.06], [0.22, 0.21, 0.2], hair);
     for x in [-0.072, 0.072] {
         s.block([x, 1.61, -0.172], [0.04, 0.065, 0.03], 0x20202c);
     }
     s.taper([0.0, 1.555, -0.185], [0.05, 0.06, 0.05], [0.025, 0.02], skin);
-    if mage {
-        s.turned([0.0, 1.76, 0.01], [9.0, 0.0, 0.0], |s| {
-            s.lathe([0.0; 3], 9, &[(0.42, 0.0), (0.4, 0.03), (0.21, 0.07)], trim);
-            s.lathe([0.0, 0.05, 0.0], 7, &[(0.22, 0.0), (0.2, 0.07)], GOLD);
-            s.rod(([0.0, 0.1, 0.0], 0.2), ([0.0, 0.38, 0.04], 0.1), robe);
-            s.rod(([0.0, 0.35, 0.03], 0.12), ([0.0, 0.55, 0.22], 0.0), robe);
-        });
-    } else {
-        s.ball([0.0, 1.8, 0.02], [0.24, 0.11, 0.24], trim);
-    }
 }
 
 fn staff(s: &mut Sculpt) {

@@ -5,6 +5,7 @@ use farstep_shared::game::catalogue::MonsterModel;
 
 use super::{
     beasts,
+    garb::{self, Garb},
     look::Look,
     people,
     rig::{Rig, Rigger},
@@ -22,14 +23,16 @@ impl Rigs {
 impl FromWorld for Rigs {
     fn from_world(world: &mut World) -> Self {
         use MonsterModel::*;
-        let people =
-            (0..people::ROBES.len()).flat_map(|robe| [Look::Mage(robe), Look::Villager(robe)]);
+        let villagers = Garb::ALL
+            .into_iter()
+            .flat_map(|garb| (0..garb::DYES).map(move |dye| Look::Villager(garb, dye)));
+        let people = (0..people::ROBES.len()).map(Look::Mage).chain(villagers);
         let looks = people.chain([Wisp, Boar, Wolf, Crab, Imp, Wraith, Pup].map(Look::Monster));
         let build = |look| {
             let mut rigger = Rigger::new();
             match look {
-                Look::Mage(robe) => people::person(&mut rigger, people::ROBES[robe], true),
-                Look::Villager(robe) => people::person(&mut rigger, people::ROBES[robe], false),
+                Look::Mage(robe) => people::mage(&mut rigger, people::ROBES[robe]),
+                Look::Villager(garb, dye) => garb.villager(&mut rigger, dye),
                 Look::Monster(Wisp) => beasts::wisp(&mut rigger),
                 Look::Monster(Boar) => beasts::boar(&mut rigger),
                 Look::Monster(Wolf) => beasts::wolf(&mut rigger),

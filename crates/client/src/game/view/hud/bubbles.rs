@@ -11,31 +11,38 @@ use super::{
 };
 use crate::game::{
     play::player::Heard,
-    view::{frame::ViewSystems, theme::Style},
+    view::{frame::ViewSystems, open::Say, theme::Style},
 };
 
 const SHORTEST: Duration = Duration::from_secs(5);
 const PER_CHARACTER: Duration = Duration::from_millis(40);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(speak).add_systems(Update, burst.in_set(ViewSystems::Draw));
+    app.add_observer(pass_on)
+        .add_observer(speak)
+        .add_systems(Update, burst.in_set(ViewSystems::Draw));
 }
 
 /// With the real time at which it goes.
 #[derive(Component)]
 struct Bubble(Duration);
 
+fn pass_on(heard: On<Heard>, mut commands: Commands, speakers: Query<(Entity, &Identity)>) {
+    let Heard(Voice::Say(name), speech) = &*heard else { return };
+    let is_speaker = |identity: &Identity| matches!(identity, Identity::Player(it) if it == name);
+    if let Some((entity, _)) = speakers.iter().find(|(_, it)| is_speaker(it)) {
+        commands.trigger(Say { entity, words: speech.to_string() });
+    }
+}
+
 fn speak(
-    heard: On<Heard>,
+    say: On<Say>,
     mut commands: Commands,
     time: Res<Time<Real>>,
-    speakers: Query<(Entity, &Identity)>,
     bubbles: Query<(Entity, &TagOf), With<Bubble>>,
     style: Res<Style>,
 ) {
-    let Heard(Voice::Say(name), speech) = &*heard else { return };
-    let is_speaker = |identity: &Identity| matches!(identity, Identity::Player(it) if it == name);
-    let Some((speaker, _)) = speakers.iter().find(|(_, it)| is_speaker(it)) else { return };
+    let (speaker, speech) = (say.entity, &say.words);
     for (older, _) in bubbles.iter().filter(|(_, owner)| owner.0 == speaker) {
         commands.entity(older).despawn();
     }
@@ -47,7 +54,7 @@ fn speak(
         ..default()
     };
     let words = (
-        style.bold(speech.to_string(), LOG_TEXT_SIZE, style.panel),
+        style.bold(speech, LOG_TEXT_SIZE, style.panel),
         TextLayout::new(Justify::Center, LineBreak::WordOrCharacter),
         Node { max_width: px(212), ..default() },
     );
@@ -57,7 +64,7 @@ fn speak(
         ZIndex(-1),
     );
     let paper = || (BackgroundColor(style.text), Pickable::IGNORE);
-    let length = SHORTEST + PER_CHARACTER * speech.as_str().chars().count() as u32;
+    let length = SHORTEST + PER_CHARACTER * speech.chars().count() as u32;
     commands.spawn((
         (tag(speaker), Lift::CLEAR_OF_THE_NAME, Bubble(time.elapsed() + length)),
         children![(body, paper(), children![words]), (tail, paper())],

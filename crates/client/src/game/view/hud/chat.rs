@@ -78,7 +78,7 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
         children![
             glyphs.icon(Icon::MessageCircle, 14.0, style.text),
             style.bold("Chat", 13.0, style.text),
-            style.bold(Control::Submit.label(), 12.0, style.highlight),
+            theme::key_cap(&style, Control::Submit, 12.0),
         ],
     ));
 }
@@ -93,10 +93,12 @@ fn open_by_key(
     mut events: MessageReader<KeyboardInput>,
     overlay: Res<State<Overlay>>,
     menu: Res<StationMenu>,
+    keys: Keys,
 ) {
     let presses: Vec<_> = events.read().filter(|event| event.state.is_pressed()).collect();
     let opens = |event: &KeyboardInput| {
-        !event.repeat && (Control::Submit.has(event.key_code) || event.text.as_deref() == Some("/"))
+        !event.repeat
+            && (keys.is_for(event.key_code, Control::Submit) || event.text.as_deref() == Some("/"))
     };
     // The Enter that has just closed something else is not for the chat.
     let is_free = *overlay == Overlay::None && !overlay.is_changed() && !menu.is_open();
@@ -106,7 +108,7 @@ fn open_by_key(
         commands.trigger(OpenChat(typed.replace(char::is_control, "")));
         if presses[first + 1..]
             .iter()
-            .any(|event| !event.repeat && Control::Submit.has(event.key_code))
+            .any(|event| !event.repeat && keys.is_for(event.key_code, Control::Submit))
         {
             commands.queue(send);
         }
@@ -220,7 +222,7 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
     let completions = completions(world);
     world.entity_mut(list).despawn_children().with_children(|list| {
         for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
-            let key = if index == 0 { Control::Complete.label() } else { default() };
+            let key = if index == 0 { "Tab" } else { "" };
             let words = children![
                 style.bold(format!("/{}", completion.line.trim_end()), 13.0, style.text),
                 (

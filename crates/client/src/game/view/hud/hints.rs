@@ -3,18 +3,18 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{catalogue::Catalogue, protocol::Tone, sheet::Sheet},
-    teleport::{Facing, RouteId, Station, Teleported},
+    teleport::{RouteId, Station, Teleported},
 };
 use lucide_icons::Icon;
 
-use super::panels::Tab;
+use super::{panels::Tab, tracker::Compass};
 use crate::{
     game::{
         play::log::MessageLog,
         preferences::{Lesson, Preferences},
         view::{
-            camera::Orbit,
             frame::ViewSystems,
+            keys::{Control, Keys},
             open::Panel,
             theme::{Glyphs, Style, column, on_activate, row},
         },
@@ -23,17 +23,12 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(learn)
-        .add_systems(Update, (draw, aim_arrow).chain().in_set(ViewSystems::Draw));
+    app.add_observer(learn).add_systems(Update, draw.in_set(ViewSystems::Draw));
 }
 
 #[derive(Component, Default)]
 #[require(Node, Pickable::IGNORE)]
 pub(super) struct HintView;
-
-/// Points the way to this spot.
-#[derive(Component)]
-struct Arrow(Vec3);
 
 #[derive(Clone, PartialEq)]
 struct Hint {
@@ -56,7 +51,7 @@ fn learn(moved: On<Teleported>, mut preferences: ResMut<Preferences>, mut log: R
     if let Some((lesson, _)) = lesson.filter(|(lesson, _)| !preferences.learned.contains(lesson)) {
         preferences.learned.insert(lesson);
         if preferences.learned.len() == Lesson::ALL.len() {
-            log.add(Tone::Good, "K lists the errands that open the far towns, and M maps them. R undoes a trip, B keeps your marks, and Enter opens the chat.");
+            log.add(Tone::Good, "Now follow the arrow under your health. The errands that it leads to open the far towns.");
         }
     }
 }
@@ -69,12 +64,14 @@ struct Situation<'w, 's> {
     panel: Res<'w, Panel>,
     menu: Res<'w, StationMenu>,
     status: Res<'w, TeleportStatus>,
+    keys: Keys<'w>,
 }
 
 impl Situation<'_, '_> {
     /// `None` if the lesson cannot be done now, for want of runes or of a station.
     fn hint(&self, lesson: Lesson) -> Option<Hint> {
         let (here, sheet) = (self.player.0.translation, self.player.1);
+        let key = |control| self.keys.label(control);
         let (words, aid) = match lesson {
             Lesson::Spell => {
                 let spells = self.catalogue.spells.values();
@@ -92,7 +89,10 @@ impl Situation<'_, '_> {
                         Aid::None,
                     ),
                     _ => (
-                        "Press B, or click the book, to open your spellbook.".into(),
+                        format!(
+                            "Press {}, or click the book, to open your spellbook.",
+                            key(Control::Spellbook)
+                        ),
                         Aid::RingSpellbook,
                     ),
                 }
@@ -102,7 +102,10 @@ impl Situation<'_, '_> {
                 Aid::None,
             ),
             Lesson::Home => (
-                "Press H, or click Home. It is free from anywhere, but slow.".into(),
+                format!(
+                    "Press {}, or click Home. It is free from anywhere, but slow.",
+                    key(Control::Home)
+                ),
                 Aid::RingHome,
             ),
             Lesson::Station => {
@@ -114,13 +117,21 @@ impl Situation<'_, '_> {
                     here,
                 )?;
                 match station.reaches(here) {
-                    true => {
-                        (format!("Press E to travel by the {}, for free.", station.name), Aid::None)
-                    }
+                    true => (
+                        format!(
+                            "Press {} to travel by the {}, for free.",
+                            key(Control::Station),
+                            station.name
+                        ),
+                        Aid::None,
+                    ),
                     false => (
                         format!(
-                            "Follow the arrow to the {}. Click the ground or use W A S D to walk.",
-                            station.name
+                            "Follow the arrow to the {}. Click the ground or use {} to walk.",
+                            station.name,
+                            [Control::Forward, Control::Left, Control::Back, Control::Right]
+                                .map(key)
+                                .join(" ")
                         ),
                         Aid::PointTo(station.position),
                     ),
@@ -181,7 +192,7 @@ fn draw(
     commands.spawn((card, ChildOf(*view))).with_children(|card| {
         match aid {
             Aid::PointTo(spot) => {
-                card.spawn((glyphs.icon(Icon::ArrowBigUp, 28.0, style.highlight), Arrow(spot)))
+                card.spawn((glyphs.icon(Icon::ArrowBigUp, 28.0, style.highlight), Compass(spot)))
             }
             _ => card.spawn(glyphs.icon(icon, 28.0, style.highlight)),
         };
@@ -198,13 +209,4 @@ fn draw(
             children![style.text("Skip", 12.0, style.faint)],
         ));
     });
-}
-
-fn aim_arrow(
-    player: Single<&Transform, With<LocalTraveller>>,
-    orbit: Res<Orbit>,
-    mut arrow: Single<(&Arrow, &mut UiTransform)>,
-) {
-    let bearing = Facing::towards((arrow.0.0 - player.translation).xz());
-    arrow.1.set_if_neq(UiTransform::from_rotation(Rot2::degrees(bearing.0 - orbit.bearing.0)));
 }

@@ -1,3 +1,7 @@
+//! The latest messages, each for as long as it is news.
+
+use std::time::Duration;
+
 use bevy::{prelude::*, text::LineBreak};
 use farstep_shared::game::{chat::Voice, protocol::Tone};
 
@@ -6,37 +10,75 @@ use crate::game::{
     view::{
         frame::ViewSystems,
         open::Overlay,
-        theme::{self, Style, VISIT_COLOUR, column},
+        theme::{Style, VISIT_COLOUR, column},
     },
 };
+use crate::teleport::Transition;
 
 const LINES: usize = 5;
 /// More of the past shows while the player is writing.
 const LINES_IN_CHAT: usize = 12;
+/// A line stays this much longer for each letter.
+const READING: Duration = Duration::from_millis(40);
 const MOST_HEIGHT: f32 = 250.0;
 
 pub const LOG_TEXT_SIZE: f32 = 13.0;
 pub(super) const NAME_COLOUR: Color = Color::srgb(0.7, 0.88, 1.0);
 
 pub(super) fn plugin(app: &mut App) {
-    let is_outdated = resource_changed::<MessageLog>.or_eager(state_changed::<Overlay>);
-    app.add_systems(Update, draw.run_if(is_outdated).in_set(ViewSystems::Draw));
+    app.add_systems(Update, draw.in_set(ViewSystems::Draw));
 }
 
 #[derive(Component, Default)]
 #[require(Node, Pickable::IGNORE)]
 pub(super) struct LogView;
 
+/// From 1 down to 0, in steps. A refusal goes soonest, since the wait that it names is soon wrong.
+fn freshness(entry: &Entry, now: Duration) -> f32 {
+    let lifetime = Duration::from_secs(match (&entry.voice, entry.tone) {
+        (Some(_), _) => 40,
+        (None, Tone::Bad) => 5,
+        (None, _) => 12,
+    }) + READING * entry.text.len() as u32;
+    let left = (entry.shown_at.unwrap_or(now) + lifetime).saturating_sub(now);
+    (left.as_secs_f32().min(1.0) * 8.0).ceil() / 8.0
+}
+
 fn draw(
     mut commands: Commands,
     view: Single<Entity, With<LogView>>,
-    log: Res<MessageLog>,
+    mut log: ResMut<MessageLog>,
+    (time, transition): (Res<Time<Real>>, Res<Transition>),
     overlay: Res<State<Overlay>>,
     style: Res<Style>,
+    mut shown: Local<Vec<f32>>,
 ) {
+    let now = time.elapsed();
+    // A line does not age while the cover hides it.
+    for entry in
+        log.bypass_change_detection().entries.iter_mut().filter(|_| transition.cover() < 1.0)
+    {
+        entry.shown_at.get_or_insert(now);
+    }
+    let latest = log.entries.iter().rev();
+    let lines: Vec<_> = match **overlay {
+        Overlay::Chat => latest.map(|entry| (entry, 1.0)).take(LINES_IN_CHAT).collect(),
+        _ => latest
+            .map(|entry| (entry, freshness(entry, now)))
+            .filter(|it| it.1 > 0.0)
+            .take(LINES)
+            .collect(),
+    };
+    let alphas: Vec<_> = lines.iter().map(|it| it.1).collect();
+    if *shown == alphas && !log.is_changed() && !overlay.is_changed() {
+        return;
+    }
+    let backing = 0.86 * alphas.iter().copied().fold(0.0, f32::max);
+    *shown = alphas;
+
     // If the lines do not fit, it is the oldest that are cut off.
     let node = Node {
-        display: if log.entries.is_empty() { Display::None } else { Display::Flex },
+        display: if lines.is_empty() { Display::None } else { Display::Flex },
         min_height: px(0),
         max_height: px(MOST_HEIGHT),
         padding: UiRect::axes(px(11), px(8)),
@@ -45,13 +87,11 @@ fn draw(
         overflow: Overflow::clip(),
         ..column(2.0)
     };
-    let (lines, fading) =
-        if *overlay == Overlay::Chat { (LINES_IN_CHAT, 0.0) } else { (LINES, 0.12) };
     let mut view = commands.entity(*view);
-    view.insert((node, BackgroundColor(style.panel.with_alpha(0.86)))).despawn_children();
+    view.insert((node, BackgroundColor(style.panel.with_alpha(backing)))).despawn_children();
     view.with_children(|view| {
-        for (age, entry) in log.entries.iter().rev().take(lines).enumerate().rev() {
-            spawn_line(view, entry, 1.0 - fading * age as f32, &style);
+        for &(entry, alpha) in lines.iter().rev() {
+            spawn_line(view, entry, alpha, &style);
         }
     });
 }
@@ -66,7 +106,7 @@ fn spawn_line(view: &mut ChildSpawnerCommands, entry: &Entry, alpha: f32, style:
     };
     let layout =
         (Node { flex_shrink: 0.0, ..default() }, TextLayout::linebreak(LineBreak::WordOrCharacter));
-    let mut line = view.spawn((layout, theme::shadow()));
+    let mut line = view.spawn(layout);
     let Some(heading) = entry.voice.as_ref().map(heading) else {
         line.insert(style.text(&entry.text, LOG_TEXT_SIZE, colour.with_alpha(alpha)));
         return;

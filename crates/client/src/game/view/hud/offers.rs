@@ -24,7 +24,7 @@ use crate::game::{
     view::{
         frame::ViewSystems,
         theme::{self, Style, VISIT_COLOUR, column, row, small_button},
-        tooltip::Tooltip,
+        tooltip::{KeptClear, Tooltip},
     },
 };
 
@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Default)]
-#[require(Node { width: px(250), ..column(6.0) }, Pickable::IGNORE)]
+#[require(Node { display: Display::None, width: px(super::vitals::WIDTH), ..column(6.0) }, Pickable::IGNORE, KeptClear)]
 pub(super) struct OfferCards {
     /// The offer in each place, and since when.
     dealt: Vec<(OfferId, Duration)>,
@@ -60,12 +60,13 @@ struct Settling(Duration);
 fn deal(
     mut commands: Commands,
     time: Res<Time<Real>>,
-    cards: Single<(Entity, &mut OfferCards)>,
+    cards: Single<(Entity, &mut OfferCards, &mut Node)>,
     offers: Res<Offers>,
     catalogue: Res<Catalogue>,
     style: Res<Style>,
 ) {
-    let (entity, mut cards) = cards.into_inner();
+    let (entity, mut cards, node) = cards.into_inner();
+    theme::show(node, !offers.open.is_empty());
     let before = std::mem::take(&mut cards.dealt);
     commands.entity(entity).despawn_children().with_children(|list| {
         for (place, OpenOffer { offer, .. }) in offers.open.iter().take(MOST_CARDS).enumerate() {

@@ -17,8 +17,8 @@ use crate::{
         view::{
             frame::ViewSystems,
             open::{Overlay, Panel},
-            theme::{Glyphs, Style, column, on_activate},
-            tooltip::Tooltip,
+            theme::{Glyphs, Style, column, key_cap, on_activate},
+            tooltip::{KeptClear, Shortcut, Tooltip},
         },
     },
     teleport::{Icons, LocalTraveller},
@@ -43,12 +43,12 @@ pub(super) struct Tabs;
 pub(super) struct Tab(pub Panel);
 
 #[derive(Component, Default)]
-#[require(Node { min_height: px(0), ..column(0.0) }, Pickable::IGNORE)]
+#[require(Node { min_height: px(0), ..column(0.0) }, Pickable::IGNORE, KeptClear)]
 pub(super) struct Drawer;
 
 fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
     for panel in Panel::ALL.into_iter().chain([Panel::None]) {
-        let ((title, icon), key) = (panel.title(), panel.control().label());
+        let (title, icon) = panel.title();
         let open = move |world: &mut World| match panel {
             Panel::None => world.resource_mut::<NextState<Overlay>>().set(Overlay::Menu),
             panel => world.resource_mut::<Panel>().toggle(panel),
@@ -57,16 +57,16 @@ fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, gly
             (
                 Tab(panel),
                 AccessibleLabel::new(title),
-                Tooltip(format!("{title} ({key})")),
+                (Tooltip(title.into()), Shortcut(panel.control())),
                 on_activate(open),
             ),
             style.button(Node {
-                width: px(52),
+                width: px(46),
                 height: px(52),
                 justify_content: JustifyContent::Center,
                 ..column(0.0)
             }),
-            children![glyphs.icon(icon, 22.0, style.text), style.bold(key, 10.0, style.highlight)],
+            children![glyphs.icon(icon, 22.0, style.text), key_cap(&style, panel.control(), 10.0)],
             ChildOf(add.entity),
         ));
     }

@@ -1,11 +1,12 @@
-//! What floats over heads: names, health bars and the numbers of hits.
+//! What floats over heads: names and health bars.
 
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, QuestId},
+        catalogue::{Catalogue, Monster, Quest, QuestId},
         character::{Body, Identity},
         sheet::{QuestStage, Sheet},
+        skills::Level,
     },
     teleport::{Countdown, GateLifetime},
 };
@@ -13,7 +14,7 @@ use farstep_shared::{
 use super::{
     log::NAME_COLOUR,
     player_menu,
-    tags::{self, Lift, TagOf, tag},
+    tags::{self, TagOf, tag},
     vitals::HEALTH_COLOUR,
 };
 use crate::{
@@ -25,21 +26,18 @@ use crate::{
     teleport::LocalTraveller,
 };
 
-pub const HIT_TEXT_SIZE: f32 = 22.0;
-const HIT_SECONDS: f32 = 1.1;
-
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(issue_to_giver).add_observer(build).add_systems(
         Update,
-        (issue, write, count_hits).chain().before(tags::position).in_set(ViewSystems::Draw),
+        (issue, write).chain().before(tags::position).in_set(ViewSystems::Draw),
     );
 }
 
 /// Gives an entity a plate.
 #[derive(Component)]
 enum Plate {
-    /// For something that the server shows, with its health as last seen.
-    Body(u16),
+    /// For something that the server shows.
+    Body,
     Giver(QuestId),
 }
 
@@ -50,14 +48,9 @@ struct Parts {
     filling: Entity,
 }
 
-#[derive(Component, Default)]
-pub(in crate::game::view) struct Hit {
-    age: f32,
-}
-
-fn issue(mut commands: Commands, bodies: Query<(Entity, &Body), Without<Plate>>) {
-    for (entity, body) in bodies {
-        commands.entity(entity).insert(Plate::Body(body.health.current));
+fn issue(mut commands: Commands, bodies: Query<Entity, (With<Body>, Without<Plate>)>) {
+    for entity in bodies {
+        commands.entity(entity).insert(Plate::Body);
     }
 }
 
@@ -106,23 +99,20 @@ fn write(
     for (owner, parts) in plates {
         let (plate, seen, lifetime, is_player) = owners.get(owner.0)?;
         let (name, colour) = match (plate, seen.map(|(identity, _)| identity)) {
-            (Plate::Giver(id), _) => {
-                let giver = catalogue.quests.get(id).map_or("", |quest| &quest.giver);
-                let has_errand = sheet.quests.get(id) != Some(&QuestStage::Done);
-                (if has_errand { format!("! {giver}") } else { giver.into() }, style.highlight)
-            }
+            (Plate::Giver(id), _) => catalogue
+                .quests
+                .get(id)
+                .map(|it| giver_plate(id, it, &sheet, &style))
+                .unwrap_or_default(),
             (_, Some(Identity::Player(name))) if !is_player => (name.to_string(), NAME_COLOUR),
             (_, Some(Identity::Gate(gate, _))) => {
                 let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
                 (gate.name.clone() + &left.unwrap_or_default(), theme::GATE_COLOUR)
             }
-            (_, Some(Identity::Monster(kind, _))) => match catalogue.monsters.get(kind) {
-                Some(monster) => (
-                    monster.name.clone(),
-                    if monster.aggressive { style.unmet } else { style.text },
-                ),
-                None => default(),
-            },
+            (_, Some(Identity::Monster(kind, _))) => {
+                let plate = |monster| monster_plate(monster, sheet.magic(&catalogue), &style);
+                catalogue.monsters.get(kind).map(plate).unwrap_or_default()
+            }
             _ => default(),
         };
         let (mut text, mut tint) = texts.get_mut(parts.name)?;
@@ -140,43 +130,29 @@ fn write(
     Ok(())
 }
 
-/// A hit is any fall in health, so no message has to announce one.
-fn count_hits(
-    mut commands: Commands,
-    time: Res<Time>,
-    bodies: Query<(Entity, &Body, &mut Plate, Has<LocalTraveller>), Changed<Body>>,
-    hits: Query<(Entity, &mut Hit, &mut Lift)>,
-    style: Res<Style>,
-) {
-    for (entity, mut hit, mut lift) in hits {
-        hit.age += time.delta_secs();
-        lift.0 += 34.0 * time.delta_secs() * f32::from(!style.reduced_motion);
-        if hit.age > HIT_SECONDS {
-            commands.entity(entity).despawn();
-        }
-    }
-    for (entity, body, mut plate, is_player) in bodies {
-        if let Plate::Body(seen) = &mut *plate
-            && let damage @ 1.. =
-                std::mem::replace(seen, body.health.current).saturating_sub(body.health.current)
-        {
-            let colour =
-                if is_player { Color::srgb(1.0, 0.35, 0.3) } else { Color::srgb(1.0, 0.92, 0.5) };
-            commands.spawn(hit(entity, damage, colour, &style));
+/// An errand to take, or one to hand in. One that is under way shows how far it has come.
+fn giver_plate(id: &QuestId, quest: &Quest, sheet: &Sheet, style: &Style) -> (String, Color) {
+    let giver = &quest.giver;
+    match sheet.quests.get(id) {
+        None => (format!("! {giver}"), style.highlight),
+        Some(QuestStage::Done) => (giver.clone(), style.text),
+        Some(QuestStage::Started) => {
+            let [wanted, lacking] =
+                [&quest.wants, &sheet.shortfall(&quest.wants)].map(|it| it.values().sum::<u32>());
+            match lacking {
+                0 => (format!("? {giver}"), style.met),
+                _ => (format!("{giver}  ·  {} of {wanted}", wanted - lacking), style.faint),
+            }
         }
     }
 }
 
-/// A number that rises from its owner's head for a moment.
-pub(in crate::game::view) fn hit(
-    owner: Entity,
-    damage: u16,
-    colour: Color,
-    style: &Style,
-) -> impl Bundle + use<> {
-    (
-        tag(owner),
-        (Hit::default(), Lift::CLEAR_OF_THE_NAME),
-        children![(style.bold(format!("-{damage}"), HIT_TEXT_SIZE, colour), theme::shadow())],
-    )
+/// Red for one above the player's Magic, and gold for one that starts fights.
+fn monster_plate(monster: &Monster, magic: Level, style: &Style) -> (String, Color) {
+    let colour = match monster.level() {
+        level if level > magic => style.unmet,
+        level if monster.aggressive && magic.0 < 2 * level.0 => style.highlight,
+        _ => style.text,
+    };
+    (format!("{}  ·  Lv {}", monster.name, monster.level().0), colour)
 }

@@ -15,7 +15,7 @@ use crate::{
             frame::ViewSystems,
             keys::{Control, Keys},
             open::Dialogue,
-            theme::{Style, on_activate, row},
+            theme::{Style, key_cap, on_activate, row},
         },
     },
     teleport::{InputLocks, LocalTraveller, StationMenu, TeleportStatus},
@@ -61,13 +61,13 @@ fn offer(
 ) {
     let (here, sheet) = (player.0.translation, player.1);
     let giver = catalogue.quest_in_reach(here).map(|(id, quest)| {
-        (Offer::Talk(id.clone()), quest.giver.clone(), quest.giver_stands.position)
+        (Offer::Talk(id.clone()), format!("Talk to {}", quest.giver), quest.giver_stands.position)
     });
     let hearth = catalogue.hearth_in_reach(here).filter(|(id, hearth)| match &sheet.home {
         Some(home) => home != *id,
         None => hearth.arrival.position != catalogue.origins.home.position,
     });
-    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Hearth".to_owned(), hearth.position));
+    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Make home".to_owned(), hearth.position));
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
     let nearest = nearest_in_reach(here, TALKING_REACH, giver.into_iter().chain(hearth), |it| it.2);
     let current = nearest.map(|(offer, name, _)| (offer, name)).filter(|_| !busy);
@@ -81,17 +81,11 @@ fn offer(
     let mut prompt = commands.entity(*prompt);
     prompt.despawn_children().insert(Node { display: Display::None, ..default() });
     let Some((offer, name)) = current else { return };
-    let word = if offer == Offer::Bind { "Make home" } else { "Talk" };
+    // A bare button, so that it fits beside a station's prompt.
     let button = (
         style.button(Node { padding: UiRect::axes(px(12), px(6)), ..row(8.0) }),
-        (AccessibleLabel::new(word), on_activate(move |world| offer.accept(world))),
-        children![
-            style.bold(word, 15.0, style.text),
-            style.bold(Control::Use.label(), 12.0, style.highlight)
-        ],
+        (AccessibleLabel::new(&name), on_activate(move |world| offer.accept(world))),
+        children![style.bold(name, 15.0, style.text), key_cap(&style, Control::Use, 12.0)],
     );
-    prompt.insert((
-        style.panel(Node { padding: UiRect::axes(px(14), px(8)), ..row(10.0) }),
-        children![style.bold(name, 17.0, style.highlight), button],
-    ));
+    prompt.insert((style.panel(Node { padding: px(8).all(), ..default() }), children![button]));
 }

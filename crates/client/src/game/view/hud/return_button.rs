@@ -15,7 +15,7 @@ use crate::{
         frame::ViewSystems,
         keys::Control,
         theme::{self, RETURN_COLOUR, Style, column, on_activate},
-        tooltip::Tooltip,
+        tooltip::{Shortcut, Tooltip},
     },
     teleport::{
         InputLocks, LocalTraveller, TeleportStatus,
@@ -45,7 +45,7 @@ fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) 
     };
     // Of a fixed width, so that Home does not move when the place changes.
     let layout = Node {
-        width: px(176),
+        width: px(150),
         height: px(52),
         justify_content: JustifyContent::Center,
         overflow: Overflow::clip(),
@@ -54,7 +54,7 @@ fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) 
     let go = on_activate(|world| world.trigger(routes::go_back()));
     commands.entity(add.entity).add_children(&[parts.caption, parts.place]).insert((
         (style.button(layout), go, parts),
-        (AccessibleLabel::new("Return"), Tooltip(default())),
+        (AccessibleLabel::new("Return"), Tooltip(default()), Shortcut(Control::Return)),
     ));
 }
 
@@ -77,10 +77,8 @@ fn refresh(
     let price = routes::point_price(&catalogue);
     theme::show(node, price.is_some());
     if catalogue.is_changed() || tooltip.0.is_empty() {
-        let (key, price) =
-            (Control::Return.label(), catalogue.describe(&price.unwrap_or_default()));
-        tooltip.0 =
-            format!("Return ({key})\nTo where your last trip began, for {}.", price.join(", "));
+        let price = catalogue.describe(&price.unwrap_or_default());
+        tooltip.0 = format!("Return\nTo where your last trip began, for {}.", price.join(", "));
     }
 
     let place = sheet.return_point.map(|it| sheet.name_for(it.position, &catalogue, &registry));

@@ -75,7 +75,14 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
     let missing = catalogue.describe(&sheet.shortfall(&runes));
     let lacking: Vec<_> = unmet.iter().map(|wanted| wanted.text.clone()).chain(missing).collect();
 
-    let mut tip = vec![format!("{name}\nCosts {}.", catalogue.describe(&runes).join(", "))];
+    let mut tip = vec![name.clone()];
+    tip.extend(runes.iter().map(|(rune, needed)| {
+        format!(
+            "{}: costs {needed}, and you have {}.",
+            catalogue.item_name(rune),
+            sheet.count(rune.as_str())
+        )
+    }));
     tip.extend(unmet.iter().map(|wanted| format!("Needs {}. {}", wanted.text, wanted.hint)));
     let cast = move |world: &mut World| match casting {
         Casting::Teleport => world.trigger(TeleportRequest::Spell(id.clone())),
@@ -107,7 +114,10 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
                 (format!("Needs {first}"), style.unmet)
             }
             Some(first) => (format!("Level {}. Needs {first}", spell.level.amount), style.unmet),
-            None => (spell.level.text.clone(), style.faint),
+            None => match sheet.casts_left(&runes) {
+                Some(casts) => (format!("{}. Runes for {casts}", spell.level.text), style.faint),
+                None => (spell.level.text.clone(), style.faint),
+            },
         };
         parts.spawn((
             Node { flex_grow: 1.0, flex_basis: px(0), ..column(0.0) },
@@ -119,15 +129,17 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
         ));
         for (rune, needed) in &runes {
             let held = sheet.count(rune.as_str());
-            let count =
-                if held > 999 { format!("999+/{needed}") } else { format!("{held}/{needed}") };
             let picture = catalogue.items.get(rune).map_or("".into(), |item| item.icon.clone());
             parts.spawn((
                 Node { align_items: AlignItems::Center, ..column(0.0) },
                 Pickable::IGNORE,
                 children![
                     icons.node(&picture, 20.0),
-                    style.text(count, 10.5, if held >= *needed { style.met } else { style.unmet })
+                    style.text(
+                        format!("×{needed}"),
+                        11.5,
+                        if held >= *needed { style.met } else { style.unmet }
+                    )
                 ],
             ));
         }

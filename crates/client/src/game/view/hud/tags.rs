@@ -13,7 +13,9 @@ const WIDTH: f32 = 260.0;
 /// What rises above a gate's opening, in metres.
 const KEYSTONE: f32 = 1.2;
 const HALO: f32 = 0.25;
-const NAME_SIZE: Vec2 = Vec2::new(84.0, 16.0);
+/// A name moves up by so many rows to clear nearer ones. With no room even there, it is not shown.
+const MOST_ROWS: u8 = 3;
+const ROW: f32 = 21.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, position.in_set(ViewSystems::Draw));
@@ -52,7 +54,8 @@ pub(super) fn position(
     camera: Single<(&Camera, &Transform), With<GateCamera>>,
     scale: Res<UiScale>,
     gates: Query<&Gate>,
-    tags: Query<(&TagOf, Option<&Lift>, &mut UiTransform, &mut Visibility)>,
+    tags: Query<(&TagOf, Option<&Lift>, &Children, &mut UiTransform, &mut Visibility)>,
+    nodes: Query<&ComputedNode>,
     owners: Query<(
         &Transform,
         Option<&Figure>,
@@ -76,8 +79,8 @@ pub(super) fn position(
     };
     let mut tags: Vec<_> = tags.into_iter().collect();
     tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
-    let mut taken = Vec::<Vec2>::new();
-    for (owner, lift, mut transform, mut visibility) in tags {
+    let mut taken = Vec::<Rect>::new();
+    for (owner, lift, parts, mut transform, mut visibility) in tags {
         let pixel =
             owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
                 let (range, height) = match identity {
@@ -91,17 +94,22 @@ pub(super) fn position(
                     && !is_behind_a_gate(head)
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
                 let pixel = camera.world_to_viewport(&eye, head).ok().filter(|_| shown)?;
-                // Of two names that would overlap, the nearer shows.
-                if lift.is_none() && !is_player {
-                    if taken
-                        .iter()
-                        .any(|&other| (other - pixel).abs().cmplt(NAME_SIZE * scale.0).all())
-                    {
-                        return None;
-                    }
-                    taken.push(pixel);
+                let words = nodes.iter_many(parts).next()?;
+                let size =
+                    Vec2::new(words.size.x * words.inverse_scale_factor + 3.0, ROW - 1.0) * scale.0;
+                if lift.is_some() || is_player {
+                    // Speech stays whole while its speaker is in view.
+                    let width = camera.logical_viewport_size()?.x;
+                    let inside = pixel.x.max(size.x / 2.0).min(width - size.x / 2.0);
+                    return Some(pixel.with_x(inside)).filter(|_| (0.0..width).contains(&pixel.x));
                 }
-                Some(pixel)
+                let mut rows = (0..MOST_ROWS).map(|row| {
+                    Rect::from_center_size(pixel - Vec2::Y * f32::from(row) * ROW * scale.0, size)
+                });
+                let room =
+                    rows.find(|room| taken.iter().all(|other| other.intersect(*room).is_empty()))?;
+                taken.push(room);
+                Some(room.center())
             });
         visibility.set_if_neq(if pixel.is_some() {
             Visibility::Inherited

@@ -1,31 +1,35 @@
 //! The round map in the corner, pieced together from the tiles of the cells around the player.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, ui_widgets::observe};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::Identity,
         marks::MarkName,
-        sheet::Sheet,
+        sheet::{QuestStage, Sheet},
         world::{CELL_SIZE, CellId},
     },
     teleport::{Registry, Station, WarmPoint},
 };
 
-use super::symbols::{arrow, flag, heading, pin, square_image};
+use lucide_icons::Icon;
+
+use super::symbols::{arrow, badge, flag, heading, pin, pointed_at, square_image};
 use crate::{
     game::{
         play::{
-            player::Viewpoint,
+            player::{Viewpoint, WalkTo},
             streaming::{Cells, Scenery, TILE_PIXELS},
         },
         view::{
             frame::ViewSystems,
+            guidance::Guidance,
+            keys::Control,
             theme::{GATE_COLOUR, Glyphs, Style, column},
-            tooltip::Tooltip,
+            tooltip::{Shortcut, Tooltip},
         },
     },
-    teleport::{HomeOrb, Icons, LocalTraveller},
+    teleport::{HomeOrb, Icons, InputLocks, LocalTraveller},
 };
 
 /// Metres from the middle to the rim. Three tiles across always cover it.
@@ -73,6 +77,7 @@ fn build(
     };
     let face = (
         (Face::default(), ImageNode::new(image), Outline::new(px(3), px(0), style.border)),
+        (AccessibleLabel::new("Minimap"), observe(walk)),
         Node {
             width: px(DIAMETER),
             height: px(DIAMETER),
@@ -95,7 +100,7 @@ fn build(
                     bottom: px(2),
                     ..default()
                 },
-                Tooltip("Home teleport (H)".into())
+                (Tooltip("Home teleport".into()), Shortcut(Control::Home))
             ),
         ],
     );
@@ -108,6 +113,19 @@ fn build(
         Pickable::IGNORE,
         children![face, caption],
     ));
+}
+
+fn walk(
+    press: On<Pointer<Press>>,
+    mut commands: Commands,
+    face: Single<(&ComputedNode, &UiGlobalTransform), With<Face>>,
+    player: Single<&Transform, With<LocalTraveller>>,
+    (scale, locks): (Res<UiScale>, InputLocks),
+) {
+    if press.button == PointerButton::Primary && !locks.any() {
+        let share = pointed_at(press.pointer_location.position, *face, &scale);
+        commands.trigger(WalkTo(player.translation.xz() + share * 2.0 * RANGE));
+    }
 }
 
 fn scroll(
@@ -157,12 +175,13 @@ enum Symbol {
     Dot(Color),
     Station(Station),
     Mark(MarkName),
+    Errand,
 }
 
 fn place_symbols(
     mut commands: Commands,
     player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
-    glyphs: Res<Glyphs>,
+    (glyphs, guidance): (Res<Glyphs>, Res<Guidance>),
     mut arrow: Single<&mut UiTransform, With<Arrow>>,
     layer: Single<(Entity, Option<&Children>), With<Symbols>>,
     mut symbols: Query<(&Symbol, &mut Node)>,
@@ -183,8 +202,9 @@ fn place_symbols(
     });
     let givers = catalogue
         .quests
-        .values()
-        .map(|quest| (Symbol::Dot(style.highlight), quest.giver_stands.position));
+        .iter()
+        .filter(|(id, _)| sheet.quests.get(*id) != Some(&QuestStage::Done))
+        .map(|(_, quest)| (Symbol::Dot(style.highlight), quest.giver_stands.position));
     let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
     let in_range = |position: Vec3| share(position).length() < 0.47;
     let stations = stations
@@ -193,12 +213,25 @@ fn place_symbols(
         .map(|station| (Symbol::Station(station.clone()), station.position));
     let marks =
         sheet.marks.iter().map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
-    let wanted = dots.chain(givers).chain(stations).chain(marks);
+    // One that is out of range waits at the rim.
+    let next = guidance.0.iter().filter_map(|step| step.spot).map(|spot| {
+        (
+            Symbol::Errand,
+            player.translation
+                + (spot - player.translation).with_y(0.0).clamp_length_max(0.88 * RANGE),
+        )
+    });
+    let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks);
     let wanted: Vec<_> = wanted.filter(|(_, position)| in_range(*position)).collect();
 
     let (layer, shown) = (layer.0, layer.1.map_or(&[][..], |children| children));
     let node = |symbol: &Symbol, position| {
-        pin(share(position) + 0.5, if matches!(symbol, Symbol::Dot(_)) { 5.0 } else { 20.0 })
+        let size = match symbol {
+            Symbol::Dot(_) => 5.0,
+            Symbol::Errand => 15.0,
+            Symbol::Station(_) | Symbol::Mark(_) => 20.0,
+        };
+        pin(share(position) + 0.5, size)
     };
     if !icons.is_changed()
         && symbols
@@ -221,6 +254,7 @@ fn place_symbols(
             Symbol::Dot(colour) => {
                 entity.insert((BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)))
             }
+            Symbol::Errand => entity.insert(badge(&glyphs, Icon::Star, style.highlight)),
             Symbol::Mark(name) => {
                 let labels =
                     (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));

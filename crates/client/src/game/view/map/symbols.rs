@@ -57,3 +57,21 @@ pub(super) fn flag(glyphs: &Glyphs) -> impl Bundle + use<> {
         children![glyphs.icon(Icon::MapPin, 13.0, RECALL_COLOUR)],
     )
 }
+
+/// A giver, a gate or the next thing to do, for a [`pin`].
+pub(super) fn badge(glyphs: &Glyphs, icon: Icon, colour: Color) -> impl Bundle + use<> {
+    (
+        (BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)),
+        children![glyphs.icon(icon, 11.0, Color::BLACK)],
+    )
+}
+
+/// Where a pointer is on a map, from −0.5 at its left and top to 0.5.
+pub(super) fn pointed_at(
+    pointer: Vec2,
+    (node, middle): (&ComputedNode, &UiGlobalTransform),
+    scale: &UiScale,
+) -> Vec2 {
+    let physical = pointer / (scale.0 * node.inverse_scale_factor);
+    node.normalize_point(*middle, physical).unwrap_or_default()
+}

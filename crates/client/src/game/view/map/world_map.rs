@@ -1,39 +1,33 @@
-//! The whole island, with its places, stations, restricted zones, home and the player.
+//! The whole island, with its places, stations, gates, errands, restricted zones, home and the player.
 
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Place},
         marks::MarkedSpot,
-        sheet::Sheet,
-        world::{EXTENT, Ground, Terrain},
+        sheet::{QuestStage, Sheet},
     },
     teleport::Registry,
 };
 use lucide_icons::Icon;
 
 use super::{
-    symbols::{arrow, flag, heading, pin, square_image},
+    chart::{Chart, share},
+    lens::{self, MapSheet},
+    symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
 };
 use crate::{
-    game::{
-        play::streaming::map_colour,
-        session::IslandChanged,
-        view::{
-            frame::ViewSystems,
-            open::Panel,
-            theme::{self, Glyphs, Style, column, on_activate, row},
-            tooltip::Tooltip,
-        },
+    game::view::{
+        frame::ViewSystems,
+        guidance::Guidance,
+        open::Panel,
+        theme::{self, GATE_COLOUR, Glyphs, Style, column, on_activate, row, small_button},
+        tooltip::Tooltip,
     },
     teleport::{Icons, LocalTraveller},
 };
 
-const PIXELS: usize = 640;
 /// As a percentage of the window's height.
 const SIDE: f32 = 88.0;
 /// A place this near an undiscovered destination is left out with it, in metres.
@@ -41,17 +35,7 @@ const PLACE_RADIUS: f32 = 12.0;
 const ZONE_COLOUR: Color = Color::srgb(1.0, 0.3, 0.28);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|_: On<IslandChanged>, mut commands: Commands| {
-        commands.run_system_cached(start_painting)
-    })
-    .add_systems(Startup, start_painting)
-    .add_systems(Update, (finish_painting, draw, follow_player).chain().in_set(ViewSystems::Draw));
-}
-
-#[derive(Resource)]
-struct Chart {
-    image: Handle<Image>,
-    painting: Option<Task<Image>>,
+    app.add_systems(Update, (draw, follow_player).chain().in_set(ViewSystems::Draw));
 }
 
 #[derive(Component)]
@@ -60,45 +44,14 @@ struct WorldMap;
 #[derive(Component)]
 struct You;
 
-/// Not on the pool that builds cells, which has more urgent work.
-fn start_painting(mut commands: Commands, ground: Res<Ground>, mut images: ResMut<Assets<Image>>) {
-    let island = ground.island.clone();
-    let painting = IoTaskPool::get().spawn(async move { paint(&island.terrain).await });
-    commands.insert_resource(Chart {
-        image: images.add(square_image(1, vec![[31, 111, 174, 255]])),
-        painting: Some(painting),
-    });
-}
-
-async fn paint(terrain: &Terrain) -> Image {
-    let spacing = 2.0 * EXTENT / PIXELS as f32;
-    let row = |z: usize| -> Vec<_> {
-        let points = (0..=PIXELS).map(|x| Vec2::new(x as f32, z as f32) * spacing - EXTENT);
-        points.map(|point| Vec3::new(point.x, terrain.height(point), point.y)).collect()
-    };
-    let mut pixels = Vec::with_capacity(PIXELS * PIXELS);
-    let mut north = row(0);
-    for z in 1..=PIXELS {
-        let south = row(z);
-        let normal = |x: usize| (south[x] - north[x]).cross(north[x + 1] - north[x]).normalize();
-        pixels.extend((0..PIXELS).map(|x| map_colour(terrain, north[x], normal(x))));
-        north = south;
-        // The pool also loads shaders and looks up servers.
-        bevy::tasks::futures_lite::future::yield_now().await;
-    }
-    square_image(PIXELS, pixels)
-}
-
-fn finish_painting(mut chart: ResMut<Chart>, mut images: ResMut<Assets<Image>>) -> Result {
-    if let Some(image) = chart.painting.as_mut().and_then(check_ready) {
-        images.insert(&chart.image, image)?;
-        chart.painting = None;
-    }
-    Ok(())
-}
-
-fn share(point: Vec2) -> Vec2 {
-    point / (2.0 * EXTENT) + 0.5
+#[derive(SystemParam)]
+struct Cartographer<'w> {
+    catalogue: Res<'w, Catalogue>,
+    registry: Res<'w, Registry>,
+    guidance: Res<'w, Guidance>,
+    icons: Res<'w, Icons>,
+    glyphs: Res<'w, Glyphs>,
+    style: Res<'w, Style>,
 }
 
 fn draw(
@@ -106,38 +59,94 @@ fn draw(
     panel: Res<Panel>,
     open: Option<Single<Entity, With<WorldMap>>>,
     sheet: Option<Single<Ref<Sheet>, With<LocalTraveller>>>,
-    (chart, catalogue, registry): (Res<Chart>, Res<Catalogue>, Res<Registry>),
-    (icons, glyphs, style): (Res<Icons>, Res<Glyphs>, Res<Style>),
+    chart: Res<Chart>,
+    maker: Cartographer,
 ) {
-    let has_news = *panel == Panel::Map && sheet.as_ref().is_some_and(|sheet| sheet.is_changed());
-    if !(has_news || panel.is_changed() || catalogue.is_changed() || icons.is_changed()) {
+    let has_news =
+        sheet.as_ref().is_some_and(|sheet| sheet.is_changed()) || maker.guidance.is_changed();
+    if !(*panel == Panel::Map && has_news
+        || panel.is_changed()
+        || maker.catalogue.is_changed()
+        || maker.icons.is_changed())
+    {
         return;
     }
     open.into_iter().for_each(|open| commands.entity(*open).despawn());
     let Some(sheet) = sheet.filter(|_| *panel == Panel::Map) else { return };
 
-    let home = || {
-        (BackgroundColor(style.panel), children![glyphs.icon(Icon::House, 13.0, style.highlight)])
-    };
-    let zone = || {
-        (BackgroundColor(ZONE_COLOUR.with_alpha(0.3)), Outline::new(px(1.5), px(0), ZONE_COLOUR))
-    };
-    let sheet_node = Node {
-        width: vh(SIDE),
-        height: vh(SIDE),
-        border_radius: BorderRadius::all(px(8)),
-        ..default()
-    };
-    let mut map = commands.spawn((ImageNode::new(chart.image.clone()), sheet_node));
-    map.with_children(|map| {
-        for restricted in catalogue.zones.values() {
-            let (corner, size) = (
-                100.0 * share(restricted.area.min),
-                100.0 * restricted.area.size() / (2.0 * EXTENT),
-            );
+    let screen = (
+        WorldMap,
+        theme::whole_screen(),
+        GlobalZIndex(10),
+        BackgroundColor(Color::BLACK.with_alpha(0.7)),
+    );
+    let screen = commands.spawn(screen).id();
+    let card = maker.style.panel(Node {
+        padding: px(12).all(),
+        align_items: AlignItems::Stretch,
+        ..row(14.0)
+    });
+    commands.spawn((card, ChildOf(screen))).with_children(|card| {
+        card.spawn(WorldList);
+        card.spawn(lens::frame(vh(SIDE))).with_children(|frame| {
+            frame
+                .spawn((
+                    MapSheet,
+                    ImageNode::new(chart.image.clone()).with_mode(NodeImageMode::Stretch),
+                ))
+                .with_children(|map| {
+                    maker.zones(map);
+                    maker.pins(map, &sheet);
+                    maker.names(map, &sheet);
+                    map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named("You")));
+                });
+        });
+        card.spawn(Node { width: px(172), ..column(10.0) }).with_children(|it| maker.legend(it));
+    });
+}
+
+fn named(name: &str) -> impl Bundle + use<> {
+    (AccessibleLabel::new(name), Tooltip(name.into()))
+}
+
+fn on_the_map(name: &str) -> impl Bundle + use<> {
+    (AccessibleLabel(format!("{name} on the map")), Tooltip(name.into()))
+}
+
+/// In a town everything all but coincides, so each kind of thing stands a little aside.
+fn aside(x: f32, y: f32) -> UiTransform {
+    UiTransform::from_translation(Val2::px(x, y))
+}
+
+fn zone() -> impl Bundle {
+    (BackgroundColor(ZONE_COLOUR.with_alpha(0.3)), Outline::new(px(1.5), px(0), ZONE_COLOUR))
+}
+
+impl Cartographer<'_> {
+    fn home(&self) -> impl Bundle + use<> {
+        (
+            BackgroundColor(self.style.panel),
+            children![self.glyphs.icon(Icon::House, 13.0, self.style.highlight)],
+        )
+    }
+
+    fn gate(&self) -> impl Bundle + use<> {
+        badge(&self.glyphs, Icon::DoorOpen, GATE_COLOUR)
+    }
+
+    fn giver(&self) -> impl Bundle + use<> {
+        badge(&self.glyphs, Icon::ScrollText, self.style.text)
+    }
+
+    fn next_step(&self) -> impl Bundle + use<> {
+        badge(&self.glyphs, Icon::Star, self.style.highlight)
+    }
+
+    fn zones(&self, map: &mut ChildSpawnerCommands) {
+        for restricted in self.catalogue.zones.values() {
+            let [min, max] = [restricted.area.min, restricted.area.max].map(|it| 100.0 * share(it));
             let (left, top, width, height) =
-                (percent(corner.x), percent(corner.y), percent(size.x), percent(size.y));
-            let label = format!("{}: no teleport leaves it", restricted.name);
+                (percent(min.x), percent(min.y), percent(max.x - min.x), percent(max.y - min.y));
             map.spawn((
                 Node {
                     position_type: PositionType::Absolute,
@@ -147,86 +156,101 @@ fn draw(
                     height,
                     ..default()
                 },
-                zone(),
-                AccessibleLabel::new(&label),
-                Tooltip(label),
+                (zone(), named(&format!("{}: no teleport leaves it", restricted.name))),
             ));
         }
-        // In a town the station, home and the player all but coincide, so each stands a little aside.
-        let aside = |x: f32, y: f32| UiTransform::from_translation(Val2::px(x, y));
+    }
+
+    fn pins(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
+        let Self { catalogue, registry, icons, glyphs, .. } = self;
+        let at = |point: Vec3, size| pin(share(point.xz()), size);
         for station in
-            registry.atlas().stations.iter().filter(|it| sheet.knows_station(it, &registry))
+            registry.atlas().stations.iter().filter(|it| sheet.knows_station(it, registry))
         {
-            let emblem = icons.node(&registry.emblem(&station.network), 20.0).0;
-            let label = AccessibleLabel(format!("{} on the map", station.name));
             map.spawn((
-                pin(share(station.position.xz()), 20.0),
-                emblem,
-                label,
-                Tooltip(station.name.clone()),
+                at(station.position, 20.0),
+                icons.node(&registry.emblem(&station.network), 20.0).0,
+                on_the_map(&station.name),
             ));
         }
-        let home_at = share(sheet.home(&catalogue, &registry).0.position.xz());
+        for gate in catalogue.gates.values() {
+            map.spawn((
+                at(gate.at.position, 16.0),
+                aside(17.0, 2.0),
+                self.gate(),
+                on_the_map(&gate.name),
+            ));
+        }
+        for (_, quest) in catalogue
+            .quests
+            .iter()
+            .filter(|(id, _)| sheet.quests.get(*id) != Some(&QuestStage::Done))
+        {
+            let name = format!("{}: {}", quest.giver, quest.name);
+            map.spawn((
+                at(quest.giver_stands.position, 16.0),
+                aside(-17.0, 2.0),
+                self.giver(),
+                on_the_map(&name),
+            ));
+        }
         map.spawn((
-            pin(home_at, 19.0),
+            at(sheet.home(catalogue, registry).0.position, 19.0),
             aside(15.0, -14.0),
-            home(),
-            AccessibleLabel::new("Your home"),
-            Tooltip("Your home".into()),
+            self.home(),
+            named("Your home"),
         ));
         for MarkedSpot { name, spot } in sheet.marks.iter() {
-            let labels = (AccessibleLabel(format!("{name} on the map")), Tooltip(name.to_string()));
             map.spawn((
-                pin(share(spot.position.xz()), 19.0),
+                at(spot.position, 19.0),
                 aside(0.0, -12.0),
-                flag(&glyphs),
-                labels,
+                flag(glyphs),
+                on_the_map(&name.to_string()),
             ));
         }
+        if let Some((step, spot)) =
+            self.guidance.0.as_ref().and_then(|step| Some((step, step.spot?)))
+        {
+            map.spawn((
+                at(spot, 16.0),
+                aside(-8.0, -12.0),
+                self.next_step(),
+                on_the_map(&step.task),
+            ));
+        }
+    }
+
+    fn names(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
+        let Self { catalogue, registry, style, .. } = self;
         let is_known = |place: &&Place| {
             let centre = Vec3::new(place.centre.x, 0.0, place.centre.y);
             registry.destinations_near(centre, PLACE_RADIUS).all(|(id, it)| sheet.knows(id, it))
         };
         for place in catalogue.places.values().filter(is_known) {
             // A name goes under its place, unless another place is there.
-            let crowded = catalogue.places.values().any(|other| {
+            let is_below = |other: &Place| {
                 (other.centre - place.centre - Vec2::Y * 90.0)
                     .abs()
                     .cmplt(Vec2::new(200.0, 50.0))
                     .all()
-            });
-            let name = (style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap());
-            let tag = Node {
-                padding: UiRect::horizontal(px(5)),
-                border_radius: BorderRadius::all(px(5)),
-                flex_shrink: 0.0,
-                ..default()
             };
+            let drop = if catalogue.places.values().any(is_below) { -33.0 } else { 22.0 };
             let tag = (
-                tag,
-                BackgroundColor(style.panel.with_alpha(0.8)),
-                Pickable::IGNORE,
-                children![name],
+                Node {
+                    padding: UiRect::horizontal(px(5)),
+                    border_radius: BorderRadius::all(px(5)),
+                    flex_shrink: 0.0,
+                    ..default()
+                },
+                (BackgroundColor(style.panel.with_alpha(0.8)), Pickable::IGNORE),
+                children![(style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap())],
             );
-            map.spawn((
-                pin(share(place.centre), 0.0),
-                aside(0.0, if crowded { -33.0 } else { 22.0 }),
-                children![tag],
-            ));
+            map.spawn((pin(share(place.centre), 0.0), aside(0.0, drop), children![tag]));
         }
-        map.spawn((
-            You,
-            pin(Vec2::ZERO, 15.0),
-            arrow(&glyphs),
-            AccessibleLabel::new("You"),
-            Tooltip("You".into()),
-        ));
-    });
-    let map = map.id();
+    }
 
-    let mut legend = commands.spawn(Node { width: px(160), ..column(10.0) });
-    legend.with_children(|legend| {
-        legend.spawn(style.bold("World map", 20.0, style.highlight));
+    fn legend(&self, legend: &mut ChildSpawnerCommands) {
+        let Self { registry, icons, glyphs, style, .. } = self;
         let swatch = |radius| Node {
             width: px(18),
             height: px(18),
@@ -237,10 +261,14 @@ fn draw(
             ..default()
         };
         let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
-        legend.spawn((row(9.0), children![(swatch(9), arrow(&glyphs)), words("You")]));
-        legend.spawn((row(9.0), children![(swatch(9), home()), words("Home")]));
-        legend.spawn((row(9.0), children![(swatch(9), flag(&glyphs)), words("Your marks")]));
-        for network in registry.atlas().networks.values().take(10) {
+        legend.spawn(style.bold("World map", 20.0, style.highlight));
+        legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words("You")]));
+        legend.spawn((row(9.0), children![(swatch(9), self.next_step()), words("Next step")]));
+        legend.spawn((row(9.0), children![(swatch(9), self.giver()), words("Quests")]));
+        legend.spawn((row(9.0), children![(swatch(9), self.home()), words("Home")]));
+        legend.spawn((row(9.0), children![(swatch(9), flag(glyphs)), words("Your marks")]));
+        legend.spawn((row(9.0), children![(swatch(9), self.gate()), words("Gates")]));
+        for network in registry.atlas().networks.values().take(6) {
             legend.spawn((
                 row(7.0),
                 children![icons.node(&network.emblem, 20.0), words(&network.name)],
@@ -248,25 +276,18 @@ fn draw(
         }
         legend.spawn((row(9.0), children![(swatch(0), zone()), words("No teleports out")]));
         legend.spawn(Node { flex_grow: 1.0, ..default() });
+        let zoom = |word, steps: f32| {
+            (
+                small_button(style, word, move |world| lens::zoom(world, steps)),
+                Tooltip("Or turn the wheel, and drag the map.".into()),
+            )
+        };
+        legend.spawn((row(4.0), children![zoom("Zoom in", 2.0), zoom("Zoom out", -2.0)]));
         legend.spawn((
             style.text_button("Close"),
             on_activate(|world| *world.resource_mut() = Panel::None),
         ));
-    });
-    let legend = legend.id();
-
-    let frame =
-        style.panel(Node { padding: px(12).all(), align_items: AlignItems::Stretch, ..row(14.0) });
-    let worlds = commands.spawn(WorldList).id();
-    let frame = commands.spawn(frame).add_children(&[worlds, map, legend]).id();
-    commands
-        .spawn((
-            WorldMap,
-            theme::whole_screen(),
-            GlobalZIndex(10),
-            BackgroundColor(Color::BLACK.with_alpha(0.7)),
-        ))
-        .add_child(frame);
+    }
 }
 
 fn follow_player(

@@ -4,7 +4,13 @@ use crate::game::sculpt::{Sculpt, Tint};
 const PLASTER: u32 = 0xf2e6cc;
 
 /// A roof of overlapping courses, with its ridge along x, over a gable of the wall's colour.
-fn roof(s: &mut Sculpt, [width, rise, depth]: [f32; 3], eaves: f32, wall: u32, tiles: u32) {
+pub(super) fn roof(
+    s: &mut Sculpt,
+    [width, rise, depth]: [f32; 3],
+    eaves: f32,
+    wall: u32,
+    tiles: u32,
+) {
     s.taper([0.0, eaves, 0.0], [width, rise, depth], [width, 0.0], wall);
     let (slope, length) = (rise.atan2(depth / 2.0).to_degrees(), rise.hypot(depth / 2.0) + 0.6);
     s.around(2, |s, _| {
@@ -33,7 +39,7 @@ fn storey(s: &mut Sculpt, [width, height, depth]: [f32; 3], floor: f32) {
 }
 
 /// On a wall that faces −z.
-fn window(s: &mut Sculpt, [x, y, z]: [f32; 3], shutters: u32) {
+pub(super) fn window(s: &mut Sculpt, [x, y, z]: [f32; 3], shutters: u32) {
     s.block([x, y - 0.1, z], [0.95, 1.15, 0.14], TIMBER);
     s.block([x, y, z], [0.72, 0.95, 0.18], Tint::from(0xffd588).glowing(0.9));
     s.block([x, y, z], [0.07, 0.95, 0.22], TIMBER);

@@ -1,10 +1,13 @@
 //! What the player uses or picks up, and the marks that help with it.
 
 use bevy::prelude::*;
-use farstep_shared::{game::world::Ground, teleport::Gate};
+use farstep_shared::{
+    game::world::{Biome, Ground},
+    teleport::Gate,
+};
 
-use super::palette::{PALE_STONE, STONE, TIMBER};
-use crate::game::sculpt::{Sculpt, Tint};
+use super::palette::{PALE_STONE, SNOW, STONE};
+use crate::game::sculpt::{Sculpt, Tint, linear};
 
 fn spirit_light() -> Tint {
     Tint::from(0x7cffd8).glowing(1.9)
@@ -14,8 +17,14 @@ fn obelisk_light() -> Tint {
     Tint::from(0xc08cff).glowing(2.0)
 }
 
-pub fn spirit_tree(s: &mut Sculpt) {
-    const WOOD: u32 = 0xd8b890;
+/// It has the same twisted trunk and the same lights everywhere, and the crown of the land that it grows in.
+pub fn spirit_tree(s: &mut Sculpt, biome: Biome) {
+    let wood = match biome {
+        Biome::Ash | Biome::Blight => 0x5c4c50,
+        Biome::Snow | Biome::Aurora => 0xdce4f0,
+        Biome::Forest => 0x9a7c54,
+        _ => 0xd8b890,
+    };
     s.lathe([0.0, -0.6, 0.0], 7, &[(1.15, 0.0), (0.7, 1.6), (0.5, 4.6)], 0x8a7c6c);
     // Three stems that wind about the trunk, with light in the seams between them.
     s.around(3, |s, _| {
@@ -30,7 +39,7 @@ pub fn spirit_tree(s: &mut Sculpt) {
             s.rod(
                 (twist(level, 0.0, pair[0]), thickness),
                 (twist(level + 1.05, 0.0, pair[1]), thickness - 0.04),
-                WOOD,
+                wood,
             );
             s.rod(
                 (twist(level, 1.05, pair[0] * 0.98), 0.07),
@@ -40,23 +49,57 @@ pub fn spirit_tree(s: &mut Sculpt) {
         }
     });
     s.around(6, |s, index| {
-        let (reach, height) = if index % 2 == 0 { (2.5, 5.6) } else { (1.9, 6.6) };
-        s.rod(([0.7, 0.45, 0.0], 0.3), ([1.75, -0.15, 0.3], 0.13), WOOD);
-        s.rod(([0.3, 3.8, 0.0], 0.28), ([reach, height, 0.0], 0.12), WOOD);
-        s.blob(
+        s.rod(([0.7, 0.45, 0.0], 0.3), ([1.75, -0.15, 0.3], 0.13), wood);
+        bough(s, biome, wood, usize::from(index % 2));
+    });
+}
+
+/// Those of one `tier`, 0 or 1, alternate with the other's.
+fn bough(s: &mut Sculpt, biome: Biome, wood: u32, tier: usize) {
+    let (reach, height) = [(2.3, 5.4), (1.5, 6.4)][tier];
+    let drop = |s: &mut Sculpt, foot| {
+        s.lathe(foot, 5, &[(0.0, 0.0), (0.16, 0.16), (0.0, 0.45)], spirit_light())
+    };
+    s.rod(([0.3, 3.8, 0.0], 0.28), ([reach, height, 0.0], 0.1), wood);
+    s.rod(([reach, height, 0.0], 0.015), ([reach, height - 1.3, 0.0], 0.015), wood);
+    drop(s, [reach, height - 1.7, 0.0]);
+    match biome {
+        // Flat, like a stone pine.
+        Biome::Coast | Biome::Desert => s.blob(
+            [reach, height, 0.0],
+            [1.5, 0.3, 1.3],
+            Tint::from([0xf08878, 0xffb49c][tier]).glowing(0.2),
+        ),
+        // Weeping.
+        Biome::Forest => {
+            let leaves = Tint::from([0x9cc83c, 0xd0dc58][tier]).glowing(0.35);
+            s.blob([reach, height + 0.3, 0.0], [1.3, 0.6, 1.3], leaves);
+            for z in [-0.9, -0.3, 0.3, 0.9] {
+                let length = 1.3 + 1.1 * s.roll();
+                s.rod(
+                    ([reach + 0.8, height + 0.2, z], 0.16),
+                    ([reach + 1.0, height - length, z], 0.02),
+                    leaves,
+                );
+            }
+        }
+        // Bare, and hung with ice or with embers.
+        Biome::Snow | Biome::Aurora | Biome::Ash | Biome::Blight => {
+            let is_cold = matches!(biome, Biome::Snow | Biome::Aurora);
+            let bud = if is_cold { SNOW.into() } else { Tint::from(0xff8a24).glowing(2.2) };
+            for (share, z) in [(0.45, 0.8), (0.7, -0.7), (1.0, 0.2)] {
+                let fork = [reach * share, 3.8_f32.lerp(height, share), 0.0];
+                let tip = [fork[0] + 0.3, fork[1] + 1.0, z];
+                s.rod((fork, 0.1), (tip, 0.03), wood);
+                s.lathe(tip, 4, &[(0.0, -0.2), (0.17, 0.0), (0.0, 0.4)], bud);
+            }
+        }
+        Biome::Meadow => s.blob(
             [reach, height + 0.4, 0.0],
             [1.6, 1.0, 1.6],
-            Tint::from([0x2fae9a, 0x48c8a8][usize::from(index % 2)]).glowing(0.25),
-        );
-        s.rod(([reach + 0.6, height, 0.5], 0.015), ([reach + 0.6, height - 1.3, 0.5], 0.015), WOOD);
-        s.lathe(
-            [reach + 0.6, height - 1.7, 0.5],
-            5,
-            &[(0.0, 0.0), (0.16, 0.16), (0.0, 0.45)],
-            spirit_light(),
-        );
-    });
-    s.blob([0.0, 7.9, 0.0], [2.0, 1.2, 2.0], Tint::from(0x7ce4bc).glowing(0.3));
+            Tint::from([0x2fae9a, 0x5cd4b0][tier]).glowing(0.25),
+        ),
+    }
 }
 
 pub fn spirit_lights(s: &mut Sculpt) {
@@ -182,12 +225,6 @@ pub fn gateway(s: &mut Sculpt) {
     }
 }
 
-pub fn hearth(s: &mut Sculpt) {
-    s.around(8, |s, _| s.blob([0.68, 0.14, 0.0], [0.24, 0.24, 0.3], PALE_STONE));
-    s.lathe([0.0, -0.1, 0.0], 8, &[(0.6, 0.0), (0.5, 0.22)], Tint::from(0xc8380c).glowing(1.0));
-    s.around(4, |s, _| s.rod(([0.5, 0.12, 0.0], 0.09), ([0.05, 0.55, 0.08], 0.07), TIMBER));
-}
-
 pub fn loot(s: &mut Sculpt) {
     s.blob([0.0, 0.2, 0.0], [0.27, 0.23, 0.27], 0xb5864e);
     s.lathe([0.0, 0.38, 0.0], 6, &[(0.1, 0.0), (0.07, 0.06), (0.15, 0.17)], 0xd8b078);
@@ -204,6 +241,37 @@ pub fn bolt(s: &mut Sculpt) {
     s.rod(([0.0; 3], 0.15), ([0.0, 0.0, 1.1], 0.0), Tint::from(0x58a4ff).glowing(2.5));
 }
 
+pub fn fireball(s: &mut Sculpt) {
+    s.blob([0.0; 3], [0.42; 3], Tint::from(0xffd060).glowing(3.0));
+    s.turned([0.0; 3], [90.0, 0.0, 0.0], |s| {
+        s.around(5, |s, _| {
+            let length = 1.3 + s.roll();
+            s.rod(
+                ([0.2, 0.0, 0.0], 0.26),
+                ([0.12, length, 0.0], 0.0),
+                Tint::from(0xff5a10).glowing(2.2),
+            );
+        })
+    });
+}
+
+/// Where a missile lands. It is a metre across.
+pub fn burst(s: &mut Sculpt, colour: u32) {
+    for pitch in [25.0, 70.0, 115.0] {
+        s.around(6, |s, _| {
+            let (lean, length) = (pitch + 25.0 * s.roll(), 0.35 + 0.25 * s.roll());
+            s.turned([0.0; 3], [lean, 0.0, 0.0], |s| {
+                s.lathe(
+                    [0.0, 0.1, 0.0],
+                    3,
+                    &[(0.0, 0.0), (0.05, 0.15), (0.0, length)],
+                    Tint::from(colour).glowing(2.6),
+                )
+            });
+        });
+    }
+}
+
 pub fn marker(s: &mut Sculpt) {
     let gold = Tint::from(0xffd866).glowing(1.2);
     s.around(4, |s, _| s.sheet([[0.3, 0.1, 0.0], [0.58, 0.16, 0.16], [0.58, 0.16, -0.16]], gold));
@@ -211,14 +279,21 @@ pub fn marker(s: &mut Sculpt) {
 
 /// A soft disc. Red is its opacity.
 pub fn shadow(s: &mut Sculpt) {
-    let rim = |index: u8| {
-        (
-            Quat::from_rotation_y(f32::from(index) * std::f32::consts::TAU / 12.0)
-                * Vec3::new(0.75, 0.07, 0.0),
-            Vec3::ZERO.into(),
-        )
-    };
-    for index in 0..12 {
-        s.shaded_triangle([(Vec3::Y * 0.07, (Vec3::X * 0.6).into()), rim(index), rim(index + 1)]);
-    }
+    s.at([0.0, 0.07, 0.0], 0.0, |s| {
+        s.gradient(12, &[(0.75, 0.0, Vec3::ZERO), (0.0, 0.0, Vec3::X * 0.6)])
+    });
+}
+
+/// The light that a flame throws on the ground, a metre in radius.
+pub fn halo(s: &mut Sculpt) {
+    let warm = linear(0xff9c48);
+    s.gradient(
+        14,
+        &[
+            (1.0, 0.0, Vec3::ZERO),
+            (0.55, 0.0, warm * 0.07),
+            (0.25, 0.0, warm * 0.2),
+            (0.0, 0.0, warm * 0.36),
+        ],
+    );
 }

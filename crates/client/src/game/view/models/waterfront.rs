@@ -104,3 +104,24 @@ pub fn boat(s: &mut Sculpt) {
     s.sheet([[0.0, 1.9, -0.85], [0.6, 1.9, 3.0], [0.7, 3.4, 1.0]], 0xe8604a);
     s.sheet([[0.0, 6.6, -1.0], [0.0, 1.7, -4.1], [0.4, 1.9, -1.3]], 0xfaf4e4);
 }
+
+/// They wheel about the vertical.
+pub fn gulls(s: &mut Sculpt) {
+    s.around(6, |s, _| {
+        let (reach, height) = (4.0 + 7.0 * s.roll(), 3.0 * s.roll());
+        s.turned([reach, height, 0.0], [0.0, 0.0, 18.0], |s| {
+            s.ball([0.0; 3], [0.1, 0.1, 0.32], 0xffffff);
+            for side in [-1.0, 1.0] {
+                s.sheet([[0.0, 0.0, -0.14], [0.45 * side, 0.24, -0.1], [0.0, 0.0, 0.16]], 0xffffff);
+                s.sheet(
+                    [
+                        [0.45 * side, 0.24, -0.1],
+                        [0.95 * side, 0.08, 0.12],
+                        [0.25 * side, 0.12, 0.05],
+                    ],
+                    0xc8d0dc,
+                );
+            }
+        });
+    });
+}

@@ -10,7 +10,7 @@ use bevy::{
 
 use super::layer::{LAYER, quit};
 use crate::game::{
-    session::Leave,
+    session::{Leave, Session},
     view::{
         open::Overlay,
         theme::{self, Style, column, menu_button, row},
@@ -18,26 +18,27 @@ use crate::game::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(settings::plugin).add_systems(OnEnter(Overlay::Menu), spawn);
+    app.add_plugins((controls::plugin, settings::plugin))
+        .add_systems(OnEnter(Overlay::Menu), spawn);
 }
 
-#[derive(Component, Clone, Copy, PartialEq)]
-enum Page {
-    Controls,
-    Settings,
+/// Holds the page that is shown.
+#[derive(Component)]
+struct Leaf;
+
+fn resume(world: &mut World) {
+    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
 }
 
 fn spawn(mut commands: Commands, style: Res<Style>) {
-    let resume = |world: &mut World| world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
     let buttons = children![
         style.bold("Menu", 22.0, style.highlight),
         (menu_button(&style, "Resume", resume), AutoFocus),
-        menu_button(&style, "Controls", |world| turn_to(world, Page::Controls)),
-        menu_button(&style, "Settings", |world| turn_to(world, Page::Settings)),
-        menu_button(&style, "Title screen", |world| world.trigger(Leave)),
-        menu_button(&style, "Quit", quit),
+        menu_button(&style, "Controls", |world| turn_to(world, controls::page)),
+        menu_button(&style, "Settings", |world| turn_to(world, settings::page)),
+        menu_button(&style, "Title screen", |world| leave(world, |world| world.trigger(Leave))),
+        menu_button(&style, "Quit", |world| leave(world, quit)),
     ];
-    let page = |display| Node { display, width: px(430), height: px(330), ..column(6.0) };
     commands.spawn((
         (theme::whole_screen(), BackgroundColor(Color::BLACK.with_alpha(0.6)), GlobalZIndex(LAYER)),
         (DespawnOnExit(Overlay::Menu), TabGroup::modal()),
@@ -49,16 +50,43 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
             }),
             children![
                 (Node { width: px(170), ..column(10.0) }, buttons),
-                (Page::Controls, page(Display::Flex), controls::page(&style)),
-                (Page::Settings, page(Display::None), settings::page(&style)),
+                (
+                    Leaf,
+                    Node { width: px(500), height: px(400), ..column(6.0) },
+                    controls::page(&style)
+                ),
             ],
         )],
     ));
 }
 
-fn turn_to(world: &mut World, wanted: Page) {
-    for (&page, node) in world.query::<(&Page, &mut Node)>().iter_mut(world) {
-        theme::show(node, page == wanted);
+fn turn_to<Page: Bundle>(world: &mut World, page: impl FnOnce(&Style) -> Page) {
+    let page = page(world.resource());
+    if let Ok(leaf) = world.query_filtered::<Entity, With<Leaf>>().single(world) {
+        world.entity_mut(leaf).despawn_children().insert(page);
     }
-    settings::set_reachable(world, wanted == Page::Settings);
+}
+
+/// A host is asked first, since the server goes too.
+fn leave(world: &mut World, go: fn(&mut World)) {
+    let warning = match world.resource::<Session>().guests() {
+        0 => return go(world),
+        1 => "If you leave, your guest is disconnected. Their character is saved.".into(),
+        guests => format!(
+            "If you leave, your {guests} guests are disconnected. Their characters are saved."
+        ),
+    };
+    turn_to(world, |style| {
+        children![
+            style.bold("Stop hosting?", 22.0, style.highlight),
+            style.text(warning, 15.0, style.text),
+            (
+                row(8.0),
+                children![
+                    menu_button(style, "Stay", resume),
+                    menu_button(style, "Stop hosting", go)
+                ]
+            ),
+        ]
+    });
 }

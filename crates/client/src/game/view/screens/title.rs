@@ -17,7 +17,8 @@ use crate::game::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Title), spawn);
+    app.add_systems(OnEnter(Screen::Title), spawn)
+        .add_systems(Update, withdraw_complaint.run_if(in_state(Screen::Title)));
 }
 
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -38,7 +39,8 @@ fn spawn(
 ) {
     let name =
         session.attempt.as_ref().map_or_else(|| preferences.name(), |attempt| attempt.name.clone());
-    let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT)).to_string();
+    let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
+    let host_at = preferences.host_at.unwrap_or(everywhere).to_string();
     let server = preferences.server.clone().unwrap_or(format!("127.0.0.1:{DEFAULT_PORT}"));
     let caption = |text: &str| style.text(text.to_owned(), 13.0, style.faint);
     let form = children![
@@ -54,7 +56,7 @@ fn spawn(
         (
             row(8.0),
             children![
-                (Field::HostAt, text_field(&style, "Address to host at", &everywhere)),
+                (Field::HostAt, text_field(&style, "Address to host at", &host_at)),
                 menu_button(&style, "Host", |world| start(world, Field::HostAt))
             ]
         ),
@@ -109,16 +111,30 @@ fn spawn(
     ));
 }
 
+/// It was about what the fields held before.
+fn withdraw_complaint(
+    fields: Query<Ref<EditableText>, With<Field>>,
+    mut complaint: Single<&mut Text, With<Complaint>>,
+    mut before: Local<Vec<String>>,
+) {
+    let now: Vec<_> = fields.iter().map(|field| field.value().to_string()).collect();
+    if now != *before && !fields.iter().any(|field| field.is_added()) {
+        complaint.0.clear();
+    }
+    *before = now;
+}
+
 /// Starts the kind of session that belongs to this field.
 fn start(world: &mut World, choice: Field) {
     match read_form(world, choice) {
         Ok(connect) => {
             let mut preferences = world.resource_mut::<Preferences>();
             preferences.name = Some(connect.name.clone());
-            if let Server::Remote(address) = &connect.server {
-                preferences.server = Some(address.to_string());
+            match &connect.server {
+                Server::Remote(address) => preferences.server = Some(address.to_string()),
+                Server::Own(Some(address)) => preferences.host_at = Some(*address),
+                Server::Own(None) | Server::Linked => (),
             }
-
             world.trigger(connect);
         }
         Err(why) => {

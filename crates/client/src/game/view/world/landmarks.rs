@@ -4,21 +4,18 @@ use bevy::{light::NotShadowCaster, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, QuestId},
-        world::PropKind,
+        world::Ground,
     },
     teleport::{Registry, Station},
 };
 
-use super::scenery::Uploaded;
+use super::{restless::Restless, trimmings::halo};
 use crate::{
-    game::{
-        play::streaming::Scenery,
-        view::{
-            avatar::{Figure, Look},
-            frame::ViewSystems,
-            models::Models,
-            paint::{Paint, Paints},
-        },
+    game::view::{
+        avatar::{Figure, Look},
+        frame::ViewSystems,
+        models::{Models, hearths},
+        paint::{Paint, Paints},
     },
     teleport::GateCamera,
 };
@@ -32,8 +29,6 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             raise.run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>)),
-            hang_sails,
-            stir,
             yield_from_behind,
         )
             .in_set(ViewSystems::Draw),
@@ -46,26 +41,22 @@ struct Landmark;
 #[derive(Component)]
 struct Arch;
 
-/// A part that never rests.
-#[derive(Component)]
-enum Restless {
-    /// Radians a second about an axis.
-    Turning(Vec3),
-    Flickering,
-}
-
 fn raise(
     mut commands: Commands,
     old: Query<Entity, With<Landmark>>,
     stations: Query<&Station>,
     catalogue: Res<Catalogue>,
+    ground: Res<Ground>,
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
+    let biome_at = |point: Vec3| ground.island.terrain.climate(point.xz()).main();
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     for station in stations {
-        let [still, circling] = models
-            .station(catalogue.station_models.get(&station.network).copied().unwrap_or_default());
+        let [still, circling] = models.station(
+            catalogue.station_models.get(&station.network).copied().unwrap_or_default(),
+            biome_at(station.position),
+        );
         let circling =
             (circling, paints.yielding.clone(), NotShadowCaster, Restless::Turning(Vec3::Y * 0.45));
         commands.spawn((
@@ -85,44 +76,30 @@ fn raise(
         ));
     }
     for hearth in catalogue.hearths.values() {
+        let biome = biome_at(hearth.position);
+        let (height, size) = hearths::flame_of(biome);
         let flame = (
             models.flame.clone(),
             paints.solid.clone(),
             NotShadowCaster,
-            Restless::Flickering,
-            Transform::from_xyz(0.0, 0.2, 0.0),
+            Restless::Flickering(size),
+            Transform::from_xyz(0.0, height, 0.0),
         );
         commands.spawn((
             Landmark,
-            models.hearth.clone(),
-            paints.solid.clone(),
+            models.hearth(biome),
+            paints.yielding.clone(),
             Transform::from_translation(hearth.position),
-            children![flame],
+            children![flame, halo(&models, &paints, 5.0)],
         ));
     }
     for (index, (id, quest)) in catalogue.quests.iter().enumerate() {
         commands.spawn((
             Landmark,
-            Figure::new(Look::villager(index)),
+            Figure::new(Look::villager(biome_at(quest.giver_stands.position), index)),
             QuestGiver(id.clone()),
             Transform::from(quest.giver_stands),
         ));
-    }
-}
-
-fn hang_sails(
-    mut commands: Commands,
-    cells: Query<(Entity, &Scenery), Added<Uploaded>>,
-    models: Res<Models>,
-    paints: Res<Paints>,
-) {
-    for (cell, scenery) in cells {
-        for mill in scenery.props.iter().filter(|prop| prop.kind == PropKind::Windmill) {
-            let sails =
-                (models.sails.clone(), paints.yielding.clone(), Restless::Turning(Vec3::Z * 0.35));
-            let hub = mill.transform * Transform::from_xyz(0.0, 8.6, -3.2);
-            commands.spawn((hub, Visibility::default(), ChildOf(cell), children![sails]));
-        }
     }
 }
 
@@ -135,24 +112,5 @@ fn yield_from_behind(
     for (at, mut paint) in arches {
         let is_in_front = at.forward().dot(camera.translation - at.translation) > 0.0;
         paint.set_if_neq(if is_in_front { &paints.solid } else { &paints.yielding }.clone());
-    }
-}
-
-fn stir(time: Res<Time>, parts: Query<(&Restless, &mut Transform)>) {
-    let seconds = time.elapsed_secs_wrapped();
-    for (restless, mut transform) in parts {
-        match restless {
-            Restless::Turning(speed) => {
-                transform.rotation = Quat::from_scaled_axis(*speed * seconds)
-            }
-            Restless::Flickering => {
-                transform.rotation = Quat::from_rotation_y(seconds * 1.7);
-                transform.scale = Vec3::new(
-                    1.2,
-                    1.15 + 0.12 * (seconds * 11.0).sin() + 0.08 * (seconds * 6.3).sin(),
-                    1.2,
-                );
-            }
-        }
     }
 }

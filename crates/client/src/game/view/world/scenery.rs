@@ -43,16 +43,19 @@ fn upload(
     // A slow machine takes more in each frame, or warming would take it many seconds.
     let budget = CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize);
     for (entity, mut scenery) in cells.iter_mut().take(if hidden { usize::MAX } else { budget }) {
-        let (land, water) = (scenery.land.take(), scenery.water.take());
+        let sheets = [
+            (scenery.land.take(), &paints.solid),
+            (scenery.water.take(), &paints.water),
+            (scenery.lava.take(), &paints.lava),
+        ];
         commands
             .entity(entity)
             .insert((Uploaded(frame.0), Transform::default(), Visibility::default()))
             .with_children(|cell| {
-                if let Some(land) = land {
-                    cell.spawn((Mesh3d(meshes.add(land)), paints.solid.clone(), NotShadowCaster));
-                }
-                if let Some(water) = water {
-                    cell.spawn((Mesh3d(meshes.add(water)), paints.water.clone(), NotShadowCaster));
+                for (mesh, paint) in
+                    sheets.into_iter().filter_map(|(mesh, paint)| Some((mesh?, paint)))
+                {
+                    cell.spawn((Mesh3d(meshes.add(mesh)), paint.clone(), NotShadowCaster));
                 }
                 for prop in &scenery.props {
                     let paint = if prop.kind.is_floor() { &paints.solid } else { &paints.yielding };

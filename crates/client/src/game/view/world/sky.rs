@@ -1,4 +1,4 @@
-//! The sun, the sky, and the air of each biome.
+//! The sun and the sky.
 
 use bevy::{
     camera::visibility::{NoFrustumCulling, RenderLayers},
@@ -6,25 +6,27 @@ use bevy::{
     prelude::*,
 };
 use farstep_shared::{
-    game::world::{Biome, Ground},
+    game::world::{Climate, Ground},
     teleport::{Gate, Registry, WarmPoint},
 };
 
+use super::{
+    drift::{Drift, DriftPaint},
+    weather::air_of,
+};
 use crate::{
     game::{
-        play::{player::Viewpoint, streaming::WARM_RADIUS},
-        sculpt::{Sculpt, linear},
+        play::player::Viewpoint,
+        sculpt::Sculpt,
         view::{
-            camera::{DOME_RADIUS, FARTHEST_ZOOM},
+            camera::{DOME_RADIUS, Orbit},
             frame::ViewSystems,
             paint::{Air, Paint, Paints},
         },
     },
-    teleport::{FarCamera, GateLight},
+    teleport::{FarCamera, GateLight, LocalTraveller, Transition},
 };
 
-/// The fog is total this far from the camera, so that the edge of the built cells is never seen.
-const FOG_END: f32 = WARM_RADIUS - FARTHEST_ZOOM;
 /// The light that a gate spills is stronger in colour than its far side's, or it would not show.
 const WARMTH: Vec3 = Vec3::new(1.5, 1.25, 0.8);
 const NORTHERN_LIGHT: Vec3 = Vec3::new(-0.15, 0.1, 0.3);
@@ -51,11 +53,7 @@ fn spawn_sun(mut commands: Commands) {
         maximum_distance: 110.0,
         ..default()
     };
-    commands.spawn((
-        DirectionalLight::default(),
-        cascades.build(),
-        Transform::from_xyz(-0.62, 0.72, 0.42).looking_at(Vec3::ZERO, Vec3::Y),
-    ));
+    commands.spawn((DirectionalLight::default(), cascades.build()));
 }
 
 impl FromWorld for DomeMesh {
@@ -107,47 +105,35 @@ fn follow_cameras(
     Ok(())
 }
 
-/// The horizon, the zenith, the sunlight and the shade, then where the fog begins.
-fn weather(biome: Biome) -> ([u32; 4], f32) {
-    match biome {
-        Biome::Meadow => ([0xcfe6f2, 0x4f94e0, 0xe4d6b0, 0xb6bccf], 55.0),
-        Biome::Coast => ([0xd8f0f4, 0x3fa0ea, 0xeadfc0, 0xacc0d6], 70.0),
-        Biome::Forest => ([0x74a894, 0x2f6f7a, 0xe4e0a4, 0xacc4c0], 8.0),
-        Biome::Snow => ([0xd6e2f6, 0x6a92d8, 0xcec6c0, 0xa4b2d8], 45.0),
-        Biome::Ash => ([0xa8543a, 0x35202e, 0xf4b088, 0xa898a8], 25.0),
-        Biome::Desert => ([0xf8dcac, 0x58a4d8, 0xecd4a4, 0xb4a8b0], 55.0),
-        Biome::Aurora => ([0x18284e, 0x050818, 0x6c84b4, 0x4c5c94], 70.0),
-        Biome::Blight => ([0x66628a, 0x201c3a, 0xc0d0cc, 0xa8a4cc], 5.0),
-    }
-}
-
-/// The air is a function of place alone, so it changes with the cut and never drifts in after it.
-fn air_at(ground: &Ground, point: Vec3) -> Air {
-    // Whole metres, so that the materials are not uploaded again in every frame of a walk.
-    let climate = ground.island.terrain.climate(point.xz().round());
-    let [horizon, zenith, sunlight, shade] =
-        [0, 1, 2, 3].map(|part| climate.blend(|biome| linear(weather(biome).0[part])));
-    Air {
-        horizon,
-        zenith,
-        sunlight,
-        shade,
-        fog_start: climate.blend(|biome| weather(biome).1),
-        fog_end: FOG_END,
-        night: climate.blend(|biome| f32::from(biome == Biome::Aurora)).powi(4),
-    }
+/// In whole metres, so that the materials are not uploaded again in every frame of a walk.
+fn climate_at(ground: &Ground, point: Vec3) -> Climate {
+    ground.island.terrain.climate(point.xz().round())
 }
 
 fn breathe(
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     far: Single<&FarCamera>,
-    ground: Res<Ground>,
-    mut paints: ResMut<Assets<Paint>>,
-    mut current: Local<[Air; 2]>,
+    (ground, orbit, transition): (Res<Ground>, Res<Orbit>, Res<Transition>),
+    player: Query<(), With<LocalTraveller>>,
+    mut sun: Single<&mut Transform, With<DirectionalLight>>,
+    (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
+    mut current: Local<([Air; 2], f32)>,
 ) {
-    let airs = [viewpoint.position, far.shows].map(|point| air_at(&ground, point));
-    if std::mem::replace(&mut *current, airs) != airs {
-        paints.iter_mut().for_each(|(_, paint)| [paint.air, paint.far_air] = airs);
+    let climates = [viewpoint.position, far.shows].map(|point| climate_at(&ground, point));
+    let airs = climates.each_ref().map(air_of);
+    // There is one set of shadows. Once a gate all but fills the view, they are its far side's.
+    let shadows_follow = airs[usize::from(transition.is_gliding_in())].sun;
+    sun.set_if_neq(Transform::from_translation(shadows_follow).looking_at(Vec3::ZERO, Vec3::NEG_Z));
+
+    let focus = if player.is_empty() { 0.0 } else { (4.0 * orbit.reach()).round() / 4.0 };
+    if std::mem::replace(&mut *current, (airs, focus)) != (airs, focus) {
+        for (_, paint) in paints.iter_mut() {
+            ([paint.air, paint.far_air], paint.focus) = (airs, focus);
+        }
+        for (_, drift) in drifts.iter_mut() {
+            ([drift.base.air, drift.base.far_air], drift.extension) =
+                (airs, Drift::between(climates));
+        }
     }
 }
 
@@ -159,8 +145,8 @@ fn light_gate(
     ground: Res<Ground>,
 ) -> Result {
     if let Some(place) = registry.destination(&gates.get(add.entity)?.destination) {
-        let air = air_at(&ground, place.arrival.position);
-        let light = air.sunlight * WARMTH + air.night * NORTHERN_LIGHT;
+        let air = air_of(&climate_at(&ground, place.arrival.position));
+        let light = air.sunlight.min(Vec3::splat(0.8)) * WARMTH + air.night * NORTHERN_LIGHT;
         commands.entity(add.entity).insert(GateLight(LinearRgba::from_vec3(light).into()));
     }
     Ok(())

@@ -32,12 +32,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct Townsperson(Villager);
+pub struct Townsperson(pub Villager);
 
 fn populate(
     mut commands: Commands,
     catalogue: Res<Catalogue>,
-    cells: Res<Cells>,
+    (cells, ground): (Res<Cells>, Res<Ground>),
     uploads: Query<Ref<Uploaded>>,
     present: Query<Entity, With<Townsperson>>,
 ) {
@@ -51,7 +51,8 @@ fn populate(
         if let Some(cell) = cells.get(CellId::at(villager.stands.position.xz())).filter(is_new) {
             let size = Vec3::splat([1.0, 0.93, 1.05, 0.97, 0.74][index % 5]);
             let at = Transform::from(villager.stands).with_scale(size);
-            let figure = (Figure::new(Look::villager(index)), Presence::default());
+            let biome = ground.island.terrain.climate(at.translation.xz()).main();
+            let figure = (Figure::new(Look::villager(biome, index)), Presence::default());
             commands.spawn((Townsperson(villager.clone()), figure, at, ChildOf(cell)));
         }
     }
@@ -60,7 +61,7 @@ fn populate(
 /// Where each is follows from the clock alone, so nothing is left to settle after a reveal.
 fn stroll(time: Res<Time>, ground: Res<Ground>, people: Query<(Ref<Townsperson>, &mut Transform)>) {
     for (person, mut transform) in people {
-        let Villager { stands, strolls_to: Some(end) } = person.0 else { continue };
+        let Villager { stands, strolls_to: Some(end), .. } = person.0 else { continue };
         let walk = (stands.position.distance(end) / PACE).max(1.0);
         let legs = time.elapsed_secs() / (walk + PAUSE) + stands.position.x.abs();
         let [from, to] =

@@ -5,7 +5,7 @@ use std::{mem::take, time::Duration};
 use bevy::prelude::*;
 use farstep_client::{
     game::{play::offers::Offers, session::Screen},
-    teleport::{LocalTraveller, TeleportStatus, Transition},
+    teleport::{TeleportStatus, Transition},
 };
 use fastrand::Rng;
 
@@ -259,13 +259,7 @@ impl Script {
         let player = self.players[device];
         let is_frozen = self.game.weather(player).frozen;
         let world = self.game.world(player);
-        let here = world
-            .query_filtered::<&Transform, With<LocalTraveller>>()
-            .single(world)
-            .map(|at| at.translation);
-        let Some(here) =
-            here.ok().filter(|_| *world.resource::<State<Screen>>() == Screen::Playing)
-        else {
+        let Some(here) = crate::client::whereabouts(world) else {
             return if device < NAMES.len() {
                 self.log_in(device)
             };

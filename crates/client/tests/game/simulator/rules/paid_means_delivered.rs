@@ -36,7 +36,7 @@ fn balance(
     spoils: &mut Spoils,
     name: &str,
 ) -> Verdict {
-    const EXPERIENCE_PER_DAMAGE: i64 = 5;
+    const EXPERIENCE_PER_DAMAGE: i64 = 4;
     const PICKING_REACH: f32 = 1.8;
     let held = Purse::of(&now.sheet);
     if let Some(before) = before {

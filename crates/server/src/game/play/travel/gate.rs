@@ -119,7 +119,7 @@ fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival)
     let spell = world.resource::<Catalogue>().spells[spell].clone();
     let paid = spell.gate_runes();
     if let Some(mut sheet) = world.get_mut::<Sheet>(caster) {
-        paid.iter().for_each(|(rune, &count)| _ = sheet.take(rune, count));
+        sheet.pay(&paid);
     }
     world.trigger(Train { entity: caster, experience: spell.experience });
 

@@ -38,9 +38,8 @@ impl Purses<'_, '_> {
     /// Takes all of the price or none.
     pub fn take(&mut self, payment: &mut PayForTeleport, price: Stacks) -> Result {
         let (mut sheet, mut paid) = self.characters.get_mut(payment.entity)?;
-        payment.declined = !sheet.shortfall(&price).is_empty();
+        payment.declined = !sheet.pay(&price);
         if !payment.declined {
-            price.iter().for_each(|(item, &count)| _ = sheet.take(item, count));
             paid.0 = price;
         }
         Ok(())

@@ -30,13 +30,10 @@ pub(super) struct Vertex {
 
 impl Container {
     pub fn open(bytes: &[u8]) -> Result<Self, BadModel> {
-        match bytes.as_chunks().0 {
-            [magic, _, length, ..]
-                if magic == b"glTF" && u32::from_le_bytes(*length) >= HEADER_BYTES =>
-            {
-                ()
-            }
-            _ => return Err(BadModel::NotGlb),
+        let is_glb = matches!(bytes.as_chunks().0, [magic, _, length, ..]
+            if magic == b"glTF" && u32::from_le_bytes(*length) >= HEADER_BYTES);
+        if !is_glb {
+            return Err(BadModel::NotGlb);
         }
         let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes)?;
         let json = document.into_json();

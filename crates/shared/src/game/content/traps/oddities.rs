@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, time::Duration};
 use crate::{
     game::{
         catalogue::Catalogue,
-        character::Health,
         content::{folders::Folder, reader::Reader},
+        fighting::LEAST_HEALTH,
     },
     teleport::{Atlas, AtlasExtras, Countdown},
 };
@@ -147,7 +147,7 @@ fn monsters(reader: &Reader, catalogue: &Catalogue) {
         if monster.camps.is_empty() {
             warn(&[], "the monster is nowhere to be met", "give it `camps`");
         }
-        if monster.aggressive && monster.damage >= Health::PLAYER.full {
+        if monster.aggressive && monster.damage >= LEAST_HEALTH {
             let help = "it attacks unprovoked, and a player has 30 health";
             warn(&["damage"], "one blow can kill a player at full health", help);
         }

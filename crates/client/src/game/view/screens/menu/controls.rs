@@ -1,33 +1,118 @@
-use bevy::prelude::*;
+//! The page that lists the keys, and moves them.
 
-use crate::game::view::theme::{Style, row};
+use bevy::{
+    input_focus::{FocusCause, InputFocus, tab_navigation::TabIndex},
+    prelude::*,
+    ui_widgets::{Activate, observe},
+};
 
-const CONTROLS: [(&str, &str); 12] = [
-    ("Click", "Walk, attack, or use"),
-    ("W A S D", "Walk"),
-    ("Right drag, arrows", "Turn the camera"),
-    ("Wheel", "Zoom"),
-    ("H, R", "Teleport home, or return"),
-    ("Enter, /", "Chat, or give a command"),
-    ("Click a name", "Visit, summon, whisper or ignore"),
-    ("E, X", "Use or examine a station"),
-    ("Arrows, Enter", "Choose in a station's menu"),
-    ("F", "Talk, or make a hearth home"),
-    ("B, I, K, M", "Spells, inventory, skills, map"),
-    ("Esc", "Stop a cast, close, or open this menu"),
-];
+use crate::{
+    game::{
+        preferences::{Bindings, Preferences},
+        view::{
+            keys::{Control, KeyCap},
+            theme::{Style, key_cap, row, small_button},
+        },
+    },
+    teleport::TeleportClientSystems,
+};
+
+const FIXED: &str = "Click to walk, attack, talk or use. Right-drag turns the camera, and the wheel zooms. \
+    Click a name to visit, summon or whisper. Enter opens the chat, and Esc stops a cast or closes things.";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, take_key.before(TeleportClientSystems::Input));
+}
+
+#[derive(Component)]
+struct KeyButton(Control);
+
+/// On the button whose key is being asked for.
+#[derive(Component)]
+struct Listening;
 
 pub(super) fn page(style: &Style) -> impl Bundle + use<> {
-    let rows = CONTROLS.map(|(keys, effect)| {
-        let keys = (
-            style.bold(keys, 14.0, style.text),
-            Node { width: px(160), ..default() },
-            TextLayout::no_wrap(),
+    let rows = Control::MOVABLE.map(|(control, name, _)| {
+        let button = (
+            style.button(Node {
+                min_width: px(78),
+                padding: UiRect::axes(px(6), px(2)),
+                justify_content: JustifyContent::Center,
+                ..default()
+            }),
+            (
+                KeyButton(control),
+                TabIndex(1),
+                AccessibleLabel(format!("Key: {name}")),
+                observe(listen),
+            ),
+            children![key_cap(style, control, 13.0)],
         );
-        (row(0.0), children![keys, style.text(effect, 14.0, style.faint)])
+        (
+            Node { justify_content: JustifyContent::SpaceBetween, ..row(6.0) },
+            children![style.text(name, 14.0, style.text), button],
+        )
     });
-    Children::spawn((
-        Spawn(style.bold("Controls", 22.0, style.highlight)),
-        SpawnIter(rows.into_iter()),
-    ))
+    let grid = Node {
+        display: Display::Grid,
+        grid_auto_flow: GridAutoFlow::Column,
+        grid_template_rows: vec![RepeatedGridTrack::auto(rows.len().div_ceil(2) as u16)],
+        grid_auto_columns: vec![GridTrack::flex(1.0)],
+        column_gap: px(24),
+        row_gap: px(4),
+        ..default()
+    };
+    let reset = |world: &mut World| world.resource_mut::<Preferences>().keys = Bindings::default();
+    let heading = children![
+        style.bold("Controls", 22.0, style.highlight),
+        (
+            style.text("Click a key to change it.", 13.0, style.faint),
+            Node { flex_grow: 1.0, ..default() }
+        ),
+        (small_button(style, "Reset keys", reset), TabIndex(1)),
+    ];
+    children![
+        (row(12.0), heading),
+        (grid, Children::spawn(SpawnIter(rows.into_iter()))),
+        style.text(FIXED, 13.0, style.faint)
+    ]
+}
+
+fn listen(
+    activate: On<Activate>,
+    mut commands: Commands,
+    others: Query<Entity, With<Listening>>,
+    mut focus: ResMut<InputFocus>,
+) {
+    others.iter().for_each(|other| _ = commands.entity(other).remove::<Listening>());
+    commands.entity(activate.entity).insert(Listening);
+    // Or the space bar would press the button again.
+    focus.clear();
+}
+
+/// A key that cannot be bound, such as Esc, leaves things as they were.
+fn take_key(
+    mut commands: Commands,
+    buttons: Query<(Entity, &KeyButton, &Children, Option<Ref<Listening>>)>,
+    mut caps: Query<(&mut Text, &mut KeyCap)>,
+    mut input: ResMut<ButtonInput<KeyCode>>,
+    (mut preferences, mut focus): (ResMut<Preferences>, ResMut<InputFocus>),
+) -> Result {
+    const ASKING: &str = "Press a key";
+    for (button, KeyButton(control), parts, listening) in buttons {
+        let (mut text, mut cap) = caps.get_mut(parts[0])?;
+        let pressed = input.get_just_pressed().next().copied();
+        match (listening, pressed) {
+            (None, _) if text.0 == ASKING => cap.set_changed(),
+            (None, _) => (),
+            (Some(listening), Some(key)) if !listening.is_added() => {
+                preferences.keys.bind(*control, key);
+                input.clear();
+                commands.entity(button).remove::<Listening>();
+                focus.set(button, FocusCause::Navigated);
+            }
+            (Some(_), _) => _ = text.set_if_neq(Text::new(ASKING)),
+        }
+    }
+    Ok(())
 }

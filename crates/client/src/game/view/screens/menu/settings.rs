@@ -1,15 +1,22 @@
-use bevy::{a11y::AccessibilityNode, input_focus::tab_navigation::TabIndex, prelude::*};
+//! The page of choices and volumes.
+
+use bevy::{
+    a11y::AccessibilityNode,
+    input_focus::tab_navigation::TabIndex,
+    prelude::*,
+    ui_widgets::{Slider, SliderRange, SliderStep, SliderValue, TrackClick, ValueChange, observe},
+};
 
 use crate::game::{
-    preferences::{Lesson, Preferences, Quality, UiSize},
+    preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
     view::{
         frame::ViewSystems,
-        theme::{Style, column, on_activate, row},
+        theme::{self, Style, column, on_activate, row},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, mark_choices.in_set(ViewSystems::Draw));
+    app.add_systems(Update, (mark_choices, move_sliders).in_set(ViewSystems::Draw));
 }
 
 /// One value of one setting.
@@ -18,6 +25,7 @@ enum Choice {
     Quality(Quality),
     Size(UiSize),
     ReducedMotion(bool),
+    FullScreen(bool),
     Hints(bool),
 }
 
@@ -31,6 +39,7 @@ impl Choice {
             }
             Self::Size(size) => preferences.ui_scale = size,
             Self::ReducedMotion(reduced) => preferences.reduced_motion = reduced,
+            Self::FullScreen(full) => preferences.full_screen = full,
             Self::Hints(shown) => {
                 preferences.learned = Lesson::ALL.into_iter().filter(|_| !shown).collect()
             }
@@ -42,6 +51,7 @@ impl Choice {
             Self::Quality(quality) => quality == current,
             Self::Size(size) => size == preferences.ui_scale,
             Self::ReducedMotion(reduced) => reduced == preferences.reduced_motion,
+            Self::FullScreen(full) => full == preferences.full_screen,
             Self::Hints(shown) => shown == (preferences.learned.len() < Lesson::ALL.len()),
         }
     }
@@ -52,7 +62,13 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
     let setting = |name: &str, about: &str, choices: &[(&str, Choice)]| {
         let button = |&(word, choice): &(&str, Choice)| {
             let label = AccessibleLabel(format!("{name}: {word}"));
-            (style.text_button(word), label, choice, on_activate(move |world| choice.make(world)))
+            (
+                style.text_button(word),
+                label,
+                choice,
+                TabIndex(1),
+                on_activate(move |world| choice.make(world)),
+            )
         };
         let buttons: Vec<_> = choices.iter().map(button).collect();
         let words = children![
@@ -60,7 +76,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             style.text(about.to_owned(), 12.0, style.faint)
         ];
         (
-            Node { padding: UiRect::vertical(px(8)), ..row(6.0) },
+            Node { padding: UiRect::vertical(px(4)), ..row(6.0) },
             Children::spawn((
                 Spawn((Node { flex_grow: 1.0, flex_basis: px(0), ..column(0.0) }, words)),
                 SpawnIter(buttons.into_iter()),
@@ -73,6 +89,11 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             "Quality",
             "Shadows, bloom and smooth edges",
             &[("Low", Quality(self::Quality::Low)), ("High", Quality(self::Quality::High))]
+        ),
+        setting(
+            "Full screen",
+            "With no border",
+            &[("Off", FullScreen(false)), ("On", FullScreen(true))]
         ),
         setting(
             "UI scale",
@@ -93,13 +114,55 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             "The first steps of travel",
             &[("Off", Hints(false)), ("On", Hints(true))]
         ),
+        slider(style, "Volume", Channel::Master),
+        slider(style, "Effects", Channel::Effects),
+        slider(style, "Ambience", Channel::Ambience),
     ]
 }
 
-/// Tab must not stop on a page that is not shown.
-pub(super) fn set_reachable(world: &mut World, reachable: bool) {
-    for choice in world.query_filtered::<Entity, With<Choice>>().iter(world).collect::<Vec<_>>() {
-        world.entity_mut(choice).insert(TabIndex(if reachable { 1 } else { -1 }));
+/// On a slider's filling.
+#[derive(Component)]
+struct Volume(Channel);
+
+fn slider(style: &Style, name: &'static str, channel: Channel) -> impl Bundle + use<> {
+    let set = move |change: On<ValueChange<f32>>, preferences: ResMut<Preferences>| {
+        preferences
+            .map_unchanged(|it| &mut it.volume[channel])
+            .set_if_neq(Percent::new(change.value));
+    };
+    let behaviour = Slider { track_click: TrackClick::Snap, ..default() };
+    let track = (
+        (behaviour, SliderRange::new(0.0, 100.0), SliderStep(5.0), observe(set)),
+        (TabIndex(1), AccessibleLabel::new(name)),
+        Node {
+            width: px(280),
+            height: px(16),
+            padding: px(2).all(),
+            border_radius: BorderRadius::MAX,
+            ..default()
+        },
+        BackgroundColor(style.button),
+        children![(Volume(channel), theme::filling(0.0, style.highlight))],
+    );
+    let line = Node {
+        padding: UiRect::vertical(px(7)),
+        justify_content: JustifyContent::SpaceBetween,
+        ..row(6.0)
+    };
+    (line, children![style.bold(name, 15.0, style.text), track])
+}
+
+fn move_sliders(
+    mut commands: Commands,
+    preferences: Res<Preferences>,
+    fillings: Query<(Ref<Volume>, &ChildOf, &mut Node)>,
+) {
+    for (volume, slider, mut node) in fillings {
+        if volume.is_added() || preferences.is_changed() {
+            let value = preferences.volume[volume.0].get();
+            node.width = percent(value);
+            commands.entity(slider.0).try_insert(SliderValue(value));
+        }
     }
 }
 

@@ -1,0 +1,135 @@
+//! Which key does what. A key is known by its place, so W A S D are under the same fingers on any layout.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::KeyCode;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Control {
+    Forward,
+    Back,
+    Left,
+    Right,
+    TurnLeft,
+    TurnRight,
+    TiltUp,
+    TiltDown,
+    Fireball,
+    Strike,
+    Tablet,
+    Spell,
+    Home,
+    Return,
+    Station,
+    Examine,
+    /// Talk, or make a hearth home.
+    Use,
+    Spellbook,
+    Inventory,
+    Skills,
+    Map,
+    FullScreen,
+    /// Opens the chat line, and sends what a line holds.
+    #[serde(skip)]
+    Submit,
+    #[serde(skip)]
+    Complete,
+    #[serde(skip)]
+    Escape,
+    #[serde(skip)]
+    DebugConsole,
+}
+
+impl Control {
+    /// Those that the player may move, each with its name and its usual key.
+    pub const MOVABLE: [(Self, &str, KeyCode); 22] = {
+        use KeyCode::*;
+        [
+            (Self::Forward, "Walk forward", KeyW),
+            (Self::Back, "Walk back", KeyS),
+            (Self::Left, "Walk left", KeyA),
+            (Self::Right, "Walk right", KeyD),
+            (Self::TurnLeft, "Look left", ArrowLeft),
+            (Self::TurnRight, "Look right", ArrowRight),
+            (Self::TiltUp, "Camera up", ArrowUp),
+            (Self::TiltDown, "Camera down", ArrowDown),
+            (Self::Fireball, "Cast a fireball", Digit1),
+            (Self::Strike, "Strike", Digit2),
+            (Self::Tablet, "Use a tablet", Digit3),
+            (Self::Spell, "Escape by spell", Digit4),
+            (Self::Home, "Go home", KeyH),
+            (Self::Return, "Undo a trip", KeyR),
+            (Self::Station, "Use a station", KeyE),
+            (Self::Examine, "Examine a station", KeyX),
+            (Self::Use, "Talk, or make home", KeyF),
+            (Self::Spellbook, "Open the spellbook", KeyB),
+            (Self::Inventory, "Open the inventory", KeyI),
+            (Self::Skills, "Open the skills", KeyK),
+            (Self::Map, "Open the map", KeyM),
+            (Self::FullScreen, "Fill the screen", F11),
+        ]
+    };
+
+    /// These work whatever else is bound, so that nobody can lock themselves out of the menu.
+    const FIXED: [(Self, KeyCode); 6] = [
+        (Self::Submit, KeyCode::Enter),
+        (Self::Submit, KeyCode::NumpadEnter),
+        (Self::Complete, KeyCode::Tab),
+        (Self::Escape, KeyCode::Escape),
+        (Self::DebugConsole, KeyCode::Backquote),
+        (Self::Home, KeyCode::Home),
+    ];
+}
+
+/// The keys that the player has moved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bindings(BTreeMap<Control, KeyCode>);
+
+impl Bindings {
+    /// The main one first.
+    pub fn keys(&self, control: Control) -> impl Iterator<Item = KeyCode> + use<> {
+        let usual = Control::MOVABLE.iter().find(|it| it.0 == control).map(|it| it.2);
+        let fixed = Control::FIXED.into_iter().filter(move |it| it.0 == control).map(|it| it.1);
+        self.0.get(&control).copied().or(usual).into_iter().chain(fixed)
+    }
+
+    pub fn key(&self, control: Control) -> KeyCode {
+        self.keys(control).next().expect("every control is movable or fixed")
+    }
+
+    /// Whatever had the key gets this control's old one, so every control keeps a key of its own.
+    /// Returns `false` for a key that is fixed, or that the system cannot name.
+    pub fn bind(&mut self, control: Control, key: KeyCode) -> bool {
+        if matches!(key, KeyCode::Unidentified(_)) || Control::FIXED.iter().any(|it| it.1 == key) {
+            return false;
+        }
+        if let Some((rival, ..)) = Control::MOVABLE.into_iter().find(|it| self.key(it.0) == key) {
+            self.0.insert(rival, self.key(control));
+        }
+        self.0.insert(control, key);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::preferences::Preferences;
+
+    #[test]
+    fn a_key_that_is_taken_changes_places_and_a_fixed_one_is_refused() {
+        let mut keys = Bindings::default();
+        assert!(keys.bind(Control::Map, KeyCode::KeyH));
+        assert_eq!(
+            [keys.key(Control::Map), keys.key(Control::Home)],
+            [KeyCode::KeyH, KeyCode::KeyM]
+        );
+        assert!(!keys.bind(Control::Map, KeyCode::Escape));
+        assert_eq!(keys.key(Control::Map), KeyCode::KeyH);
+
+        let preferences = Preferences { keys, ..Default::default() };
+        assert_eq!(toml::from_str(&toml::to_string(&preferences).unwrap()), Ok(preferences));
+    }
+}

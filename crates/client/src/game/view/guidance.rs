@@ -1,0 +1,50 @@
+//! The game's advice to the player, for the tracker, the maps and the townsfolk to pass on.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{advice::Adviser, catalogue::Catalogue, sheet::Sheet},
+    teleport::Registry,
+};
+
+use super::frame::ViewSystems;
+use crate::teleport::LocalTraveller;
+
+/// Advice is taken afresh after a walk of so many metres.
+const STALE_AFTER: f32 = 3.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Guidance>().add_systems(Update, consult.in_set(ViewSystems::Camera));
+}
+
+/// `None` once all is done.
+#[derive(Resource, Default, PartialEq)]
+pub struct Guidance(pub Option<Step>);
+
+#[derive(PartialEq)]
+pub struct Step {
+    pub heading: String,
+    pub task: String,
+    pub spot: Option<Vec3>,
+}
+
+fn consult(
+    player: Single<(&Transform, Ref<Sheet>), With<LocalTraveller>>,
+    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
+    mut guidance: ResMut<Guidance>,
+    mut asked_at: Local<Vec3>,
+) {
+    let (here, sheet) = (player.0.translation, &player.1);
+    if !(sheet.is_changed()
+        || catalogue.is_changed()
+        || registry.is_changed()
+        || here.distance(*asked_at) > STALE_AFTER)
+    {
+        return;
+    }
+    *asked_at = here;
+    let adviser = Adviser { sheet, here, catalogue: &catalogue, registry: &registry };
+    guidance.set_if_neq(Guidance(adviser.advice().map(|advice| {
+        let (heading, task) = adviser.words(&advice);
+        Step { heading, task, spot: advice.spot }
+    })));
+}

@@ -1,0 +1,261 @@
+//! What a fight calls for, each one key away: two attacks, and two ways out.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, prelude::*, ui::InteractionDisabled};
+use farstep_shared::{
+    game::{catalogue::Catalogue, fighting::Attack, protocol::Tone, routes, sheet::Sheet},
+    teleport::{IconId, Registry, TeleportRequest},
+};
+use lucide_icons::Icon;
+
+use crate::{
+    game::{
+        play::{
+            log::MessageLog,
+            player::{CharacterReport, GiveOrder},
+            targeting,
+        },
+        session::Screen,
+        view::{
+            frame::ViewSystems,
+            keys::{Control, Keys},
+            open::Overlay,
+            theme::{self, Glyphs, Style, column, key_cap, on_activate, row},
+            tooltip::{Shortcut, Tooltip},
+        },
+    },
+    teleport::{Icons, InputLocks, LocalTraveller, StationMenu},
+};
+
+/// A key picks a monster no farther off than its plate can be read, in metres.
+const SIGHT: f32 = 28.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let has_the_keys = in_state(Screen::Playing).and_then(in_state(Overlay::None));
+    app.add_systems(
+        Update,
+        (
+            read_keys.run_if(has_the_keys).in_set(ViewSystems::Control),
+            (fill, cool_down).chain().in_set(ViewSystems::Draw),
+        ),
+    );
+}
+
+#[derive(Component, Default)]
+#[require(Node { ..row(4.0) }, Pickable::IGNORE)]
+pub(super) struct Hotbar;
+
+#[derive(Component, Clone, PartialEq)]
+struct Slot {
+    control: Control,
+    name: String,
+    about: String,
+    /// `None` while there is nothing to do it with.
+    deed: Option<Deed>,
+    uses: Option<u32>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Deed {
+    Attack(Attack),
+    Teleport(TeleportRequest, IconId),
+}
+
+/// Covers as much of the fireball's slot as is left of its cooldown.
+#[derive(Component)]
+struct Shade;
+
+impl Slot {
+    fn act(&self, world: &mut World) {
+        match &self.deed {
+            Some(Deed::Teleport(request, _)) => world.trigger(request.clone()),
+            Some(Deed::Attack(attack)) => match targeting::aim(world, *attack, SIGHT) {
+                Some(order) => world.trigger(GiveOrder(order)),
+                None => world
+                    .resource_mut::<MessageLog>()
+                    .add(Tone::Bad, "There is nothing near to fight."),
+            },
+            None => world.resource_mut::<MessageLog>().add(Tone::Bad, &self.about),
+        }
+    }
+}
+
+#[derive(SystemParam)]
+struct Kit<'w, 's> {
+    sheet: Single<'w, 's, Ref<'static, Sheet>, With<LocalTraveller>>,
+    catalogue: Res<'w, Catalogue>,
+    registry: Res<'w, Registry>,
+}
+
+impl Kit<'_, '_> {
+    fn attack(&self, control: Control, name: &str, attack: Attack, pace: &str) -> Slot {
+        let (damage, reach) = (attack.damage(self.sheet.magic(&self.catalogue)), attack.reach());
+        let about =
+            format!("{} to {} damage from {reach} m, {pace}.", damage.start(), damage.end());
+        Slot { control, name: name.into(), about, deed: Some(Deed::Attack(attack)), uses: None }
+    }
+
+    fn tablet(&self) -> Slot {
+        let held = self
+            .sheet
+            .items
+            .iter()
+            .filter_map(|(id, count)| Some((id, self.catalogue.items.get(id)?, *count)));
+        match held.into_iter().find(|(_, item, _)| item.teleport.is_some()) {
+            Some((id, item, count)) => Slot {
+                control: Control::Tablet,
+                name: format!("Use {}", item.name),
+                about: item.description.clone(),
+                deed: Some(Deed::Teleport(routes::use_item(id), item.icon.clone())),
+                uses: Some(count),
+            },
+            None => Self::empty(Control::Tablet, "Tablet", "You have no tablet."),
+        }
+    }
+
+    /// The easiest that would work.
+    fn spell(&self) -> Slot {
+        let Self { sheet, catalogue, registry } = self;
+        let castable = catalogue.spells.iter().filter_map(|(id, spell)| {
+            let place = registry.destination(&spell.destination)?;
+            let is_allowed = place
+                .requirements
+                .iter()
+                .chain([&spell.level])
+                .all(|it| sheet.meets(it, catalogue));
+            (is_allowed && sheet.shortfall(&spell.runes).is_empty()).then_some((id, spell, place))
+        });
+        match castable.min_by_key(|(_, spell, _)| spell.level.amount) {
+            Some((id, spell, place)) => Slot {
+                control: Control::Spell,
+                name: format!("Escape to {}", place.name),
+                about: format!(
+                    "It works even in a fight, for {}.",
+                    catalogue.describe(&spell.runes).join(", ")
+                ),
+                deed: Some(Deed::Teleport(TeleportRequest::Spell(id.clone()), spell.icon.clone())),
+                uses: sheet.casts_left(&spell.runes),
+            },
+            None => {
+                Self::empty(Control::Spell, "Escape by spell", "You lack the runes for any spell.")
+            }
+        }
+    }
+
+    fn empty(control: Control, name: &str, about: &str) -> Slot {
+        Slot { control, name: name.into(), about: about.into(), deed: None, uses: None }
+    }
+}
+
+fn fill(
+    mut commands: Commands,
+    bar: Single<Entity, With<Hotbar>>,
+    kit: Kit,
+    (icons, glyphs, style): (Res<Icons>, Res<Glyphs>, Res<Style>),
+    mut shown: Local<Vec<Slot>>,
+) {
+    if !(kit.sheet.is_changed()
+        || kit.catalogue.is_changed()
+        || kit.registry.is_changed()
+        || icons.is_changed())
+    {
+        return;
+    }
+    let every =
+        format!("once in {} seconds. Open a fight with it", Attack::FIREBALL_COOLDOWN.as_secs());
+    let slots = vec![
+        kit.attack(Control::Fireball, "Fireball", Attack::Fireball, &every),
+        kit.attack(Control::Strike, "Strike", Attack::Plain, "until the monster falls"),
+        kit.tablet(),
+        kit.spell(),
+    ];
+    if *shown != slots || icons.is_changed() {
+        commands.entity(*bar).despawn_children().with_children(|bar| {
+            slots.iter().for_each(|slot| spawn_slot(bar, slot.clone(), &icons, &glyphs, &style));
+        });
+        *shown = slots;
+    }
+}
+
+fn spawn_slot(
+    bar: &mut ChildSpawnerCommands,
+    slot: Slot,
+    icons: &Icons,
+    glyphs: &Glyphs,
+    style: &Style,
+) {
+    let mut button = bar.spawn((
+        style.button(Node {
+            width: px(48),
+            height: px(52),
+            justify_content: JustifyContent::Center,
+            ..column(0.0)
+        }),
+        (
+            AccessibleLabel::new(&slot.name),
+            Tooltip(format!("{}\n{}", slot.name, slot.about)),
+            Shortcut(slot.control),
+        ),
+        slot.clone(),
+    ));
+    let corner = Node { position_type: PositionType::Absolute, ..default() };
+    match &slot.deed {
+        Some(Deed::Teleport(_, icon)) => button.with_child(icons.node(icon, 30.0)),
+        Some(Deed::Attack(Attack::Plain)) => {
+            button.with_child(glyphs.icon(Icon::WandSparkles, 25.0, style.magic))
+        }
+        Some(Deed::Attack(Attack::Fireball)) => {
+            button.with_child(glyphs.icon(Icon::Flame, 27.0, theme::RETURN_COLOUR)).with_child((
+                (
+                    Shade,
+                    Node {
+                        width: percent(100),
+                        bottom: px(0),
+                        border_radius: BorderRadius::all(px(5)),
+                        ..corner.clone()
+                    },
+                ),
+                (BackgroundColor(Color::BLACK.with_alpha(0.85)), Pickable::IGNORE),
+            ))
+        }
+        None => button.insert(InteractionDisabled).with_child(glyphs.icon(
+            Icon::CircleDashed,
+            22.0,
+            style.faint,
+        )),
+    };
+    button.with_child((
+        key_cap(style, slot.control, 10.0),
+        Node { left: px(3), top: px(0), ..corner.clone() },
+    ));
+    if let Some(uses) = slot.uses {
+        let uses = style.bold(format!("×{}", uses.min(999)), 10.0, style.text);
+        button.with_child((uses, theme::shadow(), Node { right: px(3), bottom: px(0), ..corner }));
+    }
+    button.insert(on_activate(move |world| slot.act(world)));
+}
+
+fn read_keys(
+    mut commands: Commands,
+    keys: Keys,
+    slots: Query<&Slot>,
+    locks: InputLocks,
+    menu: Res<StationMenu>,
+) {
+    for slot in slots
+        .iter()
+        .filter(|slot| keys.just_pressed(slot.control) && !locks.any() && !menu.is_open())
+    {
+        let slot = slot.clone();
+        commands.queue(move |world: &mut World| slot.act(world));
+    }
+}
+
+fn cool_down(shade: Single<&mut Node, With<Shade>>, report: Res<CharacterReport>) {
+    let left = Duration::div_duration_f32(report.afflictions.fireball, Attack::FIREBALL_COOLDOWN);
+    shade
+        .into_inner()
+        .map_unchanged(|node| &mut node.height)
+        .set_if_neq(percent((100.0 * left).round()));
+}

@@ -1,0 +1,51 @@
+//! The routes that have a look and a sound of their own.
+
+use farstep_shared::{
+    game::routes::{ITEM, RECALL, RETURN, WORLD},
+    teleport::RouteId,
+};
+
+use crate::teleport::{Presence, PresenceAnimation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Way {
+    Home,
+    Spell,
+    Station,
+    Respawn,
+    Return,
+    Recall,
+    Visit,
+    Item,
+    Gate,
+    World,
+    /// An operator's move, or one whose route was not seen.
+    Other,
+}
+
+impl Way {
+    pub const ALL: [Self; 11] = {
+        use Way::*;
+        [Home, Spell, Station, Respawn, Return, Recall, Visit, Item, Gate, World, Other]
+    };
+
+    /// The way by which a character is travelling, and how far it has come. `None` for a follower.
+    pub fn of(presence: &Presence) -> Option<(Self, PresenceAnimation)> {
+        let routes = [
+            RouteId::HOME,
+            RouteId::SPELL,
+            RouteId::STATION,
+            RouteId::RESPAWN,
+            RETURN,
+            RECALL,
+            RouteId::VISIT,
+            ITEM,
+            RouteId::GATE,
+            WORLD,
+        ];
+        let route = presence.route.as_ref()?;
+        let way =
+            routes.iter().position(|it| it == route).map_or(Self::Other, |index| Self::ALL[index]);
+        Some((way, presence.stage()))
+    }
+}

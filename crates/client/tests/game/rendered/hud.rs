@@ -1,0 +1,75 @@
+//! What the HUD says in a fight and on an errand, and the keys that work it.
+
+use bevy::prelude::*;
+use farstep_client::game::{
+    preferences::{Control, Preferences},
+    session::Profile,
+};
+use farstep_shared::game::character::Health;
+
+use crate::{harness::*, theatre::Theatre};
+
+#[test]
+fn a_refusal_leaves_the_log_before_its_wait_is_far_wrong_but_stays_in_the_chats_history() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.travel(ada, "home");
+    theatre.press(KeyCode::KeyH, 4);
+    assert!(theatre.shows("is on cooldown"));
+    theatre.advance(seconds(8.0));
+    assert!(!theatre.shows("is on cooldown"));
+    theatre.press(KeyCode::Enter, 2);
+    assert!(theatre.shows("is on cooldown"));
+}
+
+#[test]
+fn a_key_is_moved_in_the_menu_and_then_works_and_is_remembered() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.press(KeyCode::Escape, 2);
+    theatre.activate("Key: Go home");
+    theatre.press(KeyCode::Escape, 2);
+    assert!(theatre.shows("Resume") && !theatre.shows("Press a key"), "Esc only ends the asking");
+    theatre.activate("Key: Go home");
+    theatre.press(KeyCode::KeyG, 2);
+    theatre.activate("Resume");
+
+    theatre.press(KeyCode::KeyH, 10);
+    assert!(theatre.outcomes("home").is_empty());
+    theatre.press(KeyCode::KeyG, 1);
+    theatre.expect(ada, "released");
+    let saved = Preferences::load(&theatre.client().resource::<Profile>().data).0;
+    assert_eq!(saved.keys.key(Control::Home), KeyCode::KeyG);
+}
+
+#[test]
+fn the_tracker_and_the_givers_plate_follow_a_quest() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.place(ada, Vec2::new(-25.0, -24.0));
+    assert!(theatre.shows("Speak to the Keeper") && theatre.shows("! The Keeper"));
+    theatre.say(ada, "talk keepers_errand");
+    theatre.op("give ada wisp_ember 1");
+    theatre.advance(seconds(0.4));
+    assert!(theatre.shows("Wisp ember: 1 of 3") && theatre.shows("The Keeper  ·  1 of 3"));
+    theatre.op("give ada wisp_ember 2");
+    theatre.advance(seconds(0.4));
+    assert!(theatre.shows("Go back to The Keeper") && theatre.shows("? The Keeper"));
+    theatre.say(ada, "talk keepers_errand");
+    theatre.advance(seconds(0.4));
+    assert!(theatre.shows("+300 xp") && !theatre.shows("? The Keeper"));
+}
+
+#[test]
+fn low_health_is_announced_and_the_hotbar_gets_the_player_away() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    assert!(!theatre.shows("Low health"));
+    let character = theatre.character(ada).unwrap().id();
+    theatre.server().get_mut::<Health>(character).unwrap().current = 4;
+    theatre.advance(seconds(0.4));
+    assert!(theatre.shows("Low health") && theatre.shows("Escape to Tidewatch"));
+    theatre.press(KeyCode::Digit4, 1);
+    theatre.expect(ada, "released");
+    assert!(theatre.place_of(ada).distance(TIDEWATCH) < 4.0);
+}

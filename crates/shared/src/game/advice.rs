@@ -1,0 +1,198 @@
+//! What a character had best do next, and how to get there: its quests, easiest first, and then training
+//! for its next spell. It follows from the content, so it holds on any island.
+
+use bevy::prelude::*;
+
+use super::{
+    catalogue::{Catalogue, ItemId, Monster, MonsterId, Quest, QuestId},
+    sheet::{QuestStage, Sheet},
+    skills::Level,
+};
+use crate::teleport::{DestinationId, Registry, Station};
+
+/// A teleport is advised if it saves more of a walk than this, in metres.
+const WORTH_A_TRIP: f32 = 100.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Advice {
+    pub goal: Goal,
+    /// Where to walk first: to a leg's station, or else to the goal. `None` if anywhere will do.
+    pub spot: Option<Vec3>,
+    pub leg: Option<Leg>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Goal {
+    Wear(ItemId),
+    Meet(QuestId),
+    Gather(QuestId, ItemId, MonsterId),
+    HandIn(QuestId),
+    Train(Level, MonsterId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leg {
+    Home,
+    Station(Station, DestinationId),
+}
+
+/// A character, as far as advice depends on it.
+pub struct Adviser<'a> {
+    pub sheet: &'a Sheet,
+    pub here: Vec3,
+    pub catalogue: &'a Catalogue,
+    pub registry: &'a Registry,
+}
+
+impl Adviser<'_> {
+    /// `None` once all is done.
+    pub fn advice(&self) -> Option<Advice> {
+        if let Some(item) = self.worth_wearing() {
+            return Some(Advice { goal: Goal::Wear(item.clone()), spot: None, leg: None });
+        }
+        let (goal, place) = self.errand().or_else(|| self.training())?;
+        let (walk, leg) = self.way(self.here, place);
+        let home = self.sheet.home(self.catalogue, self.registry).0.position;
+        if self.catalogue.zone_at(self.here).is_none()
+            && self.way(home, place).0 + WORTH_A_TRIP < walk
+        {
+            return Some(Advice { goal, spot: None, leg: Some(Leg::Home) });
+        }
+        let spot = if let Some(Leg::Station(station, _)) = &leg { station.position } else { place };
+        Some(Advice { goal, spot: Some(spot), leg })
+    }
+
+    /// Something held that would open a place.
+    fn worth_wearing(&self) -> Option<&ItemId> {
+        let Self { sheet, catalogue, .. } = self;
+        let is_free = |slot| {
+            sheet.equipped.iter().all(|it| catalogue.items.get(it).is_none_or(|it| it.slot != slot))
+        };
+        sheet.items.keys().find(|id| {
+            catalogue
+                .items
+                .get(*id)
+                .is_some_and(|it| it.slot.is_some() && !it.tags.is_empty() && is_free(it.slot))
+        })
+    }
+
+    fn errand(&self) -> Option<(Goal, Vec3)> {
+        let step = |(id, quest): (&QuestId, &Quest)| {
+            let (stage, giver) = (self.sheet.quests.get(id), quest.giver_stands.position);
+            let lacking = self.sheet.shortfall(&quest.wants).into_keys();
+            let hunts: Vec<_> =
+                lacking.map(|item| Some((self.source_of(&item)?, item))).collect::<Option<_>>()?;
+            let hardest = hunts
+                .iter()
+                .map(|((monster, _), _)| self.catalogue.monsters[monster].level())
+                .max();
+            let step = match (stage, hunts.into_iter().next()) {
+                (Some(QuestStage::Done), _) => return None,
+                (None, _) => (Goal::Meet(id.clone()), giver),
+                (_, None) => (Goal::HandIn(id.clone()), giver),
+                (_, Some(((monster, camp), item))) => {
+                    (Goal::Gather(id.clone(), item, monster), camp)
+                }
+            };
+            Some(((stage.is_none(), hardest), step))
+        };
+        self.catalogue
+            .quests
+            .iter()
+            .filter_map(step)
+            .min_by_key(|(order, _)| *order)
+            .map(|(_, step)| step)
+    }
+
+    fn source_of(&self, item: &ItemId) -> Option<(MonsterId, Vec3)> {
+        self.nearest_camp(|monster| {
+            monster.drops.iter().any(|it| it.item == *item && it.chance > 0.0)
+        })
+    }
+
+    fn training(&self) -> Option<(Goal, Vec3)> {
+        let magic = self.sheet.magic(self.catalogue);
+        let levels = self.catalogue.spells.values().map(|spell| Level(spell.level.amount));
+        let next = levels.filter(|&level| level > magic).min()?;
+        let worthy = self.nearest_camp(|monster| 2 * monster.level().0 >= magic.0);
+        let (monster, camp) = worthy.or_else(|| self.nearest_camp(|_| true))?;
+        Some((Goal::Train(next, monster), camp))
+    }
+
+    /// Of a monster that the character can beat, in a place that it can leave.
+    fn nearest_camp(&self, suits: impl Fn(&Monster) -> bool) -> Option<(MonsterId, Vec3)> {
+        let magic = self.sheet.magic(self.catalogue);
+        let monsters =
+            self.catalogue.monsters.iter().filter(|(_, it)| it.level() <= magic && suits(it));
+        let camps =
+            monsters.flat_map(|(id, it)| it.camps.iter().map(move |camp| (id, camp.centre)));
+        let open = camps.filter(|(_, at)| self.catalogue.zone_at(*at).is_none());
+        open.min_by_key(|(_, at)| at.distance(self.here).to_bits()).map(|(id, at)| (id.clone(), at))
+    }
+
+    /// The metres to walk, with a leg by a network that has no fare if that is worth it.
+    fn way(&self, here: Vec3, place: Vec3) -> (f32, Option<Leg>) {
+        let Self { sheet, catalogue, registry, .. } = *self;
+        let on_foot = here.distance(place) - WORTH_A_TRIP;
+        let stations = registry.atlas().stations.iter().filter(|it| {
+            it.position.distance(here) < on_foot && registry.extras().fare(&it.network).is_none()
+        });
+        let legs = stations.flat_map(|station| {
+            let open = registry.destinations_of(&station.network).filter(|(id, it)| {
+                registry.extras().scatter(id).is_none()
+                    && it.requirements.iter().all(|it| sheet.meets(it, catalogue))
+            });
+            open.map(move |(id, it)| {
+                (here.distance(station.position) + it.arrival.position.distance(place), station, id)
+            })
+        });
+        match legs.filter(|leg| leg.0 < on_foot).min_by_key(|leg| leg.0.to_bits()) {
+            Some((walk, station, id)) => (walk, Some(Leg::Station(station.clone(), id.clone()))),
+            None => (here.distance(place), None),
+        }
+    }
+
+    /// A heading, and a sentence or two.
+    pub fn words(&self, Advice { goal, leg, .. }: &Advice) -> (String, String) {
+        let Self { sheet, catalogue, registry, .. } = *self;
+        let prey = |id| {
+            format!("{} (level {})", catalogue.monsters[id].name, catalogue.monsters[id].level().0)
+        };
+        let (heading, task) = match goal {
+            Goal::Wear(item) => (
+                "Dress for the road".into(),
+                format!("Put on the {}, in your inventory.", catalogue.item_name(item)),
+            ),
+            Goal::Meet(id) => match &catalogue.quests[id] {
+                quest if quest.hint.is_empty() => {
+                    (quest.name.clone(), format!("Speak to {}.", quest.giver))
+                }
+                quest => (quest.name.clone(), quest.hint.clone()),
+            },
+            Goal::Gather(id, item, monster) => {
+                let (quest, held) = (&catalogue.quests[id], sheet.count(item.as_str()));
+                let tally =
+                    format!("{}: {held} of {}", catalogue.item_name(item), quest.wants[item]);
+                (
+                    quest.name.clone(),
+                    format!("{tally}. Dropped by: {}. Open with a fireball.", prey(monster)),
+                )
+            }
+            Goal::HandIn(id) => (
+                catalogue.quests[id].name.clone(),
+                format!("Go back to {}.", catalogue.quests[id].giver),
+            ),
+            Goal::Train(level, monster) => (
+                format!("Next spell at Magic {}", level.0),
+                format!("You have {}. Train on: {}.", sheet.magic(catalogue).0, prey(monster)),
+            ),
+        };
+        let way = leg.as_ref().and_then(|leg| match leg {
+            Leg::Home => Some(" Go home first: it saves a long walk.".into()),
+            Leg::Station(station, id) => {
+                Some(format!(" Take the {} to {}.", station.name, registry.destination(id)?.name))
+            }
+        });
+        (heading, task + &way.unwrap_or_default())
+    }
+}
