@@ -20,7 +20,16 @@ const FLOORS: &[(&str, &[&[&str]])] = &[
     ("farstep_client::game", &[&["cli"], &["view"], &["console"], &["play"], &["session"]]),
     (
         "farstep_client::game::view",
-        &[&["screens"], &["hud"], &["map"], &["world"], &["avatar"], &["camera"], &["theme"]],
+        &[
+            &["screens"],
+            &["hud"],
+            &["map"],
+            &["world"],
+            &["sound"],
+            &["avatar"],
+            &["camera"],
+            &["theme"],
+        ],
     ),
 ];
 /// All that the client may use of the server.

@@ -82,12 +82,6 @@ impl Transition {
         self.passage.as_ref().map_or(0.0, |passage| passage.depth)
     }
 
-    /// Whether a gate's far side has most of the view, though the cut is still to come.
-    #[cfg(feature = "game")]
-    pub(crate) fn is_gliding_in(&self) -> bool {
-        self.passage.as_ref().is_some_and(|passage| !passage.is_through && passage.depth > 0.7)
-    }
-
     /// The jump count that the view has reached. While the server's position carries another, keep
     /// the camera and the avatar where they are.
     pub fn jumps(&self) -> JumpCount {

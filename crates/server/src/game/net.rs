@@ -2,6 +2,7 @@
 //! told.
 
 pub(super) mod admission;
+mod creation;
 pub(super) mod dismissal;
 mod door;
 pub mod identity;

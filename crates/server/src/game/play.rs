@@ -17,6 +17,7 @@ mod movement;
 pub(super) mod nearby;
 pub(super) mod notices;
 pub(super) mod orders;
+pub(super) mod recent;
 pub mod roster;
 pub mod rulings;
 pub(super) mod step;

@@ -1,7 +1,7 @@
 //! Asking a program to stop, from any thread or by a signal.
 
 use std::{
-    io::{self, IsTerminal},
+    io,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -45,6 +45,7 @@ impl Stop {
         signal_hook::flag::register(consts::SIGTERM, terminate.0.clone())?;
         #[cfg(unix)]
         {
+            use io::IsTerminal;
             let on_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
             let flag = if on_terminal { self.0.clone() } else { default() };
             signal_hook::flag::register(consts::SIGHUP, flag)?;

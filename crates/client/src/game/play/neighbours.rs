@@ -6,7 +6,7 @@ use farstep_shared::{
         STEP, STEPS_PER_SNAPSHOT,
         character::{Body, Identity},
     },
-    teleport::{Arrival, JumpCount},
+    teleport::JumpCount,
 };
 
 use super::frame::GameSystems;
@@ -30,7 +30,7 @@ struct Glide {
 
 fn greet(mut commands: Commands, newcomers: Query<(Entity, &Body), Without<Glide>>) {
     for (entity, body) in newcomers {
-        let transform = Transform::from(Arrival { position: body.position, facing: body.facing });
+        let transform = Transform::from(body.stance());
         commands
             .entity(entity)
             .insert(Glide { jumps: body.jumps, speed: 0.0 })
@@ -46,7 +46,7 @@ fn glide(
         if body.jumps != glide.jumps {
             if !presence.holds_its_place() {
                 glide.jumps = body.jumps;
-                *transform = Arrival { position: body.position, facing: body.facing }.into();
+                *transform = body.stance().into();
             }
             continue;
         }

@@ -13,7 +13,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::{Ground, find_path},
     },
-    teleport::{Arrival, WarmPoint, protocol::Signal},
+    teleport::{WarmPoint, protocol::Signal},
 };
 
 use super::frame::GameSystems;
@@ -106,11 +106,10 @@ fn recognise_player(
     let is_mine = |identity: &Identity| matches!(identity, Identity::Player(name) if report.name.as_ref() == Some(name));
     let player = player.map(Single::into_inner).or_else(|| {
         let (entity, _, body) = characters.iter().find(|(_, identity, _)| is_mine(identity))?;
-        let stance = Arrival { position: body.position, facing: body.facing };
         Some(
             commands
                 .entity(entity)
-                .insert((LocalTraveller, Prediction::new(body), Transform::from(stance)))
+                .insert((LocalTraveller, Prediction::new(body), Transform::from(body.stance())))
                 .id(),
         )
     });

@@ -114,11 +114,8 @@ fn drag(drag: On<Pointer<Drag>>, windows: Query<(), With<Window>>, mut orbit: Re
 
 fn zoom(scroll: On<Pointer<Scroll>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
     if is_on_the_world(&scroll, &windows) {
-        let lines = match scroll.unit {
-            MouseScrollUnit::Line => scroll.y,
-            MouseScrollUnit::Pixel => scroll.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
-        };
-        orbit.zoom = (orbit.zoom * 0.88_f32.powf(lines)).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
+        orbit.zoom =
+            (orbit.zoom * 0.88_f32.powf(notches(&scroll))).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
     }
 }
 
@@ -192,4 +189,12 @@ pub(super) fn is_on_the_world<E: Debug + Clone + Reflect>(
     windows: &Query<(), With<Window>>,
 ) -> bool {
     windows.contains(event.original_event_target())
+}
+
+/// How far a wheel has turned. A touchpad counts in pixels.
+pub(super) fn notches(scroll: &Scroll) -> f32 {
+    match scroll.unit {
+        MouseScrollUnit::Line => scroll.y,
+        MouseScrollUnit::Pixel => scroll.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+    }
 }

@@ -21,7 +21,11 @@ pub(in crate::game) fn start_engine(app: &mut App, pixels: Option<UVec2>) -> Res
         ..default()
     };
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .disable::<TerminalCtrlCHandlerPlugin>()
         .disable::<LogPlugin>();
 

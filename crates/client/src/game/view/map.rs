@@ -1,5 +1,6 @@
 //! The minimap and the world map. North is up on both.
 
+mod blips;
 mod chart;
 mod lens;
 mod minimap;
@@ -13,6 +14,7 @@ pub(super) use minimap::Minimap;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
+        blips::plugin,
         chart::plugin,
         lens::plugin,
         minimap::plugin,

@@ -7,6 +7,7 @@ mod landmarks;
 mod nature;
 mod palette;
 mod ruins;
+mod tokens;
 mod towns;
 mod waterfront;
 
@@ -125,16 +126,16 @@ impl FromWorld for Models {
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
             waystone: [model(landmarks::waystone), model(landmarks::waystone_pebbles)],
             gateway: model(landmarks::gateway),
-            halo: model(landmarks::halo),
+            halo: model(tokens::halo),
             banner_cloth: model(furniture::banner_cloth),
             gulls: model(waterfront::gulls),
             flame: model(furniture::flame),
             sails: model(buildings::sails),
-            loot: model(landmarks::loot),
-            bolt: [model(landmarks::bolt), model(|it| landmarks::burst(it, 0x8cc4ff))],
-            fireball: [model(landmarks::fireball), model(|it| landmarks::burst(it, 0xff8a24))],
-            marker: model(landmarks::marker),
-            shadow: model(landmarks::shadow),
+            loot: model(tokens::loot),
+            bolt: [model(tokens::bolt), model(|it| tokens::burst(it, 0x8cc4ff))],
+            fireball: [model(tokens::fireball), model(|it| tokens::burst(it, 0xff8a24))],
+            marker: model(tokens::marker),
+            shadow: model(tokens::shadow),
         }
     }
 }

@@ -33,7 +33,6 @@ const YIELDING: u32 = 1u;
 const WATER: u32 = 2u;
 const SKY: u32 = 3u;
 const LAVA: u32 = 4u;
-const SHADOW: u32 = 5u;
 const LIGHT: u32 = 6u;
 const HALO: u32 = 7u;
 const BRIGHTEST_GLOW: f32 = 4.0;
@@ -85,8 +84,7 @@ fn sky(direction: vec3<f32>, bare: f32) -> vec3<f32> {
 fn sunlit(in: VertexOutput, normal: vec3<f32>) -> f32 {
     let sun = &lights.directional_lights[0];
     var lit = max(dot(normal, air().sun), 0.0);
-    // Shadows fall as the player's own sun has them, so under another they are left out.
-    if dot((*sun).direction_to_light, air().sun) > 0.99 && ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
+    if ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
         let view_z = (view.view_from_world * in.world_position).z;
         lit *= fetch_directional_shadow(0u, in.world_position, normal, view_z, in.position.xy);
     }
@@ -140,6 +138,18 @@ fn lava(in: VertexOutput) -> vec3<f32> {
     return select(rock, melt, plate.x < gap);
 }
 
+fn see_through(in: VertexOutput) -> vec4<f32> {
+    if paint.finish == HALO {
+        let flicker = 1.0 + 0.07 * sin(9.0 * globals.time + 0.4 * (in.world_position.x + in.world_position.z));
+        return vec4(in.color.rgb * air().dusk * flicker, 0.0);
+    }
+    if paint.finish == LIGHT {
+        // It hides a little too, or it would not show against snow.
+        return vec4(in.color.rgb, min(0.7 * max(in.color.r, max(in.color.g, in.color.b)), 0.85));
+    }
+    return vec4(0.0, 0.0, 0.0, in.color.r);
+}
+
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let offset = in.world_position.xyz - view.world_position;
@@ -147,22 +157,14 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let direction = offset / distance;
     let fog = smoothstep(air().fog_start, air().fog_end, length(offset.xz));
 
+#ifdef BLEND_PREMULTIPLIED_ALPHA
+    return see_through(in) * (1.0 - fog);
+#else
     if paint.finish == SKY {
         // Red is 0 on the dome and 1 on a cloud.
         let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
         let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
         return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
-    }
-    if paint.finish == SHADOW {
-        return vec4(0.0, 0.0, 0.0, in.color.r * (1.0 - fog));
-    }
-    if paint.finish == HALO {
-        let flicker = 1.0 + 0.07 * sin(9.0 * globals.time + 0.4 * (in.world_position.x + in.world_position.z));
-        return vec4(in.color.rgb * air().dusk * flicker * (1.0 - fog), 0.0);
-    }
-    if paint.finish == LIGHT {
-        // It hides a little too, or it would not show against snow.
-        return vec4(in.color.rgb, min(0.7 * max(in.color.r, max(in.color.g, in.color.b)), 0.85)) * (1.0 - fog);
     }
     if paint.finish == YIELDING && dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
         discard;
@@ -186,4 +188,5 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
         colour = mix(colour, sky(direction, smoothstep(0.9, 1.0, fog)), fog);
     }
     return vec4(colour, 1.0);
+#endif
 }

@@ -29,9 +29,9 @@ fn apply(
     mut commands: Commands,
     quality: Res<Quality>,
     camera: Single<Entity, With<GateCamera>>,
-    mut sun: Single<&mut DirectionalLight>,
+    mut suns: Query<&mut DirectionalLight>,
 ) {
-    sun.shadow_maps_enabled = *quality == Quality::High;
+    suns.iter_mut().for_each(|mut sun| sun.shadow_maps_enabled = *quality == Quality::High);
     let mut camera = commands.entity(*camera);
     match *quality {
         Quality::Low => camera.remove::<(Bloom, Hdr)>().insert(Msaa::Off),

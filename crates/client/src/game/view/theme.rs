@@ -84,6 +84,15 @@ pub(super) fn shadow() -> TextShadow {
     TextShadow { offset: Vec2::splat(1.2), color: Color::BLACK.with_alpha(0.9) }
 }
 
+/// The backing of a name that floats over the world or a map.
+pub(super) fn name_backing(style: &Style) -> impl Bundle + use<> {
+    let (padding, border_radius) = (UiRect::horizontal(px(5)), BorderRadius::all(px(5)));
+    (
+        Node { padding, border_radius, flex_shrink: 0.0, ..default() },
+        BackgroundColor(style.panel.with_alpha(0.8)),
+    )
+}
+
 /// The name of the key that does this.
 pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle + use<> {
     (KeyCap(control), style.bold("", size, style.highlight))

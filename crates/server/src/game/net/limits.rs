@@ -90,9 +90,13 @@ impl Meter {
         self.extra_time = self.extra_time.max(self.age);
     }
 
+    pub fn allow_another_login(&mut self) {
+        self.sent_login = false;
+    }
+
     /// Lets the client fetch this many bytes and log in again. Asking twice gains it no more time.
     pub fn allow_fetch(&mut self, size: u64) {
-        self.sent_login = false;
+        self.allow_another_login();
         self.extra_time = self.extra_time.max(Duration::from_secs(size.div_ceil(SLOWEST_FETCH)));
     }
 }

@@ -1,11 +1,5 @@
 //! From a connection to a character.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    net::IpAddr,
-    time::Duration,
-};
-
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
@@ -21,6 +15,7 @@ use farstep_shared::{
 
 use super::{
     admission::Admission,
+    creation,
     dismissal::{AskedName, Dismiss, Dismissal},
     limits::{Limits, Meter},
     peer::Peer,
@@ -28,8 +23,7 @@ use super::{
 };
 use crate::{
     game::play::{
-        account::{Account, Credential, Proof},
-        character::{self, Belongings},
+        account::{Account, Proof},
         claim::{self, Grounds, Luggage, Unavailable},
         notices::Notify,
         roster::{Played, Roster},
@@ -39,13 +33,11 @@ use crate::{
     teleport::{Owner, Travellers},
 };
 
-const HOUR: Duration = Duration::from_secs(3600);
 /// Of one character, that a client is told.
 const MOST_NAMES: usize = 32;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Creations>()
-        .add_systems(FixedUpdate, read_logins.in_set(GameSystems::Connect));
+    app.add_systems(FixedUpdate, read_logins.in_set(GameSystems::Connect));
 }
 
 /// A player has taken control of this character.
@@ -166,7 +158,7 @@ impl Caller {
         let character = match found {
             Some(character) => character,
             None if !room => return Err(Dismissal::Full),
-            None => create(world, self.name.clone(), self.proof, peer)?,
+            None => creation::create(world, self.name.clone(), self.proof, peer)?,
         };
         let Some(mut account) = world.get_mut::<Account>(character) else { return Ok(()) };
         if let Some(ban) = &account.ban {
@@ -229,7 +221,7 @@ impl Caller {
         if names.len() == 1 || *tried > names.len() {
             return Err(Dismissal::WrongKey(NameTaken(self.name)));
         }
-        client.get_mut::<Meter>().into_iter().for_each(|mut it| it.allow_fetch(0));
+        client.get_mut::<Meter>().into_iter().for_each(|mut it| it.allow_another_login());
         world.write_message(publish::to(self.client.into(), Dispatch::Formerly(names)));
         Ok(())
     }
@@ -250,49 +242,4 @@ pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
     let words = [Dispatch::Content(edition), Dispatch::Welcome(name)];
     world.write_message_batch(words.map(|word| publish::to(client.into(), word)));
     world.trigger(Joined { entity: character, peer });
-}
-
-/// These rules are for new names alone, so a character from before them still logs in.
-fn create(
-    world: &mut World,
-    name: PlayerName,
-    proof: Proof,
-    peer: Peer,
-) -> Result<Entity, Dismissal> {
-    if name.looks_like_a_flag() {
-        return Err(Dismissal::NameLikeAFlag);
-    }
-    // It was renamed while this login waited for it.
-    if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
-        return Err(Dismissal::Renamed(new.clone()));
-    }
-    if world.resource::<Roster>().look_alikes(&name).next().is_some() {
-        return Err(Dismissal::NameLikeAnother(name));
-    }
-    count_creation(world, peer)?;
-    let account = Account { name, credential: Credential::Key(proof.key), ban: None };
-    Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
-}
-
-/// When each address made its characters of the last hour.
-#[derive(Resource, Default)]
-struct Creations(BTreeMap<IpAddr, VecDeque<Duration>>);
-
-fn count_creation(world: &mut World, peer: Peer) -> Result<(), Dismissal> {
-    let limits = world.resource::<Limits>().clone();
-    let counted = |address: &IpAddr| !(limits.exempt_loopback && address.is_loopback());
-    let Some(address) = peer.address().filter(counted) else { return Ok(()) };
-
-    let now = world.resource::<Time>().elapsed();
-    let creations = &mut world.resource_mut::<Creations>().0;
-    creations.retain(|_, times| {
-        times.retain(|&time| now - time < HOUR);
-        !times.is_empty()
-    });
-    let times = creations.entry(address).or_default();
-    if times.len() >= limits.new_characters_per_hour as usize {
-        return Err(Dismissal::TooManyCharacters);
-    }
-    times.push_back(now);
-    Ok(())
 }

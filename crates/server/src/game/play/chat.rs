@@ -1,6 +1,6 @@
 //! Speech, whispers and announcements, and who does not hear them.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::game::{
@@ -14,6 +14,7 @@ use super::{
     account::Account,
     nearby::{Kind, Nearby},
     notices::{Notify, Unread},
+    recent::{Rate, Recent},
     roster::{self, Roster},
     travel::visit,
 };
@@ -21,8 +22,7 @@ use crate::teleport::{Owner, TeleportOffers, TeleportSystems};
 
 /// How far speech carries, in metres.
 const EARSHOT: f32 = 90.0;
-const MOST_LINES: usize = 5;
-const MOST_LINES_IN: Duration = Duration::from_secs(10);
+const LINES: Rate = Rate { most: 5, within: Duration::from_secs(10) };
 /// It bounds the size of a save.
 const MOST_IGNORED: usize = 200;
 
@@ -60,7 +60,7 @@ impl Mute {
 
 /// When a character spoke its latest lines.
 #[derive(Component, Default)]
-pub(super) struct RecentLines(VecDeque<Duration>);
+pub(super) struct RecentLines(Recent);
 
 /// A character has said this aloud.
 #[derive(EntityEvent)]
@@ -155,11 +155,7 @@ pub fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, N
     let speech = text.parse().map_err(Notice::BadSpeech)?;
     let now = world.resource::<Time>().elapsed();
     if let Some(mut recent) = world.get_mut::<RecentLines>(speaker) {
-        recent.0.retain(|&then| now < then + MOST_LINES_IN);
-        if recent.0.len() >= MOST_LINES {
-            return Err(Notice::TooManyLines(recent.0[0] + MOST_LINES_IN - now));
-        }
-        recent.0.push_back(now);
+        recent.0.count(now, LINES).map_err(Notice::TooManyLines)?;
     }
     Ok(speech)
 }

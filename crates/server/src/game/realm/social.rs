@@ -1,6 +1,6 @@
 //! Whispering to, ignoring and making offers to a player who may be in another world.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -25,13 +25,13 @@ use crate::{
         claim::{self, Grounds, Unavailable},
         notices::Notify,
         orders,
+        recent::{Rate, Recent},
     },
     teleport::Owner,
 };
 
 /// Each name that is looked up is a request to the database. This is more than speech and offers allow.
-const MOST_LOOKUPS: usize = 20;
-const MOST_LOOKUPS_IN: Duration = Duration::from_secs(10);
+const LOOKUPS: Rate = Rate { most: 20, within: Duration::from_secs(10) };
 /// How many worlds a whisper follows its listener through.
 const MOST_HOPS: u8 = 3;
 
@@ -52,7 +52,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// When a character made its latest lookups.
 #[derive(Component, Default)]
-struct Lookups(VecDeque<Duration>);
+struct Lookups(Recent);
 
 #[derive(Serialize, Deserialize)]
 enum Delivery {
@@ -64,14 +64,9 @@ enum Delivery {
 fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social) {
     let now = world.resource::<Time>().elapsed();
     let mut character = world.entity_mut(speaker);
-    let lookups = &mut character.entry::<Lookups>().or_default().into_mut().into_inner().0;
-    lookups.retain(|&then| now < then + MOST_LOOKUPS_IN);
-    if lookups.len() >= MOST_LOOKUPS {
-        let wait = lookups[0] + MOST_LOOKUPS_IN - now;
+    if let Err(wait) = character.entry::<Lookups>().or_default().into_mut().0.count(now, LOOKUPS) {
         return notify(world, speaker, Notice::TooManyLines(wait));
     }
-    lookups.push_back(now);
-
     claim::claim(world, name, Grounds::Reading, move |world, found| {
         let notice = match (found, social) {
             _ if world.get::<Owner>(speaker).is_none() => None,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::state::{Health, Progress, Swing};
 use crate::{
     game::{catalogue::MonsterModel, world::EXTENT},
-    teleport::{Facing, JumpCount, Sequence},
+    teleport::{Arrival, Facing, JumpCount, Sequence},
 };
 
 /// What is public and changes, teleports aside.
@@ -28,6 +28,10 @@ pub struct Body {
 impl Body {
     /// The most by which a position is out after its journey to a client, in metres.
     pub const PRECISION: f32 = 0.004;
+
+    pub fn stance(&self) -> Arrival {
+        Arrival { position: self.position, facing: self.facing }
+    }
 }
 
 /// Positions are rounded to 1/256 m, which leaves whole metres exact.

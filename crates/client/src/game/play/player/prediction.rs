@@ -47,11 +47,7 @@ pub struct Prediction {
 
 impl Prediction {
     pub(super) fn new(body: &Body) -> Self {
-        Self::standing(
-            Arrival { position: body.position, facing: body.facing },
-            body.jumps,
-            Sequence::default(),
-        )
+        Self::standing(body.stance(), body.jumps, Sequence::default())
     }
 
     fn standing(stance: Arrival, jumps: JumpCount, order: Sequence) -> Self {
@@ -159,8 +155,7 @@ pub(super) fn predict(
     let prediction = prediction.into_inner();
 
     let jumps = transition.jumps();
-    let from_body =
-        (body.jumps == jumps).then_some(Arrival { position: body.position, facing: body.facing });
+    let from_body = (body.jumps == jumps).then_some(body.stance());
     let landing = transition.landing().or(from_body).filter(|_| prediction.jumps != jumps);
     if let Some(landing) = landing {
         *prediction = Prediction::standing(landing, jumps, prediction.order);

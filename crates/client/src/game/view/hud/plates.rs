@@ -69,14 +69,7 @@ fn build(
     style: Res<Style>,
     identities: Query<&Identity>,
 ) {
-    let backing = Node {
-        padding: UiRect::horizontal(px(5)),
-        border_radius: BorderRadius::all(px(5)),
-        ..default()
-    };
-    let name =
-        (style.bold("", 13.0, style.text), backing, BackgroundColor(style.panel.with_alpha(0.8)));
-    let name = commands.spawn(name).id();
+    let name = commands.spawn((style.bold("", 13.0, style.text), theme::name_backing(&style))).id();
     if let Ok(Identity::Player(player)) = identities.get(add.entity) {
         commands.entity(name).insert(player_menu::opener(player.clone()));
     }

@@ -1,10 +1,10 @@
 //! Zooms and pans the world map.
 
-use bevy::{input::mouse::MouseScrollUnit, prelude::*, ui_widgets::observe};
+use bevy::{prelude::*, ui_widgets::observe};
 
 use super::{chart::share, symbols::pointed_at};
 use crate::{
-    game::view::{frame::ViewSystems, open::Panel},
+    game::view::{camera::notches, frame::ViewSystems, open::Panel},
     teleport::LocalTraveller,
 };
 
@@ -71,12 +71,7 @@ fn scroll(
 ) {
     let under = pointed_at(scroll.pointer_location.position, *frame, &scale) + 0.5;
     let at = lens.0.min + under * lens.0.width();
-    let notch = if scroll.unit == MouseScrollUnit::Line {
-        1.0
-    } else {
-        MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR
-    };
-    lens.show(at, under, scroll.y / notch);
+    lens.show(at, under, notches(&scroll));
 }
 
 fn drag(

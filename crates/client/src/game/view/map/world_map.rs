@@ -236,13 +236,7 @@ impl Cartographer<'_> {
             };
             let drop = if catalogue.places.values().any(is_below) { -33.0 } else { 22.0 };
             let tag = (
-                Node {
-                    padding: UiRect::horizontal(px(5)),
-                    border_radius: BorderRadius::all(px(5)),
-                    flex_shrink: 0.0,
-                    ..default()
-                },
-                (BackgroundColor(style.panel.with_alpha(0.8)), Pickable::IGNORE),
+                (theme::name_backing(style), Pickable::IGNORE),
                 children![(style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap())],
             );
             map.spawn((pin(share(place.centre), 0.0), aside(0.0, drop), children![tag]));

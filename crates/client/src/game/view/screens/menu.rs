@@ -6,11 +6,12 @@ mod settings;
 use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
     prelude::*,
+    window::WindowCloseRequested,
 };
 
 use super::layer::{LAYER, quit};
 use crate::game::{
-    session::{Leave, Session},
+    session::{Leave, Screen, Session},
     view::{
         open::Overlay,
         theme::{self, Style, column, menu_button, row},
@@ -19,12 +20,17 @@ use crate::game::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((controls::plugin, settings::plugin))
-        .add_systems(OnEnter(Overlay::Menu), spawn);
+        .add_systems(OnEnter(Overlay::Menu), spawn)
+        .add_systems(Update, close_window.run_if(on_message::<WindowCloseRequested>));
 }
 
 /// Holds the page that is shown.
 #[derive(Component)]
 struct Leaf;
+
+/// On the page that asks a host whether to stop.
+#[derive(Component)]
+struct Question;
 
 fn resume(world: &mut World) {
     world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
@@ -67,6 +73,18 @@ fn turn_to<Page: Bundle>(world: &mut World, page: impl FnOnce(&Style) -> Page) {
     }
 }
 
+/// It is Quit by another name. A host who does it a second time has answered.
+fn close_window(world: &mut World, questions: &mut QueryState<(), With<Question>>) {
+    let has_guests = *world.resource::<State<Screen>>() == Screen::Playing
+        && world.resource::<Session>().guests() > 0;
+    if !has_guests || questions.iter(world).next().is_some() {
+        return quit(world);
+    }
+    NextState::set_if_neq(&mut world.resource_mut(), Overlay::Menu);
+    world.run_schedule(StateTransition);
+    leave(world, quit);
+}
+
 /// A host is asked first, since the server goes too.
 fn leave(world: &mut World, go: fn(&mut World)) {
     let warning = match world.resource::<Session>().guests() {
@@ -78,7 +96,7 @@ fn leave(world: &mut World, go: fn(&mut World)) {
     };
     turn_to(world, |style| {
         children![
-            style.bold("Stop hosting?", 22.0, style.highlight),
+            (Question, style.bold("Stop hosting?", 22.0, style.highlight)),
             style.text(warning, 15.0, style.text),
             (
                 row(8.0),

@@ -5,6 +5,7 @@ use bevy::{
     light::{CascadeShadowConfigBuilder, NotShadowCaster},
     prelude::*,
 };
+use bevy_hanabi::ParticleEffect;
 use farstep_shared::{
     game::world::{Climate, Ground},
     teleport::{Gate, Registry, WarmPoint},
@@ -24,7 +25,7 @@ use crate::{
             paint::{Air, Paint, Paints},
         },
     },
-    teleport::{FarCamera, GateLight, LocalTraveller, Transition},
+    teleport::{FarCamera, GateLight, LocalTraveller},
 };
 
 /// The light that a gate spills is stronger in colour than its far side's, or it would not show.
@@ -32,11 +33,32 @@ const WARMTH: Vec3 = Vec3::new(1.5, 1.25, 0.8);
 const NORTHERN_LIGHT: Vec3 = Vec3::new(-0.15, 0.1, 0.3);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<DomeMesh>()
+    let on_both_sides =
+        || RenderLayers::from_layers(&[Side::Near.lit_layer(), Side::Far.lit_layer()]);
+    app.register_required_components_with::<Mesh3d, _>(on_both_sides)
+        .register_required_components_with::<ParticleEffect, _>(on_both_sides)
+        .init_resource::<DomeMesh>()
         .add_observer(raise_dome)
-        .add_observer(light_gate)
-        .add_systems(Startup, spawn_sun)
-        .add_systems(Update, (follow_cameras, breathe).in_set(ViewSystems::Draw));
+        .add_systems(Startup, spawn_suns)
+        .add_systems(Update, (follow_cameras, breathe, light_gates).in_set(ViewSystems::Draw));
+}
+
+/// The player's side of a gate, or the one that shows through it. Each has a sun and a sky, which only its own
+/// camera sees. A sun casts the shadows of its layer alone, so everything else is on both sides' layers.
+#[derive(Component, Clone, Copy)]
+enum Side {
+    Near,
+    Far,
+}
+
+impl Side {
+    fn lit_layer(self) -> usize {
+        self as usize
+    }
+
+    fn sky_layer(self) -> usize {
+        2 + self as usize
+    }
 }
 
 /// The sky about this camera, which no other sees.
@@ -46,14 +68,21 @@ struct Dome(Entity);
 #[derive(Resource)]
 struct DomeMesh(Mesh3d);
 
-fn spawn_sun(mut commands: Commands) {
+fn spawn_suns(mut commands: Commands) {
     let cascades = CascadeShadowConfigBuilder {
         num_cascades: 2,
         first_cascade_far_bound: 28.0,
         maximum_distance: 110.0,
         ..default()
     };
-    commands.spawn((DirectionalLight::default(), cascades.build()));
+    for side in [Side::Near, Side::Far] {
+        commands.spawn((
+            side,
+            DirectionalLight::default(),
+            cascades.build(),
+            RenderLayers::layer(side.lit_layer()),
+        ));
+    }
 }
 
 impl FromWorld for DomeMesh {
@@ -83,8 +112,9 @@ fn raise_dome(
     mesh: Res<DomeMesh>,
     paints: Res<Paints>,
 ) {
-    let own = RenderLayers::layer(if far.contains(add.entity) { 2 } else { 1 });
-    commands.entity(add.entity).insert(own.clone().with(0));
+    let side = if far.contains(add.entity) { Side::Far } else { Side::Near };
+    let own = RenderLayers::layer(side.sky_layer());
+    commands.entity(add.entity).insert(own.clone().with(side.lit_layer()));
     commands.spawn((
         Dome(add.entity),
         own,
@@ -113,17 +143,20 @@ fn climate_at(ground: &Ground, point: Vec3) -> Climate {
 fn breathe(
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     far: Single<&FarCamera>,
-    (ground, orbit, transition): (Res<Ground>, Res<Orbit>, Res<Transition>),
+    (ground, orbit): (Res<Ground>, Res<Orbit>),
     player: Query<(), With<LocalTraveller>>,
-    mut sun: Single<&mut Transform, With<DirectionalLight>>,
+    suns: Query<(&Side, &mut Transform)>,
     (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
     mut current: Local<([Air; 2], f32)>,
 ) {
     let climates = [viewpoint.position, far.shows].map(|point| climate_at(&ground, point));
     let airs = climates.each_ref().map(air_of);
-    // There is one set of shadows. Once a gate all but fills the view, they are its far side's.
-    let shadows_follow = airs[usize::from(transition.is_gliding_in())].sun;
-    sun.set_if_neq(Transform::from_translation(shadows_follow).looking_at(Vec3::ZERO, Vec3::NEG_Z));
+    for (&side, mut sun) in suns {
+        sun.set_if_neq(
+            Transform::from_translation(airs[side as usize].sun)
+                .looking_at(Vec3::ZERO, Vec3::NEG_Z),
+        );
+    }
 
     let focus = if player.is_empty() { 0.0 } else { (4.0 * orbit.reach()).round() / 4.0 };
     if std::mem::replace(&mut *current, (airs, focus)) != (airs, focus) {
@@ -137,17 +170,19 @@ fn breathe(
     }
 }
 
-fn light_gate(
-    add: On<Add, Gate>,
+fn light_gates(
     mut commands: Commands,
-    gates: Query<&Gate>,
+    gates: Query<(Entity, Ref<Gate>)>,
     registry: Res<Registry>,
     ground: Res<Ground>,
-) -> Result {
-    if let Some(place) = registry.destination(&gates.get(add.entity)?.destination) {
-        let air = air_of(&climate_at(&ground, place.arrival.position));
-        let light = air.sunlight.min(Vec3::splat(0.8)) * WARMTH + air.night * NORTHERN_LIGHT;
-        commands.entity(add.entity).insert(GateLight(LinearRgba::from_vec3(light).into()));
+) {
+    for (entity, gate) in
+        gates.iter().filter(|(_, gate)| gate.is_changed() || registry.is_changed())
+    {
+        if let Some(place) = registry.destination(&gate.destination) {
+            let air = air_of(&climate_at(&ground, place.arrival.position));
+            let light = air.sunlight.min(Vec3::splat(0.8)) * WARMTH + air.night * NORTHERN_LIGHT;
+            commands.entity(entity).insert(GateLight(LinearRgba::from_vec3(light).into()));
+        }
     }
-    Ok(())
 }

@@ -1,0 +1,133 @@
+//! What shows on the minimap: creatures, loot, stations, marks and the next thing to do.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        character::Identity,
+        marks::MarkName,
+        sheet::{QuestStage, Sheet},
+    },
+    teleport::{Registry, Station},
+};
+use lucide_icons::Icon;
+
+use super::{
+    minimap::{Arrow, RANGE, Symbols},
+    symbols::{badge, flag, heading, pin},
+};
+use crate::{
+    game::view::{
+        frame::ViewSystems,
+        guidance::Guidance,
+        theme::{GATE_COLOUR, Glyphs, Style},
+        tooltip::Tooltip,
+    },
+    teleport::{Icons, LocalTraveller},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, place_symbols.in_set(ViewSystems::Draw));
+}
+
+#[derive(Component, Clone, PartialEq)]
+enum Symbol {
+    Dot(Color),
+    Station(Station),
+    Mark(MarkName),
+    Errand,
+}
+
+fn place_symbols(
+    mut commands: Commands,
+    player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
+    (glyphs, guidance): (Res<Glyphs>, Res<Guidance>),
+    mut arrow: Single<&mut UiTransform, With<Arrow>>,
+    layer: Single<(Entity, Option<&Children>), With<Symbols>>,
+    mut symbols: Query<(&Symbol, &mut Node)>,
+    others: Query<(&Identity, &Transform), Without<LocalTraveller>>,
+    stations: Query<&Station>,
+    (catalogue, registry, icons, style): (Res<Catalogue>, Res<Registry>, Res<Icons>, Res<Style>),
+) {
+    let (player, sheet) = *player;
+    arrow.set_if_neq(heading(player));
+    let dots = others.iter().map(|(identity, at)| {
+        let colour = match identity {
+            Identity::Player(_) => Color::WHITE,
+            Identity::Monster(..) => Color::srgb(1.0, 0.3, 0.25),
+            Identity::Loot(..) => Color::srgb(1.0, 0.65, 0.2),
+            Identity::Gate(..) => GATE_COLOUR,
+        };
+        (Symbol::Dot(colour), at.translation)
+    });
+    let givers = catalogue
+        .quests
+        .iter()
+        .filter(|(id, _)| sheet.quests.get(*id) != Some(&QuestStage::Done))
+        .map(|(_, quest)| (Symbol::Dot(style.highlight), quest.giver_stands.position));
+    let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
+    let in_range = |position: Vec3| share(position).length() < 0.47;
+    let stations = stations
+        .iter()
+        .filter(|station| in_range(station.position) && sheet.knows_station(station, &registry))
+        .map(|station| (Symbol::Station(station.clone()), station.position));
+    let marks =
+        sheet.marks.iter().map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
+    // One that is out of range waits at the rim.
+    let next = guidance.0.iter().filter_map(|step| step.spot).map(|spot| {
+        (
+            Symbol::Errand,
+            player.translation
+                + (spot - player.translation).with_y(0.0).clamp_length_max(0.88 * RANGE),
+        )
+    });
+    let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks);
+    let wanted: Vec<_> = wanted.filter(|(_, position)| in_range(*position)).collect();
+
+    let (layer, shown) = (layer.0, layer.1.map_or(&[][..], |children| children));
+    let node = |symbol: &Symbol, position| {
+        let size = match symbol {
+            Symbol::Dot(_) => 5.0,
+            Symbol::Errand => 15.0,
+            Symbol::Station(_) | Symbol::Mark(_) => 20.0,
+        };
+        pin(share(position) + 0.5, size)
+    };
+    if !icons.is_changed()
+        && symbols
+            .iter_many(shown)
+            .map(|(symbol, _)| symbol)
+            .eq(wanted.iter().map(|(symbol, _)| symbol))
+    {
+        for (&entity, (symbol, position)) in shown.iter().zip(&wanted) {
+            symbols
+                .get_mut(entity)
+                .into_iter()
+                .for_each(|(_, mut current)| _ = current.set_if_neq(node(symbol, *position)));
+        }
+        return;
+    }
+    commands.entity(layer).despawn_children();
+    for (symbol, position) in wanted {
+        let mut entity = commands.spawn((node(&symbol, position), symbol.clone(), ChildOf(layer)));
+        match symbol {
+            Symbol::Dot(colour) => {
+                entity.insert((BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)))
+            }
+            Symbol::Errand => entity.insert(badge(&glyphs, Icon::Star, style.highlight)),
+            Symbol::Mark(name) => {
+                let labels =
+                    (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));
+                entity.insert((flag(&glyphs), labels))
+            }
+            Symbol::Station(station) => {
+                let emblem = registry.emblem(&station.network);
+                entity.insert((
+                    icons.node(&emblem, 20.0).0,
+                    AccessibleLabel(format!("{} on the minimap", station.name)),
+                    Tooltip(station.name),
+                ))
+            }
+        };
+    }
+}

@@ -1,0 +1,55 @@
+//! A first login makes a character, if the name will do and its address has not made too many.
+
+use std::{collections::BTreeMap, net::IpAddr, time::Duration};
+
+use bevy::prelude::*;
+use farstep_shared::game::name::PlayerName;
+
+use super::{dismissal::Dismissal, limits::Limits, peer::Peer};
+use crate::game::play::{
+    account::{Account, Credential, Proof},
+    character::{self, Belongings},
+    recent::{Rate, Recent},
+    roster::Roster,
+    rulings::Rulings,
+};
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+/// These rules are for new names alone, so a character from before them still logs in.
+pub(super) fn create(
+    world: &mut World,
+    name: PlayerName,
+    proof: Proof,
+    peer: Peer,
+) -> Result<Entity, Dismissal> {
+    if name.looks_like_a_flag() {
+        return Err(Dismissal::NameLikeAFlag);
+    }
+    // It was renamed while this login waited for it.
+    if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
+        return Err(Dismissal::Renamed(new.clone()));
+    }
+    if world.resource::<Roster>().look_alikes(&name).next().is_some() {
+        return Err(Dismissal::NameLikeAnother(name));
+    }
+    count_creation(world, peer)?;
+    let account = Account { name, credential: Credential::Key(proof.key), ban: None };
+    Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
+}
+
+/// When each address made its characters of the last hour.
+#[derive(Resource, Default)]
+struct Creations(BTreeMap<IpAddr, Recent>);
+
+fn count_creation(world: &mut World, peer: Peer) -> Result<(), Dismissal> {
+    let limits = world.resource::<Limits>().clone();
+    let counted = |address: &IpAddr| !(limits.exempt_loopback && address.is_loopback());
+    let Some(address) = peer.address().filter(counted) else { return Ok(()) };
+
+    let now = world.resource::<Time>().elapsed();
+    let rate = Rate { most: limits.new_characters_per_hour as usize, within: HOUR };
+    let creations = &mut world.get_resource_or_init::<Creations>().into_inner().0;
+    creations.retain(|_, made| made.latest().is_some_and(|then| now < then + HOUR));
+    creations.entry(address).or_default().count(now, rate).map_err(|_| Dismissal::TooManyCharacters)
+}
