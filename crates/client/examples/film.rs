@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use clap::Parser;
 use farstep_client::game::{play::player::GiveOrder, preferences::Quality, session::Leave};
 use farstep_client::teleport::{LocalTraveller, Presence};
-use farstep_shared::game::protocol::orders::Order;
+use farstep_shared::game::{protocol::orders::Order, sheet::Sheet};
 use rig::{harness::*, theatre::Theatre};
 
 #[derive(Parser)]
@@ -38,7 +38,7 @@ enum Subject {
     Gate,
     /// Every frame of a gate that is opened, used by another player, and closes
     OpenedGate,
-    /// Each arrival
+    /// Each arrival that needs no discovering
     Places,
     /// The departure of each route
     Routes,
@@ -160,7 +160,8 @@ fn places(film: &mut Film) {
     film.theatre.step();
     film.theatre.say(ada, "equip fur_cloak");
     film.theatre.advance(ticks(1));
-    for id in CONTENT.atlas.destinations.keys() {
+    let newcomer = Sheet::default();
+    for (id, _) in CONTENT.atlas.destinations.iter().filter(|(id, it)| newcomer.knows(id, it)) {
         film.go(id.as_str());
         film.shoot(id.as_str());
     }
@@ -180,6 +181,7 @@ fn routes(film: &mut Film) {
     let bob = film.theatre.join_at("Bob", HOME);
     film.theatre.op("give ada haven_tablet 1");
     film.theatre.say(ada, "mark Here");
+    film.theatre.advance(ticks(1));
     let ways = [
         ("home", "home"),
         ("spell", "cast tidewatch"),
@@ -188,6 +190,7 @@ fn routes(film: &mut Film) {
         ("recall", "recall Here"),
         ("visit", "visit Bob"),
         ("item", "use haven_tablet"),
+        ("respawn", "stop"),
     ];
     for (name, command) in ways {
         film.go("elderwood");
@@ -198,6 +201,8 @@ fn routes(film: &mut Film) {
         if name == "visit" {
             film.theatre.advance(seconds(0.3));
             film.theatre.say(bob, "accept ada");
+        } else if name == "respawn" {
+            film.theatre.op("kill ada");
         }
         let vanished = |game: &mut Game| {
             let world = game.world(ada);

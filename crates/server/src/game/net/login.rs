@@ -26,7 +26,7 @@ use crate::{
         account::{Account, Proof},
         claim::{self, Grounds, Luggage, Unavailable},
         notices::Notify,
-        roster::{Played, Roster},
+        roster::Played,
         rulings::Rulings,
         step::GameSystems,
     },
