@@ -1,10 +1,14 @@
-//! The one material that the whole world is drawn with. With a single shader, a new place never
-//! has a pipeline to compile, and a software renderer has little to do for each pixel.
+//! The one material that the whole world is drawn with. Its few pipelines are in use everywhere, so a new place never
+//! has one to compile, and a software renderer has little to do for each pixel.
 
 use bevy::{
     asset::{AssetPath, embedded_asset, embedded_path},
+    mesh::MeshVertexBufferLayoutRef,
+    pbr::{MaterialPipeline, MaterialPipelineKey},
     prelude::*,
-    render::render_resource::{AsBindGroup, ShaderType},
+    render::render_resource::{
+        AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+    },
     shader::ShaderRef,
 };
 
@@ -48,6 +52,7 @@ enum Finish {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(HasHoles)]
 pub(super) struct Paint {
     #[uniform(0)]
     pub air: Air,
@@ -59,6 +64,16 @@ pub(super) struct Paint {
     /// From the camera to the player, in metres; zero with no player.
     #[uniform(0)]
     pub focus: f32,
+}
+
+/// A shader that may discard cannot be depth-tested early, so the ground, the sea and the sky have one that never does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct HasHoles(bool);
+
+impl From<&Paint> for HasHoles {
+    fn from(paint: &Paint) -> Self {
+        Self([Finish::Yielding as u32, Finish::Lava as u32].contains(&paint.finish))
+    }
 }
 
 impl Paint {
@@ -84,6 +99,18 @@ impl Material for Paint {
         } else {
             AlphaMode::Opaque
         }
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let (Some(fragment), HasHoles(true)) = (&mut descriptor.fragment, key.bind_group_data) {
+            fragment.shader_defs.push("HAS_HOLES".into());
+        }
+        Ok(())
     }
 }
 

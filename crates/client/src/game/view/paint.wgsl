@@ -124,6 +124,7 @@ fn crust(at: vec2<f32>) -> vec2<f32> {
     return vec2(nearest.y - nearest.x, nearest.z);
 }
 
+#ifdef HAS_HOLES
 fn lava(in: VertexOutput) -> vec3<f32> {
     // Height counts as distance, so that it creeps downhill.
     let at = in.world_position.xz + vec2(0.0, -1.0) * (in.world_position.y + 0.3 * globals.time);
@@ -137,6 +138,7 @@ fn lava(in: VertexOutput) -> vec3<f32> {
     let rock = mix(vec3(0.3, 0.025, 0.008), vec3(0.03, 0.016, 0.018), smoothstep(gap, gap + 0.16, plate.x));
     return select(rock, melt, plate.x < gap);
 }
+#endif
 
 fn see_through(in: VertexOutput) -> vec4<f32> {
     if paint.finish == HALO {
@@ -160,15 +162,18 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 #ifdef BLEND_PREMULTIPLIED_ALPHA
     return see_through(in) * (1.0 - fog);
 #else
+#ifndef HAS_HOLES
     if paint.finish == SKY {
         // Red is 0 on the dome and 1 on a cloud.
         let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
         let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
         return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
     }
+#else
     if paint.finish == YIELDING && dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
         discard;
     }
+#endif
 
     let normal = normalize(in.world_normal);
     // Sunlight that the ground throws back keeps the faces of a shaded wall apart.
@@ -176,13 +181,16 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let light = air().shade * (0.86 + 0.14 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
     let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
     var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
+#ifdef HAS_HOLES
     if paint.finish == LAVA {
         colour = lava(in);
     }
+#else
     if paint.finish == WATER {
         let glancing = pow(1.0 - abs(direction.y), 5.0);
         colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
     }
+#endif
     if fog > 0.0 {
         // The lights hang behind the mountains, so they show only where the fog is all but total.
         colour = mix(colour, sky(direction, smoothstep(0.9, 1.0, fog)), fog);

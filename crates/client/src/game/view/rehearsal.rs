@@ -6,6 +6,8 @@ use bevy::prelude::*;
 use super::{
     avatar::Flourishes,
     hud,
+    models::Models,
+    paint::Paints,
     theme::{Decorative, Style},
     world::warmth::{self, QuietFrames},
 };
@@ -34,7 +36,7 @@ fn rehearse(
     camera: Single<Entity, With<GateCamera>>,
     player: Single<Entity, Added<LocalTraveller>>,
     flourishes: Res<Flourishes>,
-    style: Res<Style>,
+    (models, paints, style): (Res<Models>, Res<Paints>, Res<Style>),
     mut quiet: ResMut<QuietFrames>,
 ) {
     quiet.0 = 0;
@@ -42,7 +44,12 @@ fn rehearse(
     commands.spawn((
         Rehearsal,
         stage,
-        children![PortalPlugin::rehearsal(), GateViewPlugin::rehearsal(), flourishes.rehearsal()],
+        children![
+            PortalPlugin::rehearsal(),
+            GateViewPlugin::rehearsal(),
+            flourishes.rehearsal(),
+            (models.loot.clone(), paints.yielding.clone())
+        ],
     ));
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.
     commands.spawn(hud::floater(*player, "0".into(), Color::NONE, &style));
