@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::skills::Level;
 
-/// Every character has at least this much health, and no more up to [`GROWN_FROM`].
+/// Every character has at least this much health, and no more up to the Magic level that it starts with.
 pub const LEAST_HEALTH: u16 = 30;
 const GROWN_FROM: Level = Level(31);
 const HEALTH_PER_LEVEL: u16 = 2;

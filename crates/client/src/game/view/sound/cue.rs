@@ -2,7 +2,12 @@
 
 use farstep_shared::game::world::Biome;
 
-use super::{ambience, effects, motifs::Motif, wave::Wave};
+use super::{
+    ambience,
+    effects::{self, Footing},
+    motifs::Motif,
+    wave::Wave,
+};
 use crate::game::{preferences::Channel, view::way::Way};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,15 +30,6 @@ pub enum Cue {
     Pickup,
     Chime,
     Fanfare,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Footing {
-    Grass,
-    Sand,
-    Snow,
-    Stone,
-    Planks,
 }
 
 impl Cue {

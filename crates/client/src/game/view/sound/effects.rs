@@ -1,10 +1,18 @@
 //! The short sounds of walking, fighting and the HUD.
 
 use super::{
-    cue::Footing,
     motifs::{BELL, GONG},
     wave::{Wave, sway},
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Footing {
+    Grass,
+    Sand,
+    Snow,
+    Stone,
+    Planks,
+}
 
 /// A drum whose pitch drops to this one.
 fn thump(pitch: f32, decay: f32) -> Wave {

@@ -14,7 +14,8 @@ use farstep_shared::{
 };
 
 use super::{
-    cue::{Cue, Footing},
+    cue::Cue,
+    effects::Footing,
     soundscape::{Sounding, Soundscape},
 };
 use crate::{

@@ -5,7 +5,8 @@ use std::{
     io::Cursor,
 };
 
-use bevy::prelude::*;
+use bevy::math::{UVec2, Vec2, Vec3, Vec4};
+use bevy_color::{ColorToComponents, LinearRgba, Srgba};
 use gltf::image::Source;
 use image::{ImageFormat, ImageReader, RgbImage};
 
