@@ -43,6 +43,17 @@ fn a_key_is_moved_in_the_menu_and_then_works_and_is_remembered() {
 }
 
 #[test]
+fn a_hint_counts_a_lesson_that_was_done_out_of_order() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.client().resource_mut::<Preferences>().learned.clear();
+    theatre.advance(seconds(0.2));
+    assert!(theatre.shows("Cast a spell  ·  1 of 3"));
+    theatre.travel(ada, "home");
+    assert!(theatre.shows("Cast a spell  ·  2 of 3"));
+}
+
+#[test]
 fn the_tracker_and_the_givers_plate_follow_a_quest() {
     let mut theatre = Theatre::unlit(&[]);
     let ada = theatre.ada;

@@ -154,7 +154,7 @@ fn draw(
     buttons: Query<(Entity, Option<&Tab>), Or<(With<Tab>, With<HomeButton>)>>,
     style: Res<Style>,
     glyphs: Res<Glyphs>,
-    mut shown: Local<Option<Hint>>,
+    mut shown: Local<(Option<Hint>, usize)>,
 ) {
     let mut lessons =
         Lesson::ALL.into_iter().filter(|lesson| !preferences.learned.contains(lesson));
@@ -162,7 +162,8 @@ fn draw(
     let hint = lessons
         .find_map(|lesson| situation.hint(lesson))
         .filter(|_| !situation.menu.is_open() && *situation.panel != Panel::Map);
-    if std::mem::replace(&mut *shown, hint.clone()) == hint {
+    let number = preferences.learned.len() + 1;
+    if std::mem::replace(&mut *shown, (hint.clone(), number)) == *shown {
         return;
     }
     for (button, tab) in buttons {
@@ -185,7 +186,7 @@ fn draw(
         Lesson::Home => ("Go home", Icon::House),
         Lesson::Station => ("Travel by station", Icon::TreeDeciduous),
     };
-    let title = format!("{title}  ·  {} of {}", preferences.learned.len() + 1, Lesson::ALL.len());
+    let title = format!("{title}  ·  {number} of {}", Lesson::ALL.len());
     let skip = |world: &mut World| world.resource_mut::<Preferences>().learned = Lesson::ALL.into();
     let card =
         style.panel(Node { width: px(396), padding: UiRect::axes(px(14), px(9)), ..row(12.0) });
