@@ -221,6 +221,11 @@ impl Monster {
     pub fn level(&self) -> Level {
         Level((u32::from(self.health) * (u32::from(self.damage) + 1) / 2).max(1))
     }
+
+    /// If it is aggressive, the Magic level from which it leaves a player alone.
+    pub fn respects(&self) -> Option<Level> {
+        self.aggressive.then(|| Level(2 * self.level().0))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

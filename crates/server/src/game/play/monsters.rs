@@ -49,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 #[require(Audience)]
 pub struct Monster {
-    /// If it is aggressive, the Magic level from which it leaves a player alone.
+    /// As [`catalogue::Monster::respects`].
     respects: Option<Level>,
     camp: Vec3,
 }
@@ -112,7 +112,7 @@ fn refill_camps(
         else {
             continue;
         };
-        let respects = sort.aggressive.then(|| Level(2 * sort.level().0));
+        let respects = sort.respects();
         let spot =
             ground.top(somewhere_near(camp, &mut dice)).and_then(|feet| ground.footing(feet).ok());
         let position = spot.filter(|spot| !catalogue.is_safe(spot.xz())).unwrap_or(camp);

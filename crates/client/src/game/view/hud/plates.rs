@@ -144,7 +144,7 @@ fn giver_plate(id: &QuestId, quest: &Quest, sheet: &Sheet, style: &Style) -> (St
 fn monster_plate(monster: &Monster, magic: Level, style: &Style) -> (String, Color) {
     let colour = match monster.level() {
         level if level > magic => style.unmet,
-        level if monster.aggressive && magic.0 < 2 * level.0 => style.highlight,
+        _ if monster.respects().is_some_and(|level| magic < level) => style.highlight,
         _ => style.text,
     };
     (format!("{}  ·  Lv {}", monster.name, monster.level().0), colour)
