@@ -31,21 +31,20 @@ impl Way {
 
     /// The way by which a character is travelling, and how far it has come. `None` for a follower.
     pub fn of(presence: &Presence) -> Option<(Self, PresenceAnimation)> {
-        let routes = [
-            RouteId::HOME,
-            RouteId::SPELL,
-            RouteId::STATION,
-            RouteId::RESPAWN,
-            RETURN,
-            RECALL,
-            RouteId::VISIT,
-            ITEM,
-            RouteId::GATE,
-            WORLD,
+        let ways = [
+            (RouteId::HOME, Self::Home),
+            (RouteId::SPELL, Self::Spell),
+            (RouteId::STATION, Self::Station),
+            (RouteId::RESPAWN, Self::Respawn),
+            (RETURN, Self::Return),
+            (RECALL, Self::Recall),
+            (RouteId::VISIT, Self::Visit),
+            (ITEM, Self::Item),
+            (RouteId::GATE, Self::Gate),
+            (WORLD, Self::World),
         ];
         let route = presence.route.as_ref()?;
-        let way =
-            routes.iter().position(|it| it == route).map_or(Self::Other, |index| Self::ALL[index]);
+        let way = ways.iter().find(|(it, _)| it == route).map_or(Self::Other, |&(_, way)| way);
         Some((way, presence.stage()))
     }
 }
