@@ -27,7 +27,6 @@ use crate::game::play::companions::Companion;
 use animation::Motion;
 pub(super) use animation::{Hurt, Stepped, Swung};
 pub(super) use figure::Figure;
-pub(super) use flourish::Flourishes;
 pub(super) use look::Look;
 use rigs::Rigs;
 

@@ -1,5 +1,5 @@
-//! The one material that the whole world is drawn with. Its few pipelines are in use everywhere, so a new place never
-//! has one to compile, and a software renderer has little to do for each pixel.
+//! The one material that the whole world is drawn with. Each finish has a short shader of its own, since a software
+//! renderer runs every branch for every pixel. All are rehearsed while loading, so a new place has none to compile.
 
 use bevy::{
     asset::{AssetPath, embedded_asset, embedded_path},
@@ -34,16 +34,14 @@ pub(super) struct Air {
     pub night: f32,
 }
 
-/// The shader has the same numbers.
-#[derive(Clone, Copy)]
-enum Finish {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Finish {
     Solid,
     /// Dissolves close to the camera and in front of the player, so that nothing hides the character.
     Yielding,
     Water,
     Sky,
     Lava,
-    /// This and those after it are see-through.
     Shadow,
     /// Its colour is added to what lies behind.
     Light,
@@ -51,34 +49,44 @@ enum Finish {
     Halo,
 }
 
+impl Finish {
+    fn shader_def(self) -> &'static str {
+        match self {
+            Self::Solid => "SOLID",
+            Self::Yielding => "YIELDING",
+            Self::Water => "WATER",
+            Self::Sky => "SKY",
+            Self::Lava => "LAVA",
+            Self::Shadow => "SHADOW",
+            Self::Light => "LIGHT",
+            Self::Halo => "HALO",
+        }
+    }
+}
+
+impl From<&Paint> for Finish {
+    fn from(paint: &Paint) -> Self {
+        paint.finish
+    }
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(HasHoles)]
+#[bind_group_data(Finish)]
 pub(super) struct Paint {
     #[uniform(0)]
     pub air: Air,
     /// Beyond the live gate.
     #[uniform(0)]
     pub far_air: Air,
-    #[uniform(0)]
-    finish: u32,
     /// From the camera to the player, in metres; zero with no player.
     #[uniform(0)]
     pub focus: f32,
-}
-
-/// A shader that may discard cannot be depth-tested early, so the ground, the sea and the sky have one that never does.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct HasHoles(bool);
-
-impl From<&Paint> for HasHoles {
-    fn from(paint: &Paint) -> Self {
-        Self([Finish::Yielding as u32, Finish::Lava as u32].contains(&paint.finish))
-    }
+    finish: Finish,
 }
 
 impl Paint {
     fn new(finish: Finish) -> Self {
-        Self { air: default(), far_air: default(), finish: finish as u32, focus: 0.0 }
+        Self { air: default(), far_air: default(), focus: 0.0, finish }
     }
 }
 
@@ -94,10 +102,11 @@ impl Material for Paint {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if self.finish >= Finish::Shadow as u32 {
-            AlphaMode::Premultiplied
-        } else {
-            AlphaMode::Opaque
+        match self.finish {
+            Finish::Solid | Finish::Yielding | Finish::Water | Finish::Lava => AlphaMode::Opaque,
+            // Nothing is cut out of it. Masks are drawn after all that is opaque, so only the sky that shows is shaded.
+            Finish::Sky => AlphaMode::Mask(0.0),
+            Finish::Shadow | Finish::Light | Finish::Halo => AlphaMode::Premultiplied,
         }
     }
 
@@ -107,8 +116,8 @@ impl Material for Paint {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        if let (Some(fragment), HasHoles(true)) = (&mut descriptor.fragment, key.bind_group_data) {
-            fragment.shader_defs.push("HAS_HOLES".into());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(key.bind_group_data.shader_def().into());
         }
         Ok(())
     }
@@ -124,6 +133,20 @@ pub(super) struct Paints {
     pub shadow: MeshMaterial3d<Paint>,
     pub light: MeshMaterial3d<Paint>,
     pub halo: MeshMaterial3d<Paint>,
+}
+
+impl Paints {
+    /// Shows `mesh` in every finish but the sky's, which is always in view.
+    pub fn rehearsal(&self, mesh: &Mesh3d) -> impl Bundle {
+        let Self { solid, yielding, water, sky: _, lava, shadow, light, halo } = self;
+        let samples = [solid, yielding, water, lava, shadow, light, halo]
+            .map(|paint| (mesh.clone(), paint.clone()));
+        (
+            Transform::default(),
+            Visibility::default(),
+            Children::spawn(SpawnIter(samples.into_iter())),
+        )
+    }
 }
 
 impl FromWorld for Paints {

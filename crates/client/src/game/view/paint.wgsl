@@ -23,18 +23,11 @@ struct Air {
 struct Paint {
     air: Air,
     far_air: Air,
-    finish: u32,
     focus: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> paint: Paint;
 
-const YIELDING: u32 = 1u;
-const WATER: u32 = 2u;
-const SKY: u32 = 3u;
-const LAVA: u32 = 4u;
-const LIGHT: u32 = 6u;
-const HALO: u32 = 7u;
 const BRIGHTEST_GLOW: f32 = 4.0;
 
 fn air() -> Air {
@@ -124,7 +117,7 @@ fn crust(at: vec2<f32>) -> vec2<f32> {
     return vec2(nearest.y - nearest.x, nearest.z);
 }
 
-#ifdef HAS_HOLES
+#ifdef LAVA
 fn lava(in: VertexOutput) -> vec3<f32> {
     // Height counts as distance, so that it creeps downhill.
     let at = in.world_position.xz + vec2(0.0, -1.0) * (in.world_position.y + 0.3 * globals.time);
@@ -141,15 +134,24 @@ fn lava(in: VertexOutput) -> vec3<f32> {
 #endif
 
 fn see_through(in: VertexOutput) -> vec4<f32> {
-    if paint.finish == HALO {
-        let flicker = 1.0 + 0.07 * sin(9.0 * globals.time + 0.4 * (in.world_position.x + in.world_position.z));
-        return vec4(in.color.rgb * air().dusk * flicker, 0.0);
-    }
-    if paint.finish == LIGHT {
-        // It hides a little too, or it would not show against snow.
-        return vec4(in.color.rgb, min(0.7 * max(in.color.r, max(in.color.g, in.color.b)), 0.85));
-    }
+#ifdef HALO
+    let flicker = 1.0 + 0.07 * sin(9.0 * globals.time + 0.4 * (in.world_position.x + in.world_position.z));
+    return vec4(in.color.rgb * air().dusk * flicker, 0.0);
+#else ifdef LIGHT
+    // It hides a little too, or it would not show against snow.
+    return vec4(in.color.rgb, min(0.7 * max(in.color.r, max(in.color.g, in.color.b)), 0.85));
+#else
     return vec4(0.0, 0.0, 0.0, in.color.r);
+#endif
+}
+
+fn lit(in: VertexOutput) -> vec3<f32> {
+    let normal = normalize(in.world_normal);
+    // Sunlight that the ground throws back keeps the faces of a shaded wall apart.
+    let bounce = 0.13 * max(dot(normal, vec3(air().sun.z - 0.5 * air().sun.x, -0.3, -air().sun.x - 0.5 * air().sun.z)), 0.0);
+    let light = air().shade * (0.86 + 0.14 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
+    let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
+    return in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
 }
 
 @fragment
@@ -161,35 +163,26 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
 
 #ifdef BLEND_PREMULTIPLIED_ALPHA
     return see_through(in) * (1.0 - fog);
+#else ifdef SKY
+    // Red is 0 on the dome and 1 on a cloud.
+    let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
+    let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
+    return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
 #else
-#ifndef HAS_HOLES
-    if paint.finish == SKY {
-        // Red is 0 on the dome and 1 on a cloud.
-        let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
-        let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
-        return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
-    }
-#else
-    if paint.finish == YIELDING && dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
+#ifdef YIELDING
+    if dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
         discard;
     }
 #endif
 
-    let normal = normalize(in.world_normal);
-    // Sunlight that the ground throws back keeps the faces of a shaded wall apart.
-    let bounce = 0.13 * max(dot(normal, vec3(air().sun.z - 0.5 * air().sun.x, -0.3, -air().sun.x - 0.5 * air().sun.z)), 0.0);
-    let light = air().shade * (0.86 + 0.14 * normal.y) + air().sunlight * (sunlit(in, normal) + bounce);
-    let glow = (1.0 - in.color.a) * BRIGHTEST_GLOW;
-    var colour = in.color.rgb * mix(light, vec3(glow), min(glow, 1.0));
-#ifdef HAS_HOLES
-    if paint.finish == LAVA {
-        colour = lava(in);
-    }
+#ifdef LAVA
+    var colour = lava(in);
 #else
-    if paint.finish == WATER {
-        let glancing = pow(1.0 - abs(direction.y), 5.0);
-        colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
-    }
+    var colour = lit(in);
+#endif
+#ifdef WATER
+    let glancing = pow(1.0 - abs(direction.y), 5.0);
+    colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
 #endif
     if fog > 0.0 {
         // The lights hang behind the mountains, so they show only where the fog is all but total.

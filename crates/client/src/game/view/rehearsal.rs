@@ -4,7 +4,6 @@
 use bevy::prelude::*;
 
 use super::{
-    avatar::Flourishes,
     hud,
     models::Models,
     paint::Paints,
@@ -35,7 +34,6 @@ fn rehearse(
     mut commands: Commands,
     camera: Single<Entity, With<GateCamera>>,
     player: Single<Entity, Added<LocalTraveller>>,
-    flourishes: Res<Flourishes>,
     (models, paints, style): (Res<Models>, Res<Paints>, Res<Style>),
     mut quiet: ResMut<QuietFrames>,
 ) {
@@ -47,8 +45,7 @@ fn rehearse(
         children![
             PortalPlugin::rehearsal(),
             GateViewPlugin::rehearsal(),
-            flourishes.rehearsal(),
-            (models.loot.clone(), paints.yielding.clone())
+            paints.rehearsal(&models.loot)
         ],
     ));
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.

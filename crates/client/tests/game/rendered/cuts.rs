@@ -125,21 +125,33 @@ fn with_warming_switched_off_the_world_is_seen_to_load() {
     }
 }
 
+fn pipelines(game: &mut Game, player: Player) -> usize {
+    game.app(player).sub_app(RenderApp).world().resource::<PipelineCache>().pipelines().count()
+}
+
+#[test]
+fn no_place_has_a_pipeline_of_its_own() {
+    let mut theatre = Theatre::new(&HASTY, SIZE / 4, Quality::Low);
+    let ada = theatre.ada;
+    let known = pipelines(&mut theatre, ada);
+    for (id, destination) in &CONTENT.atlas.destinations {
+        theatre.place(ada, destination.arrival.position.xz());
+        assert_eq!(pipelines(&mut theatre, ada), known, "{id}");
+    }
+}
+
 #[test]
 fn no_first_teleport_compiles_a_pipeline_while_the_world_is_visible() {
     for quality in [Quality::Low, Quality::High] {
         let mut theatre = Theatre::new(&HASTY, SIZE / 2, quality);
         let ada = theatre.ada;
-        let pipelines = |game: &mut Game| {
-            game.app(ada).sub_app(RenderApp).world().resource::<PipelineCache>().pipelines().count()
-        };
-        let mut known = pipelines(&mut theatre);
+        let mut known = pipelines(&mut theatre, ada);
         assert!(known > 0);
         let gate: fn(&mut Game, Player) = |game, ada| game.say(ada, "enter haven_gate");
         let back: fn(&mut Game, Player) = |game, ada| game.say(ada, "enter aurora_gate");
         theatre.say(ada, "walk 19 20");
         theatre.advance(seconds(1.2));
-        assert_eq!(pipelines(&mut theatre), known, "a gate compiled one as it cleared");
+        assert_eq!(pipelines(&mut theatre, ada), known, "a gate compiled one as it cleared");
         for (route, start) in [("gate", gate), ("gate back", back)].into_iter().chain(ROUTES) {
             if route == "station" {
                 theatre.say(ada, "walk 22 17");
@@ -149,7 +161,8 @@ fn no_first_teleport_compiles_a_pipeline_while_the_world_is_visible() {
             start(&mut theatre, ada);
             let mut frames_since_release = 0;
             theatre.until("the arrival to play", |game| {
-                let compiled = pipelines(game) - std::mem::replace(&mut known, pipelines(game));
+                let compiled =
+                    pipelines(game, ada) - std::mem::replace(&mut known, pipelines(game, ada));
                 assert!(
                     compiled == 0 || game.view(ada)["cover"] == 1.0,
                     "{route} compiled {compiled} at {quality:?}"

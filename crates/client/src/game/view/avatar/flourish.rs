@@ -28,15 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 type Part = (Mesh3d, MeshMaterial3d<Paint>, NotShadowCaster);
 
 #[derive(Resource)]
-pub(in crate::game::view) struct Flourishes(HashMap<Way, Vec<(Emblem, Part)>>);
-
-impl Flourishes {
-    /// One solid part and one of light.
-    pub fn rehearsal(&self) -> impl Bundle {
-        let [solid, light] = [Way::Visit, Way::Home].map(|way| self.0[&way][0].1.clone());
-        (solid, children![light])
-    }
-}
+struct Flourishes(HashMap<Way, Vec<(Emblem, Part)>>);
 
 impl FromWorld for Flourishes {
     fn from_world(world: &mut World) -> Self {
