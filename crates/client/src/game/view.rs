@@ -37,7 +37,7 @@ use crate::teleport::{
 pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
 pub(super) use sound::open_speakers;
-pub use sound::{Cue, Soundscape};
+pub use sound::{Cue, Footing, Soundscape};
 pub use way::Way;
 
 /// `quality` is the command line's, which outranks the preferences.

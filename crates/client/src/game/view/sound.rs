@@ -16,6 +16,7 @@ use bevy::{platform::cell::SyncCell, prelude::*};
 
 use crate::game::preferences::Preferences;
 pub use cue::Cue;
+pub use effects::Footing;
 use mixer::Mixer;
 pub use soundscape::Soundscape;
 

@@ -1,7 +1,7 @@
 //! What the client asks of its speakers. The mixer has tests of its own.
 
 use farstep_client::{
-    game::view::{Cue, Soundscape, Way},
+    game::view::{Cue, Footing, Soundscape, Way},
     teleport::Transition,
 };
 use farstep_shared::game::world::Biome;
@@ -59,4 +59,22 @@ fn a_spell_departs_and_arrives_once_and_the_ambience_changes_under_the_cover() {
     assert_eq!(strokes, [Cue::Departure(Way::Spell), Cue::Arrival(Way::Spell)]);
     let loops: Vec<_> = theatre.client().resource::<Soundscape>().loops().map(|it| it.0).collect();
     assert_eq!(loops, [Cue::Ambience(Biome::Coast), Cue::Hearth]);
+}
+
+#[test]
+fn a_towns_paving_sounds_as_it_looks() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    for (town, footing) in [("tidewatch", Footing::Planks), ("emberfall", Footing::Stone)] {
+        let centre = arrival_of(town);
+        theatre.place(ada, centre);
+        theatre.say(ada, &format!("walk {} {}", centre.x + 3.0, centre.y));
+        let mut steps = Vec::new();
+        for _ in 0..30 {
+            theatre.step();
+            let strokes = theatre.client().resource::<Soundscape>().strokes();
+            steps.extend(strokes.filter(|it| matches!(it, Cue::Step(_))));
+        }
+        assert!(steps.contains(&Cue::Step(footing)), "{town}: {steps:?}");
+    }
 }

@@ -173,6 +173,7 @@ fn step(stepped: On<Stepped>, mut ears: Ears, ground: Res<Ground>) {
     let terrain = &ground.island.terrain;
     let footing = match (terrain.cover(at.xz()), terrain.climate(at.xz()).main()) {
         _ if ground.surface(at).is_some_and(|surface| surface.built) => Footing::Planks,
+        (Some((Cover::Paving, 0.5..)), Biome::Coast) => Footing::Planks,
         (Some((Cover::Paving, 0.5..)), _) => Footing::Stone,
         (_, Biome::Snow | Biome::Aurora) => Footing::Snow,
         (Some((Cover::Path, 0.5..)), _) | (_, Biome::Coast | Biome::Desert | Biome::Ash) => {
