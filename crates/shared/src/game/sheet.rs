@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    catalogue::{Catalogue, Hearth, HearthId, ItemId, MonsterModel, QuestId, Stacks},
+    catalogue::{Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Stacks},
     marks::Marks,
     name::NameKey,
     routes::{LOCK_RADIUS, RETURN, WORLD},
@@ -79,6 +79,15 @@ impl Sheet {
 
     pub fn magic(&self, catalogue: &Catalogue) -> Level {
         self.level(catalogue.magic().as_str())
+    }
+
+    /// Begun or not.
+    pub fn unfinished_quests<'a>(
+        &self,
+        catalogue: &'a Catalogue,
+    ) -> impl Iterator<Item = &'a Quest> {
+        let is_open = |id| self.quests.get(id) != Some(&QuestStage::Done);
+        catalogue.quests.iter().filter_map(move |(id, quest)| is_open(id).then_some(quest))
     }
 
     pub fn meets(&self, requirement: &Requirement, catalogue: &Catalogue) -> bool {

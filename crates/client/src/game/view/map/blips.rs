@@ -2,12 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{
-        catalogue::Catalogue,
-        character::Identity,
-        marks::MarkName,
-        sheet::{QuestStage, Sheet},
-    },
+    game::{catalogue::Catalogue, character::Identity, marks::MarkName, sheet::Sheet},
     teleport::{Registry, Station},
 };
 use lucide_icons::Icon;
@@ -60,11 +55,9 @@ fn place_symbols(
         };
         (Symbol::Dot(colour), at.translation)
     });
-    let givers = catalogue
-        .quests
-        .iter()
-        .filter(|(id, _)| sheet.quests.get(*id) != Some(&QuestStage::Done))
-        .map(|(_, quest)| (Symbol::Dot(style.highlight), quest.giver_stands.position));
+    let givers = sheet
+        .unfinished_quests(&catalogue)
+        .map(|quest| (Symbol::Dot(style.highlight), quest.giver_stands.position));
     let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
     let in_range = |position: Vec3| share(position).length() < 0.47;
     let stations = stations

@@ -5,7 +5,7 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, Place},
         marks::MarkedSpot,
-        sheet::{QuestStage, Sheet},
+        sheet::Sheet,
     },
     teleport::Registry,
 };
@@ -181,11 +181,7 @@ impl Cartographer<'_> {
                 on_the_map(&gate.name),
             ));
         }
-        for (_, quest) in catalogue
-            .quests
-            .iter()
-            .filter(|(id, _)| sheet.quests.get(*id) != Some(&QuestStage::Done))
-        {
+        for quest in sheet.unfinished_quests(catalogue) {
             let name = format!("{}: {}", quest.giver, quest.name);
             map.spawn((
                 at(quest.giver_stands.position, 16.0),
