@@ -119,6 +119,10 @@ impl Theatre {
             .for_each(|mut camera| camera.is_active = drawn);
     }
 
+    pub fn await_gpu(&mut self) {
+        self.client().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
+    }
+
     /// What the latest frame drew.
     pub fn picture(&mut self) -> RgbImage {
         let renderer = self.game.app(self.ada).sub_app(RenderApp).world();
@@ -143,7 +147,7 @@ impl Theatre {
         );
         renderer.resource::<RenderQueue>().submit([encoder.finish()]);
         buffer.slice(..).map_async(MapMode::Read, Result::unwrap);
-        device.poll(PollType::wait_indefinitely()).unwrap();
+        self.await_gpu();
         let bytes = buffer.slice(..).get_mapped_range();
         RgbImage::from_fn(width, height, |x, y| {
             let at = (y * stride + 4 * x) as usize;

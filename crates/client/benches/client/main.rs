@@ -1,7 +1,7 @@
 //! What a teleport costs the player and the client. `scripts/bench` runs it, and
 //! `docs/performance.md` explains it.
 
-#[path = "../tests/game"]
+#[path = "../../tests/game"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod rig {
     pub mod client;
@@ -10,9 +10,10 @@ mod rig {
     pub mod latency;
     pub mod theatre;
 }
-#[path = "../../server/benches/load/gauges.rs"]
+#[path = "../../../server/benches/load/gauges.rs"]
 mod gauges;
-#[path = "../../server/benches/load/scorecard.rs"]
+mod rates;
+#[path = "../../../server/benches/load/scorecard.rs"]
 mod scorecard;
 
 use std::{
@@ -56,6 +57,10 @@ fn main() -> ExitCode {
         ("gates", score_gates),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if named == ["rates"] {
+        rates::print();
+        return ExitCode::SUCCESS;
+    }
     let mut card = Scorecard::default();
     for (_, score) in parts
         .into_iter()
