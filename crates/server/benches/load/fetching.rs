@@ -92,10 +92,10 @@ impl Player {
             if self.bot.has_joined() && asked.elapsed() > STEP / 4 {
                 let (channel, question) =
                     self.playbook.signals.wrap(&Signal::DryRun(TeleportRequest::Home));
-                self.line.send(channel, question);
+                self.line.send(channel, &question);
                 asked = Instant::now();
             }
-            self.bot.take_messages().for_each(|(channel, bytes)| self.line.send(channel, bytes));
+            self.bot.take_messages().for_each(|(channel, bytes)| self.line.send(channel, &bytes));
             self.line.flush();
             thread::sleep(Duration::from_millis(1));
         }

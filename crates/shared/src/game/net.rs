@@ -13,6 +13,7 @@ pub mod pin;
 pub mod quic;
 pub mod session;
 pub mod transport;
+mod tray;
 pub mod wire;
 
 pub use carrier::{Carrier, Terms};

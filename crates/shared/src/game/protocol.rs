@@ -7,7 +7,13 @@ pub mod snapshot;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
+use bevy_replicon::{
+    prelude::*,
+    shared::message::{
+        ctx::ServerSendCtx,
+        server_message::{default_deserialize, default_serialize},
+    },
+};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
@@ -49,10 +55,24 @@ pub(super) fn plugin(app: &mut App) {
         .add_client_message::<TurnBack>(Channel::Ordered)
         .add_server_message::<Dispatch>(Channel::Ordered)
         .make_message_independent::<Dispatch>()
-        .add_server_message::<Changes>(Channel::Ordered)
+        .add_server_message_with::<Changes>(
+            Channel::Ordered,
+            serialize_roomily,
+            default_deserialize,
+        )
         .make_message_independent::<Changes>()
         .add_server_message::<Walkers>(Channel::Unreliable)
         .make_message_independent::<Walkers>();
+}
+
+/// Replicon's buffer starts empty, and would be grown five times for most snapshots.
+fn serialize_roomily(
+    context: &mut ServerSendCtx,
+    changes: &Changes,
+    bytes: &mut Vec<u8>,
+) -> Result {
+    bytes.reserve(256);
+    default_serialize(context, changes, bytes)
 }
 
 /// Later versions may only append fields.

@@ -165,7 +165,7 @@ fn show_ticket(
     )?;
     match standby.into_inner() {
         (Some(mut line), _) => {
-            line.send(LOGIN_CHANNEL, bytes.into());
+            line.send(LOGIN_CHANNEL, &bytes);
             line.flush();
         }
         (_, link) => link.ok_or("a standby has no connection")?.post(LOGIN_CHANNEL, bytes.into()),

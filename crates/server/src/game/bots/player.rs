@@ -55,7 +55,7 @@ impl Player {
         self.bot.play(delta, tally);
         for (channel, bytes) in self.bot.take_messages() {
             *up.get_or_insert(0) += bytes.len();
-            self.line.send(channel, bytes);
+            self.line.send(channel, &bytes);
         }
         self.line.flush();
         tally.down.add_step(down);
@@ -92,7 +92,7 @@ impl Player {
             none => none.insert(Next { line: dial(dialler, address)?, has_shown_ticket: false }),
         };
         if let Some((channel, login)) = self.bot.take_ticket() {
-            next.line.send(channel, login);
+            next.line.send(channel, &login);
             next.line.flush();
             next.has_shown_ticket = true;
         }

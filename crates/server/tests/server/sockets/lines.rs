@@ -78,7 +78,7 @@ impl Counter {
             for _ in
                 (0..50).filter(|_| is_wanted && self.line.backlog() < 32 << 10).collect::<Vec<_>>()
             {
-                self.line.send(channel, Bytes::copy_from_slice(&sent.to_le_bytes()));
+                self.line.send(channel, &sent.to_le_bytes());
                 *sent += 1;
             }
         }
@@ -168,7 +168,7 @@ fn a_client_that_never_reads_is_given_up_on_and_told_why() {
     let mut sent = 0;
     let ending = until(|| {
         if line.session().is_some() {
-            line.send(0, vec![0; 1000].into());
+            line.send(0, &[0; 1000]);
             line.flush();
             sent += 1000;
         }

@@ -1,9 +1,9 @@
 //! The network's end of a connection: a few tasks that move messages between a [`Line`] and QUIC.
 
-use std::{collections::BTreeMap, future::pending, pin::pin, sync::Arc, time::Duration};
+use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use bevy_replicon::prelude::{Channel, RepliconChannels};
-use quinn::{Connection, RecvStream};
+use quinn::{Connection, RecvStream, SendStream};
 use tokio::{
     select,
     sync::oneshot,
@@ -18,6 +18,7 @@ use super::{
     line::{CLOSING_TIME, Farewell, Inbox, Line, Outbox},
     quic::MOST_STREAMS,
     session::Session,
+    tray::Batch,
     wire::{self, Deframer, Lane, Ordinal},
 };
 use crate::game::{content::Shelf, protocol::SILENCE_LIMIT};
@@ -179,29 +180,31 @@ async fn carry(
     }
 }
 
-async fn write(session: Session, channels: Arc<[Channel]>, mut outbox: Outbox) -> Option<Ending> {
-    let mut lanes = BTreeMap::new();
+async fn write(session: Session, channels: Arc<[Channel]>, outbox: Outbox) -> Option<Ending> {
+    let mut batch = Batch::default();
+    let mut lanes = Vec::<(usize, SendStream, Ordinal)>::new();
     loop {
+        outbox.tray().exchange(&mut batch).await;
         let mut copies = Copies::default();
-        for (channel, message) in outbox.next().await? {
+        for (channel, message) in batch.iter() {
             if channels.get(channel) == Some(&Channel::Unreliable) {
                 // One that cannot be sent is lost, as it might have been anyway.
                 _ = session
                     .connection
-                    .send_datagram(wire::datagram(session.id, channel, None, &message));
+                    .send_datagram(wire::datagram(session.id, channel, None, message));
             } else {
-                let (lane, ordinal) = match lanes.get_mut(&channel) {
+                let (_, lane, ordinal) = match lanes.iter_mut().find(|(own, ..)| *own == channel) {
                     Some(lane) => lane,
                     None => {
                         let lane = session.open_lane(Lane::Channel(channel)).await?;
-                        lanes.entry(channel).or_insert((lane, Ordinal::MIN))
+                        lanes.push_mut((channel, lane, Ordinal::MIN))
                     }
                 };
-                lane.write_chunk(wire::frame(&message)).await.ok()?;
-                copies.offer(channel, *ordinal, &message);
+                lane.write_chunk(wire::frame(message)).await.ok()?;
+                copies.offer(channel, *ordinal, message);
                 *ordinal = ordinal.saturating_add(1);
             }
-            outbox.count_sent(&message);
+            outbox.tray().count_sent(message);
         }
         copies.send(&session).await;
     }

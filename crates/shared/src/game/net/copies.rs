@@ -6,7 +6,6 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use bytes::Bytes;
 use tokio::{sync::Mutex, time::sleep};
 
 use super::{
@@ -22,12 +21,12 @@ const LAG: Duration = Duration::from_millis(2);
 
 /// Of the messages that have just been written to their lanes.
 #[derive(Default)]
-pub(super) struct Copies(Vec<(usize, Ordinal, Bytes)>);
+pub(super) struct Copies<'a>(Vec<(usize, Ordinal, &'a [u8])>);
 
-impl Copies {
-    pub fn offer(&mut self, channel: usize, ordinal: Ordinal, message: &Bytes) {
+impl<'a> Copies<'a> {
+    pub fn offer(&mut self, channel: usize, ordinal: Ordinal, message: &'a [u8]) {
         if message.len() <= LARGEST && self.0.len() < MOST_AT_ONCE {
-            self.0.push((channel, ordinal, message.clone()));
+            self.0.push((channel, ordinal, message));
         }
     }
 
@@ -40,7 +39,7 @@ impl Copies {
         if !self.0.is_empty() && is_worthwhile() {
             sleep(LAG).await;
             for (channel, ordinal, message) in self.0 {
-                let copy = wire::datagram(session.id, channel, Some(ordinal), &message);
+                let copy = wire::datagram(session.id, channel, Some(ordinal), message);
                 _ = session.connection.send_datagram(copy);
             }
         }

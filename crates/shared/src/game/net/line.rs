@@ -3,7 +3,10 @@
 use std::{
     sync::{
         Arc, LazyLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        atomic::{
+            AtomicUsize,
+            Ordering::{Acquire, Release},
+        },
     },
     time::Duration,
 };
@@ -19,6 +22,7 @@ use super::{
     ending::{Breach, Ending},
     quic,
     session::Session,
+    tray::{Batch, Tray},
     wire::Parcel,
 };
 
@@ -45,11 +49,20 @@ pub struct Line {
     news: mpsc::UnboundedReceiver<News>,
     peeked: Option<Parcel>,
     ending: Option<Ending>,
-    room: Arc<Semaphore>,
-    batch: Vec<Parcel>,
-    batches: mpsc::UnboundedSender<Vec<Parcel>>,
-    backlog: Arc<AtomicUsize>,
+    /// How much of the news has been taken.
+    heard: usize,
+    batch: Batch,
+    shared: Arc<Shared>,
     farewell: Option<oneshot::Sender<Farewell>>,
+}
+
+/// What both ends touch.
+struct Shared {
+    tray: Tray,
+    /// Counts the news, so that a quiet line costs a step one look at memory.
+    told: AtomicUsize,
+    /// In bytes that may wait to be received.
+    room: Semaphore,
 }
 
 enum News {
@@ -71,21 +84,20 @@ fn weight(message: &[u8]) -> usize {
 impl Line {
     /// `room` is how many bytes may wait to be received.
     pub(super) fn new(room: usize) -> (Self, Inbox, Outbox, oneshot::Receiver<Farewell>) {
-        let (room, backlog) = (Arc::new(Semaphore::new(room)), Arc::new(AtomicUsize::new(0)));
-        let (news, batches, farewell) =
-            (mpsc::unbounded_channel(), mpsc::unbounded_channel(), oneshot::channel());
+        let shared =
+            Arc::new(Shared { tray: default(), told: default(), room: Semaphore::new(room) });
+        let (news, farewell) = (mpsc::unbounded_channel(), oneshot::channel());
         let line = Self {
             session: None,
             news: news.1,
             peeked: None,
             ending: None,
-            room: room.clone(),
-            batch: Vec::new(),
-            batches: batches.0,
-            backlog: backlog.clone(),
+            heard: 0,
+            batch: default(),
+            shared: shared.clone(),
             farewell: Some(farewell.0),
         };
-        (line, Inbox { news: news.0, room }, Outbox { batches: batches.1, backlog }, farewell.1)
+        (line, Inbox { news: news.0, shared: shared.clone() }, Outbox(shared), farewell.1)
     }
 
     /// Present once [`receive`](Self::receive) has learnt that the handshake is done.
@@ -103,7 +115,7 @@ impl Line {
             hear(channel, message);
         }
         // Only now, or a fast sender could keep the loop above going.
-        self.room.add_permits(freed);
+        self.shared.room.add_permits(freed);
         if self.backlog() > LONGEST_BACKLOG { Err(Breach::NotReading.into()) } else { Ok(()) }
     }
 
@@ -111,8 +123,10 @@ impl Line {
     pub fn peek(&mut self) -> Result<bool, Ending> {
         while self.peeked.is_none()
             && self.ending.is_none()
+            && self.heard != self.shared.told.load(Acquire)
             && let Ok(news) = self.news.try_recv()
         {
+            self.heard = self.heard.wrapping_add(1);
             match news {
                 News::Opened(session) => self.session = Some(session),
                 News::Message(parcel) => self.peeked = Some(parcel),
@@ -123,23 +137,18 @@ impl Line {
     }
 
     /// It leaves at the next [`flush`](Self::flush).
-    pub fn send(&mut self, channel: usize, message: Bytes) {
-        self.batch.push((channel, message));
+    pub fn send(&mut self, channel: usize, message: &[u8]) {
+        self.batch.push(channel, message);
     }
 
     /// Hands the network a step's messages at once, so that they share a packet.
     pub fn flush(&mut self) {
-        if !self.batch.is_empty() {
-            let total = self.batch.iter().map(|(_, message)| weight(message)).sum();
-            self.backlog.fetch_add(total, Relaxed);
-            // If the carrier is gone, `receive` says so.
-            _ = self.batches.send(std::mem::take(&mut self.batch));
-        }
+        self.shared.tray.put(&mut self.batch);
     }
 
     /// The bytes that QUIC has not yet had room for.
     pub fn backlog(&self) -> usize {
-        self.backlog.load(Relaxed)
+        self.shared.tray.backlog()
     }
 
     /// Closes the connection, and tells the other end why.
@@ -154,40 +163,38 @@ impl Line {
 #[derive(Clone)]
 pub(super) struct Inbox {
     news: mpsc::UnboundedSender<News>,
-    room: Arc<Semaphore>,
+    shared: Arc<Shared>,
 }
 
 impl Inbox {
     pub fn open(&self, session: Session) {
-        _ = self.news.send(News::Opened(session));
+        self.tell(News::Opened(session));
     }
 
     /// Waits for room, and so makes QUIC hold the sender back.
     pub async fn deliver(&self, parcel: Parcel) {
         let weight = weight(&parcel.1).try_into().unwrap_or(u32::MAX);
-        if let Ok(room) = self.room.acquire_many(weight).await {
+        if let Ok(room) = self.shared.room.acquire_many(weight).await {
             room.forget();
-            _ = self.news.send(News::Message(parcel));
+            self.tell(News::Message(parcel));
         }
     }
 
     pub fn end(&self, ending: Ending) {
-        _ = self.news.send(News::Ended(ending));
+        self.tell(News::Ended(ending));
+    }
+
+    fn tell(&self, news: News) {
+        _ = self.news.send(news);
+        self.shared.told.fetch_add(1, Release);
     }
 }
 
 /// The network's side of what a line sends.
-pub(super) struct Outbox {
-    batches: mpsc::UnboundedReceiver<Vec<Parcel>>,
-    backlog: Arc<AtomicUsize>,
-}
+pub(super) struct Outbox(Arc<Shared>);
 
 impl Outbox {
-    pub async fn next(&mut self) -> Option<Vec<Parcel>> {
-        self.batches.recv().await
-    }
-
-    pub fn count_sent(&self, message: &[u8]) {
-        self.backlog.fetch_sub(weight(message), Relaxed);
+    pub fn tray(&self) -> &Tray {
+        &self.0.tray
     }
 }

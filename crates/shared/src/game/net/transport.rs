@@ -112,7 +112,7 @@ fn send_to_clients(
 ) {
     // Messages for clients of another back end stay where they are.
     messages.retain_sent(|(client, channel, message)| {
-        lines.get_mut(*client).map(|mut line| line.send(*channel, message.clone())).is_err()
+        lines.get_mut(*client).map(|mut line| line.send(*channel, message)).is_err()
     });
     lines.iter_mut().for_each(|mut line| line.flush());
 }
@@ -121,6 +121,6 @@ fn send_to_server(
     mut line: Single<&mut Line, With<Active>>,
     mut messages: If<ResMut<ClientMessages>>,
 ) {
-    messages.drain_sent().for_each(|(channel, message)| line.send(channel, message));
+    messages.drain_sent().for_each(|(channel, message)| line.send(channel, &message));
     line.flush();
 }

@@ -55,7 +55,8 @@ pub fn encode(numbers: &[u64], rest: &[u8]) -> Bytes {
         VarInt::from_u64(number).unwrap_or(VarInt::MAX).encode(&mut bytes);
     }
     bytes.extend_from_slice(rest);
-    bytes.into()
+    // With room to spare, it would take a second allocation.
+    bytes.into_boxed_slice().into()
 }
 
 /// A message's place in its lane, from 1.
