@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use bevy::prelude::*;
+use bevy::{math::USizeVec2, prelude::*};
 
 use super::{
     extent::EXTENT,
@@ -70,6 +70,8 @@ pub struct Cell {
     /// The props whose foot is in this cell.
     pub props: Vec<Prop>,
     pub(super) solids: Vec<Solid>,
+    /// A bit for each quad, set if a solid comes within [`MARGIN`] of it. Most strides then look at no solid.
+    cluttered: [u32; QUADS],
 }
 
 impl Cell {
@@ -79,13 +81,31 @@ impl Cell {
         Vec3::new(point.x, self.heights[x * (QUADS + 1) + z], point.y)
     }
 
+    /// At least the solids within [`MARGIN`] of a point in this cell.
+    pub(super) fn solids_near(&self, point: Vec2) -> &[Solid] {
+        let quad = self.quad_at(point);
+        if self.cluttered[quad.x] >> quad.y & 1 == 1 { &self.solids } else { &[] }
+    }
+
+    fn add(&mut self, solid: Solid) {
+        let reach = solid.bounds().inflate(MARGIN);
+        let (first, last) = (self.quad_at(reach.min), self.quad_at(reach.max));
+        let span = (first.y..=last.y).fold(0, |span, z| span | 1 << z);
+        self.cluttered[first.x..=last.x].iter_mut().for_each(|row| *row |= span);
+        self.solids.push(solid);
+    }
+
+    /// Or the nearest, for a point outside the cell.
+    fn quad_at(&self, point: Vec2) -> USizeVec2 {
+        ((point - self.corner) / QUAD_SIZE).as_usizevec2().min(USizeVec2::splat(QUADS - 1))
+    }
+
     /// The terrain triangle under a point in this cell.
     pub fn surface(&self, point: Vec2) -> Surface {
         let grid = (point - self.corner) / QUAD_SIZE;
-        let quad = grid.floor().clamp(Vec2::ZERO, Vec2::splat(QUADS as f32 - 1.0));
-        let (x, z) = (quad.x as usize, quad.y as usize);
+        let quad @ USizeVec2 { x, y: z } = self.quad_at(point);
         let (east, south) = (self.vertex(x + 1, z), self.vertex(x, z + 1));
-        let (corner, sign) = if (grid - quad).element_sum() <= 1.0 {
+        let (corner, sign) = if (grid - quad.as_vec2()).element_sum() <= 1.0 {
             (self.vertex(x, z), 1.0)
         } else {
             (self.vertex(x + 1, z + 1), -1.0)
@@ -150,14 +170,20 @@ impl Island {
         let grid =
             (0..=QUADS).flat_map(|x| (0..=QUADS).map(move |z| Vec2::new(x as f32, z as f32)));
         let heights = grid.map(|index| self.terrain.height(area.min + index * QUAD_SIZE)).collect();
-        let mut cell = Cell { corner: area.min, heights, props: Vec::new(), solids: Vec::new() };
+        let mut cell = Cell {
+            corner: area.min,
+            heights,
+            props: Vec::new(),
+            solids: Vec::new(),
+            cluttered: default(),
+        };
 
         for (prop, solids) in &self.placed {
             if CellId::at(prop.transform.translation.xz()) == id {
                 cell.props.push(*prop);
             }
             let near = |solid: &&Solid| !solid.bounds().intersect(area.inflate(MARGIN)).is_empty();
-            cell.solids.extend(solids.iter().filter(near).cloned());
+            solids.iter().filter(near).for_each(|solid| cell.add(solid.clone()));
         }
 
         let mut rolls = Rolls::new(id.seed() ^ (u64::from(self.terrain.landscape.seed) << 16));
@@ -167,7 +193,9 @@ impl Island {
                 area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
             if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rolls.roll())) {
                 cell.props.push(prop);
-                cell.solids.extend(solids_of(prop, &self.terrain.landscape));
+                solids_of(prop, &self.terrain.landscape)
+                    .into_iter()
+                    .for_each(|solid| cell.add(solid));
             }
         }
         cell
@@ -213,4 +241,29 @@ pub struct Surface {
     pub normal: Vec3,
     /// A bridge, pier or stair, and not the terrain.
     pub built: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::content::Source;
+
+    #[test]
+    fn a_point_is_spared_only_the_solids_that_are_out_of_its_reach() {
+        let content = Source::BuiltIn.load().ok().unwrap();
+        let (mut rolls, mut spared, mut touching) = (Rolls::new(1), 0, 0);
+        for town in content.atlas.destinations.values() {
+            for _ in 0..2000 {
+                let offset = (Vec2::new(rolls.roll(), rolls.roll()) - 0.5) * CELL_SIZE;
+                let point = town.arrival.position.xz() + offset;
+                let cell = content.ground.island.cell(CellId::at(point)).unwrap();
+                let in_reach =
+                    |all: &[Solid]| all.iter().filter(|it| it.is_within(MARGIN, point)).count();
+                assert_eq!(in_reach(cell.solids_near(point)), in_reach(&cell.solids), "{point}");
+                spared += usize::from(cell.solids_near(point).len() < cell.solids.len());
+                touching += in_reach(&cell.solids).min(1);
+            }
+        }
+        assert!(spared > touching && touching > 100, "{spared} spared, {touching} touching");
+    }
 }

@@ -92,8 +92,8 @@ impl Ground {
     pub fn surface(&self, feet: Vec3) -> Option<Surface> {
         let mut surface = self.terrain(feet.xz())?;
         let origin = feet + Vec3::Y * STEP_UP;
-        let decks = self.solids_in(CellId::at(feet.xz())).filter(|solid| solid.deck);
-        for deck in decks.filter(|deck| deck.is_within(0.0, feet.xz())) {
+        let decks = self.solids_near(feet.xz(), 0.0).filter(|solid| solid.deck);
+        for deck in decks {
             let drop = deck.cast_ray(origin, Vec3::NEG_Y, origin.y - surface.height);
             if let Some(drop) = drop.filter(|&drop| drop > 0.0) {
                 surface = Surface { height: origin.y - drop, normal: Vec3::Y, built: true };
@@ -207,8 +207,12 @@ impl Ground {
             .filter(move |offset| offset.length() < radius)
     }
 
+    /// `distance` is at most [`MARGIN`].
     fn solids_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = &Solid> {
-        self.solids_in(CellId::at(point)).filter(move |solid| solid.is_within(distance, point))
+        let id = CellId::at(point);
+        let props = self.island.cell(id).map_or(&[][..], |cell| cell.solids_near(point));
+        let fixtures = self.fixtures.get(&id).map_or(&[][..], Vec::as_slice);
+        props.iter().chain(fixtures).filter(move |solid| solid.is_within(distance, point))
     }
 
     fn solids_in(&self, cell: CellId) -> impl Iterator<Item = &Solid> {
