@@ -114,7 +114,16 @@ fn veteran(number: usize) -> Record {
         (format!("p{}", 10_000 + number).parse().unwrap(), Credential::Key(Digest::of(b"")));
     let (teleblock, cooldowns, saved_at) = Default::default();
     let account = Account { name, credential, ban: None };
-    Record { account, stance, health: 30, sheet, teleblock, cooldowns, mute: Mute::Off, saved_at }
+    Record {
+        account,
+        stance,
+        health: 30,
+        sheet: sheet.into(),
+        teleblock,
+        cooldowns,
+        mute: Mute::Off,
+        saved_at,
+    }
 }
 
 impl World {

@@ -13,6 +13,7 @@ mod lone;
 mod queue;
 mod record;
 pub(super) mod ruling;
+mod saved_sheet;
 pub(super) mod saving;
 pub mod sqlite;
 mod worker;

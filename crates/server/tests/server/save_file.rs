@@ -41,7 +41,8 @@ fn early_zoe() -> Record {
             quests: [("keepers_errand".into(), QuestStage::Done)].into(),
             home: Some("tidewatch".into()),
             ..default()
-        },
+        }
+        .into(),
         mute: Mute::Off,
         teleblock: Duration::from_millis(41_500),
         cooldowns,

@@ -56,6 +56,10 @@ impl PlayerName {
 }
 
 pub(super) fn fold(text: &str) -> String {
+    // Each save folds its name, and most names are plain.
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     caseless::default_case_fold_str(&text.nfkd().collect::<String>()).nfkc().collect()
 }
 

@@ -19,7 +19,9 @@ impl Strays {
     pub fn find(census: Census, content: &Content) -> Result<Self, StoreError> {
         let mut strays = Self::default();
         census.visit(|record, _| {
-            for thing in unknown_things(record.sheet, &content.catalogue, &content.atlas) {
+            for thing in
+                unknown_things(record.sheet.into_inner(), &content.catalogue, &content.atlas)
+            {
                 *strays.0.entry(thing).or_default() += 1;
             }
         })?;

@@ -2,12 +2,9 @@
 
 use std::{error::Error, sync::Arc, time::Duration};
 
-use farstep_shared::{
-    game::sheet::Sheet,
-    teleport::{Arrival, Cooldowns},
-};
+use farstep_shared::teleport::{Arrival, Cooldowns};
 
-use super::clock::Timestamp;
+use super::{clock::Timestamp, saved_sheet::SavedSheet};
 use crate::game::play::{account::Account, chat::Mute, claim::Unavailable};
 
 /// A whole character. It is written in one transaction, so a payment is never saved without the
@@ -17,7 +14,7 @@ pub struct Record {
     pub account: Account,
     pub stance: Arrival,
     pub health: u16,
-    pub sheet: Sheet,
+    pub sheet: SavedSheet,
     pub teleblock: Duration,
     /// These two as they stood at `saved_at`.
     pub cooldowns: Cooldowns,

@@ -22,6 +22,7 @@ use super::{
     handle::Store,
     keeper::{Ack, Fetched},
     record::Record,
+    saved_sheet::SavedSheet,
 };
 use crate::{
     game::play::{
@@ -45,6 +46,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     let mut roster = app.world_mut().resource_mut::<Roster>();
     names.iter().for_each(|name| roster.register(name));
 
+    app.register_required_components::<Account, LastSheet>();
     app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
         store.claim(wanted.0.clone(), wanted.1)
     })
@@ -97,6 +99,10 @@ pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
     world.run_system_cached_with(read, character).ok()?
 }
 
+/// The sheet as [`save_changes`] last saw it.
+#[derive(Component, Default)]
+struct LastSheet(SavedSheet);
+
 #[derive(QueryData)]
 struct Character {
     account: Ref<'static, Account>,
@@ -121,8 +127,12 @@ impl Saver<'_> {
         self.store.save(self.record(character));
     }
 
-    /// A character that is departing is saved as arrived, and one that is dead as respawned.
     fn record(&self, character: CharacterItem) -> Record {
+        self.record_with(Sheet::clone(&character.sheet).into(), character)
+    }
+
+    /// A character that is departing is saved as arrived, and one that is dead as respawned.
+    fn record_with(&self, mut sheet: SavedSheet, character: CharacterItem) -> Record {
         let flight = character.journey.filter(|journey| journey.phase() == Phase::Departing);
         let (stance, health) = match flight {
             _ if character.health.is_dead() => {
@@ -135,7 +145,6 @@ impl Saver<'_> {
         if let Some(flight) = flight {
             cooldowns.start(flight.route());
         }
-        let mut sheet = Sheet::clone(&character.sheet);
         // After the move too, since this may hear of it before the return point has been set.
         let paid_for = character.journey.filter(|journey| journey.phase() != Phase::Casting);
         if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
@@ -177,15 +186,18 @@ fn save_and_release(
     Ok(())
 }
 
-fn save_changes(saver: Saver, characters: Query<Character>) {
-    for character in &characters {
+fn save_changes(saver: Saver, characters: Query<(Character, &mut LastSheet)>) {
+    for (character, mut last) in characters {
+        if character.sheet.is_changed() {
+            last.0 = Sheet::clone(&character.sheet).into();
+        }
         let changed = character.transform.is_changed()
             || character.health.is_changed()
             || character.sheet.is_changed()
             || character.account.is_changed()
             || !character.afflictions.teleblock.is_zero();
         if changed {
-            saver.save(character);
+            saver.store.save(saver.record_with(last.0.clone(), character));
         }
     }
 }
@@ -244,8 +256,8 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
     account.ban = account.ban.and_then(|ban| ban.after(offline));
     cooldowns.resume(offline, world.resource::<Routes>());
-    let belongings =
-        Belongings { stance, health, sheet, teleblock, cooldowns, mute: mute.after(offline) };
+    let (sheet, mute) = (sheet.into_inner(), mute.after(offline));
+    let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
     let character = character::spawn(world, account, belongings);
     luggage.into_iter().for_each(|luggage| _ = world.entity_mut(character).insert(luggage));
     character

@@ -79,7 +79,7 @@ impl Rule for Checker {
                 (NAMES[who], &mut self.histories[who], save.stance.position.xz());
             let saved = history
                 .iter()
-                .rposition(|version| version.sheet == save.sheet && version.place == place);
+                .rposition(|version| version.sheet == *save.sheet && version.place == place);
             let saved = saved.ok_or_else(|| {
                 format!(
                     "{name} is saved at {place} with {:?}, which never were together",

@@ -74,7 +74,7 @@ pub fn decode(text: &str) -> Result<Record, StoreError> {
         account: Account { name: it.name.into_owned(), credential, ban: it.banned.then_some(ban) },
         stance: it.stance,
         health: it.health,
-        sheet: it.sheet.into_owned(),
+        sheet: it.sheet.into_owned().into(),
         teleblock: Duration::from_millis(it.teleblock_ms),
         cooldowns: it.cooldowns.into_owned(),
         mute: match (it.muted, it.mute_ms) {

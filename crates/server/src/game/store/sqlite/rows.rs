@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{chat::Speech, duration::millis},
+    game::{chat::Speech, duration::millis, sheet::Sheet},
     teleport::{Arrival, Facing},
 };
 use rusqlite::{Connection, Row, params};
@@ -22,15 +22,21 @@ use crate::game::{
     },
 };
 
+/// `INSERT OR REPLACE` would move the row, and so write the index too.
+const UPSERT: &str = "
+    INSERT INTO characters VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,?12,?13,?14,?15,?16,?17,?18)
+    ON CONFLICT (name_key) DO UPDATE SET (
+        name, credential, awaiting_claim, banned, x, y, z, facing, health, sheet, teleblock_ms, cooldowns,
+        saved_at_ms, muted, mute_ms, ban_reason, ban_ms
+    ) = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,?12,?13,?14,?15,?16,?17,?18)";
+
 pub(super) fn write(connection: &mut Connection, records: &[&Record]) -> Result<(), StoreError> {
     let transaction = connection.transaction()?;
+    let mut insert = transaction.prepare_cached(UPSERT)?;
     for Record { account, stance, health, sheet, teleblock, cooldowns, mute, saved_at } in records {
         let mute_left =
             if let Mute::For(left) = mute { Some(millis(*left).cast_signed()) } else { None };
         let (Credential::Key(digest) | Credential::Code(digest)) = account.credential;
-        let mut insert = transaction.prepare_cached(
-            "INSERT OR REPLACE INTO characters VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-        )?;
         insert.execute(params![
             account.name.key().as_str(),
             account.name.as_str(),
@@ -42,7 +48,7 @@ pub(super) fn write(connection: &mut Connection, records: &[&Record]) -> Result<
             stance.position.z,
             stance.facing.0,
             health,
-            serde_json::to_string(sheet).map_err(StoreError::failed)?,
+            sheet.json().map_err(StoreError::failed)?,
             millis(*teleblock).cast_signed(),
             serde_json::to_string(cooldowns).map_err(StoreError::failed)?,
             millis(saved_at.0).cast_signed(),
@@ -52,6 +58,7 @@ pub(super) fn write(connection: &mut Connection, records: &[&Record]) -> Result<
             account.ban.as_ref().and_then(|ban| ban.left).map(|left| millis(left).cast_signed()),
         ])?;
     }
+    drop(insert);
     Ok(transaction.commit()?)
 }
 
@@ -81,7 +88,7 @@ pub(super) fn record(row: &Row) -> Result<Record, StoreError> {
             facing: Facing(row.get("facing")?),
         },
         health: row.get("health")?,
-        sheet: serde_json::from_str(&text("sheet")?).map_err(StoreError::corrupt)?,
+        sheet: serde_json::from_str::<Sheet>(&text("sheet")?).map_err(StoreError::corrupt)?.into(),
         teleblock: duration("teleblock_ms")?,
         cooldowns: serde_json::from_str(&text("cooldowns")?).map_err(StoreError::corrupt)?,
         mute: match (row.get("muted")?, row.get::<_, Option<i64>>("mute_ms")?) {
