@@ -167,7 +167,10 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     // Red is 0 on the dome and 1 on a cloud.
     let cloud = in.color.r * smoothstep(0.03, 0.16, direction.y) * (1.0 - air().night);
     let white = air().horizon * 0.6 + air().sunlight * (0.42 + 0.16 * in.world_normal.y);
-    return vec4(mix(sky(direction, 1.0), white, cloud * 0.85), 1.0);
+    // No light hangs lower. It must vary by pixel: where uniforms alone skip most of a shader, lavapipe 22 compiles it
+    // again for every frame, and never frees it.
+    let bare = step(-0.21, direction.y);
+    return vec4(mix(sky(direction, bare), white, cloud * 0.85), 1.0);
 #else
 #ifdef YIELDING
     if dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
