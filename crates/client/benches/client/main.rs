@@ -263,7 +263,13 @@ fn score_portals(card: &mut Scorecard) {
 }
 
 fn score_growth(card: &mut Scorecard) {
-    let hasty = ["spell.flight=100ms", "transition.fade_out=50ms", "transition.fade_in=50ms"];
+    let hasty = [
+        "home.cast=500ms",
+        "home.cooldown=0s",
+        "spell.flight=100ms",
+        "transition.fade_out=50ms",
+        "transition.fade_in=50ms",
+    ];
     let mut theatre = Theatre::new(&hasty, SIZE, Quality::Low);
     let ada = theatre.ada;
     theatre.client().insert_resource(CellJobs::Paced(Duration::ZERO));
@@ -271,8 +277,9 @@ fn score_growth(card: &mut Scorecard) {
         .into_iter()
         .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 900")));
     let [early, late] = [10, 190].map(|teleports| {
-        for spell in ["cast tidewatch", "cast elderwood"].into_iter().cycle().take(teleports) {
-            theatre.say(ada, spell);
+        let tour = ["home", "cast tidewatch", "cast elderwood", "cast tidewatch", "cast elderwood"];
+        for trip in tour.into_iter().cycle().take(teleports) {
+            theatre.say(ada, trip);
             theatre.expect(ada, "released");
         }
         theatre.settle(ada);

@@ -104,7 +104,7 @@ pub(super) struct Look {
 impl Look {
     fn new(world: &mut World, colour: Color) -> Self {
         let shift = HueShift::new(colour);
-        let material = |is_ring: bool| PortalMaterial {
+        let material = |pattern| PortalMaterial {
             foot: shift.of(LinearRgba::new(0.2, 0.4, 1.0, 0.8)),
             top: shift.of(LinearRgba::new(0.4, 0.6, 1.0, 0.0)),
             tint: shift.of(Srgba::rgb_u8(0x44, 0x88, 0xff)),
@@ -112,11 +112,11 @@ impl Look {
             hot: shift.of(LinearRgba::rgb(0.55, 0.85, 1.3)),
             pace: 1.0,
             opacity: 0.6,
-            is_ring: is_ring.into(),
+            pattern,
         };
         Self {
-            veil: world.add_asset(material(false)),
-            ring: world.add_asset(material(true)),
+            veil: world.add_asset(material(Pattern::Veil)),
+            ring: world.add_asset(material(Pattern::Ring)),
             motes: world.add_asset(motes(shift)),
         }
     }
@@ -188,7 +188,21 @@ fn motes(shift: HueShift) -> EffectAsset {
         .render(hanabi::SizeOverLifetimeModifier { gradient: sizes, screen_space_size: false })
 }
 
+/// Each has its own shader. If a uniform chose between them, lavapipe 22 would compile one for every draw, and leak it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Pattern {
+    Veil,
+    Ring,
+}
+
+impl From<&PortalMaterial> for Pattern {
+    fn from(material: &PortalMaterial) -> Self {
+        material.pattern
+    }
+}
+
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Pattern)]
 pub(super) struct PortalMaterial {
     #[uniform(0)]
     foot: Vec4,
@@ -206,8 +220,7 @@ pub(super) struct PortalMaterial {
     pace: f32,
     #[uniform(0)]
     opacity: f32,
-    #[uniform(0)]
-    is_ring: u32,
+    pattern: Pattern,
 }
 
 impl Material for PortalMaterial {
@@ -231,9 +244,12 @@ impl Material for PortalMaterial {
         _: &MaterialPipeline,
         descriptor: &mut RenderPipelineDescriptor,
         _: &MeshVertexBufferLayoutRef,
-        _: MaterialPipelineKey<Self>,
+        key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         descriptor.primitive.cull_mode = None;
+        if let (Some(fragment), Pattern::Ring) = (&mut descriptor.fragment, key.bind_group_data) {
+            fragment.shader_defs.push("RING".into());
+        }
         Ok(())
     }
 }

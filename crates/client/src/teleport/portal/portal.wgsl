@@ -11,7 +11,6 @@ struct Portal {
     hot: vec4<f32>,
     pace: f32,
     opacity: f32,
-    is_ring: u32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> portal: Portal;
@@ -72,8 +71,9 @@ fn ring(in: VertexOutput) -> vec4<f32> {
 
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    if portal.is_ring != 0u {
-        return ring(in);
-    }
+#ifdef RING
+    return ring(in);
+#else
     return veil(in);
+#endif
 }
