@@ -84,15 +84,7 @@ impl FromStr for PlayerName {
     type Err = BadName;
 
     fn from_str(text: &str) -> Result<Self, BadName> {
-        let name: String = text.nfc().collect();
-        // Many scripts spell with marks, but a mark must have a letter to sit on.
-        let allowed = |(index, c): (usize, char)| match c {
-            _ if is_invisible(c) => false,
-            _ if is_combining_mark(c) => index > 0,
-            _ => c.is_alphanumeric() || c == '_' || c == '-',
-        };
-        let fits = (2..=20).contains(&name.chars().count());
-        (fits && name.chars().enumerate().all(allowed)).then_some(Self(name)).ok_or(BadName)
+        String::from(text).try_into()
     }
 }
 
@@ -107,7 +99,17 @@ impl TryFrom<String> for PlayerName {
     type Error = BadName;
 
     fn try_from(text: String) -> Result<Self, BadName> {
-        text.parse()
+        // Every name in a snapshot comes through here, and most are plain.
+        let name = if text.is_ascii() { text } else { text.nfc().collect() };
+        // Many scripts spell with marks, but a mark must have a letter to sit on.
+        let allowed = |(index, c): (usize, char)| match c {
+            _ if c.is_ascii() => c.is_ascii_alphanumeric() || c == '_' || c == '-',
+            _ if is_invisible(c) => false,
+            _ if is_combining_mark(c) => index > 0,
+            _ => c.is_alphanumeric(),
+        };
+        let fits = (2..=20).contains(&name.chars().count());
+        (fits && name.chars().enumerate().all(allowed)).then_some(Self(name)).ok_or(BadName)
     }
 }
 
