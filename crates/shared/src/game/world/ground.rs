@@ -144,14 +144,17 @@ impl Ground {
         gap: f32,
         suits: impl Fn(Vec3) -> bool,
     ) -> Option<Vec3> {
-        let mut free: Vec<_> = [Vec2::ZERO].into_iter().chain(offsets(radius)).collect();
-        let mut others: Vec<_> = others.into_iter().collect();
+        let near = others.into_iter().filter(|other| other.distance(feet) <= radius + gap);
+        let mut others: Vec<_> = near.map(|other| other.xz()).collect();
         // A crowd that is too large for the room stands on one spot.
         others.dedup();
-        for other in others.into_iter().filter(|other| other.distance(feet) <= radius + gap) {
-            free.retain(|&offset| (feet.xz() + offset).distance(other.xz()) >= gap);
-        }
-        let mut spots = free.into_iter().filter_map(|offset| self.footing_beside(feet, offset));
+        let free = [Vec2::ZERO].into_iter().chain(offsets(radius)).filter(|&offset| {
+            let spot = feet.xz() + offset;
+            let taker = others.iter().position(|other| other.distance_squared(spot) < gap * gap);
+            // Whoever takes up this spot is likely to take up those around it, so is asked first.
+            taker.inspect(|&index| others[..=index].rotate_right(1)).is_none()
+        });
+        let mut spots = free.filter_map(|offset| self.footing_beside(feet, offset));
         spots.find(|&spot| spot.distance(feet) <= radius && suits(spot))
     }
 
