@@ -30,7 +30,7 @@ use super::{
     keys::Control,
     map::Minimap,
     theme::{column, row},
-    tooltip::{Shortcut, Tooltip},
+    tooltip::{Shortcut, Tooltip, UnderCastBar},
 };
 use crate::{
     game::session::Screen,
@@ -101,7 +101,7 @@ fn spawn(mut commands: Commands) {
         dialogue::DialogueView,
         (line(), children![StationPrompt::default(), prompt::Prompt]),
         CastBar,
-        (line(), children![hotbar::Hotbar, (row(6.0), Pickable::IGNORE, travel)])
+        (line(), UnderCastBar, children![hotbar::Hotbar, (row(6.0), Pickable::IGNORE, travel)])
     ];
     let state = children![
         vitals::Vitals,

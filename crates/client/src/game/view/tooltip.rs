@@ -9,6 +9,7 @@ use super::{
     keys::{Control, Keys},
     theme::{self, Style},
 };
+use crate::teleport::TeleportStatus;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, follow_pointer.in_set(ViewSystems::Draw));
@@ -25,6 +26,10 @@ pub(super) struct Shortcut(pub Control);
 /// The tooltips of what this holds open beside it, and not over it.
 #[derive(Component, Default)]
 pub(super) struct KeptClear;
+
+/// The tooltips of what this holds would cover the cast bar, so they wait until it has gone.
+#[derive(Component)]
+pub(super) struct UnderCastBar;
 
 #[derive(Component)]
 struct Bubble;
@@ -57,6 +62,7 @@ fn follow_pointer(
     tooltips: Query<(Entity, &Tooltip, Option<&Shortcut>)>,
     parents: Query<&ChildOf>,
     panels: Query<(&ComputedNode, &UiGlobalTransform), With<KeptClear>>,
+    (status, under_bar): (Res<TeleportStatus>, Query<(), With<UnderCastBar>>),
     keys: Keys,
     window: Single<&Window, With<PrimaryWindow>>,
     scale: Res<UiScale>,
@@ -65,7 +71,13 @@ fn follow_pointer(
 ) {
     let mut bubble = bubble.into_inner();
     let hovered = hover.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let tip = tooltips.iter_many(hovered).next().zip(window.cursor_position());
+    let covers_bar = |entity| {
+        status.cast().is_some() && parents.iter_ancestors(entity).any(|it| under_bar.contains(it))
+    };
+    let tip = tooltips
+        .iter_many(hovered)
+        .find(|&(entity, ..)| !covers_bar(entity))
+        .zip(window.cursor_position());
     theme::show(bubble.reborrow(), tip.is_some());
     let Some(((entity, Tooltip(tip), shortcut), pointer)) = tip else { return };
     let mut tip = tip.clone();

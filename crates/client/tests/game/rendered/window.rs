@@ -112,7 +112,11 @@ fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     let mut desk = Desk::new("--set home.cast=6s --set home.cooldown=12s");
     desk.click("Home", true);
     desk.see("Casting... ", false);
+    // The pointer is still on the button, whose tooltip would cover the cast bar.
+    let tip = "Free, but slow";
+    assert!(!desk.game.say("ui").to_string().contains(tip));
     desk.arrive("home", HOME);
+    desk.game.poll("ui", |ui| ui.to_string().contains(tip));
 
     desk.see("Minimap home orb", false);
     desk.click("Home", false);
