@@ -1,5 +1,6 @@
 //! The game's half of the protocol. No message in it grants anything.
 
+pub mod encoded;
 mod notice;
 pub mod orders;
 pub mod snapshot;
@@ -31,7 +32,7 @@ pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 7;
+const PROTOCOL_REVISION: u32 = 8;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -65,13 +66,13 @@ pub(super) fn plugin(app: &mut App) {
         .make_message_independent::<Walkers>();
 }
 
-/// Replicon's buffer starts empty, and would be grown five times for most snapshots.
+/// Replicon's buffer starts empty, and would be grown several times for each snapshot.
 fn serialize_roomily(
     context: &mut ServerSendCtx,
     changes: &Changes,
     bytes: &mut Vec<u8>,
 ) -> Result {
-    bytes.reserve(256);
+    bytes.reserve(32 + 4 * changes.left.len() + changes.entered.size() + changes.changed.size());
     default_serialize(context, changes, bytes)
 }
 

@@ -7,7 +7,7 @@ use farstep_shared::{
         character::Identity,
         protocol::snapshot::{Changes, Mark, Sighting, SnapshotNumber, Walkers},
     },
-    teleport::{Attempt, Gate, GateLifetime, Teleporting, WarmPoint},
+    teleport::{Attempt, GateLifetime, Teleporting, WarmPoint},
 };
 
 use crate::teleport::{LocalTraveller, ServerChanged, TeleportClientSystems};
@@ -52,7 +52,7 @@ impl Sight {
         entities
     }
 
-    fn update(&mut self, commands: &mut Commands, snapshot: SnapshotNumber, sighting: &Sighting) {
+    fn update(&mut self, commands: &mut Commands, snapshot: SnapshotNumber, sighting: Sighting) {
         let Some((entity, seen)) =
             self.things.get_mut(&sighting.mark).filter(|(_, seen)| *seen < snapshot)
         else {
@@ -61,7 +61,7 @@ impl Sight {
         *seen = snapshot;
         let mut entity = commands.entity(*entity);
         entity.insert(sighting.body);
-        match sighting.teleporting.clone() {
+        match sighting.teleporting {
             Some(teleporting) => entity.insert(teleporting),
             None => entity.remove::<Teleporting>(),
         };
@@ -82,10 +82,10 @@ fn read_snapshots(
             }
         }
         for (identity, sighting) in changes.entered.iter().take(MOST_THINGS - sight.things.len()) {
-            let own = sight.crossing.take_if(|own| player.get(*own) == Ok(identity));
+            let own = sight.crossing.take_if(|own| player.get(*own) == Ok(&identity));
             let entity = own.unwrap_or_else(|| commands.spawn(identity.clone()).id());
             if let Identity::Gate(gate, opened) = identity {
-                commands.entity(entity).insert(Gate::clone(gate));
+                commands.entity(entity).insert(*gate);
                 if let Some(opened) = opened {
                     let age = changes.snapshot.time().saturating_sub(opened.at);
                     commands.entity(entity).insert(GateLifetime::new(opened.lifetime).after(age));
@@ -94,18 +94,18 @@ fn read_snapshots(
             if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
                 commands.entity(twin).despawn();
             }
+            sight.update(&mut commands, changes.snapshot, sighting);
         }
-        for sighting in changes.entered.iter().map(|(_, sighting)| sighting).chain(&changes.changed)
-        {
+        for sighting in changes.changed.iter() {
             sight.update(&mut commands, changes.snapshot, sighting);
         }
         sight.populated.splice(..0, changes.populated);
         sight.populated.truncate(4);
     }
     for walkers in walkers.read() {
-        walkers
-            .sightings()
-            .for_each(|sighting| sight.update(&mut commands, walkers.snapshot, &sighting));
+        for sighting in walkers.sightings.iter() {
+            sight.update(&mut commands, walkers.snapshot, sighting);
+        }
     }
 }
 

@@ -195,17 +195,22 @@ impl Bot {
                 }
                 _ => (),
             }
-        } else if Some(channel) == changes
-            && let Some(changes) = decode::<Changes>(bytes)
-        {
-            self.populated = changes.populated.or(self.populated);
-            self.quarry.hear(&changes);
-            let met = changes.entered.into_iter().rev().find_map(|(identity, _)| match identity {
-                Identity::Player(name) if name != self.name => Some(name),
-                _ => None,
-            });
-            self.acquaintance = met.or(self.acquaintance.take());
+        } else if Some(channel) == changes {
+            decode(bytes).into_iter().for_each(|changes| self.hear_changes(changes));
         }
+    }
+
+    fn hear_changes(&mut self, changes: Changes) {
+        self.populated = changes.populated.or(self.populated);
+        changes.left.into_iter().for_each(|mark| self.quarry.lose(mark));
+        for (identity, sighting) in changes.entered.iter() {
+            match identity {
+                Identity::Monster(_, serial) => self.quarry.meet(serial, &sighting),
+                Identity::Player(name) if name != self.name => self.acquaintance = Some(name),
+                _ => (),
+            }
+        }
+        changes.changed.iter().for_each(|sighting| self.quarry.update(&sighting));
     }
 
     /// It takes its companion out as soon as it has joined.

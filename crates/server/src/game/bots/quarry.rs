@@ -2,8 +2,8 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use farstep_shared::game::{
-    character::{Identity, Serial},
-    protocol::snapshot::{Changes, Mark},
+    character::Serial,
+    protocol::snapshot::{Mark, Sighting},
 };
 
 /// Each where it last stood still, which is near enough to choose by.
@@ -11,20 +11,21 @@ use farstep_shared::game::{
 pub(super) struct Quarry(HashMap<Mark, (Serial, Vec3)>);
 
 impl Quarry {
-    pub fn hear(&mut self, changes: &Changes) {
-        changes.left.iter().for_each(|mark| _ = self.0.remove(mark));
-        for (identity, sighting) in &changes.entered {
-            if let Identity::Monster(_, serial) = identity {
-                self.0.insert(sighting.mark, (*serial, sighting.body.position));
-            }
+    pub fn meet(&mut self, serial: Serial, sighting: &Sighting) {
+        self.0.insert(sighting.mark, (serial, sighting.body.position));
+        self.update(sighting);
+    }
+
+    pub fn update(&mut self, sighting: &Sighting) {
+        if sighting.body.health.is_dead() {
+            self.lose(sighting.mark);
+        } else if let Some((_, position)) = self.0.get_mut(&sighting.mark) {
+            *position = sighting.body.position;
         }
-        for sighting in changes.entered.iter().map(|(_, it)| it).chain(&changes.changed) {
-            if sighting.body.health.is_dead() {
-                self.0.remove(&sighting.mark);
-            } else if let Some((_, position)) = self.0.get_mut(&sighting.mark) {
-                *position = sighting.body.position;
-            }
-        }
+    }
+
+    pub fn lose(&mut self, mark: Mark) {
+        self.0.remove(&mark);
     }
 
     pub fn nearest(&self, here: Vec3) -> Option<Serial> {

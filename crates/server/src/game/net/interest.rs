@@ -4,9 +4,11 @@
 //! Walking changes who those are slowly, so clients take turns to have them chosen. A spawn, a
 //! despawn or a teleport is not left to wait for a turn.
 
-use std::{ops::Range, time::Duration};
+mod ranking;
 
-use bevy::{ecs::entity::EntityHashSet, platform::collections::HashMap, prelude::*};
+use std::time::Duration;
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
@@ -15,6 +17,7 @@ use farstep_shared::{
     },
     teleport::{Attempt, Gate, Journey, Phase, Registry, Teleported},
 };
+use fixedbitset::FixedBitSet;
 
 use crate::{
     game::play::{
@@ -24,14 +27,15 @@ use crate::{
     },
     teleport::Owner,
 };
+use ranking::{Quota, Ranker, SIGHT};
 
-/// How far anyone can see, in metres.
-const SIGHT: f32 = 90.0;
-/// What is shown already counts as this much nearer, so that nothing flickers at the edge.
-const INCUMBENCY: f32 = 0.85;
 /// Counted apart, so that neither a crowd nor a field of loot can hide the monster that is attacking.
-const MOST: [(Kind, usize); 4] =
-    [(Kind::Player, 32), (Kind::Monster, 24), (Kind::Loot, 24), (Kind::Gate, 16)];
+const QUOTAS: [Quota; Kind::COUNT] = [
+    Quota(Kind::Player, 32),
+    Quota(Kind::Monster, 24),
+    Quota(Kind::Loot, 24),
+    Quota(Kind::Gate, 16),
+];
 const SNAPSHOTS_PER_TURN: u32 = 5;
 /// Longer than from one turn to the next.
 const ATTENTION_SPAN: Duration = Duration::from_secs(1);
@@ -56,9 +60,13 @@ pub(super) struct Discontinuous(Vec<Entity>);
 
 #[derive(Component, Default)]
 pub(super) struct Shown {
-    /// What the client has yet to be told.
-    pub news: News,
-    entities: Vec<Entity>,
+    /// What the client knows of, and goes on seeing.
+    pub kept: Vec<Entity>,
+    /// This and the next two are what it has yet to be told.
+    pub entered: Vec<Entity>,
+    pub left: Vec<Entity>,
+    /// The journey whose destination is among them for the first time.
+    pub populated: Option<Attempt>,
     /// A player who appears farther away than this is not among the nearest.
     reach: f32,
     /// Where its character last stood with no move behind it. The view stays there until the cut.
@@ -70,17 +78,32 @@ pub(super) struct Shown {
 }
 
 impl Shown {
-    pub fn entities(&self) -> &[Entity] {
-        &self.entities
+    pub fn count_as_told(&mut self) {
+        self.kept.append(&mut self.entered);
+        self.left.clear();
+        self.populated = None;
     }
 }
 
+/// A set that is quicker than hashing. It is only for entities that exist, since those alone differ in index.
 #[derive(Default)]
-pub(super) struct News {
-    pub entered: Vec<Entity>,
-    pub left: Vec<Entity>,
-    /// The journey whose destination is among them for the first time.
-    pub populated: Option<Attempt>,
+struct Roll(FixedBitSet);
+
+impl Roll {
+    /// Whether it is new.
+    fn insert(&mut self, entity: Entity) -> bool {
+        let index = entity.index_u32() as usize;
+        self.0.grow(index + 1);
+        !self.0.put(index)
+    }
+
+    fn contains(&self, entity: Entity) -> bool {
+        self.0.contains(entity.index_u32() as usize)
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
 pub(super) fn choose_neighbours(
@@ -99,14 +122,13 @@ pub(super) fn choose_neighbours(
         .map(|(at, identity)| (at.translation.xz(), Kind::from(identity) == Kind::Player))
         .collect();
     let discontinuous = EntityHashSet::from_iter(discontinuous);
-    let (mut shortlists, mut ranking, mut held) =
-        (Shortlists::default(), Ranking::default(), Vec::new());
-    let (mut incumbents, mut chosen, mut wanted) =
-        (EntityHashSet::new(), EntityHashSet::new(), Vec::new());
+    let (mut ranker, mut held) = (Ranker::new(&nearby), <[Vec<_>; Kind::COUNT]>::default());
+    let (mut incumbents, mut chosen) = (Roll::default(), Roll::default());
     for (player, owner, at, journey) in players {
-        let Some(Ok(mut shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
+        let Some(Ok(shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
             continue;
         };
+        let (is_new, shown) = (shown.is_added(), shown.into_inner());
         if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
             shown.origin = Some(at.translation);
         }
@@ -122,64 +144,55 @@ pub(super) fn choose_neighbours(
             .0
             .wrapping_add(player.index_u32())
             .is_multiple_of(SNAPSHOTS_PER_TURN)
-            || shown.is_added()
+            || is_new
             || shown.journey != stage
             || appeared.iter().any(is_near)
             || (!discontinuous.is_empty()
-                && shown.entities.iter().any(|it| discontinuous.contains(it)));
+                && shown.kept.iter().any(|it| discontinuous.contains(it)));
         if !is_due {
             continue;
         }
 
         shown.beyond = shown.origin.and_then(|here| far_side(here, &nearby, &gates, &registry));
-        let anchors = own.chain(shown.beyond);
         incumbents.clear();
-        incumbents.extend(&shown.entities);
-        held.clear();
-        held.extend(shown.entities.iter().filter_map(|&entity| {
-            let (at, identity) = bodies.get(entity).ok()?;
-            Some((entity, Kind::from(identity), at.translation.xz()))
+        held.iter_mut().for_each(Vec::clear);
+        shown.left.extend(shown.kept.extract_if(.., |&mut entity| {
+            let Ok((at, identity)) = bodies.get(entity) else { return true };
+            incumbents.insert(entity);
+            held[Kind::from(identity) as usize].push((entity, at.translation.xz()));
+            false
         }));
-        wanted.clear();
-        wanted.push(player);
-        let mut reach = 0.0;
-        for (anchor, (kind, most)) in anchors.flat_map(|anchor| MOST.map(|quota| (anchor, quota))) {
-            let staying = held.iter().filter(|(_, other, _)| *other == kind);
-            let staying =
-                staying.map(|&(entity, _, at)| (at.distance(anchor) * INCUMBENCY, entity));
-            // One more than there is room for, to learn how near a newcomer would have to be.
-            let others = shortlists.get(&nearby, kind, anchor, most + 1);
-            // The last metre of advantage settles a crowd that stands on one spot.
-            let others =
-                others.filter(|(_, it)| !incumbents.contains(it)).map(|(far, it)| (far + 1.0, it));
-            let cut_off = ranking.keep_nearest(staying.chain(others), most);
-            let first = wanted.len();
-            wanted.extend(ranking.0.iter().map(|&(_, entity)| entity));
-            match kind {
-                Kind::Player => reach = cut_off.max(reach),
-                Kind::Monster => {
-                    let mut watched = audiences.iter_many_mut(&wanted[first..]);
-                    while let Some(mut audience) = watched.fetch_next() {
-                        audience.0 = time.elapsed() + ATTENTION_SPAN;
+
+        chosen.clear();
+        let mut choose = |entity| {
+            if chosen.insert(entity) && !incumbents.contains(entity) {
+                shown.entered.push(entity);
+            }
+        };
+        choose(player);
+        shown.reach = 0.0;
+        for anchor in own.chain(shown.beyond) {
+            for quota @ Quota(kind, _) in QUOTAS {
+                let ranking =
+                    ranker.rank(quota, anchor, &held[kind as usize], |it| incumbents.contains(it));
+                ranking.entities().for_each(&mut choose);
+                match kind {
+                    Kind::Player => shown.reach = ranking.bar.max(shown.reach),
+                    Kind::Monster => {
+                        let mut watched = audiences.iter_many_mut(ranking.entities());
+                        while let Some(mut audience) = watched.fetch_next() {
+                            audience.0 = time.elapsed() + ATTENTION_SPAN;
+                        }
                     }
+                    Kind::Loot | Kind::Gate => (),
                 }
-                Kind::Loot | Kind::Gate => (),
             }
         }
-        chosen.clear();
-        wanted.retain(|&entity| chosen.insert(entity));
-        let without = |all: &[Entity], some: &EntityHashSet| {
-            all.iter().copied().filter(|entity| !some.contains(entity)).collect()
-        };
+        shown.left.extend(shown.kept.extract_if(.., |&mut entity| !chosen.contains(entity)));
         let [attempt, announced] =
             [stage, shown.journey].map(|stage| stage.map(|(attempt, _)| attempt));
-        shown.news = News {
-            entered: without(&wanted, &incumbents),
-            left: without(&shown.entities, &chosen),
-            populated: attempt.filter(|_| attempt != announced),
-        };
-        shown.entities.clone_from(&wanted);
-        (shown.reach, shown.journey) = (reach, stage);
+        shown.populated = attempt.filter(|_| attempt != announced);
+        shown.journey = stage;
     }
 }
 
@@ -195,58 +208,4 @@ fn far_side(
     let nearest = nearest_in_reach(here, Gate::SIGHT, facing, |gate| gate.at.position)?;
     let beyond = registry.destination(&nearest.destination)?.arrival.position.xz();
     registry.crossing_to(&nearest.destination).is_none().then_some(beyond)
-}
-
-/// The nearest of a kind to each point that has been asked about in this snapshot. A crowd that goes to
-/// one place asks about one point.
-#[derive(Default)]
-struct Shortlists {
-    places: HashMap<(Kind, [u32; 2]), Range<usize>>,
-    entries: Vec<(u32, Entity)>,
-    ranking: Ranking,
-}
-
-impl Shortlists {
-    fn get(
-        &mut self,
-        nearby: &Nearby,
-        kind: Kind,
-        point: Vec2,
-        length: usize,
-    ) -> impl Iterator<Item = (f32, Entity)> {
-        let place =
-            self.places.entry((kind, point.to_array().map(f32::to_bits))).or_insert_with(|| {
-                let near =
-                    nearby.within(kind, point, SIGHT).map(|(it, at)| (at.xz().distance(point), it));
-                self.ranking.keep_nearest(near, length);
-                let start = self.entries.len();
-                self.entries.extend(&self.ranking.0);
-                start..self.entries.len()
-            });
-        self.entries[place.clone()].iter().map(|&(bits, entity)| (f32::from_bits(bits), entity))
-    }
-}
-
-/// Candidates by distance. A distance is kept as its bits, which sort as it does and faster.
-#[derive(Default)]
-struct Ranking(Vec<(u32, Entity)>);
-
-impl Ranking {
-    /// Returns how near a newcomer would have to be to join them.
-    fn keep_nearest(
-        &mut self,
-        candidates: impl Iterator<Item = (f32, Entity)>,
-        most: usize,
-    ) -> f32 {
-        self.0.clear();
-        candidates
-            .filter(|&(distance, _)| distance <= SIGHT)
-            .for_each(|(distance, entity)| self.0.push((distance.to_bits(), entity)));
-        if self.0.len() <= most {
-            return SIGHT;
-        }
-        let (_, &mut (first_left_out, _), _) = self.0.select_nth_unstable_by_key(most, |it| it.0);
-        self.0.truncate(most);
-        f32::from_bits(first_left_out)
-    }
 }

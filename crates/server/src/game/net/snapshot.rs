@@ -1,9 +1,8 @@
 //! Tells each client what has changed among its neighbours.
 
-use std::{mem::take, ops::Range};
-
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
+    platform::collections::hash_map::Entry,
     prelude::*,
 };
 use bevy_replicon::prelude::*;
@@ -13,6 +12,7 @@ use farstep_shared::{
         character::{Body, Health, Identity, Progress, Swing},
         protocol::{
             LARGEST_UNRELIABLE,
+            encoded::Encoded,
             snapshot::{Changes, Mark, Sighting, Walkers},
         },
         sheet::Sheet,
@@ -91,9 +91,8 @@ fn update_bodies(
 
 /// A thing that has changed since the last snapshot.
 enum Fresh {
-    /// It has only walked on, so the next snapshot makes up for losing this one. The range is where
-    /// its sighting lies among the encoded ones.
-    Walking(Range<usize>),
+    /// It has only walked on, so the next snapshot makes up for losing this one.
+    Walking,
     /// It has stopped, or its teleport has changed, and watchers must hear of that.
     Lasting,
 }
@@ -113,59 +112,62 @@ fn send(
         let (identity, &body, teleporting) = things.get(entity).ok()?;
         Some((identity, Sighting { mark: Mark(entity), body, teleporting: teleporting.cloned() }))
     };
-    let (mut fresh, mut walkers) = (EntityHashMap::default(), Vec::new());
-    for (entity, (_, sighting)) in moved.iter().filter_map(|entity| Some((entity, sight(entity)?)))
-    {
-        let start = walkers.len();
-        if sighting.body.progress.walking {
-            sighting.encode(&mut walkers)?;
-            fresh.insert(entity, Fresh::Walking(start..walkers.len()));
-        } else {
-            fresh.insert(entity, Fresh::Lasting);
+    let (mut fresh, mut sightings) = (EntityHashMap::default(), Encoded::default());
+    let lasting = teleporting.iter().chain(ended.0.drain()).map(|entity| (entity, true));
+    for (entity, is_lasting) in lasting.chain(moved.iter().map(|entity| (entity, false))) {
+        if let Entry::Vacant(place) = fresh.entry(entity)
+            && let Some((_, sighting)) = sight(entity)
+        {
+            let is_walking = !is_lasting && sighting.body.progress.walking;
+            let how = if is_walking { Fresh::Walking } else { Fresh::Lasting };
+            place.insert((how, sightings.push(&sighting)?));
         }
     }
 
-    fresh.extend(teleporting.iter().chain(ended.0.drain()).map(|entity| (entity, Fresh::Lasting)));
-
-    let mut encoded = Vec::new();
+    let (mut introduced, mut introductions) = (EntityHashMap::default(), Encoded::default());
+    let (mut entered, mut changed, mut walking) = <(Encoded<_>, Encoded<_>, Encoded<_>)>::default();
     for (client, mut shown) in clients {
-        let news = take(&mut shown.news);
-        let entered = news.entered.iter().filter_map(|&entity| sight(entity));
-        let mut changes = Changes {
-            snapshot,
-            left: news.left.into_iter().map(Mark).collect(),
-            entered: entered.map(|(identity, sighting)| (identity.clone(), sighting)).collect(),
-            changed: Vec::new(),
-            populated: news.populated,
-        };
+        for &entity in &shown.entered {
+            let span = match introduced.entry(entity) {
+                Entry::Occupied(span) => span.into_mut(),
+                Entry::Vacant(place) => {
+                    let Some((identity, sighting)) = sight(entity) else { continue };
+                    place.insert(introductions.push(&(identity.clone(), sighting))?)
+                }
+            };
+            entered.copy(&introductions, span);
+        }
+
         let targets = SendTargets::Single(client.into());
-        let mut send_walkers = |encoded: &mut Vec<u8>| {
-            let message = Walkers { snapshot, encoded: encoded.clone() };
-            unreliable.write(ToClients { targets, message });
-            encoded.clear();
+        let mut send_walkers = |sightings| {
+            unreliable.write(ToClients { targets, message: Walkers { snapshot, sightings } });
         };
-        for (entity, fresh) in
-            shown.entities().iter().filter_map(|entity| Some((*entity, fresh.get(entity)?)))
-        {
-            match fresh {
-                Fresh::Walking(range) => {
-                    if encoded.len() + range.len() > WALKERS_ROOM {
-                        send_walkers(&mut encoded);
+        for (how, span) in shown.kept.iter().filter_map(|entity| fresh.get(entity)) {
+            match how {
+                Fresh::Walking => {
+                    if walking.size() + span.size() > WALKERS_ROOM {
+                        send_walkers(walking.take());
                     }
-                    encoded.extend_from_slice(&walkers[range.clone()]);
+                    walking.copy(&sightings, span);
                 }
-                Fresh::Lasting if news.entered.contains(&entity) => (),
-                Fresh::Lasting => {
-                    changes.changed.extend(sight(entity).map(|(_, sighting)| sighting))
-                }
+                Fresh::Lasting => changed.copy(&sightings, span),
             }
         }
-        if !encoded.is_empty() {
-            send_walkers(&mut encoded);
+        if !walking.is_empty() {
+            send_walkers(walking.take());
         }
+
+        let changes = Changes {
+            snapshot,
+            left: shown.left.iter().copied().map(Mark).collect(),
+            entered: entered.take(),
+            changed: changed.take(),
+            populated: shown.populated,
+        };
         if !changes.is_empty() {
             reliable.write(ToClients { targets, message: changes });
         }
+        shown.count_as_told();
     }
     Ok(())
 }

@@ -32,6 +32,10 @@ pub enum Kind {
     Gate,
 }
 
+impl Kind {
+    pub const COUNT: usize = 4;
+}
+
 impl From<&Identity> for Kind {
     fn from(identity: &Identity) -> Self {
         match identity {
@@ -45,7 +49,7 @@ impl From<&Identity> for Kind {
 
 /// Where everything stands. It follows each walk, teleport, spawn and despawn.
 #[derive(Resource)]
-pub struct Nearby([Vec<Square>; 4]);
+pub struct Nearby([Vec<Square>; Kind::COUNT]);
 
 type Square = Vec<(Entity, Vec3)>;
 
@@ -71,7 +75,7 @@ impl Nearby {
         squares.flatten().copied().filter(is_near)
     }
 
-    fn insert(&mut self, entity: Entity, kind: Kind, position: Vec3) {
+    pub(in crate::game) fn insert(&mut self, entity: Entity, kind: Kind, position: Vec3) {
         let [column, row] = square(position.xz());
         self.0[kind as usize][row * SQUARES_ACROSS + column].push((entity, position));
     }

@@ -163,15 +163,15 @@ fn hear_snapshots(
         for entity in changes.left.iter().filter_map(|mark| things.remove(mark)) {
             commands.entity(entity).despawn();
         }
-        for (identity, sighting) in &changes.entered {
+        for (identity, sighting) in changes.entered.iter() {
             things.insert(sighting.mark, commands.spawn((identity.clone(), sighting.body)).id());
-            if matches!(identity, Identity::Player(it) if Some(it) == name.as_ref()) {
+            if matches!(identity, Identity::Player(it) if Some(&it) == name.as_ref()) {
                 print(&printer, "joined", json!({ "name": name }));
             }
         }
-        sightings.extend(changes.changed.iter().cloned());
+        sightings.extend(changes.changed.iter());
     }
-    for sighting in sightings.into_iter().chain(walkers.read().flat_map(Walkers::sightings)) {
+    for sighting in sightings.into_iter().chain(walkers.read().flat_map(|it| it.sightings.iter())) {
         things
             .get(&sighting.mark)
             .into_iter()

@@ -8,9 +8,9 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::postcard_utils;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::encoded::Encoded;
 use crate::{
     game::{
         character::{Body, Identity},
@@ -42,20 +42,13 @@ pub struct Sighting {
     pub teleporting: Option<Teleporting>,
 }
 
-impl Sighting {
-    /// Appends it as [`Walkers`] holds it.
-    pub fn encode(&self, bytes: &mut Vec<u8>) -> Result {
-        Ok(postcard_utils::to_extend_mut(self, bytes)?)
-    }
-}
-
 /// What must not be lost.
 #[derive(Message, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Changes {
     pub snapshot: SnapshotNumber,
     pub left: Vec<Mark>,
-    pub entered: Vec<(Identity, Sighting)>,
-    pub changed: Vec<Sighting>,
+    pub entered: Encoded<(Identity, Sighting)>,
+    pub changed: Encoded<Sighting>,
     /// The creatures and players around this journey's destination have now been sent.
     pub populated: Option<Attempt>,
 }
@@ -73,19 +66,5 @@ impl Changes {
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub struct Walkers {
     pub snapshot: SnapshotNumber,
-    /// Sightings as they travel, so that each is encoded once, however many see it.
-    #[serde(serialize_with = "as_bytes")]
-    pub encoded: Vec<u8>,
-}
-
-impl Walkers {
-    pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
-        let mut rest = &self.encoded[..];
-        std::iter::from_fn(move || postcard_utils::from_buf(&mut rest).ok())
-    }
-}
-
-/// Serde would otherwise visit them one by one.
-fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
+    pub sightings: Encoded<Sighting>,
 }
