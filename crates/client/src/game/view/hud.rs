@@ -30,7 +30,7 @@ use super::{
     keys::Control,
     map::Minimap,
     theme::{column, row},
-    tooltip::{Shortcut, Tooltip, UnderCastBar},
+    tooltip::{KeptClear, Shortcut, Tooltip},
 };
 use crate::{
     game::session::Screen,
@@ -101,7 +101,7 @@ fn spawn(mut commands: Commands) {
         dialogue::DialogueView,
         (line(), children![StationPrompt::default(), prompt::Prompt]),
         CastBar,
-        (line(), UnderCastBar, children![hotbar::Hotbar, (row(6.0), Pickable::IGNORE, travel)])
+        (line(), children![hotbar::Hotbar, (row(6.0), Pickable::IGNORE, travel)])
     ];
     let state = children![
         vitals::Vitals,
@@ -131,7 +131,10 @@ fn spawn(mut commands: Commands) {
             ),
             (
                 strip(AlignItems::Center),
-                children![hints::HintView, (stack(AlignItems::Center, 6.0), actions)]
+                children![
+                    hints::HintView,
+                    (stack(AlignItems::Center, 6.0), KeptClear::Above, actions)
+                ]
             ),
             (strip(AlignItems::End), children![Minimap, (stack(AlignItems::End, 8.0), panels)]),
         ],

@@ -9,7 +9,8 @@ use super::{
     keys::{Control, Keys},
     theme::{self, Style},
 };
-use crate::teleport::TeleportStatus;
+
+const GAP: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, follow_pointer.in_set(ViewSystems::Draw));
@@ -23,13 +24,13 @@ pub(super) struct Tooltip(pub String);
 #[derive(Component)]
 pub(super) struct Shortcut(pub Control);
 
-/// The tooltips of what this holds open beside it, and not over it.
+/// Where the tooltips of what this holds open, so that they cover none of it.
 #[derive(Component, Default)]
-pub(super) struct KeptClear;
-
-/// The tooltips of what this holds would cover the cast bar, so they wait until it has gone.
-#[derive(Component)]
-pub(super) struct UnderCastBar;
+pub(super) enum KeptClear {
+    #[default]
+    Beside,
+    Above,
+}
 
 #[derive(Component)]
 struct Bubble;
@@ -61,23 +62,16 @@ fn follow_pointer(
     hover: Res<HoverMap>,
     tooltips: Query<(Entity, &Tooltip, Option<&Shortcut>)>,
     parents: Query<&ChildOf>,
-    panels: Query<(&ComputedNode, &UiGlobalTransform), With<KeptClear>>,
-    (status, under_bar): (Res<TeleportStatus>, Query<(), With<UnderCastBar>>),
+    panels: Query<(&KeptClear, &ComputedNode, &UiGlobalTransform)>,
     keys: Keys,
     window: Single<&Window, With<PrimaryWindow>>,
     scale: Res<UiScale>,
-    bubble: Single<&mut Node, With<Bubble>>,
+    bubble: Single<(&mut Node, &ComputedNode), With<Bubble>>,
     mut words: Single<&mut Text, With<Words>>,
 ) {
-    let mut bubble = bubble.into_inner();
+    let (mut bubble, laid_out) = bubble.into_inner();
     let hovered = hover.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let covers_bar = |entity| {
-        status.cast().is_some() && parents.iter_ancestors(entity).any(|it| under_bar.contains(it))
-    };
-    let tip = tooltips
-        .iter_many(hovered)
-        .find(|&(entity, ..)| !covers_bar(entity))
-        .zip(window.cursor_position());
+    let tip = tooltips.iter_many(hovered).next().zip(window.cursor_position());
     theme::show(bubble.reborrow(), tip.is_some());
     let Some(((entity, Tooltip(tip), shortcut), pointer)) = tip else { return };
     let mut tip = tip.clone();
@@ -90,18 +84,24 @@ fn follow_pointer(
     words.set_if_neq(Text(tip));
 
     let (at, size) = (pointer / scale.0, window.size() / scale.0);
-    let (x, gap) = match panels.iter_many(parents.iter_ancestors(entity)).next() {
-        Some((node, middle)) => (
-            middle.translation.x * node.inverse_scale_factor,
-            Vec2::X * node.size.x * node.inverse_scale_factor / 2.0 - Vec2::Y * 18.0,
-        ),
-        None => (at.x, Vec2::Y * 34.0),
-    };
+    let panel =
+        panels.iter_many(parents.iter_ancestors(entity)).next().map(|(side, node, middle)| {
+            let scale = node.inverse_scale_factor;
+            (side, Rect::from_center_size(middle.translation * scale, node.size * scale))
+        });
     // It opens towards the middle of the screen, so it never leaves it.
     let sides = |at: f32, size: f32, gap: f32| {
         if at < size / 2.0 { (px(at + gap), auto()) } else { (auto(), px(size - at + gap)) }
     };
-    let ((left, right), (top, bottom)) =
-        (sides(x, size.x, gap.x + 8.0), sides(at.y, size.y, gap.y));
+    let ((left, right), (top, bottom)) = match panel {
+        None => (sides(at.x, size.x, GAP), sides(at.y, size.y, 34.0)),
+        Some((KeptClear::Beside, panel)) => {
+            (sides(panel.center().x, size.x, panel.half_size().x + GAP), sides(at.y, size.y, -18.0))
+        }
+        Some((KeptClear::Above, panel)) => {
+            let highest = laid_out.size.y * laid_out.inverse_scale_factor;
+            (sides(at.x, size.x, GAP), (auto(), px(size.y - (panel.min.y - GAP).max(highest))))
+        }
+    };
     bubble.set_if_neq(Node { left, right, top, bottom, ..bubble.clone() });
 }

@@ -66,14 +66,33 @@ impl Desk {
     }
 
     #[track_caller]
-    fn click(&mut self, label: &str, enabled: bool) {
+    fn point_at(&mut self, label: &str, enabled: bool) {
         let rect = &self.see(label, enabled)["rect"];
         let [x, y] =
             [0, 1].map(|axis| rect[axis].as_i64().unwrap() + rect[axis + 2].as_i64().unwrap() / 2);
         self.xdotool(&format!("mousemove {x} {y}"));
         self.next_frames();
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str, enabled: bool) {
+        self.point_at(label, enabled);
         self.xdotool("click 1");
         self.next_frames();
+    }
+
+    /// Waits until the widgets whose labels start so are both on the screen, the first wholly above.
+    #[track_caller]
+    fn see_above(&mut self, upper: &str, lower: &str) {
+        self.game.poll("ui", |ui| {
+            let rows = |label| {
+                let mut widgets = ui["widgets"].as_array()?.iter();
+                let widget = widgets.find(|it| it["label"].as_str().unwrap().starts_with(label))?;
+                let [top, height] = [1, 3].map(|side| widget["rect"][side].as_i64().unwrap());
+                Some(top..top + height)
+            };
+            rows(upper).zip(rows(lower)).is_some_and(|(upper, lower)| upper.end < lower.start)
+        });
     }
 
     fn key(&mut self, key: &str) {
@@ -110,13 +129,13 @@ impl Drop for Desk {
 #[test]
 fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     let mut desk = Desk::new("--set home.cast=6s --set home.cooldown=12s");
-    desk.click("Home", true);
+    desk.point_at("Home", true);
+    desk.see_above("Home teleport (H)", "Examine");
+    desk.xdotool("click 1");
     desk.see("Casting... ", false);
-    // The pointer is still on the button, whose tooltip would cover the cast bar.
-    let tip = "Free, but slow";
-    assert!(!desk.game.say("ui").to_string().contains(tip));
+    // The pointer is still on the button, whose tooltip leaves the cast bar in sight.
+    desk.see_above("Home teleport (H)", "Home teleport   ");
     desk.arrive("home", HOME);
-    desk.game.poll("ui", |ui| ui.to_string().contains(tip));
 
     desk.see("Minimap home orb", false);
     desk.click("Home", false);
@@ -129,7 +148,14 @@ fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     desk.see("Casting... ", false);
     desk.key("Escape");
     assert_eq!(desk.game.expect("teleport_cancelled")["reason"], "cancelled");
-    desk.see("Home", true);
+    // The tooltip and the log also start with the button's word.
+    desk.game.poll("ui", |ui| {
+        ui["widgets"].as_array().unwrap().iter().any(|it| {
+            it["label"].as_str().unwrap().starts_with("Home")
+                && it["role"] == "button"
+                && it["enabled"] == true
+        })
+    });
 }
 
 #[test]
