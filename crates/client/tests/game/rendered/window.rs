@@ -56,12 +56,7 @@ impl Desk {
     /// Waits until a widget whose label starts so is on the screen, and enabled or not.
     #[track_caller]
     fn see(&mut self, label: &str, enabled: bool) -> Value {
-        let find = |ui: &Value| {
-            let is_it = |widget: &&Value| {
-                widget["label"].as_str().unwrap().starts_with(label) && widget["enabled"] == enabled
-            };
-            ui["widgets"].as_array().unwrap().iter().find(is_it).cloned()
-        };
+        let find = |ui: &Value| labelled(ui, label).find(|it| it["enabled"] == enabled).cloned();
         find(&self.game.poll("ui", |ui| find(ui).is_some())).unwrap()
     }
 
@@ -86,8 +81,7 @@ impl Desk {
     fn see_above(&mut self, upper: &str, lower: &str) {
         self.game.poll("ui", |ui| {
             let rows = |label| {
-                let mut widgets = ui["widgets"].as_array()?.iter();
-                let widget = widgets.find(|it| it["label"].as_str().unwrap().starts_with(label))?;
+                let widget = labelled(ui, label).next()?;
                 let [top, height] = [1, 3].map(|side| widget["rect"][side].as_i64().unwrap());
                 Some(top..top + height)
             };
@@ -118,6 +112,12 @@ impl Desk {
     }
 }
 
+/// The widgets in a reply to `ui` whose labels start so, from the top of the screen down.
+fn labelled<'a>(ui: &'a Value, label: &str) -> impl Iterator<Item = &'a Value> {
+    let widgets = ui["widgets"].as_array().unwrap().iter();
+    widgets.filter(move |it| it["label"].as_str().unwrap().starts_with(label))
+}
+
 impl Drop for Desk {
     fn drop(&mut self) {
         _ = self.game.child.kill();
@@ -136,6 +136,7 @@ fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     // The pointer is still on the button, whose tooltip leaves the cast bar in sight.
     desk.see_above("Home teleport (H)", "Home teleport   ");
     desk.arrive("home", HOME);
+    desk.game.poll("ui", |ui| ui.to_string().contains("Free, but slow"));
 
     desk.see("Minimap home orb", false);
     desk.click("Home", false);
@@ -150,11 +151,7 @@ fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     assert_eq!(desk.game.expect("teleport_cancelled")["reason"], "cancelled");
     // The tooltip and the log also start with the button's word.
     desk.game.poll("ui", |ui| {
-        ui["widgets"].as_array().unwrap().iter().any(|it| {
-            it["label"].as_str().unwrap().starts_with("Home")
-                && it["role"] == "button"
-                && it["enabled"] == true
-        })
+        labelled(ui, "Home").any(|it| it["role"] == "button" && it["enabled"] == true)
     });
 }
 
