@@ -80,19 +80,11 @@ fn read_dispatches(
     for dispatch in dispatches.read().cloned() {
         match dispatch {
             Dispatch::Welcome(name) => report.name = Some(name),
-            Dispatch::FetchFirst(_)
-            | Dispatch::Content(_)
-            | Dispatch::OfferMade(..)
-            | Dispatch::OfferEnded(..)
-            | Dispatch::Worlds(..)
-            | Dispatch::Formerly(_)
-            | Dispatch::GoTo(_)
-            | Dispatch::Waiting(_)
-            | Dispatch::Ticket(..) => (),
             Dispatch::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
             Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
             Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
             Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
+            _ => (),
         }
     }
 }
