@@ -29,6 +29,13 @@ pub struct Proof {
     pub code: Option<Digest>,
 }
 
+impl Proof {
+    /// That of an in-process login with this key.
+    pub fn of(key: &Secret) -> Self {
+        Self { key: key.digest(), code: None }
+    }
+}
+
 impl Account {
     pub fn opens_to(&self, proof: Proof) -> bool {
         match self.credential {
