@@ -80,6 +80,14 @@ pub enum Dismissal {
     Stopping,
     #[error("The server is stopping, and cannot save. Your latest play may be lost.")]
     StoppingUnsaved,
+    #[error(
+        "The server is stopping while its database is away. Your latest play is kept on this world, and is saved when it starts again. If you log in at another world before that, you go on from your last save."
+    )]
+    StoppingWithSavesWaiting,
+    #[error(
+        "The realm's database has been set back to an earlier state, so this world is stopping. You will go on from what the database has."
+    )]
+    Rewound,
     #[error("Too many new characters have come from your address. Try again in an hour.")]
     TooManyCharacters,
     #[error("Too many connections are waiting to log in. Try again shortly.")]

@@ -74,7 +74,7 @@ fn answer_another_world(world: &mut World, asked: Asked) {
                 Err(why) => reply.send(Err(why.into())),
             }
         }
-        Subject::Whisper { .. } | Subject::Offer { .. } => (),
+        _ => (),
     }
 }
 
