@@ -14,7 +14,7 @@ use farstep_server::game::{
 use farstep_shared::{
     game::{
         name::{NameKey, PlayerName},
-        secret::Digest,
+        secret::{Digest, Secret},
     },
     teleport::{Arrival, WorldId},
 };
@@ -28,7 +28,7 @@ pub const PLAYERS: usize = 12;
 pub static NAMES: LazyLock<[(PlayerName, NameKey, Proof); PLAYERS]> = LazyLock::new(|| {
     std::array::from_fn(|who| {
         let name: PlayerName = format!("p{}", char::from(b'a' + who as u8)).parse().unwrap();
-        (name.clone(), name.key(), Proof { key: Digest::of(&[who as u8]), code: None })
+        (name.clone(), name.key(), Proof::of(&Secret::from_code(name.as_str())))
     })
 });
 

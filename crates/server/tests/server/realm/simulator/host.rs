@@ -14,10 +14,7 @@ use farstep_server::game::{
     store::{Ack, Fetched, SaveNumber},
 };
 use farstep_shared::{
-    game::{
-        STEP,
-        secret::{Digest, Secret},
-    },
+    game::{STEP, secret::Secret},
     teleport::{Obstacle, WorldId},
 };
 use fastrand::Rng;
@@ -74,9 +71,7 @@ impl Host {
             let (name, _, proof) = &NAMES[who];
             let grounds = match purpose {
                 Purpose::Login => Grounds::Login(*proof),
-                Purpose::WrongKey => {
-                    Grounds::Login(Proof { key: Digest::of(b"wrong"), code: None })
-                }
+                Purpose::WrongKey => Grounds::Login(Proof::of(&Secret::from_code("wrong"))),
                 Purpose::Reading => Grounds::Reading,
                 Purpose::Editing => Grounds::Editing,
                 Purpose::Crossing(ticket) => Grounds::Crossing(*proof, ticket),
