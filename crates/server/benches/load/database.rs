@@ -23,7 +23,7 @@ use farstep_server::game::{
 use farstep_shared::game::{
     STEP,
     realm::{WorldCard, WorldState},
-    secret::Digest,
+    secret::{Digest, Secret},
     sheet::Sheet,
 };
 
@@ -87,7 +87,7 @@ fn open(cluster: &Cluster, number: usize) -> World {
     let (member, mut store) = Member::spawn(custody, Box::new(database));
 
     let records: Vec<_> = (0..PER_WORLD).map(|it| veteran(number * PER_WORLD + it)).collect();
-    let login = Grounds::Login(Proof { key: digest, code: None });
+    let login = Grounds::Login(Proof::of(&Secret::from_code("")));
     records.iter().for_each(|record| store.claim(record.account.name.clone(), login));
     let mut claimed = 0;
     while claimed < PER_WORLD {

@@ -89,6 +89,7 @@ impl Player {
                 self.bot.hear(channel, bytes, &mut tally);
             });
             heard.unwrap();
+            self.bot.log_in(|| self.line.session()?.binding());
             if self.bot.has_joined() && asked.elapsed() > STEP / 4 {
                 let (channel, question) =
                     self.playbook.signals.wrap(&Signal::DryRun(TeleportRequest::Home));

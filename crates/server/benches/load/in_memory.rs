@@ -16,7 +16,7 @@ use farstep_shared::{
         character::{Body, Health},
         console::Printer,
         content::Source,
-        secret::Secret,
+        secret::{Binding, Secret},
     },
     teleport::RouteId,
 };
@@ -82,6 +82,7 @@ impl Crowd {
                     Secret::from_code(name),
                     rng.u64(..),
                 );
+                bot.log_in(|| Some(Binding::IN_PROCESS));
                 if workload == Workload::Storm {
                     bot.stay();
                 }

@@ -5,11 +5,13 @@ pub(super) mod admission;
 mod creation;
 pub(super) mod dismissal;
 mod door;
+mod entrance;
 pub mod identity;
 mod interest;
 pub mod limits;
 pub mod listen;
 pub mod login;
+mod migration;
 pub mod peer;
 pub(super) mod publish;
 mod snapshot;
@@ -20,5 +22,5 @@ use bevy_replicon::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, peer::Peer>()
         .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
-        .add_plugins((publish::plugin, interest::plugin, snapshot::plugin));
+        .add_plugins((migration::plugin, publish::plugin, interest::plugin, snapshot::plugin));
 }

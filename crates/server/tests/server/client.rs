@@ -15,8 +15,8 @@ use farstep_shared::{
         console::{self, Printer},
         content::{Content, Shelf},
         name::PlayerName,
-        protocol::{Dispatch, Heartbeat, Login},
-        secret::{Digest, Secret},
+        protocol::{Credentials, Dispatch, Heartbeat, Login},
+        secret::{Binding, Digest, Secret},
     },
     teleport::{
         OrderStamp,
@@ -71,15 +71,9 @@ fn log_in(
     mut logins: MessageWriter<Login>,
 ) {
     let (name, claim, content) = kit.login.take().unwrap();
-    let login = Login {
-        protocol: *protocol,
-        version: "0.0.0".into(),
-        content,
-        name: name.to_string(),
-        key: kit.key.clone(),
-        claim,
-        ticket: None,
-    };
+    let mut credentials = Credentials::new(*protocol, content, name.to_string(), kit.key.clone());
+    credentials.claim = claim;
+    let login = credentials.login(Binding::IN_PROCESS);
     logins.write(login.clone());
     commands.insert_resource(Sent(login));
 }

@@ -30,8 +30,8 @@ use farstep_shared::{
         duration,
         name::{NameKey, PlayerName},
         net::wire::{self, Deframer, SessionId},
-        protocol::{LOGIN_CHANNEL, Login},
-        secret::Secret,
+        protocol::{Credentials, LOGIN_CHANNEL, Login},
+        secret::{Binding, Secret},
         stop::Stop,
         world::Ground,
     },
@@ -153,15 +153,9 @@ impl Victim {
     }
 
     fn honest_login(&self, name: &str, key: &str) -> Login {
-        Login {
-            protocol: *self.stage.server.world().resource(),
-            version: String::new(),
-            content: CONTENT.edition.digest,
-            name: name.into(),
-            key: Secret::from_code(key),
-            claim: None,
-            ticket: None,
-        }
+        let (protocol, key) = (*self.stage.server.world().resource(), Secret::from_code(key));
+        Credentials::new(protocol, CONTENT.edition.digest, name.into(), key)
+            .login(Binding::IN_PROCESS)
     }
 
     pub fn console_line(&mut self, line: &str) {

@@ -2,5 +2,6 @@
 
 mod abuse;
 mod lines;
+mod logins;
 mod refusals;
 mod relay;

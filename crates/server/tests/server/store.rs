@@ -17,7 +17,7 @@ use farstep_server::game::{
 };
 use farstep_shared::game::{
     name::{NameKey, PlayerName},
-    secret::Digest,
+    secret::Secret,
 };
 use tempfile::TempDir;
 
@@ -60,7 +60,7 @@ fn acks_until(store: &mut Store, wanted: impl Fn(&Ack) -> bool) -> Vec<Ack> {
 
 /// As an operator, or else as a new player.
 fn claim(store: &mut Store, name: &str) -> Result<Option<Record>, Unavailable> {
-    let login = Grounds::Login(Proof { key: Digest::of(b""), code: None });
+    let login = Grounds::Login(Proof::of(&Secret::from_code("")));
     let answer = [Grounds::Editing, login].into_iter().find_map(|grounds| {
         store.claim(name.parse().unwrap(), grounds);
         let acks = acks_until(store, |ack| matches!(ack, Ack::Claimed(..) | Ack::Read(..)));

@@ -17,7 +17,7 @@ use farstep_shared::{
             session::Session,
             transport::{Active, LineEnded},
         },
-        protocol::{Login, snapshot::Changes},
+        protocol::{Credentials, Login, snapshot::Changes},
         secret::Secret,
     },
     run_single_threaded,
@@ -69,15 +69,10 @@ impl Stranger {
     }
 
     pub fn send_login(&mut self, name: &str, change: impl FnOnce(&mut Login)) {
-        let mut login = Login {
-            protocol: *self.0.world().resource(),
-            version: "9.9.9".into(),
-            content: CONTENT.edition.digest,
-            name: name.into(),
-            key: Secret::from_code(name),
-            claim: None,
-            ticket: None,
-        };
+        let (protocol, key) = (*self.0.world().resource(), Secret::from_code(name));
+        let credentials = Credentials::new(protocol, CONTENT.edition.digest, name.into(), key);
+        let login = credentials.login(self.session().binding().unwrap());
+        let mut login = Login { version: "9.9.9".into(), ..login };
         change(&mut login);
         self.0.world_mut().write_message(login);
     }

@@ -16,13 +16,14 @@ use bevy_replicon::{
     },
 };
 use serde::{Deserialize, Deserializer, Serialize};
+use thiserror::Error;
 
 use super::{
     character::Afflictions,
     chat::{Speech, Voice},
     name::PlayerName,
     realm::WorldCard,
-    secret::{Digest, Secret},
+    secret::{Binding, Digest, KeyProof, Secret},
     sheet::Sheet,
 };
 use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, WorldId};
@@ -32,7 +33,7 @@ pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 8;
+const PROTOCOL_REVISION: u32 = 9;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -84,22 +85,82 @@ pub struct Login {
     /// The edition that the client has in hand.
     pub content: Digest,
     pub name: String,
-    pub key: Secret,
-    /// The one-time code from `reset-key`.
-    pub claim: Option<Secret>,
+    pub key: KeyProof,
+    /// The operator's one-time code.
+    pub claim: Option<KeyProof>,
     /// From the world that the character is crossing from.
     #[serde(deserialize_with = "appended")]
     pub ticket: Option<Secret>,
+    /// The client's [`REVISIONS`].
+    #[serde(deserialize_with = "appended")]
+    pub revisions: [u32; 2],
+    /// The digest to keep, if this login makes the character or claims it.
+    #[serde(deserialize_with = "appended")]
+    pub new_key: Digest,
+    /// Whether the client would try another key if this one is wrong.
+    #[serde(deserialize_with = "appended")]
+    pub has_other_keys: bool,
 }
 
 /// An older client's login ends before this field, and must still be read to be answered.
-fn appended<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Secret>, D::Error> {
-    Ok(Option::deserialize(field).unwrap_or_default())
+fn appended<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    field: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(field).unwrap_or_default())
 }
 
-/// The other world has not taken the ticket for this journey, so there is no use in waiting.
-#[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct TurnBack(pub Attempt);
+/// What a client makes a [`Login`] from, anew for each connection.
+#[derive(Clone, Debug)]
+pub struct Credentials {
+    pub protocol: ProtocolHash,
+    pub content: Digest,
+    pub name: String,
+    pub claim: Option<Secret>,
+    pub has_other_keys: bool,
+    /// The key to prove. It may be another server's, since a proof does not show it.
+    pub key: Secret,
+    new_key: Digest,
+}
+
+impl Credentials {
+    /// `own_key` must have been made for this server alone. Its digest is sent, and whoever has a key's
+    /// digest can work the key out from a proof.
+    pub fn new(protocol: ProtocolHash, content: Digest, name: String, own_key: Secret) -> Self {
+        let (new_key, key) = (own_key.digest(), own_key);
+        Self { protocol, content, name, claim: None, has_other_keys: false, key, new_key }
+    }
+
+    pub fn login(&self, binding: Binding) -> Login {
+        Login {
+            protocol: self.protocol,
+            version: env!("CARGO_PKG_VERSION").into(),
+            content: self.content,
+            name: self.name.clone(),
+            key: KeyProof::new(&self.key, binding),
+            claim: self.claim.as_ref().map(|code| KeyProof::new(code, binding)),
+            ticket: None,
+            revisions: REVISIONS,
+            new_key: self.new_key,
+            has_other_keys: self.has_other_keys,
+        }
+    }
+}
+
+/// The words with which a server turns a caller away for now. A client that hears them calls again.
+#[derive(Clone, Copy, Debug, Error)]
+#[error("Too many connections are waiting to log in. Try again shortly.")]
+pub struct Crowded;
+
+impl Crowded {
+    pub fn is_said_by(words: &str) -> bool {
+        words == Self.to_string()
+    }
+}
+
+/// The other world has not taken the ticket for this journey, so there is no use in waiting. It comes
+/// with what that world said as it hung up, if anything.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+pub struct TurnBack(pub Attempt, pub Option<String>);
 
 #[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heartbeat;
@@ -128,7 +189,7 @@ pub enum Dispatch {
     Waiting(WorldId),
     /// The journey's move is to be made in that world. Log in there with this.
     Ticket(Attempt, WorldCard, Secret),
-    /// The key does not open this character, which has had all these names. Log in with another's.
+    /// The key does not open this character, which has had all these names. Log in with another key.
     Formerly(Vec<PlayerName>),
 }
 

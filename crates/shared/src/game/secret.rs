@@ -1,111 +1,34 @@
 //! Keys, their digests, and the owner-only files that hold them.
 
+mod key;
+mod proof;
+
 use std::{
-    fmt,
-    fs::DirBuilder,
+    fs::{DirBuilder, File},
     io::{self, Write},
     path::Path,
-    str::FromStr,
 };
 
-use ring::{
-    digest::{SHA256, digest},
-    rand::{SecureRandom, SystemRandom},
-};
-use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-/// Proves who a player is. It cannot be printed by accident.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Secret([u8; 32]);
-
-impl Secret {
-    pub fn generate() -> io::Result<Self> {
-        let mut bytes = [0; 32];
-        let filled = SystemRandom::new().fill(&mut bytes);
-        filled.map_err(|_| io::Error::other("the system has no source of randomness"))?;
-        Ok(Self(bytes))
-    }
-
-    /// The secret that a one-time code stands for, however its letters were typed.
-    pub fn from_code(code: &str) -> Self {
-        let letters: String = code.chars().filter(char::is_ascii_alphanumeric).collect();
-        Self(Digest::of(letters.to_lowercase().as_bytes()).0)
-    }
-
-    pub fn digest(&self) -> Digest {
-        Digest::of(&self.0)
-    }
-
-    pub fn expose_hex(&self) -> String {
-        hex::encode(self.0)
-    }
-}
-
-impl FromStr for Secret {
-    type Err = hex::FromHexError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        hex::FromHex::from_hex(text.trim()).map(Self)
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Secret(..)")
-    }
-}
-
-/// A SHA-256 digest, written in hex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Digest([u8; 32]);
-
-impl Digest {
-    pub fn of(bytes: &[u8]) -> Self {
-        let mut sum = [0; 32];
-        sum.copy_from_slice(digest(&SHA256, bytes).as_ref());
-        Self(sum)
-    }
-}
-
-impl From<[u8; 32]> for Digest {
-    fn from(bytes: [u8; 32]) -> Self {
-        Self(bytes)
-    }
-}
-
-impl From<Digest> for [u8; 32] {
-    fn from(digest: Digest) -> Self {
-        digest.0
-    }
-}
-
-impl FromStr for Digest {
-    type Err = hex::FromHexError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        hex::FromHex::from_hex(text.trim()).map(Self)
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&hex::encode(self.0))
-    }
-}
+pub use key::{Digest, Secret};
+pub use proof::{Binding, KeyProof};
 
 /// Creates a folder, and any missing above it, that only its owner can enter.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let missing: Vec<_> = path.ancestors().take_while(is_missing).collect();
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(path)?;
+    missing.into_iter().try_for_each(sync_folder_of)
 }
 
 /// Replaces a file that only its owner can read. A crash leaves the old file or the new one.
 pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
     draft(path, text)?.persist(path)?;
-    Ok(())
+    sync_folder_of(path)
 }
 
 /// Makes such a file unless it exists. Of several processes that try at once, one succeeds, so read
@@ -113,12 +36,26 @@ pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
 pub fn write_private_once(path: &Path, text: &str) -> io::Result<()> {
     match draft(path, text)?.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
-        _ => Ok(()),
+        _ => sync_folder_of(path),
     }
 }
 
+/// Makes the creation, renaming or removal of a file outlast a power cut.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
+        // Windows opens no folder as a file, and some file systems cannot sync one.
+        Err(why) if matches!(why.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
+        synced => synced,
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     create_private_dir(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;

@@ -71,14 +71,18 @@ impl Link {
         self.send(Packet::Message { channel, bytes });
     }
 
-    /// Whether a message waits, which it leaves there; `None` if the link has closed instead.
+    /// Whether a message waits, which it leaves there. If the link has closed instead, the error is
+    /// what the other end said.
     #[doc(hidden)]
-    pub fn peek(&mut self) -> Option<bool> {
+    pub fn peek(&mut self) -> Result<bool, Option<String>> {
         match self.receive() {
-            Ok(Packet::Close { .. }) | Err(TryRecvError::Disconnected) => return None,
+            Err(TryRecvError::Disconnected) => return Err(None),
             received => self.peeked = received.ok(),
         }
-        Some(self.peeked.is_some())
+        match &self.peeked {
+            Some(Packet::Close { reason }) => Err(Some(reason.clone())),
+            peeked => Ok(peeked.is_some()),
+        }
     }
 
     pub(super) fn send(&self, packet: Packet) {

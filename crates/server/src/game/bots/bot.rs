@@ -11,12 +11,12 @@ use farstep_shared::{
         character::Identity,
         name::PlayerName,
         protocol::{
-            Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, TurnBack,
+            Credentials, Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
         realm::WorldCard,
-        secret::Secret,
+        secret::{Binding, Secret},
         sheet::Sheet,
     },
     teleport::{
@@ -37,7 +37,9 @@ use super::{
 pub struct Bot {
     pub name: PlayerName,
     playbook: Arc<Playbook>,
-    login: Login,
+    credentials: Credentials,
+    /// That of the connection on which it has logged in.
+    binding: Option<Binding>,
     itinerary: Itinerary,
     quarry: Quarry,
     /// The latest other player to have come into sight.
@@ -59,24 +61,17 @@ pub struct Bot {
     signalled: Option<(Attempt, Phase)>,
     world: Option<WorldId>,
     worlds: Vec<WorldCard>,
-    /// It has come, and has yet to be shown.
+    /// From when it comes until one of the two worlds says welcome.
     ticket: Option<Secret>,
     /// Where its login has been sent on to.
     sent_to: Option<ServerAddress>,
 }
 
 impl Bot {
-    /// Its first message is the login of a new character.
+    /// It says nothing until it is told to [`log_in`](Self::log_in).
     pub fn new(playbook: Arc<Playbook>, name: PlayerName, key: Secret, seed: u64) -> Self {
-        let login = Login {
-            protocol: playbook.protocol,
-            version: env!("CARGO_PKG_VERSION").into(),
-            content: playbook.content.edition.digest,
-            name: name.to_string(),
-            key,
-            claim: None,
-            ticket: None,
-        };
+        let content = playbook.content.edition.digest;
+        let credentials = Credentials::new(playbook.protocol, content, name.to_string(), key);
         Self {
             name,
             itinerary: Itinerary::new(
@@ -86,8 +81,9 @@ impl Bot {
             ),
             quarry: default(),
             acquaintance: None,
-            outbox: vec![playbook.login.wrap(&login)],
-            login,
+            outbox: Vec::new(),
+            credentials,
+            binding: None,
             playbook,
             now: default(),
             next_heartbeat: default(),
@@ -105,6 +101,19 @@ impl Bot {
             ticket: None,
             sent_to: None,
         }
+    }
+
+    /// On the connection with this binding. It does nothing if the bot has asked already.
+    pub fn log_in(&mut self, binding: impl FnOnce() -> Option<Binding>) {
+        if self.binding.is_none() {
+            self.binding = binding();
+            self.send_login();
+        }
+    }
+
+    fn send_login(&mut self) {
+        let login = self.binding.map(|binding| self.credentials.login(binding));
+        self.outbox.extend(login.map(|login| self.playbook.login.wrap(&login)));
     }
 
     pub fn has_joined(&self) -> bool {
@@ -126,7 +135,8 @@ impl Bot {
 
     /// Starts afresh with the same character, for a new connection.
     pub fn log_in_again(&mut self) {
-        let again = Self::new(self.playbook.clone(), self.name.clone(), self.login.key.clone(), 0);
+        let key = self.credentials.key.clone();
+        let again = Self::new(self.playbook.clone(), self.name.clone(), key, 0);
         let old = std::mem::replace(self, again);
         self.itinerary = old.itinerary;
     }
@@ -138,23 +148,32 @@ impl Bot {
     }
 
     /// Its login for that world, once it has the ticket.
-    pub(super) fn take_ticket(&mut self) -> Option<(usize, Bytes)> {
-        let ticket = Some(self.ticket.take()?);
-        Some(self.playbook.login.wrap(&Login { ticket, ..self.login.clone() }))
+    pub(super) fn show_ticket(
+        &self,
+        binding: impl FnOnce() -> Option<Binding>,
+    ) -> Option<(usize, Bytes)> {
+        let ticket = Some(self.ticket.clone()?);
+        Some(self.playbook.login.wrap(&Login { ticket, ..self.credentials.login(binding()?) }))
     }
 
-    pub(super) fn turn_back(&mut self) {
+    /// `words` are what the other world said as it hung up.
+    pub(super) fn turn_back(&mut self, words: Option<String>) {
+        self.ticket = None;
         let attempt = self.journey.as_ref().map(Journey::attempt);
-        self.outbox.extend(attempt.map(|it| self.playbook.turn_back.wrap(&TurnBack(it))));
+        self.outbox.extend(attempt.map(|it| self.playbook.turn_back.wrap(&TurnBack(it, words))));
     }
 
     /// What it has heard from the old world says nothing of the new one.
     pub(super) fn change_server(&mut self) {
-        (self.asked, self.populated, self.quarry) = default();
+        (self.asked, self.populated, self.quarry, self.ticket) = default();
     }
 
     pub(super) fn take_redirection(&mut self) -> Option<ServerAddress> {
         self.sent_to.take()
+    }
+
+    pub(super) fn has_ticket(&self) -> bool {
+        self.ticket.is_some()
     }
 
     /// Stands still until it is sent home.
@@ -190,8 +209,8 @@ impl Bot {
                 Some(Dispatch::GoTo(world)) => self.sent_to = Some(world.address),
                 // It plays by the content that it was given, and fetches nothing.
                 Some(Dispatch::FetchFirst(digest)) => {
-                    self.login.content = digest;
-                    self.outbox.push(self.playbook.login.wrap(&self.login));
+                    self.credentials.content = digest;
+                    self.send_login();
                 }
                 _ => (),
             }

@@ -14,6 +14,8 @@ pub struct Player {
     pub bot: Bot,
     pub(super) line: Line,
     next: Option<Next>,
+    /// The next world has had no place for it, so it calls there again only with its ticket.
+    is_crowded_out: bool,
     age: Duration,
 }
 
@@ -24,7 +26,7 @@ struct Next {
 
 impl Player {
     pub fn new(bot: Bot, line: Line) -> Self {
-        Self { bot, line, next: None, age: Duration::ZERO }
+        Self { bot, line, next: None, is_crowded_out: false, age: Duration::ZERO }
     }
 
     /// Drops its connections, and logs in on this one.
@@ -52,6 +54,7 @@ impl Player {
         }
         self.prepare_next(dialler)?;
 
+        self.bot.log_in(|| self.line.session()?.binding());
         self.bot.play(delta, tally);
         for (channel, bytes) in self.bot.take_messages() {
             *up.get_or_insert(0) += bytes.len();
@@ -69,8 +72,12 @@ impl Player {
     fn watch_next(&mut self) {
         match self.next.as_mut().map(|next| next.line.peek()) {
             Some(Ok(true)) => _ = self.swap(),
-            Some(Err(_)) if self.next.take().is_some_and(|it| it.has_shown_ticket) => {
-                self.bot.turn_back()
+            Some(Err(ending)) => {
+                let has_shown_ticket = self.next.take().is_some_and(|it| it.has_shown_ticket);
+                self.is_crowded_out = ending.is_crowded();
+                if has_shown_ticket && !self.is_crowded_out {
+                    self.bot.turn_back(ending.words().map(String::from));
+                }
             }
             _ => (),
         }
@@ -84,14 +91,19 @@ impl Player {
 
     fn prepare_next(&mut self, dialler: &mut Dialler) -> Result<(), Ending> {
         let Some(address) = self.bot.bound_for() else {
-            self.next = None;
+            (self.next, self.is_crowded_out) = (None, false);
             return Ok(());
         };
+        if self.is_crowded_out && !self.bot.has_ticket() {
+            return Ok(());
+        }
         let next = match &mut self.next {
             Some(next) => next,
             none => none.insert(Next { line: dial(dialler, address)?, has_shown_ticket: false }),
         };
-        if let Some((channel, login)) = self.bot.take_ticket() {
+        if !next.has_shown_ticket
+            && let Some((channel, login)) = self.bot.show_ticket(|| next.line.session()?.binding())
+        {
             next.line.send(channel, &login);
             next.line.flush();
             next.has_shown_ticket = true;

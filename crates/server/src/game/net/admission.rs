@@ -7,6 +7,7 @@ use farstep_shared::game::{chat::Speech, name::PlayerName};
 
 use super::{
     dismissal::{Dismiss, Dismissal},
+    migration::Migrated,
     peer::Peer,
 };
 use crate::{
@@ -15,7 +16,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Rulings>.or_eager(resource_changed::<Admission>);
+    let is_due = resource_changed::<Rulings>
+        .or_eager(resource_changed::<Admission>)
+        .or_eager(any_match_filter::<Changed<Migrated>>);
     app.add_systems(FixedUpdate, turn_out.run_if(is_due).in_set(GameSystems::Connect));
 }
 
@@ -27,15 +30,17 @@ pub struct Admission {
 }
 
 impl Admission {
+    /// A ban on the address that a connection called from counts, and so does one on where it is now.
     pub(super) fn check(
         &self,
-        (peer, name): (Peer, &PlayerName),
+        (peer, migrated): (Peer, Option<&Migrated>),
+        name: &PlayerName,
         rulings: &Rulings,
         now: Duration,
     ) -> Result<(), Dismissal> {
-        if let Peer::Remote(socket) = peer
-            && let Some(ban) = rulings.ban_on(socket.ip(), now)
-        {
+        let first = if let Peer::Remote(socket) = peer { Some(socket) } else { None };
+        let mut sockets = first.into_iter().chain(migrated.map(|it| it.0));
+        if let Some(ban) = sockets.find_map(|socket| rulings.ban_on(socket.ip(), now)) {
             Err(Dismissal::AddressBanned(ban))
         } else if self.allow_list && peer != Peer::Host && !rulings.allows(name) {
             Err(Dismissal::NotAllowed(name.clone()))
@@ -49,12 +54,13 @@ fn turn_out(
     mut commands: Commands,
     (time, admission, rulings): (Res<Time>, Res<Admission>, Res<Rulings>),
     players: Query<(&Account, &Owner)>,
-    peers: Query<&Peer>,
+    peers: Query<(&Peer, Option<&Migrated>)>,
 ) {
     for (account, owner) in players {
         if let Some(entity) = owner.0.entity()
-            && let Ok(&peer) = peers.get(entity)
-            && let Err(why) = admission.check((peer, &account.name), &rulings, time.elapsed())
+            && let Ok((&peer, migrated)) = peers.get(entity)
+            && let Err(why) =
+                admission.check((peer, migrated), &account.name, &rulings, time.elapsed())
         {
             commands.trigger(Dismiss { entity, why });
         }

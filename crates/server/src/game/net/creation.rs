@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, net::IpAddr, time::Duration};
 use bevy::prelude::*;
 use farstep_shared::game::name::PlayerName;
 
-use super::{dismissal::Dismissal, limits::Limits, peer::Peer};
+use super::{
+    dismissal::Dismissal,
+    limits::Limits,
+    peer::{Listening, Peer},
+};
 use crate::game::play::{
     account::{Account, Credential, Proof},
     character::{self, Belongings},
@@ -44,7 +48,12 @@ struct Creations(BTreeMap<IpAddr, Recent>);
 
 fn count_creation(world: &mut World, peer: Peer) -> Result<(), Dismissal> {
     let limits = world.resource::<Limits>().clone();
-    let counted = |address: &IpAddr| !(limits.exempt_loopback && address.is_loopback());
+    // On a server that others can reach, a caller from loopback may be a relay that speaks for anyone.
+    let is_public = world
+        .get_resource::<Listening>()
+        .is_some_and(|it| !it.address.ip().to_canonical().is_loopback());
+    let is_exempt = limits.exempt_loopback && !is_public;
+    let counted = |address: &IpAddr| !(is_exempt && address.is_loopback());
     let Some(address) = peer.address().filter(counted) else { return Ok(()) };
 
     let now = world.resource::<Time>().elapsed();

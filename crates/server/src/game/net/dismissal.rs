@@ -5,6 +5,7 @@ use farstep_shared::{
     game::{
         name::{BadName, NameTaken, PlayerName},
         net::{Breach, Ending, transport::LineEnded},
+        protocol::Crowded,
     },
     teleport::link::HangUp,
 };
@@ -72,6 +73,8 @@ pub enum Dismissal {
     NoDatabase,
     #[error("This world is closing, and no other has room. Try again shortly.")]
     Draining,
+    #[error("This world is closing.")]
+    Closing,
     #[error("That ticket is forged, too old or used already.")]
     BadTicket,
     #[error("Your character is now in another world of this realm.")]
@@ -90,8 +93,8 @@ pub enum Dismissal {
     Rewound,
     #[error("Too many new characters have come from your address. Try again in an hour.")]
     TooManyCharacters,
-    #[error("Too many connections are waiting to log in. Try again shortly.")]
-    TooManyPending,
+    #[error(transparent)]
+    TooManyPending(Crowded),
     #[error("Your client took too long to log in.")]
     SlowLogin,
     #[error("Nothing was heard from your client for too long.")]

@@ -1,11 +1,11 @@
 //! Stands between every connection and the game. It runs on the simulation's clock, above the
 //! transport, so in-process tests meet the same limits as real clients.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use farstep_shared::game::protocol::{LOGIN_CHANNEL, SILENCE_LIMIT};
+use farstep_shared::game::protocol::{Crowded, LOGIN_CHANNEL, SILENCE_LIMIT};
 
 use super::{
     dismissal::{Dismiss, Dismissal},
@@ -16,6 +16,8 @@ use super::{
 const BURST: Duration = Duration::from_secs(5);
 /// A client that is fetching the content has time to do so at this many bytes a second.
 const SLOWEST_FETCH: u64 = 32 << 10;
+/// An honest client has sent its login by this long after its first packet.
+const HANDSHAKE_TIME: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, Meter>().add_systems(
@@ -80,11 +82,36 @@ pub(super) struct Meter {
     extra_time: Duration,
     silence: Duration,
     messages: Allowance,
+    /// Whether a login of its own awaits an answer, or has been accepted.
     sent_login: bool,
+    /// Its age at its first login.
+    first_login: Option<Duration>,
     offence: Option<Dismissal>,
 }
 
+/// A pending connection's claim to a place, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// Its login is being served. With the time since its first, so that none is thrown out half done.
+    Asking(Reverse<Duration>),
+    /// With its age. It may be about to log in.
+    New(Duration),
+    /// It is getting the content, or another key. With the time since its first login.
+    Preparing(Reverse<Duration>),
+    /// With its age.
+    Idle(Duration),
+}
+
 impl Meter {
+    fn standing(&self) -> Standing {
+        match self.first_login.map(|then| Reverse(self.age - then)) {
+            Some(wait) if self.sent_login => Standing::Asking(wait),
+            Some(wait) => Standing::Preparing(wait),
+            None if self.age < HANDSHAKE_TIME => Standing::New(self.age),
+            None => Standing::Idle(self.age),
+        }
+    }
+
     /// Starts its time to log in afresh, since the wait is not its fault.
     pub fn excuse(&mut self) {
         self.extra_time = self.extra_time.max(self.age);
@@ -113,6 +140,9 @@ fn screen_messages(
             let Ok((mut meter, logged_in)) = clients.get_mut(client) else { continue };
             meter.silence = Duration::ZERO;
             let is_login = channel == LOGIN_CHANNEL;
+            if is_login {
+                meter.first_login = meter.first_login.or(Some(meter.age));
+            }
             if bytes.len() > limits.message_bytes as usize {
                 meter.offence = Some(Dismissal::Oversized);
             } else if !meter.messages.spend(limits.messages_per_second) {
@@ -151,20 +181,20 @@ fn enforce_deadlines(
     }
 }
 
-/// The places are shared evenly among addresses, and then the longest waiting go first. An honest
-/// client logs in at once, so idlers cannot crowd it out.
+/// The places are shared evenly among addresses, and within each by [`Standing`]. An honest client
+/// logs in at once, so idlers cannot crowd it out, and it calls again if it is turned away.
 fn limit_pending(
     mut commands: Commands,
     limits: Res<Limits>,
     pending: Query<(Entity, &Peer, &Meter), Without<AuthorizedClient>>,
 ) {
-    let mut newest_first: Vec<_> =
+    let mut best_first: Vec<_> =
         pending.iter().filter(|(_, peer, _)| **peer != Peer::Host).collect();
-    newest_first.sort_by_key(|(entity, _, meter)| (!meter.sent_login, meter.age, *entity));
+    best_first.sort_by_key(|(entity, _, meter)| (meter.standing(), *entity));
 
     let mut seen = BTreeMap::new();
     let mut rank = |peer: &Peer| *seen.entry(peer.address()).and_modify(|it| *it += 1).or_insert(1);
-    let mut ranked: Vec<_> = newest_first
+    let mut ranked: Vec<_> = best_first
         .into_iter()
         .map(|(entity, peer, meter)| (!meter.sent_login, rank(peer), entity))
         .collect();
@@ -175,7 +205,7 @@ fn limit_pending(
         if kept < limits.pending && rank <= limits.pending_per_address {
             kept += 1;
         } else {
-            commands.trigger(Dismiss { entity, why: Dismissal::TooManyPending });
+            commands.trigger(Dismiss { entity, why: Dismissal::TooManyPending(Crowded) });
         }
     }
 }

@@ -10,6 +10,7 @@ use std::{
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
+    address::ServerAddress,
     console::{Answer, Printer},
     content::Shelf,
     net::{Carrier, Line, Terms, quic},
@@ -25,7 +26,7 @@ use super::{
     door::{Door, Place},
     identity::Identity,
     limits::Limits,
-    peer::Peer,
+    peer::{Listening, Peer},
 };
 
 /// How long a closing port waits for its connections' last packets to leave.
@@ -45,6 +46,8 @@ pub struct Listener {
     config: ServerConfig,
     pub address: SocketAddr,
     pub fingerprint: Digest,
+    /// The address for players to dial, if the operator has named one.
+    pub advertised: Option<ServerAddress>,
 }
 
 impl Listener {
@@ -52,7 +55,8 @@ impl Listener {
         let fingerprint = identity.fingerprint;
         let opened = quic::server_config(identity.tls).and_then(|config| {
             let endpoint = quic::endpoint(open(address)?, Some(config.clone()))?;
-            Ok(Self { address: endpoint.local_addr()?, endpoint, config, fingerprint })
+            let address = endpoint.local_addr()?;
+            Ok(Self { address, endpoint, config, fingerprint, advertised: None })
         });
         opened.map_err(|why| match why.kind() {
             io::ErrorKind::AddrInUse => ListenError::PortInUse(address),
@@ -62,9 +66,21 @@ impl Listener {
 
     pub fn announce(&self, printer: &Printer) {
         let Self { address, fingerprint, .. } = self;
-        info!(%address, %fingerprint, "listening");
-        let fields = json!({ "address": address, "fingerprint": fingerprint.to_string() });
-        printer.event("listening", Answer::new(format!("Listening on {address}."), fields));
+        let join = format!("farstep --connect {} --trust {fingerprint}", self.address_to_dial());
+        info!(%address, %fingerprint, join, "listening");
+        let fields =
+            json!({ "address": address, "fingerprint": fingerprint.to_string(), "join": join });
+        let words = format!("Listening on {address}. Players join with: {join}");
+        printer.event("listening", Answer::new(words, fields));
+    }
+
+    /// A server that listens on every address cannot know by which its players reach it.
+    fn address_to_dial(&self) -> String {
+        match &self.advertised {
+            Some(address) => address.to_string(),
+            None if self.address.ip().is_unspecified() => format!("HOST:{}", self.address.port()),
+            None => self.address.to_string(),
+        }
     }
 
     pub fn attach(self, app: &mut App) {
@@ -80,6 +96,7 @@ impl Listener {
         let door = Door::new(limits);
         quic::runtime().spawn(answer(self.endpoint.clone(), self.config, door, terms, sender));
         app.insert_resource(Port { endpoint: self.endpoint, callers })
+            .insert_resource(Listening { address: self.address, fingerprint: self.fingerprint })
             .add_observer(give_up_place)
             .add_systems(PreUpdate, spawn_callers.before(ServerSystems::ReceivePackets));
     }

@@ -7,8 +7,9 @@ use farstep_shared::{
         character::Progress,
         content::Shelf,
         name::{NameKey, NameTaken, PlayerName},
-        protocol::{Dispatch, Login, Notice},
-        secret::Secret,
+        net::{Line, session},
+        protocol::{Dispatch, Login, Notice, REVISIONS},
+        secret::{Binding, Secret},
     },
     teleport::WorldId,
 };
@@ -17,8 +18,9 @@ use super::{
     admission::Admission,
     creation,
     dismissal::{AskedName, Dismiss, Dismissal},
+    entrance,
     limits::{Limits, Meter},
-    peer::Peer,
+    peer::{Listening, Peer},
     publish,
 };
 use crate::{
@@ -35,6 +37,8 @@ use crate::{
 
 /// Of one character, that a client is told.
 const MOST_NAMES: usize = 32;
+/// That one connection may try.
+const MOST_KEYS: usize = 2 * MOST_NAMES;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, read_logins.in_set(GameSystems::Connect));
@@ -57,8 +61,10 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
         .filter_map(|login| Some((login.client_id.entity()?, login.message.clone())))
         .collect();
     for (client, login) in logins {
-        if let (Ok(name), Ok(mut client)) = (login.name.parse(), world.get_entity_mut(client)) {
-            client.insert(AskedName(name));
+        // A login from a connection that has just been turned away must not use up its ticket.
+        let Some(binding) = binding_of(world, client) else { continue };
+        if let Ok(name) = login.name.parse() {
+            world.entity_mut(client).insert(AskedName(name));
         }
         let edition = world.resource::<Shelf>().content().edition.clone();
         match check(world, client, &login) {
@@ -75,14 +81,11 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                 }
             }
             Ok(name) => {
-                let code = login.claim.as_ref().map(Secret::digest);
-                let proof = Proof { key: login.key.digest(), code };
+                let (proof, has_other_keys) = (Proof::new(&login, binding), login.has_other_keys);
                 let ticket = login.ticket.as_ref().map(Secret::digest);
-                world
-                    .get_entity_mut(client)
-                    .into_iter()
-                    .for_each(|mut it| _ = it.insert(AskedName(name.clone())));
-                let caller = Caller { client, name, proof, has_ticket: ticket.is_some() };
+                world.entity_mut(client).insert(AskedName(name.clone()));
+                let caller =
+                    Caller { client, name, proof, has_other_keys, has_ticket: ticket.is_some() };
                 let grounds =
                     ticket.map_or(Grounds::Login(proof), |it| Grounds::Crossing(proof, it));
                 claim::claim(world, &caller.name.clone(), grounds, move |world, found| {
@@ -100,6 +103,14 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
     }
 }
 
+/// `None` if the connection has gone.
+fn binding_of(world: &World, client: Entity) -> Option<Binding> {
+    let Some(line) = world.get_entity(client).ok()?.get::<Line>() else {
+        return Some(Binding::IN_PROCESS);
+    };
+    session::binding(&line.session()?.connection, world.get_resource::<Listening>()?.fingerprint)
+}
+
 /// Tells those who are logging in as this character that they wait for a world to answer or to lapse.
 pub fn keep_waiting(world: &mut World, name: &NameKey, silent: &WorldId) {
     let mut callers =
@@ -115,6 +126,9 @@ pub fn keep_waiting(world: &mut World, name: &NameKey, silent: &WorldId) {
 /// Returns the name to log in as: the one that was asked for, unless its character has been renamed.
 fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dismissal> {
     if login.protocol != *world.resource::<ProtocolHash>() {
+        if login.revisions.iter().zip(REVISIONS).any(|(&theirs, ours)| theirs < ours) {
+            return Err(Dismissal::Outdated);
+        }
         let fit = |c: &char| c.is_ascii_alphanumeric() || ".-".contains(*c);
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
@@ -127,10 +141,10 @@ fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dis
 fn admit(world: &World, client: Entity, name: &PlayerName) -> Result<(), Dismissal> {
     let (peer, now) =
         (world.get(client).copied().unwrap_or_default(), world.resource::<Time>().elapsed());
-    world.resource::<Admission>().check((peer, name), world.resource(), now)
+    world.resource::<Admission>().check((peer, world.get(client)), name, world.resource(), now)
 }
 
-/// How many keys a connection has tried on a character that has been renamed.
+/// How many wrong keys a connection has tried.
 #[derive(Component, Default)]
 struct KeysTried(usize);
 
@@ -138,6 +152,7 @@ struct Caller {
     client: Entity,
     name: PlayerName,
     proof: Proof,
+    has_other_keys: bool,
     has_ticket: bool,
 }
 
@@ -176,6 +191,9 @@ impl Caller {
             world.trigger(Dismiss { entity: previous, why: Dismissal::TakenOver });
             world.flush();
         }
+        if !self.has_ticket {
+            entrance::find_room(world, character);
+        }
         hand_to(world, self.client, character);
         if let Some(words) =
             world.resource::<Admission>().greeting.clone().filter(|_| !self.has_ticket)
@@ -198,6 +216,7 @@ impl Caller {
                 Dismissal::UnreadableSave
             }
             Unavailable::NoDatabase => Dismissal::NoDatabase,
+            Unavailable::Draining(_) if self.has_ticket => Dismissal::Closing,
             Unavailable::Draining(_) => Dismissal::Draining,
             Unavailable::Full => Dismissal::Full,
             Unavailable::Banned(ban) => Dismissal::Banned(ban),
@@ -207,21 +226,26 @@ impl Caller {
         })
     }
 
-    /// A client keeps a key for each name, so it may have the right one under another.
+    /// A client keeps a key for each name, so it may have the right one under another. It may also have
+    /// one from before the server's own key changed.
     fn wrong_key(self, world: &mut World) -> Result<(), Dismissal> {
-        if self.proof.code.is_some() {
-            return Err(Dismissal::WrongCode);
-        }
         let former = world.resource::<Rulings>().former_names(&self.name).iter().rev();
         let names: Vec<_> =
             [&self.name].into_iter().chain(former).take(MOST_NAMES).cloned().collect();
         let Ok(mut client) = world.get_entity_mut(self.client) else { return Ok(()) };
         let tried = &mut client.entry::<KeysTried>().or_default().into_mut().into_inner().0;
         *tried += 1;
-        if names.len() == 1 || *tried > names.len() {
-            return Err(Dismissal::WrongKey(NameTaken(self.name)));
+        let may_have_another = self.has_other_keys
+            || (names.len() > 1 && *tried <= names.len() && !self.proof.has_code());
+        if !may_have_another || *tried >= MOST_KEYS {
+            return Err(match self.proof.has_code() {
+                true => Dismissal::WrongCode,
+                false => Dismissal::WrongKey(NameTaken(self.name)),
+            });
         }
-        client.get_mut::<Meter>().into_iter().for_each(|mut it| it.allow_another_login());
+        if let Some(mut meter) = client.get_mut::<Meter>() {
+            meter.allow_another_login();
+        }
         world.write_message(publish::to(self.client.into(), Dispatch::Formerly(names)));
         Ok(())
     }

@@ -4,6 +4,14 @@ use std::{
 };
 
 use bevy::prelude::*;
+use farstep_shared::game::secret::Digest;
+
+/// This end of every connection from the network. A server that opens no socket has none.
+#[derive(Resource, Clone, Copy)]
+pub struct Listening {
+    pub address: SocketAddr,
+    pub fingerprint: Digest,
+}
 
 /// Who is at the other end of a connection.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]

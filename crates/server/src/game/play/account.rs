@@ -1,7 +1,8 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
     name::PlayerName,
-    secret::{Digest, Secret},
+    protocol::Login,
+    secret::{Binding, Digest, KeyProof, Secret},
 };
 
 use super::ban::Ban;
@@ -22,32 +23,46 @@ pub enum Credential {
     Code(Digest),
 }
 
-/// What a login shows for itself.
+/// What a login shows for itself. Only a character's digest can tell whether it is good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Proof {
+    /// The digest to keep, if the login makes the character or claims it.
     pub key: Digest,
-    pub code: Option<Digest>,
+    of_key: KeyProof,
+    of_code: Option<KeyProof>,
+    binding: Binding,
 }
 
 impl Proof {
+    /// `binding` is that of the connection that the login came on.
+    pub fn new(login: &Login, binding: Binding) -> Self {
+        Self { key: login.new_key, of_key: login.key, of_code: login.claim, binding }
+    }
+
     /// That of an in-process login with this key.
     pub fn of(key: &Secret) -> Self {
-        Self { key: key.digest(), code: None }
+        let binding = Binding::IN_PROCESS;
+        Self { key: key.digest(), of_key: KeyProof::new(key, binding), of_code: None, binding }
+    }
+
+    pub fn has_code(&self) -> bool {
+        self.of_code.is_some()
     }
 }
 
 impl Account {
     pub fn opens_to(&self, proof: Proof) -> bool {
-        match self.credential {
-            Credential::Key(digest) => proof.key == digest,
-            Credential::Code(digest) => proof.code == Some(digest),
-        }
+        let (shown, digest) = match self.credential {
+            Credential::Key(digest) => (Some(proof.of_key), digest),
+            Credential::Code(digest) => (proof.of_code, digest),
+        };
+        shown.is_some_and(|shown| shown.proves(digest, proof.binding))
     }
 
-    /// Whether this opens the character. A good code is spent, and the key takes its place.
+    /// Whether this opens the character. A good code is spent, and the new key takes its place.
     pub fn admit(&mut self, proof: Proof) -> bool {
         let opens = self.opens_to(proof);
-        if opens {
+        if opens && matches!(self.credential, Credential::Code(_)) {
             self.credential = Credential::Key(proof.key);
         }
         opens

@@ -49,13 +49,25 @@ impl From<&Identity> for Kind {
 
 /// Where everything stands. It follows each walk, teleport, spawn and despawn.
 #[derive(Resource)]
-pub struct Nearby([Vec<Square>; Kind::COUNT]);
+pub struct Nearby {
+    squares: [Vec<Square>; Kind::COUNT],
+    /// By each entity's index, so that taking one out costs the same however many there are.
+    slots: Vec<Slot>,
+}
 
 type Square = Vec<(Entity, Vec3)>;
 
+/// Where something was last put.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    square: usize,
+    place: usize,
+}
+
 impl Default for Nearby {
     fn default() -> Self {
-        Self(std::array::from_fn(|_| vec![Vec::new(); SQUARES_ACROSS.pow(2)]))
+        let squares = std::array::from_fn(|_| vec![Vec::new(); SQUARES_ACROSS.pow(2)]);
+        Self { squares, slots: Vec::new() }
     }
 }
 
@@ -69,7 +81,8 @@ impl Nearby {
     ) -> impl Iterator<Item = (Entity, Vec3)> {
         let ([west, north], [east, south]) = (square(centre - radius), square(centre + radius));
         let rows = (north..=south).map(|row| row * SQUARES_ACROSS);
-        let squares = rows.flat_map(move |row| &self.0[kind as usize][row + west..=row + east]);
+        let squares =
+            rows.flat_map(move |row| &self.squares[kind as usize][row + west..=row + east]);
         let is_near =
             move |(_, at): &(_, Vec3)| at.xz().distance_squared(centre) <= radius * radius;
         squares.flatten().copied().filter(is_near)
@@ -77,12 +90,30 @@ impl Nearby {
 
     pub(in crate::game) fn insert(&mut self, entity: Entity, kind: Kind, position: Vec3) {
         let [column, row] = square(position.xz());
-        self.0[kind as usize][row * SQUARES_ACROSS + column].push((entity, position));
+        let square = row * SQUARES_ACROSS + column;
+        let things = &mut self.squares[kind as usize][square];
+        let index = entity.index_u32() as usize;
+        if self.slots.len() <= index {
+            self.slots.resize(index + 1, Slot::default());
+        }
+        self.slots[index] = Slot { square, place: things.len() };
+        things.push((entity, position));
+    }
+
+    /// Notes a move that is no walk.
+    pub(in crate::game) fn follow(&mut self, entity: Entity, kind: Kind, position: Vec3) {
+        self.remove(entity, kind);
+        self.insert(entity, kind, position);
     }
 
     fn remove(&mut self, entity: Entity, kind: Kind) {
-        for square in &mut self.0[kind as usize] {
-            square.retain(|&(other, _)| other != entity);
+        let Some(&slot) = self.slots.get(entity.index_u32() as usize) else { return };
+        let things = &mut self.squares[kind as usize][slot.square];
+        if things.get(slot.place).is_some_and(|&(there, _)| there == entity) {
+            things.swap_remove(slot.place);
+            if let Some((last, _)) = things.get(slot.place) {
+                self.slots[last.index_u32() as usize] = slot;
+            }
         }
     }
 }
@@ -92,7 +123,7 @@ fn square(point: Vec2) -> [usize; 2] {
 }
 
 fn survey(mut nearby: ResMut<Nearby>, things: Query<(Entity, &Identity, &Transform)>) {
-    nearby.0.iter_mut().flatten().for_each(Vec::clear);
+    nearby.squares.iter_mut().flatten().for_each(Vec::clear);
     for (entity, identity, at) in things {
         nearby.insert(entity, identity.into(), at.translation);
     }
@@ -118,6 +149,5 @@ fn leave(
 }
 
 fn jump(moved: On<Teleported>, mut nearby: ResMut<Nearby>) {
-    nearby.remove(moved.entity, Kind::Player);
-    nearby.insert(moved.entity, Kind::Player, moved.landing.position);
+    nearby.follow(moved.entity, Kind::Player, moved.landing.position);
 }

@@ -1,3 +1,5 @@
+use farstep_server::game::net::peer::Listening;
+
 use super::*;
 
 #[test]
@@ -187,4 +189,48 @@ fn every_claim_is_released_when_its_character_has_gone() {
     game.log_out(ada);
     game.advance(ticks(1));
     assert_eq!(game.disk.claims(), 0);
+}
+
+#[test]
+fn loopback_is_exempt_from_that_limit_only_on_a_server_that_is_bound_to_it() {
+    for (bound_to, admitted) in
+        [("127.0.0.1:1", 2), ("[::1]:1", 2), ("0.0.0.0:1", 1), ("[::]:1", 1)]
+    {
+        let mut game = Game::with(&["limits.new_characters_per_hour=1"]);
+        // Labels on a server with no socket.
+        let address = bound_to.parse().unwrap();
+        game.server().insert_resource(Listening { address, fingerprint: default() });
+        for name in ["one", "two"] {
+            let player = game.client(name);
+            let connection = game.connect(player, None);
+            game.server()
+                .entity_mut(connection)
+                .insert(Peer::Remote("127.0.0.1:2".parse().unwrap()));
+            game.advance(seconds(1.0));
+        }
+        assert_eq!(game.op("players")["players"].as_array().unwrap().len(), admitted, "{bound_to}");
+    }
+}
+
+#[test]
+fn those_who_log_in_on_one_spot_stand_apart_as_at_any_arrival() {
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    game.assert_at(ada, GROVE);
+    game.log_out(ada);
+    game.advance(seconds(1.0));
+
+    let mut players = vec![game.join("bob"), ada];
+    players.extend(["cy", "dee", "eve"].map(|name| game.client(name)));
+    players[1..].iter().for_each(|&player| _ = game.connect(player, None));
+    game.advance(seconds(1.0));
+
+    game.assert_at(players[0], GROVE);
+    let spots: Vec<_> = players.iter().map(|&player| game.place_of(player)).collect();
+    for (index, spot) in spots.iter().enumerate() {
+        assert!(spot.distance(GROVE) <= 3.0, "{spots:?}");
+        assert!(spots[..index].iter().all(|other| other.distance(*spot) >= 0.6), "{spots:?}");
+    }
+    let takeover = game.join("cy");
+    game.assert_at(takeover, spots[2]);
 }

@@ -7,7 +7,7 @@ use farstep_server::game::bots::{Bot, Playbook, Tally};
 use farstep_shared::game::{
     net::{
         Ending, bulk, dial, quic,
-        session::{PROTOCOL, Session},
+        session::{self, PROTOCOL, Session},
         wire::{self, Deframer, Lane},
     },
     protocol::{LOGIN_CHANNEL, snapshot::Changes},
@@ -195,11 +195,13 @@ fn another_implementation_of_webtransport_can_log_in() {
     let site = Site::new("");
     let playbook = Arc::new(Playbook::new(CONTENT.clone()));
     let mut bot = Bot::new(playbook.clone(), "ada".parse().unwrap(), Secret::from_code("ada"), 1);
-    let (channel, login) = bot.take_messages().next().unwrap();
+    let fingerprint = std::fs::read_to_string(site.data().join("fingerprint")).unwrap();
     run(async {
         let request = request(&site).with_protocol(PROTOCOL);
-        let session = web_transport_quinn::Session::connect(handshake(&site).await, request);
-        let session = session.await.unwrap();
+        let connection = handshake(&site).await;
+        bot.log_in(|| session::binding(&connection, fingerprint.parse().unwrap()));
+        let (channel, login) = bot.take_messages().next().unwrap();
+        let session = web_transport_quinn::Session::connect(connection, request).await.unwrap();
         let mut lane = session.open_uni().await.unwrap();
         lane.write_all(&[&[channel as u8 + 1], &wire::frame(&login)[..]].concat()).await.unwrap();
 

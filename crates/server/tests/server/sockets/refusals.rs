@@ -5,7 +5,7 @@ use farstep_shared::{
     game::{
         net::wire,
         protocol::{Dispatch, Heartbeat, Login, orders::Order},
-        secret::{Digest, Secret},
+        secret::Digest,
     },
     teleport::{Sequence, TeleportRequest, protocol::Signal},
 };
@@ -30,7 +30,7 @@ fn every_refusal_to_connect_comes_in_words() {
     );
     assert_says(refused(&site, "b\no", |_| ()), "A name is 2 to 20");
     assert_says(
-        refused(&site, "ADA", |login| login.key = Secret::from_code("guess")),
+        refused(&site, "guess", |login| login.name = "ADA".into()),
         "belongs to someone with another key",
     );
 

@@ -3,7 +3,7 @@
 use quinn::{ConnectionError, TransportErrorCode};
 use thiserror::Error;
 
-use crate::game::secret::Digest;
+use crate::game::{protocol::Crowded, secret::Digest};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -17,6 +17,17 @@ pub enum Ending {
     KeyChanged(Digest),
     /// Nothing answers.
     Lost,
+}
+
+impl Ending {
+    /// Whether the server had no place just then, so that calling again will do.
+    pub fn is_crowded(&self) -> bool {
+        *self == Self::Busy || self.words().is_some_and(Crowded::is_said_by)
+    }
+
+    pub fn words(&self) -> Option<&str> {
+        if let Self::Said(words) = self { Some(words) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]

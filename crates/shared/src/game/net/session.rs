@@ -12,13 +12,16 @@ use super::{
     pin::fingerprint,
     wire::{self, Lane, SessionId},
 };
-use crate::game::secret::Digest;
+use crate::game::secret::{Binding, Digest};
 
 /// Names what [`wire`] describes. The first release named nothing, which is how it is known.
 pub const PROTOCOL: &str = "farstep";
 
 /// The most that is read of the other end's settings, and of its request or response.
 const LONGEST_HEADERS: u64 = 8 << 10;
+
+/// Sets a login's keying material apart from any other that TLS exports (RFC 5705).
+const EXPORTER_LABEL: &[u8] = b"EXPORTER-farstep-login";
 
 type Failure = Box<dyn Error + Send + Sync>;
 
@@ -74,6 +77,11 @@ impl Session {
         fingerprint(chain.first()?)
     }
 
+    /// What a client binds its login to.
+    pub fn binding(&self) -> Option<Binding> {
+        binding(&self.connection, self.server_key()?)
+    }
+
     /// `None` if the connection has ended.
     pub async fn open_lane(&self, lane: Lane) -> Option<SendStream> {
         let mut stream = self.connection.open_uni().await.ok()?;
@@ -100,6 +108,13 @@ impl Session {
             && VarInt::read(stream).await.ok()?.into_inner() == self.id.0;
         is_ours.then_some(())
     }
+}
+
+/// What a login on this connection is bound to, given the fingerprint of its server's key.
+pub fn binding(connection: &Connection, fingerprint: Digest) -> Option<Binding> {
+    let mut exported = [0; 32];
+    connection.export_keying_material(&mut exported, EXPORTER_LABEL, b"").ok()?;
+    Some(Binding::new(fingerprint, exported))
 }
 
 /// Returns the control stream, and any that came before it. QUIC's limit on streams bounds them.
