@@ -1,5 +1,5 @@
 //! From files to either the game's content or every fault in it. Starting, `check`, `reload` and a
-//! client that has fetched the files all go through [`read`], which touches neither the disk nor a `World`.
+//! client that has fetched the files all go through one reader, which touches no `World`.
 
 mod creatures;
 mod edition;
@@ -31,7 +31,7 @@ use super::{
     world::{Ground, Island},
 };
 use crate::teleport::{Atlas, AtlasExtras};
-use reader::Reader;
+use reader::{Reader, Unused};
 
 #[derive(Clone)]
 pub struct Content {
@@ -89,8 +89,12 @@ pub fn read(files: &Files) -> Result<Content, Faults> {
     survey(files).into_content()
 }
 
+/// It also warns of faults in the models that nothing uses.
 pub fn survey(files: &Files) -> Survey {
-    let reader = Reader::new(files);
+    survey_with(Reader::new(files, Unused::Examine))
+}
+
+fn survey_with(reader: Reader) -> Survey {
     let mut catalogue = Catalogue { former: reader.successors.renames(), ..Catalogue::default() };
     let (mut atlas, mut extras) = (Atlas::default(), AtlasExtras::default());
 
@@ -118,8 +122,8 @@ pub fn survey(files: &Files) -> Survey {
 }
 
 impl Source {
-    /// Reads the files, then the content.
+    /// Reads the content, and no file that it does not use.
     pub fn load(&self) -> Result<Content, Faults> {
-        read(&self.files()?)
+        survey_with(Reader::new(&self.files()?, Unused::PassOver)).into_content()
     }
 }

@@ -15,6 +15,11 @@ pub enum DurationError {
     Malformed(String),
     #[error("{0:?} has a comma; write a decimal point, as in 1.5s")]
     Comma(String),
+    /// With its length if `M` is minutes, which is how a file from an earlier version means it.
+    #[error(
+        "{0:?} is ambiguous: M could be minutes or months. Write m for minutes, or 30d for a month"
+    )]
+    Ambiguous(String, Duration),
     #[error("{0:?} is longer than a year")]
     TooLong(String),
 }
@@ -46,7 +51,12 @@ pub fn parse(text: &str) -> Result<Duration, DurationError> {
         }
         rest = after;
         if rest.is_empty() {
-            return Ok(total);
+            let is_ambiguous = text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M");
+            return if is_ambiguous {
+                Err(DurationError::Ambiguous(text.to_owned(), total))
+            } else {
+                Ok(total)
+            };
         }
     }
 }
@@ -99,6 +109,10 @@ mod tests {
         for text in ["", "10", "-1s", "s", "1.2.3s", "ten seconds", "1s x", "NaNs"] {
             assert_eq!(parse(text), Err(DurationError::Malformed(text.into())));
         }
+        for text in ["1M", "2d 3 M", "1M5s"] {
+            assert!(matches!(parse(text), Err(DurationError::Ambiguous(..))), "{text}");
+        }
+        assert_eq!(parse("5MS").map(millis), Ok(5));
         assert!(matches!(parse("99999999999999999999h"), Err(DurationError::TooLong(_))));
     }
 }

@@ -1,10 +1,12 @@
 //! The content reader and the island that it makes.
 
+mod blame;
 mod faults;
 mod files;
 mod formerly;
 mod glb;
 mod island;
+mod limits;
 mod models;
 mod traps;
 

@@ -1,4 +1,4 @@
-use bevy::math::Vec3Swizzles;
+use bevy::math::{Vec3, Vec3Swizzles};
 
 use super::{
     fields::Value, folders::Folder, places::Site, possessions::MOST_IN_A_STACK, reader::Reader,
@@ -25,7 +25,7 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         });
         let camps = monster.tables("camps").map(|camp| {
             let centre = site.stand(&camp, "camps").position;
-            if catalogue.is_safe(centre.xz()) {
+            if site.trusted && centre != Vec3::ZERO && catalogue.is_safe(centre.xz()) {
                 camp.fault("the camp is within a place's `safe` radius", || None);
             }
             Camp { centre, count: camp.count_or("count", 1..=20, 1) }

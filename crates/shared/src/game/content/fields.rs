@@ -14,7 +14,10 @@ use toml::de::{DeTable, DeValue};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{fault::Severity, findings::Document};
-use crate::game::{duration, text::suggest};
+use crate::game::{
+    duration::{self, DurationError},
+    text::suggest,
+};
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_PROSE: usize = 600;
@@ -237,8 +240,18 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn duration(self) -> Duration {
-        let parsed = self.string().map(duration::parse);
-        parsed.and_then(|parsed| parsed.map_err(|why| self.fault(why)).ok()).unwrap_or_default()
+        match self.string().map(duration::parse) {
+            Some(Ok(length)) => return length,
+            Some(Err(DurationError::Ambiguous(text, length))) => {
+                let (span, help) = (self.span.0..self.span.1, "write m for minutes, or d for days");
+                let message = format!("the M of `{text}` is read as minutes, and not as months");
+                self.document.report(Severity::Warning, span, message, || Some(help.into()));
+                return length;
+            }
+            Some(Err(why)) => self.fault(why),
+            None => (),
+        }
+        Duration::ZERO
     }
 
     pub(super) fn table(self) -> Option<Table<'a>> {

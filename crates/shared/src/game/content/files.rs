@@ -1,11 +1,12 @@
 //! The assets as bytes, from a folder or from inside the program.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use include_dir::{Dir, DirEntry, include_dir};
@@ -54,22 +55,60 @@ pub(super) enum Unreadable {
     Io(Arc<io::Error>),
 }
 
-/// Each file's bytes, or why they could not be had, by its path with `/` between the parts.
+type Bytes = Result<Vec<u8>, Unreadable>;
+
+/// A file on disk is read when it is first wanted, so one that nothing uses costs no memory or time.
+#[derive(Clone, Debug)]
+pub(super) enum Asset {
+    InHand(Bytes),
+    OnDisk(PathBuf, OnceLock<Bytes>),
+}
+
+impl Asset {
+    /// They are the same at every call, whatever becomes of the file.
+    pub(super) fn bytes(&self) -> Result<&[u8], &Unreadable> {
+        match self {
+            Self::InHand(bytes) => bytes.as_deref(),
+            Self::OnDisk(path, bytes) => bytes.get_or_init(|| read(path)).as_deref(),
+        }
+    }
+
+    /// The bytes, which are not kept.
+    pub(super) fn peek(&self) -> Result<Cow<'_, [u8]>, Unreadable> {
+        match self {
+            Self::InHand(_) => self.bytes().map(Cow::Borrowed).map_err(Clone::clone),
+            Self::OnDisk(path, _) => read(path).map(Cow::Owned),
+        }
+    }
+}
+
+fn read(path: &Path) -> Bytes {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|it| it.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Unreadable::Io(error.into()))?;
+    within_limit(bytes)
+}
+
+fn within_limit(bytes: Vec<u8>) -> Bytes {
+    if bytes.len() as u64 <= LARGEST_FILE { Ok(bytes) } else { Err(Unreadable::TooLarge) }
+}
+
+/// Each file by its path, with `/` between the parts.
 #[derive(Clone, Debug, Default)]
-pub struct Files(pub(super) BTreeMap<String, Result<Vec<u8>, Unreadable>>);
+pub struct Files(pub(super) BTreeMap<String, Asset>);
 
 impl Files {
     pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
-        let bytes = Some(bytes.into()).filter(|bytes| bytes.len() as u64 <= LARGEST_FILE);
-        self.0.insert(path.to_owned(), bytes.ok_or(Unreadable::TooLarge));
+        self.0.insert(path.to_owned(), Asset::InHand(within_limit(bytes.into())));
     }
 
     pub fn remove(&mut self, prefix: &str) {
         self.0.retain(|path, _| !path.starts_with(prefix));
     }
 
+    /// Those that can be read.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().filter_map(|(path, bytes)| Some((path.as_str(), bytes.as_deref().ok()?)))
+        self.0.iter().filter_map(|(path, file)| Some((path.as_str(), file.bytes().ok()?)))
     }
 
     /// Writes every file under a folder. If any is there already, it writes none.
@@ -107,7 +146,7 @@ impl Files {
             if !is_litter(&name)
                 && let Err(error) = self.add_entry(&entry.path(), &path)
             {
-                self.0.insert(path, Err(Unreadable::Io(error.into())));
+                self.0.insert(path, Asset::InHand(Err(Unreadable::Io(error.into()))));
             }
         }
         Ok(())
@@ -118,9 +157,7 @@ impl Files {
         if kind.is_dir() && path.matches('/').count() < DEEPEST_FOLDER {
             self.add_folder(entry, &format!("{path}/"))
         } else if kind.is_file() {
-            let mut bytes = Vec::new();
-            File::open(entry)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-            self.insert(path, bytes);
+            self.0.insert(path.into(), Asset::OnDisk(entry.into(), OnceLock::new()));
             Ok(())
         } else {
             // Opening a pipe would wait for ever.

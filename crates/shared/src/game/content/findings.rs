@@ -55,6 +55,14 @@ impl Findings {
         self.0.borrow().faults.errors()
     }
 
+    /// Those that have an error so far. `None` if there have been too many to list.
+    pub(super) fn faulty_files(&self) -> Option<Vec<String>> {
+        let Gathered { listed, listed_by_file, .. } = &*self.0.borrow();
+        let files = listed_by_file.keys().filter(|(severity, _)| *severity == Severity::Error);
+        let is_whole = listed.get(&Severity::Error).is_none_or(|&count| count < MOST);
+        is_whole.then(|| files.map(|(_, file)| file.clone()).collect())
+    }
+
     pub(super) fn finish(self) -> Faults {
         let Gathered { mut faults, spots, .. } = self.0.into_inner();
         for fault in &mut faults.listed {

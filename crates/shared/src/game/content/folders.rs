@@ -1,5 +1,9 @@
 //! What a file is, by its path.
 
+use std::collections::BTreeMap;
+
+use unicode_normalization::UnicodeNormalization;
+
 use super::fault::Fault;
 use crate::game::text::suggest;
 
@@ -69,6 +73,22 @@ pub(super) fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>>
         return Err(Box::new(Fault::error(path, message).help(Some(help.into()))));
     }
     Ok(Some((folder, id)))
+}
+
+/// Warns of each file that would overwrite another where a name's case, or the way that its accents are
+/// spelt, makes no difference. Two that have the same id have had their fault.
+pub(super) fn twins<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Fault> {
+    let mut seen = BTreeMap::new();
+    let id = |path: &'a str| classify(path).ok().flatten().map(|(_, id)| id).or(model_id(path));
+    let twin = |path: &'a str| {
+        let other = seen.insert(path.to_lowercase().nfc().collect::<String>(), path)?;
+        let message = format!("it and {path} are one file on Windows and macOS");
+        let help = Some("rename one of them, or delete it if it is a copy".into());
+        id(path)
+            .is_none_or(|it| Some(it) != id(other))
+            .then(|| Fault::warning(other, message).help(help))
+    };
+    paths.filter_map(twin).collect()
 }
 
 pub(super) fn has_extension(name: &str, extension: &str) -> bool {

@@ -22,7 +22,7 @@ impl<'f> Successors<'f> {
         let in_folder = |documents: &Documents<'f>| {
             let mut successors = BTreeMap::new();
             for (&id, &path) in documents {
-                let claimed = files.0[path].as_deref().ok().and_then(claims).unwrap_or_default();
+                let claimed = files.0[path].bytes().ok().and_then(claims).unwrap_or_default();
                 for old in claimed.into_iter().filter(|old| !documents.contains_key(old.as_str())) {
                     successors.entry(old).or_insert(id);
                 }
@@ -71,8 +71,9 @@ impl<'f> Successors<'f> {
 }
 
 fn claims(bytes: &[u8]) -> Option<Vec<String>> {
-    let text = text::decode(bytes).ok().filter(|text| text.contains(KEY))?;
-    let table = DeTable::parse(&text).ok()?;
+    // A fault elsewhere in the file must not be repeated by every file that uses its former id.
+    let text = text::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+    let (table, _) = text.contains(KEY).then(|| DeTable::parse_recoverable(&text))?;
     let word = |value: &DeValue| value.as_str().map(String::from);
     Some(match table.get_ref().get(KEY)?.get_ref() {
         DeValue::Array(list) => list.iter().filter_map(|it| word(it.get_ref())).collect(),

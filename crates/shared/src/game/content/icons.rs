@@ -9,7 +9,7 @@ use super::files::Unreadable;
 pub(super) const MOST_ICON_BYTES: usize = 8 << 20;
 
 /// A client holds them decoded, at four bytes a pixel, however well they were compressed.
-const MOST_PIXELS: u64 = 256 << 20;
+pub(super) const MOST_PIXELS: u64 = 256 << 20;
 const WIDEST_ICON: u32 = 1024;
 
 #[derive(Debug, Error)]
@@ -18,16 +18,15 @@ pub(super) enum BadIcon {
     Unreadable(Unreadable),
     #[error("it is over {WIDEST_ICON} pixels on a side")]
     TooWide,
-    #[error("with it, the icons in use have more than {} megapixels", MOST_PIXELS >> 20)]
-    TooManyPixels,
     #[error("it is not a PNG image")]
     NotPng,
 }
 
 /// Decodes the whole picture, as a client will, and adds it to the `pixels` of those before it.
 pub(super) fn check(bytes: &[u8], pixels: &Cell<u64>) -> Result<(), BadIcon> {
-    if pixels.get() >= MOST_PIXELS {
-        return Err(BadIcon::TooManyPixels);
+    // The content is refused for the sum, which is the fault of no one icon.
+    if pixels.get() > MOST_PIXELS {
+        return Ok(());
     }
     let mut limits = Limits::default();
     limits.max_image_width = Some(WIDEST_ICON);

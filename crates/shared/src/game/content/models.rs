@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::{
     fault::{Fault, Severity},
     fields::{Value, variant},
+    files::Unreadable,
     folders::model_id,
     glb::{self, BadModel},
-    reader::Reader,
+    reader::{Reader, Unused},
 };
 use crate::game::world::{Model, ModelIndex, PropKind};
 
@@ -22,6 +23,9 @@ pub(super) struct Models<'r, 'f> {
     /// `None` for one that is faulty.
     named: BTreeMap<&'f str, Option<ModelIndex>>,
     models: Vec<Model>,
+    triangles: usize,
+    /// Whether a limit on all the models has been passed, which is reported once.
+    is_full: bool,
 }
 
 impl<'r, 'f> Models<'r, 'f> {
@@ -39,7 +43,14 @@ impl<'r, 'f> Models<'r, 'f> {
                 );
             }
         }
-        Self { reader, unused, named: BTreeMap::new(), models: Vec::new() }
+        Self {
+            reader,
+            unused,
+            named: BTreeMap::new(),
+            models: Vec::new(),
+            triangles: 0,
+            is_full: false,
+        }
     }
 
     /// The built-in prop or the model that a value names.
@@ -56,32 +67,44 @@ impl<'r, 'f> Models<'r, 'f> {
     }
 
     fn take_up(&mut self, path: &'f str) -> Option<ModelIndex> {
-        let triangles: usize = self.models.iter().map(|model| model.facets.len()).sum();
-        if self.models.len() == MOST_MODELS || triangles > MOST_TRIANGLES_IN_ALL {
+        if self.is_full {
+            return None;
+        }
+        let bytes = self.reader.files.0[path].bytes().map_err(Clone::clone);
+        let model = self.read(path, bytes, Severity::Error)?;
+        self.triangles += model.facets.len();
+        self.is_full = self.models.len() == MOST_MODELS || self.triangles > MOST_TRIANGLES_IN_ALL;
+        if self.is_full {
             let message = format!(
                 "the models in use are past {MOST_MODELS} files or {MOST_TRIANGLES_IN_ALL} triangles"
             );
             self.reader.report(Fault::error(path, message));
             return None;
         }
-        self.models.push(self.read(path, Severity::Error)?);
+        self.models.push(model);
         self.reader.use_model(path);
         Some(ModelIndex(self.models.len() as u16 - 1))
     }
 
-    fn read(&self, path: &str, severity: Severity) -> Option<Model> {
-        let bytes =
-            self.reader.files.0[path].as_deref().map_err(|why| BadModel::Unreadable(why.clone()));
+    fn read(
+        &self,
+        path: &str,
+        bytes: Result<&[u8], Unreadable>,
+        severity: Severity,
+    ) -> Option<Model> {
         let report = |why: BadModel| {
             let fault = Fault::new(severity, path, format!("the model cannot be used: {why}"));
             self.reader.report(fault.help(why.advice().map(String::from)));
         };
-        bytes.and_then(glb::read).map_err(report).ok()
+        bytes.map_err(BadModel::Unreadable).and_then(glb::read).map_err(report).ok()
     }
 
     /// Those in use. A fault in any other stops nothing.
     pub(super) fn finish(self) -> Vec<Model> {
-        self.unused.values().for_each(|path| _ = self.read(path, Severity::Warning));
+        for path in self.unused.values().filter(|_| self.reader.unused == Unused::Examine) {
+            let bytes = self.reader.files.0[*path].peek();
+            self.read(path, bytes.as_deref().map_err(Clone::clone), Severity::Warning);
+        }
         self.models
     }
 }

@@ -101,7 +101,7 @@ pub(super) fn requirements(
     let items = stacks(reader, requires, "items").into_iter();
     let items = items.filter_map(|(id, amount)| item_requirement(catalogue, &id, amount));
     let equipped =
-        requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(tags, tag));
+        requires.list("equipped").into_iter().filter_map(|tag| tag_requirement(reader, tags, tag));
     skills.chain(quests).chain(items).chain(equipped).collect()
 }
 
@@ -140,11 +140,13 @@ pub(super) fn wearable_tags(catalogue: &Catalogue) -> Tags<'_> {
     wearable.flat_map(|item| item.tags.iter().map(move |tag| (tag.as_str(), item))).collect()
 }
 
-fn tag_requirement(tags: &Tags, value: Value) -> Option<Requirement> {
+fn tag_requirement(reader: &Reader, tags: &Tags, value: Value) -> Option<Requirement> {
     let tag = value.string()?;
     let Some(item) = tags.get(tag) else {
         let message = format!("unknown tag `{tag}`: no wearable item has it");
-        value.fault_with(message, || suggest(tag, tags.keys().copied()));
+        if ![tag, "tags"].into_iter().any(|word| reader.may_have_missed(Folder::ITEMS, word)) {
+            value.fault_with(message, || suggest(tag, tags.keys().copied()));
+        }
         return None;
     };
     Some(Requirement {

@@ -15,17 +15,28 @@ use super::{
     fields::{Table, Value},
     files::Files,
     findings::{Document, Findings},
-    folders::{Folder, classify, has_extension},
+    folders::{Folder, classify, has_extension, twins},
     formerly::Successors,
-    icons::{self, BadIcon, MOST_ICON_BYTES},
+    icons::{self, BadIcon, MOST_ICON_BYTES, MOST_PIXELS},
 };
 use crate::{
     game::text::{self, PATH_ADVICE, nearest, suggest},
     teleport::IconId,
 };
 
+/// A faulty file that is longer is not searched, and may name anything.
+const LONGEST_SEARCHED: usize = 16 << 10;
+
+/// What to do about the files that no document names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unused {
+    Examine,
+    PassOver,
+}
+
 pub(super) struct Reader<'f> {
     pub(super) files: &'f Files,
+    pub(super) unused: Unused,
     /// Each folder's paths by id. A faulty file has its id too, so that its fault is not repeated
     /// by every file that names it.
     documents: BTreeMap<Folder, BTreeMap<&'f str, &'f str>>,
@@ -38,7 +49,7 @@ pub(super) struct Reader<'f> {
 }
 
 impl<'f> Reader<'f> {
-    pub(super) fn new(files: &'f Files) -> Self {
+    pub(super) fn new(files: &'f Files, unused: Unused) -> Self {
         let mut documents = BTreeMap::<_, BTreeMap<_, _>>::new();
         let findings = Findings::default();
         for path in files.0.keys() {
@@ -54,6 +65,7 @@ impl<'f> Reader<'f> {
                 Err(fault) => findings.add(*fault),
             }
         }
+        twins(files.0.keys().map(String::as_str)).into_iter().for_each(|it| findings.add(it));
         // A world is whole without gates.
         let is_missed =
             |folder: &&Folder| **folder != Folder::GATES && !documents.contains_key(*folder);
@@ -64,7 +76,7 @@ impl<'f> Reader<'f> {
         }
         let successors = Successors::gather(files, &documents);
         let (models, icons, icon_pixels) = Default::default();
-        Self { files, documents, successors, models, icons, icon_pixels, findings }
+        Self { files, unused, documents, successors, models, icons, icon_pixels, findings }
     }
 
     /// Reads every document of a folder that parses.
@@ -103,7 +115,7 @@ impl<'f> Reader<'f> {
 
     fn open<T>(&self, path: &str, read: impl FnOnce(&Table) -> T) -> Option<T> {
         let bytes =
-            self.files.0[path].as_ref().map_err(|why| self.report(Fault::error(path, why))).ok()?;
+            self.files.0[path].bytes().map_err(|why| self.report(Fault::error(path, why))).ok()?;
         let text = text::decode(bytes)
             .map_err(|why| {
                 let mut fault = Fault::error(path, why.to_string());
@@ -142,6 +154,23 @@ impl<'f> Reader<'f> {
         id.into()
     }
 
+    pub(super) fn has(&self, folder: Folder, id: &str) -> bool {
+        self.documents.get(&folder).is_some_and(|ids| ids.contains_key(id))
+    }
+
+    /// Whether a document of this folder that has an error, and so was not read whole, has this word in
+    /// it. What is then found lacking in another file may be an echo of that error.
+    pub(super) fn may_have_missed(&self, folder: Folder, word: &str) -> bool {
+        let Some(faulty) = self.findings.faulty_files() else { return true };
+        let is_in_folder =
+            |path: &&String| matches!(classify(path), Ok(Some((own, _))) if own == folder);
+        faulty.iter().filter(is_in_folder).any(|path| {
+            let bytes = self.files.0.get(path).and_then(|file| file.bytes().ok());
+            let text = bytes.filter(|it| it.len() <= LONGEST_SEARCHED).map(text::decode);
+            text.and_then(Result::ok).is_none_or(|text| text.contains(word))
+        })
+    }
+
     /// The icon that a value names, which must be a PNG under the assets folder.
     pub(super) fn icon(&self, value: Option<Value>) -> IconId {
         let Some((value, written)) = value.and_then(|value| Some((value, value.string()?))) else {
@@ -164,7 +193,7 @@ impl<'f> Reader<'f> {
         };
         let mut icons = self.icons.borrow_mut();
         let checked = icons.entry(id.clone()).or_insert_with(|| {
-            let bytes = file.as_deref().map_err(|why| BadIcon::Unreadable(why.clone()))?;
+            let bytes = file.bytes().map_err(|why| BadIcon::Unreadable(why.clone()))?;
             icons::check(bytes, &self.icon_pixels).map(|()| bytes)
         });
         if let Err(why) = checked {
@@ -185,7 +214,7 @@ impl<'f> Reader<'f> {
     ) {
         let Some(&path) = self.documents.get(&folder).and_then(|ids| ids.get(id)) else { return };
         self.findings.add_with(Severity::Warning, path, || {
-            let bytes = self.files.0[path].as_deref().unwrap_or_default();
+            let bytes = self.files.0[path].bytes().unwrap_or_default();
             let text = text::decode(bytes).unwrap_or_default();
             let span = locate(&text, keys).unwrap_or_default();
             Fault::warning(path, message).at(&text, span).help(Some(help.into()))
@@ -217,6 +246,11 @@ impl<'f> Reader<'f> {
                 format!("the icons in use come to more than {} MiB", MOST_ICON_BYTES >> 20);
             self.report(Fault::error("icons", message));
         }
+        if self.icon_pixels.get() > MOST_PIXELS {
+            let message =
+                format!("the icons in use have more than {} megapixels", MOST_PIXELS >> 20);
+            self.report(Fault::error("icons", message));
+        }
         icons
     }
 
@@ -232,7 +266,8 @@ impl<'f> Reader<'f> {
         let icons = self.icons.borrow();
         let is_used =
             |path: &str| documents.contains(path) || icons.contains_key(&IconId::from(path));
-        Edition::new(self.files.iter().filter(|(path, _)| is_used(path)))
+        let used = self.files.0.iter().filter(|(path, _)| is_used(path));
+        Edition::new(used.filter_map(|(path, file)| Some((path.as_str(), file.bytes().ok()?))))
             .map_err(|why| {
                 self.report(Fault::error("assets", format!("the content cannot be sent: {why}")))
             })

@@ -99,12 +99,20 @@ pub(super) fn read_routes(
     let needs_no_network: BTreeSet<_> = by_spell.chain(by_item).chain(by_gate).collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
+    // An id that is unknown has had its fault, and may be a slip for the one that seems to lack a way.
+    let has_stray_lead =
+        needs_no_network.iter().any(|id| !reader.has(Folder::DESTINATIONS, id.as_str()));
+    let has_stray_station =
+        with_stations.iter().any(|id| !reader.has(Folder::NETWORKS, id.as_str()));
     let tags = possessions::wearable_tags(catalogue);
     atlas.destinations = reader.each(Folder::DESTINATIONS, |id: &DestinationId, table| {
         let destination = read_destination(reader, site, catalogue, &tags, extras, id, table);
         // One that is unknown has had its fault.
         let is_idle = |network: &NetworkId| {
-            atlas.networks.contains_key(network) && !with_stations.contains(network)
+            atlas.networks.contains_key(network)
+                && !with_stations.contains(network)
+                && !has_stray_station
+                && !reader.may_have_missed(Folder::STATIONS, network.as_str())
         };
         let advice = match &destination.network {
             _ if needs_no_network.contains(id) => None,
@@ -114,7 +122,13 @@ pub(super) fn read_routes(
             Some(network) => (extras.networks_of(id, &destination).all(is_idle))
                 .then(|| format!("the network `{network}` has no station")),
         };
-        if advice.is_some() {
+        let may_have_lead = || {
+            let leads = [Folder::SPELLS, Folder::ITEMS, Folder::GATES];
+            has_stray_lead
+                || reader.may_have_missed(Folder::ITEMS, "teleport")
+                || leads.into_iter().any(|it| reader.may_have_missed(it, id.as_str()))
+        };
+        if advice.is_some() && !may_have_lead() {
             table.fault("nothing leads to this destination", || advice);
         }
         destination

@@ -1,5 +1,7 @@
 //! Advice for a word that is nearly right.
 
+use std::collections::BTreeSet;
+
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
@@ -18,6 +20,7 @@ pub fn suggest<'a>(
     if let Some(near) = nearest(word, choices.clone()) {
         return Some(format!("did you mean `{near}`?"));
     }
-    let choices: Vec<_> = choices.into_iter().take(101).collect();
+    let mut seen = BTreeSet::new();
+    let choices: Vec<_> = choices.into_iter().filter(|it| seen.insert(*it)).take(101).collect();
     (1..=100).contains(&choices.len()).then(|| format!("the choices are {}", choices.join(", ")))
 }
