@@ -1,6 +1,10 @@
 //! Camps of monsters that roam, pick fights and come back.
 
-use std::{collections::BTreeMap, f32::consts::TAU, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::TAU,
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -80,7 +84,10 @@ fn pitch_camps(
     monsters: Query<(Entity, &Identity)>,
 ) {
     let before = std::mem::replace(&mut camps.kinds, catalogue.monsters.clone());
-    let changed = |kind: &MonsterId| before.get(kind) != catalogue.monsters.get(kind);
+    // Comparing a kind takes as long as it has camps, so it is done once and not for each monster.
+    let kept: BTreeSet<_> =
+        before.keys().filter(|&kind| before.get(kind) == catalogue.monsters.get(kind)).collect();
+    let changed = |kind: &MonsterId| !kept.contains(kind);
     for (entity, identity) in monsters {
         if matches!(identity, Identity::Monster(kind, _) if changed(kind)) {
             commands.entity(entity).despawn();
