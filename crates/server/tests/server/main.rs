@@ -7,6 +7,7 @@ mod cli;
 mod client;
 mod cluster;
 mod counts;
+mod ctl;
 mod harness;
 mod identity;
 mod inputs;

@@ -102,7 +102,7 @@ fn reload_takes_up_what_it_can_and_names_what_needs_a_restart() {
 #[test]
 fn every_action_is_logged_with_its_outcome_and_no_secret() {
     let mut site = site("");
-    let ban = "ctl ban zoë --for 1h --reason too loud --data server";
+    let ban = "ctl ban zoë --replace --for 1h --reason too loud --data server";
     assert!(run(site.folder.path(), ban).1.contains("Zoë is banned for 1h. Reason: too loud"));
     run(site.folder.path(), "ctl --data server kick nobody");
     let code = site.server.say("reset-key zoë")["code"].as_str().unwrap().to_owned();

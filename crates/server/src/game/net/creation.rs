@@ -14,7 +14,7 @@ use crate::game::play::{
     account::{Account, Credential, Proof},
     character::{self, Belongings},
     recent::{Rate, Recent},
-    roster::Roster,
+    roster,
     rulings::Rulings,
 };
 
@@ -34,7 +34,7 @@ pub(super) fn create(
     if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
         return Err(Dismissal::Renamed(new.clone()));
     }
-    if world.resource::<Roster>().look_alikes(&name).next().is_some() {
+    if !roster::look_alikes(world, &name).is_empty() {
         return Err(Dismissal::NameLikeAnother(name));
     }
     count_creation(world, peer)?;

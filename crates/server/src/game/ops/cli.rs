@@ -10,7 +10,7 @@ mod run;
 
 use std::{error::Error, io, path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::Parser;
 use farstep_shared::game::{
     console::{self, Reader},
     content::Source,
@@ -60,17 +60,13 @@ pub fn main() -> ExitCode {
     console::exit(result, reader)
 }
 
-/// `ctl` takes its flags before or after the command. A word after the command that is none of them,
-/// as in `ctl kick --help`, is an old character's name.
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        let words = |words: clap::Arg| words.allow_hyphen_values(true);
-        let lenient = Cli::command().mut_subcommand("ctl", |ctl| ctl.mut_arg("command", words));
-        match lenient.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
-            Ok(Cli::Ctl(options)) if options.names_a_command() => Cli::Ctl(options),
-            _ => error.exit(),
-        }
-    })
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if arguments.get(1).is_some_and(|name| name == "ctl") {
+        let own = ctl::arrange(arguments.drain(2..));
+        arguments.extend(own);
+    }
+    Cli::parse_from(arguments)
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::ItemId,
+        catalogue::{Catalogue, ItemId},
         character::{Body, Identity},
         protocol::Notice,
         reach::nearest_in_reach,
@@ -26,7 +26,12 @@ const LIFETIME: Duration = Duration::from_secs(120);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (pick_up, expire).chain().run_if(between_snapshots(1)).in_set(GameSystems::Think),
+        (
+            follow_renames.run_if(resource_changed::<Catalogue>),
+            (pick_up, expire).chain().run_if(between_snapshots(1)),
+        )
+            .chain()
+            .in_set(GameSystems::Think),
     );
 }
 
@@ -38,8 +43,28 @@ struct Loot;
 pub(super) struct Expires(pub Duration);
 
 pub(super) fn pile(item: ItemId, count: u32, position: Vec3, now: Duration) -> impl Bundle {
+    pile_until(item, count, position, now + LIFETIME)
+}
+
+fn pile_until(item: ItemId, count: u32, position: Vec3, end: Duration) -> impl Bundle {
     let public = (Identity::Loot(item, count), Body { position, ..default() });
-    (Loot, public, Transform::from_translation(position), Expires(now + LIFETIME))
+    (Loot, public, Transform::from_translation(position), Expires(end))
+}
+
+/// Clients are told what a pile is only as it comes into sight, so a new one takes its place.
+fn follow_renames(
+    mut commands: Commands,
+    catalogue: Res<Catalogue>,
+    piles: Query<(Entity, &Identity, &Transform, &Expires), With<Loot>>,
+) {
+    for (pile, identity, at, expires) in piles {
+        if let Identity::Loot(item, count) = identity
+            && let Some(today) = catalogue.former.items.successor(item)
+        {
+            commands.entity(pile).despawn();
+            commands.spawn(pile_until(today.clone(), *count, at.translation, expires.0));
+        }
+    }
 }
 
 /// It asks only where characters stand, so nothing between a teleport's two ends is touched.

@@ -15,7 +15,11 @@ use farstep_shared::{
     teleport::{Journey, Phase},
 };
 
-use super::{account::Account, rulings::Ruling, step::GameSystems};
+use super::{
+    account::Account,
+    rulings::{Ruling, Rulings},
+    step::GameSystems,
+};
 use crate::teleport::Owner;
 
 /// The longest that combat keeps a character in the world after its player has gone.
@@ -70,15 +74,28 @@ impl Roster {
         self.names.contains_key(&name.key())
     }
 
-    /// The characters that this name could pass for.
-    pub fn look_alikes(&self, name: &PlayerName) -> impl Iterator<Item = &NameKey> {
+    fn look_alikes(&self, name: &PlayerName) -> impl Iterator<Item = &NameKey> {
         name.likenesses().into_iter().filter_map(|it| self.likenesses.get(&it)).flatten()
     }
 }
 
-/// The character of this name, if it is being played and is not `asker`'s own.
+/// The characters that this name could pass for, by the names that they have or have had.
+pub fn look_alikes(world: &World, name: &PlayerName) -> Vec<NameKey> {
+    let own = name.likenesses();
+    let rulings = world.resource::<Rulings>().summary(world.resource::<Time>().elapsed());
+    let renamed = rulings.into_iter().filter_map(|ruling| match ruling {
+        Ruling::Rename { old, new } if old.likenesses().iter().any(|it| own.contains(it)) => {
+            Some(new.key())
+        }
+        _ => None,
+    });
+    world.resource::<Roster>().look_alikes(name).cloned().chain(renamed).collect()
+}
+
+/// The character that has or had this name, if it is being played and is not `asker`'s own.
 pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
     let roster = world.resource::<Roster>();
+    let name = world.resource::<Rulings>().successor(&name.key()).unwrap_or(name);
     match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
         Some(other) if other == asker => Err(Notice::NotYourself),
         Some(other) => Ok(other),

@@ -170,6 +170,9 @@ fn an_old_character_with_such_a_name_logs_in_and_every_command_can_name_it() {
             "network obelisk {}",
             "teleblock {} 5s",
             "teleblock -- {} 1m 5s",
+            "mute {} 1h",
+            "mute {} 5s --replace",
+            "mute -- {} 1s --replace",
             "kick {}",
         ] {
             game.op(&command.replace("{}", name));

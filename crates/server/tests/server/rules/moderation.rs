@@ -108,9 +108,14 @@ fn bad_terms_name_their_fault_and_change_nothing() {
     for (line, words) in [
         ("ban ada --for soon", "\"soon\" is not a duration"),
         ("ban ada --for 7", "\"7\" is not a duration"),
+        ("ban ada --for 1M", "ambiguous"),
+        ("ban-address 10.0.0.1 --for 1M", "ambiguous"),
+        ("mute ada 1M", "ambiguous"),
+        ("teleblock ada 1M", "ambiguous"),
+        ("ban ada --reason caf\u{fffd}", "not UTF-8"),
         ("ban ada --for 0s", "leave out --for"),
         ("ban ada --for 400d", "longer than a year"),
-        ("ban ada --for", "usage: ban NAME [--for DURATION] [--reason TEXT]"),
+        ("ban ada --for", "usage: ban NAME [--for DURATION] [--reason TEXT] [--replace]"),
         ("ban ada spamming", "unexpected argument 'spamming'"),
         (&long, "holds 240 characters"),
         ("ban --for", "there is no character --for"),
@@ -128,4 +133,55 @@ fn bad_terms_name_their_fault_and_change_nothing() {
     assert!(game.op_error("ban-address 10.0.0.1").contains("disk is full"));
     assert_eq!(game.op("bans")["bans"], json!([]));
     assert!(!game.events(ada).contains(&"disconnected"));
+}
+
+#[test]
+fn a_sanction_is_shortened_only_on_purpose() {
+    let mut game = Game::new();
+    game.join("Ada");
+    let ban_left = |game: &mut Game, kind: &str| {
+        let bans = game.op("bans")["bans"].as_array().unwrap().clone();
+        bans.iter().find(|it| !it[kind].is_null()).map(|it| it["remaining_ms"].as_u64())
+    };
+    for (ban, kind) in [("ban ada", "name"), ("ban-address 203.0.113.7", "address")] {
+        game.op(&format!("{ban} --for 1h --reason spam"));
+        assert!(
+            game.op_error(&format!("{ban} --for 30m")).contains("left. To do so, add --replace")
+        );
+        assert_eq!(game.op(&format!("{ban} --for 1h"))["reason"], "spam");
+        game.op(ban);
+        game.restart();
+        assert!(game.op_error(&format!("{ban} --for 2s")).contains("has no end"));
+        game.advance(seconds(3.0));
+        assert_eq!(ban_left(&mut game, kind), Some(None));
+
+        game.op(&format!("{ban} --for 2s --replace"));
+        restart_after(&mut game, seconds(2.0));
+        assert_eq!(ban_left(&mut game, kind), None);
+        game.op(&format!("{ban} --for 1s"));
+        restart_after(&mut game, seconds(2.0));
+    }
+
+    game.join("Ada");
+    for mute in ["mute ada 1h", "mute ada 2h", "mute ada"] {
+        game.op(mute);
+        for shorter in ["mute ada 2s", "mute ada 0s"] {
+            assert!(game.op_error(shorter).contains("would shorten a mute"));
+        }
+    }
+    game.op("mute --replace ada 1m 5s");
+    game.op("mute ada 2s --replace");
+    game.advance(seconds(2.0));
+    assert_eq!(game.op("status ada")["muted"], false);
+}
+
+#[test]
+fn a_reason_is_kept_whole() {
+    let mut game = Game::new();
+    let ada = game.join("Ada");
+    let reason = "sold Bo's and Cy's runes in #trade";
+
+    game.op(&format!("ban ada --reason {reason} --for 1h"));
+
+    assert_eq!(game.told(ada), format!("You are banned from this server for 1h. Reason: {reason}"));
 }

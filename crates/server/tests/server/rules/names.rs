@@ -120,3 +120,22 @@ fn only_an_offline_character_is_deleted_and_all_its_names_are_then_free() {
     game.restart();
     assert_eq!(names(&mut game, ""), ["Ada", "Bea"]);
 }
+
+#[test]
+fn a_former_name_stays_safe_from_look_alikes_until_its_character_is_deleted() {
+    let mut game = Game::new();
+    let [alice, _] = ["Alice", "Bob"].map(|name| game.join(name));
+    game.op("rename alice Carol");
+    game.told(alice);
+    let impostor = game.client("AIice");
+
+    for _ in 0..2 {
+        assert!(game.turned_away(impostor, None).contains("too much like"));
+        assert!(game.op_error("rename bob AIice").contains("looks like it"));
+        game.restart();
+    }
+    game.op("rename carol AIice");
+
+    game.op("delete AIice");
+    game.rejoin(impostor);
+}

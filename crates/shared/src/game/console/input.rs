@@ -17,9 +17,13 @@ pub const VERBATIM: ValueHint = ValueHint::CommandString;
 
 /// Words as one line for these commands, that gives them the same arguments.
 pub fn join<C: Parser>(words: &[String]) -> String {
-    let parser = C::command();
-    let command = words.first().and_then(|name| parser.find_subcommand(name));
-    if command.is_some_and(ends_verbatim) { words.join(" ") } else { quote(words) }
+    let is_verbatim = words.first().is_some_and(|name| takes_text::<C>(name));
+    if is_verbatim { words.join(" ") } else { quote(words) }
+}
+
+/// Whether the command of this name ends with the rest of the line.
+pub fn takes_text<C: Parser>(name: &str) -> bool {
+    C::command().find_subcommand(name).is_some_and(ends_verbatim)
 }
 
 fn ends_verbatim(command: &clap::Command) -> bool {
@@ -31,24 +35,23 @@ fn quote(words: &[String]) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-/// The lines of a console that are not blank. An overlong one is cut just past the limit, for
-/// [`parse`] to refuse.
+/// The lines of a console that are not blank. An overlong one is cut past the limit, for [`parse`] to
+/// refuse.
 pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = String> {
+    const BYTE_ORDER_MARK: &str = "\u{feff}";
+    const ROOM: usize = BYTE_ORDER_MARK.len() + LONGEST_LINE + "\r\n".len();
     let next = move || {
-        let mut line = Vec::new();
-        input
-            .by_ref()
-            .take(LONGEST_LINE as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|&read| read > 0)?;
-        if line.len() > LONGEST_LINE && line.last() != Some(&b'\n') {
+        let mut bytes = Vec::new();
+        let read = input.by_ref().take(ROOM as u64).read_until(b'\n', &mut bytes);
+        read.ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&bytes);
+        if bytes.len() == ROOM && !line.ends_with('\n') {
             input.skip_until(b'\n').ok()?;
+            return Some(line.into_owned());
         }
-        let line = String::from_utf8_lossy(&line);
-        Some(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+        Some(line.trim_start_matches(BYTE_ORDER_MARK).trim_end_matches(['\r', '\n']).to_owned())
     };
-    std::iter::from_fn(next).filter(|line| !line.trim().is_empty())
+    std::iter::from_fn(next).filter(|line| line.len() > LONGEST_LINE || !line.trim().is_empty())
 }
 
 /// Why a line is not a command. Each is one line of words.
@@ -56,6 +59,10 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = String> {
 pub enum LineError {
     #[error("the line is longer than {LONGEST_LINE} bytes")]
     TooLong,
+    #[error("the line is not UTF-8, so some of its letters have been lost")]
+    NotUtf8,
+    #[error("a command is one line, and this has a line break in it")]
+    LineBreak,
     #[error("a quote is not closed")]
     OpenQuote,
     #[error("the line holds no command")]
@@ -70,6 +77,8 @@ pub enum LineError {
 pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
     if line.len() > LONGEST_LINE {
         return Err(LineError::TooLong);
+    } else if line.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(LineError::NotUtf8);
     }
     let parser = C::command();
     let first = line.split_whitespace().next().and_then(|name| parser.find_subcommand(name));
@@ -82,19 +91,36 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
         let near = nearest(&name, parser.get_subcommands().map(|command| command.get_name()));
         return Err(LineError::UnknownCommand { near: near.map(String::from), name });
     };
-    // A command with no flags takes each word as an argument, even a player's name such as `--help`.
-    // So does any command its only word. If the line has a `--` of its own for that purpose, it has one word too many.
-    let has_marker = words.get(1).is_some_and(|word| word == "--")
-        && words.len() > 1 + command.get_positionals().count();
-    if (words.len() == 2 || command.get_arguments().all(clap::Arg::is_positional)) && !has_marker {
-        words.insert(1, "--".into());
-    }
+    mark_arguments(command, &mut words);
     C::try_parse_from(&words).map_err(|error| {
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
         LineError::Arguments { cause, usage: usage(command) }
     })
+}
+
+/// Puts a `--` before the words that are arguments, even a player's name such as `--help`. That is any
+/// command's only word, and every word but its switches for a command with no flag that takes a value.
+fn mark_arguments(command: &clap::Command, words: &mut Vec<String>) {
+    let flags = || command.get_arguments().filter(|arg| !arg.is_positional());
+    let is_switch = |word: &String| {
+        flags().any(|flag| word.strip_prefix("--").is_some_and(|it| flag.get_long() == Some(it)))
+    };
+    // If the line has a `--` of its own for that purpose, it has one word too many.
+    let switches = words.iter().skip(3).filter(|word| is_switch(word)).count();
+    let has_marker = words.get(1).is_some_and(|word| word == "--")
+        && words.len() - switches > 1 + command.get_positionals().count();
+    if words.len() == 2 && !has_marker {
+        words.insert(1, "--".into());
+    } else if !flags().any(|flag| flag.get_action().takes_values()) {
+        // The word after the line's own marker is an argument, whatever it looks like.
+        let end = if has_marker { words.len().min(3) } else { 1 };
+        let marked: Vec<_> = words.drain(1..end).collect();
+        let (switches, arguments): (Vec<_>, Vec<_>) = words.drain(1..).partition(is_switch);
+        let marker = (!has_marker).then(|| "--".into());
+        words.extend(switches.into_iter().chain(marker).chain(marked).chain(arguments));
+    }
 }
 
 /// So many words, and then the rest as one.
@@ -110,24 +136,34 @@ fn split_verbatim(line: &str, count: usize) -> Vec<String> {
     words
 }
 
-/// Splits as a shell does, except that a Windows path keeps its backslashes: on Windows all of them,
-/// and elsewhere those that have nothing to escape.
+/// Splits as a shell does, except where that would lose what was typed. A `#` begins no comment, an
+/// apostrophe that ends or is within a word is a letter, and a Windows path keeps its backslashes: on
+/// Windows all of them, and elsewhere those that have nothing to escape.
 fn split(line: &str, on_windows: bool) -> Option<Vec<String>> {
-    /// Stands in for a backslash that is to be kept. No argument has a use for it.
-    const KEPT: &str = "\0";
-    let (mut marked, mut letters) = (String::new(), line.chars().peekable());
+    let (mut escaped, mut letters) = (String::new(), line.chars().peekable());
+    let (mut quote, mut previous) = (None, ' ');
     while let Some(letter) = letters.next() {
-        if letter != '\\' {
-            marked.push(letter);
-        } else if let Some(escaped) =
-            letters.next_if(|&next| !on_windows && !next.is_alphanumeric() && !"._".contains(next))
-        {
-            marked.extend([letter, escaped]);
-        } else {
-            marked.push_str(KEPT);
+        let next = letters.peek().copied().unwrap_or(' ');
+        let is_apostrophe =
+            previous.is_alphanumeric() && (next.is_alphanumeric() || next.is_whitespace());
+        let escapes = |next: &char| !on_windows && !next.is_alphanumeric() && !"._".contains(*next);
+        match (quote, letter) {
+            (Some(open), _) if letter == open => quote = None,
+            (Some('\''), _) => (),
+            (_, '\\') => {
+                escaped.extend([letter, letters.next_if(escapes).unwrap_or(letter)]);
+                previous = letter;
+                continue;
+            }
+            (None, '#') => escaped.push('\\'),
+            (None, '\'') if is_apostrophe => escaped.push('\\'),
+            (None, '\'' | '"') => quote = Some(letter),
+            _ => (),
         }
+        escaped.push(letter);
+        previous = letter;
     }
-    Some(shlex::split(&marked)?.iter().map(|word| word.replace(KEPT, "\\")).collect())
+    shlex::split(&escaped)
 }
 
 /// Every command, with its arguments and its purpose.
@@ -144,7 +180,13 @@ pub fn help<C: Parser>() -> Answer {
 fn usage(command: &clap::Command) -> String {
     let arguments = command.get_positionals().map(|arg| arg.get_id().as_str().to_uppercase());
     let flags = command.get_arguments().filter_map(|arg| {
-        Some(format!("[--{} {}]", arg.get_long()?, arg.get_value_names()?.first()?))
+        let value = arg.get_value_names().and_then(<[_]>::first);
+        let value = value.filter(|_| arg.get_action().takes_values());
+        Some(format!(
+            "[--{}{}]",
+            arg.get_long()?,
+            value.map(|it| format!(" {it}")).unwrap_or_default()
+        ))
     });
     [command.get_name().to_owned()]
         .into_iter()
@@ -172,7 +214,32 @@ mod tests {
 
     #[test]
     fn quoted_words_split_into_themselves() {
-        let words = [r"a\b", r"\\", "it's", "two words", r#"\"$x"#].map(String::from);
-        assert_eq!(split(&quote(&words), false).unwrap(), words);
+        let letters = ["a", "é", " ", "'", "\"", "\\", "#", "$", "^", "!", "."];
+        for number in 0..letters.len().pow(4) {
+            let letter = |place| letters[number / letters.len().pow(place) % letters.len()];
+            let words = [(0..4).map(letter).collect(), "next".to_owned()];
+            assert_eq!(split(&quote(&words), false).unwrap(), words);
+        }
+    }
+
+    #[test]
+    fn prose_loses_nothing_to_a_hash_or_an_apostrophe() {
+        let line = "took Bo's and the twins' runes in #trade, see #12";
+        assert_eq!(split(line, false).unwrap().join(" "), line);
+        assert_eq!(split("'a b' c='d e'", false).unwrap(), ["a b", "c=d e"]);
+    }
+
+    #[test]
+    fn a_line_is_whole_up_to_the_limit_and_too_long_past_it() {
+        let full = "x".repeat(LONGEST_LINE);
+        let read = |text: String| lines(text.as_bytes()).collect::<Vec<_>>();
+        for (start, end) in [("", "\n"), ("\u{feff}", "\r\n")] {
+            assert_eq!(read(format!("{start}{full}{end}next")), [&full, "next"]);
+            for more in ["x", "\r\r\r\r\r\rx", &full] {
+                let lines = read(format!("{start}{full}{more}{end}next"));
+                assert!(lines[0].len() > LONGEST_LINE && lines[1] == "next");
+            }
+        }
+        assert_eq!(read(format!("{}stop\n", " ".repeat(2 * LONGEST_LINE))).len(), 1);
     }
 }

@@ -23,8 +23,8 @@ use super::{
 };
 use crate::game::{content::Shelf, protocol::SILENCE_LIMIT};
 
-/// More than any honest farewell.
-const LONGEST_FAREWELL: usize = 1024;
+/// More than any honest farewell, such as a ban's with a full reason in four-byte letters.
+const LONGEST_FAREWELL: usize = 2048;
 /// Packets are counted over this long, since a stalled network delivers as much at once.
 const PACKET_WINDOW: Duration = Duration::from_secs(5);
 /// `H3_NO_ERROR`.

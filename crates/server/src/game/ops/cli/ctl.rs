@@ -1,10 +1,11 @@
 use std::{
     error::Error,
+    ffi::OsString,
     io,
     path::{self, PathBuf},
 };
 
-use farstep_shared::game::console::{self, ConsoleLine, STDOUT};
+use farstep_shared::game::console::{self, ConsoleLine, LineError, STDOUT};
 
 use super::data;
 use crate::game::ops::console::{Command, control};
@@ -18,19 +19,46 @@ pub(super) struct Options {
     #[arg(long)]
     json: bool,
     /// The command and its arguments; try `help`
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(required = true)]
     command: Vec<String>,
-    /// These two are a ban's. They are known here so that `--data` may follow them.
-    #[arg(long = "for", hide = true, num_args = 1.., allow_negative_numbers = true)]
-    length: Vec<String>,
-    #[arg(long, hide = true, num_args = 1..)]
-    reason: Vec<String>,
 }
 
-impl Options {
-    pub fn names_a_command(&self) -> bool {
-        self.command.first().is_some_and(|word| !word.starts_with('-'))
+/// Puts `ctl`'s own flags first, and the command's words after a `--`, as they were typed. The flags may
+/// come before, among or after those words, but one in the middle of a text is part of the text.
+pub(super) fn arrange(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let (mut flags, mut words) = (Vec::new(), Vec::<OsString>::new());
+    let mut rest = &arguments[..];
+    while let Some(first) = rest.first() {
+        let first = first.to_string_lossy();
+        let length = match &*first {
+            "--data" => rest.len().min(2),
+            "--json" | "--" => 1,
+            other if other.starts_with("--data=") => 1,
+            // Such as `--help`, or a slip for one of the others.
+            other if words.is_empty() && other.starts_with('-') => 1,
+            _ => 0,
+        };
+        let is_flag = |word: &OsString| word.to_string_lossy().starts_with("--");
+        let text_goes_on = first == "--" || rest.get(length).is_some_and(|next| !is_flag(next));
+        let (taken, after) = rest.split_at(length.max(1));
+        rest = after;
+        if length == 0 || (is_in_text(&words) && text_goes_on) {
+            words.extend_from_slice(taken);
+        } else if first == "--" {
+            words.extend_from_slice(std::mem::take(&mut rest));
+        } else {
+            flags.extend_from_slice(taken);
+        }
     }
+    flags.into_iter().chain(["--".into()]).chain(words).collect()
+}
+
+/// Whether these words end in an announcement or a reason that has begun.
+fn is_in_text(words: &[OsString]) -> bool {
+    let Some((_, before)) = words.split_last() else { return false };
+    before.first().is_some_and(|name| console::takes_text::<Command>(&name.to_string_lossy()))
+        || before.iter().any(|word| word == "--reason")
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -47,11 +75,8 @@ enum CtlError {
 }
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
-    let Options { data, json, mut command, length, reason } = options;
+    let Options { data, json, mut command } = options;
     let data = data::folder(data)?;
-    for (flag, words) in [("--for", length), ("--reason", reason)] {
-        command.extend((!words.is_empty()).then(|| flag.into()).into_iter().chain(words));
-    }
     let mut backup = None;
     // The server has a working folder of its own.
     if let [name, file] = &mut command[..]
@@ -65,7 +90,13 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         [whole_line] => whole_line.clone(),
         words => console::join::<Command>(words),
     };
-    let reply = control::send(&data, &line).map_err(|cause| CtlError::NoServer(data, cause))?;
+    // The server would wait for a line that is not blank, and read no further than its end.
+    let reply = match line.trim() {
+        "" => ConsoleLine::reply(&line, Err(LineError::Empty)),
+        line if line.contains('\n') => ConsoleLine::reply(line, Err(LineError::LineBreak)),
+        _ => control::send(&data, line.trim_start())
+            .map_err(|cause| CtlError::NoServer(data, cause))?,
+    };
     if let Some(file) = backup.filter(|file| reply.ok && matches!(file.try_exists(), Ok(false))) {
         return Err(CtlError::Unseen(file).into());
     }

@@ -1,5 +1,7 @@
 //! The commands that say who may come in.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use farstep_shared::game::{console::Answer, duration, name::PlayerName};
 use serde_json::json;
@@ -20,13 +22,28 @@ use crate::{
     teleport::Owner,
 };
 
-pub(super) fn ban_with(BanTerms { length, reason }: BanTerms) -> Result<Ban, CommandError> {
+/// The ban that takes the place of any in force. One that extends another keeps its reason, unless it
+/// has its own.
+pub(super) fn ban_with(terms: BanTerms, in_force: Option<Ban>) -> Result<Ban, CommandError> {
     let given = |words: Vec<String>| (!words.is_empty()).then(|| words.join(" "));
-    let left = given(length).as_deref().map(duration::parse).transpose()?;
+    let left = given(terms.length).as_deref().map(duration::parse).transpose()?;
     if left.is_some_and(|left| left.is_zero()) {
         return Err(CommandError::NoTime);
     }
-    Ok(Ban { left, reason: given(reason).as_deref().map(str::parse).transpose()? })
+    let reason = given(terms.reason).as_deref().map(str::parse).transpose()?;
+    let Some(old) = in_force.filter(|_| !terms.replace) else { return Ok(Ban { left, reason }) };
+    check_not_shorter("ban", left, old.left)?;
+    Ok(Ban { left, reason: reason.or(old.reason) })
+}
+
+/// Each is the time left of a sanction, or `None` for one with no end.
+pub(super) fn check_not_shorter(
+    noun: &'static str,
+    new: Option<Duration>,
+    old: Option<Duration>,
+) -> Result<(), CommandError> {
+    let is_shorter = new.unwrap_or(Duration::MAX) < old.unwrap_or(Duration::MAX);
+    if is_shorter { Err(CommandError::WouldShorten { noun, left: old }) } else { Ok(()) }
 }
 
 /// Returns whether anyone was playing the character.
@@ -36,8 +53,9 @@ pub(super) fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> b
 }
 
 pub(super) fn ban_address(world: &mut World, range: AddressRange, terms: BanTerms, reply: Reply) {
-    rule(world, reply, move |_| {
-        let ban = ban_with(terms)?;
+    rule(world, reply, move |world| {
+        let now = world.resource::<Time>().elapsed();
+        let ban = ban_with(terms, world.resource::<Rulings>().ban_of(range, now))?;
         let mut fields = lists::ban_fields(&ban);
         fields["address"] = json!(range);
         Ok((

@@ -85,7 +85,8 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
 /// The world that a command sends its character to, and the route, if that is another world.
 fn crossing_of(world: &World, command: &CharacterCommand) -> Option<(WorldId, Route)> {
     let CharacterCommand::Send { destination, .. } = command else { return None };
-    let to = world.resource::<Registry>().crossing_to(&destination.as_str().into())?;
+    let id = world.resource::<Catalogue>().former.destinations.today(destination.as_str().into());
+    let to = world.resource::<Registry>().crossing_to(&id)?;
     Some((to.clone(), world.resource::<Routes>().get(&RouteId::STATION)?.clone()))
 }
 
@@ -137,34 +138,41 @@ fn apply(
             let arrival =
                 Arrival { position, ..world.entity(entity).components::<&Transform>().into() };
             world.force_teleport(entity, &RouteId::FORCED, arrival)?;
+            let words = format!("Placed at {:.1} {:.1}.", position.x, position.z);
+            return Ok(Answer::words(words));
         }
         Send { destination, .. } => {
+            let id = catalogue.former.destinations.today(destination.as_str().into());
             let target =
-                Target::Destination(known("destination", &destination, &atlas.destinations)?);
+                Target::Destination(known("destination", id.as_str(), &atlas.destinations)?);
             in_the_world(world, entity)?;
             world.start_teleport(entity, &RouteId::STATION, target)?;
         }
         Give { item, count, .. } => {
-            let item = known("item", &item, &catalogue.items)?;
+            let item = catalogue.former.items.today(item.as_str().into());
+            let item = known("item", item.as_str(), &catalogue.items)?;
             let given = edit(world, entity, |sheet: &mut Sheet| sheet.give(&item, count));
             return Ok(counted("given", given.unwrap_or(0), count, "no more fits"));
         }
         Take { item, count, .. } => {
             // What the catalogue has dropped can still be taken away.
             let held = &world.entity(entity).components::<&Sheet>().items;
-            let item =
-                known("item", &item, held).or_else(|_| known("item", &item, &catalogue.items))?;
+            let today = catalogue.former.items.today(item.as_str().into());
+            let item = known("item", &item, held)
+                .or_else(|_| known("item", today.as_str(), &catalogue.items))?;
             let taken = edit(world, entity, |sheet: &mut Sheet| sheet.take(&item, count));
             return Ok(counted("taken", taken.unwrap_or(0), count, "no more was held"));
         }
         Skill { skill, level, .. } => {
-            let skill = known("skill", &skill, &catalogue.skills)?;
+            let skill = catalogue.former.skills.today(skill.as_str().into());
+            let skill = known("skill", skill.as_str(), &catalogue.skills)?;
             edit(world, entity, |sheet: &mut Sheet| {
                 sheet.skills.insert(skill, Level(level).threshold())
             });
         }
         Quest { quest, .. } => {
-            let quest = known("quest", &quest, &catalogue.quests)?;
+            let quest = catalogue.former.quests.today(quest.as_str().into());
+            let quest = known("quest", quest.as_str(), &catalogue.quests)?;
             edit(world, entity, |sheet: &mut Sheet| sheet.quests.insert(quest, QuestStage::Done));
         }
         Damage { amount, name } => {
@@ -189,27 +197,40 @@ fn apply(
             world.trigger(combat::Teleblock { entity, duration });
         }
         Cancel { .. } => world.cancel_teleport(entity)?,
-        Mute { duration, .. } if duration.is_empty() => {
-            mute(world, entity, chat::Mute::UntilLifted)
+        Mute { duration, replace, .. } => {
+            let length = (!duration.is_empty()).then(|| duration::parse(&duration.join(" ")));
+            let length = length.transpose()?;
+            match *world.entity(entity).components::<&chat::Mute>() {
+                _ if replace => (),
+                chat::Mute::Off => (),
+                chat::Mute::For(left) => access::check_not_shorter("mute", length, Some(left))?,
+                chat::Mute::UntilLifted => access::check_not_shorter("mute", length, None)?,
+            }
+            mute(world, entity, length.map_or(chat::Mute::UntilLifted, chat::Mute::For));
         }
-        Mute { duration, .. } => {
-            mute(world, entity, chat::Mute::For(duration::parse(&duration.join(" "))?))
+        Unmute { name } => {
+            if !mute(world, entity, chat::Mute::Off) {
+                return Ok(Answer::words(format!("{name} was not muted.")));
+            }
         }
-        Unmute { .. } => mute(world, entity, chat::Mute::Off),
         Kick { name } => {
             if !dismiss(world, entity, Dismissal::Kicked) {
                 return Err(CommandError::NotOnline(name));
             }
         }
         Ban { terms, .. } => {
-            let name = world.entity(entity).components::<&Account>().name.clone();
-            let ban = access::ban_with(terms)?;
+            let Account { name, ban, .. } = world.entity(entity).components::<&Account>().clone();
+            let ban = access::ban_with(terms, ban)?;
             edit(world, entity, |account: &mut Account| account.ban = Some(ban.clone()));
             let answer = Answer::new(format!("{name} is banned{ban}"), lists::ban_fields(&ban));
             dismiss(world, entity, Dismissal::Banned(ban));
             return Ok(answer);
         }
-        Unban { .. } => _ = edit(world, entity, |account: &mut Account| account.ban = None),
+        Unban { name } => {
+            if edit(world, entity, |account: &mut Account| account.ban.take()).flatten().is_none() {
+                return Ok(Answer::words(format!("{name} was not banned.")));
+            }
+        }
         Rename { .. } | Delete { .. } => (),
         ResetKey { name } => {
             let code = edit(world, entity, Account::reset_key)
@@ -225,11 +246,14 @@ fn apply(
     Ok(Answer::words("Done."))
 }
 
-fn mute(world: &mut World, entity: Entity, mute: chat::Mute) {
+/// Returns whether that is a change.
+fn mute(world: &mut World, entity: Entity, mute: chat::Mute) -> bool {
     let mute = mute.after(default());
-    if edit(world, entity, |own| std::mem::replace(own, mute)) != Some(mute) {
+    let is_change = edit(world, entity, |own| std::mem::replace(own, mute)) != Some(mute);
+    if is_change {
         world.trigger(Notify { entity, notice: mute.notice() });
     }
+    is_change
 }
 
 /// The answer to `give` or `take`, which says if it fell short.

@@ -70,6 +70,9 @@ pub struct BanTerms {
     pub length: Vec<String>,
     #[arg(long, value_name = "TEXT", num_args = 1..)]
     pub reason: Vec<String>,
+    /// Needed to shorten a ban that is in force.
+    #[arg(long)]
+    pub replace: bool,
 }
 
 #[derive(Subcommand, Debug)]
@@ -114,7 +117,13 @@ pub enum CharacterCommand {
     /// Cancel a teleport before its move, with no refund
     Cancel { name: PlayerName },
     /// Stop a player's speech and whispers, for a time or until lifted
-    Mute { name: PlayerName, duration: Vec<String> },
+    Mute {
+        name: PlayerName,
+        duration: Vec<String>,
+        /// Needed to shorten a mute that is in force.
+        #[arg(long)]
+        replace: bool,
+    },
     /// Lift a mute
     Unmute { name: PlayerName },
     /// Disconnect a player

@@ -1,8 +1,11 @@
-use std::{io, path::PathBuf, sync::Arc};
+use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
 use farstep_shared::{
     game::{
-        chat::BadSpeech, console::LineError, duration::DurationError, name::PlayerName,
+        chat::BadSpeech,
+        console::LineError,
+        duration::{self, DurationError},
+        name::PlayerName,
         world::Unfit,
     },
     teleport::Refusal,
@@ -46,6 +49,11 @@ pub(super) enum CommandError {
     Saves(#[from] StoreError),
     #[error("a ban for no time is no ban; leave out --for for one with no end")]
     NoTime,
+    #[error(
+        "that would shorten a {noun} that {}. To do so, add --replace",
+        left.map_or("has no end".into(), |left| format!("has {} left", duration::words(left)))
+    )]
+    WouldShorten { noun: &'static str, left: Option<Duration> },
     #[error("the reason will not do. {0}")]
     Reason(#[from] BadSpeech),
     #[error("{0} has no ban of its own{within}", within = .1.map(|wider| format!("; it is within {wider}, which has")).unwrap_or_default())]

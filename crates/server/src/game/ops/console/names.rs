@@ -12,7 +12,7 @@ use crate::{
         play::{
             account::Account,
             claim,
-            roster::{Played, Roster},
+            roster::{self, Played, Roster},
             rulings::{Ruling, Rulings},
         },
         store::{Overruled, Store, ruling},
@@ -55,7 +55,7 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
         Err(CommandError::SameName)
     } else if new.looks_like_a_flag() {
         Err(CommandError::NameLikeAFlag)
-    } else if roster.look_alikes(new).chain(&heir).any(|other| *other != own)
+    } else if roster::look_alikes(world, new).iter().chain(&heir).any(|other| *other != own)
         || (!is_respelt && (roster.knows(new) || claim::is_wanted(world, &new.key())))
     {
         Err(Overruled::NameTaken.into())

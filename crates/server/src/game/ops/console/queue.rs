@@ -8,8 +8,12 @@ use std::sync::{
 
 use bevy::prelude::*;
 use farstep_shared::game::console::{Answer, ConsoleLine, Printer};
+use serde_json::Value;
 
 use super::error::CommandError;
+
+/// Of a reply, so many characters are logged.
+const LONGEST_LOGGED: usize = 1000;
 
 #[derive(Resource)]
 pub struct Console {
@@ -57,7 +61,7 @@ pub(super) struct Reply {
     pub line: String,
     /// How many worlds have passed the command on.
     pub hops: u8,
-    /// Whether the command changes something, and so is logged with its outcome.
+    /// Whether the command changes something, and so is logged even if it is not refused.
     pub is_action: bool,
     printer: Printer,
     busy: Arc<AtomicBool>,
@@ -71,13 +75,10 @@ impl Reply {
 
     /// Sends a reply that has been made already, as by another world.
     pub fn relay(self, reply: ConsoleLine) {
-        // No answer is logged, since `reset-key`'s holds a secret.
-        match (self.is_action, reply.ok) {
-            (true, true) => info!(command = self.line, "operator"),
-            (true, false) => {
-                info!(command = self.line, refused = reply.words.lines().next(), "operator")
-            }
-            (false, _) => (),
+        if !reply.ok {
+            info!(command = self.line, refused = for_the_log(&reply), "operator");
+        } else if self.is_action {
+            info!(command = self.line, done = for_the_log(&reply), "operator");
         }
         self.printer.print(reply);
     }
@@ -85,6 +86,18 @@ impl Reply {
     pub fn send(self, outcome: Result<Answer, CommandError>) {
         let reply = ConsoleLine::reply(&self.line, outcome);
         self.relay(reply);
+    }
+}
+
+/// A reply's words as one line, unless they hold a one-time code.
+fn for_the_log(reply: &ConsoleLine) -> String {
+    if serde_json::from_str::<Value>(&reply.json).is_ok_and(|it| !it["code"].is_null()) {
+        return "A code was given out.".into();
+    }
+    let words = reply.words.split_whitespace().collect::<Vec<_>>().join(" ");
+    match words.char_indices().nth(LONGEST_LOGGED) {
+        Some((end, _)) => format!("{}…", &words[..end]),
+        None => words,
     }
 }
 
