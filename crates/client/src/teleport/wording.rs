@@ -89,6 +89,10 @@ pub enum Phrase<'a> {
     Fare(&'a Requirement),
     /// In place of the name of a destination that has yet to be found.
     Undiscovered,
+    /// What a screen reader calls the star of the destination with this name.
+    Favourite(&'a str),
+    /// The line that explains the stars, at the foot of a station's menu.
+    FavouritesHelp,
 }
 
 /// The one hook that words every [`Phrase`], for the widgets and for your own log. Where it answers
@@ -128,6 +132,10 @@ impl Words<'_> {
             Phrase::Hint(requirement) => requirement.hint.clone(),
             Phrase::Fare(fare) => format!("Fare: {}", fare.text),
             Phrase::Undiscovered => "Undiscovered".into(),
+            Phrase::Favourite(name) => format!("Favourite: {name}"),
+            Phrase::FavouritesHelp => {
+                "Click a star, or press F, to keep a place at the top.".into()
+            }
         })
     }
 }

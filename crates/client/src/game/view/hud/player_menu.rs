@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Event)]
-struct OpenPlayerMenu(PlayerName);
+pub(super) struct OpenPlayerMenu(pub PlayerName);
 
 /// Makes a name plate open this player's menu.
 pub(super) fn opener(player: PlayerName) -> impl Bundle {
