@@ -22,6 +22,8 @@ const WAIST: f32 = 1.0;
 const STEP_UP: f32 = 0.55;
 /// The deepest drop that it steps off. Nothing falls.
 const STEP_DOWN: f32 = 1.2;
+/// How far a character would step aside to reach round something, in metres.
+const SIDESTEP: f32 = 2.0;
 const WADING_DEPTH: f32 = 0.3;
 /// The cosine of the steepest slope, 42°.
 const STEEPEST: f32 = 0.743;
@@ -176,6 +178,20 @@ impl Ground {
             .filter_map(|solid| solid.cast_ray(from, direction, length))
             .filter(|&distance| distance > 0.0)
             .min_by(f32::total_cmp)
+    }
+
+    /// Whether a wall stands between a character and the foot of something near it. A post or a barrel, which
+    /// a couple of steps lead round, is no wall.
+    pub fn is_walled_off(&self, feet: Vec3, thing: Vec3) -> bool {
+        // From the thing, so that its own collider is passed over.
+        let is_in_view = |feet: Vec3| {
+            self.obstruction(thing + Vec3::Y * WAIST, feet + Vec3::Y * WAIST, 0.0).is_none()
+        };
+        let steps_aside = |turn: u8| {
+            let stride = Vec2::from_angle(f32::from(turn) * TAU / 16.0) * SIDESTEP / 8.0;
+            std::iter::successors(Some(feet), move |&at| self.step_to(at, at.xz() + stride)).take(9)
+        };
+        !(0..16).flat_map(steps_aside).any(is_in_view)
     }
 
     /// Where a step leads, if nothing at all is in its way.
