@@ -1,10 +1,6 @@
 use std::f32::consts::TAU;
 
-use bevy::{
-    prelude::*,
-    ui::InteractionDisabled,
-    ui_widgets::{ActivateOnPress, Button},
-};
+use bevy::{prelude::*, ui::InteractionDisabled};
 
 use super::{
     home_button::{self, Home},
@@ -70,8 +66,7 @@ fn build(
         .entity(add.entity)
         .insert((
             (
-                Button,
-                ActivateOnPress,
+                widget::PushButton,
                 AccessibleLabel::new(&wording.home_orb),
                 BackgroundGradient::default(),
             ),

@@ -3,8 +3,10 @@
 use bevy::{
     picking::hover::Hovered,
     prelude::*,
-    ui::InteractionDisabled,
-    ui_widgets::{ActivateOnPress, Button},
+    ui::{InteractionDisabled, Pressed},
+    ui_widgets::{
+        ActivateOnPress, Button, ControlOrientation, ScrollArea, Scrollbar, ScrollbarThumb,
+    },
 };
 
 use super::{
@@ -37,7 +39,29 @@ impl Plugin for WidgetPlugin {
         app.init_resource::<TeleportStyle>()
             .init_resource::<TeleportWording>()
             .add_plugins((icons::plugin, key_labels::plugin))
-            .add_systems(Update, shade_buttons.after(TeleportClientSystems::Draw));
+            .add_observer(spring_back)
+            .add_systems(
+                Update,
+                (shade_buttons, hide_idle_scrollbars).after(TeleportClientSystems::Draw),
+            );
+    }
+}
+
+/// A button that acts on every press. It does not wait for the release, since at a few frames a second
+/// a whole click can fit inside one frame.
+#[derive(Component, Default)]
+#[require(Button, ActivateOnPress)]
+pub(crate) struct PushButton;
+
+/// Bevy ignores a press on a button that is still `Pressed`. It misses the release if the button has been
+/// disabled meanwhile, or if the pointer reached it only in that frame.
+fn spring_back(
+    add: On<Add, Pressed>,
+    mut commands: Commands,
+    buttons: Query<(), With<PushButton>>,
+) {
+    if buttons.contains(add.entity) {
+        commands.entity(add.entity).try_remove::<Pressed>();
     }
 }
 
@@ -77,8 +101,7 @@ impl TeleportStyle {
             align_items: AlignItems::Center,
             ..layout
         };
-        // On the press, since at a few frames a second a whole click can fit inside one frame.
-        let behaviour = (Button, ActivateOnPress, Hovered::default(), Shaded);
+        let behaviour = (PushButton, Hovered::default(), Shaded);
         (node, behaviour, BackgroundColor(self.button), BorderColor::all(self.border))
     }
 
@@ -91,6 +114,50 @@ impl TeleportStyle {
             ..default()
         };
         (self.button(layout), children![self.bold(text.to_owned(), 15.0, self.text)])
+    }
+
+    /// Spawns an empty column that scrolls once `parent` has no more room for it, and returns it. Its
+    /// scrollbar stands just to its right, so leave 10 px of padding there.
+    pub(crate) fn spawn_scroll_area(
+        &self,
+        commands: &mut Commands,
+        parent: Entity,
+        row_gap: f32,
+    ) -> Entity {
+        let column = Node { flex_direction: FlexDirection::Column, min_height: px(0), ..default() };
+        let frame = commands.spawn((column.clone(), ChildOf(parent))).id();
+        let rows = Node { overflow: Overflow::scroll_y(), row_gap: px(row_gap), ..column };
+        let list = commands.spawn((ScrollArea, rows, ChildOf(frame))).id();
+        let track = Node {
+            position_type: PositionType::Absolute,
+            right: px(-8),
+            width: px(6),
+            height: percent(100),
+            border_radius: BorderRadius::all(px(3)),
+            ..default()
+        };
+        let thumb = ScrollbarThumb { border_radius: track.border_radius, ..default() };
+        commands.spawn((
+            (Scrollbar::new(list, ControlOrientation::Vertical, 24.0), HiddenWhenIdle),
+            (track, BackgroundColor(self.button), Visibility::Hidden, ChildOf(frame)),
+            children![(thumb, BackgroundColor(self.highlight))],
+        ));
+        list
+    }
+}
+
+#[derive(Component)]
+struct HiddenWhenIdle;
+
+fn hide_idle_scrollbars(
+    bars: Query<(&Scrollbar, &mut Visibility), With<HiddenWhenIdle>>,
+    lists: Query<&ComputedNode>,
+) {
+    for (bar, mut visibility) in bars {
+        // A list that is not laid out yet has nothing to scroll.
+        let overflows =
+            lists.get(bar.target).is_ok_and(|list| list.content_size().y > list.size().y + 1.0);
+        visibility.set_if_neq(if overflows { Visibility::Inherited } else { Visibility::Hidden });
     }
 }
 
