@@ -44,7 +44,8 @@ pub use presence::PresenceAnimation as Stage;
 pub use presence::{Departed, LocalTraveller, Presence, PresenceAnimation};
 pub use sets::TeleportClientSystems;
 pub use station_menu::{
-    OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin, StationPrompt, TravelAdvice,
+    FavouriteDestinations, OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin,
+    StationPrompt, TravelAdvice,
 };
 #[doc(hidden)]
 pub use status::ServerChanged;

@@ -12,7 +12,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::{name::PlayerName, secret, text::parse_toml};
+use farstep_shared::{
+    game::{name::PlayerName, secret, text::parse_toml},
+    teleport::DestinationId,
+};
 use serde::{Deserialize, Serialize};
 
 use super::session::Profile;
@@ -44,6 +47,8 @@ pub struct Preferences {
     pub full_screen: bool,
     /// The hints that need not be shown again.
     pub learned: BTreeSet<Lesson>,
+    /// The destinations that are starred in stations' menus.
+    pub favourites: BTreeSet<DestinationId>,
     pub volume: Volumes,
     pub keys: Bindings,
 }
@@ -86,6 +91,14 @@ pub enum Quality {
     Low,
     /// With shadows, bloom and smooth edges
     High,
+}
+
+impl Quality {
+    /// The default for a kind of graphics adapter, by wgpu's name for it. An integrated GPU shares the
+    /// system's memory and often drives a dense screen, where MSAA in HDR would starve it.
+    pub fn for_device(device_type: &str) -> Self {
+        if device_type == "DiscreteGpu" { Self::High } else { Self::Low }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -6,6 +6,7 @@ mod camera;
 mod clicks;
 mod controls;
 mod engine;
+mod favourites;
 mod frame;
 mod guidance;
 mod hud;
@@ -65,6 +66,12 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
         .add_plugins((GateViewPlugin, paint::plugin, models::plugin, world::plugin))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
-        .add_plugins((keys::plugin, clicks::plugin, guidance::plugin, sound::plugin))
+        .add_plugins((
+            keys::plugin,
+            clicks::plugin,
+            favourites::plugin,
+            guidance::plugin,
+            sound::plugin,
+        ))
         .add_plugins((tooltip::plugin, accessibility::plugin, preferences::plugin));
 }

@@ -3,6 +3,7 @@
 //! [`StationMenu`] is the whole state. The other files draw it and feed it keys.
 
 mod dialog;
+mod favourites;
 mod keys;
 mod list;
 mod prompt;
@@ -11,6 +12,7 @@ mod state;
 use bevy::prelude::*;
 
 use super::{sets::TeleportClientSystems, widget};
+pub use favourites::FavouriteDestinations;
 pub use prompt::{StationExamined, StationPrompt};
 pub use state::{OpenStationMenu, StationMenu, TravelAdvice};
 use state::{answer, choose, open, refresh, warm_ahead};
@@ -21,9 +23,11 @@ pub struct StationMenuPlugin;
 impl Plugin for StationMenuPlugin {
     fn build(&self, app: &mut App) {
         widget::require(app);
-        app.register_type::<StationPrompt>()
+        app.register_type::<(StationPrompt, FavouriteDestinations)>()
             .init_resource::<StationMenu>()
             .init_resource::<TravelAdvice>()
+            .init_resource::<FavouriteDestinations>()
+            .add_observer(favourites::toggle)
             .add_observer(open)
             .add_observer(choose)
             .add_observer(answer)
@@ -37,7 +41,6 @@ impl Plugin for StationMenuPlugin {
                         warm_ahead,
                         list::draw,
                         list::mark_selection,
-                        list::hide_idle_scrollbar,
                         dialog::draw,
                         (prompt::show, prompt::label_keys),
                     )

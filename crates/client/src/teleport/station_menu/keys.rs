@@ -3,7 +3,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::state::{Answer, Choose, StationMenu, Visit};
+use super::{
+    favourites::ToggleFavourite,
+    state::{Answer, Choose, StationMenu, Visit},
+};
 
 /// Rows that Page Up and Page Down move by.
 const PAGE: isize = 6;
@@ -12,10 +15,11 @@ const PAGE: isize = 6;
 pub(super) fn read(mut commands: Commands, mut events: MessageReader<KeyboardInput>) {
     for event in events.read().filter(|event| event.state.is_pressed()) {
         let (key, repeat) = (event.key_code, event.repeat);
-        // Y and N stand for words, so they go by their letters and not by their places.
+        // Y, N and F stand for words, so they go by their letters and not by their places.
         let meant = match &event.logical_key {
             Key::Character(letter) if letter.eq_ignore_ascii_case("y") => KeyCode::KeyY,
             Key::Character(letter) if letter.eq_ignore_ascii_case("n") => KeyCode::KeyN,
+            Key::Character(letter) if letter.eq_ignore_ascii_case("f") => KeyCode::KeyF,
             Key::Character(letter) if letter.is_ascii() => continue,
             _ => key,
         };
@@ -40,6 +44,12 @@ fn press(world: &mut World, key: KeyCode, meant: KeyCode, repeat: bool) {
         (None, Enter | NumpadEnter | Space) => {
             if let Some(row) = visit.selected.clone() {
                 world.trigger(Choose(row));
+            }
+        }
+        (None, KeyF) => {
+            let known = visit.selection().filter(|row| row.undiscovered().is_none());
+            if let Some(id) = known.map(|row| row.id.clone()) {
+                world.trigger(ToggleFavourite(id));
             }
         }
         (Some(Answer::Yes), ArrowLeft | ArrowRight | Tab) => visit.asking = Some(Answer::No),

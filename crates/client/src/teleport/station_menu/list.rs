@@ -4,14 +4,14 @@ use bevy::{
     a11y::AccessibilityNode,
     prelude::*,
     ui::InteractionDisabled,
-    ui_widgets::{
-        Activate, ControlOrientation, ScrollArea, ScrollIntoView, Scrollbar, ScrollbarThumb,
-        observe,
-    },
+    ui_widgets::{Activate, ScrollIntoView, observe},
 };
 use farstep_shared::teleport::{DestinationId, Registry, Station};
 
-use super::state::{Choose, Row, StationMenu};
+use super::{
+    favourites::{Stars, ToggleFavourite},
+    state::{Choose, Row, StationMenu},
+};
 use crate::teleport::{
     icons::Icons,
     style::TeleportStyle,
@@ -38,6 +38,8 @@ pub(super) fn draw(
     wording: Res<TeleportWording>,
     words: Words,
     window: Option<Single<(Entity, &mut Window)>>,
+    mut images: ResMut<Assets<Image>>,
+    mut stars: Local<Option<Stars>>,
 ) {
     let visit = menu.0.as_ref().and_then(|visit| Some((visit, registry.station(&visit.station)?)));
     let mut window = window.map(Single::into_inner);
@@ -56,11 +58,19 @@ pub(super) fn draw(
             commands.entity(window.list).despawn_children().id()
         }
         None => {
-            spawn_window(&mut commands, station, &visit.rows, &registry, &icons, &style, &wording)
+            let rows = &visit.rows;
+            spawn_window(&mut commands, station, rows, &registry, &icons, &style, &wording, &words)
         }
     };
+    let stars = stars.get_or_insert_with(|| Stars::new(&mut images));
     for row in &visit.rows {
-        spawn_row(commands.spawn(ChildOf(list)), row, &icons, &style, &wording, &words);
+        let line = Node { column_gap: px(4), flex_shrink: 0.0, ..default() };
+        commands.spawn((line, ChildOf(list))).with_children(|line| {
+            spawn_row(line.spawn_empty(), row, &icons, &style, &wording, &words);
+            if row.undiscovered().is_none() {
+                spawn_star(line.spawn_empty(), row, stars, &style, &words);
+            }
+        });
     }
 }
 
@@ -73,25 +83,10 @@ fn spawn_window(
     icons: &Icons,
     style: &TeleportStyle,
     wording: &TeleportWording,
+    words: &Words,
 ) -> Entity {
     let column =
         |gap: f32| Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() };
-    let list = commands
-        .spawn((ScrollArea, Node { flex_grow: 1.0, overflow: Overflow::scroll_y(), ..column(5.0) }))
-        .id();
-    let thumb = ScrollbarThumb { border_radius: BorderRadius::all(px(3)), ..default() };
-    let scrollbar = commands
-        .spawn((
-            Scrollbar::new(list, ControlOrientation::Vertical, 24.0),
-            Node { width: px(6), flex_shrink: 0.0, ..default() },
-            children![(thumb, BackgroundColor(style.border))],
-        ))
-        .id();
-    let body = commands
-        .spawn(Node { column_gap: px(6), min_height: px(0), ..default() })
-        .add_children(&[list, scrollbar])
-        .id();
-
     let emblem = registry.emblem(&station.network);
     let close = |_: On<Activate>, mut menu: ResMut<StationMenu>| menu.0 = None;
     let header = (
@@ -109,8 +104,11 @@ fn spawn_window(
         ],
     );
     let layout =
-        Node { width: px(470), max_height: percent(76), padding: px(14).all(), ..column(12.0) };
-    let panel = commands.spawn((style.panel(layout), children![header])).add_child(body).id();
+        Node { width: px(470), max_height: percent(84), padding: px(14).all(), ..column(12.0) };
+    let panel = commands.spawn((style.panel(layout), children![header])).id();
+    let list = style.spawn_scroll_area(commands, panel, 5.0);
+    commands
+        .spawn((style.text(words.say(Phrase::FavouritesHelp), 12.0, style.faint), ChildOf(panel)));
     let window = Window { station: station.clone(), list, rows: rows.to_vec() };
     commands.spawn((window, whole_screen(), GlobalZIndex(20), Pickable::IGNORE)).add_child(panel);
     list
@@ -125,7 +123,13 @@ fn spawn_row(
     words: &Words,
 ) {
     let id = row.id.clone();
-    let layout = Node { padding: px(7).all(), column_gap: px(12), flex_shrink: 0.0, ..default() };
+    let layout = Node {
+        padding: px(7).all(),
+        column_gap: px(12),
+        flex_grow: 1.0,
+        flex_basis: px(0),
+        ..default()
+    };
     entity.insert((RowFor(id.clone()), style.button(layout)));
     entity.observe(move |_: On<Activate>, mut commands: Commands| {
         commands.trigger(Choose(id.clone()))
@@ -178,36 +182,68 @@ fn spawn_row(
     });
 }
 
-pub(super) fn hide_idle_scrollbar(
-    window: Single<&Window>,
-    sizes: Query<&ComputedNode>,
-    bars: Query<(&Scrollbar, &mut Visibility)>,
+fn spawn_star(
+    mut entity: EntityCommands,
+    row: &Row,
+    stars: &Stars,
+    style: &TeleportStyle,
+    words: &Words,
 ) {
-    let overflows =
-        sizes.get(window.list).is_ok_and(|list| list.content_size().y > list.size().y + 1.0);
-    for (_, mut visibility) in bars.into_iter().filter(|(bar, _)| bar.target == window.list) {
-        visibility.set_if_neq(if overflows { Visibility::Inherited } else { Visibility::Hidden });
-    }
+    let (image, colour) = match row.is_favourite {
+        true => (&stars.filled, style.highlight),
+        false => (&stars.hollow, style.faint),
+    };
+    let picture = (
+        ImageNode::new(image.clone()).with_color(colour),
+        Node { width: px(22), height: px(22), ..default() },
+        Pickable::IGNORE,
+    );
+    let layout = Node {
+        width: px(42),
+        flex_shrink: 0.0,
+        justify_content: JustifyContent::Center,
+        ..default()
+    };
+    let id = row.id.clone();
+    entity
+        .insert((style.button(layout), children![picture]))
+        .insert((
+            BorderColor::all(Color::NONE),
+            AccessibleLabel::new(words.say(Phrase::Favourite(&row.name))),
+        ))
+        .observe(move |_: On<Activate>, mut commands: Commands, mut menu: ResMut<StationMenu>| {
+            // With a selection, the list would scroll away from the pointer to keep that in view.
+            if let Some(visit) = &mut menu.0 {
+                visit.selected = None;
+            }
+            commands.trigger(ToggleFavourite(id.clone()));
+        });
+    let is_favourite = row.is_favourite;
+    entity
+        .entry::<AccessibilityNode>()
+        .and_modify(move |mut accessible| accessible.set_selected(is_favourite));
 }
 
 pub(super) fn mark_selection(
     mut commands: Commands,
     menu: Res<StationMenu>,
     style: Res<TeleportStyle>,
-    rows: Query<(Entity, &RowFor, &mut BorderColor, &mut AccessibilityNode)>,
+    rows: Query<(Entity, &RowFor, &ComputedNode, &mut BorderColor, &mut AccessibilityNode)>,
+    mut scrolled_to: Local<Option<Entity>>,
 ) {
     let selected = menu.0.as_ref().and_then(|visit| visit.selected.as_ref());
-    for (entity, row, mut border, mut accessible) in rows {
+    for (entity, row, laid_out, mut border, mut accessible) in rows {
         let is_selected = selected == Some(&row.0);
-        if border.set_if_neq(BorderColor::all(if is_selected {
-            style.highlight
-        } else {
-            Color::NONE
-        })) {
+        let colour = if is_selected { style.highlight } else { Color::NONE };
+        if border.set_if_neq(BorderColor::all(colour)) {
             accessible.set_selected(is_selected);
-            if is_selected {
-                commands.trigger(ScrollIntoView { entity });
-            }
         }
+        // A row that has just been spawned has no place to scroll to until the next frame.
+        if is_selected && !laid_out.is_empty() && scrolled_to.replace(entity) != Some(entity) {
+            commands.trigger(ScrollIntoView { entity });
+        }
+    }
+    if selected.is_none() {
+        *scrolled_to = None;
     }
 }

@@ -6,6 +6,7 @@ use farstep_shared::teleport::{
     TeleportRequest, WarmPoint,
 };
 
+use super::favourites::FavouriteDestinations;
 use crate::teleport::{presence::LocalTraveller, status::TeleportStatus, transition::Transition};
 
 /// Opens a station's menu. It closes again at once if the player is out of reach.
@@ -52,6 +53,7 @@ pub(super) struct Row {
     /// `None` if the server has yet to roll for it.
     pub arrival: Option<Vec3>,
     pub is_here: bool,
+    pub is_favourite: bool,
     pub requirements: Vec<(Requirement, bool)>,
     /// With whether the player can afford it. That is only advice, and does not close the row.
     pub fare: Option<(Requirement, bool)>,
@@ -126,14 +128,14 @@ pub(super) fn refresh(
         return world.resource_mut::<StationMenu>().0 = None;
     };
 
-    let mut rows = rows_of(&station, world.resource());
+    let mut rows = rows_of(&station, world.resource(), world.resource());
     for (requirement, met) in
         rows.iter_mut().flat_map(|row| row.requirements.iter_mut().chain(&mut row.fare))
     {
         *met = requirement.is_met(world, player);
     }
-    // Last, since their place among the others would hint at their names.
-    rows.sort_by_key(|row| row.undiscovered().is_some());
+    // The undiscovered go last, since their place among the others would hint at their names.
+    rows.sort_by_key(|row| (row.undiscovered().is_some(), !row.is_favourite));
     let mut menu = world.resource_mut::<StationMenu>();
     if menu.0.as_ref().is_some_and(|visit| visit.rows != rows)
         && let Some(visit) = &mut menu.0
@@ -147,7 +149,7 @@ pub(super) fn is_teleporting(status: &TeleportStatus, transition: &Transition) -
     status.is_under_way() || transition.is_arriving()
 }
 
-fn rows_of(station: &Station, registry: &Registry) -> Vec<Row> {
+fn rows_of(station: &Station, registry: &Registry, favourites: &FavouriteDestinations) -> Vec<Row> {
     let fare = registry.extras().fare(&station.network);
     registry
         .destinations_of(&station.network)
@@ -161,6 +163,7 @@ fn rows_of(station: &Station, registry: &Registry) -> Vec<Row> {
                 .is_none()
                 .then_some(destination.arrival.position),
             is_here: registry.is_at(station, id),
+            is_favourite: favourites.0.contains(id),
             fare: fare
                 .and_then(|fare| fare.between(station.position, destination.arrival.position))
                 .map(|price| (price, false)),
