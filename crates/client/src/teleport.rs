@@ -31,7 +31,9 @@ use bevy::{app::PluginGroupBuilder, prelude::*};
 
 pub use cast_bar::{CastBar, CastBarPlugin};
 pub use cover::CoverPlugin;
-pub use gate_view::{FarCamera, GateCamera, GateLight, GateViewPlugin, GateViewSystems};
+pub use gate_view::{
+    FarCamera, GateCamera, GateLight, GateOpacity, GateViewPlugin, GateViewSystems,
+};
 pub use home_button::{HomeButton, HomeButtonPlugin};
 pub use home_orb::{HomeOrb, HomeOrbPlugin};
 pub use icons::Icons;

@@ -6,12 +6,13 @@ mod glide;
 mod material;
 mod openings;
 mod projection;
+mod shared_textures;
 
 use bevy::prelude::*;
 
 use super::{sets::TeleportClientSystems, style::TeleportStyle};
 pub use cameras::{FarCamera, GateCamera};
-pub use openings::GateLight;
+pub use openings::{GateLight, GateOpacity};
 
 /// Draws every [`Gate`](farstep_shared::teleport::Gate). Put [`GateCamera`] on your camera, and the nearest
 /// gate in its view shows its far side, and is walked through with no black.
@@ -33,8 +34,9 @@ pub struct GateViewSystems;
 impl Plugin for GateViewPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<TeleportStyle>()
-            .register_type::<(GateCamera, FarCamera, GateLight)>()
+            .register_type::<(GateCamera, FarCamera, GateLight, GateOpacity)>()
             .add_plugins((material::plugin, cameras::plugin, glide::plugin, openings::plugin))
+            .add_plugins(shared_textures::plugin)
             .configure_sets(Update, GateViewSystems.after(TeleportClientSystems::Draw))
             .add_systems(
                 Update,

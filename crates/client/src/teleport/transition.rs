@@ -82,6 +82,11 @@ impl Transition {
         self.passage.as_ref().map_or(0.0, |passage| passage.depth)
     }
 
+    /// Whether the camera is gliding into a gate, and has not yet come out on its far side.
+    pub fn is_entering_gate(&self) -> bool {
+        self.passage.as_ref().is_some_and(|passage| !passage.is_through)
+    }
+
     /// The jump count that the view has reached. While the server's position carries another, keep
     /// the camera and the avatar where they are.
     pub fn jumps(&self) -> JumpCount {

@@ -3,6 +3,7 @@
 
 #import bevy_pbr::{
     forward_io::VertexOutput,
+    mesh_functions::get_tag,
     mesh_view_bindings::{globals, lights, view},
     mesh_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT,
     shadows::fetch_directional_shadow,
@@ -29,6 +30,7 @@ struct Paint {
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> paint: Paint;
 
 const BRIGHTEST_GLOW: f32 = 4.0;
+const BRIGHTEST_PAINT: f32 = 1.1;
 
 fn air() -> Air {
 #ifdef VIEW_PROJECTION_NONSTANDARD
@@ -65,7 +67,7 @@ fn northern_lights(bearing: f32, height: f32) -> vec3<f32> {
 
 fn sky(direction: vec3<f32>, bare: f32) -> vec3<f32> {
     var colour = mix(air().horizon, air().zenith, smoothstep(0.02, 0.5, direction.y));
-    colour += air().sunlight * 0.22 * pow(max(dot(direction, air().sun), 0.0), 6.0);
+    colour += air().sunlight * 0.22 * pow(saturate(dot(direction, air().sun)), 6.0);
     if air().night * bare > 0.0 {
         let bearing = atan2(direction.x, -direction.z);
         let starlight = stars(bearing, direction.y) * smoothstep(-0.17, -0.1, direction.y);
@@ -98,6 +100,7 @@ fn ripples(at: vec2<f32>) -> f32 {
 }
 
 // From 0 for what stands between the camera and the player, to 1 and more for what is clear of that.
+// `Paint::dissolves` has the same numbers.
 fn clearance(position: vec4<f32>) -> f32 {
     let seen = (view.view_from_world * position).xyz;
     let at_the_player = seen.xy * paint.focus / -seen.z + vec2(0.0, 0.8);
@@ -126,7 +129,7 @@ fn lava(in: VertexOutput) -> vec3<f32> {
     if depth < 0.0 {
         discard;
     }
-    let gap = depth * (0.2 + 0.75 * plate.y * plate.y);
+    let gap = max(depth * (0.2 + 0.75 * plate.y * plate.y), 1e-4);
     let melt = mix(vec3(2.2, 1.0, 0.08), vec3(1.5, 0.16, 0.01), smoothstep(0.0, gap, plate.x));
     let rock = mix(vec3(0.3, 0.025, 0.008), vec3(0.03, 0.016, 0.018), smoothstep(gap, gap + 0.16, plate.x));
     return select(rock, melt, plate.x < gap);
@@ -155,7 +158,10 @@ fn lit(in: VertexOutput) -> vec3<f32> {
 }
 
 @fragment
-fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
+fn fragment(interpolated: VertexOutput) -> @location(0) vec4<f32> {
+    // Under MSAA a pixel's centre can lie outside its triangle, where a colour runs on past its vertices'.
+    var in = interpolated;
+    in.color = clamp(in.color, vec4(0.0), vec4(vec3(BRIGHTEST_PAINT), 1.0));
     let offset = in.world_position.xyz - view.world_position;
     let distance = length(offset);
     let direction = offset / distance;
@@ -173,7 +179,8 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     return vec4(mix(sky(direction, bare), white, cloud * 0.85), 1.0);
 #else
 #ifdef YIELDING
-    if dither(in.position.xy) >= min((distance - 4.5) * 0.8, clearance(in.world_position)) {
+    let opacity = 1.0 - f32(get_tag(in.instance_index)) / 255.0;
+    if dither(in.position.xy) >= min(opacity, min((distance - 4.5) * 0.8, clearance(in.world_position))) {
         discard;
     }
 #endif
@@ -184,7 +191,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     var colour = lit(in);
 #endif
 #ifdef WATER
-    let glancing = pow(1.0 - abs(direction.y), 5.0);
+    let glancing = pow(saturate(1.0 - abs(direction.y)), 5.0);
     colour = mix(colour, air().horizon, 0.45 * glancing) + ripples(in.world_position.xz) * (1.0 - glancing);
 #endif
     if fog > 0.0 {

@@ -17,12 +17,8 @@ pub(super) struct Requested(pub Option<Quality>);
 
 fn choose(mut commands: Commands, requested: Res<Requested>, adapter: Res<RenderAdapterInfo>) {
     // Bevy does not export the type, so it is known by name.
-    let in_software = format!("{:?}", adapter.device_type) == "Cpu";
-    commands.insert_resource(requested.0.unwrap_or(if in_software {
-        Quality::Low
-    } else {
-        Quality::High
-    }));
+    let usual = Quality::for_device(&format!("{:?}", adapter.device_type));
+    commands.insert_resource(requested.0.unwrap_or(usual));
 }
 
 fn apply(

@@ -10,6 +10,7 @@ struct Look {
     size: vec2<f32>,
     fuse: f32,
     pace: f32,
+    opacity: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> gate: Look;
@@ -111,7 +112,8 @@ fn spill(at: vec2<f32>) -> vec4<f32> {
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     if in.world_normal.y > 0.5 {
-        return spill(in.uv);
+        // Under MSAA a pixel's centre can lie outside the quad, and from afar that is many metres outside.
+        return spill(clamp(in.uv, vec2(-SPILL, 0.0), vec2(SPILL)));
     }
-    return opening(in, is_front);
+    return opening(in, is_front) * gate.opacity;
 }

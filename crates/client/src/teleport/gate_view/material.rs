@@ -77,6 +77,8 @@ pub(super) struct Look {
     pub fuse: f32,
     /// How fast the patterns move.
     pub pace: f32,
+    /// Of the opening and its rim.
+    pub opacity: f32,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]

@@ -29,6 +29,18 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Component)]
 pub struct GateLight(pub Color);
 
+/// Put this on a `Gate` to fade its opening and rim, for instance while it hides the player: from 0, not
+/// drawn, to 1. A gate that the camera is gliding into is drawn whole all the same.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub struct GateOpacity(pub f32);
+
+impl Default for GateOpacity {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 /// It stands as the gate's entry does.
 #[derive(Component, Default)]
 #[require(Transform, Visibility)]
@@ -124,7 +136,7 @@ pub(super) fn animate(
     (style, colours, assets): (Res<TeleportStyle>, Res<PortalColours>, Res<GateAssets>),
     (live, transition): (Res<LiveGate>, Res<Transition>),
     openings: Query<(Entity, &mut Opening, Has<Rehearsal>, Option<&OpeningOf>)>,
-    gates: Query<(Option<&GateLifetime>, Option<&GateLight>), With<Gate>>,
+    gates: Query<(Option<&GateLifetime>, Option<&GateLight>, Option<&GateOpacity>), With<Gate>>,
     mut materials: ResMut<Assets<GateMaterial>>,
 ) {
     let rim = colours.0.get(&RouteId::GATE).unwrap_or(&style.portal).to_linear().to_vec3();
@@ -142,11 +154,15 @@ pub(super) fn animate(
         } else {
             least
         };
-        if let Some(Ok((lifetime, light))) = source.map(|source| gates.get(source.0)) {
+        if let Some(Ok((lifetime, light, opacity))) = source.map(|source| gates.get(source.0)) {
             look.fuse = lifetime.map_or(1.0, |it| it.remaining.div_duration_f32(it.whole));
             look.light = light.map_or(rim, |light| light.0.to_linear().to_vec3());
+            look.opacity = opacity.copied().unwrap_or_default().0.clamp(0.0, 1.0);
         } else if gate.is_none() {
-            (look.fuse, look.light) = (1.0, rim);
+            (look.fuse, look.light, look.opacity) = (1.0, rim, 1.0);
+        }
+        if transition.is_entering_gate() {
+            look.opacity = look.opacity.max(least);
         }
         (look.rim, look.size, look.pace) =
             (rim, Vec2::new(Gate::WIDTH, Gate::HEIGHT), f32::from(!style.reduced_motion));

@@ -31,16 +31,21 @@ fn hash(n: f32) -> f32 {
     return fract(sin(n * 12.9898) * 43758.547);
 }
 
+// The level part of a direction, as a unit vector. `normalize` is undefined for one that points straight up.
+fn level(direction: vec3<f32>) -> vec2<f32> {
+    return direction.xz / max(length(direction.xz), 1e-5);
+}
+
 fn veil(in: VertexOutput) -> vec4<f32> {
     let height = clamp(in.uv.y, 0.0, 1.0);
     let gradient = mix(portal.foot, portal.top, height);
     let alpha = gradient.a * portal.opacity;
 
-    let to_eye = normalize((view.world_position - in.world_position.xyz).xz);
-    let rim = pow(1.0 - abs(dot(normalize(in.world_normal.xz), to_eye)), 2.0);
+    let to_eye = level(view.world_position - in.world_position.xyz);
+    let rim = pow(saturate(1.0 - abs(dot(level(in.world_normal), to_eye))), 2.0);
     let angle = in.uv.x * TAU;
-    let spiral = pow(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * clock()), 14.0);
-    let rays = pow(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + clock())), 5.0);
+    let spiral = pow(saturate(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * clock())), 14.0);
+    let rays = pow(saturate(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + clock()))), 5.0);
     let light = 1.2 * spiral + 0.5 * rays * (1.0 - height) + 1.3 * rim + stroke(height, 0.06);
 
     let colour = gradient.rgb * portal.tint.rgb + portal.glow.rgb + portal.hot.rgb * light;
