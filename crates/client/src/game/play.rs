@@ -1,5 +1,6 @@
 //! The game as a client keeps it, whether or not it is drawn.
 
+pub mod approach;
 pub mod companions;
 mod frame;
 pub mod intro;
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
             log::plugin,
             offers::plugin,
             companions::plugin,
+            approach::plugin,
             threshold::plugin,
         ));
 }

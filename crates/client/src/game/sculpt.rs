@@ -297,13 +297,20 @@ impl Sculpt {
         })
     }
 
-    /// A mesh in which each vertex follows its one bone.
+    /// A mesh whose triangles stay in the main world, where rays can be cast at them.
+    pub fn into_model(self) -> Option<Mesh> {
+        let mut mesh = self.into_mesh()?;
+        mesh.asset_usage = RenderAssetUsages::default();
+        Some(mesh)
+    }
+
+    /// A model in which each vertex follows its one bone.
     pub fn into_skinned_mesh(self) -> Option<Mesh> {
         let joints = VertexAttributeValues::Uint16x4(
             self.bones.iter().map(|&bone| [bone, 0, 0, 0]).collect(),
         );
         let weights = vec![Vec4::X; self.bones.len()];
-        let mesh = self.into_mesh()?.with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, joints);
+        let mesh = self.into_model()?.with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, joints);
         Some(mesh.with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights))
     }
 }

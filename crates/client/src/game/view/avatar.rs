@@ -23,7 +23,10 @@ use farstep_shared::game::{
 };
 
 use super::{frame::ViewSystems, models::Models, paint::Paints};
-use crate::game::play::companions::Companion;
+use crate::{
+    game::play::companions::Companion,
+    teleport::{GateCamera, LocalTraveller, Transition},
+};
 use animation::Motion;
 pub(super) use animation::{Hurt, Stepped, Swung};
 pub(super) use figure::Figure;
@@ -37,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(embody)
         .add_systems(
             Update,
-            (dress, dress_companions, animation::track, animation::pose)
+            (dress, dress_companions, animation::track, animation::pose, clear_the_lens)
                 .chain()
                 .in_set(ViewSystems::Draw),
         );
@@ -74,6 +77,27 @@ fn dress_companions(
         transform.scale = Vec3::splat(if model == MonsterModel::Pup { 1.0 } else { 0.55 });
         commands.entity(entity).insert(Figure::new(Look::Monster(model)));
     }
+}
+
+/// Hides anyone who stands so near the camera that they would fill the view.
+fn clear_the_lens(
+    camera: Single<&Transform, With<GateCamera>>,
+    transition: Res<Transition>,
+    figures: Query<(&Figure, &Transform), Without<LocalTraveller>>,
+    mut bodies: Query<&mut Visibility>,
+) -> Result {
+    const NEAREST: f32 = 2.5;
+    for (figure, at) in figures {
+        let offset = camera.translation - at.translation;
+        let distance = offset.distance(Vec3::Y * offset.y.clamp(0.0, figure.look.height()));
+        // Both sides of a gate's cut must show the same people.
+        let is_shown = distance > NEAREST || transition.glide() == 1.0;
+        bodies.get_mut(figure.root)?.set_if_neq(match is_shown {
+            true => Visibility::Inherited,
+            false => Visibility::Hidden,
+        });
+    }
+    Ok(())
 }
 
 fn embody(

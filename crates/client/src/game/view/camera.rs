@@ -1,4 +1,4 @@
-//! A camera that orbits the viewpoint, and stays out of the ground and out of houses.
+//! A camera that orbits the viewpoint, and stays out of the ground and, given room, out of houses.
 
 use std::fmt::Debug;
 
@@ -33,6 +33,8 @@ const EYE_HEIGHT: f32 = 1.9;
 const GROUND_CLEARANCE: f32 = 0.7;
 /// A prop at least this wide pulls the camera in. Anything narrower dissolves instead.
 const WALL_WIDTH: f32 = 5.5;
+/// No wall pulls it nearer than this, or the character would fill the view. The wall fades instead.
+const LEAST_ROOM: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Orbit>()
@@ -161,26 +163,30 @@ fn place(
     mut camera: Single<&mut Transform, With<GateCamera>>,
 ) {
     let focus = viewpoint.position + Vec3::Y * EYE_HEIGHT;
-    let back =
-        orbit.bearing.rotation() * Quat::from_rotation_x(-orbit.pitch.to_radians()) * Vec3::Z;
+    let pitch = pitch_over_ground(&ground, focus, &orbit);
+    let back = orbit.bearing.rotation() * Quat::from_rotation_x(-pitch) * Vec3::Z;
 
     let wall = ground.obstruction(focus, focus + back * orbit.zoom, WALL_WIDTH);
-    let room = wall.map_or(orbit.zoom, |distance| (distance - 0.7).max(1.2));
+    let room = wall.map_or(orbit.zoom, |distance| (distance - 0.7).max(LEAST_ROOM).min(orbit.zoom));
     // In at once and out gently, except in the dark, where nothing may be left to settle.
     if room < orbit.reach || transition.cover() == 1.0 {
         orbit.reach = room;
     }
     orbit.reach.smooth_nudge(&room, 5.0, time.delta_secs());
 
-    // Rise until the whole line of sight clears the ground.
-    let mut eye = focus + back * orbit.reach;
-    for share in [0.25, 0.5, 0.75, 1.0] {
-        let point = focus.lerp(eye, share);
-        let floor =
-            ground.terrain(point.xz()).map_or(SEA_LEVEL, |surface| surface.height.max(SEA_LEVEL));
-        eye.y += (floor + GROUND_CLEARANCE - point.y).max(0.0) / share;
-    }
-    **camera = Transform::from_translation(eye).looking_at(focus, Vec3::Y);
+    **camera = Transform::from_translation(focus + back * orbit.reach).looking_at(focus, Vec3::Y);
+}
+
+/// The orbit's pitch in radians, or the least that is steeper and sees over the ground behind the player.
+fn pitch_over_ground(ground: &Ground, focus: Vec3, orbit: &Orbit) -> f32 {
+    const SAMPLES: u8 = 16;
+    let back = (orbit.bearing.rotation() * Vec3::Z).xz();
+    let slopes = (1..=SAMPLES).map(|sample| {
+        let away = orbit.zoom * f32::from(sample) / f32::from(SAMPLES);
+        let floor = ground.terrain(focus.xz() + back * away).map_or(SEA_LEVEL, |it| it.height);
+        (floor.max(SEA_LEVEL) + GROUND_CLEARANCE - focus.y).atan2(away)
+    });
+    slopes.fold(orbit.pitch.to_radians(), f32::max)
 }
 
 /// Whether a pointer event fell on the world itself, and did not bubble up from the UI.

@@ -49,7 +49,7 @@ fn sculpt_designers_models(
                 sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
             }
         }
-        let mesh = sculpt.into_mesh().map(|mesh| Mesh3d(meshes.add(mesh))).unwrap_or_default();
+        let mesh = sculpt.into_model().map(|mesh| Mesh3d(meshes.add(mesh))).unwrap_or_default();
         models.props.insert(PropKind::Model(ModelIndex(index)), mesh);
     }
 }
@@ -99,7 +99,7 @@ impl Models {
 pub(super) fn sculpted(world: &mut World, shape: impl FnOnce(&mut Sculpt)) -> Mesh3d {
     let mut sculpt = Sculpt::new(3);
     shape(&mut sculpt);
-    sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
+    sculpt.into_model().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
 }
 
 impl FromWorld for Models {

@@ -37,7 +37,8 @@ pub(super) struct Air {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Finish {
     Solid,
-    /// Dissolves close to the camera and in front of the player, so that nothing hides the character.
+    /// Dissolves close to the camera and in front of the player, so that nothing hides the character. The
+    /// mesh's `MeshTag` fades it as a whole, from 0 to 255.
     Yielding,
     Water,
     Sky,
@@ -87,6 +88,19 @@ pub(super) struct Paint {
 impl Paint {
     fn new(finish: Finish) -> Self {
         Self { air: default(), far_air: default(), focus: 0.0, finish }
+    }
+
+    /// Whether it hides what is behind it.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.finish, Finish::Solid | Finish::Yielding)
+    }
+
+    /// Whether the shader leaves out most of the pixels about this point, which is in view space.
+    pub fn dissolves(&self, seen: Vec3) -> bool {
+        let at_the_player = seen.xy() * self.focus / -seen.z + Vec2::new(0.0, 0.8);
+        let aside = ((at_the_player / Vec2::new(1.3, 1.75)).length() - 1.0) * 3.0;
+        let clearance = aside.max((-seen.z - self.focus + 1.3) * 2.0);
+        self.finish == Finish::Yielding && clearance.min((seen.length() - 4.5) * 0.8) < 0.5
     }
 }
 

@@ -1,19 +1,13 @@
 //! Clicks on the world: walk, attack, pick up, or go and use something.
 
-use bevy::{
-    ecs::system::SystemParam,
-    light::NotShadowCaster,
-    math::bounding::{BoundingSphere, RayCast3d},
-    prelude::*,
-};
+use bevy::{light::NotShadowCaster, picking::hover::HoverMap, prelude::*};
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, QuestId, TALKING_REACH},
         character::{Body, Identity},
         protocol::orders::Order,
-        world::{Ground, Intent, SEA_LEVEL},
+        world::{Ground, Intent},
     },
-    teleport::{Gate, Station, StationId, Teleported},
+    teleport::Gate,
 };
 
 use super::{
@@ -21,129 +15,29 @@ use super::{
     frame::ViewSystems,
     guidance::Guidance,
     models::Models,
-    open::{Dialogue, Say},
+    open::Say,
     paint::Paints,
-    world::townsfolk::Townsperson,
+    picking::{Clicked, LabelOf, Pick, Picker},
+    world::{
+        landmarks::{Arch, QuestGiver, StationFigure},
+        townsfolk::Townsperson,
+    },
 };
 use crate::{
-    game::play::player::{GiveOrder, Prediction, WalkTo},
-    teleport::{GateCamera, InputLocks, LocalTraveller, OpenStationMenu},
+    game::play::{
+        approach::Approach,
+        player::{GiveOrder, Prediction, WalkTo},
+    },
+    teleport::{GateCamera, InputLocks},
 };
 
-/// No click reaches farther than the eye can see.
-const REACH: f32 = 140.0;
-/// A walk to something ends this far from its middle, well inside the reach of its prompt.
-const STANDING_OFF: f32 = 2.4;
-/// And one to a gate, this far in front of it.
-const SILL: f32 = 0.8;
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Errand>()
-        .add_observer(click)
-        .add_observer(|_: On<GiveOrder>, mut errand: ResMut<Errand>| errand.0 = None)
-        .add_observer(|_: On<Teleported>, mut errand: ResMut<Errand>| errand.0 = None)
+    app.add_observer(click)
+        .add_observer(attack_or_pick_up)
+        .add_observer(go_and_use)
+        .add_observer(greet)
         .add_systems(Startup, spawn_marker)
-        .add_systems(
-            Update,
-            (finish_errand.in_set(ViewSystems::Control), mark_goal.in_set(ViewSystems::Draw)),
-        );
-}
-
-/// What the player is walking over to use.
-#[derive(Resource, Default)]
-struct Errand(Option<(Vec3, Use)>);
-
-#[derive(Clone)]
-enum Use {
-    Station(StationId),
-    Giver(QuestId),
-    Gate(Gate),
-}
-
-enum Hit {
-    Order(Order),
-    Walk(Vec3),
-    Use(Vec3, Use),
-    Greet(Entity),
-}
-
-#[derive(SystemParam)]
-struct Things<'w, 's> {
-    bodies: Query<'w, 's, (&'static Identity, &'static Body, &'static Transform)>,
-    stations: Query<'w, 's, &'static Station>,
-    townsfolk: Query<'w, 's, (Entity, &'static Townsperson, &'static Transform)>,
-    guidance: Res<'w, Guidance>,
-    catalogue: Res<'w, Catalogue>,
-    ground: Res<'w, Ground>,
-}
-
-impl Things<'_, '_> {
-    fn under(&self, ray: Ray3d) -> Option<Hit> {
-        let cast = RayCast3d::from_ray(ray, REACH);
-        let ball = |foot: Vec3, height: f32, radius: f32| {
-            cast.sphere_intersection_at(&BoundingSphere::new(foot + Vec3::Y * height, radius))
-        };
-
-        let bodies = self.bodies.iter().filter_map(|(identity, body, at)| match identity {
-            Identity::Monster(_, serial) if !body.health.is_dead() => {
-                Some((ball(at.translation, 0.9, 1.2)?, Hit::Order(Order::Attack(*serial))))
-            }
-            Identity::Loot(..) => {
-                Some((ball(at.translation, 0.3, 0.6)?, Hit::Walk(at.translation)))
-            }
-            Identity::Gate(gate, _) => {
-                Some((gate.hit(ray)?, Hit::Use(gate.at.position, Use::Gate(Gate::clone(gate)))))
-            }
-            _ => None,
-        });
-        let stations = self.stations.iter().filter_map(|station| {
-            let distance = [1.0, 2.8, 4.6]
-                .into_iter()
-                .find_map(|height| ball(station.position, height, 1.3))?;
-            Some((distance, Hit::Use(station.position, Use::Station(station.id.clone()))))
-        });
-        let givers = self.catalogue.quests.iter().filter_map(|(id, quest)| {
-            let foot = quest.giver_stands.position;
-            Some((ball(foot, 1.1, 1.0)?, Hit::Use(foot, Use::Giver(id.clone()))))
-        });
-        let townsfolk = self.townsfolk.iter().filter_map(|(entity, _, at)| {
-            let distance =
-                [0.6, 1.4].into_iter().find_map(|height| ball(at.translation, height, 0.5))?;
-            Some((distance, Hit::Greet(entity)))
-        });
-        let ground = self
-            .meet_ground(ray)
-            .map(|distance| (distance + 1.0, Hit::Walk(ray.get_point(distance))));
-        bodies
-            .chain(stations)
-            .chain(givers)
-            .chain(townsfolk)
-            .chain(ground)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, hit)| hit)
-    }
-
-    /// One with no line of their own passes on the game's advice.
-    fn line_of(&self, villager: Entity) -> String {
-        let own = self
-            .townsfolk
-            .get(villager)
-            .ok()
-            .map(|(_, it, _)| &it.0.says)
-            .filter(|it| !it.is_empty());
-        own.or(self.guidance.0.as_ref().map(|step| &step.task))
-            .map_or("Safe travels.".into(), Clone::clone)
-    }
-
-    fn meet_ground(&self, ray: Ray3d) -> Option<f32> {
-        const STEP: f32 = 0.2;
-        (1..(REACH / STEP) as u32).map(|step| step as f32 * STEP).find(|&distance| {
-            let point = ray.get_point(distance);
-            self.ground
-                .surface(point)
-                .is_some_and(|surface| point.y <= surface.height.max(SEA_LEVEL))
-        })
-    }
+        .add_systems(Update, mark_goal.in_set(ViewSystems::Draw));
 }
 
 fn click(
@@ -151,61 +45,67 @@ fn click(
     mut commands: Commands,
     windows: Query<(), With<Window>>,
     camera: Single<(&Camera, &GlobalTransform), With<GateCamera>>,
-    player: Single<&Transform, With<LocalTraveller>>,
-    things: Things,
+    (hover, labels): (Res<HoverMap>, Query<&LabelOf>),
+    picker: Picker,
     locks: InputLocks,
 ) {
     if press.button != PointerButton::Primary || !is_on_the_world(&press, &windows) || locks.any() {
         return;
     }
-    let ray = camera.0.viewport_to_world(camera.1, press.pointer_location.position);
-    match ray.ok().and_then(|ray| things.under(ray)) {
-        Some(Hit::Order(order)) => commands.trigger(GiveOrder(order)),
-        Some(Hit::Walk(point)) => commands.trigger(WalkTo(point.xz())),
-        Some(Hit::Use(_, Use::Gate(gate))) => {
-            let sill = gate.entry().transform_point(Vec3::Z * SILL);
-            commands.trigger(WalkTo(sill.xz()));
-            commands.insert_resource(Errand(Some((sill, Use::Gate(gate)))));
-        }
-        Some(Hit::Use(foot, what)) => {
-            let away = (player.translation - foot).xz();
-            if player.translation.distance(foot) > TALKING_REACH {
-                commands.trigger(WalkTo(foot.xz() + away.normalize_or(Vec2::X) * STANDING_OFF));
-            }
-            // After the walk, since every order forgets the errand before it.
-            commands.insert_resource(Errand(Some((foot, what))));
-        }
-        Some(Hit::Greet(entity)) => commands.trigger(Say { entity, words: things.line_of(entity) }),
+    let (camera, eye) = *camera;
+    let hovered = hover.get(&press.pointer_id).into_iter().flat_map(|hits| hits.keys());
+    let pick = labels.iter_many(hovered).next().map(|label| Pick::Thing(label.0)).or_else(|| {
+        picker.under(camera.viewport_to_world(eye, press.pointer_location.position).ok()?, eye)
+    });
+    match pick {
+        Some(Pick::Thing(thing)) => commands.trigger(Clicked(thing)),
+        Some(Pick::Scenery(point)) => commands.trigger(WalkTo(point.xz())),
         None => (),
     }
 }
 
-fn finish_errand(
+fn attack_or_pick_up(
+    click: On<Clicked>,
     mut commands: Commands,
-    mut errand: ResMut<Errand>,
-    player: Single<(&Transform, &Prediction)>,
-    mut dialogue: ResMut<Dialogue>,
+    bodies: Query<(&Identity, &Body)>,
 ) {
-    let (at, prediction) = *player;
-    let stopped = *prediction.intent() == Intent::Stand;
-    let is_there = |(foot, what): &mut (Vec3, Use)| match what {
-        Use::Gate(gate) => {
-            at.translation.distance(*foot) < SILL && gate.reaches(prediction.position())
+    match bodies.get(click.0) {
+        Ok((Identity::Monster(_, serial), body)) if !body.health.is_dead() => {
+            commands.trigger(GiveOrder(Order::Attack(*serial)))
         }
-        _ => at.translation.distance(*foot) < STANDING_OFF + 0.5,
-    };
-    let Some((foot, what)) = errand.0.take_if(|errand| stopped || is_there(errand)) else { return };
-    match what {
-        // The body is drawn a stride behind the prediction.
-        _ if prediction.position().distance(foot) <= TALKING_REACH
-            && at.translation.distance(foot) > TALKING_REACH =>
-        {
-            errand.0 = Some((foot, what))
+        // What a monster has dropped lies where it fell.
+        Ok((Identity::Monster(..) | Identity::Loot(..), body)) => {
+            commands.trigger(WalkTo(body.position.xz()))
         }
-        Use::Station(station) => commands.trigger(OpenStationMenu(station)),
-        Use::Gate(gate) => commands.trigger(gate.request()),
-        Use::Giver(quest) => dialogue.0 = Some(quest),
+        _ => (),
     }
+}
+
+fn go_and_use(
+    click: On<Clicked>,
+    mut commands: Commands,
+    things: Query<AnyOf<(&Gate, &Arch, &StationFigure, &QuestGiver)>>,
+) {
+    commands.trigger(match things.get(click.0) {
+        Ok((Some(gate), ..) | (_, Some(Arch(gate)), ..)) => Approach::Gate(gate.clone()),
+        Ok((.., Some(station), _)) => Approach::Station(station.0.clone()),
+        Ok((.., Some(giver))) => Approach::Giver(giver.0.clone()),
+        _ => return,
+    });
+}
+
+/// A villager with no line of their own passes on the game's advice.
+fn greet(
+    click: On<Clicked>,
+    mut commands: Commands,
+    townsfolk: Query<&Townsperson>,
+    guidance: Res<Guidance>,
+) {
+    let Ok(Townsperson(villager)) = townsfolk.get(click.0) else { return };
+    let own = Some(&villager.says).filter(|line| !line.is_empty());
+    let line = own.or(guidance.0.as_ref().map(|step| &step.task));
+    commands
+        .trigger(Say { entity: click.0, words: line.map_or("Safe travels.".into(), Clone::clone) });
 }
 
 #[derive(Component)]

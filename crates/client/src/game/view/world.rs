@@ -2,6 +2,7 @@
 
 pub mod drift;
 pub mod landmarks;
+pub mod occluders;
 mod restless;
 mod scenery;
 mod sky;
@@ -16,6 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         scenery::plugin,
         landmarks::plugin,
+        occluders::plugin,
         drift::plugin,
         restless::plugin,
         trimmings::plugin,

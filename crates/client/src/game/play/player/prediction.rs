@@ -73,6 +73,11 @@ impl Prediction {
         &self.intent
     }
 
+    /// The latest order to walk, attack or halt.
+    pub fn order(&self) -> Sequence {
+        self.order
+    }
+
     /// The monster that the player last ordered an attack on.
     pub fn target(&self) -> Option<Serial> {
         self.target

@@ -9,7 +9,7 @@ use farstep_shared::game::{
 
 use crate::{
     game::{
-        play::player::GiveOrder,
+        play::{approach::MetGiver, player::GiveOrder},
         view::{
             frame::ViewSystems,
             open::Dialogue,
@@ -21,11 +21,14 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dialogue>()
+        .add_observer(|met: On<MetGiver>, mut dialogue: ResMut<Dialogue>| {
+            dialogue.0 = Some(met.0.clone())
+        })
         .add_systems(Update, (walk_away, draw).chain().in_set(ViewSystems::Draw));
 }
 
 #[derive(Component, Default)]
-#[require(Node, Pickable::IGNORE)]
+#[require(Node { max_width: percent(100), min_height: px(0), ..column(0.0) }, Pickable::IGNORE)]
 pub(super) struct DialogueView;
 
 fn walk_away(
@@ -79,27 +82,37 @@ fn draw(
     };
 
     view.with_children(|view| {
-        view.spawn(style.panel(Node { width: px(440), padding: px(16).all(), ..column(10.0) }))
-            .with_children(|panel| {
-                panel.spawn(style.bold(&quest.giver, 18.0, style.highlight));
-                panel.spawn(style.text(speech, 14.5, style.text));
-                panel
-                    .spawn(Node { justify_content: JustifyContent::End, ..row(8.0) })
-                    .with_children(|replies| {
-                        if let Some(reply) = reply {
-                            let id = id.clone();
-                            replies.spawn((
-                                style.text_button(&reply),
-                                on_activate(move |world| {
-                                    world.trigger(GiveOrder(Order::Talk(id.clone())))
-                                }),
-                            ));
-                        }
+        view.spawn(style.panel(Node {
+            width: px(440),
+            max_width: percent(100),
+            min_height: px(0),
+            padding: px(16).all(),
+            ..column(10.0)
+        }))
+        .with_children(|panel| {
+            panel.spawn(style.bold(&quest.giver, 18.0, style.highlight));
+            let parent = panel.target_entity();
+            let page = style.spawn_scroll_area(&mut panel.commands(), parent, 0.0);
+            let words =
+                (style.text(speech, 14.5, style.text), Node { flex_shrink: 0.0, ..default() });
+            panel.commands().spawn((words, ChildOf(page)));
+            panel.spawn(Node { justify_content: JustifyContent::End, ..row(8.0) }).with_children(
+                |replies| {
+                    if let Some(reply) = reply {
+                        let id = id.clone();
                         replies.spawn((
-                            style.text_button("Goodbye"),
-                            on_activate(|world| world.resource_mut::<Dialogue>().0 = None),
+                            style.text_button(&reply),
+                            on_activate(move |world| {
+                                world.trigger(GiveOrder(Order::Talk(id.clone())))
+                            }),
                         ));
-                    });
-            });
+                    }
+                    replies.spawn((
+                        style.text_button("Goodbye"),
+                        on_activate(|world| world.resource_mut::<Dialogue>().0 = None),
+                    ));
+                },
+            );
+        });
     });
 }

@@ -13,24 +13,28 @@ use farstep_shared::{
 
 use super::{
     log::NAME_COLOUR,
-    player_menu,
+    player_menu::{self, OpenPlayerMenu},
     tags::{self, TagOf, tag},
     vitals::HEALTH_COLOUR,
 };
 use crate::{
     game::view::{
         frame::ViewSystems,
+        picking::{Clicked, LabelOf},
         theme::{self, Style},
         world::landmarks::QuestGiver,
     },
-    teleport::LocalTraveller,
+    teleport::{LocalTraveller, widget::PushButton},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(issue_to_giver).add_observer(build).add_systems(
-        Update,
-        (issue, write).chain().before(tags::position).in_set(ViewSystems::Draw),
-    );
+    app.add_observer(issue_to_giver)
+        .add_observer(build)
+        .add_observer(open_player_menu)
+        .add_systems(
+            Update,
+            (issue, write).chain().before(tags::position).in_set(ViewSystems::Draw),
+        );
 }
 
 /// Gives an entity a plate.
@@ -71,13 +75,23 @@ fn build(
 ) {
     let name = commands.spawn((style.bold("", 13.0, style.text), theme::name_backing(&style))).id();
     if let Ok(Identity::Player(player)) = identities.get(add.entity) {
-        commands.entity(name).insert(player_menu::opener(player.clone()));
+        commands.entity(name).insert(player_menu::opener(player.clone())).insert(PushButton);
+    } else {
+        // The world behind it still gets the wheel and the drags that turn the camera.
+        let pickable = Pickable { should_block_lower: false, is_hoverable: true };
+        commands.entity(name).insert((LabelOf(add.entity), pickable));
     }
     let filling = commands.spawn(theme::filling(1.0, HEALTH_COLOUR)).id();
     let trough = commands.spawn(theme::trough(px(52), 6.0)).add_child(filling).id();
     commands
         .spawn((tag(add.entity), Parts { name, trough, filling }))
         .add_children(&[name, trough]);
+}
+
+fn open_player_menu(click: On<Clicked>, mut commands: Commands, identities: Query<&Identity>) {
+    if let Ok(Identity::Player(name)) = identities.get(click.0) {
+        commands.trigger(OpenPlayerMenu(name.clone()));
+    }
 }
 
 fn write(

@@ -6,6 +6,7 @@ use farstep_shared::game::{
     protocol::orders::Order,
     reach::nearest_in_reach,
     sheet::Sheet,
+    world::Ground,
 };
 
 use crate::{
@@ -48,7 +49,7 @@ fn offer(
     mut commands: Commands,
     prompt: Single<Entity, With<Prompt>>,
     player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
-    catalogue: Res<Catalogue>,
+    (catalogue, ground): (Res<Catalogue>, Res<Ground>),
     (dialogue, menu, status, locks): (
         Res<Dialogue>,
         Res<StationMenu>,
@@ -69,7 +70,8 @@ fn offer(
     });
     let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Make home".to_owned(), hearth.position));
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
-    let nearest = nearest_in_reach(here, TALKING_REACH, giver.into_iter().chain(hearth), |it| it.2);
+    let open = giver.into_iter().chain(hearth).filter(|it| !ground.is_walled_off(here, it.2));
+    let nearest = nearest_in_reach(here, TALKING_REACH, open, |it| it.2);
     let current = nearest.map(|(offer, name, _)| (offer, name)).filter(|_| !busy);
 
     if let Some((offer, _)) = current.clone().filter(|_| keys.just_pressed(Control::Use)) {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{game::character::Identity, teleport::Gate};
 
 use crate::{
-    game::view::{avatar::Figure, frame::ViewSystems, theme::column},
+    game::view::{avatar::Figure, frame::ViewSystems, theme::column, world::occluders::Opacity},
     teleport::{GateCamera, LocalTraveller, Presence},
 };
 
@@ -53,7 +53,7 @@ pub(super) fn tag(owner: Entity) -> impl Bundle {
 pub(super) fn position(
     camera: Single<(&Camera, &Transform), With<GateCamera>>,
     scale: Res<UiScale>,
-    gates: Query<&Gate>,
+    gates: Query<(&Gate, &Opacity)>,
     tags: Query<(&TagOf, Option<&Lift>, &Children, &mut UiTransform, &mut Visibility)>,
     nodes: Query<&ComputedNode>,
     owners: Query<(
@@ -73,9 +73,10 @@ pub(super) fn position(
         let Ok((way, length)) = Dir3::new_and_length(point - eye.translation()) else {
             return false;
         };
-        gates
-            .iter()
-            .any(|gate| gate.hit(Ray3d::new(eye.translation(), way)).is_some_and(|it| it < length))
+        let mut drawn = gates.iter().filter(|(_, opacity)| !opacity.has_faded());
+        drawn.any(|(gate, _)| {
+            gate.hit(Ray3d::new(eye.translation(), way)).is_some_and(|it| it < length)
+        })
     };
     let mut tags: Vec<_> = tags.into_iter().collect();
     tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
@@ -92,6 +93,7 @@ pub(super) fn position(
                 let head = at.translation + Vec3::Y * height;
                 let shown = distance(owner) < range
                     && !is_behind_a_gate(head)
+                    && !gates.get(owner.0).is_ok_and(|(_, opacity)| opacity.has_faded())
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
                 let pixel = camera.world_to_viewport(&eye, head).ok().filter(|_| shown)?;
                 let words = nodes.iter_many(parts).next()?;

@@ -6,40 +6,36 @@ use farstep_shared::{
         catalogue::{Catalogue, QuestId},
         world::Ground,
     },
-    teleport::{Registry, Station},
+    teleport::{Gate, Registry, Station, StationId},
 };
 
 use super::{restless::Restless, trimmings::halo};
-use crate::{
-    game::view::{
-        avatar::{Figure, Look},
-        frame::ViewSystems,
-        models::{Models, hearths},
-        paint::{Paint, Paints},
-    },
-    teleport::GateCamera,
+use crate::game::view::{
+    avatar::{Figure, Look},
+    frame::ViewSystems,
+    models::{Models, hearths},
+    paint::Paints,
 };
 
 /// The figure that gives this quest.
 #[derive(Component)]
 pub struct QuestGiver(pub QuestId);
 
+/// The model of this station.
+#[derive(Component)]
+pub struct StationFigure(pub StationId);
+
+/// The stone frame of this standing gate.
+#[derive(Component)]
+pub struct Arch(pub Gate);
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (
-            raise.run_if(resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>)),
-            yield_from_behind,
-        )
-            .in_set(ViewSystems::Draw),
-    );
+    let has_news = resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>);
+    app.add_systems(Update, raise.run_if(has_news).in_set(ViewSystems::Draw));
 }
 
 #[derive(Component)]
 struct Landmark;
-
-#[derive(Component)]
-struct Arch;
 
 fn raise(
     mut commands: Commands,
@@ -60,7 +56,7 @@ fn raise(
         let circling =
             (circling, paints.yielding.clone(), NotShadowCaster, Restless::Turning(Vec3::Y * 0.45));
         commands.spawn((
-            Landmark,
+            (Landmark, StationFigure(station.id.clone())),
             still,
             paints.yielding.clone(),
             Transform::from_translation(station.position),
@@ -69,7 +65,7 @@ fn raise(
     }
     for gate in catalogue.gates.values() {
         commands.spawn((
-            (Landmark, Arch),
+            (Landmark, Arch(gate.clone())),
             models.gateway.clone(),
             paints.solid.clone(),
             Transform::from(gate.at),
@@ -100,17 +96,5 @@ fn raise(
             QuestGiver(id.clone()),
             Transform::from(quest.giver_stands),
         ));
-    }
-}
-
-/// The camera follows a traveller out through the arch, and must see past it. On the way in, it stays whole.
-fn yield_from_behind(
-    camera: Single<&Transform, With<GateCamera>>,
-    arches: Query<(&Transform, &mut MeshMaterial3d<Paint>), With<Arch>>,
-    paints: Res<Paints>,
-) {
-    for (at, mut paint) in arches {
-        let is_in_front = at.forward().dot(camera.translation - at.translation) > 0.0;
-        paint.set_if_neq(if is_in_front { &paints.solid } else { &paints.yielding }.clone());
     }
 }

@@ -1,7 +1,7 @@
 //! Puts built cells on the GPU.
 
 use bevy::{diagnostic::FrameCount, light::NotShadowCaster, prelude::*};
-use farstep_shared::game::world::Ground;
+use farstep_shared::game::world::{Ground, PropKind};
 
 use crate::{
     game::{
@@ -28,6 +28,10 @@ pub(super) fn plugin(app: &mut App) {
 /// The frame in which a cell's meshes were handed to the renderer.
 #[derive(Component)]
 pub struct Uploaded(pub u32);
+
+/// The model of a prop of this kind.
+#[derive(Component)]
+pub struct PropFigure(pub PropKind);
 
 fn upload(
     mut commands: Commands,
@@ -59,7 +63,8 @@ fn upload(
                 }
                 for prop in &scenery.props {
                     let paint = if prop.kind.is_floor() { &paints.solid } else { &paints.yielding };
-                    cell.spawn((models.prop(prop.kind), paint.clone(), prop.transform));
+                    let model = (models.prop(prop.kind), paint.clone(), prop.transform);
+                    cell.spawn((PropFigure(prop.kind), model));
                 }
             });
     }
