@@ -73,25 +73,43 @@ fn spawn(mut commands: Commands) {
         let justify_content = JustifyContent::SpaceBetween;
         (Node { align_items, justify_content, min_height: px(0), ..column(8.0) }, Pickable::IGNORE)
     };
-    let stack = |align_items, gap| {
-        (Node { align_items, min_height: px(0), ..column(gap) }, Pickable::IGNORE)
-    };
+    let stack = |align_items, gap| Node { align_items, min_height: px(0), ..column(gap) };
+    let cards = Node { flex_shrink: 0.0, ..stack(AlignItems::Start, 5.0) };
+    let middle = Node { width: percent(100), ..stack(AlignItems::Center, 6.0) };
+    let corner =
+        Node { position_type: PositionType::Absolute, top: px(0), right: px(0), ..default() };
+    let drawer = Node { margin: UiRect::top(auto()), ..stack(AlignItems::End, 8.0) };
     let grid = Node {
         display: Display::Grid,
         width: percent(100),
         height: percent(100),
         padding: px(MARGIN).all(),
         column_gap: px(10),
-        grid_template_columns: vec![GridTrack::flex(1.0), GridTrack::auto(), GridTrack::fr(1.0)],
+        // The middle gives way to the cards on the left and to the drawer on the right.
+        grid_template_columns: vec![
+            GridTrack::minmax(
+                MinTrackSizingFunction::Px(vitals::WIDTH),
+                MaxTrackSizingFunction::Fraction(1.0),
+            ),
+            GridTrack::minmax(MinTrackSizingFunction::Px(0.0), MaxTrackSizingFunction::Px(520.0)),
+            GridTrack::fr(1.0),
+        ],
         grid_template_rows: vec![GridTrack::flex(1.0)],
         ..default()
     };
     let panels = children![panels::Drawer, (Node { flex_shrink: 0.0, ..row(6.0) }, panels::Tabs)];
-    // It takes a second row only at the largest UI scale.
+    // It takes a second row only at the largest UI scale, in the narrowest windows or beside the drawer.
     let line = || {
         let (flex_wrap, justify_content) = (FlexWrap::Wrap, JustifyContent::Center);
         (
-            Node { flex_wrap, justify_content, width: vw(43), row_gap: px(6), ..row(6.0) },
+            Node {
+                flex_wrap,
+                justify_content,
+                width: percent(100),
+                flex_shrink: 0.0,
+                row_gap: px(6),
+                ..row(6.0)
+            },
             Pickable::IGNORE,
         )
     };
@@ -116,7 +134,7 @@ fn spawn(mut commands: Commands) {
             (
                 strip(AlignItems::Start),
                 children![
-                    (stack(AlignItems::Start, 5.0), state),
+                    (cards, Pickable::IGNORE, state),
                     (
                         Node {
                             width: percent(100),
@@ -131,12 +149,15 @@ fn spawn(mut commands: Commands) {
             ),
             (
                 strip(AlignItems::Center),
+                children![hints::HintView, (middle, Pickable::IGNORE, KeptClear::Above, actions)]
+            ),
+            (
+                strip(AlignItems::End),
                 children![
-                    hints::HintView,
-                    (stack(AlignItems::Center, 6.0), KeptClear::Above, actions)
+                    (corner, Pickable::IGNORE, children![Minimap]),
+                    (drawer, Pickable::IGNORE, panels)
                 ]
             ),
-            (strip(AlignItems::End), children![Minimap, (stack(AlignItems::End, 8.0), panels)]),
         ],
     ));
 }

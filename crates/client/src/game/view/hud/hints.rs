@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Default)]
-#[require(Node, Pickable::IGNORE)]
+#[require(Node { max_width: percent(100), flex_shrink: 0.0, ..default() }, Pickable::IGNORE)]
 pub(super) struct HintView;
 
 #[derive(Clone, PartialEq)]

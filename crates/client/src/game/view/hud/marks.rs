@@ -1,4 +1,4 @@
-//! The marks at the head of the spellbook.
+//! The marks under the spells of the spellbook.
 
 use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::game::{
@@ -16,7 +16,7 @@ use crate::{
         play::player::GiveOrder,
         view::{
             open::OpenChat,
-            theme::{RECALL_COLOUR, column, on_activate, row, small_button},
+            theme::{RECALL_COLOUR, on_activate, row, small_button},
             tooltip::Tooltip,
         },
     },
@@ -31,7 +31,12 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
             .into(),
     );
     list.spawn((
-        Node { justify_content: JustifyContent::SpaceBetween, flex_shrink: 0.0, ..row(8.0) },
+        Node {
+            justify_content: JustifyContent::SpaceBetween,
+            margin: UiRect::top(px(3)),
+            flex_shrink: 0.0,
+            ..row(8.0)
+        },
         children![
             style.bold(
                 format!("Marks: {} of {MOST_MARKS}", sheet.marks.iter().len()),
@@ -70,9 +75,13 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
         .with_children(|line| {
             let mut recall = line.spawn((
                 style.button(Node {
-                    padding: UiRect::axes(px(13), px(3)),
+                    padding: UiRect::axes(px(8), px(2)),
                     flex_grow: 1.0,
-                    ..row(15.0)
+                    flex_basis: px(0),
+                    flex_wrap: FlexWrap::Wrap,
+                    min_width: px(0),
+                    overflow: Overflow::clip(),
+                    ..row(7.0)
                 }),
                 AccessibleLabel(format!("Recall to {name}")),
                 Tooltip(format!(
@@ -81,15 +90,9 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
                 )),
                 on_activate(move |world| world.trigger(request.clone())),
                 children![
-                    glyphs.icon(Icon::MapPin, 22.0, RECALL_COLOUR),
-                    (
-                        column(0.0),
-                        Pickable::IGNORE,
-                        children![
-                            style.bold(name.to_string(), 14.0, style.text),
-                            style.text(note, 11.5, colour)
-                        ]
-                    ),
+                    glyphs.icon(Icon::MapPin, 16.0, RECALL_COLOUR),
+                    style.bold(name.to_string(), 14.0, style.text),
+                    style.text(note, 11.5, colour),
                 ],
             ));
             recall

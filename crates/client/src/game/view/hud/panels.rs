@@ -1,6 +1,6 @@
 //! The tabs at the bottom right, and the drawer that opens above them.
 
-use bevy::{prelude::*, ui_widgets::ScrollArea};
+use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Catalogue, sheet::Sheet},
     teleport::{Registry, Teleported},
@@ -16,8 +16,9 @@ use crate::{
         session::Screen,
         view::{
             frame::ViewSystems,
+            map::Minimap,
             open::{Overlay, Panel},
-            theme::{Glyphs, Style, column, key_cap, on_activate},
+            theme::{Glyphs, Style, column, key_cap, on_activate, row},
             tooltip::{KeptClear, Shortcut, Tooltip},
         },
     },
@@ -32,7 +33,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(Screen::Playing), |mut panel: ResMut<Panel>| *panel = Panel::None)
         .add_systems(
             Update,
-            (fill_drawer, mark_tab.run_if(resource_changed::<Panel>)).in_set(ViewSystems::Draw),
+            (fill_drawer, cover_minimap, mark_tab.run_if(resource_changed::<Panel>))
+                .in_set(ViewSystems::Draw),
         );
 }
 
@@ -102,8 +104,7 @@ fn fill_drawer(
     {
         return;
     }
-    let mut drawer = commands.entity(*drawer);
-    drawer.despawn_children();
+    commands.entity(*drawer).despawn_children();
     let fill = match *open {
         Panel::Spellbook => spellbook::fill,
         Panel::Inventory => inventory::fill,
@@ -124,23 +125,28 @@ fn fill_drawer(
         .find(|(_, leaf)| leaf.0 == *open)
         .map(|(scroll, _)| scroll.clone())
         .unwrap_or_default();
-    drawer.with_children(|drawer| {
-        drawer
-            .spawn(style.panel(Node {
-                width: px(330),
-                min_height: px(0),
-                padding: px(10).all(),
-                ..column(6.0)
-            }))
-            .with_children(|panel| {
-                panel.spawn(style.bold(open.title().0, 17.0, style.highlight));
-                let list =
-                    Node { max_height: px(480), overflow: Overflow::scroll_y(), ..column(4.0) };
-                panel
-                    .spawn((Leaf(*open), list, ScrollArea, scroll))
-                    .with_children(|list| fill(list, &page));
-            });
+    let layout = Node { width: px(330), min_height: px(0), padding: px(10).all(), ..column(6.0) };
+    let panel = commands.spawn((style.panel(layout), ChildOf(*drawer))).id();
+    commands.spawn((Node { flex_shrink: 0.0, ..row(4.0) }, ChildOf(panel))).with_children(|line| {
+        let title = style.bold(open.title().0, 17.0, style.highlight);
+        line.spawn((title, Node { flex_grow: 1.0, ..default() }));
+        if *open == Panel::Spellbook {
+            spellbook::spawn_switch(line, &page);
+        }
     });
+    let list = style.spawn_scroll_area(&mut commands, panel, 3.0);
+    commands.entity(list).insert((Leaf(*open), scroll)).with_children(|list| fill(list, &page));
+}
+
+/// The drawer may take the window's whole height. The minimap then gives way, rather than show in part.
+fn cover_minimap(
+    drawer: Single<(&ComputedNode, &UiGlobalTransform), With<Drawer>>,
+    minimap: Single<(&ComputedNode, &UiGlobalTransform, &mut Visibility), With<Minimap>>,
+) {
+    let (map, map_at, mut visibility) = minimap.into_inner();
+    let top = drawer.1.translation.y - drawer.0.size.y / 2.0;
+    let is_covered = top < map_at.translation.y + map.size.y / 2.0;
+    visibility.set_if_neq(if is_covered { Visibility::Hidden } else { Visibility::Inherited });
 }
 
 /// The scrolling part of a panel, which keeps its place when it is drawn again.

@@ -21,16 +21,15 @@ use crate::game::{
 };
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
-    marks::fill(list, page);
-    spawn_switch(list, page);
     let mut spells: Vec<_> = page.catalogue.spells.iter().collect();
     spells.sort_by_key(|(_, spell)| spell.level.amount);
     for (id, spell) in spells {
         spawn_spell(list, page, id.clone(), spell);
     }
+    marks::fill(list, page);
 }
 
-fn spawn_switch(list: &mut ChildSpawnerCommands, page: &Page) {
+pub(super) fn spawn_switch(line: &mut ChildSpawnerCommands, page: &Page) {
     let choices = [
         (Casting::Teleport, "Teleport", "A spell takes you there."),
         (
@@ -39,21 +38,16 @@ fn spawn_switch(list: &mut ChildSpawnerCommands, page: &Page) {
             "For three times the runes, a spell opens a gate that anyone can use.",
         ),
     ];
-    list.spawn(Node { flex_shrink: 0.0, ..row(4.0) }).with_children(|line| {
+    line.spawn(page.style.text("Cast as", 13.0, page.style.faint));
+    for (casting, word, tip) in choices {
+        let choose = move |world: &mut World| world.insert_resource(casting);
         line.spawn((
-            page.style.bold("Cast as", 14.0, page.style.faint),
-            Node { flex_grow: 1.0, ..default() },
-        ));
-        for (casting, word, tip) in choices {
-            let choose = move |world: &mut World| world.insert_resource(casting);
-            line.spawn((
-                small_button(page.style, word, choose),
-                Tooltip(tip.into()),
-                AccessibleLabel(format!("Cast as a {}", word.to_lowercase())),
-            ))
-            .insert_if((Selected, BorderColor::all(GATE_COLOUR)), || casting == page.casting);
-        }
-    });
+            small_button(page.style, word, choose),
+            Tooltip(tip.into()),
+            AccessibleLabel(format!("Cast as a {}", word.to_lowercase())),
+        ))
+        .insert_if((Selected, BorderColor::all(GATE_COLOUR)), || casting == page.casting);
+    }
 }
 
 fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell: &Spell) {
@@ -93,7 +87,7 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
             world.insert_resource(Panel::None);
         }
     };
-    let layout = Node { padding: UiRect::axes(px(6), px(3)), flex_shrink: 0.0, ..row(8.0) };
+    let layout = Node { padding: UiRect::axes(px(6), px(2)), flex_shrink: 0.0, ..row(7.0) };
     let mut button = list.spawn((
         style.button(layout),
         AccessibleLabel::new(&name),
@@ -101,7 +95,7 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
         on_activate(cast),
     ));
     button.insert(BorderColor::all(Color::NONE));
-    let mut icon = icons.node(&spell.icon, 38.0);
+    let mut icon = icons.node(&spell.icon, 34.0);
     if !lacking.is_empty() {
         button.insert(InteractionDisabled);
         icon.0.color = Color::srgb(0.45, 0.45, 0.5);

@@ -8,6 +8,8 @@ use crate::{
     teleport::LocalTraveller,
 };
 
+/// The side of the map's frame, as a percentage of the window's height.
+pub(super) const SIDE: f32 = 88.0;
 const CLOSEST: f32 = 6.0;
 /// Each notch of the wheel, or press of a button.
 const STEP: f32 = 1.5;

@@ -1,6 +1,6 @@
 //! The realm's worlds, beside the world map. Choosing one starts the teleport there.
 
-use bevy::{prelude::*, ui::InteractionDisabled, ui_widgets::ScrollArea};
+use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::{
     game::{
         realm::{WorldCard, WorldState},
@@ -9,6 +9,7 @@ use farstep_shared::{
     teleport::{Countdown, Registry, Routes},
 };
 
+use super::lens::SIDE;
 use crate::{
     game::{
         session::Worlds,
@@ -27,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// It takes no room on a lone server.
 #[derive(Component)]
-#[require(Node { display: Display::None, width: px(170), ..column(8.0) })]
+#[require(Node { display: Display::None, width: px(170), height: vh(SIDE), ..column(8.0) })]
 pub(super) struct WorldList;
 
 #[derive(Component)]
@@ -51,13 +52,8 @@ fn fill(
     commands.entity(entity).despawn_children().with_children(|list| {
         list.spawn(style.bold("Worlds", 20.0, style.highlight));
         list.spawn((Advice, style.text("", 13.0, style.faint)));
-        let rows = Node {
-            overflow: Overflow::scroll_y(),
-            flex_grow: 1.0,
-            flex_basis: px(0),
-            ..column(6.0)
-        };
-        list.spawn((Rows, rows, ScrollArea, scrolled)).with_children(|rows| {
+        let rows = style.spawn_scroll_area(&mut list.commands(), entity, 6.0);
+        list.commands().entity(rows).insert((Rows, scrolled)).with_children(|rows| {
             let (down, running): (Vec<_>, Vec<_>) =
                 worlds.0.iter().partition(|it| it.state == WorldState::Down);
             for card in running.into_iter().chain(down) {

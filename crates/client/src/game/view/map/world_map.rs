@@ -13,7 +13,7 @@ use lucide_icons::Icon;
 
 use super::{
     chart::{Chart, share},
-    lens::{self, MapSheet},
+    lens::{self, MapSheet, SIDE},
     symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
 };
@@ -28,8 +28,6 @@ use crate::{
     teleport::{Icons, LocalTraveller},
 };
 
-/// As a percentage of the window's height.
-const SIDE: f32 = 88.0;
 /// A place this near an undiscovered destination is left out with it, in metres.
 const PLACE_RADIUS: f32 = 12.0;
 const ZONE_COLOUR: Color = Color::srgb(1.0, 0.3, 0.28);
@@ -101,7 +99,8 @@ fn draw(
                     map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named("You")));
                 });
         });
-        card.spawn(Node { width: px(172), ..column(10.0) }).with_children(|it| maker.legend(it));
+        card.spawn(Node { width: px(172), height: vh(SIDE), ..column(10.0) })
+            .with_children(|it| maker.legend(it));
     });
 }
 
@@ -252,19 +251,23 @@ impl Cartographer<'_> {
         };
         let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
         legend.spawn(style.bold("World map", 20.0, style.highlight));
-        legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words("You")]));
-        legend.spawn((row(9.0), children![(swatch(9), self.next_step()), words("Next step")]));
-        legend.spawn((row(9.0), children![(swatch(9), self.giver()), words("Quests")]));
-        legend.spawn((row(9.0), children![(swatch(9), self.home()), words("Home")]));
-        legend.spawn((row(9.0), children![(swatch(9), flag(glyphs)), words("Your marks")]));
-        legend.spawn((row(9.0), children![(swatch(9), self.gate()), words("Gates")]));
-        for network in registry.atlas().networks.values().take(6) {
-            legend.spawn((
-                row(7.0),
-                children![icons.node(&network.emblem, 20.0), words(&network.name)],
-            ));
-        }
-        legend.spawn((row(9.0), children![(swatch(0), zone()), words("No teleports out")]));
+        let parent = legend.target_entity();
+        let list = style.spawn_scroll_area(&mut legend.commands(), parent, 10.0);
+        legend.commands().entity(list).with_children(|legend| {
+            legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words("You")]));
+            legend.spawn((row(9.0), children![(swatch(9), self.next_step()), words("Next step")]));
+            legend.spawn((row(9.0), children![(swatch(9), self.giver()), words("Quests")]));
+            legend.spawn((row(9.0), children![(swatch(9), self.home()), words("Home")]));
+            legend.spawn((row(9.0), children![(swatch(9), flag(glyphs)), words("Your marks")]));
+            legend.spawn((row(9.0), children![(swatch(9), self.gate()), words("Gates")]));
+            for network in registry.atlas().networks.values() {
+                legend.spawn((
+                    row(7.0),
+                    children![icons.node(&network.emblem, 20.0), words(&network.name)],
+                ));
+            }
+            legend.spawn((row(9.0), children![(swatch(0), zone()), words("No teleports out")]));
+        });
         legend.spawn(Node { flex_grow: 1.0, ..default() });
         let zoom = |word, steps: f32| {
             (
