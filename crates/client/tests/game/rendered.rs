@@ -1,10 +1,17 @@
 //! Tests that look at the screen. They need a Vulkan driver, and `window` needs Xvfb and xdotool too.
 //! `scripts/test` installs them.
 
+mod camera;
+mod clicks;
 mod cuts;
+mod favourites;
 mod gates;
+mod gpu;
 mod hud;
+mod layout;
 mod menus;
+mod mouse;
 mod portal;
+mod shaders;
 mod sound;
 mod window;

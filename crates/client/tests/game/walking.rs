@@ -1,3 +1,5 @@
+mod approaching;
+
 use bevy::prelude::*;
 use farstep_client::game::play::player::GiveOrder;
 use farstep_shared::game::{protocol::orders::Order, world::RUN_SPEED};

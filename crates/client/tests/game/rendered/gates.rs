@@ -25,9 +25,9 @@ const SIZE: UVec2 = UVec2::new(480, 270);
 const MOST_CHANGE: f32 = 0.01;
 /// The rim's light reaches this far into the opening, in metres.
 const RIM: f32 = 0.22;
-const THRESHOLD: Vec2 = Vec2::new(17.8, 20.1);
+pub const THRESHOLD: Vec2 = Vec2::new(17.8, 20.1);
 
-fn stance(gate: &str) -> Transform {
+pub fn stance(gate: &str) -> Transform {
     CONTENT.catalogue.gates[gate].at.into()
 }
 
@@ -58,7 +58,7 @@ fn held_still(quality: Quality, prepare: fn(&mut Theatre)) -> Theatre {
     theatre
 }
 
-fn hide_the_hud(
+pub fn hide_the_hud(
     roots: Query<(&mut Visibility, Option<&GlobalZIndex>), (With<Node>, Without<ChildOf>)>,
 ) {
     for (mut shown, _) in
@@ -265,6 +265,7 @@ fn with_reduced_motion_or_a_cold_far_side_the_trip_fades() {
 
     let ada = theatre.ada;
     theatre.client().resource_mut::<TeleportStyle>().reduced_motion = false;
+    theatre.place(ada, SHRINE);
     theatre.client().insert_resource(CellJobs::Paced(seconds(1.0)));
     theatre.say(ada, "gate tidewatch");
     theatre.advance(4 * STEP);
@@ -332,12 +333,12 @@ fn gates_that_have_been_used_and_have_closed_leave_no_entity_asset_or_warm_point
     let ada = theatre.ada;
     theatre.place(ada, TIDEWATCH);
     theatre.op("skill ada magic 99");
-    ["law", "air", "fire"]
+    ["law", "air", "fire", "earth"]
         .into_iter()
         .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 9000")));
     let [early, late] = [1..=10, 11..=200].map(|gates| {
         for number in gates {
-            theatre.say(ada, "gate tidewatch");
+            theatre.say(ada, ["gate tidewatch", "gate elderwood"][number % 2]);
             theatre.advance(6 * STEP);
             theatre.say(ada, &format!("enter opened/{number}"));
             theatre.expect(ada, "released");

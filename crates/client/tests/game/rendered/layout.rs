@@ -1,0 +1,99 @@
+//! Every panel can be used at every scale, and no tooltip covers the player.
+
+use bevy::prelude::*;
+use farstep_client::game::preferences::{Preferences, UiSize};
+
+use super::mouse::Widget;
+use crate::{harness::*, theatre::Theatre};
+
+/// At 1920 by 1080, the large UI has the least room that it ever has.
+const WINDOWS: [UVec2; 3] = [UVec2::new(1920, 1080), UVec2::new(1280, 720), UVec2::new(800, 600)];
+
+fn at_every_scale(theatre: &mut Theatre, mut check: impl FnMut(&mut Theatre, Rect)) {
+    for window in WINDOWS {
+        for size in [UiSize::Small, UiSize::Normal, UiSize::Large] {
+            println!("{size:?} at {window}");
+            theatre.client().resource_mut::<Preferences>().ui_scale = size;
+            theatre.resize(window);
+            check(theatre, Rect::from_corners(Vec2::ZERO, window.as_vec2()));
+        }
+    }
+}
+
+fn overlap(one: Rect, other: Rect) -> bool {
+    !one.inflate(-1.0).intersect(other.inflate(-1.0)).is_empty()
+}
+
+#[track_caller]
+fn assert_apart_and_within(widgets: &[Widget], screen: Rect) {
+    for (index, one) in widgets.iter().enumerate() {
+        assert_eq!(one.rect.intersect(screen), one.rect, "{one:?} leaves the window");
+        let other = widgets[..index].iter().find(|other| overlap(one.rect, other.rect));
+        assert!(other.is_none(), "{one:?} overlaps {other:?}");
+    }
+}
+
+/// The buttons that a key brings up, and those that were there before.
+fn open(theatre: &mut Theatre, key: KeyCode) -> (Vec<Widget>, Vec<Widget>) {
+    let before: Vec<_> = theatre.widgets().into_iter().map(|it| it.label).collect();
+    theatre.press(key, 3);
+    let buttons = theatre.widgets().into_iter().filter(|it| it.is_button);
+    buttons.partition(|it| !before.contains(&it.label))
+}
+
+#[test]
+fn every_panel_fits_at_every_scale_and_no_tooltip_covers_the_player() {
+    let mut theatre = Theatre::with_a_mouse(&[]);
+    let ada = theatre.ada;
+    theatre.client().resource_mut::<Preferences>().learned.clear();
+    for name in ["Fishing spot", "Mine", "WWWWWWWWWWWWWWWWWWWW"] {
+        theatre.notice(ada, &format!("mark {name}"));
+    }
+    let feet = theatre.get::<Transform>(ada).translation;
+
+    at_every_scale(&mut theatre, |theatre, screen| {
+        for key in [KeyCode::KeyI, KeyCode::KeyK, KeyCode::KeyB] {
+            let (panel, hud) = open(theatre, key);
+            let cards = ["ada", "30 / 30", "Cast a spell"].map(|label| theatre.widget(label));
+            assert_apart_and_within(&[panel, hud, cards.to_vec()].concat(), screen);
+        }
+        let scale = theatre.client().resource::<UiScale>().0;
+        for spell in CONTENT.catalogue.spells.values() {
+            assert!(theatre.widget(&spell.name).rect.height() >= 38.0 * scale, "{}", spell.name);
+        }
+
+        let player =
+            Rect::from_corners(theatre.pixel_of(feet), theatre.pixel_of(feet + Vec3::Y * 2.4));
+        let player =
+            Rect::from_center_size(player.center(), player.size().with_x(player.height() / 2.0));
+        let tips = [
+            ("Tidewatch Teleport", "Tidewatch Teleport\n"),
+            ("Frostpeak Teleport", "Frostpeak Teleport\n"),
+            ("Sunscar Teleport", "Sunscar Teleport\n"),
+            ("Escape to", "Escape to Tidewatch (4)"),
+            ("Home", "Home teleport (H)"),
+        ];
+        for (label, tip) in tips {
+            let button = theatre.widget(label).rect;
+            theatre.move_to(button.center());
+            theatre.advance(3 * STEP);
+            let tip = theatre.widget(tip);
+            assert!(!overlap(tip.rect, player) && !overlap(tip.rect, button), "{tip:?}");
+            assert_apart_and_within(&[tip], screen);
+        }
+        theatre.move_to(Vec2::ZERO);
+        theatre.press(KeyCode::KeyB, 2);
+
+        for key in [KeyCode::KeyM, KeyCode::KeyE, KeyCode::Escape] {
+            let (buttons, _) = open(theatre, key);
+            assert!(buttons.len() >= 3);
+            assert_apart_and_within(&buttons, screen);
+            if key == KeyCode::Escape {
+                theatre.click("Settings");
+                let last = theatre.widget("Ambience");
+                assert_apart_and_within(&[last], screen);
+            }
+            theatre.press(KeyCode::Escape, 2);
+        }
+    });
+}
