@@ -69,7 +69,7 @@ struct Cli {
     /// Claim your character again, with the operator's one-time code
     #[arg(long, value_name = "CODE")]
     claim: Option<String>,
-    /// Accept this server key, in place of the one that is pinned
+    /// Accept only this server key, and pin it in place of any other
     #[arg(long, value_name = "FINGERPRINT", requires = "connect")]
     trust: Option<Digest>,
     /// The window's size in pixels [default: 1280x720, times the display's scale]

@@ -1,13 +1,14 @@
 //! From the title screen into the world and out again.
 
 mod cache;
+pub mod characters;
 mod content;
 mod crossing;
 mod download;
 pub mod keyring;
+mod login;
 mod profile;
 mod remote;
-mod renaming;
 mod roaming;
 mod state;
 mod worlds;
@@ -20,16 +21,14 @@ use farstep_server::game::embed::Embedded;
 use farstep_shared::{
     game::{
         console::Printer,
-        net::Line,
-        protocol::{HEARTBEAT_INTERVAL, Heartbeat, Login},
+        protocol::{HEARTBEAT_INTERVAL, Heartbeat},
     },
     teleport::link::{HangUp, LinkClosed, Standby},
 };
 
 pub use content::{Downloaded, IslandChanged, LocalShelf};
-use content::{Held, ReadyToLogIn};
 pub use download::{Download, Progress};
-use keyring::{KeyScope, Keyring};
+use keyring::Keyring;
 pub use profile::Profile;
 pub use remote::Remote;
 pub use roaming::Delayed;
@@ -45,17 +44,13 @@ pub(super) fn plugin(app: &mut App) {
             content::plugin,
             worlds::plugin,
             crossing::plugin,
-            renaming::plugin,
+            login::plugin,
             roaming::plugin,
         ))
-        .add_observer(|_: On<ReadyToLogIn>, mut commands: Commands| {
-            commands.run_system_cached(log_in)
-        })
         .add_observer(connect)
         .add_observer(leave)
         .add_observer(lose_connection)
         .add_observer(fail)
-        .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
         .add_systems(Update, beat.run_if(in_state(ClientState::Connected)));
 }
 
@@ -89,49 +84,6 @@ fn connect(
         }
         Server::Linked => (),
     }
-}
-
-fn log_in(
-    mut commands: Commands,
-    mut session: ResMut<Session>,
-    profile: Res<Profile>,
-    protocol: Res<ProtocolHash>,
-    held: Res<Held>,
-    remote: Option<Single<(&Remote, &Line), With<Connection>>>,
-    mut logins: MessageWriter<Login>,
-) {
-    let Some(attempt) = session.attempt.clone() else { return };
-    let keyring = Keyring::new(&profile.data);
-    let scope = remote.map_or(Ok(KeyScope::Local), |remote| pin(*remote, &keyring, &mut session));
-    match scope.and_then(|scope| Ok(keyring.key(scope, &attempt.name)?)) {
-        Ok(key) => {
-            let login = Login {
-                protocol: *protocol,
-                version: env!("CARGO_PKG_VERSION").into(),
-                content: held.0.edition.digest,
-                name: attempt.name.to_string(),
-                key,
-                claim: attempt.claim,
-                ticket: None,
-            };
-            logins.write(session.login.insert(login).clone());
-        }
-        Err(why) => commands.trigger(Failed::new(why)),
-    }
-}
-
-/// Remembers the key that the server has proved, for the address that the player gave. An address that a
-/// server gave is never pinned, or one realm could pin its key on another's address.
-fn pin(
-    (remote, line): (&Remote, &Line),
-    keyring: &Keyring,
-    session: &mut Session,
-) -> Result<KeyScope, Failure> {
-    let key = line.session().and_then(|session| session.server_key()).ok_or(Failure::Lost)?;
-    if session.key.replace(key).is_none() {
-        keyring.pin(&remote.address, key)?;
-    }
-    Ok(KeyScope::Server(key))
 }
 
 fn beat(time: Res<Time<Real>>, mut due: Local<Duration>, mut heartbeats: MessageWriter<Heartbeat>) {

@@ -133,6 +133,7 @@ fn a_host_and_a_remote_player_each_see_the_other_travel() {
         "--headless --name ada --host 127.0.0.1:0 --set transition.min_black=0s",
     );
     let address = ada.expect("listening")["address"].as_str().unwrap().to_owned();
+    ada.expect("joined");
     let mut bob = Program::start(
         "farstep",
         &folder.path().join("bob"),
@@ -141,7 +142,8 @@ fn a_host_and_a_remote_player_each_see_the_other_travel() {
     let sees = |name: &'static str, place| {
         move |view: &Value| view["nearby"].get(name).map(point) == place
     };
-    ada.poll("status", sees("bob", Some(GROVE)));
+    let beside_start = |at: Vec2| (0.6..3.0).contains(&at.distance(GROVE));
+    ada.poll("status", |view| view["nearby"].get("bob").map(point).is_some_and(beside_start));
     bob.poll("status", sees("ada", Some(GROVE)));
 
     ada.say("travel haven_tree tidewatch");

@@ -1,5 +1,6 @@
 //! The game as its players and operators meet it: a real server and real clients, stepped on
-//! virtual time. `binaries`, `data_folder`, `fetching`, `strangers` and `realm::processes` alone run the programs themselves.
+//! virtual time. `binaries`, `data_folder`, `fetching`, `keys`, `strangers`, `realm::processes` and
+//! one story of `crowds` alone run the programs themselves.
 
 #[macro_use]
 #[path = "../../../server/tests/server/verdict.rs"]
@@ -14,6 +15,7 @@ mod cluster;
 mod combat;
 #[path = "../../../server/tests/server/counts.rs"]
 mod counts;
+mod crowds;
 mod data_folder;
 mod fetching;
 #[path = "../../../shared/tests/content/glb.rs"]
@@ -23,6 +25,7 @@ mod harness;
 #[path = "../../../server/tests/server/heavy_assets.rs"]
 mod heavy_assets;
 mod home;
+mod keys;
 mod latency;
 mod logins;
 #[path = "../../../server/tests/server/long_run.rs"]

@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use bevy_replicon::{postcard_utils, prelude::*};
 use farstep_shared::{
     game::{
-        net::{Line, transport::Active},
+        net::{Ending, Line, transport::Active},
         protocol::{Dispatch, LOGIN_CHANNEL, Login, TurnBack},
         realm::WorldCard,
-        secret::Secret,
+        secret::{Binding, Secret},
     },
     teleport::{
         Attempt, Registry, WarmPoint,
@@ -62,6 +62,9 @@ pub(super) struct Crossing {
     ticket: Option<Ticket>,
     /// By the real clock.
     dialled_at: Option<Duration>,
+    /// The other world has had no place for this journey's call. To call again before the ticket has come
+    /// would only take a neighbour's.
+    is_crowded_out: bool,
 }
 
 struct Ticket {
@@ -123,11 +126,12 @@ fn dial_ahead(
 ) {
     let age = crossing.dialled_at.map_or(Duration::MAX, |then| time.elapsed() - then);
     let bound_for = status.journey().and_then(|journey| journey.world());
+    crossing.is_crowded_out &= bound_for.is_some();
     let wanted = match &crossing.ticket {
         Some(ticket) => {
             Some(&ticket.to).filter(|_| matches!(ticket.stage, Stage::Held | Stage::Shown))
         }
-        None if standby.is_some() && age > LONGEST_STANDBY => None,
+        None if crossing.is_crowded_out || (standby.is_some() && age > LONGEST_STANDBY) => None,
         None => worlds.0.iter().find(|world| Some(&world.name) == bound_for),
     };
     match (wanted.map(|world| world.address.clone()), standby.as_deref()) {
@@ -148,19 +152,22 @@ fn show_ticket(
     standby: Single<AnyOf<(&mut Line, &Link)>, With<Standby>>,
     (status, transition, session): (Res<TeleportStatus>, Res<Transition>, Res<Session>),
     mut crossing: ResMut<Crossing>,
+    holds: Query<(), With<HoldFor>>,
 ) -> Result {
     let is_due = |ticket: &&mut Ticket| {
         let is_current =
             status.journey().is_some_and(|journey| journey.attempt() == ticket.attempt);
         ticket.stage == Stage::Held && is_current && transition.cover() == 1.0
     };
-    let Some((ticket, login)) = crossing.ticket.as_mut().filter(is_due).zip(session.login.clone())
-    else {
-        return Ok(());
+    let Some(ticket) = crossing.ticket.as_mut().filter(is_due) else { return Ok(()) };
+    let binding = match &standby.0 {
+        Some(line) => line.session().and_then(|session| session.binding()),
+        None => Some(Binding::IN_PROCESS),
     };
+    let Some((credentials, binding)) = session.login.as_ref().zip(binding) else { return Ok(()) };
     let mut bytes = Vec::new();
     postcard_utils::to_extend_mut(
-        &Login { ticket: Some(ticket.secret.clone()), ..login },
+        &Login { ticket: Some(ticket.secret.clone()), ..credentials.login(binding) },
         &mut bytes,
     )?;
     match standby.into_inner() {
@@ -172,7 +179,9 @@ fn show_ticket(
     }
     ticket.stage = Stage::Shown;
     let fade_in = status.journey().map(|journey| journey.route().fade_in).unwrap_or_default();
-    commands.spawn((HoldFor(ticket.attempt), CoverHold::new(fade_in)));
+    if holds.is_empty() {
+        commands.spawn((HoldFor(ticket.attempt), CoverHold::new(fade_in)));
+    }
     Ok(())
 }
 
@@ -201,22 +210,35 @@ fn watch_standby(
     mut turn_backs: MessageWriter<TurnBack>,
 ) {
     let (entity, (line, link)) = standby.into_inner();
-    let has_mail = line.and_then(|mut line| line.peek().ok()).or_else(|| link?.peek());
-    match (&mut crossing.ticket, has_mail) {
+    let has_mail = match (line, link) {
+        (Some(mut line), _) => line.peek(),
+        (_, Some(mut link)) => {
+            link.peek().map_err(|words| words.map_or(Ending::Lost, Ending::Said))
+        }
+        (None, None) => return,
+    };
+    let Crossing { ticket, is_crowded_out, .. } = &mut *crossing;
+    match (ticket, &has_mail) {
         // With the old world gone, the new one's ending is the session's.
         (Some(ticket), _)
-            if ticket.stage == Stage::Shown && (has_mail == Some(true) || connection.is_none()) =>
+            if ticket.stage == Stage::Shown && (has_mail == Ok(true) || connection.is_none()) =>
         {
             ticket.stage = Stage::Swapped;
             registry.set_world(Some(ticket.to.name.clone()));
             let old = connection.map(Single::into_inner);
             commands.queue(move |world: &mut World| swap(world, old, entity));
         }
-        (ticket, None) => {
+        (ticket, Err(ending)) => {
             commands.entity(entity).despawn();
-            if let Some(ticket) = ticket {
-                ticket.stage = Stage::TurnedBack;
-                turn_backs.write(TurnBack(ticket.attempt));
+            *is_crowded_out = ending.is_crowded();
+            match ticket {
+                // That world has not looked at the ticket, so it can be shown again.
+                Some(ticket) if ending.is_crowded() => ticket.stage = Stage::Held,
+                Some(ticket) => {
+                    ticket.stage = Stage::TurnedBack;
+                    turn_backs.write(TurnBack(ticket.attempt, ending.words().map(String::from)));
+                }
+                None => (),
             }
         }
         _ => (),

@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The server that a connection leads to.
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Remote {
     pub address: ServerAddress,
     /// Other worlds of its realm, to try if it does not answer.
@@ -106,14 +106,17 @@ fn explain_ending(
     ended: On<LineEnded>,
     mut commands: Commands,
     connections: Query<(&Remote, &Line), With<Connection>>,
+    session: Res<Session>,
 ) {
     let Ok((remote, line)) = connections.get(ended.entity) else { return };
     let address = remote.address.clone();
+    let is_trusting = session.attempt.as_ref().is_some_and(|it| it.trust.is_some());
     let why = match &ended.ending {
         Ending::Said(words) => Failure::said(words),
         Ending::Breach(Breach::OlderVersion) => Failure::OlderServer(address),
         Ending::Breach(breach) => Failure::Breach(*breach),
         Ending::Busy => Failure::Busy(address),
+        Ending::KeyChanged(_) if is_trusting => Failure::NotTrusted(address),
         Ending::KeyChanged(key) => Failure::KeyChanged(address, *key),
         Ending::Lost if line.session().is_none() => Failure::Unreachable(address),
         Ending::Lost => Failure::Lost,

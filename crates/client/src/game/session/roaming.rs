@@ -1,4 +1,7 @@
-//! Finds the way to a world that will have the player: when sent on, and when its own has died.
+//! Finds the way to a world that will have the player: when sent on, when turned away by a crowd, and
+//! when its own has died.
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -21,11 +24,17 @@ use super::{
 /// How often one login may be sent on, and how many worlds one search may ask.
 const MOST_HOPS: u8 = 8;
 const MOST_TRIES: usize = 4;
+/// How long a client waits for a place, which those ahead of it may need for fetching the content.
+const LONGEST_QUEUE: Duration = Duration::from_secs(300);
+/// The mean pause before calling again. It doubles each time, from the first of these to the second.
+const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(4)];
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Search>()
         .add_observer(|_: On<Connect>, mut search: ResMut<Search>| *search = default())
+        .add_observer(note_call)
         .add_observer(look_elsewhere)
+        .add_systems(Update, call_again)
         .add_systems(PreUpdate, hear.after(ClientSystems::Receive))
         .add_systems(Last, notice_stranding);
 }
@@ -37,6 +46,8 @@ pub enum Delayed {
     Searching,
     #[error("The world {0} has your character, and does not answer. Waiting for it to let go…")]
     Waiting(WorldId),
+    #[error("Many players are logging in at once. Waiting for your turn…")]
+    Crowded,
 }
 
 /// Since the last welcome.
@@ -45,6 +56,44 @@ struct Search {
     hops: u8,
     tries: usize,
     waits_for: Option<WorldId>,
+    /// The latest that was called.
+    remote: Option<Remote>,
+    /// How often a crowd has turned the player away, and when it first did, by the real clock.
+    crowded: Option<(u32, Duration)>,
+}
+
+/// Stands in for a connection until this time, by the real clock.
+#[derive(Component)]
+struct CallAgain(Remote, Duration);
+
+impl Search {
+    /// `None` once the player has waited too long.
+    fn queue(&mut self, session: &Session, now: Duration) -> Option<CallAgain> {
+        let (times, since) = self.crowded.get_or_insert((0, now));
+        let mean = PAUSES[0].saturating_mul(2_u32.saturating_pow(*times)).min(PAUSES[1]);
+        // Those who were turned away together come back apart.
+        let pause = mean.mul_f32(0.5 + f32::from(lot(session, *times)) / 256.0);
+        *times += 1;
+        let remote = self.remote.clone().filter(|_| now < *since + LONGEST_QUEUE)?;
+        Some(CallAgain(Remote { key: session.key.or(remote.key), ..remote }, now + pause))
+    }
+}
+
+fn note_call(
+    add: On<Add, Remote>,
+    remotes: Query<&Remote, With<Connection>>,
+    mut search: ResMut<Search>,
+) {
+    if let Ok(remote) = remotes.get(add.entity) {
+        search.remote = Some(remote.clone());
+    }
+}
+
+fn call_again(mut commands: Commands, time: Res<Time<Real>>, queued: Single<(Entity, &CallAgain)>) {
+    let (entity, CallAgain(remote, due)) = *queued;
+    if time.elapsed() >= *due {
+        commands.entity(entity).try_remove::<CallAgain>().try_insert(remote.clone());
+    }
 }
 
 fn hear(
@@ -107,10 +156,21 @@ fn look_elsewhere(
         Res<Session>,
     ),
     standby: Query<(), With<Standby>>,
+    time: Res<Time<Real>>,
     mut search: ResMut<Search>,
     mut screen: ResMut<NextState<Screen>>,
 ) {
     if crossing.awaits_answer() && !standby.is_empty() {
+        return;
+    }
+    let is_first = search.crowded.is_none();
+    if dropped.0.is_crowded()
+        && let Some(call) = search.queue(&session, time.elapsed())
+    {
+        commands.spawn((Connection, call));
+        if is_first {
+            commands.trigger(Delayed::Crowded);
+        }
         return;
     }
     let is_lost = matches!(*dropped.0, Failure::Lost) || crossing.has_ticket();
@@ -141,9 +201,14 @@ fn in_order(
         .iter()
         .cloned()
         .partition(|it| it.state == WorldState::Up && Some(&it.name) != lost);
-    let name = session.attempt.as_ref().map(|attempt| attempt.name.as_str()).unwrap_or_default();
-    let turn = usize::from(<[u8; 32]>::from(Digest::of(name.as_bytes()))[0]) + tries;
+    let turn = usize::from(lot(session, 0)) + tries;
     let turn = turn.checked_rem(likely.len()).unwrap_or_default();
     likely.rotate_left(turn);
     likely.into_iter().chain(unlikely).map(|world| world.address)
+}
+
+/// A number that differs from player to player and from draw to draw, and is the same in every run.
+fn lot(session: &Session, draw: u32) -> u8 {
+    let name = session.attempt.as_ref().map(|attempt| attempt.name.as_str()).unwrap_or_default();
+    <[u8; 32]>::from(Digest::of(name.as_bytes()))[draw as usize % 32]
 }

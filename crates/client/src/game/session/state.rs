@@ -8,7 +8,7 @@ use farstep_shared::game::{
     address::{NotFound, ServerAddress},
     name::{NameTaken, PlayerName},
     net::Breach,
-    protocol::Login,
+    protocol::{Credentials, Crowded},
     secret::{Digest, Secret},
 };
 use thiserror::Error;
@@ -43,7 +43,7 @@ pub struct Connect {
     pub name: PlayerName,
     /// The operator's one-time code.
     pub claim: Option<Secret>,
-    /// A changed server key that the player has confirmed.
+    /// The only server key to accept, whichever is pinned.
     pub trust: Option<Digest>,
 }
 
@@ -82,6 +82,11 @@ pub enum Failure {
          confirms this fingerprint, start again with --trust {1}"
     )]
     KeyChanged(ServerAddress, Digest),
+    #[error(
+        "The server at {0} does not have the key given with --trust, so someone may be posing as it. \
+         Check the address and the fingerprint with its operator."
+    )]
+    NotTrusted(ServerAddress),
     #[error("The server at {0} has too many connections waiting to log in. Try again shortly.")]
     Busy(ServerAddress),
     #[error("The server at {0} runs an older version of Farstep. Ask its operator to update it.")]
@@ -105,6 +110,14 @@ impl Failure {
         const LONGEST: usize = 400;
         Self::Dismissed(words.chars().filter(|c| !c.is_control()).take(LONGEST).collect())
     }
+
+    /// Whether the server had no place just then, so that calling again will do.
+    pub(super) fn is_crowded(&self) -> bool {
+        match self {
+            Self::Dismissed(words) => Crowded::is_said_by(words),
+            other => matches!(other, Self::Busy(_)),
+        }
+    }
 }
 
 /// The entity that carries the session's messages.
@@ -116,12 +129,10 @@ pub struct Session {
     /// What reconnecting would repeat.
     pub attempt: Option<Connect>,
     pub embedded: Option<Embedded>,
-    /// The latest that was sent.
-    pub(super) login: Option<Login>,
+    /// What the latest login was made from.
+    pub(super) login: Option<Credentials>,
     /// The key that the server has proved. Any other world of its realm must show the same.
     pub(super) key: Option<Digest>,
-    /// Those that a renamed character has not opened to.
-    pub(super) wrong_keys: Vec<Secret>,
     /// Why the last attempt ended.
     pub failure: Option<Arc<Failure>>,
 }

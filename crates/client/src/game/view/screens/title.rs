@@ -1,8 +1,16 @@
-//! Play alone, host or join.
+//! Choose a character, and play alone, host or join.
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use bevy::{input_focus::tab_navigation::TabGroup, prelude::*, text::EditableText};
+use bevy::{
+    input_focus::{
+        FocusCause, InputFocus,
+        tab_navigation::{TabGroup, TabIndex},
+    },
+    prelude::*,
+    text::{EditableText, TextEdit},
+    ui_widgets::{ScrollArea, ScrollIntoView},
+};
 use farstep_shared::game::{
     address::{BadAddress, DEFAULT_PORT},
     name::{BadName, PlayerName},
@@ -12,13 +20,17 @@ use thiserror::Error;
 use super::layer::{LAYER, quit};
 use crate::game::{
     preferences::Preferences,
-    session::{Connect, Screen, Server, Session},
-    view::theme::{self, Style, column, menu_button, row, text_field},
+    session::{
+        Connect, Profile, Screen, Server, Session,
+        characters::{Character, Characters},
+        keyring::KeyScope,
+    },
+    view::theme::{self, Style, column, menu_button, on_activate, row, show, text_field},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Title), spawn)
-        .add_systems(Update, withdraw_complaint.run_if(in_state(Screen::Title)));
+        .add_systems(Update, (withdraw_complaint, mark_choice).run_if(in_state(Screen::Title)));
 }
 
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -31,14 +43,27 @@ enum Field {
 #[derive(Component)]
 struct Complaint;
 
+/// The button that makes a new character, with the session that it would start.
+#[derive(Component, Default)]
+struct Creation(Option<Connect>);
+
+/// A row in the list of the player's characters.
+#[derive(Component)]
+struct Choice(Character);
+
 fn spawn(
     mut commands: Commands,
     style: Res<Style>,
     preferences: Res<Preferences>,
     session: Res<Session>,
+    profile: Res<Profile>,
 ) {
-    let name =
+    let characters = Characters::open(&profile.data).list();
+    let latest =
         session.attempt.as_ref().map_or_else(|| preferences.name(), |attempt| attempt.name.clone());
+    // It may have been renamed since, or never have got in.
+    let known = characters.iter().find(|it| it.name.key() == latest.key());
+    let name = characters.first().filter(|_| known.is_none()).map_or(latest, |it| it.name.clone());
     let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
     let host_at = preferences.host_at.unwrap_or(everywhere).to_string();
     let server = preferences.server.clone().unwrap_or(format!("127.0.0.1:{DEFAULT_PORT}"));
@@ -76,75 +101,179 @@ fn spawn(
                 style.unmet
             )
         ),
+        (
+            Creation::default(),
+            Node { display: Display::None, ..column(0.0) },
+            children![menu_button(&style, "Create a new character", create)]
+        ),
         menu_button(&style, "Quit", quit),
     ];
+    let panel =
+        |width| style.panel(Node { width: px(width), padding: px(18).all(), ..column(7.0) });
+    let panels = Node { margin: UiRect::top(px(14)), align_items: AlignItems::Start, ..row(12.0) };
+    let panels = commands.spawn((panels, children![(panel(380), form)])).id();
+    if !characters.is_empty() {
+        commands.spawn((ChildOf(panels), panel(270))).with_children(|panel| {
+            panel.spawn(caption("Your characters"));
+            let list = Node { max_height: px(205), overflow: Overflow::scroll_y(), ..column(4.0) };
+            panel.spawn((list, ScrollArea)).with_children(|list| {
+                characters.into_iter().for_each(|it| _ = list.spawn(choice(&style, it)));
+            });
+            panel.spawn(menu_button(&style, "New character", ask_for_a_name));
+        });
+    }
     let shade = LinearGradient::to_right(vec![
         Color::BLACK.with_alpha(0.92).into(),
         ColorStop::percent(Color::BLACK.with_alpha(0.8), 30),
         ColorStop::percent(Color::NONE, 62),
     ]);
-    commands.spawn((
-        Node {
-            align_items: AlignItems::Start,
-            padding: UiRect::left(px(70)),
-            ..theme::whole_screen()
-        },
-        (
-            BackgroundGradient::from(shade),
-            GlobalZIndex(LAYER),
-            DespawnOnExit(Screen::Title),
-            TabGroup::modal(),
-        ),
-        children![
-            (style.bold("Farstep", 76.0, style.highlight), theme::shadow()),
-            (style.text("The whole island is one step away.", 18.0, style.text), theme::shadow()),
+    commands
+        .spawn((
+            Node {
+                align_items: AlignItems::Start,
+                padding: UiRect::left(px(70)),
+                ..theme::whole_screen()
+            },
             (
-                style.panel(Node {
-                    width: px(380),
-                    padding: px(18).all(),
-                    margin: UiRect::top(px(14)),
-                    ..column(7.0)
-                }),
-                form
+                BackgroundGradient::from(shade),
+                GlobalZIndex(LAYER),
+                DespawnOnExit(Screen::Title),
+                TabGroup::modal(),
             ),
+            children![
+                (style.bold("Farstep", 76.0, style.highlight), theme::shadow()),
+                (
+                    style.text("The whole island is one step away.", 18.0, style.text),
+                    theme::shadow()
+                ),
+            ],
+        ))
+        .add_child(panels);
+}
+
+fn choice(style: &Style, character: Character) -> impl Bundle + use<> {
+    let place = match (&character.address, character.scope) {
+        (Some(address), _) => format!("on {address}"),
+        (None, KeyScope::Server(_)) => "on a server".into(),
+        (None, KeyScope::Local) => "in your own world".into(),
+    };
+    let layout = Node {
+        padding: UiRect::axes(px(10), px(4)),
+        flex_shrink: 0.0,
+        overflow: Overflow::clip(),
+        ..column(0.0)
+    };
+    let Character { name, address, .. } = character.clone();
+    (
+        (style.button(layout), TabIndex(0), AccessibleLabel(format!("{name}, {place}"))),
+        children![
+            (style.bold(name.to_string(), 15.0, style.text), TextLayout::no_wrap()),
+            (style.text(place, 13.0, style.faint), TextLayout::no_wrap()),
         ],
-    ));
+        Choice(character),
+        on_activate(move |world| {
+            fill(world, Field::Name, name.as_str());
+            if let Some(address) = &address {
+                fill(world, Field::JoinAt, &address.to_string());
+            }
+        }),
+    )
+}
+
+/// Returns the field's entity.
+fn fill(world: &mut World, wanted: Field, value: &str) -> Option<Entity> {
+    let mut fields = world.query::<(Entity, &Field, &mut EditableText)>();
+    let (entity, _, mut text) = fields.iter_mut(world).find(|it| *it.1 == wanted)?;
+    text.editor_mut().set_text(value);
+    text.queue_edit(TextEdit::TextEnd(false));
+    Some(entity)
+}
+
+fn ask_for_a_name(world: &mut World) {
+    if let Some(field) = fill(world, Field::Name, "") {
+        world.resource_mut::<InputFocus>().set(field, FocusCause::Navigated);
+    }
+}
+
+/// Lights the rows of the character whose name is in the field, and keeps the focused row in view.
+fn mark_choice(
+    mut commands: Commands,
+    (style, focus): (Res<Style>, Res<InputFocus>),
+    fields: Query<(&Field, &EditableText)>,
+    choices: Query<(Entity, &Choice, &mut BorderColor)>,
+) {
+    let typed = fields.iter().find(|it| *it.0 == Field::Name).map(|it| it.1.value().to_string());
+    let key = typed.and_then(|name| name.trim().parse().ok()).map(|name: PlayerName| name.key());
+    for (entity, Choice(character), mut border) in choices {
+        let is_chosen = key == Some(character.name.key());
+        border.set_if_neq(BorderColor::all(if is_chosen { style.highlight } else { style.border }));
+        if focus.is_changed() && focus.get() == Some(entity) {
+            commands.trigger(ScrollIntoView { entity });
+        }
+    }
 }
 
 /// It was about what the fields held before.
 fn withdraw_complaint(
+    mut commands: Commands,
     fields: Query<Ref<EditableText>, With<Field>>,
-    mut complaint: Single<&mut Text, With<Complaint>>,
     mut before: Local<Vec<String>>,
 ) {
     let now: Vec<_> = fields.iter().map(|field| field.value().to_string()).collect();
     if now != *before && !fields.iter().any(|field| field.is_added()) {
-        complaint.0.clear();
+        commands.queue(|world: &mut World| complain(world, "", None));
     }
     *before = now;
 }
 
-/// Starts the kind of session that belongs to this field.
-fn start(world: &mut World, choice: Field) {
-    match read_form(world, choice) {
-        Ok(connect) => {
-            let mut preferences = world.resource_mut::<Preferences>();
-            preferences.name = Some(connect.name.clone());
-            match &connect.server {
-                Server::Remote(address) => preferences.server = Some(address.to_string()),
-                Server::Own(Some(address)) => preferences.host_at = Some(*address),
-                Server::Own(None) | Server::Linked => (),
-            }
-            world.trigger(connect);
-        }
-        Err(why) => {
-            for mut complaint in
-                world.query_filtered::<&mut Text, With<Complaint>>().iter_mut(world)
-            {
-                complaint.0 = why.to_string();
-            }
-        }
+/// With `creation`, it offers to start that session all the same.
+fn complain(world: &mut World, words: &str, creation: Option<Connect>) {
+    if let Ok(mut text) = world.query_filtered::<&mut Text, With<Complaint>>().single_mut(world) {
+        text.0 = words.into();
     }
+    if let Ok((mut offer, node)) = world.query::<(&mut Creation, &mut Node)>().single_mut(world) {
+        show(node, creation.is_some());
+        offer.0 = creation;
+    }
+}
+
+/// Starts the kind of session that belongs to this field. For a player who has a character, a name that
+/// would make another may be a slip, so that is asked first.
+fn start(world: &mut World, choice: Field) {
+    let connect = match read_form(world, choice) {
+        Ok(connect) => connect,
+        Err(why) => return complain(world, &why.to_string(), None),
+    };
+    let characters = Characters::open(&world.resource::<Profile>().data);
+    let Connect { name, server, .. } = &connect;
+    if characters.has(name, server) || characters.list().is_empty() {
+        return enter(world, connect);
+    }
+    let place = match server {
+        Server::Remote(address) => format!("on {address}"),
+        Server::Own(_) | Server::Linked => "in your own world".into(),
+    };
+    let words =
+        format!("You have not played as {name} {place}. Your other characters stay as they are.");
+    complain(world, &words, Some(connect));
+}
+
+fn create(world: &mut World) {
+    let offered = world.query::<&Creation>().single(world).ok().and_then(|it| it.0.clone());
+    if let Some(connect) = offered {
+        enter(world, connect);
+    }
+}
+
+fn enter(world: &mut World, connect: Connect) {
+    let mut preferences = world.resource_mut::<Preferences>();
+    preferences.name = Some(connect.name.clone());
+    match &connect.server {
+        Server::Remote(address) => preferences.server = Some(address.to_string()),
+        Server::Own(Some(address)) => preferences.host_at = Some(*address),
+        Server::Own(None) | Server::Linked => (),
+    }
+    world.trigger(connect);
 }
 
 #[derive(Debug, Error)]
