@@ -38,6 +38,7 @@ mod realm;
 mod realm_site;
 #[path = "../../../../releases/31c3d93/host.rs"]
 mod released_host;
+mod releases;
 mod reloading;
 mod rendered;
 mod simulator;

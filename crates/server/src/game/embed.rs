@@ -93,7 +93,11 @@ impl Embedded {
             count.store(peers.iter().filter(|peer| **peer != Peer::Host).count(), Relaxed);
         };
 
-        let backups = BackupFolder::within(data);
+        if listener.is_none() {
+            // A backup is restored with its server's key, so a server that never listens has one too.
+            _ = Identity::load(data, &setup.settings.tls);
+        }
+        let backups = BackupFolder::within(data, &setup.settings.tls);
         let (server_end, client_end) = Link::pair();
         let (handles, handed_over) = mpsc::channel();
         let thread = thread::spawn(move || {

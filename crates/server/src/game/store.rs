@@ -6,7 +6,13 @@
 
 mod archive;
 mod backend;
+mod census;
 pub mod clock;
+pub(super) mod deleting;
+mod deletion;
+pub(super) mod document;
+mod export;
+pub(super) mod failing;
 mod handle;
 mod keeper;
 mod lone;
@@ -18,8 +24,11 @@ pub(super) mod saving;
 pub mod sqlite;
 mod worker;
 
-pub use archive::{Archive, Census, Overruled, Save};
+pub use archive::{Archive, Overruled};
 pub use backend::Backend;
+pub use census::{Census, Copied};
+pub use deletion::Deletion;
+pub use export::{DamagedRow, Export, Exported, Lineage, Visitor};
 pub use handle::{Closing, Store};
 pub use keeper::{Ack, Backlog, Fetched, Keeper, SaveNumber};
 pub use queue::MOST_WAITING;

@@ -1,11 +1,7 @@
 //! Feeds arbitrary input to everything that parses. The property tests and the fuzz targets both
 //! call these; each panics if the input does harm.
 
-use std::{
-    path::Path,
-    sync::{Arc, LazyLock, mpsc},
-    time::Duration,
-};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use bevy::prelude::*;
 use bevy_replicon::{postcard, prelude::*};
@@ -19,7 +15,7 @@ use farstep_server::game::{
     play::roster::Roster,
     play::rulings::{LoggedRuling, Ruling, RulingNumber},
     store::{
-        Archive, Backend, Overruled, Record, Store, StoreError,
+        Archive, Backend, Deletion, Export, Overruled, Record, Store, StoreError, Visitor,
         clock::{Timestamp, WallClock},
     },
 };
@@ -237,12 +233,18 @@ impl Backend for NoDisk {
     }
 }
 
+impl Export for NoDisk {
+    fn export(&self, _: Timestamp, _: Visitor) -> Result<(), StoreError> {
+        Ok(())
+    }
+}
+
 impl Archive for NoDisk {
-    fn copy(&self, _: &Path, _: &[&Record]) -> Result<(), StoreError> {
+    fn delete(&self, _: &Deletion, _: Timestamp) -> Result<(), Overruled> {
         Ok(())
     }
 
-    fn scan(&self, _: Timestamp, _: &mut dyn FnMut(Record, Duration)) -> Result<(), StoreError> {
+    fn scrub(&self, _: &Deletion) -> Result<(), StoreError> {
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 #[macro_use]
 mod verdict;
 
+mod backups;
 mod cli;
 mod client;
 mod cluster;

@@ -15,7 +15,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::programs::{PATIENCE, binary};
+use crate::programs::{PATIENCE, Program, binary};
 
 /// A server whose save has a banned character, Zoë. It is killed when dropped.
 struct Server {
@@ -140,7 +140,7 @@ fn a_hang_up_under_nohup_is_ignored() {
 }
 
 #[test]
-fn on_a_full_disk_a_backup_has_everything_and_stop_fails() {
+fn on_a_full_disk_a_backup_has_everything_and_a_stop_leaves_it_for_the_next_start() {
     // A limit on the size of files stops the save's log from growing, and leaves room for a copy.
     let mut server = Server::start("trap '' XFSZ; ulimit -f 128; exec run >out");
     let runes = 40;
@@ -152,9 +152,12 @@ fn on_a_full_disk_a_backup_has_everything_and_stop_fails() {
     let held = "SELECT sheet ->> '$.items.law_rune' FROM characters";
     assert_eq!(copy.query_row(held, [], |row| row.get(0)), Ok(runes));
 
-    let stop = server.ctl("stop");
-    assert_eq!(stop.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&stop.stderr).contains("could not be saved"));
+    assert_eq!(server.reply("stop")["ok"], true);
+    assert!(server.child.wait().unwrap().success());
+    let data = server.folder.path().join("data");
+    let mut next = Program::start("farstep-server", &data, "run --bind 127.0.0.1:0");
+    assert_eq!(next.say("status zoë")["items"]["law_rune"], runes);
+    assert!(!data.join("unsaved.jsonl").exists());
 }
 
 #[test]

@@ -5,12 +5,13 @@
 use std::{
     env::consts::EXE_SUFFIX,
     fs::{self, File},
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader, Read, Write},
+    net::{SocketAddr, TcpStream},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serde_json::Value;
@@ -34,6 +35,24 @@ pub fn binary(name: &str) -> PathBuf {
     let path = deps.with_file_name(format!("{name}{EXE_SUFFIX}"));
     assert!(path.exists(), "{name} is not built; test with --workspace");
     path
+}
+
+#[track_caller]
+pub fn until(what: &str, mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !done() {
+        assert!(Instant::now() < deadline, "waited in vain for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The whole response, with its status line.
+pub fn get(address: SocketAddr, page: &str) -> String {
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    write!(stream, "GET {page} HTTP/1.0\r\n\r\n").unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    response
 }
 
 impl Program {
@@ -105,13 +124,13 @@ impl Program {
     /// Asks until the reply is as wanted.
     #[track_caller]
     pub fn poll(&mut self, command: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        let deadline = std::time::Instant::now() + PATIENCE;
+        let deadline = Instant::now() + PATIENCE;
         loop {
             let reply = self.say(command);
             if wanted(&reply) {
                 return reply;
             }
-            assert!(std::time::Instant::now() < deadline, "{reply}");
+            assert!(Instant::now() < deadline, "{reply}");
         }
     }
 

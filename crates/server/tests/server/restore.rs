@@ -58,8 +58,7 @@ fn a_bad_backup_is_named_and_changes_nothing() {
         || (fs::read(&save).unwrap(), fs::read_dir(site.data().join("replaced")).unwrap().count());
     let (before, mut newer, mut garbled) = (snapshot(), good.clone(), good.clone());
     newer[63] = 99;
-    let sheet = garbled.windows(9).rposition(|it| it == b"{\"items\":").unwrap();
-    garbled[sheet] = b'!';
+    garbled[4096..8192].fill(0);
 
     for (bytes, words) in [
         (&b""[..], "it is empty"),

@@ -8,7 +8,11 @@ use farstep_server::game::{
         chat::Mute,
         rulings::Ruling,
     },
-    store::{Backend, Record, SAVE_FILE, Sqlite, StoreError, clock::Timestamp},
+    store::{
+        Backend, Census, Export, Exported, Record, SAVE_FILE, Sqlite, StoreError,
+        clock::Timestamp,
+        sqlite::{CheckedCopy, FolderLock},
+    },
 };
 use farstep_shared::{
     game::{
@@ -82,6 +86,20 @@ pub fn rulings() -> Vec<Ruling> {
     ]
 }
 
+/// The characters and rulings of a save file.
+pub fn contents(file: &Path) -> (Vec<Record>, Vec<Ruling>) {
+    let (mut records, mut rulings) = (Vec::new(), Vec::new());
+    let exported = CheckedCopy::of(file).unwrap().export(default(), &mut |item| {
+        match item {
+            Exported::Character(record, _) => records.push(*record),
+            Exported::Ruling(ruling, _) => rulings.push(ruling),
+            Exported::Lineage(_) | Exported::Damaged(_) => (),
+        }
+        Ok(())
+    });
+    exported.map(|()| (records, rulings)).unwrap()
+}
+
 #[test]
 fn the_save_knows_every_name() {
     assert_eq!(Sqlite::open(saved().path()).unwrap().names().unwrap(), [zoe().account.name]);
@@ -143,7 +161,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 3 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 4 }));
 }
 
 #[test]
@@ -182,15 +200,16 @@ fn one_damaged_character_is_an_error_and_not_a_blank_slate() {
         .execute_batch("UPDATE characters SET sheet = '{'")
         .unwrap();
     let read = Sqlite::open(folder.path()).unwrap().claim(&zoe().account.name.key());
-    assert!(matches!(read, Err(StoreError::Corrupt(_))));
+    assert!(matches!(read, Err(StoreError::Damaged(_))));
 }
 
 #[test]
 fn a_backup_is_a_save_and_overwrites_nothing() {
     let (folder, elsewhere) = (saved(), TempDir::new().unwrap());
     let save = Sqlite::open(folder.path()).unwrap();
-    save.archive().copy(&elsewhere.path().join(SAVE_FILE), &[]).unwrap();
-    assert!(save.archive().copy(&folder.path().join(SAVE_FILE), &[]).is_err());
+    let census = Census::of(save.archive(), default());
+    census.copy(&elsewhere.path().join(SAVE_FILE), None).unwrap();
+    assert!(census.copy(&folder.path().join(SAVE_FILE), None).is_err());
     assert_eq!(read_zoe(elsewhere.path()), Some(zoe()));
 }
 
@@ -207,7 +226,7 @@ fn rulings_as_schema_3_holds_them_open_whole() {
 fn a_backup_copied_over_a_crashed_save_is_not_undone_by_its_log() {
     let (folder, crashed) = (saved(), TempDir::new().unwrap());
     let mut save = Sqlite::open(folder.path()).unwrap();
-    save.archive().copy(&crashed.path().join(SAVE_FILE), &[]).unwrap();
+    Census::of(save.archive(), default()).copy(&crashed.path().join(SAVE_FILE), None).unwrap();
     save.save(&[&Record { health: 1, ..zoe() }]).unwrap();
     let log = fs::read(folder.path().join("farstep.db-wal")).unwrap();
     fs::write(crashed.path().join("farstep.db-wal"), &log).unwrap();
@@ -216,4 +235,87 @@ fn a_backup_copied_over_a_crashed_save_is_not_undone_by_its_log() {
 
     let kept = fs::read_dir(crashed.path().join("replaced")).unwrap().next().unwrap().unwrap();
     assert!(fs::read(kept.path().join("farstep.db-wal")).unwrap() == log);
+}
+
+#[test]
+fn a_save_is_copied_before_it_is_upgraded() {
+    let folder = TempDir::new().unwrap();
+    let dump = include_str!("schema_1_save.sql");
+    Connection::open(folder.path().join(SAVE_FILE)).unwrap().execute_batch(dump).unwrap();
+    (0..2).for_each(|_| assert_eq!(read_zoe(folder.path()), Some(early_zoe())));
+
+    let copies: Vec<_> = fs::read_dir(folder.path().join("backups")).unwrap().collect();
+    let [Ok(copy)] = &copies[..] else { panic!("{copies:?}") };
+    let schema =
+        Connection::open(copy.path())
+            .unwrap()
+            .pragma_query_value(None, "user_version", |row| row.get(0));
+    assert_eq!((schema, contents(&copy.path()).0), (Ok(1), vec![early_zoe()]));
+}
+
+/// A save and its journal, as a process leaves them that is killed in the middle of a change.
+fn cut_short() -> TempDir {
+    let (source, folder) = (saved(), TempDir::new().unwrap());
+    let save = Connection::open(source.path().join(SAVE_FILE)).unwrap();
+    let change = "PRAGMA journal_mode = DELETE; BEGIN; UPDATE characters SET health = 1";
+    save.execute_batch(change).and_then(|()| save.cache_flush()).unwrap();
+    for file in [SAVE_FILE, "farstep.db-journal"] {
+        fs::copy(source.path().join(file), folder.path().join(file)).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_journal_that_a_crash_has_left_stops_no_start_and_undoes_no_restore() {
+    assert_eq!(read_zoe(cut_short().path()), Some(zoe()));
+
+    let (folder, other) = (cut_short(), TempDir::new().unwrap());
+    Sqlite::open(other.path()).unwrap().save(&[&zoe_with_a_reason()]).unwrap();
+    let copy = CheckedCopy::of(&other.path().join(SAVE_FILE)).unwrap();
+    copy.install(folder.path(), &FolderLock::take(folder.path()).unwrap()).unwrap();
+    assert_eq!(read_zoe(folder.path()), Some(zoe_with_a_reason()));
+}
+
+#[cfg(unix)]
+#[test]
+fn files_that_are_removed_or_replaced_under_a_server_are_written_anew() {
+    let mishaps: [fn(&Path); 4] = [
+        |folder| fs::remove_file(folder.join("farstep.db-wal")).unwrap(),
+        |folder| fs::remove_file(folder.join(SAVE_FILE)).unwrap(),
+        |folder| fs::remove_dir_all(folder).unwrap(),
+        |folder| {
+            fs::write(folder.join("other"), "not ours").unwrap();
+            fs::rename(folder.join("other"), folder.join(SAVE_FILE)).unwrap();
+        },
+    ];
+    for (mishap, saves_again) in mishaps.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let (folder, crashed) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+        let mut save = Sqlite::open(folder.path()).unwrap();
+        save.save(&[&zoe()]).unwrap();
+        mishap(folder.path());
+        let latest = if saves_again { zoe_with_a_reason() } else { zoe() };
+        if saves_again { save.save(&[&latest]) } else { save.maintain() }.unwrap();
+
+        assert!(matches!(Sqlite::open(folder.path()), Err(StoreError::InUse)));
+        for file in [SAVE_FILE, "farstep.db-wal"] {
+            fs::copy(folder.path().join(file), crashed.path().join(file)).unwrap();
+        }
+        assert_eq!(read_zoe(crashed.path()), Some(latest));
+    }
+}
+
+#[test]
+fn reading_a_crashed_save_leaves_its_folder_as_it_was() {
+    let (folder, crashed) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let mut save = Sqlite::open(folder.path()).unwrap();
+    save.save(&[&zoe()]).unwrap();
+    let files = ["odd ?name#%41.db", "odd ?name#%41.db-wal"].map(|it| crashed.path().join(it));
+    fs::copy(folder.path().join(SAVE_FILE), &files[0]).unwrap();
+    fs::copy(folder.path().join("farstep.db-wal"), &files[1]).unwrap();
+    let before = files.each_ref().map(|it| fs::read(it).unwrap());
+
+    assert_eq!(contents(&files[0]).0, [zoe()]);
+
+    assert!(files.map(|it| fs::read(it).unwrap()) == before);
+    assert_eq!(fs::read_dir(crashed.path()).unwrap().count(), 2);
 }

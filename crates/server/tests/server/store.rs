@@ -13,7 +13,9 @@ use farstep_server::game::{
         rulings::{Ruling, RulingNumber},
     },
     realm::{Member, database::Database, joining, postgres::Postgres},
-    store::{Ack, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, clock::Timestamp},
+    store::{
+        Ack, Deletion, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, clock::Timestamp,
+    },
 };
 use farstep_shared::game::{
     name::{NameKey, PlayerName},
@@ -127,20 +129,27 @@ fn a_ruling_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
         acks_until(&mut store, |ack| matches!(ack, Ack::Released(_)));
     }
     let (archive, now) = (store.archive(), Timestamp::default());
-    rulings().iter().for_each(|ruling| archive.rule(ruling, now).unwrap());
+    let made = &rulings()[..5];
+    made.iter().for_each(|ruling| archive.rule(ruling, now).unwrap());
     let clash = Ruling::Rename { old: "Cy".parse().unwrap(), new: "ZOË".parse().unwrap() };
     assert!(matches!(archive.rule(&clash, now), Err(Overruled::NameTaken)));
     store.close().unwrap();
 
     let mut store = open();
     let log = store.archive().rulings(RulingNumber::default(), now).unwrap();
-    assert_eq!(log.iter().map(|it| it.ruling.clone()).collect::<Vec<_>>(), rulings());
-    assert_eq!(store.archive().rulings(log[3].number, now).unwrap().len(), 2);
+    assert_eq!(log.iter().map(|it| it.ruling.clone()).collect::<Vec<_>>(), made);
+    let deletion = Deletion::plan(&"Bob".parse().unwrap(), None, &log);
+    store.archive().delete(&deletion, now).unwrap();
+    let later = store.archive().rulings(log[2].number, now).unwrap();
+    let later: Vec<_> = later.into_iter().map(|it| it.ruling).collect();
+    assert_eq!(later, [Ruling::Erased, made[4].clone(), deletion.rulings[0].clone()]);
     let mut names = Vec::new();
     store.census(now).visit(|record, _| names.push(record.account.name.to_string())).unwrap();
     names.sort();
     assert_eq!(names, ["Cy", "Zoë"]);
-    assert_eq!(claim(&mut store, "zoë").unwrap(), Some(character("Zoë", 1)));
+    let mut zoe = character("Zoë", 1);
+    assert!(zoe.sheet.ignored.remove(&key("Bob")));
+    assert_eq!(claim(&mut store, "zoë").unwrap(), Some(zoe));
     assert_eq!(claim(&mut store, "bob").unwrap(), None);
 }
 
@@ -191,7 +200,7 @@ fn a_backup_holds_up_no_save() {
     // The backup cannot end until the save after it has been written.
     let (release, released) = mpsc::channel();
     let (census, path) = (store.census(Default::default()), elsewhere.path().join(SAVE_FILE));
-    store.job(move || census.copy(&path).map(|()| released.recv()), |_, _| ());
+    store.job(move || census.copy(&path, None).map(|_| released.recv()), |_, _| ());
     store.save(character("ada", 1));
     acks_until(&mut store, |ack| matches!(ack, Ack::Saved(..)));
     release.send(()).unwrap();

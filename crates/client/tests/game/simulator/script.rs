@@ -341,8 +341,7 @@ impl Script {
     fn reboot(&mut self, recorder: &mut Recorder) {
         self.deeds.stopped = self.rng.u8(..4) == 0;
         if self.deeds.stopped {
-            // It fails if the disk is full, and is then as good as a crash.
-            _ = farstep_server::game::ops::runner::shut_down(self.game.server());
+            farstep_server::game::ops::runner::shut_down(self.game.server()).unwrap();
         }
         recorder.replace_server(&mut self.game);
         self.deeds.rebooted = true;

@@ -37,9 +37,37 @@ pub(super) fn create(
     if !roster::look_alikes(world, &name).is_empty() {
         return Err(Dismissal::NameLikeAnother(name));
     }
+    let account = open_account(world, name, proof, peer)?;
     count_creation(world, peer)?;
-    let account = Account { name, credential: Credential::Key(proof.key), ban: None };
     Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
+}
+
+/// A name that no character has may still be banned, or be kept for whoever has its code.
+fn open_account(
+    world: &World,
+    name: PlayerName,
+    proof: Proof,
+    peer: Peer,
+) -> Result<Account, Dismissal> {
+    let (rulings, now) = (world.resource::<Rulings>(), world.resource::<Time>().elapsed());
+    if let Some(ban) = rulings.ban_of_name(&name, now) {
+        return Err(Dismissal::Banned(ban));
+    }
+    let code = rulings.invitation(&name).filter(|_| peer != Peer::Host);
+    let likenesses = name.likenesses();
+    let is_alike = |other: &PlayerName| {
+        other.key() != name.key() && other.likenesses().iter().any(|it| likenesses.contains(it))
+    };
+    if code.is_none() && rulings.reserved_names(now).any(is_alike) {
+        return Err(Dismissal::NameLikeAnother(name));
+    }
+    let credential = code.map_or(Credential::Key(proof.key), Credential::Code);
+    let account = Account { name, credential, ban: None };
+    match code.is_none() || account.opens_to(proof) {
+        true => Ok(account),
+        false if proof.has_code() => Err(Dismissal::WrongCode),
+        false => Err(Dismissal::NeedsCode(account.name)),
+    }
 }
 
 /// When each address made its characters of the last hour.

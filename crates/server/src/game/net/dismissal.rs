@@ -91,6 +91,10 @@ pub enum Dismissal {
         "The realm's database has been set back to an earlier state, so this world is stopping. You will go on from what the database has."
     )]
     Rewound,
+    #[error(
+        "The name {0} is kept for a player whom the operator has given a code. If that is you, start once with --claim CODE."
+    )]
+    NeedsCode(PlayerName),
     #[error("Too many new characters have come from your address. Try again in an hour.")]
     TooManyCharacters,
     #[error(transparent)]

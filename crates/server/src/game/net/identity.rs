@@ -13,15 +13,22 @@ use farstep_shared::game::{
 };
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 
-const KEY_FILE: &str = "server.key";
+pub const KEY_FILE: &str = "server.key";
 /// Holds the fingerprint of the key that the folder's players have pinned.
-const RECORD_FILE: &str = "fingerprint";
+pub const RECORD_FILE: &str = "fingerprint";
 
 /// The operator's own certificate chain and private key, as PEM files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TlsFiles {
     pub certificate: Option<PathBuf>,
     pub key: Option<PathBuf>,
+}
+
+impl TlsFiles {
+    /// The file that has the key of a server with these settings.
+    pub fn key_file(&self, data: &Path) -> PathBuf {
+        self.key.clone().unwrap_or_else(|| data.join(KEY_FILE))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +42,7 @@ pub enum IdentityError {
     #[error("cannot use the TLS certificate and key: {0}")]
     Mismatch(#[from] rustls::Error),
     #[error(
-        "{} is missing, and this folder's players have pinned its key. Restore it from a backup, or set \
+        "{} is missing, and this folder's players have pinned its key. Copy it from the folder `backups`, or set \
          tls.key again if the folder used that. To start with a new key on purpose, delete {}; every \
          player must then start once with --trust",
         .0.join(KEY_FILE).display(), .0.join(RECORD_FILE).display()

@@ -123,9 +123,8 @@ fn back_up(world: &mut World, file: Option<PathBuf>, reply: Reply) {
     let file = file.map(Ok).or_else(|| Some(folder?.new_path(now)));
     match file.unwrap_or_else(|| Err(io::Error::other("this server has no data folder"))) {
         Ok(file) => backups::back_up(world, file, |file, outcome| {
-            let name = file.display().to_string();
-            let answer = Answer::new(format!("Backed up to {name}."), json!({ "file": name }));
-            reply.send(outcome.map(|()| answer).map_err(|why| CommandError::Backup(file, why)));
+            let answer = outcome.map(|backup| backup.answer(&file));
+            reply.send(answer.map_err(|why| CommandError::Backup(file, why)));
         }),
         Err(why) => reply.send(Err(CommandError::NoBackupFolder(why))),
     }

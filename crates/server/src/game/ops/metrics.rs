@@ -2,7 +2,10 @@
 
 use std::{
     fmt,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -62,6 +65,8 @@ pub(super) struct Metrics {
     saves: Counter,
     realm: RealmMetrics,
     is_in_a_realm: bool,
+    /// What the latest backup found of the save.
+    is_damaged: Arc<AtomicBool>,
 }
 
 #[derive(Clone)]
@@ -89,6 +94,7 @@ impl Default for Metrics {
                 fenced_saves: default(),
             },
             is_in_a_realm: false,
+            is_damaged: default(),
         }
     }
 }
@@ -105,12 +111,17 @@ impl Metrics {
         }
     }
 
+    pub fn note_damage(&self, is_damaged: bool) {
+        self.is_damaged.store(is_damaged, Relaxed);
+    }
+
     /// The answer for `/health`.
     pub fn health(&self, backlog: &dyn Backlog) -> Result<(), Unhealthy> {
         match self.last_step.lock().is_ok_and(|last| last.elapsed() < PATIENCE) {
             false => Err(Unhealthy::Stalled),
             true if self.is_in_a_realm && backlog.failure().is_some() => Err(Unhealthy::NoDatabase),
             true if backlog.lag() > PATIENCE => Err(Unhealthy::SavingFails),
+            true if self.is_damaged.load(Relaxed) => Err(Unhealthy::Damaged),
             true => Ok(()),
         }
     }
@@ -167,6 +178,8 @@ pub(super) enum Unhealthy {
     SavingFails,
     #[error("the database is away")]
     NoDatabase,
+    #[error("the save is damaged")]
+    Damaged,
 }
 
 fn count_crossing(ended: On<CrossingEnded>, metrics: Res<Metrics>) {

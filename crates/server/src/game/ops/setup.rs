@@ -22,7 +22,10 @@ use crate::{
         net,
         play::{self, dice::Dice, rulings::Rulings},
         realm::{self, Member},
-        store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, ruling, saving},
+        store::{
+            SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, deleting, failing, ruling,
+            saving,
+        },
     },
     teleport::TeleportServerPlugin,
 };
@@ -102,9 +105,11 @@ pub fn app(setup: Setup) -> App {
     .insert_resource(printer)
     .init_resource::<Stop>();
     settings.install(app.world_mut());
-    app.add_plugins((play::plugin, saving::plugin, ruling::plugin, net::plugin));
+    app.add_plugins((play::plugin, saving::plugin, ruling::plugin, deleting::plugin, net::plugin));
     if let Some(member) = member {
         app.insert_resource(member).add_plugins(realm::plugin);
+    } else {
+        app.add_plugins(failing::plugin);
     }
     app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
     Registry::install(app.world_mut(), content.atlas);

@@ -9,22 +9,24 @@ use farstep_shared::game::{
 };
 use serde_json::{Value, json};
 
-use crate::game::store::{Census, StoreError};
+use crate::game::store::{Census, DamagedRow, StoreError};
 
 /// How many characters have each.
 #[derive(Default)]
 pub struct Strays(BTreeMap<SavedThing, usize>);
 
 impl Strays {
+    /// It logs each character that cannot be read.
     pub fn find(census: Census, content: &Content) -> Result<Self, StoreError> {
         let mut strays = Self::default();
-        census.visit(|record, _| {
+        let damaged = census.visit(|record, _| {
             for thing in
                 unknown_things(record.sheet.into_inner(), &content.catalogue, &content.atlas)
             {
                 *strays.0.entry(thing).or_default() += 1;
             }
         })?;
+        damaged.iter().for_each(DamagedRow::log);
         Ok(strays)
     }
 

@@ -70,9 +70,16 @@ impl Account {
 
     /// Voids the key, and returns the code that claims the character again.
     pub fn reset_key(&mut self) -> std::io::Result<String> {
-        let hex = Secret::generate()?.expose_hex();
-        let code = [0, 5, 10, 15].map(|start| &hex[start..start + 5]).join("-");
-        self.credential = Credential::Code(Secret::from_code(&code).digest());
+        let (code, digest) = one_time_code()?;
+        self.credential = Credential::Code(digest);
         Ok(code)
     }
+}
+
+/// A code for `--claim`, and the digest to keep of it.
+pub fn one_time_code() -> std::io::Result<(String, Digest)> {
+    let hex = Secret::generate()?.expose_hex();
+    let code = [0, 5, 10, 15].map(|start| &hex[start..start + 5]).join("-");
+    let digest = Secret::from_code(&code).digest();
+    Ok((code, digest))
 }

@@ -63,9 +63,9 @@ impl Roster {
         self.names.insert(name.key(), name.likenesses());
     }
 
-    fn forget(&mut self, name: &PlayerName) {
-        for likeness in self.names.remove(&name.key()).into_iter().flatten() {
-            self.likenesses.entry(likeness).or_default().remove(&name.key());
+    fn forget(&mut self, name: &NameKey) {
+        for likeness in self.names.remove(name).into_iter().flatten() {
+            self.likenesses.entry(likeness).or_default().remove(name);
         }
     }
 
@@ -82,13 +82,9 @@ impl Roster {
 /// The characters that this name could pass for, by the names that they have or have had.
 pub fn look_alikes(world: &World, name: &PlayerName) -> Vec<NameKey> {
     let own = name.likenesses();
-    let rulings = world.resource::<Rulings>().summary(world.resource::<Time>().elapsed());
-    let renamed = rulings.into_iter().filter_map(|ruling| match ruling {
-        Ruling::Rename { old, new } if old.likenesses().iter().any(|it| own.contains(it)) => {
-            Some(new.key())
-        }
-        _ => None,
-    });
+    let is_alike = |old: &PlayerName| old.likenesses().iter().any(|it| own.contains(it));
+    let renames = world.resource::<Rulings>().renames();
+    let renamed = renames.filter(|(old, _)| is_alike(old)).map(|(_, new)| new.key());
     world.resource::<Roster>().look_alikes(name).cloned().chain(renamed).collect()
 }
 
@@ -127,7 +123,12 @@ fn strike_off(
 }
 
 fn follow_ruling(ruling: On<Ruling>, mut roster: ResMut<Roster>) {
-    ruling.character().into_iter().for_each(|name| roster.forget(name));
+    ruling.character().into_iter().for_each(|name| roster.forget(&name.key()));
+    if let Ruling::Deleted(tombstone) = &*ruling {
+        let names: Vec<_> =
+            roster.names.keys().filter(|it| tombstone.covers(it)).cloned().collect();
+        names.iter().for_each(|name| roster.forget(name));
+    }
     if let Ruling::Rename { new, .. } = &*ruling {
         roster.register(new);
     }

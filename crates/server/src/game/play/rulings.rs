@@ -3,13 +3,16 @@
 //! Rulings are kept as a numbered log, which every world of a realm reads in the same order.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     net::IpAddr,
     time::Duration,
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::name::{NameKey, PlayerName};
+use farstep_shared::game::{
+    name::{NameKey, PlayerName},
+    secret::Digest,
+};
 use serde::{Deserialize, Serialize};
 
 use super::ban::{AddressRange, Ban};
@@ -21,8 +24,42 @@ pub enum Ruling {
     UnbanAddress(AddressRange),
     Allow(PlayerName),
     Disallow(PlayerName),
-    Rename { old: PlayerName, new: PlayerName },
+    Rename {
+        old: PlayerName,
+        new: PlayerName,
+    },
+    /// A deletion as save schema 3 and PostgreSQL schema 2 hold it.
     Delete(PlayerName),
+    /// Allows a name that no character has, for whoever shows the one-time code with this digest.
+    Invite(PlayerName, Digest),
+    /// A ban that has outlived its character.
+    BanName(PlayerName, Ban),
+    UnbanName(PlayerName),
+    Deleted(Tombstone),
+    /// In place of a ruling that named a character which has been deleted.
+    Erased,
+}
+
+/// All that is left of a deleted character. It tells whether a name was that character's, and holds none.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tombstone(Vec<Digest>);
+
+impl Tombstone {
+    pub fn of<'a>(names: impl IntoIterator<Item = &'a NameKey>) -> Self {
+        Self(names.into_iter().map(Self::digest).collect())
+    }
+
+    pub fn digest(name: &NameKey) -> Digest {
+        Digest::of(name.as_str().as_bytes())
+    }
+
+    pub fn digests(&self) -> &[Digest] {
+        &self.0
+    }
+
+    pub fn covers(&self, name: &NameKey) -> bool {
+        self.0.contains(&Self::digest(name))
+    }
 }
 
 impl Ruling {
@@ -31,6 +68,20 @@ impl Ruling {
         match self {
             Self::Rename { old: name, .. } | Self::Delete(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// The name that it is about, as of when it was made.
+    pub fn subject(&self) -> Option<&PlayerName> {
+        match self {
+            Self::Allow(name)
+            | Self::Disallow(name)
+            | Self::Rename { new: name, .. }
+            | Self::Delete(name)
+            | Self::Invite(name, _)
+            | Self::BanName(name, _)
+            | Self::UnbanName(name) => Some(name),
+            Self::BanAddress(..) | Self::UnbanAddress(_) | Self::Deleted(_) | Self::Erased => None,
         }
     }
 }
@@ -51,7 +102,12 @@ pub struct Rulings {
     latest: RulingNumber,
     /// Each as it stood at a time.
     addresses: BTreeMap<AddressRange, (Ban, Duration)>,
+    /// The same for names that no character has.
+    banned_names: BTreeMap<NameKey, (PlayerName, Ban, Duration)>,
     allowed: BTreeMap<NameKey, PlayerName>,
+    invitations: BTreeMap<NameKey, Digest>,
+    /// The subjects of all rulings, as a [`Tombstone`] has them.
+    subjects: HashMap<Digest, PlayerName>,
     /// Today's name, by former one.
     successors: BTreeMap<NameKey, PlayerName>,
     /// By today's name, oldest first.
@@ -79,6 +135,9 @@ impl Rulings {
             return false;
         }
         self.latest = number;
+        if let Some(name) = ruling.subject() {
+            self.subjects.insert(Tombstone::digest(&name.key()), name.clone());
+        }
         match ruling {
             Ruling::BanAddress(range, ban) => match ban.after(age) {
                 Some(ban) => _ = self.addresses.insert(range, (ban, now)),
@@ -86,14 +145,38 @@ impl Rulings {
             },
             Ruling::UnbanAddress(range) => _ = self.addresses.remove(&range),
             Ruling::Allow(name) => _ = self.allowed.insert(name.key(), name),
-            Ruling::Disallow(name) => _ = self.allowed.remove(&name.key()),
+            Ruling::Disallow(name) => self.disallow(&name),
             Ruling::Rename { old, new } => self.rename(old, new),
             Ruling::Delete(name) => _ = self.take_former_names(&name),
+            Ruling::Invite(name, code) => {
+                self.invitations.insert(name.key(), code);
+                self.allowed.insert(name.key(), name);
+            }
+            Ruling::BanName(name, ban) => match ban.after(age) {
+                Some(ban) => _ = self.banned_names.insert(name.key(), (name, ban, now)),
+                None => _ = self.banned_names.remove(&name.key()),
+            },
+            Ruling::UnbanName(name) => _ = self.banned_names.remove(&name.key()),
+            Ruling::Deleted(tombstone) => {
+                for digest in tombstone.digests() {
+                    if let Some(name) = self.subjects.remove(digest) {
+                        self.disallow(&name);
+                        self.take_former_names(&name);
+                    }
+                }
+            }
+            Ruling::Erased => (),
         }
         true
     }
 
+    fn disallow(&mut self, name: &PlayerName) {
+        self.allowed.remove(&name.key());
+        self.invitations.remove(&name.key());
+    }
+
     fn rename(&mut self, old: PlayerName, new: PlayerName) {
+        self.invitations.remove(&old.key());
         if self.allowed.remove(&old.key()).is_some() {
             self.allowed.insert(new.key(), new.clone());
         }
@@ -124,6 +207,29 @@ impl Rulings {
         self.addresses.keys().filter_map(move |&range| Some((range, self.ban_of(range, now)?)))
     }
 
+    /// The ban on a name that no character has.
+    pub fn ban_of_name(&self, name: &PlayerName, now: Duration) -> Option<Ban> {
+        let (_, ban, then) = self.banned_names.get(&name.key())?;
+        ban.clone().after(now - *then)
+    }
+
+    pub fn name_bans(&self, now: Duration) -> impl Iterator<Item = (&PlayerName, Ban)> {
+        self.banned_names
+            .values()
+            .filter_map(move |(name, ..)| Some((name, self.ban_of_name(name, now)?)))
+    }
+
+    /// The digest of the code that a new character of this name needs.
+    pub fn invitation(&self, name: &PlayerName) -> Option<Digest> {
+        self.invitations.get(&name.key()).copied()
+    }
+
+    /// The names that no new character may pass for, since they are banned or have been given a code.
+    pub fn reserved_names(&self, now: Duration) -> impl Iterator<Item = &PlayerName> {
+        let invited = self.invitations.keys().filter_map(|name| self.allowed.get(name));
+        self.name_bans(now).map(|(name, _)| name).chain(invited)
+    }
+
     pub fn allows(&self, name: &PlayerName) -> bool {
         self.allowed.contains_key(&name.key())
     }
@@ -149,13 +255,22 @@ impl Rulings {
             .collect()
     }
 
+    /// Each former name, with what its character is called now.
+    pub fn renames(&self) -> impl Iterator<Item = (&PlayerName, &PlayerName)> {
+        self.former_names
+            .values()
+            .flatten()
+            .filter_map(|old| Some((old, self.successor(&old.key())?)))
+    }
+
     /// The shortest log that says the same, for another store.
     pub fn summary(&self, now: Duration) -> Vec<Ruling> {
-        let rename = |old: &PlayerName| {
-            Some(Ruling::Rename { old: old.clone(), new: self.successor(&old.key())?.clone() })
-        };
-        (self.former_names.values().flatten().filter_map(rename))
-            .chain(self.allowed().cloned().map(Ruling::Allow))
+        (self.renames().map(|(old, new)| Ruling::Rename { old: old.clone(), new: new.clone() }))
+            .chain(self.allowed().map(|name| match self.invitation(name) {
+                Some(code) => Ruling::Invite(name.clone(), code),
+                None => Ruling::Allow(name.clone()),
+            }))
+            .chain(self.name_bans(now).map(|(name, ban)| Ruling::BanName(name.clone(), ban)))
             .chain(self.address_bans(now).map(|(range, ban)| Ruling::BanAddress(range, ban)))
             .collect()
     }

@@ -2,7 +2,6 @@
 
 mod address;
 mod archive;
-mod document;
 mod import;
 mod requests;
 mod session;
@@ -14,7 +13,7 @@ use super::database::{Database, Reply, Request};
 use crate::game::store::{Archive, StoreError};
 pub use address::{BadUrl, DatabaseUrl};
 pub use archive::RealmArchive;
-pub use import::{ImportError, import};
+pub use import::{ImportError, Imported, import};
 use session::{PATIENCE, Session};
 
 pub struct Postgres {

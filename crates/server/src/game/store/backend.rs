@@ -23,5 +23,16 @@ pub trait Backend: Send {
     /// Gives up claims whose last saves are written.
     fn release(&mut self, names: &[&NameKey]) -> Result<(), StoreError>;
 
+    /// Upkeep, which is asked for twice a second, whether there are saves or not.
+    fn maintain(&mut self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// For a server that stops while saving fails: leaves these saves for its next start. Returns whether that
+    /// start is sure to find them.
+    fn leave_unsaved(&mut self, _: &[&Record]) -> bool {
+        false
+    }
+
     fn archive(&self) -> Arc<dyn Archive>;
 }

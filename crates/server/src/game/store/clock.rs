@@ -26,13 +26,20 @@ impl WallClock {
 
     /// Zero if the clock has been set back since then.
     pub fn since(&self, then: Timestamp) -> Duration {
-        self.now().0.saturating_sub(then.0)
+        self.now().since(then)
     }
 }
 
 /// Time since 1970.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timestamp(pub Duration);
+
+impl Timestamp {
+    /// Zero if `earlier` is later.
+    pub fn since(self, earlier: Self) -> Duration {
+        self.0.saturating_sub(earlier.0)
+    }
+}
 
 /// In UTC, such as `2027-01-31T235959Z`: fit for a file's name, and in order when sorted.
 impl fmt::Display for Timestamp {

@@ -12,8 +12,9 @@ use bevy::prelude::*;
 use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
-    archive::{Archive, Census},
+    archive::Archive,
     backend::Backend,
+    census::Census,
     clock::Timestamp,
     keeper::{Ack, Backlog, Keeper, SaveNumber},
     lone::Lone,
@@ -98,7 +99,7 @@ impl Store {
 
     /// It has every save so far, those that the disk has refused included.
     pub fn census(&self, now: Timestamp) -> Census {
-        Census { archive: self.archive(), unwritten: self.backlog().unwritten(), now }
+        Census { source: self.archive(), unwritten: self.backlog().unwritten(), now }
     }
 
     /// Does `work` on another thread, and calls `then` with its result in a later step.

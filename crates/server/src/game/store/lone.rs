@@ -35,8 +35,8 @@ impl Lone {
         }
     }
 
-    fn work(&mut self) -> Option<Result<(), StoreError>> {
-        Some(self.worker.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner).work())
+    fn worker(&mut self) -> Option<&mut Worker> {
+        Some(self.worker.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -55,7 +55,7 @@ impl Keeper for Lone {
     }
 
     fn poll(&mut self) -> Vec<Ack> {
-        _ = self.work();
+        _ = self.worker().map(Worker::work);
         take(&mut self.queue.lock().acks)
     }
 
@@ -68,6 +68,6 @@ impl Keeper for Lone {
         if let Some(thread) = self.thread.take() {
             self.worker = thread.join().ok().map(Mutex::new);
         }
-        self.work().unwrap_or_else(|| Err(StoreError::failed("the store's thread crashed")))
+        self.worker().ok_or_else(|| StoreError::failed("the store's thread crashed"))?.finish()
     }
 }

@@ -41,6 +41,9 @@ pub enum StoreError {
         "it is corrupt: {0}. Bring back a backup with `farstep-server restore`, or move it away to start a new world"
     )]
     Corrupt(Arc<dyn Error + Send + Sync>),
+    /// One character cannot be read, and the rest of the store is sound.
+    #[error("its row is damaged: {0}")]
+    Damaged(Arc<dyn Error + Send + Sync>),
     #[error("too many saves are waiting to be written")]
     Backlogged,
     #[error("the database is out of reach: {0}")]
@@ -52,6 +55,10 @@ pub enum StoreError {
 impl StoreError {
     pub fn corrupt(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self::Corrupt(cause.into().into())
+    }
+
+    pub fn damaged(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self::Damaged(cause.into().into())
     }
 
     pub fn failed(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {

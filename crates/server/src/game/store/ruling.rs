@@ -14,7 +14,7 @@ use crate::game::play::{
 };
 
 /// How long a ruling waits for its character's last save.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(in crate::game) fn plugin(app: &mut App) {
     app.init_resource::<Postponed>()
@@ -31,7 +31,6 @@ type Then = Box<dyn FnOnce(&mut World, Result<(), Overruled>) + Send + Sync>;
 struct Postponed(Vec<Waiting>);
 
 struct Waiting {
-    ruling: Ruling,
     character: NameKey,
     is_released: bool,
     deadline: Duration,
@@ -48,8 +47,20 @@ pub fn rule(
     let Some(character) = ruling.character().map(|name| name.key()) else {
         return record(world, ruling, Box::new(then));
     };
+    when_released(world, character, |world, released| match released {
+        Ok(()) => record(world, ruling, Box::new(then)),
+        Err(why) => then(world, Err(why)),
+    });
+}
+
+/// Calls `then` once the store has let go of a character that has just left the world.
+pub(super) fn when_released(
+    world: &mut World,
+    character: NameKey,
+    then: impl FnOnce(&mut World, Result<(), Overruled>) + Send + Sync + 'static,
+) {
     let (deadline, then) = (world.resource::<Time>().elapsed() + PATIENCE, Box::new(then));
-    let waiting = Waiting { ruling, character, is_released: false, deadline, then };
+    let waiting = Waiting { character, is_released: false, deadline, then };
     world.resource_mut::<Postponed>().0.push(waiting);
 }
 
@@ -57,9 +68,9 @@ fn resume(world: &mut World) {
     let now = world.resource::<Time>().elapsed();
     let postponed = &mut world.resource_mut::<Postponed>().into_inner().0;
     let due: Vec<_> = postponed.extract_if(.., |it| it.is_released || it.deadline <= now).collect();
-    for Waiting { ruling, is_released, then, .. } in due {
+    for Waiting { is_released, then, .. } in due {
         if is_released {
-            record(world, ruling, then);
+            then(world, Ok(()));
         } else {
             let failure = world.resource::<Store>().backlog().failure();
             then(world, Err(failure.map_or(Overruled::InUse, Overruled::Store)));
@@ -93,7 +104,7 @@ pub fn catch_up(
     );
 }
 
-fn enact(world: &mut World, news: Vec<LoggedRuling>) {
+pub(super) fn enact(world: &mut World, news: Vec<LoggedRuling>) {
     let now = world.resource::<Time>().elapsed();
     for logged in news {
         if world.resource_mut::<Rulings>().apply(logged.clone(), now) {

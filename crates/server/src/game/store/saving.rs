@@ -1,5 +1,7 @@
 //! Turns characters into records and back, and decides when.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
@@ -18,7 +20,7 @@ use farstep_shared::{
 };
 
 use super::{
-    clock::WallClock,
+    clock::{Timestamp, WallClock},
     handle::Store,
     keeper::{Ack, Fetched},
     record::Record,
@@ -27,6 +29,7 @@ use super::{
 use crate::{
     game::play::{
         account::Account,
+        ban::Ban,
         character::{self, Belongings},
         chat::Mute,
         claim::{self, Wanted},
@@ -47,6 +50,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     names.iter().for_each(|name| roster.register(name));
 
     app.register_required_components::<Account, LastSheet>();
+    app.register_required_components::<Account, Fetch>();
     app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
         store.claim(wanted.0.clone(), wanted.1)
     })
@@ -103,8 +107,29 @@ pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
 #[derive(Component, Default)]
 struct LastSheet(SavedSheet);
 
+/// What is known of the save that a character was fetched from.
+#[derive(Component, Default)]
+struct Fetch {
+    /// A character that has only been looked at is not written, since the clock may be wrong just now.
+    is_untouched: AtomicBool,
+    saved_at: Timestamp,
+    timed_ban: Option<Ban>,
+    has_timed_mute: bool,
+}
+
+impl Fetch {
+    /// The time for a new save. A sanction is saved as the time left, so a save dated by a clock that has been
+    /// set back would shorten it once the clock is mended.
+    fn date(&self, now: Timestamp, account: &Account, mute: Mute) -> Timestamp {
+        let is_still_banned = self.timed_ban.is_some() && account.ban == self.timed_ban;
+        let is_still_muted = self.has_timed_mute && matches!(mute, Mute::For(_));
+        if is_still_banned || is_still_muted { now.max(self.saved_at) } else { now }
+    }
+}
+
 #[derive(QueryData)]
 struct Character {
+    fetch: &'static Fetch,
     account: Ref<'static, Account>,
     transform: Ref<'static, Transform>,
     health: Ref<'static, Health>,
@@ -124,6 +149,7 @@ struct Saver<'w> {
 
 impl Saver<'_> {
     fn save(&self, character: CharacterItem) {
+        character.fetch.is_untouched.store(false, Relaxed);
         self.store.save(self.record(character));
     }
 
@@ -159,7 +185,7 @@ impl Saver<'_> {
             teleblock: character.afflictions.teleblock,
             cooldowns,
             mute: *character.mute,
-            saved_at: self.clock.now(),
+            saved_at: character.fetch.date(self.clock.now(), &character.account, *character.mute),
         }
     }
 }
@@ -181,7 +207,9 @@ fn save_and_release(
 ) -> Result {
     let character = characters.get(gone.entity)?;
     let name = character.account.name.key();
-    saver.save(character);
+    if !character.fetch.is_untouched.load(Relaxed) {
+        saver.save(character);
+    }
     saver.store.release(name);
     Ok(())
 }
@@ -196,7 +224,7 @@ fn save_changes(saver: Saver, characters: Query<(Character, &mut LastSheet)>) {
             || character.sheet.is_changed()
             || character.account.is_changed()
             || !character.afflictions.teleblock.is_zero();
-        if changed {
+        if changed && !character.fetch.is_untouched.load(Relaxed) {
             saver.store.save(saver.record_with(last.0.clone(), character));
         }
     }
@@ -257,8 +285,16 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     account.ban = account.ban.and_then(|ban| ban.after(offline));
     cooldowns.resume(offline, world.resource::<Routes>());
     let (sheet, mute) = (sheet.into_inner(), mute.after(offline));
+    let fetch = Fetch {
+        is_untouched: luggage.is_none().into(),
+        // A realm's database dates saves by its own clock.
+        saved_at: if age.is_none() { saved_at } else { default() },
+        timed_ban: account.ban.clone().filter(|ban| ban.left.is_some()),
+        has_timed_mute: matches!(mute, Mute::For(_)),
+    };
     let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
     let character = character::spawn(world, account, belongings);
+    world.entity_mut(character).insert(fetch);
     luggage.into_iter().for_each(|luggage| _ = world.entity_mut(character).insert(luggage));
     character
 }

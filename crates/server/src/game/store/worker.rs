@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{
     backend::Backend,
-    keeper::{Ack, Fetched},
+    keeper::{Ack, Backlog, Fetched},
     queue::{Queue, SharedQueue},
     record::{Record, StoreError},
 };
@@ -51,7 +51,8 @@ impl Worker {
             let fetched = record.map(|record| record.map(fetched)).map_err(Into::into);
             self.backlog.lock().acks.push(Ack::Claimed(name, fetched));
         }
-        let result = self.save().and_then(|()| self.release());
+        let result =
+            self.save().and_then(|()| self.release()).and_then(|()| self.backend.maintain());
         match (std::mem::replace(&mut self.backlog.lock().failure, result.clone().err()), &result) {
             (None, Err(cause)) => {
                 error!(%cause, "saving failed; play is kept in memory until it works")
@@ -60,6 +61,16 @@ impl Worker {
             _ => (),
         }
         result
+    }
+
+    /// The last try of a server that stops. What cannot be saved is left for the next start.
+    pub fn finish(&mut self) -> Result<(), StoreError> {
+        self.work().or_else(|cause| {
+            let unwritten = self.backlog.unwritten();
+            let records: Vec<_> = unwritten.iter().map(|it| &**it).collect();
+            let is_safe = !records.is_empty() && self.backend.leave_unsaved(&records);
+            if is_safe { Ok(()) } else { Err(cause) }
+        })
     }
 
     fn save(&mut self) -> Result<(), StoreError> {

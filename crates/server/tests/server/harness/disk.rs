@@ -1,17 +1,18 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::Path,
     sync::{Arc, Mutex},
-    time::Duration,
 };
 
 use farstep_server::game::{
     play::rulings::{LoggedRuling, Ruling, RulingNumber},
-    store::{Archive, Backend, Overruled, Record, Save, StoreError, clock::Timestamp, sqlite},
+    store::{
+        Archive, Backend, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
+        clock::Timestamp,
+    },
 };
 use farstep_shared::game::name::{NameKey, PlayerName};
 
-use super::rulings::RulingLog;
+use super::rulings::{RulingLog, clear_ignore_list};
 
 /// A disk that outlives its server, and can be made to fail.
 #[derive(Clone, Default)]
@@ -23,6 +24,10 @@ struct Platter {
     claims: BTreeSet<NameKey>,
     rulings: RulingLog,
     full: bool,
+    /// Whether reading all of it meets a bad page.
+    damaged: bool,
+    /// What a server that stopped on the full disk has left for the next.
+    unsaved: Vec<Record>,
 }
 
 impl Platter {
@@ -34,6 +39,10 @@ impl Platter {
 impl MemoryDisk {
     pub fn set_full(&self, full: bool) {
         self.0.lock().unwrap().full = full;
+    }
+
+    pub fn set_damaged(&self, damaged: bool) {
+        self.0.lock().unwrap().damaged = damaged;
     }
 
     pub fn is_full(&self) -> bool {
@@ -65,7 +74,9 @@ impl MemoryDisk {
 
 impl Backend for MemoryDisk {
     fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        Ok(self.0.lock().unwrap().records.values().map(|it| it.account.name.clone()).collect())
+        let platter = &mut *self.0.lock().unwrap();
+        platter.records.extend(platter.unsaved.drain(..).map(|it| (it.account.name.key(), it)));
+        Ok(platter.records.values().map(|it| it.account.name.clone()).collect())
     }
 
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {
@@ -90,28 +101,43 @@ impl Backend for MemoryDisk {
         Ok(())
     }
 
+    fn leave_unsaved(&mut self, records: &[&Record]) -> bool {
+        self.0.lock().unwrap().unsaved = records.iter().copied().cloned().collect();
+        true
+    }
+
     fn archive(&self) -> Arc<dyn Archive> {
         Arc::new(self.clone())
     }
 }
 
-impl Archive for MemoryDisk {
-    fn copy(&self, path: &Path, newer: &[&Record]) -> Result<(), StoreError> {
+impl Export for MemoryDisk {
+    fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         let platter = self.0.lock().unwrap();
+        if platter.damaged {
+            return Err(StoreError::corrupt("a page is malformed"));
+        }
+        platter.rulings.export(visit)?;
+        let mut records = platter.records.values();
+        records.try_for_each(|it| {
+            visit(Exported::Character(it.clone().into(), now.since(it.saved_at)))
+        })
+    }
+}
+
+impl Archive for MemoryDisk {
+    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), Overruled> {
+        let mut platter = self.0.lock().unwrap();
         platter.check_room()?;
-        let records = platter.records.values().chain(newer.iter().copied()).cloned().collect();
-        let rulings = platter.rulings.0.iter().map(|(ruling, _)| ruling.clone()).collect();
-        sqlite::write_new(path, &Save { records, rulings })
+        assert!(!platter.claims.contains(&deletion.name), "{deletion:?} came while claimed");
+        platter.records.remove(&deletion.name);
+        platter.rulings.note_deletion(deletion, now.0);
+        drop(platter);
+        Ok(self.scrub(deletion)?)
     }
 
-    fn scan(
-        &self,
-        now: Timestamp,
-        visit: &mut dyn FnMut(Record, Duration),
-    ) -> Result<(), StoreError> {
-        for record in self.0.lock().unwrap().records.values() {
-            visit(record.clone(), now.0.saturating_sub(record.saved_at.0));
-        }
+    fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        self.0.lock().unwrap().records.values_mut().for_each(|it| clear_ignore_list(it, deletion));
         Ok(())
     }
 

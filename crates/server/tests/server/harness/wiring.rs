@@ -1,7 +1,6 @@
 //! The way from one world to the modelled database, and what can go wrong on it.
 
 use std::{
-    path::Path,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
@@ -9,11 +8,14 @@ use std::{
 use farstep_server::game::{
     play::rulings::{LoggedRuling, Ruling, RulingNumber},
     realm::database::{Database, Reply, Request},
-    store::{Archive, Overruled, Record, StoreError, clock::Timestamp},
+    store::{
+        Archive, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
+        clock::Timestamp,
+    },
 };
 use fastrand::Rng;
 
-use super::model::Model;
+use super::{model::Model, rulings::clear_ignore_list};
 
 #[derive(Clone)]
 pub struct Wiring {
@@ -90,21 +92,42 @@ impl Database for Wiring {
     }
 }
 
+impl Export for Wiring {
+    fn export(&self, _: Timestamp, visit: Visitor) -> Result<(), StoreError> {
+        let model = self.reach()?;
+        model.rulings.export(visit)?;
+        model.characters.values().try_for_each(|saved| match &saved.record {
+            Some(it) => {
+                visit(Exported::Character(Record::clone(it).into(), model.now - saved.saved_at))
+            }
+            None => Ok(()),
+        })
+    }
+}
+
 impl Archive for Wiring {
-    fn copy(&self, _: &Path, _: &[&Record]) -> Result<(), StoreError> {
-        Err(StoreError::failed("a model has no files"))
+    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), Overruled> {
+        let mut model = self.reach()?;
+        let owner = model.characters.get(&deletion.name).ok_or(Overruled::InUse)?.owner;
+        if owner.is_some_and(|run| model.world(run).is_some()) {
+            return Err(Overruled::InUse);
+        }
+        let now = model.now;
+        model.characters.remove(&deletion.name);
+        model.rulings.note_deletion(deletion, now);
+        drop(model);
+        Ok(self.scrub(deletion)?)
     }
 
-    fn scan(
-        &self,
-        _: Timestamp,
-        visit: &mut dyn FnMut(Record, Duration),
-    ) -> Result<(), StoreError> {
-        let model = self.reach()?;
-        for saved in model.characters.values() {
-            saved.record.iter().for_each(|it| visit(Record::clone(it), model.now - saved.saved_at));
+    fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        for record in self.reach()?.characters.values_mut().filter_map(|it| it.record.as_mut()) {
+            clear_ignore_list(Arc::make_mut(record), deletion);
         }
         Ok(())
+    }
+
+    fn propagation_time(&self) -> Duration {
+        Duration::from_secs(1)
     }
 
     fn rulings(&self, after: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {

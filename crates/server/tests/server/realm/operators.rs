@@ -13,7 +13,7 @@ use std::{
 
 use farstep_server::game::{
     realm::postgres::{DatabaseUrl, Postgres},
-    store::{Backend, SAVE_FILE, Sqlite, sqlite::CheckedCopy},
+    store::{Backend, SAVE_FILE, Sqlite},
 };
 use rusqlite::Connection;
 use tempfile::TempDir;
@@ -22,14 +22,14 @@ use crate::{
     cluster::Cluster,
     programs::{PATIENCE, Program, binary},
     realm_site::RealmSite,
-    save_file::zoe,
+    save_file::{contents, zoe},
     travellers::{QUICK, Travellers, amid_kills},
 };
 
 const ANY_PORT: &str = "--bind 127.0.0.1:0";
 
 /// Whether it succeeded, and all that it printed.
-fn run(arguments: &[&str]) -> (bool, String) {
+pub fn run(arguments: &[&str]) -> (bool, String) {
     let output = Command::new(binary("farstep-server")).args(arguments).output().unwrap();
     (
         output.status.success(),
@@ -43,7 +43,7 @@ fn refusal(mut program: Program) -> String {
     program.log()
 }
 
-fn sql(cluster: &Cluster, statement: &str) -> Option<String> {
+pub fn sql(cluster: &Cluster, statement: &str) -> Option<String> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let rows = runtime.block_on(async {
         let (client, connection) =
@@ -196,7 +196,7 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
     let import = |file: &Path| run(&["import", file.to_str().unwrap(), "--database", &url]);
     let old = site.path("old.db");
     Connection::open(&old).unwrap().execute_batch(include_str!("../schema_1_save.sql")).unwrap();
-    let (bytes, records) = (fs::read(&old).unwrap(), CheckedCopy::of(&old).unwrap().save.records);
+    let (bytes, records) = (fs::read(&old).unwrap(), contents(&old).0);
 
     let damaged = site.path("damaged.db");
     for (contents, words) in
@@ -256,7 +256,7 @@ fn a_character_as_schema_1_holds_it_opens_whole() {
     sql(&site.cluster, include_str!("schema_1_character.sql"));
     let copy = site.path("copy.db");
     site.at("east").say(&format!("backup {}", copy.display()));
-    assert_eq!(CheckedCopy::of(&copy).unwrap().save.records, [zoe()]);
+    assert_eq!(contents(&copy).0, [zoe()]);
 }
 
 #[test]
@@ -331,9 +331,9 @@ fn rulings_go_into_a_realm_hold_in_every_world_and_come_back_in_a_backup() {
     assert!(said.contains("the item x'); DROP TABLE characters; --, in 1 character"), "{said}");
 
     site.at("west").say(&format!("backup {}", copy.display()));
-    let save = CheckedCopy::of(&copy).unwrap().save;
-    assert_eq!((save.records[0].account.name.as_str(), save.rulings.len()), ("Zed", 5));
-    assert_eq!(save.records[0].sheet, zoe().sheet);
+    let (records, rulings) = contents(&copy);
+    assert_eq!((records[0].account.name.as_str(), rulings.len()), ("Zed", 5));
+    assert_eq!(records[0].sheet, zoe().sheet);
     site.at("west").say("delete zed");
     assert_eq!(site.at("east").say("characters")["count"], 0);
 }

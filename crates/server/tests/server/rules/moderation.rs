@@ -78,9 +78,15 @@ fn with_an_allow_list_only_its_names_get_in_or_stay() {
     let mut game = Game::with(&["allow_list=true"]);
     let ada = game.client("Ada");
     assert!(game.turned_away(ada, None).contains("Ada is not on it"));
-    game.op("allow ADA");
+    let code = game.op("allow ADA")["code"].as_str().unwrap().to_owned();
     game.restart();
-    game.rejoin(ada);
+    let stranger = game.client_with("Ada", "another machine", CONTENT.clone());
+    assert!(game.turned_away(stranger, None).contains("start once with --claim"));
+    assert!(game.turned_away(stranger, Some("12345")).contains("code"));
+    game.connect(ada, Some(&code));
+    game.expect(ada, "joined");
+    assert!(game.turned_away(stranger, Some(&code)).contains("code"));
+    assert!(game.op("allow ada")["code"].is_null());
 
     game.op("disallow ada");
     assert!(game.told(ada).contains("is not on it"));

@@ -16,6 +16,7 @@ use farstep_shared::game::{
 use serde_json::json;
 use thiserror::Error;
 
+use super::realm::DatabaseFlag;
 use crate::game::{
     net::identity::{Identity, IdentityError},
     ops::{
@@ -23,7 +24,7 @@ use crate::game::{
         strays::Strays,
     },
     realm::postgres::{BadUrl, RealmArchive},
-    store::{Census, StoreError, clock::WallClock, sqlite::CheckedCopy},
+    store::{Census, Export, StoreError, clock::WallClock, sqlite::CheckedCopy},
 };
 
 #[derive(clap::Args)]
@@ -37,12 +38,11 @@ pub(super) struct Options {
     /// Draw the island, with all that stands on it and every finding
     #[arg(long, value_name = "FILE.png")]
     map: Option<PathBuf>,
-    /// List what the save in this folder has that the content does not know. Its server may be running
-    #[arg(long, value_name = "DIR")]
+    /// List what the save in this folder has that the content does not know, as a database does for a realm. Its server may be running
+    #[arg(long, value_name = "DIR", conflicts_with = "database")]
     data: Option<PathBuf>,
-    /// The same for a realm's database
-    #[arg(long, value_name = "URL", conflicts_with = "data")]
-    database: Option<String>,
+    #[command(flatten)]
+    database: DatabaseFlag,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -135,15 +135,12 @@ fn report(content: &Content, options: &Options) -> Result<(), CheckError> {
 }
 
 fn find_strays(content: &Content, options: &Options) -> Result<Option<Strays>, CheckError> {
-    let copy;
-    let now = WallClock::system().now();
-    let census = match (&options.data, &options.database) {
-        (Some(data), _) => {
-            copy = CheckedCopy::of_folder(data)?;
-            Census::of(Arc::new(copy.archive()), now)
-        }
-        (_, Some(url)) => Census::of(Arc::new(RealmArchive::new(url.parse()?)), now),
-        _ => return Ok(None),
+    let source: Arc<dyn Export> = match &options.data {
+        Some(data) => Arc::new(CheckedCopy::of_folder(data)?),
+        None => match options.database.url()? {
+            Some(url) => Arc::new(RealmArchive::new(url)),
+            None => return Ok(None),
+        },
     };
-    Ok(Some(Strays::find(census, content)?))
+    Ok(Some(Strays::find(Census::of(source, WallClock::system().now()), content)?))
 }

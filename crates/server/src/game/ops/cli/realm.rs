@@ -28,10 +28,10 @@ use crate::game::{
         Member,
         database::{Entry, RunId},
         joining::{self, JoinError},
-        postgres::{self, BadUrl, DatabaseUrl, ImportError, Postgres},
+        postgres::{self, BadUrl, DatabaseUrl, ImportError, Imported, Postgres},
     },
     store::{
-        SAVE_FILE, Store, StoreError,
+        DamagedRow, SAVE_FILE, Store, StoreError,
         sqlite::{CheckedCopy, FolderLock},
     },
 };
@@ -81,9 +81,11 @@ pub(super) enum RealmError {
 }
 
 impl DatabaseFlag {
-    fn url(self) -> Result<Option<DatabaseUrl>, BadUrl> {
-        let text =
-            self.database.or_else(|| env::var(URL_VARIABLE).ok().filter(|it| !it.is_empty()));
+    pub fn url(&self) -> Result<Option<DatabaseUrl>, BadUrl> {
+        let text = self
+            .database
+            .clone()
+            .or_else(|| env::var(URL_VARIABLE).ok().filter(|it| !it.is_empty()));
         text.as_deref().map(str::parse).transpose()
     }
 }
@@ -151,13 +153,19 @@ impl Applicant {
 /// The file is read whole before the database is touched.
 pub(super) fn import(file: PathBuf, database: DatabaseFlag) -> Result<(), Box<dyn Error>> {
     let url = database.url()?.ok_or(RealmError::NoDatabase)?;
-    let save = CheckedCopy::of(&file).map_err(|cause| RealmError::File(file.clone(), cause))?.save;
-    postgres::import(&url, &save).map_err(|cause| RealmError::Import(url.to_string(), cause))?;
+    let save = CheckedCopy::of(&file).map_err(|cause| RealmError::File(file.clone(), cause))?;
+    let Imported { characters, damaged, passed_over } = postgres::import(&url, &save)
+        .map_err(|cause| RealmError::Import(url.to_string(), cause))?;
+    damaged.iter().for_each(DamagedRow::log);
+    if passed_over > 0 {
+        STDOUT.print(&format!(
+            "Left as they are, since the realm has a later save or a world has them: {passed_over}."
+        ));
+    }
     info!(command = "import", ?file, database = %url, "operator");
     STDOUT.print(&format!(
-        "Characters imported: {}.\nGive every world the old server's server.key, or its tls.key. Players' games \
-         keep their secrets by that key's fingerprint, and cannot open their characters under another.",
-        save.records.len()
+        "Characters imported: {characters}.\nGive every world the old server's server.key, or its tls.key. Players' games \
+         keep their secrets by that key's fingerprint, and cannot open their characters under another."
     ));
     Ok(())
 }

@@ -1,4 +1,12 @@
-use std::{error::Error, path::PathBuf};
+//! `restore`: a backup becomes a stopped server's save.
+
+mod key;
+mod neighbours;
+
+use std::{
+    error::Error,
+    path::{Path, PathBuf},
+};
 
 use bevy::prelude::*;
 use farstep_shared::game::console::STDOUT;
@@ -6,8 +14,14 @@ use farstep_shared::game::console::STDOUT;
 use super::data;
 use crate::game::{
     realm::joining,
-    store::{StoreError, sqlite::CheckedCopy},
+    store::{
+        Export, Exported, SAVE_FILE, StoreError,
+        clock::WallClock,
+        sqlite::{self, CheckedCopy, FolderLock, Kept, LaterSave, Origin},
+    },
 };
+use key::Keys;
+use neighbours::neighbours;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -16,6 +30,12 @@ pub(super) struct Options {
     /// The data folder to restore it into [default: `server` in the platform's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Let bans, mutes, voided keys and deletions go back too
+    #[arg(long)]
+    exactly: bool,
+    /// Do without the key that the backup was made with. Every player must then start once with --trust
+    #[arg(long)]
+    new_key: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +46,17 @@ enum RestoreError {
     Running(PathBuf),
     #[error("cannot restore into {}: {}", .0.display(), .1)]
     Folder(PathBuf, StoreError),
+    #[error(
+        "there is no server.key beside {} or in {}, so nothing has changed. Players have pinned that key, and \
+         would be locked out. Put it in either place or, to go on with a new one, give --new-key",
+        .0.display(), .1.display()
+    )]
+    NoKey(PathBuf, PathBuf),
+    #[error(
+        "{} has only the characters whose saves were waiting, and the save to add them to cannot be read: {}. \
+         Restore a whole backup first", .0.display(), fault_of(.1)
+    )]
+    Partial(PathBuf, StoreError),
 }
 
 /// Without the advice to restore a backup.
@@ -37,17 +68,62 @@ fn fault_of(backup: &StoreError) -> String {
     }
 }
 
-pub(super) fn run(Options { file, data }: Options) -> Result<(), Box<dyn Error>> {
+pub(super) fn run(Options { file, data, exactly, new_key }: Options) -> Result<(), Box<dyn Error>> {
     let data = data::folder(data)?;
-    let copy = CheckedCopy::of(&file).map_err(|cause| RestoreError::Backup(file.clone(), cause))?;
-    let kept = copy.install(&data).map_err(|cause| match cause {
+    let in_folder = |cause| match cause {
         StoreError::InUse => RestoreError::Running(data.clone()),
         cause => RestoreError::Folder(data.clone(), cause),
-    })?;
-    info!(command = "restore", ?file, ?data, "operator");
-    STDOUT.print(&format!("Characters restored: {}.", copy.save.records.len()));
-    if let Some(kept) = kept {
-        STDOUT.print(&format!("The save that this replaces is kept in {}.", kept.display()));
+    };
+    let mut copy =
+        CheckedCopy::of(&file).map_err(|cause| RestoreError::Backup(file.clone(), cause))?;
+    let keys = Keys::find(&file, copy.origin, &data);
+    if keys.are_missing() && !new_key {
+        return Err(RestoreError::NoKey(file, data).into());
+    }
+    let lock = FolderLock::take(&data).map_err(in_folder)?;
+    let has_save = data.join(SAVE_FILE).exists();
+    if copy.origin.is_partial && has_save {
+        let mut whole = CheckedCopy::of_locked(&data, &lock)
+            .map_err(|cause| RestoreError::Partial(file.clone(), cause))?;
+        whole.overlay(&copy).map_err(in_folder)?;
+        copy = whole;
+    }
+
+    let current = LaterSave::in_folder(&data);
+    let is_same_world = current.as_ref().ok().map(|it| it.origin.lineage == copy.origin.lineage);
+    let mut report = Vec::new();
+    if !exactly {
+        let damage =
+            current.as_ref().map_or_else(Some, |it| it.damage.as_ref()).filter(|_| has_save);
+        report.extend(damage.map(|cause| {
+            format!(
+                "The save that this replaces cannot all be read ({}), so check `bans`.",
+                fault_of(cause)
+            )
+        }));
+        // Without a sound save of the same world, its latest backup is what knows most.
+        let latest = (damage.is_some() || is_same_world != Some(true))
+            .then(|| latest_backup(&file, copy.origin, &data))
+            .flatten();
+        let kept =
+            keep(latest.iter().chain(current.as_ref().ok()), &mut copy).map_err(in_folder)?;
+        if !kept.is_empty() {
+            report.push("Kept from after the backup, unless you give --exactly:".into());
+            report.extend(kept.iter().map(|it| format!("  {it}")));
+        }
+    }
+
+    let characters = count(&copy).map_err(in_folder)?;
+    report.extend(keys.install(&data, is_same_world, new_key).map_err(|it| in_folder(it.into()))?);
+    let replaced = copy.install(&data, &lock).map_err(in_folder)?;
+    info!(command = "restore", ?file, ?data, exactly, "operator");
+    STDOUT.print(&format!("Characters restored: {characters}."));
+    if copy.origin.is_partial {
+        STDOUT.print("The backup is partial: it has only the characters whose saves were waiting.");
+    }
+    report.iter().for_each(|line| STDOUT.print(line));
+    if let Some(replaced) = replaced {
+        STDOUT.print(&format!("The save that this replaces is kept in {}.", replaced.display()));
     }
     if joining::has_been_a_world(&data) {
         warn!(
@@ -55,4 +131,40 @@ pub(super) fn run(Options { file, data }: Options) -> Result<(), Box<dyn Error>>
         );
     }
     Ok(())
+}
+
+fn keep<'a>(
+    saves: impl Iterator<Item = &'a LaterSave>,
+    copy: &mut CheckedCopy,
+) -> Result<Vec<Kept>, StoreError> {
+    let now = WallClock::system().now();
+    Ok(saves.map(|it| it.carry_into(copy, now)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// The newest backup of the same world, beside this one or in the data folder, if it is newer than this one.
+fn latest_backup(file: &Path, own: Origin, data: &Path) -> Option<LaterSave> {
+    // With no lineage, only the key tells one world's backups from another's.
+    let is_same_world =
+        |it: &Origin| it.lineage == own.lineage && (own.lineage.is_some() || it.key == own.key);
+    let origins =
+        neighbours(file, data, "db").filter_map(|it| Some((sqlite::origin_of(&it).ok()?, it)));
+    let is_later = |it: &Origin| is_same_world(it) && !it.is_partial && it.made_at > own.made_at;
+    let mut later: Vec<_> =
+        origins.filter(|(it, _)| own.made_at.is_some() && is_later(it)).collect();
+    later.sort_by_key(|(origin, _)| origin.made_at);
+    later.iter().rev().find_map(|(_, path)| LaterSave::of(path).ok())
+}
+
+/// Logs each that is damaged.
+fn count(copy: &CheckedCopy) -> Result<usize, StoreError> {
+    let mut characters = 0;
+    copy.export(default(), &mut |item| {
+        match item {
+            Exported::Character(..) => characters += 1,
+            Exported::Damaged(row) => row.log(),
+            Exported::Lineage(_) | Exported::Ruling(..) => (),
+        }
+        Ok(())
+    })?;
+    Ok(characters)
 }

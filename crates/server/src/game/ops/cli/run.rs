@@ -77,7 +77,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     };
 
     let mut app = setup::app(setup);
-    app.insert_resource(BackupFolder::within(&data));
+    app.insert_resource(BackupFolder::within(&data, &tls));
     if let Some(path) = options.config {
         app.insert_resource(ConfigFile { path, overrides: options.set });
     }

@@ -14,10 +14,12 @@ use crate::{
             dismissal::{Dismiss, Dismissal},
         },
         play::{
+            account::one_time_code,
             ban::{AddressRange, Ban},
+            claim::{self, Grounds, Unavailable},
             rulings::{Ruling, Rulings},
         },
-        store::ruling,
+        store::{StoreError, ruling},
     },
     teleport::Owner,
 };
@@ -77,13 +79,53 @@ pub(super) fn unban_address(world: &mut World, range: AddressRange, reply: Reply
 }
 
 pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
-    rule(world, reply, |world| Ok((Ruling::Allow(today(world, name)), listed(world))));
+    let asked = today(world, name.clone());
+    claim::claim(world, &asked, Grounds::Reading, |world, found| {
+        let is_new = match found {
+            Ok(character) => character.is_none(),
+            Err(Unavailable::Elsewhere(..)) => false,
+            Err(why) if is_damage(&why) => false,
+            Err(why) => return reply.send(Err(CommandError::Unavailable(name, why))),
+        };
+        rule(world, reply, move |world| {
+            // Another world may have renamed it, unheard of here until now.
+            if !is_new || world.resource::<Rulings>().successor(&name.key()).is_some() {
+                return Ok((
+                    Ruling::Allow(today(world, name)),
+                    listed(world, Answer::words("Done.")),
+                ));
+            }
+            let (code, digest) = one_time_code().map_err(CommandError::NoRandomness)?;
+            let words = format!(
+                "{name} is a new name. Its player claims it once, with: farstep --name {name} --claim {code}"
+            );
+            Ok((
+                Ruling::Invite(name, digest),
+                listed(world, Answer::new(words, json!({ "code": code }))),
+            ))
+        });
+    });
+}
+
+/// Whether a character is there, and cannot be read.
+pub(super) fn is_damage(why: &Unavailable) -> bool {
+    matches!(why, Unavailable::Unreadable(cause) if matches!(cause.downcast_ref(), Some(StoreError::Damaged(_))))
+}
+
+/// Lifts a ban that has outlived its character.
+pub(super) fn unban_name(world: &mut World, name: PlayerName, reply: Reply) {
+    rule(world, reply, |world| {
+        match world.resource::<Rulings>().ban_of_name(&name, world.resource::<Time>().elapsed()) {
+            Some(_) => Ok((Ruling::UnbanName(name), done(None))),
+            None => Err(CommandError::NoCharacter(name)),
+        }
+    });
 }
 
 pub(super) fn disallow(world: &mut World, name: PlayerName, reply: Reply) {
     rule(world, reply, |world| match today(world, name) {
         name if world.resource::<Rulings>().allows(&name) => {
-            Ok((Ruling::Disallow(name), listed(world)))
+            Ok((Ruling::Disallow(name), listed(world, Answer::words("Done."))))
         }
         name => Err(CommandError::NotAllowed(name)),
     });
@@ -93,9 +135,11 @@ fn today(world: &World, name: PlayerName) -> PlayerName {
     world.resource::<Rulings>().successor(&name.key()).cloned().unwrap_or(name)
 }
 
-fn listed(world: &World) -> Answer {
-    let is_idle = !world.resource::<Admission>().allow_list;
-    done(is_idle.then(|| "anyone gets in until the settings have allow_list = true".into()))
+fn listed(world: &World, answer: Answer) -> Answer {
+    match world.resource::<Admission>().allow_list {
+        true => answer,
+        false => answer.with_warning("anyone gets in until the settings have allow_list = true"),
+    }
 }
 
 fn done(warning: Option<String>) -> Answer {

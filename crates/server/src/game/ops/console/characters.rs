@@ -43,7 +43,7 @@ use crate::{
             post::{self, Subject},
             seats,
         },
-        store::{Store, saving::SaveNow},
+        store::{Store, deleting::Doomed, saving::SaveNow},
     },
     teleport::{Target, TeleportControl},
 };
@@ -64,10 +64,18 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
             }),
             None => finish(world, character, command, reply),
         },
-        Ok(None) => reply.send(Err(match world.resource::<Rulings>().successor(&name.key()) {
-            Some(new) => CommandError::Renamed(name, new.clone()),
-            None => CommandError::NoCharacter(name),
-        })),
+        Ok(None) => match world.resource::<Rulings>().successor(&name.key()) {
+            Some(new) => reply.send(Err(CommandError::Renamed(name, new.clone()))),
+            None if matches!(command, CharacterCommand::Unban { .. }) => {
+                access::unban_name(world, name, reply);
+            }
+            None => reply.send(Err(CommandError::NoCharacter(name))),
+        },
+        Err(why)
+            if matches!(command, CharacterCommand::Delete { .. }) && access::is_damage(&why) =>
+        {
+            names::erase(world, name, Doomed::Damaged, reply);
+        }
         Err(Unavailable::Elsewhere(name, there))
             if there.state != WorldState::Down && reply.hops < MOST_HOPS =>
         {

@@ -41,6 +41,8 @@ pub(super) enum CommandError {
     NotOffline(PlayerName),
     #[error("a new name cannot begin with -")]
     NameLikeAFlag,
+    #[error("the name {0} is banned; unban it first")]
+    BannedName(PlayerName),
     #[error("that is the character's name already")]
     SameName,
     #[error(transparent)]

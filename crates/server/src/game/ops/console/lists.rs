@@ -1,6 +1,6 @@
 //! The commands that list characters, whether they are in the world or not.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::game::{
@@ -29,30 +29,32 @@ struct Entry {
 
 pub(super) fn characters(world: &mut World, prefix: String, reply: Reply) {
     let is_wanted = move |entry: &Entry| entry.name.key().starts_with(&prefix);
-    find(world, is_wanted, |_, found| reply.send(found.map(|it| list(&it)).map_err(Into::into)));
+    find(world, is_wanted, MOST_LISTED, |_, found| reply.send(found.map(list).map_err(Into::into)));
 }
 
-fn list(entries: &[Entry]) -> Answer {
+fn list((entries, count): Found) -> Answer {
     let row = |Entry { name, ban, age }: &Entry| {
         let banned = if ban.is_some() { ", banned" } else { "" };
         let words = format!("{name:<20} saved {} ago{banned}", duration::words(*age));
         (words, json!({ "name": name, "banned": ban.is_some(), "saved_ago_ms": millis(*age) }))
     };
-    let (mut lines, rows): (Vec<_>, Vec<_>) = entries.iter().take(MOST_LISTED).map(row).unzip();
-    lines.push(match entries.len() {
+    let (mut lines, rows): (Vec<_>, Vec<_>) = entries.iter().map(row).unzip();
+    lines.push(match count {
         count if count > MOST_LISTED => {
             format!("These are the first {MOST_LISTED} of {count}; give a prefix.")
         }
         count => format!("Characters: {count}."),
     });
-    Answer::new(lines.join("\n"), json!({ "characters": rows, "count": entries.len() }))
+    Answer::new(lines.join("\n"), json!({ "characters": rows, "count": count }))
 }
 
 pub(super) fn bans(world: &mut World, reply: Reply) {
-    let answer = |world: &World, banned: Vec<Entry>| {
+    let answer = |world: &World, (banned, _): Found| {
         let now = world.resource::<Time>().elapsed();
         let names =
             banned.into_iter().filter_map(|it| Some(("name", it.name.to_string(), it.ban?)));
+        let deleted = world.resource::<Rulings>().name_bans(now);
+        let names = names.chain(deleted.map(|(name, ban)| ("name", name.to_string(), ban)));
         let addresses = world.resource::<Rulings>().address_bans(now);
         let row = |(kind, subject, ban): (&str, String, Ban)| {
             let mut fields = ban_fields(&ban);
@@ -68,6 +70,7 @@ pub(super) fn bans(world: &mut World, reply: Reply) {
         find(
             world,
             |entry| entry.ban.is_some(),
+            usize::MAX,
             move |world, found| {
                 reply.send(
                     caught_up.and(found).map(|found| answer(world, found)).map_err(Into::into),
@@ -89,22 +92,30 @@ pub(super) fn allowed(world: &World) -> Answer {
     Answer::new(words.trim_end(), json!({ "allowed": names, "allow_list": is_in_force }))
 }
 
-/// In order of name.
+/// The first entries in order of name, and how many there are in all.
+type Found = (Vec<Entry>, usize);
+
 fn find(
     world: &mut World,
     is_wanted: impl Fn(&Entry) -> bool + Send + 'static,
-    then: impl FnOnce(&mut World, Result<Vec<Entry>, StoreError>) + Send + 'static,
+    most: usize,
+    then: impl FnOnce(&mut World, Result<Found, StoreError>) + Send + 'static,
 ) {
     let census = world.resource::<Store>().census(world.resource::<WallClock>().now());
     let work = move || {
-        let mut entries = Vec::new();
+        let (mut entries, mut count) = (BTreeMap::new(), 0);
         census.visit(|record, age| {
-            let (name, ban) =
-                (record.account.name, record.account.ban.and_then(|ban| ban.after(age)));
-            entries.extend(Some(Entry { name, ban, age }).filter(&is_wanted));
+            let ban = record.account.ban.and_then(|ban| ban.after(age));
+            let entry = Entry { name: record.account.name, ban, age };
+            if is_wanted(&entry) {
+                count += 1;
+                entries.insert(entry.name.key(), entry);
+                if count > most {
+                    entries.pop_last();
+                }
+            }
         })?;
-        entries.sort_by_cached_key(|entry| entry.name.key());
-        Ok(entries)
+        Ok((entries.into_values().collect(), count))
     };
     world.resource_mut::<Store>().job(work, then);
 }

@@ -15,7 +15,11 @@ use crate::{
             roster::{self, Played, Roster},
             rulings::{Ruling, Rulings},
         },
-        store::{Overruled, Store, ruling},
+        store::{
+            Overruled, Store,
+            deleting::{self, Doomed},
+            ruling,
+        },
     },
     teleport::TeleportControl,
 };
@@ -27,7 +31,13 @@ pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, repl
     }
     dismiss(world, character, Dismissal::Renamed(new.clone()));
     let answer = Answer::new(format!("{old} is now {new}."), json!({ "old": old, "name": new }));
-    withdraw(world, character, Ruling::Rename { old, new }, answer, reply);
+    let names = [old.key(), new.key()];
+    names.iter().for_each(|name| claim::withhold(world, name, true));
+    withdraw(world, character);
+    ruling::rule(world, Ruling::Rename { old, new }, move |world, made| {
+        names.iter().for_each(|name| claim::withhold(world, name, false));
+        reply.send(made.map(|()| answer).map_err(Into::into));
+    });
 }
 
 pub(super) fn delete(world: &mut World, character: Entity, reply: Reply) {
@@ -38,8 +48,30 @@ pub(super) fn delete(world: &mut World, character: Entity, reply: Reply) {
     if let Err(why) = offline.and_then(|()| check_store(world)) {
         return reply.send(Err(why));
     }
-    let answer = Answer::new(format!("{name} is deleted."), json!({ "name": name }));
-    withdraw(world, character, Ruling::Delete(name), answer, reply);
+    let ban = world.entity(character).components::<&Account>().ban.clone();
+    erase(world, name, Doomed::Fetched(ban), reply);
+    withdraw(world, character);
+}
+
+pub(super) fn erase(world: &mut World, name: PlayerName, doomed: Doomed, reply: Reply) {
+    claim::withhold(world, &name.key(), true);
+    deleting::delete(world, name.clone(), doomed, move |world, deleted| {
+        claim::withhold(world, &name.key(), false);
+        let ban =
+            world.resource::<Rulings>().ban_of_name(&name, world.resource::<Time>().elapsed());
+        let words = match &ban {
+            Some(ban) => format!("{name} is deleted. The name stays banned{ban}"),
+            None => format!("{name} is deleted."),
+        };
+        let answer = Answer::new(words, json!({ "name": name, "banned": ban.is_some() }));
+        reply.send(match deleted {
+            Ok(Ok(())) => Ok(answer),
+            Ok(Err(why)) => {
+                Ok(answer.with_warning(format!("the disk may still have its bytes: {why}")))
+            }
+            Err(why) => Err(why.into()),
+        });
+    });
 }
 
 fn name_of(world: &World, character: Entity) -> PlayerName {
@@ -55,6 +87,12 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
         Err(CommandError::SameName)
     } else if new.looks_like_a_flag() {
         Err(CommandError::NameLikeAFlag)
+    } else if world
+        .resource::<Rulings>()
+        .ban_of_name(new, world.resource::<Time>().elapsed())
+        .is_some()
+    {
+        Err(CommandError::BannedName(new.clone()))
     } else if roster::look_alikes(world, new).iter().chain(&heir).any(|other| *other != own)
         || (!is_respelt && (roster.knows(new) || claim::is_wanted(world, &new.key())))
     {
@@ -72,16 +110,9 @@ fn check_store(world: &World) -> Result<(), CommandError> {
         .map_or(Ok(()), |why| Err(Overruled::Store(why).into()))
 }
 
-fn withdraw(world: &mut World, character: Entity, it: Ruling, answer: Answer, reply: Reply) {
-    let new = if let Ruling::Rename { new, .. } = &it { Some(new) } else { None };
-    let names: Vec<_> = it.character().into_iter().chain(new).map(PlayerName::key).collect();
-    names.iter().for_each(|name| claim::withhold(world, name, true));
+fn withdraw(world: &mut World, character: Entity) {
     world.flush();
     world.settle_teleport(character);
     world.flush();
     world.despawn(character);
-    ruling::rule(world, it, move |world, made| {
-        names.iter().for_each(|name| claim::withhold(world, name, false));
-        reply.send(made.map(|()| answer).map_err(Into::into));
-    });
 }

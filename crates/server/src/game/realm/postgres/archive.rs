@@ -1,21 +1,27 @@
 use std::{
-    path::Path,
     sync::{Mutex, PoisonError},
     time::Duration,
 };
 
-use farstep_shared::game::name::PlayerName;
+use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     address::DatabaseUrl,
-    document,
-    requests::{duration, likenesses},
+    requests::{duration, likenesses, ms},
     session::{PATIENCE, Session},
 };
 use crate::game::{
     play::rulings::{LoggedRuling, Ruling, RulingNumber, Rulings},
-    store::{Archive, Overruled, Record, Save, StoreError, clock::Timestamp, sqlite},
+    store::{
+        Archive, DamagedRow, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
+        clock::Timestamp, document,
+    },
 };
+
+/// Worlds read rulings twice a second, and save at once what a deletion changes.
+const PROPAGATION_TIME: Duration = Duration::from_secs(1);
+/// After this long, a world that has begun a backup is taken to have died, and the turn is free.
+const LONGEST_BACKUP: Duration = Duration::from_secs(600);
 
 pub struct RealmArchive {
     url: DatabaseUrl,
@@ -39,53 +45,49 @@ impl RealmArchive {
     }
 }
 
-impl Archive for RealmArchive {
-    fn copy(&self, path: &Path, newer: &[&Record]) -> Result<(), StoreError> {
+impl Export for RealmArchive {
+    fn export(&self, _: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         let mut session = Session::open(&self.url, None)?;
-        // So that no rename falls between the characters and the rulings.
-        session.run("SET idle_in_transaction_session_timeout = 0; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")?;
-        let rulings = in_force(&mut session)?.summary(Duration::ZERO);
-        let rows = session.query(
-            "SELECT name_key, record, (1000 * extract(epoch FROM saved_at))::bigint
-             FROM characters WHERE record IS NOT NULL",
+        // So that no rename falls between the rulings and the characters. The visitor's disk may be slow.
+        session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")?;
+        let log = session.query(
+            "SELECT ruling, (1000 * extract(epoch FROM made_at))::bigint FROM rulings ORDER BY number",
             &[],
         )?;
-        drop(session);
-        let read = |row: &tokio_postgres::Row| {
-            let record = document::decode(row.get(1)).map_err(|cause| {
-                StoreError::failed(format!("cannot read {}: {cause}", row.get::<_, &str>(0)))
-            })?;
-            Ok(Record { saved_at: Timestamp(duration(row.get(2))), ..record })
-        };
-        let records = rows.iter().map(read).chain(newer.iter().map(|&it| Ok(it.clone())));
-        sqlite::write_new(
-            path,
-            &Save { records: records.collect::<Result<_, StoreError>>()?, rulings },
-        )
-    }
-
-    fn scan(
-        &self,
-        _: Timestamp,
-        visit: &mut dyn FnMut(Record, Duration),
-    ) -> Result<(), StoreError> {
-        let (mut session, mut after) = (Session::open(&self.url, Some(PATIENCE))?, String::new());
+        for row in log {
+            if let Ok(ruling) = serde_json::from_str(row.get(0)) {
+                visit(Exported::Ruling(ruling, Timestamp(duration(row.get(1)))))?;
+            }
+        }
+        let mut after = String::new();
         loop {
             let page = session.query(
-                "SELECT name_key, record, (1000 * extract(epoch FROM clock_timestamp() - saved_at))::bigint
-                 FROM characters WHERE record IS NOT NULL AND name_key > $1 ORDER BY name_key LIMIT 2000",
+                "SELECT name_key, record, (1000 * extract(epoch FROM saved_at))::bigint,
+                     (1000 * extract(epoch FROM clock_timestamp() - saved_at))::bigint
+                 FROM characters WHERE record IS NOT NULL AND name_key > $1 ORDER BY name_key LIMIT 1000",
                 &[&after],
             )?;
             let Some(last) = page.last() else { return Ok(()) };
             after = last.try_get(0)?;
-            for row in page {
-                document::decode(row.get(1))
-                    .into_iter()
-                    .for_each(|it| visit(it, duration(row.get(2))));
-            }
+            page.iter().try_for_each(|row| visit(character(row)))?;
         }
     }
+}
 
+fn character(row: &tokio_postgres::Row) -> Exported {
+    let (text, saved_at) = (row.get(1), Timestamp(duration(row.get(2))));
+    match document::decode(text) {
+        Ok(record) => {
+            Exported::Character(Record { saved_at, ..record }.into(), duration(row.get(3)))
+        }
+        Err(cause) => {
+            let (key, remains) = (row.get(0), text.into());
+            Exported::Damaged(DamagedRow { key, ban: None, saved_at, remains, cause })
+        }
+    }
+}
+
+impl Archive for RealmArchive {
     fn rulings(&self, after: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
         self.briefly(|session| rulings(session, after))
     }
@@ -106,6 +108,68 @@ impl Archive for RealmArchive {
             _ => Err(Overruled::InUse),
         }
     }
+
+    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), Overruled> {
+        let erased: Vec<_> = deletion.erased.iter().map(|number| number.0).collect();
+        let (stand_in, rulings) =
+            (encode(&[Ruling::Erased])?.remove(0), encode(&deletion.rulings)?);
+        let mut session = Session::open(&self.url, None)?;
+        let row = session.one(
+            "SELECT delete_character($1, $2, $3, $4)",
+            &[&deletion.name.as_str(), &erased, &stand_in, &rulings],
+        )?;
+        if !row.get::<_, bool>(0) {
+            return Err(Overruled::InUse);
+        }
+        // It reads every row, so it is kept out of the transaction that locks the rulings. `scrub` repeats it.
+        _ = clear_ignore_lists(&mut session, deletion);
+        Ok(())
+    }
+
+    fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        clear_ignore_lists(&mut Session::open(&self.url, None)?, deletion)
+    }
+
+    fn propagation_time(&self) -> Duration {
+        PROPAGATION_TIME
+    }
+
+    fn take_backup_turn(
+        &self,
+        interval: Duration,
+        back_up: &mut dyn FnMut() -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        // A time in the future is from before the database's clock was set back.
+        let taken = self.briefly(|session| {
+            session.query(
+                "UPDATE realm SET backup_begun = clock_timestamp()
+                 WHERE (clock_timestamp() - backup_made BETWEEN '0' AND $1::bigint * interval '1 ms') IS NOT TRUE
+                     AND (clock_timestamp() - backup_begun BETWEEN '0' AND $2::bigint * interval '1 ms') IS NOT TRUE
+                 RETURNING 1",
+                &[&ms(interval), &ms(LONGEST_BACKUP)],
+            )
+        })?;
+        if taken.is_empty() {
+            return Ok(());
+        }
+        let made = back_up();
+        let ended = self.briefly(|session| {
+            session.query(
+                "UPDATE realm SET backup_made = CASE WHEN $1 THEN backup_begun ELSE backup_made END, backup_begun = NULL",
+                &[&made.is_ok()],
+            )
+        });
+        made.and(ended.map(drop))
+    }
+}
+
+fn clear_ignore_lists(session: &mut Session, deletion: &Deletion) -> Result<(), StoreError> {
+    let names: Vec<_> = deletion.names.iter().map(NameKey::as_str).collect();
+    session.query("SELECT clear_ignore_lists($1)", &[&names]).map(drop)
+}
+
+pub fn encode(rulings: &[Ruling]) -> Result<Vec<String>, StoreError> {
+    rulings.iter().map(|it| serde_json::to_string(it).map_err(StoreError::failed)).collect()
 }
 
 pub fn in_force(session: &mut Session) -> Result<Rulings, StoreError> {

@@ -1,20 +1,28 @@
 //! Brings a lone server's save into a realm.
 
-use std::collections::BTreeSet;
+use std::{mem::take, time::Duration};
 
 use farstep_shared::game::name::PlayerName;
 use thiserror::Error;
 
 use super::{
     address::DatabaseUrl,
-    archive, document,
+    archive,
     requests::{likenesses, ms},
     session::Session,
 };
 use crate::game::{
-    play::rulings::Ruling,
-    store::{Save, StoreError},
+    play::rulings::{LoggedRuling, Ruling, RulingNumber, Rulings},
+    store::{
+        DamagedRow, Export, Exported, StoreError,
+        clock::{Timestamp, WallClock},
+        document,
+        sqlite::CheckedCopy,
+    },
 };
+
+/// How many characters are held in memory, and sent in one statement.
+const BATCH: usize = 1000;
 
 #[derive(Debug, Error)]
 pub enum ImportError {
@@ -23,47 +31,121 @@ pub enum ImportError {
     #[error(
         "the realm has {count} of these names already, such as {first}, so nothing was imported"
     )]
-    Taken { first: PlayerName, count: usize },
+    Taken { first: String, count: usize },
 }
 
-/// Adds all of it to the realm, in one statement, or nothing. Former names count as names.
-pub fn import(url: &DatabaseUrl, Save { records, rulings }: &Save) -> Result<(), ImportError> {
-    let mut session = Session::migrate(url)?;
-    let names = records.iter().map(|record| &record.account.name);
-    let wanted: Vec<_> =
-        names.clone().chain(rulings.iter().filter_map(Ruling::character)).collect();
-    let keys: Vec<_> = wanted.iter().map(|name| name.key().as_str().to_owned()).collect();
-    let rows =
-        session.query("SELECT name_key FROM characters WHERE name_key = ANY($1)", &[&keys])?;
-    let (held, in_force) = (
-        rows.iter().map(|row| row.get(0)).collect::<BTreeSet<&str>>(),
-        archive::in_force(&mut session)?,
-    );
-    let is_taken = |name: &&PlayerName| {
-        held.contains(name.key().as_str()) || in_force.successor(&name.key()).is_some()
-    };
-    let taken: Vec<_> = wanted.into_iter().filter(is_taken).collect();
-    if let Some(&first) = taken.first() {
-        return Err(ImportError::Taken { first: first.clone(), count: taken.len() });
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub characters: usize,
+    /// They are imported as they are.
+    pub damaged: Vec<DamagedRow>,
+    /// Those of a partial save that the realm has a later save of, or that a world has.
+    pub passed_over: usize,
+}
+
+/// Adds all of it to the realm, in one transaction, or nothing. Former names count as names. The characters of a
+/// partial save take the place of the realm's, where they are newer.
+pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportError> {
+    let (mut session, now) = (Session::migrate(url)?, WallClock::system().now());
+    session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN")?;
+    let in_force = archive::in_force(&mut session)?;
+    let (batch, taken, imported) = Default::default();
+    let is_partial = save.origin.is_partial;
+    let mut import = Import { session, in_force, is_partial, batch, taken, imported };
+    let mut rulings = Rulings::default();
+    save.export(now, &mut |item| match item {
+        Exported::Character(record, _) => {
+            import.add(&record.account.name, document::encode(&record)?, record.saved_at)
+        }
+        Exported::Damaged(row) => {
+            import.imported.damaged.push(row.clone());
+            row.key.parse().map_or(Ok(()), |name| import.add(&name, row.remains, row.saved_at))
+        }
+        Exported::Ruling(ruling, made_at) => {
+            let (number, age) = (RulingNumber(rulings.latest().0 + 1), now.since(made_at));
+            rulings.apply(LoggedRuling { number, ruling, age }, Duration::ZERO);
+            Ok(())
+        }
+        Exported::Lineage(_) => Ok(()),
+    })?;
+    import.send()?;
+    import.finish(&rulings.summary(Duration::ZERO))
+}
+
+struct Import {
+    session: Session,
+    in_force: Rulings,
+    is_partial: bool,
+    batch: Vec<(PlayerName, String, Timestamp)>,
+    /// The first name that the realm has, and how many there are.
+    taken: Option<(String, usize)>,
+    imported: Imported,
+}
+
+impl Import {
+    fn add(&mut self, name: &PlayerName, text: String, at: Timestamp) -> Result<(), StoreError> {
+        if self.in_force.successor(&name.key()).is_some() {
+            self.note_taken(name.as_str());
+        } else {
+            // PostgreSQL's text cannot hold NUL, which only a damaged row has.
+            self.batch.push((name.clone(), text.replace('\0', "\u{fffd}"), at));
+        }
+        if self.batch.len() < BATCH { Ok(()) } else { self.send() }
     }
-    let keys = &keys[..records.len()];
-    let rulings: Vec<_> = rulings
-        .iter()
-        .map(serde_json::to_string)
-        .collect::<Result<_, _>>()
-        .map_err(StoreError::failed)?;
-    let [one_way, other_way] = [0, 1]
-        .map(|way| names.clone().map(|name| likenesses(name).swap_remove(way)).collect::<Vec<_>>());
-    let documents: Vec<_> = records.iter().map(document::encode).collect::<Result<_, _>>()?;
-    let times: Vec<_> = records.iter().map(|record| ms(record.saved_at.0)).collect();
-    session.query(
-        "WITH added AS (
-             INSERT INTO characters (name_key, likenesses, record, saved_at)
-             SELECT who, ARRAY[one_way, other_way], document, to_timestamp(time_ms / 1000.0)
-             FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[])
-                 AS new (who, one_way, other_way, document, time_ms))
-         SELECT log_rulings($6)",
-        &[&keys, &one_way, &other_way, &documents, &times, &rulings],
-    )?;
-    Ok(())
+
+    fn note_taken(&mut self, name: &str) {
+        self.taken.get_or_insert_with(|| (name.into(), 0)).1 += 1;
+    }
+
+    fn send(&mut self) -> Result<(), StoreError> {
+        let batch = take(&mut self.batch);
+        let keys: Vec<_> = batch.iter().map(|it| it.0.key().as_str().to_owned()).collect();
+        let [one_way, other_way] = [0, 1].map(|way| {
+            batch.iter().map(|it| likenesses(&it.0).swap_remove(way)).collect::<Vec<_>>()
+        });
+        let (documents, times): (Vec<_>, Vec<_>) =
+            batch.iter().map(|(_, text, at)| (text.as_str(), ms(at.0))).unzip();
+        let unwritten = self.session.query(
+            "WITH new AS (
+                 SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[])
+                     WITH ORDINALITY AS new (who, one_way, other_way, document, time_ms, place)),
+             written AS (
+                 INSERT INTO characters AS old (name_key, likenesses, record, saved_at)
+                 SELECT who, ARRAY[one_way, other_way], document, to_timestamp(time_ms / 1000.0) FROM new
+                 ON CONFLICT (name_key) DO UPDATE
+                 SET record = excluded.record, saved_at = excluded.saved_at, owner = NULL, epoch = old.epoch + 1,
+                     ticket = NULL, ticket_world = NULL, luggage = NULL
+                 WHERE $6 AND old.saved_at < excluded.saved_at
+                     AND NOT EXISTS (SELECT FROM worlds WHERE run = old.owner AND state <> 'down')
+                 RETURNING name_key)
+             SELECT place FROM new WHERE who NOT IN (SELECT name_key FROM written) ORDER BY place",
+            &[&keys, &one_way, &other_way, &documents, &times, &self.is_partial],
+        )?;
+        self.imported.characters += batch.len() - unwritten.len();
+        for row in unwritten {
+            if self.is_partial {
+                self.imported.passed_over += 1;
+            } else {
+                self.note_taken(batch[row.get::<_, i64>(0) as usize - 1].0.as_str());
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, rulings: &[Ruling]) -> Result<Imported, ImportError> {
+        for former in rulings.iter().filter_map(Ruling::character) {
+            let held = "SELECT FROM characters WHERE name_key = $1";
+            if self.in_force.successor(&former.key()).is_some()
+                || !self.session.query(held, &[&former.key().as_str()])?.is_empty()
+            {
+                self.note_taken(former.as_str());
+            }
+        }
+        if let Some((first, count)) = self.taken {
+            return Err(ImportError::Taken { first, count });
+        }
+        self.session.query("SELECT log_rulings($1)", &[&archive::encode(rulings)?])?;
+        self.session.run("COMMIT")?;
+        Ok(self.imported)
+    }
 }

@@ -11,14 +11,14 @@ use farstep_shared::{
     teleport::Obstacle,
 };
 
-use super::{document, session::Session};
+use super::session::Session;
 use crate::game::{
     play::claim::Luggage,
     realm::database::{
         Claim, Entry, Epoch, Hold, LETTER_LIFE, Reach, Reply, Request, Row, RunId, Save, Seat,
         Serial, Ticket, Version, WorldRow,
     },
-    store::StoreError,
+    store::{StoreError, document},
 };
 
 type Outcome = Result<Reply, StoreError>;

@@ -1,84 +1,89 @@
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+//! The live save, as an archive.
 
-use rusqlite::{
-    Connection, ErrorCode, OpenFlags,
-    backup::{Backup, StepResult},
-};
+use std::sync::{Arc, Mutex, Weak};
 
-use super::{file, rows};
+use rusqlite::{Connection, ErrorCode};
+
+use super::{
+    file,
+    live::{LiveSave, lock},
+    rows,
+};
 use crate::game::{
     play::rulings::{LoggedRuling, Ruling, RulingNumber},
     store::{
         archive::{Archive, Overruled},
         clock::Timestamp,
-        record::{Record, StoreError},
+        deletion::Deletion,
+        export::{Export, Visitor},
+        record::StoreError,
     },
 };
 
-/// Each call has a connection of its own. In write-ahead mode, a reader holds up no writer.
-pub(super) struct SaveFile(pub PathBuf);
+/// It does not keep the save open.
+pub(super) struct SaveArchive(pub Weak<Mutex<LiveSave>>);
 
-impl SaveFile {
-    fn read(&self) -> rusqlite::Result<Connection> {
-        Connection::open_with_flags(&self.0, OpenFlags::SQLITE_OPEN_READ_ONLY)
+impl SaveArchive {
+    fn live(&self) -> Result<Arc<Mutex<LiveSave>>, StoreError> {
+        self.0.upgrade().ok_or_else(|| StoreError::failed("the save has been closed"))
+    }
+
+    fn read<T>(
+        &self,
+        read: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let live = self.live()?;
+        let reader = lock(&live).reader()?;
+        match reader {
+            Some(reader) => read(&reader),
+            None => read(&lock(&live).connection),
+        }
     }
 }
 
-impl Archive for SaveFile {
-    fn copy(&self, path: &Path, newer: &[&Record]) -> Result<(), StoreError> {
-        file::create_whole(path, |copy| {
-            // All in one step, since a write between two steps would start it again.
-            match Backup::new(&self.read()?, copy)?.step(-1)? {
-                StepResult::Done => (),
-                _ => return Err(StoreError::failed("the save is locked by another program")),
-            }
-            rows::write(copy, newer)
-        })
+impl Export for SaveArchive {
+    fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError> {
+        self.read(|save| rows::export(save, now, visit))
     }
+}
 
-    fn scan(
-        &self,
-        now: Timestamp,
-        visit: &mut dyn FnMut(Record, Duration),
-    ) -> Result<(), StoreError> {
-        let save = self.read()?;
-        let mut select = save.prepare("SELECT * FROM characters")?;
-        let mut found = select.query([])?;
-        while let Some(row) = found.next()? {
-            if let Ok(record) = rows::record(row) {
-                let age = now.0.saturating_sub(record.saved_at.0);
-                visit(record, age);
-            }
-        }
-        Ok(())
-    }
-
+impl Archive for SaveArchive {
     fn rulings(
         &self,
         after: RulingNumber,
         now: Timestamp,
     ) -> Result<Vec<LoggedRuling>, StoreError> {
-        rows::rulings(&self.read()?, after, now)
+        self.read(|save| rows::rulings(save, after, now))
     }
 
     fn rule(&self, ruling: &Ruling, now: Timestamp) -> Result<(), Overruled> {
-        let mut save = Connection::open_with_flags(&self.0, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        file::make_durable(&save)?;
-        let transaction = save.transaction()?;
-        match ruling {
-            Ruling::Rename { old, new } => transaction.execute(
-                "UPDATE characters SET name_key = ?, name = ? WHERE name_key = ?",
-                [new.key().as_str(), new.as_str(), old.key().as_str()],
-            )?,
-            Ruling::Delete(name) => transaction
-                .execute("DELETE FROM characters WHERE name_key = ?", [name.key().as_str()])?,
-            _ => 0,
-        };
-        rows::log(&transaction, ruling, now)?;
-        Ok(transaction.commit()?)
+        lock(&*self.live()?).write(|save| {
+            if let Ruling::Rename { old, new } = ruling {
+                save.execute(
+                    "UPDATE characters SET name_key = ?, name = ? WHERE name_key = ?",
+                    [new.key().as_str(), new.as_str(), old.key().as_str()],
+                )?;
+            }
+            Ok(rows::log(save, ruling, now)?)
+        })
+    }
+
+    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), Overruled> {
+        lock(&*self.live()?).write(|save| {
+            rows::delete(save, deletion)?;
+            Ok(deletion.rulings.iter().try_for_each(|ruling| rows::log(save, ruling, now))?)
+        })
+    }
+
+    fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        let live = self.live()?;
+        let mut live = lock(&live);
+        live.write(|save| rows::clear_ignore_lists(save, deletion))?;
+        live.scrub()
+    }
+
+    fn verify(&self) -> Result<(), StoreError> {
+        self.read(|save| file::check(save, "integrity_check"))
     }
 }
 

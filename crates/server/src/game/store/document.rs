@@ -1,4 +1,4 @@
-//! A character as the database holds it. Worlds of two versions read each other's during a rolling
+//! A character as JSON, which a realm's database holds. Worlds of two versions read each other's during a rolling
 //! update, so a field may be added, with a default, and none may change.
 
 use std::{borrow::Cow, time::Duration};
@@ -9,13 +9,14 @@ use farstep_shared::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::game::{
-    play::{
-        account::{Account, Credential},
-        ban::Ban,
-        chat::Mute,
-    },
-    store::{Record, StoreError, clock::Timestamp},
+use super::{
+    clock::Timestamp,
+    record::{Record, StoreError},
+};
+use crate::game::play::{
+    account::{Account, Credential},
+    ban::Ban,
+    chat::Mute,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -65,8 +66,8 @@ pub fn encode(record: &Record) -> Result<String, StoreError> {
 }
 
 pub fn decode(text: &str) -> Result<Record, StoreError> {
-    let it: Document = serde_json::from_str(text).map_err(StoreError::failed)?;
-    let digest = it.credential.parse().map_err(StoreError::failed)?;
+    let it: Document = serde_json::from_str(text).map_err(StoreError::damaged)?;
+    let digest = it.credential.parse().map_err(StoreError::damaged)?;
     let credential =
         if it.awaiting_claim { Credential::Code(digest) } else { Credential::Key(digest) };
     let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };

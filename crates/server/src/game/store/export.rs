@@ -1,0 +1,57 @@
+//! Reading all that a store holds, a row at a time.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    clock::Timestamp,
+    record::{Record, StoreError},
+};
+use crate::game::play::{ban::Ban, rulings::Ruling};
+
+/// An error from it ends the export.
+pub type Visitor<'a> = &'a mut dyn FnMut(Exported) -> Result<(), StoreError>;
+
+pub trait Export: Send + Sync {
+    /// Visits everything as it stood at one moment, the rulings in order. It blocks, and holds up no save. A store
+    /// that has a clock of its own ignores `now`.
+    fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError>;
+}
+
+#[derive(Debug)]
+pub enum Exported {
+    Lineage(Lineage),
+    /// With when it was made.
+    Ruling(Ruling, Timestamp),
+    /// With the age of its save.
+    Character(Box<Record>, Duration),
+    Damaged(DamagedRow),
+}
+
+/// Tells a save and its backups from another world's. Saves from before schema 4 have none, and nor has a realm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lineage(pub i64);
+
+/// A character that cannot be read. Copies carry it along as it is, so that its name stays taken and it can be mended.
+#[derive(Clone, Debug)]
+pub struct DamagedRow {
+    /// Its name as the store files it, which may be damaged too.
+    pub key: String,
+    /// As of `saved_at`, if that much can be read.
+    pub ban: Option<Ban>,
+    pub saved_at: Timestamp,
+    /// All that the store had, as text.
+    pub remains: String,
+    pub cause: StoreError,
+}
+
+impl DamagedRow {
+    pub fn log(&self) {
+        let cause = self.cause.to_string();
+        error!(
+            name = self.key,
+            cause, "a character cannot be read, and is set aside; restore a backup, or `delete` it"
+        );
+    }
+}

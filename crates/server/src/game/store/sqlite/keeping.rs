@@ -1,0 +1,300 @@
+//! What a restore keeps of the time after its backup: sanctions, pardons, voided keys and deletions.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    fmt,
+    path::Path,
+    time::Duration,
+};
+
+use farstep_shared::game::name::PlayerName;
+use rusqlite::Connection;
+
+use super::{
+    checked::CheckedCopy,
+    file::{self, SAVE_FILE},
+    origin::Origin,
+    rows,
+    unsaved::Unsaved,
+};
+use crate::game::{
+    play::{
+        ban::{AddressRange, Ban},
+        chat::Mute,
+        rulings::{Ruling, RulingNumber, Rulings, Tombstone},
+    },
+    store::{
+        clock::Timestamp,
+        deletion::Deletion,
+        export::Exported,
+        record::{Record, StoreError},
+    },
+};
+
+/// A mute runs down by the simulation's steps, so two saves of one sanction may end this far apart.
+const DRIFT: Duration = Duration::from_secs(5);
+
+/// Something that has not gone back with the backup.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kept {
+    Ban(PlayerName, Ban),
+    Unban(PlayerName),
+    Mute(PlayerName),
+    Unmute(PlayerName),
+    Key(PlayerName),
+    Deletion(PlayerName),
+    AddressBan(AddressRange, Ban),
+    AddressUnban(AddressRange),
+    Allowed(PlayerName),
+    Disallowed(PlayerName),
+}
+
+impl fmt::Display for Kept {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ban(name, ban) => write!(f, "{name} is banned{ban}"),
+            Self::Unban(name) => write!(f, "{name} is no longer banned."),
+            Self::Mute(name) => write!(f, "{name} is muted."),
+            Self::Unmute(name) => write!(f, "{name} is no longer muted."),
+            Self::Key(name) => write!(f, "{name}'s key from the backup is void."),
+            Self::Deletion(name) => write!(f, "{name} is deleted."),
+            Self::AddressBan(range, ban) => write!(f, "{range} is banned{ban}"),
+            Self::AddressUnban(range) => write!(f, "{range} is no longer banned."),
+            Self::Allowed(name) => write!(f, "{name} is on the allow-list."),
+            Self::Disallowed(name) => write!(f, "{name} is off the allow-list."),
+        }
+    }
+}
+
+/// A save that may know of things which a backup does not. It need not be sound: what can be read of it counts.
+pub struct LaterSave {
+    connection: Connection,
+    pub origin: Origin,
+    /// Why it cannot all be read.
+    pub damage: Option<StoreError>,
+}
+
+impl LaterSave {
+    pub fn of(path: &Path) -> Result<Self, StoreError> {
+        let mut connection = file::scratch_copy(&file::open_at_rest(path)?)?;
+        let damage = file::check(&connection, "quick_check").err();
+        file::migrate(&mut connection)?;
+        Ok(Self { origin: Origin::read(&connection)?, connection, damage })
+    }
+
+    /// With any play that its server left unsaved.
+    pub fn in_folder(folder: &Path) -> Result<Self, StoreError> {
+        let mut save = Self::of(&folder.join(SAVE_FILE))?;
+        let unapplied = Unsaved::of(folder)?.apply(&mut save.connection).err();
+        save.damage = save.damage.or(unapplied);
+        Ok(save)
+    }
+
+    /// Changes the backup, and lists the changes. Of a save from another world, only its sanctions count.
+    pub fn carry_into(
+        &self,
+        backup: &mut CheckedCopy,
+        now: Timestamp,
+    ) -> Result<Vec<Kept>, StoreError> {
+        let is_same_world = self.origin.lineage == backup.origin.lineage;
+        let transaction = backup.get_mut().transaction()?;
+        let mut carry = Carry { backup: &transaction, now, is_same_world, kept: Vec::new() };
+        let log = rows::dated_rulings(&self.connection).unwrap_or_default();
+        let later = in_force(&self.connection, now).unwrap_or_default();
+        carry.deletions(&self.connection, &log)?;
+        let before = in_force(&transaction, now)?;
+        carry.rulings(&log, &later)?;
+
+        let mut failure = None;
+        // The rows before any damage count.
+        _ = rows::export_characters(&self.connection, now, &mut |item| match item {
+            Exported::Character(record, _) => {
+                carry.character(*record, &later).inspect_err(|cause| failure = Some(cause.clone()))
+            }
+            _ => Ok(()),
+        });
+        failure.map_or(Ok(()), Err)?;
+        let kept = [carry.kept, differences(&before, &in_force(&transaction, now)?)].concat();
+        transaction.commit()?;
+        Ok(kept)
+    }
+}
+
+struct Carry<'a> {
+    backup: &'a Connection,
+    now: Timestamp,
+    is_same_world: bool,
+    kept: Vec<Kept>,
+}
+
+impl Carry<'_> {
+    /// The entries of a log that the backup's log lacks, each with its place in that log.
+    fn news<'a>(
+        &self,
+        log: &'a [(Ruling, Timestamp)],
+    ) -> Result<impl Iterator<Item = (usize, &'a Ruling, Timestamp)> + use<'a>, StoreError> {
+        let identity = |(ruling, made_at): &(Ruling, Timestamp)| (*made_at, format!("{ruling:?}"));
+        let known: BTreeSet<_> = rows::dated_rulings(self.backup)?.iter().map(identity).collect();
+        let news = log.iter().enumerate().filter(move |(_, it)| !known.contains(&identity(it)));
+        Ok(news.map(|(place, (ruling, made_at))| (place, ruling, *made_at)))
+    }
+
+    fn deletions(
+        &mut self,
+        later: &Connection,
+        log: &[(Ruling, Timestamp)],
+    ) -> Result<(), StoreError> {
+        if !self.is_same_world {
+            return Ok(());
+        }
+        let numbered = rows::rulings(later, RulingNumber::default(), self.now).unwrap_or_default();
+        let mut tombstones = Vec::new();
+        for (place, ruling, made_at) in self.news(log)? {
+            let tombstone = match ruling {
+                Ruling::Deleted(tombstone) => tombstone.clone(),
+                Ruling::Delete(name) => {
+                    Tombstone::of(&Deletion::plan(name, None, &numbered[..place]).names)
+                }
+                _ => continue,
+            };
+            tombstones.push((tombstone, made_at));
+        }
+        let mut doomed: HashMap<_, Option<PlayerName>> =
+            tombstones.iter().flat_map(|(it, _)| it.digests()).map(|it| (*it, None)).collect();
+        let mut names = self.backup.prepare("SELECT name FROM characters")?;
+        for name in names.query_map([], |row| Ok(rows::name(row)))? {
+            if let Some(name) = name?
+                && let Some(place) = doomed.get_mut(&Tombstone::digest(&name.key()))
+            {
+                *place = Some(name);
+            }
+        }
+        let own = rows::rulings(self.backup, RulingNumber::default(), self.now)?;
+        for (tombstone, made_at) in tombstones {
+            for name in tombstone.digests().iter().filter_map(|it| doomed.remove(it).flatten()) {
+                rows::delete(self.backup, &Deletion::plan(&name, None, &own))?;
+                self.kept.push(Kept::Deletion(name));
+            }
+            rows::log(self.backup, &Ruling::Deleted(tombstone), made_at)?;
+        }
+        Ok(())
+    }
+
+    /// Bans of addresses and names, and the allow-list.
+    fn rulings(&self, log: &[(Ruling, Timestamp)], later: &Rulings) -> Result<(), StoreError> {
+        let own = rows::dated_rulings(self.backup)?;
+        // Of a save that is older than the backup, the rulings that the backup lacks are those that it has erased.
+        let is_erased = |ruling: &Ruling, made_at| {
+            own.iter().any(|(it, then)| match (it, ruling.subject()) {
+                (Ruling::Deleted(tombstone), Some(name)) => {
+                    *then > made_at && tombstone.covers(&name.key())
+                }
+                _ => false,
+            })
+        };
+        for (_, ruling, made_at) in self.news(log)?.filter(|it| !is_erased(it.1, it.2)) {
+            let in_backup = |name: &PlayerName| -> Result<_, StoreError> {
+                let today = later.successor(&name.key()).unwrap_or(name);
+                Ok(self.find(today, later)?.map_or(name.clone(), |record| record.account.name))
+            };
+            let ruling = match ruling {
+                Ruling::BanAddress(..) | Ruling::BanName(..) => ruling.clone(),
+                _ if !self.is_same_world => continue,
+                Ruling::UnbanAddress(_) | Ruling::UnbanName(_) | Ruling::Invite(..) => {
+                    ruling.clone()
+                }
+                // A name whose character is gone with the restore would be anyone's.
+                Ruling::Allow(name) if self.find(&in_backup(name)?, later)?.is_some() => {
+                    Ruling::Allow(in_backup(name)?)
+                }
+                Ruling::Disallow(name) => Ruling::Disallow(in_backup(name)?),
+                _ => continue,
+            };
+            rows::log(self.backup, &ruling, made_at)?;
+        }
+        Ok(())
+    }
+
+    /// The backup's save of a character, which may have had another name then.
+    fn find(&self, name: &PlayerName, later: &Rulings) -> Result<Option<Record>, StoreError> {
+        for name in [name].into_iter().chain(later.former_names(name)) {
+            match rows::find(self.backup, name.key().as_str()) {
+                Ok(None) | Err(StoreError::Damaged(_)) => (),
+                found => return found,
+            }
+        }
+        Ok(None)
+    }
+
+    fn character(&mut self, later: Record, rulings: &Rulings) -> Result<(), StoreError> {
+        let Some(mut own) = self.find(&later.account.name, rulings)? else {
+            // It is gone with the restore, and its ban is not.
+            let (name, age) = (later.account.name, self.now.since(later.saved_at));
+            let ban = later.account.ban.filter(|ban| ban.clone().after(age).is_some());
+            return ban.map_or(Ok(()), |ban| {
+                rows::log(self.backup, &Ruling::BanName(name, ban), later.saved_at)
+            });
+        };
+        let is_later = self.is_same_world && later.saved_at >= own.saved_at;
+        let (time, name) = (own.saved_at.max(later.saved_at), own.account.name.clone());
+        let sanctions = |record: &Record, time: Timestamp| {
+            let since = time.since(record.saved_at);
+            (record.account.ban.clone().and_then(|ban| ban.after(since)), record.mute.after(since))
+        };
+        let ((own_ban, own_mute), (ban, mute)) = (sanctions(&own, time), sanctions(&later, time));
+        let ban = if is_later { ban } else { own_ban.clone().or(ban) };
+        let mute = if is_later || own_mute == Mute::Off { mute } else { own_mute };
+        let credential = if is_later { later.account.credential } else { own.account.credential };
+
+        let (count, since) = (self.kept.len(), self.now.since(time));
+        match [own_ban, ban.clone()].map(|ban| ban?.after(since)) {
+            [Some(old), Some(new)] if old.reason == new.reason && is_near(old.left, new.left) => (),
+            [_, Some(new)] => self.kept.push(Kept::Ban(name.clone(), new)),
+            [Some(_), None] => self.kept.push(Kept::Unban(name.clone())),
+            [None, None] => (),
+        }
+        match [own_mute, mute].map(|mute| mute.after(since)) {
+            [Mute::For(old), Mute::For(new)] if is_near(Some(old), Some(new)) => (),
+            [old, new] if old == new => (),
+            [_, Mute::Off] => self.kept.push(Kept::Unmute(name.clone())),
+            _ => self.kept.push(Kept::Mute(name.clone())),
+        }
+        if credential != own.account.credential {
+            self.kept.push(Kept::Key(name));
+        }
+        if self.kept.len() == count {
+            return Ok(());
+        }
+        (own.account.ban, own.account.credential) = (ban, credential);
+        rows::write(self.backup, &Record { mute, saved_at: time, ..own })
+    }
+}
+
+fn is_near(one: Option<Duration>, other: Option<Duration>) -> bool {
+    one.zip(other).map_or(one == other, |(one, other)| one.abs_diff(other) <= DRIFT)
+}
+
+fn in_force(save: &Connection, now: Timestamp) -> Result<Rulings, StoreError> {
+    rows::rulings(save, RulingNumber::default(), now).map(Rulings::from_log)
+}
+
+fn differences(before: &Rulings, after: &Rulings) -> Vec<Kept> {
+    let (now, mut kept) = (Duration::ZERO, Vec::new());
+    for (range, ban) in after.address_bans(now) {
+        if before.ban_of(range, now).as_ref() != Some(&ban) {
+            kept.push(Kept::AddressBan(range, ban));
+        }
+    }
+    for (name, ban) in after.name_bans(now) {
+        if before.ban_of_name(name, now).as_ref() != Some(&ban) {
+            kept.push(Kept::Ban(name.clone(), ban));
+        }
+    }
+    let ranges = before.address_bans(now).map(|(range, _)| range);
+    kept.extend(ranges.filter(|it| after.ban_of(*it, now).is_none()).map(Kept::AddressUnban));
+    let names = before.name_bans(now).map(|(name, _)| name.clone());
+    kept.extend(names.filter(|it| after.ban_of_name(it, now).is_none()).map(Kept::Unban));
+    kept.extend(after.allowed().filter(|it| !before.allows(it)).cloned().map(Kept::Allowed));
+    kept.extend(before.allowed().filter(|it| !after.allows(it)).cloned().map(Kept::Disallowed));
+    kept
+}
