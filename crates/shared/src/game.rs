@@ -18,6 +18,7 @@ pub mod net;
 pub mod protocol;
 pub mod reach;
 pub mod realm;
+pub mod recent;
 pub mod routes;
 pub mod scatter;
 pub mod secret;

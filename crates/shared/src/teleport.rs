@@ -27,6 +27,7 @@ mod offer;
 mod plugin;
 #[doc(hidden)]
 pub mod protocol;
+mod rate_window;
 mod refusal;
 mod registry;
 mod request;
@@ -49,8 +50,10 @@ pub use events::{
 pub use extras::{AtlasExtras, Fare};
 pub use gate::{Gate, GateId, GateLifetime};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
-pub use offer::{OfferEnding, OfferId, OfferKind};
+pub use offer::{OfferEnding, OfferId, OfferKind, RecentOffers};
 pub use plugin::TeleportPlugin;
+#[doc(hidden)]
+pub use rate_window::RateWindow;
 pub use refusal::{Cancellation, Interruption, Refusal};
 pub use registry::Registry;
 pub use request::{JumpCount, OrderStamp, Sequence, SpellId, TeleportRequest};

@@ -8,6 +8,7 @@ pub mod crossing;
 pub mod custody;
 pub mod database;
 pub mod drain;
+mod gates;
 pub mod joining;
 mod member;
 mod offers;

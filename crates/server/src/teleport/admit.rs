@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, task::Poll};
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Journey, Obstacle, Phase, Refusal, Route, RouteId, Routes, Sequence,
-    TeleportRefused, TeleportStarted, WorldId, hook,
+    Arrival, Cancellation, Journey, Obstacle, Phase, Refusal, Registry, Route, RouteId, Routes,
+    Sequence, TeleportRefused, TeleportStarted, WorldId, hook,
     protocol::{News, OrderHeard, Signal},
 };
 
@@ -201,13 +201,16 @@ fn start(
     abroad: Option<WorldId>,
 ) -> Result<(), Refusal> {
     let origin = world.get::<Transform>(entity).map(Arrival::from).unwrap_or_default();
+    let here = world.resource::<Registry>().world().cloned();
     let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     let (id, request) =
         (route.id.clone(), admitted.as_ref().and_then(|it| it.0.request()).cloned());
     traveller.attempt = traveller.attempt.next();
     traveller.admitted = admitted;
-    let journey =
-        Journey::new(traveller.attempt, route, request, arrival).leaving(origin).bound_for(abroad);
+    let journey = Journey::new(traveller.attempt, route, request, arrival)
+        .leaving(origin)
+        .bound_for(abroad)
+        .setting_out_in(here);
     let departs = journey.cast_is_over();
     world.entity_mut(entity).insert(journey);
     if departs && let Err(refusal) = advance::pay_and_depart(world, entity) {

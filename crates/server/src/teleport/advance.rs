@@ -107,10 +107,11 @@ fn second_check(world: &mut World, entity: Entity) -> Option<Interruption> {
     if check == SecondCheck::Off || journey.route().unstoppable {
         return None;
     }
+    let abroad = journey.world().cloned();
     let (wish, planned) = world.get::<Traveller>(entity)?.admitted.clone()?;
     match judge::carry_on(world, entity, &wish) {
         Err(refusal) => Some(Interruption::Refused(refusal)),
-        Ok(way) => (check == SecondCheck::Whole && way.arrival != planned)
+        Ok(way) => (check == SecondCheck::Whole && (way.arrival != planned || way.world != abroad))
             .then_some(Interruption::LeadsElsewhere),
     }
 }

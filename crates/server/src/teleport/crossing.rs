@@ -12,8 +12,8 @@ use super::{
     traveller::{Owner, Traveller, Travellers},
 };
 pub use super::{
-    hooks::{ChooseWorld, HoldSeat},
-    offers::end as end_offer,
+    hooks::{ChooseWorld, HoldSeat, VisitFailed},
+    offers::{end as end_offer, is_on_a_visit},
     traveller::Leaving,
 };
 

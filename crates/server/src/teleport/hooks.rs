@@ -109,6 +109,8 @@ pub struct ChooseLanding {
 pub struct ChooseWorld {
     pub entity: Entity,
     pub request: Option<TeleportRequest>,
+    /// Where it leads, if that is a bare point.
+    pub point: Option<Vec3>,
     /// The destination's own, until an observer changes it.
     pub world: Option<WorldId>,
     pub refusals: Vec<Refusal>,
@@ -124,3 +126,8 @@ pub struct HoldSeat {
     /// While this is left `None`, a player's request is asked about again in each step.
     pub answer: Option<Result<(), Refusal>>,
 }
+
+/// A visit to another world cannot be made, and is about to be cancelled. Give its price back.
+#[doc(hidden)]
+#[derive(EntityEvent, Debug)]
+pub struct VisitFailed(pub Entity);

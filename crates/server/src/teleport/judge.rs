@@ -57,8 +57,15 @@ fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refus
         _ => (None, None),
     };
     let request = wish.request().cloned();
-    let mut choice = ChooseWorld { entity, request, world: abroad, refusals: Vec::new() };
+    let point = match &target {
+        Some(Target::Point(it)) => Some(it.position),
+        _ => None,
+    };
+    let mut choice = ChooseWorld { entity, request, point, world: abroad, refusals: Vec::new() };
     refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
+    if choice.world.is_some() {
+        refusals.retain(|refusal| !matches!(refusal, Refusal::AlreadyThere(_)));
+    }
     refusals.extend(choice.refusals);
     let arrival = resolve(world, entity, target, requirements, &mut refusals);
 

@@ -1,13 +1,11 @@
 //! Travel to another character, which takes a Yes from both.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, OfferEnding, OfferId, OfferKind, Refusal, RouteId, TeleportRequest,
+    Arrival, Journey, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
+    TeleportRequest,
 };
 use thiserror::Error;
 
@@ -24,10 +22,16 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Offers>()
         .init_resource::<OfferRules>()
         .register_type::<OfferRules>()
-        .add_observer(withdraw::<Discard, Owner>)
-        .add_observer(withdraw::<Add, Leaving>)
-        .add_observer(withdraw::<Remove, Traveller>)
-        .add_systems(FixedUpdate, lapse.in_set(TeleportSystems::Interrupt));
+        .add_observer(end_on_leaving::<Discard, Owner>)
+        .add_observer(end_on_leaving::<Add, Leaving>)
+        .add_observer(end_on_leaving::<Remove, Traveller>)
+        .add_systems(
+            FixedUpdate,
+            (
+                forget_old_offers.in_set(TeleportSystems::Tick),
+                lapse.in_set(TeleportSystems::Interrupt),
+            ),
+        );
 }
 
 /// The limits on offers.
@@ -39,11 +43,13 @@ pub struct OfferRules {
     pub lifetime: Duration,
     /// How many one character may make in any minute: 5 by default.
     pub per_minute: usize,
+    /// How far the one who summons may go before the summons lapses. By default, any distance.
+    pub summons_range: Option<f32>,
 }
 
 impl Default for OfferRules {
     fn default() -> Self {
-        Self { lifetime: MINUTE, per_minute: 5 }
+        Self { lifetime: MINUTE, per_minute: 5, summons_range: None }
     }
 }
 
@@ -59,6 +65,18 @@ pub struct TeleportOffer {
     pub to: Entity,
     /// Which of them would travel.
     pub kind: OfferKind,
+}
+
+impl TeleportOffer {
+    /// The one who would travel.
+    pub fn traveller(&self) -> Entity {
+        if self.kind == OfferKind::Summon { self.to } else { self.from }
+    }
+
+    /// The one who would be travelled to.
+    pub fn host(&self) -> Entity {
+        if self.kind == OfferKind::Summon { self.from } else { self.to }
+    }
 }
 
 /// An offer is open. Show it to its player, with your own names for the two.
@@ -95,9 +113,13 @@ pub enum OfferError {
     /// The asker has made too many, and must wait this long.
     #[error("too many offers have been made in the last minute")]
     TooMany(Duration),
-    /// It has ended, or it is not this character's to answer.
+    /// It has ended, or it is not this character's to answer or withdraw.
     #[error("no such offer is open")]
     NotOpen,
+    /// The one who would be travelled to has set out on a visit, so the two would miss each other. The
+    /// offer stays open.
+    #[error("the other is on the way to someone")]
+    HostIsOnAVisit,
     /// The traveller's journey was refused, and the traveller told. The offer stays open.
     #[error(transparent)]
     Refused(Refusal),
@@ -105,8 +127,8 @@ pub enum OfferError {
 
 /// Makes and answers offers. How they reach players is up to your game.
 pub trait TeleportOffers: Sealed {
-    /// Opens an offer. It ends with an answer, with its time, or when either character dies or loses
-    /// its [`Owner`].
+    /// Opens an offer. It ends with an answer, a withdrawal or its time, when either character dies or
+    /// loses its [`Owner`], or when the offer the other way is accepted.
     fn make_offer(
         &mut self,
         from: Entity,
@@ -120,6 +142,12 @@ pub trait TeleportOffers: Sealed {
 
     /// Says No for the character who was asked.
     fn decline_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError>;
+
+    /// Takes an offer back, for the character who made it.
+    fn withdraw_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError>;
+
+    /// The open offers that a character has made or been made, oldest first.
+    fn offers_of(&self, character: Entity) -> Vec<TeleportOffer>;
 
     /// The offer that is open from one character to another.
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer>;
@@ -142,30 +170,25 @@ impl TeleportOffers for World {
             return Err(OfferError::AlreadyOpen);
         }
         let (now, rules) = (now(self), self.resource::<OfferRules>().clone());
+        let made_at = position(self, from);
         let mut asker = self.entity_mut(from);
         let mut made = asker.entry::<RecentOffers>().or_default().into_mut();
-        made.0.retain(|&then| now < then + MINUTE);
-        if made.0.len() >= rules.per_minute {
-            return Err(OfferError::TooMany(
-                made.0.front().map_or(MINUTE, |&it| it + MINUTE - now),
-            ));
-        }
-        made.0.push_back(now);
+        made.0.count(rules.per_minute, MINUTE).map_err(OfferError::TooMany)?;
 
         let mut offers = self.resource_mut::<Offers>();
         offers.latest = offers.latest.next();
         let offer = TeleportOffer { id: offers.latest, from, to, kind };
-        offers.open.insert(offer.id, (offer, now + rules.lifetime));
+        offers.open.insert(offer.id, OpenOffer { offer, expires: now + rules.lifetime, made_at });
         self.trigger(OfferMade { offer });
         Ok(offer.id)
     }
 
     fn accept_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError> {
         let offer = asked_of(self, character, offer)?;
-        let (traveller, host) = match offer.kind {
-            OfferKind::Summon => (offer.to, offer.from),
-            _ => (offer.from, offer.to),
-        };
+        let (traveller, host) = (offer.traveller(), offer.host());
+        if is_on_a_visit(self, host) {
+            return Err(OfferError::HostIsOnAVisit);
+        }
         let meeting = self.get::<Transform>(host).map(Arrival::from).ok_or(OfferError::NotOpen)?;
         let request = TeleportRequest::Custom { route: RouteId::VISIT, destination: None };
         self.request_teleport_to(traveller, request, Target::Point(meeting))
@@ -178,22 +201,35 @@ impl TeleportOffers for World {
         asked_of(self, character, offer).map(|offer| end(self, offer.id, OfferEnding::Declined))
     }
 
+    fn withdraw_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError> {
+        let own = find(self, offer).filter(|it| it.from == character).ok_or(OfferError::NotOpen);
+        own.map(|offer| end(self, offer.id, OfferEnding::Withdrawn))
+    }
+
+    fn offers_of(&self, character: Entity) -> Vec<TeleportOffer> {
+        let open = self.resource::<Offers>().open.values().map(|it| it.offer);
+        open.filter(|offer| [offer.from, offer.to].contains(&character)).collect()
+    }
+
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer> {
-        let mut open = self.resource::<Offers>().open.values().map(|&(offer, _)| offer);
+        let mut open = self.resource::<Offers>().open.values().map(|it| it.offer);
         open.find(|offer| (offer.from, offer.to) == (from, to))
     }
 }
 
 #[derive(Resource, Default)]
 struct Offers {
-    /// Each with the time at which it expires.
-    open: BTreeMap<OfferId, (TeleportOffer, Duration)>,
+    open: BTreeMap<OfferId, OpenOffer>,
     latest: OfferId,
 }
 
-/// When a character made its offers of the last minute.
-#[derive(Component, Default)]
-struct RecentOffers(VecDeque<Duration>);
+#[derive(Clone, Copy)]
+struct OpenOffer {
+    offer: TeleportOffer,
+    expires: Duration,
+    /// Where the one who asks stood.
+    made_at: Vec3,
+}
 
 fn now(world: &World) -> Duration {
     world.resource::<Time<Fixed>>().elapsed()
@@ -203,37 +239,68 @@ fn is_dead(world: &mut World, character: Entity) -> bool {
     CheckConditions::ask(world, character).contains(&Refusal::Dead)
 }
 
-fn asked_of(world: &World, character: Entity, id: OfferId) -> Result<TeleportOffer, OfferError> {
-    let offer = world.resource::<Offers>().open.get(&id).map(|&(offer, _)| offer);
-    offer.filter(|offer| offer.to == character).ok_or(OfferError::NotOpen)
+fn position(world: &World, character: Entity) -> Vec3 {
+    world.get::<Transform>(character).map(|at| at.translation).unwrap_or_default()
 }
 
-/// Ends an offer, if it is open.
+/// Whether a character has set out for another, and has yet to be moved.
+pub fn is_on_a_visit(world: &World, character: Entity) -> bool {
+    let journey = world.get::<Journey>(character);
+    journey.is_some_and(|it| it.route().id == RouteId::VISIT && it.phase() != Phase::Arriving)
+}
+
+fn find(world: &World, id: OfferId) -> Option<TeleportOffer> {
+    world.resource::<Offers>().open.get(&id).map(|it| it.offer)
+}
+
+fn asked_of(world: &World, character: Entity, id: OfferId) -> Result<TeleportOffer, OfferError> {
+    find(world, id).filter(|offer| offer.to == character).ok_or(OfferError::NotOpen)
+}
+
+/// Ends an offer, if it is open. One that is accepted ends the offer the other way too, which would part
+/// the two again.
 pub fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
-    if let Some((offer, _)) = world.resource_mut::<Offers>().open.remove(&id) {
-        world.trigger(OfferEnded { offer, reason });
+    let Some(OpenOffer { offer, .. }) = world.resource_mut::<Offers>().open.remove(&id) else {
+        return;
+    };
+    world.trigger(OfferEnded { offer, reason });
+    if reason == OfferEnding::Accepted
+        && let Some(reverse) = world.offer_between(offer.to, offer.from)
+    {
+        end(world, reverse.id, OfferEnding::Superseded);
+    }
+}
+
+fn forget_old_offers(time: Res<Time>, characters: Query<&mut RecentOffers>) {
+    for mut recent in characters {
+        recent.bypass_change_detection().0.tick(time.delta());
     }
 }
 
 fn lapse(world: &mut World) {
+    let range = world.resource::<OfferRules>().summons_range;
     let open: Vec<_> = world.resource::<Offers>().open.values().copied().collect();
-    for (offer, expires) in open {
+    for OpenOffer { offer, expires, made_at } in open {
+        let has_strayed =
+            range.is_some_and(|it| position(world, offer.from).distance(made_at) >= it);
         if is_dead(world, offer.from) || is_dead(world, offer.to) {
             end(world, offer.id, OfferEnding::Dead);
         } else if expires <= now(world) {
             end(world, offer.id, OfferEnding::Expired);
+        } else if offer.kind == OfferKind::Summon && has_strayed {
+            end(world, offer.id, OfferEnding::Lapsed);
         }
     }
 }
 
-fn withdraw<E: EntityEvent, B: Bundle>(
+fn end_on_leaving<E: EntityEvent, B: Bundle>(
     gone: On<E, B>,
     mut commands: Commands,
     mut offers: ResMut<Offers>,
 ) {
     let gone = gone.event_target();
-    let theirs = offers.open.extract_if(.., |_, (offer, _)| [offer.from, offer.to].contains(&gone));
-    for (_, (offer, _)) in theirs {
+    let theirs = offers.open.extract_if(.., |_, it| [it.offer.from, it.offer.to].contains(&gone));
+    for (_, OpenOffer { offer, .. }) in theirs {
         commands.trigger(OfferEnded { offer, reason: OfferEnding::Left });
     }
 }

@@ -2,12 +2,12 @@
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Entourage, Journey, RouteId, Routes, Teleported,
+    Arrival, Cancellation, Cooldowns, Entourage, Journey, Registry, RouteId, Routes, Teleported,
 };
 
 use super::{
     admit, advance,
-    hooks::ChooseLanding,
+    hooks::{ChooseLanding, VisitFailed},
     rules::SharedCooldowns,
     sets::TeleportSystems,
     traveller::{Autonomous, Leaving, Owner, Traveller},
@@ -45,6 +45,11 @@ pub(super) fn move_if_due(world: &mut World, entity: Entity) {
 
 /// Moves a character, and then all that travels with it.
 pub(super) fn make_move(world: &mut World, entity: Entity) {
+    let here = world.resource::<Registry>().world();
+    if world.get::<Journey>(entity).is_some_and(|it| it.is_visit_abroad() && it.world() != here) {
+        world.trigger(VisitFailed(entity));
+        return advance::cancel(world, entity, Cancellation::Cancelled);
+    }
     let Some(&from) = world.get::<Transform>(entity) else { return };
     let Some((route, landing)) = land(world, entity) else { return };
     for follower in entourage(world, entity) {

@@ -43,3 +43,16 @@ fn a_wrong_setting_is_named() {
     assert_eq!(error("max_players=0"), "max_players: \"0\" is not a whole number above 0");
     assert!(error("home.cast").starts_with("expected KEY=VALUE"));
 }
+
+#[test]
+fn a_value_keeps_the_quotes_that_are_a_part_of_it_and_marks_have_a_most() {
+    let load = |text: &str| Settings::load(None, &[text.parse().unwrap()]).unwrap();
+    for (text, greeting) in
+        [(r#"greeting="Hello""#, "Hello"), (r#"greeting=Say "hi""#, r#"Say "hi""#)]
+    {
+        assert_eq!(load(text).admission.greeting.unwrap().as_str(), greeting);
+    }
+    assert_eq!(load("marks.most=100").marks.0, 100);
+    let error = "marks.most=101".parse::<Override>().unwrap_err().to_string();
+    assert_eq!(error, "marks.most: it can be 100 at most");
+}

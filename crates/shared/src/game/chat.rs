@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{name::PlayerName, text::one_line};
+use super::{
+    name::PlayerName,
+    text::{one_line, visible_line},
+};
 
 /// In characters.
 pub const LONGEST_SPEECH: usize = 240;
@@ -27,13 +30,8 @@ impl Speech {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
 
-impl FromStr for Speech {
-    type Err = BadSpeech;
-
-    fn from_str(text: &str) -> Result<Self, BadSpeech> {
-        let line = one_line(text);
+    fn checked(line: String) -> Result<Self, BadSpeech> {
         match line.chars().count() {
             0 => Err(BadSpeech::Empty),
             1..=LONGEST_SPEECH => Ok(Self(line)),
@@ -42,11 +40,21 @@ impl FromStr for Speech {
     }
 }
 
+/// For what is typed.
+impl FromStr for Speech {
+    type Err = BadSpeech;
+
+    fn from_str(text: &str) -> Result<Self, BadSpeech> {
+        Self::checked(visible_line(text))
+    }
+}
+
+/// For what a server has stored or sent, which may be older than the rule against invisible text.
 impl TryFrom<String> for Speech {
     type Error = BadSpeech;
 
     fn try_from(text: String) -> Result<Self, BadSpeech> {
-        text.parse()
+        Self::checked(one_line(&text))
     }
 }
 

@@ -2,16 +2,31 @@
 
 use std::{fmt, str::FromStr};
 
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{name::fold, text::one_line};
+use super::{
+    name::fold,
+    text::{one_line, visible_line},
+};
 use crate::teleport::Arrival;
 
+/// Unless the server's settings say otherwise.
 pub const MOST_MARKS: usize = 3;
 /// In characters.
 pub const LONGEST_MARK_NAME: usize = 20;
+
+/// How many marks a character may set. It keeps those that it has when this is lowered.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MarkLimit(pub u32);
+
+impl Default for MarkLimit {
+    fn default() -> Self {
+        Self(MOST_MARKS as u32)
+    }
+}
 
 /// As its player spells it. Case does not tell two apart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,7 +34,7 @@ pub const LONGEST_MARK_NAME: usize = 20;
 pub struct MarkName(String);
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[error("A mark's name is 1 to {LONGEST_MARK_NAME} characters.")]
+#[error("A mark's name is 1 to {LONGEST_MARK_NAME} characters that can be seen.")]
 pub struct BadMarkName;
 
 impl MarkName {
@@ -27,26 +42,28 @@ impl MarkName {
         &self.0
     }
 
-    fn matches(&self, other: &str) -> bool {
-        fold(&self.0) == fold(other)
-    }
-}
-
-impl FromStr for MarkName {
-    type Err = BadMarkName;
-
-    fn from_str(text: &str) -> Result<Self, BadMarkName> {
-        let name: String = one_line(text).nfc().collect();
+    fn checked(line: &str) -> Result<Self, BadMarkName> {
+        let name: String = line.nfc().collect();
         let fits = (1..=LONGEST_MARK_NAME).contains(&name.chars().count());
         fits.then_some(Self(name)).ok_or(BadMarkName)
     }
 }
 
+/// For a new mark.
+impl FromStr for MarkName {
+    type Err = BadMarkName;
+
+    fn from_str(text: &str) -> Result<Self, BadMarkName> {
+        Self::checked(&visible_line(text))
+    }
+}
+
+/// For a mark that may exist already, and be older than the rule against invisible text.
 impl TryFrom<String> for MarkName {
     type Error = BadMarkName;
 
     fn try_from(text: String) -> Result<Self, BadMarkName> {
-        text.parse()
+        Self::checked(&one_line(&text))
     }
 }
 
@@ -72,24 +89,28 @@ impl Marks {
     }
 
     pub fn get(&self, name: &str) -> Option<&MarkedSpot> {
-        self.0.iter().find(|mark| mark.name.matches(name))
+        self.position(name).map(|index| &self.0[index])
     }
 
-    pub fn is_full(&self) -> bool {
-        self.0.len() >= MOST_MARKS
-    }
-
-    /// Moves the mark of this name, or adds one. False if there is no room for another.
-    pub fn set(&mut self, name: MarkName, spot: Arrival) -> bool {
-        match self.0.iter().position(|mark| mark.name.matches(name.as_str())) {
-            Some(index) => self.0[index] = MarkedSpot { name, spot },
-            None if self.is_full() => return false,
-            None => self.0.push(MarkedSpot { name, spot }),
-        }
-        true
+    /// Adds a mark, or moves the one of this name and returns where that was.
+    pub fn set(&mut self, name: MarkName, spot: Arrival) -> Option<Arrival> {
+        let Some(index) = self.position(name.as_str()) else {
+            self.0.push(MarkedSpot { name, spot });
+            return None;
+        };
+        Some(std::mem::replace(&mut self.0[index], MarkedSpot { name, spot }).spot)
     }
 
     pub fn remove(&mut self, name: &MarkName) -> Option<MarkedSpot> {
-        self.0.extract_if(.., |mark| mark.name.matches(name.as_str())).next()
+        self.position(name.as_str()).map(|index| self.0.remove(index))
+    }
+
+    /// The mark that is spelt so, or else one that looks the same.
+    fn position(&self, name: &str) -> Option<usize> {
+        let forms: [fn(&str) -> String; 2] = [fold, |text| fold(&visible_line(text))];
+        forms.into_iter().find_map(|form| {
+            let wanted = form(name);
+            self.0.iter().position(|mark| form(mark.name.as_str()) == wanted)
+        })
     }
 }

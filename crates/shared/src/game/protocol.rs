@@ -21,6 +21,7 @@ use thiserror::Error;
 use super::{
     character::Afflictions,
     chat::{Speech, Voice},
+    marks::MarkLimit,
     name::PlayerName,
     realm::WorldCard,
     secret::{Binding, Digest, KeyProof, Secret},
@@ -191,6 +192,8 @@ pub enum Dispatch {
     Ticket(Attempt, WorldCard, Secret),
     /// The key does not open this character, which has had all these names. Log in with another key.
     Formerly(Vec<PlayerName>),
+    /// After a login, and when the setting changes.
+    MarkLimit(MarkLimit),
 }
 
 /// An offer to travel, as its two players know it.
@@ -200,4 +203,6 @@ pub struct Offer {
     pub from: PlayerName,
     pub to: PlayerName,
     pub kind: OfferKind,
+    /// Where a summons was made, in a few words.
+    pub place: Option<String>,
 }

@@ -7,15 +7,18 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    catalogue::{Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Stacks},
-    marks::Marks,
+    catalogue::{
+        Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Renames, Stacks,
+    },
+    marks::{MarkLimit, Marks},
     name::NameKey,
+    recent::RecentActs,
     routes::{LOCK_RADIUS, RETURN, WORLD},
     skills::{Experience, Level, SkillId},
 };
 use crate::teleport::{
     Arrival, CheckRequirement, Destination, DestinationId, Journey, Registry, Requirement,
-    RequirementKind, Station, id::title,
+    RequirementKind, RouteId, Station, WorldId, id::title,
 };
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
@@ -24,7 +27,7 @@ pub const ITEMS: RequirementKind = RequirementKind::from_static("items");
 pub const EQUIPPED: RequirementKind = RequirementKind::from_static("equipped");
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(answer_requirement);
+    app.init_resource::<MarkLimit>().add_observer(answer_requirement);
 }
 
 /// Ids that the catalogue no longer knows stay in it untouched, in case they return.
@@ -40,10 +43,34 @@ pub struct Sheet {
     pub marks: Marks,
     #[serde(default)]
     pub return_point: Option<Arrival>,
+    /// The world that a return leads to, if the last trip crossed to a place that lies in another.
+    #[serde(default)]
+    pub return_world: Option<WorldId>,
+    /// The former ids of what it names, for content that has only those.
+    #[serde(default)]
+    pub formerly: Option<Box<Renames>>,
     #[serde(default)]
     pub discovered: BTreeSet<DestinationId>,
     #[serde(default)]
     pub ignored: BTreeSet<NameKey>,
+    #[serde(default)]
+    pub refuses_offers: bool,
+    #[serde(default)]
+    pub gate_deposit: Option<GateDeposit>,
+    /// The runes that have been given back for a gate, until the player is told.
+    #[serde(default)]
+    pub untold_refund: Option<Stacks>,
+    /// Set in a save alone. In the world its parts are components.
+    #[serde(default)]
+    pub recent: Option<RecentActs>,
+}
+
+/// The price of an opened gate that nobody has used yet. It is given back if the gate's server ends first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GateDeposit {
+    pub runes: Stacks,
+    /// Where the gate stands; `None` on a lone server.
+    pub world: Option<WorldId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -140,6 +167,9 @@ impl Sheet {
     pub fn note_move(&mut self, journey: &Journey) {
         if journey.request().is_some() && journey.route().id != WORLD {
             self.return_point = (journey.route().id != RETURN).then(|| journey.origin());
+            let is_undoable = journey.world().is_some()
+                && ![RETURN, RouteId::VISIT].contains(&journey.route().id);
+            self.return_world = journey.origin_world().filter(|_| is_undoable).cloned();
         }
     }
 

@@ -20,7 +20,7 @@ id_type! {
 #[non_exhaustive]
 pub enum Obstacle {
     /// It has stopped, has fallen silent, or has never run.
-    #[error("it is not running")]
+    #[error("it is not running, or does not answer")]
     Down,
     /// It is sending its own players away.
     #[error("it is closing")]
@@ -37,4 +37,7 @@ pub enum Obstacle {
     /// Nothing came of the ticket.
     #[error("your game could not get through to it")]
     Unreached,
+    /// It has turned the ticket's bearer away, and told them why.
+    #[error("it turned the traveller away")]
+    Refused,
 }

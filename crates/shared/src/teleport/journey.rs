@@ -64,6 +64,7 @@ pub struct Journey {
     origin: Arrival,
     arrival: Arrival,
     world: Option<WorldId>,
+    origin_world: Option<WorldId>,
     elapsed: Duration,
     departed_at: Option<Duration>,
     moved_at: Option<Duration>,
@@ -127,6 +128,7 @@ impl Journey {
             origin: arrival,
             arrival,
             world: None,
+            origin_world: None,
             elapsed: Duration::ZERO,
             departed_at: None,
             moved_at: None,
@@ -142,6 +144,21 @@ impl Journey {
     #[must_use]
     pub fn bound_for(self, world: Option<WorldId>) -> Self {
         Self { world, ..self }
+    }
+
+    #[must_use]
+    pub fn setting_out_in(self, origin_world: Option<WorldId>) -> Self {
+        Self { origin_world, ..self }
+    }
+
+    /// The world of a realm that it started in.
+    pub fn origin_world(&self) -> Option<&WorldId> {
+        self.origin_world.as_ref()
+    }
+
+    /// Whether it leads to a player in another world. Its point means nothing in any but that one.
+    pub fn is_visit_abroad(&self) -> bool {
+        self.route.id == RouteId::VISIT && self.world.is_some()
     }
 
     /// The other world that it set out for, if it did.

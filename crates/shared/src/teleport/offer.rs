@@ -1,7 +1,11 @@
 //! The words of an offer to travel. The server's `TeleportOffers` makes and answers them.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+
+use super::rate_window::RateWindow;
 
 /// Names one offer, so that a Yes cannot be taken for an answer to another.
 #[derive(
@@ -63,6 +67,12 @@ pub enum OfferEnding {
     Left,
     /// One of the two died.
     Dead,
+    /// The one who asked took it back.
+    Withdrawn,
+    /// It was a summons, and the one who asked has gone too far from where they made it.
+    Lapsed,
+    /// The offer the other way between the same two was accepted.
+    Superseded,
 }
 
 impl OfferEnding {
@@ -74,6 +84,22 @@ impl OfferEnding {
             Self::Expired => "expired",
             Self::Left => "left",
             Self::Dead => "dead",
+            Self::Withdrawn => "withdrawn",
+            Self::Lapsed => "lapsed",
+            Self::Superseded => "superseded",
         }
+    }
+}
+
+/// The offers that a character has made in the last minute. Store it with the character and call
+/// [`resume`](Self::resume) on loading, or each login renews the limit on offers.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[reflect(Component, Default)]
+pub struct RecentOffers(#[doc(hidden)] pub RateWindow);
+
+impl RecentOffers {
+    /// Lets time spent offline pass.
+    pub fn resume(&mut self, offline: Duration) {
+        self.0.tick(offline);
     }
 }

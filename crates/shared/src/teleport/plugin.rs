@@ -5,6 +5,7 @@ use super::{
     entourage::{Entourage, TravelsWith},
     gate::{Gate, GateLifetime},
     journey::{Journey, Teleporting},
+    offer::RecentOffers,
     protocol, registry,
     route::Routes,
     station::{NetworkReaches, Station},
@@ -20,7 +21,7 @@ impl Plugin for TeleportPlugin {
         app.init_resource::<Routes>()
             .init_resource::<NetworkReaches>()
             .register_type::<(Routes, NetworkReaches, TravelsWith, Entourage, Gate, GateLifetime)>()
-            .register_type::<(Journey, Teleporting, Cooldowns, Station, WarmPoint)>()
+            .register_type::<(Journey, Teleporting, Cooldowns, RecentOffers, Station, WarmPoint)>()
             .add_plugins((protocol::plugin, registry::plugin));
 
         let world = app.world_mut();

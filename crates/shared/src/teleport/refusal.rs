@@ -24,6 +24,9 @@ pub enum Refusal {
     /// Another teleport is under way.
     #[error("You are already teleporting.")]
     Busy,
+    /// The character would open a gate, and its last one still stands. Its word is `busy`.
+    #[error("You have a gate open already.")]
+    GateStillOpen,
     /// The route's cooldown is running.
     #[error("{} teleport is on cooldown. {} remaining.", route.title(), Countdown(*remaining))]
     Cooldown {
@@ -48,9 +51,15 @@ pub enum Refusal {
     /// One of the host game's hooks returned an error.
     #[error("The server could not check this teleport.")]
     HookFailed,
+    /// What is missing, in the host game's words. Its word is `unknown`.
+    #[error("{0}")]
+    NoSuch(String),
     /// No such spell, station, gate or destination, or one outside the station's network.
     #[error("You know of no such teleport.")]
     Unknown,
+    /// The character stands behind the gate of this name. Its word is `out_of_range`.
+    #[error("The {0} can only be entered from its front.")]
+    BehindGate(String),
     /// The station or gate of this name is out of reach.
     #[error("You are too far from the {0}.")]
     OutOfRange(String),
@@ -60,15 +69,25 @@ pub enum Refusal {
     /// These parts of the price are missing.
     #[error("You are short of {}.", .0.join(", "))]
     Cost(Vec<String>),
-    /// The station stands at the destination of this name.
+    /// The teleport would lead to where the character stands, at the place of this name. It does not
+    /// hold against one that leads to another server.
     #[error("You are already at {0}.")]
     AlreadyThere(String),
+    /// The character is on the server that it asks for. Its word is `already_there`.
+    #[error("You are already in the world {0}.")]
+    AlreadyInWorld(WorldId),
     /// The point lies in the zone of this name.
     #[error("You can't teleport into {0}.")]
     NoEntry(String),
     /// There is nowhere to stand at the point.
     #[error("There is no room to stand there.")]
     NoRoom,
+    /// Something is in the way of a gate that the character would open. Its word is `no_room`.
+    #[error("There is no room for a gate ahead of you.")]
+    NoRoomForGate,
+    /// A gate would open too near the one of this name. Its word is `no_room`.
+    #[error("There is no room for a gate so near the {0}.")]
+    NearAnotherGate(String),
     /// The teleport leads to another server, which cannot be reached now.
     #[error("You can't travel to the world {0}: {1}.")]
     WorldUnavailable(WorldId, Obstacle),
@@ -89,20 +108,20 @@ impl Refusal {
         match self {
             Self::NotATraveller => "not_a_traveller",
             Self::Dead => "dead",
-            Self::Busy => "busy",
+            Self::Busy | Self::GateStillOpen => "busy",
             Self::Cooldown { .. } => "cooldown",
             Self::InCombat => "in_combat",
             Self::Teleblocked(_) => "teleblocked",
             Self::RestrictedZone(_) => "restricted_zone",
             Self::Forbidden(_) => "forbidden",
             Self::HookFailed => "hook_failed",
-            Self::Unknown => "unknown",
-            Self::OutOfRange(_) => "out_of_range",
+            Self::NoSuch(_) | Self::Unknown => "unknown",
+            Self::BehindGate(_) | Self::OutOfRange(_) => "out_of_range",
             Self::Requirements(_) => "requirements",
             Self::Cost(_) => "cost",
-            Self::AlreadyThere(_) => "already_there",
+            Self::AlreadyThere(_) | Self::AlreadyInWorld(_) => "already_there",
             Self::NoEntry(_) => "no_entry",
-            Self::NoRoom => "no_room",
+            Self::NoRoom | Self::NoRoomForGate | Self::NearAnotherGate(_) => "no_room",
             Self::WorldUnavailable(..) => "world_unavailable",
             Self::WorldFull(_) => "world_full",
             Self::Declined => "declined",

@@ -26,6 +26,7 @@ use super::{
 use crate::{
     game::{
         play::{
+            log::MessageLog,
             offers::Offers,
             player::{GiveOrder, WalkTo},
             targeting,
@@ -37,14 +38,14 @@ use crate::{
 
 #[derive(clap::Subcommand, Debug)]
 pub enum Action {
-    /// Ask for the home teleport
+    /// Teleport home
     Home,
-    /// Ask for a spell teleport
+    /// Cast a teleport spell
     Cast {
         #[arg(value_parser = id)]
         spell: String,
     },
-    /// Ask for a station teleport
+    /// Teleport from a station in reach
     Travel {
         #[arg(value_parser = id)]
         station: String,
@@ -60,12 +61,12 @@ pub enum Action {
     },
     /// Forget a mark
     Unmark {
-        #[arg(value_hint = VERBATIM, value_parser = mark)]
+        #[arg(value_hint = VERBATIM, value_parser = old_mark)]
         name: MarkName,
     },
     /// Teleport to a mark
     Recall {
-        #[arg(value_hint = VERBATIM, value_parser = mark)]
+        #[arg(value_hint = VERBATIM, value_parser = old_mark)]
         name: MarkName,
     },
     /// Teleport by using up an item
@@ -78,7 +79,7 @@ pub enum Action {
         #[arg(value_parser = id)]
         spell: String,
     },
-    /// Ask to step through a gate
+    /// Step through a gate in reach
     Enter {
         #[arg(value_parser = id)]
         gate: String,
@@ -98,14 +99,28 @@ pub enum Action {
     Accept { player: PlayerName },
     /// Say No to a player's offer
     Decline { player: PlayerName },
+    /// Take back your offer to a player
+    Withdraw { player: PlayerName },
+    /// Let players make you offers, or stop them
+    Offers {
+        #[arg(id = "on|off")]
+        switch: Switch,
+    },
     /// Speak to those nearby
     Say {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
-    /// Speak to one player, anywhere
+    /// Speak to one player, anywhere; also w
+    #[command(alias = "w")]
     Whisper {
         player: PlayerName,
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
+    /// Whisper to whoever whispered to you last; also r
+    #[command(alias = "r")]
+    Reply {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
@@ -138,16 +153,30 @@ pub enum Action {
     Here,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum Switch {
+    On,
+    Off,
+}
+
 /// The server would take a much longer one for an attack, and hang up.
 fn id(text: &str) -> Result<String, &'static str> {
     (text.len() <= 64).then(|| text.into()).ok_or("no id is longer than 64 bytes")
 }
 
-/// The rest of the line, less the quotes that other commands need round a name with a space.
 fn mark(text: &str) -> Result<MarkName, BadMarkName> {
+    unquoted(text).parse()
+}
+
+fn old_mark(text: &str) -> Result<MarkName, BadMarkName> {
+    MarkName::try_from(unquoted(text).to_owned()).or_else(|_| mark(text))
+}
+
+/// The rest of the line, less the quotes that other commands need round a name with a space.
+fn unquoted(text: &str) -> &str {
     let unquoted =
         ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-    unquoted.unwrap_or(text).parse()
+    unquoted.unwrap_or(text)
 }
 
 pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandError> {
@@ -189,6 +218,15 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::Whisper { player, text } => {
             return tell(Social::Whisper(player, text.to_string()), world);
         }
+        Action::Reply { text } => {
+            let to = world.resource::<MessageLog>().last_whisperer.clone();
+            return tell(
+                Social::Whisper(to.ok_or(CommandError::NoWhisper)?, text.to_string()),
+                world,
+            );
+        }
+        Action::Withdraw { player } => return tell(Social::Withdraw(player), world),
+        Action::Offers { switch } => return tell(Social::TakeOffers(switch == Switch::On), world),
         Action::Ignore { player } => return tell(Social::Ignore(player), world),
         Action::Unignore { player } => return tell(Social::Unignore(player), world),
         Action::Mark { name } => world.trigger(GiveOrder(Order::Mark(name))),

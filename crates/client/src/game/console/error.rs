@@ -15,6 +15,8 @@ pub enum CommandError {
     NotInTheWorld,
     #[error("no monster is in sight")]
     NoMonster,
+    #[error("nobody has whispered to you")]
+    NoWhisper,
     #[error("there is no such quest")]
     UnknownQuest,
     #[error("there is no item {0:?}")]

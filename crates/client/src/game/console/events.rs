@@ -7,6 +7,7 @@ use farstep_shared::{
         chat::Voice,
         console::{self, Answer, Printer},
         duration::millis,
+        protocol::Offer,
     },
     teleport::{
         Registry, TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint,
@@ -113,7 +114,8 @@ fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer
 
 fn offered(offered: On<Offered>, printer: Res<Printer>) {
     if offered.is_incoming {
-        let fields = json!({ "from": offered.offer.from, "kind": offered.offer.kind.word() });
+        let Offer { from, kind, place, .. } = &offered.offer;
+        let fields = json!({ "from": from, "kind": kind.word(), "place": place });
         printer.event("offer", Answer::new(log::question(&offered.offer), fields));
     }
 }

@@ -9,9 +9,10 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::Identity,
         chat::Voice,
-        console::{self, ConsoleLine},
+        console::{self, Answer, ConsoleLine, LineError},
         protocol::Tone,
         sheet::Sheet,
+        text::nearest,
     },
     teleport::{Gate, Registry},
 };
@@ -33,20 +34,18 @@ use crate::{
 enum Slash {
     #[command(flatten)]
     Action(Action),
-    /// List the commands
-    Help,
+    /// List the commands, or explain one
+    Help { command: Option<String> },
 }
+
+const HELP: &str = "Type to speak to those nearby, or start with / for a command. Tab completes a \
+    command or a name, and /help COMMAND explains one.";
 
 /// Carries out a command, and puts in the log whatever the server will not say for it.
 pub fn run(world: &mut World, line: &str) {
     let (is_report, outcome) = match console::parse(line) {
-        Ok(Slash::Help) => {
-            let names: Vec<_> = Slash::command()
-                .get_subcommands()
-                .map(|it| format!("/{}", it.get_name()))
-                .collect();
-            return world.resource_mut::<MessageLog>().add(Tone::Plain, names.join(" "));
-        }
+        Ok(Slash::Help { command: None }) => (true, Ok(Answer::words(HELP))),
+        Ok(Slash::Help { command: Some(name) }) => (true, explain(name.trim_start_matches('/'))),
         Ok(Slash::Action(action)) => {
             (matches!(action, Action::Here | Action::Worlds), actions::act(world, action))
         }
@@ -59,13 +58,50 @@ pub fn run(world: &mut World, line: &str) {
     }
 }
 
+fn explain(name: &str) -> Result<Answer, CommandError> {
+    let parser = Slash::command();
+    let Some(command) = parser.find_subcommand(name) else {
+        let near = nearest(name, parser.get_subcommands().map(|it| it.get_name()));
+        let unknown = LineError::UnknownCommand { name: name.into(), near: near.map(String::from) };
+        return Err(unknown.into());
+    };
+    let Completion { label, purpose, .. } = Completion::of(command);
+    Ok(Answer::words(format!("/{label}: {purpose}.")))
+}
+
+/// The part of a command that would be spoken, if any.
+pub fn spoken(line: &str) -> Option<&str> {
+    let (name, rest) = line.split_once(' ')?;
+    match Slash::command().find_subcommand(name)?.get_name() {
+        "say" | "reply" => Some(rest),
+        "whisper" => Some(rest.trim_start().split_once(' ')?.1),
+        _ => None,
+    }
+}
+
 /// One way to go on from what has been typed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Completion {
     /// The whole line, less its `/`.
     pub line: String,
+    /// The line as a list shows it: a command has its arguments' names.
+    pub label: String,
     /// What a command does.
     pub purpose: String,
+}
+
+impl Completion {
+    fn of(command: &clap::Command) -> Self {
+        let name = command.get_name();
+        let arguments =
+            command.get_positionals().map(|it| format!(" {}", it.get_id()).to_uppercase());
+        let arguments: String = arguments.collect();
+        Self {
+            line: if arguments.is_empty() { name.into() } else { format!("{name} ") },
+            label: format!("{name}{arguments}"),
+            purpose: command.get_about().map(ToString::to_string).unwrap_or_default(),
+        }
+    }
 }
 
 /// The commands, or the values of the next argument, that begin as typed.
@@ -73,13 +109,12 @@ pub fn complete(world: &mut World, line: &str) -> Vec<Completion> {
     let parser = Slash::command();
     let begins = |word: &str, typed: &str| word.to_lowercase().starts_with(&typed.to_lowercase());
     let Some((name, mut typed)) = line.split_once(' ') else {
-        let commands = parser.get_subcommands().filter(|command| begins(command.get_name(), line));
-        let completion = |command: &clap::Command| Completion {
-            line: command.get_name().to_owned()
-                + if command.get_positionals().count() > 0 { " " } else { "" },
-            purpose: command.get_about().map(ToString::to_string).unwrap_or_default(),
-        };
-        return commands.map(completion).collect();
+        let mut commands: Vec<_> =
+            parser.get_subcommands().filter(|it| begins(it.get_name(), line)).collect();
+        // What Enter would run comes first, so that Tab does not turn `w` into `worlds`.
+        let meant = parser.find_subcommand(line).map(|it| it.get_name());
+        commands.sort_by_key(|command| Some(command.get_name()) != meant);
+        return commands.into_iter().map(Completion::of).collect();
     };
     let Some(command) = parser.find_subcommand(name) else { return Vec::new() };
     let mut arguments = command.get_positionals().peekable();
@@ -90,8 +125,9 @@ pub fn complete(world: &mut World, line: &str) -> Vec<Completion> {
                 let (before, after) =
                     (&line[..line.len() - typed.len()], arguments.peek().map_or("", |_| " "));
                 let values = values(world, name, argument.get_id().as_str()).into_iter();
-                let completion = |value| Completion {
+                let completion = |value: String| Completion {
                     line: format!("{before}{value}{after}"),
+                    label: format!("{before}{value}"),
                     purpose: default(),
                 };
                 return values.filter(|value| begins(value, typed)).map(completion).collect();
@@ -117,6 +153,9 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         ("accept" | "decline", _) => {
             words(world.resource::<Offers>().open.iter().map(|it| &it.offer.from))
         }
+        ("withdraw", _) => words(world.resource::<Offers>().sent.iter().map(|it| &it.offer.to)),
+        ("offers", _) => words(["on", "off"]),
+        ("help", _) => words(Slash::command().get_subcommands().map(|it| it.get_name())),
         ("unignore", _) => words(sheet.ignored.iter().map(|key| key.as_str())),
         ("use", _) => words(held.filter(|(_, item)| item.teleport.is_some()).map(|(id, _)| id)),
         ("equip", _) => words(held.filter(|(_, item)| item.slot.is_some()).map(|(id, _)| id)),

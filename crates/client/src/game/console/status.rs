@@ -7,6 +7,8 @@ use farstep_shared::{
         character::{Body, Identity},
         console::{self, Answer},
         duration::millis,
+        marks::MarkLimit,
+        protocol::Offer,
         sheet::Sheet,
         world::Ground,
     },
@@ -17,6 +19,7 @@ use serde_json::json;
 use crate::{
     game::play::{
         companions::Companion,
+        offers::Offers,
         player::{CharacterReport, Viewpoint},
         pose::Pose,
         streaming::Cells,
@@ -72,6 +75,11 @@ pub fn status(world: &mut World) -> Answer {
         let advice = adviser.advice()?;
         Some(json!({ "text": adviser.words(&advice).1, "position": advice.spot.map(console::position) }))
     });
+    let offers = world.resource::<Offers>().iter().map(|open| {
+        let Offer { from, to, kind, place, .. } = &open.offer;
+        json!({ "from": from, "to": to, "kind": kind.word(), "place": place })
+    });
+    let offers: Vec<_> = offers.collect();
     Answer::listing(json!({
         "advice": advice,
         "connected": player.is_some(),
@@ -90,9 +98,12 @@ pub fn status(world: &mut World) -> Answer {
         "fireball_ms": millis(afflictions.fireball),
         "items": sheet.map(|sheet| &sheet.items),
         "marks": sheet.map(|sheet| console::marks(&sheet.marks)),
+        "most_marks": world.resource::<MarkLimit>().0,
         "return": sheet.and_then(|sheet| sheet.return_point).map(|it| console::position(it.position)),
         "discovered": sheet.map(|sheet| &sheet.discovered),
         "ignored": sheet.map(|sheet| &sheet.ignored),
+        "offers": offers,
+        "takes_offers": sheet.map(|sheet| !sheet.refuses_offers),
         "companions": companions,
         "gates": gates,
         "cells_loaded": world.resource::<Cells>().loaded(),

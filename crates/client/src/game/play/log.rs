@@ -7,6 +7,7 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         chat::Voice,
+        name::PlayerName,
         protocol::{Offer, Tone},
         sheet::Sheet,
     },
@@ -48,13 +49,15 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(word_offer)
         .add_observer(word_ending)
         .add_systems(OnEnter(Screen::Playing), name_world)
-        .add_systems(OnEnter(Screen::Title), |mut log: ResMut<MessageLog>| log.entries.clear());
+        .add_systems(OnEnter(Screen::Title), |mut log: ResMut<MessageLog>| *log = default());
 }
 
 #[derive(Resource, Default)]
 pub struct MessageLog {
     /// Oldest first.
     pub entries: VecDeque<Entry>,
+    /// Whom a reply goes to.
+    pub last_whisperer: Option<PlayerName>,
 }
 
 pub struct Entry {
@@ -88,10 +91,19 @@ pub fn heading(voice: &Voice) -> String {
 }
 
 /// What an offer asks of the player who may answer it.
-pub fn question(Offer { from, kind, .. }: &Offer) -> String {
-    match kind {
-        OfferKind::Summon => format!("{from} asks you to come over."),
+pub fn question(Offer { from, kind, place, .. }: &Offer) -> String {
+    match (kind, place) {
+        (OfferKind::Summon, Some(place)) => format!("{from} asks you to come over: {place}."),
+        (OfferKind::Summon, None) => format!("{from} asks you to come over."),
         _ => format!("{from} asks to visit you."),
+    }
+}
+
+/// What an offer asks, to the player who made it.
+pub fn request(Offer { to, kind, .. }: &Offer) -> String {
+    match kind {
+        OfferKind::Summon => format!("You ask {to} to come to you."),
+        _ => format!("You ask to visit {to}."),
     }
 }
 
@@ -109,11 +121,24 @@ pub fn ending(closed: &OfferClosed) -> String {
         OfferEnding::Declined => format!("{other} declines."),
         OfferEnding::Left => format!("{offer} has ended, since one of you left."),
         OfferEnding::Dead => format!("{offer} has ended, since one of you died."),
+        OfferEnding::Withdrawn if closed.is_incoming => format!("{other} withdraws their offer."),
+        OfferEnding::Withdrawn => format!("You withdraw your offer to {other}."),
+        OfferEnding::Lapsed if closed.is_incoming => {
+            format!("{offer} has lapsed, since they have moved on.")
+        }
+        OfferEnding::Lapsed => format!("{offer} has lapsed, since you have moved on."),
+        OfferEnding::Superseded if closed.is_incoming => {
+            format!("{offer} has ended, since they accepted yours.")
+        }
+        OfferEnding::Superseded => format!("{offer} has ended, since you accepted theirs."),
         _ => format!("{offer} has expired."),
     }
 }
 
 fn word_speech(heard: On<Heard>, mut log: ResMut<MessageLog>) {
+    if let Voice::Whisper(from) = &heard.0 {
+        log.last_whisperer = Some(from.clone());
+    }
     log.push(Entry {
         tone: Tone::Plain,
         voice: Some(heard.0.clone()),
@@ -123,11 +148,9 @@ fn word_speech(heard: On<Heard>, mut log: ResMut<MessageLog>) {
 }
 
 fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {
-    let Offer { to, kind, .. } = &offered.offer;
-    match kind {
-        _ if offered.is_incoming => log.add(Tone::Good, question(&offered.offer)),
-        OfferKind::Summon => log.add(Tone::Plain, format!("You ask {to} to come to you.")),
-        _ => log.add(Tone::Plain, format!("You ask to visit {to}.")),
+    match offered.is_incoming {
+        true => log.add(Tone::Good, question(&offered.offer)),
+        false => log.add(Tone::Plain, request(&offered.offer)),
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Offers {
     /// Those that wait for this player's answer, oldest first.
     pub open: Vec<OpenOffer>,
+    /// This player's own that wait for another's, oldest first.
+    pub sent: Vec<OpenOffer>,
     /// The latest from each player, open or not, so that the server can say how it ended.
     latest: BTreeMap<NameKey, OfferId>,
 }
@@ -45,6 +47,15 @@ pub struct OpenOffer {
 }
 
 impl Offers {
+    /// Those to this player, and then those from them.
+    pub fn iter(&self) -> impl Iterator<Item = &OpenOffer> {
+        self.open.iter().chain(&self.sent)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
     /// The answer to the offer that was last shown from this player.
     pub fn answer(&self, from: PlayerName, yes: bool) -> GiveOrder {
         let offer = self.latest.get(&from.key()).copied();
@@ -78,19 +89,25 @@ fn hear(
     for dispatch in dispatches.read() {
         match dispatch {
             Dispatch::OfferMade(offer, lifetime) => {
-                if is_incoming(offer) && offers.latest.len() < MOST_REMEMBERED {
+                let shown = OpenOffer {
+                    offer: offer.clone(),
+                    shown_at: time.elapsed(),
+                    lifetime: *lifetime,
+                };
+                if !is_incoming(offer) {
+                    offers.sent.retain(|sent| sent.offer.to != offer.to);
+                    offers.sent.truncate(MOST_REMEMBERED);
+                    offers.sent.push(shown);
+                } else if offers.latest.len() < MOST_REMEMBERED {
                     offers.latest.insert(offer.from.key(), offer.id);
                     offers.open.retain(|open| open.offer.from != offer.from);
-                    offers.open.push(OpenOffer {
-                        offer: offer.clone(),
-                        shown_at: time.elapsed(),
-                        lifetime: *lifetime,
-                    });
+                    offers.open.push(shown);
                 }
                 commands.trigger(Offered { offer: offer.clone(), is_incoming: is_incoming(offer) });
             }
             Dispatch::OfferEnded(offer, reason) => {
                 offers.open.retain(|open| open.offer.id != offer.id);
+                offers.sent.retain(|sent| sent.offer.id != offer.id);
                 commands.trigger(OfferClosed {
                     offer: offer.clone(),
                     is_incoming: is_incoming(offer),

@@ -82,6 +82,7 @@ fn read_dispatches(
             Dispatch::Welcome(name) => report.name = Some(name),
             Dispatch::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
             Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
+            Dispatch::MarkLimit(limit) => commands.insert_resource(limit),
             Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
             Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
             _ => (),

@@ -84,7 +84,7 @@ fn a_refusal_leaves_an_offer_open_and_its_limits_are_those_of_one_world() {
     game.say(bob, "accept ada");
     assert_eq!(game.expect(ada, "teleport_refused")["reason"], "teleblocked");
     game.advance(seconds(2.0));
-    assert_eq!(game.events(bob), [""; 0]);
+    assert_eq!(game.events(bob), ["notice"]);
     for _ in 0..4 {
         game.say(bob, "decline ada");
         assert_eq!(game.expect(ada, "offer_ended")["reason"], "declined");
@@ -112,4 +112,35 @@ fn an_offer_between_worlds_ends_for_both_players() {
         }
         assert_eq!(["east", "west"].map(|world| stand_ins(&mut game, world)), [0, 0]);
     }
+}
+
+#[test]
+fn a_crossing_renews_no_limit_and_a_reply_follows_it() {
+    let (mut game, ada, bob) = neighbours(&[]);
+    game.say(bob, "whisper ada come over");
+    game.expect(ada, "chat");
+    (0..5).for_each(|_| game.say(ada, "say farewell"));
+    game.travel(ada, "cast tidewatch");
+    assert_eq!(game.world_of(ada), Some("west"));
+    assert!(game.notice(ada, "reply here").starts_with("You are talking too fast."));
+    game.advance(seconds(10.0));
+    game.say(ada, "reply here");
+    assert_eq!(game.expect(bob, "chat")["text"], "here");
+}
+
+#[test]
+fn a_drain_gives_back_the_runes_of_a_gate_that_it_ends() {
+    let (mut game, ada, _) = neighbours(&[]);
+    game.place(ada, SHRINE);
+    let runes = game.count(ada, "law_rune");
+    game.say(ada, "gate elderwood");
+    game.advance(ticks(1));
+    assert_eq!(game.count(ada, "law_rune"), runes - 3);
+
+    game.at("east").op("drain");
+
+    game.until("the refund", |game| {
+        game.forget_events(ada).into_iter().any(|line| words(line).contains("given back"))
+    });
+    assert_eq!((game.world_of(ada), game.count(ada, "law_rune")), (Some("west"), runes));
 }

@@ -157,7 +157,7 @@ pub fn is_in_the_hollow(here: Vec3) -> bool {
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
 /// character `busy` at its second check.
 pub fn ruling(
-    Plea { request, meeting, gate }: &Plea,
+    Plea { request, meeting, gate, is_walled_off }: &Plea,
     character: &Character,
     atlas: &Atlas,
     busy: bool,
@@ -203,6 +203,11 @@ pub fn ruling(
         station.position.distance(place.arrival.position) <= 10.0
     };
     let is_there = station.zip(destination).is_some_and(stands_at);
+    let end = point.or(destination.map(|place| place.arrival));
+    let buys_nothing = end.is_some_and(|end| {
+        end.position.distance(here) < 3.0 && end != atlas.destinations[ANYWHERE.0].arrival
+    }) && !price(request, atlas).is_empty()
+        && character.afflictions.combat.is_zero();
     let objections = [
         ("dead", character.health == 0),
         ("busy", busy),
@@ -221,18 +226,17 @@ pub fn ruling(
             gate.as_ref()
                 .is_some_and(|it| it.at.position.distance(here) > 4.0 || in_front(it, here) < -1.0),
         ),
+        ("out_of_range", *is_walled_off),
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
         ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
         ("cost", !is_there && price(request, atlas).iter().any(is_short)),
-        ("already_there", is_there),
+        ("already_there", is_there || buys_nothing),
         // No point here ever lacks room.
         ("no_entry", point.is_some_and(|it| is_in_the_hollow(it.position))),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {
         Some((word, _)) => Err(word),
-        None => Ok(point
-            .or(destination.map(|place| place.arrival))
-            .unwrap_or_else(|| home(sheet, atlas))),
+        None => Ok(end.unwrap_or_else(|| home(sheet, atlas))),
     }
 }
 

@@ -83,6 +83,8 @@ pub struct Moment {
     pub recent_operations: Vec<(usize, Operation)>,
     /// What the server did, in order. If it was replaced, these came before that.
     pub entries: Vec<Entry>,
+    /// Each character whose deposit was settled, after so many of the entries.
+    pub settlements: Vec<(usize, Entry)>,
     pub spoils: Spoils,
     pub characters: EachCharacter<Option<Character>>,
     /// What a crash would leave.
@@ -201,6 +203,8 @@ pub enum Fact {
     /// With where every other character stood then.
     Moved(RouteId, Arrival, Vec<Vec3>),
     Left,
+    /// It comes amid another character's request, so it is kept out of the entries.
+    DepositSettled,
 }
 
 /// A request as the server considers it.
@@ -210,6 +214,8 @@ pub struct Plea {
     pub meeting: Option<Arrival>,
     /// The gate that it names. The checker of gates holds that to its opening and its time.
     pub gate: Option<Gate>,
+    /// Whether a wall stands before its gate or station. The model has no geometry of its own for this.
+    pub is_walled_off: bool,
 }
 
 impl fmt::Display for Fact {
@@ -238,6 +244,7 @@ impl fmt::Display for Fact {
                 write!(f, "{route} moves to {:.1}", landing.position.xz())
             }
             Self::Left => write!(f, "leaves the world"),
+            Self::DepositSettled => write!(f, "has its deposit settled"),
         }
     }
 }

@@ -81,6 +81,9 @@ impl Recorder {
         self.operations.push_front(deeds.operations.clone());
         self.operations.truncate(CONSOLE_LAG);
         let mut entries = take(&mut self.last_words);
+        let settlements = take(&mut game.server().resource_mut::<Log>().settlements);
+        let settlements =
+            settlements.into_iter().map(|(after, it)| (entries.len() + after, it)).collect();
         entries.append(&mut game.server().resource_mut::<Log>().entries);
         let characters = game.server().run_system_cached(read_characters).unwrap();
         for device in &mut self.devices {
@@ -96,6 +99,7 @@ impl Recorder {
             deeds,
             recent_operations: self.operations.iter().flatten().copied().collect(),
             entries,
+            settlements,
             spoils: take(&mut game.server().resource_mut::<Log>().spoils),
             characters,
             saves: NAMES.map(|name| game.disk.edit(name, |record| record.clone())),

@@ -5,6 +5,7 @@ mod consent;
 mod cooldowns;
 mod crashes;
 mod death_outranks;
+mod deposits;
 mod finished_world;
 mod gates;
 mod never_stranded;
@@ -54,6 +55,7 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         ("of locks", new::<no_way_round::Checker>()),
         ("of the return point", new::<return_point::Checker>()),
         ("of gates", new::<gates::Checker>()),
+        ("of deposits", new::<deposits::Checker>()),
         ("of one companion", new::<one_companion::Checker>()),
     ]
 }

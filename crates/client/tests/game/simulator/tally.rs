@@ -16,6 +16,7 @@ const TO_A_POINT: &[&str] = &[
     "refused: unknown",
     "refused: requirements",
     "refused: cost",
+    "refused: already_there",
 ];
 
 /// Every ending that the rules allow. Each has a row, even if it never came.
@@ -24,6 +25,7 @@ const PATHS: [(&str, &[&str]); 12] = [
         "gate",
         &[
             "opened",
+            "repaid",
             "arrived",
             "arrived with its player gone",
             "cancelled: dead",
@@ -32,6 +34,7 @@ const PATHS: [(&str, &[&str]); 12] = [
             "refused: out_of_range",
             "refused: in_combat",
             "refused: requirements",
+            "refused: already_there",
             "refused: no_room",
         ],
     ),
@@ -44,6 +47,7 @@ const PATHS: [(&str, &[&str]); 12] = [
             "cancelled: moved",
             "refused: requirements",
             "refused: cost",
+            "refused: already_there",
             "refused: no_entry",
         ],
     ),
@@ -56,6 +60,7 @@ const PATHS: [(&str, &[&str]); 12] = [
             "cut short by a crash",
             "refused: unknown",
             "refused: cost",
+            "refused: already_there",
         ],
     ),
     (
@@ -94,6 +99,7 @@ const PATHS: [(&str, &[&str]); 12] = [
             "refused: unknown",
             "refused: requirements",
             "refused: cost",
+            "refused: already_there",
         ],
     ),
     (
@@ -172,6 +178,12 @@ impl Tally {
                     continue;
                 }
                 Fact::OpenedGate(..) => (&RouteId::GATE, "opened".into()),
+                Fact::Entered
+                    if entry.state.sheet.untold_refund.is_some()
+                        && scene.before.saves[entry.who].sheet.gate_deposit.is_some() =>
+                {
+                    (&RouteId::GATE, "repaid".into())
+                }
                 Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
                 Fact::Cancelled(route, _) if was_rechecked => {
                     (route, "cancelled by its second check".into())

@@ -5,7 +5,7 @@ use bevy_replicon::prelude::*;
 use farstep_server::{
     game::play::{
         combat::{Blow, TeleblockChanged},
-        travel::gate::GateOpened,
+        travel::{deposit::DepositSettled, gate::GateOpened},
     },
     teleport::{
         CastFinished, OfferMade, Owner, PlanTeleport, Target, TeleportSystems, Traveller,
@@ -17,6 +17,7 @@ use farstep_shared::{
         character::{Afflictions, Health, Identity, Swing},
         protocol::orders::Order,
         sheet::Sheet,
+        world::Ground,
     },
     teleport::{
         protocol::{OrderHeard, Signal},
@@ -30,6 +31,7 @@ use super::moment::*;
 pub struct Log {
     boot: u32,
     pub entries: Vec<Entry>,
+    pub settlements: Vec<(usize, Entry)>,
     pub spoils: Spoils,
     /// Requests are over for this step, so a plan can only be a second check.
     is_moving: bool,
@@ -111,6 +113,7 @@ pub fn tap_server(server: &mut App, boot: u32) {
         .insert_resource(Log {
             boot,
             entries: Vec::new(),
+            settlements: Vec::new(),
             spoils: default(),
             is_moving: false,
             opening: None,
@@ -125,21 +128,42 @@ pub fn tap_server(server: &mut App, boot: u32) {
             let spell = tap.log.spell.take().unwrap();
             tap.write(Some(opened.entity), Fact::OpenedGate(spell, opened.gate.clone()))
         })
-        .add_observer(|plan: On<PlanTeleport>, mut tap: Tap, gates: Query<&Gate>| {
-            if let Some((stamp, spell)) = tap.log.opening.take() {
-                return tap.write(Some(plan.entity), Fact::AskedForGate(stamp, spell));
-            }
-            let gate = gates.iter().find(|gate| gate.request() == plan.request).cloned();
-            let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
-            let meeting = match plan.target {
-                Some(Target::Point(point)) if plan.request.route() == RouteId::VISIT => Some(point),
-                _ => None,
-            };
-            tap.write(
-                Some(plan.entity),
-                fact(Plea { request: plan.request.clone(), meeting, gate }),
-            )
+        .add_observer(|settled: On<DepositSettled>, mut tap: Tap| {
+            let ((who, state), after) = (tap.read(settled.0).unwrap(), tap.log.entries.len());
+            tap.log.settlements.push((after, Entry { who, fact: Fact::DepositSettled, state }));
         })
+        .add_observer(
+            |plan: On<PlanTeleport>,
+             mut tap: Tap,
+             gates: Query<&Gate>,
+             (registry, ground): (Res<Registry>, Res<Ground>)| {
+                if let Some((stamp, spell)) = tap.log.opening.take() {
+                    return tap.write(Some(plan.entity), Fact::AskedForGate(stamp, spell));
+                }
+                let gate = gates.iter().find(|gate| gate.request() == plan.request).cloned();
+                let thing = match &plan.request {
+                    TeleportRequest::Station { station, .. } => {
+                        registry.station(station).map(|it| it.position)
+                    }
+                    _ => gate.as_ref().map(|gate| gate.at.position),
+                };
+                let here = tap.read(plan.entity).map(|(_, it)| it.stance.position);
+                let is_walled_off = here.zip(thing).is_some_and(|(here, thing)| {
+                    here.distance(thing) <= 4.0 && ground.is_walled_off(here, thing)
+                });
+                let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
+                let meeting = match plan.target {
+                    Some(Target::Point(point)) if plan.request.route() == RouteId::VISIT => {
+                        Some(point)
+                    }
+                    _ => None,
+                };
+                tap.write(
+                    Some(plan.entity),
+                    fact(Plea { request: plan.request.clone(), meeting, gate, is_walled_off }),
+                )
+            },
+        )
         .add_observer(|made: On<OfferMade>, mut tap: Tap| {
             let (to, _) = tap.read(made.offer.to).unwrap();
             tap.write(Some(made.offer.from), Fact::Offered(made.offer.id, to, made.offer.kind))

@@ -36,6 +36,8 @@ const QUOTAS: [Quota; Kind::COUNT] = [
     Quota(Kind::Loot, 24),
     Quota(Kind::Gate, 16),
 ];
+/// The nearest so many standing gates are shown besides, however many opened ones are nearer.
+const STANDING_GATES: usize = 16;
 const SNAPSHOTS_PER_TURN: u32 = 5;
 /// Longer than from one turn to the next.
 const ATTENTION_SPAN: Duration = Duration::from_secs(1);
@@ -124,6 +126,9 @@ pub(super) fn choose_neighbours(
     let discontinuous = EntityHashSet::from_iter(discontinuous);
     let (mut ranker, mut held) = (Ranker::new(&nearby), <[Vec<_>; Kind::COUNT]>::default());
     let (mut incumbents, mut chosen) = (Roll::default(), Roll::default());
+    let is_standing =
+        |&(gate, _): &(Entity, Vec3)| matches!(bodies.get(gate), Ok((_, Identity::Gate(_, None))));
+    let mut standing = Vec::<(Entity, Vec3)>::new();
     for (player, owner, at, journey) in players {
         let Some(Ok(shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
             continue;
@@ -187,6 +192,9 @@ pub(super) fn choose_neighbours(
                     Kind::Loot | Kind::Gate => (),
                 }
             }
+            standing.extend(nearby.within(Kind::Gate, anchor, SIGHT).filter(is_standing));
+            standing.sort_unstable_by_key(|(_, at)| at.xz().distance_squared(anchor).to_bits());
+            standing.drain(..).take(STANDING_GATES).for_each(|(gate, _)| choose(gate));
         }
         shown.left.extend(shown.kept.extract_if(.., |&mut entity| !chosen.contains(entity)));
         let [attempt, announced] =

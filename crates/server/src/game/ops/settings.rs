@@ -13,6 +13,7 @@ use std::{
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        marks::MarkLimit,
         routes::{self, PointTimings},
         text::{self, TomlError},
     },
@@ -39,6 +40,10 @@ const LOGIN_TIME: [Duration; 2] = [Duration::from_millis(500), Duration::from_se
 const LARGEST_FILE: u64 = 1 << 20;
 /// Of one file, that are listed.
 const MOST_FAULTS: usize = 50;
+/// How far a player may go before their summons lapses, in metres.
+const SUMMONS_RANGE: f32 = 30.0;
+/// It bounds the size of a save.
+const MOST_MARKS: u32 = 100;
 /// Two heartbeats.
 const SHORTEST_LEASE: Duration = Duration::from_secs(1);
 
@@ -47,6 +52,7 @@ pub struct Settings {
     pub timings: Timings,
     pub points: PointTimings,
     pub offers: OfferRules,
+    pub marks: MarkLimit,
     pub gate_lifetime: Duration,
     pub combat_duration: Duration,
     pub lease: Duration,
@@ -60,10 +66,13 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let combat_duration = Duration::from_secs(6);
+        let mut offers = OfferRules::default();
+        offers.summons_range = Some(SUMMONS_RANGE);
         Self {
             timings: default(),
             points: default(),
-            offers: default(),
+            offers,
+            marks: default(),
             gate_lifetime: Duration::from_secs(30),
             combat_duration,
             lease: Duration::from_secs(10),
@@ -99,7 +108,7 @@ pub enum SettingError {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 33] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 34] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -114,6 +123,7 @@ impl Settings {
             ("realm.lease", Field::Duration(&mut self.lease, SHORTEST_LEASE)),
             ("realm.drain_time", Field::Duration(&mut self.drain_time, Duration::ZERO)),
             ("offer.lifetime", Field::Duration(&mut self.offers.lifetime, Duration::ZERO)),
+            ("marks.most", Field::AtMost(&mut self.marks.0, MOST_MARKS)),
             ("gate.lifetime", Field::Duration(&mut self.gate_lifetime, Duration::ZERO)),
             ("death.pose", Field::Duration(&mut timings.death_pose, Duration::ZERO)),
             ("transition.fade_out", Field::Duration(&mut timings.fade_out, Duration::ZERO)),
@@ -144,7 +154,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 33] {
+    pub fn keys() -> [&'static str; 34] {
         Self::default().fields().map(|(key, _)| key)
     }
 
@@ -230,6 +240,7 @@ impl Settings {
     pub(super) fn install(self, world: &mut World) {
         world.insert_resource(routes::all(&self.timings, &self.points));
         world.insert_resource(self.offers.clone());
+        world.insert_resource(self.marks);
         world.insert_resource(OpenedGateLifetime(self.gate_lifetime));
         world.insert_resource(CombatDuration(self.combat_duration));
         world.insert_resource(DrainTime(self.drain_time));
@@ -265,7 +276,10 @@ impl FromStr for Override {
 
     fn from_str(text: &str) -> Result<Self, SettingError> {
         let (key, value) = text.split_once('=').ok_or(SettingError::NotAPair)?;
-        let (key, value) = (key.trim(), value.trim().trim_matches('"'));
+        let (key, value) = (key.trim(), value.trim());
+        // Quotes round the whole value are TOML's. Any others are a part of it.
+        let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let value = unquoted.filter(|inner| !inner.contains('"')).unwrap_or(value);
         Settings::default().set(key, value)?;
         Ok(Self { key: key.into(), value: value.into() })
     }

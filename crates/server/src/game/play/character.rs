@@ -9,6 +9,7 @@ use farstep_shared::{
         character::{Afflictions, Body, Health, Identity, Progress, Swing},
         fighting::full_health,
         protocol::Dispatch,
+        recent::RecentActs,
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
     },
@@ -17,12 +18,12 @@ use farstep_shared::{
 
 use super::{
     account::Account,
-    chat::{Mute, RecentLines},
+    chat::Mute,
     combat::Fighter,
     inheritance,
     movement::Speed,
     notices::Unread,
-    travel::{landing, price::Paid, visit::PastOffers},
+    travel::{deposit, landing, price::Paid, visit::PastOffers},
 };
 use crate::teleport::Traveller;
 
@@ -53,7 +54,9 @@ impl Belongings {
 
 pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Entity {
     let Belongings { stance, health, sheet, teleblock, cooldowns, mute } = belongings;
-    let sheet = inheritance::up_to_date(sheet, world.resource(), world.resource());
+    let mut sheet = inheritance::up_to_date(sheet, world.resource(), world.resource());
+    deposit::settle(world, &account.name, &mut sheet);
+    let RecentActs { speech, offers } = sheet.recent.take().unwrap_or_default();
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     // The world may have changed under a save.
     let (stance, notices) = match landing::refuge(world, stance.position, &sheet) {
@@ -68,6 +71,6 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let combat =
         (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });
     let unread = Unread(notices.into_iter().map(Dispatch::Notice).collect());
-    let social = (unread, RecentLines::default(), PastOffers::default(), mute);
+    let social = (unread, speech, offers, PastOffers::default(), mute);
     world.spawn((account, sheet, social, public, motion, travel, combat)).id()
 }

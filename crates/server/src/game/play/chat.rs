@@ -7,6 +7,7 @@ use farstep_shared::game::{
     chat::{Speech, Voice},
     name::PlayerName,
     protocol::{Dispatch, Notice},
+    recent::RecentSpeech,
     sheet::Sheet,
 };
 
@@ -14,11 +15,11 @@ use super::{
     account::Account,
     nearby::{Kind, Nearby},
     notices::{Notify, Unread},
-    recent::{Rate, Recent},
+    recent::Rate,
     roster::{self, Roster},
     travel::visit,
 };
-use crate::teleport::{Owner, TeleportOffers, TeleportSystems};
+use crate::teleport::{Owner, TeleportSystems};
 
 /// How far speech carries, in metres.
 const EARSHOT: f32 = 90.0;
@@ -27,7 +28,7 @@ const LINES: Rate = Rate { most: 5, within: Duration::from_secs(10) };
 const MOST_IGNORED: usize = 200;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, run_mutes_down.in_set(TeleportSystems::Tick));
+    app.add_systems(FixedUpdate, (run_mutes_down, forget_old_lines).in_set(TeleportSystems::Tick));
 }
 
 /// An operator's bar on a character's speech. Like a cooldown, it runs on while its player is away.
@@ -58,10 +59,6 @@ impl Mute {
     }
 }
 
-/// When a character spoke its latest lines.
-#[derive(Component, Default)]
-pub(super) struct RecentLines(Recent);
-
 /// A character has said this aloud.
 #[derive(EntityEvent)]
 pub struct Spoke {
@@ -74,6 +71,12 @@ fn run_mutes_down(mut commands: Commands, time: Res<Time>, mutes: Query<(Entity,
         if mute.set_if_neq(mute.after(time.delta())) && *mute == Mute::Off {
             commands.trigger(Notify { entity, notice: Notice::Unmuted });
         }
+    }
+}
+
+fn forget_old_lines(time: Res<Time>, speakers: Query<&mut RecentSpeech>) {
+    for mut recent in speakers {
+        recent.tick(time.delta());
     }
 }
 
@@ -128,15 +131,13 @@ pub(super) fn ignore(world: &mut World, character: Entity, name: PlayerName) -> 
 
 /// For a name that some character is known to have.
 pub fn ignore_known(world: &mut World, character: Entity, name: PlayerName) -> Notice {
-    if let Some(offer) = visit::open_offer(world, &name, character) {
-        _ = world.decline_offer(character, offer.id);
-    }
-    let mut character = world.entity_mut(character);
-    let ignored = &mut character.entry::<Sheet>().or_default().into_mut().into_inner().ignored;
+    let mut entity = world.entity_mut(character);
+    let ignored = &mut entity.entry::<Sheet>().or_default().into_mut().into_inner().ignored;
     if ignored.len() >= MOST_IGNORED && !ignored.contains(&name.key()) {
         return Notice::IgnoringTooMany(MOST_IGNORED);
     }
     ignored.insert(name.key());
+    visit::break_off(world, character, &name);
     Notice::Ignoring(name)
 }
 
@@ -153,9 +154,8 @@ pub fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, N
         return Err(mute.notice());
     }
     let speech = text.parse().map_err(Notice::BadSpeech)?;
-    let now = world.resource::<Time>().elapsed();
-    if let Some(mut recent) = world.get_mut::<RecentLines>(speaker) {
-        recent.0.count(now, LINES).map_err(Notice::TooManyLines)?;
+    if let Some(mut recent) = world.get_mut::<RecentSpeech>(speaker) {
+        recent.lines.count(LINES.most, LINES.within).map_err(Notice::TooManyLines)?;
     }
     Ok(speech)
 }

@@ -7,6 +7,7 @@ use farstep_shared::{
         character::Afflictions,
         protocol::Notice,
         sheet::{QuestStage, Sheet},
+        world::Ground,
     },
     teleport::{Journey, Registry},
 };
@@ -14,16 +15,15 @@ use farstep_shared::{
 use super::{notices::Notify, training::Train};
 
 pub(super) fn bind(world: &mut World, character: Entity) {
-    let notice = match hearth_to_bind(world, world.entity(character)) {
-        Ok(hearth) => {
-            if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
-                sheet.home = Some(hearth.clone());
-            }
-            Notice::Bound(hearth)
-        }
-        Err(notice) => notice,
+    let hearth = match hearth_to_bind(world, world.entity(character)) {
+        Ok(hearth) => hearth,
+        Err(notice) => return world.trigger(Notify { entity: character, notice }),
     };
-    world.trigger(Notify { entity: character, notice });
+    let old = world.get_mut::<Sheet>(character).and_then(|mut it| it.home.replace(hearth.clone()));
+    let unbound = old.filter(|old| *old != hearth).map(Notice::Unbound);
+    for notice in [Notice::Bound(hearth)].into_iter().chain(unbound) {
+        world.trigger(Notify { entity: character, notice });
+    }
 }
 
 fn hearth_to_bind(world: &World, character: EntityRef) -> Result<HearthId, Notice> {
@@ -33,18 +33,24 @@ fn hearth_to_bind(world: &World, character: EntityRef) -> Result<HearthId, Notic
     if afflictions.in_combat() || character.contains::<Journey>() {
         return Err(Notice::TooBusyToBind);
     }
-    let (id, hearth) =
-        catalogue.hearth_in_reach(transform.translation).ok_or(Notice::NoHearthInReach)?;
+    let (here, ground) = (transform.translation, world.resource::<Ground>());
+    let hearth =
+        catalogue.hearth_in_reach(here).filter(|it| !ground.is_walled_off(here, it.1.position));
+    let (id, hearth) = hearth.ok_or(Notice::NoHearthInReach)?;
     let unmet = sheet.unmet_for(hearth, catalogue, world.resource::<Registry>());
     if unmet.is_empty() { Ok(id.clone()) } else { Err(Notice::BindRequires(unmet)) }
 }
 
 pub(super) fn talk(world: &mut World, character: Entity, id: QuestId) {
     let Some(quest) = world.resource::<Catalogue>().quests.get(&id).cloned() else { return };
-    let in_reach =
-        |at: &Transform| at.translation.distance(quest.giver_stands.position) <= TALKING_REACH;
+    let (giver, ground) = (quest.giver_stands.position, world.resource::<Ground>());
+    let in_reach = |at: &Transform| {
+        at.translation.distance(giver) <= TALKING_REACH
+            && !ground.is_walled_off(at.translation, giver)
+    };
     if !world.get::<Transform>(character).is_some_and(in_reach) {
-        return;
+        return world
+            .trigger(Notify { entity: character, notice: Notice::TooFarToTalk(quest.giver) });
     }
     let Some(mut sheet) = world.get_mut::<Sheet>(character) else { return };
     match sheet.quests.get(&id) {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::Catalogue,
+        catalogue::{Catalogue, ItemId},
         character::{Identity, Progress, Serial},
         protocol::{
             Notice,
@@ -22,7 +22,8 @@ use super::{
     monsters::Monster,
     notices::Notify,
     roster::Roster,
-    travel::{gate, recall, visit},
+    rulings::Rulings,
+    travel::{gate, marks, visit},
 };
 use crate::teleport::TeleportControl;
 
@@ -77,16 +78,7 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
                 }
             }
         }
-        Order::Equip(item) => {
-            let worn = world.resource_scope(|world, catalogue: Mut<Catalogue>| {
-                world
-                    .get_mut::<Sheet>(character)
-                    .is_some_and(|mut sheet| sheet.equip(&item, &catalogue))
-            });
-            if !worn {
-                world.trigger(Notify { entity: character, notice: Notice::CannotEquip(item) });
-            }
-        }
+        Order::Equip(item) => equip(world, character, item),
         Order::Unequip(item) => {
             if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
                 sheet.equipped.remove(&item);
@@ -94,14 +86,34 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         }
         Order::Bind => errands::bind(world, character),
         Order::Talk(quest) => errands::talk(world, character, quest),
-        Order::Mark(name) => recall::mark(world, character, name),
-        Order::Unmark(name) => recall::unmark(world, character, name),
+        Order::Mark(name) => marks::mark(world, character, &name),
+        Order::Unmark(name) => marks::unmark(world, character, name),
         Order::OpenGate(spell) => gate::open(world, character, spell, true),
         Order::Social(social) => address(world, character, social),
     }
 }
 
-fn address(world: &mut World, entity: Entity, social: Social) {
+fn equip(world: &mut World, entity: Entity, item: ItemId) {
+    let notice = world.resource_scope(|world, catalogue: Mut<Catalogue>| {
+        let mut sheet = world.get_mut::<Sheet>(entity)?;
+        let before = sheet.equipped.clone();
+        if !sheet.equip(&item, &catalogue) {
+            return Some(Notice::CannotEquip(item));
+        }
+        before.difference(&sheet.equipped).next().map(|old| Notice::Swapped(old.clone(), item))
+    });
+    if let Some(notice) = notice {
+        world.trigger(Notify { entity, notice });
+    }
+}
+
+fn address(world: &mut World, entity: Entity, mut social: Social) {
+    // A reply or a line in the log may name a player who has been renamed since.
+    if let Some(name) = social.player_mut()
+        && let Some(today) = world.resource::<Rulings>().successor(&name.key())
+    {
+        *name = today.clone();
+    }
     match &social {
         Social::Whisper(name, _) | Social::Ignore(name) | Social::Offer(name, _)
             if world.contains_resource::<Abroad>()
@@ -122,6 +134,8 @@ pub fn socialise(world: &mut World, entity: Entity, social: Social) {
         Social::Unignore(name) => Some(chat::unignore(world, entity, name)),
         Social::Offer(to, kind) => visit::offer(world, entity, &to, kind).err(),
         Social::Answer { from, offer, yes } => visit::answer(world, entity, from, offer, yes).err(),
+        Social::Withdraw(to) => visit::withdraw(world, entity, &to).err(),
+        Social::TakeOffers(are_taken) => Some(visit::take_offers(world, entity, are_taken)),
     };
     notice.into_iter().for_each(|notice| world.trigger(Notify { entity, notice }));
 }

@@ -1,19 +1,22 @@
 //! Where the game answers the teleport plugin. Each route is one file, and the others hold for several.
 
 mod conditions;
+pub mod deposit;
 mod discovery;
 pub mod gate;
 mod going_back;
 mod home;
 mod item;
 pub mod landing;
+pub(super) mod marks;
 mod points;
 pub mod price;
-pub(super) mod recall;
+mod recall;
 mod respawn;
 mod spell;
 mod station;
 pub mod visit;
+mod world;
 
 use bevy::prelude::*;
 
@@ -26,5 +29,8 @@ pub(super) fn plugin(app: &mut App) {
             visit::plugin,
             item::plugin,
             gate::plugin,
+            deposit::plugin,
+            marks::plugin,
+            world::plugin,
         ));
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{chat::Speech, name::PlayerName},
+    game::{chat::Speech, name::PlayerName, protocol::Notice},
     teleport::{Arrival, OfferEnding, OfferId, OfferKind, WorldId},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -42,10 +42,17 @@ pub enum Subject {
         to: PlayerName,
         id: OfferId,
         step: OfferStep,
+        /// Where a summons is made.
+        #[serde(default)]
+        place: Option<String>,
     },
+    /// This character's gate in the writer's world has been used, or has run its time.
+    GateSpent(PlayerName),
+    /// Whether the world still knows of the gate that this character opened there.
+    GateKnown(PlayerName),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum OfferStep {
     Made(OfferKind),
     /// To the one who summons, after the Yes.
@@ -53,6 +60,12 @@ pub enum OfferStep {
     /// To the one who travels.
     Come(Arrival),
     Ended(OfferEnding),
+    /// To the asker: the offer was never shown, for this reason.
+    Refused(Notice),
+    /// The Yes has started nothing, and the offer stays open.
+    Held,
+    /// To the host: the visit has ended before its move.
+    CalledOff(OfferKind),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

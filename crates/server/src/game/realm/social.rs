@@ -8,24 +8,25 @@ use farstep_shared::{
         chat::{Speech, Voice},
         name::PlayerName,
         protocol::{Notice, orders::Social},
+        recent::RecentSpeech,
     },
     teleport::WorldId,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    offers,
+    gates, offers,
     post::{self, Asked, Subject},
 };
 use crate::{
     game::play::{
-        abroad::{Abroad, Addressed},
+        abroad::{Abroad, Addressed, StandIn},
         account::Account,
         chat,
         claim::{self, Grounds, Unavailable},
         notices::Notify,
         orders,
-        recent::{Rate, Recent},
+        recent::Rate,
     },
     teleport::Owner,
 };
@@ -36,7 +37,8 @@ const LOOKUPS: Rate = Rate { most: 20, within: Duration::from_secs(10) };
 const MOST_HOPS: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Abroad>()
+    app.add_plugins(gates::plugin)
+        .init_resource::<Abroad>()
         .add_observer(|it: On<Addressed>, mut commands: Commands| {
             let (speaker, name, social) = (it.entity, it.name.clone(), it.social.clone());
             commands.queue(move |world: &mut World| look_up(world, speaker, &name, social));
@@ -50,10 +52,6 @@ pub(super) fn plugin(app: &mut App) {
         });
 }
 
-/// When a character made its latest lookups.
-#[derive(Component, Default)]
-struct Lookups(Recent);
-
 #[derive(Serialize, Deserialize)]
 enum Delivery {
     Made,
@@ -62,10 +60,18 @@ enum Delivery {
 }
 
 fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social) {
-    let now = world.resource::<Time>().elapsed();
-    let mut character = world.entity_mut(speaker);
-    if let Err(wait) = character.entry::<Lookups>().or_default().into_mut().0.count(now, LOOKUPS) {
-        return notify(world, speaker, Notice::TooManyLines(wait));
+    // Ignoring ends an offer at once, and even while the database is away.
+    let stand_in = world.resource::<Abroad>().0.get(&name.key());
+    if let (Social::Ignore(_), Some(StandIn(name))) =
+        (&social, stand_in.and_then(|&it| world.get(it)))
+    {
+        let name = name.clone();
+        let notice = chat::ignore_known(world, speaker, name);
+        return notify(world, speaker, notice);
+    }
+    let recent = world.get_mut::<RecentSpeech>(speaker);
+    if let Some(Err(wait)) = recent.map(|mut it| it.lookups.count(LOOKUPS.most, LOOKUPS.within)) {
+        return notify(world, speaker, Notice::TooManyLookups(wait));
     }
     claim::claim(world, name, Grounds::Reading, move |world, found| {
         let notice = match (found, social) {

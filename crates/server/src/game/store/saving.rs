@@ -11,11 +11,12 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::{Afflictions, Health},
         name::NameKey,
+        recent::{RecentActs, RecentSpeech},
         sheet::Sheet,
     },
     teleport::{
-        Arrival, Cooldowns, Journey, Obstacle, Phase, Routes, TeleportCancelled, TeleportStarted,
-        Teleported,
+        Arrival, Cooldowns, Journey, Obstacle, Phase, RecentOffers, Routes, TeleportCancelled,
+        TeleportStarted, Teleported,
     },
 };
 
@@ -36,7 +37,7 @@ use crate::{
         combat::TeleblockChanged,
         roster::Roster,
         step::{GameSystems, between_snapshots},
-        travel::gate::GateOpened,
+        travel::{deposit::DepositSettled, gate::GateOpened},
     },
     teleport::{CastFinished, Owner},
 };
@@ -59,6 +60,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<TeleportCancelled, ()>)
     .add_observer(save_at_once::<Teleported, ()>)
     .add_observer(save_at_once::<GateOpened, ()>)
+    .add_observer(save_at_once::<DepositSettled, ()>)
     .add_observer(save_at_once::<TeleblockChanged, ()>)
     .add_observer(save_at_once::<Insert, Owner>)
     .add_observer(save_at_once::<SaveNow, ()>)
@@ -137,6 +139,7 @@ struct Character {
     afflictions: &'static Afflictions,
     cooldowns: &'static Cooldowns,
     mute: &'static Mute,
+    recent: (&'static RecentSpeech, &'static RecentOffers),
     journey: Option<&'static Journey>,
 }
 
@@ -176,6 +179,9 @@ impl Saver<'_> {
         if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
         {
             sheet.note_move(journey);
+        }
+        if let Some(recent) = RecentActs::of(character.recent.0, character.recent.1) {
+            sheet.recent = Some(recent);
         }
         Record {
             account: Account::clone(&character.account),
@@ -284,7 +290,8 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
     account.ban = account.ban.and_then(|ban| ban.after(offline));
     cooldowns.resume(offline, world.resource::<Routes>());
-    let (sheet, mute) = (sheet.into_inner(), mute.after(offline));
+    let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
+    sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));
     let fetch = Fetch {
         is_untouched: luggage.is_none().into(),
         // A realm's database dates saves by its own clock.

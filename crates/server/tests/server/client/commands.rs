@@ -82,9 +82,11 @@ fn obey(world: &mut World) {
             ["bind"] => order(world, Order::Bind),
             ["back"] => world.trigger(routes::go_back()),
             ["use", item] => world.trigger(routes::use_item(&item.into())),
-            ["recall", mark] => world.trigger(routes::recall(&mark.parse().unwrap())),
-            ["mark", mark] => order(world, Order::Mark(mark.parse().unwrap())),
-            ["unmark", mark] => order(world, Order::Unmark(mark.parse().unwrap())),
+            ["recall", mark] => world.trigger(routes::recall(&mark.to_owned().try_into().unwrap())),
+            ["mark", mark] => order(world, Order::Mark(mark.to_owned().try_into().unwrap())),
+            ["unmark", mark] => order(world, Order::Unmark(mark.to_owned().try_into().unwrap())),
+            ["world", name] => world.trigger(routes::change_world(&name.into())),
+            ["offers", switch] => order(world, Order::Social(Social::TakeOffers(switch == "on"))),
             ["say", ref words @ ..] => order(world, Order::Social(Social::Say(words.join(" ")))),
             [verb, player, ref words @ ..] => {
                 let player: PlayerName = player.parse().unwrap();
@@ -92,6 +94,7 @@ fn obey(world: &mut World) {
                     "whisper" => Social::Whisper(player, words.join(" ")),
                     "visit" => Social::Offer(player, OfferKind::Visit),
                     "summon" => Social::Offer(player, OfferKind::Summon),
+                    "withdraw" => Social::Withdraw(player),
                     "ignore" => Social::Ignore(player),
                     "unignore" => Social::Unignore(player),
                     "accept" | "decline" => {

@@ -96,13 +96,17 @@ fn hear_dispatches(
             }
             Dispatch::OfferMade(offer, _) if knowledge.name.as_ref() == Some(&offer.to) => {
                 knowledge.offers.insert(offer.from.key(), offer.id);
-                print(&printer, "offer", json!({ "from": offer.from, "kind": offer.kind.word() }));
+                print(
+                    &printer,
+                    "offer",
+                    json!({ "from": offer.from, "kind": offer.kind.word(), "place": offer.place }),
+                );
             }
             Dispatch::OfferEnded(offer, reason) => {
                 print(
                     &printer,
                     "offer_ended",
-                    json!({ "from": offer.from, "reason": reason.word() }),
+                    json!({ "from": offer.from, "to": offer.to, "reason": reason.word() }),
                 );
             }
             Dispatch::Chat(Voice::WhisperTo(_), _) => (),

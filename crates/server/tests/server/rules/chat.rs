@@ -108,3 +108,99 @@ fn an_announcement_reaches_everyone_as_typed() {
     assert_eq!(game.op("announce --it's \"soon\"")["heard"], 2);
     assert_eq!(players.map(|it| heard(&mut game, it)), [["--it's \"soon\""]; 2]);
 }
+
+#[test]
+fn an_invisible_line_is_refused_and_a_tower_of_accents_is_cut_down() {
+    let mut game = Game::new();
+    let (ada, bob) = (game.join("ada"), game.join("bob"));
+    for blank in [
+        "\u{200b}",
+        "\u{3164}",
+        "\u{2800} \u{feff}\u{2060}",
+        "\u{115f}\u{1160}",
+        "\u{200d}\u{fe0f}",
+        "\u{e0041}\u{301}",
+    ] {
+        for verb in ["say", "whisper bob"] {
+            assert_eq!(
+                game.notice(ada, &format!("{verb} {blank}")),
+                "There is nothing in that line to say."
+            );
+        }
+        assert!(game.op_error(&format!("announce {blank}")).contains("nothing in that line"));
+    }
+    let accents = || ('\u{300}'..='\u{33f}').cycle();
+    game.say(ada, &format!("say x{}", accents().take(237).collect::<String>()));
+    game.say(
+        ada,
+        &format!("say x{}", accents().take(99).flat_map(|it| [it, '\u{200b}']).collect::<String>()),
+    );
+    game.say(ada, &format!("say a{}b\u{ad}c", "\u{3164}".repeat(200)));
+    let tower = "x\u{300}\u{301}\u{302}\u{303}";
+    assert_eq!(heard(&mut game, bob), [tower, tower, "a bc"]);
+}
+
+#[test]
+fn every_script_and_emoji_is_heard_whole() {
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    let line = "Việt Vie\u{323}\u{302}t हिन्दी क्\u{200d}ष ที่นี่ မြွှေ שָׁ\u{5bc}\u{591}לוֹם می\u{200c}خواهم 한글 1\u{fe0f}\u{20e3} \
+        ❤\u{fe0f}\u{200d}🔥 👩🏽\u{200d}🚀 🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f} 葛\u{e0100}";
+    game.say(ada, &format!("say {line}"));
+    assert_eq!(heard(&mut game, ada), [line]);
+}
+
+#[test]
+fn no_login_restart_or_other_world_renews_a_limit_and_it_runs_on_offline() {
+    type Renewal = (fn() -> Game, fn(&mut Game, Player));
+    let relog: fn(&mut Game, Player) = |game, ada| {
+        game.log_out(ada);
+        game.advance(seconds(2.0));
+    };
+    let renewals: [Renewal; 3] = [
+        (Game::new, relog),
+        (Game::new, |game, _| {
+            game.restart();
+            game.advance(seconds(2.0));
+        }),
+        (
+            || Game::realm(&["east", "west"], &[], 1),
+            |game, ada| {
+                game.log_out(ada);
+                game.at("west").advance(seconds(2.0));
+            },
+        ),
+    ];
+    for (start, renew) in renewals {
+        let mut game = start();
+        let (ada, _) = (game.join("ada"), game.join("bob"));
+        for line in ["say hi", "visit bob", "withdraw bob"].repeat(5) {
+            game.say(ada, line);
+        }
+        game.advance(2 * STEP);
+        let began = game.now();
+        renew(&mut game, ada);
+        game.rejoin(ada);
+        game.join("cy");
+        assert_eq!(game.notice(ada, "say hi"), "You are talking too fast. Try again in 8s.");
+        assert_eq!(
+            game.notice(ada, "visit cy"),
+            "You have made too many offers. Try again in 58s."
+        );
+
+        game.advance(began + seconds(10.0) - game.now());
+        game.say(ada, "say again");
+        assert_eq!(heard(&mut game, ada), ["again"]);
+    }
+}
+
+#[test]
+fn a_whisper_to_a_former_name_reaches_its_player() {
+    let mut game = Game::new();
+    let (ada, bob) = (game.join("ada"), game.join("bob"));
+    game.op("rename bob Rob");
+    game.told(bob);
+    game.rejoin(bob);
+    game.say(ada, "whisper bob still there?");
+    assert_eq!(heard(&mut game, bob), ["still there?"]);
+}

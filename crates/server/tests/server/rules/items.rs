@@ -1,4 +1,4 @@
-use super::*;
+use super::{gates::refused, *};
 
 #[test]
 fn a_tablet_is_used_up_as_its_cast_ends_and_works_in_combat() {
@@ -8,7 +8,8 @@ fn a_tablet_is_used_up_as_its_cast_ends_and_works_in_combat() {
         game.refusal(ada, "use haven_tablet")["message"],
         "You are short of 1 × Haven tablet."
     );
-    assert_eq!(game.refusal(ada, "use law_rune")["reason"], "unknown");
+    assert_eq!(refused(&mut game, ada, "use law_rune"), "unknown: Law rune is no teleport item.");
+    assert_eq!(refused(&mut game, ada, "use sandal"), "unknown: There is no such item.");
     game.op("give ada haven_tablet 2");
     game.op("damage ada 1");
 
@@ -51,4 +52,19 @@ fn each_item_has_its_own_cast_and_its_destinations_requirements() {
     game.op("skill ada magic 40");
     game.begin(ada, "use coal");
     assert_eq!((game.phase(ada), game.count(ada, "coal")), (Some(Phase::Departing), 0));
+}
+
+#[test]
+fn what_comes_off_for_another_item_is_named() {
+    let (mut game, write) = Game::editable(&[]);
+    let ada = game.join("ada");
+    write("items/wolf_pelt.toml", "name = 'Wolf pelt'\nicon = 'icons/magic.png'\nslot = 'back'");
+    for line in ["reload", "give ada wolf_pelt 1", "give ada fur_cloak 1"] {
+        game.op(line);
+    }
+    game.say(ada, "equip wolf_pelt");
+    assert_eq!(
+        game.notice(ada, "equip fur_cloak"),
+        "Fur cloak takes the place of Wolf pelt, which is in your bag."
+    );
 }

@@ -1,3 +1,5 @@
+mod standing;
+
 use farstep_shared::teleport::RouteId;
 
 use super::*;
@@ -56,14 +58,18 @@ fn an_offer_ends_for_both_with_a_no_its_time_a_logout_or_a_death() {
 }
 
 #[test]
-fn a_refusal_is_heard_by_the_traveller_alone_and_leaves_the_offer_open() {
+fn a_refusals_reason_is_heard_by_the_traveller_alone_and_leaves_the_offer_open() {
     let (mut game, ada, bob) = two();
     game.offer(ada, "visit", bob);
     game.op("damage ada 1");
     game.say(bob, "accept ada");
     assert_eq!(game.expect(ada, "teleport_refused")["reason"], "in_combat");
     game.advance(seconds(6.0));
-    assert_eq!(game.events(bob), [""; 0]);
+    assert_eq!(game.events(bob), ["notice"]);
+    assert_eq!(
+        game.expect(bob, "notice")["message"],
+        "ada cannot meet you just now. The offer stays open."
+    );
 
     game.say(bob, "accept ada");
     game.expect(ada, "teleported");

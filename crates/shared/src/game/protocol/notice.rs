@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{
-        catalogue::{Catalogue, HearthId, ItemId, QuestId},
+        catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
         chat::{BadSpeech, Speech},
         duration,
-        marks::{MOST_MARKS, MarkName},
+        marks::{BadMarkName, MarkName},
         name::PlayerName,
         sheet::LostHome,
         skills::{Level, SkillId},
@@ -26,10 +26,20 @@ pub enum Notice {
     QuestStarted(QuestId),
     QuestDone(QuestId),
     Bound(HearthId),
+    /// Home has been bound to another hearth than this one.
+    Unbound(HearthId),
     NoHearthInReach,
     TooBusyToBind,
     BindRequires(Vec<String>),
     CannotEquip(ItemId),
+    /// The first has come off, since the second is worn in its slot.
+    Swapped(ItemId, ItemId),
+    /// The quest giver of this name.
+    TooFarToTalk(String),
+    /// The price of a journey that the server could not deliver.
+    Repaid(Stacks),
+    /// The price of a gate that the server has ended, unused.
+    GateRepaid(Stacks),
     Teleblocked(Duration),
     Died,
     /// Home leads to everyone's home instead.
@@ -41,9 +51,15 @@ pub enum Notice {
     /// The destination of this name.
     Discovered(String),
     Marked(MarkName),
+    /// From the place of this name.
+    MarkMoved(MarkName, String),
     Unmarked(MarkName),
     NoSuchMark(MarkName),
-    TooManyMarks,
+    BadMarkName,
+    TooManyMarks {
+        most: usize,
+        held: usize,
+    },
     TooBusyToMark,
     /// In the zone of this name.
     NoMarksIn(String),
@@ -57,6 +73,20 @@ pub enum Notice {
     NoOffersWithTheDead,
     /// With how it ended, if there was one.
     NoOffer(PlayerName, Option<OfferEnding>),
+    /// There is none to withdraw.
+    NoOfferTo(PlayerName),
+    /// The asker ignores this player.
+    NoOffersToTheIgnored(PlayerName),
+    /// This player has turned offers off.
+    OffersRefused(PlayerName),
+    TakingOffers(bool),
+    /// A Yes has started nothing, for a reason that is this player's own.
+    OfferHeld(PlayerName),
+    /// A Yes has started nothing, since the one who said it is on a visit.
+    OnAVisit,
+    /// This player's visit has ended before its move.
+    VisitCalledOff(PlayerName),
+    TooManyLookups(Duration),
     BadSpeech(BadSpeech),
     TooManyLines(Duration),
     /// For so long, or until an operator lifts it.
@@ -90,6 +120,7 @@ pub enum Tone {
 impl Notice {
     pub fn words(&self, catalogue: &Catalogue) -> (Tone, String) {
         let quest = |id| catalogue.quests.get(id).map_or("an errand", |quest| &quest.name);
+        let stacks = |stacks| catalogue.describe(stacks).join(", ");
         let bad = |words: String| (Tone::Bad, words);
         match self {
             Self::Received(item, count) => {
@@ -105,6 +136,10 @@ impl Notice {
                 let hearth = catalogue.hearths.get(id).map_or("here", |hearth| &hearth.name);
                 (Tone::Good, format!("Your home is now {hearth}."))
             }
+            Self::Unbound(id) => {
+                let hearth = catalogue.hearths.get(id).map_or("Your old hearth", |it| &it.name);
+                (Tone::Plain, format!("{hearth} is no longer your home."))
+            }
             Self::NoHearthInReach => (Tone::Bad, "There is no hearth within reach.".into()),
             Self::TooBusyToBind => {
                 (Tone::Bad, "You can't bind your home while fighting or teleporting.".into())
@@ -115,6 +150,19 @@ impl Notice {
             Self::CannotEquip(item) => {
                 (Tone::Bad, format!("You have no {} to wear.", catalogue.item_name(item)))
             }
+            Self::Swapped(old, new) => {
+                let [old, new] = [old, new].map(|item| catalogue.item_name(item));
+                (Tone::Plain, format!("{new} takes the place of {old}, which is in your bag."))
+            }
+            Self::TooFarToTalk(giver) => bad(format!("{giver} is too far away to talk to.")),
+            Self::Repaid(price) => (Tone::Good, format!("You are given back {}.", stacks(price))),
+            Self::GateRepaid(runes) => (
+                Tone::Good,
+                format!(
+                    "The server closed your gate before anyone used it, so you are given back {}.",
+                    stacks(runes)
+                ),
+            ),
             Self::Teleblocked(length) => {
                 (Tone::Bad, format!("A spell blocks your teleports for {}.", Countdown(*length)))
             }
@@ -132,11 +180,22 @@ impl Notice {
             ),
             Self::Discovered(place) => (Tone::Good, format!("You have discovered {place}.")),
             Self::Marked(name) => (Tone::Good, format!("You mark this spot as {name}.")),
+            Self::MarkMoved(name, from) => {
+                (Tone::Good, format!("You move the mark {name} here, from its old spot ({from})."))
+            }
             Self::Unmarked(name) => (Tone::Plain, format!("You forget the mark {name}.")),
             Self::NoSuchMark(name) => bad(format!("You have no mark called {name}.")),
-            Self::TooManyMarks => bad(format!(
-                "You can keep {MOST_MARKS} marks. Forget one first, or use its name again."
-            )),
+            Self::BadMarkName => bad(BadMarkName.to_string()),
+            &Self::TooManyMarks { most, held } => {
+                let most_marks = if most == 1 { "1 mark".into() } else { format!("{most} marks") };
+                bad(match held.saturating_sub(most) {
+                    0 => format!("You can keep {most_marks}. Forget one first, or use its name again."),
+                    over => format!(
+                        "You can keep {most_marks}, and have {held}. Forget {} first, or use a name again.",
+                        over + 1
+                    ),
+                })
+            }
             Self::TooBusyToMark => {
                 bad("You can't set a mark while fighting or teleporting.".into())
             }
@@ -158,8 +217,37 @@ impl Notice {
                 Some(OfferEnding::Expired) => format!("{name}'s offer has expired."),
                 Some(OfferEnding::Left) => format!("{name}'s offer ended when one of you left."),
                 Some(OfferEnding::Dead) => format!("{name}'s offer ended when one of you died."),
+                Some(OfferEnding::Withdrawn) => format!("{name} has withdrawn that offer."),
+                Some(OfferEnding::Lapsed) => {
+                    format!("{name}'s summons has lapsed, since they have moved on.")
+                }
+                Some(OfferEnding::Superseded) => {
+                    format!("{name}'s offer ended when they accepted yours.")
+                }
                 _ => format!("You have no offer from {name}."),
             }),
+            Self::NoOfferTo(name) => bad(format!("You have no offer open to {name}.")),
+            Self::NoOffersToTheIgnored(name) => {
+                bad(format!("You are ignoring {name}. Stop that before you make them an offer."))
+            }
+            Self::OffersRefused(name) => bad(format!("{name} has turned offers off.")),
+            Self::TakingOffers(true) => {
+                (Tone::Plain, "Offers are on: players may ask to visit or summon you.".into())
+            }
+            Self::TakingOffers(false) => {
+                (Tone::Plain, "Offers are off: nobody may ask to visit or summon you.".into())
+            }
+            Self::OfferHeld(name) => {
+                (Tone::Plain, format!("{name} cannot meet you just now. The offer stays open."))
+            }
+            Self::OnAVisit => {
+                bad("You are on your way to a player yourself. The offer stays open.".into())
+            }
+            Self::VisitCalledOff(name) => (Tone::Plain, format!("{name} is not coming after all.")),
+            Self::TooManyLookups(wait) => bad(format!(
+                "You have named too many players who are not in this world. Try again in {}.",
+                Countdown(*wait)
+            )),
             Self::BadSpeech(why) => bad(why.to_string()),
             Self::TooManyLines(wait) => {
                 bad(format!("You are talking too fast. Try again in {}.", Countdown(*wait)))

@@ -54,6 +54,25 @@ pub enum Social {
         offer: Option<OfferId>,
         yes: bool,
     },
+    /// Takes back the offer that is open to this player.
+    Withdraw(PlayerName),
+    /// Whether other players may make offers to this one.
+    TakeOffers(bool),
+}
+
+impl Social {
+    /// The other player that it names.
+    pub fn player_mut(&mut self) -> Option<&mut PlayerName> {
+        match self {
+            Self::Whisper(name, _)
+            | Self::Ignore(name)
+            | Self::Unignore(name)
+            | Self::Offer(name, _)
+            | Self::Answer { from: name, .. }
+            | Self::Withdraw(name) => Some(name),
+            Self::Say(_) | Self::TakeOffers(_) => None,
+        }
+    }
 }
 
 impl Order {

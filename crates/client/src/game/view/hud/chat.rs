@@ -5,30 +5,39 @@ use bevy::{
     input_focus::{FocusCause, FocusedInput, InputFocus},
     prelude::*,
     text::{EditableText, TextEdit},
+    ui_widgets::ScrollArea,
 };
 use farstep_shared::game::{
     chat::{BadSpeech, LONGEST_SPEECH, Speech},
     console::LONGEST_LINE,
-    protocol::orders::{Order, Social},
+    protocol::{
+        Tone,
+        orders::{Order, Social},
+    },
 };
 use lucide_icons::Icon;
 
 use crate::{
     game::{
         console::slash::{self, Completion},
-        play::player::GiveOrder,
+        play::{log::MessageLog, player::GiveOrder},
         session::Screen,
         view::{
             frame::ViewSystems,
             keys::{Control, Keys},
             open::{OpenChat, Overlay},
             theme::{self, Glyphs, Style, column, on_activate, row, small_button, text_field},
+            tooltip::Tooltip,
         },
     },
     teleport::{InputLock, StationMenu, TeleportClientSystems},
 };
 
-const MOST_SUGGESTIONS: usize = 5;
+/// More than there are commands.
+const MOST_SUGGESTIONS: usize = 60;
+/// Of the list of suggestions, which scrolls, in pixels.
+const LIST_HEIGHT: f32 = 170.0;
+const ARROW_SCROLL: f32 = 40.0;
 /// The count of characters shows from here on.
 const NEARLY_FULL: usize = LONGEST_SPEECH - 40;
 
@@ -41,18 +50,26 @@ pub(super) fn plugin(app: &mut App) {
                 // First, so that no key that follows in the same frame is taken for a hotkey.
                 open_by_key.run_if(in_state(Screen::Playing)).before(TeleportClientSystems::Input),
                 show_opener.run_if(state_changed::<Overlay>).in_set(ViewSystems::Draw),
+                show_replier.run_if(resource_changed::<MessageLog>).in_set(ViewSystems::Draw),
             ),
         )
         // After this frame's keys have reached the field.
-        .add_systems(Last, (hold_focus, read_keys, advise).chain().run_if(in_state(Overlay::Chat)));
+        .add_systems(
+            Last,
+            (hold_focus, read_keys, scroll_by_keys, advise).chain().run_if(in_state(Overlay::Chat)),
+        );
 }
 
 #[derive(Component, Default)]
 #[require(Node { flex_shrink: 0.0, ..column(0.0) }, Pickable::IGNORE)]
 pub(super) struct ChatBar;
 
+/// The buttons that open the line.
 #[derive(Component)]
 struct Opener;
+
+#[derive(Component)]
+struct Replier;
 
 /// All that shows while the line is open.
 #[derive(Component)]
@@ -67,8 +84,9 @@ struct Entry;
 struct Advice(Option<String>);
 
 fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
+    let opener = commands.spawn((Opener, row(5.0), Pickable::IGNORE, ChildOf(add.entity))).id();
     commands.spawn((
-        (Opener, ChildOf(add.entity), AccessibleLabel::new("Chat")),
+        (ChildOf(opener), AccessibleLabel::new("Chat")),
         style.button(Node {
             align_self: AlignSelf::Start,
             padding: UiRect::axes(px(9), px(3)),
@@ -81,6 +99,22 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
             theme::key_cap(&style, Control::Submit, 12.0),
         ],
     ));
+    let reply = |world: &mut World| {
+        if let Some(line) = reply_line(world) {
+            world.trigger(OpenChat(format!("/{line}")));
+        }
+    };
+    let tip = Tooltip("Whisper to whoever whispered to you last.\nOr type /r".into());
+    commands.spawn((Replier, small_button(&style, "Reply", reply), tip, ChildOf(opener)));
+}
+
+fn show_replier(log: Res<MessageLog>, replier: Single<&mut Node, With<Replier>>) {
+    theme::show(replier.into_inner(), log.last_whisperer.is_some());
+}
+
+/// A reply names its player from the start, so that a whisper that comes meanwhile cannot take it.
+fn reply_line(world: &World) -> Option<String> {
+    world.resource::<MessageLog>().last_whisperer.as_ref().map(|name| format!("whisper {name} "))
 }
 
 fn show_opener(overlay: Res<State<Overlay>>, opener: Single<&mut Node, With<Opener>>) {
@@ -132,11 +166,13 @@ fn open(
     focus.set(entry, FocusCause::Navigated);
 
     let send = commands.spawn(small_button(&style, "Send", send)).id();
+    let help = commands.spawn(small_button(&style, "Help", show_help)).id();
     let fields = commands
         .spawn(Node { align_items: AlignItems::Stretch, ..row(5.0) })
-        .add_children(&[entry, send])
+        .add_children(&[entry, send, help])
         .id();
-    let advice = commands.spawn((Advice::default(), column(2.0))).id();
+    let list = Node { max_height: px(LIST_HEIGHT), overflow: Overflow::scroll_y(), ..column(2.0) };
+    let advice = commands.spawn((Advice::default(), list, ScrollArea)).id();
     commands
         .spawn((Line, style.panel(Node { padding: px(5).all(), ..column(3.0) }), ChildOf(*bar)))
         .add_children(&[advice, fields]);
@@ -157,13 +193,37 @@ fn read_keys(mut commands: Commands, keys: Keys, entry: Single<&EditableText, Wi
     if keys.just_pressed(Control::Complete) && !entry.is_composing() {
         commands.queue(|world: &mut World| {
             if let Some(first) = completions(world).first() {
-                fill(world, first);
+                fill(world, &first.line);
             }
         });
     }
     if keys.just_pressed(Control::Submit) && !entry.is_composing() {
         commands.queue(send);
     }
+}
+
+fn scroll_by_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    list: Single<(&mut ScrollPosition, &ComputedNode), With<Advice>>,
+) {
+    let (mut position, node) = list.into_inner();
+    let end = ((node.content_size().y - node.size().y) * node.inverse_scale_factor()).max(0.0);
+    for (key, pixels) in [
+        (KeyCode::ArrowUp, -ARROW_SCROLL),
+        (KeyCode::ArrowDown, ARROW_SCROLL),
+        (KeyCode::PageUp, ARROW_SCROLL - LIST_HEIGHT),
+        (KeyCode::PageDown, LIST_HEIGHT - ARROW_SCROLL),
+    ] {
+        if keys.just_pressed(key) {
+            position.y = (position.y + pixels).clamp(0.0, end);
+        }
+    }
+}
+
+/// The list of suggestions for `/` has every command, with what it does.
+fn show_help(world: &mut World) {
+    slash::run(world, "help");
+    fill(world, "");
 }
 
 fn typed(world: &mut World) -> Option<String> {
@@ -176,8 +236,8 @@ fn completions(world: &mut World) -> Vec<Completion> {
     line.strip_prefix('/').map(|command| slash::complete(world, command)).unwrap_or_default()
 }
 
-fn fill(world: &mut World, completion: &Completion) {
-    let line = format!("/{}", completion.line);
+fn fill(world: &mut World, command: &str) {
+    let line = format!("/{command}");
     for mut entry in world.query_filtered::<&mut EditableText, With<Entry>>().iter_mut(world) {
         entry.queue_edit(TextEdit::SelectAll);
         entry.queue_edit(TextEdit::Insert(line.as_str().into()));
@@ -186,8 +246,7 @@ fn fill(world: &mut World, completion: &Completion) {
 
 /// The part of a line that would be spoken, if any.
 fn spoken(line: &str) -> Option<&str> {
-    let whisper = || Some(line.strip_prefix("/whisper ")?.trim_start().split_once(' ')?.1);
-    if line.starts_with('/') { line.strip_prefix("/say ").or_else(whisper) } else { Some(line) }
+    line.strip_prefix('/').map_or(Some(line), slash::spoken)
 }
 
 /// A line that is too long stays open, to be shortened.
@@ -195,6 +254,9 @@ fn send(world: &mut World) {
     let Some(line) = typed(world) else { return };
     if let Some(Err(BadSpeech::TooLong(_))) = spoken(&line).map(str::parse::<Speech>) {
         return;
+    }
+    if line.trim_end() == "/help" {
+        return show_help(world);
     }
     // Its lock goes now, and not with the state, so that a command can walk.
     for open in world.query_filtered::<Entity, With<Line>>().iter(world).collect::<Vec<_>>() {
@@ -204,11 +266,11 @@ fn send(world: &mut World) {
     match line.strip_prefix('/') {
         Some("") => (),
         Some(command) => slash::run(world, command),
-        None => {
-            if let Ok(speech) = line.parse::<Speech>() {
-                world.trigger(GiveOrder(Order::Social(Social::Say(speech.to_string()))));
-            }
-        }
+        None if line.trim().is_empty() => (),
+        None => match line.parse::<Speech>() {
+            Ok(speech) => world.trigger(GiveOrder(Order::Social(Social::Say(speech.to_string())))),
+            Err(why) => world.resource_mut::<MessageLog>().add(Tone::Bad, why),
+        },
     }
 }
 
@@ -219,31 +281,46 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
         return;
     }
     let (line, style) = (line.unwrap_or_default(), world.resource::<Style>().clone());
+    if let Some(reply) = reply_line(world)
+        && let Some(text) = line.strip_prefix("/r ").or(line.strip_prefix("/reply "))
+    {
+        fill(world, &format!("{reply}{text}"));
+    }
     let completions = completions(world);
-    world.entity_mut(list).despawn_children().with_children(|list| {
-        for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
-            let key = if index == 0 { "Tab" } else { "" };
-            let words = children![
-                style.bold(format!("/{}", completion.line.trim_end()), 13.0, style.text),
-                (
-                    style.text(completion.purpose.clone(), 12.0, style.faint),
-                    Node { flex_grow: 1.0, ..default() }
-                ),
-                style.bold(key, 12.0, style.highlight),
-            ];
-            let button = style.button(Node { padding: UiRect::axes(px(7), px(1)), ..row(8.0) });
-            list.spawn((button, words, on_activate(move |world| fill(world, &completion))))
+    world.entity_mut(list).insert(ScrollPosition::default()).despawn_children().with_children(
+        |list| {
+            for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
+                let key = if index == 0 { "Tab" } else { "" };
+                let words = children![
+                    style.bold(format!("/{}", completion.label), 13.0, style.text),
+                    (
+                        style.text(completion.purpose.clone(), 12.0, style.faint),
+                        Node { flex_grow: 1.0, ..default() }
+                    ),
+                    style.bold(key, 12.0, style.highlight),
+                ];
+                let button = style.button(Node {
+                    padding: UiRect::axes(px(7), px(1)),
+                    flex_shrink: 0.0,
+                    ..row(8.0)
+                });
+                list.spawn((
+                    button,
+                    words,
+                    on_activate(move |world| fill(world, &completion.line)),
+                ))
                 .insert(BorderColor::all(Color::NONE));
-        }
-        match spoken(&line).map(str::parse::<Speech>) {
-            Some(Err(why @ BadSpeech::TooLong(_))) => {
-                _ = list.spawn(style.text(why.to_string(), 12.0, style.unmet))
             }
-            Some(Ok(speech)) if speech.as_str().chars().count() >= NEARLY_FULL => {
-                let count = format!("{} of {LONGEST_SPEECH}", speech.as_str().chars().count());
-                list.spawn(style.text(count, 12.0, style.faint));
+            match spoken(&line).map(str::parse::<Speech>) {
+                Some(Err(why @ BadSpeech::TooLong(_))) => {
+                    _ = list.spawn(style.text(why.to_string(), 12.0, style.unmet))
+                }
+                Some(Ok(speech)) if speech.as_str().chars().count() >= NEARLY_FULL => {
+                    let count = format!("{} of {LONGEST_SPEECH}", speech.as_str().chars().count());
+                    list.spawn(style.text(count, 12.0, style.faint));
+                }
+                _ => (),
             }
-            _ => (),
-        }
-    });
+        },
+    );
 }

@@ -1,4 +1,4 @@
-//! A card for each offer that waits for an answer. It keeps to the edge, and never takes the keyboard.
+//! A card for each offer that waits for an answer, the player's own too. It keeps to the edge, and never takes the keyboard.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use farstep_shared::{
 
 use crate::game::{
     play::{
-        log::question,
+        log::{question, request},
         offers::{Offers, OpenOffer},
         player::GiveOrder,
     },
@@ -66,18 +66,19 @@ fn deal(
     style: Res<Style>,
 ) {
     let (entity, mut cards, node) = cards.into_inner();
-    theme::show(node, !offers.open.is_empty());
+    theme::show(node, !offers.is_empty());
     let before = std::mem::take(&mut cards.dealt);
     commands.entity(entity).despawn_children().with_children(|list| {
-        for (place, OpenOffer { offer, .. }) in offers.open.iter().take(MOST_CARDS).enumerate() {
+        for (place, OpenOffer { offer, .. }) in offers.iter().take(MOST_CARDS).enumerate() {
             let since = before
                 .get(place)
                 .filter(|(id, _)| *id == offer.id)
                 .map_or(time.elapsed(), |it| it.1);
             cards.dealt.push((offer.id, since));
-            spawn_card(list, offer, since + SETTLING, &catalogue, &style);
+            let is_own = place >= offers.open.len();
+            spawn_card(list, (offer, is_own), since + SETTLING, &catalogue, &style);
         }
-        if let waiting @ 1.. = offers.open.len().saturating_sub(MOST_CARDS) {
+        if let waiting @ 1.. = offers.iter().count().saturating_sub(MOST_CARDS) {
             list.spawn((
                 style.text(format!("and {waiting} more"), 13.0, style.text),
                 theme::shadow(),
@@ -88,50 +89,51 @@ fn deal(
 
 fn spawn_card(
     list: &mut ChildSpawnerCommands,
-    offer: &Offer,
+    (offer, is_own): (&Offer, bool),
     settled: Duration,
     catalogue: &Catalogue,
     style: &Style,
 ) {
-    let from = &offer.from;
-    let terms = match point_price(catalogue).filter(|_| offer.kind == OfferKind::Summon) {
-        Some(price) => format!("It costs you {}.", catalogue.describe(&price).join(", ")),
-        None => "They come to where you stand.".into(),
-    };
+    let other = if is_own { &offer.to } else { &offer.from };
     let button = |word: &'static str, social: Social| {
         let send = move |world: &mut World| world.trigger(GiveOrder(Order::Social(social.clone())));
-        let command = format!("{} {from}", word.to_lowercase());
+        let command = format!("{} {other}", word.to_lowercase());
         let labels =
-            (AccessibleLabel(format!("{word} {from}")), Tooltip(format!("Or type /{command}")));
+            (AccessibleLabel(format!("{word} {other}")), Tooltip(format!("Or type /{command}")));
         (small_button(style, word, send), labels, InteractionDisabled, Settling(settled))
     };
-    let answer = |yes| Social::Answer { from: from.clone(), offer: Some(offer.id), yes };
-    let mut card =
-        list.spawn(style.panel(Node { padding: px(9).all(), flex_shrink: 0.0, ..column(5.0) }));
-    card.insert((
-        BorderColor::all(VISIT_COLOUR),
-        children![
-            style.bold(question(offer), 14.0, style.text),
-            style.text(terms, 12.0, style.faint),
-            (
+    let answer = |yes| Social::Answer { from: other.clone(), offer: Some(offer.id), yes };
+    let layout = Node { padding: px(9).all(), flex_shrink: 0.0, ..column(5.0) };
+    list.spawn(style.panel(layout)).insert(BorderColor::all(VISIT_COLOUR)).with_children(|card| {
+        if is_own {
+            card.spawn(style.text(request(offer), 13.0, style.text));
+            card.spawn((row(5.0), children![button("Withdraw", Social::Withdraw(other.clone()))]));
+        } else {
+            let terms = match point_price(catalogue).filter(|_| offer.kind == OfferKind::Summon) {
+                Some(price) => format!("It costs you {}.", catalogue.describe(&price).join(", ")),
+                None => "They come to where you stand.".into(),
+            };
+            card.spawn(style.bold(question(offer), 14.0, style.text));
+            card.spawn(style.text(terms, 12.0, style.faint));
+            card.spawn((
                 row(5.0),
                 children![
                     button("Accept", answer(true)),
                     button("Decline", answer(false)),
-                    button("Ignore", Social::Ignore(from.clone())),
-                ]
-            ),
-            (
-                theme::trough(percent(100), 4.0),
-                children![(TimeLeft(offer.id), theme::filling(1.0, VISIT_COLOUR))]
-            ),
-        ],
-    ));
+                    button("Ignore", Social::Ignore(other.clone())),
+                ],
+            ));
+        }
+        card.spawn((
+            theme::trough(percent(100), 4.0),
+            children![(TimeLeft(offer.id), theme::filling(1.0, VISIT_COLOUR))],
+        ));
+    });
 }
 
 fn run_down(time: Res<Time<Real>>, offers: Res<Offers>, bars: Query<(&TimeLeft, &mut Node)>) {
     for (bar, mut node) in bars {
-        if let Some(open) = offers.open.iter().find(|open| open.offer.id == bar.0) {
+        if let Some(open) = offers.iter().find(|open| open.offer.id == bar.0) {
             let spent = (time.elapsed() - open.shown_at).div_duration_f32(open.lifetime);
             node.width = percent(100.0 * (1.0 - spent.min(1.0)));
         }

@@ -20,7 +20,7 @@ use farstep_shared::{
 use super::log::NAME_COLOUR;
 use crate::{
     game::{
-        play::player::GiveOrder,
+        play::{offers::Offers, player::GiveOrder},
         view::{
             open::{OpenChat, Overlay},
             theme::{self, Style, column, menu_button},
@@ -54,7 +54,8 @@ fn open(
     (overlay, mut next): (Res<State<Overlay>>, ResMut<NextState<Overlay>>),
     window: Single<&Window, With<PrimaryWindow>>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
-    (catalogue, scale, style): (Res<Catalogue>, Res<UiScale>, Res<Style>),
+    (catalogue, offers): (Res<Catalogue>, Res<Offers>),
+    (scale, style): (Res<UiScale>, Res<Style>),
 ) {
     if *overlay != Overlay::None {
         return;
@@ -86,7 +87,9 @@ fn open(
     };
     commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|menu| {
         menu.spawn(style.bold(player.to_string(), 15.0, NAME_COLOUR));
-        if let Some(price) = point_price(&catalogue) {
+        if offers.sent.iter().any(|sent| sent.offer.to == *player) {
+            menu.spawn((tell("Withdraw offer", Social::Withdraw(player.clone())), AutoFocus));
+        } else if let Some(price) = point_price(&catalogue) {
             let price = catalogue.describe(&price).join(", ");
             let visit = Tooltip(format!("Ask to go to {player}. You pay {price}."));
             let summon = Tooltip(format!("Ask {player} to come to you. They pay {price}."));

@@ -1,6 +1,6 @@
 //! At every step, the disk holds a purse and a place that belonged together, with a flight counted
 //! as arrived. While it works it is under a second behind, and a step behind a payment, a
-//! cancellation or a death.
+//! cancellation or a death. A deposit that outlives its server comes back as runes, once.
 
 use std::time::Duration;
 
@@ -20,6 +20,8 @@ use crate::{
 pub struct Checker {
     /// From a little before the one on the disk.
     histories: EachCharacter<Vec<Version>>,
+    /// Whether the server has been replaced since each was last in the world.
+    orphaned: EachCharacter<bool>,
 }
 
 struct Version {
@@ -29,13 +31,27 @@ struct Version {
     due: Duration,
 }
 
+/// Less what only times speech and notices.
+fn lasting(sheet: Sheet) -> Sheet {
+    Sheet { recent: None, untold_refund: None, ..sheet }
+}
+
+/// The sheet that a character must enter the world with. The checker of deposits says when one is struck off.
+fn on_entering(mut saved: Sheet, entered: &Sheet, is_orphaned: bool) -> Sheet {
+    let deposit = saved.gate_deposit.take_if(|_| is_orphaned || entered.gate_deposit.is_none());
+    for (rune, count) in deposit.filter(|_| is_orphaned).into_iter().flat_map(|it| it.runes) {
+        *saved.items.entry(rune).or_default() += count;
+    }
+    saved
+}
+
 impl Checker {
     fn note(&mut self, who: usize, character: &Character, due: Duration) {
         let place = match character.in_phase(Phase::Departing).map(Journey::arrival) {
             _ if character.health == 0 => CONTENT.catalogue.origins.respawn,
             flight => flight.unwrap_or(character.stance),
         };
-        let (sheet, place) = (&sheet_after_the_move(character), place.position.xz());
+        let (sheet, place) = (&lasting(sheet_after_the_move(character)), place.position.xz());
         match self.histories[who].last_mut() {
             Some(last) if (&last.sheet, last.place) == (sheet, place) => {
                 last.due = last.due.min(due)
@@ -54,16 +70,29 @@ impl Rule for Checker {
                 self.note(who, character, now);
             }
         }
-        for Entry { who, fact, state } in &scene.now.entries {
+        let mut entries: Vec<_> = scene.now.entries.iter().collect();
+        for (after, entry) in scene.now.settlements.iter().rev() {
+            entries.insert(*after, entry);
+        }
+        for Entry { who, fact, state } in entries {
             let urgent = match fact {
                 Fact::Started(_) => state.in_phase(Phase::Departing).is_some(),
                 fact => {
-                    matches!(fact, Fact::Cancelled(..) | Fact::CastFinished | Fact::OpenedGate(..))
+                    matches!(
+                        fact,
+                        Fact::Cancelled(..)
+                            | Fact::CastFinished
+                            | Fact::OpenedGate(..)
+                            | Fact::DepositSettled
+                    )
                 }
             };
             if let (Fact::Entered, Some(last)) = (fact, self.histories[*who].last()) {
                 // It may step aside for a station that has come since.
-                let intact = last.sheet == state.sheet && last.place.distance(state.place()) <= 3.0;
+                let is_orphaned = std::mem::take(&mut self.orphaned[*who]);
+                let due = on_entering(last.sheet.clone(), &state.sheet, is_orphaned);
+                let intact = due == lasting(state.sheet.clone())
+                    && last.place.distance(state.place()) <= 3.0;
                 require!(
                     intact,
                     "{} left at {} and came back as {state:?}",
@@ -77,9 +106,10 @@ impl Rule for Checker {
             scene.now.characters[who].iter().for_each(|character| self.note(who, character, soon));
             let (name, history, place) =
                 (NAMES[who], &mut self.histories[who], save.stance.position.xz());
+            let sheet = lasting(Sheet::clone(&save.sheet));
             let saved = history
                 .iter()
-                .rposition(|version| version.sheet == *save.sheet && version.place == place);
+                .rposition(|version| version.sheet == sheet && version.place == place);
             let saved = saved.ok_or_else(|| {
                 format!(
                     "{name} is saved at {place} with {:?}, which never were together",
@@ -88,6 +118,7 @@ impl Rule for Checker {
             })?;
             if scene.now.deeds.rebooted {
                 history.truncate(saved + 1);
+                self.orphaned[who] = true;
             }
             let late = history[saved + 1..]
                 .iter()

@@ -1,4 +1,4 @@
-//! An order to open a gate gets one answer: a gate 3 m ahead, or the first reason against it. The gate
+//! An order to open a gate gets one answer: a gate 3 m ahead and 6 m from any other, or the first reason against it. The gate
 //! stands for its time, and goes with its server. No other stands but those of the content.
 
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-const ORDER_OF_REASONS: [&str; 8] = [
+const ORDER_OF_REASONS: [&str; 9] = [
     "dead",
     "busy",
     "in_combat",
@@ -27,6 +27,7 @@ const ORDER_OF_REASONS: [&str; 8] = [
     "unknown",
     "requirements",
     "cost",
+    "already_there",
 ];
 
 #[derive(Default)]
@@ -36,7 +37,12 @@ pub struct Checker {
 }
 
 fn objection(spell: &SpellId, state: &Character, busy: bool, now: &Moment) -> Option<&'static str> {
-    let plea = Plea { request: TeleportRequest::Spell(spell.clone()), meeting: None, gate: None };
+    let plea = Plea {
+        request: TeleportRequest::Spell(spell.clone()),
+        meeting: None,
+        gate: None,
+        is_walled_off: false,
+    };
     let mut purse = Purse::of(&state.sheet);
     if CONTENT.catalogue.spells.contains_key(spell) {
         purse.pay_for_a_gate(spell);
@@ -85,6 +91,11 @@ impl Rule for Checker {
                         "{name} stands at {:?}, and opened {gate:?}",
                         state.stance
                     );
+                    let mut others =
+                        CONTENT.catalogue.gates.values().chain(self.opened.iter().map(|it| &it.0));
+                    let crowded =
+                        others.find(|other| other.at.position.distance(gate.at.position) < 6.0);
+                    require!(crowded.is_none(), "{name} opened {gate:?} beside {crowded:?}");
                     self.opened.push((gate.clone(), *who, now + scene.gate_lifetime));
                 }
                 _ => (),

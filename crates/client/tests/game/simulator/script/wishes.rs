@@ -27,7 +27,7 @@ impl Script {
             .collect();
         gates.sort();
         let gate = self.rng.choice(gates);
-        match self.rng.u8(..41) {
+        match self.rng.u8(..45) {
             _ if asker.is_some() && self.rng.bool() => {
                 format!(
                     "{} {}",
@@ -62,6 +62,12 @@ impl Script {
                 ])
             ),
             40 => format!("enter {}", self.pick(&["haven_gate", "opened/1", "opened/9"])),
+            41 => format!("withdraw {other}"),
+            42 => format!("offers {}", self.pick(&["on", "on", "on", "off"])),
+            43 => self
+                .pick(&["reply hello", "say \u{200b}", "mark \u{3164}", "mark a\u{200b}"])
+                .into(),
+            44 => format!("{} {other}", self.pick(&["visit", "summon"])),
             23..26 => "back".into(),
             26 | 27 => {
                 format!("{} {}", self.pick(&["mark", "mark", "mark", "unmark"]), self.pick(&MARKS))

@@ -23,6 +23,8 @@ pub enum BadValue {
     Path,
     #[error("nobody could play with less than {0}")]
     TooFew(u32),
+    #[error("it can be {0} at most")]
+    TooMany(u32),
     #[error("nobody could play with less than {}ms", millis(*.0))]
     TooShort(Duration),
 }
@@ -32,6 +34,8 @@ pub(super) enum Field<'a> {
     /// With the least that is accepted.
     Duration(&'a mut Duration, Duration),
     Count(&'a mut u32, u32),
+    /// A count, with the most that is accepted.
+    AtMost(&'a mut u32, u32),
     Flag(&'a mut bool),
     Path(&'a mut Option<PathBuf>),
     Speech(&'a mut Option<Speech>),
@@ -45,9 +49,12 @@ impl Field<'_> {
                 *field = length.ok_or(BadValue::TooShort(least))?;
             }
             Self::Count(field, least) => {
-                let count = value.trim_end_matches(".0").parse().ok().filter(|&count| count > 0);
-                let count = count.ok_or_else(|| BadValue::Count(value.into()))?;
-                *field = (count >= least).then_some(count).ok_or(BadValue::TooFew(least))?;
+                *field =
+                    Some(count(value)?).filter(|&it| it >= least).ok_or(BadValue::TooFew(least))?;
+            }
+            Self::AtMost(field, most) => {
+                *field =
+                    Some(count(value)?).filter(|&it| it <= most).ok_or(BadValue::TooMany(most))?;
             }
             Self::Flag(field) => {
                 *field = value.parse().map_err(|_| BadValue::Flag(value.into()))?
@@ -60,4 +67,9 @@ impl Field<'_> {
         }
         Ok(())
     }
+}
+
+fn count(value: &str) -> Result<u32, BadValue> {
+    let count = value.trim_end_matches(".0").parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| BadValue::Count(value.into()))
 }

@@ -8,6 +8,7 @@ use farstep_shared::{
         catalogue::{Catalogue, Stacks},
         character::{Afflictions, Body, Identity, Opened},
         name::NameKey,
+        routes,
         sheet::Sheet,
         world::{Ground, walk_line},
     },
@@ -17,18 +18,23 @@ use farstep_shared::{
     },
 };
 
+use super::deposit;
 use crate::{
-    game::play::{account::Account, step::GameSystems, training::Train},
-    teleport::TeleportWorldExt,
+    game::play::{account::Account, rulings::Ruling, step::GameSystems, training::Train},
+    teleport::{PlanTeleport, TeleportWorldExt},
 };
 
 /// How far from its caster a gate opens, in metres.
 const AHEAD: f32 = 3.0;
+/// How near another gate one may open, in metres.
+const APART: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GatesOpened>().add_systems(
+    app.init_resource::<GatesOpened>().add_observer(plan).add_observer(follow_ruling).add_systems(
         FixedUpdate,
-        raise_standing_gates.run_if(resource_changed::<Catalogue>).in_set(GameSystems::Connect),
+        (raise_standing_gates, follow_destinations)
+            .run_if(resource_changed::<Catalogue>)
+            .in_set(GameSystems::Connect),
     );
 }
 
@@ -44,9 +50,9 @@ pub struct GateOpened {
     pub paid: Stacks,
 }
 
-/// By name, since a gate outlasts its caster's logout.
+/// By name, since a gate outlasts its caster's logout. `None` once the caster has been deleted.
 #[derive(Component)]
-struct OpenedBy(NameKey);
+struct OpenedBy(Option<NameKey>);
 
 #[derive(Resource, Default)]
 struct GatesOpened(u64);
@@ -72,6 +78,58 @@ fn raise_standing_gates(
     missing.into_values().for_each(|gate| _ = commands.spawn(in_the_world(gate, None)));
 }
 
+/// New content may rename the destination of an opened gate, or remove it.
+fn follow_destinations(
+    mut commands: Commands,
+    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
+    gates: Query<(Entity, &Identity, &GateLifetime, &OpenedBy)>,
+) {
+    for (entity, identity, &lifetime, by) in gates {
+        let Identity::Gate(gate, opened) = identity else { continue };
+        if registry.destination(&gate.destination).is_some() {
+            continue;
+        }
+        // Clients are told what a gate is only as it enters their sight.
+        commands.entity(entity).despawn();
+        let mut gate = Gate::clone(gate);
+        gate.destination = catalogue.former.destinations.today(gate.destination);
+        if registry.destination(&gate.destination).is_some() {
+            commands.spawn((in_the_world(gate, *opened), lifetime, OpenedBy(by.0.clone())));
+        } else {
+            commands.queue(move |world: &mut World| deposit::refund(world, &gate.id));
+        }
+    }
+}
+
+/// The plugin knows how near a traveller is, but nothing of walls.
+fn plan(
+    mut plan: On<PlanTeleport>,
+    gates: Query<&Gate>,
+    travellers: Query<&Transform>,
+    ground: Res<Ground>,
+) -> Result {
+    let Some(id) = routes::choice(&plan.request, &RouteId::GATE) else { return Ok(()) };
+    let here = travellers.get(plan.entity)?.translation;
+    let refusal = match gates.iter().find(|gate| gate.id.as_str() == id) {
+        None => Refusal::NoSuch("There is no such gate, or it has closed.".into()),
+        Some(gate) if gate.at.position.distance(here) > Gate::REACH => return Ok(()),
+        Some(gate) if !gate.reaches(here) => Refusal::BehindGate(gate.name.clone()),
+        Some(gate) if ground.is_walled_off(here, gate.at.position) => {
+            Refusal::OutOfRange(gate.name.clone())
+        }
+        Some(_) => return Ok(()),
+    };
+    plan.refusals.push(refusal);
+    Ok(())
+}
+
+fn follow_ruling(ruling: On<Ruling>, gates: Query<&mut OpenedBy>) {
+    let Some(old) = ruling.character().map(|name| name.key()) else { return };
+    for mut by in gates.into_iter().filter(|by| by.0.as_ref() == Some(&old)) {
+        by.0 = if let Ruling::Rename { new, .. } = &*ruling { Some(new.key()) } else { None };
+    }
+}
+
 /// `is_current` is false for an order that a teleport has overtaken.
 pub fn open(world: &mut World, caster: Entity, spell: SpellId, is_current: bool) {
     match judge(world, caster, &spell, is_current) {
@@ -88,7 +146,7 @@ fn judge(
     is_current: bool,
 ) -> Result<Arrival, Refusal> {
     let as_a_spell = world.dry_run_teleport(caster, TeleportRequest::Spell(id.clone())).err();
-    let mut open_gates = world.query::<&OpenedBy>();
+    let (mut open_gates, mut gates) = (world.query::<&OpenedBy>(), world.query::<&Gate>());
     let (account, sheet, afflictions, at) =
         world.entity(caster).components::<(&Account, &Sheet, &Afflictions, &Transform)>();
     let (catalogue, name) = (world.resource::<Catalogue>(), account.name.key());
@@ -103,15 +161,24 @@ fn judge(
         (at.translation + at.forward() * AHEAD).xz(),
     );
     // Nobody could enter one in a zone.
-    let foot = foot.filter(|&foot| catalogue.zone_at(foot).is_none());
+    let zone = foot.and_then(|foot| catalogue.zone_at(foot));
+    let is_near = |gate: &&Gate| foot.is_some_and(|foot| foot.distance(gate.at.position) < APART);
+    let neighbour = gates.iter(world).filter(is_near).min_by_key(|gate| &gate.id);
+    // A deposit stands for a gate in any world.
+    let has_one = sheet.gate_deposit.is_some()
+        || open_gates.iter(world).any(|by| by.0.as_ref() == Some(&name));
 
     let refusals = [
         as_a_spell.filter(|refusal| !matches!(refusal, Refusal::Cost(_))),
-        (!is_current || open_gates.iter(world).any(|by| by.0 == name)).then_some(Refusal::Busy),
+        (!is_current).then_some(Refusal::Busy),
+        has_one.then_some(Refusal::GateStillOpen),
         afflictions.in_combat().then_some(Refusal::InCombat),
         (!missing.is_empty()).then(|| Refusal::Cost(catalogue.describe(&missing))),
+        (foot.is_none() || zone.is_some()).then_some(Refusal::NoRoomForGate),
+        neighbour.map(|gate| Refusal::NearAnotherGate(gate.name.clone())),
     ];
-    let position = refusals.into_iter().flatten().min().map_or(foot.ok_or(Refusal::NoRoom), Err)?;
+    let position =
+        refusals.into_iter().flatten().min().map_or(foot.ok_or(Refusal::NoRoomForGate), Err)?;
     Ok(Arrival { position, facing: Facing::towards(at.back().xz()) })
 }
 
@@ -136,7 +203,8 @@ fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival)
         at: world.resource::<Time<Fixed>>().elapsed(),
         lifetime: world.resource::<OpenedGateLifetime>().0,
     };
-    let by = OpenedBy(world.entity(caster).components::<&Account>().name.key());
+    let by = OpenedBy(Some(world.entity(caster).components::<&Account>().name.key()));
+    deposit::take(world, caster, gate.id.clone(), paid.clone());
     world.spawn((in_the_world(gate.clone(), Some(opened)), GateLifetime::new(opened.lifetime), by));
     world.trigger(GateOpened { entity: caster, gate, paid });
 }

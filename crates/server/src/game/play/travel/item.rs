@@ -6,7 +6,7 @@ use farstep_shared::{
         catalogue::{Catalogue, ItemTeleport, Stacks},
         routes::{self, ITEM},
     },
-    teleport::TeleportRequest,
+    teleport::{Refusal, TeleportRequest},
 };
 
 use super::price::Purses;
@@ -21,12 +21,22 @@ fn used<'a>(
     request: &TeleportRequest,
     catalogue: &'a Catalogue,
 ) -> Option<(&'a ItemTeleport, Stacks)> {
-    let (id, item) = catalogue.items.get_key_value(routes::choice(request, &ITEM)?)?;
-    Some((item.teleport.as_ref()?, [(id.clone(), 1)].into()))
+    // It may have been renamed during the cast.
+    let id = catalogue.former.items.today(routes::choice(request, &ITEM)?.into());
+    let item = catalogue.items.get(&id)?;
+    Some((item.teleport.as_ref()?, [(id, 1)].into()))
 }
 
 fn plan(mut plan: On<PlanTeleport>, purses: Purses, catalogue: Res<Catalogue>) -> Result {
-    let Some((teleport, price)) = used(&plan.request, &catalogue) else { return Ok(()) };
+    let Some(id) = routes::choice(&plan.request, &ITEM) else { return Ok(()) };
+    let Some((teleport, price)) = used(&plan.request, &catalogue) else {
+        let words = match catalogue.items.get(id) {
+            Some(item) => format!("{} is no teleport item.", item.name),
+            None => "There is no such item.".into(),
+        };
+        plan.refusals.push(Refusal::NoSuch(words));
+        return Ok(());
+    };
     plan.target = Some(Target::Destination(teleport.destination.clone()));
     purses.check(&mut plan, &price)
 }

@@ -4,11 +4,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
-        routes::{LANDING_RADIUS, LOCK_RADIUS, RECALL, RETURN, point_price},
+        routes::{self, LANDING_RADIUS, LOCK_RADIUS, RECALL, RETURN, point_price},
         sheet::Sheet,
+        text::one_line,
         world::Ground,
     },
-    teleport::{Arrival, Refusal, Registry, RouteId},
+    teleport::{Arrival, Refusal, Registry, RouteId, TeleportRequest},
 };
 
 use super::price::Purses;
@@ -35,7 +36,10 @@ impl Points<'_, '_> {
     ) -> Result {
         let way = choose(self.purses.sheet(plan.entity)?).zip(point_price(&self.catalogue));
         plan.target = way.as_ref().map(|&(point, _)| Target::Point(point));
-        let Some((Arrival { position, .. }, price)) = way else { return Ok(()) };
+        let Some((Arrival { position, .. }, price)) = way else {
+            plan.refusals.push(Refusal::NoSuch(self.lack(&plan.request)));
+            return Ok(());
+        };
 
         plan.requirements.extend(self.registry.requirements_near(position, LOCK_RADIUS));
         let footing = self.ground.nearest_footing(position, LANDING_RADIUS).ok();
@@ -43,6 +47,17 @@ impl Points<'_, '_> {
         plan.refusals.extend(zone.map(|zone| Refusal::NoEntry(zone.name.clone())));
         plan.refusals.extend(footing.is_none().then_some(Refusal::NoRoom));
         self.purses.check(plan, &price)
+    }
+
+    /// Why a request leads to no point, in words.
+    fn lack(&self, request: &TeleportRequest) -> String {
+        match routes::choice(request, &RECALL) {
+            _ if point_price(&self.catalogue).is_none() => {
+                "This world has no such teleport.".into()
+            }
+            Some(mark) => format!("You have no mark called {}.", one_line(mark)),
+            None => "You have made no trip to return from.".into(),
+        }
     }
 }
 

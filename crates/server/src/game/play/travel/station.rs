@@ -1,16 +1,16 @@
-//! The plugin plans stations. The island adds their fares, and one rule.
+//! The plugin plans stations. The island adds their fares, its walls, and one rule.
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::catalogue::Stacks,
-    teleport::{Refusal, Registry, TeleportRequest},
+    game::{catalogue::Stacks, world::Ground},
+    teleport::{NetworkReaches, Refusal, Registry, TeleportRequest},
 };
 
 use super::price::Purses;
 use crate::teleport::{PayForTeleport, PlanTeleport};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(plan).add_observer(pay);
+    app.add_observer(plan).add_observer(mind_walls).add_observer(pay);
 }
 
 fn fare(registry: &Registry, request: &TeleportRequest) -> Option<Stacks> {
@@ -28,6 +28,21 @@ fn plan(mut plan: On<PlanTeleport>, purses: Purses, registry: Res<Registry>) -> 
         return Ok(());
     }
     fare(&registry, &plan.request).map_or(Ok(()), |fare| purses.check(&mut plan, &fare))
+}
+
+fn mind_walls(
+    mut plan: On<PlanTeleport>,
+    travellers: Query<&Transform>,
+    (registry, reaches, ground): (Res<Registry>, Res<NetworkReaches>, Res<Ground>),
+) -> Result {
+    let TeleportRequest::Station { station, .. } = &plan.request else { return Ok(()) };
+    let here = travellers.get(plan.entity)?.translation;
+    if let Some(station) = registry.station(station).filter(|it| reaches.allows(it, here))
+        && ground.is_walled_off(here, station.position)
+    {
+        plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
+    }
+    Ok(())
 }
 
 fn pay(mut payment: On<PayForTeleport>, mut purses: Purses, registry: Res<Registry>) -> Result {

@@ -148,7 +148,7 @@ fn duration(row: &Row, column: &str) -> rusqlite::Result<Duration> {
 fn ban(row: &Row) -> Result<Option<Ban>, Unreadable> {
     let reason: Option<String> = row.get("ban_reason")?;
     let ban = Ban {
-        reason: reason.map(|reason| reason.parse()).transpose()?,
+        reason: reason.map(Speech::try_from).transpose()?,
         left: row.get::<_, Option<i64>>("ban_ms")?.map(|_| duration(row, "ban_ms")).transpose()?,
     };
     Ok(row.get::<_, bool>("banned")?.then_some(ban))
