@@ -47,10 +47,10 @@ pub struct Adviser<'a> {
 impl Adviser<'_> {
     /// `None` once all is done.
     pub fn advice(&self) -> Option<Advice> {
-        if let Some(item) = self.worth_wearing() {
+        let (goal, place) = self.errand().or_else(|| self.training())?;
+        if let Some(item) = self.worth_wearing(place) {
             return Some(Advice { goal: Goal::Wear(item.clone()), spot: None, leg: None });
         }
-        let (goal, place) = self.errand().or_else(|| self.training())?;
         let (walk, leg) = self.way(self.here, place);
         let home = self.sheet.home(self.catalogue, self.registry).0.position;
         if self.catalogue.zone_at(self.here).is_none()
@@ -62,17 +62,26 @@ impl Adviser<'_> {
         Some(Advice { goal, spot: Some(spot), leg })
     }
 
-    /// Something held that would open a place.
-    fn worth_wearing(&self) -> Option<&ItemId> {
-        let Self { sheet, catalogue, .. } = self;
+    /// Something held that opens a place. It is advised beside whoever gave it, and wherever it shortens the
+    /// way to `place`, so that a player who has taken it off is otherwise left in peace.
+    fn worth_wearing(&self, place: Vec3) -> Option<&ItemId> {
+        let Self { sheet, here, catalogue, .. } = *self;
         let is_free = |slot| {
             sheet.equipped.iter().all(|it| catalogue.items.get(it).is_none_or(|it| it.slot != slot))
         };
-        sheet.items.keys().find(|id| {
-            catalogue
-                .items
-                .get(*id)
-                .is_some_and(|it| it.slot.is_some() && !it.tags.is_empty() && is_free(it.slot))
+        let is_just_given = |id: &ItemId| {
+            catalogue.quest_in_reach(here).is_some_and(|(_, quest)| quest.gives.contains_key(id))
+        };
+        let shortens_the_way = |id: &ItemId| {
+            let mut dressed = sheet.clone();
+            dressed.equip(id, catalogue);
+            Adviser { sheet: &dressed, ..*self }.way(here, place).0 + WORTH_A_TRIP
+                < self.way(here, place).0
+        };
+        sheet.items.keys().find(|&id| {
+            let item = catalogue.items.get(id);
+            item.is_some_and(|it| it.slot.is_some() && !it.tags.is_empty() && is_free(it.slot))
+                && (is_just_given(id) || shortens_the_way(id))
         })
     }
 

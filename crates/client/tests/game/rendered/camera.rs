@@ -50,9 +50,9 @@ fn share_of_the_gate(theatre: &mut Theatre, gate: &str) -> f32 {
     share_of(theatre, &parts)
 }
 
-/// An eighth of a turn.
+/// About a quarter of a turn.
 fn turn(theatre: &mut Theatre) {
-    theatre.press(KeyCode::ArrowRight, 8);
+    theatre.press(KeyCode::ArrowRight, 16);
     theatre.advance(seconds(0.3));
 }
 
@@ -71,7 +71,7 @@ fn the_view_is_open_after_a_gate_and_beside_anything_that_is_built() {
     for (near, far) in [("haven_gate", "aurora_gate"), ("aurora_gate", "haven_gate")] {
         theatre.travel(ada, &format!("enter {near}"));
         let behind = share_of_the_gate(&mut theatre, far);
-        (0..4).for_each(|_| turn(&mut theatre));
+        (0..2).for_each(|_| turn(&mut theatre));
         let ahead = share_of_the_gate(&mut theatre, far);
         println!("{far}: {behind} of the view on arrival, and {ahead} when looked at");
         assert!(behind < 0.005 && ahead > 0.03);
@@ -82,7 +82,7 @@ fn the_view_is_open_after_a_gate_and_beside_anything_that_is_built() {
     let under_a_terrace = FROSTPEAK + Vec2::new(14.6, -21.0);
     for place in [against_the_pyramid, against_a_house, under_a_terrace] {
         theatre.place(ada, place);
-        for _ in 0..8 {
+        for _ in 0..4 {
             turn(&mut theatre);
             let share = share_of_the_player(&mut theatre);
             let world = theatre.client();

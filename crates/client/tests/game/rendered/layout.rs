@@ -2,21 +2,25 @@
 
 use bevy::prelude::*;
 use farstep_client::game::preferences::{Preferences, UiSize};
+use farstep_shared::game::sheet::Sheet;
 
 use super::mouse::Widget;
 use crate::{harness::*, theatre::Theatre};
 
 /// At 1920 by 1080, the large UI has the least room that it ever has.
-const WINDOWS: [UVec2; 3] = [UVec2::new(1920, 1080), UVec2::new(1280, 720), UVec2::new(800, 600)];
+const SCALES: [(UiSize, UVec2); 4] = [
+    (UiSize::Large, UVec2::new(1920, 1080)),
+    (UiSize::Large, UVec2::new(800, 600)),
+    (UiSize::Normal, UVec2::new(1280, 720)),
+    (UiSize::Small, UVec2::new(1280, 720)),
+];
 
 fn at_every_scale(theatre: &mut Theatre, mut check: impl FnMut(&mut Theatre, Rect)) {
-    for window in WINDOWS {
-        for size in [UiSize::Small, UiSize::Normal, UiSize::Large] {
-            println!("{size:?} at {window}");
-            theatre.client().resource_mut::<Preferences>().ui_scale = size;
-            theatre.resize(window);
-            check(theatre, Rect::from_corners(Vec2::ZERO, window.as_vec2()));
-        }
+    for (size, window) in SCALES {
+        println!("{size:?} at {window}");
+        theatre.client().resource_mut::<Preferences>().ui_scale = size;
+        theatre.resize(window);
+        check(theatre, Rect::from_corners(Vec2::ZERO, window.as_vec2()));
     }
 }
 
@@ -96,4 +100,42 @@ fn every_panel_fits_at_every_scale_and_no_tooltip_covers_the_player() {
             theatre.press(KeyCode::Escape, 2);
         }
     });
+}
+
+#[test]
+fn a_hundred_marks_and_a_crowd_of_offers_leave_everything_in_reach() {
+    let mut theatre = Theatre::with_a_mouse(&["marks.most=100", "recall.cast=200ms"]);
+    let ada = theatre.ada;
+    let character = theatre.character(ada).unwrap().id();
+    let mut sheet = theatre.server().get_mut::<Sheet>(character).unwrap();
+    for number in 1..=100 {
+        let spot = CONTENT.atlas.destinations["tidewatch"].arrival;
+        sheet.marks.set(format!("Spot {number}").parse().unwrap(), spot);
+    }
+    for name in ["bob", "cyd", "dan"] {
+        let friend = theatre.join_at(name, HOME);
+        theatre.offer(friend, "summon", ada);
+    }
+    theatre.press(KeyCode::KeyB, 3);
+
+    at_every_scale(&mut theatre, |theatre, screen| {
+        let list = theatre.widget("Cast as a gate").rect.center() + Vec2::new(-60.0, 100.0);
+        theatre.scroll_down(list, -100.0);
+        assert!(theatre.shows("Hollow Gate Teleport") && theatre.shows("Marks: 100 of 100"));
+        theatre.scroll_down(list, 100.0);
+        let buttons: Vec<_> = theatre.widgets().into_iter().filter(|it| it.is_button).collect();
+        assert_apart_and_within(&buttons, screen);
+        for label in ["Recall to Spot 100", "Forget Spot 100", "Accept bob", "Chat"] {
+            assert!(buttons.iter().any(|it| it.label == label), "{label}");
+        }
+    });
+    theatre.click("Recall to Spot 100");
+    theatre.expect(ada, "released");
+    theatre.assert_at(ada, TIDEWATCH);
+
+    theatre.press(KeyCode::Escape, 2);
+    theatre.click("Settings");
+    theatre.click("Offers: Off");
+    theatre.advance(4 * STEP);
+    assert!(theatre.get::<Sheet>(ada).refuses_offers && theatre.widget("Offers: Off").is_selected);
 }

@@ -156,6 +156,21 @@ fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
 }
 
 #[test]
+fn a_button_that_is_held_into_its_cast_acts_every_time() {
+    let mut desk = Desk::new("--set home.cast=60s");
+    desk.point_at("Minimap home orb", true);
+    for _ in 0..3 {
+        desk.see("Minimap home orb", true);
+        desk.xdotool("mousedown 1");
+        desk.game.expect("teleport_started");
+        desk.see("Minimap home orb", false);
+        desk.xdotool("mouseup 1");
+        desk.key("Escape");
+        desk.game.expect("teleport_cancelled");
+    }
+}
+
+#[test]
 fn the_menu_a_spell_and_the_orb_each_travel() {
     let mut desk = Desk::new("--set home.cast=1s --set transition.min_black=0s");
     desk.key("e");

@@ -109,3 +109,23 @@ fn the_games_advice_leads_through_every_quest_to_magic_58_within_an_hour() {
     assert!(sheet.equipped.contains("fur_cloak"));
     assert_eq!(game.outcomes("respawn"), [""; 0]);
 }
+
+#[test]
+fn the_cloak_is_advised_beside_the_furrier_and_never_to_a_player_who_has_finished() {
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    let furrier = CONTENT.catalogue.quests["furriers_order"].giver_stands.position.xz() + Vec2::Y;
+    let goal_at = |game: &mut Game, place| {
+        game.place(ada, place);
+        advice(game, ada).map(|advice| advice.goal)
+    };
+    game.op("give ada fur_cloak 1");
+    assert_eq!(goal_at(&mut game, furrier), Some(Goal::Wear("fur_cloak".into())));
+    assert!(matches!(goal_at(&mut game, GROVE), Some(Goal::Meet(_))));
+
+    game.op("skill ada magic 58");
+    let character = game.character(ada).unwrap().id();
+    let done = CONTENT.catalogue.quests.keys().map(|id| (id.clone(), QuestStage::Done));
+    game.server().get_mut::<Sheet>(character).unwrap().quests.extend(done);
+    assert_eq!([furrier, GROVE].map(|place| goal_at(&mut game, place)), [None, None]);
+}

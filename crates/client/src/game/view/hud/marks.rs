@@ -3,7 +3,7 @@
 use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::game::{
     catalogue::Stacks,
-    marks::{LONGEST_MARK_NAME, MOST_MARKS, MarkedSpot},
+    marks::{LONGEST_MARK_NAME, MarkedSpot},
     protocol::orders::Order,
     routes::{self, LOCK_RADIUS},
     sheet::Sheet,
@@ -39,7 +39,7 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
         },
         children![
             style.bold(
-                format!("Marks: {} of {MOST_MARKS}", sheet.marks.iter().len()),
+                format!("Marks: {} of {}", sheet.marks.iter().len(), page.mark_limit.0),
                 14.0,
                 style.faint
             ),

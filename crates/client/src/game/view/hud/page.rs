@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, sheet::Sheet},
+    game::{catalogue::Catalogue, marks::MarkLimit, sheet::Sheet},
     teleport::Registry,
 };
 
@@ -18,6 +18,7 @@ pub(super) struct Page<'a> {
     pub glyphs: &'a Glyphs,
     pub style: &'a Style,
     pub casting: Casting,
+    pub mark_limit: MarkLimit,
 }
 
 /// What a click on a spell does.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, sheet::Sheet},
+    game::{catalogue::Catalogue, marks::MarkLimit, sheet::Sheet},
     teleport::{Registry, Teleported},
 };
 
@@ -87,7 +87,7 @@ fn mark_tab(open: Res<Panel>, style: Res<Style>, tabs: Query<(&Tab, &mut BorderC
 fn fill_drawer(
     mut commands: Commands,
     drawer: Single<Entity, With<Drawer>>,
-    (open, casting): (Res<Panel>, Res<Casting>),
+    (open, casting, mark_limit): (Res<Panel>, Res<Casting>, Res<MarkLimit>),
     sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
@@ -98,6 +98,7 @@ fn fill_drawer(
 ) {
     if !(open.is_changed()
         || casting.is_changed()
+        || mark_limit.is_changed()
         || sheet.is_changed()
         || catalogue.is_changed()
         || icons.is_changed())
@@ -119,6 +120,7 @@ fn fill_drawer(
         glyphs: &glyphs,
         style: &style,
         casting: *casting,
+        mark_limit: *mark_limit,
     };
     let scroll = scrolled
         .iter()

@@ -95,5 +95,5 @@ fn make_way(
     offers: Res<Offers>,
     overlay: Res<State<Overlay>>,
 ) {
-    theme::show(tracker.into_inner(), offers.open.is_empty() && *overlay != Overlay::Chat);
+    theme::show(tracker.into_inner(), offers.is_empty() && *overlay != Overlay::Chat);
 }

@@ -58,7 +58,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
                 (Node { width: px(170), ..column(10.0) }, buttons),
                 (
                     Leaf,
-                    Node { width: px(500), height: px(400), ..column(6.0) },
+                    Node { width: px(500), min_height: px(460), ..column(6.0) },
                     controls::page(&style)
                 ),
             ],

@@ -6,13 +6,21 @@ use bevy::{
     prelude::*,
     ui_widgets::{Slider, SliderRange, SliderStep, SliderValue, TrackClick, ValueChange, observe},
 };
+use farstep_shared::game::{
+    protocol::orders::{Order, Social},
+    sheet::Sheet,
+};
 
-use crate::game::{
-    preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
-    view::{
-        frame::ViewSystems,
-        theme::{self, Style, column, on_activate, row},
+use crate::{
+    game::{
+        play::player::GiveOrder,
+        preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
+        view::{
+            frame::ViewSystems,
+            theme::{self, Style, column, on_activate, row},
+        },
     },
+    teleport::LocalTraveller,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,6 +35,8 @@ enum Choice {
     ReducedMotion(bool),
     FullScreen(bool),
     Hints(bool),
+    /// The server keeps this one, with the character.
+    Offers(bool),
 }
 
 impl Choice {
@@ -43,16 +53,20 @@ impl Choice {
             Self::Hints(shown) => {
                 preferences.learned = Lesson::ALL.into_iter().filter(|_| !shown).collect()
             }
+            Self::Offers(taken) => {
+                world.trigger(GiveOrder(Order::Social(Social::TakeOffers(taken))))
+            }
         }
     }
 
-    fn is_made(self, preferences: &Preferences, current: Quality) -> bool {
+    fn is_made(self, preferences: &Preferences, current: Quality, sheet: Option<&Sheet>) -> bool {
         match self {
             Self::Quality(quality) => quality == current,
             Self::Size(size) => size == preferences.ui_scale,
             Self::ReducedMotion(reduced) => reduced == preferences.reduced_motion,
             Self::FullScreen(full) => full == preferences.full_screen,
             Self::Hints(shown) => shown == (preferences.learned.len() < Lesson::ALL.len()),
+            Self::Offers(taken) => sheet.is_some_and(|sheet| sheet.refuses_offers != taken),
         }
     }
 }
@@ -114,6 +128,11 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             "The first steps of travel",
             &[("Off", Hints(false)), ("On", Hints(true))]
         ),
+        setting(
+            "Offers",
+            "Visits and summons from other players",
+            &[("Off", Offers(false)), ("On", Offers(true))]
+        ),
         slider(style, "Volume", Channel::Master),
         slider(style, "Effects", Channel::Effects),
         slider(style, "Ambience", Channel::Ambience),
@@ -169,12 +188,13 @@ fn move_sliders(
 fn mark_choices(
     preferences: Res<Preferences>,
     quality: Res<Quality>,
+    sheet: Query<&Sheet, With<LocalTraveller>>,
     style: Res<Style>,
     buttons: Query<(&Choice, &Children, &mut BorderColor, &mut AccessibilityNode)>,
     mut words: Query<&mut TextColor>,
 ) -> Result {
     for (choice, children, mut border, mut accessible) in buttons {
-        let made = choice.is_made(&preferences, *quality);
+        let made = choice.is_made(&preferences, *quality, sheet.single().ok());
         if border.set_if_neq(BorderColor::all(if made { style.highlight } else { Color::NONE })) {
             accessible.set_selected(made);
             words.get_mut(children[0])?.0 = if made { style.highlight } else { style.faint };
