@@ -9,7 +9,7 @@ use bevy::{
     },
     prelude::*,
     text::{EditableText, TextEdit},
-    ui_widgets::{ScrollArea, ScrollIntoView},
+    ui_widgets::ScrollIntoView,
 };
 use farstep_shared::game::{
     address::{BadAddress, DEFAULT_PORT},
@@ -113,14 +113,15 @@ fn spawn(
     let panels = Node { margin: UiRect::top(px(14)), align_items: AlignItems::Start, ..row(12.0) };
     let panels = commands.spawn((panels, children![(panel(380), form)])).id();
     if !characters.is_empty() {
-        commands.spawn((ChildOf(panels), panel(270))).with_children(|panel| {
-            panel.spawn(caption("Your characters"));
-            let list = Node { max_height: px(205), overflow: Overflow::scroll_y(), ..column(4.0) };
-            panel.spawn((list, ScrollArea)).with_children(|list| {
-                characters.into_iter().for_each(|it| _ = list.spawn(choice(&style, it)));
-            });
-            panel.spawn(menu_button(&style, "New character", ask_for_a_name));
-        });
+        let side = commands.spawn((ChildOf(panels), panel(270))).id();
+        commands.spawn((ChildOf(side), caption("Your characters")));
+        let room =
+            commands.spawn((ChildOf(side), Node { max_height: px(205), ..column(0.0) })).id();
+        let list = style.spawn_scroll_area(&mut commands, room, 4.0);
+        for character in characters {
+            commands.spawn((ChildOf(list), choice(&style, character)));
+        }
+        commands.spawn((ChildOf(side), menu_button(&style, "New character", ask_for_a_name)));
     }
     let shade = LinearGradient::to_right(vec![
         Color::BLACK.with_alpha(0.92).into(),
