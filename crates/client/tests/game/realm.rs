@@ -7,9 +7,14 @@ mod draining;
 mod logins;
 mod moderation;
 mod outages;
+mod pinning;
 mod processes;
+mod renaming;
+mod retiring;
+mod setbacks;
 mod simulator;
 mod social;
+mod stops;
 
 use std::time::Duration;
 

@@ -6,6 +6,7 @@ pub mod console;
 mod http;
 mod journal;
 mod metrics;
+mod probes;
 mod reload;
 pub mod runner;
 pub mod settings;

@@ -9,9 +9,12 @@ pub mod custody;
 pub mod database;
 pub mod drain;
 mod gates;
+mod failed_visit;
 pub mod joining;
+pub mod leftovers;
 mod member;
 mod offers;
+mod pinned;
 pub mod post;
 pub mod postgres;
 mod rulings;
@@ -22,14 +25,15 @@ pub mod worlds;
 use std::mem::take;
 
 use bevy::prelude::*;
+use bevy_replicon::prelude::*;
 use farstep_shared::game::stop::Stop;
 
 use super::{
     net::{
-        dismissal::Dismissal,
+        dismissal::{Dismiss, Dismissal},
         login::{self, LoginsClosed},
     },
-    play::step::GameSystems,
+    play::{rulings::Rulings, step::GameSystems},
     store::StoreError,
 };
 use crate::teleport::Travellers;
@@ -41,6 +45,7 @@ use worlds::Worlds;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, seats::plugin, crossing::plugin, drain::plugin))
         .add_plugins((post::plugin, social::plugin, offers::plugin, rulings::plugin))
+        .add_plugins(failed_visit::plugin)
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
 }
 
@@ -51,14 +56,16 @@ pub struct DatabaseFailed;
 fn hear_the_realm(world: &mut World) {
     let (delta, players) =
         (world.resource::<Time>().delta(), world.resource::<Travellers>().count());
+    let ruling = world.resource::<Rulings>().latest();
     let (news, outage) = world.resource::<Member>().with(|custody| {
+        custody.note_ruling(ruling);
         custody.tick(delta, players as u32);
         (take(&mut custody.outcomes.news), custody.outage().cloned())
     });
     note_outage(world, outage);
     for news in news {
         match news {
-            News::Worlds(rows) => world.resource_mut::<Worlds>().rows = rows,
+            News::Worlds(rows) => world.resource_mut::<Worlds>().set_rows(rows),
             News::Seat(name, answer) => seats::hear(world, &name, answer),
             News::Ticket(name, ticket) => crossing::give_ticket(world, &name, ticket),
             News::Crossed(name) => crossing::finish(world, &name),
@@ -73,9 +80,23 @@ fn hear_the_realm(world: &mut World) {
                 error!("another server has taken this world's name, so this one stops");
                 world.resource::<Stop>().request();
             }
+            News::Rewound => stop_for_rewind(world),
         }
         world.flush();
     }
+}
+
+/// Nothing that this world knows of its characters, or of the rulings, can be trusted to match any more.
+fn stop_for_rewind(world: &mut World) {
+    error!(
+        "the database has been rewound: it lacks something that it had acknowledged, so this world stops"
+    );
+    let clients: Vec<_> =
+        world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
+    for entity in clients {
+        world.trigger(Dismiss { entity, why: Dismissal::Rewound });
+    }
+    world.resource::<Stop>().request();
 }
 
 fn note_outage(world: &mut World, outage: Option<StoreError>) {

@@ -30,7 +30,7 @@ pub use census::{Census, Copied};
 pub use deletion::Deletion;
 pub use export::{DamagedRow, Export, Exported, Lineage, Visitor};
 pub use handle::{Closing, Store};
-pub use keeper::{Ack, Backlog, Fetched, Keeper, SaveNumber};
+pub use keeper::{Ack, Backlog, Fetched, Finished, Keeper, SaveNumber};
 pub use queue::MOST_WAITING;
 pub use record::{Record, StoreError};
 pub use sqlite::{SAVE_FILE, Sqlite};

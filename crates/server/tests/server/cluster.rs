@@ -30,6 +30,14 @@ impl Cluster {
         fs::read_to_string(self.folder.path().join("password")).unwrap()
     }
 
+    pub fn port(&self) -> u16 {
+        fs::read_to_string(self.folder.path().join("port")).unwrap().trim().parse().unwrap()
+    }
+
+    pub fn stop(&self) {
+        script("stop", self.folder.path(), &[]).unwrap();
+    }
+
     pub fn kill(&self) {
         script("kill", self.folder.path(), &[]).unwrap();
     }

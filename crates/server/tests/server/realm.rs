@@ -3,5 +3,9 @@
 
 mod backups;
 mod conformance;
+mod connecting;
+mod faults;
 mod operators;
+mod relay;
 mod simulator;
+mod tools;

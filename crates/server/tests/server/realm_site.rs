@@ -22,6 +22,8 @@ pub struct RealmSite {
     pub worlds: BTreeMap<&'static str, World>,
     pub cluster: Cluster,
     pub folder: TempDir,
+    /// What worlds are started with: the cluster's own, until a test changes it.
+    pub url: String,
 }
 
 pub struct World {
@@ -33,9 +35,11 @@ pub struct World {
 
 impl RealmSite {
     pub fn new(names: &[&'static str], arguments: &str) -> Self {
+        let cluster = Cluster::start();
         let mut site = Self {
             worlds: BTreeMap::new(),
-            cluster: Cluster::start(),
+            url: cluster.url().into(),
+            cluster,
             folder: TempDir::new().unwrap(),
         };
         Source::BuiltIn.files().unwrap().export(&site.path("assets")).unwrap();
@@ -66,7 +70,7 @@ impl RealmSite {
             "farstep-server",
             &data,
             &arguments,
-            &[("FARSTEP_DATABASE_URL", self.cluster.url())],
+            &[("FARSTEP_DATABASE_URL", &self.url)],
         )
     }
 

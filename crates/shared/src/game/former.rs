@@ -13,6 +13,11 @@ impl<Id: Ord> FormerIds<Id> {
         self.0.get(id)
     }
 
+    /// Each former id, with its successor.
+    pub fn iter(&self) -> impl Iterator<Item = (&Id, &Id)> {
+        self.0.iter()
+    }
+
     /// Its successor, or else itself.
     pub fn today(&self, id: Id) -> Id
     where

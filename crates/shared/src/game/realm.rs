@@ -1,11 +1,13 @@
 //! The worlds of a realm, as players and operators know them.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use thiserror::Error;
 
-use super::{address::ServerAddress, console::Answer};
-use crate::teleport::WorldId;
+use super::{address::ServerAddress, console::Answer, text::one_line};
+use crate::teleport::{Obstacle, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,6 +38,31 @@ pub struct WorldCard {
     pub state: WorldState,
     pub players: u32,
     pub capacity: u32,
+}
+
+/// A crossing that has failed, as its player is told of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setback {
+    pub world: WorldId,
+    pub why: Obstacle,
+    /// That world's own words, if it turned the player away.
+    pub rebuff: Option<String>,
+    /// Whether the character goes to the journey's point in the world that it set out from.
+    pub is_moved: bool,
+}
+
+impl fmt::Display for Setback {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "You could not cross to the world {}", self.world)?;
+        match &self.rebuff {
+            Some(words) => write!(f, ", which said: \"{}\"", one_line(words))?,
+            None => write!(f, ": {}.", self.why)?,
+        }
+        f.write_str(match self.is_moved {
+            true => " You arrive in this one instead.",
+            false => " You stay where you were.",
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Error)]

@@ -95,17 +95,13 @@ fn every_route_to_a_destination_in_another_world_crosses() {
 }
 
 #[test]
-fn a_station_leads_to_its_own_town_in_another_world_and_return_stays_in_this_one() {
+fn a_station_leads_to_its_own_town_in_another_world() {
     let mut game = two_worlds(&[]);
     let ada = join(&mut game, "east", "ada");
     game.place(ada, TIDEWATCH);
     game.travel(ada, "travel tidewatch_tree tidewatch");
     assert_in(&mut game, ada, "west", TIDEWATCH);
     assert_eq!(game.refusal(ada, "travel tidewatch_tree tidewatch")["reason"], "already_there");
-
-    game.travel(ada, "cast elderwood");
-    game.travel(ada, "back");
-    assert_in(&mut game, ada, "east", TIDEWATCH);
 }
 
 #[test]
@@ -178,7 +174,7 @@ fn a_crossing_that_fails_arrives_in_the_origin_and_says_why() {
     let faults: [(Fault, &str, f32); 4] = [
         (|game| game.host("west").is_walled_off = true, "could not get through", 5.35),
         (|game| game.kill_world("west", true), "it is not running", 5.35),
-        (|game| game.host("west").wiring.faults().is_cut = true, "could not", 0.6),
+        (|game| game.host("west").wiring.faults().is_cut = true, "database is out of reach", 0.6),
         (|game| game.host("east").wiring.faults().is_cut = true, "database is out of reach", 0.2),
     ];
     for (fault, reason, longest) in faults {

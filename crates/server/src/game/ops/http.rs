@@ -1,6 +1,6 @@
-//! Serves `/metrics` and `/health`, from a thread of their own.
+//! Serves `/metrics`, `/health`, `/live` and `/ready`, from a thread of their own.
 
-use std::{io, net::SocketAddr, sync::Arc, thread};
+use std::{fmt::Display, io, net::SocketAddr, sync::Arc, thread};
 
 use axum::{
     Router,
@@ -12,7 +12,7 @@ use axum::{
 use thiserror::Error;
 use tokio::{net::TcpListener, runtime};
 
-use super::metrics::Metrics;
+use super::{metrics::Metrics, probes::Probes};
 use crate::game::store::Backlog;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -28,16 +28,23 @@ pub(super) fn serve(
     address: SocketAddr,
     metrics: Metrics,
     backlog: Arc<dyn Backlog>,
+    probes: Probes,
 ) -> Result<SocketAddr, CannotServe> {
     let cannot = |cause| CannotServe(address, cause);
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot)?;
     let listener = runtime.block_on(TcpListener::bind(address)).map_err(cannot)?;
     let address = listener.local_addr().map_err(cannot)?;
+    let probe = |ask: fn(&Probes) -> Result<(), _>| {
+        let probes = probes.clone();
+        any(move || std::future::ready(verdict(ask(&probes))))
+    };
     let routes = Router::new()
         .route("/metrics", any(page))
         .route("/health", any(health))
         .route("/healthz", any(health))
-        .fallback((StatusCode::NOT_FOUND, "try /metrics or /health\n"))
+        .route("/live", probe(Probes::live))
+        .route("/ready", probe(Probes::ready))
+        .fallback((StatusCode::NOT_FOUND, "try /metrics, /health, /live or /ready\n"))
         .with_state((metrics, backlog));
     thread::spawn(move || runtime.block_on(axum::serve(listener, routes).into_future()));
     Ok(address)
@@ -49,7 +56,11 @@ async fn page(State((metrics, backlog)): Sources) -> impl IntoResponse {
 }
 
 async fn health(State((metrics, backlog)): Sources) -> impl IntoResponse {
-    match metrics.health(&*backlog) {
+    verdict(metrics.health(&*backlog))
+}
+
+fn verdict(answer: Result<(), impl Display>) -> (StatusCode, String) {
+    match answer {
         Ok(()) => (StatusCode::OK, "ok\n".into()),
         Err(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
     }

@@ -115,9 +115,13 @@ impl Metrics {
         self.is_damaged.store(is_damaged, Relaxed);
     }
 
+    pub fn is_stepping(&self) -> bool {
+        self.last_step.lock().is_ok_and(|last| last.elapsed() < PATIENCE)
+    }
+
     /// The answer for `/health`.
     pub fn health(&self, backlog: &dyn Backlog) -> Result<(), Unhealthy> {
-        match self.last_step.lock().is_ok_and(|last| last.elapsed() < PATIENCE) {
+        match self.is_stepping() {
             false => Err(Unhealthy::Stalled),
             true if self.is_in_a_realm && backlog.failure().is_some() => Err(Unhealthy::NoDatabase),
             true if backlog.lag() > PATIENCE => Err(Unhealthy::SavingFails),

@@ -18,7 +18,7 @@ use crate::{
     game::{
         net::dismissal::{Dismiss, Dismissal},
         play::roster::Roster,
-        store::{Closing, Store},
+        store::{Closing, Finished, Store},
     },
     teleport::TeleportControl,
 };
@@ -64,8 +64,12 @@ pub fn shut_down(world: &mut World) -> Result<(), Closing> {
         world.flush();
         world.despawn(character);
     }
-    let closed = world.remove_resource::<Store>().map_or(Ok(()), Store::close);
-    let why = if closed.is_ok() { Dismissal::Stopping } else { Dismissal::StoppingUnsaved };
+    let closed = world.remove_resource::<Store>().map_or(Ok(Finished::Written), Store::close);
+    let why = match closed {
+        Ok(Finished::Written) => Dismissal::Stopping,
+        Ok(Finished::SetAside) => Dismissal::StoppingWithSavesWaiting,
+        Err(_) => Dismissal::StoppingUnsaved,
+    };
     let clients: Vec<_> =
         world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
     for entity in clients {
@@ -73,5 +77,5 @@ pub fn shut_down(world: &mut World) -> Result<(), Closing> {
     }
     world.flush();
     console::close(world, closed.as_ref().err());
-    closed
+    closed.map(drop)
 }

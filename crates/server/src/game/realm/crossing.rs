@@ -14,14 +14,15 @@ use farstep_shared::{
         character::{Afflictions, Progress},
         name::{NameKey, PlayerName},
         protocol::{Dispatch, Notice, TurnBack},
-        realm::WorldCard,
+        realm::{Setback, WorldCard},
+        routes::WORLD,
         secret::Secret,
     },
     teleport::{Attempt, Journey, Obstacle, Sequence, WorldId, protocol::Passport},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{member::Member, worlds::Worlds};
+use super::{failed_visit, member::Member, worlds::Worlds};
 use crate::{
     game::{
         net::{
@@ -94,6 +95,8 @@ struct Crossing {
     attempt: Attempt,
     to: WorldCard,
     since: Duration,
+    /// What the other world said as it turned the player away, by the player's own game.
+    rebuff: Option<String>,
 }
 
 /// What a character takes along that a save leaves out.
@@ -126,6 +129,7 @@ fn hand_over(world: &mut World, character: Entity) -> Option<()> {
         attempt: journey.attempt(),
         to: world.resource::<Worlds>().card(journey.world()?.as_str())?.clone(),
         since: world.resource::<Time>().elapsed(),
+        rebuff: None,
     };
     let (combat, paid, order) = (afflictions.combat, paid.0.clone(), progress.order);
     let packed = Packed { passport: crossing::depart(world, character)?, combat, paid, order };
@@ -152,13 +156,14 @@ fn tell(world: &mut World, name: &NameKey, word: impl FnOnce(&Crossing) -> Dispa
 
 fn turn_back(
     mut wishes: MessageReader<FromClient<TurnBack>>,
-    crossings: Res<Crossings>,
+    mut crossings: ResMut<Crossings>,
     member: Res<Member>,
 ) {
     for wish in wishes.read() {
         let is_it =
             |it: &Crossing| Some(it.client) == wish.client_id.entity() && it.attempt == wish.0;
-        if let Some((name, _)) = crossings.0.iter().find(|(_, crossing)| is_it(crossing)) {
+        if let Some((name, crossing)) = crossings.0.iter_mut().find(|(_, it)| is_it(it)) {
+            crossing.rebuff.clone_from(&wish.1);
             member.with(|custody| custody.turn_back(name));
         }
     }
@@ -180,24 +185,50 @@ fn end(world: &mut World, name: &NameKey, turned_back: Option<Obstacle>) -> Opti
 }
 
 fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) -> Result {
+    let luggage = world.entity_mut(character).take::<Luggage>();
+    let luggage = luggage.ok_or("a character crossed with no luggage")?;
+    let Packed { passport, combat, mut paid, order } = serde_json::from_str(&luggage.0)?;
     if let Some(why) = turned_back {
-        let name = world.entity(character).components::<&Account>().name.key();
-        let to = world.resource::<Crossings>().0.get(&name).map(|it| it.to.name.clone());
-        // The world's own state may be a better reason than that nothing came of the ticket.
-        let why = to.and_then(|to| world.resource::<Worlds>().obstacle(&to)).unwrap_or(why);
-        if let Some(Crossing { client, to, .. }) = end(world, &name, Some(why)) {
-            login::hand_to(world, client, character);
-            world.trigger(Notify { entity: character, notice: Notice::TurnedBack(to.name, why) });
-        }
-        world.resource::<Member>().with(|custody| custody.unreserve(name));
+        take_back(world, character, why, &passport.journey);
+    }
+    if passport.journey.is_visit_abroad() {
+        paid = failed_visit::charge_again(world, character);
     }
     let mut entity = world.entity_mut(character);
-    let luggage = entity.take::<Luggage>().ok_or("a character crossed with no luggage")?;
-    let Packed { passport, combat, paid, order } = serde_json::from_str(&luggage.0)?;
     entity.insert((Paid(paid), Progress { order, ..default() }));
     entity.get_mut::<Afflictions>().into_iter().for_each(|mut it| it.combat = combat);
     crossing::arrive(world, character, passport);
     Ok(())
+}
+
+/// Gives a character that has been turned back to its player again, with the reason.
+fn take_back(world: &mut World, character: Entity, why: Obstacle, journey: &Journey) {
+    let name = world.entity(character).components::<&Account>().name.key();
+    let crossing = world.resource::<Crossings>().0.get(&name);
+    let why = crossing.map_or(why, |crossing| crossing.best_reason(why, world.resource()));
+    if let Some(Crossing { client, to, rebuff, .. }) = end(world, &name, Some(why)) {
+        let setback = Setback {
+            world: to.name,
+            why,
+            rebuff: rebuff.filter(|_| why == Obstacle::Refused),
+            is_moved: journey.route().id != WORLD && !journey.is_visit_abroad(),
+        };
+        login::hand_to(world, client, character);
+        world.trigger(Notify { entity: character, notice: Notice::TurnedBack(setback) });
+    }
+    world.resource::<Member>().with(|custody| custody.unreserve(name));
+}
+
+impl Crossing {
+    /// That nothing came of the ticket is all that custody knows. A world that has answered is not down,
+    /// whatever its heartbeat suggests.
+    fn best_reason(&self, why: Obstacle, worlds: &Worlds) -> Obstacle {
+        match worlds.obstacle(&self.to.name) {
+            _ if why != Obstacle::Unreached => why,
+            None | Some(Obstacle::Down) if self.rebuff.is_some() => Obstacle::Refused,
+            known => known.unwrap_or(why),
+        }
+    }
 }
 
 fn drop_fenced(world: &mut World, name: &NameKey) {

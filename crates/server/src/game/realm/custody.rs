@@ -22,9 +22,12 @@ use farstep_shared::{
     teleport::WorldId,
 };
 
-use super::database::{Entry, Reply, Request};
+use super::database::{Batch, Entry, Reply, Request, Watermark};
 use crate::game::{
-    play::claim::{Grounds, Luggage},
+    play::{
+        claim::{Grounds, Luggage},
+        rulings::RulingNumber,
+    },
     store::{Record, SaveNumber, StoreError},
 };
 use claims::Claims;
@@ -41,7 +44,7 @@ const POLL: Duration = Duration::from_millis(100);
 
 /// Each kind of work has a turn, so that none can starve another.
 const TURNS: [fn(&mut Custody) -> Option<Request>; 7] = [
-    |it| it.holdings.request_saves(it.now),
+    |it| it.holdings.batch(it.now, it.known).map(Request::Save),
     |it| it.seats.request(it.lease.entry().run),
     |it| it.claims.request(&it.holdings, &mut it.outcomes),
     |it| it.holdings.request_return(),
@@ -65,6 +68,8 @@ pub struct Custody {
     seats: Seats,
     /// Each is posted once. Whoever writes one waits only so long for its answer.
     letters: Vec<(WorldId, String)>,
+    known: Watermark,
+    is_rewound: bool,
     turn: usize,
     next_poll: Duration,
     mail_is_due: bool,
@@ -85,6 +90,8 @@ impl Custody {
             claims: Claims::default(),
             seats: Seats::default(),
             letters: Vec::new(),
+            known: Watermark::default(),
+            is_rewound: false,
             turn: 0,
             next_poll: Duration::ZERO,
             mail_is_due: false,
@@ -112,6 +119,11 @@ impl Custody {
             self.seats.give_up(&mut self.outcomes);
             self.letters.clear();
         }
+    }
+
+    /// The latest ruling that this world has read.
+    pub fn note_ruling(&mut self, latest: RulingNumber) {
+        self.known.ruling = latest;
     }
 
     /// One at a time for each name.
@@ -175,6 +187,16 @@ impl Custody {
         (!self.holdings.is_all_written()).then(|| cause.unwrap_or(StoreError::Backlogged))
     }
 
+    /// The saves that are still unwritten, for a later run to hand in. It is for a world that has closed.
+    pub fn leftovers(&mut self) -> Option<Batch> {
+        self.holdings.release_all();
+        self.holdings.batch(self.now, self.known)
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.is_rewound
+    }
+
     pub fn unwritten(&self) -> Vec<Arc<Record>> {
         self.holdings.unwritten()
     }
@@ -185,14 +207,14 @@ impl Custody {
 
     /// `None` while another is unanswered.
     pub fn request(&mut self) -> Option<Request> {
-        self.contact.may_ask(self.now).then_some(())?;
+        (self.contact.may_ask(self.now) && !self.is_rewound).then_some(())?;
         if self.is_closing {
             self.holdings.release_all();
             if self.holdings.is_empty() {
                 self.lease.set_state(WorldState::Down);
             }
         }
-        let request = (self.lease.request(self.now))
+        let request = (self.lease.request(self.now, self.known))
             .or_else(|| {
                 take(&mut self.must_check_all).then(|| self.holdings.request_check(true))?
             })
@@ -209,7 +231,7 @@ impl Custody {
     pub fn answer(&mut self, request: Request, reply: Result<Reply, StoreError>) {
         match reply {
             Ok(reply) => {
-                let is_write = matches!(request, Request::Save { .. });
+                let is_write = matches!(request, Request::Save(_));
                 self.hear(request, reply);
                 self.contact.succeed(is_write || self.holdings.is_all_written());
             }
@@ -225,7 +247,12 @@ impl Custody {
     fn hear(&mut self, request: Request, reply: Reply) {
         let Self { now, lease, holdings, claims, outcomes: out, .. } = self;
         match (request, reply) {
-            (Request::Beat { .. }, Reply::Worlds(worlds)) => {
+            (_, Reply::Rewound) => {
+                self.is_rewound = true;
+                out.news.push(News::Rewound);
+            }
+            (Request::Beat { heartbeat, .. }, Reply::Worlds(worlds)) => {
+                self.known.heartbeat = heartbeat;
                 let standing = lease.hear(*now, worlds);
                 self.must_check_all |= standing != Standing::Kept;
                 claims.watch(*now, lease, out);
@@ -240,7 +267,8 @@ impl Custody {
                 _ => holdings.lose(claim.name.key(), out),
             },
             (Request::Claim(claim), reply) => claims.finish_claim(claim, reply, holdings, out),
-            (Request::Save { number, saves, .. }, Reply::Lost(lost)) => {
+            (Request::Save(Batch { number, saves, .. }), Reply::Lost(lost)) => {
+                self.known.save = number;
                 lost.into_iter().for_each(|name| holdings.lose(name, out));
                 holdings.finish_saves(number, saves, out);
             }

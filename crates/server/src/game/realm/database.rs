@@ -15,12 +15,15 @@ use farstep_shared::{
 };
 
 use crate::game::{
-    play::claim::Luggage,
+    play::{claim::Luggage, rulings::RulingNumber},
     store::{Archive, Record, SaveNumber, StoreError},
 };
 
 /// How long a letter may wait to be collected. It is dropped after that.
 pub const LETTER_LIFE: Duration = Duration::from_secs(3);
+
+/// A world that has been down for this long is listed no more.
+pub const RETIREMENT: Duration = Duration::from_secs(3600);
 
 pub trait Database: Send {
     /// It blocks, but not for long.
@@ -55,16 +58,26 @@ pub struct Version {
     pub save: Serial,
 }
 
+/// The latest of each kind of write that a run knows the database to have. One that lacks any of them has
+/// been rewound: restored from a backup, or replaced by a standby that was behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Watermark {
+    pub heartbeat: Serial,
+    pub save: Serial,
+    pub ruling: RulingNumber,
+}
+
 #[derive(Clone, Debug)]
 pub enum Request {
     /// Takes the name if it is free, its world is down, or it was last run from the same folder.
     Join(Entry),
-    /// Renews a lease, and lists every world.
+    /// Renews a lease, and lists every world that has not retired.
     Beat {
         run: RunId,
         heartbeat: Serial,
         state: WorldState,
         players: u32,
+        known: Watermark,
     },
     /// Marks a world as down, if its heartbeat still stands there.
     Mourn {
@@ -74,11 +87,7 @@ pub enum Request {
     Read(PlayerName),
     Claim(Claim),
     /// Writes those that the run still owns, and lists the rest as lost.
-    Save {
-        run: RunId,
-        number: Serial,
-        saves: Vec<Save>,
-    },
+    Save(Batch),
     /// A ticket that is out stays good.
     Release {
         run: RunId,
@@ -121,6 +130,8 @@ pub enum Reply {
     Refused(Obstacle),
     Lost(Vec<NameKey>),
     Letters(Vec<String>),
+    /// To a heartbeat or a save, which is not written: the database is below the run's watermark.
+    Rewound,
 }
 
 /// What a world says of itself as it joins.
@@ -187,6 +198,14 @@ pub enum Reach {
     TheLapsed,
     /// Any world, since the version that it names is a ticket's.
     Anyone,
+}
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub run: RunId,
+    pub number: Serial,
+    pub known: Watermark,
+    pub saves: Vec<Save>,
 }
 
 #[derive(Clone, Debug)]

@@ -30,6 +30,9 @@ const LONGEST_GRACE: Duration = Duration::from_secs(60);
 /// that has yet to log in there, so these are half of the default limits on those.
 const AT_ONCE: usize = 128;
 const AT_ONCE_FROM_ONE_ADDRESS: usize = 16;
+/// How long SIGTERM waits for a database that is away. Whoever sent it may not wait much longer, and a
+/// stop keeps the saves in the data folder.
+const OUTAGE_GRACE: Duration = Duration::from_secs(3);
 /// How often one player is tried on one world.
 const TRIES: usize = 2;
 
@@ -53,6 +56,9 @@ pub struct Terminate(pub Stop);
 #[derive(Resource, Default)]
 struct Drain {
     elapsed: Duration,
+    is_for_sigterm: bool,
+    /// For how long the database has been away.
+    outage: Duration,
     under_way: BTreeMap<NameKey, Move>,
     /// The worlds that each player has failed to get to.
     failures: BTreeMap<NameKey, Vec<WorldId>>,
@@ -73,17 +79,25 @@ pub fn begin(world: &mut World) {
     }
 }
 
-fn hear_signals(world: &mut World, mut has_come: Local<bool>) {
+fn hear_signals(world: &mut World) {
+    let has_come = world.get_resource::<Drain>().is_some_and(|drain| drain.is_for_sigterm);
     match world.resource::<Terminate>().0.take_request() {
-        true if std::mem::replace(&mut *has_come, true) => world.resource::<Stop>().request(),
-        true => begin(world),
+        true if has_come => world.resource::<Stop>().request(),
+        true => {
+            begin(world);
+            world.resource_mut::<Drain>().is_for_sigterm = true;
+        }
         false => (),
     }
 }
 
 fn carry_on(world: &mut World) {
-    let delta = world.resource::<Time>().delta();
-    world.resource_mut::<Drain>().elapsed += delta;
+    let (delta, is_cut_off) =
+        (world.resource::<Time>().delta(), world.resource::<Worlds>().is_cut_off);
+    let mut drain = world.resource_mut::<Drain>();
+    drain.elapsed += delta;
+    drain.outage = if is_cut_off { drain.outage + delta } else { Duration::ZERO };
+    let is_hopeless = drain.is_for_sigterm && drain.outage >= OUTAGE_GRACE;
     world.resource_scope(|world, mut drain: Mut<Drain>| drain.note_endings(world));
 
     let mut is_anyone_left = !world.resource::<Crossings>().is_empty();
@@ -91,12 +105,15 @@ fn carry_on(world: &mut World) {
         is_anyone_left |= send_on(world, character);
     }
     // A world that has only just started is in the list that shows this one as draining. And while the
-    // database is away, nobody can be carried, but neither could they be saved.
+    // database is away, nobody can be carried, but it may come back.
     let worlds = world.resource::<Worlds>();
     let is_informed =
         worlds.card(worlds.here.as_str()).is_some_and(|own| own.state != WorldState::Up);
-    let is_done = !is_anyone_left && is_informed && !worlds.is_cut_off;
-    if is_done || world.resource::<Drain>().elapsed >= world.resource::<DrainTime>().0 {
+    let is_done = !is_anyone_left && is_informed && !is_cut_off;
+    if is_done
+        || is_hopeless
+        || world.resource::<Drain>().elapsed >= world.resource::<DrainTime>().0
+    {
         world.resource::<Stop>().request();
     }
 }

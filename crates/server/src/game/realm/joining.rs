@@ -1,7 +1,13 @@
 //! A world's way into its realm.
 
-use std::{fs, io, path::Path, time::Duration};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
 
+use bevy::prelude::*;
 use farstep_shared::{
     game::{
         protocol::REVISIONS,
@@ -16,11 +22,15 @@ use thiserror::Error;
 use super::{
     custody::{BEAT, Custody},
     database::{Database, Entry, Reply, Request},
+    leftovers::{LEFTOVERS_FILE, Leftovers},
 };
-use crate::game::store::StoreError;
+use crate::game::store::{StoreError, clock::Timestamp};
 
 /// Holds a random mark, by which a realm knows the folder again.
 const MARK_FILE: &str = "realm-mark";
+/// How long a world that is starting waits for its database, and how often it asks.
+const PATIENCE: Duration = Duration::from_secs(60);
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Error)]
 pub enum JoinError {
@@ -35,6 +45,11 @@ pub enum JoinError {
     NameInUse(WorldCard),
     #[error("another server has just taken the name {0}")]
     Overtaken(WorldId),
+    #[error(
+        "cannot use {}, which has the saves that waited when this world last stopped: {}. To start \
+         without them, move it away", .0.display(), .1
+    )]
+    Leftovers(PathBuf, StoreError),
 }
 
 /// What [`Entry::build`] is for this program and this island.
@@ -52,6 +67,43 @@ pub fn folder_mark(folder: &Path) -> io::Result<Digest> {
 
 pub fn has_been_a_world(folder: &Path) -> bool {
     folder.join(MARK_FILE).exists()
+}
+
+/// Makes an attempt again for as long as the database is away, within reason.
+pub fn await_database<T>(
+    mut attempt: impl FnMut() -> Result<T, JoinError>,
+) -> Result<T, JoinError> {
+    let (deadline, mut told) = (Instant::now() + PATIENCE, String::new());
+    loop {
+        match attempt() {
+            Err(JoinError::Database(StoreError::Away(cause))) if Instant::now() < deadline => {
+                if told != cause.to_string() {
+                    warn!(%cause, "waiting for the database");
+                    told = cause.to_string();
+                }
+                thread::sleep(RETRY_INTERVAL);
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Hands in the saves that the last run has left in the data folder, and [`join`]s.
+pub fn join_from(
+    (folder, now): (&Path, Timestamp),
+    database: &mut dyn Database,
+    entry: Entry,
+    wait: impl FnMut(Duration),
+) -> Result<Custody, JoinError> {
+    let unusable = |cause| JoinError::Leftovers(folder.join(LEFTOVERS_FILE), cause);
+    let Some(leftovers) = Leftovers::read(folder, now).map_err(unusable)? else {
+        return join(database, entry, wait);
+    };
+    let receipt = leftovers.hand_in(database)?;
+    // They stay in the folder if this is some other realm's database.
+    let custody = join(database, entry, wait)?;
+    leftovers.settle(receipt).map_err(unusable)?;
+    Ok(custody)
 }
 
 /// If a world from another folder has the name, this watches it until it beats or its lease lapses, and

@@ -2,8 +2,9 @@
 
 use std::{
     mem::take,
+    path::PathBuf,
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread::{self, JoinHandle},
@@ -16,10 +17,11 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 use super::{
     custody::{BEAT, Custody},
     database::Database,
+    leftovers,
 };
 use crate::game::{
     play::claim::Grounds,
-    store::{Ack, Backlog, Keeper, Record, SaveNumber, Store, StoreError},
+    store::{Ack, Backlog, Finished, Keeper, Record, SaveNumber, Store, StoreError},
 };
 
 /// This world's part in its realm, for any thread.
@@ -30,6 +32,7 @@ struct Desk {
     custody: Mutex<Custody>,
     changed: Condvar,
     is_closed: AtomicBool,
+    folder: OnceLock<PathBuf>,
 }
 
 impl Member {
@@ -53,7 +56,13 @@ impl Member {
     }
 
     fn new(custody: Custody) -> Self {
-        Self(Arc::new(Desk { custody: custody.into(), changed: default(), is_closed: default() }))
+        let (changed, is_closed, folder) = default();
+        Self(Arc::new(Desk { custody: custody.into(), changed, is_closed, folder }))
+    }
+
+    /// Names the data folder, for the saves that are still unwritten when the world stops.
+    pub fn leave_saves_in(&self, folder: PathBuf) {
+        _ = self.0.folder.set(folder);
     }
 
     pub fn with<T>(&self, change: impl FnOnce(&mut Custody) -> T) -> T {
@@ -116,8 +125,22 @@ impl Clerk {
         }
     }
 
-    fn stop_thread(&mut self) {
+    /// Puts what is unwritten into the data folder.
+    fn set_aside(&self) -> Result<Finished, StoreError> {
+        let (batch, is_rewound) = self.member.with(|it| (it.leftovers(), it.is_rewound()));
+        let Some(batch) = batch else { return Ok(Finished::Written) };
+        let folder =
+            self.member.0.folder.get().ok_or(StoreError::failed("it has no data folder"))?;
+        let keep = if is_rewound { leftovers::rescue } else { leftovers::write };
+        keep(folder, &batch).map(|()| Finished::SetAside)
+    }
+
+    fn close_desk(&self) {
         self.member.with(|_| self.member.0.is_closed.store(true, Relaxed));
+    }
+
+    fn stop_thread(&mut self) {
+        self.close_desk();
         if let Some(thread) = self.thread.take() {
             self.database = thread.join().ok().map(Mutex::new);
         }
@@ -147,14 +170,27 @@ impl Keeper for Clerk {
     }
 
     /// If all is saved, it is no failure that the realm could not be told. The lease then lapses.
-    fn finish(&mut self) -> Result<(), StoreError> {
+    fn finish(&mut self) -> Result<Finished, StoreError> {
+        self.close_desk();
+        if self.member.with(|custody| custody.outage().is_some() || custody.is_rewound())
+            && let Ok(finished) = self.set_aside()
+        {
+            // Nothing is left that is worth waiting for its request to time out.
+            self.thread = None;
+            return Ok(finished);
+        }
         self.stop_thread();
         self.member.with(|custody| {
             custody.close();
             custody.tick(BEAT, 0);
         });
         self.work();
-        self.member.0.lock().unsaved().map_or(Ok(()), Err)
+        let Some(cause) = self.member.with(|it| it.unsaved()) else { return Ok(Finished::Written) };
+        self.set_aside().map_err(|why| {
+            StoreError::failed(format!(
+                "{cause}; and they cannot be kept in the data folder: {why}"
+            ))
+        })
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod address;
 mod archive;
+mod dial;
+mod failure;
 mod import;
 mod requests;
+mod security;
 mod session;
 mod tls;
 

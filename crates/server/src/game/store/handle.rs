@@ -16,7 +16,7 @@ use super::{
     backend::Backend,
     census::Census,
     clock::Timestamp,
-    keeper::{Ack, Backlog, Keeper, SaveNumber},
+    keeper::{Ack, Backlog, Finished, Keeper, SaveNumber},
     lone::Lone,
     record::{Record, StoreError},
     worker::RETRY_INTERVAL,
@@ -128,7 +128,7 @@ impl Store {
     }
 
     /// Writes what is left, and waits for any job.
-    pub fn close(self) -> Result<(), Closing> {
+    pub fn close(self) -> Result<Finished, Closing> {
         let Self { mut keeper, jobs, .. } = self;
         let finished = keeper.finish();
         jobs.into_iter().flatten().for_each(|job| _ = job.join());
@@ -155,7 +155,7 @@ impl Closing {
         while Instant::now() < deadline {
             thread::sleep(RETRY_INTERVAL);
             match self.keeper.finish() {
-                Ok(()) => return Ok(()),
+                Ok(_) => return Ok(()),
                 Err(cause) => self.cause = cause,
             }
         }

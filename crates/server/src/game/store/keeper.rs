@@ -25,7 +25,15 @@ pub trait Keeper: Send + Sync {
     fn backlog(&self) -> Arc<dyn Backlog>;
 
     /// Stops working by itself, and tries once to write what is left. It may be called again.
-    fn finish(&mut self) -> Result<(), StoreError>;
+    fn finish(&mut self) -> Result<Finished, StoreError>;
+}
+
+/// Where a keeper has left the last saves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finished {
+    Written,
+    /// They could not be written where they belong, and are safe in a file of their own.
+    SetAside,
 }
 
 /// What a keeper has yet to write, for any thread to look at.

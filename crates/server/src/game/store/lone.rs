@@ -10,7 +10,7 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     backend::Backend,
-    keeper::{Ack, Backlog, Keeper, SaveNumber},
+    keeper::{Ack, Backlog, Finished, Keeper, SaveNumber},
     queue::SharedQueue,
     record::{Record, StoreError},
     worker::Worker,
@@ -63,7 +63,7 @@ impl Keeper for Lone {
         self.queue.clone()
     }
 
-    fn finish(&mut self) -> Result<(), StoreError> {
+    fn finish(&mut self) -> Result<Finished, StoreError> {
         self.queue.change(|queue| queue.is_closed = true);
         if let Some(thread) = self.thread.take() {
             self.worker = thread.join().ok().map(Mutex::new);

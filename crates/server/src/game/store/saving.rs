@@ -10,6 +10,7 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::{Afflictions, Health},
+        inheritance::former_ids,
         name::NameKey,
         recent::{RecentActs, RecentSpeech},
         sheet::Sheet,
@@ -37,7 +38,7 @@ use crate::{
         combat::TeleblockChanged,
         roster::Roster,
         step::{GameSystems, between_snapshots},
-        travel::{deposit::DepositSettled, gate::GateOpened},
+        travel::{deposit::DepositSettled, gate::GateOpened, price::Paid},
     },
     teleport::{CastFinished, Owner},
 };
@@ -141,6 +142,7 @@ struct Character {
     mute: &'static Mute,
     recent: (&'static RecentSpeech, &'static RecentOffers),
     journey: Option<&'static Journey>,
+    paid: &'static Paid,
 }
 
 #[derive(SystemParam)]
@@ -160,9 +162,15 @@ impl Saver<'_> {
         self.record_with(Sheet::clone(&character.sheet).into(), character)
     }
 
-    /// A character that is departing is saved as arrived, and one that is dead as respawned.
+    /// A character that is departing is saved as arrived, and one that is dead as respawned. A visit to
+    /// another world is saved as not begun, until that world has made its move.
     fn record_with(&self, mut sheet: SavedSheet, character: CharacterItem) -> Record {
-        let flight = character.journey.filter(|journey| journey.phase() == Phase::Departing);
+        let is_undone = |it: &Journey| it.is_visit_abroad() && it.phase() == Phase::Departing;
+        if character.journey.is_some_and(is_undone) {
+            character.paid.0.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
+        }
+        let journey = character.journey.filter(|journey| !is_undone(journey));
+        let flight = journey.filter(|journey| journey.phase() == Phase::Departing);
         let (stance, health) = match flight {
             _ if character.health.is_dead() => {
                 (self.catalogue.origins.respawn, character.health.full)
@@ -175,13 +183,17 @@ impl Saver<'_> {
             cooldowns.start(flight.route());
         }
         // After the move too, since this may hear of it before the return point has been set.
-        let paid_for = character.journey.filter(|journey| journey.phase() != Phase::Casting);
+        let paid_for = journey.filter(|journey| journey.phase() != Phase::Casting);
         if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
         {
             sheet.note_move(journey);
         }
         if let Some(recent) = RecentActs::of(character.recent.0, character.recent.1) {
             sheet.recent = Some(recent);
+        }
+        let formerly = former_ids(&sheet, &self.catalogue.former);
+        if formerly != sheet.formerly {
+            sheet.formerly = formerly;
         }
         Record {
             account: Account::clone(&character.account),

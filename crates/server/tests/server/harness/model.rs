@@ -18,17 +18,26 @@ use farstep_shared::{
 
 use super::rulings::RulingLog;
 
-#[derive(Default)]
+/// A clone of it is a backup.
+#[derive(Clone, Default)]
 pub struct Model {
     pub now: Duration,
     key: Option<Digest>,
-    /// Each with its folder.
-    pub worlds: BTreeMap<WorldId, (WorldRow, Digest)>,
+    pub worlds: BTreeMap<WorldId, (WorldRow, Tenure)>,
     pub characters: BTreeMap<NameKey, Saved>,
     /// Each with when it expires.
     seats: BTreeMap<NameKey, (Seat, Duration)>,
     mail: Vec<(WorldId, Duration, String)>,
     pub rulings: RulingLog,
+}
+
+/// What the database keeps of a world, and tells no other.
+#[derive(Clone)]
+pub struct Tenure {
+    folder: Digest,
+    seen_at: Duration,
+    latest_save: Serial,
+    former_runs: Vec<RunId>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,26 +61,39 @@ pub fn entry(name: &str, run: i64, capacity: u32, lease: Duration) -> Entry {
 
 impl Model {
     pub fn apply(&mut self, request: &Request) -> Reply {
+        let now = self.now;
         match request {
             Request::Join(entry) => return self.join(entry),
-            Request::Beat { run, heartbeat, state, players } => {
-                if let Some(world) = self.world_mut(*run).filter(|it| it.heartbeat < *heartbeat) {
-                    (world.heartbeat, world.card.state, world.card.players) =
-                        (*heartbeat, *state, *players);
+            Request::Beat { run, known, .. } | Request::Save(Batch { run, known, .. })
+                if self.is_rewound(*run, *known) =>
+            {
+                return Reply::Rewound;
+            }
+            Request::Beat { run, heartbeat, state, players, .. } => {
+                let own = self.world_mut(*run).filter(|it| it.0.heartbeat < *heartbeat);
+                if let Some((world, tenure)) = own {
+                    (world.heartbeat, world.card.state, world.card.players, tenure.seen_at) =
+                        (*heartbeat, *state, *players, now);
                 }
-                return Reply::Worlds(
-                    self.worlds.values().map(|(world, _)| world.clone()).collect(),
-                );
+                let listed = self.worlds.values().filter(|(world, tenure)| {
+                    let is_down = world.card.state == WorldState::Down;
+                    !is_down || world.run == *run || now < tenure.seen_at + RETIREMENT
+                });
+                return Reply::Worlds(listed.map(|(world, _)| world.clone()).collect());
             }
             Request::Mourn { run, heartbeat } => {
-                if let Some(world) = self.world_mut(*run).filter(|it| it.heartbeat == *heartbeat) {
-                    world.card.state = WorldState::Down;
+                let silent = self.world_mut(*run).filter(|it| it.0.heartbeat == *heartbeat);
+                if let Some((world, tenure)) = silent {
+                    (world.card.state, tenure.seen_at) = (WorldState::Down, now);
                     world.lapses.advance();
                 }
             }
             Request::Read(name) => return self.read(name),
             Request::Claim(claim) => return self.claim(claim),
-            Request::Save { run, number, saves } => {
+            Request::Save(Batch { run, number, saves, .. }) => {
+                if let Some((_, tenure)) = self.world_mut(*run) {
+                    tenure.latest_save = tenure.latest_save.max(*number);
+                }
                 let lost = saves.iter().filter(|save| self.save(*run, *number, save).is_none());
                 return Reply::Lost(lost.map(|save| save.hold.0.clone()).collect());
             }
@@ -97,7 +119,6 @@ impl Model {
                     .any(|(it, latest)| it == name && seat.run == *run && seat.number <= *latest)
             }),
             Request::Mail { here, letters } => {
-                let now = self.now;
                 self.mail.retain(|(_, sent, _)| now < *sent + LETTER_LIFE);
                 let taken =
                     self.mail.extract_if(.., |(to, ..)| to == here).map(|it| it.2).collect();
@@ -152,8 +173,21 @@ impl Model {
         self.seats.values().filter(|(_, until)| *until > self.now).map(|(seat, _)| seat)
     }
 
-    fn world_mut(&mut self, run: RunId) -> Option<&mut WorldRow> {
-        self.worlds.values_mut().map(|(world, _)| world).find(|world| world.run == run)
+    fn world_mut(&mut self, run: RunId) -> Option<&mut (WorldRow, Tenure)> {
+        self.worlds.values_mut().find(|(world, _)| world.run == run)
+    }
+
+    fn is_rewound(&self, run: RunId, known: Watermark) -> bool {
+        let knows_of_it = |(world, tenure): &(WorldRow, Tenure)| {
+            let is_abreast = world.heartbeat >= known.heartbeat && tenure.latest_save >= known.save;
+            (world.run == run && is_abreast) || tenure.former_runs.contains(&run)
+        };
+        known.ruling.0 > self.rulings.0.len() as i64 || !self.worlds.values().any(knows_of_it)
+    }
+
+    /// Puts a backup in its place, as an operator might under running worlds.
+    pub fn restore(&mut self, backup: Self) {
+        *self = Self { now: self.now, ..backup };
     }
 
     fn held(&mut self, run: RunId, (name, epoch): &Hold) -> Option<&mut Saved> {
@@ -165,7 +199,9 @@ impl Model {
     fn join(&mut self, Entry { run, card, folder, key, build, lease }: &Entry) -> Reply {
         match (self.key, self.worlds.get(&card.name)) {
             (Some(pinned), _) if pinned != *key => return Reply::OtherKey(pinned),
-            (_, Some((holder, its))) if its != folder && holder.card.state != WorldState::Down => {
+            (_, Some((holder, its)))
+                if its.folder != *folder && holder.card.state != WorldState::Down =>
+            {
                 return Reply::Worlds(vec![holder.clone()]);
             }
             _ => self.key = Some(*key),
@@ -179,7 +215,12 @@ impl Model {
             heartbeat,
             lapses,
         };
-        self.worlds.insert(card.name.clone(), (row, *folder));
+        let before = self.worlds.remove(&card.name).into_iter();
+        let runs = before.flat_map(|(world, its)| [world.run].into_iter().chain(its.former_runs));
+        let former_runs = runs.filter(|it| it != run).take(32).collect();
+        let tenure =
+            Tenure { folder: *folder, seen_at: self.now, latest_save: Serial(0), former_runs };
+        self.worlds.insert(card.name.clone(), (row, tenure));
         Reply::Done
     }
 

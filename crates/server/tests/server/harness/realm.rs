@@ -29,6 +29,7 @@ use farstep_shared::{
         testing::{self, Wire},
     },
 };
+use tempfile::TempDir;
 
 use super::{CONTENT, Game, Player, STEP, client, json, model, model::Model, wiring::Wiring};
 
@@ -66,6 +67,7 @@ pub struct Host {
     /// For its next start.
     pub settings: Settings,
     pub content: Content,
+    pub folder: TempDir,
     output: Receiver<ConsoleLine>,
 }
 
@@ -135,6 +137,7 @@ impl Game {
             is_walled_off: false,
             settings: game.settings.clone(),
             content: REALM_CONTENT.clone(),
+            folder: TempDir::new().unwrap(),
             output: Printer::channel().1,
         };
         let (hosts, cables, dials) =
@@ -171,10 +174,13 @@ impl Game {
         let host = self.host(name);
         let mut entry = model::entry(name, run, host.settings.limits.players, host.settings.lease);
         entry.build = joining::build(&host.content.ground.island);
-        let Ok(custody) = joining::join(&mut host.wiring, entry, |_| unreachable!()) else {
+        let folder = (host.folder.path(), Timestamp::default());
+        let Ok(custody) = joining::join_from(folder, &mut host.wiring, entry, |_| unreachable!())
+        else {
             return false;
         };
         let (member, store) = Member::inline(custody, Box::new(host.wiring.clone()));
+        member.leave_saves_in(host.folder.path().into());
         let (printer, output) = Printer::channel();
         let server = app(Setup {
             content: host.content.clone(),

@@ -6,7 +6,7 @@ use farstep_server::game::{
 };
 
 /// A store's rulings in memory, each with when it was made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RulingLog(pub Vec<(Ruling, Duration)>);
 
 impl RulingLog {

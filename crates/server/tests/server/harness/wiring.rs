@@ -71,7 +71,7 @@ impl Database for Wiring {
         let is_lost = faults.rng.f32() < faults.loss && !matches!(request, Request::Join(_));
         match faults.rng.u8(..3) {
             _ if faults.is_cut => (),
-            _ if matches!(request, Request::Save { .. })
+            _ if matches!(request, Request::Save(_))
                 && std::mem::take(&mut faults.holds_next_save) =>
             {
                 faults.late.push((Duration::MAX, request.clone()))

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use farstep_server::game::{
-    play::claim::Luggage,
+    play::{claim::Luggage, rulings::RulingNumber},
     realm::{database::*, postgres::Postgres},
     store::{Record, SaveNumber},
 };
@@ -30,8 +30,10 @@ fn the_model_answers_any_requests_as_postgresql_does() {
     let cluster = Cluster::start_in(tempfile::tempdir().unwrap(), &["-c", "fsync=off"]);
     let mut real = Postgres::open(cluster.url().parse().unwrap()).unwrap();
     let (mut model, mut rng, mut kinds) = (Model::default(), Rng::with_seed(1), BTreeSet::new());
+    let mut runs = Vec::new();
     for step in 1..=6000 {
-        let request = invent(&model, &mut rng, step);
+        let request = invent(&model, &mut rng, (step, &runs));
+        runs.extend(matches!(request, Request::Join(_)).then_some(RunId(step)));
         let [ours, theirs] = [model.apply(&request), real.call(&request).unwrap()].map(describe);
         assert_eq!(ours, theirs, "step {step}: {request:?}");
         let word = |text: &str| text.split(['(', ' ']).next().unwrap().to_owned();
@@ -39,7 +41,7 @@ fn the_model_answers_any_requests_as_postgresql_does() {
         kinds.insert((word(&format!("{request:?}")), if is_telling { ours } else { word(&ours) }));
     }
     // Every answer that each kind of request can have.
-    assert_eq!(kinds.len(), 24, "{kinds:#?}");
+    assert_eq!(kinds.len(), 25, "{kinds:#?}");
 }
 
 fn describe(mut reply: Reply) -> String {
@@ -52,7 +54,7 @@ fn describe(mut reply: Reply) -> String {
 }
 
 /// Mostly a request that could succeed, with now and then one detail wrong.
-fn invent(model: &Model, rng: &mut Rng, step: i64) -> Request {
+fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Request {
     let world = rng.choice(WORLDS).unwrap();
     let own = model.worlds.get(world).map(|(row, _)| row);
     let run = own.map_or(RunId(0), |own| own.run);
@@ -73,6 +75,16 @@ fn invent(model: &Model, rng: &mut Rng, step: i64) -> Request {
         all.filter_map(hold).collect()
     };
     let number = Serial(step - 40 * slip(rng));
+    // Now and then, what the database has lost.
+    let lost = rng.usize(..40);
+    let ahead = |kind: usize| i64::from(lost == kind);
+    let known = Watermark {
+        heartbeat: Serial(own.map_or(0, |it| it.heartbeat.0) + ahead(0)),
+        save: Serial(if lost == 1 { step - rng.i64(0..30) } else { 0 }),
+        ruling: RulingNumber(ahead(2)),
+    };
+    // Now and then, a run whose name has gone to another.
+    let run = if lost == 3 { *rng.choice(runs).unwrap_or(&run) } else { run };
     match rng.u8(..30) {
         0 => {
             let mut entry = model::entry(world, step, rng.u32(1..5), HOUR);
@@ -89,6 +101,7 @@ fn invent(model: &Model, rng: &mut Rng, step: i64) -> Request {
                 heartbeat: number,
                 state: state.unwrap_or(WorldState::Up),
                 players: rng.u32(..9),
+                known,
             }
         }
         4 => Request::Mourn {
@@ -120,7 +133,8 @@ fn invent(model: &Model, rng: &mut Rng, step: i64) -> Request {
                     label: SaveNumber::default(),
                 }
             };
-            Request::Save { run, number, saves: holds(rng, true).into_iter().map(save).collect() }
+            let saves = holds(rng, true).into_iter().map(save).collect();
+            Request::Save(Batch { run, number, known, saves })
         }
         20..23 => Request::Release { run, holds: holds(rng, false) },
         23 => Request::Verify { run, holds: holds(rng, false) },

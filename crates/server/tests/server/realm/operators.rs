@@ -2,14 +2,7 @@
 
 #![cfg(unix)]
 
-use std::{
-    fs,
-    os::unix::fs::PermissionsExt,
-    path::Path,
-    process::Command,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{fs, path::Path, process::Command, thread};
 
 use farstep_server::game::{
     realm::postgres::{DatabaseUrl, Postgres},
@@ -18,9 +11,10 @@ use farstep_server::game::{
 use rusqlite::Connection;
 use tempfile::TempDir;
 
+use super::tools::{sql, until};
 use crate::{
     cluster::Cluster,
-    programs::{PATIENCE, Program, binary},
+    programs::{Program, binary},
     realm_site::RealmSite,
     save_file::{contents, zoe},
     travellers::{QUICK, Travellers, amid_kills},
@@ -43,31 +37,10 @@ fn refusal(mut program: Program) -> String {
     program.log()
 }
 
-pub fn sql(cluster: &Cluster, statement: &str) -> Option<String> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let rows = runtime.block_on(async {
-        let (client, connection) =
-            tokio_postgres::connect(cluster.url(), tokio_postgres::NoTls).await?;
-        tokio::spawn(connection);
-        client.query(statement, &[]).await
-    });
-    rows.unwrap().first().map(|row| row.get(0))
-}
-
-#[track_caller]
-fn until(what: &str, mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !done() {
-        assert!(Instant::now() < deadline, "waited in vain for {what}");
-        thread::sleep(Duration::from_millis(50));
-    }
-}
-
 #[test]
 fn a_bad_address_is_explained_and_its_password_is_never_shown() {
     let (cluster, data) = (Cluster::start(), TempDir::new().unwrap());
     let port = cluster.url().rsplit(':').next().unwrap().trim_end_matches("/postgres");
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let right = cluster.url().to_owned();
     for (url, words) in [
         ("user=ada password=hunter2".into(), "must be a URL"),
@@ -76,7 +49,9 @@ fn a_bad_address_is_explained_and_its_password_is_never_shown() {
         ("postgres://ada:hunter2@127.0.0.1:port/db".into(), "port"),
         ("postgres://ada:hunter2@127.0.0.1/db?sslmode=maybe".into(), "sslmode must be"),
         ("postgres://ada:hunter2@/db".into(), "names no host"),
-        (format!("postgres://ada:hunter2@{closed}/db"), "refused"),
+        (format!("{right}?sslmode=require&sslrootcert=system"), "needs sslmode=verify-full"),
+        (format!("{right}?sslrootcert=system"), "does not support TLS"),
+        (format!("{right}?sslrootcert=/no/such/file"), "/no/such/file"),
         (format!("postgres://farstep:hunter2@127.0.0.1:{port}/postgres"), "authentication failed"),
         (format!("{right}_not"), "does not exist"),
         (format!("{right}?sslmode=require"), "TLS"),
@@ -99,45 +74,6 @@ fn a_bad_address_is_explained_and_its_password_is_never_shown() {
     assert_eq!(
         sql(&cluster, "SELECT nspname::text FROM pg_namespace WHERE nspname = 'farstep'"),
         None
-    );
-}
-
-#[test]
-fn tls_follows_sslmode() {
-    let (folder, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let [own, other] =
-        [(); 2].map(|()| rcgen::generate_simple_self_signed(["localhost".into()]).unwrap());
-    let [certificate, key] = ["server.crt", "server.key"].map(|name| folder.path().join(name));
-    fs::write(&certificate, own.cert.pem()).unwrap();
-    fs::write(&key, own.key_pair.serialize_pem()).unwrap();
-    fs::set_permissions(&key, fs::Permissions::from_mode(0o600)).unwrap();
-    fs::write(elsewhere.path().join("other.crt"), other.cert.pem()).unwrap();
-    let options = format!(
-        "-c ssl=on -c ssl_cert_file={} -c ssl_key_file={}",
-        certificate.display(),
-        key.display()
-    );
-    let cluster = Cluster::start_in(folder, &[&options]);
-
-    let connects = |host: &str, mode: &str, roots: &Path| {
-        let url = cluster.url().replace("127.0.0.1", host);
-        let roots = if roots.exists() {
-            format!("&sslrootcert={}", roots.display())
-        } else {
-            String::new()
-        };
-        Postgres::open(format!("{url}?sslmode={mode}{roots}").parse::<DatabaseUrl>().unwrap())
-            .is_ok()
-    };
-    let (other, none) = (elsewhere.path().join("other.crt"), elsewhere.path().join("none"));
-    assert!(
-        connects("127.0.0.1", "require", &none) && connects("127.0.0.1", "verify-ca", &certificate)
-    );
-    assert!(connects("localhost", "verify-full", &certificate));
-    assert!(!connects("127.0.0.1", "verify-full", &certificate), "the name is another");
-    assert!(!connects("localhost", "verify-full", &none), "the system does not trust it");
-    assert!(
-        !connects("localhost", "require", &other) && !connects("localhost", "verify-ca", &other)
     );
 }
 

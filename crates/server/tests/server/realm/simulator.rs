@@ -1,5 +1,6 @@
 //! The realm's state machine alone: several worlds with a toy game, a modelled database, and kills,
-//! pauses, cuts and lost answers at any step. Then the faults stop, and everything must settle.
+//! stops, pauses, cuts, silences and lost answers at any step. Then the faults stop, and everything must
+//! settle. Last, the database is rewound.
 //!
 //! `scripts/simulate custody` runs it at length.
 
@@ -22,9 +23,17 @@ fn every_rule_holds() {
     let mut total = Counts::default();
     (0..8).for_each(|seed| total.add(&run(seed, None).unwrap()));
     println!("{total}");
-    for event in
-        ["crossed", "turned back", "fenced", "kills", "stuck", "bad tickets", "waits", "full"]
-    {
+    for event in [
+        "crossed",
+        "turned back",
+        "fenced",
+        "kills",
+        "stuck",
+        "bad tickets",
+        "waits",
+        "full",
+        "leftovers",
+    ] {
         assert!(total.count(event) > 0, "there were no {event}");
     }
 }

@@ -12,10 +12,11 @@ use crate::{
         duration,
         marks::{BadMarkName, MarkName},
         name::PlayerName,
+        realm::Setback,
         sheet::LostHome,
         skills::{Level, SkillId},
     },
-    teleport::{Countdown, Interruption, Obstacle, OfferEnding, WorldId},
+    teleport::{Countdown, Interruption, OfferEnding, WorldId},
 };
 
 /// Something for the message log.
@@ -96,8 +97,8 @@ pub enum Notice {
     NotIgnoring(PlayerName),
     /// So many.
     IgnoringTooMany(usize),
-    /// The character has arrived in the world that it set out from.
-    TurnedBack(WorldId, Obstacle),
+    /// The character is in the world that it set out from.
+    TurnedBack(Setback),
     /// Neither world can take the character until the database is back.
     BetweenWorlds,
     /// This world is closing, and is taking the character to that one.
@@ -260,9 +261,7 @@ impl Notice {
             Self::IgnoringTooMany(most) => {
                 bad(format!("You can ignore {most} players. Stop ignoring one first."))
             }
-            Self::TurnedBack(world, why) => bad(format!(
-                "You could not cross to the world {world}: {why}. You arrive in this one instead."
-            )),
+            Self::TurnedBack(setback) => bad(setback.to_string()),
             Self::BetweenWorlds => bad(
                 "The realm's database is out of reach. Your character is safe, and arrives as soon as it is back."
                     .into(),

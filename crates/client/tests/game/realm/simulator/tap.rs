@@ -8,7 +8,10 @@ use std::{
 use bevy::prelude::*;
 use farstep_server::{
     game::{net::login::Joined, play::account::Account},
-    teleport::{CastFinished, Traveller, crossing::Leaving},
+    teleport::{
+        CastFinished, Traveller,
+        crossing::{Leaving, VisitFailed},
+    },
 };
 use farstep_shared::{
     game::{
@@ -32,6 +35,7 @@ pub enum Fact {
     CastFinished,
     Refused,
     Cancelled,
+    VisitFailed,
     Leaving,
     Moved,
 }
@@ -97,6 +101,7 @@ pub fn tap(app: &mut App, world: usize, boot: u32, log: &Log) {
     on::<CastFinished, ()>(app, Fact::CastFinished, source);
     on::<TeleportRefused, ()>(app, Fact::Refused, source);
     on::<TeleportCancelled, ()>(app, Fact::Cancelled, source);
+    on::<VisitFailed, ()>(app, Fact::VisitFailed, source);
     on::<Add, Leaving>(app, Fact::Leaving, source);
     on::<Teleported, ()>(app, Fact::Moved, source);
 }
@@ -135,6 +140,7 @@ impl Moment {
         for Entry { fact, journey, .. } in &self.entries {
             match (fact, journey) {
                 (Fact::Started, _) => counts.note("journeys"),
+                (Fact::VisitFailed, _) => counts.note("visits that failed"),
                 (Fact::Leaving, Some(journey)) => {
                     let is_drain =
                         journey.request().is_none() && journey.route().id.as_str() == "world";

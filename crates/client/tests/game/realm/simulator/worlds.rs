@@ -58,6 +58,20 @@ impl Checker {
         {
             purse.pay_for(request, &CONTENT.atlas);
         }
+        // A visitor is spawned as if it had not paid, in whichever world.
+        let has_paid_here = self.journeys.contains_key(&entry.life);
+        match (entry.fact, entry.journey.as_ref().filter(|it| it.is_visit_abroad())) {
+            (Fact::VisitFailed, _) => {
+                purse.add("law_rune", has_paid_here.into());
+                return Ok(());
+            }
+            (Fact::Moved, Some(visit)) => {
+                let is_there = visit.world().is_some_and(|it| it.as_str() == WORLDS[entry.world]);
+                require!(is_there, "rule 16: {name} has visited the wrong world");
+                purse.add("law_rune", -1);
+            }
+            _ => (),
+        }
         require!(
             *purse == entry.purse,
             "rule 16: {name} has {:?}, and has paid for {purse:?}",
@@ -84,7 +98,7 @@ impl Checker {
                     "rule 16: {name} landed {miss} m from its destination"
                 );
             }
-            Fact::Joined | Fact::Refused => (),
+            Fact::Joined | Fact::Refused | Fact::VisitFailed => (),
         }
         Ok(())
     }

@@ -32,6 +32,7 @@ use crate::game::{
     },
     store::{
         DamagedRow, SAVE_FILE, Store, StoreError,
+        clock::WallClock,
         sqlite::{CheckedCopy, FolderLock},
     },
 };
@@ -74,6 +75,11 @@ pub(super) enum RealmError {
     Folder(PathBuf, StoreError),
     #[error("cannot join the realm at {0}: {1}")]
     Join(String, Box<JoinError>),
+    #[error(
+        "the realm's database was rewound while this world ran: it lacks something that it had \
+         acknowledged. Start the world again to go on from what the database has now"
+    )]
+    Rewound,
     #[error("cannot import {}: {}", .0.display(), .1)]
     File(PathBuf, StoreError),
     #[error("cannot import into {0}: {1}")]
@@ -94,7 +100,8 @@ impl DatabaseFlag {
 pub(super) struct Applicant {
     url: DatabaseUrl,
     name: WorldId,
-    advertised: Option<ServerAddress>,
+    pub advertised: Option<ServerAddress>,
+    data: PathBuf,
     folder: Digest,
     _lock: FolderLock,
 }
@@ -115,11 +122,19 @@ impl RealmFlags {
                 "a world does not use the {SAVE_FILE} in its data folder; `import` brings that into the realm"
             );
         }
-        Ok(Some(Applicant { url, name, advertised: self.advertise, folder, _lock }))
+        Ok(Some(Applicant {
+            url,
+            name,
+            advertised: self.advertise,
+            data: data.into(),
+            folder,
+            _lock,
+        }))
     }
 }
 
 impl Applicant {
+    /// It waits a while for a database that is not up yet.
     pub fn join(
         &self,
         content: &Content,
@@ -139,11 +154,14 @@ impl Applicant {
             build: joining::build(&content.ground.island),
             lease: settings.lease,
         };
-        let joined =
-            Postgres::open(self.url.clone()).map_err(JoinError::from).and_then(|mut database| {
-                let custody = joining::join(&mut database, entry, thread::sleep)?;
-                Ok(Member::spawn(custody, Box::new(database)))
-            });
+        let attempt = || {
+            let mut database = Postgres::open(self.url.clone())?;
+            let folder = (&*self.data, WallClock::system().now());
+            let custody = joining::join_from(folder, &mut database, entry.clone(), thread::sleep)?;
+            Ok(Member::spawn(custody, Box::new(database)))
+        };
+        let joined = joining::await_database(attempt)
+            .inspect(|(member, _)| member.leave_saves_in(self.data.clone()));
         joined
             .inspect(|_| info!(world = %self.name, database = %self.url, "joined the realm"))
             .map_err(|why| RealmError::Join(self.url.to_string(), why.into()))

@@ -8,7 +8,10 @@ use farstep_shared::game::{
 };
 use serde_json::json;
 
-use super::{data, realm::RealmFlags};
+use super::{
+    data,
+    realm::{RealmError, RealmFlags},
+};
 use crate::game::{
     net::{identity::Identity, listen::Listener},
     ops::{
@@ -16,11 +19,12 @@ use crate::game::{
         console::{Console, control},
         http,
         metrics::Metrics,
+        probes::Probes,
         runner,
         settings::{ConfigFile, Override, Settings},
         setup::{self, Setup},
     },
-    realm::drain::Terminate,
+    realm::{Member, drain::Terminate},
     store::Store,
 };
 
@@ -41,7 +45,7 @@ pub(super) struct Options {
     /// One setting, which overrides the file
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
-    /// Serve /metrics and /health over HTTP at this address
+    /// Serve /metrics, /health, /live and /ready over HTTP at this address
     #[arg(long, value_name = "ADDR")]
     metrics: Option<SocketAddr>,
     /// Print events and replies as JSON, one object a line
@@ -66,7 +70,8 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let (setup, listener) = match &applicant {
         None => (Setup::real(content, source, settings, &data, printer.clone())?, listen()?),
         Some(applicant) => {
-            let listener = listen()?;
+            let mut listener = listen()?;
+            listener.advertised.clone_from(&applicant.advertised);
             let (member, store) =
                 applicant.join(&content, &settings, (listener.address, listener.fingerprint))?;
             (
@@ -81,9 +86,11 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     if let Some(path) = options.config {
         app.insert_resource(ConfigFile { path, overrides: options.set });
     }
+    let probes = Probes::install(&mut app);
     let world = app.world();
+    let member = world.get_resource::<Member>().cloned();
     let (metrics, backlog) = (world.resource::<Metrics>(), world.resource::<Store>().backlog());
-    let serve = |address| http::serve(address, metrics.clone(), backlog.clone());
+    let serve = |address| http::serve(address, metrics.clone(), backlog.clone(), probes);
     let metrics = options.metrics.map(serve).transpose()?;
     let stop = world.resource::<Stop>();
     stop.on_signals_with(world.get_resource::<Terminate>().map_or(stop, |drain| &drain.0))?;
@@ -105,5 +112,9 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     thread::spawn(move || {
         console::lines(io::stdin().lock()).for_each(|line| operator.submit(line, printer.clone()))
     });
-    Ok(runner::run(app)?)
+    let stopped = runner::run(app);
+    if member.is_some_and(|member| member.with(|custody| custody.is_rewound())) {
+        return Err(RealmError::Rewound.into());
+    }
+    Ok(stopped?)
 }

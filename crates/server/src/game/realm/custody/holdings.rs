@@ -14,7 +14,9 @@ use farstep_shared::{
 use super::news::{News, Outcomes};
 use crate::game::{
     play::claim::Luggage,
-    realm::database::{Claim, Epoch, Hold, Reach, Request, RunId, Save, Serial, Ticket, Version},
+    realm::database::{
+        Batch, Claim, Epoch, Hold, Reach, Request, RunId, Save, Serial, Ticket, Version, Watermark,
+    },
     store::{Ack, Fetched, Record, SaveNumber},
 };
 
@@ -187,7 +189,7 @@ impl Holdings {
         }
     }
 
-    pub fn request_saves(&mut self, now: Duration) -> Option<Request> {
+    pub fn batch(&mut self, now: Duration, known: Watermark) -> Option<Batch> {
         let save = |(name, unwritten): (&NameKey, &Unwritten)| Save {
             hold: (name.clone(), self.epochs[name]),
             record: unwritten.record.clone(),
@@ -196,9 +198,10 @@ impl Holdings {
             label: unwritten.label,
         };
         let saves: Vec<_> = self.unwritten.iter().map(save).collect();
-        (!saves.is_empty()).then(|| Request::Save {
+        (!saves.is_empty()).then(|| Batch {
             run: self.run,
             number: self.number.advance(),
+            known,
             saves,
         })
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use farstep_shared::game::realm::{WorldCard, WorldState};
 
-use crate::game::realm::database::{Entry, Request, RunId, Serial, WorldRow};
+use crate::game::realm::database::{Entry, Request, RunId, Serial, Watermark, WorldRow};
 
 pub const BEAT: Duration = Duration::from_millis(500);
 /// After a longer gap between two looks, a heartbeat may have stood still for want of the database.
@@ -51,7 +51,7 @@ impl Lease {
         }
     }
 
-    pub fn request(&mut self, now: Duration) -> Option<Request> {
+    pub fn request(&mut self, now: Duration, known: Watermark) -> Option<Request> {
         if self.due <= now {
             self.due = now + BEAT;
             let Entry { run, card: WorldCard { state, players, .. }, .. } = self.entry;
@@ -60,6 +60,7 @@ impl Lease {
                 heartbeat: self.heartbeat.advance(),
                 state,
                 players,
+                known,
             });
         }
         let has_lapsed = |(world, still): &&mut (WorldRow, Duration)| {

@@ -26,6 +26,8 @@ pub enum News {
     Failed(StoreError),
     /// Another server has taken this world's name.
     Ousted,
+    /// The database has lost something that it had acknowledged. Nothing more is asked of it.
+    Rewound,
 }
 
 #[derive(Default)]

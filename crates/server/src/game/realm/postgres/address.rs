@@ -1,20 +1,44 @@
 //! The database's address. It holds a password, so nothing here ever repeats it.
 
-use std::{error::Error, fmt, io, path::PathBuf, str::FromStr};
+use std::{
+    env,
+    error::Error,
+    fmt,
+    net::IpAddr,
+    str::FromStr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize},
+    },
+};
 
 use thiserror::Error;
-use tokio_postgres::{
-    Config,
-    config::{Host, SslMode},
-};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::{Config, config::Host};
 
-use super::tls::{self, Scrutiny};
+use super::security::{self, BadSecurity, Security};
+
+const DEFAULT_PORT: u16 = 5432;
 
 #[derive(Clone)]
-pub struct DatabaseUrl {
-    pub(super) config: Config,
-    pub(super) tls: MakeRustlsConnect,
+pub struct DatabaseUrl(pub(super) Arc<Address>);
+
+pub(super) struct Address {
+    /// All but where to connect, and how safely.
+    pub config: Config,
+    pub security: Security,
+    pub servers: Vec<Server>,
+    /// The server that was last connected to, which is tried first.
+    pub latest: AtomicUsize,
+}
+
+/// One of the hosts that the address names.
+pub(super) struct Server {
+    pub host: Host,
+    /// From `hostaddr`, in place of looking the host up.
+    pub address: Option<IpAddr>,
+    pub port: u16,
+    /// It has been seen to give each connection a session of its own.
+    pub keeps_sessions: AtomicBool,
 }
 
 #[derive(Debug, Error)]
@@ -27,10 +51,8 @@ pub enum BadUrl {
     Unescaped,
     #[error("the database's address is wrong: {0}")]
     Invalid(Box<dyn Error + Send + Sync>),
-    #[error("sslmode must be disable, allow, prefer, require, verify-ca or verify-full")]
-    SslMode,
-    #[error("cannot use the certificates to check the database by: {0}")]
-    Roots(io::Error),
+    #[error(transparent)]
+    Security(#[from] BadSecurity),
 }
 
 impl FromStr for DatabaseUrl {
@@ -39,58 +61,78 @@ impl FromStr for DatabaseUrl {
     fn from_str(text: &str) -> Result<Self, BadUrl> {
         let text = text.trim();
         let (base, query) = text.split_once('?').unwrap_or((text, ""));
-        if !["postgres://", "postgresql://"].iter().any(|scheme| base.starts_with(scheme)) {
-            return Err(BadUrl::NotAUrl);
-        } else if base.matches('@').count() > 1 || query.contains('@') {
+        let rest = ["postgres://", "postgresql://"].iter().find_map(|it| base.strip_prefix(it));
+        let rest = rest.ok_or(BadUrl::NotAUrl)?;
+        if rest.matches('@').count() > 1 || query.contains('@') {
             // Or a part of the password would be taken for a host or an option, and be shown as one.
             return Err(BadUrl::Unescaped);
         }
-        // tokio-postgres knows neither the modes that verify nor `sslrootcert`.
-        let is_ours =
-            |pair: &&str| pair.starts_with("sslmode=") || pair.starts_with("sslrootcert=");
-        let rest: Vec<_> = query.split('&').filter(|pair| !is_ours(pair)).collect();
-        let option = |name| {
-            let mut pairs = url::form_urlencoded::parse(query.as_bytes());
-            pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
-        };
-        let mut config: Config = format!("{base}?{}", rest.join("&")).parse().map_err(
-            |error: tokio_postgres::Error| {
-                error.into_source().map_or(BadUrl::NotAUrl, BadUrl::Invalid)
-            },
-        )?;
-        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-            return Err(BadUrl::Invalid("it names no host".into()));
-        }
-        let roots = option("sslrootcert");
-        let (mode, scrutiny) = match option("sslmode").as_deref() {
-            Some("disable") => (SslMode::Disable, Scrutiny::None),
-            None | Some("allow" | "prefer") => (SslMode::Prefer, Scrutiny::None),
-            Some("require") if roots.is_none() => (SslMode::Require, Scrutiny::None),
-            Some("require" | "verify-ca") => (SslMode::Require, Scrutiny::Issuer),
-            Some("verify-full") => (SslMode::Require, Scrutiny::IssuerAndName),
-            Some(_) => return Err(BadUrl::SslMode),
-        };
-        config.ssl_mode(mode);
+        let security = Security::new(|option| {
+            let pairs = url::form_urlencoded::parse(query.as_bytes());
+            let given = pairs.filter(|(key, _)| key == option.key).last();
+            let value = given.map(|(_, value)| value.into_owned());
+            value.or_else(|| env::var(option.variable).ok()).filter(|value| !value.is_empty())
+        })?;
+
+        // A `Config` cannot be rid of a host, so the one to connect with is made from a URL with none.
+        let (credentials, place) = rest.split_at(rest.find('@').map_or(0, |at| at + 1));
+        let path = place.find('/').map_or("", |slash| &place[slash..]);
+        let mut config =
+            parse(&format!("{credentials}{path}"), query, &["host", "hostaddr", "port"])?;
         if config.get_application_name().is_none() {
             config.application_name("farstep");
         }
-        let roots = roots.filter(|roots| roots != "system").map(PathBuf::from);
-        Ok(Self { config, tls: tls::connector(scrutiny, roots.as_deref()).map_err(BadUrl::Roots)? })
+        let servers = servers(&parse(rest, query, &[])?)?;
+        Ok(Self(Arc::new(Address { config, security, servers, latest: 0.into() })))
     }
 }
 
-/// The first host, its port and the database's name.
+/// Leaves out the options with these keys, and those that [`Security`] has read.
+fn parse(base: &str, query: &str, omitted: &[&str]) -> Result<Config, BadUrl> {
+    let is_kept = |pair: &&str| {
+        let key = pair.split('=').next().unwrap_or_default();
+        !omitted.contains(&key) && security::OPTIONS.iter().all(|option| option.key != key)
+    };
+    let query: Vec<_> = query.split('&').filter(is_kept).collect();
+    let config = format!("postgres://{base}?{}", query.join("&")).parse::<Config>();
+    config.map_err(|error| error.into_source().map_or(BadUrl::NotAUrl, BadUrl::Invalid))
+}
+
+fn servers(config: &Config) -> Result<Vec<Server>, BadUrl> {
+    let (hosts, addresses, ports) =
+        (config.get_hosts(), config.get_hostaddrs(), config.get_ports());
+    let count = hosts.len().max(addresses.len());
+    if count == 0 {
+        return Err(BadUrl::Invalid("it names no host".into()));
+    } else if [hosts.len(), addresses.len()].iter().any(|it| ![0, count].contains(it)) {
+        return Err(BadUrl::Invalid("it needs one hostaddr for each host".into()));
+    } else if ![0, 1, count].contains(&ports.len()) {
+        return Err(BadUrl::Invalid("it needs one port, or one for each host".into()));
+    }
+    let server = |index: usize| Server {
+        host: hosts.get(index).cloned().unwrap_or_else(|| Host::Tcp(addresses[index].to_string())),
+        address: addresses.get(index).copied(),
+        port: ports.get(index).or(ports.first()).copied().unwrap_or(DEFAULT_PORT),
+        keeps_sessions: false.into(),
+    };
+    Ok((0..count).map(server).collect())
+}
+
+impl fmt::Display for Server {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.host {
+            Host::Tcp(host) if host.contains(':') => write!(f, "[{host}]:{}", self.port),
+            Host::Tcp(host) => write!(f, "{host}:{}", self.port),
+            #[cfg(unix)]
+            Host::Unix(folder) => write!(f, "{}:{}", folder.display(), self.port),
+        }
+    }
+}
+
+/// The hosts, their ports and the database's name.
 impl fmt::Display for DatabaseUrl {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.config.get_hosts().first() {
-            Some(Host::Tcp(host)) => write!(f, "{host}")?,
-            #[cfg(unix)]
-            Some(Host::Unix(folder)) => write!(f, "{}", folder.display())?,
-            None => {
-                self.config.get_hostaddrs().iter().take(1).try_for_each(|ip| write!(f, "{ip}"))?
-            }
-        }
-        let port = self.config.get_ports().first().unwrap_or(&5432);
-        write!(f, ":{port}/{}", self.config.get_dbname().unwrap_or_default())
+        let servers: Vec<_> = self.0.servers.iter().map(Server::to_string).collect();
+        write!(f, "{}/{}", servers.join(","), self.0.config.get_dbname().unwrap_or_default())
     }
 }

@@ -15,8 +15,8 @@ use super::session::Session;
 use crate::game::{
     play::claim::Luggage,
     realm::database::{
-        Claim, Entry, Epoch, Hold, LETTER_LIFE, Reach, Reply, Request, Row, RunId, Save, Seat,
-        Serial, Ticket, Version, WorldRow,
+        Batch, Claim, Entry, Epoch, Hold, LETTER_LIFE, RETIREMENT, Reach, Reply, Request, Row,
+        RunId, Seat, Serial, Ticket, Version, WorldRow,
     },
     store::{StoreError, document},
 };
@@ -26,15 +26,31 @@ type Outcome = Result<Reply, StoreError>;
 pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
     match request {
         Request::Join(entry) => join(session, entry),
-        Request::Beat { run, heartbeat, state, players } => {
-            session.query(
-                "UPDATE worlds SET heartbeat = $2, state = $3, players = $4 WHERE run = $1 AND heartbeat < $2",
-                &[&run.0, &heartbeat.0, &state.word(), &i64::from(*players)],
+        Request::Beat { run, heartbeat, state, players, known } => {
+            let verdict = session.one(
+                "WITH standing AS (SELECT is_rewound($1, $5, $6, $7)),
+                 renewed AS (
+                     UPDATE worlds SET heartbeat = $2, state = $3, players = $4, seen_at = clock_timestamp()
+                     WHERE run = $1 AND heartbeat < $2 AND NOT (TABLE standing))
+                 TABLE standing",
+                &[
+                    &run.0, &heartbeat.0, &state.word(), &i64::from(*players),
+                    &known.heartbeat.0, &known.save.0, &known.ruling.0,
+                ],
             )?;
-            worlds(session.query("SELECT * FROM worlds ORDER BY name", &[])?)
+            if verdict.try_get(0)? {
+                return Ok(Reply::Rewound);
+            }
+            worlds(session.query(
+                "SELECT * FROM worlds
+                 WHERE state <> 'down' OR run = $1 OR seen_at > clock_timestamp() - $2::bigint * interval '1 ms'
+                 ORDER BY name",
+                &[&run.0, &ms(RETIREMENT)],
+            )?)
         }
         Request::Mourn { run, heartbeat } => done(session.query(
-            "UPDATE worlds SET state = 'down', lapses = lapses + 1 WHERE run = $1 AND heartbeat = $2",
+            "UPDATE worlds SET state = 'down', lapses = lapses + 1, seen_at = clock_timestamp()
+             WHERE run = $1 AND heartbeat = $2",
             &[&run.0, &heartbeat.0],
         )),
         Request::Read(name) => read(session, name),
@@ -47,10 +63,18 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
             };
             verdict(session.one(
                 "SELECT claim($1, $2, $3, $4, $5, $6, $7)",
-                &[&run.0, &name.key().as_str(), &likenesses(name), &read_epoch, &read_save, &epoch.0, &reach],
+                &[
+                    &run.0,
+                    &name.key().as_str(),
+                    &likenesses(name),
+                    &read_epoch,
+                    &read_save,
+                    &epoch.0,
+                    &reach,
+                ],
             )?)
         }
-        Request::Save { run, number, saves } => save(session, *run, *number, saves),
+        Request::Save(batch) => save(session, batch),
         Request::Release { run, holds } => {
             let (names, epochs) = columns(holds);
             done(session.query(
@@ -73,10 +97,19 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
             )?;
             Ok(lost(rows, |index| &holds[index].0))
         }
-        Request::Reserve(Seat { run, number, name, world, build, lifetime }) => verdict(session.one(
-            "SELECT reserve($1, $2, $3, $4, $5, $6)",
-            &[&run.0, &number.0, &name.as_str(), &world.as_str(), &build.to_string(), &ms(*lifetime)],
-        )?),
+        Request::Reserve(Seat { run, number, name, world, build, lifetime }) => {
+            verdict(session.one(
+                "SELECT reserve($1, $2, $3, $4, $5, $6)",
+                &[
+                    &run.0,
+                    &number.0,
+                    &name.as_str(),
+                    &world.as_str(),
+                    &build.to_string(),
+                    &ms(*lifetime),
+                ],
+            )?)
+        }
         Request::Unreserve { run, seats } => {
             let (names, numbers): (Vec<_>, Vec<_>) =
                 seats.iter().map(|(name, number)| (name.as_str(), number.0)).unzip();
@@ -143,7 +176,7 @@ fn read(session: &mut Session, name: &PlayerName) -> Outcome {
     })))
 }
 
-fn save(session: &mut Session, run: RunId, number: Serial, saves: &[Save]) -> Outcome {
+fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> Outcome {
     let (names, epochs) = columns(saves.iter().map(|save| &save.hold));
     let records: Vec<_> =
         saves.iter().map(|it| document::encode(&it.record)).collect::<Result<_, _>>()?;
@@ -155,18 +188,28 @@ fn save(session: &mut Session, run: RunId, number: Serial, saves: &[Save]) -> Ou
     let (worlds, luggage) =
         (of_tickets(|it| it.world.to_string()), of_tickets(|it| it.luggage.0.clone()));
     let rows = session.query(
-        "WITH written AS (
+        "WITH standing AS (SELECT is_rewound($1, $10, $11, $12)),
+         noted AS (
+             UPDATE worlds SET latest_save = $2 WHERE run = $1 AND latest_save < $2 AND NOT (TABLE standing)),
+         written AS (
              UPDATE characters
              SET save_number = $2, record = new.record, saved_at = clock_timestamp() - new.age_ms * interval '1 ms',
                  ticket = new.ticket, ticket_world = new.world, luggage = new.luggage
              FROM unnest($3::text[], $4::bigint[], $5::text[], $6::bigint[], $7::text[], $8::text[], $9::text[])
                  WITH ORDINALITY AS new (who, epoch, record, age_ms, ticket, world, luggage, place)
-             WHERE name_key = who AND save_number < $2
+             WHERE name_key = who AND save_number < $2 AND NOT (TABLE standing)
                  AND (owner, characters.epoch) IS NOT DISTINCT FROM ($1::bigint, new.epoch)
              RETURNING place)
-         SELECT generate_series(1, cardinality($3)::bigint) EXCEPT SELECT place FROM written",
-        &[&run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &luggage],
+         SELECT generate_series(1, cardinality($3)::bigint) EXCEPT SELECT place FROM written
+         UNION SELECT NULL WHERE (TABLE standing)",
+        &[
+            &run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &luggage,
+            &known.heartbeat.0, &known.save.0, &known.ruling.0,
+        ],
     )?;
+    if rows.iter().any(|row| row.get::<_, Option<i64>>(0).is_none()) {
+        return Ok(Reply::Rewound);
+    }
     Ok(lost(rows, |index| &saves[index].hold.0))
 }
 

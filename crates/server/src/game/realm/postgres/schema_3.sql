@@ -35,3 +35,50 @@ BEGIN
     PERFORM log_rulings(its_rulings);
     RETURN true;
 END $$;
+ALTER TABLE worlds
+    -- Of its latest heartbeat, or of its being found down.
+    ADD COLUMN seen_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    -- The number of the run's latest batch of saves.
+    ADD COLUMN latest_save bigint NOT NULL DEFAULT 0,
+    -- The runs that had this name before, the latest first.
+    ADD COLUMN former_runs bigint[] NOT NULL DEFAULT '{}';
+
+-- Whether something is missing that a run has been told was written. A run whose name has since gone to
+-- another has no row to tell by.
+CREATE FUNCTION is_rewound(its_run bigint, its_heartbeat bigint, its_save bigint, its_ruling bigint)
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN its_ruling > (SELECT coalesce(max(number), 0) FROM rulings)
+        OR NOT EXISTS (
+            SELECT FROM worlds WHERE run = its_run AND heartbeat >= its_heartbeat AND latest_save >= its_save)
+        AND NOT EXISTS (SELECT FROM worlds WHERE its_run = ANY (former_runs));
+END $$;
+
+-- Returns 'done', 'name', or the realm's fingerprint if that is another.
+CREATE OR REPLACE FUNCTION join_realm(
+    its_name text, its_run bigint, its_folder text, its_key text, its_build text, its_address text,
+    its_capacity bigint, its_lease_ms bigint
+) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    pinned text;
+    earlier bigint[];
+BEGIN
+    SELECT fingerprint INTO pinned FROM realm FOR UPDATE;
+    IF pinned <> its_key THEN
+        RETURN pinned;
+    END IF;
+    DELETE FROM worlds WHERE name = its_name AND (folder = its_folder OR state = 'down')
+        RETURNING (array_remove(run || former_runs, its_run))[1:32] INTO earlier;
+    INSERT INTO worlds (name, run, folder, build, address, capacity, lease_ms, former_runs)
+        VALUES (its_name, its_run, its_folder, its_build, its_address, its_capacity, its_lease_ms,
+            coalesce(earlier, '{}'))
+        ON CONFLICT (name) DO NOTHING;
+    IF NOT FOUND THEN
+        RETURN 'name';
+    END IF;
+    UPDATE realm SET fingerprint = its_key;
+    -- A world that still owns characters may be playing them, or have their saves in its folder.
+    DELETE FROM worlds WHERE state = 'down' AND seen_at < clock_timestamp() - interval '30 days'
+        AND NOT EXISTS (SELECT FROM characters WHERE owner = worlds.run);
+    RETURN 'done';
+END $$;

@@ -1,6 +1,6 @@
 //! One connection to the database, and the tables that it finds or makes there.
 
-use std::{collections::HashMap, error::Error, fmt, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::{
     runtime::{self, Runtime},
@@ -8,7 +8,7 @@ use tokio::{
 };
 use tokio_postgres::{Client, Row, Statement, error::SqlState, types::ToSql};
 
-use super::address::DatabaseUrl;
+use super::{address::DatabaseUrl, dial::dial};
 use crate::game::{realm::custody::NoAnswer, store::StoreError};
 
 /// One entry for each schema version. Add to it, in ways that leave running worlds working; never edit
@@ -18,6 +18,8 @@ const MIGRATIONS: &[&str] =
 
 /// The longest that a world waits for an answer, before it connects afresh.
 pub const PATIENCE: Duration = Duration::from_secs(5);
+/// The same for each statement of a job, such as a backup or a migration.
+const JOB_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A batch is always best joined by its keys, whatever size the table had when it was planned. And a
 /// commit that is acknowledged must be on the disk.
@@ -29,23 +31,22 @@ const SETTINGS: &str = "
 
 pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
+/// No call waits for longer than its patience.
 pub struct Session {
     client: Client,
     statements: HashMap<&'static str, Statement>,
-    /// `None` for a job that may take as long as it takes.
-    patience: Option<Duration>,
-    runtime: Runtime,
+    patience: Duration,
+    driver: Driver,
 }
 
 impl Session {
+    /// With no `patience` given, it has a job's.
     pub fn open(url: &DatabaseUrl, patience: Option<Duration>) -> Result<Self, StoreError> {
-        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let (client, connection) =
-            wait(&runtime, Some(PATIENCE), url.config.connect(url.tls.clone()))?;
-        runtime.spawn(connection);
-        let session = Self { client, statements: HashMap::new(), patience, runtime };
+        let (driver, patience) = (Driver::new()?, patience.unwrap_or(JOB_PATIENCE));
+        let client = driver.block_on(dial(&url.0))?;
+        let session = Self { client, statements: HashMap::new(), patience, driver };
         // So that a statement which has been given up on lets go of its locks.
-        let limit = patience.unwrap_or_default().as_millis();
+        let limit = patience.as_millis();
         session.run(&format!("{SETTINGS}; SET statement_timeout = {limit}"))?;
         Ok(session)
     }
@@ -66,12 +67,17 @@ impl Session {
                  {step} INSERT INTO migrations VALUES ({version}); END IF;"
             )
         });
-        // The lock on a catalogue makes this session notice what the one before it has made.
+        // The lock on a catalogue makes this session notice what the one before it has made. And
+        // `CREATE SCHEMA IF NOT EXISTS` would need the right to make one even when it is there.
         session.run(&format!(
             "SELECT pg_advisory_xact_lock(hashtext('farstep'), 0);
              LOCK pg_catalog.pg_namespace IN ACCESS SHARE MODE;
-             CREATE SCHEMA IF NOT EXISTS farstep;
-             CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY);
+             DO $$ BEGIN IF to_regnamespace('farstep') IS NULL THEN CREATE SCHEMA farstep; END IF;
+             EXCEPTION WHEN insufficient_privilege THEN
+                 RAISE 'the role % may not make the schema farstep. Have the database''s owner run: \
+                        CREATE SCHEMA farstep AUTHORIZATION %', current_user, quote_ident(current_user);
+             END $$;
+             CREATE TABLE IF NOT EXISTS farstep.migrations (version integer PRIMARY KEY);
              DO $migration$ BEGIN {} END $migration$",
             steps.collect::<String>()
         ))?;
@@ -87,8 +93,8 @@ impl Session {
         sql: &'static str,
         parameters: Parameters,
     ) -> Result<Vec<Row>, StoreError> {
-        let Self { client, statements, patience, runtime } = self;
-        wait(runtime, *patience, async {
+        let Self { client, statements, patience, driver } = self;
+        driver.wait(*patience, async {
             let statement = match statements.get(sql) {
                 Some(statement) => statement.clone(),
                 None => client.prepare(sql).await?,
@@ -108,36 +114,35 @@ impl Session {
     }
 
     pub fn run(&self, sql: &str) -> Result<(), StoreError> {
-        wait(&self.runtime, self.patience, self.client.batch_execute(sql))
+        self.driver.wait(self.patience, self.client.batch_execute(sql))
     }
 }
 
-fn wait<T>(
-    runtime: &Runtime,
-    patience: Option<Duration>,
-    work: impl Future<Output = Result<T, tokio_postgres::Error>>,
-) -> Result<T, StoreError> {
-    let outcome =
-        runtime.block_on(async { timeout(patience.unwrap_or(Duration::MAX), work).await });
-    Ok(outcome.map_err(|_| StoreError::Away(Arc::new(NoAnswer)))??)
-}
+/// Runs a session's connection, whenever the session waits.
+struct Driver(Option<Runtime>);
 
-impl From<tokio_postgres::Error> for StoreError {
-    fn from(error: tokio_postgres::Error) -> Self {
-        match error.as_db_error() {
-            Some(refusal) => Self::failed(refusal.message()),
-            None => Self::Away(Arc::new(WithCause(error))),
-        }
+impl Driver {
+    fn new() -> Result<Self, StoreError> {
+        Ok(Self(Some(runtime::Builder::new_current_thread().enable_all().build()?)))
+    }
+
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.0.as_ref().expect("it has its runtime until it is dropped").block_on(work)
+    }
+
+    fn wait<T>(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = Result<T, tokio_postgres::Error>>,
+    ) -> Result<T, StoreError> {
+        let outcome = self.block_on(async { timeout(patience, work).await });
+        Ok(outcome.map_err(|_| StoreError::Away(Arc::new(NoAnswer)))??)
     }
 }
 
-/// tokio-postgres keeps the reason for its errors out of their words.
-#[derive(Debug, thiserror::Error)]
-struct WithCause(tokio_postgres::Error);
-
-impl fmt::Display for WithCause {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.0)?;
-        self.0.source().map_or(Ok(()), |cause| write!(f, ": {cause}"))
+/// To drop a runtime would wait for a name's lookup, which cannot be cut short.
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }

@@ -116,4 +116,6 @@ pub enum Fact {
     /// The store says that this is written.
     Saved(usize, State),
     Killed(RunId),
+    /// Its world has started again, and this is how these characters stood when the run was stopped.
+    Succeeded(RunId, Vec<(usize, State)>),
 }

@@ -195,7 +195,7 @@ impl Host {
             News::Stuck(_) => around.counts.note("stuck"),
             News::Waiting(..) => around.counts.note("waits"),
             News::Ousted => panic!("nobody takes a running world's name here"),
-            News::Worlds(_) | News::Letter(_) | News::Failed(_) => (),
+            News::Rewound | News::Worlds(_) | News::Letter(_) | News::Failed(_) => (),
         }
     }
 

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
 use farstep_server::game::{
-    realm::database::{Reply, Request},
+    realm::database::{Batch, Reply, Request, RunId},
     store::StoreError,
 };
 
-use super::host::Host;
+use super::{fact::State, host::Host};
 
 /// What a world runs on, and what is wrong with that.
 #[derive(Default)]
@@ -22,6 +22,10 @@ pub struct Machine {
     pub answered_at: Duration,
     /// When it began to close.
     pub closing: Option<Duration>,
+    /// Each character that was in play as it closed.
+    pub last_seen: Vec<(usize, State)>,
+    /// The run that has stopped by itself, and what that has left in its data folder.
+    pub stopped: Option<(RunId, Option<Batch>)>,
     /// Since when it has run with no fault, and with every answer prompt.
     pub calm_since: Duration,
 }

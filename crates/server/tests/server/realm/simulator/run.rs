@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, fmt, mem::take, time::Duration};
 
 use farstep_server::game::{
     realm::{
-        custody::Custody,
-        database::{Reply, Request},
+        custody::{BEAT, Custody},
+        database::{Batch, Reply, Request},
     },
     store::StoreError,
 };
@@ -22,6 +22,7 @@ use super::{
 use crate::{
     counts::Counts,
     harness::model::{self, Model},
+    verdict::Verdict,
 };
 
 const TURMOIL: Duration = Duration::from_secs(120);
@@ -29,6 +30,10 @@ const TURMOIL: Duration = Duration::from_secs(120);
 const HEALING: Duration = Duration::from_secs(25);
 /// How many requests a world gets through in one step, at most.
 const MOST_REQUESTS: u32 = 40;
+/// From a drain's start until its world is gone.
+const CLOSING: Duration = Duration::from_secs(3);
+/// How long a request waits on a connection that has gone silent.
+const DEADLINE: Duration = Duration::from_secs(5);
 
 /// The first break of each rule, by its number.
 pub struct Broken(pub BTreeMap<u8, String>);
@@ -79,10 +84,18 @@ pub fn run(seed: u64, sabotage: Option<Sabotage>) -> Result<Counts, Broken> {
         sabotage,
     };
     let (mut rules, mut broken) = (rules::all(), BTreeMap::new());
+    // It is taken after the last restart, or before it.
+    let (backup_time, mut backup) = (TURMOIL.mul_f32(0.9 + 0.2 * run.rng.f32()), Model::default());
     while run.model.now < TURMOIL + HEALING {
+        if (backup_time..backup_time + STEP).contains(&run.model.now) {
+            backup = run.model.clone();
+        }
         run.step(&mut rules, &mut |rule, now, why| {
             broken.entry(rule).or_insert_with(|| format!("seed {seed}, at {now:.2?}: {why}"));
         });
+    }
+    if let Err(why) = run.rewind(backup) {
+        broken.entry(14).or_insert(format!("seed {seed}, after a rewind: {why}"));
     }
     if broken.is_empty() { Ok(run.counts) } else { Err(Broken(broken)) }
 }
@@ -132,6 +145,24 @@ impl Run {
         check(self, Some(now >= TURMOIL + HEALING));
     }
 
+    /// Within a heartbeat every world must have noticed, and none may have written a save.
+    fn rewind(&mut self, backup: Model) -> Verdict {
+        let saves = |model: &Model| -> BTreeMap<_, _> {
+            let rows = model.characters.iter();
+            rows.filter_map(|(name, it)| Some((name.clone(), it.record.clone()?))).collect()
+        };
+        let (before, end) = (saves(&backup), self.model.now + BEAT + STEP);
+        self.model.restore(backup);
+        while self.model.now < end {
+            self.step(&mut [], &mut |_, _, _| ());
+        }
+        for host in self.machines.iter().filter_map(|machine| machine.host.as_ref()) {
+            require!(host.custody.is_rewound(), "{:?} has not noticed", host.run);
+        }
+        require!(saves(&self.model) == before, "a save was written");
+        Ok(())
+    }
+
     fn break_something(&mut self) {
         let (now, rng) = (self.model.now, &mut self.rng);
         let until = (now + Duration::from_secs(15).mul_f32(rng.f32().powi(2))).min(TURMOIL);
@@ -148,8 +179,11 @@ impl Run {
             2 | 3 => machine.paused = until,
             4 | 5 => machine.cut = until,
             6 => self.machines.iter_mut().for_each(|machine| machine.cut = machine.cut.max(until)),
-            7 if machine.host.is_some() => {
+            7 | 8 if machine.host.is_some() => {
                 machine.closing.get_or_insert(now);
+                if rng.bool() {
+                    machine.cut = machine.cut.max(until.max(now + CLOSING).min(TURMOIL));
+                }
             }
             _ => machine.flaky = until,
         }
@@ -223,12 +257,23 @@ impl Run {
             machine.calm_since = now;
         }
         if machine.host.is_none() && machine.dead.max(machine.cut) <= now {
+            let (stopped, last_seen) = (machine.stopped.take(), take(&mut machine.last_seen));
+            if let Some((run, leftovers)) = stopped {
+                let is_dropped = self.sabotage == Some(Sabotage::LeftoversDropped);
+                if let Some(batch) = leftovers.filter(|_| !is_dropped) {
+                    self.counts.note("leftovers");
+                    self.apply(&Request::Save(batch));
+                }
+                self.facts.push(Fact::Succeeded(run, last_seen));
+            }
+            let machine = &mut self.machines[place];
             self.runs += 1;
             let entry = model::entry(WORLDS[place], self.runs, self.capacity, self.lease);
             assert!(matches!(self.model.apply(&Request::Join(entry.clone())), Reply::Done));
             (machine.host, machine.closing, machine.calm_since) =
                 (Some(Host::new(Custody::new(entry))), None, now);
         }
+        let machine = &mut self.machines[place];
         let Some(host) = machine.host.as_mut().filter(|_| machine.paused <= now) else { return };
         let Self { rng, facts, counts, words, crossings, .. } = self;
         host.step(&mut Surroundings { rng, facts, counts, words, crossings }, is_lively);
@@ -243,11 +288,15 @@ impl Run {
             None => (),
             Some(0 | 1) => host.custody.drain(),
             Some(2) => {
+                let in_play =
+                    (0..PLAYERS).filter_map(|it| Some((it, host.characters[it].as_ref()?.state)));
+                machine.last_seen.extend(in_play);
                 (0..PLAYERS).for_each(|who| host.log_out(who));
                 host.custody.close();
             }
             Some(_) => {
                 self.facts.push(Fact::Killed(host.run));
+                machine.stopped = Some((host.run, host.custody.leftovers()));
                 (machine.host, machine.flight) = (None, None);
             }
         }
@@ -260,7 +309,11 @@ impl Run {
             (machine.paused <= now, now < machine.cut, now < machine.flaky);
         let Some(host) = &mut machine.host else { return false };
         let is_slow = (is_cut || is_flaky) && self.rng.u8(..8) == 0;
-        let delay = Duration::from_millis(if is_slow { self.rng.u64(..2500) } else { 0 });
+        let delay = match is_slow {
+            true if is_cut && self.rng.u8(..4) == 0 => DEADLINE,
+            true => Duration::from_millis(self.rng.u64(..2500)),
+            false => Duration::ZERO,
+        };
         let flight = match machine
             .flight
             .take_if(|(_, answer, due)| *due <= now && (is_awake || answer.is_none()))
@@ -302,7 +355,7 @@ impl Run {
     fn apply(&mut self, request: &Request) -> Reply {
         let touched: Vec<_> = match request {
             Request::Claim(claim) => vec![index_of(&claim.name.key())],
-            Request::Save { saves, .. } => {
+            Request::Save(Batch { saves, .. }) => {
                 saves.iter().map(|save| index_of(&save.hold.0)).collect()
             }
             Request::Release { holds, .. } => {

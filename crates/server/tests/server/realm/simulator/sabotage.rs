@@ -1,6 +1,6 @@
 //! Deliberate breaks, made between the state machine and the database, for the checkers to catch.
 
-use farstep_server::game::realm::database::{Reach, Reply, Request, Serial};
+use farstep_server::game::realm::database::{Batch, Reach, Reply, Request, Serial};
 use farstep_shared::game::realm::WorldState;
 
 use crate::harness::model::Model;
@@ -17,21 +17,27 @@ pub enum Sabotage {
     ShortWatch,
     /// An operator's edit takes a character from a world that is cut off.
     EditBehindItsBack,
+    /// The saves that waited at a stop are not handed in at the next start.
+    LeftoversDropped,
+    /// The database is never asked whether it has what it acknowledged.
+    BlindToRewinds,
 }
 
 impl Sabotage {
     /// Each with the rule that it breaks.
-    pub const ALL: [(u8, Self); 5] = [
+    pub const ALL: [(u8, Self); 7] = [
         (14, Self::NoFencing),
         (15, Self::TicketBeforeCommit),
         (16, Self::SeatsForAll),
         (17, Self::ShortWatch),
         (18, Self::EditBehindItsBack),
+        (18, Self::LeftoversDropped),
+        (14, Self::BlindToRewinds),
     ];
 
     pub fn apply(self, model: &mut Model, request: &Request) -> Reply {
         match (self, request.clone()) {
-            (Self::NoFencing, Request::Save { run, saves, .. }) => {
+            (Self::NoFencing, Request::Save(Batch { run, saves, .. })) => {
                 for save in saves {
                     let row = model.characters.get_mut(&save.hold.0).unwrap();
                     (row.owner, row.version.epoch, row.version.save) =
@@ -39,9 +45,16 @@ impl Sabotage {
                 }
                 model.apply(request)
             }
-            (Self::TicketBeforeCommit, Request::Save { run, number, mut saves }) => {
-                saves.retain(|save| save.ticket.is_none());
-                model.apply(&Request::Save { run, number, saves })
+            (Self::TicketBeforeCommit, Request::Save(mut batch)) => {
+                batch.saves.retain(|save| save.ticket.is_none());
+                model.apply(&Request::Save(batch))
+            }
+            (Self::BlindToRewinds, Request::Beat { run, heartbeat, state, players, .. }) => {
+                let known = Default::default();
+                model.apply(&Request::Beat { run, heartbeat, state, players, known })
+            }
+            (Self::BlindToRewinds, Request::Save(batch)) => {
+                model.apply(&Request::Save(Batch { known: Default::default(), ..batch }))
             }
             (Self::SeatsForAll, Request::Reserve(_)) => Reply::Done,
             (Self::EditBehindItsBack, Request::Claim(mut claim))

@@ -36,7 +36,7 @@ impl Rule for Checker {
                 self.crossings
                     .insert(*id, Crossing { origin, state, ticket, to, has_arrived: false });
             }
-            Fact::Applied(Request::Save { .. }, rows) => {
+            Fact::Applied(Request::Save(_), rows) => {
                 for (who, _) in rows {
                     self.committed[*who]
                         .extend(scene.row(*who).and_then(|row| Some(row.ticket.as_ref()?.digest)));

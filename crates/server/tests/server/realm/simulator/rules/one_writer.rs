@@ -1,5 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use farstep_server::game::realm::database::Batch;
+
 use super::{
     super::fact::{PLAYERS, Purpose},
     *,
@@ -44,7 +46,10 @@ impl Rule for Checker {
                     "{purpose:?} claimed {who}"
                 );
             }
-            Fact::Applied(Request::Save { run, .. } | Request::Release { run, .. }, rows) => {
+            Fact::Applied(
+                Request::Save(Batch { run, .. }) | Request::Release { run, .. },
+                rows,
+            ) => {
                 for (who, before) in rows {
                     let (before, after) = (before.as_ref(), scene.row(*who));
                     let outline = |row: Option<&Saved>| row.map(|row| (row.owner, row.version));

@@ -16,6 +16,8 @@ const TIME_TO_SAVE: Duration = Duration::from_millis(600);
 pub struct Checker {
     /// Each run from which a character's own player has claimed it away.
     forfeits: BTreeSet<(RunId, usize)>,
+    /// The same, but they stay when the run has heard of it.
+    overtaken: BTreeSet<(RunId, usize)>,
     /// For how long each claim has waited while its world ran and was cut off.
     waits: BTreeMap<(RunId, usize), Duration>,
     /// The latest that the database has had of each character.
@@ -32,6 +34,7 @@ impl Rule for Checker {
                 "an edit took {who} from a world that was cut off"
             );
             self.forfeits.insert((loser, who));
+            self.overtaken.insert((loser, who));
         }
         match fact {
             Fact::Applied(_, rows) => {
@@ -48,6 +51,15 @@ impl Rule for Checker {
                     self.forfeits.remove(&(*run, *who)),
                     "{run:?} lost {who}, whom nobody had claimed"
                 );
+            }
+            Fact::Succeeded(run, characters) => {
+                for (who, last) in characters {
+                    require!(
+                        last.play <= state(scene.row(*who)).play
+                            || self.overtaken.contains(&(*run, *who)),
+                        "the stop of {run:?} lost play of {who}, whom nobody had claimed"
+                    );
+                }
             }
             Fact::Asked(run, who, Purpose::Login) => {
                 _ = self.waits.insert((*run, *who), Duration::ZERO)

@@ -1,0 +1,41 @@
+//! A visit to another world is made there or not at all, since its point means nothing anywhere else.
+//!
+//! It is saved as if it had not begun, so a crash undoes it too. The world that spawns the visitor takes
+//! the price again, and gives it back if it is not the friend's.
+
+use std::mem::take;
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    catalogue::Stacks, protocol::Notice, routes::point_price, sheet::Sheet,
+};
+
+use crate::{
+    game::play::{notices::Notify, travel::price::Paid},
+    teleport::crossing::VisitFailed,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(repay);
+}
+
+/// Returns what it has taken.
+pub(super) fn charge_again(world: &mut World, visitor: Entity) -> Stacks {
+    let (price, sheet) = (point_price(world.resource()), world.get_mut::<Sheet>(visitor));
+    let paid = price.zip(sheet).and_then(|(price, mut sheet)| sheet.pay(&price).then_some(price));
+    paid.unwrap_or_default()
+}
+
+fn repay(
+    failed: On<VisitFailed>,
+    mut commands: Commands,
+    mut visitors: Query<(&mut Sheet, &mut Paid)>,
+) -> Result {
+    let (mut sheet, mut paid) = visitors.get_mut(failed.0)?;
+    let price = take(&mut paid.0);
+    price.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
+    if !price.is_empty() {
+        commands.trigger(Notify { entity: failed.0, notice: Notice::Repaid(price) });
+    }
+    Ok(())
+}
