@@ -131,3 +131,13 @@ fn status_shows_the_offers_both_ways_their_switch_and_the_most_marks() {
         view["takes_offers"] == false && view["most_marks"] == 7 && view["offers"][0].is_null()
     );
 }
+
+#[test]
+fn a_command_that_is_ignored_in_flight_says_so() {
+    let mut game = Game::new();
+    let ada = game.join("ada");
+    game.begin(ada, "cast tidewatch");
+    slash::run(game.world(ada), "mark here");
+    let log = &game.world(ada).resource::<MessageLog>().entries;
+    assert_eq!(log.back().unwrap().text, "You can't do that just now.");
+}

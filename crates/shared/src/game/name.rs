@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+use super::text::visible_line;
+
 /// A character's name as its player spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -52,6 +54,11 @@ impl PlayerName {
     /// Whether a command line would take it for a flag.
     pub fn looks_like_a_flag(&self) -> bool {
         self.0.starts_with('-')
+    }
+
+    /// Whether it piles more accents on one letter than any script does.
+    pub fn has_piled_accents(&self) -> bool {
+        visible_line(&self.0) != self.0
     }
 }
 

@@ -184,6 +184,7 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
     let player = players.single(world).map_err(|_| CommandError::NotInTheWorld)?;
     let (transform, sheet) = world.entity(player).components::<(&Transform, &Sheet)>();
     let stance = Arrival::from(transform);
+    let former = &world.resource::<Catalogue>().former;
     let request = |request: TeleportRequest, world: &mut World| {
         world.trigger(request);
         Ok(Answer::words("Asked."))
@@ -237,7 +238,8 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
             return request(TeleportRequest::Spell(spell.as_str().into()), world);
         }
         Action::Travel { station, destination } => {
-            let (station, destination) = (station.as_str().into(), destination.as_str().into());
+            let (station, destination) =
+                (station.into(), former.destinations.today(destination.into()));
             return request(TeleportRequest::Station { station, destination }, world);
         }
         Action::Walk { x, z } => world.trigger(WalkTo(Vec2::new(x, z))),
@@ -252,25 +254,23 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
             world.trigger(GiveOrder(order));
         }
         Action::Talk { quest } => {
-            let (id, _) = world
-                .resource::<Catalogue>()
-                .quests
-                .get_key_value(quest.as_str())
-                .ok_or(CommandError::UnknownQuest)?;
-            world.trigger(GiveOrder(Order::Talk(id.clone())));
+            let quest = former.quests.today(quest.into());
+            world.resource::<Catalogue>().quests.get(&quest).ok_or(CommandError::UnknownQuest)?;
+            world.trigger(GiveOrder(Order::Talk(quest)));
         }
         Action::Equip { item } => {
+            let item = former.items.today(item.into());
             // Whether it is held is left to the server, whose word of a gift may be on its way.
             let known = world
                 .resource::<Catalogue>()
                 .items
-                .get(item.as_str())
-                .ok_or_else(|| CommandError::UnknownItem(item.clone()))?;
+                .get(&item)
+                .ok_or_else(|| CommandError::UnknownItem(item.to_string()))?;
             known.slot.ok_or_else(|| CommandError::NotWearable(known.name.clone()))?;
-            world.trigger(GiveOrder(Order::Equip(item.as_str().into())));
+            world.trigger(GiveOrder(Order::Equip(item)));
         }
         Action::Unequip { item } => {
-            let item = ItemId::from(item.as_str());
+            let item = former.items.today(ItemId::from(item));
             if !(sheet.equipped.contains(&item)
                 || world.resource::<Catalogue>().items.contains_key(&item))
             {

@@ -51,6 +51,9 @@ pub fn run(world: &mut World, line: &str) {
         }
         Err(why) => (false, Err(CommandError::from(why))),
     };
+    if outcome.as_ref().is_ok_and(|answer| answer.fields()["ignored"] == true) {
+        return world.resource_mut::<MessageLog>().add(Tone::Bad, "You can't do that just now.");
+    }
     let reply = ConsoleLine::reply(line, outcome);
     if is_report || !reply.ok {
         let tone = if reply.ok { Tone::Plain } else { Tone::Bad };

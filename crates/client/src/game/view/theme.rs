@@ -136,10 +136,8 @@ pub(super) fn text_field(style: &Style, label: &str, value: &str) -> impl Bundle
             border_radius: BorderRadius::all(px(7)),
             ..default()
         },
-        (
-            EditableText { max_characters: Some(200), ..EditableText::new(value) },
-            TextLayout::no_wrap(),
-        ),
+        // It has no limit, since Bevy would drop what is over one without a word. Its reader refuses it.
+        (EditableText::new(value), TextLayout::no_wrap()),
         TextFont { font: style.font.clone().into(), font_size: FontSize::Px(15.0), ..default() },
         (TextColor(style.text), TextCursorStyle { color: style.highlight, ..default() }),
         (BackgroundColor(Color::BLACK.with_alpha(0.6)), BorderColor::all(style.border)),

@@ -92,3 +92,25 @@ fn a_reload_that_takes_a_rename_back_strands_nothing() {
         assert_eq!(game.op(&format!("status {name}"))["items"]["law_rune"], 20);
     }
 }
+
+#[test]
+fn what_a_player_types_follows_a_former_id() {
+    let mut game = two_worlds(&[]);
+    let content = renamed(&[
+        ("items", "fur_cloak", "parka"),
+        ("quests", "keepers_errand", "embers"),
+        ("destinations", "frostpeak", "summit"),
+    ]);
+    let keeper = content.catalogue.quests["embers"].giver_stands.position.xz();
+    with_content(&mut game, "west", content);
+    let ada = game.at("west").join_at("ada", keeper + Vec2::X);
+    assert!(game.notice(ada, "talk keepers_errand").starts_with("Quest started"));
+    game.op("give ada parka 1");
+    game.place(ada, GROVE);
+    game.say(ada, "equip fur_cloak");
+    game.travel(ada, "travel haven_tree frostpeak");
+    game.assert_at(ada, FROSTPEAK);
+    game.say(ada, "unequip fur_cloak");
+    game.advance(ticks(1));
+    assert!(game.get::<Sheet>(ada).equipped.iter().all(|item| item.as_str() != "parka"));
+}

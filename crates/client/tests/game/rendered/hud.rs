@@ -32,6 +32,14 @@ fn a_key_is_moved_in_the_menu_and_then_works_and_is_remembered() {
     assert!(theatre.shows("Resume") && !theatre.shows("Press a key"), "Esc only ends the asking");
     theatre.activate("Key: Go home");
     theatre.press(KeyCode::KeyG, 2);
+    theatre.activate("Key: Open the spellbook");
+    theatre.press(KeyCode::KeyG, 2);
+    assert!(theatre.shows("Swapped keys with") && theatre.shows("Go home\\\"."));
+    theatre.activate("Key: Go home");
+    theatre.press(KeyCode::Tab, 2);
+    assert!(theatre.shows("That key cannot be used."));
+    theatre.activate("Key: Go home");
+    theatre.press(KeyCode::KeyG, 2);
     theatre.activate("Resume");
 
     theatre.press(KeyCode::KeyH, 10);

@@ -171,6 +171,28 @@ fn a_button_that_is_held_into_its_cast_acts_every_time() {
 }
 
 #[test]
+fn the_title_screen_lists_the_characters_and_makes_another_only_on_purpose() {
+    let mut desk = Desk::new("--name Ada");
+    let leave = |desk: &mut Desk| {
+        desk.key("Escape");
+        desk.click("Title screen", true);
+    };
+    leave(&mut desk);
+    desk.click("New character", true);
+    desk.write("Adda");
+    desk.click("Play", true);
+    desk.see("You have not played as Adda in your own world.", true);
+    desk.click("Create a new character", true);
+    assert_eq!(desk.game.expect("joined")["name"], "Adda");
+
+    leave(&mut desk);
+    desk.see("Adda, in your own world", true);
+    desk.click("Ada, in your own world", true);
+    desk.click("Play", true);
+    assert_eq!(desk.game.expect("joined")["name"], "Ada");
+}
+
+#[test]
 fn the_menu_a_spell_and_the_orb_each_travel() {
     let mut desk = Desk::new("--set home.cast=1s --set transition.min_black=0s");
     desk.key("e");

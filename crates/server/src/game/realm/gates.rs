@@ -76,7 +76,9 @@ fn watch(
         match worlds.obstacle(&there) {
             Some(Obstacle::NoDatabase) => (),
             Some(Obstacle::Down) if !were_orphans.contains(&caster) => orphans.push(caster),
-            Some(Obstacle::Down) => commands.queue(move |world: &mut World| repay(world, caster, &there)),
+            Some(Obstacle::Down) => {
+                commands.queue(move |world: &mut World| repay(world, caster, &there))
+            }
             _ => commands.queue(move |world: &mut World| {
                 post::ask(world, there.clone(), question, move |world, is_known| {
                     if matches!(is_known, Ok(false)) {

@@ -24,6 +24,10 @@ impl Answer {
         Self::new(words, json!({}))
     }
 
+    pub fn fields(&self) -> &Value {
+        &self.fields
+    }
+
     /// Adds the field `warning`, and a line.
     pub fn with_warning(mut self, warning: impl Display) -> Self {
         self.fields["warning"] = warning.to_string().into();

@@ -9,7 +9,6 @@ use bevy::{
 };
 use farstep_shared::game::{
     chat::{BadSpeech, LONGEST_SPEECH, Speech},
-    console::LONGEST_LINE,
     protocol::{
         Tone,
         orders::{Order, Social},
@@ -161,8 +160,8 @@ fn open(
     lines.iter().for_each(|line| commands.entity(line).despawn());
     NextState::set_if_neq(&mut overlay, Overlay::Chat);
     let keep_tab = |mut key: On<FocusedInput<KeyboardInput>>| key.propagate(false);
-    let mut entry = commands.spawn((Entry, text_field(&style, "Chat line", "")));
-    let entry = entry.insert(editor(&open.0)).observe(keep_tab).id();
+    let mut entry = commands.spawn((Entry, text_field(&style, "Chat line", &open.0)));
+    let entry = entry.observe(keep_tab).id();
     focus.set(entry, FocusCause::Navigated);
 
     let send = commands.spawn(small_button(&style, "Send", send)).id();
@@ -176,11 +175,6 @@ fn open(
     commands
         .spawn((Line, style.panel(Node { padding: px(5).all(), ..column(3.0) }), ChildOf(*bar)))
         .add_children(&[advice, fields]);
-}
-
-/// It takes more than can be said, since Bevy would drop a longer paste without a word.
-fn editor(text: &str) -> EditableText {
-    EditableText { max_characters: Some(LONGEST_LINE), ..EditableText::new(text) }
 }
 
 fn hold_focus(entry: Single<Entity, With<Entry>>, mut focus: ResMut<InputFocus>) {

@@ -20,6 +20,8 @@ use crate::{
 const FIXED: &str = "Click to walk, attack, talk or use. Right-drag turns the camera, and the wheel zooms. \
     Click a name to visit, summon or whisper. Enter opens the chat, and Esc stops a cast or closes things.";
 
+const INVITATION: &str = "Click a key to change it.";
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take_key.before(TeleportClientSystems::Input));
 }
@@ -30,6 +32,10 @@ struct KeyButton(Control);
 /// On the button whose key is being asked for.
 #[derive(Component)]
 struct Listening;
+
+/// The line that says what became of the latest key.
+#[derive(Component)]
+struct Outcome;
 
 pub(super) fn page(style: &Style) -> impl Bundle + use<> {
     let rows = Control::MOVABLE.map(|(control, name, _)| {
@@ -65,10 +71,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
     let reset = |world: &mut World| world.resource_mut::<Preferences>().keys = Bindings::default();
     let heading = children![
         style.bold("Controls", 22.0, style.highlight),
-        (
-            style.text("Click a key to change it.", 13.0, style.faint),
-            Node { flex_grow: 1.0, ..default() }
-        ),
+        (Outcome, style.text(INVITATION, 13.0, style.faint), Node { flex_grow: 1.0, ..default() }),
         (small_button(style, "Reset keys", reset), TabIndex(1)),
     ];
     children![
@@ -90,11 +93,22 @@ fn listen(
     focus.clear();
 }
 
+/// Returns what to tell the player.
+fn rebind(keys: &mut Bindings, control: Control, key: KeyCode) -> String {
+    let rival = Control::MOVABLE.into_iter().find(|it| it.0 != control && keys.key(it.0) == key);
+    match (keys.bind(control, key), rival) {
+        (true, Some((_, name, _))) => format!("Swapped keys with \"{name}\"."),
+        (false, _) if key != KeyCode::Escape => "That key cannot be used.".into(),
+        _ => INVITATION.into(),
+    }
+}
+
 /// A key that cannot be bound, such as Esc, leaves things as they were.
 fn take_key(
     mut commands: Commands,
     buttons: Query<(Entity, &KeyButton, &Children, Option<Ref<Listening>>)>,
     mut caps: Query<(&mut Text, &mut KeyCap)>,
+    mut outcome: Single<&mut Text, (With<Outcome>, Without<KeyCap>)>,
     mut input: ResMut<ButtonInput<KeyCode>>,
     (mut preferences, mut focus): (ResMut<Preferences>, ResMut<InputFocus>),
 ) -> Result {
@@ -106,7 +120,7 @@ fn take_key(
             (None, _) if text.0 == ASKING => cap.set_changed(),
             (None, _) => (),
             (Some(listening), Some(key)) if !listening.is_added() => {
-                preferences.keys.bind(*control, key);
+                outcome.0 = rebind(&mut preferences.keys, *control, key);
                 input.clear();
                 commands.entity(button).remove::<Listening>();
                 focus.set(button, FocusCause::Navigated);
