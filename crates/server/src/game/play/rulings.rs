@@ -71,6 +71,14 @@ impl Ruling {
         }
     }
 
+    /// Whether it renames or deletes the character of this name.
+    pub fn vacates(&self, name: &NameKey) -> bool {
+        match self {
+            Self::Deleted(tombstone) => tombstone.covers(name),
+            _ => self.character().is_some_and(|character| character.key() == *name),
+        }
+    }
+
     /// The name that it is about, as of when it was made.
     pub fn subject(&self) -> Option<&PlayerName> {
         match self {
@@ -86,7 +94,7 @@ impl Ruling {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RulingNumber(pub i64);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +116,8 @@ pub struct Rulings {
     invitations: BTreeMap<NameKey, Digest>,
     /// The subjects of all rulings, as a [`Tombstone`] has them.
     subjects: HashMap<Digest, PlayerName>,
+    /// The names that a [`Ruling::Delete`] has left readable.
+    unerased: BTreeSet<NameKey>,
     /// Today's name, by former one.
     successors: BTreeMap<NameKey, PlayerName>,
     /// By today's name, oldest first.
@@ -147,7 +157,10 @@ impl Rulings {
             Ruling::Allow(name) => _ = self.allowed.insert(name.key(), name),
             Ruling::Disallow(name) => self.disallow(&name),
             Ruling::Rename { old, new } => self.rename(old, new),
-            Ruling::Delete(name) => _ = self.take_former_names(&name),
+            Ruling::Delete(name) => {
+                self.take_former_names(&name);
+                self.unerased.insert(name.key());
+            }
             Ruling::Invite(name, code) => {
                 self.invitations.insert(name.key(), code);
                 self.allowed.insert(name.key(), name);
@@ -160,6 +173,7 @@ impl Rulings {
             Ruling::Deleted(tombstone) => {
                 for digest in tombstone.digests() {
                     if let Some(name) = self.subjects.remove(digest) {
+                        self.unerased.remove(&name.key());
                         self.disallow(&name);
                         self.take_former_names(&name);
                     }
@@ -228,6 +242,11 @@ impl Rulings {
     pub fn reserved_names(&self, now: Duration) -> impl Iterator<Item = &PlayerName> {
         let invited = self.invitations.keys().filter_map(|name| self.allowed.get(name));
         self.name_bans(now).map(|(name, _)| name).chain(invited)
+    }
+
+    /// Whether an earlier release has deleted a character of this name, and left the name in the log.
+    pub fn is_unerased(&self, name: &PlayerName) -> bool {
+        self.unerased.contains(&name.key())
     }
 
     pub fn allows(&self, name: &PlayerName) -> bool {

@@ -240,8 +240,8 @@ fn tell_of_refunds(
 }
 
 fn follow_ruling(ruling: On<Ruling>, mut deposits: ResMut<Deposits>) {
-    let taken = ruling.character().and_then(|name| deposits.0.remove(&name.key()));
-    if let (Ruling::Rename { new, .. }, Some((_, stage))) = (&*ruling, taken) {
+    let taken = deposits.0.extract_if(.., |name, _| ruling.vacates(name)).last();
+    if let (Ruling::Rename { new, .. }, Some((_, (_, stage)))) = (&*ruling, taken) {
         deposits.0.insert(new.key(), (new.clone(), stage));
     }
 }

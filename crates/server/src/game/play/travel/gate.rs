@@ -124,8 +124,8 @@ fn plan(
 }
 
 fn follow_ruling(ruling: On<Ruling>, gates: Query<&mut OpenedBy>) {
-    let Some(old) = ruling.character().map(|name| name.key()) else { return };
-    for mut by in gates.into_iter().filter(|by| by.0.as_ref() == Some(&old)) {
+    for mut by in gates.into_iter().filter(|by| by.0.as_ref().is_some_and(|it| ruling.vacates(it)))
+    {
         by.0 = if let Ruling::Rename { new, .. } = &*ruling { Some(new.key()) } else { None };
     }
 }
