@@ -84,7 +84,9 @@ impl Embedded {
             Ok(Listener::bind(address, Identity::load(data, &setup.settings.tls)?)?)
         };
         let listener = address.map(bind).transpose()?;
-        listener.iter().for_each(|listener| listener.announce(printer));
+        if let Some(listener) = &listener {
+            listener.announce(printer);
+        }
 
         let address = listener.as_ref().map(|listener| listener.address);
         let guests = Arc::<AtomicUsize>::default();

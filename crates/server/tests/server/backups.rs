@@ -174,7 +174,7 @@ fn a_damaged_character_is_set_aside_and_its_last_good_backup_is_kept() {
     until("a backup", || !machine.scheduled().is_empty());
     stop(server);
     let good = machine.scheduled().pop().unwrap();
-    machine.sql("UPDATE characters SET sheet = substr(sheet, 1, 40) WHERE name = 'Bob'");
+    machine.sql("UPDATE characters SET record = substr(record, 1, 400) WHERE name_key = 'bob'");
 
     let (mut server, _) = machine.start("data", settings);
     until("three backups", || server.log().matches("backed up").count() >= 3);
@@ -273,6 +273,20 @@ fn nothing_readable_of_a_deleted_character_stays_in_the_save_or_a_later_backup()
         assert!(!mentions(file, "mallory") && !mentions(file, "trudy"), "{file:?}");
     }
     assert_eq!(contents(&backup).0.len(), 52);
+}
+
+#[test]
+fn a_name_that_an_earlier_release_left_readable_is_erased_by_deleting_it_again() {
+    let machine = Machine(TempDir::new().unwrap());
+    fs::create_dir(machine.path("data")).unwrap();
+    machine.sql(include_str!("schema_3_save.sql"));
+    let (mut server, _) = machine.start("data", "");
+    assert!(mentions(back_up(&mut server).as_ref(), "bob"));
+
+    server.say("delete bob");
+
+    assert!(!mentions(back_up(&mut server).as_ref(), "bob"));
+    assert!(run(machine.0.path(), "ctl --data data delete bob").2.contains("no character bob"));
 }
 
 #[test]

@@ -4,18 +4,16 @@
 
 use std::{
     fs,
-    io::{Read, Write},
+    io::Write,
     net::TcpStream,
     process::{Child, Command, Output, Stdio},
-    thread,
-    time::{Duration, Instant},
 };
 
 use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::programs::{PATIENCE, Program, binary};
+use crate::programs::{PATIENCE, Program, binary, get, until};
 
 /// A server whose save has a banned character, Zoë. It is killed when dropped.
 struct Server {
@@ -76,21 +74,12 @@ impl Server {
     }
 
     fn metrics(&mut self) -> String {
-        let (mut stream, mut page) =
-            (TcpStream::connect(self.metrics_address()).unwrap(), String::new());
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        stream.read_to_string(&mut page).unwrap();
-        page
+        get(self.metrics_address().parse().unwrap(), "/metrics")
     }
 
     #[track_caller]
     fn until(&mut self, what: &str, mut done: impl FnMut(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
-        while !done(self) {
-            assert!(Instant::now() < deadline, "waited in vain for {what}");
-            thread::sleep(Duration::from_millis(20));
-        }
+        until(what, || done(self));
     }
 
     #[track_caller]
@@ -149,15 +138,16 @@ fn on_a_full_disk_a_backup_has_everything_and_a_stop_leaves_it_for_the_next_star
 
     assert_eq!(server.reply("backup copy.db")["ok"], true);
     let copy = Connection::open(server.folder.path().join("copy.db")).unwrap();
-    let held = "SELECT sheet ->> '$.items.law_rune' FROM characters";
+    let held = "SELECT record ->> '$.sheet.items.law_rune' FROM characters";
     assert_eq!(copy.query_row(held, [], |row| row.get(0)), Ok(runes));
 
-    assert_eq!(server.reply("stop")["ok"], true);
+    assert!(server.reply("stop")["warning"].as_str().unwrap().contains("for the next start"));
     assert!(server.child.wait().unwrap().success());
     let data = server.folder.path().join("data");
+    assert!(data.join("unsaved.json").exists());
     let mut next = Program::start("farstep-server", &data, "run --bind 127.0.0.1:0");
     assert_eq!(next.say("status zoë")["items"]["law_rune"], runes);
-    assert!(!data.join("unsaved.jsonl").exists());
+    assert!(!data.join("unsaved.json").exists());
 }
 
 #[test]

@@ -54,6 +54,8 @@ fn no_content_file_does_harm() {
 #[test]
 fn no_console_line_does_harm() {
     let victim = RefCell::new(Victim::default());
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("copy.db");
     let commands = "status place send network give take skill quest damage kill teleblock cancel kick unban backup";
     let arguments = phrase(
         "0 1 -1 700 1024 4294967295 nan 1h law_rune magic tidewatch keepers_errand ' \u{1b}",
@@ -63,7 +65,8 @@ fn no_console_line_does_harm() {
         1500,
         (select(commands.split(' ').collect::<Vec<_>>()), arguments),
         |(command, arguments)| {
-            victim.borrow_mut().console_line(&format!("{command} ada {arguments}"));
+            let subject = if command == "backup" { file.to_str().unwrap() } else { "ada" };
+            victim.borrow_mut().console_line(&format!("{command} {subject} {arguments}"));
         },
     );
 }

@@ -8,4 +8,4 @@ mod faults;
 mod operators;
 mod relay;
 mod simulator;
-mod tools;
+mod sql;

@@ -3,19 +3,15 @@
 
 #![allow(dead_code, reason = "each uses a part of it")]
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    io::{Read, Write},
-    net::{SocketAddr, TcpStream},
-    path::PathBuf,
-    process::Command,
-};
+use std::{collections::BTreeMap, fs, io::Write, net::SocketAddr, path::PathBuf, process::Command};
 
 use farstep_shared::game::content::Source;
 use tempfile::TempDir;
 
-use crate::{cluster::Cluster, programs::Program};
+use crate::{
+    cluster::Cluster,
+    programs::{Program, get},
+};
 
 /// Its island has Tidewatch in the world `west`, and Elderwood in `east`.
 pub struct RealmSite {
@@ -112,11 +108,7 @@ impl RealmSite {
 
     /// The whole response, with its status line.
     pub fn get(&self, name: &str, page: &str) -> String {
-        let (mut stream, mut response) =
-            (TcpStream::connect(self.worlds[name].metrics).unwrap(), String::new());
-        write!(stream, "GET {page} HTTP/1.0\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        response
+        get(self.worlds[name].metrics, page)
     }
 
     /// A headless client that dials this world. All share one data folder.

@@ -1,4 +1,8 @@
-use std::{fs, path::Path, time::Duration};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 use bevy::prelude::*;
 use farstep_server::game::{
@@ -148,6 +152,30 @@ fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
 }
 
 #[test]
+fn an_upgrade_changes_no_number_and_keeps_a_damaged_character_with_its_ban() {
+    let folder = TempDir::new().unwrap();
+    let old = Connection::open(folder.path().join(SAVE_FILE)).unwrap();
+    old.execute_batch(include_str!("schema_3_save.sql")).unwrap();
+    let position = Vec3::new(1.0 / 3.0, 1e-7, -1023.9999);
+    old.execute("UPDATE characters SET (x, y, z) = (?, ?, ?)", position.to_array()).unwrap();
+    old.execute_batch(
+        "CREATE TEMP TABLE bob AS SELECT * FROM characters;
+         UPDATE bob SET name_key = 'bob', name = 'Bob', sheet = substr(sheet, 1, 30);
+         INSERT INTO characters SELECT * FROM bob",
+    )
+    .unwrap();
+    drop(old);
+
+    let (save, mut sound) = (Sqlite::open(folder.path()).unwrap(), Vec::new());
+    let damaged = Census::of(save.archive(), default()).visit(|it, _| sound.push(it)).unwrap();
+    let mut zoe = zoe_with_a_reason();
+    zoe.stance.position = position;
+    assert_eq!((&*damaged[0].key, damaged[0].ban()), ("bob", zoe.account.ban.clone()));
+    assert!(damaged[0].remains.contains("fur_cloak"));
+    assert_eq!(sound, [zoe]);
+}
+
+#[test]
 fn a_save_that_is_open_elsewhere_is_refused() {
     let folder = saved();
     let _first = Sqlite::open(folder.path()).unwrap();
@@ -197,7 +225,7 @@ fn one_damaged_character_is_an_error_and_not_a_blank_slate() {
     let folder = saved();
     Connection::open(folder.path().join(SAVE_FILE))
         .unwrap()
-        .execute_batch("UPDATE characters SET sheet = '{'")
+        .execute_batch("UPDATE characters SET record = '{'")
         .unwrap();
     let read = Sqlite::open(folder.path()).unwrap().claim(&zoe().account.name.key());
     assert!(matches!(read, Err(StoreError::Damaged(_))));
@@ -253,11 +281,34 @@ fn a_save_is_copied_before_it_is_upgraded() {
     assert_eq!((schema, contents(&copy.path()).0), (Ok(1), vec![early_zoe()]));
 }
 
+#[test]
+fn a_start_clears_away_what_a_killed_process_left_half_written() {
+    let folder = saved();
+    fs::create_dir(folder.path().join("backups")).unwrap();
+    // Each with its age in seconds, and whether it stays.
+    let files = [
+        (".farstep.db.er6iaa", 0, false),
+        ("backups/.manual-1.db.Zq81xb", 0, false),
+        (".tmp9XhuqW", 60, false),
+        (".tmpEjMNj9", 0, true),
+        ("farstep.db.backup", 60, true),
+        (".旅人旅人a", 60, true),
+    ];
+    for (name, age, _) in files {
+        let file = fs::File::create(folder.path().join(name)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+    }
+    assert_eq!(read_zoe(folder.path()), Some(zoe()));
+    for (name, _, stays) in files {
+        assert_eq!(folder.path().join(name).exists(), stays, "{name}");
+    }
+}
+
 /// A save and its journal, as a process leaves them that is killed in the middle of a change.
 fn cut_short() -> TempDir {
     let (source, folder) = (saved(), TempDir::new().unwrap());
     let save = Connection::open(source.path().join(SAVE_FILE)).unwrap();
-    let change = "PRAGMA journal_mode = DELETE; BEGIN; UPDATE characters SET health = 1";
+    let change = "PRAGMA journal_mode = DELETE; BEGIN; UPDATE characters SET record = ''";
     save.execute_batch(change).and_then(|()| save.cache_flush()).unwrap();
     for file in [SAVE_FILE, "farstep.db-journal"] {
         fs::copy(source.path().join(file), folder.path().join(file)).unwrap();

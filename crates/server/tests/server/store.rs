@@ -14,7 +14,8 @@ use farstep_server::game::{
     },
     realm::{Member, database::Database, joining, postgres::Postgres},
     store::{
-        Ack, Deletion, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, clock::Timestamp,
+        Ack, Deletion, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, WriteQueue,
+        clock::Timestamp,
     },
 };
 use farstep_shared::game::{
@@ -190,6 +191,19 @@ fn the_queue_is_bounded_while_the_disk_fails_and_loses_nothing() {
     disk.set_full(false);
     assert_eq!(store.poll().len(), MOST_WAITING);
     assert_eq!(claim(&mut store, "latecomer").unwrap(), None);
+}
+
+#[test]
+fn the_lag_is_the_age_of_the_oldest_change_that_no_write_has_had() {
+    let (mut queue, at) = (WriteQueue::default(), Duration::from_secs);
+    let first = queue.save(at(1), character("ada", 1).into());
+    queue.batch();
+    let last = [2, 3].map(|time| queue.save(at(time), character("ada", 2).into()))[1];
+    assert_eq!(queue.lag(at(10)), at(9));
+    queue.finish_save(&key("ada"), first);
+    assert_eq!(queue.lag(at(10)), at(8));
+    queue.finish_save(&key("ada"), last);
+    assert_eq!(queue.lag(at(10)), at(0));
 }
 
 #[test]

@@ -168,6 +168,10 @@ pub struct Heartbeat;
 
 /// Private word from the server, sent when its subject changes.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a message lasts one frame, and a box would cost more"
+)]
 pub enum Dispatch {
     /// The login is accepted, for the character that is spelt so.
     Welcome(PlayerName),

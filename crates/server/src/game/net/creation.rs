@@ -30,7 +30,10 @@ pub(super) fn create(
     if name.looks_like_a_flag() {
         return Err(Dismissal::NameLikeAFlag);
     }
-    // It was renamed while this login waited for it.
+    if name.has_piled_accents() {
+        return Err(Dismissal::PiledAccents);
+    }
+    // The character was renamed while this login waited for it.
     if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
         return Err(Dismissal::Renamed(new.clone()));
     }

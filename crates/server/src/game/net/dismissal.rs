@@ -49,6 +49,8 @@ pub enum Dismissal {
     BadName(#[from] BadName),
     #[error("A new name cannot begin with -. Choose another.")]
     NameLikeAFlag,
+    #[error("That name has too many accents on one letter. Choose another.")]
+    PiledAccents,
     #[error("The name {0} looks too much like another player's. Choose another.")]
     NameLikeAnother(PlayerName),
     #[error("You were kicked from the server.")]
@@ -83,6 +85,10 @@ pub enum Dismissal {
     Stopping,
     #[error("The server is stopping, and cannot save. Your latest play may be lost.")]
     StoppingUnsaved,
+    #[error(
+        "The server is stopping while it cannot save. Your latest play is kept, and is saved when it starts again."
+    )]
+    StoppingWithSavesKept,
     #[error(
         "The server is stopping while its database is away. Your latest play is kept on this world, and is saved when it starts again. If you log in at another world before that, you go on from your last save."
     )]

@@ -92,13 +92,13 @@ pub(super) struct Meter {
 /// A pending connection's claim to a place, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    /// Its login is being served. With the time since its first, so that none is thrown out half done.
+    /// A login is being served. The longest wait goes first, so that none is thrown out half done.
     Asking(Reverse<Duration>),
-    /// With its age. It may be about to log in.
+    /// The connection is this old, and may be about to log in.
     New(Duration),
-    /// It is getting the content, or another key. With the time since its first login.
+    /// The client is getting the content or another key, and sent its first login this long ago.
     Preparing(Reverse<Duration>),
-    /// With its age.
+    /// The connection is this old, and has sent no login.
     Idle(Duration),
 }
 

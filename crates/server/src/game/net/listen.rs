@@ -121,7 +121,7 @@ fn open(address: SocketAddr) -> io::Result<UdpSocket> {
 #[derive(Resource)]
 struct Port {
     endpoint: Endpoint,
-    /// The door bounds it.
+    /// The door bounds this channel.
     callers: mpsc::UnboundedReceiver<Caller>,
 }
 
@@ -134,7 +134,7 @@ impl Drop for Port {
 
 type Caller = (Line, Peer, Waiting);
 
-/// The place itself is its connection's, since that may outlive the entity.
+/// A caller's pending place. The QUIC connection owns the place, since that may outlive the entity.
 #[derive(Component)]
 struct Waiting(Weak<Place>);
 

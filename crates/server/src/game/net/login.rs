@@ -35,9 +35,9 @@ use crate::{
     teleport::{Owner, Travellers},
 };
 
-/// Of one character, that a client is told.
+/// The most names of one character that a client is told.
 const MOST_NAMES: usize = 32;
-/// That one connection may try.
+/// The most keys that one connection may try.
 const MOST_KEYS: usize = 2 * MOST_NAMES;
 
 pub(super) fn plugin(app: &mut App) {
@@ -160,7 +160,7 @@ impl Caller {
     fn enter(self, world: &mut World, found: Option<Entity>) -> Result<(), Dismissal> {
         // The client may have gone while the store was read.
         let Some(&peer) = world.get::<Peer>(self.client) else { return Ok(()) };
-        // So may the rules have changed.
+        // Bans and the allow-list may have changed while the store was read.
         admit(world, self.client, &self.name)?;
         if self.has_ticket && found.is_none_or(|it| world.get::<Luggage>(it).is_none()) {
             return Err(Dismissal::BadTicket);

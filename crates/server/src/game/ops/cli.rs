@@ -4,6 +4,9 @@ mod bots;
 mod check;
 mod ctl;
 mod data;
+mod import;
+mod later;
+mod neighbours;
 mod realm;
 mod restore;
 mod run;
@@ -31,13 +34,8 @@ enum Cli {
         /// A folder that does not hold assets yet
         dir: PathBuf,
     },
-    /// Copy a lone server's characters into a realm's database, all of them or none
-    Import {
-        /// A farstep.db or a backup, of any version. It is left as it is
-        file: PathBuf,
-        #[command(flatten)]
-        database: realm::DatabaseFlag,
-    },
+    /// Copy the characters of a save or a backup into a realm's database, all of them or none
+    Import(import::Options),
     /// Check a backup, and make it the save of a server that is stopped. The old save is kept
     Restore(restore::Options),
     /// Load a server with players that walk and teleport. Each run leaves new characters in its save
@@ -53,7 +51,7 @@ pub fn main() -> ExitCode {
         Cli::Check(options) => check::run(options),
         Cli::Restore(options) => restore::run(options),
         Cli::Ctl(options) => ctl::run(options),
-        Cli::Import { file, database } => realm::import(file, database),
+        Cli::Import(options) => import::run(options),
         Cli::Bots(options) => bots::run(options),
         Cli::ExportAssets { dir } => export_assets(dir),
     };

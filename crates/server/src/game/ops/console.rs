@@ -33,7 +33,7 @@ use crate::game::{
         post::{Asked, Subject},
         worlds::Worlds,
     },
-    store::{Closing, clock::WallClock},
+    store::{Closing, Finished, clock::WallClock},
 };
 pub use commands::Command;
 use error::CommandError;
@@ -131,10 +131,15 @@ fn back_up(world: &mut World, file: Option<PathBuf>, reply: Reply) {
 }
 
 /// Answers `stop`, and every line that came after it.
-pub(super) fn close(world: &mut World, unsaved: Option<&Closing>) {
+pub(super) fn close(world: &mut World, closed: Result<Finished, &Closing>) {
     if let Some(Stopping(reply)) = world.remove_resource() {
-        let failure = unsaved.map(|why| CommandError::Unsaved(why.cause().clone()));
-        reply.send(failure.map_or(Ok(Answer::words("Everything is saved. Stopping.")), Err));
+        reply.send(match closed {
+            Ok(Finished::Written) => Ok(Answer::words("Everything is saved. Stopping.")),
+            Ok(Finished::SetAside) => Ok(Answer::words("Stopping.").with_warning(
+                "the last changes could not be saved, and wait in the data folder for the next start",
+            )),
+            Err(why) => Err(CommandError::Unsaved(why.cause().clone())),
+        });
     }
     while let Some(reply) = world.resource::<Console>().next() {
         reply.send(Err(CommandError::Stopped));

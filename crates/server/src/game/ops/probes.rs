@@ -33,7 +33,7 @@ pub(super) enum Hindrance {
     Full,
 }
 
-/// For any thread.
+/// Answers `/live` and `/ready`, on any thread.
 #[derive(Resource, Clone)]
 pub(super) struct Probes {
     metrics: Metrics,

@@ -18,6 +18,7 @@ use crate::{
     game::{
         net::dismissal::{Dismiss, Dismissal},
         play::roster::Roster,
+        realm::Member,
         store::{Closing, Finished, Store},
     },
     teleport::TeleportControl,
@@ -67,7 +68,10 @@ pub fn shut_down(world: &mut World) -> Result<(), Closing> {
     let closed = world.remove_resource::<Store>().map_or(Ok(Finished::Written), Store::close);
     let why = match closed {
         Ok(Finished::Written) => Dismissal::Stopping,
-        Ok(Finished::SetAside) => Dismissal::StoppingWithSavesWaiting,
+        Ok(Finished::SetAside) if world.contains_resource::<Member>() => {
+            Dismissal::StoppingWithSavesWaiting
+        }
+        Ok(Finished::SetAside) => Dismissal::StoppingWithSavesKept,
         Err(_) => Dismissal::StoppingUnsaved,
     };
     let clients: Vec<_> =
@@ -76,6 +80,6 @@ pub fn shut_down(world: &mut World) -> Result<(), Closing> {
         world.trigger(Dismiss { entity, why: why.clone() });
     }
     world.flush();
-    console::close(world, closed.as_ref().err());
+    console::close(world, closed.as_ref().copied());
     closed.map(drop)
 }

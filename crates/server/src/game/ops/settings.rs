@@ -38,7 +38,7 @@ const MESSAGE_BYTES: [u32; 2] = [200, 1100];
 const MESSAGES_PER_SECOND: [u32; 2] = [10, 30];
 const LOGIN_TIME: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 const LARGEST_FILE: u64 = 1 << 20;
-/// Of one file, that are listed.
+/// The most faults of one file that are listed.
 const MOST_FAULTS: usize = 50;
 /// How far a player may go before their summons lapses, in metres.
 const SUMMONS_RANGE: f32 = 30.0;
@@ -66,8 +66,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let combat_duration = Duration::from_secs(6);
-        let mut offers = OfferRules::default();
-        offers.summons_range = Some(SUMMONS_RANGE);
+        let offers = OfferRules { summons_range: Some(SUMMONS_RANGE), ..default() };
         Self {
             timings: default(),
             points: default(),

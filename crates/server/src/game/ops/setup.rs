@@ -38,9 +38,9 @@ pub struct Setup {
     pub source: Source,
     pub settings: Settings,
     pub store: Store,
-    /// Those that the store holds.
+    /// The rulings that the store holds.
     pub rulings: Rulings,
-    /// For a world of a realm, whose store it keeps.
+    /// The world's part in its realm. `None` on a lone server.
     pub member: Option<Member>,
     pub clock: WallClock,
     pub seed: u64,
@@ -55,7 +55,7 @@ pub struct CannotOpenSave {
 }
 
 impl Setup {
-    /// With the save in `data`, and the system's clock.
+    /// A lone server's setup, with the save in `data` and the system's clock.
     pub(in crate::game) fn real(
         content: Content,
         source: Source,
@@ -69,7 +69,7 @@ impl Setup {
         setup.map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })
     }
 
-    /// With this store, and the system's clock. It logs what the store has that the content lacks.
+    /// A setup with this store and the system's clock. It logs what the store has that the content lacks.
     pub(super) fn with(
         content: Content,
         source: Source,

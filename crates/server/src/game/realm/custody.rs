@@ -66,7 +66,7 @@ pub struct Custody {
     holdings: Holdings,
     claims: Claims,
     seats: Seats,
-    /// Each is posted once. Whoever writes one waits only so long for its answer.
+    /// Letters to post. None is retried, since its writer waits only so long for its answer.
     letters: Vec<(WorldId, String)>,
     known: Watermark,
     is_rewound: bool,
@@ -79,7 +79,7 @@ pub struct Custody {
 }
 
 impl Custody {
-    /// For a world that has just joined.
+    /// The custody of a world that has just joined.
     pub fn new(entry: Entry) -> Self {
         Self {
             outcomes: Outcomes::default(),
@@ -126,7 +126,7 @@ impl Custody {
         self.known.ruling = latest;
     }
 
-    /// One at a time for each name.
+    /// Only one claim of a name may be open at a time.
     pub fn claim(&mut self, name: PlayerName, grounds: Grounds) {
         self.claims.add(self.now, name, grounds);
     }
@@ -184,7 +184,7 @@ impl Custody {
     /// What stands in the way of saves that are still unwritten, if any are.
     pub fn unsaved(&self) -> Option<StoreError> {
         let cause = self.contact.trouble().cloned();
-        (!self.holdings.is_all_written()).then(|| cause.unwrap_or(StoreError::Backlogged))
+        (!self.holdings.writes().is_all_written()).then(|| cause.unwrap_or(StoreError::Backlogged))
     }
 
     /// The saves that are still unwritten, for a later run to hand in. It is for a world that has closed.
@@ -198,14 +198,14 @@ impl Custody {
     }
 
     pub fn unwritten(&self) -> Vec<Arc<Record>> {
-        self.holdings.unwritten()
+        self.holdings.writes().unwritten()
     }
 
     pub fn lag(&self) -> Duration {
-        self.holdings.oldest_change().map_or(Duration::ZERO, |since| self.now - since)
+        self.holdings.writes().lag(self.now)
     }
 
-    /// `None` while another is unanswered.
+    /// The next request for the database. `None` while another is unanswered.
     pub fn request(&mut self) -> Option<Request> {
         (self.contact.may_ask(self.now) && !self.is_rewound).then_some(())?;
         if self.is_closing {
@@ -233,7 +233,7 @@ impl Custody {
             Ok(reply) => {
                 let is_write = matches!(request, Request::Save(_));
                 self.hear(request, reply);
-                self.contact.succeed(is_write || self.holdings.is_all_written());
+                self.contact.succeed(is_write || self.holdings.writes().is_all_written());
             }
             Err(cause) => {
                 self.outcomes.news.push(News::Failed(cause.clone()));

@@ -13,6 +13,7 @@ use farstep_shared::{
     },
     teleport::{Obstacle, WorldId},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::game::{
     play::{claim::Luggage, rulings::RulingNumber},
@@ -33,15 +34,15 @@ pub trait Database: Send {
 }
 
 /// One world, from its start to its exit. A restart is another run, and owns nothing of the last one's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RunId(pub i64);
 
 /// Counts a character's claims, though it may skip.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Epoch(pub i64);
 
 /// Orders one run's heartbeats, saves or seats, so that a late one cannot undo a newer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Serial(pub i64);
 
 impl Serial {
@@ -60,7 +61,7 @@ pub struct Version {
 
 /// The latest of each kind of write that a run knows the database to have. One that lacks any of them has
 /// been rewound: restored from a backup, or replaced by a standby that was behind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Watermark {
     pub heartbeat: Serial,
     pub save: Serial,

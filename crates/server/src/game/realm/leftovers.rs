@@ -2,78 +2,59 @@
 //! start, and are then handed in under the old run's claims, so one that has been claimed since is left alone.
 
 use std::{
-    fs, io,
     path::{Path, PathBuf},
-    sync::Arc,
+    time::Duration,
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::{name::PlayerName, secret};
+use farstep_shared::game::name::PlayerName;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    database::{Batch, Database, Epoch, Reply, Request, RunId, Save, Serial, Version, Watermark},
-    postgres::document,
+use super::database::{
+    Batch, Database, Epoch, Reply, Request, RunId, Save, Serial, Version, Watermark,
 };
-use crate::game::{
-    play::rulings::RulingNumber,
-    store::{self, Record, SaveNumber, StoreError, clock::Timestamp, sqlite},
+use crate::game::store::{
+    Exported, Record, SaveNumber, StoreError,
+    clock::Timestamp,
+    sqlite::{self, Origin},
+    unsaved::{self, Unsaved},
 };
 
-pub const LEFTOVERS_FILE: &str = "waiting-saves.json";
-
-/// A later version reads it, so a field may be added, with a default, and none may change.
-#[derive(Serialize, Deserialize)]
-struct File {
-    run: i64,
-    number: i64,
-    known_heartbeat: i64,
-    known_save: i64,
-    known_ruling: i64,
-    characters: Vec<Character>,
-}
+/// A lone server's file has another name, so that a folder which changes roles mistakes neither for the other.
+pub const LEFTOVERS_FILE: &str = "unsaved-world.json";
 
 #[derive(Serialize, Deserialize)]
-struct Character {
-    epoch: i64,
-    record: String,
+struct Claims {
+    run: RunId,
+    number: Serial,
+    known: Watermark,
+    /// One for each character, in the same order.
+    epochs: Vec<Epoch>,
 }
 
-/// It is on the disk when this returns.
+fn records(batch: &Batch) -> impl Iterator<Item = Record> {
+    batch.saves.iter().map(|save| Record::clone(&save.record))
+}
+
+/// The saves are on the disk when this returns.
 pub(super) fn write(folder: &Path, batch: &Batch) -> Result<(), StoreError> {
-    let Batch { run, number, known, saves } = batch;
-    let character = |save: &Save| {
-        Ok(Character { epoch: save.hold.1.0, record: document::encode(&save.record)? })
-    };
-    let file = File {
-        run: run.0,
-        number: number.0,
-        known_heartbeat: known.heartbeat.0,
-        known_save: known.save.0,
-        known_ruling: known.ruling.0,
-        characters: saves.iter().map(character).collect::<Result<_, StoreError>>()?,
-    };
-    let path = folder.join(LEFTOVERS_FILE);
-    secret::write_private(&path, &serde_json::to_string(&file).map_err(StoreError::failed)?)?;
-    warn!(
-        characters = saves.len(),
-        file = %path.display(),
-        "the database is away, so the last saves wait in the data folder for this world's next start"
-    );
-    Ok(())
+    let epochs = batch.saves.iter().map(|save| save.hold.1).collect();
+    let claims = Claims { run: batch.run, number: batch.number, known: batch.known, epochs };
+    Unsaved { characters: records(batch).collect(), claims }.write(&folder.join(LEFTOVERS_FILE))
 }
 
-/// For saves that are of no use to the database as it now is. They go into a save that a lone server opens.
+/// Writes saves that a rewound database must not be given unasked into a partial backup, which `import` takes.
 pub(super) fn rescue(folder: &Path, batch: &Batch) -> Result<(), StoreError> {
-    let path = folder.join(format!("rewound-{}.db", batch.run.0));
-    let records = batch.saves.iter().map(|save| Record::clone(&save.record)).collect();
-    if !path.exists() {
-        sqlite::write_new(&path, &store::Save { records, rulings: Vec::new() })?;
+    let file = folder.join(format!("rewound-{}.db", batch.run.0));
+    if !file.exists() {
+        sqlite::write_new(&file, Origin { is_partial: true, ..default() }, |write| {
+            records(batch).try_for_each(|it| write(Exported::Character(it.into(), Duration::ZERO)))
+        })?;
     }
     warn!(
+        ?file,
         characters = batch.saves.len(),
-        file = %path.display(),
-        "the database has been rewound, so this world's last saves are kept in a file and not applied"
+        "the database has been rewound, so this world's last saves are not applied; `import` applies them"
     );
     Ok(())
 }
@@ -84,7 +65,7 @@ pub(super) struct Leftovers {
     batch: Batch,
 }
 
-/// What the database has made of them.
+/// What the database has made of the leftovers.
 pub(super) enum Receipt {
     /// Each character, with whether its save is written.
     Heard(Vec<(PlayerName, bool)>),
@@ -93,32 +74,24 @@ pub(super) enum Receipt {
 
 impl Leftovers {
     pub fn read(folder: &Path, now: Timestamp) -> Result<Option<Self>, StoreError> {
-        let file: File = match fs::read(folder.join(LEFTOVERS_FILE)) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            bytes => serde_json::from_slice(&bytes?).map_err(StoreError::failed)?,
+        let file = folder.join(LEFTOVERS_FILE);
+        if !file.try_exists()? {
+            return Ok(None);
+        }
+        let Unsaved { characters, claims: Claims { run, number, known, epochs } } =
+            Unsaved::read(&file)?;
+        let save = |(record, epoch): (Record, Epoch)| Save {
+            hold: (record.account.name.key(), epoch),
+            age: now.since(record.saved_at),
+            record: record.into(),
+            ticket: None,
+            label: SaveNumber::default(),
         };
-        let save = |Character { epoch, record }: &Character| {
-            let record = Arc::new(document::decode(record)?);
-            let (hold, age) = (
-                (record.account.name.key(), Epoch(*epoch)),
-                now.0.saturating_sub(record.saved_at.0),
-            );
-            Ok(Save { hold, record, age, ticket: None, label: SaveNumber::default() })
-        };
-        let batch = Batch {
-            run: RunId(file.run),
-            number: Serial(file.number),
-            known: Watermark {
-                heartbeat: Serial(file.known_heartbeat),
-                save: Serial(file.known_save),
-                ruling: RulingNumber(file.known_ruling),
-            },
-            saves: file.characters.iter().map(save).collect::<Result<_, StoreError>>()?,
-        };
-        Ok(Some(Self { folder: folder.into(), batch }))
+        let saves = characters.into_iter().zip(epochs).map(save).collect();
+        Ok(Some(Self { folder: folder.into(), batch: Batch { run, number, known, saves } }))
     }
 
-    /// It must come before the world joins, which frees the old run's characters. It may be repeated.
+    /// Call this before the world joins, since joining frees the old run's characters. It may be repeated.
     pub fn hand_in(&self, database: &mut dyn Database) -> Result<Receipt, StoreError> {
         let Reply::Lost(lost) = database.call(&Request::Save(self.batch.clone()))? else {
             return Ok(Receipt::Rewound);
@@ -135,7 +108,7 @@ impl Leftovers {
         self.batch.saves.iter().map(fate).collect::<Result<_, StoreError>>().map(Receipt::Heard)
     }
 
-    /// Says what has become of each, and removes the file.
+    /// Says what has become of each save, and removes the file.
     pub fn settle(self, receipt: Receipt) -> Result<(), StoreError> {
         match receipt {
             Receipt::Rewound => rescue(&self.folder, &self.batch)?,
@@ -147,6 +120,6 @@ impl Leftovers {
                 ),
             }),
         }
-        Ok(fs::remove_file(self.folder.join(LEFTOVERS_FILE))?)
+        Ok(unsaved::remove(&self.folder.join(LEFTOVERS_FILE))?)
     }
 }

@@ -48,7 +48,7 @@ impl Member {
         (member, Store::new(clerk, archive, true))
     }
 
-    /// Talks to it once in each step, on the simulation's thread, so that a test can be replayed.
+    /// Talks to the database once in each step, on the simulation's thread, so that a test can be replayed.
     pub fn inline(custody: Custody, database: Box<dyn Database>) -> (Self, Store) {
         let (member, archive) = (Self::new(custody), database.archive());
         let clerk = Clerk { member: member.clone(), database: Some(database.into()), thread: None };

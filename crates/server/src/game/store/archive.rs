@@ -9,7 +9,7 @@ use crate::game::play::rulings::{LoggedRuling, Ruling, RulingNumber};
 
 /// Each call blocks, on any thread. A store that has a clock of its own ignores `now`.
 pub trait Archive: Export {
-    /// In order.
+    /// The rulings after this number, in order.
     fn rulings(&self, after: RulingNumber, now: Timestamp)
     -> Result<Vec<LoggedRuling>, StoreError>;
 

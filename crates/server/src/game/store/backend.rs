@@ -28,7 +28,7 @@ pub trait Backend: Send {
         Ok(())
     }
 
-    /// For a server that stops while saving fails: leaves these saves for its next start. Returns whether that
+    /// Leaves these saves for the next start of a server that stops while saving fails. Returns whether that
     /// start is sure to find them.
     fn leave_unsaved(&mut self, _: &[&Record]) -> bool {
         false

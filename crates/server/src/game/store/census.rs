@@ -55,7 +55,7 @@ impl Census {
         self.write(path, Origin { key, ..Origin::default() }, |visit| self.export(visit))
     }
 
-    /// The same, but if that fails while saves are waiting, it writes those alone, as a partial save.
+    /// Makes a [`copy`](Self::copy) or, if that fails while saves are waiting, a partial save of those alone.
     pub fn rescue(&self, path: &Path, key: Option<Digest>) -> Result<Copied, StoreError> {
         match self.copy(path, key) {
             Err(cause) if !self.unwritten.is_empty() => {

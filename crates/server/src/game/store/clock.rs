@@ -5,9 +5,12 @@ use std::{
 };
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
-/// The time of day. No rule of play uses it, but to tell how long something was out of the world.
+use super::document;
+
+/// The time of day. Rules of play use it only to tell how long something was out of the world.
 #[derive(Resource, Clone)]
 pub struct WallClock(Arc<dyn Fn() -> Timestamp + Send + Sync>);
 
@@ -31,8 +34,8 @@ impl WallClock {
 }
 
 /// Time since 1970.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Timestamp(pub Duration);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Timestamp(#[serde(with = "document::millis")] pub Duration);
 
 impl Timestamp {
     /// Zero if `earlier` is later.

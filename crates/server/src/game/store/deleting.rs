@@ -32,6 +32,8 @@ pub enum Doomed {
     Fetched(Option<Ban>),
     /// It cannot be read.
     Damaged,
+    /// An earlier release has deleted it, and left its names in the log.
+    Gone,
 }
 
 /// A character has been deleted. The error is why bytes of it may still be on the disk.
@@ -58,7 +60,7 @@ pub fn delete(
     then: impl FnOnce(&mut World, Result<Scrubbed, Overruled>) + Send + Sync + 'static,
 ) {
     match doomed {
-        Doomed::Damaged => carry_out(world, name, doomed, Box::new(then)),
+        Doomed::Damaged | Doomed::Gone => carry_out(world, name, doomed, Box::new(then)),
         Doomed::Fetched(_) => {
             ruling::when_released(world, name.key(), |world, released| match released {
                 Ok(()) => carry_out(world, name, doomed, Box::new(then)),
@@ -72,13 +74,16 @@ fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
     let (store, now) = (world.resource::<Store>(), world.resource::<WallClock>().now());
     let (archive, census) = (store.archive(), store.census(now));
     let (latest, wait) = (world.resource::<Rulings>().latest(), archive.propagation_time());
+    let elapsed = world.resource::<Time>().elapsed();
+    let ban_of_name = world.resource::<Rulings>().ban_of_name(&name, elapsed);
     let work = move || -> Result<_, Overruled> {
         let ban = match doomed {
             Doomed::Fetched(ban) => ban,
+            Doomed::Gone => ban_of_name,
             Doomed::Damaged => {
                 let key = name.key();
                 let row = census.visit(|_, _| ())?.into_iter().find(|it| it.key == key.as_str());
-                row.and_then(|row| row.ban?.after(now.since(row.saved_at)))
+                row.and_then(|row| row.ban()?.after(now.since(row.saved_at)))
             }
         };
         let deletion = Deletion::plan(&name, ban, &archive.rulings(RulingNumber::default(), now)?);

@@ -1,88 +1,98 @@
-//! A character as JSON, which a realm's database holds. Worlds of two versions read each other's during a rolling
-//! update, so a field may be added, with a default, and none may change.
+//! The parts of a character's JSON document that differ in shape from their types. Each is for `#[serde(with)]`.
 
-use std::{borrow::Cow, time::Duration};
+pub(super) mod millis {
+    use std::time::Duration;
 
-use farstep_shared::{
-    game::{chat::Speech, duration::millis, name::PlayerName, sheet::Sheet},
-    teleport::{Arrival, Cooldowns},
-};
-use serde::{Deserialize, Serialize};
+    use farstep_shared::game::duration;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{
-    clock::Timestamp,
-    record::{Record, StoreError},
-};
-use crate::game::play::{
-    account::{Account, Credential},
-    ban::Ban,
-    chat::Mute,
-};
+    pub fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        duration::millis(*time).serialize(to)
+    }
 
-#[derive(Serialize, Deserialize)]
-struct Document<'a> {
-    name: Cow<'a, PlayerName>,
-    /// SHA-256 in hex: of the player's key, or of a one-time code while `awaiting_claim` is set.
-    credential: String,
-    awaiting_claim: bool,
-    banned: bool,
-    #[serde(default)]
-    ban_reason: Option<Speech>,
-    /// `None` for a ban with no end.
-    #[serde(default)]
-    ban_ms: Option<u64>,
-    stance: Arrival,
-    health: u16,
-    sheet: Cow<'a, Sheet>,
-    teleblock_ms: u64,
-    cooldowns: Cow<'a, Cooldowns>,
-    muted: bool,
-    /// `None` for a mute with no end.
-    mute_ms: Option<u64>,
-    /// By its world's clock. Time offline goes by the row's own `saved_at`.
-    saved_at_ms: u64,
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Duration, D::Error> {
+        u64::deserialize(from).map(Duration::from_millis)
+    }
 }
 
-pub fn encode(record: &Record) -> Result<String, StoreError> {
-    let Record { account, stance, health, sheet, teleblock, cooldowns, mute, saved_at } = record;
-    let (Credential::Key(digest) | Credential::Code(digest)) = account.credential;
-    let document = Document {
-        name: Cow::Borrowed(&account.name),
-        credential: digest.to_string(),
-        awaiting_claim: matches!(account.credential, Credential::Code(_)),
-        banned: account.ban.is_some(),
-        ban_reason: account.ban.as_ref().and_then(|ban| ban.reason.clone()),
-        ban_ms: account.ban.as_ref().and_then(|ban| ban.left).map(millis),
-        stance: *stance,
-        health: *health,
-        sheet: Cow::Borrowed(sheet),
-        teleblock_ms: millis(*teleblock),
-        cooldowns: Cow::Borrowed(cooldowns),
-        muted: *mute != Mute::Off,
-        mute_ms: if let Mute::For(left) = mute { Some(millis(*left)) } else { None },
-        saved_at_ms: millis(saved_at.0),
+pub(super) mod account {
+    use std::time::Duration;
+
+    use farstep_shared::game::{chat::Speech, duration, name::PlayerName};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use crate::game::play::{
+        account::{Account, Credential},
+        ban::Ban,
     };
-    serde_json::to_string(&document).map_err(StoreError::failed)
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        name: PlayerName,
+        /// SHA-256 in hex: of the player's key, or of a one-time code while `awaiting_claim` is set.
+        credential: String,
+        awaiting_claim: bool,
+        banned: bool,
+        ban_reason: Option<Speech>,
+        /// `None` for a ban with no end.
+        ban_ms: Option<u64>,
+    }
+
+    pub fn serialize<S: Serializer>(account: &Account, to: S) -> Result<S::Ok, S::Error> {
+        let Account { name, credential, ban } = account.clone();
+        let (Credential::Key(digest) | Credential::Code(digest)) = credential;
+        let fields = Fields {
+            name,
+            credential: digest.to_string(),
+            awaiting_claim: matches!(credential, Credential::Code(_)),
+            banned: ban.is_some(),
+            ban_ms: ban.as_ref().and_then(|ban| ban.left).map(duration::millis),
+            ban_reason: ban.and_then(|ban| ban.reason),
+        };
+        fields.serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Account, D::Error> {
+        let it = Fields::deserialize(from)?;
+        let digest = it.credential.parse().map_err(Error::custom)?;
+        let credential = if it.awaiting_claim { Credential::Code } else { Credential::Key };
+        let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };
+        Ok(Account { name: it.name, credential: credential(digest), ban: it.banned.then_some(ban) })
+    }
+
+    /// The account of a damaged document. Its fields come first, so they outlast damage to the rest.
+    pub fn salvage(document: &str) -> Option<Account> {
+        let head = document.split_once(r#","stance":"#).map(|(head, _)| format!("{head}}}"));
+        let text = head.as_deref().unwrap_or(document);
+        deserialize(&mut serde_json::Deserializer::from_str(text)).ok()
+    }
 }
 
-pub fn decode(text: &str) -> Result<Record, StoreError> {
-    let it: Document = serde_json::from_str(text).map_err(StoreError::damaged)?;
-    let digest = it.credential.parse().map_err(StoreError::damaged)?;
-    let credential =
-        if it.awaiting_claim { Credential::Code(digest) } else { Credential::Key(digest) };
-    let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };
-    Ok(Record {
-        account: Account { name: it.name.into_owned(), credential, ban: it.banned.then_some(ban) },
-        stance: it.stance,
-        health: it.health,
-        sheet: it.sheet.into_owned().into(),
-        teleblock: Duration::from_millis(it.teleblock_ms),
-        cooldowns: it.cooldowns.into_owned(),
-        mute: match (it.muted, it.mute_ms) {
-            (false, _) => Mute::Off,
-            (true, None) => Mute::UntilLifted,
-            (true, Some(left)) => Mute::For(Duration::from_millis(left)),
-        },
-        saved_at: Timestamp(Duration::from_millis(it.saved_at_ms)),
-    })
+pub(super) mod mute {
+    use std::time::Duration;
+
+    use farstep_shared::game::duration;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::game::play::chat::Mute;
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        muted: bool,
+        /// `None` for a mute with no end.
+        mute_ms: Option<u64>,
+    }
+
+    pub fn serialize<S: Serializer>(mute: &Mute, to: S) -> Result<S::Ok, S::Error> {
+        let left = if let Mute::For(left) = *mute { Some(left) } else { None };
+        Fields { muted: *mute != Mute::Off, mute_ms: left.map(duration::millis) }.serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Mute, D::Error> {
+        Ok(match Fields::deserialize(from)? {
+            Fields { muted: false, .. } => Mute::Off,
+            Fields { mute_ms: None, .. } => Mute::UntilLifted,
+            Fields { mute_ms: Some(left), .. } => Mute::For(Duration::from_millis(left)),
+        })
+    }
 }

@@ -6,11 +6,12 @@ use bevy::prelude::*;
 
 use super::{
     clock::Timestamp,
+    document,
     record::{Record, StoreError},
 };
 use crate::game::play::{ban::Ban, rulings::Ruling};
 
-/// An error from it ends the export.
+/// An error from a visitor ends the export.
 pub type Visitor<'a> = &'a mut dyn FnMut(Exported) -> Result<(), StoreError>;
 
 pub trait Export: Send + Sync {
@@ -22,11 +23,21 @@ pub trait Export: Send + Sync {
 #[derive(Debug)]
 pub enum Exported {
     Lineage(Lineage),
-    /// With when it was made.
+    /// A ruling, and when it was made.
     Ruling(Ruling, Timestamp),
-    /// With the age of its save.
+    /// A character, and the age of its save.
     Character(Box<Record>, Duration),
     Damaged(DamagedRow),
+}
+
+impl Exported {
+    /// A character's row, which the store's own clock has dated.
+    pub fn of_row(key: String, document: String, saved_at: Timestamp, age: Duration) -> Self {
+        match Record::decode(&document) {
+            Ok(record) => Self::Character(Record { saved_at, ..record }.into(), age),
+            Err(cause) => Self::Damaged(DamagedRow { key, saved_at, remains: document, cause }),
+        }
+    }
 }
 
 /// Tells a save and its backups from another world's. Saves from before schema 4 have none, and nor has a realm.
@@ -38,15 +49,18 @@ pub struct Lineage(pub i64);
 pub struct DamagedRow {
     /// Its name as the store files it, which may be damaged too.
     pub key: String,
-    /// As of `saved_at`, if that much can be read.
-    pub ban: Option<Ban>,
     pub saved_at: Timestamp,
-    /// All that the store had, as text.
+    /// What is left of its document.
     pub remains: String,
     pub cause: StoreError,
 }
 
 impl DamagedRow {
+    /// The character's ban as of `saved_at`, if that much can be read.
+    pub fn ban(&self) -> Option<Ban> {
+        document::account::salvage(&self.remains)?.ban
+    }
+
     pub fn log(&self) {
         let cause = self.cause.to_string();
         error!(

@@ -50,12 +50,12 @@ impl Store {
         Self { keeper, archive, jobs, sequels: default(), names: Vec::new() }
     }
 
-    /// A lone server's, which works on a thread of its own.
+    /// A lone server's store, which works on a thread of its own.
     pub fn spawn(backend: impl Backend + 'static) -> Result<Self, StoreError> {
         Self::lone(Box::new(backend), true)
     }
 
-    /// The same, but it works once in each step, on the simulation's thread, so that a test can be replayed.
+    /// A lone server's store that works once in each step, on the simulation's thread, so that a test can be replayed.
     pub fn inline(backend: impl Backend + 'static) -> Result<Self, StoreError> {
         Self::lone(Box::new(backend), false)
     }
@@ -78,7 +78,7 @@ impl Store {
         self.keeper.save(record)
     }
 
-    /// It takes effect once the character's last save is written.
+    /// The release takes effect once the character's last save is written.
     pub fn release(&self, name: NameKey) {
         self.keeper.release(name);
     }
@@ -97,7 +97,7 @@ impl Store {
         self.archive.rulings(RulingNumber::default(), now).map(Rulings::from_log)
     }
 
-    /// It has every save so far, those that the disk has refused included.
+    /// The census has every save so far, those that the disk has refused included.
     pub fn census(&self, now: Timestamp) -> Census {
         Census { source: self.archive(), unwritten: self.backlog().unwritten(), now }
     }

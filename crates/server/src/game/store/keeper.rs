@@ -10,13 +10,13 @@ use farstep_shared::{
 use super::record::{Record, StoreError};
 use crate::game::play::claim::{Grounds, Luggage, Unavailable};
 
-/// No call waits, but for [`finish`](Self::finish).
+/// Takes claims, saves and releases to where characters are kept. No call waits, except [`finish`](Self::finish).
 pub trait Keeper: Send + Sync {
     fn claim(&self, name: PlayerName, grounds: Grounds);
 
     fn save(&self, record: Record) -> SaveNumber;
 
-    /// It takes effect once the character's last save is written.
+    /// The release takes effect once the character's last save is written.
     fn release(&self, name: NameKey);
 
     /// What has been done since the last call.
@@ -60,7 +60,7 @@ impl SaveNumber {
 
 #[derive(Debug)]
 pub enum Ack {
-    /// With the character's newest save, written or not.
+    /// A claim is answered, with the character's newest save, written or not.
     Claimed(NameKey, Result<Option<Box<Fetched>>, Unavailable>),
     /// This save is written, and has overtaken any earlier ones of that character.
     Saved(NameKey, SaveNumber),

@@ -26,7 +26,7 @@ pub(super) struct Lone {
 
 impl Lone {
     pub fn new(backend: Box<dyn Backend>, has_thread: bool) -> Self {
-        let queue = Arc::<SharedQueue>::default();
+        let queue = SharedQueue::new();
         let worker = Worker { backend, backlog: queue.clone() };
         if has_thread {
             Self { queue, worker: None, thread: Some(thread::spawn(|| worker.run())) }
@@ -41,17 +41,17 @@ impl Lone {
 }
 
 impl Keeper for Lone {
-    /// There is nobody to take a character from, so the grounds can be weighed afterwards.
+    /// There is nobody to take a character from, so the grounds can be checked afterwards.
     fn claim(&self, name: PlayerName, _: Grounds) {
         self.queue.change(|queue| queue.claim(name.key()));
     }
 
     fn save(&self, record: Record) -> SaveNumber {
-        self.queue.change(|queue| queue.save(record))
+        self.queue.change(|queue| queue.writes.save(self.queue.opened.elapsed(), record.into()))
     }
 
     fn release(&self, name: NameKey) {
-        self.queue.change(|queue| queue.release(name));
+        self.queue.change(|queue| queue.writes.release(name));
     }
 
     fn poll(&mut self) -> Vec<Ack> {

@@ -3,23 +3,42 @@
 use std::{error::Error, sync::Arc, time::Duration};
 
 use farstep_shared::teleport::{Arrival, Cooldowns};
+use serde::{Deserialize, Serialize};
 
-use super::{clock::Timestamp, saved_sheet::SavedSheet};
+use super::{clock::Timestamp, document, saved_sheet::SavedSheet};
 use crate::game::play::{account::Account, chat::Mute, claim::Unavailable};
 
 /// A whole character. It is written in one transaction, so a payment is never saved without the
 /// arrival that it bought.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// Every store, backup and file holds it as the same JSON document. Worlds of two versions read each other's
+/// during a rolling update, so a field may be added, with `#[serde(default)]`, and none may change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
+    #[serde(flatten, with = "document::account")]
     pub account: Account,
     pub stance: Arrival,
     pub health: u16,
     pub sheet: SavedSheet,
+    #[serde(rename = "teleblock_ms", with = "document::millis")]
     pub teleblock: Duration,
-    /// These two as they stood at `saved_at`.
     pub cooldowns: Cooldowns,
+    #[serde(flatten, with = "document::mute")]
     pub mute: Mute,
+    /// Bans, cooldowns and mutes are saved as the time that was left at this moment. A realm goes by its database's
+    /// clock instead.
+    #[serde(rename = "saved_at_ms")]
     pub saved_at: Timestamp,
+}
+
+impl Record {
+    pub fn encode(&self) -> Result<String, StoreError> {
+        serde_json::to_string(self).map_err(StoreError::failed)
+    }
+
+    pub fn decode(document: &str) -> Result<Self, StoreError> {
+        serde_json::from_str(document).map_err(StoreError::damaged)
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]

@@ -182,7 +182,7 @@ impl Saver<'_> {
         if let Some(flight) = flight {
             cooldowns.start(flight.route());
         }
-        // After the move too, since this may hear of it before the return point has been set.
+        // Note the move here too, since a save may come before the return point has been set.
         let paid_for = journey.filter(|journey| journey.phase() != Phase::Casting);
         if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
         {
@@ -258,7 +258,9 @@ fn hear_the_store(world: &mut World) {
             }
             Ack::Claimed(name, Ok(fetched)) => {
                 let is_crossing = fetched.as_ref().is_some_and(|it| it.luggage.is_some());
-                fetched.into_iter().for_each(|fetched| _ = restore(world, *fetched));
+                if let Some(fetched) = fetched {
+                    restore(world, *fetched);
+                }
                 claim::finish(world, &name, Ok(()));
                 match world.resource::<Roster>().find(&name) {
                     Some(entity) if is_crossing => {
@@ -273,7 +275,9 @@ fn hear_the_store(world: &mut World) {
             Ack::Read(name, fetched) => {
                 let copy = fetched.map(|fetched| restore(world, *fetched));
                 claim::finish(world, &name, Ok(()));
-                copy.into_iter().for_each(|copy| _ = world.despawn(copy));
+                if let Some(copy) = copy {
+                    world.despawn(copy);
+                }
                 claim::resume(world, &name);
             }
             Ack::AskAgain(name) => claim::resume(world, &name),
@@ -314,6 +318,8 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
     let character = character::spawn(world, account, belongings);
     world.entity_mut(character).insert(fetch);
-    luggage.into_iter().for_each(|luggage| _ = world.entity_mut(character).insert(luggage));
+    if let Some(luggage) = luggage {
+        world.entity_mut(character).insert(luggage);
+    }
     character
 }

@@ -6,11 +6,12 @@ mod checked;
 mod draft;
 mod file;
 mod keeping;
+mod litter;
 mod live;
 mod origin;
 mod replaced;
 mod rows;
-mod unsaved;
+mod unsaved_files;
 
 pub use backend::Sqlite;
 pub use checked::{CheckedCopy, has_whole, origin_of};

@@ -1,17 +1,14 @@
 //! Takes work from the queue to the back end, in batches, for as long as it takes.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{mem::take, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
 use super::{
     backend::Backend,
-    keeper::{Ack, Backlog, Fetched},
+    keeper::{Ack, Backlog, Fetched, Finished},
     queue::{Queue, SharedQueue},
-    record::{Record, StoreError},
+    record::StoreError,
 };
 
 pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(500);
@@ -27,8 +24,8 @@ impl Worker {
         while !self.backlog.lock().is_closed {
             _ = self.work();
             let is_idle = |queue: &mut Queue| {
-                let can_write = queue.has_writes() && queue.failure.is_none();
-                !(can_write || queue.has_claims() || queue.is_closed)
+                let can_write = queue.writes.depth() > 0 && queue.failure.is_none();
+                !(can_write || !queue.claims.is_empty() || queue.is_closed)
             };
             drop(self.backlog.changed.wait_timeout_while(
                 self.backlog.lock(),
@@ -41,11 +38,10 @@ impl Worker {
 
     /// Does everything that waits, once.
     pub fn work(&mut self) -> Result<(), StoreError> {
-        let claims = self.backlog.lock().take_claims();
+        let claims = take(&mut self.backlog.lock().claims);
         for name in claims {
             // A character whose save still waits has never been released.
-            let unwritten =
-                self.backlog.lock().saves().get(&name).map(|it| Record::clone(&it.record));
+            let unwritten = self.backlog.lock().writes.unwritten_save(&name).cloned();
             let record = unwritten.map_or_else(|| self.backend.claim(&name), |it| Ok(Some(it)));
             let fetched = |record| Box::new(Fetched { record, age: None, luggage: None });
             let fetched = record.map(|record| record.map(fetched)).map_err(Into::into);
@@ -64,29 +60,40 @@ impl Worker {
     }
 
     /// The last try of a server that stops. What cannot be saved is left for the next start.
-    pub fn finish(&mut self) -> Result<(), StoreError> {
-        self.work().or_else(|cause| {
+    pub fn finish(&mut self) -> Result<Finished, StoreError> {
+        self.work().map(|()| Finished::Written).or_else(|cause| {
             let unwritten = self.backlog.unwritten();
             let records: Vec<_> = unwritten.iter().map(|it| &**it).collect();
             let is_safe = !records.is_empty() && self.backend.leave_unsaved(&records);
-            if is_safe { Ok(()) } else { Err(cause) }
+            if is_safe { Ok(Finished::SetAside) } else { Err(cause) }
         })
     }
 
     fn save(&mut self) -> Result<(), StoreError> {
-        let (copied_at, saves) = (Instant::now(), self.backlog.lock().saves().clone());
-        if !saves.is_empty() {
-            self.backend.save(&saves.values().map(|it| &*it.record).collect::<Vec<_>>())?;
-            self.backlog.lock().finish_saves(saves, copied_at);
+        let batch = self.backlog.lock().writes.batch();
+        if !batch.is_empty() {
+            self.backend.save(&batch.iter().map(|(_, it)| &*it.record).collect::<Vec<_>>())?;
+        }
+        let mut queue = self.backlog.lock();
+        for (name, save) in batch {
+            queue.writes.finish_save(&name, save.number);
+            queue.acks.push(Ack::Saved(name, save.number));
         }
         Ok(())
     }
 
     fn release(&mut self) -> Result<(), StoreError> {
-        let names = self.backlog.lock().due_releases();
+        let names: Vec<_> = self.backlog.lock().writes.due_releases().cloned().collect();
         if !names.is_empty() {
             self.backend.release(&names.iter().collect::<Vec<_>>())?;
-            self.backlog.lock().finish_releases(names);
+        }
+        let mut queue = self.backlog.lock();
+        for name in names {
+            // A character that has been saved again meanwhile is released again after that save.
+            if queue.writes.unwritten_save(&name).is_none() {
+                queue.writes.remove_release(&name);
+            }
+            queue.acks.push(Ack::Released(name));
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ struct Platter {
     claims: BTreeSet<NameKey>,
     rulings: RulingLog,
     full: bool,
-    /// Whether reading all of it meets a bad page.
+    /// Whether reading all of it meets a bad page, and a stop can leave no file on it.
     damaged: bool,
     /// What a server that stopped on the full disk has left for the next.
     unsaved: Vec<Record>,
@@ -102,8 +102,10 @@ impl Backend for MemoryDisk {
     }
 
     fn leave_unsaved(&mut self, records: &[&Record]) -> bool {
-        self.0.lock().unwrap().unsaved = records.iter().copied().cloned().collect();
-        true
+        let platter = &mut *self.0.lock().unwrap();
+        let kept = records.iter().copied().filter(|_| !platter.damaged);
+        platter.unsaved = kept.cloned().collect();
+        !platter.damaged
     }
 
     fn archive(&self) -> Arc<dyn Archive> {

@@ -7,7 +7,7 @@ use std::{fs, path::Path};
 use farstep_server::game::store::{Backend, SAVE_FILE, Sqlite};
 use serde_json::json;
 
-use super::operators::{run, sql};
+use super::operators::run;
 use crate::{
     backups::{citizen, mentions},
     programs::{binary, until},
@@ -55,23 +55,44 @@ fn one_world_makes_each_scheduled_backup() {
 #[test]
 fn a_damaged_row_stops_no_backup_and_a_deletion_leaves_nothing_readable() {
     let mut site = site(&["east", "west"], "--set backup.every=0s");
-    sql(
-        &site.cluster,
-        "UPDATE farstep.characters SET record = left(record, -9) WHERE name_key = 'bob'",
-    );
+    site.at("east").say("ban bob");
+    let is_released =
+        "SELECT name_key FROM farstep.characters WHERE name_key = 'bob' AND owner IS NULL";
+    until("the ban's save", || site.cluster.sql(is_released).is_some());
+    site.cluster
+        .sql("UPDATE farstep.characters SET record = left(record, -9) WHERE name_key = 'bob'");
     let (before, after) = (site.path("before.db"), site.path("after.db"));
     let reply = site.at("east").say(&format!("backup {}", before.display()));
     assert_eq!((&reply["damaged"], &reply["characters"]), (&json!(["bob"]), &json!(2502)));
 
     site.at("east")
         .say_all(&["allow mallory", "rename mallory Trudy", "delete trudy"].map(String::from));
-    site.at("west").say("delete bob");
+    assert_eq!(site.at("west").say("delete bob")["banned"], true);
 
     assert_eq!(site.at("west").say("allowed")["allowed"], json!([]));
     assert_eq!(site.at("west").say(&format!("backup {}", after.display()))["characters"], 2501);
     assert!(
         mentions(&before, "mallory") && !mentions(&after, "mallory") && !mentions(&after, "trudy")
     );
+}
+
+#[test]
+fn a_realm_that_is_restored_keeps_what_its_latest_backup_knows_of_moderation() {
+    let mut site = site(&["east"], "--set backup.every=0s");
+    let backup = site.at("east").say("backup")["file"].as_str().unwrap().to_owned();
+    let later = ["ban mallory", "reset-key ada", "delete bob", "ban-address 192.0.2.1", "backup"];
+    site.at("east").say_all(&later.map(String::from));
+
+    for (flags, bans, characters) in [(&[][..], 2, 2502), (&["--exactly"], 0, 2503)] {
+        site.at("east").say("stop");
+        site.at("east").finish();
+        site.cluster.sql("DROP SCHEMA farstep CASCADE");
+        let said = run(&[&["import", &backup, "--database", site.cluster.url()], flags].concat()).1;
+        assert_eq!(said.contains("Ada's key from the backup is void"), flags.is_empty(), "{said}");
+        site.start_again("east");
+        assert_eq!(site.at("east").say("bans")["bans"].as_array().unwrap().len(), bans);
+        assert_eq!(site.at("east").say("characters")["count"], characters);
+    }
 }
 
 #[test]
@@ -94,6 +115,8 @@ fn a_backup_rescues_the_play_that_waits_for_a_database_and_import_takes_it_up() 
     site.at("east").say("give bot1000 sun_sigil 1");
     until("the save", || import(&site, &file).contains("imported: 0"));
     assert_eq!(site.at("east").say("status bot1000")["items"]["sun_sigil"], 8);
+    site.at("east").say("delete bot1000");
+    assert!(import(&site, &file).contains("imported: 0"), "a deleted character came back");
 }
 
 #[test]

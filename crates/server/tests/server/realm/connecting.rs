@@ -17,11 +17,8 @@ use farstep_server::game::realm::{
 };
 use tempfile::TempDir;
 
-use super::{
-    relay::Relay,
-    tools::{sql, until},
-};
-use crate::cluster::Cluster;
+use super::relay::Relay;
+use crate::{cluster::Cluster, programs::until};
 
 /// It leads to this machine, but is no loopback address, so it is treated as another machine's.
 const AFAR: &str = "0.0.0.0";
@@ -132,10 +129,10 @@ fn alternative_names_outrank_the_subjects() {
 }
 
 fn authenticate_by(cluster: &Cluster, method: &str) {
-    let loaded = || sql(cluster, "SELECT pg_conf_load_time()::text");
+    let loaded = || cluster.sql("SELECT pg_conf_load_time()::text");
     let (before, rule) = (loaded(), format!("host all all 127.0.0.1/32 {method}"));
     fs::write(cluster.folder.path().join("data/pg_hba.conf"), rule).unwrap();
-    sql(cluster, "SELECT pg_reload_conf()::text");
+    cluster.sql("SELECT pg_reload_conf()::text");
     until("the reload", || loaded() != before);
 }
 
@@ -270,20 +267,20 @@ fn a_pooler_is_refused_before_anything_is_made_unless_it_keeps_sessions() {
         let said = open(&url).err().unwrap();
         assert!(said.contains("session mode"), "{settings}: {said}");
     }
-    assert_eq!(sql(&cluster, tables), None);
+    assert_eq!(cluster.sql(tables), None);
     let (_pooler, url) = PgBouncer::start(&cluster, "pool_mode = session");
     open(&url).unwrap().call(&Request::Read("ada".parse().unwrap())).unwrap();
-    assert_eq!(sql(&cluster, tables).as_deref(), Some("farstep"));
+    assert_eq!(cluster.sql(tables).as_deref(), Some("farstep"));
 }
 
 #[test]
 fn a_role_needs_only_to_own_the_schema() {
     let cluster = Cluster::start();
-    sql(&cluster, "CREATE ROLE game LOGIN PASSWORD 'hunter2'");
+    cluster.sql("CREATE ROLE game LOGIN PASSWORD 'hunter2'");
     let url = format!("postgres://game:hunter2@127.0.0.1:{}/postgres", cluster.port());
     let (said, advice) = (open(&url).err().unwrap(), "CREATE SCHEMA farstep AUTHORIZATION game");
     assert!(said.contains(advice), "{said}");
-    sql(&cluster, advice);
+    cluster.sql(advice);
     for _ in 0..2 {
         open(&url).unwrap().call(&Request::Read("ada".parse().unwrap())).unwrap();
     }

@@ -6,6 +6,7 @@ use std::{
     fs,
     io::Write,
     os::unix::fs::PermissionsExt,
+    path::PathBuf,
     process::Command,
     time::{Duration, Instant},
 };
@@ -16,12 +17,17 @@ use farstep_server::game::realm::{
     postgres::Postgres,
 };
 use serde_json::Value;
+use tempfile::TempDir;
 
-use super::{
-    relay::Relay,
-    tools::{sql, until},
+use super::{operators::run, relay::Relay};
+use crate::{
+    cluster::Cluster,
+    harness::model,
+    programs::{Program, until},
+    realm_site::RealmSite,
+    save_file::contents,
+    travellers::Travellers,
 };
-use crate::{harness::model, programs::Program, realm_site::RealmSite, travellers::Travellers};
 
 const SPELLS: [&str; 2] = ["tidewatch", "elderwood"];
 
@@ -97,8 +103,7 @@ fn a_stop_without_the_database_is_prompt_and_loses_only_what_is_claimed_elsewher
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     // What a login at another world does to the row.
-    sql(
-        &site.cluster,
+    site.cluster.sql(
         "UPDATE farstep.characters SET owner = NULL, epoch = epoch + 9 WHERE name_key = 'bot1001'",
     );
     relay.silence(false);
@@ -137,6 +142,43 @@ fn a_backup_whose_connection_falls_silent_holds_up_neither_the_console_nor_the_s
     assert!(site.at("east").log().contains("does not answer"), "{}", site.at("east").log());
 }
 
+/// A synchronous standby of this database.
+fn standby_of(primary: &Cluster) -> Cluster {
+    let folder = TempDir::new().unwrap();
+    primary.stop();
+    let mut copy = Command::new("cp");
+    copy.args(["-a", "data", "password"]).arg(folder.path()).current_dir(&primary.folder);
+    assert!(copy.status().unwrap().success());
+    primary.start_again();
+    fs::write(folder.path().join("data/standby.signal"), "").unwrap();
+    let standby = Cluster::start_in(folder, &[&format!("-c primary_conninfo={}", primary.url())]);
+    primary.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
+    primary.sql("SELECT pg_reload_conf()::text");
+    let state = || primary.sql("SELECT sync_state FROM pg_stat_replication");
+    until("replication", || state().as_deref() == Some("sync"));
+    standby
+}
+
+#[test]
+fn a_realm_goes_on_with_a_promoted_standby_and_its_worlds_still_hear_each_other() {
+    let mut site = RealmSite::new(&[], "");
+    let standby = standby_of(&site.cluster);
+    site.url = site.url.replace('@', &format!("@127.0.0.1:{},", standby.port()));
+    ["east", "west"].into_iter().for_each(|it| site.start(it, "127.0.0.1:0".parse().unwrap(), ""));
+    let mut travellers = Travellers::new(&mut site, "east", 1, SPELLS);
+    let are_ready = |site: &RealmSite| ["east", "west"].map(|it| status(site, it, "/ready") == 200);
+
+    site.cluster.kill();
+    travellers.until("the outage", |_| are_ready(&site) == [false; 2]);
+    site.at("east").say("give bot1000 sun_sigil 7");
+    standby.sql("SELECT pg_promote()::text");
+    travellers.until("its end", |_| are_ready(&site) == [true; 2]);
+
+    site.await_worlds();
+    assert_eq!(sigils(&mut site, "west", "bot1000"), 7);
+    assert!(standby.sql("SELECT record FROM farstep.characters").unwrap().contains("sun_sigil"));
+}
+
 #[test]
 fn worlds_whose_database_is_rewound_say_so_and_exit_1() {
     let mut site = RealmSite::new(&["east"], "");
@@ -155,7 +197,7 @@ fn worlds_whose_database_is_rewound_say_so_and_exit_1() {
     site.at("west").say("ban-address 192.0.2.0/24");
     site.at("east").say("give bot1000 sun_sigil 7");
     travellers.until("the save", |_| {
-        sql(&site.cluster, "SELECT record FROM farstep.characters").unwrap().contains("sun_sigil")
+        site.cluster.sql("SELECT record FROM farstep.characters").unwrap().contains("sun_sigil")
     });
 
     shell(&site, "rm -r data && mv backup data");
@@ -165,6 +207,16 @@ fn worlds_whose_database_is_rewound_say_so_and_exit_1() {
     }
     site.start_again("east");
     assert_eq!(sigils(&mut site, "east", "bot1000"), Value::Null);
+
+    let file = rewound_file(&site);
+    let said = run(&["import", file.to_str().unwrap(), "--database", site.cluster.url()]).1;
+    assert_eq!(sigils(&mut site, "east", "bot1000"), 7, "{said}");
+}
+
+#[track_caller]
+fn rewound_file(site: &RealmSite) -> PathBuf {
+    let mut files = fs::read_dir(site.path("east")).unwrap().map(Result::unwrap);
+    files.find(|it| it.file_name().to_string_lossy().starts_with("rewound-")).unwrap().path()
 }
 
 #[test]
@@ -176,12 +228,10 @@ fn the_loss_of_a_single_ruling_or_save_is_noticed_too() {
         let mut travellers = Travellers::new(&mut site, "east", 1, SPELLS);
         site.at("east").say("ban-address 192.0.2.0/24");
         travellers.play(Duration::from_secs(1));
-        sql(&site.cluster, loss);
+        site.cluster.sql(loss);
         travellers.until("the farewell", |it| it.losses > 0);
         assert_eq!(exit_of(&mut site, "east"), 1, "{loss}");
-
-        let files = fs::read_dir(site.path("east")).unwrap().map(|it| it.unwrap().file_name());
-        assert_eq!(files.filter(|it| it.to_string_lossy().starts_with("rewound-")).count(), 1);
+        assert_eq!(contents(&rewound_file(&site)).0.len(), 1);
     }
 }
 
@@ -189,7 +239,7 @@ fn the_loss_of_a_single_ruling_or_save_is_noticed_too() {
 fn running_worlds_are_listed_first_and_the_retired_expire() {
     let mut site = RealmSite::new(&["west"], "");
     let mut database = Postgres::open(site.url.parse().unwrap()).unwrap();
-    let key = sql(&site.cluster, "SELECT fingerprint FROM farstep.realm").unwrap().parse().unwrap();
+    let key = site.cluster.sql("SELECT fingerprint FROM farstep.realm").unwrap().parse().unwrap();
     for run in 1..=300 {
         let entry = model::entry(&format!("old{run}"), run, 1, Duration::from_secs(10));
         database.call(&Request::Join(Entry { key, ..entry })).unwrap();
@@ -199,20 +249,15 @@ fn running_worlds_are_listed_first_and_the_retired_expire() {
     assert_eq!(site.at("west").poll("worlds", |it| count(it) == 301)["worlds"][0]["name"], "west");
 
     let age = |site: &RealmSite, by: &str| {
-        sql(
-            &site.cluster,
-            &format!("UPDATE farstep.worlds SET seen_at = seen_at - interval '{by}'"),
-        )
+        site.cluster.sql(&format!("UPDATE farstep.worlds SET seen_at = seen_at - interval '{by}'"))
     };
     age(&site, "1 hour");
     site.at("west").poll("worlds", |it| count(it) == 1);
-    sql(
-        &site.cluster,
+    site.cluster.sql(
         "INSERT INTO farstep.characters (name_key, likenesses, owner) VALUES ('ada', '{}', 7)",
     );
     age(&site, "30 days");
     site.start_again("west");
-    let names =
-        sql(&site.cluster, "SELECT string_agg(name, ' ' ORDER BY name) FROM farstep.worlds");
+    let names = site.cluster.sql("SELECT string_agg(name, ' ' ORDER BY name) FROM farstep.worlds");
     assert_eq!(names.as_deref(), Some("old7 west"), "one that owns a character is kept");
 }

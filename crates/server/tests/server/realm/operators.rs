@@ -5,16 +5,15 @@
 use std::{fs, path::Path, process::Command, thread};
 
 use farstep_server::game::{
-    realm::postgres::{DatabaseUrl, Postgres},
+    realm::postgres::Postgres,
     store::{Backend, SAVE_FILE, Sqlite},
 };
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::tools::{sql, until};
 use crate::{
     cluster::Cluster,
-    programs::{Program, binary},
+    programs::{Program, binary, until},
     realm_site::RealmSite,
     save_file::{contents, zoe},
     travellers::{QUICK, Travellers, amid_kills},
@@ -72,7 +71,7 @@ fn a_bad_address_is_explained_and_its_password_is_never_shown() {
         assert!(!(said.contains("ter2") || said.contains(&cluster.password())), "{said}");
     }
     assert_eq!(
-        sql(&cluster, "SELECT nspname::text FROM pg_namespace WHERE nspname = 'farstep'"),
+        cluster.sql("SELECT nspname::text FROM pg_namespace WHERE nspname = 'farstep'"),
         None
     );
 }
@@ -87,7 +86,7 @@ fn many_may_make_the_tables_at_once_and_none_opens_a_later_schema() {
     });
     assert_eq!(opened, vec![Ok(()); 8]);
 
-    sql(&cluster, "INSERT INTO farstep.migrations VALUES (9)");
+    cluster.sql("INSERT INTO farstep.migrations VALUES (9)");
     assert!(open().unwrap_err().contains("newer version of Farstep (schema 9"));
 }
 
@@ -95,7 +94,7 @@ fn many_may_make_the_tables_at_once_and_none_opens_a_later_schema() {
 fn a_world_with_another_key_or_a_living_worlds_name_is_refused() {
     let mut site = RealmSite::new(&["east"], "--set realm.lease=5s");
     let worlds = |site: &RealmSite| {
-        sql(&site.cluster, "SELECT string_agg(name || run, ' ') FROM farstep.worlds")
+        site.cluster.sql("SELECT string_agg(name || run, ' ') FROM farstep.worlds")
     };
     let before = worlds(&site);
     assert!(
@@ -143,7 +142,7 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
         assert!(!ok && said.contains("damaged.db") && said.contains(words), "{said}");
     }
     assert_eq!(
-        sql(&site.cluster, "SELECT nspname::text FROM pg_namespace WHERE nspname = 'farstep'"),
+        site.cluster.sql("SELECT nspname::text FROM pg_namespace WHERE nspname = 'farstep'"),
         None
     );
 
@@ -171,7 +170,7 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
     assert!(!ok && said.contains("such as Zoë, so nothing was imported"), "{said}");
     Connection::open(site.path("lone").join(SAVE_FILE))
         .unwrap()
-        .execute_batch("DELETE FROM characters WHERE name = 'Zoë'")
+        .execute_batch("DELETE FROM characters WHERE name_key = 'zoë'")
         .unwrap();
     assert!(import(&crashed("ada.db")).0);
 
@@ -189,7 +188,7 @@ fn a_save_is_imported_whole_or_not_at_all_and_comes_back_in_a_backup() {
 #[test]
 fn a_character_as_schema_1_holds_it_opens_whole() {
     let mut site = RealmSite::new(&["east"], "");
-    sql(&site.cluster, include_str!("schema_1_character.sql"));
+    site.cluster.sql(include_str!("schema_1_character.sql"));
     let copy = site.path("copy.db");
     site.at("east").say(&format!("backup {}", copy.display()));
     assert_eq!(contents(&copy).0, [zoe()]);
@@ -212,7 +211,7 @@ fn health_and_metrics_follow_an_outage_and_nothing_is_lost_in_it() {
     site.cluster.start_again();
     travellers.until("good health", |_| site.get(&world, "/health").starts_with("HTTP/1.0 200"));
     let sigils = "SELECT record::json #>> '{sheet,items,sun_sigil}' FROM farstep.characters WHERE name_key = 'bot1000'";
-    assert_eq!((sql(&site.cluster, sigils).as_deref(), travellers.losses), (Some("7"), 0));
+    assert_eq!((site.cluster.sql(sigils).as_deref(), travellers.losses), (Some("7"), 0));
 
     let (page, log) = (site.get("east", "/metrics"), site.at("east").log());
     for line in

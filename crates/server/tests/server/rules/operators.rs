@@ -13,22 +13,30 @@ fn take_and_give_say_how_many_they_moved() {
 
 #[test]
 fn on_a_full_disk_nobody_is_told_of_a_save() {
-    let mut game = Game::new();
-    let ada = game.join("ada");
-    game.disk.set_full(true);
-    game.op("give ada law_rune 1");
-    assert!(game.op("give ada law_rune 1")["warning"].as_str().unwrap().contains("not saved yet"));
+    let kept = [
+        "wait in the data folder",
+        "The server is stopping while it cannot save. Your latest play is kept, and is saved when it starts again.",
+    ];
+    let lost = [
+        "could not be saved: database or disk is full",
+        "The server is stopping, and cannot save. Your latest play may be lost.",
+    ];
+    for (takes_no_file, [reply, farewell]) in [(false, kept), (true, lost)] {
+        let mut game = Game::new();
+        let ada = game.join("ada");
+        game.disk.set_full(true);
+        game.disk.set_damaged(takes_no_file);
+        game.op("give ada law_rune 1");
+        let warning = &game.op("give ada law_rune 1")["warning"];
+        assert!(warning.as_str().unwrap().contains("not saved yet"));
 
-    let (stop, later) = (game.submit("stop"), game.submit("players"));
-    game.step();
-    assert!(farstep_server::game::ops::runner::shut_down(game.server()).is_err());
-    game.replace_server();
-    assert!(
-        stop.try_recv().unwrap().words.contains("could not be saved: database or disk is full")
-    );
-    assert_eq!(later.try_recv().unwrap().words, "error: the server has stopped");
-    assert_eq!(
-        game.expect(ada, "disconnected")["message"],
-        "The server is stopping, and cannot save. Your latest play may be lost."
-    );
+        let (stop, later) = (game.submit("stop"), game.submit("players"));
+        game.step();
+        let stopped = farstep_server::game::ops::runner::shut_down(game.server());
+        assert_eq!(stopped.is_err(), takes_no_file);
+        game.replace_server();
+        assert!(stop.try_recv().unwrap().words.contains(reply));
+        assert_eq!(later.try_recv().unwrap().words, "error: the server has stopped");
+        assert_eq!(game.expect(ada, "disconnected")["message"], farewell);
+    }
 }

@@ -18,7 +18,7 @@ use crate::game::{
     },
 };
 
-/// Those that the clock makes. No others are ever removed.
+/// The prefix of scheduled backups. No other files are ever removed.
 const SCHEDULED: &str = "farstep-";
 const ON_REQUEST: &str = "manual-";
 
@@ -27,7 +27,7 @@ pub struct BackupFolder {
     path: PathBuf,
     /// The text of the key file that the server has started with.
     key: Option<Arc<str>>,
-    /// Where that is, unless the operator has given it.
+    /// The key file in the data folder. `None` if the key is the operator's `tls.key`.
     own_key: Option<PathBuf>,
 }
 
@@ -42,7 +42,7 @@ impl BackupFolder {
         self.path.join(format!("{SCHEDULED}{time}.db"))
     }
 
-    /// For a backup whose operator named no file.
+    /// A free path for a backup whose operator named no file.
     pub fn new_path(&self, now: Timestamp) -> io::Result<PathBuf> {
         self.prepare(now)?;
         let path = |suffix: String| self.path.join(format!("{ON_REQUEST}{now}{suffix}.db"));
@@ -71,7 +71,7 @@ impl BackupFolder {
         secret::write_private(&path, key)
     }
 
-    /// Oldest first. One from the future, made before the clock was set back, is left out and left alone.
+    /// The scheduled backups, oldest first. One from the future, made before the clock was set back, is left out and left alone.
     fn scheduled(&self, now: Timestamp) -> io::Result<Vec<PathBuf>> {
         let latest = self.scheduled_path(now);
         let shape = |path: &Path| path.to_string_lossy().replace(|c: char| c.is_ascii_digit(), "0");

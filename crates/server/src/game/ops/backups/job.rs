@@ -38,7 +38,7 @@ impl Job {
         Self { archive: store.archive(), census: store.census(now), key, metrics }
     }
 
-    /// It has every character, or fails.
+    /// Makes a backup of every character, or fails.
     pub fn copy(&self, path: &Path) -> Result<Backup, StoreError> {
         self.checked(self.census.copy(path, self.key))
     }

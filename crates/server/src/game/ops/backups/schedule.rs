@@ -37,7 +37,7 @@ impl Default for BackupRules {
     }
 }
 
-/// Its times are the simulation's.
+/// When to look and to try next, by the simulation's clock.
 #[derive(Resource, Default)]
 struct Timetable {
     next_look: Duration,
@@ -71,7 +71,7 @@ fn look(world: &mut World) {
     });
 }
 
-/// The old ones go only once the new one has been checked.
+/// Old backups are pruned only once the new one has been checked.
 fn back_up_if_due(
     folder: &BackupFolder,
     job: &Job,

@@ -1,9 +1,7 @@
-//! The flags that make a server a world of a realm, and `import`.
+//! The flags that make a server a world of a realm.
 
 use std::{
-    env,
-    error::Error,
-    io,
+    env, io,
     net::SocketAddr,
     path::{Path, PathBuf},
     thread,
@@ -13,7 +11,6 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         address::ServerAddress,
-        console::STDOUT,
         content::Content,
         realm::{WorldCard, WorldState, world_name},
         secret::Digest,
@@ -28,13 +25,9 @@ use crate::game::{
         Member,
         database::{Entry, RunId},
         joining::{self, JoinError},
-        postgres::{self, BadUrl, DatabaseUrl, ImportError, Imported, Postgres},
+        postgres::{BadUrl, DatabaseUrl, Postgres},
     },
-    store::{
-        DamagedRow, SAVE_FILE, Store, StoreError,
-        clock::WallClock,
-        sqlite::{CheckedCopy, FolderLock},
-    },
+    store::{SAVE_FILE, Store, StoreError, clock::WallClock, sqlite::FolderLock},
 };
 
 const URL_VARIABLE: &str = "FARSTEP_DATABASE_URL";
@@ -80,10 +73,6 @@ pub(super) enum RealmError {
          acknowledged. Start the world again to go on from what the database has now"
     )]
     Rewound,
-    #[error("cannot import {}: {}", .0.display(), .1)]
-    File(PathBuf, StoreError),
-    #[error("cannot import into {0}: {1}")]
-    Import(String, ImportError),
 }
 
 impl DatabaseFlag {
@@ -166,24 +155,4 @@ impl Applicant {
             .inspect(|_| info!(world = %self.name, database = %self.url, "joined the realm"))
             .map_err(|why| RealmError::Join(self.url.to_string(), why.into()))
     }
-}
-
-/// The file is read whole before the database is touched.
-pub(super) fn import(file: PathBuf, database: DatabaseFlag) -> Result<(), Box<dyn Error>> {
-    let url = database.url()?.ok_or(RealmError::NoDatabase)?;
-    let save = CheckedCopy::of(&file).map_err(|cause| RealmError::File(file.clone(), cause))?;
-    let Imported { characters, damaged, passed_over } = postgres::import(&url, &save)
-        .map_err(|cause| RealmError::Import(url.to_string(), cause))?;
-    damaged.iter().for_each(DamagedRow::log);
-    if passed_over > 0 {
-        STDOUT.print(&format!(
-            "Left as they are, since the realm has a later save or a world has them: {passed_over}."
-        ));
-    }
-    info!(command = "import", ?file, database = %url, "operator");
-    STDOUT.print(&format!(
-        "Characters imported: {characters}.\nGive every world the old server's server.key, or its tls.key. Players' games \
-         keep their secrets by that key's fingerprint, and cannot open their characters under another."
-    ));
-    Ok(())
 }

@@ -1,27 +1,21 @@
 //! `restore`: a backup becomes a stopped server's save.
 
 mod key;
-mod neighbours;
 
-use std::{
-    error::Error,
-    path::{Path, PathBuf},
-};
+use std::{error::Error, path::PathBuf};
 
 use bevy::prelude::*;
 use farstep_shared::game::console::STDOUT;
 
-use super::data;
+use super::{data, later};
 use crate::game::{
     realm::joining,
     store::{
         Export, Exported, SAVE_FILE, StoreError,
-        clock::WallClock,
-        sqlite::{self, CheckedCopy, FolderLock, Kept, LaterSave, Origin},
+        sqlite::{CheckedCopy, FolderLock, LaterSave},
     },
 };
 use key::Keys;
-use neighbours::neighbours;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -59,7 +53,7 @@ enum RestoreError {
     Partial(PathBuf, StoreError),
 }
 
-/// Without the advice to restore a backup.
+/// Words a fault without the usual advice to restore a backup.
 fn fault_of(backup: &StoreError) -> String {
     match backup {
         StoreError::Emptied => "it is empty".into(),
@@ -103,14 +97,10 @@ pub(super) fn run(Options { file, data, exactly, new_key }: Options) -> Result<(
         }));
         // Without a sound save of the same world, its latest backup is what knows most.
         let latest = (damage.is_some() || is_same_world != Some(true))
-            .then(|| latest_backup(&file, copy.origin, &data))
+            .then(|| later::latest_backup(&file, copy.origin, Some(&data)))
             .flatten();
-        let kept =
-            keep(latest.iter().chain(current.as_ref().ok()), &mut copy).map_err(in_folder)?;
-        if !kept.is_empty() {
-            report.push("Kept from after the backup, unless you give --exactly:".into());
-            report.extend(kept.iter().map(|it| format!("  {it}")));
-        }
+        let saves = latest.iter().chain(current.as_ref().ok());
+        report.extend(later::keep(saves, &mut copy).map_err(in_folder)?);
     }
 
     let characters = count(&copy).map_err(in_folder)?;
@@ -133,29 +123,7 @@ pub(super) fn run(Options { file, data, exactly, new_key }: Options) -> Result<(
     Ok(())
 }
 
-fn keep<'a>(
-    saves: impl Iterator<Item = &'a LaterSave>,
-    copy: &mut CheckedCopy,
-) -> Result<Vec<Kept>, StoreError> {
-    let now = WallClock::system().now();
-    Ok(saves.map(|it| it.carry_into(copy, now)).collect::<Result<Vec<_>, _>>()?.concat())
-}
-
-/// The newest backup of the same world, beside this one or in the data folder, if it is newer than this one.
-fn latest_backup(file: &Path, own: Origin, data: &Path) -> Option<LaterSave> {
-    // With no lineage, only the key tells one world's backups from another's.
-    let is_same_world =
-        |it: &Origin| it.lineage == own.lineage && (own.lineage.is_some() || it.key == own.key);
-    let origins =
-        neighbours(file, data, "db").filter_map(|it| Some((sqlite::origin_of(&it).ok()?, it)));
-    let is_later = |it: &Origin| is_same_world(it) && !it.is_partial && it.made_at > own.made_at;
-    let mut later: Vec<_> =
-        origins.filter(|(it, _)| own.made_at.is_some() && is_later(it)).collect();
-    later.sort_by_key(|(origin, _)| origin.made_at);
-    later.iter().rev().find_map(|(_, path)| LaterSave::of(path).ok())
-}
-
-/// Logs each that is damaged.
+/// Counts the sound characters, and logs each damaged one.
 fn count(copy: &CheckedCopy) -> Result<usize, StoreError> {
     let mut characters = 0;
     copy.export(default(), &mut |item| {

@@ -38,7 +38,7 @@ pub(super) fn ban_with(terms: BanTerms, in_force: Option<Ban>) -> Result<Ban, Co
     Ok(Ban { left, reason: reason.or(old.reason) })
 }
 
-/// Each is the time left of a sanction, or `None` for one with no end.
+/// `new` and `old` are each the time left of a sanction, or `None` for one with no end.
 pub(super) fn check_not_shorter(
     noun: &'static str,
     new: Option<Duration>,

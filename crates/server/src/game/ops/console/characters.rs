@@ -69,6 +69,11 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
             None if matches!(command, CharacterCommand::Unban { .. }) => {
                 access::unban_name(world, name, reply);
             }
+            None if matches!(command, CharacterCommand::Delete { .. })
+                && world.resource::<Rulings>().is_unerased(&name) =>
+            {
+                names::erase(world, name, Doomed::Gone, reply);
+            }
             None => reply.send(Err(CommandError::NoCharacter(name))),
         },
         Err(why)

@@ -41,6 +41,8 @@ pub(super) enum CommandError {
     NotOffline(PlayerName),
     #[error("a new name cannot begin with -")]
     NameLikeAFlag,
+    #[error("that name has too many accents on one letter")]
+    PiledAccents,
     #[error("the name {0} is banned; unban it first")]
     BannedName(PlayerName),
     #[error("that is the character's name already")]

@@ -87,6 +87,8 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
         Err(CommandError::SameName)
     } else if new.looks_like_a_flag() {
         Err(CommandError::NameLikeAFlag)
+    } else if new.has_piled_accents() {
+        Err(CommandError::PiledAccents)
     } else if world
         .resource::<Rulings>()
         .ban_of_name(new, world.resource::<Time>().elapsed())

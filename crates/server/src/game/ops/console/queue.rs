@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::error::CommandError;
 
-/// Of a reply, so many characters are logged.
+/// The most characters of a reply that are logged.
 const LONGEST_LOGGED: usize = 1000;
 
 #[derive(Resource)]
@@ -68,7 +68,7 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    /// For a command from another world's console. It holds up none of this one's.
+    /// The reply to a command from another world's console. This world's console does not wait for it.
     pub fn abroad(line: String, hops: u8, printer: Printer) -> Self {
         Self { line, hops, is_action: false, printer, busy: default() }
     }

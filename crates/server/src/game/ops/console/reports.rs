@@ -27,7 +27,7 @@ use crate::{
     teleport::Owner,
 };
 
-/// Those who are online in this world.
+/// The players who are online in this world.
 pub(super) fn players(world: &World) -> Vec<PlayerName> {
     let characters = world.resource::<Roster>().characters().map(|entity| world.entity(entity));
     let online = characters.filter(EntityRef::contains::<Owner>);

@@ -31,7 +31,7 @@ pub enum BadValue {
 
 #[derive(PartialEq)]
 pub(super) enum Field<'a> {
-    /// With the least that is accepted.
+    /// The number is the least value that is accepted.
     Duration(&'a mut Duration, Duration),
     Count(&'a mut u32, u32),
     /// A count, with the most that is accepted.

@@ -1,10 +1,6 @@
 //! The characters that this world owns: their saves, their crossings, and letting them go.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use farstep_shared::{
     game::{name::NameKey, secret::Secret},
@@ -17,29 +13,17 @@ use crate::game::{
     realm::database::{
         Batch, Claim, Epoch, Hold, Reach, Request, RunId, Save, Serial, Ticket, Version, Watermark,
     },
-    store::{Ack, Fetched, Record, SaveNumber},
+    store::{Ack, Fetched, QueuedSave, Record, SaveNumber, WriteQueue},
 };
 
 pub struct Holdings {
     run: RunId,
     epochs: BTreeMap<NameKey, Epoch>,
-    /// The newest save of each, until it is written.
-    unwritten: BTreeMap<NameKey, Unwritten>,
-    /// To be released once they are written.
-    leaving: BTreeSet<NameKey>,
+    writes: WriteQueue,
     crossings: BTreeMap<NameKey, Crossing>,
-    label: SaveNumber,
-    /// Every attempt at saving has a new one, so that a repeat is not taken for a stale save.
+    /// Every attempt at saving has a new number, so that a repeat is not taken for a stale save.
     number: Serial,
     highest: Epoch,
-}
-
-struct Unwritten {
-    record: Arc<Record>,
-    label: SaveNumber,
-    made: Duration,
-    /// When the oldest change in it was made.
-    since: Duration,
 }
 
 struct Crossing {
@@ -70,12 +54,12 @@ pub enum Whereabouts {
 
 impl Holdings {
     pub fn new(run: RunId) -> Self {
-        let (epochs, unwritten, leaving, crossings, label, number, highest) = Default::default();
-        Self { run, epochs, unwritten, leaving, crossings, label, number, highest }
+        let (epochs, writes, crossings, number, highest) = Default::default();
+        Self { run, epochs, writes, crossings, number, highest }
     }
 
     pub fn whereabouts(&self, name: &NameKey) -> Whereabouts {
-        if self.leaving.contains(name) || self.crossings.contains_key(name) {
+        if self.writes.is_releasing(name) || self.crossings.contains_key(name) {
             Whereabouts::InTransit
         } else if self.epochs.contains_key(name) {
             Whereabouts::InPlay
@@ -88,16 +72,8 @@ impl Holdings {
         self.epochs.is_empty()
     }
 
-    pub fn is_all_written(&self) -> bool {
-        self.unwritten.is_empty()
-    }
-
-    pub fn unwritten(&self) -> Vec<Arc<Record>> {
-        self.unwritten.values().map(|it| it.record.clone()).collect()
-    }
-
-    pub fn oldest_change(&self) -> Option<Duration> {
-        self.unwritten.values().map(|it| it.since).min()
+    pub fn writes(&self) -> &WriteQueue {
+        &self.writes
     }
 
     /// An epoch to claim with. No two of a run's claims share one, so a late request cannot pass for
@@ -111,25 +87,23 @@ impl Holdings {
         self.epochs.insert(name, epoch);
     }
 
-    /// A save of a character that is not in play here is dropped.
+    /// A save of a character that is not in play here is dropped, and its number is never acknowledged.
     pub fn save(&mut self, now: Duration, record: Arc<Record>) -> SaveNumber {
-        let (name, label) = (record.account.name.key(), self.label.advance());
-        if self.whereabouts(&name) == Whereabouts::InPlay {
-            let since = self.unwritten.get(&name).map_or(now, |older| older.since);
-            self.unwritten.insert(name, Unwritten { record, label, made: now, since });
+        match self.whereabouts(&record.account.name.key()) {
+            Whereabouts::InPlay => self.writes.save(now, record),
+            _ => SaveNumber::default(),
         }
-        label
     }
 
     pub fn release(&mut self, name: NameKey) {
         if self.whereabouts(&name) == Whereabouts::InPlay {
-            self.leaving.insert(name);
+            self.writes.release(name);
         }
     }
 
     pub fn release_all(&mut self) {
         self.crossings.clear();
-        self.leaving.extend(self.epochs.keys().cloned());
+        self.epochs.keys().for_each(|name| self.writes.release(name.clone()));
     }
 
     pub fn hand_over(
@@ -190,14 +164,14 @@ impl Holdings {
     }
 
     pub fn batch(&mut self, now: Duration, known: Watermark) -> Option<Batch> {
-        let save = |(name, unwritten): (&NameKey, &Unwritten)| Save {
-            hold: (name.clone(), self.epochs[name]),
-            record: unwritten.record.clone(),
-            age: now - unwritten.made,
-            ticket: self.crossings.get(name).map(|crossing| crossing.ticket.clone()),
-            label: unwritten.label,
+        let save = |(name, QueuedSave { record, number, made })| Save {
+            hold: (NameKey::clone(&name), self.epochs[&name]),
+            record,
+            age: now - made,
+            ticket: self.crossings.get(&name).map(|crossing| crossing.ticket.clone()),
+            label: number,
         };
-        let saves: Vec<_> = self.unwritten.iter().map(save).collect();
+        let saves: Vec<_> = self.writes.batch().into_iter().map(save).collect();
         (!saves.is_empty()).then(|| Batch {
             run: self.run,
             number: self.number.advance(),
@@ -209,10 +183,8 @@ impl Holdings {
     /// Call [`lose`](Self::lose) first, for those that were turned down.
     pub fn finish_saves(&mut self, number: Serial, saves: Vec<Save>, out: &mut Outcomes) {
         for Save { hold: (name, epoch), ticket, label, .. } in saves {
-            match self.unwritten.get_mut(&name) {
-                None => continue,
-                Some(newer) if newer.label > label => newer.since = newer.made,
-                Some(_) => _ = self.unwritten.remove(&name),
+            if !self.writes.finish_save(&name, label) {
+                continue;
             }
             if let Some(crossing) = self.crossings.get_mut(&name)
                 && ticket.as_ref() == Some(&crossing.ticket)
@@ -225,7 +197,7 @@ impl Holdings {
     }
 
     pub fn request_releases(&self) -> Option<Request> {
-        let due = self.leaving.iter().filter(|name| !self.unwritten.contains_key(name));
+        let due = self.writes.due_releases();
         let holds: Vec<_> = due.map(|name| (name.clone(), self.epochs[name])).collect();
         (!holds.is_empty()).then_some(Request::Release { run: self.run, holds })
     }
@@ -233,7 +205,7 @@ impl Holdings {
     pub fn finish_releases(&mut self, holds: Vec<Hold>, out: &mut Outcomes) {
         for (name, _) in holds {
             self.epochs.remove(&name);
-            self.leaving.remove(&name);
+            self.writes.remove_release(&name);
             out.acks.push(Ack::Released(name));
         }
     }
@@ -275,9 +247,9 @@ impl Holdings {
         self.take_up(name, claim.epoch);
     }
 
-    /// Another world has claimed it.
+    /// Drops a character that another world has claimed.
     pub fn lose(&mut self, name: NameKey, out: &mut Outcomes) {
-        let had_play = self.unwritten.remove(&name).is_some() | !self.leaving.remove(&name);
+        let had_play = self.writes.discard(&name) | !self.writes.remove_release(&name);
         self.epochs.remove(&name);
         match self.crossings.remove(&name).map(|crossing| crossing.stage) {
             Some(Stage::Out(_) | Stage::TurningBack(_)) => out.news.push(News::Crossed(name)),

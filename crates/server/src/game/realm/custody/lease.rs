@@ -18,7 +18,7 @@ pub struct Lease {
     due: Duration,
     lapses: Serial,
     looked_at: Option<Duration>,
-    /// Each with how long its heartbeat has been seen to stand still.
+    /// Every world, with how long its heartbeat has been seen to stand still.
     worlds: Vec<(WorldRow, Duration)>,
 }
 
@@ -99,7 +99,7 @@ impl Lease {
         self.worlds.iter().map(|(world, _)| world).find(|world| world.run == run)
     }
 
-    /// As players should think of them.
+    /// The worlds as players are shown them: a silent one counts as down.
     pub fn worlds(&self) -> impl Iterator<Item = WorldRow> {
         self.worlds.iter().cloned().map(|(mut world, still)| {
             if world.card.state == WorldState::Down || still >= SILENT {

@@ -11,10 +11,9 @@ use super::{
     session::{PATIENCE, Session},
 };
 use crate::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber, Rulings},
+    play::rulings::{LoggedRuling, Ruling, RulingNumber},
     store::{
-        Archive, DamagedRow, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
-        clock::Timestamp, document,
+        Archive, Deletion, Export, Exported, Overruled, StoreError, Visitor, clock::Timestamp,
     },
 };
 
@@ -75,16 +74,7 @@ impl Export for RealmArchive {
 }
 
 fn character(row: &tokio_postgres::Row) -> Exported {
-    let (text, saved_at) = (row.get(1), Timestamp(duration(row.get(2))));
-    match document::decode(text) {
-        Ok(record) => {
-            Exported::Character(Record { saved_at, ..record }.into(), duration(row.get(3)))
-        }
-        Err(cause) => {
-            let (key, remains) = (row.get(0), text.into());
-            Exported::Damaged(DamagedRow { key, ban: None, saved_at, remains, cause })
-        }
-    }
+    Exported::of_row(row.get(0), row.get(1), Timestamp(duration(row.get(2))), duration(row.get(3)))
 }
 
 impl Archive for RealmArchive {
@@ -172,12 +162,11 @@ pub fn encode(rulings: &[Ruling]) -> Result<Vec<String>, StoreError> {
     rulings.iter().map(|it| serde_json::to_string(it).map_err(StoreError::failed)).collect()
 }
 
-pub fn in_force(session: &mut Session) -> Result<Rulings, StoreError> {
-    rulings(session, RulingNumber::default()).map(Rulings::from_log)
-}
-
-/// One of a kind that only a newer world knows is left out.
-fn rulings(session: &mut Session, after: RulingNumber) -> Result<Vec<LoggedRuling>, StoreError> {
+/// A ruling of a kind that only a newer world knows is left out.
+pub fn rulings(
+    session: &mut Session,
+    after: RulingNumber,
+) -> Result<Vec<LoggedRuling>, StoreError> {
     let rows = session.query(
         "SELECT number, ruling, (1000 * extract(epoch FROM clock_timestamp() - made_at))::bigint
          FROM rulings WHERE number > $1 ORDER BY number",

@@ -148,7 +148,7 @@ async fn targets<'a>(
     }
 }
 
-/// With whether it takes writes.
+/// Connects, and returns whether the server takes writes too.
 async fn try_target(
     server: &Server,
     config: &Config,

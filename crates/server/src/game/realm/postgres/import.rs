@@ -14,9 +14,8 @@ use super::{
 use crate::game::{
     play::rulings::{LoggedRuling, Ruling, RulingNumber, Rulings},
     store::{
-        DamagedRow, Export, Exported, StoreError,
+        DamagedRow, Export, Exported, Record, StoreError,
         clock::{Timestamp, WallClock},
-        document,
         sqlite::CheckedCopy,
     },
 };
@@ -39,7 +38,7 @@ pub struct Imported {
     pub characters: usize,
     /// They are imported as they are.
     pub damaged: Vec<DamagedRow>,
-    /// Those of a partial save that the realm has a later save of, or that a world has.
+    /// The characters of a partial save that the realm has saved or deleted since, or that a world has.
     pub passed_over: usize,
 }
 
@@ -48,14 +47,19 @@ pub struct Imported {
 pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportError> {
     let (mut session, now) = (Session::migrate(url)?, WallClock::system().now());
     session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN")?;
-    let in_force = archive::in_force(&mut session)?;
+    let log = archive::rulings(&mut session, RulingNumber::default())?;
+    let in_force = Rulings::from_log(log.iter().cloned());
     let (batch, taken, imported) = Default::default();
     let is_partial = save.origin.is_partial;
     let mut import = Import { session, in_force, is_partial, batch, taken, imported };
     let mut rulings = Rulings::default();
     save.export(now, &mut |item| match item {
+        Exported::Character(record, age) if is_partial && is_deleted(&record, age, &log) => {
+            import.imported.passed_over += 1;
+            Ok(())
+        }
         Exported::Character(record, _) => {
-            import.add(&record.account.name, document::encode(&record)?, record.saved_at)
+            import.add(&record.account.name, record.encode()?, record.saved_at)
         }
         Exported::Damaged(row) => {
             import.imported.damaged.push(row.clone());
@@ -70,6 +74,13 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
     })?;
     import.send()?;
     import.finish(&rulings.summary(Duration::ZERO))
+}
+
+/// Whether the realm has deleted a character since this save of it, which is `age` old.
+fn is_deleted(record: &Record, age: Duration, log: &[LoggedRuling]) -> bool {
+    log.iter().filter(|it| it.age < age).any(|it| {
+        matches!(&it.ruling, Ruling::Deleted(names) if names.covers(&record.account.name.key()))
+    })
 }
 
 struct Import {

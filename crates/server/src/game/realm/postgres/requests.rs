@@ -18,7 +18,7 @@ use crate::game::{
         Batch, Claim, Entry, Epoch, Hold, LETTER_LIFE, RETIREMENT, Reach, Reply, Request, Row,
         RunId, Seat, Serial, Ticket, Version, WorldRow,
     },
-    store::{StoreError, document},
+    store::{Record, StoreError},
 };
 
 type Outcome = Result<Reply, StoreError>;
@@ -170,7 +170,7 @@ fn read(session: &mut Session, name: &PlayerName) -> Outcome {
             save: Serial(row.try_get("save_number")?),
         },
         owner: row.try_get::<_, Option<i64>>("run")?.map(|_| world(row)).transpose()?,
-        record: row.try_get::<_, Option<&str>>("record")?.map(document::decode).transpose(),
+        record: row.try_get::<_, Option<&str>>("record")?.map(Record::decode).transpose(),
         age: duration(row.try_get("age_ms")?),
         ticket: row.try_get::<_, Option<&str>>("ticket")?.map(ticket).transpose()?,
     })))
@@ -178,8 +178,7 @@ fn read(session: &mut Session, name: &PlayerName) -> Outcome {
 
 fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> Outcome {
     let (names, epochs) = columns(saves.iter().map(|save| &save.hold));
-    let records: Vec<_> =
-        saves.iter().map(|it| document::encode(&it.record)).collect::<Result<_, _>>()?;
+    let records: Vec<_> = saves.iter().map(|it| it.record.encode()).collect::<Result<_, _>>()?;
     let ages: Vec<_> = saves.iter().map(|save| ms(save.age)).collect();
     let of_tickets = |part: fn(&Ticket) -> String| -> Vec<_> {
         saves.iter().map(|save| save.ticket.as_ref().map(part)).collect()

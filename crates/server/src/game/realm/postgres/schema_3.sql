@@ -28,13 +28,15 @@ RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
     LOCK rulings IN EXCLUSIVE MODE;
     DELETE FROM characters WHERE name_key = who AND NOT EXISTS (SELECT FROM worlds WHERE run = owner);
-    IF NOT FOUND THEN
+    IF EXISTS (SELECT FROM characters WHERE name_key = who) THEN
         RETURN false;
     END IF;
+    DELETE FROM seats WHERE name_key = who;
     UPDATE rulings SET ruling = stand_in WHERE number = ANY(erased);
     PERFORM log_rulings(its_rulings);
     RETURN true;
 END $$;
+
 ALTER TABLE worlds
     -- Of its latest heartbeat, or of its being found down.
     ADD COLUMN seen_at timestamptz NOT NULL DEFAULT clock_timestamp(),
@@ -82,3 +84,8 @@ BEGIN
         AND NOT EXISTS (SELECT FROM characters WHERE owner = worlds.run);
     RETURN 'done';
 END $$;
+
+-- An unlogged table's own sequence is unlogged too, and a promoted standby may find that corrupt.
+ALTER TABLE mail ALTER id DROP IDENTITY;
+CREATE SEQUENCE mail_order;
+ALTER TABLE mail ALTER id SET DEFAULT nextval('mail_order');

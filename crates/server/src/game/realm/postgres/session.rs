@@ -18,7 +18,7 @@ const MIGRATIONS: &[&str] =
 
 /// The longest that a world waits for an answer, before it connects afresh.
 pub const PATIENCE: Duration = Duration::from_secs(5);
-/// The same for each statement of a job, such as a backup or a migration.
+/// The longest that a job, such as a backup or a migration, waits for each statement.
 const JOB_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A batch is always best joined by its keys, whatever size the table had when it was planned. And a
@@ -40,7 +40,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// With no `patience` given, it has a job's.
+    /// `patience` defaults to [`JOB_PATIENCE`].
     pub fn open(url: &DatabaseUrl, patience: Option<Duration>) -> Result<Self, StoreError> {
         let (driver, patience) = (Driver::new()?, patience.unwrap_or(JOB_PATIENCE));
         let client = driver.block_on(dial(&url.0))?;
@@ -143,6 +143,8 @@ impl Driver {
 /// To drop a runtime would wait for a name's lookup, which cannot be cut short.
 impl Drop for Driver {
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(Runtime::shutdown_background);
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
     }
 }

@@ -36,7 +36,7 @@ pub enum Scrutiny {
 #[derive(Debug)]
 pub struct Roots {
     store: RootCertStore,
-    /// Those that the operator has named. The system's vouch only for what rustls accepts.
+    /// The issuers that the operator has named. The system's vouch only for what rustls accepts.
     own: Vec<CertificateDer<'static>>,
 }
 

@@ -60,7 +60,7 @@ impl Archive for SaveArchive {
         lock(&*self.live()?).write(|save| {
             if let Ruling::Rename { old, new } = ruling {
                 save.execute(
-                    "UPDATE characters SET name_key = ?, name = ? WHERE name_key = ?",
+                    "UPDATE characters SET name_key = ?, record = json_set(record, '$.name', ?) WHERE name_key = ?",
                     [new.key().as_str(), new.as_str(), old.key().as_str()],
                 )?;
             }

@@ -12,7 +12,7 @@ use super::{
     archive::SaveArchive,
     live::{LiveSave, lock},
     rows,
-    unsaved::Unsaved,
+    unsaved_files::UnsavedFiles,
 };
 use crate::game::store::{
     archive::Archive,
@@ -22,14 +22,14 @@ use crate::game::store::{
 
 pub struct Sqlite {
     live: Arc<Mutex<LiveSave>>,
-    unsaved: Unsaved,
+    unsaved: UnsavedFiles,
 }
 
 impl Sqlite {
     /// Opens the save in this folder, or starts one. A save that is refused is not written to.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let mut live = LiveSave::open(folder)?;
-        let unsaved = Unsaved::of(folder)?;
+        let unsaved = UnsavedFiles::of(folder)?;
         let characters = unsaved.apply(&mut live.connection)?;
         unsaved.remove()?;
         if characters > 0 {
@@ -42,11 +42,7 @@ impl Sqlite {
 /// The folder's lock is a claim on every name at once, so one name takes nothing more.
 impl Backend for Sqlite {
     fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        let live = lock(&self.live);
-        let mut select = live.connection.prepare("SELECT name FROM characters")?;
-        // A damaged character is reported when it is claimed, and keeps nobody else out.
-        let names = select.query_map([], |row| Ok(rows::name(row)))?;
-        Ok(names.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+        rows::names(&lock(&self.live).connection)
     }
 
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {

@@ -13,7 +13,7 @@ use super::{
     file::{self, FolderLock, LOCK_FILE, SAVE_FILE, beside},
     origin::Origin,
     replaced, rows,
-    unsaved::Unsaved,
+    unsaved_files::UnsavedFiles,
 };
 use crate::game::store::{
     clock::Timestamp,
@@ -37,12 +37,12 @@ impl CheckedCopy {
         let _lock = folder_lock.map(FolderLock::on).transpose()?;
         let mut copy = Self::check(&file::open_at_rest(path)?)?;
         if let Some(folder) = std::path::absolute(path)?.parent().filter(|_| is_a_servers_own) {
-            Unsaved::of(folder)?.apply(copy.get_mut())?;
+            UnsavedFiles::of(folder)?.apply(copy.get_mut())?;
         }
         Ok(copy)
     }
 
-    /// The same for the save in a data folder, which a server may have open.
+    /// Copies the save in a data folder, which a server may have open.
     pub fn of_folder(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join(SAVE_FILE);
         match Self::of(&path) {
@@ -56,7 +56,7 @@ impl CheckedCopy {
     /// The save in a folder that the caller has locked, with any play that its server left unsaved.
     pub fn of_locked(folder: &Path, _: &FolderLock) -> Result<Self, StoreError> {
         let mut copy = Self::check(&file::open_at_rest(&folder.join(SAVE_FILE))?)?;
-        Unsaved::of(folder)?.apply(copy.get_mut())?;
+        UnsavedFiles::of(folder)?.apply(copy.get_mut())?;
         Ok(copy)
     }
 
@@ -89,7 +89,7 @@ impl CheckedCopy {
     /// Makes it the save of a data folder. Returns where the one that it replaces is kept. Whenever this
     /// is cut short, the folder still has a whole save.
     pub fn install(&self, folder: &Path, _: &FolderLock) -> Result<Option<PathBuf>, StoreError> {
-        let (path, copy, unsaved) = (folder.join(SAVE_FILE), self.get(), Unsaved::of(folder)?);
+        let (path, copy, unsaved) = (folder.join(SAVE_FILE), self.get(), UnsavedFiles::of(folder)?);
         Origin { lineage: self.origin.lineage, ..Origin::default() }.write(&copy)?;
         // Free pages would carry what has been deleted.
         copy.execute_batch("VACUUM")?;

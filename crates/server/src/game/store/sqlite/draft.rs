@@ -40,7 +40,7 @@ impl Draft {
         Ok(Self { connection, file, target, _name: name })
     }
 
-    /// Page for page.
+    /// Copies a database page for page.
     pub fn copy_of(source: &Connection, target: &Path) -> Result<Self, StoreError> {
         let mut draft = Self::new(target)?;
         file::copy_pages(source, &mut draft.connection)?;

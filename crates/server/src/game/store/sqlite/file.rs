@@ -15,6 +15,7 @@ use rusqlite::{
 use rusqlite_migration::{M, Migrations};
 use url::Url;
 
+use super::litter;
 use crate::game::store::record::StoreError;
 
 pub const SAVE_FILE: &str = "farstep.db";
@@ -39,11 +40,15 @@ pub(super) const SCHEMA: usize = MIGRATIONS.len();
 pub struct FolderLock(File);
 
 impl FolderLock {
+    /// Also clears away what an earlier holder left half written.
     pub fn take(folder: &Path) -> Result<Self, StoreError> {
         secret::create_private_dir(folder)?;
         let file = File::create(folder.join(LOCK_FILE))?;
         give_to_owner_of(folder, &folder.join(LOCK_FILE));
-        Self::on(file)
+        let lock = Self::on(file)?;
+        litter::sweep(folder);
+        litter::sweep(&folder.join(BACKUPS));
+        Ok(lock)
     }
 
     pub(super) fn on(file: File) -> Result<Self, StoreError> {
@@ -62,7 +67,7 @@ impl Drop for FolderLock {
     }
 }
 
-/// So that a service can still open what root has made in its folder. Nobody else can or need do it.
+/// Lets a service open what root has made in its folder. For any other user this fails, and is not needed.
 pub fn give_to_owner_of(folder: &Path, path: &Path) {
     #[cfg(unix)]
     if let Ok(owner) = fs::metadata(folder) {

@@ -15,7 +15,7 @@ use super::{
     file::{self, SAVE_FILE},
     origin::Origin,
     rows,
-    unsaved::Unsaved,
+    unsaved_files::UnsavedFiles,
 };
 use crate::game::{
     play::{
@@ -82,10 +82,10 @@ impl LaterSave {
         Ok(Self { origin: Origin::read(&connection)?, connection, damage })
     }
 
-    /// With any play that its server left unsaved.
+    /// The save in a data folder, with any play that its server left unsaved.
     pub fn in_folder(folder: &Path) -> Result<Self, StoreError> {
         let mut save = Self::of(&folder.join(SAVE_FILE))?;
-        let unapplied = Unsaved::of(folder)?.apply(&mut save.connection).err();
+        let unapplied = UnsavedFiles::of(folder)?.apply(&mut save.connection).err();
         save.damage = save.damage.or(unapplied);
         Ok(save)
     }
@@ -161,11 +161,8 @@ impl Carry<'_> {
         }
         let mut doomed: HashMap<_, Option<PlayerName>> =
             tombstones.iter().flat_map(|(it, _)| it.digests()).map(|it| (*it, None)).collect();
-        let mut names = self.backup.prepare("SELECT name FROM characters")?;
-        for name in names.query_map([], |row| Ok(rows::name(row)))? {
-            if let Some(name) = name?
-                && let Some(place) = doomed.get_mut(&Tombstone::digest(&name.key()))
-            {
+        for name in rows::names(self.backup)? {
+            if let Some(place) = doomed.get_mut(&Tombstone::digest(&name.key())) {
                 *place = Some(name);
             }
         }

@@ -25,7 +25,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 pub(super) struct LiveSave {
     pub connection: Connection,
     folder: PathBuf,
-    /// Those of the files that the connection has open.
+    /// The inodes of the files that the connection has open.
     inodes: [Option<Inode>; 2],
     /// Whether the write-ahead log may still have bytes of a deleted character.
     has_stale_log: bool,
@@ -192,7 +192,7 @@ fn connect(path: &Path) -> Result<Connection, StoreError> {
 /// A device, and a file on it.
 type Inode = (u64, u64);
 
-/// Of a save and its log.
+/// The inodes of a save and its log.
 fn inodes(save: &Path) -> [Option<Inode>; 2] {
     [save.into(), beside(save, "-wal")].map(|path| fs::metadata(path).ok().map(inode))
 }

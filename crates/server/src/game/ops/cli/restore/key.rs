@@ -7,9 +7,9 @@ use std::{
 
 use farstep_shared::game::secret::{self, Digest};
 
-use super::neighbours::neighbours;
 use crate::game::{
     net::identity::{KEY_FILE, RECORD_FILE},
+    ops::cli::neighbours::neighbours,
     store::sqlite::{self, Origin},
 };
 
@@ -25,7 +25,7 @@ pub(super) struct Keys {
 impl Keys {
     pub fn find(backup: &Path, origin: Origin, data: &Path) -> Self {
         let read = |path: PathBuf| Some((fs::read_to_string(&path).ok()?, path));
-        let keys: Vec<_> = neighbours(backup, data, "key").filter_map(read).collect();
+        let keys: Vec<_> = neighbours(backup, Some(data), "key").filter_map(read).collect();
         let latest = keys.iter().find(|(_, path)| path.ends_with(KEY_FILE)).cloned();
         let is_recorded = |text: &str| Some(Digest::of(text.as_bytes())) == origin.key;
         let recorded = keys.into_iter().find(|(text, _)| is_recorded(text));

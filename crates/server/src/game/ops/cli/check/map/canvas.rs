@@ -137,7 +137,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// As near to its point as there is room, with a line to it. With no room it is left out.
+    /// Puts a label as near to its point as there is room, with a line to the point. With no room, it is left out.
     pub fn label(&mut self, text: &str, at: IVec2, colour: RGBColor, size: f32) {
         let half = IVec2::new(self.width(text, size) / 2 + 2, size as i32 / 2);
         let place = |(distance, turn): (u8, u8)| {

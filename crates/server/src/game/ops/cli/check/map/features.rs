@@ -25,7 +25,7 @@ fn stance(symbol: Symbol, stance: Arrival, label: impl Display) -> Feature {
     Feature { facing: Some(stance.facing), ..spot(symbol, stance.position.xz(), label) }
 }
 
-/// Those that come first have the best places for their labels.
+/// The features that come first have the best places for their labels.
 pub(super) fn list(Survey { atlas, catalogue, .. }: &Survey) -> Vec<Feature> {
     let origins = &catalogue.origins;
     let origins = [("start", origins.start), ("home", origins.home), ("respawn", origins.respawn)];

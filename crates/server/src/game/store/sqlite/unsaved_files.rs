@@ -1,24 +1,22 @@
-//! Play that a server could not save before it stopped. The next start puts it into the save.
+//! Where a lone server leaves the play that it could not save, and how its next start puts that into the save.
 
 use std::{
     env, fs, io,
     path::{Path, PathBuf},
 };
 
-use bevy::prelude::*;
-use farstep_shared::game::secret::{self, Digest};
+use farstep_shared::game::secret::Digest;
 use rusqlite::Connection;
 
 use super::rows;
 use crate::game::store::{
-    document,
     record::{Record, StoreError},
+    unsaved::{self, Unsaved},
 };
 
-/// It has a character's document on each line.
-const UNSAVED_FILE: &str = "unsaved.jsonl";
+const UNSAVED_FILE: &str = "unsaved.json";
 
-pub(super) struct Unsaved {
+pub(super) struct UnsavedFiles {
     folder: PathBuf,
     in_folder: PathBuf,
     /// In the system's temporary folder, for when the data folder's disk has no room at all.
@@ -26,7 +24,7 @@ pub(super) struct Unsaved {
     is_left_elsewhere: bool,
 }
 
-impl Unsaved {
+impl UnsavedFiles {
     pub fn of(folder: &Path) -> io::Result<Self> {
         let name = Digest::of(fs::canonicalize(folder)?.as_os_str().as_encoded_bytes());
         Ok(Self {
@@ -37,22 +35,17 @@ impl Unsaved {
         })
     }
 
-    /// Returns whether they are in the data folder. The temporary folder may be emptied before the next start.
+    /// Returns whether the saves are in the data folder. The temporary folder may be emptied before the next start.
     pub fn leave(&mut self, records: &[&Record]) -> bool {
-        let lines = records.iter().map(|record| document::encode(record).map(|it| it + "\n"));
-        let Ok(text) = lines.collect::<Result<String, _>>() else { return false };
-        let write = |file: &Path| {
-            let characters = records.len();
-            secret::write_private(file, &text)
-                .inspect(|()| warn!(?file, characters, "unsaved play is kept for the next start"))
-                .is_ok()
-        };
+        let unsaved =
+            Unsaved { characters: records.iter().copied().cloned().collect(), claims: () };
+        let write = |file: &Path| unsaved.write(file).is_ok();
         let is_in_folder = self.in_folder.exists() || write(&self.in_folder);
         self.is_left_elsewhere = self.is_left_elsewhere || !is_in_folder && write(&self.elsewhere);
         is_in_folder
     }
 
-    /// For a server whose saves have been written after all.
+    /// Removes the file in the temporary folder, once the saves have been written after all.
     pub fn withdraw(&mut self) {
         if std::mem::take(&mut self.is_left_elsewhere) {
             _ = self.remove();
@@ -74,9 +67,8 @@ impl Unsaved {
         for file in self.files() {
             let apply = |save: &mut Connection| -> Result<usize, StoreError> {
                 let (save, mut characters) = (save.transaction()?, 0);
-                for line in fs::read_to_string(&file)?.lines() {
-                    let record = document::decode(line)?;
-                    // A start with another temporary folder has not seen that file, and may have saved since.
+                for record in Unsaved::<()>::read(&file)?.characters {
+                    // A start with another temporary folder has missed the file in this one, and may have saved since.
                     let saved =
                         rows::find(&save, record.account.name.key().as_str()).ok().flatten();
                     let is_stale = saved.is_some_and(|saved| saved.saved_at > record.saved_at);
@@ -90,16 +82,14 @@ impl Unsaved {
             };
             total += apply(save).map_err(|cause| {
                 let file = file.display();
-                StoreError::failed(format!("cannot take up the unsaved play in {file}: {cause}"))
+                StoreError::failed(format!("cannot take up the unsaved play in {file}: {cause}. To start without it, move it away"))
             })?;
         }
         Ok(total)
     }
 
     pub fn remove(&self) -> io::Result<()> {
-        self.files()
-            .iter()
-            .try_for_each(|file| fs::remove_file(file).and_then(|()| secret::sync_folder_of(file)))
+        self.files().iter().try_for_each(|file| unsaved::remove(file))
     }
 }
 
