@@ -103,10 +103,15 @@ fn two_consoles_may_ask_each_other_at_once() {
 #[test]
 fn a_rename_a_ban_and_the_allow_list_hold_in_every_world() {
     let mut game = two_worlds(&["allow_list=true", "greeting=Hello"]);
-    ["allow ada", "allow bob"].into_iter().for_each(|line| _ = game.at("east").op(line));
-    game.advance(seconds(1.0));
-    let [ada, bob] =
-        [("west", "Ada"), ("east", "Bob")].map(|(world, name)| game.at(world).join(name));
+    let [ada, bob] = [("west", "Ada"), ("east", "Bob")].map(|(world, name)| {
+        let allowed = game.at("east").op(&format!("allow {name}"));
+        game.advance(seconds(1.0));
+        let player = game.at(world).client(name);
+        game.connect(player, allowed["code"].as_str());
+        game.expect(player, "joined");
+        game.forget_events(player);
+        player
+    });
     game.notice(bob, "ignore ada");
 
     game.at("east").op("rename ada Bea");

@@ -1,6 +1,12 @@
 //! What the HUD says in a fight and on an errand, and the keys that work it.
 
-use bevy::prelude::*;
+use bevy::{
+    input::{
+        ButtonState,
+        keyboard::{Key, KeyboardInput},
+    },
+    prelude::*,
+};
 use farstep_client::game::{
     preferences::{Control, Preferences},
     session::Profile,
@@ -48,6 +54,31 @@ fn a_key_is_moved_in_the_menu_and_then_works_and_is_remembered() {
     theatre.expect(ada, "released");
     let saved = Preferences::load(&theatre.client().resource::<Profile>().data).0;
     assert_eq!(saved.keys.key(Control::Home), KeyCode::KeyG);
+}
+
+#[test]
+fn a_line_that_is_typed_within_one_frame_is_said_and_presses_no_hotkey() {
+    use KeyCode::*;
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    let keys =
+        [(Enter, "\r"), (KeyH, "h"), (KeyE, "e"), (Backspace, "\u{8}"), (KeyI, "i"), (Enter, "\r")];
+    for (key_code, text) in keys {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            theatre.client().write_message(KeyboardInput {
+                key_code,
+                logical_key: Key::Character(text.into()),
+                state,
+                text: Some(text.into()),
+                repeat: false,
+                window: Entity::PLACEHOLDER,
+            });
+        }
+    }
+    theatre.advance(seconds(1.0));
+    assert!(theatre.shows("ada: hi"));
+    assert!(!theatre.events(ada).contains(&"teleport_started"));
+    assert!(!theatre.shows("Equipment") && !theatre.shows("Choose a destination"));
 }
 
 #[test]

@@ -135,16 +135,26 @@ fn open_by_key(
     };
     // The Enter that has just closed something else is not for the chat.
     let is_free = *overlay == Overlay::None && !overlay.is_changed() && !menu.is_open();
-    if let Some(first) = presses.iter().position(|event| is_free && opens(event)) {
-        let typed: String =
-            presses[first..].iter().filter_map(|event| event.text.as_deref()).collect();
-        commands.trigger(OpenChat(typed.replace(char::is_control, "")));
-        if presses[first + 1..]
-            .iter()
-            .any(|event| !event.repeat && keys.is_for(event.key_code, Control::Submit))
-        {
-            commands.queue(send);
+    let Some(first) = presses.iter().position(|event| is_free && opens(event)) else { return };
+    let (mut typed, mut is_sent) = (String::new(), false);
+    for (index, event) in presses[first..].iter().enumerate() {
+        let key = event.key_code;
+        // A line that is also sent in this frame leaves no lock to keep its letters from being hotkeys.
+        commands.queue(move |world: &mut World| {
+            world.resource_mut::<ButtonInput<KeyCode>>().clear_just_pressed(key);
+        });
+        is_sent = index > 0 && !event.repeat && keys.is_for(key, Control::Submit);
+        if is_sent {
+            break;
+        } else if key == KeyCode::Backspace {
+            typed.pop();
+        } else {
+            typed.extend(event.text.iter().flat_map(|it| it.chars()).filter(|it| !it.is_control()));
         }
+    }
+    commands.trigger(OpenChat(typed));
+    if is_sent {
+        commands.queue(send);
     }
 }
 
@@ -296,6 +306,7 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
                 let button = style.button(Node {
                     padding: UiRect::axes(px(7), px(1)),
                     flex_shrink: 0.0,
+                    flex_wrap: FlexWrap::Wrap,
                     ..row(8.0)
                 });
                 list.spawn((

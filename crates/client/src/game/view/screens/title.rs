@@ -66,7 +66,10 @@ fn spawn(
     let name = characters.first().filter(|_| known.is_none()).map_or(latest, |it| it.name.clone());
     let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
     let host_at = preferences.host_at.unwrap_or(everywhere).to_string();
-    let server = preferences.server.clone().unwrap_or(format!("127.0.0.1:{DEFAULT_PORT}"));
+    let server = match session.attempt.as_ref().map(|attempt| &attempt.server) {
+        Some(Server::Remote(address)) => address.to_string(),
+        _ => preferences.server.clone().unwrap_or(format!("127.0.0.1:{DEFAULT_PORT}")),
+    };
     let caption = |text: &str| style.text(text.to_owned(), 13.0, style.faint);
     let form = children![
         caption("Your name"),
