@@ -83,6 +83,11 @@ impl Picker<'_, '_> {
         }
 
         let background = first.map_or(REACH, |(distance, _)| distance);
+        // From behind, a gate is an empty frame. It gives way only to a thing that is hit through it.
+        if let Some((_, gate)) = nearest(self.meet_gates(ray, false)).filter(|it| it.0 < background)
+        {
+            return Some(Pick::Thing(gate));
+        }
         let small: Vec<_> = drawn
             .iter()
             .filter_map(|&(model, paint)| Some((model, paint, self.thing_of(model)?)))
@@ -94,9 +99,7 @@ impl Picker<'_, '_> {
             });
             nearest(hits).filter(|&(distance, _)| distance < background + 1.0)
         });
-        // From behind, a gate is an empty frame, so whatever shows through it comes first.
-        let back = || nearest(self.meet_gates(ray, false)).filter(|it| it.0 < background);
-        match near_miss.or_else(back) {
+        match near_miss {
             Some((_, thing)) => Some(Pick::Thing(thing)),
             None => first.map(|(distance, _)| Pick::Scenery(ray.get_point(distance))),
         }

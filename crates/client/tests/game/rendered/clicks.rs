@@ -115,6 +115,18 @@ fn a_click_takes_what_is_drawn_under_the_pointer() {
         assert!(theatre.place_of(ada).distance(arrival_of("aurora_ridge")) < 1.0, "from {side}");
     }
 
+    // Through the empty frame, just over the head of a villager who stands beyond it.
+    theatre.place(ada, Vec2::new(-803.0, -31.0));
+    let frame = stance("aurora_gate").translation + Vec3::Y * 2.8;
+    let aim = CONTENT.catalogue.townsfolk["aurora_ridge"][1].stands.position + Vec3::Y * 2.4;
+    let eye = frame + (frame - aim).normalize() * 12.0;
+    theatre.look_from(Some(Transform::from_translation(eye).looking_at(aim, Vec3::Y)));
+    theatre.advance(seconds(0.3));
+    let pixel = theatre.pixel_of(aim);
+    theatre.click_at(pixel);
+    theatre.advance(seconds(5.0));
+    assert!(theatre.place_of(ada).distance(arrival_of("haven_gate")) < 1.0);
+
     let camp = CONTENT.catalogue.monsters["meadow_wisp"].camps[0].centre;
     theatre.place(ada, camp.xz());
     let world = theatre.client();
