@@ -26,14 +26,14 @@ use farstep_shared::{
     teleport::link::{HangUp, LinkClosed, Standby},
 };
 
-pub use content::{Downloaded, IslandChanged, LocalShelf};
+pub use content::{Downloaded, IslandChanged, LocalContent};
 pub use download::{Download, Progress};
 use keyring::Keyring;
 pub use profile::Profile;
 pub use remote::Remote;
 pub use roaming::Delayed;
 use state::Dropped;
-pub use state::{Connect, Connection, Failed, Failure, Leave, Screen, Server, Session};
+pub use state::{Connect, CurrentConnection, Failed, Failure, Leave, Screen, Server, Session};
 pub use worlds::Worlds;
 
 pub(super) fn plugin(app: &mut App) {
@@ -70,7 +70,11 @@ fn connect(
             let Profile { content, source, settings, data } = profile.clone();
             match Embedded::start(content, source, settings, &data, *address, &printer) {
                 Ok((embedded, link)) => {
-                    commands.spawn((Connection, link, LocalShelf(embedded.shelf.clone())));
+                    commands.spawn((
+                        CurrentConnection,
+                        link,
+                        LocalContent(embedded.shared_content.clone()),
+                    ));
                     session.embedded = Some(embedded);
                 }
                 Err(why) => commands.trigger(Failed::new(why)),
@@ -78,7 +82,7 @@ fn connect(
         }
         Server::Remote(address) => {
             match Remote::named(address.clone(), connect.trust, &Keyring::new(&profile.data)) {
-                Ok(remote) => _ = commands.spawn((Connection, remote)),
+                Ok(remote) => _ = commands.spawn((CurrentConnection, remote)),
                 Err(why) => commands.trigger(Failed::new(why)),
             }
         }
@@ -94,7 +98,7 @@ fn beat(time: Res<Time<Real>>, mut due: Local<Duration>, mut heartbeats: Message
 }
 
 fn lose_connection(closed: On<LinkClosed>, mut commands: Commands) {
-    commands.entity(closed.entity).try_remove::<Connection>();
+    commands.entity(closed.entity).try_remove::<CurrentConnection>();
     commands.trigger(Dropped(closed.reason.as_deref().map_or(Failure::Lost, Failure::said).into()));
 }
 
@@ -127,8 +131,13 @@ fn leave(
 
 fn hang_up(
     mut commands: Commands,
-    connections: Query<Entity, Or<(With<Connection>, With<Standby>)>>,
+    connections: Query<Entity, Or<(With<CurrentConnection>, With<Standby>)>>,
+    mut crossing: ResMut<crossing::Crossing>,
+    mut state: ResMut<NextState<ClientState>>,
 ) {
+    // Between two worlds the client counts as connected, with no connection whose end would change that.
+    *crossing = default();
+    NextState::set_if_neq(&mut state, ClientState::Disconnected);
     for entity in connections {
         commands.trigger(HangUp { entity, reason: "logged out".into() });
         commands.entity(entity).try_despawn();

@@ -8,7 +8,9 @@ use farstep_client::{
         app::logic,
         console::{self, Console},
         play::streaming::CellJobs,
-        session::{Connect, Connection, Leave, LocalShelf, Profile, Remote, Screen, Server},
+        session::{
+            Connect, CurrentConnection, Leave, LocalContent, Profile, Remote, Screen, Server,
+        },
     },
     teleport::{LocalTraveller, TeleportStatus, Transition},
 };
@@ -16,7 +18,7 @@ use farstep_shared::{
     game::{
         address::ServerAddress,
         console::{ConsoleLine, Printer},
-        content::{Content, Shelf, Source},
+        content::{Content, SharedContent, Source},
         name::PlayerName,
         secret::Secret,
         world::RUN_SPEED,
@@ -38,18 +40,18 @@ pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -
 pub fn connect(
     world: &mut World,
     link: Link,
-    shelf: Shelf,
+    shared_content: SharedContent,
     name: PlayerName,
     claim: Option<Secret>,
 ) {
     world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
-    world.spawn((Connection, link, LocalShelf(shelf)));
+    world.spawn((CurrentConnection, link, LocalContent(shared_content)));
 }
 
 /// Connects whatever it is dialling, if `dial` has an answer for those addresses.
 pub fn plug_in(
     world: &mut World,
-    mut dial: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, Shelf)>,
+    mut dial: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
 ) {
     let dialling = |remotes: Query<(Entity, &Remote), Without<Link>>| -> Vec<(Entity, Vec<_>)> {
         let addresses =
@@ -57,8 +59,8 @@ pub fn plug_in(
         remotes.iter().map(|(entity, remote)| (entity, addresses(remote))).collect()
     };
     for (entity, addresses) in world.run_system_cached(dialling).unwrap() {
-        if let Some((link, shelf)) = dial(entity, addresses) {
-            world.entity_mut(entity).insert((link, LocalShelf(shelf)));
+        if let Some((link, shared_content)) = dial(entity, addresses) {
+            world.entity_mut(entity).insert((link, LocalContent(shared_content)));
         }
     }
 }

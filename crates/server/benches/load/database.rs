@@ -10,7 +10,7 @@ use farstep_server::game::{
     play::{
         account::{Account, Credential, Proof},
         chat::Mute,
-        claim::Grounds,
+        claim::ClaimReason,
     },
     realm::{
         Member,
@@ -87,7 +87,7 @@ fn open(cluster: &Cluster, number: usize) -> World {
     let (member, mut store) = Member::spawn(custody, Box::new(database));
 
     let records: Vec<_> = (0..PER_WORLD).map(|it| veteran(number * PER_WORLD + it)).collect();
-    let login = Grounds::Login(Proof::of(&Secret::from_code("")));
+    let login = ClaimReason::Login(Proof::of(&Secret::from_code("")));
     records.iter().for_each(|record| store.claim(record.account.name.clone(), login));
     let mut claimed = 0;
     while claimed < PER_WORLD {

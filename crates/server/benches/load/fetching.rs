@@ -13,7 +13,7 @@ use farstep_shared::{
     game::{
         STEP,
         content::{Manifest, Source},
-        net::{Line, bulk, dial, quic, session::Session},
+        net::{Connection, bulk, dial, quic, session::Session},
         secret::Secret,
     },
     teleport::{TeleportRequest, protocol::Signal},
@@ -43,8 +43,8 @@ pub fn run() -> [Duration; 2] {
         Arc::new(Playbook::new(Source::Folder(assets.path().into()).load().ok().unwrap()));
     let mut bot = Bot::new(playbook.clone(), "ada".parse().unwrap(), Secret::from_code("ada"), 1);
     bot.stay();
-    let line = dial::dial(vec![site.address], None, playbook.terms.clone());
-    let mut player = Player { bot, line, playbook };
+    let connection = dial::dial(vec![site.address], None, playbook.terms.clone());
+    let mut player = Player { bot, connection, playbook };
     player.gaps_until(|player| player.bot.has_joined());
 
     let (mut quiet, mut busy) = (Vec::new(), Vec::new());
@@ -75,7 +75,7 @@ pub fn run() -> [Duration; 2] {
 
 struct Player {
     bot: Bot,
-    line: Line,
+    connection: Connection,
     playbook: Arc<Playbook>,
 }
 
@@ -84,20 +84,22 @@ impl Player {
     fn gaps_until(&mut self, done: impl Fn(&Self) -> bool) -> Vec<Duration> {
         let (mut answers, mut asked, mut tally) = (Vec::new(), Instant::now(), Tally::default());
         while !done(self) {
-            let heard = self.line.receive(|channel, bytes| {
+            let heard = self.connection.receive(|channel, bytes| {
                 answers.extend((Some(channel) == self.playbook.reports).then(Instant::now));
                 self.bot.hear(channel, bytes, &mut tally);
             });
             heard.unwrap();
-            self.bot.log_in(|| self.line.session()?.binding());
+            self.bot.log_in(|| self.connection.session()?.binding());
             if self.bot.has_joined() && asked.elapsed() > STEP / 4 {
                 let (channel, question) =
                     self.playbook.signals.wrap(&Signal::DryRun(TeleportRequest::Home));
-                self.line.send(channel, &question);
+                self.connection.send(channel, &question);
                 asked = Instant::now();
             }
-            self.bot.take_messages().for_each(|(channel, bytes)| self.line.send(channel, &bytes));
-            self.line.flush();
+            self.bot
+                .take_messages()
+                .for_each(|(channel, bytes)| self.connection.send(channel, &bytes));
+            self.connection.flush();
             thread::sleep(Duration::from_millis(1));
         }
         answers.windows(2).map(|pair| pair[1] - pair[0]).collect()

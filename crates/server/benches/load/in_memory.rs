@@ -105,7 +105,7 @@ impl Crowd {
 pub fn run(workload: Workload, players: u32) -> Figures {
     let data = tempfile::tempdir().unwrap();
     let mut server = farstep_server::game::ops::setup::app(Setup {
-        rulings: default(),
+        admin_actions: default(),
         content: CONTENT.clone(),
         source: Source::BuiltIn,
         settings: default(),

@@ -17,7 +17,7 @@ use bevy_replicon::prelude::AuthorizedClient;
 use farstep_shared::{
     game::{
         console::Printer,
-        content::{Content, Shelf, Source},
+        content::{Content, SharedContent, Source},
         stop::Stop,
     },
     teleport::link::Link,
@@ -60,7 +60,7 @@ pub enum EmbedError {
 /// Dropping it stops the server and waits for its last save.
 pub struct Embedded {
     pub operator: Operator,
-    pub shelf: Shelf,
+    pub shared_content: SharedContent,
     /// Where it listens for others.
     pub address: Option<SocketAddr>,
     guests: Arc<AtomicUsize>,
@@ -112,13 +112,17 @@ impl Embedded {
             let operator = world.resource::<Console>().operator();
             _ = handles.send((
                 operator,
-                world.resource::<Shelf>().clone(),
+                world.resource::<SharedContent>().clone(),
                 world.resource::<Stop>().clone(),
             ));
             runner::run(app)
         });
-        let (operator, shelf, stop) = handed_over.recv().map_err(|_| EmbedError::Crashed)?;
-        Ok((Self { operator, shelf, address, guests, stop, thread: Some(thread) }, client_end))
+        let (operator, shared_content, stop) =
+            handed_over.recv().map_err(|_| EmbedError::Crashed)?;
+        Ok((
+            Self { operator, shared_content, address, guests, stop, thread: Some(thread) },
+            client_end,
+        ))
     }
 
     /// The players who would be dropped if it stopped, besides the host.

@@ -4,8 +4,8 @@
 pub(super) mod admission;
 mod creation;
 pub(super) mod dismissal;
-mod door;
 mod entrance;
+mod handshake_limiter;
 pub mod identity;
 mod interest;
 pub mod limits;

@@ -3,6 +3,7 @@
 pub(super) mod abroad;
 pub mod account;
 mod activity;
+pub mod admin_actions;
 pub mod ban;
 pub(super) mod character;
 pub mod chat;
@@ -19,7 +20,6 @@ pub(super) mod notices;
 pub(super) mod orders;
 pub(super) mod recent;
 pub mod roster;
-pub mod rulings;
 pub(super) mod step;
 mod training;
 pub mod travel;

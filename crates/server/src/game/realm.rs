@@ -4,6 +4,7 @@
 //! [`database`], which is [`postgres`]. The rest is what the game makes of that. A lone server has none
 //! of it.
 
+mod admin_actions;
 pub mod crossing;
 pub mod custody;
 pub mod database;
@@ -17,7 +18,6 @@ mod offers;
 mod pinned;
 pub mod post;
 pub mod postgres;
-mod rulings;
 pub mod seats;
 mod social;
 pub mod worlds;
@@ -33,7 +33,7 @@ use super::{
         dismissal::{Dismiss, Dismissal},
         login::{self, LoginsClosed},
     },
-    play::{rulings::Rulings, step::GameSystems},
+    play::{admin_actions::AdminActions, step::GameSystems},
     store::StoreError,
 };
 use crate::teleport::Travellers;
@@ -44,7 +44,7 @@ use worlds::Worlds;
 /// It needs a [`Member`].
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, seats::plugin, crossing::plugin, drain::plugin))
-        .add_plugins((post::plugin, social::plugin, offers::plugin, rulings::plugin))
+        .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
         .add_plugins(failed_visit::plugin)
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
 }
@@ -56,9 +56,9 @@ pub struct DatabaseFailed;
 fn hear_the_realm(world: &mut World) {
     let (delta, players) =
         (world.resource::<Time>().delta(), world.resource::<Travellers>().count());
-    let ruling = world.resource::<Rulings>().latest();
+    let action = world.resource::<AdminActions>().latest();
     let (news, outage) = world.resource::<Member>().with(|custody| {
-        custody.note_ruling(ruling);
+        custody.note_action(action);
         custody.tick(delta, players as u32);
         (take(&mut custody.outcomes.news), custody.outage().cloned())
     });
@@ -86,7 +86,7 @@ fn hear_the_realm(world: &mut World) {
     }
 }
 
-/// Nothing that this world knows of its characters, or of the rulings, can be trusted to match any more.
+/// Nothing that this world knows of its characters, or of the admin actions, can be trusted to match any more.
 fn stop_for_rewind(world: &mut World) {
     error!(
         "the database has been rewound: it lacks something that it had acknowledged, so this world stops"

@@ -13,7 +13,7 @@ use farstep_shared::{
         self,
         address::ServerAddress,
         console::{self, Printer},
-        content::{Content, Shelf},
+        content::{Content, SharedContent},
         name::PlayerName,
         protocol::{Credentials, Dispatch, Heartbeat, Login},
         secret::{Binding, Digest, Secret},
@@ -78,15 +78,16 @@ fn log_in(
     commands.insert_resource(Sent(login));
 }
 
-/// It takes its content from the server's shelf beforehand.
+/// It takes its content from the server beforehand.
 pub fn connect(
     world: &mut World,
     link: Link,
-    shelf: Shelf,
+    shared_content: SharedContent,
     name: PlayerName,
     claim: Option<Secret>,
 ) {
-    world.resource_mut::<Kit>().login = Some((name, claim, shelf.content().edition.digest));
+    world.resource_mut::<Kit>().login =
+        Some((name, claim, shared_content.content().edition.digest));
     world.spawn(link);
 }
 
@@ -120,4 +121,8 @@ pub fn is_at_rest(world: &mut World) -> bool {
 pub fn watch(_: &mut World, _: &PlayerName) {}
 
 /// It dials no other world.
-pub fn plug_in(_: &mut World, _: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, Shelf)>) {}
+pub fn plug_in(
+    _: &mut World,
+    _: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
+) {
+}

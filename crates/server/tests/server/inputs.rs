@@ -12,10 +12,10 @@ use farstep_server::game::{
         settings::Settings,
         setup::{self, Setup},
     },
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     play::roster::Roster,
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
     store::{
-        Archive, Backend, Deletion, Export, Overruled, Record, Store, StoreError, Visitor,
+        ActionError, Archive, Backend, Deletion, Export, Record, Store, StoreError, Visitor,
         clock::{Timestamp, WallClock},
     },
 };
@@ -103,7 +103,7 @@ impl Default for Victim {
     fn default() -> Self {
         let setup = Setup {
             member: None,
-            rulings: default(),
+            admin_actions: default(),
             content: CONTENT.clone(),
             source: Source::Folder("no such folder".into()),
             settings: Settings::default(),
@@ -240,7 +240,7 @@ impl Export for NoDisk {
 }
 
 impl Archive for NoDisk {
-    fn delete(&self, _: &Deletion, _: Timestamp) -> Result<(), Overruled> {
+    fn delete(&self, _: &Deletion, _: Timestamp) -> Result<(), ActionError> {
         Ok(())
     }
 
@@ -248,11 +248,15 @@ impl Archive for NoDisk {
         Ok(())
     }
 
-    fn rulings(&self, _: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
+    fn admin_actions(
+        &self,
+        _: ActionNumber,
+        _: Timestamp,
+    ) -> Result<Vec<LoggedAction>, StoreError> {
         Ok(Vec::new())
     }
 
-    fn rule(&self, _: &Ruling, _: Timestamp) -> Result<(), Overruled> {
+    fn record_action(&self, _: &AdminAction, _: Timestamp) -> Result<(), ActionError> {
         Ok(())
     }
 }

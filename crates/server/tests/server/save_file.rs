@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use farstep_server::game::{
     play::{
         account::{Account, Credential},
+        admin_actions::AdminAction,
         ban::Ban,
         chat::Mute,
-        rulings::Ruling,
     },
     store::{
         Backend, Census, Export, Exported, Record, SAVE_FILE, Sqlite, StoreError,
@@ -77,31 +77,31 @@ pub fn zoe_with_a_reason() -> Record {
 }
 
 /// One of each kind, as schema 3 holds them, and PostgreSQL's schema 2.
-pub fn rulings() -> Vec<Ruling> {
+pub fn admin_actions() -> Vec<AdminAction> {
     let name = |name: &str| name.parse::<PlayerName>().unwrap();
     let [near, far] = ["10.0.0.0/8", "2001:db8::/64"].map(|range| range.parse().unwrap());
     vec![
-        Ruling::BanAddress(near, zoe_with_a_reason().account.ban.unwrap()),
-        Ruling::UnbanAddress(far),
-        Ruling::Allow(name("Zoe")),
-        Ruling::Disallow(name("Bob")),
-        Ruling::Rename { old: name("Zoe"), new: name("Zoë") },
-        Ruling::Delete(name("Bob")),
+        AdminAction::BanAddress(near, zoe_with_a_reason().account.ban.unwrap()),
+        AdminAction::UnbanAddress(far),
+        AdminAction::Allow(name("Zoe")),
+        AdminAction::Disallow(name("Bob")),
+        AdminAction::Rename { old: name("Zoe"), new: name("Zoë") },
+        AdminAction::Delete(name("Bob")),
     ]
 }
 
-/// The characters and rulings of a save file.
-pub fn contents(file: &Path) -> (Vec<Record>, Vec<Ruling>) {
-    let (mut records, mut rulings) = (Vec::new(), Vec::new());
+/// The characters and admin actions of a save file.
+pub fn contents(file: &Path) -> (Vec<Record>, Vec<AdminAction>) {
+    let (mut records, mut admin_actions) = (Vec::new(), Vec::new());
     let exported = CheckedCopy::of(file).unwrap().export(default(), &mut |item| {
         match item {
             Exported::Character(record, _) => records.push(*record),
-            Exported::Ruling(ruling, _) => rulings.push(ruling),
+            Exported::AdminAction(action, _) => admin_actions.push(action),
             Exported::Lineage(_) | Exported::Damaged(_) => (),
         }
         Ok(())
     });
-    exported.map(|()| (records, rulings)).unwrap()
+    exported.map(|()| (records, admin_actions)).unwrap()
 }
 
 #[test]
@@ -242,12 +242,13 @@ fn a_backup_is_a_save_and_overwrites_nothing() {
 }
 
 #[test]
-fn rulings_as_schema_3_holds_them_open_whole() {
+fn admin_actions_as_schema_3_holds_them_open_whole() {
     let folder = TempDir::new().unwrap();
     let dump = include_str!("schema_3_save.sql");
     Connection::open(folder.path().join(SAVE_FILE)).unwrap().execute_batch(dump).unwrap();
-    let log = Sqlite::open(folder.path()).unwrap().archive().rulings(default(), default()).unwrap();
-    assert_eq!(log.into_iter().map(|it| it.ruling).collect::<Vec<_>>(), rulings());
+    let log =
+        Sqlite::open(folder.path()).unwrap().archive().admin_actions(default(), default()).unwrap();
+    assert_eq!(log.into_iter().map(|it| it.action).collect::<Vec<_>>(), admin_actions());
 }
 
 #[test]

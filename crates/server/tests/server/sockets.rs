@@ -1,7 +1,7 @@
 //! Over real loopback sockets, to servers that the tests start.
 
 mod abuse;
-mod lines;
+mod connections;
 mod logins;
 mod refusals;
 mod relay;

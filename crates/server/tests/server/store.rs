@@ -9,12 +9,12 @@ use std::{
 use farstep_server::game::{
     play::{
         account::Proof,
-        claim::{Grounds, Unavailable},
-        rulings::{Ruling, RulingNumber},
+        admin_actions::{ActionNumber, AdminAction},
+        claim::{ClaimReason, Unavailable},
     },
     realm::{Member, database::Database, joining, postgres::Postgres},
     store::{
-        Ack, Deletion, MOST_WAITING, Overruled, Record, SAVE_FILE, Sqlite, Store, WriteQueue,
+        Ack, ActionError, Deletion, MOST_WAITING, Record, SAVE_FILE, Sqlite, Store, WriteQueue,
         clock::Timestamp,
     },
 };
@@ -27,7 +27,7 @@ use tempfile::TempDir;
 use crate::{
     cluster::Cluster,
     harness::{MemoryDisk, model, wiring::Wiring},
-    save_file::{rulings, zoe},
+    save_file::{admin_actions, zoe},
 };
 
 /// Each call opens the same storage afresh, as a restarted server would.
@@ -63,9 +63,9 @@ fn acks_until(store: &mut Store, wanted: impl Fn(&Ack) -> bool) -> Vec<Ack> {
 
 /// As an operator, or else as a new player.
 fn claim(store: &mut Store, name: &str) -> Result<Option<Record>, Unavailable> {
-    let login = Grounds::Login(Proof::of(&Secret::from_code("")));
-    let answer = [Grounds::Editing, login].into_iter().find_map(|grounds| {
-        store.claim(name.parse().unwrap(), grounds);
+    let login = ClaimReason::Login(Proof::of(&Secret::from_code("")));
+    let answer = [ClaimReason::Editing, login].into_iter().find_map(|reason| {
+        store.claim(name.parse().unwrap(), reason);
         let acks = acks_until(store, |ack| matches!(ack, Ack::Claimed(..) | Ack::Read(..)));
         acks.into_iter().find_map(|ack| match ack {
             Ack::Claimed(_, fetched) => Some(fetched.map(|it| it.map(|it| it.record))),
@@ -121,7 +121,7 @@ fn closing_writes_all_that_waits(open: impl Open) {
         .for_each(|name| assert_eq!(claim(&mut store, name).unwrap(), Some(character(name, 1))));
 }
 
-fn a_ruling_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
+fn an_admin_action_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
     let mut store = open();
     for name in ["Zoe", "Bob", "Cy"] {
         claim(&mut store, name).unwrap();
@@ -130,20 +130,20 @@ fn a_ruling_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
         acks_until(&mut store, |ack| matches!(ack, Ack::Released(_)));
     }
     let (archive, now) = (store.archive(), Timestamp::default());
-    let made = &rulings()[..5];
-    made.iter().for_each(|ruling| archive.rule(ruling, now).unwrap());
-    let clash = Ruling::Rename { old: "Cy".parse().unwrap(), new: "ZOË".parse().unwrap() };
-    assert!(matches!(archive.rule(&clash, now), Err(Overruled::NameTaken)));
+    let made = &admin_actions()[..5];
+    made.iter().for_each(|action| archive.record_action(action, now).unwrap());
+    let clash = AdminAction::Rename { old: "Cy".parse().unwrap(), new: "ZOË".parse().unwrap() };
+    assert!(matches!(archive.record_action(&clash, now), Err(ActionError::NameTaken)));
     store.close().unwrap();
 
     let mut store = open();
-    let log = store.archive().rulings(RulingNumber::default(), now).unwrap();
-    assert_eq!(log.iter().map(|it| it.ruling.clone()).collect::<Vec<_>>(), made);
+    let log = store.archive().admin_actions(ActionNumber::default(), now).unwrap();
+    assert_eq!(log.iter().map(|it| it.action.clone()).collect::<Vec<_>>(), made);
     let deletion = Deletion::plan(&"Bob".parse().unwrap(), None, &log);
     store.archive().delete(&deletion, now).unwrap();
-    let later = store.archive().rulings(log[2].number, now).unwrap();
-    let later: Vec<_> = later.into_iter().map(|it| it.ruling).collect();
-    assert_eq!(later, [Ruling::Erased, made[4].clone(), deletion.rulings[0].clone()]);
+    let later = store.archive().admin_actions(log[2].number, now).unwrap();
+    let later: Vec<_> = later.into_iter().map(|it| it.action).collect();
+    assert_eq!(later, [AdminAction::Erased, made[4].clone(), deletion.admin_actions[0].clone()]);
     let mut names = Vec::new();
     store.census(now).visit(|record, _| names.push(record.account.name.to_string())).unwrap();
     names.sort();
@@ -162,7 +162,7 @@ macro_rules! suite {
             the_newest_save_wins_and_a_release_follows_it,
             a_claim_straight_after_a_release_has_the_last_save_and_may_save,
             closing_writes_all_that_waits,
-            a_ruling_is_logged_with_what_it_does_or_not_at_all
+            an_admin_action_is_logged_with_what_it_does_or_not_at_all
         ]);
     };
     ($backend:ident, $open:expr, [$($test:ident),*]) => {
@@ -181,7 +181,7 @@ fn the_queue_is_bounded_while_the_disk_fails_and_loses_nothing() {
     let disk = MemoryDisk::default();
     let mut store = Store::inline(disk.clone()).unwrap();
     let names: Vec<_> = (0..MOST_WAITING).map(|number| format!("player{number}")).collect();
-    names.iter().for_each(|name| store.claim(name.parse().unwrap(), Grounds::Editing));
+    names.iter().for_each(|name| store.claim(name.parse().unwrap(), ClaimReason::Editing));
     store.poll();
     disk.set_full(true);
     names.iter().for_each(|name| _ = store.save(character(name, 1)));

@@ -13,9 +13,9 @@ use farstep_shared::{
     game::{
         self,
         net::{
-            Ending, Line, Terms, dial,
+            Connection, Ending, Terms, dial,
             session::Session,
-            transport::{Active, LineEnded},
+            transport::{Active, ConnectionEnded},
         },
         protocol::{Credentials, Login, snapshot::Changes},
         secret::Secret,
@@ -37,14 +37,14 @@ impl Stranger {
         let mut app = App::new();
         let replicon = game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>();
         app.add_plugins((game::headless_engine(), replicon, game::plugin));
-        app.add_observer(|ended: On<LineEnded>, mut commands: Commands| {
+        app.add_observer(|ended: On<ConnectionEnded>, mut commands: Commands| {
             commands.insert_resource(Told(words(ended.ending.clone())))
         });
         app.finish();
         run_single_threaded(&mut app);
         let mut stranger = Self(app);
-        let line = stranger.dial(address);
-        stranger.play_on(line);
+        let connection = stranger.dial(address);
+        stranger.play_on(connection);
         stranger
     }
 
@@ -55,12 +55,12 @@ impl Stranger {
         world.spawn(dial::dial(vec![address.parse().unwrap()], None, terms)).id()
     }
 
-    pub fn play_on(&mut self, line: Entity) {
+    pub fn play_on(&mut self, connection: Entity) {
         let world = self.0.world_mut();
         if let Ok(before) = world.query_filtered::<Entity, With<Active>>().single(world) {
             world.entity_mut(before).remove::<Active>();
         }
-        world.entity_mut(line).insert(Active);
+        world.entity_mut(connection).insert(Active);
         self.0.update();
         self.until(|world| {
             assert!(!world.contains_resource::<Told>(), "the handshake failed");
@@ -85,8 +85,8 @@ impl Stranger {
 
     pub fn session(&mut self) -> Session {
         let world = self.0.world_mut();
-        let line = world.query_filtered::<&Line, With<Active>>().single(world).unwrap();
-        line.session().unwrap().clone()
+        let connection = world.query_filtered::<&Connection, With<Active>>().single(world).unwrap();
+        connection.session().unwrap().clone()
     }
 
     pub fn join(address: &str, name: &str) -> Self {

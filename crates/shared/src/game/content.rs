@@ -47,9 +47,9 @@ pub struct Content {
 
 /// A server's content in force, for the network's threads and for a client in the same process.
 #[derive(Resource, Clone)]
-pub struct Shelf(Arc<RwLock<Arc<Content>>>);
+pub struct SharedContent(Arc<RwLock<Arc<Content>>>);
 
-impl Shelf {
+impl SharedContent {
     pub fn new(content: Content) -> Self {
         Self(Arc::new(RwLock::new(content.into())))
     }

@@ -7,8 +7,8 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
-        content::{Content, Shelf},
-        net::{Line, bulk::BulkError},
+        content::{Content, SharedContent},
+        net::{Connection, bulk::BulkError},
         protocol::Dispatch,
         secret::Digest,
         world::{Ground, Island},
@@ -20,7 +20,7 @@ use super::{
     cache::Cache,
     download::{Download, DownloadError, Progress},
     profile::Profile,
-    state::{Connection, Failed, Screen},
+    state::{CurrentConnection, Failed, Screen},
 };
 
 /// Each reload during a download can spoil it, but an honest server does not reload for ever.
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Ground::bare(own.ground.island.clone()))
         .insert_resource(Held(own.into()))
         .init_resource::<Catalogue>()
-        .register_required_components::<Connection, Wish>()
+        .register_required_components::<CurrentConnection, ContentRequest>()
         .add_systems(OnEnter(ClientState::Connected), install.after(ClientSystems::Receive))
         .add_systems(OnEnter(Screen::Title), forget)
         .add_systems(
@@ -46,7 +46,7 @@ pub(super) struct Held(pub Arc<Content>);
 
 /// On a connection to a server in this process, whose content needs no fetching.
 #[derive(Component)]
-pub struct LocalShelf(pub Shelf);
+pub struct LocalContent(pub SharedContent);
 
 /// The login was put off for the sake of the content, and should be made again.
 #[derive(Event)]
@@ -62,19 +62,19 @@ pub struct IslandChanged;
 
 /// What the server has asked for, and the client has yet to do.
 #[derive(Component, Default)]
-struct Wish {
+struct ContentRequest {
     edition: Option<Digest>,
     login: bool,
     spoilt: u8,
 }
 
-fn hear(mut dispatches: MessageReader<Dispatch>, mut wishes: Query<&mut Wish>) {
+fn hear(mut dispatches: MessageReader<Dispatch>, mut requests: Query<&mut ContentRequest>) {
     for dispatch in dispatches.read() {
         if let Dispatch::FetchFirst(edition) | Dispatch::Content(edition) = dispatch
-            && let Ok(mut wish) = wishes.single_mut()
+            && let Ok(mut request) = requests.single_mut()
         {
-            wish.edition = Some(*edition);
-            wish.login = matches!(dispatch, Dispatch::FetchFirst(_));
+            request.edition = Some(*edition);
+            request.login = matches!(dispatch, Dispatch::FetchFirst(_));
         }
     }
 }
@@ -82,39 +82,47 @@ fn hear(mut dispatches: MessageReader<Dispatch>, mut wishes: Query<&mut Wish>) {
 /// One download at a time, however often the server changes its mind.
 fn obtain(
     mut commands: Commands,
-    connection: Single<(Entity, &mut Wish, Option<&Line>, Option<&LocalShelf>), Without<Download>>,
+    current: Single<
+        (Entity, &mut ContentRequest, Option<&Connection>, Option<&LocalContent>),
+        Without<Download>,
+    >,
     held: Res<Held>,
     profile: Res<Profile>,
 ) {
-    let (entity, mut wish, line, shelf) = connection.into_inner();
-    if let Some(edition) = wish.edition.take().filter(|&it| it != held.0.edition.digest) {
-        if let Some(session) = line.and_then(Line::session) {
+    let (entity, mut request, connection, shared_content) = current.into_inner();
+    if let Some(edition) = request.edition.take().filter(|&it| it != held.0.edition.digest) {
+        if let Some(session) = connection.and_then(Connection::session) {
             let in_hand = [held.0.edition.clone(), profile.content.edition.clone()];
             let download =
                 Download::start(session.clone(), edition, in_hand, Cache::new(&profile.data));
             commands.entity(entity).try_insert(download);
             return;
         }
-        shelf.into_iter().for_each(|shelf| adopt(&mut commands, shelf.0.content()));
+        shared_content
+            .into_iter()
+            .for_each(|shared_content| adopt(&mut commands, shared_content.0.content()));
     }
-    if std::mem::take(&mut wish.login) {
+    if std::mem::take(&mut request.login) {
         commands.trigger(ReadyToLogIn);
     }
 }
 
-fn finish_download(mut commands: Commands, connection: Single<(Entity, &mut Wish, &mut Download)>) {
-    let (entity, mut wish, mut download) = connection.into_inner();
+fn finish_download(
+    mut commands: Commands,
+    current: Single<(Entity, &mut ContentRequest, &mut Download)>,
+) {
+    let (entity, mut request, mut download) = current.into_inner();
     let Some(outcome) = download.outcome() else { return };
     commands.entity(entity).try_remove::<Download>();
     match outcome {
         Ok(content) => {
-            wish.spoilt = 0;
+            request.spoilt = 0;
             adopt(&mut commands, content.into());
             commands.trigger(Downloaded(download.progress()));
         }
         // The server names its newer edition: after the reload, or in answer to the next login.
-        Err(DownloadError::Transfer(BulkError::Gone)) if wish.spoilt < MOST_SPOILT => {
-            wish.spoilt += 1
+        Err(DownloadError::Transfer(BulkError::Gone)) if request.spoilt < MOST_SPOILT => {
+            request.spoilt += 1
         }
         Err(why) => commands.trigger(Failed::new(why)),
     }

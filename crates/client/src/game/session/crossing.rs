@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_replicon::{postcard_utils, prelude::*};
 use farstep_shared::{
     game::{
-        net::{Ending, Line, transport::Active},
+        net::{Connection, Ending, transport::Active},
         protocol::{Dispatch, LOGIN_CHANNEL, Login, TurnBack},
         realm::WorldCard,
         secret::{Binding, Secret},
@@ -23,7 +23,7 @@ use farstep_shared::{
 use super::{
     download::Download,
     remote::Remote,
-    state::{Connection, Session},
+    state::{CurrentConnection, Session},
     worlds::Worlds,
 };
 use crate::teleport::{
@@ -149,7 +149,7 @@ fn dial_ahead(
 
 fn show_ticket(
     mut commands: Commands,
-    standby: Single<AnyOf<(&mut Line, &Link)>, With<Standby>>,
+    standby: Single<AnyOf<(&mut Connection, &Link)>, With<Standby>>,
     (status, transition, session): (Res<TeleportStatus>, Res<Transition>, Res<Session>),
     mut crossing: ResMut<Crossing>,
     holds: Query<(), With<HoldFor>>,
@@ -161,7 +161,7 @@ fn show_ticket(
     };
     let Some(ticket) = crossing.ticket.as_mut().filter(is_due) else { return Ok(()) };
     let binding = match &standby.0 {
-        Some(line) => line.session().and_then(|session| session.binding()),
+        Some(connection) => connection.session().and_then(|session| session.binding()),
         None => Some(Binding::IN_PROCESS),
     };
     let Some((credentials, binding)) = session.login.as_ref().zip(binding) else { return Ok(()) };
@@ -171,9 +171,9 @@ fn show_ticket(
         &mut bytes,
     )?;
     match standby.into_inner() {
-        (Some(mut line), _) => {
-            line.send(LOGIN_CHANNEL, &bytes);
-            line.flush();
+        (Some(mut connection), _) => {
+            connection.send(LOGIN_CHANNEL, &bytes);
+            connection.flush();
         }
         (_, link) => link.ok_or("a standby has no connection")?.post(LOGIN_CHANNEL, bytes.into()),
     }
@@ -203,15 +203,15 @@ fn lift_cover(
 
 fn watch_standby(
     mut commands: Commands,
-    standby: Single<(Entity, AnyOf<(&mut Line, &mut Link)>), With<Standby>>,
-    connection: Option<Single<Entity, With<Connection>>>,
+    standby: Single<(Entity, AnyOf<(&mut Connection, &mut Link)>), With<Standby>>,
+    current: Option<Single<Entity, With<CurrentConnection>>>,
     mut crossing: ResMut<Crossing>,
     mut registry: ResMut<Registry>,
     mut turn_backs: MessageWriter<TurnBack>,
 ) {
-    let (entity, (line, link)) = standby.into_inner();
-    let has_mail = match (line, link) {
-        (Some(mut line), _) => line.peek(),
+    let (entity, (connection, link)) = standby.into_inner();
+    let has_mail = match (connection, link) {
+        (Some(mut connection), _) => connection.peek(),
         (_, Some(mut link)) => {
             link.peek().map_err(|words| words.map_or(Ending::Lost, Ending::Said))
         }
@@ -221,11 +221,11 @@ fn watch_standby(
     match (ticket, &has_mail) {
         // With the old world gone, the new one's ending is the session's.
         (Some(ticket), _)
-            if ticket.stage == Stage::Shown && (has_mail == Ok(true) || connection.is_none()) =>
+            if ticket.stage == Stage::Shown && (has_mail == Ok(true) || current.is_none()) =>
         {
             ticket.stage = Stage::Swapped;
             registry.set_world(Some(ticket.to.name.clone()));
-            let old = connection.map(Single::into_inner);
+            let old = current.map(Single::into_inner);
             commands.queue(move |world: &mut World| swap(world, old, entity));
         }
         (ticket, Err(ending)) => {
@@ -251,8 +251,8 @@ fn swap(world: &mut World, old: Option<Entity>, new: Entity) {
         world.flush();
     }
     let mut new = world.entity_mut(new);
-    new.remove::<Standby>().insert(Connection);
-    if new.contains::<Line>() {
+    new.remove::<Standby>().insert(CurrentConnection);
+    if new.contains::<Connection>() {
         new.insert(Active);
     }
     world.resource_mut::<NextState<ClientState>>().reset();

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     name::{NameTaken, PlayerName},
-    net::Line,
+    net::Connection,
     protocol::{Credentials, Dispatch, Login},
     secret::{Binding, Secret},
 };
@@ -15,7 +15,7 @@ use super::{
     keyring::{Key, KeyScope, Keyring},
     profile::Profile,
     remote::Remote,
-    state::{Connection, Failed, Failure, Server, Session},
+    state::{CurrentConnection, Failed, Failure, Server, Session},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,14 +42,14 @@ fn log_in(
     mut commands: Commands,
     mut session: ResMut<Session>,
     (profile, protocol, held): (Res<Profile>, Res<ProtocolHash>, Res<Held>),
-    connection: Single<(Entity, Option<&Remote>, Option<&Line>), With<Connection>>,
+    current: Single<(Entity, Option<&Remote>, Option<&Connection>), With<CurrentConnection>>,
     mut logins: MessageWriter<Login>,
 ) {
     let Some(attempt) = session.attempt.clone() else { return };
-    let ((entity, remote, line), keyring) = (*connection, Keyring::new(&profile.data));
+    let ((entity, remote, connection), keyring) = (*current, Keyring::new(&profile.data));
     Characters::open(&profile.data);
-    let server = match remote.zip(line) {
-        Some((remote, line)) => pin(remote, line, &keyring, &mut session),
+    let server = match remote.zip(connection) {
+        Some((remote, connection)) => pin(remote, connection, &keyring, &mut session),
         None => Ok((KeyScope::Local, Binding::IN_PROCESS)),
     };
     let found = server.and_then(|(scope, binding)| {
@@ -72,11 +72,11 @@ fn log_in(
 /// server gave is never pinned, or one realm could pin its key on another's address.
 fn pin(
     remote: &Remote,
-    line: &Line,
+    connection: &Connection,
     keyring: &Keyring,
     session: &mut Session,
 ) -> Result<(KeyScope, Binding), Failure> {
-    let proved = line.session().and_then(|it| it.server_key().zip(it.binding()));
+    let proved = connection.session().and_then(|it| it.server_key().zip(it.binding()));
     let (key, binding) = proved.ok_or(Failure::Lost)?;
     if session.key.replace(key).is_none() {
         keyring.pin(&remote.address, key)?;
@@ -89,11 +89,11 @@ fn hear(
     mut dispatches: MessageReader<Dispatch>,
     mut session: ResMut<Session>,
     profile: Res<Profile>,
-    mut connection: Option<Single<(Entity, &mut Trying), With<Connection>>>,
+    mut current: Option<Single<(Entity, &mut Trying), With<CurrentConnection>>>,
     mut logins: MessageWriter<Login>,
 ) {
     for dispatch in dispatches.read() {
-        let Some((entity, trying)) = connection.as_deref_mut() else { continue };
+        let Some((entity, trying)) = current.as_deref_mut() else { continue };
         match dispatch {
             Dispatch::Formerly(names) => {
                 match trying.next_login(names, &mut session, &Keyring::new(&profile.data)) {

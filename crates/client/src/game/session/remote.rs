@@ -10,15 +10,15 @@ use bevy_replicon::prelude::RepliconChannels;
 use farstep_shared::game::{
     address::{NotFound, ServerAddress},
     net::{
-        Breach, Ending, Line, Terms, dial,
-        transport::{Active, LineEnded},
+        Breach, Connection, Ending, Terms, dial,
+        transport::{Active, ConnectionEnded},
     },
     secret::Digest,
 };
 
 use super::{
     keyring::{Keyring, KeyringError},
-    state::{Connection, Dropped, Failure, Server, Session},
+    state::{CurrentConnection, Dropped, Failure, Server, Session},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -73,7 +73,7 @@ fn look_up(
 
 fn dial_found(
     mut commands: Commands,
-    remotes: Query<(Entity, &Remote, &mut LookingUp, Has<Connection>)>,
+    remotes: Query<(Entity, &Remote, &mut LookingUp, Has<CurrentConnection>)>,
     channels: Res<RepliconChannels>,
 ) {
     for (entity, remote, mut looking_up, is_in_use) in remotes {
@@ -87,7 +87,7 @@ fn dial_found(
                 }
             }
             found => {
-                let line = dial::dial_or(
+                let connection = dial::dial_or(
                     found.unwrap_or_default(),
                     others,
                     remote.key,
@@ -95,7 +95,7 @@ fn dial_found(
                 );
                 entity
                     .try_remove::<LookingUp>()
-                    .try_insert(line)
+                    .try_insert(connection)
                     .try_insert_if(Active, || is_in_use);
             }
         }
@@ -103,12 +103,12 @@ fn dial_found(
 }
 
 fn explain_ending(
-    ended: On<LineEnded>,
+    ended: On<ConnectionEnded>,
     mut commands: Commands,
-    connections: Query<(&Remote, &Line), With<Connection>>,
+    connections: Query<(&Remote, &Connection), With<CurrentConnection>>,
     session: Res<Session>,
 ) {
-    let Ok((remote, line)) = connections.get(ended.entity) else { return };
+    let Ok((remote, connection)) = connections.get(ended.entity) else { return };
     let address = remote.address.clone();
     let is_trusting = session.attempt.as_ref().is_some_and(|it| it.trust.is_some());
     let why = match &ended.ending {
@@ -118,9 +118,9 @@ fn explain_ending(
         Ending::Busy => Failure::Busy(address),
         Ending::KeyChanged(_) if is_trusting => Failure::NotTrusted(address),
         Ending::KeyChanged(key) => Failure::KeyChanged(address, *key),
-        Ending::Lost if line.session().is_none() => Failure::Unreachable(address),
+        Ending::Lost if connection.session().is_none() => Failure::Unreachable(address),
         Ending::Lost => Failure::Lost,
     };
-    commands.entity(ended.entity).try_remove::<Connection>();
+    commands.entity(ended.entity).try_remove::<CurrentConnection>();
     commands.trigger(Dropped(why.into()));
 }

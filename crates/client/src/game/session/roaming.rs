@@ -17,7 +17,7 @@ use thiserror::Error;
 use super::{
     crossing::Crossing,
     remote::Remote,
-    state::{Connect, Connection, Dropped, Failed, Failure, Screen, Session},
+    state::{Connect, CurrentConnection, Dropped, Failed, Failure, Screen, Session},
     worlds::Worlds,
 };
 
@@ -81,7 +81,7 @@ impl Search {
 
 fn note_call(
     add: On<Add, Remote>,
-    remotes: Query<&Remote, With<Connection>>,
+    remotes: Query<&Remote, With<CurrentConnection>>,
     mut search: ResMut<Search>,
 ) {
     if let Ok(remote) = remotes.get(add.entity) {
@@ -101,7 +101,7 @@ fn hear(
     mut dispatches: MessageReader<Dispatch>,
     mut search: ResMut<Search>,
     session: Res<Session>,
-    connection: Single<(Entity, Option<&Remote>), With<Connection>>,
+    connection: Single<(Entity, Option<&Remote>), With<CurrentConnection>>,
 ) {
     let (entity, remote) = *connection;
     let mut sent_to = None;
@@ -127,7 +127,7 @@ fn hear(
             commands.entity(entity).try_despawn();
             // If that world has died meanwhile, this one will wait for it to lapse.
             let others = remote.map(|remote| remote.address.clone()).into_iter().collect();
-            commands.spawn((Connection, Remote { address, others, key: session.key }));
+            commands.spawn((CurrentConnection, Remote { address, others, key: session.key }));
         }
     }
 }
@@ -137,7 +137,7 @@ fn notice_stranding(
     mut commands: Commands,
     (screen, next): (Res<State<Screen>>, Res<NextState<Screen>>),
     (worlds, session): (Res<Worlds>, Res<Session>),
-    connections: Query<(), Or<(With<Connection>, With<Standby>)>>,
+    connections: Query<(), Or<(With<CurrentConnection>, With<Standby>)>>,
 ) {
     let is_staying = matches!(*next, NextState::Unchanged)
         && matches!(screen.get(), Screen::Entering | Screen::Playing);
@@ -167,7 +167,7 @@ fn look_elsewhere(
     if dropped.0.is_crowded()
         && let Some(call) = search.queue(&session, time.elapsed())
     {
-        commands.spawn((Connection, call));
+        commands.spawn((CurrentConnection, call));
         if is_first {
             commands.trigger(Delayed::Crowded);
         }
@@ -181,7 +181,10 @@ fn look_elsewhere(
     let Some(address) = addresses.next().filter(|_| has_hope) else {
         return commands.trigger(Failed(dropped.0.clone()));
     };
-    commands.spawn((Connection, Remote { address, others: addresses.collect(), key: session.key }));
+    commands.spawn((
+        CurrentConnection,
+        Remote { address, others: addresses.collect(), key: session.key },
+    ));
     NextState::set_if_neq(&mut screen, Screen::Entering);
     if search.tries == 0 {
         commands.trigger(Delayed::Searching);

@@ -31,7 +31,7 @@ pub enum Server {
     /// Embedded, and listening for others if it has an address.
     Own(Option<SocketAddr>),
     Remote(ServerAddress),
-    /// Whoever asked spawns a `Link` with [`Connection`] and a `LocalShelf`, and gives those to each
+    /// Whoever asked spawns a `Link` with [`CurrentConnection`] and a `LocalContent`, and gives those to each
     /// `Remote` that appears.
     Linked,
 }
@@ -122,7 +122,7 @@ impl Failure {
 
 /// The entity that carries the session's messages.
 #[derive(Component)]
-pub struct Connection;
+pub struct CurrentConnection;
 
 #[derive(Resource, Default)]
 pub struct Session {

@@ -28,7 +28,7 @@ use farstep_shared::{
 use serde::de::DeserializeOwned;
 
 use super::{
-    itinerary::{Itinerary, Wish},
+    itinerary::{BotAction, Itinerary},
     playbook::Playbook,
     quarry::Quarry,
     tally::Tally,
@@ -292,16 +292,16 @@ impl Bot {
     fn roam(&mut self, tally: &mut Tally) {
         let Some(sheet) = self.sheet.as_ref().filter(|_| self.asked.is_none()) else { return };
         match self.itinerary.step(&self.playbook.content, sheet) {
-            Some(Wish::Walk(path)) => self.order(Order::Walk(path)),
-            Some(Wish::Attack(here)) => {
+            Some(BotAction::Walk(path)) => self.order(Order::Walk(path)),
+            Some(BotAction::Attack(here)) => {
                 if let Some(serial) = self.quarry.nearest(here) {
                     tally.attacks += 1;
                     self.order(Order::Attack(serial));
                 }
             }
-            Some(Wish::Teleport(request)) => self.ask(request),
-            Some(Wish::Mark(name)) => self.order(Order::Mark(name)),
-            Some(Wish::Visit) => match self.acquaintance.clone() {
+            Some(BotAction::Teleport(request)) => self.ask(request),
+            Some(BotAction::Mark(name)) => self.order(Order::Mark(name)),
+            Some(BotAction::Visit) => match self.acquaintance.clone() {
                 Some(host) => self.order(Order::Social(Social::Offer(host, OfferKind::Visit))),
                 None => self.ask(TeleportRequest::Home),
             },

@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, io, net::SocketAddr};
 
-use farstep_shared::game::net::{Line, Terms, dial};
+use farstep_shared::game::net::{Connection, Terms, dial};
 use quinn::Endpoint;
 
 /// So that the largest swarm stays within a process's usual limit on open files.
@@ -9,7 +9,7 @@ const LINES_PER_SOCKET: u32 = 64;
 /// Opens bots' connections, many to a socket.
 pub struct Dialler {
     terms: Terms,
-    /// For each server, the socket in use and how many lines it has had.
+    /// For each server, the socket in use and how many connections it has had.
     sockets: BTreeMap<SocketAddr, (Endpoint, u32)>,
 }
 
@@ -18,12 +18,12 @@ impl Dialler {
         Self { terms, sockets: BTreeMap::new() }
     }
 
-    pub fn dial(&mut self, server: SocketAddr) -> io::Result<Line> {
-        let (socket, lines) = match self.sockets.remove(&server) {
-            Some((socket, lines)) if lines < LINES_PER_SOCKET => (socket, lines),
+    pub fn dial(&mut self, server: SocketAddr) -> io::Result<Connection> {
+        let (socket, connections) = match self.sockets.remove(&server) {
+            Some((socket, connections)) if connections < LINES_PER_SOCKET => (socket, connections),
             _ => (dial::endpoint_for(server)?, 0),
         };
-        self.sockets.insert(server, (socket.clone(), lines + 1));
+        self.sockets.insert(server, (socket.clone(), connections + 1));
         Ok(dial::dial_from(socket, server, self.terms.clone()))
     }
 }

@@ -28,7 +28,7 @@ const BOUT: u8 = 60;
 /// A bot that means to fight or die looks this far for a camp of monsters.
 const BRAVADO: f32 = 130.0;
 
-pub(super) enum Wish {
+pub(super) enum BotAction {
     Walk(Vec<Vec2>),
     /// The nearest monster to this point.
     Attack(Vec3),
@@ -111,7 +111,7 @@ impl Itinerary {
     }
 
     /// One step of being free to act.
-    pub fn step(&mut self, content: &Content, sheet: &Sheet) -> Option<Wish> {
+    pub fn step(&mut self, content: &Content, sheet: &Sheet) -> Option<BotAction> {
         let trip = self.trip.unwrap_or_else(|| self.choose_trip(content));
         self.trip = Some(trip);
         if trip == Trip::Stay {
@@ -132,11 +132,11 @@ impl Itinerary {
         }
         if trip == Trip::Hunt && !self.trail.is_empty() {
             self.rest = BOUT;
-            return Some(Wish::Attack(self.stance.position));
+            return Some(BotAction::Attack(self.stance.position));
         }
         let path = self.next_path(trip, content)?;
         (self.intent, self.rest) = (Intent::Follow(path.iter().copied().collect()), REST);
-        Some(Wish::Walk(path))
+        Some(BotAction::Walk(path))
     }
 
     fn choose_trip(&mut self, content: &Content) -> Trip {
@@ -175,22 +175,22 @@ impl Itinerary {
         Some(vec![goal.clamp(Vec2::splat(-EXTENT), Vec2::splat(EXTENT))])
     }
 
-    fn depart(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> Wish {
+    fn depart(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> BotAction {
         let is_teleport =
             |id: &&_| content.catalogue.items.get(*id).is_some_and(|it| it.teleport.is_some());
         let request = match (trip, sheet.marks.iter().next()) {
-            (Trip::Visit, _) => return Wish::Visit,
+            (Trip::Visit, _) => return BotAction::Visit,
             (Trip::Recall, None) => {
                 // It comes back after one more walk.
                 (self.trip, self.until_trip) = (Some(Trip::Recall), INTERVAL / 10);
-                return Wish::Mark("Camp".parse().expect("it is a good name"));
+                return BotAction::Mark("Camp".parse().expect("it is a good name"));
             }
             (Trip::Recall, Some(mark)) => Some(routes::recall(&mark.name)),
             (Trip::Return, _) => sheet.return_point.map(|_| routes::go_back()),
             (Trip::Item, _) => sheet.items.keys().find(is_teleport).map(routes::use_item),
             _ => None,
         };
-        Wish::Teleport(request.unwrap_or_else(|| self.request(trip, content, sheet)))
+        BotAction::Teleport(request.unwrap_or_else(|| self.request(trip, content, sheet)))
     }
 
     /// Home, if nothing of the kind is open to it.

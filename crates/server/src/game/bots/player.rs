@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use farstep_shared::game::{
     address::ServerAddress,
-    net::{Ending, Line},
+    net::{Connection, Ending},
     protocol::SILENCE_LIMIT,
 };
 
@@ -12,7 +12,7 @@ use super::{bot::Bot, dialler::Dialler, tally::Tally};
 
 pub struct Player {
     pub bot: Bot,
-    pub(super) line: Line,
+    pub(super) connection: Connection,
     next: Option<Next>,
     /// The next world has had no place for it, so it calls there again only with its ticket.
     is_crowded_out: bool,
@@ -20,19 +20,19 @@ pub struct Player {
 }
 
 struct Next {
-    line: Line,
+    connection: Connection,
     has_shown_ticket: bool,
 }
 
 impl Player {
-    pub fn new(bot: Bot, line: Line) -> Self {
-        Self { bot, line, next: None, is_crowded_out: false, age: Duration::ZERO }
+    pub fn new(bot: Bot, connection: Connection) -> Self {
+        Self { bot, connection, next: None, is_crowded_out: false, age: Duration::ZERO }
     }
 
     /// Drops its connections, and logs in on this one.
-    pub fn log_in_on(&mut self, line: Line) {
+    pub fn log_in_on(&mut self, connection: Connection) {
         self.bot.log_in_again();
-        (self.line, self.next, self.age) = (line, None, Duration::ZERO);
+        (self.connection, self.next, self.age) = (connection, None, Duration::ZERO);
     }
 
     pub fn step(
@@ -43,7 +43,7 @@ impl Player {
     ) -> Result<(), Ending> {
         self.watch_next();
         let (mut down, mut up) = (None, None);
-        let received = self.line.receive(|channel, bytes| {
+        let received = self.connection.receive(|channel, bytes| {
             *down.get_or_insert(0) += bytes.len();
             self.bot.hear(channel, bytes, tally);
         });
@@ -54,13 +54,13 @@ impl Player {
         }
         self.prepare_next(dialler)?;
 
-        self.bot.log_in(|| self.line.session()?.binding());
+        self.bot.log_in(|| self.connection.session()?.binding());
         self.bot.play(delta, tally);
         for (channel, bytes) in self.bot.take_messages() {
             *up.get_or_insert(0) += bytes.len();
-            self.line.send(channel, &bytes);
+            self.connection.send(channel, &bytes);
         }
-        self.line.flush();
+        self.connection.flush();
         tally.down.add_step(down);
         tally.up.add_step(up);
 
@@ -70,7 +70,7 @@ impl Player {
     }
 
     fn watch_next(&mut self) {
-        match self.next.as_mut().map(|next| next.line.peek()) {
+        match self.next.as_mut().map(|next| next.connection.peek()) {
             Some(Ok(true)) => _ = self.swap(),
             Some(Err(ending)) => {
                 let has_shown_ticket = self.next.take().is_some_and(|it| it.has_shown_ticket);
@@ -84,7 +84,7 @@ impl Player {
     }
 
     fn swap(&mut self) -> Option<()> {
-        self.line = self.next.take_if(|next| next.has_shown_ticket)?.line;
+        self.connection = self.next.take_if(|next| next.has_shown_ticket)?.connection;
         self.bot.change_server();
         Some(())
     }
@@ -99,20 +99,23 @@ impl Player {
         }
         let next = match &mut self.next {
             Some(next) => next,
-            none => none.insert(Next { line: dial(dialler, address)?, has_shown_ticket: false }),
+            none => {
+                none.insert(Next { connection: dial(dialler, address)?, has_shown_ticket: false })
+            }
         };
         if !next.has_shown_ticket
-            && let Some((channel, login)) = self.bot.show_ticket(|| next.line.session()?.binding())
+            && let Some((channel, login)) =
+                self.bot.show_ticket(|| next.connection.session()?.binding())
         {
-            next.line.send(channel, &login);
-            next.line.flush();
+            next.connection.send(channel, &login);
+            next.connection.flush();
             next.has_shown_ticket = true;
         }
         Ok(())
     }
 }
 
-fn dial(dialler: &mut Dialler, address: &ServerAddress) -> Result<Line, Ending> {
+fn dial(dialler: &mut Dialler, address: &ServerAddress) -> Result<Connection, Ending> {
     let first = address.resolve().ok().and_then(|found| found.first().copied());
     first.and_then(|address| dialler.dial(address).ok()).ok_or(Ending::Lost)
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use farstep_shared::game::{
-    net::{Ending, Line, dial},
+    net::{Connection, Ending, dial},
     secret::Secret,
 };
 
@@ -55,7 +55,8 @@ impl Swarm {
 
     /// Dials for more bots, a few at a time, until `count` have been started.
     pub fn grow_to(&mut self, count: u32) -> Result<(), Box<dyn Error>> {
-        let answered = || Some(self.players.first()?.line.session()?.connection.remote_address());
+        let answered =
+            || Some(self.players.first()?.connection.session()?.connection.remote_address());
         self.server = self.server.or_else(answered);
         let at_once = if self.server.is_some() { JOINING_AT_ONCE } else { 1 };
         let joining = self.players.len() - self.playing() as usize;
@@ -67,13 +68,13 @@ impl Swarm {
             if self.awaits_storm {
                 bot.stay();
             }
-            let line = self.dial()?;
-            self.players.push(Player::new(bot, line));
+            let connection = self.dial()?;
+            self.players.push(Player::new(bot, connection));
         }
         Ok(())
     }
 
-    fn dial(&mut self) -> std::io::Result<Line> {
+    fn dial(&mut self) -> std::io::Result<Connection> {
         match self.server {
             Some(server) => self.dialler.dial(server),
             None => Ok(dial::dial(self.addresses.clone(), None, self.playbook.terms.clone())),
@@ -112,7 +113,9 @@ impl Swarm {
     }
 
     pub fn log_out(&mut self) {
-        self.players.drain(..).for_each(|mut player| player.line.hang_up("logged out".into()));
+        self.players
+            .drain(..)
+            .for_each(|mut player| player.connection.hang_up("logged out".into()));
     }
 }
 

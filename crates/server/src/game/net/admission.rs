@@ -11,12 +11,12 @@ use super::{
     peer::Peer,
 };
 use crate::{
-    game::play::{account::Account, rulings::Rulings, step::GameSystems},
+    game::play::{account::Account, admin_actions::AdminActions, step::GameSystems},
     teleport::Owner,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Rulings>
+    let is_due = resource_changed::<AdminActions>
         .or_eager(resource_changed::<Admission>)
         .or_eager(any_match_filter::<Changed<Migrated>>);
     app.add_systems(FixedUpdate, turn_out.run_if(is_due).in_set(GameSystems::Connect));
@@ -35,14 +35,14 @@ impl Admission {
         &self,
         (peer, migrated): (Peer, Option<&Migrated>),
         name: &PlayerName,
-        rulings: &Rulings,
+        admin_actions: &AdminActions,
         now: Duration,
     ) -> Result<(), Dismissal> {
         let first = if let Peer::Remote(socket) = peer { Some(socket) } else { None };
         let mut sockets = first.into_iter().chain(migrated.map(|it| it.0));
-        if let Some(ban) = sockets.find_map(|socket| rulings.ban_on(socket.ip(), now)) {
+        if let Some(ban) = sockets.find_map(|socket| admin_actions.ban_on(socket.ip(), now)) {
             Err(Dismissal::AddressBanned(ban))
-        } else if self.allow_list && peer != Peer::Host && !rulings.allows(name) {
+        } else if self.allow_list && peer != Peer::Host && !admin_actions.allows(name) {
             Err(Dismissal::NotAllowed(name.clone()))
         } else {
             Ok(())
@@ -52,7 +52,7 @@ impl Admission {
 
 fn turn_out(
     mut commands: Commands,
-    (time, admission, rulings): (Res<Time>, Res<Admission>, Res<Rulings>),
+    (time, admission, admin_actions): (Res<Time>, Res<Admission>, Res<AdminActions>),
     players: Query<(&Account, &Owner)>,
     peers: Query<(&Peer, Option<&Migrated>)>,
 ) {
@@ -60,7 +60,7 @@ fn turn_out(
         if let Some(entity) = owner.0.entity()
             && let Ok((&peer, migrated)) = peers.get(entity)
             && let Err(why) =
-                admission.check((peer, migrated), &account.name, &rulings, time.elapsed())
+                admission.check((peer, migrated), &account.name, &admin_actions, time.elapsed())
         {
             commands.trigger(Dismiss { entity, why });
         }

@@ -12,10 +12,10 @@ use super::{
 };
 use crate::game::play::{
     account::{Account, Credential, Proof},
+    admin_actions::AdminActions,
     character::{self, Belongings},
     recent::{Rate, Recent},
     roster,
-    rulings::Rulings,
 };
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -34,7 +34,7 @@ pub(super) fn create(
         return Err(Dismissal::PiledAccents);
     }
     // The character was renamed while this login waited for it.
-    if let Some(new) = world.resource::<Rulings>().successor(&name.key()) {
+    if let Some(new) = world.resource::<AdminActions>().successor(&name.key()) {
         return Err(Dismissal::Renamed(new.clone()));
     }
     if !roster::look_alikes(world, &name).is_empty() {
@@ -52,16 +52,17 @@ fn open_account(
     proof: Proof,
     peer: Peer,
 ) -> Result<Account, Dismissal> {
-    let (rulings, now) = (world.resource::<Rulings>(), world.resource::<Time>().elapsed());
-    if let Some(ban) = rulings.ban_of_name(&name, now) {
+    let (admin_actions, now) =
+        (world.resource::<AdminActions>(), world.resource::<Time>().elapsed());
+    if let Some(ban) = admin_actions.ban_of_name(&name, now) {
         return Err(Dismissal::Banned(ban));
     }
-    let code = rulings.invitation(&name).filter(|_| peer != Peer::Host);
+    let code = admin_actions.invitation(&name).filter(|_| peer != Peer::Host);
     let likenesses = name.likenesses();
     let is_alike = |other: &PlayerName| {
         other.key() != name.key() && other.likenesses().iter().any(|it| likenesses.contains(it))
     };
-    if code.is_none() && rulings.reserved_names(now).any(is_alike) {
+    if code.is_none() && admin_actions.reserved_names(now).any(is_alike) {
         return Err(Dismissal::NameLikeAnother(name));
     }
     let credential = code.map_or(Credential::Key(proof.key), Credential::Code);

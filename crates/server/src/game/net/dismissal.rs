@@ -4,7 +4,7 @@ use bevy::{log::tracing::field, prelude::*};
 use farstep_shared::{
     game::{
         name::{BadName, NameTaken, PlayerName},
-        net::{Breach, Ending, transport::LineEnded},
+        net::{Breach, Ending, transport::ConnectionEnded},
         protocol::Crowded,
     },
     teleport::link::HangUp,
@@ -155,7 +155,7 @@ fn dismiss_for_nonsense(order: On<ImpossibleOrder>, mut commands: Commands, owne
     }
 }
 
-fn dismiss_for_breach(ended: On<LineEnded>, mut commands: Commands) {
+fn dismiss_for_breach(ended: On<ConnectionEnded>, mut commands: Commands) {
     if let Ending::Breach(breach) = ended.ending {
         commands.trigger(Dismiss { entity: ended.entity, why: breach.into() });
     }

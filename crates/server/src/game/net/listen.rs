@@ -12,8 +12,8 @@ use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     address::ServerAddress,
     console::{Answer, Printer},
-    content::Shelf,
-    net::{Carrier, Line, Terms, quic},
+    content::SharedContent,
+    net::{Connection, ConnectionTask, Terms, quic},
     protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
@@ -23,7 +23,7 @@ use thiserror::Error;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{
-    door::{Door, Place},
+    handshake_limiter::{HandshakeLimiter, Place},
     identity::Identity,
     limits::Limits,
     peer::{Listening, Peer},
@@ -90,11 +90,11 @@ impl Listener {
             world.resource(),
             limits.message_bytes as usize,
             2 * u64::from(limits.messages_per_second),
-            world.resource::<Shelf>().clone(),
+            world.resource::<SharedContent>().clone(),
         );
         let (sender, callers) = mpsc::unbounded_channel();
-        let door = Door::new(limits);
-        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, door, terms, sender));
+        let limiter = HandshakeLimiter::new(limits);
+        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, limiter, terms, sender));
         app.insert_resource(Port { endpoint: self.endpoint, callers })
             .insert_resource(Listening { address: self.address, fingerprint: self.fingerprint })
             .add_observer(give_up_place)
@@ -121,7 +121,7 @@ fn open(address: SocketAddr) -> io::Result<UdpSocket> {
 #[derive(Resource)]
 struct Port {
     endpoint: Endpoint,
-    /// The door bounds this channel.
+    /// The limiter bounds this channel.
     callers: mpsc::UnboundedReceiver<Caller>,
 }
 
@@ -132,7 +132,7 @@ impl Drop for Port {
     }
 }
 
-type Caller = (Line, Peer, Waiting);
+type Caller = (Connection, Peer, Waiting);
 
 /// A caller's pending place. The QUIC connection owns the place, since that may outlive the entity.
 #[derive(Component)]
@@ -141,7 +141,7 @@ struct Waiting(Weak<Place>);
 async fn answer(
     endpoint: Endpoint,
     config: ServerConfig,
-    door: Arc<Door>,
+    limiter: Arc<HandshakeLimiter>,
     terms: Terms,
     callers: mpsc::UnboundedSender<Caller>,
 ) {
@@ -153,14 +153,16 @@ async fn answer(
             continue;
         }
         let peer = Peer::Remote(incoming.remote_address());
-        let Some(place) = door.admit(peer.address()).map(Arc::new) else {
+        let Some(place) = limiter.admit(peer.address()).map(Arc::new) else {
             incoming.refuse();
             continue;
         };
-        let (carrier, line) = Carrier::new(terms.clone());
-        _ = callers.send((line, peer, Waiting(Arc::downgrade(&place))));
+        let (connection_task, connection) = ConnectionTask::new(terms.clone());
+        _ = callers.send((connection, peer, Waiting(Arc::downgrade(&place))));
         let config = place.hold_in(config.clone());
-        tokio::spawn(carrier.run(async { Ok(incoming.accept_with(config.into())?.await?) }));
+        tokio::spawn(
+            connection_task.run(async { Ok(incoming.accept_with(config.into())?.await?) }),
+        );
     }
 }
 

@@ -5,9 +5,9 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         character::Progress,
-        content::Shelf,
+        content::SharedContent,
         name::{NameKey, NameTaken, PlayerName},
-        net::{Line, session},
+        net::{Connection, session},
         protocol::{Dispatch, Login, Notice, REVISIONS},
         secret::{Binding, Secret},
     },
@@ -26,10 +26,10 @@ use super::{
 use crate::{
     game::play::{
         account::{Account, Proof},
-        claim::{self, Grounds, Luggage, Unavailable},
+        admin_actions::AdminActions,
+        claim::{self, ClaimReason, HandoffState, Unavailable},
         notices::Notify,
         roster::Played,
-        rulings::Rulings,
         step::GameSystems,
     },
     teleport::{Owner, Travellers},
@@ -66,7 +66,7 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
         if let Ok(name) = login.name.parse() {
             world.entity_mut(client).insert(AskedName(name));
         }
-        let edition = world.resource::<Shelf>().content().edition.clone();
+        let edition = world.resource::<SharedContent>().content().edition.clone();
         match check(world, client, &login) {
             Err(why) => world.trigger(Dismiss { entity: client, why }),
             // No character enters the world before its player can see it. One that is crossing is
@@ -86,9 +86,9 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                 world.entity_mut(client).insert(AskedName(name.clone()));
                 let caller =
                     Caller { client, name, proof, has_other_keys, has_ticket: ticket.is_some() };
-                let grounds =
-                    ticket.map_or(Grounds::Login(proof), |it| Grounds::Crossing(proof, it));
-                claim::claim(world, &caller.name.clone(), grounds, move |world, found| {
+                let reason =
+                    ticket.map_or(ClaimReason::Login(proof), |it| ClaimReason::Crossing(proof, it));
+                claim::claim(world, &caller.name.clone(), reason, move |world, found| {
                     let entered = match found {
                         Ok(found) => caller.enter(world, found),
                         Err(why) => caller.turn_away(world, why),
@@ -105,10 +105,13 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
 
 /// `None` if the connection has gone.
 fn binding_of(world: &World, client: Entity) -> Option<Binding> {
-    let Some(line) = world.get_entity(client).ok()?.get::<Line>() else {
+    let Some(connection) = world.get_entity(client).ok()?.get::<Connection>() else {
         return Some(Binding::IN_PROCESS);
     };
-    session::binding(&line.session()?.connection, world.get_resource::<Listening>()?.fingerprint)
+    session::binding(
+        &connection.session()?.connection,
+        world.get_resource::<Listening>()?.fingerprint,
+    )
 }
 
 /// Tells those who are logging in as this character that they wait for a world to answer or to lapse.
@@ -133,7 +136,7 @@ fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dis
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
     let name: PlayerName = login.name.parse()?;
-    let name = world.resource::<Rulings>().successor(&name.key()).cloned().unwrap_or(name);
+    let name = world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name);
     admit(world, client, &name)?;
     world.get_resource::<LoginsClosed>().map_or(Ok(name), |closed| Err(closed.0.clone()))
 }
@@ -162,7 +165,7 @@ impl Caller {
         let Some(&peer) = world.get::<Peer>(self.client) else { return Ok(()) };
         // Bans and the allow-list may have changed while the store was read.
         admit(world, self.client, &self.name)?;
-        if self.has_ticket && found.is_none_or(|it| world.get::<Luggage>(it).is_none()) {
+        if self.has_ticket && found.is_none_or(|it| world.get::<HandoffState>(it).is_none()) {
             return Err(Dismissal::BadTicket);
         }
         let previous = found.and_then(|character| world.get::<Owner>(character)?.0.entity());
@@ -229,7 +232,7 @@ impl Caller {
     /// A client keeps a key for each name, so it may have the right one under another. It may also have
     /// one from before the server's own key changed.
     fn wrong_key(self, world: &mut World) -> Result<(), Dismissal> {
-        let former = world.resource::<Rulings>().former_names(&self.name).iter().rev();
+        let former = world.resource::<AdminActions>().former_names(&self.name).iter().rev();
         let names: Vec<_> =
             [&self.name].into_iter().chain(former).take(MOST_NAMES).cloned().collect();
         let Ok(mut client) = world.get_entity_mut(self.client) else { return Ok(()) };
@@ -255,7 +258,7 @@ impl Caller {
 pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
     let Some(&peer) = world.get::<Peer>(client) else { return };
     let name = world.entity(character).components::<&Account>().name.clone();
-    let edition = world.resource::<Shelf>().content().edition.digest;
+    let edition = world.resource::<SharedContent>().content().edition.digest;
     world.entity_mut(client).insert_if_new(AuthorizedClient);
     world.entity_mut(character).insert((
         Owner(client.into()),

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, time::Duration};
 
 use bevy::{log::tracing::field, prelude::*};
 use bevy_replicon::prelude::*;
-use farstep_shared::game::net::Line;
+use farstep_shared::game::net::Connection;
 
 use super::{dismissal::AskedName, peer::Peer};
 
@@ -23,9 +23,9 @@ fn follow(
     mut commands: Commands,
     time: Res<Time>,
     mut due: Local<Duration>,
-    lines: Query<(
+    connections: Query<(
         Entity,
-        &Line,
+        &Connection,
         &Peer,
         Option<&Migrated>,
         Option<&AskedName>,
@@ -36,10 +36,10 @@ fn follow(
     if is_due {
         *due = time.elapsed() + INTERVAL;
     }
-    for (entity, line, peer, migrated, name, is_playing) in lines {
+    for (entity, connection, peer, migrated, name, is_playing) in connections {
         // A login is judged by the address that it comes from, so it cannot wait for the next look.
         if (is_due || !is_playing)
-            && let (Peer::Remote(first), Some(session)) = (peer, line.session())
+            && let (Peer::Remote(first), Some(session)) = (peer, connection.session())
             && let now = session.connection.remote_address()
             && now.ip() != migrated.map_or(*first, |it| it.0).ip()
         {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
-    character::Afflictions, content::Shelf, protocol::Dispatch, sheet::Sheet,
+    character::Afflictions, content::SharedContent, protocol::Dispatch, sheet::Sheet,
 };
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(HostSendsAtlas).add_systems(
         FixedUpdate,
-        (name_content.run_if(resource_changed::<Shelf>), send_private_state)
+        (name_content.run_if(resource_changed::<SharedContent>), send_private_state)
             .chain()
             .in_set(GameSystems::Publish),
     );
@@ -25,12 +25,12 @@ pub fn to(client: ClientId, message: Dispatch) -> ToClients<Dispatch> {
 }
 
 fn name_content(
-    shelf: Res<Shelf>,
+    shared_content: Res<SharedContent>,
     owners: Query<&Owner>,
     mut dispatches: MessageWriter<ToClients<Dispatch>>,
 ) {
     for owner in owners {
-        dispatches.write(to(owner.0, Dispatch::Content(shelf.content().edition.digest)));
+        dispatches.write(to(owner.0, Dispatch::Content(shared_content.content().edition.digest)));
     }
 }
 

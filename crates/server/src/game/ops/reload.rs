@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         console::Answer,
-        content::{Content, Shelf, Source},
+        content::{Content, SharedContent, Source},
         world::Ground,
     },
     teleport::Registry,
@@ -89,7 +89,7 @@ fn install(world: &mut World, Loaded { content, settings, strays }: Loaded) -> A
     Registry::install_extras(world, content.extras.clone());
     world.insert_resource(content.catalogue.clone());
     world.insert_resource(content.ground.clone());
-    world.resource_mut::<Shelf>().replace(content);
+    world.resource_mut::<SharedContent>().replace(content);
     landing::step_aside(world);
 
     let answer = Answer::new(format!("{}\nReloaded.", lines.join("\n")), fields);

@@ -7,7 +7,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         console::Printer,
-        content::{Content, Shelf, Source},
+        content::{Content, SharedContent, Source},
         stop::Stop,
     },
     teleport::Registry,
@@ -20,10 +20,10 @@ use super::{
 use crate::{
     game::{
         net,
-        play::{self, dice::Dice, rulings::Rulings},
+        play::{self, admin_actions::AdminActions, dice::Dice},
         realm::{self, Member},
         store::{
-            SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, deleting, failing, ruling,
+            SAVE_FILE, Sqlite, Store, StoreError, admin_log, clock::WallClock, deleting, failing,
             saving,
         },
     },
@@ -38,8 +38,8 @@ pub struct Setup {
     pub source: Source,
     pub settings: Settings,
     pub store: Store,
-    /// The rulings that the store holds.
-    pub rulings: Rulings,
+    /// The admin actions that the store holds.
+    pub admin_actions: AdminActions,
     /// The world's part in its realm. `None` on a lone server.
     pub member: Option<Member>,
     pub clock: WallClock,
@@ -78,15 +78,16 @@ impl Setup {
         printer: Printer,
     ) -> Result<Self, StoreError> {
         let (clock, seed) = (WallClock::system(), fastrand::u64(..));
-        let rulings = store.read_rulings(clock.now())?;
+        let admin_actions = store.read_admin_actions(clock.now())?;
         Strays::find(store.census(clock.now()), &content)?.log();
-        Ok(Self { content, source, settings, store, rulings, member, clock, seed, printer })
+        Ok(Self { content, source, settings, store, admin_actions, member, clock, seed, printer })
     }
 }
 
 /// A server with no socket. Each update is one step.
 pub fn app(setup: Setup) -> App {
-    let Setup { content, source, settings, store, rulings, member, clock, seed, printer } = setup;
+    let Setup { content, source, settings, store, admin_actions, member, clock, seed, printer } =
+        setup;
     let mut app = App::new();
     app.add_plugins((
         farstep_shared::game::headless_engine(),
@@ -94,8 +95,8 @@ pub fn app(setup: Setup) -> App {
         farstep_shared::game::plugin,
         TeleportServerPlugin,
     ))
-    .insert_resource(rulings)
-    .insert_resource(Shelf::new(content.clone()))
+    .insert_resource(admin_actions)
+    .insert_resource(SharedContent::new(content.clone()))
     .insert_resource(content.catalogue)
     .insert_resource(content.ground)
     .insert_resource(ContentSource(source))
@@ -105,7 +106,13 @@ pub fn app(setup: Setup) -> App {
     .insert_resource(printer)
     .init_resource::<Stop>();
     settings.install(app.world_mut());
-    app.add_plugins((play::plugin, saving::plugin, ruling::plugin, deleting::plugin, net::plugin));
+    app.add_plugins((
+        play::plugin,
+        saving::plugin,
+        admin_log::plugin,
+        deleting::plugin,
+        net::plugin,
+    ));
     if let Some(member) = member {
         app.insert_resource(member).add_plugins(realm::plugin);
     } else {

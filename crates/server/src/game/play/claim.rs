@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Why a character is wanted. A realm weighs this before it lets a world have one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grounds {
+pub enum ClaimReason {
     /// To look at it, which takes it from nobody.
     Reading,
     /// For an operator to change it.
@@ -62,22 +62,22 @@ pub enum Unavailable {
 
 /// On a character that has been fetched in the middle of a crossing: what it carries besides its save.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
-pub struct Luggage(pub String);
+pub struct HandoffState(pub String);
 
 /// Someone waits for a character that is not in the world. Spawn it if it may be had, and then call
 /// [`finish`].
 #[derive(Event)]
-pub struct Wanted(pub PlayerName, pub Grounds);
+pub struct Wanted(pub PlayerName, pub ClaimReason);
 
 type Found = Result<Option<Entity>, Unavailable>;
 
 struct Claimant {
     name: PlayerName,
-    grounds: Grounds,
+    reason: ClaimReason,
     answer: Box<dyn FnOnce(&mut World, Found) + Send + Sync>,
 }
 
-/// One at a time for each name, since each has its own grounds.
+/// One at a time for each name, since each has its own reason.
 #[derive(Resource, Default)]
 struct Claimants(BTreeMap<NameKey, Queue>);
 
@@ -93,10 +93,10 @@ struct Queue {
 pub fn claim(
     world: &mut World,
     name: &PlayerName,
-    grounds: Grounds,
+    reason: ClaimReason,
     answer: impl FnOnce(&mut World, Found) + Send + Sync + 'static,
 ) {
-    let claimant = Claimant { name: name.clone(), grounds, answer: Box::new(answer) };
+    let claimant = Claimant { name: name.clone(), reason, answer: Box::new(answer) };
     world.resource_mut::<Claimants>().0.entry(name.key()).or_default().waiting.push_back(claimant);
     serve(world, &name.key());
 }
@@ -142,7 +142,7 @@ fn serve(world: &mut World, name: &NameKey) {
             None => return drop(queues.remove(name)),
             Some(_) if is_present => finish(world, name, Ok(())),
             Some(first) => {
-                let wanted = Wanted(first.name.clone(), first.grounds);
+                let wanted = Wanted(first.name.clone(), first.reason);
                 queue.is_fetching = true;
                 return world.trigger(wanted);
             }

@@ -3,33 +3,38 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Catalogue, Renames},
-    content::Shelf,
+    content::SharedContent,
     inheritance::{former_ids, translate},
     sheet::Sheet,
 };
 
-use super::{rulings::Rulings, step::GameSystems};
+use super::{admin_actions::AdminActions, step::GameSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Catalogue>.or_eager(resource_changed::<Rulings>);
-    app.init_resource::<Rulings>()
+    let is_due = resource_changed::<Catalogue>.or_eager(resource_changed::<AdminActions>);
+    app.init_resource::<AdminActions>()
         .add_systems(FixedUpdate, update_sheets.run_if(is_due).in_set(GameSystems::Think));
 }
 
-pub(super) fn up_to_date(sheet: Sheet, shelf: &Shelf, rulings: &Rulings) -> Sheet {
-    let sheet = translate(sheet, &shelf.content().catalogue, &shelf.content().atlas);
-    Sheet { ignored: rulings.follow(&sheet.ignored), ..sheet }
+pub(super) fn up_to_date(
+    sheet: Sheet,
+    shared_content: &SharedContent,
+    admin_actions: &AdminActions,
+) -> Sheet {
+    let sheet =
+        translate(sheet, &shared_content.content().catalogue, &shared_content.content().atlas);
+    Sheet { ignored: admin_actions.follow(&sheet.ignored), ..sheet }
 }
 
 /// A reload may take back a rename that the content `before` it had made.
 fn update_sheets(
-    (shelf, rulings): (Res<Shelf>, Res<Rulings>),
+    (shared_content, admin_actions): (Res<SharedContent>, Res<AdminActions>),
     mut before: Local<Renames>,
     sheets: Query<&mut Sheet>,
 ) {
     for mut sheet in sheets {
         let noted = Sheet { formerly: former_ids(&sheet, &before), ..sheet.clone() };
-        sheet.set_if_neq(up_to_date(noted, &shelf, &rulings));
+        sheet.set_if_neq(up_to_date(noted, &shared_content, &admin_actions));
     }
-    before.clone_from(&shelf.content().catalogue.former);
+    before.clone_from(&shared_content.content().catalogue.former);
 }

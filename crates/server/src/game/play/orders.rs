@@ -18,11 +18,11 @@ use farstep_shared::{
 use super::{
     abroad::{Abroad, Addressed},
     activity::{Attacking, Tactic, halt},
+    admin_actions::AdminActions,
     chat, errands,
     monsters::Monster,
     notices::Notify,
     roster::Roster,
-    rulings::Rulings,
     travel::{gate, marks, visit},
 };
 use crate::teleport::TeleportControl;
@@ -110,7 +110,7 @@ fn equip(world: &mut World, entity: Entity, item: ItemId) {
 fn address(world: &mut World, entity: Entity, mut social: Social) {
     // A reply or a line in the log may name a player who has been renamed since.
     if let Some(name) = social.player_mut()
-        && let Some(today) = world.resource::<Rulings>().successor(&name.key())
+        && let Some(today) = world.resource::<AdminActions>().successor(&name.key())
     {
         *name = today.clone();
     }

@@ -17,7 +17,7 @@ use farstep_shared::{
 
 use super::{
     account::Account,
-    rulings::{Ruling, Rulings},
+    admin_actions::{AdminAction, AdminActions},
     step::GameSystems,
 };
 use crate::teleport::Owner;
@@ -29,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Roster>()
         .add_observer(enrol)
         .add_observer(strike_off)
-        .add_observer(follow_ruling)
+        .add_observer(follow_action)
         .add_systems(FixedUpdate, release_the_absent.in_set(GameSystems::Settle));
 }
 
@@ -83,7 +83,7 @@ impl Roster {
 pub fn look_alikes(world: &World, name: &PlayerName) -> Vec<NameKey> {
     let own = name.likenesses();
     let is_alike = |old: &PlayerName| old.likenesses().iter().any(|it| own.contains(it));
-    let renames = world.resource::<Rulings>().renames();
+    let renames = world.resource::<AdminActions>().renames();
     let renamed = renames.filter(|(old, _)| is_alike(old)).map(|(_, new)| new.key());
     world.resource::<Roster>().look_alikes(name).cloned().chain(renamed).collect()
 }
@@ -91,7 +91,7 @@ pub fn look_alikes(world: &World, name: &PlayerName) -> Vec<NameKey> {
 /// The character that has or had this name, if it is being played and is not `asker`'s own.
 pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
     let roster = world.resource::<Roster>();
-    let name = world.resource::<Rulings>().successor(&name.key()).unwrap_or(name);
+    let name = world.resource::<AdminActions>().successor(&name.key()).unwrap_or(name);
     match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
         Some(other) if other == asker => Err(Notice::NotYourself),
         Some(other) => Ok(other),
@@ -122,14 +122,14 @@ fn strike_off(
     Ok(())
 }
 
-fn follow_ruling(ruling: On<Ruling>, mut roster: ResMut<Roster>) {
-    ruling.character().into_iter().for_each(|name| roster.forget(&name.key()));
-    if let Ruling::Deleted(tombstone) = &*ruling {
+fn follow_action(action: On<AdminAction>, mut roster: ResMut<Roster>) {
+    action.character().into_iter().for_each(|name| roster.forget(&name.key()));
+    if let AdminAction::Deleted(tombstone) = &*action {
         let names: Vec<_> =
             roster.names.keys().filter(|it| tombstone.covers(it)).cloned().collect();
         names.iter().for_each(|name| roster.forget(name));
     }
-    if let Ruling::Rename { new, .. } = &*ruling {
+    if let AdminAction::Rename { new, .. } = &*action {
         roster.register(new);
     }
 }

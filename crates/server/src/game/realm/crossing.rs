@@ -30,8 +30,8 @@ use crate::{
             login, publish,
         },
         play::{
-            account::Account, claim::Luggage, notices::Notify, roster::Roster, step::GameSystems,
-            travel::price::Paid,
+            account::Account, claim::HandoffState, notices::Notify, roster::Roster,
+            step::GameSystems, travel::price::Paid,
         },
         store::saving::{self, Fenced, Received},
     },
@@ -133,8 +133,9 @@ fn hand_over(world: &mut World, character: Entity) -> Option<()> {
     };
     let (combat, paid, order) = (afflictions.combat, paid.0.clone(), progress.order);
     let packed = Packed { passport: crossing::depart(world, character)?, combat, paid, order };
-    let (luggage, to) = (Luggage(serde_json::to_string(&packed).ok()?), crossing.to.name.clone());
-    world.resource::<Member>().with(|custody| custody.hand_over(record, luggage, to, ticket));
+    let (handoff, to) =
+        (HandoffState(serde_json::to_string(&packed).ok()?), crossing.to.name.clone());
+    world.resource::<Member>().with(|custody| custody.hand_over(record, handoff, to, ticket));
     world.resource_mut::<Crossings>().0.insert(crossing.name.key(), crossing);
     world.despawn(character);
     Some(())
@@ -185,9 +186,9 @@ fn end(world: &mut World, name: &NameKey, turned_back: Option<Obstacle>) -> Opti
 }
 
 fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) -> Result {
-    let luggage = world.entity_mut(character).take::<Luggage>();
-    let luggage = luggage.ok_or("a character crossed with no luggage")?;
-    let Packed { passport, combat, mut paid, order } = serde_json::from_str(&luggage.0)?;
+    let handoff = world.entity_mut(character).take::<HandoffState>();
+    let handoff = handoff.ok_or("a character crossed with no handoff state")?;
+    let Packed { passport, combat, mut paid, order } = serde_json::from_str(&handoff.0)?;
     if let Some(why) = turned_back {
         take_back(world, character, why, &passport.journey);
     }

@@ -25,8 +25,8 @@ use farstep_shared::{
 use super::database::{Batch, Entry, Reply, Request, Watermark};
 use crate::game::{
     play::{
-        claim::{Grounds, Luggage},
-        rulings::RulingNumber,
+        admin_actions::ActionNumber,
+        claim::{ClaimReason, HandoffState},
     },
     store::{Record, SaveNumber, StoreError},
 };
@@ -121,14 +121,14 @@ impl Custody {
         }
     }
 
-    /// The latest ruling that this world has read.
-    pub fn note_ruling(&mut self, latest: RulingNumber) {
-        self.known.ruling = latest;
+    /// The latest admin action that this world has read.
+    pub fn note_action(&mut self, latest: ActionNumber) {
+        self.known.action = latest;
     }
 
     /// Only one claim of a name may be open at a time.
-    pub fn claim(&mut self, name: PlayerName, grounds: Grounds) {
-        self.claims.add(self.now, name, grounds);
+    pub fn claim(&mut self, name: PlayerName, reason: ClaimReason) {
+        self.claims.add(self.now, name, reason);
     }
 
     pub fn save(&mut self, record: Record) -> SaveNumber {
@@ -150,8 +150,14 @@ impl Custody {
 
     /// Saves a character for the last time, with a ticket to another world. It ends with
     /// [`News::Crossed`], or with the character being turned back or fenced.
-    pub fn hand_over(&mut self, record: Record, luggage: Luggage, to: WorldId, ticket: Secret) {
-        self.holdings.hand_over(self.now, record, luggage, to, ticket);
+    pub fn hand_over(
+        &mut self,
+        record: Record,
+        handoff: HandoffState,
+        to: WorldId,
+        ticket: Secret,
+    ) {
+        self.holdings.hand_over(self.now, record, handoff, to, ticket);
     }
 
     /// Gives up a crossing before its time.

@@ -16,7 +16,7 @@ use farstep_shared::{
 use serde::{Deserialize, Serialize};
 
 use crate::game::{
-    play::{claim::Luggage, rulings::RulingNumber},
+    play::{admin_actions::ActionNumber, claim::HandoffState},
     store::{Archive, Record, SaveNumber, StoreError},
 };
 
@@ -65,7 +65,7 @@ pub struct Version {
 pub struct Watermark {
     pub heartbeat: Serial,
     pub save: Serial,
-    pub ruling: RulingNumber,
+    pub action: ActionNumber,
 }
 
 #[derive(Clone, Debug)]
@@ -99,7 +99,7 @@ pub enum Request {
         run: RunId,
         holds: Vec<Hold>,
     },
-    Reserve(Seat),
+    Reserve(Reservation),
     /// Frees the seats that the run reserved for these characters, up to these numbers.
     Unreserve {
         run: RunId,
@@ -176,7 +176,7 @@ pub struct Row {
 pub struct Ticket {
     pub digest: Digest,
     pub world: WorldId,
-    pub luggage: Luggage,
+    pub handoff: HandoffState,
 }
 
 /// Makes a run the owner, voids any ticket and frees any seat. To repeat one that was won wins again.
@@ -222,7 +222,7 @@ pub struct Save {
 
 /// Room for one character in a world that is up, compatible and not full. A character has at most one.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Seat {
+pub struct Reservation {
     pub run: RunId,
     pub number: Serial,
     pub name: NameKey,

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::game::play::{
     account::Account,
-    claim::{self, Grounds},
+    claim::{self, ClaimReason},
     step::{GameSystems, between_snapshots},
     travel::deposit::{self, DepositSettled, Deposits, SpentAbroad},
 };
@@ -53,7 +53,7 @@ fn answer(asked: On<Asked>, mut commands: Commands, deposits: Res<Deposits>) {
 }
 
 fn strike_off(world: &mut World, caster: &PlayerName, asked: Asked) {
-    claim::claim(world, caster, Grounds::Editing, move |world, found| {
+    claim::claim(world, caster, ClaimReason::Editing, move |world, found| {
         if let Ok(Some(caster)) = found
             && deposit::strike_off(world, caster, Some(&asked.from))
         {

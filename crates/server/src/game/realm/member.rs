@@ -20,15 +20,15 @@ use super::{
     leftovers,
 };
 use crate::game::{
-    play::claim::Grounds,
-    store::{Ack, Backlog, Finished, Keeper, Record, SaveNumber, Store, StoreError},
+    play::claim::ClaimReason,
+    store::{Ack, Backlog, Finished, Record, SaveNumber, Store, StoreDriver, StoreError},
 };
 
 /// This world's part in its realm, for any thread.
 #[derive(Resource, Clone)]
-pub struct Member(Arc<Desk>);
+pub struct Member(Arc<SharedCustody>);
 
-struct Desk {
+struct SharedCustody {
     custody: Mutex<Custody>,
     changed: Condvar,
     is_closed: AtomicBool,
@@ -39,25 +39,26 @@ impl Member {
     /// Talks to the database on a thread of its own.
     pub fn spawn(custody: Custody, mut database: Box<dyn Database>) -> (Self, Store) {
         let (member, archive) = (Self::new(custody), database.archive());
-        let desk = member.0.clone();
+        let shared = member.0.clone();
         let thread = thread::spawn(move || {
-            desk.work(&mut *database, true);
+            shared.work(&mut *database, true);
             database
         });
-        let clerk = Clerk { member: member.clone(), database: None, thread: Some(thread) };
-        (member, Store::new(clerk, archive, true))
+        let driver = RealmDriver { member: member.clone(), database: None, thread: Some(thread) };
+        (member, Store::new(driver, archive, true))
     }
 
     /// Talks to the database once in each step, on the simulation's thread, so that a test can be replayed.
     pub fn inline(custody: Custody, database: Box<dyn Database>) -> (Self, Store) {
         let (member, archive) = (Self::new(custody), database.archive());
-        let clerk = Clerk { member: member.clone(), database: Some(database.into()), thread: None };
-        (member, Store::new(clerk, archive, false))
+        let driver =
+            RealmDriver { member: member.clone(), database: Some(database.into()), thread: None };
+        (member, Store::new(driver, archive, false))
     }
 
     fn new(custody: Custody) -> Self {
         let (changed, is_closed, folder) = default();
-        Self(Arc::new(Desk { custody: custody.into(), changed, is_closed, folder }))
+        Self(Arc::new(SharedCustody { custody: custody.into(), changed, is_closed, folder }))
     }
 
     /// Names the data folder, for the saves that are still unwritten when the world stops.
@@ -72,12 +73,12 @@ impl Member {
     }
 }
 
-impl Desk {
+impl SharedCustody {
     fn lock(&self) -> MutexGuard<'_, Custody> {
         self.custody.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Until there is nothing to ask or, if it `waits` for more, until the desk is closed.
+    /// Until there is nothing to ask or, if it `waits` for more, until the custody is closed.
     fn work(&self, database: &mut dyn Database, waits: bool) {
         let mut custody = self.lock();
         while !(waits && self.is_closed.load(Relaxed)) {
@@ -96,7 +97,7 @@ impl Desk {
     }
 }
 
-impl Backlog for Desk {
+impl Backlog for SharedCustody {
     fn lag(&self) -> Duration {
         self.lock().lag()
     }
@@ -110,14 +111,14 @@ impl Backlog for Desk {
     }
 }
 
-struct Clerk {
+struct RealmDriver {
     member: Member,
     /// The database is here, or else in the thread.
     database: Option<Mutex<Box<dyn Database>>>,
     thread: Option<JoinHandle<Box<dyn Database>>>,
 }
 
-impl Clerk {
+impl RealmDriver {
     fn work(&mut self) {
         if let Some(database) = &mut self.database {
             let database = database.get_mut().unwrap_or_else(PoisonError::into_inner);
@@ -135,21 +136,21 @@ impl Clerk {
         keep(folder, &batch).map(|()| Finished::SetAside)
     }
 
-    fn close_desk(&self) {
+    fn close_shared(&self) {
         self.member.with(|_| self.member.0.is_closed.store(true, Relaxed));
     }
 
     fn stop_thread(&mut self) {
-        self.close_desk();
+        self.close_shared();
         if let Some(thread) = self.thread.take() {
             self.database = thread.join().ok().map(Mutex::new);
         }
     }
 }
 
-impl Keeper for Clerk {
-    fn claim(&self, name: PlayerName, grounds: Grounds) {
-        self.member.with(|custody| custody.claim(name, grounds));
+impl StoreDriver for RealmDriver {
+    fn claim(&self, name: PlayerName, reason: ClaimReason) {
+        self.member.with(|custody| custody.claim(name, reason));
     }
 
     fn save(&self, record: Record) -> SaveNumber {
@@ -171,7 +172,7 @@ impl Keeper for Clerk {
 
     /// If all is saved, it is no failure that the realm could not be told. The lease then lapses.
     fn finish(&mut self) -> Result<Finished, StoreError> {
-        self.close_desk();
+        self.close_shared();
         if self.member.with(|custody| custody.outage().is_some() || custody.is_rewound())
             && let Ok(finished) = self.set_aside()
         {
@@ -194,7 +195,7 @@ impl Keeper for Clerk {
     }
 }
 
-impl Drop for Clerk {
+impl Drop for RealmDriver {
     fn drop(&mut self) {
         self.stop_thread();
     }

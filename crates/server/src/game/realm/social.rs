@@ -23,7 +23,7 @@ use crate::{
         abroad::{Abroad, Addressed, StandIn},
         account::Account,
         chat,
-        claim::{self, Grounds, Unavailable},
+        claim::{self, ClaimReason, Unavailable},
         notices::Notify,
         orders,
         recent::Rate,
@@ -73,7 +73,7 @@ fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social
     if let Some(Err(wait)) = recent.map(|mut it| it.lookups.count(LOOKUPS.most, LOOKUPS.within)) {
         return notify(world, speaker, Notice::TooManyLookups(wait));
     }
-    claim::claim(world, name, Grounds::Reading, move |world, found| {
+    claim::claim(world, name, ClaimReason::Reading, move |world, found| {
         let notice = match (found, social) {
             _ if world.get::<Owner>(speaker).is_none() => None,
             // It is here after all, or offline, or nobody: all of which the rules have words for.
@@ -123,7 +123,7 @@ fn hear_whisper(
     to: &PlayerName,
     speech: Speech,
 ) {
-    claim::claim(world, to, Grounds::Reading, move |world, found| {
+    claim::claim(world, to, ClaimReason::Reading, move |world, found| {
         asked.answer(&match found {
             Ok(Some(listener)) if world.get::<Owner>(listener).is_some() => {
                 chat::hear_whisper(world, listener, from, &speech);

@@ -5,24 +5,27 @@ use std::time::Duration;
 use thiserror::Error;
 
 use super::{clock::Timestamp, deletion::Deletion, export::Export, record::StoreError};
-use crate::game::play::rulings::{LoggedRuling, Ruling, RulingNumber};
+use crate::game::play::admin_actions::{ActionNumber, AdminAction, LoggedAction};
 
 /// Each call blocks, on any thread. A store that has a clock of its own ignores `now`.
 pub trait Archive: Export {
-    /// The rulings after this number, in order.
-    fn rulings(&self, after: RulingNumber, now: Timestamp)
-    -> Result<Vec<LoggedRuling>, StoreError>;
+    /// The admin actions after this number, in order.
+    fn admin_actions(
+        &self,
+        after: ActionNumber,
+        now: Timestamp,
+    ) -> Result<Vec<LoggedAction>, StoreError>;
 
-    /// Logs a ruling and, if it is a rename, renames the character, both or neither. That character is released.
-    fn rule(&self, ruling: &Ruling, now: Timestamp) -> Result<(), Overruled>;
+    /// Logs an admin action and, if it is a rename, renames the character, both or neither. That character is released.
+    fn record_action(&self, action: &AdminAction, now: Timestamp) -> Result<(), ActionError>;
 
     /// Does all of a deletion or none. The character is released.
-    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), Overruled>;
+    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), ActionError>;
 
     /// Removes what a deletion has left readable: its names in saves that were on their way, and its bytes on the disk.
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError>;
 
-    /// How long other servers of this store take to hear of a ruling and save what it changes.
+    /// How long other servers of this store take to hear of an admin action and save what it changes.
     fn propagation_time(&self) -> Duration {
         Duration::ZERO
     }
@@ -43,7 +46,7 @@ pub trait Archive: Export {
 }
 
 #[derive(Debug, Error)]
-pub enum Overruled {
+pub enum ActionError {
     #[error("the character is in use; try again")]
     InUse,
     #[error("another character has that name, or one that looks like it")]

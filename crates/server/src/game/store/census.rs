@@ -43,7 +43,7 @@ impl Census {
             match item {
                 Exported::Character(record, age) => visit(*record, age),
                 Exported::Damaged(row) => damaged.push(row),
-                Exported::Lineage(_) | Exported::Ruling(..) => (),
+                Exported::Lineage(_) | Exported::AdminAction(..) => (),
             }
             Ok(())
         })?;
@@ -82,7 +82,7 @@ impl Census {
                         row.log();
                         copied.damaged.push(row.key.clone());
                     }
-                    Exported::Lineage(_) | Exported::Ruling(..) => (),
+                    Exported::Lineage(_) | Exported::AdminAction(..) => (),
                 }
                 write(item)
             })

@@ -6,17 +6,17 @@ use bevy::prelude::*;
 use farstep_shared::game::{name::PlayerName, sheet::Sheet};
 
 use super::{
-    archive::Overruled,
+    admin_log::{self, PATIENCE},
+    archive::ActionError,
     clock::WallClock,
     deletion::Deletion,
     handle::Store,
     record::StoreError,
-    ruling::{self, PATIENCE},
     saving::SaveNow,
 };
 use crate::game::play::{
+    admin_actions::{ActionNumber, AdminAction, AdminActions},
     ban::Ban,
-    rulings::{Ruling, RulingNumber, Rulings},
     step::GameSystems,
 };
 
@@ -39,7 +39,7 @@ pub enum Doomed {
 /// A character has been deleted. The error is why bytes of it may still be on the disk.
 pub type Scrubbed = Result<(), StoreError>;
 
-type Then = Box<dyn FnOnce(&mut World, Result<Scrubbed, Overruled>) + Send + Sync>;
+type Then = Box<dyn FnOnce(&mut World, Result<Scrubbed, ActionError>) + Send + Sync>;
 
 /// Deletions that wait for the ignore lists that they have changed to be saved.
 #[derive(Resource, Default)]
@@ -57,12 +57,12 @@ pub fn delete(
     world: &mut World,
     name: PlayerName,
     doomed: Doomed,
-    then: impl FnOnce(&mut World, Result<Scrubbed, Overruled>) + Send + Sync + 'static,
+    then: impl FnOnce(&mut World, Result<Scrubbed, ActionError>) + Send + Sync + 'static,
 ) {
     match doomed {
         Doomed::Damaged | Doomed::Gone => carry_out(world, name, doomed, Box::new(then)),
         Doomed::Fetched(_) => {
-            ruling::when_released(world, name.key(), |world, released| match released {
+            admin_log::when_released(world, name.key(), |world, released| match released {
                 Ok(()) => carry_out(world, name, doomed, Box::new(then)),
                 Err(why) => then(world, Err(why)),
             })
@@ -73,10 +73,10 @@ pub fn delete(
 fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
     let (store, now) = (world.resource::<Store>(), world.resource::<WallClock>().now());
     let (archive, census) = (store.archive(), store.census(now));
-    let (latest, wait) = (world.resource::<Rulings>().latest(), archive.propagation_time());
+    let (latest, wait) = (world.resource::<AdminActions>().latest(), archive.propagation_time());
     let elapsed = world.resource::<Time>().elapsed();
-    let ban_of_name = world.resource::<Rulings>().ban_of_name(&name, elapsed);
-    let work = move || -> Result<_, Overruled> {
+    let ban_of_name = world.resource::<AdminActions>().ban_of_name(&name, elapsed);
+    let work = move || -> Result<_, ActionError> {
         let ban = match doomed {
             Doomed::Fetched(ban) => ban,
             Doomed::Gone => ban_of_name,
@@ -86,13 +86,14 @@ fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
                 row.and_then(|row| row.ban()?.after(now.since(row.saved_at)))
             }
         };
-        let deletion = Deletion::plan(&name, ban, &archive.rulings(RulingNumber::default(), now)?);
+        let deletion =
+            Deletion::plan(&name, ban, &archive.admin_actions(ActionNumber::default(), now)?);
         archive.delete(&deletion, now)?;
-        Ok((deletion, archive.rulings(latest, now)?))
+        Ok((deletion, archive.admin_actions(latest, now)?))
     };
     world.resource_mut::<Store>().job(work, move |world, outcome| match outcome {
         Ok((deletion, news)) => {
-            ruling::enact(world, news);
+            admin_log::enact(world, news);
             world.flush();
             let heard = world.resource::<Time>().elapsed() + wait;
             world.resource_mut::<Unscrubbed>().0.push(Waiting { deletion, heard, then });
@@ -102,11 +103,11 @@ fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
 }
 
 fn clear_ignore_lists(
-    ruling: On<Ruling>,
+    action: On<AdminAction>,
     mut commands: Commands,
     sheets: Query<(Entity, &mut Sheet)>,
 ) {
-    let Ruling::Deleted(tombstone) = &*ruling else { return };
+    let AdminAction::Deleted(tombstone) = &*action else { return };
     for (character, mut sheet) in sheets {
         if sheet.ignored.iter().any(|name| tombstone.covers(name)) {
             sheet.ignored.retain(|name| !tombstone.covers(name));

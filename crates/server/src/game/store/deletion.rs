@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use farstep_shared::game::name::{NameKey, PlayerName};
 
 use crate::game::play::{
+    admin_actions::{ActionNumber, AdminAction, LoggedAction, Tombstone},
     ban::Ban,
-    rulings::{LoggedRuling, Ruling, RulingNumber, Tombstone},
 };
 
 #[derive(Clone, Debug)]
@@ -15,24 +15,25 @@ pub struct Deletion {
     pub name: NameKey,
     /// All that it has been called. They leave every ignore list.
     pub names: BTreeSet<NameKey>,
-    /// The rulings that name it. Each becomes [`Ruling::Erased`].
-    pub erased: Vec<RulingNumber>,
+    /// The admin actions that name it. Each becomes [`AdminAction::Erased`].
+    pub erased: Vec<ActionNumber>,
     /// To be logged: its tombstone, and then any ban.
-    pub rulings: Vec<Ruling>,
+    pub admin_actions: Vec<AdminAction>,
 }
 
 impl Deletion {
-    pub fn plan(name: &PlayerName, ban: Option<Ban>, log: &[LoggedRuling]) -> Self {
+    pub fn plan(name: &PlayerName, ban: Option<Ban>, log: &[LoggedAction]) -> Self {
         let (mut names, mut erased) = (BTreeSet::from([name.key()]), Vec::new());
-        // Backwards, so that each rename gives the name that the rulings before it use.
-        for LoggedRuling { number, ruling, .. } in log.iter().rev() {
-            if ruling.subject().is_some_and(|subject| names.contains(&subject.key())) {
-                names.extend(ruling.character().map(PlayerName::key));
+        // Backwards, so that each rename gives the name that the admin actions before it use.
+        for LoggedAction { number, action, .. } in log.iter().rev() {
+            if action.subject().is_some_and(|subject| names.contains(&subject.key())) {
+                names.extend(action.character().map(PlayerName::key));
                 erased.push(*number);
             }
         }
-        let ban = ban.map(|ban| Ruling::BanName(name.clone(), ban));
-        let rulings = [Ruling::Deleted(Tombstone::of(&names))].into_iter().chain(ban).collect();
-        Self { name: name.key(), names, erased, rulings }
+        let ban = ban.map(|ban| AdminAction::BanName(name.clone(), ban));
+        let admin_actions =
+            [AdminAction::Deleted(Tombstone::of(&names))].into_iter().chain(ban).collect();
+        Self { name: name.key(), names, erased, admin_actions }
     }
 }

@@ -9,13 +9,13 @@ use super::{
     document,
     record::{Record, StoreError},
 };
-use crate::game::play::{ban::Ban, rulings::Ruling};
+use crate::game::play::{admin_actions::AdminAction, ban::Ban};
 
 /// An error from a visitor ends the export.
 pub type Visitor<'a> = &'a mut dyn FnMut(Exported) -> Result<(), StoreError>;
 
 pub trait Export: Send + Sync {
-    /// Visits everything as it stood at one moment, the rulings in order. It blocks, and holds up no save. A store
+    /// Visits everything as it stood at one moment, the admin actions in order. It blocks, and holds up no save. A store
     /// that has a clock of its own ignores `now`.
     fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError>;
 }
@@ -23,8 +23,8 @@ pub trait Export: Send + Sync {
 #[derive(Debug)]
 pub enum Exported {
     Lineage(Lineage),
-    /// A ruling, and when it was made.
-    Ruling(Ruling, Timestamp),
+    /// An admin action, and when it was made.
+    AdminAction(AdminAction, Timestamp),
     /// A character, and the age of its save.
     Character(Box<Record>, Duration),
     Damaged(DamagedRow),

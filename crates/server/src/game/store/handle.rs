@@ -16,20 +16,20 @@ use super::{
     backend::Backend,
     census::Census,
     clock::Timestamp,
-    keeper::{Ack, Backlog, Finished, Keeper, SaveNumber},
-    lone::Lone,
+    driver::{Ack, Backlog, Finished, SaveNumber, StoreDriver},
+    lone::LoneDriver,
     record::{Record, StoreError},
     worker::RETRY_INTERVAL,
 };
 use crate::game::play::{
-    claim::Grounds,
-    rulings::{RulingNumber, Rulings},
+    admin_actions::{ActionNumber, AdminActions},
+    claim::ClaimReason,
 };
 
 /// No call waits for the back end. Each is answered through [`poll`](Self::poll).
 #[derive(Resource)]
 pub struct Store {
-    keeper: Box<dyn Keeper>,
+    driver: Box<dyn StoreDriver>,
     archive: Arc<dyn Archive>,
     /// `None` if jobs are done at once, on the simulation's thread.
     jobs: Option<Vec<JoinHandle<()>>>,
@@ -42,12 +42,12 @@ type Sequel = Box<dyn FnOnce(&mut World) + Send>;
 
 impl Store {
     pub fn new(
-        keeper: impl Keeper + 'static,
+        driver: impl StoreDriver + 'static,
         archive: Arc<dyn Archive>,
         has_threads: bool,
     ) -> Self {
-        let (keeper, jobs) = (Box::new(keeper), has_threads.then(Vec::new));
-        Self { keeper, archive, jobs, sequels: default(), names: Vec::new() }
+        let (driver, jobs) = (Box::new(driver), has_threads.then(Vec::new));
+        Self { driver, archive, jobs, sequels: default(), names: Vec::new() }
     }
 
     /// A lone server's store, which works on a thread of its own.
@@ -62,7 +62,7 @@ impl Store {
 
     fn lone(mut backend: Box<dyn Backend>, has_thread: bool) -> Result<Self, StoreError> {
         let (names, archive) = (backend.names()?, backend.archive());
-        Ok(Self { names, ..Self::new(Lone::new(backend, has_thread), archive, has_thread) })
+        Ok(Self { names, ..Self::new(LoneDriver::new(backend, has_thread), archive, has_thread) })
     }
 
     /// The names of the characters that there were when it opened.
@@ -70,22 +70,22 @@ impl Store {
         take(&mut self.names)
     }
 
-    pub fn claim(&self, name: PlayerName, grounds: Grounds) {
-        self.keeper.claim(name, grounds);
+    pub fn claim(&self, name: PlayerName, reason: ClaimReason) {
+        self.driver.claim(name, reason);
     }
 
     pub fn save(&self, record: Record) -> SaveNumber {
-        self.keeper.save(record)
+        self.driver.save(record)
     }
 
     /// The release takes effect once the character's last save is written.
     pub fn release(&self, name: NameKey) {
-        self.keeper.release(name);
+        self.driver.release(name);
     }
 
     /// What has been done since the last call.
     pub fn poll(&mut self) -> Vec<Ack> {
-        self.keeper.poll()
+        self.driver.poll()
     }
 
     pub fn archive(&self) -> Arc<dyn Archive> {
@@ -93,8 +93,8 @@ impl Store {
     }
 
     /// It blocks, so it is for a server that is starting.
-    pub fn read_rulings(&self, now: Timestamp) -> Result<Rulings, StoreError> {
-        self.archive.rulings(RulingNumber::default(), now).map(Rulings::from_log)
+    pub fn read_admin_actions(&self, now: Timestamp) -> Result<AdminActions, StoreError> {
+        self.archive.admin_actions(ActionNumber::default(), now).map(AdminActions::from_log)
     }
 
     /// The census has every save so far, those that the disk has refused included.
@@ -124,15 +124,15 @@ impl Store {
     }
 
     pub fn backlog(&self) -> Arc<dyn Backlog> {
-        self.keeper.backlog()
+        self.driver.backlog()
     }
 
     /// Writes what is left, and waits for any job.
     pub fn close(self) -> Result<Finished, Closing> {
-        let Self { mut keeper, jobs, .. } = self;
-        let finished = keeper.finish();
+        let Self { mut driver, jobs, .. } = self;
+        let finished = driver.finish();
         jobs.into_iter().flatten().for_each(|job| _ = job.join());
-        finished.map_err(|cause| Closing { keeper, cause })
+        finished.map_err(|cause| Closing { driver, cause })
     }
 }
 
@@ -140,7 +140,7 @@ impl Store {
 #[derive(thiserror::Error)]
 #[error("the last changes could not be saved: {cause}")]
 pub struct Closing {
-    keeper: Box<dyn Keeper>,
+    driver: Box<dyn StoreDriver>,
     cause: StoreError,
 }
 
@@ -154,7 +154,7 @@ impl Closing {
         let deadline = Instant::now() + patience;
         while Instant::now() < deadline {
             thread::sleep(RETRY_INTERVAL);
-            match self.keeper.finish() {
+            match self.driver.finish() {
                 Ok(_) => return Ok(()),
                 Err(cause) => self.cause = cause,
             }

@@ -1,4 +1,4 @@
-//! The keeper of a server that shares its characters with no other.
+//! The driver of a server that shares its characters with no other.
 
 use std::{
     mem::take,
@@ -10,21 +10,21 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     backend::Backend,
-    keeper::{Ack, Backlog, Finished, Keeper, SaveNumber},
+    driver::{Ack, Backlog, Finished, SaveNumber, StoreDriver},
     queue::SharedQueue,
     record::{Record, StoreError},
     worker::Worker,
 };
-use crate::game::play::claim::Grounds;
+use crate::game::play::claim::ClaimReason;
 
-pub(super) struct Lone {
+pub(super) struct LoneDriver {
     queue: Arc<SharedQueue>,
     /// The worker is here, or else in its thread.
     worker: Option<Mutex<Worker>>,
     thread: Option<JoinHandle<Worker>>,
 }
 
-impl Lone {
+impl LoneDriver {
     pub fn new(backend: Box<dyn Backend>, has_thread: bool) -> Self {
         let queue = SharedQueue::new();
         let worker = Worker { backend, backlog: queue.clone() };
@@ -40,9 +40,9 @@ impl Lone {
     }
 }
 
-impl Keeper for Lone {
-    /// There is nobody to take a character from, so the grounds can be checked afterwards.
-    fn claim(&self, name: PlayerName, _: Grounds) {
+impl StoreDriver for LoneDriver {
+    /// There is nobody to take a character from, so the reason can be checked afterwards.
+    fn claim(&self, name: PlayerName, _: ClaimReason) {
         self.queue.change(|queue| queue.claim(name.key()));
     }
 

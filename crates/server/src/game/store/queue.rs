@@ -8,7 +8,7 @@ use std::{
 use farstep_shared::game::name::NameKey;
 
 use super::{
-    keeper::{Ack, Backlog},
+    driver::{Ack, Backlog},
     record::{Record, StoreError},
     write_queue::WriteQueue,
 };

@@ -23,8 +23,8 @@ use farstep_shared::{
 
 use super::{
     clock::{Timestamp, WallClock},
+    driver::{Ack, Fetched},
     handle::Store,
-    keeper::{Ack, Fetched},
     record::Record,
     saved_sheet::SavedSheet,
 };
@@ -82,7 +82,7 @@ pub struct SaveNow(pub Entity);
 #[derive(Event)]
 pub struct Written(pub usize);
 
-/// A character has been fetched in the middle of a crossing, and has its [`Luggage`](claim::Luggage).
+/// A character has been fetched in the middle of a crossing, and has its [`HandoffState`](claim::HandoffState).
 #[derive(EntityEvent)]
 pub struct Received {
     pub entity: Entity,
@@ -257,7 +257,7 @@ fn hear_the_store(world: &mut World) {
                 claim::resume(world, &name);
             }
             Ack::Claimed(name, Ok(fetched)) => {
-                let is_crossing = fetched.as_ref().is_some_and(|it| it.luggage.is_some());
+                let is_crossing = fetched.as_ref().is_some_and(|it| it.handoff.is_some());
                 if let Some(fetched) = fetched {
                     restore(world, *fetched);
                 }
@@ -300,7 +300,7 @@ fn hear_the_store(world: &mut World) {
     world.resource::<Store>().take_sequels().into_iter().for_each(|sequel| sequel(world));
 }
 
-fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Entity {
+fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Entity {
     let Record { mut account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
         record;
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
@@ -309,7 +309,7 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
     sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));
     let fetch = Fetch {
-        is_untouched: luggage.is_none().into(),
+        is_untouched: handoff.is_none().into(),
         // A realm's database dates saves by its own clock.
         saved_at: if age.is_none() { saved_at } else { default() },
         timed_ban: account.ban.clone().filter(|ban| ban.left.is_some()),
@@ -318,8 +318,8 @@ fn restore(world: &mut World, Fetched { record, age, luggage }: Fetched) -> Enti
     let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
     let character = character::spawn(world, account, belongings);
     world.entity_mut(character).insert(fetch);
-    if let Some(luggage) = luggage {
-        world.entity_mut(character).insert(luggage);
+    if let Some(handoff) = handoff {
+        world.entity_mut(character).insert(handoff);
     }
     character
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     backend::Backend,
-    keeper::{Ack, Backlog, Fetched, Finished},
+    driver::{Ack, Backlog, Fetched, Finished},
     queue::{Queue, SharedQueue},
     record::StoreError,
 };
@@ -43,7 +43,7 @@ impl Worker {
             // A character whose save still waits has never been released.
             let unwritten = self.backlog.lock().writes.unwritten_save(&name).cloned();
             let record = unwritten.map_or_else(|| self.backend.claim(&name), |it| Ok(Some(it)));
-            let fetched = |record| Box::new(Fetched { record, age: None, luggage: None });
+            let fetched = |record| Box::new(Fetched { record, age: None, handoff: None });
             let fetched = record.map(|record| record.map(fetched)).map_err(Into::into);
             self.backlog.lock().acks.push(Ack::Claimed(name, fetched));
         }

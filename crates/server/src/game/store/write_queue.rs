@@ -9,7 +9,7 @@ use std::{
 
 use farstep_shared::game::name::NameKey;
 
-use super::{keeper::SaveNumber, record::Record};
+use super::{driver::SaveNumber, record::Record};
 
 #[derive(Default)]
 pub struct WriteQueue {

@@ -4,15 +4,15 @@ use std::{
 };
 
 use farstep_server::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     store::{
-        Archive, Backend, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
+        ActionError, Archive, Backend, Deletion, Export, Exported, Record, StoreError, Visitor,
         clock::Timestamp,
     },
 };
 use farstep_shared::game::name::{NameKey, PlayerName};
 
-use super::rulings::{RulingLog, clear_ignore_list};
+use super::admin_actions::{ActionLog, clear_ignore_list};
 
 /// A disk that outlives its server, and can be made to fail.
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub struct MemoryDisk(Arc<Mutex<Platter>>);
 struct Platter {
     records: BTreeMap<NameKey, Record>,
     claims: BTreeSet<NameKey>,
-    rulings: RulingLog,
+    admin_actions: ActionLog,
     full: bool,
     /// Whether reading all of it meets a bad page, and a stop can leave no file on it.
     damaged: bool,
@@ -119,7 +119,7 @@ impl Export for MemoryDisk {
         if platter.damaged {
             return Err(StoreError::corrupt("a page is malformed"));
         }
-        platter.rulings.export(visit)?;
+        platter.admin_actions.export(visit)?;
         let mut records = platter.records.values();
         records.try_for_each(|it| {
             visit(Exported::Character(it.clone().into(), now.since(it.saved_at)))
@@ -128,12 +128,12 @@ impl Export for MemoryDisk {
 }
 
 impl Archive for MemoryDisk {
-    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), Overruled> {
+    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), ActionError> {
         let mut platter = self.0.lock().unwrap();
         platter.check_room()?;
         assert!(!platter.claims.contains(&deletion.name), "{deletion:?} came while claimed");
         platter.records.remove(&deletion.name);
-        platter.rulings.note_deletion(deletion, now.0);
+        platter.admin_actions.note_deletion(deletion, now.0);
         drop(platter);
         Ok(self.scrub(deletion)?)
     }
@@ -143,31 +143,31 @@ impl Archive for MemoryDisk {
         Ok(())
     }
 
-    fn rulings(
+    fn admin_actions(
         &self,
-        after: RulingNumber,
+        after: ActionNumber,
         now: Timestamp,
-    ) -> Result<Vec<LoggedRuling>, StoreError> {
-        Ok(self.0.lock().unwrap().rulings.since(after, now.0))
+    ) -> Result<Vec<LoggedAction>, StoreError> {
+        Ok(self.0.lock().unwrap().admin_actions.since(after, now.0))
     }
 
-    fn rule(&self, ruling: &Ruling, now: Timestamp) -> Result<(), Overruled> {
+    fn record_action(&self, action: &AdminAction, now: Timestamp) -> Result<(), ActionError> {
         let mut platter = self.0.lock().unwrap();
         platter.check_room()?;
-        if let Some(name) = ruling.character().map(PlayerName::key) {
+        if let Some(name) = action.character().map(PlayerName::key) {
             assert!(!platter.claims.contains(&name), "{name:?} was ruled on while claimed");
-            if matches!(ruling, Ruling::Rename { new, .. } if new.key() != name && platter.records.contains_key(&new.key()))
+            if matches!(action, AdminAction::Rename { new, .. } if new.key() != name && platter.records.contains_key(&new.key()))
             {
-                return Err(Overruled::NameTaken);
+                return Err(ActionError::NameTaken);
             }
-            if let (Some(mut record), Ruling::Rename { new, .. }) =
-                (platter.records.remove(&name), ruling)
+            if let (Some(mut record), AdminAction::Rename { new, .. }) =
+                (platter.records.remove(&name), action)
             {
                 record.account.name = new.clone();
                 platter.records.insert(new.key(), record);
             }
         }
-        platter.rulings.0.push((ruling.clone(), now.0));
+        platter.admin_actions.0.push((action.clone(), now.0));
         Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 #![allow(dead_code, unused_imports, reason = "each crate's tests use a part of it")]
 
+mod admin_actions;
 mod disk;
 mod hunting;
 mod inspection;
@@ -12,7 +13,6 @@ pub mod model;
 mod operator;
 mod players;
 mod realm;
-mod rulings;
 pub mod wiring;
 
 use std::{

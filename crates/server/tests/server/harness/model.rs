@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use farstep_server::game::{
-    play::rulings::Ruling,
+    play::admin_actions::AdminAction,
     realm::database::*,
-    store::{Overruled, Record},
+    store::{ActionError, Record},
 };
 use farstep_shared::{
     game::{
@@ -16,7 +16,7 @@ use farstep_shared::{
     teleport::{Obstacle, WorldId},
 };
 
-use super::rulings::RulingLog;
+use super::admin_actions::ActionLog;
 
 /// A clone of it is a backup.
 #[derive(Clone, Default)]
@@ -26,9 +26,9 @@ pub struct Model {
     pub worlds: BTreeMap<WorldId, (WorldRow, Tenure)>,
     pub characters: BTreeMap<NameKey, Saved>,
     /// Each with when it expires.
-    seats: BTreeMap<NameKey, (Seat, Duration)>,
+    seats: BTreeMap<NameKey, (Reservation, Duration)>,
     mail: Vec<(WorldId, Duration, String)>,
-    pub rulings: RulingLog,
+    pub admin_actions: ActionLog,
 }
 
 /// What the database keeps of a world, and tells no other.
@@ -130,17 +130,17 @@ impl Model {
         Reply::Done
     }
 
-    pub fn rule(&mut self, ruling: &Ruling) -> Result<(), Overruled> {
-        if let Some(name) = ruling.character().map(PlayerName::key) {
+    pub fn record_action(&mut self, action: &AdminAction) -> Result<(), ActionError> {
+        if let Some(name) = action.character().map(PlayerName::key) {
             let saved = self.characters.get(&name).filter(|it| it.owner.is_none()).cloned();
-            let mut saved = saved.ok_or(Overruled::InUse)?;
-            if let Ruling::Rename { new, .. } = ruling {
+            let mut saved = saved.ok_or(ActionError::InUse)?;
+            if let AdminAction::Rename { new, .. } = action {
                 let alike = new.likenesses();
                 let mut others = self.characters.iter().filter(|(other, _)| **other != name);
                 if others.any(|(other, it)| {
                     *other == new.key() || it.likenesses.iter().any(|it| alike.contains(it))
                 }) {
-                    return Err(Overruled::NameTaken);
+                    return Err(ActionError::NameTaken);
                 }
                 saved.record.iter_mut().for_each(|it| Arc::make_mut(it).account.name = new.clone());
                 (saved.likenesses, saved.ticket) =
@@ -152,7 +152,7 @@ impl Model {
                 self.characters.remove(&name);
             }
         }
-        self.rulings.0.push((ruling.clone(), self.now));
+        self.admin_actions.0.push((action.clone(), self.now));
         Ok(())
     }
 
@@ -169,7 +169,7 @@ impl Model {
     }
 
     /// Those that have not expired.
-    pub fn seats(&self) -> impl Iterator<Item = &Seat> {
+    pub fn seats(&self) -> impl Iterator<Item = &Reservation> {
         self.seats.values().filter(|(_, until)| *until > self.now).map(|(seat, _)| seat)
     }
 
@@ -182,7 +182,7 @@ impl Model {
             let is_abreast = world.heartbeat >= known.heartbeat && tenure.latest_save >= known.save;
             (world.run == run && is_abreast) || tenure.former_runs.contains(&run)
         };
-        known.ruling.0 > self.rulings.0.len() as i64 || !self.worlds.values().any(knows_of_it)
+        known.action.0 > self.admin_actions.0.len() as i64 || !self.worlds.values().any(knows_of_it)
     }
 
     /// Puts a backup in its place, as an operator might under running worlds.
@@ -288,7 +288,7 @@ impl Model {
         })
     }
 
-    fn reserve(&mut self, seat: &Seat) -> Result<(), Obstacle> {
+    fn reserve(&mut self, seat: &Reservation) -> Result<(), Obstacle> {
         let (world, _) = self.worlds.get(&seat.world).ok_or(Obstacle::Down)?;
         match world.card.state {
             WorldState::Down => return Err(Obstacle::Down),

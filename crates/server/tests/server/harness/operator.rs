@@ -105,7 +105,7 @@ pub(super) fn server(
         content: CONTENT.clone(),
         source: source.clone(),
         settings: settings.clone(),
-        rulings: store.read_rulings(clock.now()).unwrap(),
+        admin_actions: store.read_admin_actions(clock.now()).unwrap(),
         store,
         member: None,
         clock,

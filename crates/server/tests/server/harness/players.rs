@@ -7,7 +7,7 @@ use bevy_replicon::prelude::FromClient;
 use farstep_server::teleport::Owner;
 use farstep_shared::game::{
     console::Printer,
-    content::{Content, Shelf},
+    content::{Content, SharedContent},
     headless_engine,
     name::PlayerName,
     protocol::orders::Order,
@@ -54,8 +54,14 @@ impl Game {
             None => self.stage.wire(self.clients[player.0].seat),
         };
         let name = self.name(player).clone();
-        let shelf = self.server().resource::<Shelf>().clone();
-        client::connect(self.world(player), link, shelf, name, claim.map(Secret::from_code));
+        let shared_content = self.server().resource::<SharedContent>().clone();
+        client::connect(
+            self.world(player),
+            link,
+            shared_content,
+            name,
+            claim.map(Secret::from_code),
+        );
         entity
     }
 

@@ -20,7 +20,7 @@ use farstep_shared::{
     game::{
         address::ServerAddress,
         console::{ConsoleLine, Printer},
-        content::{Content, Shelf, Source},
+        content::{Content, SharedContent, Source},
         protocol::SILENCE_LIMIT,
         stop::Stop,
     },
@@ -104,7 +104,7 @@ impl Realm {
         caller: (usize, Entity),
         addresses: &[ServerAddress],
         now: Duration,
-    ) -> Option<(Link, Shelf)> {
+    ) -> Option<(Link, SharedContent)> {
         let answers = |address: &ServerAddress| {
             self.hosts.iter().position(|host| {
                 let is_there = host.app.is_some() && !host.is_paused && !host.is_walled_off;
@@ -119,7 +119,7 @@ impl Realm {
             None => return None,
         };
         self.dials.remove(&caller);
-        Some((link, Shelf::new(self.hosts[host.unwrap_or_default()].content.clone())))
+        Some((link, SharedContent::new(self.hosts[host.unwrap_or_default()].content.clone())))
     }
 }
 
@@ -186,7 +186,7 @@ impl Game {
             content: host.content.clone(),
             source: Source::BuiltIn,
             settings: host.settings.clone(),
-            rulings: store.read_rulings(default()).unwrap(),
+            admin_actions: store.read_admin_actions(default()).unwrap(),
             store,
             member: Some(member),
             // The worlds' clocks are days apart, and stand still.

@@ -6,16 +6,16 @@ use std::{
 };
 
 use farstep_server::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     realm::database::{Database, Reply, Request},
     store::{
-        Archive, Deletion, Export, Exported, Overruled, Record, StoreError, Visitor,
+        ActionError, Archive, Deletion, Export, Exported, Record, StoreError, Visitor,
         clock::Timestamp,
     },
 };
 use fastrand::Rng;
 
-use super::{model::Model, rulings::clear_ignore_list};
+use super::{admin_actions::clear_ignore_list, model::Model};
 
 #[derive(Clone)]
 pub struct Wiring {
@@ -95,7 +95,7 @@ impl Database for Wiring {
 impl Export for Wiring {
     fn export(&self, _: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         let model = self.reach()?;
-        model.rulings.export(visit)?;
+        model.admin_actions.export(visit)?;
         model.characters.values().try_for_each(|saved| match &saved.record {
             Some(it) => {
                 visit(Exported::Character(Record::clone(it).into(), model.now - saved.saved_at))
@@ -106,15 +106,15 @@ impl Export for Wiring {
 }
 
 impl Archive for Wiring {
-    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), Overruled> {
+    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), ActionError> {
         let mut model = self.reach()?;
-        let owner = model.characters.get(&deletion.name).ok_or(Overruled::InUse)?.owner;
+        let owner = model.characters.get(&deletion.name).ok_or(ActionError::InUse)?.owner;
         if owner.is_some_and(|run| model.world(run).is_some()) {
-            return Err(Overruled::InUse);
+            return Err(ActionError::InUse);
         }
         let now = model.now;
         model.characters.remove(&deletion.name);
-        model.rulings.note_deletion(deletion, now);
+        model.admin_actions.note_deletion(deletion, now);
         drop(model);
         Ok(self.scrub(deletion)?)
     }
@@ -130,11 +130,15 @@ impl Archive for Wiring {
         Duration::from_secs(1)
     }
 
-    fn rulings(&self, after: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
-        self.reach().map(|model| model.rulings.since(after, model.now))
+    fn admin_actions(
+        &self,
+        after: ActionNumber,
+        _: Timestamp,
+    ) -> Result<Vec<LoggedAction>, StoreError> {
+        self.reach().map(|model| model.admin_actions.since(after, model.now))
     }
 
-    fn rule(&self, ruling: &Ruling, _: Timestamp) -> Result<(), Overruled> {
-        self.reach()?.rule(ruling)
+    fn record_action(&self, action: &AdminAction, _: Timestamp) -> Result<(), ActionError> {
+        self.reach()?.record_action(action)
     }
 }

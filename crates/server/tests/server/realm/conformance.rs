@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use farstep_server::game::{
-    play::{claim::Luggage, rulings::RulingNumber},
+    play::{admin_actions::ActionNumber, claim::HandoffState},
     realm::{database::*, postgres::Postgres},
     store::{Record, SaveNumber},
 };
@@ -81,7 +81,7 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
     let known = Watermark {
         heartbeat: Serial(own.map_or(0, |it| it.heartbeat.0) + ahead(0)),
         save: Serial(if lost == 1 { step - rng.i64(0..30) } else { 0 }),
-        ruling: RulingNumber(ahead(2)),
+        action: ActionNumber(ahead(2)),
     };
     // Now and then, a run whose name has gone to another.
     let run = if lost == 3 { *rng.choice(runs).unwrap_or(&run) } else { run };
@@ -121,10 +121,10 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
             let save = |hold: Hold| {
                 let mut record = Record { health: step as u16, ..zoe() };
                 record.account.name = hold.0.as_str().parse().unwrap();
-                let (digest, luggage) =
-                    (Digest::of(&step.to_le_bytes()), Luggage(r#"'"\u0000"#.into()));
+                let (digest, handoff) =
+                    (Digest::of(&step.to_le_bytes()), HandoffState(r#"'"\u0000"#.into()));
                 let ticket =
-                    (step % 2 == 0).then(|| Ticket { digest, world: world.into(), luggage });
+                    (step % 2 == 0).then(|| Ticket { digest, world: world.into(), handoff });
                 Save {
                     hold,
                     record: Arc::new(record),
@@ -141,7 +141,7 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
         24..27 => {
             let (world, build) = (rng.choice(WORLDS).unwrap().into(), Digest::of(b"build"));
             let lifetime = if slip(rng) == 1 { Duration::ZERO } else { HOUR };
-            Request::Reserve(Seat { run, number, name: name.key(), world, build, lifetime })
+            Request::Reserve(Reservation { run, number, name: name.key(), world, build, lifetime })
         }
         27 | 28 => Request::Unreserve { run, seats: vec![(name.key(), number)] },
         // Letters expire by the real clock, so they have a test of their own.

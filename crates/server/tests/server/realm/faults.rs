@@ -220,7 +220,7 @@ fn rewound_file(site: &RealmSite) -> PathBuf {
 }
 
 #[test]
-fn the_loss_of_a_single_ruling_or_save_is_noticed_too() {
+fn the_loss_of_a_single_admin_action_or_save_is_noticed_too() {
     for loss in
         ["DELETE FROM farstep.rulings", "UPDATE farstep.worlds SET latest_save = latest_save - 1"]
     {

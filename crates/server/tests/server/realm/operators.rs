@@ -248,7 +248,7 @@ fn everything_adds_up_after_kills_of_the_worlds_and_the_database() {
 }
 
 #[test]
-fn rulings_go_into_a_realm_hold_in_every_world_and_come_back_in_a_backup() {
+fn admin_actions_go_into_a_realm_hold_in_every_world_and_come_back_in_a_backup() {
     let mut site = RealmSite::new(&[], "");
     let (old, copy) = (site.path("old.db"), site.path("copy.db"));
     Connection::open(&old).unwrap().execute_batch(include_str!("../schema_3_save.sql")).unwrap();
@@ -266,8 +266,8 @@ fn rulings_go_into_a_realm_hold_in_every_world_and_come_back_in_a_backup() {
     assert!(said.contains("the item x'); DROP TABLE characters; --, in 1 character"), "{said}");
 
     site.at("west").say(&format!("backup {}", copy.display()));
-    let (records, rulings) = contents(&copy);
-    assert_eq!((records[0].account.name.as_str(), rulings.len()), ("Zed", 5));
+    let (records, admin_actions) = contents(&copy);
+    assert_eq!((records[0].account.name.as_str(), admin_actions.len()), ("Zed", 5));
     assert_eq!(records[0].sheet, zoe().sheet);
     site.at("west").say("delete zed");
     assert_eq!(site.at("east").say("characters")["count"], 0);

@@ -14,7 +14,7 @@ use super::{
     session::Session,
     wire,
 };
-use crate::game::{content::Shelf, protocol::SILENCE_LIMIT, secret::Digest};
+use crate::game::{content::SharedContent, protocol::SILENCE_LIMIT, secret::Digest};
 
 /// What answering costs besides the file, so that empty answers are not free.
 const REQUEST_COST: u64 = 64;
@@ -22,11 +22,11 @@ const REQUEST_COST: u64 = 64;
 const STREAM_COST: u64 = 16 << 10;
 
 /// A connection may fetch each edition twice over, which is more than an honest client needs.
-pub(super) async fn serve(session: Session, shelf: Shelf) -> Option<Ending> {
+pub(super) async fn serve(session: Session, shared_content: SharedContent) -> Option<Ending> {
     let (mut served, mut allowance) = (None, 0);
     loop {
         let (mut send, mut receive) = session.connection.accept_bi().await.ok()?;
-        let edition = shelf.content().edition.clone();
+        let edition = shared_content.content().edition.clone();
         if served.replace(edition.digest) != Some(edition.digest) {
             allowance =
                 2 * (edition.size + REQUEST_COST * edition.count() as u64 + 2 * STREAM_COST);

@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tokio::{sync::Mutex, time::sleep};
 
 use super::{
-    line::Inbox,
+    connection::Inbox,
     session::Session,
     wire::{self, Ordinal, Parcel},
 };

@@ -6,16 +6,16 @@ use std::{
     time::Duration,
 };
 
-use quinn::{Connection, Endpoint};
+use quinn::Endpoint;
 use tokio::{
     task::JoinSet,
     time::{Instant, sleep},
 };
 
 use super::{
-    carrier::{Carrier, Terms},
+    connection::Connection,
+    connection_task::{ConnectionTask, Terms},
     ending::Ending,
-    line::Line,
     pin::Pin,
     quic,
 };
@@ -29,7 +29,7 @@ const PRECEDENCE: Duration = Duration::from_millis(1500);
 const REDIAL_PAUSE: Duration = Duration::from_millis(200);
 
 /// Tries each address, and keeps the first that answers with the pinned key or, with none, any.
-pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) -> Line {
+pub fn dial(addresses: Vec<SocketAddr>, pinned: Option<Digest>, terms: Terms) -> Connection {
     dial_or(addresses, Vec::new(), pinned, terms)
 }
 
@@ -39,21 +39,22 @@ pub fn dial_or(
     others: Vec<SocketAddr>,
     pinned: Option<Digest>,
     terms: Terms,
-) -> Line {
+) -> Connection {
     let in_turn = |addresses: Vec<_>, wait: Duration| {
         addresses.into_iter().zip(0..).map(move |(it, place)| (it, wait + HEAD_START * place))
     };
     let starts = in_turn(addresses, Duration::ZERO).chain(in_turn(others, PRECEDENCE)).collect();
-    let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(race(starts, pinned)));
-    line
+    let (connection_task, connection) = ConnectionTask::new(terms);
+    quic::runtime().spawn(connection_task.run(race(starts, pinned)));
+    connection
 }
 
 /// From a socket that other connections may share, trusting any key.
-pub fn dial_from(endpoint: Endpoint, address: SocketAddr, terms: Terms) -> Line {
-    let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(async move { insist(&endpoint, address, None).await }));
-    line
+pub fn dial_from(endpoint: Endpoint, address: SocketAddr, terms: Terms) -> Connection {
+    let (connection_task, connection) = ConnectionTask::new(terms);
+    quic::runtime()
+        .spawn(connection_task.run(async move { insist(&endpoint, address, None).await }));
+    connection
 }
 
 /// A socket that can reach this server. For one on loopback, it listens on loopback alone.
@@ -73,7 +74,7 @@ pub async fn connect(
     endpoint: &Endpoint,
     address: SocketAddr,
     pinned: Option<Digest>,
-) -> Result<Connection, Ending> {
+) -> Result<quinn::Connection, Ending> {
     let pin = Pin::new(pinned);
     let config = pin.client_config().ok_or(Ending::Lost)?;
     let connecting = endpoint.connect_with(config, address, &address.ip().to_string());
@@ -86,7 +87,7 @@ async fn insist(
     endpoint: &Endpoint,
     address: SocketAddr,
     pinned: Option<Digest>,
-) -> Result<Connection, Ending> {
+) -> Result<quinn::Connection, Ending> {
     let deadline = Instant::now() + SILENCE_LIMIT;
     loop {
         match connect(endpoint, address, pinned).await {
@@ -99,7 +100,7 @@ async fn insist(
 async fn race(
     starts: Vec<(SocketAddr, Duration)>,
     pinned: Option<Digest>,
-) -> Result<Connection, Ending> {
+) -> Result<quinn::Connection, Ending> {
     let mut attempts = JoinSet::new();
     for (address, wait) in starts {
         attempts.spawn(async move {
@@ -110,7 +111,7 @@ async fn race(
     let mut ending = Ending::Lost;
     while let Some(attempt) = attempts.join_next().await {
         match attempt {
-            Ok(Ok(connection)) => return Ok(connection),
+            Ok(Ok(quic)) => return Ok(quic),
             // An address that answered has more to say than one that did not.
             Ok(Err(answer)) if ending == Ending::Lost => ending = answer,
             _ => (),

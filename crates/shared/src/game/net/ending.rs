@@ -9,7 +9,7 @@ use crate::game::{protocol::Crowded, secret::Digest};
 pub enum Ending {
     /// The other end hung up, with these words. They are its own, so treat them as any user's text.
     Said(String),
-    /// The other end broke the rules. The connection stays until its `Line` hangs up or is dropped.
+    /// The other end broke the rules. The connection stays until its `Connection` hangs up or is dropped.
     Breach(Breach),
     /// The server has no place for another connection.
     Busy,

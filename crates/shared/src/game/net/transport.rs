@@ -1,6 +1,6 @@
-//! Replicon's back end over [`Line`]s.
+//! Replicon's back end over [`Connection`]s.
 //!
-//! On a server, spawn each line with `ConnectedClient`. A client may hold several, and replicon uses
+//! On a server, spawn each connection with `ConnectedClient`. A client may hold several, and replicon uses
 //! the one marked [`Active`].
 
 use bevy::prelude::*;
@@ -9,7 +9,7 @@ use bevy_replicon::{
     shared::{backend::channels::ServerChannel, message::registry::RemoteMessageRegistry},
 };
 
-use super::{ending::Ending, line::Line};
+use super::{connection::Connection, ending::Ending};
 use crate::teleport::{link::HangUp, protocol::AtlasIssued};
 
 /// It starts no thread and opens no socket.
@@ -34,38 +34,38 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// The line that a client plays on. Any other stays open, and keeps what it receives for its owner.
+/// The connection that a client plays on. Any other stays open, and keeps what it receives for its owner.
 #[derive(Component)]
 pub struct Active;
 
 /// Its entity is despawned next. To answer a breach in words, trigger [`HangUp`] from the observer.
 #[derive(EntityEvent, Clone, Debug)]
-pub struct LineEnded {
+pub struct ConnectionEnded {
     pub entity: Entity,
     pub ending: Ending,
 }
 
-fn hang_up(hang_up: On<HangUp>, mut commands: Commands, mut lines: Query<&mut Line>) {
-    if let Ok(mut line) = lines.get_mut(hang_up.entity) {
-        line.hang_up(hang_up.reason.clone());
+fn hang_up(hang_up: On<HangUp>, mut commands: Commands, mut connections: Query<&mut Connection>) {
+    if let Ok(mut connection) = connections.get_mut(hang_up.entity) {
+        connection.hang_up(hang_up.reason.clone());
         commands.entity(hang_up.entity).try_despawn();
     }
 }
 
 fn end(commands: &mut Commands, entity: Entity, ending: Ending) {
-    commands.trigger(LineEnded { entity, ending });
+    commands.trigger(ConnectionEnded { entity, ending });
     commands.entity(entity).try_despawn();
 }
 
 /// An unknown channel is passed over, so that a later version's login can still be answered in words.
 fn receive_from_clients(
     mut commands: Commands,
-    lines: Populated<(Entity, &mut Line), With<ConnectedClient>>,
+    connections: Populated<(Entity, &mut Connection), With<ConnectedClient>>,
     channels: Res<RepliconChannels>,
     mut messages: If<ResMut<ServerMessages>>,
 ) {
-    for (entity, mut line) in lines {
-        let received = line.receive(|channel, message| {
+    for (entity, mut connection) in connections {
+        let received = connection.receive(|channel, message| {
             if channel < channels.client_channels().len() {
                 messages.insert_received(entity, channel, message);
             }
@@ -78,28 +78,28 @@ fn receive_from_clients(
 /// hostile server could make either take. So their channels are passed over.
 fn receive_from_server(
     mut commands: Commands,
-    line: Single<(Entity, &mut Line), With<Active>>,
+    connection: Single<(Entity, &mut Connection), With<Active>>,
     channels: Res<RepliconChannels>,
     registry: Res<RemoteMessageRegistry>,
     mut messages: If<ResMut<ClientMessages>>,
     state: Res<State<ClientState>>,
     mut next: ResMut<NextState<ClientState>>,
 ) {
-    let (entity, mut line) = line.into_inner();
-    // A line that takes over from another waits until replicon has let go of that one.
+    let (entity, mut connection) = connection.into_inner();
+    // A connection that takes over from another waits until replicon has let go of that one.
     if !matches!(*next, NextState::Unchanged) {
         return;
     }
     let used = usize::from(ServerChannel::Mutations) + 1..channels.server_channels().len();
     let atlas = registry.server_message_channel::<AtlasIssued>();
-    let received = line.receive(|channel, message| {
+    let received = connection.receive(|channel, message| {
         if used.contains(&channel) && Some(channel) != atlas {
             messages.insert_received(channel, message);
         }
     });
     match received {
         Err(ending) => end(&mut commands, entity, ending),
-        Ok(()) if line.session().is_some() && *state != ClientState::Connected => {
+        Ok(()) if connection.session().is_some() && *state != ClientState::Connected => {
             next.set(ClientState::Connected)
         }
         Ok(()) => (),
@@ -107,20 +107,23 @@ fn receive_from_server(
 }
 
 fn send_to_clients(
-    mut lines: Populated<&mut Line, With<ConnectedClient>>,
+    mut connections: Populated<&mut Connection, With<ConnectedClient>>,
     mut messages: If<ResMut<ServerMessages>>,
 ) {
     // Messages for clients of another back end stay where they are.
     messages.retain_sent(|(client, channel, message)| {
-        lines.get_mut(*client).map(|mut line| line.send(*channel, message)).is_err()
+        connections
+            .get_mut(*client)
+            .map(|mut connection| connection.send(*channel, message))
+            .is_err()
     });
-    lines.iter_mut().for_each(|mut line| line.flush());
+    connections.iter_mut().for_each(|mut connection| connection.flush());
 }
 
 fn send_to_server(
-    mut line: Single<&mut Line, With<Active>>,
+    mut connection: Single<&mut Connection, With<Active>>,
     mut messages: If<ResMut<ClientMessages>>,
 ) {
-    messages.drain_sent().for_each(|(channel, message)| line.send(channel, &message));
-    line.flush();
+    messages.drain_sent().for_each(|(channel, message)| connection.send(channel, &message));
+    connection.flush();
 }

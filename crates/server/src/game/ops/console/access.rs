@@ -15,11 +15,11 @@ use crate::{
         },
         play::{
             account::one_time_code,
+            admin_actions::{AdminAction, AdminActions},
             ban::{AddressRange, Ban},
-            claim::{self, Grounds, Unavailable},
-            rulings::{Ruling, Rulings},
+            claim::{self, ClaimReason, Unavailable},
         },
-        store::{StoreError, ruling},
+        store::{StoreError, admin_log},
     },
     teleport::Owner,
 };
@@ -55,43 +55,44 @@ pub(super) fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> b
 }
 
 pub(super) fn ban_address(world: &mut World, range: AddressRange, terms: BanTerms, reply: Reply) {
-    rule(world, reply, move |world| {
+    record_action(world, reply, move |world| {
         let now = world.resource::<Time>().elapsed();
-        let ban = ban_with(terms, world.resource::<Rulings>().ban_of(range, now))?;
+        let ban = ban_with(terms, world.resource::<AdminActions>().ban_of(range, now))?;
         let mut fields = lists::ban_fields(&ban);
         fields["address"] = json!(range);
         Ok((
-            Ruling::BanAddress(range, ban.clone()),
+            AdminAction::BanAddress(range, ban.clone()),
             Answer::new(format!("{range} is banned{ban}"), fields),
         ))
     });
 }
 
 pub(super) fn unban_address(world: &mut World, range: AddressRange, reply: Reply) {
-    rule(world, reply, move |world| {
-        let (rulings, now) = (world.resource::<Rulings>(), world.resource::<Time>().elapsed());
-        let mut banned = rulings.address_bans(now).map(|(it, _)| it);
+    record_action(world, reply, move |world| {
+        let (admin_actions, now) =
+            (world.resource::<AdminActions>(), world.resource::<Time>().elapsed());
+        let mut banned = admin_actions.address_bans(now).map(|(it, _)| it);
         let wider = banned.find(|it| *it != range && it.covers(range));
-        rulings.ban_of(range, now).ok_or(CommandError::NotBanned(range, wider))?;
+        admin_actions.ban_of(range, now).ok_or(CommandError::NotBanned(range, wider))?;
         let warning = wider.map(|wider| format!("it is still within {wider}, which is banned"));
-        Ok((Ruling::UnbanAddress(range), done(warning)))
+        Ok((AdminAction::UnbanAddress(range), done(warning)))
     });
 }
 
 pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
     let asked = today(world, name.clone());
-    claim::claim(world, &asked, Grounds::Reading, |world, found| {
+    claim::claim(world, &asked, ClaimReason::Reading, |world, found| {
         let is_new = match found {
             Ok(character) => character.is_none(),
             Err(Unavailable::Elsewhere(..)) => false,
             Err(why) if is_damage(&why) => false,
             Err(why) => return reply.send(Err(CommandError::Unavailable(name, why))),
         };
-        rule(world, reply, move |world| {
+        record_action(world, reply, move |world| {
             // Another world may have renamed it, unheard of here until now.
-            if !is_new || world.resource::<Rulings>().successor(&name.key()).is_some() {
+            if !is_new || world.resource::<AdminActions>().successor(&name.key()).is_some() {
                 return Ok((
-                    Ruling::Allow(today(world, name)),
+                    AdminAction::Allow(today(world, name)),
                     listed(world, Answer::words("Done.")),
                 ));
             }
@@ -100,7 +101,7 @@ pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
                 "{name} is a new name. Its player claims it once, with: farstep --name {name} --claim {code}"
             );
             Ok((
-                Ruling::Invite(name, digest),
+                AdminAction::Invite(name, digest),
                 listed(world, Answer::new(words, json!({ "code": code }))),
             ))
         });
@@ -114,25 +115,28 @@ pub(super) fn is_damage(why: &Unavailable) -> bool {
 
 /// Lifts a ban that has outlived its character.
 pub(super) fn unban_name(world: &mut World, name: PlayerName, reply: Reply) {
-    rule(world, reply, |world| {
-        match world.resource::<Rulings>().ban_of_name(&name, world.resource::<Time>().elapsed()) {
-            Some(_) => Ok((Ruling::UnbanName(name), done(None))),
+    record_action(world, reply, |world| {
+        match world
+            .resource::<AdminActions>()
+            .ban_of_name(&name, world.resource::<Time>().elapsed())
+        {
+            Some(_) => Ok((AdminAction::UnbanName(name), done(None))),
             None => Err(CommandError::NoCharacter(name)),
         }
     });
 }
 
 pub(super) fn disallow(world: &mut World, name: PlayerName, reply: Reply) {
-    rule(world, reply, |world| match today(world, name) {
-        name if world.resource::<Rulings>().allows(&name) => {
-            Ok((Ruling::Disallow(name), listed(world, Answer::words("Done."))))
+    record_action(world, reply, |world| match today(world, name) {
+        name if world.resource::<AdminActions>().allows(&name) => {
+            Ok((AdminAction::Disallow(name), listed(world, Answer::words("Done."))))
         }
         name => Err(CommandError::NotAllowed(name)),
     });
 }
 
 fn today(world: &World, name: PlayerName) -> PlayerName {
-    world.resource::<Rulings>().successor(&name.key()).cloned().unwrap_or(name)
+    world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name)
 }
 
 fn listed(world: &World, answer: Answer) -> Answer {
@@ -147,14 +151,14 @@ fn done(warning: Option<String>) -> Answer {
 }
 
 /// `decide` sees all that any world has ruled so far.
-fn rule(
+fn record_action(
     world: &mut World,
     reply: Reply,
-    decide: impl FnOnce(&World) -> Result<(Ruling, Answer), CommandError> + Send + 'static,
+    decide: impl FnOnce(&World) -> Result<(AdminAction, Answer), CommandError> + Send + 'static,
 ) {
-    ruling::catch_up(world, |world, caught_up| {
+    admin_log::catch_up(world, |world, caught_up| {
         match caught_up.map_err(Into::into).and_then(|()| decide(world)) {
-            Ok((it, answer)) => ruling::rule(world, it, |_, made| {
+            Ok((it, answer)) => admin_log::record_action(world, it, |_, made| {
                 reply.send(made.map(|()| answer).map_err(Into::into))
             }),
             Err(why) => reply.send(Err(why)),

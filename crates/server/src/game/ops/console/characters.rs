@@ -32,12 +32,12 @@ use crate::{
         net::dismissal::Dismissal,
         play::{
             account::Account,
+            admin_actions::AdminActions,
             chat,
-            claim::{self, Grounds, Unavailable},
+            claim::{self, ClaimReason, Unavailable},
             combat::{self, Blow},
             notices::Notify,
             roster::Played,
-            rulings::Rulings,
         },
         realm::{
             post::{self, Subject},
@@ -56,21 +56,21 @@ const MOST_HOPS: u8 = 3;
 
 pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Reply) {
     let name = command.name().clone();
-    let grounds = if command.only_reads() { Grounds::Reading } else { Grounds::Editing };
-    claim::claim(world, &name.clone(), grounds, move |world, found| match found {
+    let reason = if command.only_reads() { ClaimReason::Reading } else { ClaimReason::Editing };
+    claim::claim(world, &name.clone(), reason, move |world, found| match found {
         Ok(Some(character)) => match crossing_of(world, &command) {
             Some((to, route)) => seats::when_known(world, character, to, route, move |world, _| {
                 finish(world, character, command, reply)
             }),
             None => finish(world, character, command, reply),
         },
-        Ok(None) => match world.resource::<Rulings>().successor(&name.key()) {
+        Ok(None) => match world.resource::<AdminActions>().successor(&name.key()) {
             Some(new) => reply.send(Err(CommandError::Renamed(name, new.clone()))),
             None if matches!(command, CharacterCommand::Unban { .. }) => {
                 access::unban_name(world, name, reply);
             }
             None if matches!(command, CharacterCommand::Delete { .. })
-                && world.resource::<Rulings>().is_unerased(&name) =>
+                && world.resource::<AdminActions>().is_unerased(&name) =>
             {
                 names::erase(world, name, Doomed::Gone, reply);
             }

@@ -17,7 +17,7 @@ use crate::{
         ops::reload::NotReloaded,
         play::{ban::AddressRange, claim::Unavailable},
         realm::post::Unanswered,
-        store::{Overruled, StoreError},
+        store::{ActionError, StoreError},
     },
     teleport::CannotCancel,
 };
@@ -48,7 +48,7 @@ pub(super) enum CommandError {
     #[error("that is the character's name already")]
     SameName,
     #[error(transparent)]
-    Overruled(#[from] Overruled),
+    ActionError(#[from] ActionError),
     #[error("cannot read the saves: {0}")]
     Saves(#[from] StoreError),
     #[error("a ban for no time is no ban; leave out --for for one with no end")]

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use super::queue::Reply;
 use crate::game::{
     net::admission::Admission,
-    play::{ban::Ban, rulings::Rulings},
-    store::{Store, StoreError, clock::WallClock, ruling},
+    play::{admin_actions::AdminActions, ban::Ban},
+    store::{Store, StoreError, admin_log, clock::WallClock},
 };
 
 /// A longer list of characters is cut short.
@@ -53,9 +53,9 @@ pub(super) fn bans(world: &mut World, reply: Reply) {
         let now = world.resource::<Time>().elapsed();
         let names =
             banned.into_iter().filter_map(|it| Some(("name", it.name.to_string(), it.ban?)));
-        let deleted = world.resource::<Rulings>().name_bans(now);
+        let deleted = world.resource::<AdminActions>().name_bans(now);
         let names = names.chain(deleted.map(|(name, ban)| ("name", name.to_string(), ban)));
-        let addresses = world.resource::<Rulings>().address_bans(now);
+        let addresses = world.resource::<AdminActions>().address_bans(now);
         let row = |(kind, subject, ban): (&str, String, Ban)| {
             let mut fields = ban_fields(&ban);
             fields[kind] = json!(subject);
@@ -66,7 +66,7 @@ pub(super) fn bans(world: &mut World, reply: Reply) {
         lines.push(format!("Bans: {}.", rows.len()));
         Answer::new(lines.join("\n"), json!({ "bans": rows }))
     };
-    ruling::catch_up(world, move |world, caught_up| {
+    admin_log::catch_up(world, move |world, caught_up| {
         find(
             world,
             |entry| entry.ban.is_some(),
@@ -85,7 +85,8 @@ pub(super) fn ban_fields(Ban { reason, left }: &Ban) -> Value {
 }
 
 pub(super) fn allowed(world: &World) -> Answer {
-    let names: Vec<_> = world.resource::<Rulings>().allowed().map(PlayerName::as_str).collect();
+    let names: Vec<_> =
+        world.resource::<AdminActions>().allowed().map(PlayerName::as_str).collect();
     let is_in_force = world.resource::<Admission>().allow_list;
     let state = if is_in_force { "in force" } else { "not in force" };
     let words = format!("The allow-list is {state}. Names: {}. {}", names.len(), names.join(" "));

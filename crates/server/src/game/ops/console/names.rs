@@ -11,14 +11,13 @@ use crate::{
         net::dismissal::Dismissal,
         play::{
             account::Account,
+            admin_actions::{AdminAction, AdminActions},
             claim,
             roster::{self, Played, Roster},
-            rulings::{Ruling, Rulings},
         },
         store::{
-            Overruled, Store,
+            ActionError, Store, admin_log,
             deleting::{self, Doomed},
-            ruling,
         },
     },
     teleport::TeleportControl,
@@ -34,7 +33,7 @@ pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, repl
     let names = [old.key(), new.key()];
     names.iter().for_each(|name| claim::withhold(world, name, true));
     withdraw(world, character);
-    ruling::rule(world, Ruling::Rename { old, new }, move |world, made| {
+    admin_log::record_action(world, AdminAction::Rename { old, new }, move |world, made| {
         names.iter().for_each(|name| claim::withhold(world, name, false));
         reply.send(made.map(|()| answer).map_err(Into::into));
     });
@@ -58,7 +57,7 @@ pub(super) fn erase(world: &mut World, name: PlayerName, doomed: Doomed, reply: 
     deleting::delete(world, name.clone(), doomed, move |world, deleted| {
         claim::withhold(world, &name.key(), false);
         let ban =
-            world.resource::<Rulings>().ban_of_name(&name, world.resource::<Time>().elapsed());
+            world.resource::<AdminActions>().ban_of_name(&name, world.resource::<Time>().elapsed());
         let words = match &ban {
             Some(ban) => format!("{name} is deleted. The name stays banned{ban}"),
             None => format!("{name} is deleted."),
@@ -81,7 +80,7 @@ fn name_of(world: &World, character: Entity) -> PlayerName {
 /// A realm's database looks again, among the characters that this world has never seen.
 fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(), CommandError> {
     let (roster, own) = (world.resource::<Roster>(), old.key());
-    let heir = world.resource::<Rulings>().successor(&new.key()).map(PlayerName::key);
+    let heir = world.resource::<AdminActions>().successor(&new.key()).map(PlayerName::key);
     let is_respelt = new.key() == own;
     if new == old {
         Err(CommandError::SameName)
@@ -90,7 +89,7 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
     } else if new.has_piled_accents() {
         Err(CommandError::PiledAccents)
     } else if world
-        .resource::<Rulings>()
+        .resource::<AdminActions>()
         .ban_of_name(new, world.resource::<Time>().elapsed())
         .is_some()
     {
@@ -98,7 +97,7 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
     } else if roster::look_alikes(world, new).iter().chain(&heir).any(|other| *other != own)
         || (!is_respelt && (roster.knows(new) || claim::is_wanted(world, &new.key())))
     {
-        Err(Overruled::NameTaken.into())
+        Err(ActionError::NameTaken.into())
     } else {
         Ok(())
     }
@@ -109,7 +108,7 @@ fn check_store(world: &World) -> Result<(), CommandError> {
         .resource::<Store>()
         .backlog()
         .failure()
-        .map_or(Ok(()), |why| Err(Overruled::Store(why).into()))
+        .map_or(Ok(()), |why| Err(ActionError::Store(why).into()))
 }
 
 fn withdraw(world: &mut World, character: Entity) {

@@ -20,9 +20,9 @@ use super::lists;
 use crate::{
     game::play::{
         account::Account,
+        admin_actions::AdminActions,
         chat::Mute,
         roster::{Played, Roster},
-        rulings::Rulings,
     },
     teleport::Owner,
 };
@@ -55,7 +55,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "world": here,
         "banned": account.ban.is_some(),
         "ban": account.ban.as_ref().map(lists::ban_fields),
-        "formerly": world.resource::<Rulings>().former_names(&account.name),
+        "formerly": world.resource::<AdminActions>().former_names(&account.name),
         "position": console::position(transform.translation),
         "health": health.current,
         "in_combat": afflictions.in_combat(),

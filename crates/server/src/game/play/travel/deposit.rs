@@ -20,10 +20,10 @@ use farstep_shared::{
 use crate::{
     game::play::{
         account::Account,
-        claim::{self, Grounds, Unavailable},
+        admin_actions::AdminAction,
+        claim::{self, ClaimReason, Unavailable},
         notices::Notify,
         roster::Roster,
-        rulings::Ruling,
         step::GameSystems,
     },
     teleport::{Owner, PayForTeleport},
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Deposits>()
         .add_observer(spend_on_use)
         .add_observer(spend_on_closing)
-        .add_observer(follow_ruling)
+        .add_observer(follow_action)
         .add_systems(
             FixedUpdate,
             (
@@ -211,7 +211,7 @@ fn pursue(world: &mut World, name: PlayerName) {
     if claim::is_wanted(world, &name.key()) {
         return;
     }
-    claim::claim(world, &name.clone(), Grounds::Editing, move |world, found| match found {
+    claim::claim(world, &name.clone(), ClaimReason::Editing, move |world, found| match found {
         _ if !world.resource::<Deposits>().is_spent(&name) => (),
         Ok(caster) => {
             world.resource_mut::<Deposits>().forget_spent(&name);
@@ -239,9 +239,9 @@ fn tell_of_refunds(
     }
 }
 
-fn follow_ruling(ruling: On<Ruling>, mut deposits: ResMut<Deposits>) {
-    let taken = deposits.0.extract_if(.., |name, _| ruling.vacates(name)).last();
-    if let (Ruling::Rename { new, .. }, Some((_, (_, stage)))) = (&*ruling, taken) {
+fn follow_action(action: On<AdminAction>, mut deposits: ResMut<Deposits>) {
+    let taken = deposits.0.extract_if(.., |name, _| action.vacates(name)).last();
+    if let (AdminAction::Rename { new, .. }, Some((_, (_, stage)))) = (&*action, taken) {
         deposits.0.insert(new.key(), (new.clone(), stage));
     }
 }

@@ -20,7 +20,9 @@ use farstep_shared::{
 
 use super::deposit;
 use crate::{
-    game::play::{account::Account, rulings::Ruling, step::GameSystems, training::Train},
+    game::play::{
+        account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
+    },
     teleport::{PlanTeleport, TeleportWorldExt},
 };
 
@@ -30,7 +32,7 @@ const AHEAD: f32 = 3.0;
 const APART: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GatesOpened>().add_observer(plan).add_observer(follow_ruling).add_systems(
+    app.init_resource::<GatesOpened>().add_observer(plan).add_observer(follow_action).add_systems(
         FixedUpdate,
         (raise_standing_gates, follow_destinations)
             .run_if(resource_changed::<Catalogue>)
@@ -123,10 +125,10 @@ fn plan(
     Ok(())
 }
 
-fn follow_ruling(ruling: On<Ruling>, gates: Query<&mut OpenedBy>) {
-    for mut by in gates.into_iter().filter(|by| by.0.as_ref().is_some_and(|it| ruling.vacates(it)))
+fn follow_action(action: On<AdminAction>, gates: Query<&mut OpenedBy>) {
+    for mut by in gates.into_iter().filter(|by| by.0.as_ref().is_some_and(|it| action.vacates(it)))
     {
-        by.0 = if let Ruling::Rename { new, .. } = &*ruling { Some(new.key()) } else { None };
+        by.0 = if let AdminAction::Rename { new, .. } = &*action { Some(new.key()) } else { None };
     }
 }
 

@@ -1,4 +1,4 @@
-//! From wanting a character to owning it: read its row, weigh the grounds, and claim the version that
+//! From wanting a character to owning it: read its row, weigh the reason, and claim the version that
 //! was read.
 
 use std::{collections::VecDeque, time::Duration};
@@ -17,7 +17,7 @@ use super::{
     news::{News, Outcomes},
 };
 use crate::game::{
-    play::claim::{Grounds, Unavailable},
+    play::claim::{ClaimReason, Unavailable},
     realm::database::{Claim, Reach, Reply, Request, Row, RunId, Serial},
     store::{Ack, Fetched},
 };
@@ -26,12 +26,12 @@ use crate::game::{
 const LONG_WAIT: Duration = BEAT.saturating_mul(3);
 
 #[derive(Default)]
-pub struct Claims(VecDeque<Wish>);
+pub struct Claims(VecDeque<PendingClaim>);
 
-struct Wish {
+struct PendingClaim {
     name: PlayerName,
     key: NameKey,
-    grounds: Grounds,
+    reason: ClaimReason,
     since: Duration,
     /// The world that had the character when it was last read, and its heartbeat then.
     owner: Option<(RunId, Serial)>,
@@ -54,37 +54,37 @@ enum Verdict {
 }
 
 impl Claims {
-    pub fn add(&mut self, now: Duration, name: PlayerName, grounds: Grounds) {
+    pub fn add(&mut self, now: Duration, name: PlayerName, reason: ClaimReason) {
         let (key, owner, stage) = (name.key(), None, Stage::Reading);
-        self.0.push_back(Wish { name, key, grounds, since: now, owner, stage });
+        self.0.push_back(PendingClaim { name, key, reason, since: now, owner, stage });
     }
 
     /// Turns away every claimant.
     pub fn give_up(&mut self, out: &mut Outcomes) {
-        self.0.retain_mut(|wish| {
-            let claim = match &wish.stage {
+        self.0.retain_mut(|pending| {
+            let claim = match &pending.stage {
                 Stage::Abandoned(_) => return true,
                 Stage::Claiming(claim, _) => Some(claim.clone()),
                 Stage::Reading | Stage::Watching => None,
             };
-            out.acks.push(Ack::Claimed(wish.key.clone(), Err(Unavailable::NoDatabase)));
-            claim.map(|claim| wish.stage = Stage::Abandoned(claim)).is_some()
+            out.acks.push(Ack::Claimed(pending.key.clone(), Err(Unavailable::NoDatabase)));
+            claim.map(|claim| pending.stage = Stage::Abandoned(claim)).is_some()
         });
     }
 
     pub fn request(&mut self, holdings: &Holdings, out: &mut Outcomes) -> Option<Request> {
         let mut index = 0;
-        while let Some(wish) = self.0.get(index) {
-            // An abandoned claim is always taken before a later wish for the same character.
-            match (&wish.stage, holdings.whereabouts(&wish.key)) {
+        while let Some(pending) = self.0.get(index) {
+            // An abandoned claim is always taken before a later claim for the same character.
+            match (&pending.stage, holdings.whereabouts(&pending.key)) {
                 (Stage::Claiming(claim, _) | Stage::Abandoned(claim), _) => {
                     return Some(Request::Claim(claim.clone()));
                 }
                 (Stage::Watching, _) | (_, Whereabouts::InTransit) => index += 1,
                 (_, Whereabouts::InPlay) => {
-                    out.acks.extend(self.0.remove(index).map(|wish| Ack::AskAgain(wish.key)))
+                    out.acks.extend(self.0.remove(index).map(|pending| Ack::AskAgain(pending.key)))
                 }
-                (_, Whereabouts::NotHeld) => return Some(Request::Read(wish.name.clone())),
+                (_, Whereabouts::NotHeld) => return Some(Request::Read(pending.name.clone())),
             }
         }
         None
@@ -92,16 +92,17 @@ impl Claims {
 
     /// After each heartbeat.
     pub fn watch(&mut self, now: Duration, lease: &Lease, out: &mut Outcomes) {
-        for wish in self.0.iter_mut().filter(|wish| matches!(wish.stage, Stage::Watching)) {
-            let silent = wish.owner.and_then(|(run, heartbeat)| {
+        for pending in self.0.iter_mut().filter(|pending| matches!(pending.stage, Stage::Watching))
+        {
+            let silent = pending.owner.and_then(|(run, heartbeat)| {
                 lease
                     .find(run)
                     .filter(|it| it.heartbeat <= heartbeat && it.card.state != WorldState::Down)
             });
             match silent {
-                None => wish.stage = Stage::Reading,
-                Some(world) if wish.since + LONG_WAIT <= now => {
-                    out.news.push(News::Waiting(wish.key.clone(), world.card.name.clone()))
+                None => pending.stage = Stage::Reading,
+                Some(world) if pending.since + LONG_WAIT <= now => {
+                    out.news.push(News::Waiting(pending.key.clone(), world.card.name.clone()))
                 }
                 Some(_) => (),
             }
@@ -115,8 +116,8 @@ impl Claims {
         (lease, holdings): (&Lease, &mut Holdings),
         out: &mut Outcomes,
     ) {
-        let Some(index) = self.0.iter().position(|wish| wish.key == *name) else { return };
-        let (wish, run) = (&mut self.0[index], lease.entry().run);
+        let Some(index) = self.0.iter().position(|pending| pending.key == *name) else { return };
+        let (pending, run) = (&mut self.0[index], lease.entry().run);
         let (row, has_look_alike) = match reply {
             Reply::Row(row) => (Some(*row), false),
             other => (None, matches!(other, Reply::Nobody { has_look_alike: true })),
@@ -128,21 +129,21 @@ impl Claims {
             holdings.take_up(name.clone(), row.version.epoch);
             return holdings.release(name.clone());
         }
-        let verdict = wish.weigh(row.as_ref(), has_look_alike, lease);
+        let verdict = pending.weigh(row.as_ref(), has_look_alike, lease);
         let from = row.as_ref().map(|row| row.version);
         let fetched = row.and_then(|Row { record, age, ticket, .. }| {
-            let is_crossing = matches!(wish.grounds, Grounds::Crossing(..));
-            let luggage = ticket.filter(|_| is_crossing).map(|ticket| ticket.luggage);
-            Some(Box::new(Fetched { record: record.ok()??, age: Some(age), luggage }))
+            let is_crossing = matches!(pending.reason, ClaimReason::Crossing(..));
+            let handoff = ticket.filter(|_| is_crossing).map(|ticket| ticket.handoff);
+            Some(Box::new(Fetched { record: record.ok()??, age: Some(age), handoff }))
         });
         let answer = match verdict {
             Ok(Verdict::Watch(run, heartbeat)) => {
-                return (wish.owner, wish.stage) = (Some((run, heartbeat)), Stage::Watching);
+                return (pending.owner, pending.stage) = (Some((run, heartbeat)), Stage::Watching);
             }
             Ok(Verdict::Claim(reach)) => {
                 let epoch = holdings.epoch_after(from.map(|it| it.epoch).unwrap_or_default());
-                let claim = Claim { run, name: wish.name.clone(), from, epoch, reach };
-                return wish.stage = Stage::Claiming(claim, fetched);
+                let claim = Claim { run, name: pending.name.clone(), from, epoch, reach };
+                return pending.stage = Stage::Claiming(claim, fetched);
             }
             Ok(Verdict::Copy) => Ack::Read(name.clone(), fetched),
             Err(why) => Ack::Claimed(name.clone(), Err(why)),
@@ -159,7 +160,7 @@ impl Claims {
         out: &mut Outcomes,
     ) {
         let (name, is_won) = (claim.name.key(), matches!(reply, Reply::Done));
-        let Some(index) = self.0.iter().position(|wish| wish.key == name) else { return };
+        let Some(index) = self.0.iter().position(|pending| pending.key == name) else { return };
         if is_won {
             holdings.take_up(name.clone(), claim.epoch);
         }
@@ -177,7 +178,7 @@ impl Claims {
     }
 }
 
-impl Wish {
+impl PendingClaim {
     fn weigh(
         &self,
         row: Option<&Row>,
@@ -186,8 +187,8 @@ impl Wish {
     ) -> Result<Verdict, Unavailable> {
         let record = row.map(|row| row.record.as_ref().map_err(Clone::clone)).transpose()?;
         let account = record.and_then(Option::as_ref).map(|record| &record.account);
-        if let (Grounds::Login(proof) | Grounds::Crossing(proof, _), Some(account)) =
-            (self.grounds, account)
+        if let (ClaimReason::Login(proof) | ClaimReason::Crossing(proof, _), Some(account)) =
+            (self.reason, account)
         {
             let age = row.map(|row| row.age).unwrap_or_default();
             if let Some(ban) = account.ban.clone().and_then(|ban| ban.after(age)) {
@@ -200,15 +201,15 @@ impl Wish {
         let live_owner = owner.filter(|world| world.card.state != WorldState::Down);
         let spelling = || account.map_or(&self.name, |account| &account.name).clone();
         let own = &lease.entry().card;
-        let reach = match (self.grounds, live_owner) {
-            (Grounds::Crossing(_, digest), _) => {
+        let reach = match (self.reason, live_owner) {
+            (ClaimReason::Crossing(_, digest), _) => {
                 let fresh =
                     row.filter(|row| row.age <= CROSSING_TIME).and_then(|row| row.ticket.as_ref());
                 let ticket = fresh.filter(|it| it.digest == digest && it.world == own.name);
                 ticket.map(|_| Reach::Anyone).ok_or(Unavailable::BadTicket)?
             }
             // A player is sent only to a world that has been heard from since the login.
-            (Grounds::Login(_), Some(world))
+            (ClaimReason::Login(_), Some(world))
                 if self
                     .owner
                     .is_none_or(|(run, seen)| run != world.run || seen >= world.heartbeat) =>
@@ -216,12 +217,12 @@ impl Wish {
                 return Ok(Verdict::Watch(world.run, world.heartbeat));
             }
             (_, Some(world)) => return Err(Unavailable::Elsewhere(spelling(), world.card.clone())),
-            (Grounds::Login(_), None) if has_look_alike => return Err(Unavailable::LookAlike),
-            (Grounds::Login(_), None) => Reach::TheLapsed,
-            (Grounds::Reading, None) => return Ok(Verdict::Copy),
-            (Grounds::Editing, None) if account.is_none() => return Ok(Verdict::Copy),
+            (ClaimReason::Login(_), None) if has_look_alike => return Err(Unavailable::LookAlike),
+            (ClaimReason::Login(_), None) => Reach::TheLapsed,
+            (ClaimReason::Reading, None) => return Ok(Verdict::Copy),
+            (ClaimReason::Editing, None) if account.is_none() => return Ok(Verdict::Copy),
             // A world that is cut off plays on, and only the character's own player may undo that.
-            (Grounds::Editing, None) => owner.map_or(Ok(Reach::Nobody), |world| {
+            (ClaimReason::Editing, None) => owner.map_or(Ok(Reach::Nobody), |world| {
                 Err(Unavailable::Elsewhere(spelling(), world.card.clone()))
             })?,
         };

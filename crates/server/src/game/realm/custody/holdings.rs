@@ -9,7 +9,7 @@ use farstep_shared::{
 
 use super::news::{News, Outcomes};
 use crate::game::{
-    play::claim::Luggage,
+    play::claim::HandoffState,
     realm::database::{
         Batch, Claim, Epoch, Hold, Reach, Request, RunId, Save, Serial, Ticket, Version, Watermark,
     },
@@ -110,14 +110,14 @@ impl Holdings {
         &mut self,
         now: Duration,
         record: Record,
-        luggage: Luggage,
+        handoff: HandoffState,
         world: WorldId,
         secret: Secret,
     ) {
         let (name, record) = (record.account.name.key(), Arc::new(record));
         if self.whereabouts(&name) == Whereabouts::InPlay {
             self.save(now, record.clone());
-            let ticket = Ticket { digest: secret.digest(), world, luggage };
+            let ticket = Ticket { digest: secret.digest(), world, handoff };
             let (since, stage, is_stuck) = (now, Stage::Saving, false);
             self.crossings
                 .insert(name, Crossing { record, secret, ticket, since, stage, is_stuck });
@@ -158,7 +158,7 @@ impl Holdings {
     fn take_back(&mut self, now: Duration, name: &NameKey, why: Obstacle, out: &mut Outcomes) {
         if let Some(Crossing { record, ticket, since, .. }) = self.crossings.remove(name) {
             let (record, age) = (Arc::unwrap_or_clone(record), Some(now - since));
-            let fetched = Fetched { record, age, luggage: Some(ticket.luggage) };
+            let fetched = Fetched { record, age, handoff: Some(ticket.handoff) };
             out.acks.push(Ack::TurnedBack(fetched.into(), why));
         }
     }

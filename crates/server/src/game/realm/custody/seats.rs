@@ -11,11 +11,11 @@ use farstep_shared::{
 };
 
 use super::news::{News, Outcomes};
-use crate::game::realm::database::{Entry, Request, RunId, Seat, Serial};
+use crate::game::realm::database::{Entry, Request, Reservation, RunId, Serial};
 
 #[derive(Default)]
 pub struct Seats {
-    wanted: VecDeque<Seat>,
+    wanted: VecDeque<Reservation>,
     unwanted: BTreeMap<NameKey, Serial>,
     latest: Serial,
 }
@@ -23,7 +23,7 @@ pub struct Seats {
 impl Seats {
     pub fn reserve(&mut self, own: &Entry, name: NameKey, world: WorldId, lifetime: Duration) {
         let (run, build, number) = (own.run, own.build, self.latest.advance());
-        self.wanted.push_back(Seat { run, number, name, world, build, lifetime });
+        self.wanted.push_back(Reservation { run, number, name, world, build, lifetime });
     }
 
     pub fn unreserve(&mut self, name: NameKey) {
@@ -48,7 +48,7 @@ impl Seats {
         })
     }
 
-    pub fn finish(&mut self, seat: Seat, answer: Result<(), Obstacle>, out: &mut Outcomes) {
+    pub fn finish(&mut self, seat: Reservation, answer: Result<(), Obstacle>, out: &mut Outcomes) {
         if self.wanted.pop_front_if(|first| *first == seat).is_some() {
             out.news.push(News::Seat(seat.name, answer));
         }

@@ -11,20 +11,20 @@ use super::{
     session::{PATIENCE, Session},
 };
 use crate::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     store::{
-        Archive, Deletion, Export, Exported, Overruled, StoreError, Visitor, clock::Timestamp,
+        ActionError, Archive, Deletion, Export, Exported, StoreError, Visitor, clock::Timestamp,
     },
 };
 
-/// Worlds read rulings twice a second, and save at once what a deletion changes.
+/// Worlds read admin actions twice a second, and save at once what a deletion changes.
 const PROPAGATION_TIME: Duration = Duration::from_secs(1);
 /// After this long, a world that has begun a backup is taken to have died, and the turn is free.
 const LONGEST_BACKUP: Duration = Duration::from_secs(600);
 
 pub struct RealmArchive {
     url: DatabaseUrl,
-    /// For rulings, which are asked for often. Longer jobs have connections of their own.
+    /// For admin actions, which are asked for often. Longer jobs have connections of their own.
     session: Mutex<Option<Session>>,
 }
 
@@ -47,15 +47,15 @@ impl RealmArchive {
 impl Export for RealmArchive {
     fn export(&self, _: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         let mut session = Session::open(&self.url, None)?;
-        // So that no rename falls between the rulings and the characters. The visitor's disk may be slow.
+        // So that no rename falls between the admin actions and the characters. The visitor's disk may be slow.
         session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")?;
         let log = session.query(
             "SELECT ruling, (1000 * extract(epoch FROM made_at))::bigint FROM rulings ORDER BY number",
             &[],
         )?;
         for row in log {
-            if let Ok(ruling) = serde_json::from_str(row.get(0)) {
-                visit(Exported::Ruling(ruling, Timestamp(duration(row.get(1)))))?;
+            if let Ok(action) = serde_json::from_str(row.get(0)) {
+                visit(Exported::AdminAction(action, Timestamp(duration(row.get(1)))))?;
             }
         }
         let mut after = String::new();
@@ -78,15 +78,19 @@ fn character(row: &tokio_postgres::Row) -> Exported {
 }
 
 impl Archive for RealmArchive {
-    fn rulings(&self, after: RulingNumber, _: Timestamp) -> Result<Vec<LoggedRuling>, StoreError> {
-        self.briefly(|session| rulings(session, after))
+    fn admin_actions(
+        &self,
+        after: ActionNumber,
+        _: Timestamp,
+    ) -> Result<Vec<LoggedAction>, StoreError> {
+        self.briefly(|session| admin_actions(session, after))
     }
 
-    fn rule(&self, ruling: &Ruling, _: Timestamp) -> Result<(), Overruled> {
-        let text = serde_json::to_string(ruling).map_err(StoreError::failed)?;
-        let new = if let Ruling::Rename { new, .. } = ruling { Some(new) } else { None };
+    fn record_action(&self, action: &AdminAction, _: Timestamp) -> Result<(), ActionError> {
+        let text = serde_json::to_string(action).map_err(StoreError::failed)?;
+        let new = if let AdminAction::Rename { new, .. } = action { Some(new) } else { None };
         let [who, new_key] =
-            [ruling.character(), new].map(|name| Some(name?.key().as_str().to_owned()));
+            [action.character(), new].map(|name| Some(name?.key().as_str().to_owned()));
         let (new_name, alike) = (new.map(PlayerName::as_str), new.map(likenesses));
         let row = self.briefly(|session| {
             session
@@ -94,24 +98,24 @@ impl Archive for RealmArchive {
         })?;
         match row.get(0) {
             "done" => Ok(()),
-            "taken" => Err(Overruled::NameTaken),
-            _ => Err(Overruled::InUse),
+            "taken" => Err(ActionError::NameTaken),
+            _ => Err(ActionError::InUse),
         }
     }
 
-    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), Overruled> {
+    fn delete(&self, deletion: &Deletion, _: Timestamp) -> Result<(), ActionError> {
         let erased: Vec<_> = deletion.erased.iter().map(|number| number.0).collect();
-        let (stand_in, rulings) =
-            (encode(&[Ruling::Erased])?.remove(0), encode(&deletion.rulings)?);
+        let (stand_in, admin_actions) =
+            (encode(&[AdminAction::Erased])?.remove(0), encode(&deletion.admin_actions)?);
         let mut session = Session::open(&self.url, None)?;
         let row = session.one(
             "SELECT delete_character($1, $2, $3, $4)",
-            &[&deletion.name.as_str(), &erased, &stand_in, &rulings],
+            &[&deletion.name.as_str(), &erased, &stand_in, &admin_actions],
         )?;
         if !row.get::<_, bool>(0) {
-            return Err(Overruled::InUse);
+            return Err(ActionError::InUse);
         }
-        // It reads every row, so it is kept out of the transaction that locks the rulings. `scrub` repeats it.
+        // It reads every row, so it is kept out of the transaction that locks the admin actions. `scrub` repeats it.
         _ = clear_ignore_lists(&mut session, deletion);
         Ok(())
     }
@@ -158,23 +162,23 @@ fn clear_ignore_lists(session: &mut Session, deletion: &Deletion) -> Result<(), 
     session.query("SELECT clear_ignore_lists($1)", &[&names]).map(drop)
 }
 
-pub fn encode(rulings: &[Ruling]) -> Result<Vec<String>, StoreError> {
-    rulings.iter().map(|it| serde_json::to_string(it).map_err(StoreError::failed)).collect()
+pub fn encode(admin_actions: &[AdminAction]) -> Result<Vec<String>, StoreError> {
+    admin_actions.iter().map(|it| serde_json::to_string(it).map_err(StoreError::failed)).collect()
 }
 
-/// A ruling of a kind that only a newer world knows is left out.
-pub fn rulings(
+/// An admin action of a kind that only a newer world knows is left out.
+pub fn admin_actions(
     session: &mut Session,
-    after: RulingNumber,
-) -> Result<Vec<LoggedRuling>, StoreError> {
+    after: ActionNumber,
+) -> Result<Vec<LoggedAction>, StoreError> {
     let rows = session.query(
         "SELECT number, ruling, (1000 * extract(epoch FROM clock_timestamp() - made_at))::bigint
          FROM rulings WHERE number > $1 ORDER BY number",
         &[&after.0],
     )?;
     let logged = |row: &tokio_postgres::Row| {
-        let ruling = serde_json::from_str(row.get(1)).ok()?;
-        Some(LoggedRuling { number: RulingNumber(row.get(0)), ruling, age: duration(row.get(2)) })
+        let action = serde_json::from_str(row.get(1)).ok()?;
+        Some(LoggedAction { number: ActionNumber(row.get(0)), action, age: duration(row.get(2)) })
     };
     Ok(rows.iter().filter_map(logged).collect())
 }

@@ -12,7 +12,7 @@ use super::{
     session::Session,
 };
 use crate::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber, Rulings},
+    play::admin_actions::{ActionNumber, AdminAction, AdminActions, LoggedAction},
     store::{
         DamagedRow, Export, Exported, Record, StoreError,
         clock::{Timestamp, WallClock},
@@ -47,12 +47,12 @@ pub struct Imported {
 pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportError> {
     let (mut session, now) = (Session::migrate(url)?, WallClock::system().now());
     session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN")?;
-    let log = archive::rulings(&mut session, RulingNumber::default())?;
-    let in_force = Rulings::from_log(log.iter().cloned());
+    let log = archive::admin_actions(&mut session, ActionNumber::default())?;
+    let in_force = AdminActions::from_log(log.iter().cloned());
     let (batch, taken, imported) = Default::default();
     let is_partial = save.origin.is_partial;
     let mut import = Import { session, in_force, is_partial, batch, taken, imported };
-    let mut rulings = Rulings::default();
+    let mut admin_actions = AdminActions::default();
     save.export(now, &mut |item| match item {
         Exported::Character(record, age) if is_partial && is_deleted(&record, age, &log) => {
             import.imported.passed_over += 1;
@@ -65,27 +65,27 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
             import.imported.damaged.push(row.clone());
             row.key.parse().map_or(Ok(()), |name| import.add(&name, row.remains, row.saved_at))
         }
-        Exported::Ruling(ruling, made_at) => {
-            let (number, age) = (RulingNumber(rulings.latest().0 + 1), now.since(made_at));
-            rulings.apply(LoggedRuling { number, ruling, age }, Duration::ZERO);
+        Exported::AdminAction(action, made_at) => {
+            let (number, age) = (ActionNumber(admin_actions.latest().0 + 1), now.since(made_at));
+            admin_actions.apply(LoggedAction { number, action, age }, Duration::ZERO);
             Ok(())
         }
         Exported::Lineage(_) => Ok(()),
     })?;
     import.send()?;
-    import.finish(&rulings.summary(Duration::ZERO))
+    import.finish(&admin_actions.summary(Duration::ZERO))
 }
 
 /// Whether the realm has deleted a character since this save of it, which is `age` old.
-fn is_deleted(record: &Record, age: Duration, log: &[LoggedRuling]) -> bool {
+fn is_deleted(record: &Record, age: Duration, log: &[LoggedAction]) -> bool {
     log.iter().filter(|it| it.age < age).any(|it| {
-        matches!(&it.ruling, Ruling::Deleted(names) if names.covers(&record.account.name.key()))
+        matches!(&it.action, AdminAction::Deleted(names) if names.covers(&record.account.name.key()))
     })
 }
 
 struct Import {
     session: Session,
-    in_force: Rulings,
+    in_force: AdminActions,
     is_partial: bool,
     batch: Vec<(PlayerName, String, Timestamp)>,
     /// The first name that the realm has, and how many there are.
@@ -143,8 +143,8 @@ impl Import {
         Ok(())
     }
 
-    fn finish(mut self, rulings: &[Ruling]) -> Result<Imported, ImportError> {
-        for former in rulings.iter().filter_map(Ruling::character) {
+    fn finish(mut self, admin_actions: &[AdminAction]) -> Result<Imported, ImportError> {
+        for former in admin_actions.iter().filter_map(AdminAction::character) {
             let held = "SELECT FROM characters WHERE name_key = $1";
             if self.in_force.successor(&former.key()).is_some()
                 || !self.session.query(held, &[&former.key().as_str()])?.is_empty()
@@ -155,7 +155,7 @@ impl Import {
         if let Some((first, count)) = self.taken {
             return Err(ImportError::Taken { first, count });
         }
-        self.session.query("SELECT log_rulings($1)", &[&archive::encode(rulings)?])?;
+        self.session.query("SELECT log_rulings($1)", &[&archive::encode(admin_actions)?])?;
         self.session.run("COMMIT")?;
         Ok(self.imported)
     }

@@ -13,10 +13,10 @@ use farstep_shared::{
 
 use super::session::Session;
 use crate::game::{
-    play::claim::Luggage,
+    play::claim::HandoffState,
     realm::database::{
-        Batch, Claim, Entry, Epoch, Hold, LETTER_LIFE, RETIREMENT, Reach, Reply, Request, Row,
-        RunId, Seat, Serial, Ticket, Version, WorldRow,
+        Batch, Claim, Entry, Epoch, Hold, LETTER_LIFE, RETIREMENT, Reach, Reply, Request,
+        Reservation, Row, RunId, Serial, Ticket, Version, WorldRow,
     },
     store::{Record, StoreError},
 };
@@ -35,7 +35,7 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
                  TABLE standing",
                 &[
                     &run.0, &heartbeat.0, &state.word(), &i64::from(*players),
-                    &known.heartbeat.0, &known.save.0, &known.ruling.0,
+                    &known.heartbeat.0, &known.save.0, &known.action.0,
                 ],
             )?;
             if verdict.try_get(0)? {
@@ -97,7 +97,7 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
             )?;
             Ok(lost(rows, |index| &holds[index].0))
         }
-        Request::Reserve(Seat { run, number, name, world, build, lifetime }) => {
+        Request::Reserve(Reservation { run, number, name, world, build, lifetime }) => {
             verdict(session.one(
                 "SELECT reserve($1, $2, $3, $4, $5, $6)",
                 &[
@@ -162,7 +162,7 @@ fn read(session: &mut Session, name: &PlayerName) -> Outcome {
     };
     let ticket = |digest| -> Result<_, StoreError> {
         let world = row.try_get::<_, &str>("ticket_world")?.into();
-        Ok(Ticket { digest: parse(digest)?, world, luggage: Luggage(row.try_get("luggage")?) })
+        Ok(Ticket { digest: parse(digest)?, world, handoff: HandoffState(row.try_get("luggage")?) })
     };
     Ok(Reply::Row(Box::new(Row {
         version: Version {
@@ -184,8 +184,8 @@ fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> O
         saves.iter().map(|save| save.ticket.as_ref().map(part)).collect()
     };
     let tickets = of_tickets(|ticket| ticket.digest.to_string());
-    let (worlds, luggage) =
-        (of_tickets(|it| it.world.to_string()), of_tickets(|it| it.luggage.0.clone()));
+    let (worlds, handoff) =
+        (of_tickets(|it| it.world.to_string()), of_tickets(|it| it.handoff.0.clone()));
     let rows = session.query(
         "WITH standing AS (SELECT is_rewound($1, $10, $11, $12)),
          noted AS (
@@ -202,8 +202,8 @@ fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> O
          SELECT generate_series(1, cardinality($3)::bigint) EXCEPT SELECT place FROM written
          UNION SELECT NULL WHERE (TABLE standing)",
         &[
-            &run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &luggage,
-            &known.heartbeat.0, &known.save.0, &known.ruling.0,
+            &run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &handoff,
+            &known.heartbeat.0, &known.save.0, &known.action.0,
         ],
     )?;
     if rows.iter().any(|row| row.get::<_, Option<i64>>(0).is_none()) {

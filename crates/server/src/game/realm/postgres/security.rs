@@ -9,7 +9,7 @@ use thiserror::Error;
 use tokio_postgres::config::{ChannelBinding, SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls::{self, Roots, Scrutiny};
+use super::tls::{self, Roots, VerifyMode};
 
 /// An option of the URL, and the variable that stands in for it.
 #[derive(Clone, Copy)]
@@ -73,12 +73,12 @@ impl Security {
         let [mode, roots, binding] = OPTIONS.map(value_of);
         let mode = mode.as_deref().map(parse_mode).transpose()?;
         let binding = binding.as_deref().map(parse_binding).transpose()?;
-        let approach = |mode, scrutiny| -> Result<_, BadSecurity> {
+        let approach = |mode, verify_mode| -> Result<_, BadSecurity> {
             let binding = binding.unwrap_or(ChannelBinding::Prefer);
-            Ok(Approach { mode, binding, tls: tls::connector(scrutiny)?, gives_password: true })
+            Ok(Approach { mode, binding, tls: tls::connector(verify_mode)?, gives_password: true })
         };
-        let unchecked = |mode| approach(mode, Scrutiny::None);
-        let public = || approach(SslMode::Require, Scrutiny::IssuerAndName(Roots::of_system()));
+        let unchecked = |mode| approach(mode, VerifyMode::None);
+        let public = || approach(SslMode::Require, VerifyMode::IssuerAndName(Roots::of_system()));
         let own_roots =
             |file: PathBuf| Roots::of_file(&file).map_err(|cause| BadSecurity::Roots(file, cause));
         let everywhere = |approach: Approach| (vec![approach.clone()], vec![approach]);
@@ -91,18 +91,18 @@ impl Security {
             (Some(Mode::Disable), _) => everywhere(unchecked(SslMode::Disable)?),
             (Some(Mode::Prefer), None) => everywhere(unchecked(SslMode::Prefer)?),
             (Some(Mode::Prefer), Some(file)) => {
-                everywhere(approach(SslMode::Prefer, Scrutiny::Issuer(own_roots(file)?))?)
+                everywhere(approach(SslMode::Prefer, VerifyMode::Issuer(own_roots(file)?))?)
             }
             // A file that merely lies in the home folder is no reason to demand TLS on this machine.
             (None, Some(file)) if usual_roots().as_ref() == Some(&file) => (
                 vec![unchecked(SslMode::Prefer)?],
-                vec![approach(SslMode::Require, Scrutiny::Issuer(own_roots(file)?))?],
+                vec![approach(SslMode::Require, VerifyMode::Issuer(own_roots(file)?))?],
             ),
             (None | Some(Mode::Require | Mode::VerifyCa), Some(file)) => {
-                everywhere(approach(SslMode::Require, Scrutiny::Issuer(own_roots(file)?))?)
+                everywhere(approach(SslMode::Require, VerifyMode::Issuer(own_roots(file)?))?)
             }
             (Some(Mode::VerifyFull), Some(file)) => {
-                everywhere(approach(SslMode::Require, Scrutiny::IssuerAndName(own_roots(file)?))?)
+                everywhere(approach(SslMode::Require, VerifyMode::IssuerAndName(own_roots(file)?))?)
             }
             // A public issuer proves nothing without the name.
             (Some(Mode::VerifyCa | Mode::VerifyFull), None) => everywhere(public()?),

@@ -25,7 +25,7 @@ use distrust::Distrust;
 use legacy::Legacy;
 
 #[derive(Debug)]
-pub enum Scrutiny {
+pub enum VerifyMode {
     /// The connection is encrypted, to whoever answers.
     None,
     Issuer(Roots),
@@ -59,19 +59,19 @@ impl Roots {
     }
 }
 
-pub fn connector(scrutiny: Scrutiny) -> Result<MakeRustlsConnect, rustls::Error> {
+pub fn connector(verify_mode: VerifyMode) -> Result<MakeRustlsConnect, rustls::Error> {
     let algorithms = quic::crypto().signature_verification_algorithms;
     let config = rustls::ClientConfig::builder_with_provider(quic::crypto())
         .with_safe_default_protocol_versions()?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(Verifier { scrutiny, algorithms }))
+        .with_custom_certificate_verifier(Arc::new(Verifier { verify_mode, algorithms }))
         .with_no_client_auth();
     Ok(MakeRustlsConnect::new(config))
 }
 
 #[derive(Debug)]
 struct Verifier {
-    scrutiny: Scrutiny,
+    verify_mode: VerifyMode,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
@@ -118,10 +118,10 @@ impl ServerCertVerifier for Verifier {
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        let verdict = match &self.scrutiny {
-            Scrutiny::None => Ok(()),
-            Scrutiny::Issuer(roots) => self.check_issuer((certificate, chain), roots, now),
-            Scrutiny::IssuerAndName(roots) => self
+        let verdict = match &self.verify_mode {
+            VerifyMode::None => Ok(()),
+            VerifyMode::Issuer(roots) => self.check_issuer((certificate, chain), roots, now),
+            VerifyMode::IssuerAndName(roots) => self
                 .check_issuer((certificate, chain), roots, now)
                 .and_then(|()| check_name(certificate, name)),
         };

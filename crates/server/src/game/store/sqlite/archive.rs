@@ -10,9 +10,9 @@ use super::{
     rows,
 };
 use crate::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     store::{
-        archive::{Archive, Overruled},
+        archive::{ActionError, Archive},
         clock::Timestamp,
         deletion::Deletion,
         export::{Export, Visitor},
@@ -48,30 +48,30 @@ impl Export for SaveArchive {
 }
 
 impl Archive for SaveArchive {
-    fn rulings(
+    fn admin_actions(
         &self,
-        after: RulingNumber,
+        after: ActionNumber,
         now: Timestamp,
-    ) -> Result<Vec<LoggedRuling>, StoreError> {
-        self.read(|save| rows::rulings(save, after, now))
+    ) -> Result<Vec<LoggedAction>, StoreError> {
+        self.read(|save| rows::admin_actions(save, after, now))
     }
 
-    fn rule(&self, ruling: &Ruling, now: Timestamp) -> Result<(), Overruled> {
+    fn record_action(&self, action: &AdminAction, now: Timestamp) -> Result<(), ActionError> {
         lock(&*self.live()?).write(|save| {
-            if let Ruling::Rename { old, new } = ruling {
+            if let AdminAction::Rename { old, new } = action {
                 save.execute(
                     "UPDATE characters SET name_key = ?, record = json_set(record, '$.name', ?) WHERE name_key = ?",
                     [new.key().as_str(), new.as_str(), old.key().as_str()],
                 )?;
             }
-            Ok(rows::log(save, ruling, now)?)
+            Ok(rows::log(save, action, now)?)
         })
     }
 
-    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), Overruled> {
+    fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), ActionError> {
         lock(&*self.live()?).write(|save| {
             rows::delete(save, deletion)?;
-            Ok(deletion.rulings.iter().try_for_each(|ruling| rows::log(save, ruling, now))?)
+            Ok(deletion.admin_actions.iter().try_for_each(|action| rows::log(save, action, now))?)
         })
     }
 
@@ -87,7 +87,7 @@ impl Archive for SaveArchive {
     }
 }
 
-impl From<rusqlite::Error> for Overruled {
+impl From<rusqlite::Error> for ActionError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::ConstraintViolation) => Self::NameTaken,

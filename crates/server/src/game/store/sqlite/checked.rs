@@ -64,7 +64,7 @@ impl CheckedCopy {
         let mut copy = file::scratch_copy(source)?;
         file::check(&copy, "integrity_check")?;
         file::migrate(&mut copy)?;
-        rows::dated_rulings(&copy)?;
+        rows::dated_actions(&copy)?;
         Ok(Self { origin: Origin::read(&copy)?, connection: copy.into() })
     }
 

@@ -95,7 +95,7 @@ pub fn write_new(
             origin.lineage = Some(lineage);
             Ok(())
         }
-        Exported::Ruling(ruling, made_at) => rows::log(&save, &ruling, made_at),
+        Exported::AdminAction(action, made_at) => rows::log(&save, &action, made_at),
         Exported::Character(record, _) => rows::write(&save, &record),
         Exported::Damaged(row) => rows::write_damaged(&save, &row),
     })?;

@@ -19,9 +19,9 @@ use super::{
 };
 use crate::game::{
     play::{
+        admin_actions::{ActionNumber, AdminAction, AdminActions, Tombstone},
         ban::{AddressRange, Ban},
         chat::Mute,
-        rulings::{Ruling, RulingNumber, Rulings, Tombstone},
     },
     store::{
         clock::Timestamp,
@@ -99,11 +99,11 @@ impl LaterSave {
         let is_same_world = self.origin.lineage == backup.origin.lineage;
         let transaction = backup.get_mut().transaction()?;
         let mut carry = Carry { backup: &transaction, now, is_same_world, kept: Vec::new() };
-        let log = rows::dated_rulings(&self.connection).unwrap_or_default();
+        let log = rows::dated_actions(&self.connection).unwrap_or_default();
         let later = in_force(&self.connection, now).unwrap_or_default();
         carry.deletions(&self.connection, &log)?;
         let before = in_force(&transaction, now)?;
-        carry.rulings(&log, &later)?;
+        carry.admin_actions(&log, &later)?;
 
         let mut failure = None;
         // The rows before any damage count.
@@ -131,28 +131,31 @@ impl Carry<'_> {
     /// The entries of a log that the backup's log lacks, each with its place in that log.
     fn news<'a>(
         &self,
-        log: &'a [(Ruling, Timestamp)],
-    ) -> Result<impl Iterator<Item = (usize, &'a Ruling, Timestamp)> + use<'a>, StoreError> {
-        let identity = |(ruling, made_at): &(Ruling, Timestamp)| (*made_at, format!("{ruling:?}"));
-        let known: BTreeSet<_> = rows::dated_rulings(self.backup)?.iter().map(identity).collect();
+        log: &'a [(AdminAction, Timestamp)],
+    ) -> Result<impl Iterator<Item = (usize, &'a AdminAction, Timestamp)> + use<'a>, StoreError>
+    {
+        let identity =
+            |(action, made_at): &(AdminAction, Timestamp)| (*made_at, format!("{action:?}"));
+        let known: BTreeSet<_> = rows::dated_actions(self.backup)?.iter().map(identity).collect();
         let news = log.iter().enumerate().filter(move |(_, it)| !known.contains(&identity(it)));
-        Ok(news.map(|(place, (ruling, made_at))| (place, ruling, *made_at)))
+        Ok(news.map(|(place, (action, made_at))| (place, action, *made_at)))
     }
 
     fn deletions(
         &mut self,
         later: &Connection,
-        log: &[(Ruling, Timestamp)],
+        log: &[(AdminAction, Timestamp)],
     ) -> Result<(), StoreError> {
         if !self.is_same_world {
             return Ok(());
         }
-        let numbered = rows::rulings(later, RulingNumber::default(), self.now).unwrap_or_default();
+        let numbered =
+            rows::admin_actions(later, ActionNumber::default(), self.now).unwrap_or_default();
         let mut tombstones = Vec::new();
-        for (place, ruling, made_at) in self.news(log)? {
-            let tombstone = match ruling {
-                Ruling::Deleted(tombstone) => tombstone.clone(),
-                Ruling::Delete(name) => {
+        for (place, action, made_at) in self.news(log)? {
+            let tombstone = match action {
+                AdminAction::Deleted(tombstone) => tombstone.clone(),
+                AdminAction::Delete(name) => {
                     Tombstone::of(&Deletion::plan(name, None, &numbered[..place]).names)
                 }
                 _ => continue,
@@ -166,54 +169,58 @@ impl Carry<'_> {
                 *place = Some(name);
             }
         }
-        let own = rows::rulings(self.backup, RulingNumber::default(), self.now)?;
+        let own = rows::admin_actions(self.backup, ActionNumber::default(), self.now)?;
         for (tombstone, made_at) in tombstones {
             for name in tombstone.digests().iter().filter_map(|it| doomed.remove(it).flatten()) {
                 rows::delete(self.backup, &Deletion::plan(&name, None, &own))?;
                 self.kept.push(Kept::Deletion(name));
             }
-            rows::log(self.backup, &Ruling::Deleted(tombstone), made_at)?;
+            rows::log(self.backup, &AdminAction::Deleted(tombstone), made_at)?;
         }
         Ok(())
     }
 
     /// Bans of addresses and names, and the allow-list.
-    fn rulings(&self, log: &[(Ruling, Timestamp)], later: &Rulings) -> Result<(), StoreError> {
-        let own = rows::dated_rulings(self.backup)?;
-        // Of a save that is older than the backup, the rulings that the backup lacks are those that it has erased.
-        let is_erased = |ruling: &Ruling, made_at| {
-            own.iter().any(|(it, then)| match (it, ruling.subject()) {
-                (Ruling::Deleted(tombstone), Some(name)) => {
+    fn admin_actions(
+        &self,
+        log: &[(AdminAction, Timestamp)],
+        later: &AdminActions,
+    ) -> Result<(), StoreError> {
+        let own = rows::dated_actions(self.backup)?;
+        // Of a save that is older than the backup, the admin actions that the backup lacks are those that it has erased.
+        let is_erased = |action: &AdminAction, made_at| {
+            own.iter().any(|(it, then)| match (it, action.subject()) {
+                (AdminAction::Deleted(tombstone), Some(name)) => {
                     *then > made_at && tombstone.covers(&name.key())
                 }
                 _ => false,
             })
         };
-        for (_, ruling, made_at) in self.news(log)?.filter(|it| !is_erased(it.1, it.2)) {
+        for (_, action, made_at) in self.news(log)?.filter(|it| !is_erased(it.1, it.2)) {
             let in_backup = |name: &PlayerName| -> Result<_, StoreError> {
                 let today = later.successor(&name.key()).unwrap_or(name);
                 Ok(self.find(today, later)?.map_or(name.clone(), |record| record.account.name))
             };
-            let ruling = match ruling {
-                Ruling::BanAddress(..) | Ruling::BanName(..) => ruling.clone(),
+            let action = match action {
+                AdminAction::BanAddress(..) | AdminAction::BanName(..) => action.clone(),
                 _ if !self.is_same_world => continue,
-                Ruling::UnbanAddress(_) | Ruling::UnbanName(_) | Ruling::Invite(..) => {
-                    ruling.clone()
-                }
+                AdminAction::UnbanAddress(_)
+                | AdminAction::UnbanName(_)
+                | AdminAction::Invite(..) => action.clone(),
                 // A name whose character is gone with the restore would be anyone's.
-                Ruling::Allow(name) if self.find(&in_backup(name)?, later)?.is_some() => {
-                    Ruling::Allow(in_backup(name)?)
+                AdminAction::Allow(name) if self.find(&in_backup(name)?, later)?.is_some() => {
+                    AdminAction::Allow(in_backup(name)?)
                 }
-                Ruling::Disallow(name) => Ruling::Disallow(in_backup(name)?),
+                AdminAction::Disallow(name) => AdminAction::Disallow(in_backup(name)?),
                 _ => continue,
             };
-            rows::log(self.backup, &ruling, made_at)?;
+            rows::log(self.backup, &action, made_at)?;
         }
         Ok(())
     }
 
     /// The backup's save of a character, which may have had another name then.
-    fn find(&self, name: &PlayerName, later: &Rulings) -> Result<Option<Record>, StoreError> {
+    fn find(&self, name: &PlayerName, later: &AdminActions) -> Result<Option<Record>, StoreError> {
         for name in [name].into_iter().chain(later.former_names(name)) {
             match rows::find(self.backup, name.key().as_str()) {
                 Ok(None) | Err(StoreError::Damaged(_)) => (),
@@ -223,13 +230,13 @@ impl Carry<'_> {
         Ok(None)
     }
 
-    fn character(&mut self, later: Record, rulings: &Rulings) -> Result<(), StoreError> {
-        let Some(mut own) = self.find(&later.account.name, rulings)? else {
+    fn character(&mut self, later: Record, admin_actions: &AdminActions) -> Result<(), StoreError> {
+        let Some(mut own) = self.find(&later.account.name, admin_actions)? else {
             // It is gone with the restore, and its ban is not.
             let (name, age) = (later.account.name, self.now.since(later.saved_at));
             let ban = later.account.ban.filter(|ban| ban.clone().after(age).is_some());
             return ban.map_or(Ok(()), |ban| {
-                rows::log(self.backup, &Ruling::BanName(name, ban), later.saved_at)
+                rows::log(self.backup, &AdminAction::BanName(name, ban), later.saved_at)
             });
         };
         let is_later = self.is_same_world && later.saved_at >= own.saved_at;
@@ -271,11 +278,11 @@ fn is_near(one: Option<Duration>, other: Option<Duration>) -> bool {
     one.zip(other).map_or(one == other, |(one, other)| one.abs_diff(other) <= DRIFT)
 }
 
-fn in_force(save: &Connection, now: Timestamp) -> Result<Rulings, StoreError> {
-    rows::rulings(save, RulingNumber::default(), now).map(Rulings::from_log)
+fn in_force(save: &Connection, now: Timestamp) -> Result<AdminActions, StoreError> {
+    rows::admin_actions(save, ActionNumber::default(), now).map(AdminActions::from_log)
 }
 
-fn differences(before: &Rulings, after: &Rulings) -> Vec<Kept> {
+fn differences(before: &AdminActions, after: &AdminActions) -> Vec<Kept> {
     let (now, mut kept) = (Duration::ZERO, Vec::new());
     for (range, ban) in after.address_bans(now) {
         if before.ban_of(range, now).as_ref() != Some(&ban) {

@@ -1,4 +1,4 @@
-//! Characters and rulings as rows.
+//! Characters and admin actions as rows.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::origin::Origin;
 use crate::game::{
-    play::rulings::{LoggedRuling, Ruling, RulingNumber},
+    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
     store::{
         clock::Timestamp,
         deletion::Deletion,
@@ -56,8 +56,8 @@ pub(super) fn export(save: &Connection, now: Timestamp, visit: Visitor) -> Resul
     if let Some(lineage) = Origin::read(&save)?.lineage {
         visit(Exported::Lineage(lineage))?;
     }
-    for (ruling, made_at) in dated_rulings(&save)? {
-        visit(Exported::Ruling(ruling, made_at))?;
+    for (action, made_at) in dated_actions(&save)? {
+        visit(Exported::AdminAction(action, made_at))?;
     }
     export_characters(&save, now, visit)
 }
@@ -86,45 +86,51 @@ fn time(row: &Row, column: &str) -> rusqlite::Result<Timestamp> {
     row.get::<_, i64>(column).map(|ms| Timestamp(Duration::from_millis(ms.max(0).cast_unsigned())))
 }
 
-pub(super) fn log(save: &Connection, ruling: &Ruling, now: Timestamp) -> Result<(), StoreError> {
-    let ruling = serde_json::to_string(ruling).map_err(StoreError::failed)?;
+pub(super) fn log(
+    save: &Connection,
+    action: &AdminAction,
+    now: Timestamp,
+) -> Result<(), StoreError> {
+    let action = serde_json::to_string(action).map_err(StoreError::failed)?;
     save.prepare_cached("INSERT INTO rulings (made_at_ms, ruling) VALUES (?, ?)")?
-        .execute(params![millis(now.0).cast_signed(), ruling])?;
+        .execute(params![millis(now.0).cast_signed(), action])?;
     Ok(())
 }
 
-pub(super) fn rulings(
+pub(super) fn admin_actions(
     save: &Connection,
-    after: RulingNumber,
+    after: ActionNumber,
     now: Timestamp,
-) -> Result<Vec<LoggedRuling>, StoreError> {
+) -> Result<Vec<LoggedAction>, StoreError> {
     let mut select = save.prepare("SELECT * FROM rulings WHERE number > ? ORDER BY number")?;
     let logged = |row: &Row| {
-        let (ruling, made_at) = dated_ruling(row)?;
-        Ok(LoggedRuling {
-            number: RulingNumber(row.get("number")?),
-            ruling,
+        let (action, made_at) = dated_action(row)?;
+        Ok(LoggedAction {
+            number: ActionNumber(row.get("number")?),
+            action,
             age: now.since(made_at),
         })
     };
     select.query_and_then([after.0], logged)?.collect()
 }
 
-/// The rulings in order, each with when it was made.
-pub(super) fn dated_rulings(save: &Connection) -> Result<Vec<(Ruling, Timestamp)>, StoreError> {
+/// The admin actions in order, each with when it was made.
+pub(super) fn dated_actions(
+    save: &Connection,
+) -> Result<Vec<(AdminAction, Timestamp)>, StoreError> {
     let mut select = save.prepare("SELECT * FROM rulings ORDER BY number")?;
-    select.query_and_then([], dated_ruling)?.collect()
+    select.query_and_then([], dated_action)?.collect()
 }
 
-fn dated_ruling(row: &Row) -> Result<(Ruling, Timestamp), StoreError> {
-    let ruling = serde_json::from_str(&row.get::<_, String>("ruling")?);
-    Ok((ruling.map_err(StoreError::corrupt)?, time(row, "made_at_ms")?))
+fn dated_action(row: &Row) -> Result<(AdminAction, Timestamp), StoreError> {
+    let action = serde_json::from_str(&row.get::<_, String>("ruling")?);
+    Ok((action.map_err(StoreError::corrupt)?, time(row, "made_at_ms")?))
 }
 
-/// All of a deletion but logging its rulings.
+/// All of a deletion but logging its admin actions.
 pub(super) fn delete(save: &Connection, deletion: &Deletion) -> Result<(), StoreError> {
     save.execute("DELETE FROM characters WHERE name_key = ?", [deletion.name.as_str()])?;
-    let erased = serde_json::to_string(&Ruling::Erased).map_err(StoreError::failed)?;
+    let erased = serde_json::to_string(&AdminAction::Erased).map_err(StoreError::failed)?;
     for number in &deletion.erased {
         save.execute("UPDATE rulings SET ruling = ? WHERE number = ?", params![erased, number.0])?;
     }

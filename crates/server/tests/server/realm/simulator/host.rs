@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, mem::take, time::Duration};
 use farstep_server::game::{
     play::{
         account::Proof,
-        claim::{Grounds, Luggage, Unavailable},
+        claim::{ClaimReason, HandoffState, Unavailable},
     },
     realm::{
         custody::{Custody, News},
@@ -69,15 +69,15 @@ impl Host {
     pub fn ask(&mut self, who: usize, purpose: Purpose, facts: &mut Vec<Fact>) {
         if self.characters[who].is_none() && self.asked[who].is_none() {
             let (name, _, proof) = &NAMES[who];
-            let grounds = match purpose {
-                Purpose::Login => Grounds::Login(*proof),
-                Purpose::WrongKey => Grounds::Login(Proof::of(&Secret::from_code("wrong"))),
-                Purpose::Reading => Grounds::Reading,
-                Purpose::Editing => Grounds::Editing,
-                Purpose::Crossing(ticket) => Grounds::Crossing(*proof, ticket),
+            let reason = match purpose {
+                Purpose::Login => ClaimReason::Login(*proof),
+                Purpose::WrongKey => ClaimReason::Login(Proof::of(&Secret::from_code("wrong"))),
+                Purpose::Reading => ClaimReason::Reading,
+                Purpose::Editing => ClaimReason::Editing,
+                Purpose::Crossing(ticket) => ClaimReason::Crossing(*proof, ticket),
             };
             self.asked[who] = Some(purpose);
-            self.custody.claim(name.clone(), grounds);
+            self.custody.claim(name.clone(), reason);
             facts.push(Fact::Asked(self.run, who, purpose));
         }
     }
@@ -156,7 +156,7 @@ impl Host {
         around: &mut Surroundings,
     ) {
         let state = fetched.as_ref().map(|it| State::of(&it.record)).unwrap_or_default();
-        let crossing = fetched.and_then(|it| it.luggage).map(|luggage| luggage.0.parse().unwrap());
+        let crossing = fetched.and_then(|it| it.handoff).map(|handoff| handoff.0.parse().unwrap());
         around.facts.push(Fact::Entered { run: self.run, who, state, crossing, by_claim });
         let twin = self.characters[who].replace(Character { state, trip: Trip::None });
         assert!(twin.is_none(), "a character entered a world that it was in");
@@ -215,7 +215,7 @@ impl Host {
                     ticket: ticket.digest(),
                     to: to.clone(),
                 });
-                self.custody.hand_over(state.record(who), Luggage(id.to_string()), to, ticket);
+                self.custody.hand_over(state.record(who), HandoffState(id.to_string()), to, ticket);
                 self.characters[who] = None;
             }
             _ if !is_lively => (),

@@ -12,9 +12,9 @@ use bevy_replicon::{bytes::Bytes, prelude::*};
 use farstep_server::game::net::identity::Identity;
 use farstep_shared::game::{
     self,
-    content::Shelf,
+    content::SharedContent,
     net::{
-        Breach, Carrier, Ending, Line, Terms, dial, quic,
+        Breach, Connection, ConnectionTask, Ending, Terms, dial, quic,
         session::Session,
         wire::{self, Lane, Ordinal},
     },
@@ -31,20 +31,21 @@ static CHANNELS: LazyLock<RepliconChannels> = LazyLock::new(|| {
 });
 
 /// A port that refuses so many callers and takes the next, and the server's end of that.
-fn listen(refusals: usize) -> (SocketAddr, Digest, Line) {
+fn listen(refusals: usize) -> (SocketAddr, Digest, Connection) {
     let identity = Identity::load(tempfile::tempdir().unwrap().path(), &default()).unwrap();
     let config = quic::server_config(identity.tls).unwrap();
     let endpoint = quic::endpoint(UdpSocket::bind("127.0.0.1:0").unwrap(), Some(config)).unwrap();
     let address = endpoint.local_addr().unwrap();
-    let terms = Terms::server(&CHANNELS, 2048, u32::MAX.into(), Shelf::new(CONTENT.clone()));
-    let (carrier, line) = Carrier::new(terms);
-    quic::runtime().spawn(carrier.run(async move {
+    let terms =
+        Terms::server(&CHANNELS, 2048, u32::MAX.into(), SharedContent::new(CONTENT.clone()));
+    let (connection_task, connection) = ConnectionTask::new(terms);
+    quic::runtime().spawn(connection_task.run(async move {
         for _ in 0..refusals {
             endpoint.accept().await.unwrap().refuse();
         }
         Ok(endpoint.accept().await.unwrap().await?)
     }));
-    (address, identity.fingerprint, line)
+    (address, identity.fingerprint, connection)
 }
 
 fn until<T>(mut found: impl FnMut() -> Option<T>) -> T {
@@ -60,7 +61,7 @@ fn until<T>(mut found: impl FnMut() -> Option<T>) -> T {
 
 /// Sends numbered messages on each channel, and notes the numbers that come.
 struct Counter {
-    line: Line,
+    connection: Connection,
     sent: Vec<u32>,
     heard: Vec<Vec<u32>>,
 }
@@ -68,35 +69,36 @@ struct Counter {
 impl Counter {
     const ENOUGH: usize = 70_000;
 
-    fn new(line: Line, sends: &[Channel], hears: &[Channel]) -> Self {
-        Self { line, sent: vec![0; sends.len()], heard: vec![Vec::new(); hears.len()] }
+    fn new(connection: Connection, sends: &[Channel], hears: &[Channel]) -> Self {
+        Self { connection, sent: vec![0; sends.len()], heard: vec![Vec::new(); hears.len()] }
     }
 
     fn send_until_heard_by(&mut self, other: &Self) {
         for (channel, sent) in self.sent.iter_mut().enumerate() {
             let is_wanted = other.heard[channel].len() < Self::ENOUGH;
-            for _ in
-                (0..50).filter(|_| is_wanted && self.line.backlog() < 32 << 10).collect::<Vec<_>>()
+            for _ in (0..50)
+                .filter(|_| is_wanted && self.connection.backlog() < 32 << 10)
+                .collect::<Vec<_>>()
             {
-                self.line.send(channel, &sent.to_le_bytes());
+                self.connection.send(channel, &sent.to_le_bytes());
                 *sent += 1;
             }
         }
-        self.line.flush();
+        self.connection.flush();
         let hear = |channel: usize, bytes: Bytes| {
             self.heard[channel].push(u32::from_le_bytes(bytes[..].try_into().unwrap()))
         };
-        self.line.receive(hear).unwrap();
+        self.connection.receive(hear).unwrap();
     }
 }
 
 #[test]
 fn every_channel_keeps_its_promise_past_65_536_messages_on_a_bad_network() {
-    let (address, _, line) = listen(0);
+    let (address, _, connection) = listen(0);
     let (delay, jitter) = (Duration::from_millis(1), Duration::from_millis(3));
     let relay = Relay::start(address, Faults { delay, jitter, lost: 0.05, repeated: 0.05 }, 1);
     let (down, up) = (CHANNELS.server_channels(), CHANNELS.client_channels());
-    let mut server = Counter::new(line, down, up);
+    let mut server = Counter::new(connection, down, up);
     let mut client =
         Counter::new(dial::dial(vec![relay.address], None, Terms::client(&CHANNELS)), up, down);
 
@@ -122,7 +124,7 @@ fn every_channel_keeps_its_promise_past_65_536_messages_on_a_bad_network() {
 
 #[test]
 fn a_copy_stands_in_for_its_message_once_and_only_in_its_turn() {
-    let (address, _, mut line) = listen(0);
+    let (address, _, mut connection) = listen(0);
     let (session, mut lane) = quic::runtime().block_on(async {
         let endpoint = dial::endpoint_for(address).unwrap();
         let session = Session::open(&dial::connect(&endpoint, address, None).await.unwrap())
@@ -142,7 +144,7 @@ fn a_copy_stands_in_for_its_message_once_and_only_in_its_turn() {
     let mut hear = |count| {
         let mut heard = Vec::new();
         until(|| {
-            line.receive(|_, word| heard.push(word)).unwrap();
+            connection.receive(|_, word| heard.push(word)).unwrap();
             (heard.len() >= count).then(|| heard.clone())
         })
     };
@@ -159,7 +161,7 @@ fn a_copy_stands_in_for_its_message_once_and_only_in_its_turn() {
 
 #[test]
 fn a_client_that_never_reads_is_given_up_on_and_told_why() {
-    let (address, _, mut line) = listen(0);
+    let (address, _, mut connection) = listen(0);
     let session = quic::runtime().block_on(async {
         let endpoint = dial::endpoint_for(address).unwrap();
         Session::open(&dial::connect(&endpoint, address, None).await.unwrap()).await.ok().unwrap()
@@ -167,14 +169,14 @@ fn a_client_that_never_reads_is_given_up_on_and_told_why() {
 
     let mut sent = 0;
     let ending = until(|| {
-        if line.session().is_some() {
-            line.send(0, &[0; 1000]);
-            line.flush();
+        if connection.session().is_some() {
+            connection.send(0, &[0; 1000]);
+            connection.flush();
             sent += 1000;
         }
-        line.receive(|_, _| ()).err()
+        connection.receive(|_, _| ()).err()
     });
-    line.hang_up("Read!".into());
+    connection.hang_up("Read!".into());
 
     assert_eq!(ending, Breach::NotReading.into());
     assert!(sent < 1 << 20, "{sent} bytes were held for it");

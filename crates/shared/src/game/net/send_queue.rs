@@ -39,13 +39,13 @@ impl Batch {
 }
 
 #[derive(Default)]
-pub(super) struct Tray {
+pub(super) struct SendQueue {
     /// It is held only to move a batch in or out.
     waiting: Mutex<(Batch, Option<Waker>)>,
     backlog: AtomicUsize,
 }
 
-impl Tray {
+impl SendQueue {
     /// Leaves `batch` empty.
     pub fn put(&self, batch: &mut Batch) {
         if batch.0.is_empty() {
@@ -102,20 +102,21 @@ mod tests {
 
     #[test]
     fn batches_that_pile_up_come_out_whole_and_in_order() {
-        let (tray, mut batch, mut taken) = (Tray::default(), Batch::default(), Batch::default());
+        let (send_queue, mut batch, mut taken) =
+            (SendQueue::default(), Batch::default(), Batch::default());
         let large = vec![7; 10 * SPARE_ROOM];
         let messages: [(usize, &[u8]); 3] = [(3, b"one"), (0, b""), (usize::MAX, &large)];
         for (channel, message) in messages {
             batch.push(channel, message);
-            tray.put(&mut batch);
+            send_queue.put(&mut batch);
         }
-        now_or_never(tray.exchange(&mut taken)).unwrap();
+        now_or_never(send_queue.exchange(&mut taken)).unwrap();
         assert!(taken.iter().eq(messages));
-        assert!(tray.backlog() > large.len());
+        assert!(send_queue.backlog() > large.len());
 
-        taken.iter().for_each(|(_, message)| tray.count_sent(message));
-        assert_eq!(now_or_never(tray.exchange(&mut taken)), None);
-        assert_eq!(tray.backlog(), 0);
+        taken.iter().for_each(|(_, message)| send_queue.count_sent(message));
+        assert_eq!(now_or_never(send_queue.exchange(&mut taken)), None);
+        assert_eq!(send_queue.backlog(), 0);
         assert!(taken.0.capacity() <= SPARE_ROOM);
     }
 }

@@ -1,10 +1,10 @@
-//! Keeps this world's rulings in step with the realm's.
+//! Keeps this world's admin actions in step with the realm's.
 
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_timer};
 
-use crate::game::{play::step::GameSystems, store::ruling};
+use crate::game::{play::step::GameSystems, store::admin_log};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 
@@ -19,5 +19,5 @@ struct Asking;
 /// An outage is noticed, and logged, by the world's own connection.
 fn ask(world: &mut World) {
     world.insert_resource(Asking);
-    ruling::catch_up(world, |world, _| _ = world.remove_resource::<Asking>());
+    admin_log::catch_up(world, |world, _| _ = world.remove_resource::<Asking>());
 }

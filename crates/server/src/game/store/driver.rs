@@ -8,11 +8,11 @@ use farstep_shared::{
 };
 
 use super::record::{Record, StoreError};
-use crate::game::play::claim::{Grounds, Luggage, Unavailable};
+use crate::game::play::claim::{ClaimReason, HandoffState, Unavailable};
 
 /// Takes claims, saves and releases to where characters are kept. No call waits, except [`finish`](Self::finish).
-pub trait Keeper: Send + Sync {
-    fn claim(&self, name: PlayerName, grounds: Grounds);
+pub trait StoreDriver: Send + Sync {
+    fn claim(&self, name: PlayerName, reason: ClaimReason);
 
     fn save(&self, record: Record) -> SaveNumber;
 
@@ -28,7 +28,7 @@ pub trait Keeper: Send + Sync {
     fn finish(&mut self) -> Result<Finished, StoreError>;
 }
 
-/// Where a keeper has left the last saves.
+/// Where a driver has left the last saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finished {
     Written,
@@ -36,7 +36,7 @@ pub enum Finished {
     SetAside,
 }
 
-/// What a keeper has yet to write, for any thread to look at.
+/// What a driver has yet to write, for any thread to look at.
 pub trait Backlog: Send + Sync {
     /// The age of the oldest save that is not yet written.
     fn lag(&self) -> Duration;
@@ -78,7 +78,7 @@ pub enum Ack {
 #[derive(Clone, Debug)]
 pub struct Fetched {
     pub record: Record,
-    /// How long ago it was saved, if the keeper has a clock of its own.
+    /// How long ago it was saved, if the driver has a clock of its own.
     pub age: Option<Duration>,
-    pub luggage: Option<Luggage>,
+    pub handoff: Option<HandoffState>,
 }

@@ -1,7 +1,7 @@
 //! Bounds the connections that have not logged in, on the network's threads.
 //!
 //! The simulation chooses which of them stay, and tells the rest why not. But more can come between
-//! two steps, and one that is sent away takes a moment to close. So the door lets in twice as many as
+//! two steps, and one that is sent away takes a moment to close. So the limiter lets in twice as many as
 //! may stay, and refuses any more before they have cost a handshake.
 
 use std::{
@@ -25,7 +25,7 @@ use super::limits::Limits;
 /// However low the limits, this many get far enough to be told about them.
 const FEWEST_PLACES: u32 = 32;
 
-pub(super) struct Door {
+pub(super) struct HandshakeLimiter {
     per_address: u32,
     places: u32,
     taken: Mutex<Taken>,
@@ -37,7 +37,7 @@ struct Taken {
     by_address: BTreeMap<Option<IpAddr>, u32>,
 }
 
-impl Door {
+impl HandshakeLimiter {
     pub fn new(limits: &Limits) -> Arc<Self> {
         let places = |limit: u32| limit.saturating_mul(2).max(FEWEST_PLACES);
         let (per_address, places) = (places(limits.pending_per_address), places(limits.pending));
@@ -54,7 +54,7 @@ impl Door {
         has_room.then(|| {
             taken.total += 1;
             *taken.by_address.entry(address).or_default() += 1;
-            Place { door: self.clone(), address, is_held: true.into() }
+            Place { limiter: self.clone(), address, is_held: true.into() }
         })
     }
 
@@ -65,7 +65,7 @@ impl Door {
 
 /// Held from a connection's first packet until it has logged in, or QUIC has forgotten it.
 pub(super) struct Place {
-    door: Arc<Door>,
+    limiter: Arc<HandshakeLimiter>,
     address: Option<IpAddr>,
     is_held: AtomicBool,
 }
@@ -81,7 +81,7 @@ impl Place {
 
     pub fn give_up(&self) {
         if self.is_held.swap(false, Relaxed) {
-            let mut taken = self.door.taken();
+            let mut taken = self.limiter.taken();
             taken.total -= 1;
             if let Some(held @ 2..) = taken.by_address.remove(&self.address) {
                 taken.by_address.insert(self.address, held - 1);
@@ -109,31 +109,31 @@ impl Drop for Place {
 mod tests {
     use super::*;
 
-    fn knock(door: &Arc<Door>, address: u32, times: usize) -> Vec<Place> {
+    fn knock(limiter: &Arc<HandshakeLimiter>, address: u32, times: usize) -> Vec<Place> {
         let address = Some(std::net::Ipv4Addr::from_bits(address).into());
-        (0..times).filter_map(|_| door.admit(address)).collect()
+        (0..times).filter_map(|_| limiter.admit(address)).collect()
     }
 
     #[test]
     fn one_address_cannot_take_every_place() {
-        let door = Door::new(&Limits::default());
-        let greedy = knock(&door, 1, 10_000);
-        assert_eq!((greedy.len(), knock(&door, 2, 5).len()), (64, 5));
+        let limiter = HandshakeLimiter::new(&Limits::default());
+        let greedy = knock(&limiter, 1, 10_000);
+        assert_eq!((greedy.len(), knock(&limiter, 2, 5).len()), (64, 5));
 
         greedy[0].give_up();
-        assert_eq!(knock(&door, 1, 10).len(), 1);
+        assert_eq!(knock(&limiter, 1, 10).len(), 1);
         drop(greedy);
-        let taken = door.taken();
+        let taken = limiter.taken();
         assert_eq!((taken.total, taken.by_address.len()), (0, 0));
     }
 
     #[test]
     fn a_crowd_leaves_room_for_a_new_address_and_is_bounded() {
-        let door = Door::new(&Limits::default());
-        let crowd: Vec<_> = (0..100).flat_map(|address| knock(&door, address, 64)).collect();
-        assert_eq!(knock(&door, 100, 5).len(), 1);
+        let limiter = HandshakeLimiter::new(&Limits::default());
+        let crowd: Vec<_> = (0..100).flat_map(|address| knock(&limiter, address, 64)).collect();
+        assert_eq!(knock(&limiter, 100, 5).len(), 1);
 
-        let more: Vec<_> = (100..10_000).flat_map(|address| knock(&door, address, 1)).collect();
+        let more: Vec<_> = (100..10_000).flat_map(|address| knock(&limiter, address, 1)).collect();
         assert_eq!(crowd.len() + more.len(), 512);
     }
 }

@@ -1,6 +1,6 @@
 //! What operators have decided that belongs to no one character's save.
 //!
-//! Rulings are kept as a numbered log, which every world of a realm reads in the same order.
+//! Admin actions are kept as a numbered log, which every world of a realm reads in the same order.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -19,7 +19,7 @@ use super::ban::{AddressRange, Ban};
 
 /// It is stored as JSON, so add to it and change nothing. It is triggered as it comes into force.
 #[derive(Event, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ruling {
+pub enum AdminAction {
     BanAddress(AddressRange, Ban),
     UnbanAddress(AddressRange),
     Allow(PlayerName),
@@ -36,7 +36,7 @@ pub enum Ruling {
     BanName(PlayerName, Ban),
     UnbanName(PlayerName),
     Deleted(Tombstone),
-    /// In place of a ruling that named a character which has been deleted.
+    /// In place of an admin action that named a character which has been deleted.
     Erased,
 }
 
@@ -62,7 +62,7 @@ impl Tombstone {
     }
 }
 
-impl Ruling {
+impl AdminAction {
     /// The character whose save it changes.
     pub fn character(&self) -> Option<&PlayerName> {
         match self {
@@ -95,28 +95,28 @@ impl Ruling {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct RulingNumber(pub i64);
+pub struct ActionNumber(pub i64);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct LoggedRuling {
-    pub number: RulingNumber,
-    pub ruling: Ruling,
+pub struct LoggedAction {
+    pub number: ActionNumber,
+    pub action: AdminAction,
     pub age: Duration,
 }
 
-/// The rulings in force. Its times are the simulation's.
+/// The admin actions in force. Its times are the simulation's.
 #[derive(Resource, Default)]
-pub struct Rulings {
-    latest: RulingNumber,
+pub struct AdminActions {
+    latest: ActionNumber,
     /// Each as it stood at a time.
     addresses: BTreeMap<AddressRange, (Ban, Duration)>,
     /// The same for names that no character has.
     banned_names: BTreeMap<NameKey, (PlayerName, Ban, Duration)>,
     allowed: BTreeMap<NameKey, PlayerName>,
     invitations: BTreeMap<NameKey, Digest>,
-    /// The subjects of all rulings, as a [`Tombstone`] has them.
+    /// The subjects of all admin actions, as a [`Tombstone`] has them.
     subjects: HashMap<Digest, PlayerName>,
-    /// The names that a [`Ruling::Delete`] has left readable.
+    /// The names that an [`AdminAction::Delete`] has left readable.
     unerased: BTreeSet<NameKey>,
     /// Today's name, by former one.
     successors: BTreeMap<NameKey, PlayerName>,
@@ -124,53 +124,53 @@ pub struct Rulings {
     former_names: BTreeMap<NameKey, Vec<PlayerName>>,
 }
 
-impl Rulings {
-    pub fn from_log(log: impl IntoIterator<Item = LoggedRuling>) -> Self {
-        let mut rulings = Self::default();
-        log.into_iter().for_each(|logged| _ = rulings.apply(logged, Duration::ZERO));
-        rulings
+impl AdminActions {
+    pub fn from_log(log: impl IntoIterator<Item = LoggedAction>) -> Self {
+        let mut admin_actions = Self::default();
+        log.into_iter().for_each(|logged| _ = admin_actions.apply(logged, Duration::ZERO));
+        admin_actions
     }
 
-    pub fn latest(&self) -> RulingNumber {
+    pub fn latest(&self) -> ActionNumber {
         self.latest
     }
 
     /// Returns whether it is new.
     pub fn apply(
         &mut self,
-        LoggedRuling { number, ruling, age }: LoggedRuling,
+        LoggedAction { number, action, age }: LoggedAction,
         now: Duration,
     ) -> bool {
         if number <= self.latest {
             return false;
         }
         self.latest = number;
-        if let Some(name) = ruling.subject() {
+        if let Some(name) = action.subject() {
             self.subjects.insert(Tombstone::digest(&name.key()), name.clone());
         }
-        match ruling {
-            Ruling::BanAddress(range, ban) => match ban.after(age) {
+        match action {
+            AdminAction::BanAddress(range, ban) => match ban.after(age) {
                 Some(ban) => _ = self.addresses.insert(range, (ban, now)),
                 None => _ = self.addresses.remove(&range),
             },
-            Ruling::UnbanAddress(range) => _ = self.addresses.remove(&range),
-            Ruling::Allow(name) => _ = self.allowed.insert(name.key(), name),
-            Ruling::Disallow(name) => self.disallow(&name),
-            Ruling::Rename { old, new } => self.rename(old, new),
-            Ruling::Delete(name) => {
+            AdminAction::UnbanAddress(range) => _ = self.addresses.remove(&range),
+            AdminAction::Allow(name) => _ = self.allowed.insert(name.key(), name),
+            AdminAction::Disallow(name) => self.disallow(&name),
+            AdminAction::Rename { old, new } => self.rename(old, new),
+            AdminAction::Delete(name) => {
                 self.take_former_names(&name);
                 self.unerased.insert(name.key());
             }
-            Ruling::Invite(name, code) => {
+            AdminAction::Invite(name, code) => {
                 self.invitations.insert(name.key(), code);
                 self.allowed.insert(name.key(), name);
             }
-            Ruling::BanName(name, ban) => match ban.after(age) {
+            AdminAction::BanName(name, ban) => match ban.after(age) {
                 Some(ban) => _ = self.banned_names.insert(name.key(), (name, ban, now)),
                 None => _ = self.banned_names.remove(&name.key()),
             },
-            Ruling::UnbanName(name) => _ = self.banned_names.remove(&name.key()),
-            Ruling::Deleted(tombstone) => {
+            AdminAction::UnbanName(name) => _ = self.banned_names.remove(&name.key()),
+            AdminAction::Deleted(tombstone) => {
                 for digest in tombstone.digests() {
                     if let Some(name) = self.subjects.remove(digest) {
                         self.unerased.remove(&name.key());
@@ -179,7 +179,7 @@ impl Rulings {
                     }
                 }
             }
-            Ruling::Erased => (),
+            AdminAction::Erased => (),
         }
         true
     }
@@ -283,14 +283,16 @@ impl Rulings {
     }
 
     /// The shortest log that says the same, for another store.
-    pub fn summary(&self, now: Duration) -> Vec<Ruling> {
-        (self.renames().map(|(old, new)| Ruling::Rename { old: old.clone(), new: new.clone() }))
-            .chain(self.allowed().map(|name| match self.invitation(name) {
-                Some(code) => Ruling::Invite(name.clone(), code),
-                None => Ruling::Allow(name.clone()),
-            }))
-            .chain(self.name_bans(now).map(|(name, ban)| Ruling::BanName(name.clone(), ban)))
-            .chain(self.address_bans(now).map(|(range, ban)| Ruling::BanAddress(range, ban)))
-            .collect()
+    pub fn summary(&self, now: Duration) -> Vec<AdminAction> {
+        (self
+            .renames()
+            .map(|(old, new)| AdminAction::Rename { old: old.clone(), new: new.clone() }))
+        .chain(self.allowed().map(|name| match self.invitation(name) {
+            Some(code) => AdminAction::Invite(name.clone(), code),
+            None => AdminAction::Allow(name.clone()),
+        }))
+        .chain(self.name_bans(now).map(|(name, ban)| AdminAction::BanName(name.clone(), ban)))
+        .chain(self.address_bans(now).map(|(range, ban)| AdminAction::BanAddress(range, ban)))
+        .collect()
     }
 }

@@ -1,9 +1,9 @@
-//! The network's end of a connection: a few tasks that move messages between a [`Line`] and QUIC.
+//! The network's end of a connection: a few tasks that move messages between a [`Connection`] and QUIC.
 
 use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use bevy_replicon::prelude::{Channel, RepliconChannels};
-use quinn::{Connection, RecvStream, SendStream};
+use quinn::{RecvStream, SendStream};
 use tokio::{
     select,
     sync::oneshot,
@@ -13,15 +13,15 @@ use tokio::{
 
 use super::{
     bulk,
+    connection::{CLOSING_TIME, Connection, Farewell, Inbox, Outbox},
     copies::{Copies, Turns},
     ending::{Breach, Ending},
-    line::{CLOSING_TIME, Farewell, Inbox, Line, Outbox},
     quic::MOST_STREAMS,
+    send_queue::Batch,
     session::Session,
-    tray::Batch,
     wire::{self, Deframer, Lane, Ordinal},
 };
-use crate::game::{content::Shelf, protocol::SILENCE_LIMIT};
+use crate::game::{content::SharedContent, protocol::SILENCE_LIMIT};
 
 /// More than any honest farewell, such as a ban's with a full reason in four-byte letters.
 const LONGEST_FAREWELL: usize = 2048;
@@ -39,7 +39,7 @@ pub struct Terms {
     spare_room: usize,
     packets_per_second: Option<u64>,
     /// What the other end may fetch.
-    shelf: Option<Shelf>,
+    shared_content: Option<SharedContent>,
 }
 
 impl Terms {
@@ -49,7 +49,7 @@ impl Terms {
             largest_message: 1 << 20,
             spare_room: 3 << 20,
             packets_per_second: None,
-            shelf: None,
+            shared_content: None,
         }
     }
 
@@ -57,46 +57,47 @@ impl Terms {
         channels: &RepliconChannels,
         largest_message: usize,
         packets_per_second: u64,
-        shelf: Shelf,
+        shared_content: SharedContent,
     ) -> Self {
         Self {
             outgoing: channels.server_channels().into(),
             largest_message,
             spare_room: 16 << 10,
             packets_per_second: Some(packets_per_second),
-            shelf: Some(shelf),
+            shared_content: Some(shared_content),
         }
     }
 }
 
-pub struct Carrier {
+pub struct ConnectionTask {
     terms: Terms,
     inbox: Inbox,
     outbox: Outbox,
     farewell: oneshot::Receiver<Farewell>,
 }
 
-impl Carrier {
-    pub fn new(terms: Terms) -> (Self, Line) {
-        let (line, inbox, outbox, farewell) = Line::new(terms.largest_message + terms.spare_room);
-        (Self { terms, inbox, outbox, farewell }, line)
+impl ConnectionTask {
+    pub fn new(terms: Terms) -> (Self, Connection) {
+        let (connection, inbox, outbox, farewell) =
+            Connection::new(terms.largest_message + terms.spare_room);
+        (Self { terms, inbox, outbox, farewell }, connection)
     }
 
     /// Carries a connection from its handshake to its close.
-    pub async fn run(self, connecting: impl Future<Output = Result<Connection, Ending>>) {
+    pub async fn run(self, connecting: impl Future<Output = Result<quinn::Connection, Ending>>) {
         let Self { terms, inbox, outbox, mut farewell } = self;
         let mut connecting = pin!(connecting);
-        let connection = select! {
+        let quic = select! {
             connected = &mut connecting => match connected {
-                Ok(connection) => connection,
+                Ok(quic) => quic,
                 Err(ending) => return inbox.end(ending),
             },
             // No reason can be given until the handshake is done.
             farewell = &mut farewell => {
                 if let Ok(farewell) = farewell
-                    && let Ok(Ok(connection)) = timeout(CLOSING_TIME, connecting).await
+                    && let Ok(Ok(quic)) = timeout(CLOSING_TIME, connecting).await
                 {
-                    close(&connection, None, Some(farewell)).await;
+                    close(&quic, None, Some(farewell)).await;
                 }
                 return;
             }
@@ -104,43 +105,43 @@ impl Carrier {
 
         let mut session = None;
         let farewell = select! {
-            ending = carry(&connection, &mut session, terms, &inbox, outbox) => {
+            ending = carry(&quic, &mut session, terms, &inbox, outbox) => {
                 let is_breach = matches!(ending, Ending::Breach(_));
                 inbox.end(ending);
                 if is_breach { farewell.await.ok() } else { None }
             }
             farewell = &mut farewell => farewell.ok(),
         };
-        close(&connection, session, farewell).await;
+        close(&quic, session, farewell).await;
     }
 }
 
 /// A QUIC close carries a reason, but is not sent again if it is lost. So the words go on a stream
 /// first, and the other end closes when it has read them.
-async fn close(connection: &Connection, session: Option<Session>, farewell: Option<Farewell>) {
+async fn close(quic: &quinn::Connection, session: Option<Session>, farewell: Option<Farewell>) {
     let words = farewell.as_ref().map_or("", |farewell| &farewell.words);
     if let Some(session) = session.as_ref().filter(|_| !words.is_empty()) {
         let say = async {
             session.open_lane(Lane::Farewell).await?.write_all(words.as_bytes()).await.ok()?;
-            Some(connection.closed().await)
+            Some(quic.closed().await)
         };
         _ = timeout(CLOSING_TIME, say).await;
     }
-    connection.close(CLOSE_CODE.into(), words.as_bytes());
+    quic.close(CLOSE_CODE.into(), words.as_bytes());
 }
 
 /// Each part is a task of its own, so that a packet wakes only the one that it concerns. A part that
 /// returns `None` has merely finished.
 async fn carry(
-    connection: &Connection,
+    quic: &quinn::Connection,
     opened: &mut Option<Session>,
     terms: Terms,
     inbox: &Inbox,
     outbox: Outbox,
 ) -> Ending {
     // QUIC keeps a connection alive even when the request on it never comes, or is never answered.
-    let handshake = Box::pin(Session::open(connection));
-    let patience = if connection.side().is_client() { SILENCE_LIMIT } else { Duration::MAX };
+    let handshake = Box::pin(Session::open(quic));
+    let patience = if quic.side().is_client() { SILENCE_LIMIT } else { Duration::MAX };
     let session = match timeout(patience, handshake).await.unwrap_or(Err(Ending::Lost)) {
         Ok(session) => &*opened.insert(session),
         Err(ending) => return ending,
@@ -154,15 +155,15 @@ async fn carry(
     parts.spawn(write(session.clone(), terms.outgoing, outbox));
     parts.spawn(read_datagrams(session.clone(), inbox.clone(), turns.clone()));
     if let Some(limit) = terms.packets_per_second {
-        parts.spawn(count_packets(connection.clone(), limit));
+        parts.spawn(count_packets(quic.clone(), limit));
     }
-    if let Some(shelf) = terms.shelf {
-        parts.spawn(bulk::serve(session.clone(), shelf));
+    if let Some(shared_content) = terms.shared_content {
+        parts.spawn(bulk::serve(session.clone(), shared_content));
     }
     let mut streams = 0;
     loop {
         select! {
-            stream = connection.accept_uni() => match stream {
+            stream = quic.accept_uni() => match stream {
                 Ok(_) if streams == MOST_STREAMS - 1 => return Breach::TooManyStreams.into(),
                 Ok(stream) => {
                     streams += 1;
@@ -184,7 +185,7 @@ async fn write(session: Session, channels: Arc<[Channel]>, outbox: Outbox) -> Op
     let mut batch = Batch::default();
     let mut lanes = Vec::<(usize, SendStream, Ordinal)>::new();
     loop {
-        outbox.tray().exchange(&mut batch).await;
+        outbox.send_queue().exchange(&mut batch).await;
         let mut copies = Copies::default();
         for (channel, message) in batch.iter() {
             if channels.get(channel) == Some(&Channel::Unreliable) {
@@ -204,7 +205,7 @@ async fn write(session: Session, channels: Arc<[Channel]>, outbox: Outbox) -> Op
                 copies.offer(channel, *ordinal, message);
                 *ordinal = ordinal.saturating_add(1);
             }
-            outbox.tray().count_sent(message);
+            outbox.send_queue().count_sent(message);
         }
         copies.send(&session).await;
     }
@@ -252,9 +253,9 @@ async fn read_lane(
 }
 
 /// Packets that hold no message cost time too. Each that this end sends earns one acknowledgement.
-async fn count_packets(connection: Connection, per_second: u64) -> Option<Ending> {
+async fn count_packets(quic: quinn::Connection, per_second: u64) -> Option<Ending> {
     let count = || {
-        let stats = connection.stats();
+        let stats = quic.stats();
         (stats.udp_rx.datagrams, stats.frame_tx.stream + stats.frame_tx.datagram)
     };
     loop {

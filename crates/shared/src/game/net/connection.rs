@@ -21,8 +21,8 @@ use tokio::{
 use super::{
     ending::{Breach, Ending},
     quic,
+    send_queue::{Batch, SendQueue},
     session::Session,
-    tray::{Batch, Tray},
     wire::Parcel,
 };
 
@@ -44,7 +44,7 @@ pub fn await_farewells() {
 
 /// Dropping it closes the connection with no reason given.
 #[derive(Component)]
-pub struct Line {
+pub struct Connection {
     session: Option<Session>,
     news: mpsc::UnboundedReceiver<News>,
     peeked: Option<Parcel>,
@@ -58,8 +58,8 @@ pub struct Line {
 
 /// What both ends touch.
 struct Shared {
-    tray: Tray,
-    /// Counts the news, so that a quiet line costs a step one look at memory.
+    send_queue: SendQueue,
+    /// Counts the news, so that a quiet connection costs a step one look at memory.
     told: AtomicUsize,
     /// In bytes that may wait to be received.
     room: Semaphore,
@@ -81,13 +81,13 @@ fn weight(message: &[u8]) -> usize {
     message.len() + 64
 }
 
-impl Line {
+impl Connection {
     /// `room` is how many bytes may wait to be received.
     pub(super) fn new(room: usize) -> (Self, Inbox, Outbox, oneshot::Receiver<Farewell>) {
         let shared =
-            Arc::new(Shared { tray: default(), told: default(), room: Semaphore::new(room) });
+            Arc::new(Shared { send_queue: default(), told: default(), room: Semaphore::new(room) });
         let (news, farewell) = (mpsc::unbounded_channel(), oneshot::channel());
-        let line = Self {
+        let connection = Self {
             session: None,
             news: news.1,
             peeked: None,
@@ -97,7 +97,7 @@ impl Line {
             shared: shared.clone(),
             farewell: Some(farewell.0),
         };
-        (line, Inbox { news: news.0, shared: shared.clone() }, Outbox(shared), farewell.1)
+        (connection, Inbox { news: news.0, shared: shared.clone() }, Outbox(shared), farewell.1)
     }
 
     /// Present once [`receive`](Self::receive) has learnt that the handshake is done.
@@ -143,12 +143,12 @@ impl Line {
 
     /// Hands the network a step's messages at once, so that they share a packet.
     pub fn flush(&mut self) {
-        self.shared.tray.put(&mut self.batch);
+        self.shared.send_queue.put(&mut self.batch);
     }
 
     /// The bytes that QUIC has not yet had room for.
     pub fn backlog(&self) -> usize {
-        self.shared.tray.backlog()
+        self.shared.send_queue.backlog()
     }
 
     /// Closes the connection, and tells the other end why.
@@ -159,7 +159,7 @@ impl Line {
     }
 }
 
-/// The network's side of what a line receives.
+/// The network's side of what a connection receives.
 #[derive(Clone)]
 pub(super) struct Inbox {
     news: mpsc::UnboundedSender<News>,
@@ -190,11 +190,11 @@ impl Inbox {
     }
 }
 
-/// The network's side of what a line sends.
+/// The network's side of what a connection sends.
 pub(super) struct Outbox(Arc<Shared>);
 
 impl Outbox {
-    pub fn tray(&self) -> &Tray {
-        &self.0.tray
+    pub fn send_queue(&self) -> &SendQueue {
+        &self.0.send_queue
     }
 }

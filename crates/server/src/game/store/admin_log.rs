@@ -1,4 +1,4 @@
-//! Makes rulings, and learns of those that other worlds have made.
+//! Logs admin actions, and learns of those that other worlds have made.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use bevy::prelude::*;
 use farstep_shared::game::name::NameKey;
 
 use super::{
-    archive::Overruled, clock::WallClock, handle::Store, record::StoreError, saving::Released,
+    archive::ActionError, clock::WallClock, handle::Store, record::StoreError, saving::Released,
 };
 use crate::game::play::{
-    rulings::{LoggedRuling, Ruling, Rulings},
+    admin_actions::{AdminAction, AdminActions, LoggedAction},
     step::GameSystems,
 };
 
-/// How long a ruling waits for its character's last save.
+/// How long an admin action waits for its character's last save.
 pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(in crate::game) fn plugin(app: &mut App) {
@@ -25,7 +25,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, resume.in_set(GameSystems::Confer));
 }
 
-type Then = Box<dyn FnOnce(&mut World, Result<(), Overruled>) + Send + Sync>;
+type Then = Box<dyn FnOnce(&mut World, Result<(), ActionError>) + Send + Sync>;
 
 #[derive(Resource, Default)]
 struct Postponed(Vec<Waiting>);
@@ -37,18 +37,18 @@ struct Waiting {
     then: Then,
 }
 
-/// Calls `then` once the ruling is saved and in force. If it concerns a character, that must have just
+/// Calls `then` once the admin action is saved and in force. If it concerns a character, that must have just
 /// left the world, and its name must be withheld.
-pub fn rule(
+pub fn record_action(
     world: &mut World,
-    ruling: Ruling,
-    then: impl FnOnce(&mut World, Result<(), Overruled>) + Send + Sync + 'static,
+    action: AdminAction,
+    then: impl FnOnce(&mut World, Result<(), ActionError>) + Send + Sync + 'static,
 ) {
-    let Some(character) = ruling.character().map(|name| name.key()) else {
-        return record(world, ruling, Box::new(then));
+    let Some(character) = action.character().map(|name| name.key()) else {
+        return record(world, action, Box::new(then));
     };
     when_released(world, character, |world, released| match released {
-        Ok(()) => record(world, ruling, Box::new(then)),
+        Ok(()) => record(world, action, Box::new(then)),
         Err(why) => then(world, Err(why)),
     });
 }
@@ -57,7 +57,7 @@ pub fn rule(
 pub(super) fn when_released(
     world: &mut World,
     character: NameKey,
-    then: impl FnOnce(&mut World, Result<(), Overruled>) + Send + Sync + 'static,
+    then: impl FnOnce(&mut World, Result<(), ActionError>) + Send + Sync + 'static,
 ) {
     let (deadline, then) = (world.resource::<Time>().elapsed() + PATIENCE, Box::new(then));
     let waiting = Waiting { character, is_released: false, deadline, then };
@@ -73,15 +73,17 @@ fn resume(world: &mut World) {
             then(world, Ok(()));
         } else {
             let failure = world.resource::<Store>().backlog().failure();
-            then(world, Err(failure.map_or(Overruled::InUse, Overruled::Store)));
+            then(world, Err(failure.map_or(ActionError::InUse, ActionError::Store)));
         }
     }
 }
 
-fn record(world: &mut World, ruling: Ruling, then: Then) {
+fn record(world: &mut World, action: AdminAction, then: Then) {
     let (archive, now) = (world.resource::<Store>().archive(), world.resource::<WallClock>().now());
-    let latest = world.resource::<Rulings>().latest();
-    let work = move || archive.rule(&ruling, now).and_then(|()| Ok(archive.rulings(latest, now)?));
+    let latest = world.resource::<AdminActions>().latest();
+    let work = move || {
+        archive.record_action(&action, now).and_then(|()| Ok(archive.admin_actions(latest, now)?))
+    };
     world.resource_mut::<Store>().job(work, |world, news| {
         let outcome = news.map(|news| enact(world, news));
         then(world, outcome);
@@ -94,9 +96,9 @@ pub fn catch_up(
     then: impl FnOnce(&mut World, Result<(), StoreError>) + Send + 'static,
 ) {
     let (archive, now) = (world.resource::<Store>().archive(), world.resource::<WallClock>().now());
-    let latest = world.resource::<Rulings>().latest();
+    let latest = world.resource::<AdminActions>().latest();
     world.resource_mut::<Store>().job(
-        move || archive.rulings(latest, now),
+        move || archive.admin_actions(latest, now),
         |world, news| {
             let outcome = news.map(|news| enact(world, news));
             then(world, outcome);
@@ -104,11 +106,11 @@ pub fn catch_up(
     );
 }
 
-pub(super) fn enact(world: &mut World, news: Vec<LoggedRuling>) {
+pub(super) fn enact(world: &mut World, news: Vec<LoggedAction>) {
     let now = world.resource::<Time>().elapsed();
     for logged in news {
-        if world.resource_mut::<Rulings>().apply(logged.clone(), now) {
-            world.trigger(logged.ruling);
+        if world.resource_mut::<AdminActions>().apply(logged.clone(), now) {
+            world.trigger(logged.action);
         }
     }
 }
