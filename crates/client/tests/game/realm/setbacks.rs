@@ -26,7 +26,9 @@ fn assert_unmoved_and_repaid(game: &mut Game, ada: Player, before: &Sheet) {
     game.advance(seconds(2.0));
     assert_in(game, ada, "east", GROVE);
     assert_eq!(&game.get::<Sheet>(ada), before);
-    assert_eq!(&*game.database().saved("ada").record.as_ref().unwrap().sheet, before);
+    // A save also counts the offer against her limit.
+    let saved = Sheet::clone(&game.database().saved("ada").record.as_ref().unwrap().sheet);
+    assert_eq!(&Sheet { recent: None, ..saved }, before);
 }
 
 #[test]
@@ -45,7 +47,9 @@ fn a_visit_to_a_frozen_world_leaves_the_visitor_unmoved_and_repaid() {
         assert_unmoved_and_repaid(&mut game, ada, &before);
         assert_eq!(game.outcomes("visit"), ["cancelled"]);
         assert_eq!(game.view(ada)["cover"], 0.0);
+        game.place(ada, SHRINE);
         game.travel(ada, "back");
+        assert_in(&mut game, ada, "east", GROVE);
     }
 }
 

@@ -9,7 +9,7 @@ use farstep_client::{
     },
 };
 use farstep_shared::{
-    game::character::Identity,
+    game::{catalogue::Catalogue, character::Identity},
     teleport::{Gate, WarmPoint},
 };
 use image::RgbImage;
@@ -331,6 +331,8 @@ fn gates_that_have_been_used_and_have_closed_leave_no_entity_asset_or_warm_point
     let mut theatre =
         undrawn(&["gate.lifetime=500ms", "transition.fade_out=40ms", "transition.fade_in=50ms"]);
     let ada = theatre.ada;
+    // Monsters roam in and out of sight, which would change the count.
+    theatre.server().resource_mut::<Catalogue>().monsters.clear();
     theatre.place(ada, TIDEWATCH);
     theatre.op("skill ada magic 99");
     ["law", "air", "fire", "earth"]

@@ -140,9 +140,12 @@ fn a_new_name_cannot_pose_as_a_flag_or_as_another_player() {
     let mut game = Game::new();
     game.join("Alice");
     game.restart();
-    for (name, cause) in
-        [("--help", "begin with -"), ("\u{410}lice", "too much like"), ("AIice", "too much like")]
-    {
+    for (name, cause) in [
+        ("--help", "begin with -"),
+        ("\u{410}lice", "too much like"),
+        ("AIice", "too much like"),
+        ("x\u{301}\u{302}\u{303}\u{304}\u{306}", "too many accents on one letter"),
+    ] {
         let impostor = game.client(name);
         assert!(game.turned_away(impostor, None).contains(cause), "{name}");
     }

@@ -190,7 +190,8 @@ impl Checker {
             }
             if let Some(character) = character.filter(|it| at_rest && it.contains::<Owner>()) {
                 let (sheet, at) = character.components::<(&Sheet, &Transform)>();
-                let is_saved = *sheet == *record.sheet && at.translation == record.stance.position;
+                let saved = Sheet { recent: None, ..Sheet::clone(&record.sheet) };
+                let is_saved = *sheet == saved && at.translation == record.stance.position;
                 require!(is_owner && is_saved, "rule 18: {name}'s play is not in the database");
                 played_in.push(host.name);
             }
