@@ -5,7 +5,6 @@
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod rig {
     pub mod client;
-    #[path = "../../../server/tests/server/harness/mod.rs"]
     pub mod harness;
     pub mod theatre;
 }

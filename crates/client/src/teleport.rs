@@ -2,75 +2,105 @@
 //!
 //! Mark the player's character [`LocalTraveller`], and trigger a
 //! [`TeleportRequest`](farstep_shared::teleport::TeleportRequest) to ask for a teleport.
-//! [`TeleportStatus`] is the server's word, [`Transition`] is what the player may see of it, and
+//! [`TeleportStatus`] is what the server last reported, [`Transition`] is what the player may see, and
 //! [`Presence`] says how to draw any character.
 
-mod cast_bar;
-mod cover;
 mod cutting;
-mod gate_view;
-mod home_button;
-mod home_orb;
-mod icons;
 mod input_lock;
-pub(crate) mod key_labels;
+mod orders;
 mod passage;
-mod portal;
+mod phrase;
 mod presence;
 mod presenting;
 mod sets;
-mod station_menu;
 mod status;
-mod style;
 mod transition;
 mod warming;
-pub(crate) mod widget;
 mod wording;
+
+#[cfg(any(feature = "widgets", feature = "effects"))]
+mod style;
+
+#[cfg(feature = "widgets")]
+mod cast_bar;
+#[cfg(feature = "widgets")]
+mod cover;
+#[cfg(feature = "widgets")]
+mod home_button;
+#[cfg(feature = "widgets")]
+mod home_orb;
+#[cfg(feature = "widgets")]
+mod icons;
+#[cfg(feature = "widgets")]
+mod key_labels;
+#[cfg(feature = "widgets")]
+mod station_menu;
+#[cfg(feature = "widgets")]
+pub mod widget;
+
+#[cfg(feature = "effects")]
+mod gate_view;
+#[cfg(feature = "effects")]
+mod portal;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
-pub use cast_bar::{CastBar, CastBarPlugin};
-pub use cover::CoverPlugin;
-pub use gate_view::{
-    FarCamera, GateCamera, GateLight, GateOpacity, GateViewPlugin, GateViewSystems,
+#[cfg(any(feature = "widgets", feature = "effects"))]
+pub use self::style::TeleportStyle;
+#[cfg(feature = "widgets")]
+pub use self::{
+    cast_bar::{CastBar, CastBarPlugin},
+    cover::CoverPlugin,
+    home_button::{HomeButton, HomeButtonPlugin},
+    home_orb::{HomeOrb, HomeOrbPlugin},
+    icons::Icons,
+    key_labels::KeyLabels,
+    station_menu::{
+        FavouriteDestinations, OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin,
+        StationPrompt, TravelAdvice,
+    },
 };
-pub use home_button::{HomeButton, HomeButtonPlugin};
-pub use home_orb::{HomeOrb, HomeOrbPlugin};
-pub use icons::Icons;
-pub use input_lock::{InputLock, InputLocks};
-pub use portal::{GroundProbe, PortalPlugin};
-/// The former name of [`PresenceAnimation`].
-// Not a type alias, through which `use Stage::*` would stop working.
-#[deprecated = "renamed to `PresenceAnimation`"]
-pub use presence::PresenceAnimation as Stage;
-pub use presence::{Departed, LocalTraveller, Presence, PresenceAnimation};
-pub use sets::TeleportClientSystems;
-pub use station_menu::{
-    FavouriteDestinations, OpenStationMenu, StationExamined, StationMenu, StationMenuPlugin,
-    StationPrompt, TravelAdvice,
+#[cfg(feature = "effects")]
+pub use self::{
+    gate_view::{
+        FarCamera, GateCamera, GateLight, GateOpacity, GateOutline, GateViewPlugin, GateViewSystems,
+    },
+    portal::{GroundProbe, PortalColours, PortalPlugin},
 };
-#[doc(hidden)]
-pub use status::ServerChanged;
-pub use status::{DryRun, DryRunAnswered, StopCast, TeleportAbandoned, TeleportStatus};
-pub use style::{PortalColours, TeleportStyle};
-pub use transition::{CoverHold, Covered, Released, Revealed, Transition};
-pub use wording::{Phrase, Phrasebook, TeleportWording, Words};
+pub use self::{
+    input_lock::{InputLock, InputLocks},
+    orders::{Orders, TeleportClientCommands},
+    phrase::{Phrase, PhraseArg},
+    presence::{Departed, LocalTraveller, Presence, PresenceAnimation},
+    sets::TeleportClientSystems,
+    status::{
+        ChangingServer, DryRun, DryRunAnswered, ServerChanged, StopCast, TeleportAbandoned,
+        TeleportStatus,
+    },
+    transition::{CoverHold, Covered, Released, Revealed, Transition},
+    wording::TeleportWording,
+};
 
-/// Every client plugin but [`GateViewPlugin`]. Add it after `DefaultPlugins` and
-/// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and disable any part of the view
-/// that you would rather draw yourself.
+/// [`TransitionPlugin`], and the widgets and the portal if their features are on. `GateViewPlugin` is
+/// not among them.
+///
+/// Add it after `DefaultPlugins` and [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and
+/// disable any part of the view that you would rather draw yourself.
 pub struct TeleportClientPlugins;
 
 impl PluginGroup for TeleportClientPlugins {
     fn build(self) -> PluginGroupBuilder {
-        PluginGroupBuilder::start::<Self>()
-            .add(TransitionPlugin)
+        let group = PluginGroupBuilder::start::<Self>().add(TransitionPlugin);
+        #[cfg(feature = "effects")]
+        let group = group.add(PortalPlugin);
+        #[cfg(feature = "widgets")]
+        let group = group
             .add(CoverPlugin)
-            .add(PortalPlugin)
             .add(CastBarPlugin)
             .add(HomeButtonPlugin)
             .add(HomeOrbPlugin)
-            .add(StationMenuPlugin)
+            .add(StationMenuPlugin);
+        group
     }
 }
 

@@ -1,4 +1,4 @@
-//! The server's half of Farstep. Start at [`teleport`]; the guide is in `farstep_client`.
+//! The server's half of Farstep. Start at [`teleport`]; the guide is in `bevy_farstep`.
 
 #[cfg(feature = "game")]
 #[doc(hidden)]
@@ -10,9 +10,10 @@ pub mod prelude {
     pub use farstep_shared::prelude::*;
 
     pub use crate::teleport::{
-        AdjustRoute, Autonomous, CastFinished, CheckConditions, ChooseLanding, Discovered,
-        OfferEnded, OfferMade, Owner, PayForTeleport, PlanTeleport, ScatterArrival, SecondCheck,
-        SharedCooldowns, Target, TeleportControl, TeleportOffers, TeleportServerPlugin,
-        TeleportSystems, TeleportWorldExt, Traveller, Travellers,
+        AdjustRoute, Autonomous, CastFinished, CheckConditions, CheckPlan, ChooseLanding,
+        Discovered, HoldMove, Momentum, OfferEnded, OfferFailed, OfferMade, Ordered, Owner,
+        PayForTeleport, Plan, PlanTeleport, RefundTeleport, ScatterArrival, Target, TeleportAppExt,
+        TeleportControl, TeleportEntityCommands, TeleportOffers, TeleportPaid, TeleportSave,
+        TeleportSaves, TeleportServerPlugin, TeleportSystems, Traveller, Travellers,
     };
 }

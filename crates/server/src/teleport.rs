@@ -1,41 +1,47 @@
 //! Decides every teleport: request → admit → advance → relocate → report.
 //!
-//! Give each character a [`Traveller`] and its [`Owner`], and observe the hooks that your game has
-//! something to say in: [`PlanTeleport`], [`CheckConditions`], [`PayForTeleport`],
-//! [`ChooseLanding`] and [`CheckRequirement`](farstep_shared::teleport::CheckRequirement).
-//! [`TeleportControl`] and [`TeleportWorldExt`] start and stop teleports on the server's own authority.
+//! Give each character a [`Traveller`] and its [`Owner`], declare your routes with [`TeleportAppExt`], and
+//! observe the hooks that your game has something to say in: [`Plan`], [`CheckConditions`],
+//! [`PayForTeleport`], [`ChooseLanding`] and
+//! [`CheckRequirement`](farstep_shared::teleport::CheckRequirement). [`TeleportControl`] and
+//! [`TeleportEntityCommands`] start and stop teleports on the server's own authority.
 
 mod admit;
 mod advance;
+mod commands;
 mod control;
-#[doc(hidden)]
 pub mod crossing;
+mod declare;
 mod discovery;
 mod gates;
 mod hooks;
 mod judge;
 mod offers;
+mod orders;
+mod payment;
+mod plan;
 mod relocate;
 mod report;
-mod rules;
+mod save;
 mod sets;
 mod traveller;
 
 use bevy::prelude::*;
 
 pub use advance::{CannotCancel, CastFinished};
-pub use control::{TeleportControl, TeleportWorldExt};
+pub use commands::{OfferFailed, TeleportEntityCommands};
+pub use control::TeleportControl;
+pub use declare::TeleportAppExt;
 pub use discovery::Discovered;
-pub use hooks::{
-    AdjustRoute, CheckConditions, ChooseLanding, PayForTeleport, PlanTeleport, ScatterArrival,
-    Target,
-};
+pub use hooks::{CheckConditions, ChooseLanding, HoldMove, ScatterArrival};
 pub use offers::{OfferEnded, OfferError, OfferMade, OfferRules, TeleportOffer, TeleportOffers};
-#[doc(hidden)]
+pub use orders::{InvalidOrder, OrderVoided, Ordered};
+pub use payment::{PayForTeleport, RefundTeleport, TeleportPaid};
+pub use plan::{AdjustRoute, CheckPlan, Plan, PlanTeleport, Target};
 pub use report::HostSendsAtlas;
-pub use rules::{SecondCheck, SharedCooldowns};
+pub use save::{TeleportSave, TeleportSaves};
 pub use sets::TeleportSystems;
-pub use traveller::{Autonomous, Owner, Traveller, Travellers};
+pub use traveller::{Autonomous, Momentum, Owner, Traveller, Travellers};
 
 /// Runs the lifecycle in `FixedUpdate`. Add it after
 /// [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin).
@@ -49,7 +55,6 @@ impl Plugin for TeleportServerPlugin {
             (Tick, Affect, Interrupt, Orders, Admit, Relocate, Report).chain(),
         )
         .add_plugins((
-            rules::plugin,
             traveller::plugin,
             advance::plugin,
             admit::plugin,
@@ -57,6 +62,7 @@ impl Plugin for TeleportServerPlugin {
             discovery::plugin,
             gates::plugin,
             offers::plugin,
+            save::plugin,
             report::plugin,
         ));
     }

@@ -1,9 +1,10 @@
 //! What a Farstep server and its clients have in common. Start at [`teleport`]; the guide is in
-//! `farstep_client`.
+//! `bevy_farstep`.
 
 #[cfg(feature = "game")]
 #[doc(hidden)]
 pub mod game;
+mod id;
 mod schedules;
 pub mod teleport;
 
@@ -12,12 +13,13 @@ pub use schedules::run_single_threaded;
 /// What most games use: `use farstep_shared::prelude::*;`.
 pub mod prelude {
     pub use crate::teleport::{
-        Arrival, Atlas, AtlasExtras, Cancellation, CheckRequirement, Cooldowns, Destination,
-        DestinationId, Facing, Fare, Gate, GateId, GateLifetime, Interruption, Journey, JumpCount,
-        MoveTrigger, Network, NetworkId, NetworkReaches, OfferEnding, OfferId, OfferKind,
-        OrderStamp, Phase, Refusal, Registry, Requirement, Route, RouteId, Routes, SpellId,
-        Station, StationId, TeleportCancelled, TeleportInterrupted, TeleportPlugin,
+        Arrival, Atlas, AtlasFile, AtlasRejected, AtlasesInstalled, Cancellation, CheckRequirement,
+        Cooldowns, Destination, DestinationId, Facing, Fare, Gate, GateId, GateLifetime,
+        GroundPlane, Interruption, Journey, JumpCount, MoveTrigger, Network, NetworkId,
+        OfferEnding, OfferId, OfferKind, OrderId, OrderKind, OrderStamp, Phase, PlayerOrder, Price,
+        Refusal, Registry, Requirement, ReturnPoint, Route, RouteId, RouteRequest, Routes,
+        SecondCheck, SpellId, Station, StationId, TeleportCancelled, TeleportPlugin,
         TeleportRefused, TeleportRequest, TeleportStarted, Teleported, Teleporting, Timings,
-        TravelsWith, WarmPoint,
+        TravelsWith, WarmPoint, WorldId,
     };
 }

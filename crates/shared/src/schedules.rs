@@ -1,7 +1,6 @@
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 
 /// Keeps an `App` off the process's shared task pool, and its systems in one order.
-#[doc(hidden)]
 pub fn run_single_threaded(app: &mut App) {
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());

@@ -11,21 +11,21 @@
 
 mod arrival;
 mod atlas;
+mod atlas_file;
 mod cooldown;
 mod crossing;
 mod destination;
+mod encoding;
 mod entourage;
 mod events;
-mod extras;
 mod gate;
-#[doc(hidden)]
 pub mod hook;
-pub(crate) mod id;
 mod journey;
 pub mod link;
 mod offer;
+mod order;
 mod plugin;
-#[doc(hidden)]
+mod price;
 pub mod protocol;
 mod rate_window;
 mod refusal;
@@ -37,27 +37,27 @@ mod station;
 pub mod testing;
 mod warm_point;
 
-pub use arrival::{Arrival, Facing};
-pub use atlas::Atlas;
+pub use arrival::{Arrival, Facing, GroundPlane};
+pub use atlas::{Atlas, AtlasFault};
+pub use atlas_file::{AtlasFile, AtlasRejected, AtlasesInstalled};
 pub use cooldown::{Cooldown, Cooldowns, Countdown};
-#[doc(hidden)]
-pub use crossing::{CROSSING_TIME, Obstacle, WorldId};
+pub use crossing::{CROSSING_TIME, Crossing, Obstacle, WorldId};
 pub use destination::{Destination, DestinationId, IconId, Network, NetworkId};
 pub use entourage::{Entourage, TravelsWith};
-pub use events::{
-    TeleportCancelled, TeleportInterrupted, TeleportRefused, TeleportStarted, Teleported,
-};
-pub use extras::{AtlasExtras, Fare};
+pub use events::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported};
 pub use gate::{Gate, GateId, GateLifetime};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
 pub use offer::{OfferEnding, OfferId, OfferKind, RecentOffers};
+pub use order::{EncodedOrder, JumpCount, OrderId, OrderKind, OrderStamp, PlayerOrder, Sequence};
 pub use plugin::TeleportPlugin;
-#[doc(hidden)]
+pub use price::{Fare, Price};
 pub use rate_window::RateWindow;
 pub use refusal::{Cancellation, Interruption, Refusal};
 pub use registry::Registry;
-pub use request::{JumpCount, OrderStamp, Sequence, SpellId, TeleportRequest};
+pub use request::{EncodedRequest, RouteRequest, SpellId, TeleportRequest};
 pub use requirement::{CheckRequirement, Requirement, RequirementKey, RequirementKind};
-pub use route::{MoveTrigger, Route, RouteId, Routes, TICK, Timings};
-pub use station::{NetworkReaches, Station, StationId};
+pub use route::{
+    CooldownGroup, MoveTrigger, ReturnPoint, Route, RouteId, Routes, SecondCheck, TICK, Timings,
+};
+pub use station::{Station, StationId};
 pub use warm_point::WarmPoint;

@@ -1,5 +1,5 @@
-//! Fails if the crates have a circle of imports, or an import that points up. Run it from the
-//! workspace's root; `docs/architecture.md` has the rules.
+//! Fails if the crates have a cycle of imports, an import that points up, or a way for the game to use
+//! more of the plugin than a host can. Run it from the workspace's root; `docs/architecture.md` has the rules.
 
 mod paths;
 mod rules;
@@ -15,7 +15,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         read(&root, &vec![format!("farstep_{name}")], &mut sources)?;
     }
     let imports = paths::imports(&sources)?;
-    let mut faults = rules::unknown_floors(&sources);
+    let mut faults = rules::unknown_layers(&sources);
+    faults.extend(rules::back_doors(&sources));
     faults.extend(rules::faults(&imports));
     faults.iter().for_each(|fault| eprintln!("{fault}"));
     println!("{} modules, {} imports, {} faults", sources.len(), imports.len(), faults.len());

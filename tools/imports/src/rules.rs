@@ -7,9 +7,9 @@ use std::{
 
 use crate::paths::{Imports, Module, Sources};
 
-/// For a folder, its floors from the top down. A module may use those on lower floors, and none on its
+/// For a folder, its layers from the top down. A module may use those in lower layers, and none in its
 /// own.
-const FLOORS: &[(&str, &[&[&str]])] = &[
+const LAYERS: &[(&str, &[&[&str]])] = &[
     ("farstep_shared", &[&["game"], &["teleport"]]),
     ("farstep_server", &[&["game"], &["teleport"]]),
     ("farstep_client", &[&["game"], &["teleport"]]),
@@ -37,12 +37,14 @@ const EMBEDDING: &str = "farstep_server::game::embed";
 
 #[derive(Debug, PartialEq)]
 pub enum Fault {
-    /// A folder's own file puts its parts together, so a part that imports from it closes a circle.
+    /// A folder's own file puts its parts together, so a part that imports from it closes a cycle.
     FromParent(Module, Module),
     Upward(Module, Module),
     PastEmbedding(Module, Module),
-    Circle(Module, Vec<String>),
-    UnknownFloor(Module),
+    Cycle(Module, Vec<String>),
+    UnknownLayer(Module),
+    /// The plugin has something that the game can use and a host cannot see.
+    BackDoor(Module, &'static str),
 }
 
 impl fmt::Display for Fault {
@@ -51,13 +53,20 @@ impl fmt::Display for Fault {
             Self::FromParent(from, to) => {
                 (from, to, "which holds it; name the part that has the item")
             }
-            Self::Upward(from, to) => (from, to, "which is not on a lower floor"),
+            Self::Upward(from, to) => (from, to, "which is not in a lower layer"),
             Self::PastEmbedding(from, to) => (from, to, "and may use only `embed`"),
-            Self::Circle(folder, parts) => {
-                return write!(f, "{} has a circle: {}", folder.join("::"), parts.join(" → "));
+            Self::Cycle(folder, parts) => {
+                return write!(f, "{} has a cycle: {}", folder.join("::"), parts.join(" → "));
             }
-            Self::UnknownFloor(module) => {
-                return write!(f, "the floor {} is gone", module.join("::"));
+            Self::BackDoor(module, door) => {
+                return write!(
+                    f,
+                    "{} has `{door}`, which a host cannot see past",
+                    module.join("::")
+                );
+            }
+            Self::UnknownLayer(module) => {
+                return write!(f, "the layer {} is gone", module.join("::"));
             }
         };
         write!(f, "{} imports {}, {why}", from.join("::"), to.join("::"))
@@ -65,14 +74,29 @@ impl fmt::Display for Fault {
 }
 
 /// A rule about a module that has been renamed would hold without checking anything.
-pub fn unknown_floors(sources: &Sources) -> Vec<Fault> {
-    let named = FLOORS.iter().flat_map(|(folder, floors)| {
-        floors
+pub fn unknown_layers(sources: &Sources) -> Vec<Fault> {
+    let named = LAYERS.iter().flat_map(|(folder, layers)| {
+        layers
             .concat()
             .into_iter()
             .map(|part| folder.split("::").chain([part]).map(String::from).collect())
     });
-    named.filter(|module| !sources.contains_key(module)).map(Fault::UnknownFloor).collect()
+    named.filter(|module| !sources.contains_key(module)).map(Fault::UnknownLayer).collect()
+}
+
+/// The compiler keeps `game` out of whatever is private to `teleport`. These are the ways round that.
+pub fn back_doors(sources: &Sources) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for (module, text) in
+        sources.iter().filter(|(it, _)| it.get(1).is_some_and(|it| it == "teleport"))
+    {
+        let doors = ["doc(hidden)", "pub(crate)", "pub(in crate)"].into_iter();
+        let doors = doors.chain((module.len() == 2).then_some("pub(super)"));
+        faults.extend(
+            doors.filter(|it| text.contains(it)).map(|it| Fault::BackDoor(module.clone(), it)),
+        );
+    }
+    faults
 }
 
 /// For each part of one folder, the parts that it imports.
@@ -100,21 +124,21 @@ pub fn faults(imports: &Imports) -> Vec<Fault> {
     }
     for (folder, arrows) in folders {
         let mut cleared = BTreeSet::new();
-        let circle =
-            arrows.keys().find_map(|part| find_circle(&arrows, &mut vec![part], &mut cleared));
-        faults.extend(circle.map(|parts| Fault::Circle(folder.to_vec(), parts)));
+        let cycle =
+            arrows.keys().find_map(|part| find_cycle(&arrows, &mut vec![part], &mut cleared));
+        faults.extend(cycle.map(|parts| Fault::Cycle(folder.to_vec(), parts)));
     }
     faults
 }
 
 fn points_up(folder: &str, from: &str, to: &str) -> bool {
-    FLOORS.iter().filter(|(name, _)| *name == folder).any(|(_, floors)| {
-        let floor = |part| floors.iter().position(|floor| floor.contains(&part));
-        floor(from).zip(floor(to)).is_some_and(|(from, to)| to <= from)
+    LAYERS.iter().filter(|(name, _)| *name == folder).any(|(_, layers)| {
+        let layer = |part| layers.iter().position(|layer| layer.contains(&part));
+        layer(from).zip(layer(to)).is_some_and(|(from, to)| to <= from)
     })
 }
 
-fn find_circle<'a>(
+fn find_cycle<'a>(
     arrows: &Arrows<'a>,
     trail: &mut Vec<&'a str>,
     cleared: &mut BTreeSet<&'a str>,
@@ -127,9 +151,9 @@ fn find_circle<'a>(
             return Some(trail[start..].iter().map(|&part| part.into()).collect());
         }
         if !cleared.contains(next)
-            && let Some(circle) = find_circle(arrows, trail, cleared)
+            && let Some(cycle) = find_cycle(arrows, trail, cleared)
         {
-            return Some(circle);
+            return Some(cycle);
         }
         trail.pop();
     }
@@ -166,13 +190,26 @@ mod tests {
     }
 
     #[test]
-    fn a_circle_is_found_through_use_trees_code_and_macros() {
+    fn a_cycle_is_found_through_use_trees_code_and_macros() {
         let faults = check(&[
             ("a", "use super::{b::{self, B}};"),
             ("b", "fn b() { crate::game::c::call() }"),
             ("c", "fn c() { vec![super::a::A] }"),
         ]);
-        assert_eq!(faults, ["game has a circle: a → b → c → a"]);
+        assert_eq!(faults, ["game has a cycle: a → b → c → a"]);
+    }
+
+    #[test]
+    fn the_plugin_may_have_no_door_for_the_game_alone() {
+        let has_door = |module: &str, text: &str| {
+            let module = module.split("::").map(String::from).collect();
+            !back_doors(&[(module, text.to_owned())].into()).is_empty()
+        };
+        assert!(has_door("farstep_server::teleport::admit", "#[doc(hidden)] pub fn admit() {}"));
+        assert!(has_door("farstep_server::teleport::admit", "pub(crate) fn admit() {}"));
+        assert!(has_door("farstep_server::teleport", "pub(super) mod admit;"));
+        assert!(!has_door("farstep_server::teleport::admit", "pub(super) fn admit() {}"));
+        assert!(!has_door("farstep_server::game", "pub(crate) mod play;"));
     }
 
     #[test]
@@ -181,7 +218,7 @@ mod tests {
             let faults = check(&[(from, &format!("use super::{to}::Thing;")), (to, "")]);
             assert_eq!(
                 faults,
-                [format!("game::{from} imports game::{to}, which is not on a lower floor")]
+                [format!("game::{from} imports game::{to}, which is not in a lower layer")]
             );
         }
         assert!(check(&[("play", ""), ("play::loot", "use super::Dice;")])[0].contains("holds it"));

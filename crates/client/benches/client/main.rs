@@ -5,16 +5,11 @@
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod rig {
     pub mod client;
-    #[path = "../../../server/tests/server/harness/mod.rs"]
     pub mod harness;
     pub mod latency;
     pub mod theatre;
 }
-#[path = "../../../server/benches/load/gauges.rs"]
-mod gauges;
 mod rates;
-#[path = "../../../server/benches/load/scorecard.rs"]
-mod scorecard;
 
 use std::{
     process::ExitCode,
@@ -38,6 +33,7 @@ use farstep_shared::{
     game::{catalogue::Catalogue, content::Source},
     teleport::{Gate, Phase, RouteId, Teleporting, WarmPoint},
 };
+use farstep_testkit::{gauges, scorecard};
 use rig::{harness::*, latency, theatre::Theatre};
 
 use gauges::{megabytes, ms};

@@ -20,12 +20,12 @@ mod pointer;
 mod quality;
 mod raycast;
 mod rehearsal;
+mod route_style;
 mod screens;
 mod screenshot;
 mod sound;
 mod theme;
 mod tooltip;
-mod way;
 mod window;
 mod world;
 
@@ -40,9 +40,9 @@ use crate::teleport::{
 };
 pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
+pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;
 pub use sound::{Cue, Footing, Soundscape};
-pub use way::Way;
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {

@@ -1,8 +1,8 @@
 use bevy::prelude::*;
 
 use super::{
-    sets::TeleportClientSystems, status::TeleportStatus, style::TeleportStyle, widget,
-    wording::TeleportWording,
+    phrase::Phrase, sets::TeleportClientSystems, status::TeleportStatus, style::TeleportStyle,
+    widget, wording::TeleportWording,
 };
 
 /// Fills in every [`CastBar`].
@@ -22,6 +22,12 @@ impl Plugin for CastBarPlugin {
 #[reflect(Component, Default)]
 #[require(Node, Pickable::IGNORE)]
 pub struct CastBar;
+
+impl CastBar {
+    /// The size of its caption. Draw text of this size while loading, and the first cast has no glyphs to
+    /// rasterise.
+    pub const TEXT_SIZE: f32 = 14.0;
+}
 
 #[derive(Component)]
 struct Fill;
@@ -54,7 +60,7 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
             (Fill, fill, BackgroundGradient::from(sheen), Pickable::IGNORE),
             (
                 Caption,
-                style.bold("", widget::TEXT_SIZES.cast_bar, style.text),
+                style.bold("", CastBar::TEXT_SIZE, style.text),
                 TextShadow { offset: Vec2::ONE, ..default() }
             ),
         ],
@@ -78,6 +84,6 @@ fn fill(
     }
     let left = route.cast.mul_f32(1.0 - progress);
     for mut caption in captions {
-        caption.set_if_neq(Text((wording.cast_bar)(&route.id, left)));
+        caption.set_if_neq(Text(wording.say(Phrase::CastBar(&route.id, left))));
     }
 }

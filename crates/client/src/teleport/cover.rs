@@ -32,7 +32,7 @@ fn shade(
     style: Res<TeleportStyle>,
     mut cover: Single<&mut BackgroundColor, With<Cover>>,
 ) {
-    // Blending is in linear light, where an even fade would seem to come all at the end.
+    // Bevy blends in linear light, so without this curve the screen would darken only at the fade's end.
     let alpha = 1.0 - (1.0 - transition.cover()).powf(2.2);
     cover.set_if_neq(BackgroundColor(style.cover.with_alpha(alpha)));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Journey, MoveTrigger, Phase, Teleported, WarmPoint, protocol::Signal,
+    Journey, Phase, Teleported, WarmPoint, protocol::TeleportClientMessage,
 };
 
 use super::{
@@ -63,7 +63,9 @@ fn move_cover(
     let (cover, depth) =
         (towards(transition.cover, covers), towards(transition.glide(), glides.map(fades)));
     transition.cover = cover;
-    transition.passage.iter_mut().for_each(|passage| passage.depth = depth);
+    if let Some(passage) = &mut transition.passage {
+        passage.depth = depth;
+    }
     transition.passage.take_if(|_| glides.is_none() && (depth == 0.0 || cover == 1.0));
 
     let is_hidden = if glides.is_some() { depth == 1.0 } else { cover == 1.0 && hiding.is_some() };
@@ -81,17 +83,14 @@ fn signal_ready(
     status: Res<TeleportStatus>,
     points: Query<&WarmPoint>,
     mut transition: ResMut<Transition>,
-    mut signals: MessageWriter<Signal>,
+    mut client_messages: MessageWriter<TeleportClientMessage>,
 ) {
     if let Some(journey) = status.journey()
-        && journey.route().trigger == MoveTrigger::Ready
-        && journey.phase() == Phase::Departing
-        && journey.wants_cover()
-        && transition.black_for.is_some()
-        && is_warm(&points, journey)
-        && transition.ready_for.replace(journey.attempt()) != Some(journey.attempt())
+        && let Some(black_for) = transition.black_for
+        && let Some(ready) =
+            transition.handshake.poll(journey, black_for, is_warm(&points, journey))
     {
-        signals.write(Signal::Ready(journey.attempt()));
+        client_messages.write(ready);
     }
 }
 
@@ -103,7 +102,7 @@ fn cut_or_reveal(
     points: Query<&WarmPoint>,
     traveller: Single<Entity, With<LocalTraveller>>,
     connection: Res<State<ClientState>>,
-    mut signals: MessageWriter<Signal>,
+    mut client_messages: MessageWriter<TeleportClientMessage>,
 ) {
     let transition = transition.into_inner();
     let (is_black, black_for) = (transition.is_black(), transition.black_for.unwrap_or_default());
@@ -112,24 +111,22 @@ fn cut_or_reveal(
     match step {
         Step::Holding if is_black => {
             *step = Step::Cut;
-            transition.passage.iter_mut().for_each(|passage| passage.is_through = true);
+            if let Some(passage) = &mut transition.passage {
+                passage.is_through = true;
+            }
             transition.shown_jumps = transition.server_jumps.unwrap_or_default();
             transition.shown_landing = Some(journey.arrival());
             if *connection == ClientState::Connected {
                 let route = journey.route().id.clone();
-                commands.trigger(Teleported {
-                    entity: *traveller,
-                    route,
-                    landing: journey.arrival(),
-                });
+                commands.trigger(Teleported::new(*traveller, route, journey.arrival()));
             }
         }
         Step::Cut | Step::Revealed if next_is_covering => transition.landing = None,
         Step::Cut => {
-            let finished = is_warm(&points, journey) || journey.has_waited_enough_for_warmth();
-            if finished && black_for >= journey.route().min_black {
+            let is_warm = is_warm(&points, journey);
+            if let Some(revealed) = transition.handshake.poll(journey, black_for, is_warm) {
                 *step = Step::Revealed;
-                signals.write(Signal::Revealed(journey.attempt()));
+                client_messages.write(revealed);
                 commands.trigger(Revealed);
             }
         }

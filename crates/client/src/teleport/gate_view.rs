@@ -1,10 +1,11 @@
-//! Draws gates, and the far side through the nearest.
+//! Draws gates, and the view of its destination through the nearest gate.
 
 mod cameras;
 mod far_sides;
 mod glide;
 mod material;
 mod openings;
+mod outline;
 mod projection;
 mod shared_textures;
 
@@ -13,6 +14,7 @@ use bevy::prelude::*;
 use super::{sets::TeleportClientSystems, style::TeleportStyle};
 pub use cameras::{FarCamera, GateCamera};
 pub use openings::{GateLight, GateOpacity};
+pub use outline::GateOutline;
 
 /// Draws every [`Gate`](farstep_shared::teleport::Gate). Put [`GateCamera`] on your camera, and the nearest
 /// gate in its view shows its far side, and is walked through with no black.
@@ -20,14 +22,14 @@ pub struct GateViewPlugin;
 
 impl GateViewPlugin {
     /// Draw this in front of the camera for a few frames while loading, so that the first real gate has
-    /// no shader to compile. The [`FarCamera`] draws what yours does meanwhile.
+    /// no shader to compile. Meanwhile the [`FarCamera`] draws the same view as your camera.
     pub fn rehearsal() -> impl Bundle {
         (openings::Opening::default(), cameras::Rehearsal)
     }
 }
 
-/// In `Update`, after [`TeleportClientSystems::Draw`]. Place your camera before this set, and read its
-/// place afterwards.
+/// The gate view's systems, in `Update` after [`TeleportClientSystems::Draw`]. Move your camera before this
+/// set. Read its `Transform` after this set, which may glide it into a gate.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GateViewSystems;
 

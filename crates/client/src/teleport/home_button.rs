@@ -2,7 +2,7 @@ use bevy::{ecs::system::SystemParam, prelude::*, ui::InteractionDisabled, ui_wid
 use farstep_shared::teleport::{Cooldown, RouteId, Routes, TeleportRequest};
 
 use super::{
-    input_lock::InputLocks, sets::TeleportClientSystems, status::TeleportStatus,
+    input_lock::InputLocks, phrase::Phrase, sets::TeleportClientSystems, status::TeleportStatus,
     style::TeleportStyle, widget, wording::TeleportWording,
 };
 
@@ -22,6 +22,13 @@ impl Plugin for HomeButtonPlugin {
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct HomeButton;
+
+impl HomeButton {
+    /// The size of its caption.
+    pub const TEXT_SIZE: f32 = 16.0;
+    /// The size of its cooldown's countdown.
+    pub const COUNTDOWN_SIZE: f32 = 12.0;
+}
 
 /// The one state that the button and the orb both show.
 #[derive(SystemParam)]
@@ -52,8 +59,8 @@ pub(super) fn go_home(_: On<Activate>, mut commands: Commands) {
     commands.trigger(TeleportRequest::Home);
 }
 
-/// A disabled button is never activated, but a click on cooldown deserves an answer. The server's
-/// refusal gives it, and corrects the countdown too.
+/// Sends the request when the button is clicked on cooldown, though a disabled button is never activated.
+/// The server's refusal tells the player why, and corrects the countdown.
 pub(super) fn ask_about_cooldown(
     press: On<Pointer<Press>>,
     mut commands: Commands,
@@ -73,12 +80,7 @@ struct Parts {
     countdown: Entity,
 }
 
-fn build(
-    add: On<Add, HomeButton>,
-    mut commands: Commands,
-    style: Res<TeleportStyle>,
-    wording: Res<TeleportWording>,
-) {
+fn build(add: On<Add, HomeButton>, mut commands: Commands, style: Res<TeleportStyle>) {
     let overlay = Node {
         position_type: PositionType::Absolute,
         bottom: px(0),
@@ -92,13 +94,10 @@ fn build(
     let parts = Parts {
         overlay: commands.spawn((overlay, tint, Pickable::IGNORE, child.clone())).id(),
         caption: commands
-            .spawn((
-                style.bold(&wording.home, widget::TEXT_SIZES.home_button, style.text),
-                child.clone(),
-            ))
+            .spawn((style.bold("", HomeButton::TEXT_SIZE, style.text), child.clone()))
             .id(),
         countdown: commands
-            .spawn((style.text("", widget::TEXT_SIZES.countdown, style.text), child))
+            .spawn((style.text("", HomeButton::COUNTDOWN_SIZE, style.text), child))
             .id(),
     };
     let layout = Node {
@@ -111,7 +110,7 @@ fn build(
     };
     commands
         .entity(add.entity)
-        .insert((style.button(layout), AccessibleLabel::new(&wording.home), parts))
+        .insert((style.button(layout), parts))
         .observe(go_home)
         .observe(ask_about_cooldown);
 }
@@ -125,10 +124,10 @@ fn refresh(
     mut nodes: Query<&mut Node>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
 ) -> Result {
-    let caption = match home.cast_progress() {
-        Some(progress) => (wording.casting)((100.0 * progress) as u8),
-        None => wording.home.clone(),
-    };
+    let caption = wording.say(match home.cast_progress() {
+        Some(progress) => Phrase::Casting((100.0 * progress) as u8),
+        None => Phrase::Home,
+    });
     let cooldown = home.cooldown();
     for (entity, parts, disabled) in buttons {
         widget::set_disabled(commands.entity(entity), disabled, home.is_disabled());
@@ -146,7 +145,10 @@ fn refresh(
             .set_if_neq(percent(100.0 * left));
         widget::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
         let remaining = cooldown.unwrap_or_default().remaining;
-        texts.get_mut(parts.countdown)?.0.set_if_neq(Text((wording.countdown)(remaining)));
+        texts
+            .get_mut(parts.countdown)?
+            .0
+            .set_if_neq(Text(wording.say(Phrase::Countdown(remaining))));
     }
     Ok(())
 }

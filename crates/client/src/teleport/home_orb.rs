@@ -4,10 +4,10 @@ use bevy::{prelude::*, ui::InteractionDisabled};
 
 use super::{
     home_button::{self, Home},
+    phrase::Phrase,
     sets::TeleportClientSystems,
     style::TeleportStyle,
-    widget,
-    wording::TeleportWording,
+    widget::{self, Worded},
 };
 
 /// Fills in every [`HomeOrb`].
@@ -38,7 +38,6 @@ fn build(
     add: On<Add, HomeOrb>,
     mut commands: Commands,
     style: Res<TeleportStyle>,
-    wording: Res<TeleportWording>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
     let mut node = nodes.get_mut(add.entity)?;
@@ -65,11 +64,7 @@ fn build(
     commands
         .entity(add.entity)
         .insert((
-            (
-                widget::PushButton,
-                AccessibleLabel::new(&wording.home_orb),
-                BackgroundGradient::default(),
-            ),
+            (widget::PushButton, Worded(Phrase::HomeOrb), BackgroundGradient::default()),
             Outline::new(px(1.5), px(0), style.border),
             children![
                 (piece([5.0, 5.0, 40.0, 40.0], percent(50)), face),

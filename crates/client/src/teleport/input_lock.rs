@@ -1,7 +1,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-/// The player may give no orders while any entity has this. Each holder keeps its own, so one
-/// letting go never frees another's, and a lock cannot outlive its entity.
+/// The player may give no orders while any entity has this component. Give each reason for a lock its own
+/// entity, so that releasing one lock leaves the others in place.
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct InputLock;

@@ -1,4 +1,4 @@
-//! What is printed on each key. A [`KeyCode`] is a place, and what stands there depends on the layout.
+//! What is printed on each key. A [`KeyCode`] is a position, whose letter depends on the layout.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -10,11 +10,13 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<KeyLabels>().add_message::<KeyboardInput>().add_systems(First, learn);
 }
 
-/// The window system tells a key's letter when it is pressed. Until then, it has a US keyboard's.
+/// What is printed on each key of the player's keyboard. A key has its US label until it is first pressed,
+/// which is when the window system reports its letter.
 #[derive(Resource, Default)]
-pub(crate) struct KeyLabels(HashMap<KeyCode, char>);
+pub struct KeyLabels(HashMap<KeyCode, char>);
 
 impl KeyLabels {
+    /// The key's label, such as `E` or `Esc`.
     pub fn of(&self, key: KeyCode) -> String {
         let name = format!("{key:?}");
         match self.0.get(&key) {
@@ -30,7 +32,8 @@ impl KeyLabels {
         }
     }
 
-    /// Keyboards for other scripts have Latin letters printed on them as well.
+    /// Records a key's letter, for a game that can ask for the layout. A letter outside Latin-1 is ignored,
+    /// since keyboards for other scripts have Latin letters printed on them as well.
     pub fn note(&mut self, key: KeyCode, letter: char) {
         if ('!'..='ÿ').contains(&letter) {
             self.0.insert(key, letter);

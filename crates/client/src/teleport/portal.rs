@@ -2,27 +2,28 @@
 
 mod anchor;
 mod assets;
+mod colours;
+#[cfg(feature = "particles")]
+mod motes;
 
-use bevy::{
-    camera::visibility::NoFrustumCulling, light::NotShadowCaster, mesh::skinning::SkinnedMesh,
-    prelude::*,
-};
-use bevy_hanabi::{HanabiPlugin, ParticleEffect};
-
+use bevy::{light::NotShadowCaster, mesh::skinning::SkinnedMesh, prelude::*};
 use farstep_shared::teleport::RouteId;
 
 use super::{presence::Presence, sets::TeleportClientSystems, style::TeleportStyle};
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
+pub use colours::PortalColours;
 
-/// Radians a second. The inner ring turns at [`INNER_RING_RATIO`] times this.
+/// The outer ring's speed, in radians a second.
 const RING_SPEED: f32 = 0.12;
+/// The inner ring's speed, as a multiple of the outer ring's.
 const INNER_RING_RATIO: f32 = -0.7;
 /// Seconds for the veil to rise.
 const OPENING: f32 = 0.35;
 
 /// Draws a portal around every character whose [`Presence`] has one. Portals of one colour share their
-/// meshes, materials and particle effect. It adds `HanabiPlugin` if that is missing.
+/// meshes, materials and particle effect. With the `particles` feature, it adds `HanabiPlugin` if that is
+/// missing.
 pub struct PortalPlugin;
 
 impl PortalPlugin {
@@ -35,9 +36,8 @@ impl PortalPlugin {
 
 impl Plugin for PortalPlugin {
     fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<HanabiPlugin>() {
-            app.add_plugins(HanabiPlugin);
-        }
+        #[cfg(feature = "particles")]
+        app.add_plugins(motes::plugin);
         app.init_resource::<TeleportStyle>()
             .add_plugins(assets::plugin)
             .add_observer(build)
@@ -57,7 +57,7 @@ struct Portal {
     route: Option<RouteId>,
 }
 
-/// Not a child, so that it neither turns nor shrinks with its caster.
+/// Links a portal to its caster. A child would turn and shrink with the caster.
 #[derive(Component)]
 #[relationship(relationship_target = HasPortal)]
 struct PortalOf(Entity);
@@ -84,7 +84,9 @@ fn open_and_close(
     for (character, presence, portal) in characters {
         let (route, portal) = (presence.portal_route(), portal.map(|portal| portal.0));
         if route != portal.and_then(|portal| portals.get(portal).ok()?.route.as_ref()) {
-            portal.into_iter().for_each(|portal| commands.entity(portal).despawn());
+            if let Some(portal) = portal {
+                commands.entity(portal).despawn();
+            }
             if route.is_some() {
                 commands.spawn((Portal { age: 0.0, route: route.cloned() }, PortalOf(character)));
             }
@@ -96,7 +98,7 @@ fn build(
     add: On<Add, Portal>,
     mut commands: Commands,
     assets: Res<PortalAssets>,
-    style: Res<TeleportStyle>,
+    #[cfg(feature = "particles")] style: Res<TeleportStyle>,
     portals: Query<&Portal>,
 ) {
     let route = portals.get(add.entity).ok().and_then(|portal| portal.route.as_ref());
@@ -120,15 +122,16 @@ fn build(
             children![ring(RING_SPEED, 1.0), ring(RING_SPEED * INNER_RING_RATIO, 0.66)],
         ),
     ]);
-    // The motes of each colour have a shader of their own, so a rehearsal shows them all.
-    let looks = [look].into_iter().chain(assets.other_looks().filter(|_| route.is_none()));
-    for look in looks.filter(|_| !style.reduced_motion) {
-        let motes = ParticleEffect::new(look.motes.clone());
-        commands.spawn((Name::new("Portal motes"), motes, NoFrustumCulling, ChildOf(add.entity)));
+    #[cfg(feature = "particles")]
+    if !style.reduced_motion {
+        // The motes of each colour have a shader of their own, so a rehearsal shows every colour.
+        for look in [look].into_iter().chain(assets.other_looks().filter(|_| route.is_none())) {
+            commands.spawn((motes::bundle(look), ChildOf(add.entity)));
+        }
     }
 }
 
-/// Everything is a function of the portal's age, so it looks the same at any frame rate.
+/// Each part's pose is a function of the portal's age, so a portal looks the same at any frame rate.
 fn animate(
     time: Res<Time>,
     style: Res<TeleportStyle>,

@@ -1,4 +1,4 @@
-//! How much of each character is there.
+//! Each character's teleport animation: which one plays, and how far it has got.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use farstep_shared::teleport::{Attempt, Phase, RouteId, Routes, Teleporting};
 
 use super::passage::GateStep;
 
-/// The vanish for a move that gave no warning.
+/// The length of the vanish, for a move that gave no warning.
 pub(super) const SUDDEN_VANISH: Duration = Duration::from_millis(250);
 const ARRIVAL: Duration = Duration::from_millis(900);
 
@@ -19,8 +19,7 @@ pub struct Presence {
     vanished: f32,
     /// The route that is being cast.
     portal: Option<RouteId>,
-    /// The route of its latest journey.
-    pub(crate) route: Option<RouteId>,
+    route: Option<RouteId>,
     arrived: Option<Attempt>,
     seen: bool,
     pub(super) gate_step: Option<GateStep>,
@@ -29,19 +28,19 @@ pub struct Presence {
 /// Which animation a [`Presence`] calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum PresenceAnimation {
-    /// None.
+    /// No teleport animation.
     #[default]
     Standing,
     /// The wind-up.
     Casting,
     /// Disappearing, and then holding the last pose.
     Vanishing,
-    /// The vanish, backwards.
+    /// Appearing, which is the vanish played backwards.
     Arriving,
 }
 
-/// Put this on a character that the server no longer shows, in place of despawning it. It vanishes,
-/// and is despawned then.
+/// Put this on a character that the server no longer shows, in place of despawning it. The plugin plays its
+/// vanish, and then despawns it.
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Presence)]
@@ -63,9 +62,15 @@ impl Presence {
         self.portal.is_some()
     }
 
-    /// The route whose portal that is.
+    /// The route that the character is casting, while a portal stands around it.
     pub fn portal_route(&self) -> Option<&RouteId> {
         self.portal.as_ref()
+    }
+
+    /// The route that the animation belongs to, from the cast to the end of the arrival. `None` for a
+    /// character that is standing, and for a follower.
+    pub fn route(&self) -> Option<&RouteId> {
+        self.route.as_ref()
     }
 
     /// Where to draw a character that is stepping through a gate, in place of `own`; otherwise `None`.
@@ -79,13 +84,13 @@ impl Presence {
         self.stage == PresenceAnimation::Vanishing
     }
 
-    /// An arrival outlasts its journey, and keeps that one's route to its end.
+    /// Records the animation's route. The arrival animation outlasts the journey, and keeps the last route seen.
     pub(super) fn note_route(&mut self, journeys: Option<&RouteId>) {
         let route = self.portal.as_ref().or(journeys).or(self.route.as_ref());
         self.route = route.filter(|_| self.stage != PresenceAnimation::Standing).cloned();
     }
 
-    /// The same for a follower, which casts nothing itself.
+    /// The presence of this character's follower, which vanishes and arrives with it but casts nothing.
     pub(super) fn of_follower(&self) -> Self {
         let is_casting = self.stage == PresenceAnimation::Casting;
         let stage = if is_casting { PresenceAnimation::Standing } else { self.stage };
@@ -135,7 +140,7 @@ impl Cue {
     }
 }
 
-/// Marks the character that this client plays. Reports wait until there is one.
+/// Marks the character that this client plays. The server's reports are queued until an entity has it.
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Presence)]

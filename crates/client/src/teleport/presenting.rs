@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, Journey, Phase, RouteId, Routes, Teleporting, TravelsWith};
+use farstep_shared::teleport::{
+    Gate, Journey, Phase, Registry, RouteId, Routes, Teleporting, TravelsWith,
+};
 
 use super::{
     passage::GateStep,
@@ -29,6 +31,7 @@ fn present_player(
     status: Res<TeleportStatus>,
     transition: Res<Transition>,
     routes: Res<Routes>,
+    registry: Res<Registry>,
     gates: Query<&Gate>,
     player: Single<(&mut Presence, Option<&Transform>), With<LocalTraveller>>,
 ) {
@@ -36,7 +39,7 @@ fn present_player(
     let (journey, passage) =
         (transition.landed().or(status.journey()), transition.passage.as_ref());
     let cue = match transition.arrival() {
-        // The camera goes with it, so it never vanishes.
+        // The camera follows the player through a gate, so the player does not vanish.
         _ if passage.is_some_and(|it| Some(it.attempt) == journey.map(Journey::attempt)) => {
             Cue::None
         }
@@ -48,33 +51,31 @@ fn present_player(
     presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
     presence.note_route(journey.map(|it| &it.route().id));
     presence.gate_step = match passage {
-        Some(passage) => (!passage.is_through).then(|| GateStep::Through {
-            entry: passage.way.gate.entry(),
-            arrival: passage.way.arrival,
-            progress: passage.depth,
-        }),
-        None => gate_step(&presence, journey.map(|it| &it.route().id), at, &gates),
+        Some(passage) => (!passage.is_through).then(|| passage.step(journey)),
+        None => gate_step(&presence, journey.map(|it| &it.route().id), at, &gates, &registry),
     };
 }
 
-/// A step that has begun goes on, though its gate closes or its journey is over.
+/// A character's step into or out of a gate. A step that has begun goes on, even if the gate closes or the
+/// journey ends.
 fn gate_step(
     presence: &Presence,
     route: Option<&RouteId>,
     at: Option<&Transform>,
     gates: &Query<&Gate>,
+    registry: &Registry,
 ) -> Option<GateStep> {
     match (presence.stage(), presence.gate_step) {
         (PresenceAnimation::Vanishing, step @ Some(GateStep::In(_)))
-        | (PresenceAnimation::Arriving, step @ Some(GateStep::Out)) => step,
+        | (PresenceAnimation::Arriving, step @ Some(GateStep::Out(_))) => step,
         _ if route != Some(&RouteId::GATE) => None,
-        (PresenceAnimation::Arriving, _) => Some(GateStep::Out),
-        // Watchers are not told which gate it is.
+        (PresenceAnimation::Arriving, _) => Some(GateStep::Out(registry.ground_plane())),
+        // The server does not tell watchers which gate is entered, so take the nearest.
         (PresenceAnimation::Vanishing, _) => {
             let here = at?.translation;
-            let distance = |gate: &&Gate| gate.at.position.distance(here).to_bits();
+            let distance = |gate: &&Gate| gate.distance(here).to_bits();
             let nearest = gates.iter().filter(|gate| gate.reaches(here)).min_by_key(distance)?;
-            Some(GateStep::In(nearest.entry()))
+            Some(GateStep::into_gate(nearest, here))
         }
         _ => None,
     }
@@ -84,6 +85,7 @@ fn present_others(
     mut commands: Commands,
     time: Res<Time<Real>>,
     routes: Res<Routes>,
+    registry: Res<Registry>,
     gates: Query<&Gate>,
     characters: Query<
         (Entity, &mut Presence, Option<&Teleporting>, Option<&Transform>, Has<Departed>),
@@ -102,11 +104,12 @@ fn present_others(
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
         }
         presence.note_route(teleporting.map(|seen| &seen.route));
-        presence.gate_step = gate_step(&presence, teleporting.map(|seen| &seen.route), at, &gates);
+        presence.gate_step =
+            gate_step(&presence, teleporting.map(|seen| &seen.route), at, &gates, &registry);
     }
 }
 
-/// A passenger that has a teleport of its own shows that.
+/// Gives each follower its leader's animation, unless the follower has a teleport of its own.
 fn present_followers(
     followers: Query<
         (Entity, &TravelsWith),

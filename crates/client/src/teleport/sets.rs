@@ -10,10 +10,10 @@ pub enum TeleportClientSystems {
     Warm,
     /// The cover moves, and the cut and the reveal happen.
     Advance,
-    /// A request made here shows in this very frame.
+    /// Input is read. A request that is made in this set is drawn in the same frame.
     Input,
     /// [`Presence`](super::Presence) is brought up to date.
     Present,
-    /// Widgets and portals follow.
+    /// Widgets and portals are updated.
     Draw,
 }

@@ -1,9 +1,11 @@
 //! Using a station: its prompt, its menu and the confirm dialog.
 //!
-//! [`StationMenu`] is the whole state. The other files draw it and feed it keys.
+//! [`StationMenu`] is the whole state. The other files draw the menu, and change it on input.
 
+mod actions;
 mod dialog;
 mod favourites;
+mod gamepad;
 mod keys;
 mod list;
 mod prompt;
@@ -17,7 +19,7 @@ pub use prompt::{StationExamined, StationPrompt};
 pub use state::{OpenStationMenu, StationMenu, TravelAdvice};
 use state::{answer, choose, open, refresh, warm_ahead};
 
-/// The station prompt, menu and confirm dialog, by mouse and keyboard.
+/// The station prompt, menu and confirm dialog, by mouse, keyboard and gamepad.
 pub struct StationMenuPlugin;
 
 impl Plugin for StationMenuPlugin {
@@ -27,6 +29,7 @@ impl Plugin for StationMenuPlugin {
             .init_resource::<StationMenu>()
             .init_resource::<TravelAdvice>()
             .init_resource::<FavouriteDestinations>()
+            .add_plugins(gamepad::plugin)
             .add_observer(favourites::toggle)
             .add_observer(open)
             .add_observer(choose)
@@ -40,7 +43,7 @@ impl Plugin for StationMenuPlugin {
                         refresh,
                         warm_ahead,
                         list::draw,
-                        list::mark_selection,
+                        (list::mark_selection, list::explain_controls),
                         dialog::draw,
                         (prompt::show, prompt::label_keys),
                     )

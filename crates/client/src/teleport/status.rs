@@ -5,16 +5,16 @@ use std::{collections::VecDeque, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Cooldown, Cooldowns, GateLifetime, Journey, NetworkReaches, OrderStamp, Phase, Refusal,
-    Registry, Route, RouteId, Routes, Sequence, TeleportCancelled, TeleportInterrupted,
-    TeleportRefused, TeleportRequest, TeleportStarted,
-    protocol::{AtlasIssued, CharacterId, News, Report, Signal},
+    Cooldown, Cooldowns, GateLifetime, Journey, OrderStamp, Phase, Price, Refusal, Registry, Route,
+    RouteId, Routes, Sequence, TeleportCancelled, TeleportRefused, TeleportRequest,
+    TeleportStarted,
+    protocol::{AtlasIssued, CharacterId, Report, TeleportClientMessage, TeleportOutcome},
 };
 
 use super::{
     presence::{LocalTraveller, Presence},
     sets::TeleportClientSystems,
-    transition::Transition,
+    transition::{Step, Transition},
 };
 
 /// How long past the server's own deadline the client waits for its word.
@@ -26,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(stop_cast)
         .add_observer(send_dry_run)
         .add_observer(refuse_unanswered)
+        .add_observer(expect_disconnection)
         .add_systems(OnExit(ClientState::Connected), forget_connection)
         .add_systems(
             Update,
@@ -55,13 +56,20 @@ pub struct DryRun(pub TeleportRequest);
 pub struct DryRunAnswered {
     /// What was asked about.
     pub request: TeleportRequest,
+    /// What it would cost.
+    pub price: Price,
     /// Why it would be refused; `None` if it would start.
     pub refusal: Option<Refusal>,
 }
 
-/// The connection now leads to the server that the character has crossed to.
-#[doc(hidden)]
-#[derive(Event)]
+/// Trigger this before you disconnect to follow the character to another server. The journey and the cover
+/// then outlast that one disconnection. If no server reports in time, the journey is abandoned.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct ChangingServer;
+
+/// The old server will answer no more. [`ChangingServer`] triggers this. Trigger it yourself if your backend
+/// changes servers while replicon stays connected.
+#[derive(Event, Clone, Copy, Debug)]
 pub struct ServerChanged;
 
 /// The client has stopped waiting for the server, and is giving the view and the input back.
@@ -99,6 +107,7 @@ pub struct TeleportStatus {
     /// How far the server's clock has fallen behind in this flight. A stalled server earns no longer wait.
     stall: Duration,
     cooldowns: Cooldowns,
+    is_changing_server: bool,
 }
 
 struct Unanswered {
@@ -142,7 +151,7 @@ impl TeleportStatus {
         self.cooldowns.get(routes.get(route)?)
     }
 
-    /// The stamp for the host game's next order.
+    /// The stamp for an order that is to go on a channel of your own.
     pub fn stamp(&mut self, transition: &Transition) -> OrderStamp {
         self.sequence = self.sequence.next();
         OrderStamp { sequence: self.sequence, jumps: transition.jumps() }
@@ -166,21 +175,30 @@ fn send_request(
     mut status: ResMut<TeleportStatus>,
     transition: Res<Transition>,
     routes: Res<Routes>,
-    mut signals: MessageWriter<Signal>,
+    mut client_messages: MessageWriter<TeleportClientMessage>,
 ) {
     let route = request.route();
     let likely = status.journey.is_none()
         && !transition.is_locked()
         && status.cooldown(&routes, &route).is_none();
     status.latest_request = status.stamp(&transition).sequence;
-    signals.write(Signal::Request(status.latest_request, request.clone()));
+    client_messages.write(TeleportClientMessage::Request(status.latest_request, request.clone()));
 
     let (sequence, expected) =
         (status.latest_request, routes.get(&route).filter(|_| likely).cloned());
     status.unanswered.push_back(Unanswered { sequence, route, expected, waited: Duration::ZERO });
 }
 
-/// The old server can no longer answer them, and they were made in flight.
+fn expect_disconnection(
+    _: On<ChangingServer>,
+    mut commands: Commands,
+    mut status: ResMut<TeleportStatus>,
+) {
+    status.is_changing_server = status.journey.is_some();
+    commands.trigger(ServerChanged);
+}
+
+/// Refuses the requests that the old server can no longer answer. They were made in flight.
 fn refuse_unanswered(
     _: On<ServerChanged>,
     mut commands: Commands,
@@ -188,23 +206,23 @@ fn refuse_unanswered(
     traveller: Single<Entity, With<LocalTraveller>>,
 ) {
     for Unanswered { route, .. } in status.unanswered.drain(..) {
-        commands.trigger(TeleportRefused { entity: *traveller, route, refusal: Refusal::Busy });
+        commands.trigger(TeleportRefused::new(*traveller, route, Refusal::Busy));
     }
 }
 
-fn send_dry_run(dry_run: On<DryRun>, mut signals: MessageWriter<Signal>) {
-    signals.write(Signal::DryRun(dry_run.0.clone()));
+fn send_dry_run(dry_run: On<DryRun>, mut client_messages: MessageWriter<TeleportClientMessage>) {
+    client_messages.write(TeleportClientMessage::DryRun(dry_run.0.clone()));
 }
 
-fn stop_cast(_: On<StopCast>, mut signals: MessageWriter<Signal>) {
-    signals.write(Signal::StopCast);
+fn stop_cast(_: On<StopCast>, mut client_messages: MessageWriter<TeleportClientMessage>) {
+    client_messages.write(TeleportClientMessage::StopCast);
 }
 
 fn install_atlas(mut commands: Commands, mut issues: MessageReader<AtlasIssued>) {
-    if let Some(AtlasIssued(atlas, extras)) = issues.read().last().cloned() {
-        commands.queue(|world: &mut World| {
+    if let Some(AtlasIssued(atlas, plane)) = issues.read().last().cloned() {
+        commands.queue(move |world: &mut World| {
             Registry::install(world, atlas);
-            Registry::install_extras(world, extras);
+            Registry::set_ground_plane(world, plane);
         });
     }
 }
@@ -218,25 +236,27 @@ fn read_reports(
     status: ResMut<TeleportStatus>,
     mut transition: ResMut<Transition>,
     mut routes: ResMut<Routes>,
-    mut reaches: ResMut<NetworkReaches>,
 ) {
     let status = status.into_inner();
     // Time passes before the reports are read, since each is fresh as of now.
     transition.tick(time.delta());
     status.cooldowns.tick(time.delta());
-    status.journey.iter_mut().for_each(|journey| journey.tick(time.delta()));
-    status.unanswered.iter_mut().for_each(|request| request.waited += time.delta());
-    for waiting in &mut status.inbox {
-        waiting.cooldowns.tick(time.delta());
-        waiting.journey.iter_mut().for_each(|journey| journey.tick(time.delta()));
+    let waiting = status.inbox.iter_mut().map(|report| &mut report.journey);
+    for journey in waiting.chain([&mut status.journey]).flatten() {
+        journey.tick(time.delta());
+    }
+    for report in &mut status.inbox {
+        report.cooldowns.tick(time.delta());
+    }
+    for request in &mut status.unanswered {
+        request.waited += time.delta();
     }
     status.inbox.extend(reports.read().cloned());
     let Some(entity) = traveller.map(Single::into_inner) else { return };
 
     while let Some(report) = status.inbox.pop_front() {
-        if let Some((new_routes, new_reaches)) = report.rules {
+        if let Some(new_routes) = report.routes {
             routes.set_if_neq(new_routes);
-            reaches.set_if_neq(new_reaches);
         }
         // Another character's counters say nothing about this one's, so it starts as a login does.
         if status.character.replace(report.character).is_some_and(|old| old != report.character) {
@@ -264,26 +284,30 @@ fn read_reports(
         status.cooldowns = report.cooldowns;
         transition.hear(report.jumps, report.landed, arriving);
 
-        for news in report.news {
-            tell_listeners(&mut commands, entity, news, *connection == ClientState::Connected);
+        for outcome in report.outcomes {
+            tell_listeners(&mut commands, entity, outcome, *connection == ClientState::Connected);
         }
     }
 }
 
-fn tell_listeners(commands: &mut Commands, entity: Entity, news: News, is_remote: bool) {
-    match news {
-        News::DryRun(request, refusal) => commands.trigger(DryRunAnswered { request, refusal }),
+fn tell_listeners(
+    commands: &mut Commands,
+    entity: Entity,
+    outcome: TeleportOutcome,
+    is_remote: bool,
+) {
+    match outcome {
+        TeleportOutcome::DryRun(request, price, refusal) => {
+            commands.trigger(DryRunAnswered { request, price, refusal });
+        }
         // In a listen server's own `App`, the server's plugin has triggered the rest already.
         _ if !is_remote => (),
-        News::Started(route) => commands.trigger(TeleportStarted { entity, route }),
-        News::Refused(route, refusal) => {
-            commands.trigger(TeleportRefused { entity, route, refusal });
+        TeleportOutcome::Started(route) => commands.trigger(TeleportStarted::new(entity, route)),
+        TeleportOutcome::Refused(route, refusal) => {
+            commands.trigger(TeleportRefused::new(entity, route, refusal));
         }
-        News::Interrupted(route, reason) => {
-            commands.trigger(TeleportInterrupted::new(entity, route, reason));
-        }
-        News::Cancelled(route, reason) => {
-            commands.trigger(TeleportCancelled { entity, route, reason });
+        TeleportOutcome::Cancelled(route, reason, cause) => {
+            commands.trigger(TeleportCancelled::new(entity, route, reason, cause));
         }
     }
 }
@@ -303,7 +327,7 @@ fn give_up_waiting(mut commands: Commands, mut status: ResMut<TeleportStatus>) {
     }
 }
 
-/// In a listen server's own `App`, the server's plugin does this.
+/// Counts gates' lifetimes down. In a listen server's own `App`, the server's plugin does that.
 fn run_gates_down(time: Res<Time<Real>>, lifetimes: Query<&mut GateLifetime>) {
     lifetimes.into_iter().for_each(|mut lifetime| *lifetime = lifetime.after(time.delta()));
 }
@@ -314,10 +338,14 @@ fn forget_connection(
     mut status: ResMut<TeleportStatus>,
     mut transition: ResMut<Transition>,
 ) {
-    if std::mem::take(&mut *status).journey.is_some() {
+    // Discard the old connection's last reports, or they would be read as the next one's first.
+    reports.clear();
+    if std::mem::take(&mut status.is_changing_server) && status.journey.is_some() {
+        return;
+    }
+    let is_unseen = transition.landing.as_ref().is_some_and(|it| it.step == Step::Holding);
+    if std::mem::take(&mut *status).journey.is_some() || is_unseen {
         commands.trigger(TeleportAbandoned::Disconnected);
     }
     transition.let_go();
-    // Those that came with the connection's last breath would pass for the next one's first.
-    reports.clear();
 }

@@ -1,19 +1,18 @@
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
-use farstep_shared::teleport::RouteId;
 
 /// The colours and fonts of the widgets, the portal and the cover. Insert your own before the `App`
 /// runs.
 #[derive(Resource, Clone, Debug)]
 pub struct TeleportStyle {
-    /// Running text.
+    /// The font of running text.
+    #[cfg(feature = "widgets")]
     pub font: Handle<Font>,
-    /// Titles and buttons.
+    /// The font of titles and buttons.
+    #[cfg(feature = "widgets")]
     pub bold_font: Handle<Font>,
-    /// Behind menus and bars.
+    /// The background of menus and bars.
     pub panel: Color,
-    /// Around them.
+    /// The border of menus, bars and buttons.
     pub border: Color,
     /// A button at rest.
     pub button: Color,
@@ -27,9 +26,9 @@ pub struct TeleportStyle {
     pub magic: Color,
     /// A requirement that is met.
     pub met: Color,
-    /// One that is not.
+    /// A requirement that is not met.
     pub unmet: Color,
-    /// The portal takes its hue from this.
+    /// The colour whose hue the portal takes.
     pub portal: Color,
     /// What the view fades to.
     pub cover: Color,
@@ -40,7 +39,9 @@ pub struct TeleportStyle {
 impl Default for TeleportStyle {
     fn default() -> Self {
         Self {
+            #[cfg(feature = "widgets")]
             font: default(),
+            #[cfg(feature = "widgets")]
             bold_font: default(),
             panel: Color::srgb_u8(22, 26, 41),
             border: Color::srgb_u8(112, 100, 76),
@@ -55,16 +56,5 @@ impl Default for TeleportStyle {
             cover: Color::BLACK,
             reduced_motion: false,
         }
-    }
-}
-
-/// Gives routes portals of their own hue, in place of [`TeleportStyle::portal`]. Insert it before the
-/// `App` runs.
-#[derive(Resource, Clone, Debug, Default)]
-pub struct PortalColours(pub(super) BTreeMap<RouteId, Color>);
-
-impl FromIterator<(RouteId, Color)> for PortalColours {
-    fn from_iter<I: IntoIterator<Item = (RouteId, Color)>>(colours: I) -> Self {
-        Self(colours.into_iter().collect())
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Attempt, Journey, JumpCount};
+use farstep_shared::teleport::{Arrival, Attempt, Journey, JumpCount, protocol::Handshake};
 
 use super::passage::{ClearGate, Passage};
 
@@ -45,7 +45,7 @@ pub struct Transition {
     /// The fade from black, remembered because it can outlast its journey.
     pub(super) fade_in: Duration,
     pub(super) locked: bool,
-    pub(super) ready_for: Option<Attempt>,
+    pub(super) handshake: Handshake,
     /// `None` until the first report of a connection.
     pub(super) server_jumps: Option<JumpCount>,
     pub(super) shown_jumps: JumpCount,
@@ -137,7 +137,9 @@ impl Transition {
     }
 
     pub(super) fn tick(&mut self, delta: Duration) {
-        self.landing.iter_mut().for_each(|landing| landing.journey.tick(delta));
+        if let Some(landing) = &mut self.landing {
+            landing.journey.tick(delta);
+        }
     }
 
     pub(super) fn hear(&mut self, jumps: JumpCount, landed: Option<Journey>, arriving: bool) {
@@ -155,12 +157,13 @@ impl Transition {
                 Step::Cut
             }
         };
+        self.handshake = default();
         self.landing = landed.map(|journey| Landing { journey, step });
     }
 
     /// The connection is gone. The cover lifts by itself once nothing wants it.
     pub(super) fn let_go(&mut self) {
-        (self.server_jumps, self.landing, self.ready_for) = (None, None, None);
+        (self.server_jumps, self.landing, self.handshake) = default();
         self.shown_landing = None;
     }
 

@@ -1,4 +1,7 @@
-//! The pieces that widgets are made of.
+//! The pieces that the widgets are made of, for a HUD of your own that matches them.
+//!
+//! [`TeleportStyle`] builds the texts, panels and buttons. Any widget's plugin adds the systems that work
+//! them.
 
 use bevy::{
     picking::hover::Hovered,
@@ -10,22 +13,11 @@ use bevy::{
 };
 
 use super::{
-    icons, key_labels, sets::TeleportClientSystems, style::TeleportStyle, wording::TeleportWording,
+    icons, key_labels, phrase::Phrase, sets::TeleportClientSystems, style::TeleportStyle,
+    wording::TeleportWording,
 };
 
-/// The sizes of the text that a teleport brings up. Each size and weight has a texture of its own,
-/// which takes a few frames to make, so the game draws them all once while it loads.
-#[derive(Clone, Copy)]
-pub(crate) struct TextSizes {
-    pub countdown: f32,
-    pub cast_bar: f32,
-    pub home_button: f32,
-}
-
-pub(crate) const TEXT_SIZES: TextSizes =
-    TextSizes { countdown: 12.0, cast_bar: 14.0, home_button: 16.0 };
-
-/// Called by each widget's plugin, so that any of them can be used alone.
+/// Adds what all widgets share. Each widget's plugin calls it, so that any widget can be used alone.
 pub(super) fn require(app: &mut App) {
     if !app.is_plugin_added::<WidgetPlugin>() {
         app.add_plugins(WidgetPlugin);
@@ -42,8 +34,28 @@ impl Plugin for WidgetPlugin {
             .add_observer(spring_back)
             .add_systems(
                 Update,
-                (shade_buttons, hide_idle_scrollbars).after(TeleportClientSystems::Draw),
+                (reword, shade_buttons, hide_idle_scrollbars).after(TeleportClientSystems::Draw),
             );
+    }
+}
+
+/// Keeps a node's text in the current wording, or its accessible label if the node has no text.
+#[derive(Component)]
+pub(super) struct Worded(pub Phrase<'static>);
+
+fn reword(
+    mut commands: Commands,
+    wording: Res<TeleportWording>,
+    nodes: Query<(Entity, Ref<Worded>, Option<&mut Text>)>,
+) {
+    for (entity, worded, text) in nodes {
+        if wording.is_changed() || worded.is_changed() {
+            let words = wording.say(worded.0);
+            match text {
+                Some(mut text) => text.0 = words,
+                None => _ = commands.entity(entity).try_insert(AccessibleLabel(words)),
+            }
+        }
     }
 }
 
@@ -51,10 +63,10 @@ impl Plugin for WidgetPlugin {
 /// a whole click can fit inside one frame.
 #[derive(Component, Default)]
 #[require(Button, ActivateOnPress)]
-pub(crate) struct PushButton;
+pub struct PushButton;
 
-/// Bevy ignores a press on a button that is still `Pressed`. It misses the release if the button has been
-/// disabled meanwhile, or if the pointer reached it only in that frame.
+/// Releases a [`PushButton`] at once. Bevy ignores a press on a button that is still `Pressed`, and misses
+/// the release if the button was disabled meanwhile, or if the pointer reached it in the same frame.
 fn spring_back(
     add: On<Add, Pressed>,
     mut commands: Commands,
@@ -67,34 +79,24 @@ fn spring_back(
 
 impl TeleportStyle {
     /// Running text.
-    pub(crate) fn text<T: Into<String>>(
-        &self,
-        text: T,
-        size: f32,
-        colour: Color,
-    ) -> impl Bundle + use<T> {
+    pub fn text<T: Into<String>>(&self, text: T, size: f32, colour: Color) -> impl Bundle + use<T> {
         lettering(text.into(), &self.font, size, colour)
     }
 
     /// Bold text.
-    pub(crate) fn bold<T: Into<String>>(
-        &self,
-        text: T,
-        size: f32,
-        colour: Color,
-    ) -> impl Bundle + use<T> {
+    pub fn bold<T: Into<String>>(&self, text: T, size: f32, colour: Color) -> impl Bundle + use<T> {
         lettering(text.into(), &self.bold_font, size, colour)
     }
 
     /// A framed panel with this layout.
-    pub(crate) fn panel(&self, layout: Node) -> impl Bundle + use<> {
+    pub fn panel(&self, layout: Node) -> impl Bundle + use<> {
         let node =
             Node { border: px(1.5).all(), border_radius: BorderRadius::all(px(10)), ..layout };
         (node, BackgroundColor(self.panel), BorderColor::all(self.border))
     }
 
     /// A button with this layout, which lights up under the pointer and dims when disabled.
-    pub(crate) fn button(&self, layout: Node) -> impl Bundle + use<> {
+    pub fn button(&self, layout: Node) -> impl Bundle + use<> {
         let node = Node {
             border: px(1.5).all(),
             border_radius: BorderRadius::all(px(7)),
@@ -106,7 +108,7 @@ impl TeleportStyle {
     }
 
     /// A button that holds a few words.
-    pub(crate) fn text_button(&self, text: &str) -> impl Bundle + use<> {
+    pub fn text_button(&self, text: &str) -> impl Bundle + use<> {
         let layout = Node {
             padding: UiRect::axes(px(16), px(7)),
             min_width: px(84),
@@ -118,7 +120,7 @@ impl TeleportStyle {
 
     /// Spawns an empty column that scrolls once `parent` has no more room for it, and returns it. Its
     /// scrollbar stands just to its right, so leave 10 px of padding there.
-    pub(crate) fn spawn_scroll_area(
+    pub fn spawn_scroll_area(
         &self,
         commands: &mut Commands,
         parent: Entity,
@@ -188,7 +190,7 @@ fn shade_buttons(
 }
 
 /// Shows or hides a node. Layout is redone only if that is a change.
-pub(crate) fn show(node: Mut<Node>, shown: bool) {
+pub fn show(node: Mut<Node>, shown: bool) {
     node.map_unchanged(|node| &mut node.display).set_if_neq(if shown {
         Display::Flex
     } else {
@@ -196,8 +198,8 @@ pub(crate) fn show(node: Mut<Node>, shown: bool) {
     });
 }
 
-/// Inserts or removes `InteractionDisabled`, if that would change anything.
-pub(crate) fn set_disabled(mut button: EntityCommands, is_disabled: bool, should_be: bool) {
+/// Inserts or removes a button's `InteractionDisabled`, if `is_disabled` differs from `should_be`.
+pub fn set_disabled(mut button: EntityCommands, is_disabled: bool, should_be: bool) {
     match (is_disabled, should_be) {
         (false, true) => _ = button.insert(InteractionDisabled),
         (true, false) => _ = button.remove::<InteractionDisabled>(),
@@ -205,8 +207,8 @@ pub(crate) fn set_disabled(mut button: EntityCommands, is_disabled: bool, should
     }
 }
 
-/// Fills the screen, and centres what it holds in a column.
-pub(crate) fn whole_screen() -> Node {
+/// A node that fills the screen, and centres its children in a column.
+pub fn whole_screen() -> Node {
     Node {
         position_type: PositionType::Absolute,
         width: percent(100),

@@ -27,58 +27,86 @@ use farstep_shared::{
 };
 use serde_json::Value;
 
-use super::harness::{Game, Player, json};
+use super::harness::{ClientKind, Game, Player, json};
 
-/// Returns its console's input.
-pub fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -> Sender<String> {
-    let (console, input) = Console::new(false);
-    logic(app, Profile { data, content, source: Source::BuiltIn, settings: default() }, printer);
-    app.insert_resource(console).insert_resource(CellJobs::Simulated(Duration::ZERO));
-    input
-}
+pub struct RealClient;
 
-pub fn connect(
-    world: &mut World,
-    link: Link,
-    shared_content: SharedContent,
-    name: PlayerName,
-    claim: Option<Secret>,
-) {
-    world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
-    world.spawn((CurrentConnection, link, LocalContent(shared_content)));
-}
+impl ClientKind for RealClient {
+    fn build(app: &mut App, data: PathBuf, content: Content, printer: Printer) -> Sender<String> {
+        let (console, input) = Console::new(false);
+        logic(
+            app,
+            Profile { data, content, source: Source::BuiltIn, settings: default() },
+            printer,
+        );
+        app.insert_resource(console).insert_resource(CellJobs::Simulated(Duration::ZERO));
+        input
+    }
 
-/// Connects whatever it is dialling, if `dial` has an answer for those addresses.
-pub fn plug_in(
-    world: &mut World,
-    mut dial: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
-) {
-    let dialling = |remotes: Query<(Entity, &Remote), Without<Link>>| -> Vec<(Entity, Vec<_>)> {
-        let addresses =
-            |it: &Remote| [&it.address].into_iter().chain(&it.others).cloned().collect();
-        remotes.iter().map(|(entity, remote)| (entity, addresses(remote))).collect()
-    };
-    for (entity, addresses) in world.run_system_cached(dialling).unwrap() {
-        if let Some((link, shared_content)) = dial(entity, addresses) {
-            world.entity_mut(entity).insert((link, LocalContent(shared_content)));
+    fn connect(
+        world: &mut World,
+        link: Link,
+        shared_content: SharedContent,
+        name: PlayerName,
+        claim: Option<Secret>,
+    ) -> Entity {
+        world.trigger(Connect { server: Server::Linked, name, claim, trust: None });
+        world.spawn((CurrentConnection, link, LocalContent(shared_content))).id()
+    }
+
+    fn log_out(world: &mut World) {
+        world.trigger(Leave);
+    }
+
+    fn stamp(world: &mut World) -> OrderStamp {
+        world
+            .resource_scope(|world, mut status: Mut<TeleportStatus>| status.stamp(world.resource()))
+    }
+
+    fn status(world: &mut World) -> Value {
+        json(&ConsoleLine::event("status", console::status(world)))
+    }
+
+    fn is_at_rest(world: &mut World) -> bool {
+        *world.resource::<State<Screen>>() == Screen::Playing && is_calm(&Self::status(world))
+    }
+
+    fn watch(world: &mut World, name: &PlayerName) {
+        let playing = *world.resource::<State<Screen>>() == Screen::Playing;
+        let position = world
+            .query_filtered::<&Transform, With<LocalTraveller>>()
+            .single(world)
+            .map(|at| at.translation);
+        let (time, view) =
+            (world.resource::<Time<Real>>().elapsed(), world.resource::<Transition>());
+        let hidden = view.cover().max(view.glide());
+        let frame =
+            position.ok().filter(|_| playing).map(|position| Frame { time, position, hidden });
+        let last = &mut world.get_resource_or_init::<LastFrame>().0;
+        if let Some((before, after)) = std::mem::replace(last, frame).zip(frame) {
+            // Room for a correction of the prediction, and far less than any teleport in these tests.
+            let walkable = 8.0 + RUN_SPEED * (after.time - before.time).as_secs_f32();
+            let hidden = before.hidden == 1.0 && after.hidden == 1.0;
+            let jumped = before.position.distance(after.position) > walkable;
+            assert!(hidden || !jumped, "{name} saw the cut, from {before:?} to {after:?}");
         }
     }
-}
 
-pub fn log_out(world: &mut World) {
-    world.trigger(Leave);
-}
-
-pub fn stamp(world: &mut World) -> OrderStamp {
-    world.resource_scope(|world, mut status: Mut<TeleportStatus>| status.stamp(world.resource()))
-}
-
-pub fn status(world: &mut World) -> Value {
-    json(&ConsoleLine::event("status", console::status(world)))
-}
-
-pub fn is_at_rest(world: &mut World) -> bool {
-    *world.resource::<State<Screen>>() == Screen::Playing && is_calm(&status(world))
+    fn plug_in(
+        world: &mut World,
+        mut dial: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
+    ) {
+        let dialling = |remotes: Query<(Entity, &Remote), Without<Link>>| -> Vec<(Entity, Vec<_>)> {
+            let addresses =
+                |it: &Remote| [&it.address].into_iter().chain(&it.others).cloned().collect();
+            remotes.iter().map(|(entity, remote)| (entity, addresses(remote))).collect()
+        };
+        for (entity, addresses) in world.run_system_cached(dialling).unwrap() {
+            if let Some((link, shared_content)) = dial(entity, addresses) {
+                world.entity_mut(entity).insert((link, LocalContent(shared_content)));
+            }
+        }
+    }
 }
 
 pub fn is_calm(view: &Value) -> bool {
@@ -89,8 +117,13 @@ pub fn is_calm(view: &Value) -> bool {
         && view["input_locked"] == false
 }
 
-impl Game {
-    pub fn set_cell_time(&mut self, player: Player, time: Duration) {
+pub trait CellTime {
+    /// Sets how long a client takes to build one cell of the world.
+    fn set_cell_time(&mut self, player: Player, time: Duration);
+}
+
+impl CellTime for Game {
+    fn set_cell_time(&mut self, player: Player, time: Duration) {
         self.world(player).insert_resource(CellJobs::Simulated(time));
     }
 }
@@ -104,25 +137,6 @@ struct Frame {
     position: Vec3,
     /// By the cover, or by a gate.
     hidden: f32,
-}
-
-pub fn watch(world: &mut World, name: &PlayerName) {
-    let playing = *world.resource::<State<Screen>>() == Screen::Playing;
-    let position = world
-        .query_filtered::<&Transform, With<LocalTraveller>>()
-        .single(world)
-        .map(|at| at.translation);
-    let (time, view) = (world.resource::<Time<Real>>().elapsed(), world.resource::<Transition>());
-    let hidden = view.cover().max(view.glide());
-    let frame = position.ok().filter(|_| playing).map(|position| Frame { time, position, hidden });
-    let last = &mut world.get_resource_or_init::<LastFrame>().0;
-    if let Some((before, after)) = std::mem::replace(last, frame).zip(frame) {
-        // Room for a correction of the prediction, and far less than any teleport in these tests.
-        let walkable = 8.0 + RUN_SPEED * (after.time - before.time).as_secs_f32();
-        let hidden = before.hidden == 1.0 && after.hidden == 1.0;
-        let jumped = before.position.distance(after.position) > walkable;
-        assert!(hidden || !jumped, "{name} saw the cut, from {before:?} to {after:?}");
-    }
 }
 
 /// Where the player is drawn, if they are in the world.

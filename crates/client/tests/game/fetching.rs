@@ -12,7 +12,7 @@ use farstep_shared::game::{
         session::Session,
         wire::{self, Lane},
     },
-    protocol::Dispatch,
+    protocol::ServerMessage,
     secret::Digest,
 };
 use tempfile::TempDir;
@@ -92,13 +92,14 @@ fn meet_hostile_server(data: &Path, manifest: Manifest, answer: fn(&[u8]) -> Byt
     let config = quic::server_config(identity.tls).unwrap();
     let endpoint = quic::endpoint(UdpSocket::bind("127.0.0.1:0").unwrap(), Some(config)).unwrap();
     let address = endpoint.local_addr().unwrap();
-    let (manifest, dispatches) =
-        (manifest.encode(), Playbook::new(CONTENT.clone()).dispatches.unwrap());
+    let (manifest, server_messages) =
+        (manifest.encode(), Playbook::new(CONTENT.clone()).server_messages.unwrap());
     quic::runtime().spawn(async move {
         let session = Session::open(&endpoint.accept().await?.await.ok()?).await.ok()?;
-        let mut lane = session.open_lane(Lane::Channel(dispatches)).await?;
+        let mut lane = session.open_lane(Lane::Channel(server_messages)).await?;
         let fetch =
-            postcard::to_extend(&Dispatch::FetchFirst(Digest::of(&manifest)), Vec::new()).ok()?;
+            postcard::to_extend(&ServerMessage::FetchFirst(Digest::of(&manifest)), Vec::new())
+                .ok()?;
         lane.write_all(&wire::frame(&fetch)).await.ok()?;
         for reply in [wire::frame(&manifest), answer(FILE)] {
             let (mut send, mut receive) = session.connection.accept_bi().await.ok()?;

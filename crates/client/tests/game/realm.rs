@@ -12,7 +12,6 @@ mod processes;
 mod renaming;
 mod retiring;
 mod setbacks;
-mod simulator;
 mod social;
 mod stops;
 

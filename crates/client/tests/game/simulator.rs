@@ -1,28 +1,41 @@
-//! The real server and clients, under seeded players, faults and weather, with every rule checked
-//! at every step. Then the faults stop, and everything must settle.
+//! A lone server or a realm of three worlds, with real clients, under seeded players and faults. Every rule
+//! is checked at every step. Then the faults stop, and everything must settle.
 //!
 //! `scripts/simulate` runs it at length, and replays one seed.
 
-pub mod model;
+mod model;
 mod moment;
 mod recorder;
 mod rules;
 mod run;
+mod sabotage;
 mod script;
 mod tally;
 mod tap;
 
-use std::sync::Mutex;
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
-use run::run;
+use moment::Topology;
+use run::Run;
 use tally::Tally;
 
 use crate::long_run;
 
-#[test]
-fn every_rule_holds_on_every_route() {
+const SHORT: Duration = Duration::from_secs(100);
+const LONG: Duration = Duration::from_secs(450);
+
+fn play(topology: Topology, seed: u64, turmoil: Duration) -> Run {
+    let mut run = Run::new(topology, seed);
+    run.play(turmoil).unwrap_or_else(|why| panic!("\n{why}"));
+    run
+}
+
+fn every_rule_holds_on_every_route(topology: Topology) -> Tally {
     let mut tally = Tally::default();
-    (0..4).for_each(|seed| tally.add(&run(seed).tally));
+    (0..4).for_each(|seed| tally.add(&play(topology, seed, SHORT).tally));
     println!("{tally}");
     for route in [
         "home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item",
@@ -30,23 +43,57 @@ fn every_rule_holds_on_every_route() {
     ] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
     }
+    assert!(tally.count("gate", "opened") > 0, "nobody opened a gate");
     assert!(tally.count("besides", "blows struck by players") > 0, "nobody fought");
+    tally
+}
+
+#[test]
+fn every_rule_holds_on_a_lone_server() {
+    every_rule_holds_on_every_route(Topology::LoneDriver);
+}
+
+#[test]
+fn every_rule_holds_in_a_realm() {
+    let tally = every_rule_holds_on_every_route(Topology::Realm);
+    assert!(5 * tally.count("crossings", "begun") >= tally.journeys);
+    for (group, ending) in [
+        ("crossings", "crossed"),
+        ("crossings", "turned back"),
+        ("faults", "kill"),
+        ("faults", "cut"),
+    ] {
+        assert!(tally.count(group, ending) > 0, "there were no {group}: {ending}");
+    }
 }
 
 #[test]
 fn a_seed_replays_exactly() {
-    assert_eq!(run(4).digest, run(4).digest);
+    for topology in [Topology::LoneDriver, Topology::Realm] {
+        assert_eq!(play(topology, 6, SHORT / 2).digest(), play(topology, 6, SHORT / 2).digest());
+    }
+}
+
+fn at_length(topology: Topology) {
+    let (total, began) = (Mutex::<Tally>::default(), Instant::now());
+    long_run::until(100_000, |seed| {
+        let tally = play(topology, seed, LONG).tally;
+        let mut total = total.lock().unwrap();
+        total.add(&tally);
+        println!("Seed {seed} is clean: {} journeys in {:.0?}", total.journeys, began.elapsed());
+        total.journeys
+    });
+    println!("{}", total.into_inner().unwrap());
 }
 
 #[test]
 #[ignore = "it takes minutes; run scripts/simulate"]
-fn at_length() {
-    let total = Mutex::<Tally>::default();
-    long_run::until(100_000, |seed| {
-        let tally = run(seed).tally;
-        let mut total = total.lock().unwrap();
-        total.add(&tally);
-        total.journeys
-    });
-    println!("{}", total.into_inner().unwrap());
+fn a_lone_server_at_length() {
+    at_length(Topology::LoneDriver);
+}
+
+#[test]
+#[ignore = "it takes minutes; run scripts/simulate realm"]
+fn a_realm_at_length() {
+    at_length(Topology::Realm);
 }

@@ -15,7 +15,7 @@ use crate::{
     process::Process,
     realm_site::RealmSite,
     relay::{Faults, Relay},
-    site::{SERVER, Site},
+    site::Site,
 };
 
 const CLIENTS_EACH: u64 = 5;
@@ -32,7 +32,7 @@ pub fn run(client: &Path) -> [Vec<Duration>; 2] {
         relay
     });
     realm.await_worlds();
-    let lone = Site::start(SERVER.as_ref(), "");
+    let lone = Site::start("");
     let lone_relay = Relay::start(lone.address, faults, 0);
 
     let mut join = |number: u64| {

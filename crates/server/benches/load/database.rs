@@ -138,7 +138,7 @@ impl World {
         }
         self.member.with(|custody| {
             custody.tick(STEP, PER_WORLD as u32);
-            custody.outcomes.news.clear();
+            custody.outcomes.events.clear();
         });
         if saves {
             let (now, mut last) = (Instant::now(), None);

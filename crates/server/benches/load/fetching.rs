@@ -16,16 +16,12 @@ use farstep_shared::{
         net::{Connection, bulk, dial, quic, session::Session},
         secret::Secret,
     },
-    teleport::{TeleportRequest, protocol::Signal},
+    teleport::{TeleportRequest, protocol::TeleportClientMessage},
 };
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use crate::{
-    heavy_assets,
-    process::Process,
-    site::{SERVER, Site},
-};
+use crate::{heavy_assets, process::Process, site::Site};
 
 const FETCHERS: u8 = 50;
 const ROUNDS: usize = 10;
@@ -35,10 +31,8 @@ const QUIET_TIME: Duration = Duration::from_secs(3);
 pub fn run() -> [Duration; 2] {
     let assets = tempfile::tempdir().unwrap();
     heavy_assets::write(assets.path());
-    let site = Site::start(
-        SERVER.as_ref(),
-        &format!("--set limits.login_time=1m --assets {}", assets.path().display()),
-    );
+    let site =
+        Site::start(&format!("--set limits.login_time=1m --assets {}", assets.path().display()));
     let playbook =
         Arc::new(Playbook::new(Source::Folder(assets.path().into()).load().ok().unwrap()));
     let mut bot = Bot::new(playbook.clone(), "ada".parse().unwrap(), Secret::from_code("ada"), 1);
@@ -91,8 +85,10 @@ impl Player {
             heard.unwrap();
             self.bot.log_in(|| self.connection.session()?.binding());
             if self.bot.has_joined() && asked.elapsed() > STEP / 4 {
-                let (channel, question) =
-                    self.playbook.signals.wrap(&Signal::DryRun(TeleportRequest::Home));
+                let (channel, question) = self
+                    .playbook
+                    .client_messages
+                    .wrap(&TeleportClientMessage::DryRun(TeleportRequest::Home));
                 self.connection.send(channel, &question);
                 asked = Instant::now();
             }

@@ -11,7 +11,12 @@ use farstep_shared::{game::STEP, teleport::Timings};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{bare_quinn::Traffic, process::Process, site::Site, workload::Workload};
+use crate::{
+    bare_quinn::Traffic,
+    process::Process,
+    site::{SERVER, Site},
+    workload::Workload,
+};
 
 /// What the players who are real `farstep --headless` clients do, unless all go home.
 const REAL_TRIPS: [&str; 3] = ["cast tidewatch", "cast elderwood", "home"];
@@ -19,8 +24,6 @@ const REAL_TRIPS: [&str; 3] = ["cast tidewatch", "cast elderwood", "home"];
 /// Who plays.
 #[derive(Clone, Copy)]
 pub struct Cast<'a> {
-    /// A `farstep-server`, which runs the bots too.
-    pub server: &'a Path,
     pub server_flags: &'a str,
     pub bot_flags: &'a str,
     /// `farstep`, if some of the players are to be real.
@@ -43,8 +46,7 @@ pub struct Figures {
 }
 
 pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
-    let mut site =
-        Site::start(cast.server, &format!("--set max_players={players} {}", cast.server_flags));
+    let mut site = Site::start(&format!("--set max_players={players} {}", cast.server_flags));
     let join = |number| Some(site.client(cast.client?, &format!("real{number}"), site.address));
     let mut clients: Vec<_> = (0..REAL_TRIPS.len()).filter_map(join).collect();
     clients.iter().for_each(|client| _ = client.expect("joined"));
@@ -56,7 +58,7 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
         site.address, cast.bot_flags
     );
     let storm = (workload == Workload::Storm).then_some("--storm");
-    let mut bots = Command::new(cast.server);
+    let mut bots = Command::new(SERVER);
     let mut bots =
         Process::start(bots.args(arguments.split_whitespace()).args(storm).env("RUST_LOG", "off"));
     let mut rng = Rng::with_seed(1);
@@ -86,8 +88,7 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
     let trips: Vec<_> = clients.iter().filter_map(|client| clean_reveal(client, began)).collect();
     let late = trips.iter().map(|time| time.saturating_sub(Timings::default().home_cast));
     println!(
-        "{workload:?} {players} over loopback ({} {}{}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
-        cast.server.display(),
+        "{workload:?} {players} over loopback ({}{}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
         if cast.server_flags.is_empty() { "" } else { "in a realm" },
         cast.bot_flags
     );

@@ -11,7 +11,7 @@ use farstep_shared::teleport::Timings;
 
 use crate::{
     relay::{Faults, Relay},
-    site::{SERVER, Site},
+    site::Site,
 };
 
 pub const ROUND_TRIP: Duration = Duration::from_millis(100);
@@ -20,7 +20,7 @@ const TRIPS_EACH: usize = 50;
 
 /// From each request to control, less the authored time.
 pub fn run(client: &Path) -> Vec<Duration> {
-    let site = Site::start(SERVER.as_ref(), "");
+    let site = Site::start("");
     let faults =
         Faults { delay: ROUND_TRIP / 2, jitter: Duration::ZERO, lost: 0.05, repeated: 0.0 };
     let authored = Timings::default().spell_flight + Timings::default().fade_in;

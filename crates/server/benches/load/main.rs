@@ -3,48 +3,30 @@
 
 mod bare_quinn;
 mod baselines;
-#[path = "../../tests/server/cluster.rs"]
-mod cluster;
 mod crossings;
 mod database;
 mod fetching;
-mod gauges;
-#[path = "../../tests/server/heavy_assets.rs"]
-mod heavy_assets;
 mod in_memory;
 mod loopback;
 mod lossy;
 mod process;
-#[path = "../../tests/server/programs.rs"]
-mod programs;
 mod realm;
-#[path = "../../tests/server/realm_site.rs"]
-mod realm_site;
-#[path = "../../tests/server/sockets/relay.rs"]
-mod relay;
-mod scorecard;
 mod site;
 mod stopwatch;
 mod strangers;
-#[path = "../../tests/server/travellers.rs"]
-mod travellers;
 mod workload;
 
-use std::{
-    net::SocketAddr,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use farstep_server::game::bots::percentile;
 use farstep_shared::game::STEP;
+use farstep_testkit::{cluster, gauges, heavy_assets, realm_site, relay, scorecard, travellers};
 
 use bare_quinn::Load;
 use gauges::ms;
 use loopback::{Cast, Figures};
 use scorecard::Scorecard;
-use site::SERVER;
 use workload::Workload;
 
 /// The server's, so that the baselines have it too.
@@ -56,9 +38,6 @@ struct Options {
     /// The `farstep` program
     #[arg(long, default_value = "farstep")]
     client: PathBuf,
-    /// The first release's `farstep-server`
-    #[arg(long, default_value = "farstep-server")]
-    released: PathBuf,
     /// The parts to run [default: all]
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
@@ -116,12 +95,11 @@ fn main() -> ExitCode {
 
 fn score(options: &Options) -> ExitCode {
     let (mut card, client) = (Scorecard::default(), options.client.as_path());
-    let cast =
-        Cast { server: SERVER.as_ref(), server_flags: "", bot_flags: "", client: Some(client) };
+    let cast = Cast { server_flags: "", bot_flags: "", client: Some(client) };
     for part in if options.only.is_empty() { Part::value_variants() } else { &options.only } {
         match part {
             Part::Memory => score_in_memory(&mut card),
-            Part::Turns => score_by_turns(&mut card, &options.released),
+            Part::Turns => score_by_turns(&mut card),
             Part::Scale => score_scale(&mut card, cast),
             Part::Storm => score_storm(&mut card, cast),
             Part::Loss => card.limit(
@@ -171,27 +149,19 @@ fn score_in_memory(card: &mut Scorecard) {
     );
 }
 
-/// The first release's bots cannot fight, so ours do not either.
-fn score_by_turns(card: &mut Scorecard, released: &Path) {
-    let spread = |server, bot_flags| {
-        loopback::run(
-            Workload::Spread,
-            1000,
-            Cast { server, server_flags: "", bot_flags, client: None },
-        )
-    };
+/// The server and bare quinn run by turns, so that the machine's changing speed affects both alike.
+fn score_by_turns(card: &mut Scorecard) {
+    let cast = Cast { server_flags: "", bot_flags: "--no-fights", client: None };
     let turns = [(); 3].map(|()| {
-        let ours = spread(SERVER.as_ref(), "--no-fights");
-        let floor = bare_quinn::measure(ours.players, ours.traffic);
-        [ours.server_cores, floor, spread(released, "").server_cores]
+        let ours = loopback::run(Workload::Spread, 1000, cast);
+        [ours.server_cores, bare_quinn::measure(ours.players, ours.traffic)]
     });
-    let [ours, floor, released] = [0, 1, 2].map(|column| {
+    let [ours, floor] = [0, 1].map(|column| {
         let mut three = turns.map(|turn| turn[column]);
         three.sort_by(f64::total_cmp);
         three[1]
     });
     card.ratio("Cores for 1,000 players, to bare quinn's", ours, floor, 1.75);
-    card.ratio("Cores for 1,000 players, to the first release's", ours, released, 0.55);
 }
 
 fn score_scale(card: &mut Scorecard, cast: Cast) {

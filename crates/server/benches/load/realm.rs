@@ -12,7 +12,6 @@ use crate::{
     lossy::ROUND_TRIP,
     realm_site::RealmSite,
     scorecard::Scorecard,
-    site::SERVER,
     travellers::{Travellers, amid_kills},
     workload::Workload,
 };
@@ -27,7 +26,7 @@ pub fn score_crossings(card: &mut Scorecard, client: &Path) {
 /// The two run side by side, so that whatever else the machine does falls on both.
 pub fn score_world(card: &mut Scorecard) {
     let cores = |server_flags: &str| {
-        let cast = Cast { server: SERVER.as_ref(), server_flags, bot_flags: "", client: None };
+        let cast = Cast { server_flags, bot_flags: "", client: None };
         loopback::run(Workload::Spread, 500, cast).server_cores
     };
     let mut turns = [(); 3].map(|()| {

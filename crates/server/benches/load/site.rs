@@ -21,10 +21,10 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn start(program: &Path, arguments: &str) -> Self {
+    pub fn start(arguments: &str) -> Self {
         let data = TempDir::new().unwrap();
         let arguments = format!("run --bind 127.0.0.1:0 --metrics 127.0.0.1:0 {arguments}");
-        let server = start(program, &arguments, &data.path().join("server"));
+        let server = start(SERVER.as_ref(), &arguments, &data.path().join("server"));
         let [address, metrics] = ["listening", "metrics"]
             .map(|event| server.expect(event)["address"].as_str().unwrap().parse().unwrap());
         Self { server, address, metrics, data }

@@ -15,7 +15,7 @@ use farstep_shared::game::net::{
 use quinn::Endpoint;
 use tokio::{task::JoinSet, time::sleep};
 
-use crate::site::{SERVER, Site};
+use crate::site::Site;
 
 const CALLERS: u16 = 1000;
 /// Longer than the time to log in.
@@ -24,7 +24,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 
 /// How many megabytes the server grew by, and how long a real client took to get in meanwhile.
 pub fn run(client: &Path, addresses: u16) -> (f64, Option<Duration>) {
-    let site = Site::start(SERVER.as_ref(), "");
+    let site = Site::start("");
     let mut callers = JoinSet::new();
     // A server builds the ground around its first player, which is no cost of the strangers'.
     site.client(client, "first", site.address).expect("joined");

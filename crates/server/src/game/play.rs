@@ -1,6 +1,6 @@
 //! The rules of the game. They know nothing of connections, saves or operators.
 
-pub(super) mod abroad;
+pub mod abroad;
 pub mod account;
 mod activity;
 pub mod admin_actions;

@@ -18,7 +18,7 @@ mod offers;
 mod pinned;
 pub mod post;
 pub mod postgres;
-pub mod seats;
+pub mod reservations;
 mod social;
 pub mod worlds;
 
@@ -37,13 +37,13 @@ use super::{
     store::StoreError,
 };
 use crate::teleport::Travellers;
-use custody::News;
+use custody::CustodyEvent;
 pub use member::Member;
 use worlds::Worlds;
 
 /// It needs a [`Member`].
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((worlds::plugin, seats::plugin, crossing::plugin, drain::plugin))
+    app.add_plugins((worlds::plugin, reservations::plugin, crossing::plugin, drain::plugin))
         .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
         .add_plugins(failed_visit::plugin)
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
@@ -57,30 +57,30 @@ fn hear_the_realm(world: &mut World) {
     let (delta, players) =
         (world.resource::<Time>().delta(), world.resource::<Travellers>().count());
     let action = world.resource::<AdminActions>().latest();
-    let (news, outage) = world.resource::<Member>().with(|custody| {
+    let (events, outage) = world.resource::<Member>().with(|custody| {
         custody.note_action(action);
         custody.tick(delta, players as u32);
-        (take(&mut custody.outcomes.news), custody.outage().cloned())
+        (take(&mut custody.outcomes.events), custody.outage().cloned())
     });
     note_outage(world, outage);
-    for news in news {
-        match news {
-            News::Worlds(rows) => world.resource_mut::<Worlds>().set_rows(rows),
-            News::Seat(name, answer) => seats::hear(world, &name, answer),
-            News::Ticket(name, ticket) => crossing::give_ticket(world, &name, ticket),
-            News::Crossed(name) => crossing::finish(world, &name),
-            News::Stuck(name) => crossing::explain_wait(world, &name),
-            News::Waiting(name, silent) => login::keep_waiting(world, &name, &silent),
-            News::Letter(letter) => post::open(world, &letter),
-            News::Failed(cause) => {
+    for event in events {
+        match event {
+            CustodyEvent::Worlds(rows) => world.resource_mut::<Worlds>().set_rows(rows),
+            CustodyEvent::Reservation(name, answer) => reservations::hear(world, &name, answer),
+            CustodyEvent::Ticket(name, ticket) => crossing::give_ticket(world, &name, ticket),
+            CustodyEvent::Crossed(name) => crossing::finish(world, &name),
+            CustodyEvent::Stuck(name) => crossing::explain_wait(world, &name),
+            CustodyEvent::Waiting(name, silent) => login::keep_waiting(world, &name, &silent),
+            CustodyEvent::WorldMessage(message) => post::open(world, &message),
+            CustodyEvent::Failed(cause) => {
                 debug!(%cause, "a request to the database failed");
                 world.trigger(DatabaseFailed);
             }
-            News::Ousted => {
+            CustodyEvent::Ousted => {
                 error!("another server has taken this world's name, so this one stops");
                 world.resource::<Stop>().request();
             }
-            News::Rewound => stop_for_rewind(world),
+            CustodyEvent::Rewound => stop_for_rewind(world),
         }
         world.flush();
     }

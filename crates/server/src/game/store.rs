@@ -20,7 +20,7 @@ mod lone;
 mod queue;
 mod record;
 mod saved_sheet;
-pub(super) mod saving;
+pub mod saving;
 pub mod sqlite;
 pub(super) mod unsaved;
 mod worker;

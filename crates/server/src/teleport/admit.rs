@@ -1,85 +1,92 @@
 //! Hears what clients send, in the order sent, and gives every request its one answer.
 
-use std::{collections::BTreeMap, task::Poll};
+use std::{collections::BTreeMap, task::Poll, time::Duration};
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Journey, Obstacle, Phase, Refusal, Registry, Route, RouteId, Routes,
-    Sequence, TeleportRefused, TeleportStarted, WorldId, hook,
-    protocol::{News, OrderHeard, Signal},
+    Arrival, Cancellation, Crossing, Facing, Journey, Obstacle, Phase, Refusal, Registry, Route,
+    RouteId, Routes, Sequence, TeleportRefused, TeleportStarted, hook,
+    protocol::{TeleportClientMessage, TeleportOutcome},
 };
 
 use super::{
     advance::{self, CannotCancel},
-    hooks::{CheckConditions, HoldSeat, ScatterArrival},
-    judge::{self, Way},
+    gates,
+    hooks::{CheckConditions, ReservePlace, ScatterArrival},
+    judge::{self, Verdict},
+    orders, payment,
     sets::TeleportSystems,
-    traveller::{Traveller, Travellers, Wish, announce},
+    traveller::{ApprovedPlan, Momentum, TeleportCause, Traveller, Travellers, announce},
 };
 
-/// How many of one client's signals may wait: behind a request for a seat, or for its character to come
-/// back.
+/// How many of one client's messages may wait, behind a reservation or for its character to come back.
 const MOST_HELD: usize = 64;
+/// How long a request waits for a reservation. A client waits a little longer for its answer.
+const LONGEST_RESERVATION: Duration = Duration::from_secs(4);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, read_signals.in_set(TeleportSystems::Admit));
+    app.add_systems(FixedUpdate, read_messages.in_set(TeleportSystems::Admit));
 }
 
-type Held = BTreeMap<ClientId, Vec<Signal>>;
+type Held = BTreeMap<ClientId, Vec<TeleportClientMessage>>;
 
-fn read_signals(
+fn read_messages(
     world: &mut World,
-    mut cursor: Local<MessageCursor<FromClient<Signal>>>,
+    mut cursor: Local<MessageCursor<FromClient<TeleportClientMessage>>>,
     mut held: Local<Held>,
 ) {
     let fresh: Vec<_> = cursor.read(world.resource()).cloned().collect();
-    let older = std::mem::take(&mut *held).into_iter().flat_map(|(client, signals)| {
-        let may_wait = signals.len() < MOST_HELD;
-        signals.into_iter().map(move |signal| (client, signal, may_wait))
+    let older = std::mem::take(&mut *held).into_iter().flat_map(|(client, client_messages)| {
+        let may_wait = client_messages.len() < MOST_HELD;
+        client_messages.into_iter().map(move |message| (client, message, may_wait))
     });
     let fresh = fresh.into_iter().map(|it| (it.client_id, it.message, true));
-    for (client, signal, may_wait) in older.chain(fresh) {
+    for (client, message, may_wait) in older.chain(fresh) {
         let travellers = world.resource::<Travellers>();
-        // An earlier signal's observers may have given the client another character.
+        // An earlier message's observers may have given the client another character.
         let waits = match travellers.of(client) {
-            Some(_) if held.contains_key(&client) => Some(signal),
-            Some(entity) => hear(world, client, entity, signal, may_wait),
+            Some(_) if held.contains_key(&client) => Some(message),
+            Some(entity) => hear(world, client, entity, message, may_wait),
             None if travellers.awaits_return(client) => {
-                Some(signal).filter(|_| held.get(&client).is_none_or(|it| it.len() < MOST_HELD))
+                Some(message).filter(|_| held.get(&client).is_none_or(|it| it.len() < MOST_HELD))
             }
             None => None,
         };
-        waits.into_iter().for_each(|signal| held.entry(client).or_default().push(signal));
+        if let Some(message) = waits {
+            held.entry(client).or_default().push(message);
+        }
         world.flush();
     }
 }
 
-/// Gives the signal back if it has to wait.
+/// Gives the message back if it has to wait.
 fn hear(
     world: &mut World,
     client: ClientId,
     entity: Entity,
-    signal: Signal,
+    message: TeleportClientMessage,
     may_wait: bool,
-) -> Option<Signal> {
-    match signal {
-        Signal::Request(sequence, request) => {
-            match try_admit(world, entity, Wish::Request(request.clone(), None), may_wait) {
-                Poll::Pending => return Some(Signal::Request(sequence, request)),
-                Poll::Ready(Ok(())) => void_earlier_orders(world, entity, sequence),
-                Poll::Ready(Err(_)) => (),
+) -> Option<TeleportClientMessage> {
+    match message {
+        TeleportClientMessage::Request(sequence, request) => {
+            let cause = TeleportCause::Request(request.clone(), None);
+            if try_admit(world, entity, cause, Some(sequence), may_wait).is_pending() {
+                return Some(TeleportClientMessage::Request(sequence, request));
             }
             world.resource_mut::<Travellers>().note_answered(client, sequence);
         }
-        Signal::DryRun(request) => {
-            let refusal = judge::start(world, entity, &Wish::Request(request.clone(), None)).err();
-            announce(world, entity, News::DryRun(request, refusal));
+        TeleportClientMessage::DryRun(request) => {
+            let cause = TeleportCause::Request(request.clone(), None);
+            let Verdict { price, plan } = judge::start(world, entity, &cause);
+            announce(world, entity, TeleportOutcome::DryRun(request, price, plan.err()));
         }
-        Signal::Order(stamp, encoded) => world.trigger(OrderHeard { entity, stamp, encoded }),
-        Signal::StopCast => advance::stop_cast(world, entity),
-        Signal::Ready(attempt) => world.get_mut::<Journey>(entity)?.mark_ready(attempt),
-        Signal::Revealed(attempt) => {
+        TeleportClientMessage::Order(stamp, order) => orders::hear(world, entity, stamp, &order),
+        TeleportClientMessage::StopCast => advance::stop_cast(world, entity),
+        TeleportClientMessage::Ready(attempt) => {
+            world.get_mut::<Journey>(entity)?.mark_ready(attempt)
+        }
+        TeleportClientMessage::Revealed(attempt) => {
             let journey = world.get::<Journey>(entity)?;
             if journey.attempt() == attempt && journey.phase() == Phase::Arriving {
                 advance::end(world, entity);
@@ -89,64 +96,82 @@ fn hear(
     None
 }
 
-fn void_earlier_orders(world: &mut World, entity: Entity, request: Sequence) {
-    let Some(mut traveller) = world.get_mut::<Traveller>(entity) else { return };
-    traveller.session.void_before = request;
-    // The order that would have ended this cast overtook it on the way here.
-    if traveller.session.latest_movement > request {
-        advance::cancel_cast(world, entity, Cancellation::Moved);
-    }
-}
-
 /// Starts the journey, or gives the first refusal.
-pub(super) fn admit(world: &mut World, entity: Entity, wish: Wish) -> Result<(), Refusal> {
-    match try_admit(world, entity, wish, false) {
+pub(super) fn admit(
+    world: &mut World,
+    entity: Entity,
+    cause: TeleportCause,
+) -> Result<(), Refusal> {
+    match try_admit(world, entity, cause, None, false) {
         Poll::Ready(started) => started,
         Poll::Pending => unreachable!("it may not wait"),
     }
 }
 
+/// `sequence` is that of a client's own request.
 fn try_admit(
     world: &mut World,
     entity: Entity,
-    wish: Wish,
+    cause: TeleportCause,
+    sequence: Option<Sequence>,
     may_wait: bool,
 ) -> Poll<Result<(), Refusal>> {
-    world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
-    let (id, asked) = (wish.route(), wish.request().is_some());
-    let mut way = judge::start(world, entity, &wish);
-    if let Ok(Way { world: Some(to), route, .. }) = &way {
-        let mut seat = HoldSeat { entity, world: to.clone(), route: route.clone(), answer: None };
-        match hook::ask(world, &mut seat).map(|()| seat.answer) {
-            Ok(Some(Ok(()))) => (),
-            Ok(Some(Err(refusal))) => way = Err(refusal),
-            Ok(None) if may_wait => return Poll::Pending,
-            Ok(None) => way = Err(Refusal::WorldUnavailable(seat.world, Obstacle::Unreached)),
-            Err(_) => way = Err(Refusal::HookFailed),
+    let now = world.resource::<Time<Fixed>>().elapsed();
+    let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+    let session = &mut traveller.session;
+    let since = session.waiting_since.take_if(|_| sequence.is_some()).unwrap_or(now);
+    // An order on another channel can overtake the request that was sent before it.
+    let is_overtaken = sequence.is_some_and(|request| session.latest_movement > request);
+    let mut plan = judge::start(world, entity, &cause).plan;
+    match &plan {
+        Ok(approved) if is_overtaken && !approved.route.cast.is_zero() => {
+            plan = Err(Refusal::Moved)
         }
+        Ok(ApprovedPlan { crossing: Some(Crossing { world: to, .. }), route, .. }) => {
+            let (to, route) = (to.clone(), route.clone());
+            let mut place = ReservePlace { entity, world: to, route, answer: Some(Ok(())) };
+            match hook::ask(world, &mut place).map(|()| place.answer) {
+                Ok(Some(Ok(()))) => (),
+                Ok(Some(Err(refusal))) => plan = Err(refusal),
+                Ok(None) if may_wait && now < since + LONGEST_RESERVATION => {
+                    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
+                        traveller.session.waiting_since = Some(since);
+                    }
+                    return Poll::Pending;
+                }
+                Ok(None) => plan = Err(Refusal::WorldUnavailable(place.world, Obstacle::Unreached)),
+                Err(_) => plan = Err(Refusal::HookFailed),
+            }
+        }
+        _ => (),
     }
-    let started = way.and_then(|way| {
-        let arrival = scatter(world, entity, &way)?;
-        start(world, entity, way.route, Some((wish, way.arrival)), arrival, way.world)
+    let started = plan.and_then(|plan| {
+        let (arrival, momentum) = choose_arrival(world, entity, &plan)?;
+        let (route, crossing) = (plan.route.clone(), plan.crossing.clone());
+        start(world, entity, Start { route, arrival, crossing, plan: Some(plan), momentum })
     });
-    if let Err(refusal) = &started {
-        refuse(world, entity, id, refusal.clone(), asked);
+    match (&started, sequence, world.get_mut::<Traveller>(entity)) {
+        (Ok(()), Some(request), Some(mut traveller)) => traveller.session.void_before = request,
+        (Ok(()), ..) => (),
+        (Err(refusal), ..) => {
+            refuse(world, entity, cause.route(), refusal.clone(), cause.request().is_some());
+        }
     }
     Poll::Ready(started)
 }
 
-/// The player is told only about what the player asked for.
+/// The player is told only if `tells_owner`.
 pub(super) fn refuse(
     world: &mut World,
     entity: Entity,
     route: RouteId,
     refusal: Refusal,
-    asked: bool,
+    tells_owner: bool,
 ) {
-    if asked {
-        announce(world, entity, News::Refused(route.clone(), refusal.clone()));
+    if tells_owner {
+        announce(world, entity, TeleportOutcome::Refused(route.clone(), refusal.clone()));
     }
-    world.trigger(TeleportRefused { entity, route, refusal });
+    world.trigger(TeleportRefused::new(entity, route, refusal));
 }
 
 /// Starts a journey with no checks, in place of any that is under way.
@@ -166,8 +191,11 @@ pub(super) fn force_route(
     entity: Entity,
     route: Route,
     arrival: Arrival,
-    abroad: Option<WorldId>,
+    crossing: Option<Crossing>,
 ) -> Result<(), Refusal> {
+    if !arrival.is_finite() {
+        return Err(Refusal::NotFinite);
+    }
     let conditions = CheckConditions::ask(world, entity);
     let dead = conditions.contains(&Refusal::Dead);
     // A check that has failed cannot say that the character is alive.
@@ -181,43 +209,67 @@ pub(super) fn force_route(
         Err(CannotCancel::Arrived) => _ = advance::end(world, entity),
         Err(CannotCancel::Idle) => (),
     }
-    start(world, entity, route, None, arrival, abroad)
+    start(world, entity, Start { route, arrival, crossing, plan: None, momentum: Vec3::ZERO })
 }
 
-fn scatter(world: &mut World, entity: Entity, way: &Way) -> Result<Arrival, Refusal> {
-    let Some(radius) = way.scatter else { return Ok(way.arrival) };
-    let mut choice = ScatterArrival { entity, radius, arrival: way.arrival };
-    hook::ask(world, &mut choice).map_err(|_| Refusal::HookFailed)?;
-    Ok(choice.arrival)
+/// The spot that a journey is to end at, and the momentum that it lands with.
+fn choose_arrival(
+    world: &mut World,
+    entity: Entity,
+    plan: &ApprovedPlan,
+) -> Result<(Arrival, Vec3), Refusal> {
+    let (mut arrival, mut momentum) = (plan.arrival, Vec3::ZERO);
+    if let Some(radius) = plan.scatter {
+        let mut choice = ScatterArrival { entity, radius, arrival };
+        hook::ask(world, &mut choice).map_err(|_| Refusal::HookFailed)?;
+        arrival = choice.arrival;
+    }
+    let gate = plan.cause.request().and_then(|request| gates::of(world, request));
+    if let Some(gate) = gate.filter(|gate| gate.keeps_motion) {
+        let stance = stance(world, entity);
+        arrival = gate.landing(stance, arrival);
+        let turn = gate.plane.rotation(Facing(arrival.facing.0 - stance.facing.0));
+        momentum = turn * world.get::<Momentum>(entity).map_or(Vec3::ZERO, |it| it.0);
+    }
+    arrival.is_finite().then_some((arrival, momentum)).ok_or(Refusal::NotFinite)
+}
+
+pub(super) fn stance(world: &World, entity: Entity) -> Arrival {
+    let plane = world.resource::<Registry>().ground_plane();
+    world.get::<Transform>(entity).map(|at| plane.stance(at)).unwrap_or_default()
+}
+
+struct Start {
+    route: Route,
+    arrival: Arrival,
+    crossing: Option<Crossing>,
+    plan: Option<ApprovedPlan>,
+    momentum: Vec3,
 }
 
 /// A route with no cast is paid for here, and has not started unless that succeeds.
-fn start(
-    world: &mut World,
-    entity: Entity,
-    route: Route,
-    admitted: Option<(Wish, Arrival)>,
-    arrival: Arrival,
-    abroad: Option<WorldId>,
-) -> Result<(), Refusal> {
-    let origin = world.get::<Transform>(entity).map(Arrival::from).unwrap_or_default();
-    let here = world.resource::<Registry>().world().cloned();
-    let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
+fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal> {
+    let Start { route, arrival, crossing, plan, momentum } = start;
+    let (price, requirements) =
+        plan.as_ref().map(|it| (it.price.clone(), it.requirements.clone())).unwrap_or_default();
+    let (origin, here) = (stance(world, entity), world.resource::<Registry>().world().cloned());
     let (id, request) =
-        (route.id.clone(), admitted.as_ref().and_then(|it| it.0.request()).cloned());
+        (route.id.clone(), plan.as_ref().and_then(|it| it.cause.request()).cloned());
+    let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     traveller.attempt = traveller.attempt.next();
-    traveller.admitted = admitted;
+    (traveller.plan, traveller.paid, traveller.momentum) = (plan, default(), momentum);
+    (traveller.requirements, traveller.handoff) = (requirements, default());
     let journey = Journey::new(traveller.attempt, route, request, arrival)
         .leaving(origin)
-        .bound_for(abroad)
+        .bound_for(crossing)
         .setting_out_in(here);
     let departs = journey.cast_is_over();
     world.entity_mut(entity).insert(journey);
-    if departs && let Err(refusal) = advance::pay_and_depart(world, entity) {
+    if departs && let Err(refusal) = payment::pay_and_depart(world, entity, price) {
         advance::end(world, entity);
         return Err(refusal);
     }
-    announce(world, entity, News::Started(id.clone()));
-    world.trigger(TeleportStarted { entity, route: id });
+    announce(world, entity, TeleportOutcome::Started(id.clone()));
+    world.trigger(TeleportStarted::new(entity, id));
     Ok(())
 }

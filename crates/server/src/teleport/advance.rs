@@ -1,20 +1,21 @@
 //! Time passing for a journey, and its one exit.
 
-use std::fmt;
-
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Cancellation, Cooldowns, Interruption, Journey, Phase, Refusal, RouteId, TeleportCancelled,
-    TeleportInterrupted, hook, protocol::News,
+    Cancellation, Cooldowns, Interruption, Journey, Phase, Price, Refusal, RouteId, SecondCheck,
+    TeleportCancelled, protocol::TeleportOutcome,
 };
+use thiserror::Error;
 
 use super::{
-    hooks::{CheckConditions, PayForTeleport},
-    judge,
-    rules::SecondCheck,
+    hooks::CheckConditions,
+    judge, payment,
     sets::TeleportSystems,
-    traveller::{Autonomous, Owner, Traveller, announce, report_change},
+    traveller::{Autonomous, Leaving, Owner, Traveller, announce, report_change},
 };
+
+/// A plan that has moved no farther than this during its cast leads to the same place, in metres.
+const SAME_SPOT: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(drop_cast).add_systems(
@@ -56,13 +57,14 @@ fn check_conditions(world: &mut World, journeys: &mut QueryState<Entity, With<Jo
             }
         } else if !journey.route().unstoppable {
             let casting = journey.phase() == Phase::Casting;
-            let escapes = journey.route().allowed_in_combat;
+            let route = journey.route().clone();
             let reason = |refusal: &Refusal| match refusal {
+                _ if route.ignores(refusal) => None,
                 Refusal::Dead => Some(Cancellation::Dead),
                 Refusal::Teleblocked(_) => Some(Cancellation::Teleblocked),
                 // Paid means delivered: nothing less stops a flight.
                 _ if !casting => None,
-                Refusal::InCombat => (!escapes).then_some(Cancellation::InCombat),
+                Refusal::InCombat => Some(Cancellation::InCombat),
                 _ => Some(Cancellation::Cancelled),
             };
             let refusals = CheckConditions::ask(world, entity).into_iter();
@@ -78,7 +80,7 @@ fn check_conditions(world: &mut World, journeys: &mut QueryState<Entity, With<Jo
 }
 
 /// A cast has run its course and been paid for, and its journey is departing. Only the server triggers
-/// this. If you save at payments, save here and on `TeleportStarted`.
+/// this.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct CastFinished {
@@ -92,49 +94,36 @@ pub struct CastFinished {
 pub(super) fn finish_cast(world: &mut World, entity: Entity) {
     let Some(journey) = world.get::<Journey>(entity).filter(|it| it.cast_is_over()) else { return };
     let (attempt, route) = (journey.attempt(), journey.route().id.clone());
-    let failure = second_check(world, entity)
-        .or_else(|| pay_and_depart(world, entity).err().map(Interruption::Refused));
-    if let Some(reason) = failure {
-        interrupt(world, entity, reason);
+    let paid = second_check(world, entity).and_then(|price| {
+        payment::pay_and_depart(world, entity, price).map_err(Interruption::Refused)
+    });
+    if let Err(cause) = paid {
+        interrupt(world, entity, cause);
     } else if world.get::<Journey>(entity).is_some_and(|it| it.attempt() == attempt) {
         world.trigger(CastFinished { entity, route });
     }
 }
 
-fn second_check(world: &mut World, entity: Entity) -> Option<Interruption> {
-    let check = *world.resource::<SecondCheck>();
-    let journey = world.get::<Journey>(entity)?;
-    if check == SecondCheck::Off || journey.route().unstoppable {
-        return None;
+/// Returns the price to take.
+fn second_check(world: &mut World, entity: Entity) -> Result<Price, Interruption> {
+    let first = world.get::<Traveller>(entity).and_then(|it| it.plan.clone());
+    let Some(first) = first else { return Ok(default()) };
+    if first.route.unstoppable {
+        return Ok(first.price);
     }
-    let abroad = journey.world().cloned();
-    let (wish, planned) = world.get::<Traveller>(entity)?.admitted.clone()?;
-    match judge::carry_on(world, entity, &wish) {
-        Err(refusal) => Some(Interruption::Refused(refusal)),
-        Ok(way) => (check == SecondCheck::Whole && (way.arrival != planned || way.world != abroad))
-            .then_some(Interruption::LeadsElsewhere),
+    let plan = judge::carry_on(world, entity, &first.cause).plan.map_err(Interruption::Refused)?;
+    let drift = plan.arrival.position.distance(first.arrival.position);
+    if drift <= SAME_SPOT && plan.crossing == first.crossing {
+        return Ok(plan.price);
     }
-}
-
-pub(super) fn pay_and_depart(world: &mut World, entity: Entity) -> Result<(), Refusal> {
-    let Some(journey) = world.get::<Journey>(entity) else { return Ok(()) };
-    let attempt = journey.attempt();
-    if let Some(request) = journey.request().cloned() {
-        let mut payment = PayForTeleport { entity, request, declined: false };
-        let outcome = hook::ask(world, &mut payment);
-        // All that the payment does is done before any listener can save it.
-        world.flush();
-        outcome.map_err(|_| Refusal::HookFailed)?;
-        if payment.declined {
-            return Err(Refusal::Declined);
-        }
+    if first.route.second_check == SecondCheck::Whole {
+        return Err(Interruption::LeadsElsewhere);
     }
-    // A payment can have replaced the journey, for instance by killing the character.
-    if let Some(mut journey) = world.get_mut::<Journey>(entity).filter(|j| j.attempt() == attempt) {
-        journey.depart();
+    // The journey keeps its first arrival, and so that place's requirements and price.
+    match judge::unmet(world, entity, &first.requirements) {
+        Some(refusal) => Err(Interruption::Refused(refusal)),
+        None => Ok(first.price),
     }
-    report_change(world, entity);
-    Ok(())
 }
 
 pub(super) fn stop_cast(world: &mut World, entity: Entity) {
@@ -150,25 +139,42 @@ pub(super) fn cancel_cast(world: &mut World, entity: Entity, reason: Cancellatio
 }
 
 /// Cancels a journey for a reason that [`Cancellation`] has no word for.
-pub(super) fn interrupt(world: &mut World, entity: Entity, reason: Interruption) {
-    let Some(journey) = world.get::<Journey>(entity) else { return };
-    let route = journey.route().id.clone();
-    announce(world, entity, News::Interrupted(route.clone(), reason.clone()));
-    world.trigger(TeleportInterrupted::new(entity, route, reason));
-    cancel(world, entity, Cancellation::Cancelled);
+pub(super) fn interrupt(world: &mut World, entity: Entity, cause: Interruption) {
+    if let Some(journey) = end(world, entity) {
+        report_cancellation(world, entity, &journey, Cancellation::Cancelled, Some(cause));
+    }
+}
+
+/// Cancels a paid journey that the server cannot deliver. It has ended by the time of its refund, so a save
+/// made then does not say that it arrived.
+pub(super) fn call_off(world: &mut World, entity: Entity, cause: Interruption) {
+    let Some(journey) = end(world, entity) else { return };
+    payment::refund(world, entity);
+    report_cancellation(world, entity, &journey, Cancellation::Cancelled, Some(cause));
 }
 
 pub(super) fn cancel(world: &mut World, entity: Entity, reason: Cancellation) {
-    let Some(journey) = end(world, entity) else { return };
+    if let Some(journey) = end(world, entity) {
+        report_cancellation(world, entity, &journey, reason, None);
+    }
+}
+
+fn report_cancellation(
+    world: &mut World,
+    entity: Entity,
+    journey: &Journey,
+    reason: Cancellation,
+    cause: Option<Interruption>,
+) {
     let route = journey.route().id.clone();
-    announce(world, entity, News::Cancelled(route.clone(), reason));
-    world.trigger(TeleportCancelled { entity, route, reason });
+    announce(world, entity, TeleportOutcome::Cancelled(route.clone(), reason, cause.clone()));
+    world.trigger(TeleportCancelled::new(entity, route, reason, cause));
 }
 
 /// The one exit. Pose, portal, lock and cover all follow from the journey, so they go with it.
 pub(super) fn end(world: &mut World, entity: Entity) -> Option<Journey> {
     report_change(world, entity);
-    world.get_entity_mut(entity).ok()?.take::<Journey>()
+    world.get_entity_mut(entity).ok()?.remove::<Leaving>().take::<Journey>()
 }
 
 fn drop_cast(discard: On<Discard, Owner>, mut commands: Commands) {
@@ -186,24 +192,15 @@ pub(super) fn stoppable(world: &World, character: Entity) -> Result<(), CannotCa
 }
 
 /// Why [`cancel_teleport`](super::TeleportControl::cancel_teleport) did nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum CannotCancel {
     /// No teleport is under way.
+    #[error("no teleport is under way")]
     Idle,
     /// The move has been made.
+    #[error("the teleport has arrived already")]
     Arrived,
     /// The route is unstoppable.
+    #[error("nothing can cancel this teleport")]
     Unstoppable,
 }
-
-impl fmt::Display for CannotCancel {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Idle => "no teleport is under way",
-            Self::Arrived => "the teleport has arrived already",
-            Self::Unstoppable => "nothing can cancel this teleport",
-        })
-    }
-}
-
-impl std::error::Error for CannotCancel {}

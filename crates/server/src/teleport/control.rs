@@ -9,13 +9,40 @@ use farstep_shared::teleport::{
 use super::{
     admit,
     advance::{self, CannotCancel, stoppable},
-    hooks::Target,
-    judge, relocate,
-    traveller::{Traveller, Wish},
+    judge, orders,
+    plan::Target,
+    relocate,
+    save::{TeleportSave, TeleportSaves},
+    traveller::TeleportCause,
 };
 
-/// What the host game can do to a character's teleport. Each takes effect at once.
-pub trait TeleportControl {
+/// What the host game can do to a character's teleport. Each takes effect at once. From a system, use
+/// [`TeleportEntityCommands`](super::TeleportEntityCommands).
+pub trait TeleportControl: sealed::Sealed {
+    /// Answers as a request would: with where it leads, or why not. Nothing is started, paid or
+    /// announced.
+    fn dry_run_teleport(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+    ) -> Result<Arrival, Refusal>;
+
+    /// Makes a request on a character's behalf. It is planned, checked and paid for like a player's.
+    fn request_teleport(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+    ) -> Result<(), Refusal>;
+
+    /// Makes a request on a character's behalf, to a target that the server names. Your plan adds what it
+    /// demands and costs.
+    fn request_teleport_to(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+        target: Target,
+    ) -> Result<(), Refusal>;
+
     /// Starts a route as though the player had asked and no station or price were involved.
     /// Conditions, cooldown and requirements are checked.
     fn start_teleport(
@@ -26,7 +53,8 @@ pub trait TeleportControl {
     ) -> Result<(), Refusal>;
 
     /// Starts a route with no checks, in place of any teleport under way. It fails only on an
-    /// unstoppable journey, or on the dead if this route is not unstoppable itself.
+    /// unstoppable journey, on the dead if this route is not unstoppable itself, or on an arrival that is
+    /// not finite.
     fn force_teleport(
         &mut self,
         character: Entity,
@@ -34,28 +62,74 @@ pub trait TeleportControl {
         arrival: Arrival,
     ) -> Result<(), Refusal>;
 
+    /// Tells the owner and the listeners of a refusal that you have decided yourself, such as of an order
+    /// to open a gate.
+    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal);
+
     /// Cancels a teleport that has not yet moved. Nothing is refunded.
     fn cancel_teleport(&mut self, character: Entity) -> Result<(), CannotCancel>;
+
+    /// Stops a cast or a flight for a reason of your own, which its owner is told. Nothing is refunded.
+    fn interrupt_teleport(
+        &mut self,
+        character: Entity,
+        reason: impl Into<String>,
+    ) -> Result<(), CannotCancel>;
 
     /// Ends a teleport now, as before a shutdown: a flight arrives, and a cast is dropped.
     fn settle_teleport(&mut self, character: Entity);
 
-    /// Whether to carry out a player's order. One from before a teleport, or during a flight, is
-    /// void. One from after the move ends the arrival's protection.
+    /// What to save of a character now; `None` if it is no traveller. From a system, use [`TeleportSaves`].
+    fn teleport_save(&mut self, character: Entity) -> Option<TeleportSave>;
+
+    /// Whether to carry out an order that came on a channel of your own. One from before a teleport, or
+    /// during a flight, is void. One from after the move ends the arrival's protection.
     fn accept_order(&mut self, character: Entity, stamp: OrderStamp) -> bool;
 
     /// [`accept_order`](Self::accept_order) for an order to move, which also ends a cast.
     fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool;
 }
 
+pub(super) mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy::prelude::World {}
+    impl Sealed for bevy::prelude::EntityCommands<'_> {}
+}
+
 impl TeleportControl for World {
+    fn dry_run_teleport(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+    ) -> Result<Arrival, Refusal> {
+        let cause = TeleportCause::Request(request.into(), None);
+        judge::start(self, character, &cause).plan.map(|plan| plan.arrival)
+    }
+
+    fn request_teleport(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+    ) -> Result<(), Refusal> {
+        admit::admit(self, character, TeleportCause::Request(request.into(), None))
+    }
+
+    fn request_teleport_to(
+        &mut self,
+        character: Entity,
+        request: impl Into<TeleportRequest>,
+        target: Target,
+    ) -> Result<(), Refusal> {
+        admit::admit(self, character, TeleportCause::Request(request.into(), Some(target)))
+    }
+
     fn start_teleport(
         &mut self,
         character: Entity,
         route: &RouteId,
         target: Target,
     ) -> Result<(), Refusal> {
-        admit::admit(self, character, Wish::Command(route.clone(), target))
+        admit::admit(self, character, TeleportCause::Command(route.clone(), target))
     }
 
     fn force_teleport(
@@ -69,109 +143,14 @@ impl TeleportControl for World {
         Ok(())
     }
 
+    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal) {
+        admit::refuse(self, character, route, refusal, true);
+    }
+
     fn cancel_teleport(&mut self, character: Entity) -> Result<(), CannotCancel> {
         stoppable(self, character)?;
         advance::cancel(self, character, Cancellation::Cancelled);
         Ok(())
-    }
-
-    fn settle_teleport(&mut self, character: Entity) {
-        advance::stop_cast(self, character);
-        if phase(self, character) == Some(Phase::Departing) {
-            relocate::make_move(self, character);
-        }
-    }
-
-    fn accept_order(&mut self, character: Entity, stamp: OrderStamp) -> bool {
-        let current =
-            self.get::<Traveller>(character).is_some_and(|traveller| traveller.is_current(stamp));
-        let phase = phase(self, character);
-        if current && phase == Some(Phase::Arriving) {
-            advance::end(self, character);
-        }
-        current && phase != Some(Phase::Departing)
-    }
-
-    fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool {
-        let accepted = self.accept_order(character, stamp);
-        if accepted && let Some(mut traveller) = self.get_mut::<Traveller>(character) {
-            traveller.session.latest_movement = stamp.sequence;
-            advance::cancel_cast(self, character, Cancellation::Moved);
-        }
-        accepted
-    }
-}
-
-/// More of [`TeleportControl`], for `World` alone.
-pub trait TeleportWorldExt: sealed::Sealed {
-    /// Answers as a request would: with where it leads, or why not. Nothing is started, paid or
-    /// announced.
-    fn dry_run_teleport(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-    ) -> Result<Arrival, Refusal>;
-
-    /// Makes a request on a character's behalf. It is planned, checked and paid for like a player's.
-    fn request_teleport(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-    ) -> Result<(), Refusal>;
-
-    /// The same, with the plan's target filled in. Your `PlanTeleport` adds what it demands and costs.
-    fn request_teleport_to(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-        target: Target,
-    ) -> Result<(), Refusal>;
-
-    /// Tells the owner and the listeners of a refusal that you have decided yourself, such as of an order
-    /// to open a gate.
-    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal);
-
-    /// Stops a cast or a flight for a reason of your own, which its owner is told. Nothing is refunded.
-    fn interrupt_teleport(
-        &mut self,
-        character: Entity,
-        reason: impl Into<String>,
-    ) -> Result<(), CannotCancel>;
-}
-
-pub(super) mod sealed {
-    pub trait Sealed {}
-    impl Sealed for bevy::prelude::World {}
-}
-
-impl TeleportWorldExt for World {
-    fn dry_run_teleport(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-    ) -> Result<Arrival, Refusal> {
-        judge::start(self, character, &Wish::Request(request, None)).map(|way| way.arrival)
-    }
-
-    fn request_teleport(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-    ) -> Result<(), Refusal> {
-        admit::admit(self, character, Wish::Request(request, None))
-    }
-
-    fn request_teleport_to(
-        &mut self,
-        character: Entity,
-        request: TeleportRequest,
-        target: Target,
-    ) -> Result<(), Refusal> {
-        admit::admit(self, character, Wish::Request(request, Some(target)))
-    }
-
-    fn refuse_teleport(&mut self, character: Entity, route: RouteId, refusal: Refusal) {
-        admit::refuse(self, character, route, refusal, true);
     }
 
     fn interrupt_teleport(
@@ -183,8 +162,26 @@ impl TeleportWorldExt for World {
         advance::interrupt(self, character, Interruption::Other(reason.into()));
         Ok(())
     }
-}
 
-fn phase(world: &World, character: Entity) -> Option<Phase> {
-    world.get::<Journey>(character).map(Journey::phase)
+    fn settle_teleport(&mut self, character: Entity) {
+        advance::stop_cast(self, character);
+        if self.get::<Journey>(character).is_some_and(|it| it.phase() == Phase::Departing) {
+            relocate::make_move(self, character);
+        }
+    }
+
+    fn teleport_save(&mut self, character: Entity) -> Option<TeleportSave> {
+        fn read(In(character): In<Entity>, saves: TeleportSaves) -> Option<TeleportSave> {
+            saves.of(character)
+        }
+        self.run_system_cached_with(read, character).ok()?
+    }
+
+    fn accept_order(&mut self, character: Entity, stamp: OrderStamp) -> bool {
+        orders::accept(self, character, stamp)
+    }
+
+    fn accept_movement(&mut self, character: Entity, stamp: OrderStamp) -> bool {
+        orders::accept_movement(self, character, stamp)
+    }
 }

@@ -1,43 +1,88 @@
 //! For a game whose servers share their characters: a journey that starts on one and moves on another.
 //!
-//! The game says which world a teleport leads to ([`ChooseWorld`]) and holds a place there
-//! ([`HoldSeat`]). When the move is due, the character is marked [`Leaving`] and stays where it is. The
-//! game takes its [`Passport`] and despawns it, and whichever server spawns it again lets it [`arrive`].
+//! 1. Name each server with `Registry::set_world`.
+//! 2. Plan a [`Target::InWorld`](super::Target::InWorld), or a destination that has a `world`.
+//!    [`ChooseWorld`] may change or refuse the crossing, and [`ReservePlace`] may wait for room there.
+//! 3. When the move is due, the character is marked [`Leaving`], and stays where it is. Call [`depart`],
+//!    send the [`Passport`] to the other server with your own state of the character, and despawn it.
+//! 4. The client triggers `ChangingServer`, and connects to the other server.
+//! 5. That server spawns the character with its `Owner` and whatever travels with it, and calls [`arrive`].
+//!    If it restores a `TeleportSave` too, it does that first, in the same step.
+//!
+//! If the other server does not take the character, spawn it on the first again, and call [`arrive`] there.
+//! The plugin then refunds it, or lands it there if its crossing falls back. It does the same for one that
+//! has had no passport after `CROSSING_TIME`.
+//!
+//! Your game must see to it that only one server calls [`arrive`] with each passport.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Journey, Refusal, Route, WorldId, protocol::Passport};
+use farstep_shared::teleport::{
+    Arrival, Cooldowns, Crossing, Journey, JumpCount, Price, Refusal, Requirement, Route,
+    protocol::CharacterId,
+};
+use serde::{Deserialize, Serialize};
 
 use super::{
     admit, relocate,
-    traveller::{Owner, Traveller, Travellers},
+    traveller::{Handoff, Owner, Traveller, Travellers},
 };
-pub use super::{
-    hooks::{ChooseWorld, HoldSeat, VisitFailed},
-    offers::{end as end_offer, is_on_a_visit},
-    traveller::Leaving,
-};
+pub use super::{hooks::ReservePlace, plan::ChooseWorld, traveller::Leaving};
 
-/// Takes the journey of a character that is [`Leaving`]. What its client sends from now on waits, in
-/// case the character comes back.
+/// What one server hands to another, with a character whose move is to be made there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Passport {
+    /// The character's cooldowns as it left, which [`arrive`] gives back to it.
+    pub cooldowns: Cooldowns,
+    character: CharacterId,
+    jumps: JumpCount,
+    journey: Journey,
+    origin: Arrival,
+    paid: Price,
+    requirements: Vec<Requirement>,
+    momentum: Vec3,
+}
+
+impl Passport {
+    /// The journey, as it stood when the character left.
+    pub fn journey(&self) -> &Journey {
+        &self.journey
+    }
+}
+
+/// Issues the passport of a character that is [`Leaving`]. The plugin will not move this entity again, so
+/// despawn it. What its client sends from now on waits, in case the character comes back.
 pub fn depart(world: &mut World, character: Entity) -> Option<Passport> {
-    let (traveller, journey, &Owner(client)) =
-        world.entity(character).get_components::<(&Traveller, &Journey, &Owner)>().ok()?;
+    let (traveller, journey, cooldowns, &Owner(client), _) = (world.get_entity(character).ok()?)
+        .get_components::<(&Traveller, &Journey, &Cooldowns, &Owner, &Leaving)>()
+        .ok()?;
     let passport = Passport {
         character: traveller.id(character),
         jumps: traveller.jumps,
         journey: journey.clone(),
+        origin: admit::stance(world, character),
+        cooldowns: cooldowns.clone(),
+        paid: traveller.paid.clone(),
+        requirements: traveller.requirements.clone(),
+        momentum: traveller.momentum,
     };
+    world.get_mut::<Traveller>(character)?.handoff = Handoff::Sent;
     world.resource_mut::<Travellers>().await_return(client);
     Some(passport)
 }
 
-/// Makes the move. To the owner's client, this is the character that it has had all along.
+/// Makes the move, for a [`Traveller`] that has just been spawned, once no `HoldMove` holds it. To the owner's client, this is the
+/// character that it has had all along.
 pub fn arrive(world: &mut World, character: Entity, passport: Passport) {
-    let Passport { character: id, jumps, journey } = passport;
+    let Passport { character: id, jumps, journey, origin, cooldowns, paid, requirements, momentum } =
+        passport;
     let Some(mut traveller) = world.get_mut::<Traveller>(character) else { return };
     (traveller.id, traveller.attempt, traveller.jumps) = (Some(id), journey.attempt(), jumps);
-    world.entity_mut(character).insert(journey);
-    relocate::make_move(world, character);
+    (traveller.paid, traveller.requirements, traveller.momentum) = (paid, requirements, momentum);
+    // A save from before the crossing owes a refund only if the passport never comes.
+    (traveller.owed, traveller.handoff) = (default(), Handoff::Received);
+    world.entity_mut(character).insert((journey, cooldowns));
+    relocate::place(world, character, origin);
+    relocate::move_if_due(world, character);
 }
 
 /// Starts a journey to another world with no checks, as `force_teleport` does within this one.
@@ -46,7 +91,7 @@ pub fn force(
     character: Entity,
     route: Route,
     arrival: Arrival,
-    to: WorldId,
+    crossing: Crossing,
 ) -> Result<(), Refusal> {
-    admit::force_route(world, character, route, arrival, Some(to))
+    admit::force_route(world, character, route, arrival, Some(crossing))
 }

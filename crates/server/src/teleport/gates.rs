@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, GateId, GateLifetime, Refusal, RouteId, TeleportRequest};
+use farstep_shared::teleport::{Gate, GateId, GateLifetime, Refusal, Registry, TeleportRequest};
 
 use super::{
-    hooks::{PlanTeleport, Target},
+    plan::{PlanTeleport, Target},
     sets::TeleportSystems,
 };
 
@@ -20,8 +20,20 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Gates(BTreeMap<GateId, Entity>);
 
-fn index(insert: On<Insert, Gate>, gates: Query<&Gate>, mut index: ResMut<Gates>) -> Result {
-    index.0.insert(gates.get(insert.entity)?.id.clone(), insert.entity);
+fn index(
+    insert: On<Insert, Gate>,
+    mut commands: Commands,
+    gates: Query<&Gate>,
+    registry: Res<Registry>,
+    mut index: ResMut<Gates>,
+) -> Result {
+    let gate = gates.get(insert.entity)?;
+    index.0.insert(gate.id.clone(), insert.entity);
+    if gate.plane != registry.ground_plane() {
+        let mut gate = gate.clone();
+        gate.plane = registry.ground_plane();
+        commands.entity(insert.entity).try_insert(gate);
+    }
     Ok(())
 }
 
@@ -44,10 +56,14 @@ fn run_down(mut commands: Commands, time: Res<Time>, gates: Query<(Entity, &mut 
     }
 }
 
+/// The gate that a request is for, if it stands.
+pub(super) fn of<'a>(world: &'a World, request: &TeleportRequest) -> Option<&'a Gate> {
+    let TeleportRequest::Gate(id) = request else { return None };
+    world.get(*world.resource::<Gates>().0.get(id)?)
+}
+
 pub(super) fn plan(world: &World, plan: &mut PlanTeleport) {
-    let TeleportRequest::Custom { route, destination: Some(id) } = &plan.request else { return };
-    let entity = world.resource::<Gates>().0.get(id.as_str()).filter(|_| *route == RouteId::GATE);
-    let Some(gate) = entity.and_then(|&entity| world.get::<Gate>(entity)) else { return };
+    let Some(gate) = of(world, &plan.request) else { return };
     plan.target = Some(Target::Destination(gate.destination.clone()));
     if !world.get::<Transform>(plan.entity).is_some_and(|here| gate.reaches(here.translation)) {
         plan.refusals.push(Refusal::OutOfRange(gate.name.clone()));

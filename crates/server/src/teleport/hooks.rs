@@ -1,48 +1,8 @@
-//! Where the host game has its say. Each is triggered on the character, and read back when its
-//! observers have run. If one of them returns an error, the teleport is refused.
+//! Where the host game has its say in a journey. Each hook is triggered on the character, and read back when
+//! its observers have run.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{
-    Arrival, DestinationId, Refusal, Requirement, Route, RouteId, TeleportRequest, WorldId, hook,
-};
-
-/// Where a request leads.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    /// A destination of the registry, whose requirements then apply.
-    Destination(DestinationId),
-    /// A bare point.
-    Point(Arrival),
-}
-
-/// Says where a request leads, and what it takes. Change nothing else here: it may yet be refused,
-/// and dry runs and second checks ask it too.
-#[derive(EntityEvent, Debug)]
-pub struct PlanTeleport {
-    /// The character.
-    pub entity: Entity,
-    /// What its player asked for, unchecked.
-    pub request: TeleportRequest,
-    /// Filled in already for a station, a gate or an offer. A request left with none is refused as unknown.
-    pub target: Option<Target>,
-    /// What it demands besides the destination's own requirements.
-    pub requirements: Vec<Requirement>,
-    /// Reasons against it, such as its cost.
-    pub refusals: Vec<Refusal>,
-}
-
-/// Changes the route for one request, for instance to give each scroll its own cast. It is asked
-/// whenever [`PlanTeleport`] is.
-#[derive(EntityEvent, Debug)]
-#[non_exhaustive]
-pub struct AdjustRoute {
-    /// The character.
-    pub entity: Entity,
-    /// What its player asked for, unchecked.
-    pub request: TeleportRequest,
-    /// A copy of the request's route, until an observer changes it. Its id stays.
-    pub route: Route,
-}
+use farstep_shared::teleport::{Arrival, Refusal, Route, RouteId, WorldId, hook};
 
 /// Chooses the spot for a destination that scatters, once, as the journey starts.
 #[derive(EntityEvent, Debug)]
@@ -52,7 +12,7 @@ pub struct ScatterArrival {
     pub entity: Entity,
     /// How far from the arrival the spot may be, in metres.
     pub radius: f32,
-    /// The destination's own, until an observer changes it.
+    /// The destination's arrival, until an observer changes it.
     pub arrival: Arrival,
 }
 
@@ -62,6 +22,7 @@ pub struct ScatterArrival {
 /// It is asked when a teleport starts and at every step until the move, so this is also how a
 /// journey is interrupted. The route decides which answers count.
 #[derive(EntityEvent, Debug)]
+#[non_exhaustive]
 pub struct CheckConditions {
     /// The character.
     pub entity: Entity,
@@ -79,20 +40,27 @@ impl CheckConditions {
     }
 }
 
-/// Takes the price, as the journey begins to depart. It is never refunded.
+/// Holds a move that is due until the server is ready for it, for instance while a level loads. It is asked
+/// in each step until nothing holds the move, and the player's view stays covered meanwhile.
+///
+/// A move that is held for longer than its route's `max_wait` is cancelled and refunded. An unstoppable
+/// one is made then.
 #[derive(EntityEvent, Debug)]
-pub struct PayForTeleport {
+#[non_exhaustive]
+pub struct HoldMove {
     /// The character.
     pub entity: Entity,
-    /// The request, which has passed every check.
-    pub request: TeleportRequest,
-    /// Set this if the price cannot be paid. A cast is then cancelled, and a route with no cast is
-    /// refused.
-    pub declined: bool,
+    /// The route taken.
+    pub route: RouteId,
+    /// Where it is about to land.
+    pub arrival: Arrival,
+    /// Set this if the place is not ready.
+    pub is_held: bool,
 }
 
 /// Adjusts the spot of a move that is about to be made, for instance to keep it out of a wall.
 #[derive(EntityEvent, Debug)]
+#[non_exhaustive]
 pub struct ChooseLanding {
     /// The character, or something that travels with it.
     pub entity: Entity,
@@ -102,32 +70,17 @@ pub struct ChooseLanding {
     pub landing: Arrival,
 }
 
-/// Says which other world a teleport leads to, if any, and what stands against going there. It is asked
-/// after each plan, and like that it must change nothing.
-#[doc(hidden)]
+/// Reserves a place in another world, for a teleport that has passed every other check.
 #[derive(EntityEvent, Debug)]
-pub struct ChooseWorld {
+#[non_exhaustive]
+pub struct ReservePlace {
+    /// The character.
     pub entity: Entity,
-    pub request: Option<TeleportRequest>,
-    /// Where it leads, if that is a bare point.
-    pub point: Option<Vec3>,
-    /// The destination's own, until an observer changes it.
-    pub world: Option<WorldId>,
-    pub refusals: Vec<Refusal>,
-}
-
-/// Holds a place in another world, for a teleport that has passed every other check.
-#[doc(hidden)]
-#[derive(EntityEvent, Debug)]
-pub struct HoldSeat {
-    pub entity: Entity,
+    /// The other world.
     pub world: WorldId,
+    /// The route taken, which says how long the place must be kept.
     pub route: Route,
-    /// While this is left `None`, a player's request is asked about again in each step.
+    /// A yes, until an observer changes it. Set it to `None` while you wait for the other world, and a
+    /// player's request is asked about again in each step.
     pub answer: Option<Result<(), Refusal>>,
 }
-
-/// A visit to another world cannot be made, and is about to be cancelled. Give its price back.
-#[doc(hidden)]
-#[derive(EntityEvent, Debug)]
-pub struct VisitFailed(pub Entity);

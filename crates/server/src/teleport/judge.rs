@@ -3,119 +3,133 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Journey, NetworkReaches, Refusal, Registry, Requirement, Route, RouteId,
-    Routes, TeleportRequest, WorldId, hook,
+    Arrival, Cooldowns, Crossing, Journey, Price, Refusal, Registry, Requirement, Route, RouteId,
+    Routes, TeleportRequest, hook,
 };
 
 use super::{
     gates,
-    hooks::{AdjustRoute, CheckConditions, ChooseWorld, PlanTeleport, Target},
-    traveller::{Traveller, Wish},
+    hooks::CheckConditions,
+    plan::{AdjustRoute, CheckPlan, ChooseWorld, PlanTeleport, Planners, Target},
+    traveller::{ApprovedPlan, TeleportCause, Traveller},
 };
 
-/// The way to go, or the first reason against it.
-pub(super) type Verdict = Result<Way, Refusal>;
+/// The plugin's own routes. Each has a variant in [`TeleportRequest`], or is the server's alone to start.
+const BUILT_IN: [RouteId; 7] = [
+    RouteId::HOME,
+    RouteId::SPELL,
+    RouteId::STATION,
+    RouteId::GATE,
+    RouteId::VISIT,
+    RouteId::RESPAWN,
+    RouteId::FORCED,
+];
 
-pub(super) struct Way {
-    pub route: Route,
-    pub arrival: Arrival,
-    /// How far from the arrival the journey may end.
-    pub scatter: Option<f32>,
-    /// The other world that it leads to.
-    pub world: Option<WorldId>,
+pub(super) struct Verdict {
+    /// What it would cost, whether or not it is approved.
+    pub price: Price,
+    /// The way to go, or the first reason against it.
+    pub plan: Result<ApprovedPlan, Refusal>,
 }
 
-/// For a character that is to start a journey.
-pub(super) fn start(world: &mut World, entity: Entity, wish: &Wish) -> Verdict {
+/// Judges a teleport that is to start.
+pub(super) fn start(world: &mut World, entity: Entity, cause: &TeleportCause) -> Verdict {
     let busy = world.get::<Journey>(entity).map(|_| Refusal::Busy);
-    judge(world, entity, wish, busy.into_iter().collect())
+    judge(world, entity, cause, busy.into_iter().collect())
 }
 
-/// For a character whose journey is this wish already.
-pub(super) fn carry_on(world: &mut World, entity: Entity, wish: &Wish) -> Verdict {
-    judge(world, entity, wish, Vec::new())
+/// Judges the teleport that a character is casting.
+pub(super) fn carry_on(world: &mut World, entity: Entity, cause: &TeleportCause) -> Verdict {
+    judge(world, entity, cause, Vec::new())
 }
 
-fn judge(world: &mut World, entity: Entity, wish: &Wish, mut refusals: Vec<Refusal>) -> Verdict {
-    world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
-    let id = wish.route();
+fn judge(
+    world: &mut World,
+    entity: Entity,
+    cause: &TeleportCause,
+    mut refusals: Vec<Refusal>,
+) -> Verdict {
+    if world.get::<Traveller>(entity).is_none() {
+        return Verdict { price: default(), plan: Err(Refusal::NotATraveller) };
+    }
+    let id = cause.route();
     let mut route = world.resource::<Routes>().get(&id).cloned();
-    let (target, requirements) = match wish {
-        Wish::Request(request, target) => {
-            let plan = plan(world, entity, request.clone(), target.clone());
-            refusals.extend(plan.refusals);
-            route = route.map(|route| adjust(world, entity, request.clone(), route, &mut refusals));
-            (plan.target, plan.requirements)
-        }
-        Wish::Command(_, target) => (Some(target.clone()), Vec::new()),
+    let (target, price, requirements) = match cause {
+        TeleportCause::Command(_, target) => (Some(target.clone()), default(), Vec::new()),
+        TeleportCause::Request(request, target) => match plan(world, entity, request, target) {
+            None => default(),
+            Some(plan) => {
+                refusals.extend(plan.refusals);
+                route = route.map(|it| adjust(world, entity, request.clone(), it, &mut refusals));
+                (plan.target, plan.price, plan.requirements)
+            }
+        },
     };
-    let registry = world.resource::<Registry>();
-    let (scatter, abroad) = match &target {
-        Some(Target::Destination(id)) => {
-            (registry.extras().scatter(id), registry.crossing_to(id).cloned())
-        }
-        _ => (None, None),
-    };
-    let request = wish.request().cloned();
-    let point = match &target {
-        Some(Target::Point(it)) => Some(it.position),
-        _ => None,
-    };
-    let mut choice = ChooseWorld { entity, request, point, world: abroad, refusals: Vec::new() };
-    refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
-    if choice.world.is_some() {
-        refusals.retain(|refusal| !matches!(refusal, Refusal::AlreadyThere(_)));
-    }
-    refusals.extend(choice.refusals);
-    let arrival = resolve(world, entity, target, requirements, &mut refusals);
-
-    let escapes = route.as_ref().is_some_and(|route| route.allowed_in_combat);
-    let conditions = CheckConditions::ask(world, entity).into_iter();
-    refusals.extend(conditions.filter(|refusal| !(escapes && *refusal == Refusal::InCombat)));
-    refusals.extend(cooldown(world, entity, id));
-
-    let way = route.zip(arrival).map(|(route, arrival)| Way {
-        route,
-        arrival,
-        scatter,
-        world: choice.world,
+    let approved = route.clone().zip(target).and_then(|(route, target)| {
+        let plan = resolve(world, cause, route, &target, requirements, price.clone())?;
+        Some(check(world, entity, plan, target, &mut refusals))
     });
-    refusals.extend(way.is_none().then_some(Refusal::Unknown));
-    match refusals.into_iter().min() {
+    refusals.extend(approved.is_none().then_some(Refusal::Unknown));
+
+    let conditions = CheckConditions::ask(world, entity).into_iter();
+    refusals.extend(conditions.filter(|it| !route.as_ref().is_some_and(|route| route.ignores(it))));
+    refusals.extend(cooldown(world, entity, id));
+    let missing = price.shortfall(world, entity);
+    refusals.extend((!missing.is_empty()).then_some(Refusal::Cost(missing)));
+
+    let plan = match refusals.into_iter().min() {
         Some(refusal) => Err(refusal),
-        None => way.ok_or(Refusal::Unknown),
-    }
+        None => approved.ok_or(Refusal::Unknown),
+    };
+    Verdict { price, plan }
 }
 
+/// `None` if the request is not of the form that its route takes. No hook is shown such a request, so none
+/// can give it a target and forget its price.
 fn plan(
     world: &mut World,
     entity: Entity,
-    request: TeleportRequest,
-    target: Option<Target>,
-) -> PlanTeleport {
-    let mut plan = PlanTeleport { entity, request, target, requirements: vec![], refusals: vec![] };
-    plan_station(world, &mut plan);
-    gates::plan(world, &mut plan);
+    request: &TeleportRequest,
+    target: &Option<Target>,
+) -> Option<PlanTeleport> {
+    let route = request.route();
+    let planner = world.get_resource::<Planners>().and_then(|it| it.0.get(&route).copied());
+    let mut plan = PlanTeleport {
+        entity,
+        request: request.clone(),
+        target: target.clone(),
+        price: default(),
+        requirements: Vec::new(),
+        refusals: Vec::new(),
+    };
+    match request {
+        TeleportRequest::Typed(_) => plan = planner?(world, plan)?,
+        TeleportRequest::Custom { .. } if planner.is_some() || BUILT_IN.contains(&route) => {
+            return None;
+        }
+        TeleportRequest::Visit if target.is_none() => return None,
+        TeleportRequest::Station { .. } => plan_station(world, &mut plan),
+        TeleportRequest::Gate(_) => gates::plan(world, &mut plan),
+        _ => (),
+    }
     if hook::ask(world, &mut plan).is_err() {
         plan.refusals.push(Refusal::HookFailed);
     }
-    plan
+    Some(plan)
 }
 
 fn plan_station(world: &World, plan: &mut PlanTeleport) {
     let TeleportRequest::Station { station, destination } = &plan.request else { return };
     let registry = world.resource::<Registry>();
-    let Some((station, place)) = registry.station(station).zip(registry.destination(destination))
+    let ends = registry.station(station).zip(registry.destination(destination));
+    let Some((station, place)) = ends.filter(|(it, place)| place.networks.contains(&it.network))
     else {
         return;
     };
-    if !registry.extras().networks_of(destination, place).any(|it| *it == station.network) {
-        return;
-    }
     plan.target = Some(Target::Destination(destination.clone()));
-    let reaches = world.resource::<NetworkReaches>();
+    plan.price = registry.price_between(station, place);
     let here = world.get::<Transform>(plan.entity);
-    if !here.is_some_and(|here| reaches.allows(station, here.translation)) {
+    if !here.is_some_and(|here| registry.reaches(station, here.translation)) {
         plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
     }
 }
@@ -133,28 +147,79 @@ fn adjust(
     Route { id, ..adjustment.route }
 }
 
-/// A target's arrival point. Adds a refusal for whichever requirements are unmet.
+/// Looks a target up. `None` if it is a destination that the registry lacks.
 fn resolve(
-    world: &mut World,
-    entity: Entity,
-    target: Option<Target>,
+    world: &World,
+    cause: &TeleportCause,
+    route: Route,
+    target: &Target,
     mut requirements: Vec<Requirement>,
-    refusals: &mut Vec<Refusal>,
-) -> Option<Arrival> {
-    let arrival = match target? {
-        Target::Point(arrival) => arrival,
+    price: Price,
+) -> Option<ApprovedPlan> {
+    let registry = world.resource::<Registry>();
+    let (arrival, scatter, abroad): (Arrival, _, _) = match target {
+        Target::Point(arrival) => (*arrival, None, None),
+        Target::InWorld(to, arrival) => (*arrival, None, Some(to)),
         Target::Destination(id) => {
-            let destination = world.resource::<Registry>().destination(&id)?;
+            let destination = registry.destination(id)?;
             requirements.extend(destination.requirements.iter().cloned());
-            destination.arrival
+            (destination.arrival, destination.scatter, registry.crossing_to(id))
         }
     };
-    requirements.retain(|requirement| !requirement.is_met(world, entity));
-    if !requirements.is_empty() {
-        let unmet = requirements.into_iter().map(|unmet| unmet.text);
-        refusals.push(Refusal::Requirements(unmet.collect()));
+    let crossing = abroad.filter(|&to| Some(to) != registry.world()).cloned().map(Crossing::to);
+    Some(ApprovedPlan {
+        cause: cause.clone(),
+        route,
+        arrival,
+        scatter,
+        crossing,
+        requirements,
+        price,
+    })
+}
+
+/// Lets the host game choose the world and check the plan, and adds each refusal that the target has.
+fn check(
+    world: &mut World,
+    entity: Entity,
+    mut plan: ApprovedPlan,
+    target: Target,
+    refusals: &mut Vec<Refusal>,
+) -> ApprovedPlan {
+    if !plan.arrival.is_finite() {
+        refusals.push(Refusal::NotFinite);
+        return plan;
     }
-    Some(arrival)
+    let (request, crossing) = (plan.cause.request().cloned(), plan.crossing.take());
+    let mut choice =
+        ChooseWorld { entity, request, target: target.clone(), crossing, refusals: Vec::new() };
+    refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
+    refusals.extend(choice.refusals);
+    plan.crossing = choice.crossing;
+
+    let mut check = CheckPlan {
+        entity,
+        target,
+        price: plan.price.clone(),
+        world: plan.crossing.as_ref().map(|crossing| crossing.world.clone()),
+        requirements: Vec::new(),
+        refusals: Vec::new(),
+    };
+    refusals.extend(hook::ask(world, &mut check).err().map(|_| Refusal::HookFailed));
+    refusals.extend(check.refusals);
+    for requirement in check.requirements {
+        if !plan.requirements.contains(&requirement) {
+            plan.requirements.push(requirement);
+        }
+    }
+    refusals.extend(unmet(world, entity, &plan.requirements));
+    plan
+}
+
+pub(super) fn unmet(world: &mut World, entity: Entity, wanted: &[Requirement]) -> Option<Refusal> {
+    let unmet = wanted.iter().filter(|requirement| !requirement.is_met(world, entity));
+    let unmet: Vec<_> = unmet.map(|requirement| requirement.text.clone()).collect();
+    (!unmet.is_empty()).then_some(Refusal::Requirements(unmet))
 }
 
 fn cooldown(world: &World, entity: Entity, route: RouteId) -> Option<Refusal> {

@@ -4,14 +4,16 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Journey, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
+    Journey, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
     TeleportRequest,
 };
 use thiserror::Error;
 
 use super::{
-    control::{TeleportWorldExt, sealed::Sealed},
-    hooks::{CheckConditions, Target},
+    admit,
+    control::{TeleportControl, sealed::Sealed},
+    hooks::CheckConditions,
+    plan::Target,
     sets::TeleportSystems,
     traveller::{Leaving, Owner, Traveller},
 };
@@ -151,6 +153,12 @@ pub trait TeleportOffers: Sealed {
 
     /// The offer that is open from one character to another.
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer>;
+
+    /// Ends an offer for a reason of your own, if it is open. No journey starts.
+    fn end_offer(&mut self, offer: OfferId, reason: OfferEnding);
+
+    /// Whether a character has set out for another, and has yet to be moved.
+    fn is_on_a_visit(&self, character: Entity) -> bool;
 }
 
 impl TeleportOffers for World {
@@ -186,12 +194,11 @@ impl TeleportOffers for World {
     fn accept_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError> {
         let offer = asked_of(self, character, offer)?;
         let (traveller, host) = (offer.traveller(), offer.host());
-        if is_on_a_visit(self, host) {
+        if self.is_on_a_visit(host) {
             return Err(OfferError::HostIsOnAVisit);
         }
-        let meeting = self.get::<Transform>(host).map(Arrival::from).ok_or(OfferError::NotOpen)?;
-        let request = TeleportRequest::Custom { route: RouteId::VISIT, destination: None };
-        self.request_teleport_to(traveller, request, Target::Point(meeting))
+        let meeting = Target::Point(admit::stance(self, host));
+        self.request_teleport_to(traveller, TeleportRequest::Visit, meeting)
             .map_err(OfferError::Refused)?;
         end(self, offer.id, OfferEnding::Accepted);
         Ok(())
@@ -214,6 +221,15 @@ impl TeleportOffers for World {
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer> {
         let mut open = self.resource::<Offers>().open.values().map(|it| it.offer);
         open.find(|offer| (offer.from, offer.to) == (from, to))
+    }
+
+    fn end_offer(&mut self, offer: OfferId, reason: OfferEnding) {
+        end(self, offer, reason);
+    }
+
+    fn is_on_a_visit(&self, character: Entity) -> bool {
+        let journey = self.get::<Journey>(character);
+        journey.is_some_and(|it| it.route().id == RouteId::VISIT && it.phase() != Phase::Arriving)
     }
 }
 
@@ -243,12 +259,6 @@ fn position(world: &World, character: Entity) -> Vec3 {
     world.get::<Transform>(character).map(|at| at.translation).unwrap_or_default()
 }
 
-/// Whether a character has set out for another, and has yet to be moved.
-pub fn is_on_a_visit(world: &World, character: Entity) -> bool {
-    let journey = world.get::<Journey>(character);
-    journey.is_some_and(|it| it.route().id == RouteId::VISIT && it.phase() != Phase::Arriving)
-}
-
 fn find(world: &World, id: OfferId) -> Option<TeleportOffer> {
     world.resource::<Offers>().open.get(&id).map(|it| it.offer)
 }
@@ -259,7 +269,7 @@ fn asked_of(world: &World, character: Entity, id: OfferId) -> Result<TeleportOff
 
 /// Ends an offer, if it is open. One that is accepted ends the offer the other way too, which would part
 /// the two again.
-pub fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
+fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
     let Some(OpenOffer { offer, .. }) = world.resource_mut::<Offers>().open.remove(&id) else {
         return;
     };

@@ -2,15 +2,16 @@
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Cooldowns, Entourage, Journey, Registry, RouteId, Routes, Teleported,
+    Arrival, Cooldowns, Entourage, Interruption, Journey, Phase, Refusal, Registry, Requirement,
+    Route, RouteId, Routes, Teleported, hook,
 };
 
 use super::{
     admit, advance,
-    hooks::{ChooseLanding, VisitFailed},
-    rules::SharedCooldowns,
+    hooks::{CheckConditions, ChooseLanding, HoldMove},
+    judge,
     sets::TeleportSystems,
-    traveller::{Autonomous, Leaving, Owner, Traveller},
+    traveller::{Autonomous, Handoff, Leaving, Momentum, Owner, Traveller, report_change},
 };
 
 /// A follower keeps its place beside its leader, but lands no farther away than this, in metres.
@@ -35,81 +36,137 @@ pub(super) fn move_if_due(world: &mut World, entity: Entity) {
         journey.mark_ready(attempt);
     }
     let Some(journey) = world.get::<Journey>(entity).filter(|it| it.move_is_due()) else { return };
-    // Only a client can take a character to another world.
-    if journey.world().is_some() && world.get::<Owner>(entity).is_some() {
-        world.entity_mut(entity).insert(Leaving);
-    } else {
-        make_move(world, entity);
+    let handoff = world.get::<Traveller>(entity).map(|it| it.handoff).unwrap_or_default();
+    if handoff == Handoff::Sent {
+        return;
     }
+    // Only a client can take a character to another world, and the host game has only so long to send it.
+    if journey.world().is_some()
+        && handoff == Handoff::NotBegun
+        && world.get::<Owner>(entity).is_some()
+        && journey.elapsed() < journey.report_deadline()
+    {
+        world.entity_mut(entity).insert_if_new(Leaving);
+        return;
+    }
+    let (route, arrival) = (journey.route().id.clone(), journey.arrival());
+    let mut hold = HoldMove { entity, route, arrival, is_held: false };
+    if is_astray(journey, world.resource()) || hook::ask(world, &mut hold).is_ok() && !hold.is_held
+    {
+        return make_move(world, entity);
+    }
+    let Some(mut journey) = world.get_mut::<Journey>(entity) else { return };
+    match journey.hold() {
+        // The client must hear of the hold, or it would give up waiting.
+        held_for if held_for.is_zero() => report_change(world, entity),
+        held_for if held_for < journey.route().max_wait => (),
+        _ if journey.route().unstoppable => make_move(world, entity),
+        _ => advance::call_off(world, entity, Interruption::NotReady),
+    }
+}
+
+/// Whether a journey can land only in another world than this.
+pub(super) fn is_astray(journey: &Journey, registry: &Registry) -> bool {
+    journey.needs_its_world() && journey.world() != registry.world()
 }
 
 /// Moves a character, and then all that travels with it.
-pub(super) fn make_move(world: &mut World, entity: Entity) {
-    let here = world.resource::<Registry>().world();
-    if world.get::<Journey>(entity).is_some_and(|it| it.is_visit_abroad() && it.world() != here) {
-        world.trigger(VisitFailed(entity));
-        return advance::cancel(world, entity, Cancellation::Cancelled);
+pub(super) fn make_move(world: &mut World, leader: Entity) {
+    let Some(journey) = world.get::<Journey>(leader) else { return };
+    let (registry, route) = (world.resource::<Registry>(), journey.route().clone());
+    if is_astray(journey, registry) {
+        return advance::call_off(world, leader, Interruption::TurnedBack);
     }
-    let Some(&from) = world.get::<Transform>(entity) else { return };
-    let Some((route, landing)) = land(world, entity) else { return };
-    for follower in entourage(world, entity) {
-        let Some(at) = world.get::<Transform>(follower) else { continue };
-        let beside = from.rotation.inverse() * (at.translation - from.translation);
-        let beside = landing.facing.rotation() * beside.clamp_length_max(FARTHEST_FOLLOWER);
-        carry(world, follower, &route, Arrival { position: landing.position + beside, ..landing });
-    }
-}
-
-/// Each follower once, and each follower's too, even if they follow each other in a ring.
-fn entourage(world: &World, leader: Entity) -> Vec<Entity> {
-    let (mut seen, mut found, mut open) = (EntityHashSet::from([leader]), vec![], vec![leader]);
-    while let Some(next) = open.pop() {
-        let followers = world.get::<Entourage>(next).into_iter().flat_map(Entourage::iter);
-        for follower in followers.filter(|&follower| seen.insert(follower)) {
-            found.push(follower);
-            open.push(follower);
-        }
-    }
-    found
-}
-
-fn carry(world: &mut World, entity: Entity, route: &RouteId, landing: Arrival) {
-    if world.get::<Traveller>(entity).is_some() {
-        // The dead stay where they are, as does one whose own journey nothing may stop.
-        if admit::force(world, entity, &RouteId::FORCED, landing).is_ok() {
-            land(world, entity);
-        }
+    let plane = registry.ground_plane();
+    let Some(&from) = world.get::<Transform>(leader) else { return };
+    let requirements = world.get::<Traveller>(leader).map(|it| it.requirements.clone());
+    let (requirements, Some(landing)) = (requirements.unwrap_or_default(), land(world, leader))
+    else {
         return;
-    }
-    let mut choice = ChooseLanding { entity, route: route.clone(), landing };
-    world.trigger_ref(&mut choice);
-    if let Some(mut transform) = world.get_mut::<Transform>(entity) {
-        *transform = Transform::from(choice.landing).with_scale(transform.scale);
+    };
+
+    // Each follower comes once, even if they follow each other in a ring.
+    let (mut seen, mut moved) = (EntityHashSet::from([leader]), vec![leader]);
+    while let Some(next) = moved.pop() {
+        let followers = world.get::<Entourage>(next).into_iter().flat_map(Entourage::iter);
+        for follower in followers.filter(|&it| seen.insert(it)).collect::<Vec<_>>() {
+            let Some(at) = world.get::<Transform>(follower) else { continue };
+            let beside = from.rotation.inverse() * plane.offset(from.translation, at.translation);
+            let beside =
+                plane.rotation(landing.facing) * beside.clamp_length_max(FARTHEST_FOLLOWER);
+            let beside = if beside.is_finite() { beside } else { Vec3::ZERO };
+            let landing = Arrival { position: landing.position + beside, ..landing };
+            match carry(world, follower, &route, &requirements, landing) {
+                Ok(()) => moved.push(follower),
+                Err(refusal) => admit::refuse(world, follower, route.id.clone(), refusal, true),
+            }
+        }
     }
 }
 
-fn land(world: &mut World, entity: Entity) -> Option<(RouteId, Arrival)> {
-    let journey = world.get::<Journey>(entity)?;
-    let mut choice =
-        ChooseLanding { entity, route: journey.route().id.clone(), landing: journey.arrival() };
-    world.trigger_ref(&mut choice);
-    let ChooseLanding { route, landing, .. } = choice;
+fn carry(
+    world: &mut World,
+    entity: Entity,
+    route: &Route,
+    requirements: &[Requirement],
+    landing: Arrival,
+) -> Result<(), Refusal> {
+    if world.get::<Traveller>(entity).is_none() {
+        let landing = choose_landing(world, entity, route.id.clone(), landing);
+        place(world, entity, landing);
+        return Ok(());
+    }
+    let mut refusals = CheckConditions::ask(world, entity);
+    refusals.retain(|condition| !route.ignores(condition));
+    // A flight of its own has been paid for.
+    let is_flying = world.get::<Journey>(entity).is_some_and(|it| it.phase() == Phase::Departing);
+    refusals.extend(is_flying.then_some(Refusal::Busy));
+    // A pet needs no key of its own.
+    if world.get::<Autonomous>(entity).is_none() {
+        refusals.extend(judge::unmet(world, entity, requirements));
+    }
+    refusals.into_iter().min().map_or(Ok(()), Err)?;
+    admit::force(world, entity, &RouteId::FORCED, landing)?;
+    land(world, entity);
+    Ok(())
+}
 
-    let partners = world.resource::<SharedCooldowns>().partners(&route);
-    let partners: Vec<_> =
-        partners.filter_map(|id| world.resource::<Routes>().get(id).cloned()).collect();
+fn choose_landing(world: &mut World, entity: Entity, route: RouteId, landing: Arrival) -> Arrival {
+    let mut choice = ChooseLanding { entity, route, landing };
+    world.trigger_ref(&mut choice);
+    if choice.landing.is_finite() { choice.landing } else { landing }
+}
+
+pub(super) fn place(world: &mut World, entity: Entity, landing: Arrival) {
+    let plane = world.resource::<Registry>().ground_plane();
+    if let Some(mut transform) = world.get_mut::<Transform>(entity) {
+        plane.place(&mut transform, landing);
+    }
+}
+
+fn land(world: &mut World, entity: Entity) -> Option<Arrival> {
+    let journey = world.get::<Journey>(entity)?;
+    let (route, arrival) = (journey.route().clone(), journey.arrival());
+    let landing = choose_landing(world, entity, route.id.clone(), arrival);
+    let mut cooldowns = world.get::<Cooldowns>(entity)?.clone();
+    cooldowns.start_with_group(&route, world.resource::<Routes>());
+
     let mut character = world.get_entity_mut(entity).ok()?;
-    let (mut journey, mut traveller, mut cooldowns, mut transform) = character
-        .get_components_mut::<(&mut Journey, &mut Traveller, &mut Cooldowns, &mut Transform)>()
+    let (mut journey, mut traveller, mut running) = character
+        .remove::<Leaving>()
+        .get_components_mut::<(&mut Journey, &mut Traveller, &mut Cooldowns)>()
         .ok()?;
     journey.land(landing);
-    partners.iter().chain([journey.route()]).for_each(|route| cooldowns.start(route));
-    transform.translation = landing.position;
-    transform.rotation = landing.facing.rotation();
+    *running = cooldowns;
     traveller.jumps = traveller.jumps.next();
     traveller.landed = Some(journey.clone());
     traveller.session.report_due = true;
+    let carried = traveller.momentum;
+    if let Some(mut momentum) = world.get_mut::<Momentum>(entity) {
+        momentum.0 = carried;
+    }
+    place(world, entity, landing);
 
-    world.trigger(Teleported { entity, route: route.clone(), landing });
-    Some((route, landing))
+    world.trigger(Teleported::new(entity, route.id, landing));
+    Some(landing)
 }

@@ -5,7 +5,7 @@ use std::{mem, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
 use farstep_shared::teleport::{
-    Cooldowns, Journey, NetworkReaches, Phase, Registry, Routes, TICK, Teleporting,
+    Cooldowns, Journey, Phase, Registry, Routes, TICK, Teleporting,
     protocol::{AtlasIssued, Report},
 };
 
@@ -31,9 +31,9 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// The game has its own way to get the atlas to its clients.
-#[doc(hidden)]
-#[derive(Resource)]
+/// Insert this if your game gets the atlas to its clients in a way of its own, such as a cached download.
+/// The plugin then sends none, and each client calls `Registry::install` itself.
+#[derive(Resource, Debug, Default)]
 pub struct HostSendsAtlas;
 
 fn issue_atlas(
@@ -41,7 +41,7 @@ fn issue_atlas(
     newcomers: Query<&Owner, Changed<Owner>>,
     mut issues: MessageWriter<ToClients<AtlasIssued>>,
 ) {
-    let message = || AtlasIssued(registry.atlas().clone(), registry.extras().clone());
+    let message = || AtlasIssued(registry.atlas().clone(), registry.ground_plane());
     let issue = |targets| ToClients { targets, message: message() };
     if registry.is_changed() {
         issues.write(issue(SendTargets::CLIENTS_ONLY));
@@ -68,32 +68,31 @@ fn withhold_atlas_from_strangers(
 
 fn report_to_owners(
     routes: Res<Routes>,
-    reaches: Res<NetworkReaches>,
     players: Res<Travellers>,
     travellers: Query<(Entity, &mut Traveller, &Cooldowns, Option<&Journey>, Option<&Owner>)>,
     mut reports: MessageWriter<ToClients<Report>>,
 ) {
     for (entity, mut traveller, cooldowns, journey, owner) in travellers {
         let session = &traveller.session;
-        let send_rules = routes.is_changed() || reaches.is_changed() || !session.greeted;
-        if !(send_rules || session.report_due || session.cooldowns != *cooldowns) {
+        let sends_routes = routes.is_changed() || !session.greeted;
+        if !(sends_routes || session.report_due || session.cooldowns != *cooldowns) {
             continue;
         }
         let session = &mut traveller.session;
-        let news = mem::take(&mut session.news);
+        let outcomes = mem::take(&mut session.outcomes);
         (session.report_due, session.greeted, session.cooldowns) = (false, true, cooldowns.clone());
         let Some(&Owner(client)) = owner.filter(|owner| players.of(owner.0) == Some(entity)) else {
             continue;
         };
         let report = Report {
             character: traveller.id(entity),
-            rules: send_rules.then(|| (routes.clone(), reaches.clone())),
+            routes: sends_routes.then(|| routes.clone()),
             answered: players.answered(client),
             journey: journey.cloned(),
             jumps: traveller.jumps,
             landed: traveller.landed.clone(),
             cooldowns: cooldowns.clone(),
-            news,
+            outcomes,
         };
         reports.write(ToClients { targets: SendTargets::Single(client), message: report });
     }

@@ -9,10 +9,10 @@ pub enum TeleportSystems {
     Affect,
     /// Journeys whose conditions no longer hold are cancelled.
     Interrupt,
-    /// For the host game: players' orders, through
+    /// For the host game: players' orders that come on channels of its own, through
     /// [`accept_movement`](super::TeleportControl::accept_movement).
     Orders,
-    /// Requests are answered.
+    /// Requests are answered and declared orders heard, in the order sent.
     Admit,
     /// Moves that are due are made.
     Relocate,

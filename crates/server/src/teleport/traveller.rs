@@ -1,20 +1,20 @@
 //! Characters, and the clients that play them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Attempt, Cooldowns, Journey, JumpCount, OrderStamp, RouteId, Sequence,
-    TeleportRequest,
-    protocol::{CharacterId, News},
+    Arrival, Attempt, Cooldowns, Crossing, Journey, JumpCount, OrderStamp, Price, Requirement,
+    Route, RouteId, Sequence, TeleportRequest,
+    protocol::{CharacterId, TeleportOutcome},
 };
 
-use super::hooks::Target;
+use super::plan::Target;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Travellers>()
-        .register_type::<(Traveller, Owner, Autonomous)>()
+        .register_type::<(Traveller, Owner, Autonomous, Momentum)>()
         .add_observer(take_over)
         .add_observer(let_go)
         .add_observer(disown);
@@ -30,24 +30,61 @@ pub struct Traveller {
     pub(super) attempt: Attempt,
     pub(super) jumps: JumpCount,
     pub(super) landed: Option<Journey>,
-    /// What the latest journey was admitted for, and where that led before any scatter; `None` if it was
-    /// forced.
+    /// The plan of the latest journey; `None` if that was forced.
     #[reflect(ignore)]
-    pub(super) admitted: Option<(Wish, Arrival)>,
+    pub(super) plan: Option<ApprovedPlan>,
+    /// What has been taken for the latest journey.
+    #[reflect(ignore)]
+    pub(super) paid: Price,
+    /// What the latest journey demands, which passengers must meet too.
+    #[reflect(ignore)]
+    pub(super) requirements: Vec<Requirement>,
+    /// The refund of a save that has just been restored. It is given in the next step.
+    #[reflect(ignore)]
+    pub(super) owed: Price,
+    #[reflect(ignore)]
+    pub(super) handoff: Handoff,
+    /// The [`Momentum`] that the latest journey lands with.
+    pub(super) momentum: Vec3,
     #[reflect(ignore)]
     pub(super) session: Session,
 }
 
+/// A teleport that has passed every check.
+#[derive(Clone, Debug)]
+pub(super) struct ApprovedPlan {
+    pub cause: TeleportCause,
+    pub route: Route,
+    /// Where it leads, before any scatter.
+    pub arrival: Arrival,
+    /// How far from the arrival the journey may end.
+    pub scatter: Option<f32>,
+    pub crossing: Option<Crossing>,
+    pub requirements: Vec<Requirement>,
+    pub price: Price,
+}
+
+/// How far the latest journey has come on its way between servers.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Handoff {
+    #[default]
+    NotBegun,
+    /// Its passport has been issued, so its fate is no longer this entity's to decide.
+    Sent,
+    /// It has come with a passport, and ends on this server.
+    Received,
+}
+
 /// A teleport as it was asked for.
 #[derive(Clone, Debug)]
-pub(super) enum Wish {
+pub(super) enum TeleportCause {
     /// The host game plans it, from this target if the server has named one, and takes its price.
     Request(TeleportRequest, Option<Target>),
     /// The server names the route and the target, and nothing is paid.
     Command(RouteId, Target),
 }
 
-impl Wish {
+impl TeleportCause {
     pub(super) fn route(&self) -> RouteId {
         match self {
             Self::Request(request, _) => request.route(),
@@ -68,12 +105,14 @@ impl Wish {
 pub(super) struct Session {
     pub(super) greeted: bool,
     pub(super) report_due: bool,
-    pub(super) news: Vec<News>,
-    /// As the owner has them, counted down since. Any difference is an edit to report.
+    pub(super) outcomes: Vec<TeleportOutcome>,
+    /// The cooldowns as last reported, counted down since. Any difference is an edit to report.
     pub(super) cooldowns: Cooldowns,
     /// Orders from before this were given before a teleport started.
     pub(super) void_before: Sequence,
     pub(super) latest_movement: Sequence,
+    /// Since when a request has waited for a place in another world.
+    pub(super) waiting_since: Option<Duration>,
 }
 
 impl Traveller {
@@ -92,10 +131,10 @@ impl Traveller {
     }
 }
 
-/// Has the owner told of this in the next report.
-pub(super) fn announce(world: &mut World, entity: Entity, news: News) {
+/// Puts an outcome in the owner's next report.
+pub(super) fn announce(world: &mut World, entity: Entity, outcome: TeleportOutcome) {
     if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
-        traveller.session.news.push(news);
+        traveller.session.outcomes.push(outcome);
         traveller.session.report_due = true;
     }
 }
@@ -113,8 +152,18 @@ pub(super) fn report_change(world: &mut World, entity: Entity) {
 #[require(Traveller)]
 pub struct Autonomous;
 
-/// Its move is due, and is to be made in another world.
-#[derive(Component)]
+/// A traveller's velocity, for gates that keep motion. Keep it up to date while the character has no
+/// [`Journey`], and give it back to your physics on `Teleported`.
+///
+/// A move through such a gate sets it to what it was at the start, turned as the gate turns. Any other move
+/// sets it to zero.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub struct Momentum(pub Vec3);
+
+/// Marks a character whose move is due, and is to be made in another world.
+#[derive(Component, Debug)]
+#[non_exhaustive]
 pub struct Leaving;
 
 /// The client that plays a [`Traveller`]. It is removed when that client disconnects. Losing or

@@ -15,7 +15,7 @@ use farstep_shared::{
         console::{self, Printer},
         content::{Content, SharedContent},
         name::PlayerName,
-        protocol::{Credentials, Dispatch, Heartbeat, Login},
+        protocol::{Credentials, Heartbeat, Login, ServerMessage},
         secret::{Binding, Digest, Secret},
     },
     teleport::{
@@ -23,6 +23,7 @@ use farstep_shared::{
         link::{HangUp, Link},
     },
 };
+use farstep_testkit::harness::ClientKind;
 use serde_json::{Value, json};
 
 use hearing::Knowledge;
@@ -34,20 +35,72 @@ struct Kit {
     login: Option<(PlayerName, Option<Secret>, Digest)>,
 }
 
-/// Returns its console's input.
-pub fn build(app: &mut App, data: PathBuf, _: Content, printer: Printer) -> Sender<String> {
-    let key = Secret::from_code(&data.to_string_lossy());
-    app.add_plugins((
-        game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>(),
-        game::plugin,
-    ))
-    .insert_resource(Kit { key, login: None })
-    .insert_resource(printer)
-    .add_plugins(hearing::plugin)
-    .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
-    .add_systems(Update, insist)
-    .add_systems(Update, |mut beats: MessageWriter<Heartbeat>| _ = beats.write(Heartbeat));
-    commands::attach(app)
+pub struct Puppet;
+
+impl ClientKind for Puppet {
+    fn build(app: &mut App, data: PathBuf, _: Content, printer: Printer) -> Sender<String> {
+        let key = Secret::from_code(&data.to_string_lossy());
+        app.add_plugins((
+            game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>(),
+            game::plugin,
+        ))
+        .insert_resource(Kit { key, login: None })
+        .insert_resource(printer)
+        .add_plugins(hearing::plugin)
+        .add_systems(OnEnter(ClientState::Connected), log_in.after(ClientSystems::Receive))
+        .add_systems(Update, insist)
+        .add_systems(Update, |mut beats: MessageWriter<Heartbeat>| _ = beats.write(Heartbeat));
+        commands::attach(app)
+    }
+
+    /// It takes its content from the server's content beforehand.
+    fn connect(
+        world: &mut World,
+        link: Link,
+        shared_content: SharedContent,
+        name: PlayerName,
+        claim: Option<Secret>,
+    ) -> Entity {
+        world.resource_mut::<Kit>().login =
+            Some((name, claim, shared_content.content().edition.digest));
+        world.spawn(link).id()
+    }
+
+    fn log_out(world: &mut World) {
+        let entity = world.query_filtered::<Entity, With<Link>>().single(world).unwrap();
+        world.trigger(HangUp { entity, reason: "logged out".into() });
+    }
+
+    fn stamp(world: &mut World) -> OrderStamp {
+        world.resource_mut::<Knowledge>().stamp()
+    }
+
+    fn status(world: &mut World) -> Value {
+        let body = hearing::own_body(world);
+        let knowledge = world.resource::<Knowledge>();
+        json!({
+            "connected": body.is_some(),
+            "position": body.map(|body| console::position(knowledge.locate(body))),
+            "health": body.map(|body| body.health.current),
+        })
+    }
+
+    fn is_at_rest(world: &mut World) -> bool {
+        let body = hearing::own_body(world);
+        let knowledge = world.resource::<Knowledge>();
+        knowledge.is_idle()
+            && body.is_some_and(|it| it.jumps == knowledge.jumps() && !it.progress.walking)
+    }
+
+    /// It has no view in which a cut could be seen.
+    fn watch(_: &mut World, _: &PlayerName) {}
+
+    /// It dials no other world.
+    fn plug_in(
+        _: &mut World,
+        _: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
+    ) {
+    }
 }
 
 /// The latest login that was sent.
@@ -56,11 +109,11 @@ struct Sent(Login);
 
 /// Asked for another key, it has only the same one to try.
 fn insist(
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     sent: If<Res<Sent>>,
     mut logins: MessageWriter<Login>,
 ) {
-    let asked = dispatches.read().filter(|it| matches!(it, Dispatch::Formerly(_)));
+    let asked = server_messages.read().filter(|it| matches!(it, ServerMessage::Formerly(_)));
     logins.write_batch(asked.map(|_| sent.0.0.clone()));
 }
 
@@ -76,53 +129,4 @@ fn log_in(
     let login = credentials.login(Binding::IN_PROCESS);
     logins.write(login.clone());
     commands.insert_resource(Sent(login));
-}
-
-/// It takes its content from the server beforehand.
-pub fn connect(
-    world: &mut World,
-    link: Link,
-    shared_content: SharedContent,
-    name: PlayerName,
-    claim: Option<Secret>,
-) {
-    world.resource_mut::<Kit>().login =
-        Some((name, claim, shared_content.content().edition.digest));
-    world.spawn(link);
-}
-
-pub fn log_out(world: &mut World) {
-    let entity = world.query_filtered::<Entity, With<Link>>().single(world).unwrap();
-    world.trigger(HangUp { entity, reason: "logged out".into() });
-}
-
-pub fn stamp(world: &mut World) -> OrderStamp {
-    world.resource_mut::<Knowledge>().stamp()
-}
-
-pub fn status(world: &mut World) -> Value {
-    let body = hearing::own_body(world);
-    let knowledge = world.resource::<Knowledge>();
-    json!({
-        "connected": body.is_some(),
-        "position": body.map(|body| console::position(knowledge.locate(body))),
-        "health": body.map(|body| body.health.current),
-    })
-}
-
-pub fn is_at_rest(world: &mut World) -> bool {
-    let body = hearing::own_body(world);
-    let knowledge = world.resource::<Knowledge>();
-    knowledge.is_idle()
-        && body.is_some_and(|it| it.jumps == knowledge.jumps() && !it.progress.walking)
-}
-
-/// It has no view in which a cut could be seen.
-pub fn watch(_: &mut World, _: &PlayerName) {}
-
-/// It dials no other world.
-pub fn plug_in(
-    _: &mut World,
-    _: impl FnMut(Entity, Vec<ServerAddress>) -> Option<(Link, SharedContent)>,
-) {
 }

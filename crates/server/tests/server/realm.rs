@@ -8,4 +8,3 @@ mod faults;
 mod operators;
 mod relay;
 mod simulator;
-mod sql;

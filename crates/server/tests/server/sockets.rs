@@ -4,4 +4,3 @@ mod abuse;
 mod connections;
 mod logins;
 mod refusals;
-mod relay;

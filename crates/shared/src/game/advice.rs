@@ -144,12 +144,12 @@ impl Adviser<'_> {
         let Self { sheet, catalogue, registry, .. } = *self;
         let on_foot = here.distance(place) - WORTH_A_TRIP;
         let stations = registry.atlas().stations.iter().filter(|it| {
-            it.position.distance(here) < on_foot && registry.extras().fare(&it.network).is_none()
+            it.position.distance(here) < on_foot
+                && registry.atlas().networks.get(&it.network).is_none_or(|it| it.fare.is_none())
         });
         let legs = stations.flat_map(|station| {
-            let open = registry.destinations_of(&station.network).filter(|(id, it)| {
-                registry.extras().scatter(id).is_none()
-                    && it.requirements.iter().all(|it| sheet.meets(it, catalogue))
+            let open = registry.destinations_of(&station.network).filter(|(_, it)| {
+                it.scatter.is_none() && it.requirements.iter().all(|it| sheet.meets(it, catalogue))
             });
             open.map(move |(id, it)| {
                 (here.distance(station.position) + it.arrival.position.distance(place), station, id)

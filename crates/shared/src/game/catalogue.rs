@@ -13,9 +13,9 @@ use super::{
     reach::nearest_in_reach,
     skills::{Experience, Level, SkillId},
 };
+use crate::id::id_type;
 use crate::teleport::{
     Arrival, DestinationId, Facing, Gate, GateId, IconId, NetworkId, Requirement, SpellId,
-    id::id_type,
 };
 
 id_type!(ItemId);

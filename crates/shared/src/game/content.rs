@@ -11,11 +11,11 @@ mod folders;
 mod formerly;
 mod glb;
 mod icons;
+mod lints;
 mod models;
 mod places;
 mod possessions;
 mod reader;
-mod traps;
 mod travel;
 
 use std::sync::{Arc, PoisonError, RwLock};
@@ -30,13 +30,12 @@ use super::{
     catalogue::Catalogue,
     world::{Ground, Island},
 };
-use crate::teleport::{Atlas, AtlasExtras};
+use crate::teleport::Atlas;
 use reader::{Reader, Unused};
 
 #[derive(Clone)]
 pub struct Content {
     pub atlas: Atlas,
-    pub extras: AtlasExtras,
     pub catalogue: Catalogue,
     pub ground: Ground,
     /// Faults that do not stop the content from loading, such as a stray file or a trap.
@@ -66,7 +65,6 @@ impl SharedContent {
 /// All that could be read from some files, whatever faults they have.
 pub struct Survey {
     pub atlas: Atlas,
-    pub extras: AtlasExtras,
     pub catalogue: Catalogue,
     pub ground: Ground,
     pub faults: Faults,
@@ -75,11 +73,9 @@ pub struct Survey {
 
 impl Survey {
     pub fn into_content(self) -> Result<Content, Faults> {
-        let Self { atlas, extras, catalogue, ground, faults, edition } = self;
+        let Self { atlas, catalogue, ground, faults, edition } = self;
         match edition.filter(|_| faults.errors() == 0) {
-            Some(edition) => {
-                Ok(Content { atlas, extras, catalogue, ground, warnings: faults, edition })
-            }
+            Some(edition) => Ok(Content { atlas, catalogue, ground, warnings: faults, edition }),
             None => Err(faults),
         }
     }
@@ -96,7 +92,7 @@ pub fn survey(files: &Files) -> Survey {
 
 fn survey_with(reader: Reader) -> Survey {
     let mut catalogue = Catalogue { former: reader.successors.renames(), ..Catalogue::default() };
-    let (mut atlas, mut extras) = (Atlas::default(), AtlasExtras::default());
+    let mut atlas = Atlas::default();
 
     let errors = reader.error_count();
     let island = Arc::new(Island::new(places::read_landscape(&reader, &mut catalogue)));
@@ -105,20 +101,20 @@ fn survey_with(reader: Reader) -> Survey {
 
     let site = places::Site { ground: Ground::bare(island.clone()), trusted };
     possessions::read(&reader, &site, &mut catalogue);
-    travel::read_fixtures(&reader, &site, &mut atlas, &mut extras, &mut catalogue);
+    travel::read_fixtures(&reader, &site, &mut atlas, &mut catalogue);
 
     let site = places::Site { ground: Ground::new(island, &atlas, &catalogue), trusted };
-    travel::read_routes(&reader, &site, &mut atlas, &mut extras, &mut catalogue);
+    travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
     creatures::read(&reader, &site, &mut catalogue);
 
-    // In content that has errors, traps would mostly be echoes of them.
+    // In content that has errors, lints would mostly be echoes of them.
     if reader.error_count() == 0 {
-        traps::warn(&reader, &site.ground, &atlas, &extras, &catalogue);
+        lints::warn(&reader, &site.ground, &atlas, &catalogue);
     }
 
     atlas.icons = reader.icons();
     let edition = reader.edition();
-    Survey { atlas, extras, catalogue, ground: site.ground, faults: reader.finish(), edition }
+    Survey { atlas, catalogue, ground: site.ground, faults: reader.finish(), edition }
 }
 
 impl Source {

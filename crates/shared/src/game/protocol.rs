@@ -56,8 +56,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_client_message::<Login>(Channel::Ordered)
         .add_client_message::<Heartbeat>(Channel::Unreliable)
         .add_client_message::<TurnBack>(Channel::Ordered)
-        .add_server_message::<Dispatch>(Channel::Ordered)
-        .make_message_independent::<Dispatch>()
+        .add_server_message::<ServerMessage>(Channel::Ordered)
+        .make_message_independent::<ServerMessage>()
         .add_server_message_with::<Changes>(
             Channel::Ordered,
             serialize_roomily,
@@ -172,7 +172,7 @@ pub struct Heartbeat;
     clippy::large_enum_variant,
     reason = "a message lasts one frame, and a box would cost more"
 )]
-pub enum Dispatch {
+pub enum ServerMessage {
     /// The login is accepted, for the character that is spelt so.
     Welcome(PlayerName),
     /// The login is put off. Get this edition of the content, and log in again.

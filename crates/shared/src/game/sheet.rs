@@ -1,5 +1,7 @@
 //! What a character owns and has done. Only its owner's client is told.
 
+mod casting;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
@@ -13,13 +15,15 @@ use super::{
     marks::{MarkLimit, Marks},
     name::NameKey,
     recent::RecentActs,
-    routes::{LOCK_RADIUS, RETURN, WORLD},
+    routes::LOCK_RADIUS,
     skills::{Experience, Level, SkillId},
 };
+use crate::id::title;
 use crate::teleport::{
     Arrival, CheckRequirement, Destination, DestinationId, Journey, Registry, Requirement,
-    RequirementKind, RouteId, Station, WorldId, id::title,
+    RequirementKind, ReturnPoint, Station, WorldId,
 };
+pub use casting::Lacking;
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
 pub const QUESTS: RequirementKind = RequirementKind::from_static("quests");
@@ -140,15 +144,13 @@ impl Sheet {
     /// The same for a station, which is as well hidden as the destination that it stands at.
     pub fn knows_station(&self, station: &Station, registry: &Registry) -> bool {
         let mut near = registry.destinations_near(station.position, LOCK_RADIUS);
-        near.all(|(id, it)| {
-            self.knows(id, it) || !registry.extras().stands_at(station, id, registry.atlas())
-        })
+        near.all(|(id, it)| self.knows(id, it) || !registry.atlas().stands_at(station, id))
     }
 
     /// The name of a destination near this point that the character knows.
     pub fn landmark_at<'a>(&self, point: Vec3, registry: &'a Registry) -> Option<&'a str> {
         let is_landmark =
-            |&(id, it): &(_, _)| self.knows(id, it) && registry.extras().scatter(id).is_none();
+            |&(id, it): &(_, &Destination)| self.knows(id, it) && it.scatter.is_none();
         registry
             .destinations_near(point, LOCK_RADIUS)
             .find(is_landmark)
@@ -162,15 +164,17 @@ impl Sheet {
         landmark.map_or_else(|| catalogue.whereabouts(point), String::from)
     }
 
-    /// Sets or spends the return point, as a journey's move does. Doing it twice changes nothing. A move
-    /// that its player did not ask for leaves it alone.
+    /// Sets or spends the return point, as a journey's move does. Doing it twice changes nothing.
     pub fn note_move(&mut self, journey: &Journey) {
-        if journey.request().is_some() && journey.route().id != WORLD {
-            self.return_point = (journey.route().id != RETURN).then(|| journey.origin());
-            let is_undoable = journey.world().is_some()
-                && ![RETURN, RouteId::VISIT].contains(&journey.route().id);
-            self.return_world = journey.origin_world().filter(|_| is_undoable).cloned();
-        }
+        (self.return_point, self.return_world) = match journey.return_point() {
+            ReturnPoint::Keep => return,
+            ReturnPoint::Clear => (None, None),
+            ReturnPoint::Set => {
+                // A return undoes a crossing to a pinned place, but not one to a friend.
+                let is_undoable = journey.world().is_some() && !journey.needs_its_world();
+                (Some(journey.origin()), journey.origin_world().filter(|_| is_undoable).cloned())
+            }
+        };
     }
 
     pub fn companion(&self, catalogue: &Catalogue) -> Option<MonsterModel> {
@@ -269,7 +273,11 @@ fn answer_requirement(
     sheets: Query<&Sheet>,
     catalogue: Res<Catalogue>,
 ) {
-    if let Ok(sheet) = sheets.get(check.entity) {
+    let Ok(sheet) = sheets.get(check.entity) else { return };
+    if check.requirement.kind == ITEMS {
+        let held = sheet.count(check.requirement.key.as_str());
+        check.holds(held);
+    } else {
         check.met |= sheet.meets(&check.requirement, &catalogue);
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::teleport::id::id_type;
+use crate::id::id_type;
 
 id_type!(SkillId);
 

@@ -27,9 +27,7 @@ impl Cooldown {
 /// A character's cooldowns, as time remaining. No clock reading is involved, so no clock can
 /// stretch one.
 ///
-/// This is the plugin's whole snapshot of a character: store it, and on loading call
-/// [`resume`](Self::resume) with the time spent offline. Edit it on the server as you like; the owner
-/// is told.
+/// The server's `TeleportSave` stores it. Edit it on the server as you like; the owner is told.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 #[reflect(Component, Default)]
 pub struct Cooldowns(BTreeMap<RouteId, Duration>);
@@ -47,7 +45,6 @@ impl Cooldowns {
     }
 
     /// Whether no cooldown is running.
-    #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -56,6 +53,17 @@ impl Cooldowns {
     pub fn start(&mut self, route: &Route) {
         if !route.cooldown.is_zero() {
             self.0.insert(route.id.clone(), route.cooldown);
+        }
+    }
+
+    /// Starts all that a move by this route starts: its own cooldown, and those of its group.
+    pub fn start_with_group(&mut self, route: &Route, routes: &Routes) {
+        let is_partner = |it: &&Route| {
+            route.cooldown_group.is_some() && it.cooldown_group == route.cooldown_group
+        };
+        for route in routes.iter().filter(|it| it.id != route.id).filter(is_partner).chain([route])
+        {
+            self.start(route);
         }
     }
 
@@ -70,7 +78,6 @@ impl Cooldowns {
     }
 
     /// Lets time pass.
-    #[doc(hidden)]
     pub fn tick(&mut self, delta: Duration) {
         self.0.retain(|_, remaining| {
             *remaining = remaining.saturating_sub(delta);

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::id::id_type;
+use crate::id::id_type;
 
 /// How long a crossing has, from its move, to reach the other world.
 pub const CROSSING_TIME: Duration = Duration::from_secs(5);
@@ -13,6 +14,30 @@ pub const CROSSING_TIME: Duration = Duration::from_secs(5);
 id_type! {
     /// Names one of several servers that share their characters.
     WorldId
+}
+
+/// A journey's way to another world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// The other world.
+    pub world: WorldId,
+    /// Whether a traveller who is turned back lands at the same point in the world that they left. If not,
+    /// they stay where they were, and are refunded.
+    pub falls_back: bool,
+}
+
+impl Crossing {
+    /// A crossing whose point means nothing in any other world.
+    pub fn to(world: WorldId) -> Self {
+        Self { world, falls_back: false }
+    }
+
+    /// Lets a traveller who is turned back land in the world that they left.
+    #[must_use]
+    pub fn falling_back(self) -> Self {
+        Self { falls_back: true, ..self }
+    }
 }
 
 /// What keeps a traveller from another world.

@@ -3,9 +3,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     arrival::Arrival,
-    id::id_type,
+    crossing::WorldId,
+    price::Fare,
     requirement::{Requirement, RequirementKind},
 };
+use crate::id::id_type;
 
 id_type! {
     /// Names a [`Destination`]. In Farstep it is the stem of its file.
@@ -22,19 +24,72 @@ id_type! {
     IconId
 }
 
-/// A place that teleports lead to.
+impl IconId {
+    /// No picture.
+    pub const NONE: Self = Self::from_static("");
+}
+
+impl Default for IconId {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+/// A place that teleports lead to. The [`Registry`](super::Registry) keeps an asset for each, and follows
+/// edits to it.
 #[derive(Asset, TypePath, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Destination {
     /// What players call it.
     pub name: String,
     /// Its picture in menus.
+    #[serde(default)]
     pub icon: IconId,
     /// Where travellers appear.
     pub arrival: Arrival,
-    /// The network whose stations offer it; `None` if only a spell leads there.
-    pub network: Option<NetworkId>,
+    /// The networks whose stations offer it.
+    #[serde(default)]
+    pub networks: Vec<NetworkId>,
     /// What every route that leads here demands.
+    #[serde(default)]
     pub requirements: Vec<Requirement>,
+    /// Each journey ends somewhere within this many metres of the arrival. The server's `ScatterArrival`
+    /// hook chooses where.
+    #[serde(default)]
+    pub scatter: Option<f32>,
+    /// The one world that it lies in. With none, each world has its own.
+    #[serde(default)]
+    pub world: Option<WorldId>,
+}
+
+impl Destination {
+    /// A destination that is open to all, and on no network.
+    pub fn new(name: impl Into<String>, arrival: Arrival) -> Self {
+        Self {
+            name: name.into(),
+            icon: IconId::NONE,
+            arrival,
+            networks: Vec::new(),
+            requirements: Vec::new(),
+            scatter: None,
+            world: None,
+        }
+    }
+
+    /// Has one more network offer it.
+    #[must_use]
+    pub fn on_network(mut self, network: impl Into<NetworkId>) -> Self {
+        self.networks.push(network.into());
+        self
+    }
+
+    /// Adds a requirement.
+    #[must_use]
+    pub fn requiring(mut self, requirement: Requirement) -> Self {
+        self.requirements.push(requirement);
+        self
+    }
 }
 
 impl Requirement {
@@ -43,21 +98,45 @@ impl Requirement {
     /// The server triggers `Discovered` when a character who does not meet it comes near. Remember that,
     /// and answer it from then on. Until then, the station menu does not name the place.
     pub fn discovery(destination: &DestinationId, name: &str) -> Self {
-        Self {
-            kind: RequirementKind::DISCOVERY,
-            key: destination.as_str().into(),
-            amount: 1,
-            text: format!("{name} discovered"),
-            hint: "Find it on foot.".into(),
-        }
+        Self::new(RequirementKind::DISCOVERY, destination.as_str(), format!("{name} discovered"))
+            .with_hint("Find it on foot.")
     }
 }
 
 /// A family of stations that share their destinations.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Network {
     /// What players call it.
     pub name: String,
     /// Its picture in menus and on maps.
+    #[serde(default)]
     pub emblem: IconId,
+    /// What its stations charge. The plugin puts it in each plan's price.
+    #[serde(default)]
+    pub fare: Option<Fare>,
+    /// How near a character must be to use its stations, in metres.
+    #[serde(default = "usual_reach")]
+    pub reach: f32,
+}
+
+fn usual_reach() -> f32 {
+    Network::REACH
+}
+
+impl Network {
+    /// The reach of a network that states none, in metres.
+    pub const REACH: f32 = 4.0;
+
+    /// A network that is free.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), emblem: IconId::NONE, fare: None, reach: Self::REACH }
+    }
+
+    /// Has its stations charge a fare.
+    #[must_use]
+    pub fn with_fare(self, fare: Fare) -> Self {
+        Self { fare: Some(fare), ..self }
+    }
 }

@@ -3,8 +3,9 @@ use serde::{Deserialize, Serialize};
 
 /// Carries a pet, a mount or a passenger along on every teleport of another entity, in the same step.
 ///
-/// On the server, it lands beside its leader, and what travels with it comes too. One that is a
-/// `Traveller` itself is moved as by `force_teleport`, so that its own player sees no cut.
+/// On the server, it lands beside its leader, and what travels with it comes too. A passenger that is a
+/// `Traveller` itself is checked first, and left behind with a `TeleportRefused` if it could not have made
+/// the trip. One that comes gets a covered cut of its own.
 ///
 /// On a client, its `Presence` vanishes and arrives with its leader's. It is not replicated unless you ask.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]

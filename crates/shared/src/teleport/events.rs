@@ -11,6 +11,7 @@ use super::{
 
 /// A journey has begun. If its route has no cast, it has been paid for.
 #[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
 pub struct TeleportStarted {
     /// The character.
     pub entity: Entity,
@@ -18,8 +19,16 @@ pub struct TeleportStarted {
     pub route: RouteId,
 }
 
+impl TeleportStarted {
+    /// The event, for a front end or a test that triggers its own.
+    pub fn new(entity: Entity, route: RouteId) -> Self {
+        Self { entity, route }
+    }
+}
+
 /// A request was turned down, and nothing changed.
 #[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
 pub struct TeleportRefused {
     /// The character.
     pub entity: Entity,
@@ -29,8 +38,16 @@ pub struct TeleportRefused {
     pub refusal: Refusal,
 }
 
+impl TeleportRefused {
+    /// The event, for a front end or a test that triggers its own.
+    pub fn new(entity: Entity, route: RouteId, refusal: Refusal) -> Self {
+        Self { entity, route, refusal }
+    }
+}
+
 /// A journey ended before its move.
 #[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
 pub struct TeleportCancelled {
     /// The character.
     pub entity: Entity,
@@ -38,31 +55,26 @@ pub struct TeleportCancelled {
     pub route: RouteId,
     /// Why.
     pub reason: Cancellation,
+    /// What lay behind a [`Cancellation::Cancelled`] that the player did not ask for.
+    pub cause: Option<Interruption>,
 }
 
-/// Says why a journey is being cancelled, where [`Cancellation`] has no word for it.
-/// [`TeleportCancelled`] follows at once.
-#[derive(EntityEvent, Clone, Debug)]
-#[non_exhaustive]
-pub struct TeleportInterrupted {
-    /// The character.
-    pub entity: Entity,
-    /// The route that it was on.
-    pub route: RouteId,
-    /// Why.
-    pub reason: Interruption,
-}
-
-impl TeleportInterrupted {
-    #[doc(hidden)]
-    pub fn new(entity: Entity, route: RouteId, reason: Interruption) -> Self {
-        Self { entity, route, reason }
+impl TeleportCancelled {
+    /// The event, for a front end or a test that triggers its own.
+    pub fn new(
+        entity: Entity,
+        route: RouteId,
+        reason: Cancellation,
+        cause: Option<Interruption>,
+    ) -> Self {
+        Self { entity, route, reason, cause }
     }
 }
 
 /// The character has moved. A client triggers this as the view jumps: behind full black, or
 /// inside a gate that fills it.
 #[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
 pub struct Teleported {
     /// The character.
     pub entity: Entity,
@@ -70,4 +82,11 @@ pub struct Teleported {
     pub route: RouteId,
     /// Where it stands now.
     pub landing: Arrival,
+}
+
+impl Teleported {
+    /// The event, for a front end or a test that triggers its own.
+    pub fn new(entity: Entity, route: RouteId, landing: Arrival) -> Self {
+        Self { entity, route, landing }
+    }
 }

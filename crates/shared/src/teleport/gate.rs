@@ -6,12 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    arrival::{Arrival, Facing},
+    arrival::{Arrival, Facing, GroundPlane},
     destination::DestinationId,
-    id::id_type,
-    request::TeleportRequest,
-    route::RouteId,
 };
+use crate::id::id_type;
 
 /// A walker is this far past the opening, at most, by the time that its request is heard.
 const OVERSHOOT: f32 = 1.0;
@@ -37,16 +35,23 @@ pub struct Gate {
     pub at: Arrival,
     /// Where it leads. That place's requirements apply.
     pub destination: DestinationId,
+    /// The opening's width, and its height to the top of the arch, in metres.
+    pub size: Vec2,
+    /// Whether a traveller comes out as they went in: as far to the side and as high, at the same angle,
+    /// and with the same `Momentum`. If not, all come to the destination's arrival.
+    pub keeps_motion: bool,
+    /// The ground that it stands on. The server sets this to the registry's.
+    pub plane: GroundPlane,
 }
 
 impl Gate {
-    /// The opening's width, in metres.
+    /// The width of a gate that states none, in metres.
     pub const WIDTH: f32 = 3.2;
-    /// Its height, to the top of the arch.
+    /// The height of a gate that states none, in metres.
     pub const HEIGHT: f32 = 4.4;
-    /// How near its foot a character must be to enter.
+    /// The greatest [`distance`](Self::distance) from which a character can enter.
     pub const REACH: f32 = 4.0;
-    /// From how far its far side can be seen.
+    /// The greatest [`distance`](Self::distance) from which its far side can be seen.
     pub const SIGHT: f32 = 40.0;
     /// The far opening is this far behind the destination's arrival. To pair two gates, put each arrival
     /// this far in front of the other gate, facing as that does.
@@ -59,27 +64,50 @@ impl Gate {
         at: Arrival,
         destination: DestinationId,
     ) -> Self {
-        Self { id, name: name.into(), at, destination }
+        let (size, plane) = (Vec2::new(Self::WIDTH, Self::HEIGHT), GroundPlane::default());
+        Self { id, name: name.into(), at, destination, size, keeps_motion: false, plane }
     }
 
-    /// What a client triggers to enter it.
-    pub fn request(&self) -> TeleportRequest {
-        self.id.request()
+    /// Sets the opening's width and height, in metres.
+    #[must_use]
+    pub fn with_size(self, width: f32, height: f32) -> Self {
+        Self { size: Vec2::new(width, height), ..self }
+    }
+
+    /// Sets [`keeps_motion`](Self::keeps_motion).
+    #[must_use]
+    pub fn keeping_motion(self) -> Self {
+        Self { keeps_motion: true, ..self }
+    }
+
+    /// How far a point is from the gate's foot, less what the opening has beyond the usual size.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let extra = (self.size - Vec2::new(Self::WIDTH, Self::HEIGHT)).max(Vec2::ZERO);
+        let (entry, offset) = (self.entry(), self.offset_within(extra, point));
+        self.plane.offset(entry.transform_point(offset), point).length()
+    }
+
+    /// Where a point is across and up an opening of this size, in the entry's axes.
+    fn offset_within(&self, size: Vec2, point: Vec3) -> Vec3 {
+        let entry = self.entry();
+        let offset = entry.rotation.inverse() * self.plane.offset(entry.translation, point);
+        let (lowest, highest) = (Vec2::new(-size.x / 2.0, 0.0), Vec2::new(size.x / 2.0, size.y));
+        offset.xy().max(lowest).min(highest).extend(0.0)
     }
 
     /// How far in front of the opening a point is; negative behind it.
     pub fn clearance(&self, point: Vec3) -> f32 {
-        (point - self.at.position).dot(self.at.facing.rotation() * Vec3::NEG_Z)
+        (point - self.at.position).dot(self.plane.axes(self.at).rotation * Vec3::NEG_Z)
     }
 
     /// Whether a character at this position can enter.
     pub fn reaches(&self, position: Vec3) -> bool {
-        self.at.position.distance(position) <= Self::REACH && self.clearance(position) >= -OVERSHOOT
+        self.distance(position) <= Self::REACH && self.clearance(position) >= -OVERSHOOT
     }
 
     /// Whether a player at this position may be shown who is beyond it.
     pub fn shows_to(&self, position: Vec3) -> bool {
-        self.at.position.distance(position) <= Self::SIGHT && self.clearance(position) >= 0.0
+        self.distance(position) <= Self::SIGHT && self.clearance(position) >= 0.0
     }
 
     /// How far along a ray it enters the opening's front, if it does. Use it for clicks, and for walking.
@@ -87,32 +115,35 @@ impl Gate {
         let entry = self.entry();
         let distance =
             ray.intersect_plane(entry.translation, InfinitePlane3d::new(entry.back()))?;
-        let offset = entry.rotation.inverse() * (ray.get_point(distance) - entry.translation);
+        let offset = entry.rotation.inverse()
+            * self.plane.offset(entry.translation, ray.get_point(distance));
         let is_inside =
-            offset.x.abs() <= Self::WIDTH / 2.0 && (0.0..=Self::HEIGHT).contains(&offset.y);
+            offset.x.abs() <= self.size.x / 2.0 && (-1e-3..=self.size.y).contains(&offset.y);
         (is_inside && self.clearance(ray.origin) > 0.0).then_some(distance)
     }
 
     /// The opening's foot, turned as one who walks in.
     pub fn entry(&self) -> Transform {
-        Arrival { facing: Facing(self.at.facing.0 + 180.0), ..self.at }.into()
+        self.plane.axes(Arrival { facing: Facing(self.at.facing.0 + 180.0), ..self.at })
     }
 
-    /// The foot of the far opening for this arrival, turned as one who walks out.
+    /// The foot of the far opening for this arrival in a 3D game, turned as one who walks out.
     pub fn exit(arrival: Arrival) -> Transform {
         Transform::from(arrival) * Transform::from_xyz(0.0, 0.0, Self::STEP_OUT)
     }
 
     /// Where something would be, if the opening and the far opening were one.
     pub fn carry(&self, near: Transform, arrival: Arrival) -> Transform {
-        Self::exit(arrival) * Transform::from_isometry(self.entry().to_isometry().inverse()) * near
+        let exit = self.plane.axes(arrival) * Transform::from_xyz(0.0, 0.0, Self::STEP_OUT);
+        exit * Transform::from_isometry(self.entry().to_isometry().inverse()) * near
     }
-}
 
-impl GateId {
-    /// What a client triggers to enter the gate of this id.
-    pub fn request(&self) -> TeleportRequest {
-        TeleportRequest::Custom { route: RouteId::GATE, destination: Some(self.as_str().into()) }
+    /// Where a traveller with this stance comes out, by a gate that keeps their motion.
+    pub fn landing(&self, traveller: Arrival, arrival: Arrival) -> Arrival {
+        let offset = self.offset_within(self.size, traveller.position);
+        let facing = arrival.facing.0 + traveller.facing.0 - (self.at.facing.0 + 180.0);
+        let position = self.plane.axes(arrival).transform_point(offset);
+        Arrival { position, facing: Facing(facing.rem_euclid(360.0)) }
     }
 }
 
@@ -133,7 +164,7 @@ impl GateLifetime {
         Self { whole, remaining: whole }
     }
 
-    /// The same, when this much time has passed.
+    /// The lifetime once this much time has passed.
     #[must_use]
     pub fn after(self, time: Duration) -> Self {
         Self { remaining: self.remaining.saturating_sub(time), ..self }

@@ -18,6 +18,8 @@ thread_local! {
     static FAILED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Triggers `hook`, and fails if any of its observers returns an error.
+///
 /// Bevy gives an observer's error to the error handler alone, so that is wrapped for the length of
 /// the trigger. The host's own handler still gets the error.
 pub fn ask<E>(world: &mut World, hook: &mut E) -> Result<(), HookFailed>

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     arrival::Arrival,
-    crossing::{CROSSING_TIME, WorldId},
+    crossing::{CROSSING_TIME, Crossing, WorldId},
     request::TeleportRequest,
-    route::{MoveTrigger, Route, RouteId},
+    route::{MoveTrigger, ReturnPoint, Route, RouteId},
 };
 
 /// How long past the longest lawful black screen an arrival stays protected.
@@ -23,7 +23,6 @@ pub struct Attempt(u32);
 impl Attempt {
     /// The number of the following journey.
     #[must_use]
-    #[doc(hidden)]
     pub fn next(self) -> Self {
         Self(self.0.wrapping_add(1))
     }
@@ -42,7 +41,6 @@ pub enum Phase {
 
 impl Phase {
     /// The word for a character's phase in consoles and logs: `idle` when it has none.
-    #[doc(hidden)]
     pub fn word(phase: Option<Self>) -> &'static str {
         match phase {
             None => "idle",
@@ -63,12 +61,14 @@ pub struct Journey {
     request: Option<TeleportRequest>,
     origin: Arrival,
     arrival: Arrival,
-    world: Option<WorldId>,
+    crossing: Option<Crossing>,
     origin_world: Option<WorldId>,
     elapsed: Duration,
     departed_at: Option<Duration>,
     moved_at: Option<Duration>,
     ready: bool,
+    /// How long the host game has held its move, if it has.
+    held_for: Option<Duration>,
 }
 
 impl Journey {
@@ -110,11 +110,32 @@ impl Journey {
             (Some(_), Some(_)) => Phase::Arriving,
         }
     }
+
+    /// The other world that it set out for, if it did.
+    pub fn world(&self) -> Option<&WorldId> {
+        self.crossing.as_ref().map(|crossing| &crossing.world)
+    }
+
+    /// The world that it started in; `None` on a lone server.
+    pub fn origin_world(&self) -> Option<&WorldId> {
+        self.origin_world.as_ref()
+    }
+
+    /// Whether it is a crossing that lands in its own world or not at all.
+    pub fn needs_its_world(&self) -> bool {
+        self.crossing.as_ref().is_some_and(|crossing| !crossing.falls_back)
+    }
+
+    /// What its move does to the character's return point. A move that nobody asked for keeps it.
+    pub fn return_point(&self) -> ReturnPoint {
+        if self.request.is_some() { self.route.return_point } else { ReturnPoint::Keep }
+    }
 }
 
-/// For the server and client plugins.
-#[doc(hidden)]
+/// The state machine's steps. The plugin takes them for a character's own journey. A bot or a test may
+/// take them for a copy.
 impl Journey {
+    /// A journey at the start of its cast.
     pub fn new(
         attempt: Attempt,
         route: Route,
@@ -127,83 +148,88 @@ impl Journey {
             request,
             origin: arrival,
             arrival,
-            world: None,
+            crossing: None,
             origin_world: None,
             elapsed: Duration::ZERO,
             departed_at: None,
             moved_at: None,
             ready: false,
+            held_for: None,
         }
     }
 
+    /// Sets where the character stood.
     #[must_use]
     pub fn leaving(self, origin: Arrival) -> Self {
         Self { origin, ..self }
     }
 
+    /// Sets the other world that it leads to.
     #[must_use]
-    pub fn bound_for(self, world: Option<WorldId>) -> Self {
-        Self { world, ..self }
+    pub fn bound_for(self, crossing: Option<Crossing>) -> Self {
+        Self { crossing, ..self }
     }
 
+    /// Sets the world that it starts in.
     #[must_use]
     pub fn setting_out_in(self, origin_world: Option<WorldId>) -> Self {
         Self { origin_world, ..self }
     }
 
-    /// The world of a realm that it started in.
-    pub fn origin_world(&self) -> Option<&WorldId> {
-        self.origin_world.as_ref()
-    }
-
-    /// Whether it leads to a player in another world. Its point means nothing in any but that one.
-    pub fn is_visit_abroad(&self) -> bool {
-        self.route.id == RouteId::VISIT && self.world.is_some()
-    }
-
-    /// The other world that it set out for, if it did.
-    pub fn world(&self) -> Option<&WorldId> {
-        self.world.as_ref()
-    }
-
     /// The `elapsed` by which word of the move is on its way to the client.
     pub fn report_deadline(&self) -> Duration {
-        self.move_deadline() + self.crossing_time()
+        let hold = self.held_for.map_or(Duration::ZERO, |_| self.route.max_wait);
+        self.move_deadline() + hold + self.crossing_time()
     }
 
+    /// Lets time pass.
     pub fn tick(&mut self, delta: Duration) {
         self.elapsed += delta;
+        if let (Some(held_for), None) = (&mut self.held_for, self.moved_at) {
+            *held_for += delta;
+        }
     }
 
+    /// Whether it is casting, and has cast for long enough.
     pub fn cast_is_over(&self) -> bool {
         self.phase() == Phase::Casting && self.elapsed >= self.route.cast
     }
 
+    /// Ends the cast, which has been paid for.
     pub fn depart(&mut self) {
         self.departed_at = Some(self.elapsed);
     }
 
+    /// Notes that the client is black and warm, unless its word is for another attempt.
     pub fn mark_ready(&mut self, attempt: Attempt) {
         self.ready |= attempt == self.attempt && self.phase() == Phase::Departing;
     }
 
+    /// Whether the flight is over, and the client ready or too late.
     pub fn move_is_due(&self) -> bool {
         let on_ready = self.ready && self.elapsed >= self.flight_end();
         self.phase() == Phase::Departing && (on_ready || self.elapsed >= self.move_deadline())
     }
 
+    /// Notes that the host game holds the move. Returns for how long it has.
+    pub fn hold(&mut self) -> Duration {
+        *self.held_for.get_or_insert_default()
+    }
+
+    /// Notes the move.
     pub fn land(&mut self, landing: Arrival) {
         self.arrival = landing;
         self.moved_at = Some(self.elapsed);
     }
 
+    /// Whether the arrival has outlasted the longest lawful black screen.
     pub fn protection_has_lapsed(&self) -> bool {
         let longest =
             self.route.max_wait + self.crossing_time() + self.route.min_black + PROTECTION_SLACK;
         self.moved_at.is_some_and(|at| self.elapsed >= at + longest)
     }
 
-    /// The `elapsed` by which the server moves the character, whatever the client does.
+    /// The `elapsed` by which the move is due, whatever the client does.
     pub fn move_deadline(&self) -> Duration {
         match self.route.trigger {
             MoveTrigger::Clock => self.flight_end(),
@@ -219,10 +245,13 @@ impl Journey {
         }
     }
 
+    /// Whether the client should reveal a destination that is still cold.
     pub fn has_waited_enough_for_warmth(&self) -> bool {
-        self.elapsed >= self.departure() + self.route.max_wait + self.crossing_time()
+        let server_time = self.held_for.unwrap_or_default() + self.crossing_time();
+        self.elapsed >= self.departure() + self.route.max_wait + server_time
     }
 
+    /// What bystanders may know of it.
     pub fn outline(&self) -> Teleporting {
         let vanish_start = match self.route.trigger {
             MoveTrigger::Ready => self.flight_end(),
@@ -241,7 +270,7 @@ impl Journey {
 
     /// What a crossing adds to every limit.
     fn crossing_time(&self) -> Duration {
-        if self.world.is_some() { CROSSING_TIME } else { Duration::ZERO }
+        if self.crossing.is_some() { CROSSING_TIME } else { Duration::ZERO }
     }
 
     fn departure(&self) -> Duration {

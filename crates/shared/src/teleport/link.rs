@@ -38,8 +38,7 @@ pub struct Link {
     peeked: Option<Packet>,
 }
 
-/// On a client's second connection, which replicon does not use yet.
-#[doc(hidden)]
+/// Marks a client's second [`Link`], which replicon does not use until this is removed.
 #[derive(Component)]
 pub struct Standby;
 
@@ -65,15 +64,13 @@ impl Link {
         (self, ConnectedClient { max_size: 1200 })
     }
 
-    /// Sends a message past replicon.
-    #[doc(hidden)]
+    /// Sends a message on one of replicon's channels directly, as a link on [`Standby`] must.
     pub fn post(&self, channel: usize, bytes: Bytes) {
         self.send(Packet::Message { channel, bytes });
     }
 
-    /// Whether a message waits, which it leaves there. If the link has closed instead, the error is
-    /// what the other end said.
-    #[doc(hidden)]
+    /// Whether a message is waiting. The message stays queued. If the link has closed instead, the error
+    /// is what the other end said.
     pub fn peek(&mut self) -> Result<bool, Option<String>> {
         match self.receive() {
             Err(TryRecvError::Disconnected) => return Err(None),

@@ -27,7 +27,6 @@ pub struct OfferId(u64);
 impl OfferId {
     /// The id of the following offer.
     #[must_use]
-    #[doc(hidden)]
     pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
@@ -91,11 +90,11 @@ impl OfferEnding {
     }
 }
 
-/// The offers that a character has made in the last minute. Store it with the character and call
-/// [`resume`](Self::resume) on loading, or each login renews the limit on offers.
+/// The offers that a character has made in the last minute. The server's `TeleportSave` stores it, so
+/// that a login does not renew the limit on offers.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 #[reflect(Component, Default)]
-pub struct RecentOffers(#[doc(hidden)] pub RateWindow);
+pub struct RecentOffers(pub RateWindow);
 
 impl RecentOffers {
     /// Lets time spent offline pass.

@@ -1,6 +1,7 @@
 use bevy::prelude::*;
 
 use super::{
+    atlas_file,
     cooldown::Cooldowns,
     entourage::{Entourage, TravelsWith},
     gate::{Gate, GateLifetime},
@@ -8,21 +9,20 @@ use super::{
     offer::RecentOffers,
     protocol, registry,
     route::Routes,
-    station::{NetworkReaches, Station},
+    station::Station,
     warm_point::WarmPoint,
 };
 
-/// Registers the teleport protocol, the [`Destination`](super::Destination) asset and the [`Registry`](super::Registry).
+/// Registers the teleport protocol, the assets and the [`Registry`](super::Registry).
 /// Needs `AssetPlugin` and replicon's plugins.
 pub struct TeleportPlugin;
 
 impl Plugin for TeleportPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Routes>()
-            .init_resource::<NetworkReaches>()
-            .register_type::<(Routes, NetworkReaches, TravelsWith, Entourage, Gate, GateLifetime)>()
+            .register_type::<(Routes, TravelsWith, Entourage, Gate, GateLifetime)>()
             .register_type::<(Journey, Teleporting, Cooldowns, RecentOffers, Station, WarmPoint)>()
-            .add_plugins((protocol::plugin, registry::plugin));
+            .add_plugins((protocol::plugin, registry::plugin, atlas_file::plugin));
 
         let world = app.world_mut();
         world.register_component::<Journey>();

@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::{
     cooldown::Countdown,
     crossing::{Obstacle, WorldId},
-    route::RouteId,
+    route::{Route, RouteId},
 };
 
 /// Why a teleport did not start. When several apply, the one listed first is given.
@@ -27,6 +27,9 @@ pub enum Refusal {
     /// The character would open a gate, and its last one still stands. Its word is `busy`.
     #[error("You have a gate open already.")]
     GateStillOpen,
+    /// The player has set off walking since asking, which would have ended the cast.
+    #[error("You can't cast a teleport while moving.")]
+    Moved,
     /// The route's cooldown is running.
     #[error("{} teleport is on cooldown. {} remaining.", route.title(), Countdown(*remaining))]
     Cooldown {
@@ -51,6 +54,9 @@ pub enum Refusal {
     /// One of the host game's hooks returned an error.
     #[error("The server could not check this teleport.")]
     HookFailed,
+    /// The teleport would lead to a position or a facing that is NaN or infinite.
+    #[error("That teleport leads nowhere.")]
+    NotFinite,
     /// What is missing, in the host game's words. Its word is `unknown`.
     #[error("{0}")]
     NoSuch(String),
@@ -69,8 +75,7 @@ pub enum Refusal {
     /// These parts of the price are missing.
     #[error("You are short of {}.", .0.join(", "))]
     Cost(Vec<String>),
-    /// The teleport would lead to where the character stands, at the place of this name. It does not
-    /// hold against one that leads to another server.
+    /// The teleport would lead to where the character stands, at the place of this name.
     #[error("You are already at {0}.")]
     AlreadyThere(String),
     /// The character is on the server that it asks for. Its word is `already_there`.
@@ -94,7 +99,7 @@ pub enum Refusal {
     /// The teleport leads to another server, which has no room.
     #[error("The world {0} is full.")]
     WorldFull(WorldId),
-    /// The host game declined the payment.
+    /// No observer of `PayForTeleport` could take some part of the price.
     #[error("You can't pay for this teleport.")]
     Declined,
     /// A reason of the host game's own, in its words, that is given only if no other holds.
@@ -109,12 +114,14 @@ impl Refusal {
             Self::NotATraveller => "not_a_traveller",
             Self::Dead => "dead",
             Self::Busy | Self::GateStillOpen => "busy",
+            Self::Moved => "moved",
             Self::Cooldown { .. } => "cooldown",
             Self::InCombat => "in_combat",
             Self::Teleblocked(_) => "teleblocked",
             Self::RestrictedZone(_) => "restricted_zone",
             Self::Forbidden(_) => "forbidden",
             Self::HookFailed => "hook_failed",
+            Self::NotFinite => "not_finite",
             Self::NoSuch(_) | Self::Unknown => "unknown",
             Self::BehindGate(_) | Self::OutOfRange(_) => "out_of_range",
             Self::Requirements(_) => "requirements",
@@ -134,6 +141,19 @@ impl Refusal {
         match self {
             Self::Cooldown { remaining, .. } | Self::Teleblocked(remaining) => *remaining,
             _ => Duration::ZERO,
+        }
+    }
+}
+
+impl Route {
+    /// Whether its policy lets it run in spite of this condition.
+    pub fn ignores(&self, condition: &Refusal) -> bool {
+        match condition {
+            Refusal::Dead => self.unstoppable,
+            Refusal::InCombat => self.allowed_in_combat,
+            Refusal::Teleblocked(_) => self.ignores_teleblocks,
+            Refusal::RestrictedZone(_) => self.ignores_zones,
+            _ => false,
         }
     }
 }
@@ -182,6 +202,12 @@ pub enum Interruption {
     /// The request would now lead somewhere else.
     #[error("Your teleport would now lead somewhere else.")]
     LeadsElsewhere,
+    /// The host game held the move for longer than the route's `max_wait`. The price is refunded.
+    #[error("The destination was not ready in time.")]
+    NotReady,
+    /// The other world did not take the traveller. The price is refunded.
+    #[error("The other world could not be reached.")]
+    TurnedBack,
     /// A reason of the host game's own, in its words.
     #[error("{0}")]
     Other(String),

@@ -11,11 +11,11 @@ use bevy::{
 };
 
 use super::{
+    arrival::GroundPlane,
     atlas::Atlas,
     crossing::WorldId,
-    destination::{Destination, DestinationId, IconId, NetworkId},
-    extras::AtlasExtras,
-    request::TeleportRequest,
+    destination::{Destination, DestinationId, IconId, Network, NetworkId},
+    price::Price,
     requirement::Requirement,
     station::{Station, StationId},
 };
@@ -23,37 +23,33 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     app.init_asset::<Destination>()
         .init_resource::<Registry>()
-        .add_systems(PreUpdate, finish_loads);
+        .add_systems(PreUpdate, (follow_edits, finish_loads).chain());
 }
 
 /// The [`Atlas`] in force: its assets, its station entities, and indexes by network and by place.
 #[derive(Resource, Default)]
 pub struct Registry {
     atlas: Arc<Atlas>,
-    extras: Arc<AtlasExtras>,
-    destinations: BTreeMap<DestinationId, Handle<Destination>>,
+    /// What each atlas file has put into `atlas`.
+    pub(super) files: BTreeMap<AssetId<Atlas>, Atlas>,
+    handles: BTreeMap<DestinationId, Handle<Destination>>,
     stations: BTreeMap<StationId, usize>,
     index: Index,
+    plane: GroundPlane,
     here: Option<WorldId>,
 }
 
 #[derive(Default)]
 struct Index {
-    /// Each with its name in lower case, which is the order of a menu.
+    /// Each network's destinations, by their names in lower case, which is the order of a menu.
     by_network: BTreeMap<NetworkId, BTreeSet<(String, DestinationId)>>,
-    /// Each with the metre of its arrival's x.
+    /// Every destination, by its arrival's x in whole metres.
     west_to_east: BTreeSet<(i32, DestinationId)>,
 }
 
 impl Index {
-    fn of(atlas: &Atlas, extras: &AtlasExtras) -> Self {
-        let mut index = Self::default();
-        atlas.destinations.iter().for_each(|(id, place)| index.insert(id, place, extras));
-        index
-    }
-
-    fn insert(&mut self, id: &DestinationId, place: &Destination, extras: &AtlasExtras) {
-        for network in extras.networks_of(id, place) {
+    fn insert(&mut self, id: &DestinationId, place: &Destination) {
+        for network in &place.networks {
             let row = (place.name.to_lowercase(), id.clone());
             self.by_network.entry(network.clone()).or_default().insert(row);
         }
@@ -62,56 +58,90 @@ impl Index {
 
     fn remove(&mut self, id: &DestinationId, place: &Destination) {
         let row = (place.name.to_lowercase(), id.clone());
-        self.by_network.values_mut().for_each(|rows| _ = rows.remove(&row));
+        for rows in self.by_network.values_mut() {
+            rows.remove(&row);
+        }
         self.west_to_east.remove(&(place.arrival.position.x as i32, id.clone()));
     }
 }
 
 impl Registry {
-    /// Replaces the atlas. Journeys under way keep their arrival points, and stations that have
-    /// not changed keep their entities. The extras stay as they are.
+    /// Replaces all but what the [`AtlasFile`](super::AtlasFile)s hold. Journeys under way keep their
+    /// arrival points, destinations keep their handles, and stations that have not changed keep their
+    /// entities.
     pub fn install(world: &mut World, atlas: impl Into<Arc<Atlas>>) {
-        let atlas = atlas.into();
+        let mut atlas = atlas.into();
+        for file in world.get_resource_or_init::<Self>().files.values() {
+            for clash in Arc::make_mut(&mut atlas).merge(file) {
+                warn!("{clash}, and the atlas file's is used");
+            }
+        }
+        Self::replace(world, atlas);
+    }
+
+    pub(super) fn replace(world: &mut World, atlas: Arc<Atlas>) {
         sync_stations(world, &atlas.stations);
-
-        let kept = world.get_resource::<Self>().map(|old| (old.extras.clone(), old.here.clone()));
-        let (extras, here) = kept.unwrap_or_default();
-        let stations = atlas.stations.iter().map(|station| station.id.clone());
-        let registry = Self {
-            destinations: add_assets(world, &atlas),
-            stations: stations.zip(0..).collect(),
-            index: Index::of(&atlas, &extras),
-            atlas,
-            extras,
-            here,
-        };
-        world.insert_resource(registry);
+        world.resource_scope(|world, registry: Mut<Self>| {
+            let registry = registry.into_inner();
+            registry.handles.retain(|id, _| atlas.destinations.contains_key(id));
+            registry.index = Index::default();
+            for (id, place) in &atlas.destinations {
+                registry.index.insert(id, place);
+                registry.sync_asset(world, id, place);
+            }
+            registry.stations = atlas.stations.iter().map(|it| it.id.clone()).zip(0..).collect();
+            registry.atlas = atlas;
+        });
     }
 
-    /// Replaces the fares, the scatter and the further networks.
-    pub fn install_extras(world: &mut World, extras: impl Into<Arc<AtlasExtras>>) {
-        let mut registry = world.resource_mut::<Self>();
-        registry.extras = extras.into();
-        registry.index = Index::of(&registry.atlas, &registry.extras);
+    fn sync_asset(&mut self, world: &mut World, id: &DestinationId, place: &Destination) {
+        let mut assets = world.resource_mut::<Assets<Destination>>();
+        let handle = self.handles.entry(id.clone()).or_insert_with(|| assets.add(place.clone()));
+        if assets.get(&*handle) != Some(place) {
+            // A strong handle's id is always valid.
+            _ = assets.insert(&*handle, place.clone());
+        }
     }
 
-    /// Adds one destination, or replaces the one with its id. The others keep their handles.
+    /// Adds one destination, or replaces the one with its id.
     pub fn insert_destination(world: &mut World, id: DestinationId, destination: Destination) {
-        Self::remove_destination(world, &id);
-        let handle = world.resource_mut::<Assets<Destination>>().add(destination.clone());
-        let registry = world.resource_mut::<Self>().into_inner();
-        registry.index.insert(&id, &destination, &registry.extras);
-        registry.destinations.insert(id.clone(), handle);
-        Arc::make_mut(&mut registry.atlas).destinations.insert(id, destination);
+        world.resource_scope(|world, registry: Mut<Self>| {
+            let registry = registry.into_inner();
+            registry.sync_asset(world, &id, &destination);
+            registry.set_destination(id, destination);
+        });
     }
 
-    /// Removes one destination, and returns it. A journey that is bound for it still arrives.
+    fn set_destination(&mut self, id: DestinationId, destination: Destination) {
+        if let Some(old) = self.atlas.destinations.get(&id) {
+            self.index.remove(&id, old);
+        }
+        self.index.insert(&id, &destination);
+        Arc::make_mut(&mut self.atlas).destinations.insert(id, destination);
+    }
+
+    /// Removes one destination, and returns it. A flight that is bound for it still arrives.
     pub fn remove_destination(world: &mut World, id: &DestinationId) -> Option<Destination> {
         world.resource::<Self>().destination(id)?;
         let registry = world.resource_mut::<Self>().into_inner();
-        registry.destinations.remove(id);
+        registry.handles.remove(id);
         let removed = Arc::make_mut(&mut registry.atlas).destinations.remove(id);
         removed.inspect(|destination| registry.index.remove(id, destination))
+    }
+
+    /// Adds one network, or replaces the one with its id.
+    pub fn insert_network(world: &mut World, id: NetworkId, network: Network) {
+        Arc::make_mut(&mut world.resource_mut::<Self>().atlas).networks.insert(id, network);
+    }
+
+    /// Says which plane is the ground. A 2D game calls this on its server, and clients are told.
+    pub fn set_ground_plane(world: &mut World, plane: GroundPlane) {
+        world.resource_mut::<Self>().plane = plane;
+    }
+
+    /// Says which of several worlds this server is, or this client is playing in.
+    pub fn set_world(&mut self, here: Option<WorldId>) {
+        self.here = here;
     }
 
     /// Runs `read` off the main thread and installs its atlas if it succeeds.
@@ -144,34 +174,31 @@ impl Registry {
         &self.atlas
     }
 
-    /// The extras in force.
-    pub fn extras(&self) -> &Arc<AtlasExtras> {
-        &self.extras
+    /// The plane that characters walk on.
+    pub fn ground_plane(&self) -> GroundPlane {
+        self.plane
     }
 
-    /// Says which world of a realm this is; `None` on a lone server.
-    #[doc(hidden)]
-    pub fn set_world(&mut self, here: Option<WorldId>) {
-        self.here = here;
-    }
-
-    #[doc(hidden)]
+    /// The world that this is; `None` on a lone server.
     pub fn world(&self) -> Option<&WorldId> {
         self.here.as_ref()
     }
 
     /// The world that a destination lies in, if that is another than this one.
-    #[doc(hidden)]
     pub fn crossing_to(&self, destination: &DestinationId) -> Option<&WorldId> {
         let here = self.here.as_ref()?;
-        self.extras.world(destination).filter(|&world| world != here)
+        self.destination(destination)?.world.as_ref().filter(|&world| world != here)
     }
 
     /// Whether a station stands at a destination, and in the same world.
-    #[doc(hidden)]
     pub fn is_at(&self, station: &Station, destination: &DestinationId) -> bool {
-        self.extras.stands_at(station, destination, &self.atlas)
-            && self.crossing_to(destination).is_none()
+        self.atlas.stands_at(station, destination) && self.crossing_to(destination).is_none()
+    }
+
+    /// Whether a character at this position is near enough to use a station.
+    pub fn reaches(&self, station: &Station, position: Vec3) -> bool {
+        let reach = self.atlas.networks.get(&station.network).map_or(Network::REACH, |it| it.reach);
+        self.plane.offset(station.position, position).length() <= reach
     }
 
     /// The destination with this id.
@@ -179,15 +206,15 @@ impl Registry {
         self.atlas.destinations.get(id)
     }
 
-    /// The destination's handle in `Assets<Destination>`.
+    /// The destination's handle in `Assets<Destination>`. Edit that asset on the server, and the registry
+    /// and the clients follow.
     pub fn destination_handle(&self, id: &DestinationId) -> Option<&Handle<Destination>> {
-        self.destinations.get(id)
+        self.handles.get(id)
     }
 
-    /// The network's emblem; an id of no picture if there is no such network.
-    #[doc(hidden)]
+    /// The network's emblem; [`IconId::NONE`] if there is no such network.
     pub fn emblem(&self, id: &NetworkId) -> IconId {
-        self.atlas.networks.get(id).map_or("".into(), |network| network.emblem.clone())
+        self.atlas.networks.get(id).map_or(IconId::NONE, |network| network.emblem.clone())
     }
 
     /// The station with this id.
@@ -215,14 +242,14 @@ impl Registry {
         let strip = from_west.take_while(move |(x, _)| *x <= east);
         strip
             .map(|(_, id)| (id, &self.atlas.destinations[id]))
-            .filter(move |(_, place)| place.arrival.position.xz().distance(point.xz()) <= radius)
+            .filter(move |(_, place)| self.plane.distance(place.arrival.position, point) <= radius)
     }
 
     /// What the destinations within `radius` of a bare point demand, each once. Add these to a plan, and
     /// the point is no way round a lock. Discovery is left out, and so are destinations that scatter.
     pub fn requirements_near(&self, point: Vec3, radius: f32) -> Vec<Requirement> {
         let near = self.destinations_near(point, radius);
-        let fixed = near.filter(|(id, _)| self.extras.scatter(id).is_none());
+        let fixed = near.filter(|(_, place)| place.scatter.is_none());
         let mut seen = BTreeSet::new();
         fixed
             .flat_map(|(_, place)| &place.requirements)
@@ -231,11 +258,37 @@ impl Registry {
             .collect()
     }
 
-    /// The fare for a request to a station, from there to the destination's arrival; `None` if it is free.
-    pub fn fare(&self, request: &TeleportRequest) -> Option<Requirement> {
-        let TeleportRequest::Station { station, destination } = request else { return None };
-        let (station, destination) = (self.station(station)?, self.destination(destination)?);
-        self.extras.fare(&station.network)?.between(station.position, destination.arrival.position)
+    /// What a station charges for a trip to a destination.
+    pub fn price_between(&self, station: &Station, destination: &Destination) -> Price {
+        let fare = self.atlas.networks.get(&station.network).and_then(|it| it.fare.as_ref());
+        let metres = self.plane.distance(station.position, destination.arrival.position);
+        fare.map(|fare| fare.for_distance(metres)).unwrap_or_default()
+    }
+
+    /// A station's fare to a destination, as a requirement to show; `None` if the trip is free.
+    pub fn fare_between(
+        &self,
+        station: &Station,
+        destination: &Destination,
+    ) -> Option<Requirement> {
+        self.price_between(station, destination).parts().next()
+    }
+}
+
+fn follow_edits(
+    mut events: MessageReader<AssetEvent<Destination>>,
+    assets: Res<Assets<Destination>>,
+    mut registry: ResMut<Registry>,
+) {
+    if events.read().filter(|it| matches!(it, AssetEvent::Modified { .. })).count() == 0 {
+        return;
+    }
+    let edits = registry.handles.iter().filter_map(|(id, handle)| {
+        let edited = assets.get(handle).filter(|&it| Some(it) != registry.destination(id))?;
+        Some((id.clone(), edited.clone()))
+    });
+    for (id, edited) in edits.collect::<Vec<_>>() {
+        registry.set_destination(id, edited);
     }
 }
 
@@ -256,11 +309,6 @@ pub(super) fn await_loads(loads: Query<&Loading>) {
     while !loads.iter().all(|load| load.0.is_finished()) {
         std::thread::yield_now();
     }
-}
-
-fn add_assets(world: &mut World, atlas: &Atlas) -> BTreeMap<DestinationId, Handle<Destination>> {
-    let mut assets = world.resource_mut::<Assets<Destination>>();
-    atlas.destinations.iter().map(|(id, place)| (id.clone(), assets.add(place.clone()))).collect()
 }
 
 fn sync_stations(world: &mut World, stations: &[Station]) {

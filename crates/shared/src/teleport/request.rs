@@ -1,17 +1,27 @@
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+//! What a player asks for.
 
-use super::{destination::DestinationId, id::id_type, route::RouteId, station::StationId};
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    destination::DestinationId,
+    encoding,
+    gate::{Gate, GateId},
+    route::RouteId,
+    station::StationId,
+};
+use crate::id::id_type;
 
 id_type! {
     /// Names a teleport spell. The host game says where it leads and what it costs.
     SpellId
 }
 
-/// What a player wants. It never holds a position or a player: the server knows both.
+/// What a player wants. The plugin's own requests never hold a position or a player: the server knows both.
 ///
 /// Trigger it on a client to ask the server.
 #[derive(Event, Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
 pub enum TeleportRequest {
     /// Go home.
     Home,
@@ -24,7 +34,14 @@ pub enum TeleportRequest {
         /// A destination of its network.
         destination: DestinationId,
     },
-    /// Take a route of the host game's own, which is refused unless the host plans it.
+    /// Step through a gate.
+    Gate(GateId),
+    /// Go to another character. Only an accepted offer gives it a target, so a client's own is refused.
+    Visit,
+    /// Take a route that has a [`RouteRequest`]. Make one with `into`.
+    Typed(EncodedRequest),
+    /// Take a route that has no type, such as one read from a file. It is refused unless the host plans it,
+    /// and always if the route has a request of its own.
     Custom {
         /// The route to take.
         route: RouteId,
@@ -40,46 +57,53 @@ impl TeleportRequest {
             Self::Home => RouteId::HOME,
             Self::Spell(_) => RouteId::SPELL,
             Self::Station { .. } => RouteId::STATION,
-            Self::Custom { route, .. } => route.clone(),
+            Self::Gate(_) => RouteId::GATE,
+            Self::Visit => RouteId::VISIT,
+            Self::Typed(EncodedRequest { route, .. }) | Self::Custom { route, .. } => route.clone(),
+        }
+    }
+
+    /// The typed request inside, if it is a well-formed one for `R`'s route.
+    pub fn decode<R: RouteRequest>(&self) -> Option<R> {
+        match self {
+            Self::Typed(it) if it.route == R::ROUTE => encoding::decode(&it.bytes),
+            _ => None,
         }
     }
 }
 
-/// A client's running count of its orders and requests. They travel on different channels, so
-/// only this says which came first.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Reflect,
-)]
-pub struct Sequence(u32);
+/// The request of one of your own routes. Declare the route on the server with `add_route`, and plan it in
+/// an observer of `Plan<Self>`.
+///
+/// Its fields come from a client, so check them. An `Entity` in it is not mapped.
+pub trait RouteRequest: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The route that it asks for. Give each type its own.
+    const ROUTE: RouteId;
+}
 
-impl Sequence {
-    /// The number after this one.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn next(self) -> Self {
-        Self(self.0.saturating_add(1))
+/// A [`RouteRequest`] as it travels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+pub struct EncodedRequest {
+    route: RouteId,
+    bytes: Vec<u8>,
+}
+
+impl<R: RouteRequest> From<R> for TeleportRequest {
+    fn from(request: R) -> Self {
+        Self::Typed(EncodedRequest { route: R::ROUTE, bytes: encoding::encode(&request) })
     }
 }
 
-/// How many times a character has been moved. Send it with the position: when it changes, the
-/// view must snap rather than slide.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
-pub struct JumpCount(u16);
-
-impl JumpCount {
-    /// The count after one more move.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn next(self) -> Self {
-        Self(self.0.wrapping_add(1))
+impl Gate {
+    /// What a client triggers to enter it.
+    pub fn request(&self) -> TeleportRequest {
+        self.id.request()
     }
 }
 
-/// Goes with each of the host game's orders, so that nothing from before a teleport acts after it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct OrderStamp {
-    /// The order's place among the client's orders and requests.
-    pub sequence: Sequence,
-    /// The moves that the player had seen when giving it.
-    pub jumps: JumpCount,
+impl GateId {
+    /// What a client triggers to enter the gate of this id.
+    pub fn request(&self) -> TeleportRequest {
+        TeleportRequest::Gate(self.clone())
+    }
 }

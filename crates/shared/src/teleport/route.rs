@@ -3,15 +3,19 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::id::{id_type, title};
+use crate::id::{id_type, title};
 
 /// The beat that spells and combat are counted in.
-#[doc(hidden)]
 pub const TICK: Duration = Duration::from_millis(600);
 
 id_type! {
     /// Names a [`Route`].
     RouteId
+}
+
+id_type! {
+    /// Names a group of routes that cool down together.
+    CooldownGroup
 }
 
 impl RouteId {
@@ -31,7 +35,6 @@ impl RouteId {
     pub const GATE: Self = Self::from_static("gate");
 
     /// The id as the first word of a sentence.
-    #[doc(hidden)]
     pub fn title(&self) -> String {
         title(self.as_str())
     }
@@ -46,7 +49,32 @@ pub enum MoveTrigger {
     Ready,
 }
 
-/// One way through the lifecycle, as data.
+/// What fails a cast as it ends, when its request is planned and checked again. A cast that fails is
+/// cancelled, unpaid and with no cooldown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+#[non_exhaustive]
+pub enum SecondCheck {
+    /// It would now be refused, or would lead more than half a metre from where it did.
+    #[default]
+    Whole,
+    /// It would now be refused. The journey keeps the arrival and the price that it started with, so this suits
+    /// a route that plans a random or a moving point.
+    Refusals,
+}
+
+/// What a move does to the point that a "return" would lead to, in a game that keeps one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Reflect)]
+pub enum ReturnPoint {
+    /// The journey's origin becomes the return point.
+    #[default]
+    Set,
+    /// The return point stays as it is.
+    Keep,
+    /// The return point is used up.
+    Clear,
+}
+
+/// One way through the lifecycle, as data: its timings and its policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct Route {
     /// Its name in requests, events and cooldowns.
@@ -67,12 +95,23 @@ pub struct Route {
     pub fade_out: Duration,
     /// The fade from black.
     pub fade_in: Duration,
-    /// The longest anyone waits for a cold destination, from the start of departing.
+    /// The longest anyone waits for a cold destination, from the start of departing. The server's
+    /// `HoldMove` hook gets as long again.
     pub max_wait: Duration,
     /// Whether it starts, and keeps casting, in combat.
     pub allowed_in_combat: bool,
     /// Whether it takes the dead, and survives every cancellation and replacement.
     pub unstoppable: bool,
+    /// Whether it works in a restricted zone.
+    pub ignores_zones: bool,
+    /// Whether it works under a teleblock.
+    pub ignores_teleblocks: bool,
+    /// A move by any route of a group starts the cooldown of each, for that route's own length.
+    pub cooldown_group: Option<CooldownGroup>,
+    /// What fails its cast as that ends.
+    pub second_check: SecondCheck,
+    /// What its move does to the return point.
+    pub return_point: ReturnPoint,
 }
 
 impl Route {
@@ -91,7 +130,30 @@ impl Route {
             max_wait: timings.max_wait,
             allowed_in_combat: false,
             unstoppable: false,
+            ignores_zones: false,
+            ignores_teleblocks: false,
+            cooldown_group: None,
+            second_check: SecondCheck::Whole,
+            return_point: ReturnPoint::Set,
         }
+    }
+
+    /// Gives it a cast. The character starts to vanish a beat before the fade, so the caster sees that.
+    #[must_use]
+    pub fn with_cast(self, cast: Duration) -> Self {
+        Self { cast, vanish: (self.fade_out + TICK).min(cast), ..self }
+    }
+
+    /// Gives it a flight, for most of which the character is vanishing.
+    #[must_use]
+    pub fn with_flight(self, flight: Duration) -> Self {
+        Self { flight, vanish: flight * 23 / 30, ..self }
+    }
+
+    /// Gives it a cooldown.
+    #[must_use]
+    pub fn with_cooldown(self, cooldown: Duration) -> Self {
+        Self { cooldown, ..self }
     }
 
     /// The route through gates. Its fades also time the camera's glide in and out.
@@ -107,7 +169,7 @@ impl Route {
 }
 
 /// The durations that the built-in routes are made from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 pub struct Timings {
     /// The home teleport's cast.
     pub home_cast: Duration,
@@ -145,25 +207,22 @@ impl Default for Timings {
 /// Every route that the server offers. Clients receive the server's copy.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 #[reflect(Resource, Default)]
-pub struct Routes(Vec<Route>);
+pub struct Routes {
+    routes: Vec<Route>,
+    timings: Timings,
+}
 
 impl Routes {
     /// The five built-in routes.
     pub fn new(timings: &Timings) -> Self {
         let instant = |id| Route::instant(id, timings);
-        Self(vec![
+        let routes = vec![
+            instant(RouteId::HOME)
+                .with_cast(timings.home_cast)
+                .with_cooldown(timings.home_cooldown),
             Route {
-                cast: timings.home_cast,
-                // Longer than the fade, so that the caster sees it begin.
-                vanish: (timings.fade_out + TICK).min(timings.home_cast),
-                cooldown: timings.home_cooldown,
-                ..instant(RouteId::HOME)
-            },
-            Route {
-                flight: timings.spell_flight,
-                vanish: timings.spell_flight * 23 / 30,
                 allowed_in_combat: true,
-                ..instant(RouteId::SPELL)
+                ..instant(RouteId::SPELL).with_flight(timings.spell_flight)
             },
             Route {
                 trigger: MoveTrigger::Ready,
@@ -179,18 +238,29 @@ impl Routes {
                 ..instant(RouteId::RESPAWN)
             },
             Route { allowed_in_combat: true, ..instant(RouteId::FORCED) },
-        ])
+        ];
+        Self { routes, timings: timings.clone() }
+    }
+
+    /// The timings that the built-in routes were made from.
+    pub fn timings(&self) -> &Timings {
+        &self.timings
+    }
+
+    /// Every route.
+    pub fn iter(&self) -> impl Iterator<Item = &Route> {
+        self.routes.iter()
     }
 
     /// Adds a route, or replaces the one with its id.
     pub fn insert(&mut self, route: Route) {
-        self.0.retain(|other| other.id != route.id);
-        self.0.push(route);
+        self.routes.retain(|other| other.id != route.id);
+        self.routes.push(route);
     }
 
     /// The route with this id.
     pub fn get(&self, id: &RouteId) -> Option<&Route> {
-        self.0.iter().find(|route| route.id == *id)
+        self.iter().find(|route| route.id == *id)
     }
 }
 

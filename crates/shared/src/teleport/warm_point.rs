@@ -37,12 +37,12 @@ impl WarmPoint {
         self.warm
     }
 
-    #[doc(hidden)]
+    /// The point that the client plugin keeps at the end of a journey.
     pub fn for_journey(attempt: Attempt, position: Vec3) -> Self {
         Self { attempt: Some(attempt), ..Self::new(position) }
     }
 
-    #[doc(hidden)]
+    /// Starts a frame's check. The client plugin calls it before `TeleportClientSystems::Warm`.
     pub fn presume_warm(&mut self) {
         self.warm = true;
     }

@@ -12,6 +12,10 @@ fn exported() -> TempDir {
     folder
 }
 
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
 #[test]
 fn every_spelling_of_a_file_loads_the_same() {
     let text = HIGH_PASS.replace("High Pass", "Col élevé 峠");
@@ -21,15 +25,11 @@ fn every_spelling_of_a_file_loads_the_same() {
     let clean = read(HIGH_PASS_FILE, text.clone().into());
     assert_eq!(clean.destinations["high_pass"].name, "Col élevé 峠");
 
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-        text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
-    };
     let notepad = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for bytes in [
         notepad.clone().into(),
         utf16(&notepad, u16::to_le_bytes),
         utf16(&notepad, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
         text.replace('\n', "\r").into(),
         text.replace('é', "e\u{301}").into(),
         text.replace("-616", "-616.0").replace("= 30", "= 30.0").into(),
@@ -45,6 +45,8 @@ fn a_file_that_cannot_be_read_is_named_with_its_cause() {
     let latin_1 = b"# pass\nname = \"Col \xe9lev\xe9\"".to_vec();
     for (path, bytes, line, cause) in [
         (HIGH_PASS_FILE, latin_1, 2, "save the file as UTF-8"),
+        (HIGH_PASS_FILE, utf16(HIGH_PASS, u16::to_le_bytes), 1, "no byte-order mark"),
+        (HIGH_PASS_FILE, utf16(HIGH_PASS, u16::to_be_bytes), 1, "no byte-order mark"),
         (HIGH_PASS_FILE, vec![b'#'; (1 << 20) + 1], 1, "larger than 1 MiB"),
         ("destinations/tidewatch - Copy.toml", HIGH_PASS.into(), 1, "no spaces"),
     ] {

@@ -4,13 +4,13 @@ mod blame;
 mod faults;
 mod files;
 mod formerly;
-mod glb;
 mod island;
 mod limits;
+mod lints;
 mod models;
-mod traps;
 
 use farstep_shared::game::content::{self, Content, Fault, Faults, Files, Source};
+use farstep_testkit::glb;
 
 const HIGH_PASS: &str = r#"name = "High Pass"
 network = "spirit_tree"

@@ -11,7 +11,7 @@ use farstep_shared::{
         protocol::{Tone, orders::Order},
         world::{Ground, Intent, MOST_WAYPOINTS, find_path},
     },
-    teleport::{Gate, Registry, Sequence, Station, StationId, TeleportStarted, Teleported},
+    teleport::{Gate, Network, Registry, Sequence, StationId, TeleportStarted, Teleported},
 };
 
 use super::{
@@ -82,7 +82,7 @@ impl Surroundings<'_> {
 
     fn is_usable_from(&self, target: &Approach, foot: Vec3, feet: Vec3) -> bool {
         let is_in_reach = match target {
-            Approach::Station(_) => feet.distance(foot) <= Station::REACH,
+            Approach::Station(_) => feet.distance(foot) <= Network::REACH,
             Approach::Giver(_) => feet.distance(foot) <= TALKING_REACH,
             Approach::Gate(gate) => gate.reaches(feet),
         };

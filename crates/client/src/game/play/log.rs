@@ -165,10 +165,9 @@ fn name_world(registry: Res<Registry>, mut log: ResMut<MessageLog>) {
 }
 
 fn word_crossing(_: On<ServerChanged>, registry: Res<Registry>, mut log: ResMut<MessageLog>) {
-    registry
-        .world()
-        .into_iter()
-        .for_each(|it| log.add(Tone::Plain, format!("You cross to the world {it}.")));
+    if let Some(world) = registry.world() {
+        log.add(Tone::Plain, format!("You cross to the world {world}."));
+    }
 }
 
 fn word_arrival(

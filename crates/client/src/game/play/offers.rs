@@ -8,7 +8,7 @@ use farstep_shared::{
     game::{
         name::{NameKey, PlayerName},
         protocol::{
-            Dispatch, Offer,
+            Offer, ServerMessage,
             orders::{Order, Social},
         },
     },
@@ -82,13 +82,13 @@ fn hear(
     mut commands: Commands,
     time: Res<Time<Real>>,
     report: Res<CharacterReport>,
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     mut offers: ResMut<Offers>,
 ) {
     let is_incoming = |offer: &Offer| report.name.as_ref() == Some(&offer.to);
-    for dispatch in dispatches.read() {
-        match dispatch {
-            Dispatch::OfferMade(offer, lifetime) => {
+    for message in server_messages.read() {
+        match message {
+            ServerMessage::OfferMade(offer, lifetime) => {
                 let shown = OpenOffer {
                     offer: offer.clone(),
                     shown_at: time.elapsed(),
@@ -105,7 +105,7 @@ fn hear(
                 }
                 commands.trigger(Offered { offer: offer.clone(), is_incoming: is_incoming(offer) });
             }
-            Dispatch::OfferEnded(offer, reason) => {
+            ServerMessage::OfferEnded(offer, reason) => {
                 offers.open.retain(|open| open.offer.id != offer.id);
                 offers.sent.retain(|sent| sent.offer.id != offer.id);
                 commands.trigger(OfferClosed {

@@ -9,15 +9,15 @@ use farstep_shared::{
         character::{Afflictions, Body, Identity},
         chat::{Speech, Voice},
         name::PlayerName,
-        protocol::{Dispatch, Notice, orders::Order},
+        protocol::{Notice, ServerMessage, orders::Order},
         sheet::Sheet,
         world::{Ground, find_path},
     },
-    teleport::{WarmPoint, protocol::Signal},
+    teleport::WarmPoint,
 };
 
 use super::frame::GameSystems;
-use crate::teleport::{InputLocks, LocalTraveller, TeleportStatus, Transition};
+use crate::teleport::{InputLocks, LocalTraveller, Orders};
 pub use prediction::Prediction;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (read_dispatches, recognise_player).chain().in_set(GameSystems::Hear),
+                (read_messages, recognise_player).chain().in_set(GameSystems::Hear),
                 follow_player.in_set(GameSystems::Predict).after(prediction::predict),
             ),
         );
@@ -65,26 +65,29 @@ pub struct CharacterReport {
     sheet: Option<Sheet>,
 }
 
-fn forget(mut report: ResMut<CharacterReport>, mut dispatches: ResMut<Messages<Dispatch>>) {
+fn forget(
+    mut report: ResMut<CharacterReport>,
+    mut server_messages: ResMut<Messages<ServerMessage>>,
+) {
     *report = default();
-    dispatches.clear();
+    server_messages.clear();
 }
 
-fn read_dispatches(
+fn read_messages(
     mut commands: Commands,
     time: Res<Time<Real>>,
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     mut report: ResMut<CharacterReport>,
 ) {
     report.afflictions.tick(time.delta());
-    for dispatch in dispatches.read().cloned() {
-        match dispatch {
-            Dispatch::Welcome(name) => report.name = Some(name),
-            Dispatch::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
-            Dispatch::Sheet(sheet) => report.sheet = Some(sheet),
-            Dispatch::MarkLimit(limit) => commands.insert_resource(limit),
-            Dispatch::Afflictions(afflictions) => report.afflictions = afflictions,
-            Dispatch::Notice(notice) => commands.trigger(Noticed(notice)),
+    for message in server_messages.read().cloned() {
+        match message {
+            ServerMessage::Welcome(name) => report.name = Some(name),
+            ServerMessage::Chat(voice, speech) => commands.trigger(Heard(voice, speech)),
+            ServerMessage::Sheet(sheet) => report.sheet = Some(sheet),
+            ServerMessage::MarkLimit(limit) => commands.insert_resource(limit),
+            ServerMessage::Afflictions(afflictions) => report.afflictions = afflictions,
+            ServerMessage::Notice(notice) => commands.trigger(Noticed(notice)),
             _ => (),
         }
     }
@@ -123,21 +126,15 @@ fn follow_player(
 fn give_order(
     command: On<GiveOrder>,
     locks: InputLocks,
-    transition: Res<Transition>,
-    mut status: ResMut<TeleportStatus>,
+    mut orders: Orders,
     mut prediction: Single<&mut Prediction>,
-    mut signals: MessageWriter<Signal>,
 ) {
-    let is_barred = match command.0 {
-        Order::Social(_) | Order::OpenGate(_) => false,
-        // Or a key that is held as a text field opens would walk the character on for ever.
-        Order::Halt => transition.is_locked(),
-        _ => locks.any(),
-    };
-    if !is_barred {
-        let (stamp, order) = (status.stamp(&transition), command.0.clone());
-        prediction.obey(stamp.sequence, &order);
-        signals.write(order.signal(stamp));
+    // Without its halt, a key that is held as a text field opens would walk the character on for ever.
+    let passes_locks = matches!(command.0, Order::Social(_) | Order::OpenGate(_) | Order::Halt);
+    if (passes_locks || !locks.any())
+        && let Some(sequence) = orders.send(&command.0)
+    {
+        prediction.obey(sequence, &command.0);
     }
 }
 

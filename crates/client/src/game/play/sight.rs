@@ -5,7 +5,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         character::Identity,
-        protocol::snapshot::{Changes, Mark, Sighting, SnapshotNumber, Walkers},
+        protocol::snapshot::{Changes, EntitySnapshot, NetEntityId, SnapshotNumber, Walkers},
     },
     teleport::{Attempt, GateLifetime, Teleporting, WarmPoint},
 };
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Sight {
     /// Each with the snapshot that it was last seen in.
-    things: HashMap<Mark, (Entity, SnapshotNumber)>,
+    things: HashMap<NetEntityId, (Entity, SnapshotNumber)>,
     /// The latest journeys whose destinations have their creatures. Two can be warming at once.
     populated: Vec<Attempt>,
     /// The player's own character, while it is between worlds. It keeps its entity when it appears again.
@@ -52,16 +52,21 @@ impl Sight {
         entities
     }
 
-    fn update(&mut self, commands: &mut Commands, snapshot: SnapshotNumber, sighting: Sighting) {
+    fn update(
+        &mut self,
+        commands: &mut Commands,
+        snapshot: SnapshotNumber,
+        entity_snapshot: EntitySnapshot,
+    ) {
         let Some((entity, seen)) =
-            self.things.get_mut(&sighting.mark).filter(|(_, seen)| *seen < snapshot)
+            self.things.get_mut(&entity_snapshot.id).filter(|(_, seen)| *seen < snapshot)
         else {
             return;
         };
         *seen = snapshot;
         let mut entity = commands.entity(*entity);
-        entity.insert(sighting.body);
-        match sighting.teleporting {
+        entity.insert(entity_snapshot.body);
+        match entity_snapshot.teleporting {
             Some(teleporting) => entity.insert(teleporting),
             None => entity.remove::<Teleporting>(),
         };
@@ -76,12 +81,14 @@ fn read_snapshots(
     player: Player,
 ) {
     for changes in changes.read() {
-        for mark in &changes.left {
-            if let Some((entity, _)) = sight.things.remove(mark) {
+        for id in &changes.left {
+            if let Some((entity, _)) = sight.things.remove(id) {
                 sight.lose(&mut commands, entity, &player);
             }
         }
-        for (identity, sighting) in changes.entered.iter().take(MOST_THINGS - sight.things.len()) {
+        for (identity, entity_snapshot) in
+            changes.entered.iter().take(MOST_THINGS - sight.things.len())
+        {
             let own = sight.crossing.take_if(|own| player.get(*own) == Ok(&identity));
             let entity = own.unwrap_or_else(|| commands.spawn(identity.clone()).id());
             if let Identity::Gate(gate, opened) = identity {
@@ -91,20 +98,20 @@ fn read_snapshots(
                     commands.entity(entity).insert(GateLifetime::new(opened.lifetime).after(age));
                 }
             }
-            if let Some((twin, _)) = sight.things.insert(sighting.mark, (entity, default())) {
+            if let Some((twin, _)) = sight.things.insert(entity_snapshot.id, (entity, default())) {
                 commands.entity(twin).despawn();
             }
-            sight.update(&mut commands, changes.snapshot, sighting);
+            sight.update(&mut commands, changes.snapshot, entity_snapshot);
         }
-        for sighting in changes.changed.iter() {
-            sight.update(&mut commands, changes.snapshot, sighting);
+        for entity_snapshot in changes.changed.iter() {
+            sight.update(&mut commands, changes.snapshot, entity_snapshot);
         }
         sight.populated.splice(..0, changes.populated);
         sight.populated.truncate(4);
     }
     for walkers in walkers.read() {
-        for sighting in walkers.sightings.iter() {
-            sight.update(&mut commands, walkers.snapshot, sighting);
+        for entity_snapshot in walkers.entity_snapshots.iter() {
+            sight.update(&mut commands, walkers.snapshot, entity_snapshot);
         }
     }
 }

@@ -146,7 +146,9 @@ fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<
         };
         if let Some(scenery) = scenery {
             *job = None;
-            scenery.into_iter().for_each(|scenery| _ = commands.entity(*entity).insert(scenery));
+            if let Some(scenery) = scenery {
+                commands.entity(*entity).insert(scenery);
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use farstep_shared::{
         catalogue::Catalogue,
         content::{Content, SharedContent},
         net::{Connection, bulk::BulkError},
-        protocol::Dispatch,
+        protocol::ServerMessage,
         secret::Digest,
         world::{Ground, Island},
     },
@@ -68,13 +68,16 @@ struct ContentRequest {
     spoilt: u8,
 }
 
-fn hear(mut dispatches: MessageReader<Dispatch>, mut requests: Query<&mut ContentRequest>) {
-    for dispatch in dispatches.read() {
-        if let Dispatch::FetchFirst(edition) | Dispatch::Content(edition) = dispatch
+fn hear(
+    mut server_messages: MessageReader<ServerMessage>,
+    mut requests: Query<&mut ContentRequest>,
+) {
+    for message in server_messages.read() {
+        if let ServerMessage::FetchFirst(edition) | ServerMessage::Content(edition) = message
             && let Ok(mut request) = requests.single_mut()
         {
             request.edition = Some(*edition);
-            request.login = matches!(dispatch, Dispatch::FetchFirst(_));
+            request.login = matches!(message, ServerMessage::FetchFirst(_));
         }
     }
 }
@@ -98,9 +101,9 @@ fn obtain(
             commands.entity(entity).try_insert(download);
             return;
         }
-        shared_content
-            .into_iter()
-            .for_each(|shared_content| adopt(&mut commands, shared_content.0.content()));
+        if let Some(shared_content) = shared_content {
+            adopt(&mut commands, shared_content.0.content());
+        }
     }
     if std::mem::take(&mut request.login) {
         commands.trigger(ReadyToLogIn);
@@ -135,7 +138,6 @@ fn adopt(commands: &mut Commands, content: Arc<Content>) {
 
 fn install(world: &mut World) {
     let content = world.resource::<Held>().0.clone();
-    Registry::install_extras(world, content.extras.clone());
     show(world, &content.ground.island, content.atlas.clone(), content.catalogue.clone());
 }
 

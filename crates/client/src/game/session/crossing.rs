@@ -10,7 +10,7 @@ use bevy_replicon::{postcard_utils, prelude::*};
 use farstep_shared::{
     game::{
         net::{Connection, Ending, transport::Active},
-        protocol::{Dispatch, LOGIN_CHANNEL, Login, TurnBack},
+        protocol::{LOGIN_CHANNEL, Login, ServerMessage, TurnBack},
         realm::WorldCard,
         secret::{Binding, Secret},
     },
@@ -99,14 +99,14 @@ impl Crossing {
     }
 }
 
-fn hear(mut dispatches: MessageReader<Dispatch>, mut crossing: ResMut<Crossing>) {
-    for dispatch in dispatches.read() {
-        match dispatch {
-            Dispatch::Ticket(attempt, to, secret) => {
+fn hear(mut server_messages: MessageReader<ServerMessage>, mut crossing: ResMut<Crossing>) {
+    for message in server_messages.read() {
+        match message {
+            ServerMessage::Ticket(attempt, to, secret) => {
                 let (attempt, to, secret) = (*attempt, to.clone(), secret.clone());
                 crossing.ticket = Some(Ticket { attempt, to, secret, stage: Stage::Held });
             }
-            Dispatch::Welcome(_) => crossing.ticket = None,
+            ServerMessage::Welcome(_) => crossing.ticket = None,
             _ => (),
         }
     }

@@ -5,7 +5,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::game::{
     name::{NameTaken, PlayerName},
     net::Connection,
-    protocol::{Credentials, Dispatch, Login},
+    protocol::{Credentials, Login, ServerMessage},
     secret::{Binding, Secret},
 };
 
@@ -86,22 +86,22 @@ fn pin(
 
 fn hear(
     mut commands: Commands,
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     mut session: ResMut<Session>,
     profile: Res<Profile>,
     mut current: Option<Single<(Entity, &mut Trying), With<CurrentConnection>>>,
     mut logins: MessageWriter<Login>,
 ) {
-    for dispatch in dispatches.read() {
+    for message in server_messages.read() {
         let Some((entity, trying)) = current.as_deref_mut() else { continue };
-        match dispatch {
-            Dispatch::Formerly(names) => {
+        match message {
+            ServerMessage::Formerly(names) => {
                 match trying.next_login(names, &mut session, &Keyring::new(&profile.data)) {
                     Some(login) => _ = logins.write(login),
                     None => commands.trigger(Failed::new(NameTaken(trying.key_name.clone()))),
                 }
             }
-            Dispatch::Welcome(name) => {
+            ServerMessage::Welcome(name) => {
                 trying.succeed(name, &mut session, &profile);
                 commands.entity(*entity).try_remove::<Trying>();
             }

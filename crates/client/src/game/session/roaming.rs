@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::{address::ServerAddress, protocol::Dispatch, realm::WorldState, secret::Digest},
+    game::{address::ServerAddress, protocol::ServerMessage, realm::WorldState, secret::Digest},
     teleport::{
         Registry, WorldId,
         link::{HangUp, Standby},
@@ -98,18 +98,18 @@ fn call_again(mut commands: Commands, time: Res<Time<Real>>, queued: Single<(Ent
 
 fn hear(
     mut commands: Commands,
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     mut search: ResMut<Search>,
     session: Res<Session>,
     connection: Single<(Entity, Option<&Remote>), With<CurrentConnection>>,
 ) {
     let (entity, remote) = *connection;
     let mut sent_to = None;
-    for dispatch in dispatches.read() {
-        match dispatch {
-            Dispatch::Welcome(_) => *search = default(),
-            Dispatch::GoTo(world) => sent_to = Some(world.address.clone()),
-            Dispatch::Waiting(world) if search.waits_for.as_ref() != Some(world) => {
+    for message in server_messages.read() {
+        match message {
+            ServerMessage::Welcome(_) => *search = default(),
+            ServerMessage::GoTo(world) => sent_to = Some(world.address.clone()),
+            ServerMessage::Waiting(world) if search.waits_for.as_ref() != Some(world) => {
                 search.waits_for = Some(world.clone());
                 commands.trigger(Delayed::Waiting(world.clone()));
             }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::{protocol::Dispatch, realm::WorldCard},
+    game::{protocol::ServerMessage, realm::WorldCard},
     teleport::Registry,
 };
 
@@ -32,13 +32,13 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Worlds(pub Vec<WorldCard>);
 
 fn hear(
-    mut dispatches: MessageReader<Dispatch>,
+    mut server_messages: MessageReader<ServerMessage>,
     mut worlds: ResMut<Worlds>,
     mut registry: ResMut<Registry>,
     (session, profile): (Res<Session>, Res<Profile>),
 ) {
-    let lists = dispatches.read().filter_map(|dispatch| match dispatch {
-        Dispatch::Worlds(here, all) => Some((here, &all[..all.len().min(MOST_WORLDS)])),
+    let lists = server_messages.read().filter_map(|message| match message {
+        ServerMessage::Worlds(here, all) => Some((here, &all[..all.len().min(MOST_WORLDS)])),
         _ => None,
     });
     let Some((here, all)) = lists.last() else { return };

@@ -6,7 +6,7 @@ use super::frame::ViewSystems;
 pub use crate::game::preferences::Control;
 use crate::{
     game::preferences::Preferences,
-    teleport::{StationPrompt, key_labels::KeyLabels},
+    teleport::{KeyLabels, StationPrompt},
 };
 
 pub(super) fn plugin(app: &mut App) {

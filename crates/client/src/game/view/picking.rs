@@ -20,7 +20,7 @@ use super::{
         townsfolk::Townsperson,
     },
 };
-use crate::teleport::LocalTraveller;
+use crate::teleport::{GateOutline, LocalTraveller};
 
 /// No click reaches farther than the eye can see.
 const REACH: f32 = 140.0;
@@ -145,9 +145,7 @@ impl Picker<'_, '_> {
                 ray.intersect_plane(entry.translation, InfinitePlane3d::new(entry.back()))?;
             let at =
                 (entry.rotation.inverse() * (ray.get_point(distance) - entry.translation)).xy();
-            let radius = Gate::WIDTH / 2.0;
-            let spine = Vec2::Y * at.y.clamp(0.0, Gate::HEIGHT - radius);
-            let is_inside = at.y >= 0.0 && at.distance(spine) <= radius + RIM;
+            let is_inside = at.y >= 0.0 && GateOutline::of(gate).distance(at) <= RIM;
             let is_front = gate.clearance(ray.origin) > 0.0;
             (is_inside && is_front == from_front && !opacity.has_faded())
                 .then_some((distance, entity))

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     game::{play::intro::Loading, session::Screen},
     teleport::{
-        GateCamera, GateViewPlugin, LocalTraveller, PortalPlugin, TeleportClientSystems,
-        widget::{TEXT_SIZES, TextSizes},
+        CastBar, GateCamera, GateViewPlugin, HomeButton, LocalTraveller, PortalPlugin,
+        TeleportClientSystems,
     },
 };
 
@@ -51,8 +51,8 @@ fn rehearse(
     // Not a `Rehearsal`, since it is its very set of components that is costly the first time.
     commands.spawn(hud::floater(*player, "0".into(), Color::NONE, &style));
     let letters: String = ('!'..='~').collect();
-    let TextSizes { countdown, cast_bar, home_button } = TEXT_SIZES;
-    for size in [countdown, cast_bar, home_button, hud::LOG_TEXT_SIZE, hud::FLOATER_TEXT_SIZE] {
+    let widgets = [HomeButton::COUNTDOWN_SIZE, CastBar::TEXT_SIZE, HomeButton::TEXT_SIZE];
+    for size in widgets.into_iter().chain([hud::LOG_TEXT_SIZE, hud::FLOATER_TEXT_SIZE]) {
         commands.spawn((Rehearsal, Decorative, style.text(&letters, size, Color::BLACK)));
         commands.spawn((Rehearsal, Decorative, style.bold(&letters, size, Color::BLACK)));
     }

@@ -1,9 +1,13 @@
 //! The bubble that explains what the pointer is on. It keeps off the player's character.
+//!
+//! Bevy's [`Popover`] puts the bubble next to its parent and inside the window. The parent is an empty
+//! anchor node, which is moved over whatever the bubble must not cover.
 
 use bevy::{
     ecs::system::SystemParam,
     picking::{hover::HoverMap, pointer::PointerId},
     prelude::*,
+    ui_widgets::popover::{Popover, PopoverAlign, PopoverPlacement, PopoverSide},
     window::PrimaryWindow,
 };
 
@@ -15,7 +19,12 @@ use super::{
 use crate::teleport::{GateCamera, LocalTraveller};
 
 const GAP: f32 = 8.0;
-/// With its portal, in metres.
+const WIDEST: f32 = 303.0;
+/// A bubble wraps its words to fit between a panel and the player, down to this width.
+const NARROWEST: f32 = 190.0;
+/// The room that a bubble of four lines needs above a panel.
+const HEADROOM: f32 = 88.0;
+/// The width and height of the player's character with its portal, in metres.
 const PLAYER_SIZE: Vec2 = Vec2::new(2.6, 2.6);
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,11 +35,11 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub(super) struct Tooltip(pub String);
 
-/// Its key is named after the tooltip's first line.
+/// Adds this control's key to the first line of the node's [`Tooltip`].
 #[derive(Component)]
 pub(super) struct Shortcut(pub Control);
 
-/// Where the tooltips of what this holds open, so that they cover none of it if there is room.
+/// On a panel: where its descendants' tooltips open, so that they do not cover the panel.
 #[derive(Component, Default)]
 pub(super) enum KeptClear {
     #[default]
@@ -39,29 +48,26 @@ pub(super) enum KeptClear {
 }
 
 #[derive(Component)]
+struct Anchor;
+
+#[derive(Component)]
 struct Bubble;
 
 #[derive(Component)]
-struct Words;
+struct BubbleText;
 
 fn spawn(mut commands: Commands, style: Res<Style>) {
     let layout = Node {
         position_type: PositionType::Absolute,
-        display: Display::None,
         padding: UiRect::axes(px(10), px(6)),
-        ..theme::column(0.0)
+        ..default()
     };
-    commands.spawn((
-        Bubble,
-        style.panel(layout),
-        GlobalZIndex(50),
-        Pickable::IGNORE,
-        children![(
-            Words,
-            style.text("", 13.0, style.text),
-            Node { max_width: px(280), ..default() }
-        )],
-    ));
+    let bubble = (
+        (Bubble, Popover::default(), style.panel(layout), Pickable::IGNORE),
+        children![(BubbleText, style.text("", 13.0, style.text))],
+    );
+    let hidden = Node { display: Display::None, ..default() };
+    commands.spawn((Anchor, hidden, GlobalZIndex(50), Pickable::IGNORE, children![bubble]));
 }
 
 fn follow_pointer(
@@ -69,114 +75,125 @@ fn follow_pointer(
     tooltips: Query<(Entity, &Tooltip, Option<&Shortcut>)>,
     parents: Query<&ChildOf>,
     panels: Query<(Entity, &KeptClear)>,
-    nodes: Query<(&ComputedNode, &UiGlobalTransform)>,
     keys: Keys,
-    window: Single<&Window, With<PrimaryWindow>>,
-    stage: Stage,
-    bubble: Single<(Entity, &mut Node, &mut UiTransform, &mut Visibility), With<Bubble>>,
-    mut words: Single<&mut Text, With<Words>>,
+    measures: Measures,
+    anchor: Single<&mut Node, With<Anchor>>,
+    bubble: Single<(&mut Node, &mut Popover), (With<Bubble>, Without<Anchor>)>,
+    mut text: Single<&mut Text, With<BubbleText>>,
 ) {
-    let (bubble, node, mut transform, mut visibility) = bubble.into_inner();
+    let (mut anchor, (node, mut popover)) = (anchor.into_inner(), bubble.into_inner());
     let hovered = hover.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let tip = tooltips.iter_many(hovered).next().zip(window.cursor_position());
-    theme::show(node, tip.is_some());
-    let Some(((entity, Tooltip(tip), shortcut), pointer)) = tip else { return };
+    let tip = tooltips.iter_many(hovered).find(|_| measures.window.cursor_position().is_some());
+    let Some((entity, Tooltip(tip), shortcut)) = tip else { return theme::show(anchor, false) };
     let mut tip = tip.clone();
     if let Some(Shortcut(control)) = shortcut {
-        tip.insert_str(
-            tip.find('\n').unwrap_or(tip.len()),
-            &format!(" ({})", keys.label(*control)),
-        );
+        let end_of_title = tip.find('\n').unwrap_or(tip.len());
+        tip.insert_str(end_of_title, &format!(" ({})", keys.label(*control)));
     }
-    let rect_of = |entity| {
-        nodes.get(entity).map_or(Rect::default(), |(node, middle)| {
-            let scale = node.inverse_scale_factor;
-            Rect::from_center_size(middle.translation * scale, node.size * scale)
-        })
-    };
-    // Its place depends on its size, which new words have only in the next frame.
-    let size = rect_of(bubble).size();
-    let is_measured = !words.set_if_neq(Text(tip)) && size != Vec2::ZERO;
-    visibility.set_if_neq(if is_measured { Visibility::Inherited } else { Visibility::Hidden });
+    text.set_if_neq(Text(tip));
 
-    let layout = Layout {
-        size,
-        pointer: pointer / stage.scale.0,
-        screen: window.size() / stage.scale.0,
-        subject: rect_of(entity),
-        player: stage.player().unwrap_or_default(),
+    let (subject, player) = (measures.node(entity), measures.player());
+    let Layout { around, sides, aligns, max_width } = match panels
+        .iter_many(parents.iter_ancestors(entity))
+        .next()
+    {
+        None => Layout::next_to(subject),
+        Some((panel, KeptClear::Above)) => Layout::above(measures.node(panel), subject, player),
+        Some((panel, KeptClear::Beside)) => Layout::beside(measures.node(panel), subject, player),
     };
-    let corner = match panels.iter_many(parents.iter_ancestors(entity)).next() {
-        None => layout.by_the_pointer(),
-        Some((panel, KeptClear::Beside)) => layout.beside(rect_of(panel)),
-        Some((panel, KeptClear::Above)) => layout.above(rect_of(panel)),
-    };
-    let corner = corner.min(layout.screen - size).max(Vec2::ZERO);
-    let corner = (corner * stage.scale.0).round() / stage.scale.0;
-    transform.set_if_neq(UiTransform::from_translation(Val2::px(corner.x, corner.y)));
+    anchor.set_if_neq(Node {
+        position_type: PositionType::Absolute,
+        left: px(around.min.x),
+        top: px(around.min.y),
+        width: px(around.width()),
+        height: px(around.height()),
+        ..default()
+    });
+    node.map_unchanged(|node| &mut node.max_width).set_if_neq(px(max_width));
+    let positions = sides.iter().flat_map(|&side| {
+        aligns.iter().map(move |&align| PopoverPlacement { side, align, gap: GAP })
+    });
+    popover.set_if_neq(Popover { positions: positions.collect(), window_margin: 0.0 });
 }
 
+/// Measures things on the screen, in the UI's pixels.
 #[derive(SystemParam)]
-struct Stage<'w, 's> {
+struct Measures<'w, 's> {
+    window: Single<'w, 's, &'static Window, With<PrimaryWindow>>,
     camera: Single<'w, 's, (&'static Camera, &'static Transform), With<GateCamera>>,
     player: Query<'w, 's, &'static Transform, With<LocalTraveller>>,
+    nodes: Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform)>,
     scale: Res<'w, UiScale>,
 }
 
-impl Stage<'_, '_> {
-    /// What the player's character and its portal cover, in the UI's pixels.
-    fn player(&self) -> Option<Rect> {
-        let ((camera, eye), feet) = (*self.camera, self.player.single().ok()?.translation);
+impl Measures<'_, '_> {
+    fn node(&self, entity: Entity) -> Rect {
+        self.nodes.get(entity).map_or(Rect::default(), |(node, middle)| {
+            let scale = node.inverse_scale_factor;
+            Rect::from_center_size(middle.translation * scale, node.size * scale)
+        })
+    }
+
+    /// What the player's character and its portal cover, or the middle of the screen if they are out of view.
+    fn player(&self) -> Rect {
+        let (camera, eye) = *self.camera;
         let [one, other] = [(-1.0, 0.0), (1.0, PLAYER_SIZE.y)].map(|(side, height)| {
+            let feet = self.player.single().ok()?.translation;
             let corner = feet + eye.right() * side * PLAYER_SIZE.x / 2.0 + Vec3::Y * height;
             camera.world_to_viewport(&(*eye).into(), corner).ok()
         });
-        Some(Rect::from_corners(one? / self.scale.0, other? / self.scale.0).inflate(GAP))
+        let middle = self.window.size() / 2.0;
+        let (one, other) = one.zip(other).unwrap_or((middle, middle));
+        Rect::from_corners(one / self.scale.0, other / self.scale.0).inflate(GAP)
     }
 }
 
-/// What decides a bubble's top left corner, in the UI's pixels.
+/// Where a bubble may open. The first side and alignment that fit in the window are taken.
 struct Layout {
-    size: Vec2,
-    pointer: Vec2,
-    screen: Vec2,
-    /// The node that the tooltip is about.
-    subject: Rect,
-    player: Rect,
+    /// The anchor's rectangle.
+    around: Rect,
+    sides: &'static [PopoverSide],
+    aligns: &'static [PopoverAlign],
+    max_width: f32,
 }
 
 impl Layout {
-    /// Towards the middle of the screen.
-    fn by_the_pointer(&self) -> Vec2 {
-        let gap = Vec2::new(GAP, 34.0);
-        let is_near_the_origin = self.pointer.cmplt(self.screen / 2.0);
-        Vec2::select(is_near_the_origin, self.pointer + gap, self.pointer - gap - self.size)
+    const ANY_ALIGN: &[PopoverAlign] =
+        &[PopoverAlign::Center, PopoverAlign::Start, PopoverAlign::End];
+    const ABOVE_OR_BELOW: &[PopoverSide] = &[PopoverSide::Top, PopoverSide::Bottom];
+
+    fn next_to(subject: Rect) -> Self {
+        let (sides, aligns) = (Self::ABOVE_OR_BELOW, Self::ANY_ALIGN);
+        Self { around: subject, sides, aligns, max_width: WIDEST }
     }
 
-    /// Where the player stands too near the panel for that, it stays in the panel's own column.
-    fn beside(&self, panel: Rect) -> Vec2 {
-        let (beside, within) = match panel.center().x < self.screen.x / 2.0 {
-            true => (panel.max.x + GAP, panel.min.x),
-            false => (panel.min.x - GAP - self.size.x, panel.max.x - self.size.x),
+    /// Opens level with the subject, between the panel and the player. If that gap is too narrow, it opens
+    /// within the panel's own column.
+    fn beside(panel: Rect, subject: Rect, player: Rect) -> Self {
+        let around = Rect::new(panel.min.x, subject.min.y, panel.max.x, subject.max.y);
+        let (room, inwards, outer_edge): (_, &[_], &[_]) =
+            match panel.center().x < player.center().x {
+                true => (player.min.x - panel.max.x, &[PopoverSide::Right], &[PopoverAlign::Start]),
+                false => (panel.min.x - player.max.x, &[PopoverSide::Left], &[PopoverAlign::End]),
+            };
+        let (sides, aligns, room) = match room - GAP >= NARROWEST {
+            true => (inwards, Self::ANY_ALIGN, room - GAP),
+            false => (Self::ABOVE_OR_BELOW, outer_edge, room + panel.width()),
         };
-        if beside >= self.player.max.x || beside + self.size.x <= self.player.min.x {
-            return Vec2::new(beside, self.pointer.y - 18.0);
-        }
-        let over = |rect: Rect| rect.min.y - GAP - self.size.y;
-        let fits = |top: &f32| (0.0..=self.screen.y - self.size.y).contains(top);
-        let top = [over(panel), self.subject.max.y + GAP].into_iter().find(fits);
-        Vec2::new(within, top.unwrap_or(over(self.subject)))
+        Self { around, sides, aligns, max_width: room.floor().clamp(NARROWEST, WIDEST) }
     }
 
-    /// It steps aside for the player.
-    fn above(&self, panel: Rect) -> Vec2 {
-        let corner = self.by_the_pointer().with_y(panel.min.y - GAP - self.size.y);
-        if Rect::from_corners(corner, corner + self.size).intersect(self.player).is_empty() {
-            corner
-        } else if self.pointer.x < self.player.center().x {
-            corner.with_x(self.player.min.x - self.size.x)
-        } else {
-            corner.with_x(self.player.max.x)
-        }
+    /// Opens above the panel, over the subject. If the player stands too near the panel for that, it opens
+    /// to the side of the player that the subject is on.
+    fn above(panel: Rect, subject: Rect, player: Rect) -> Self {
+        let (edge, aligns): (_, &[_]) = match subject.center().x < player.center().x {
+            _ if panel.min.y - player.max.y >= HEADROOM => (subject.center().x, Self::ANY_ALIGN),
+            true => (subject.max.x.min(player.min.x), &[PopoverAlign::End, PopoverAlign::Center]),
+            false => {
+                (subject.min.x.max(player.max.x), &[PopoverAlign::Start, PopoverAlign::Center])
+            }
+        };
+        let around = Rect::from_center_size(Vec2::new(edge, panel.min.y), Vec2::ONE);
+        Self { around, sides: &[PopoverSide::Top], aligns, max_width: WIDEST }
     }
 }

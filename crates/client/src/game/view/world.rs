@@ -1,5 +1,6 @@
 //! The island as it is drawn.
 
+mod daylight;
 pub mod drift;
 pub mod landmarks;
 pub mod occluders;
@@ -9,7 +10,6 @@ mod sky;
 pub mod townsfolk;
 mod trimmings;
 pub mod warmth;
-mod weather;
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! The second camera, which stands to the far opening as the player's does to the gate.
+//! The far camera, whose pose relative to the far opening is the player's camera's relative to the gate.
 
 use bevy::{
     camera::{Exposure, Hdr, RenderTarget, Viewport},
@@ -22,8 +22,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PlayersEye>().init_resource::<LiveGate>().add_observer(spawn);
 }
 
-/// Marks the perspective camera that the player sees through. It brings a [`FarCamera`] into being, so a
-/// query for one `Camera3d` must then name this.
+/// Marks the perspective camera that the player sees through. The plugin then spawns a [`FarCamera`], so
+/// filter any query for a single `Camera3d` by this marker.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Camera3d)]
@@ -37,7 +37,7 @@ pub struct GateCamera;
 #[reflect(Component)]
 #[non_exhaustive]
 pub struct FarCamera {
-    /// The arrival at the far side that it shows, or last showed.
+    /// The position of the destination that the camera shows, or last showed.
     pub shows: Vec3,
 }
 
@@ -95,7 +95,7 @@ pub(super) fn match_cameras(
     let ((is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters), (entity, was_hdr, marker)) =
         (*own, far.into_inner());
     let mut far = commands.entity(entity);
-    // With HDR the player's camera maps the tones of both sides alike. Without, each shader does its own.
+    // With HDR, the player's camera tone-maps the whole picture. Without HDR, each camera tone-maps as it draws.
     let tones =
         if is_hdr { (Tonemapping::None, DebandDither::Disabled) } else { (tonemapping, dither) };
     if !changed.is_empty() || was_hdr != is_hdr || marker.is_added() {

@@ -8,18 +8,19 @@ use crate::teleport::{
     passage::ClearGate, presence::LocalTraveller, style::TeleportStyle, transition::Transition,
 };
 
-/// A far side is kept this much farther out than it is seen, so that pacing about rebuilds nothing.
+/// A far side stays warm this many metres beyond [`Gate::SIGHT`], so that pacing at that edge reloads nothing.
 const SLACK: f32 = 6.0;
 
-/// On the warm point at a gate's destination.
+/// Marks the warm point at a gate's destination.
 #[derive(Component)]
 pub(super) struct FarSide {
     way: ClearGate,
-    /// Once it has been warm, a moment's hold does not bring the veil back.
+    /// Whether the point has ever been warm. A later hold does not bring the veil back.
     is_clear: bool,
 }
 
-/// Two at most: the gate nearest to the player, which may be entered backwards, and the latest in view.
+/// Warms two far sides at most: that of the nearest gate, which the player may back into, and that of the
+/// gate most recently in view.
 pub(super) fn choose(
     mut commands: Commands,
     (eye, registry, style): (Res<PlayersEye>, Res<Registry>, Res<TeleportStyle>),
@@ -33,7 +34,7 @@ pub(super) fn choose(
 ) {
     let here = player.single().ok().and_then(|it| transforms.compute_global_transform(it).ok());
     let here = here.filter(|_| eye.0.is_some()).map_or(Vec3::INFINITY, |at| at.translation());
-    let distance = |gate: &Gate| gate.at.position.distance(here);
+    let distance = |gate: &Gate| gate.distance(here);
     let is_near = |gate: &&Gate| distance(gate) <= Gate::SIGHT + SLACK;
     let mut near: Vec<_> = gates.iter().filter(is_near).collect();
     near.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
@@ -44,7 +45,7 @@ pub(super) fn choose(
     };
     let seen = near.iter().copied().find(is_seen);
     *watched = seen.cloned().or(watched.take().filter(|gate| near.contains(&gate)));
-    // Nothing is known of who is beyond a gate to another world, so that keeps its veil.
+    // A gate to another world keeps its veil, since this server cannot say who is beyond it.
     let way = |gate: &Gate| {
         registry.crossing_to(&gate.destination).is_none().then_some(())?;
         Some(ClearGate {

@@ -18,11 +18,13 @@ struct Look {
 
 const PI: f32 = 3.14159265;
 const SPILL: f32 = 7.0;
-// No light of the rim's falls farther inside the opening than this.
+// The patterns and the light are designed for a gate of this size, and stretched to fit any other.
+const USUAL_SIZE: vec2<f32> = vec2(3.2, 4.4);
+// The rim's glow reaches this many metres into the opening.
 const INNER_GLOW: f32 = 0.2;
 const EMBER: vec3<f32> = vec3(0.5, 0.1, 0.03);
 
-// From 1 to 0. `smoothstep` itself is undefined for falling edges.
+// A smooth step from 1 down to 0. `smoothstep` itself is undefined for falling edges.
 fn fade(start: f32, end: f32, x: f32) -> f32 {
     return 1.0 - smoothstep(start, end, x);
 }
@@ -31,19 +33,22 @@ fn clock() -> f32 {
     return globals.time * gate.pace;
 }
 
-// It opens as a spark, a slit and then a door, which swings a little too wide.
+// The share of its width that the gate has. It opens as a spark, a slit and then a door that overshoots a little.
 fn widened() -> f32 {
     let t = saturate((gate.open - 0.4) / 0.6) - 1.0;
     return 1.0 + t * t * (2.7 * t + 1.7);
 }
 
-// Metres outside the arch.
+// How many metres a point is outside the opening. `GateOutline` is the same shape, fully open.
 fn outside(at: vec2<f32>) -> f32 {
-    let half = max(0.5 * gate.size.x * widened(), 0.01);
+    let overshoot = 0.5 * min(gate.size.x, USUAL_SIZE.x) * max(widened() - 1.0, 0.0);
+    let half = max(0.5 * gate.size.x * min(widened(), 1.0) + overshoot, 0.01);
+    let radius = min(half, 0.5 * gate.size.y);
     let risen = smoothstep(0.0, 0.45, gate.open);
-    let top = mix(0.5, 1.0, risen) * gate.size.y - half;
+    let top = mix(0.5, 1.0, risen) * gate.size.y - radius;
     let bottom = mix(0.5 * gate.size.y, -0.3, risen);
-    return length(vec2(at.x, at.y - clamp(at.y, min(bottom, top), top))) - half;
+    let core = clamp(at, vec2(radius - half, min(bottom, top)), vec2(half - radius, top));
+    return distance(at, core) - radius;
 }
 
 fn veil(from_middle: vec2<f32>, edge: f32) -> vec3<f32> {
@@ -58,7 +63,7 @@ fn veil(from_middle: vec2<f32>, edge: f32) -> vec3<f32> {
 
 fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
     let edge = outside(in.uv);
-    let from_middle = in.uv - vec2(0.0, 0.5 * gate.size.y);
+    let from_middle = (in.uv / gate.size - vec2(0.0, 0.5)) * USUAL_SIZE;
     var colour = vec4(0.0);
     if is_front && edge < 0.0 {
         var clear = gate.clear;
@@ -76,7 +81,7 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
         colour = vec4(mix(veil(from_middle, edge), seen, step(0.0, burnt)) + gate.rim * flame, 1.0);
     }
 
-    // From 0 at the foot to 1 at the crown. An opened gate burns down from there, like a fuse.
+    // `height` runs along the rim, from 0 at the foot to 1 at the crown. A gate with a lifetime burns down like a fuse.
     let around = atan2(from_middle.x, from_middle.y);
     let height = saturate((2.55 - abs(around)) / 2.55);
     let lit = fade(0.0, 0.02, height - gate.fuse);
@@ -89,7 +94,7 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
     );
     let core = fade(0.01, 0.05, abs(edge));
     let flare = 1.0 + 2.5 * fade(0.3, 0.9, gate.open) + burning;
-    // From behind it is faint, and gives way to a camera that follows a traveller out.
+    // From behind the rim is faint, and fades near the camera so as not to hide a traveller who has stepped out.
     let from_behind = 0.45 * smoothstep(4.0, 7.0, distance(in.world_position.xyz, view.world_position));
     let strength = smoothstep(0.0, 0.1, gate.open) * select(from_behind, 1.0, is_front);
     // Only a flare is brighter than white, since bloom would wash out the far side.
@@ -100,7 +105,7 @@ fn opening(in: VertexOutput, is_front: bool) -> vec4<f32> {
 
 // A fan of the far side's light, with the rim's own close to the sill.
 fn spill(at: vec2<f32>) -> vec4<f32> {
-    let half = 0.5 * gate.size.x * widened();
+    let half = 0.5 * USUAL_SIZE.x * widened();
     let fan = fade(-0.25 - 0.2 * at.y, 0.25 + 0.3 * at.y, abs(at.x) - half - 0.35 * at.y);
     let rays = 0.9 + 0.1 * sin(9.0 * at.x / (3.0 + at.y) * PI + 0.7 * clock());
     let fall = 1.0 - at.y / SPILL;

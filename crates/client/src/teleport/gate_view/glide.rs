@@ -6,19 +6,23 @@ use bevy::prelude::*;
 
 use super::{
     cameras::{GateCamera, PlayersEye},
+    outline::GateOutline,
     projection::Eye,
 };
 use crate::teleport::{passage::Passage, transition::Transition};
 
-/// Where the camera passes through: over the traveller's head, and looking a little down.
+/// The camera passes through this far above the traveller's feet, where the opening has room.
 const HEIGHT: f32 = 2.8;
+/// The camera looks this far down as it passes through, in radians.
 const PITCH: f32 = -0.2;
+/// The camera keeps this far inside the opening's edge, so that the far side fills the view at the cut.
+const MARGIN: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(First, give_back);
 }
 
-/// Where the host game put the camera, so that it finds it there in the next frame.
+/// The camera's pose before the glide moved it, which the host game gets back at the start of the next frame.
 #[derive(Component)]
 pub(super) struct Borrowed(Transform);
 
@@ -54,10 +58,11 @@ pub(super) fn glide(
     Ok(())
 }
 
-/// The camera turns before it closes in, so that from any side it swings round to the front.
+/// The camera's pose in the glide. It turns before it closes in, so that it swings round to the gate's front.
 fn pose(own: Transform, passage: &Passage, lens: &PerspectiveProjection) -> Transform {
-    let Passage { way, depth, is_through, .. } = passage;
-    let threshold = Transform::from_xyz(0.0, HEIGHT, (2.0 * lens.near).max(0.3));
+    let Passage { way, crossing, depth, is_through, .. } = passage;
+    let overhead = GateOutline::of(&way.gate).bring_inside(*crossing + Vec2::Y * HEIGHT, MARGIN);
+    let threshold = Transform::from_translation(overhead.extend((2.0 * lens.near).max(0.3)));
     let inside = way.gate.entry() * threshold.with_rotation(Quat::from_rotation_x(PITCH));
     let inside = if *is_through { way.gate.carry(inside, way.arrival) } else { inside };
     let [turn, close] =

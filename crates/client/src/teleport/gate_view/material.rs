@@ -13,35 +13,33 @@ use bevy::{
 };
 use farstep_shared::teleport::Gate;
 
-/// Room round the opening for its glow, and for the overshoot as it opens.
+/// The metres round an opening that its mesh leaves for the glow, and for the overshoot as it opens.
 const HALO: f32 = 0.9;
-/// How far its light falls on the ground. The shader has the same number.
+/// How far the light of a gate of the usual size falls on the ground. `gate.wgsl` has the same number.
 const SPILL: f32 = 7.0;
-/// Enough to clear cobbles and the creases between the terrain's triangles.
+/// The light floats this high, to clear cobbles and the creases between the terrain's triangles.
 const SPILL_LIFT: f32 = 0.1;
+/// The size that the patterns and the light are designed for. `gate.wgsl` has the same numbers.
+pub(super) const USUAL_SIZE: Vec2 = Vec2::new(Gate::WIDTH, Gate::HEIGHT);
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "gate.wgsl");
     app.add_plugins(MaterialPlugin::<GateMaterial>::default()).init_resource::<GateAssets>();
 }
 
-/// It is marked as changed when the image is made anew.
+/// The assets that all gates share. The resource is marked as changed when `far_side` is made anew.
 #[derive(Resource)]
 pub(super) struct GateAssets {
-    pub surface: Handle<Mesh>,
     pub spill: Handle<Mesh>,
-    /// The size of the screen. The far camera draws each pixel where the player's will want it.
+    /// The far camera's picture. It has the screen's size, so a gate reads it at the pixel that it is drawing.
     pub far_side: Handle<Image>,
 }
 
 impl FromWorld for GateAssets {
     fn from_world(world: &mut World) -> Self {
-        let (half, top) = (Gate::WIDTH / 2.0 + HALO, Gate::HEIGHT + HALO);
-        let surface = quad(Rect::new(-half, -HALO, half, top), Vec3::Z, |at| at.extend(0.0));
         let on_the_ground = |at: Vec2| Vec3::new(at.x, SPILL_LIFT, at.y);
         let spill = quad(Rect::new(-SPILL, 0.0, SPILL, SPILL), Vec3::Y, on_the_ground);
         Self {
-            surface: world.add_asset(surface),
             spill: world.add_asset(spill),
             far_side: world.add_asset(Image::new_target_texture(
                 1,
@@ -53,7 +51,13 @@ impl FromWorld for GateAssets {
     }
 }
 
-/// Its UVs are metres from the gate's foot.
+/// The mesh that an opening of this size is drawn on.
+pub(super) fn surface(size: Vec2) -> Mesh {
+    let (half, top) = (size.x / 2.0 + HALO, size.y + HALO);
+    quad(Rect::new(-half, -HALO, half, top), Vec3::Z, |at| at.extend(0.0))
+}
+
+/// A quad whose UVs are metres from the gate's foot.
 fn quad(area: Rect, normal: Vec3, place: impl Fn(Vec2) -> Vec3) -> Mesh {
     let corners = [area.min, area.min.with_x(area.max.x), area.max, area.max.with_x(area.min.x)];
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
@@ -65,19 +69,21 @@ fn quad(area: Rect, normal: Vec3, place: impl Fn(Vec2) -> Vec3) -> Mesh {
 
 #[derive(ShaderType, Clone, Copy, Default, PartialEq)]
 pub(super) struct Look {
+    /// The rim's colour.
     pub rim: Vec3,
-    /// From 0, shut, to 1.
+    /// How far the gate has opened, from 0 to 1.
     pub open: f32,
-    /// The far side's.
+    /// The colour of the light on the ground.
     pub light: Vec3,
-    /// From 0, the veil, to 1, the far side.
+    /// How far the veil has burnt away from the far side, from 0 to 1.
     pub clear: f32,
+    /// The opening's width and height, in metres.
     pub size: Vec2,
-    /// The share of its time that is left.
+    /// The share of the gate's lifetime that is left.
     pub fuse: f32,
     /// How fast the patterns move.
     pub pace: f32,
-    /// Of the opening and its rim.
+    /// The opacity of the opening and its rim.
     pub opacity: f32,
 }
 

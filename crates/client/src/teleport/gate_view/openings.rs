@@ -5,20 +5,24 @@ use farstep_shared::teleport::{Arrival, Gate, GateLifetime, RouteId, TravelsWith
 
 use super::{
     cameras::{LiveGate, Rehearsal},
-    material::{GateAssets, GateMaterial, Look},
+    material::{self, GateAssets, GateMaterial, Look, USUAL_SIZE},
 };
 use crate::teleport::{
     passage::GateStep,
-    portal::GroundProbe,
+    portal::{GroundProbe, PortalColours},
     presence::{LocalTraveller, Presence},
-    style::{PortalColours, TeleportStyle},
+    style::TeleportStyle,
     transition::Transition,
 };
 
-/// In seconds.
+/// Seconds for a gate to open.
 const OPENING: f32 = 1.0;
+/// Seconds for a gate to close.
 const CLOSING: f32 = 0.7;
+/// Seconds for the veil to burn away.
 const CLEARING: f32 = 0.7;
+/// A tall gate's light falls at most this many times as far as usual, since it lies flat on uneven ground.
+const LONGEST_SPILL: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PortalColours>().add_observer(build);
@@ -41,17 +45,17 @@ impl Default for GateOpacity {
     }
 }
 
-/// It stands as the gate's entry does.
+/// A drawn opening. Its `Transform` is the gate's [`entry`](Gate::entry).
 #[derive(Component, Default)]
 #[require(Transform, Visibility)]
 pub(super) struct Opening {
-    /// `None` for a way out, which leads nowhere.
+    /// `None` for an opening that a character only steps out of.
     gate: Option<Gate>,
     look: Look,
     material: Handle<GateMaterial>,
 }
 
-/// The gate, or the character that is stepping out.
+/// Links an opening to its gate, or to the character that is stepping out of it.
 #[derive(Component)]
 #[relationship(relationship_target = HasOpening)]
 pub(super) struct OpeningOf(Entity);
@@ -80,12 +84,11 @@ pub(super) fn follow_gates(
         };
         commands.spawn((opening, gate.entry(), OpeningOf(entity)));
     }
-    // One who arrives where no gate stands has an opening to step out of.
+    // A character who arrives where no gate stands gets an opening to step out of.
     for (entity, presence, at, has) in characters {
-        let is_out = matches!(presence.gate_step, Some(GateStep::Out));
+        let is_out = matches!(presence.gate_step, Some(GateStep::Out(_)));
         let is_its_arch = |gate: &Gate| {
-            gate.shows_to(at.translation)
-                && gate.at.position.distance(at.translation) < 2.0 * Gate::STEP_OUT
+            gate.shows_to(at.translation) && gate.distance(at.translation) < 2.0 * Gate::STEP_OUT
         };
         match has {
             None if is_out && !gates.iter().any(|(_, gate, ..)| is_its_arch(&gate)) => {
@@ -106,8 +109,11 @@ fn build(
     mut openings: Query<(&mut Opening, &Transform)>,
     (assets, probe): (Res<GateAssets>, Option<Res<GroundProbe>>),
     mut materials: ResMut<Assets<GateMaterial>>,
+    mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
     let (mut opening, at) = openings.get_mut(add.entity)?;
+    let size = opening.gate.as_ref().map_or(USUAL_SIZE, |gate| gate.size);
+    opening.look.size = size;
     opening.material =
         materials.add(GateMaterial { look: opening.look, far_side: assets.far_side.clone() });
     let ahead = at.transform_point(Vec3::new(0.0, 0.5, Gate::STEP_OUT));
@@ -122,10 +128,12 @@ fn build(
             NotShadowCaster,
         )
     };
-    let tilt = Transform::from_rotation(Quat::from_rotation_arc(Vec3::Y, slope));
+    let stretch = size / USUAL_SIZE;
+    let on_the_ground = Transform::from_rotation(Quat::from_rotation_arc(Vec3::Y, slope))
+        .with_scale(Vec3::new(stretch.x, 1.0, stretch.y.min(LONGEST_SPILL)));
     commands.entity(add.entity).insert(children![
-        part("Gate opening", &assets.surface),
-        (part("Gate light", &assets.spill), tilt)
+        part("Gate opening", &meshes.add(material::surface(size))),
+        (part("Gate light", &assets.spill), on_the_ground)
     ]);
     Ok(())
 }
@@ -139,12 +147,12 @@ pub(super) fn animate(
     gates: Query<(Option<&GateLifetime>, Option<&GateLight>, Option<&GateOpacity>), With<Gate>>,
     mut materials: ResMut<Assets<GateMaterial>>,
 ) {
-    let rim = colours.0.get(&RouteId::GATE).unwrap_or(&style.portal).to_linear().to_vec3();
+    let rim = colours.get(&RouteId::GATE).unwrap_or(style.portal).to_linear().to_vec3();
     let share = |seconds: f32| if style.reduced_motion { 1.0 } else { time.delta_secs() / seconds };
     for (entity, opening, is_rehearsal, source) in openings {
         let Opening { gate, look, material } = opening.into_inner();
         let is_live = live.0.as_ref().is_some_and(|way| Some(&way.gate) == gate.as_ref());
-        // Whatever becomes of its gate, it must fill the view by the end of the glide.
+        // The far side must fill the view by the end of the glide, even if the gate closes meanwhile.
         let least = if is_live { (2.0 * transition.glide()).min(1.0) } else { 0.0 };
         let opens = source.is_some() || is_rehearsal;
         look.open =
@@ -164,8 +172,7 @@ pub(super) fn animate(
         if transition.is_entering_gate() {
             look.opacity = look.opacity.max(least);
         }
-        (look.rim, look.size, look.pace) =
-            (rim, Vec2::new(Gate::WIDTH, Gate::HEIGHT), f32::from(!style.reduced_motion));
+        (look.rim, look.pace) = (rim, f32::from(!style.reduced_motion));
 
         if look.open == 0.0 && !opens && !is_live {
             commands.entity(entity).despawn();

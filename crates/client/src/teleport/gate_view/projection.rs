@@ -7,6 +7,9 @@ use bevy::{
 };
 use farstep_shared::teleport::Gate;
 
+/// A slope may uncover an opening to this many metres below its foot.
+const SKIRT: f32 = 0.44;
+
 /// The player's camera in one frame.
 #[derive(Clone, Debug)]
 pub(super) struct Eye {
@@ -19,10 +22,9 @@ impl Eye {
     /// The pixels that a gate's opening may cover; `None` if its front is out of view.
     pub fn frame(&self, gate: &Gate) -> Option<URect> {
         let view_from_gate = self.at.compute_affine().inverse() * gate.entry().compute_affine();
-        // A slope may show a little of it below its foot.
-        let corners = [(-0.5, -0.1), (0.5, -0.1), (0.5, 1.0), (-0.5, 1.0)].map(|(x, y)| {
-            view_from_gate.transform_point3(Vec3::new(x * Gate::WIDTH, y * Gate::HEIGHT, 0.0))
-        });
+        let (half, top) = (gate.size.x / 2.0, gate.size.y);
+        let corners = [(-half, -SKIRT), (half, -SKIRT), (half, top), (-half, top)]
+            .map(|(x, y)| view_from_gate.transform_point3(Vec3::new(x, y, 0.0)));
         let near = -self.lens.near;
         let edges = corners.into_iter().zip(corners.into_iter().cycle().skip(1));
         let cuts = edges
@@ -41,7 +43,8 @@ impl Eye {
     }
 }
 
-/// Bevy's `sub_camera_view` would cull to the whole screen, and so draw many times what the opening shows.
+/// The far camera's projection, which culls to the opening. Bevy's `sub_camera_view` would cull to the whole
+/// screen, and so draw far more than the opening shows.
 #[derive(Clone, Debug)]
 pub(super) struct FarProjection {
     lens: PerspectiveProjection,
@@ -49,11 +52,11 @@ pub(super) struct FarProjection {
 }
 
 impl FarProjection {
-    /// It draws `frame` alone, and nothing that is nearer than `plane`, which is in view space.
+    /// A projection that draws only the pixels of `frame`, and clips what is nearer than the view-space `plane`.
     pub fn new(eye: &Eye, frame: URect, plane: Vec4) -> Self {
         let lens = eye.lens.clone();
         let mut rows = lens.get_clip_from_view().transpose();
-        // Depth is 1 on the plane. It falls from there, and at this rate reaches 0 along no ray in view.
+        // Depth is 1 on the plane, and falls slowly enough to stay above 0 along every ray in view.
         let corner = Vec3::new(1.0 / rows.x_axis.x, 1.0 / rows.y_axis.y, 1.0);
         rows.z_axis = rows.w_axis - plane / corner.length();
 
@@ -80,7 +83,7 @@ impl CameraProjection for FarProjection {
         self.lens.far
     }
 
-    /// Those of the whole view, so that shadows are the same on both sides of the cut.
+    /// The corners of the whole view's frustum, so that shadows are the same on both sides of the cut.
     fn get_frustum_corners(&self, z_near: f32, z_far: f32) -> [Vec3A; 8] {
         self.lens.get_frustum_corners(z_near, z_far)
     }

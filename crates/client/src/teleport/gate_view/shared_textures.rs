@@ -1,9 +1,9 @@
 //! Lets the far camera draw in the colour and depth textures of the player's camera.
 //!
-//! Bevy sizes those by a camera's target and frees them once it is idle, so the far camera would allocate its
-//! own each time that a gate came into view: 530 MB at 4K. Cameras with one target share them. So for the
-//! renderer alone the far camera takes the player's target, and its picture is copied out before the player's
-//! camera draws over it.
+//! Bevy keeps those textures for each render target, and frees them when no camera draws to it. With a target
+//! of its own, the far camera would allocate 530 MB at 4K each time that a gate came into view. So in the
+//! render world the far camera takes the target of the player's camera, and its picture is copied out before
+//! the player's camera draws.
 
 use bevy::{
     camera::CameraOutputMode,
@@ -63,14 +63,14 @@ fn share_target(
     let Some(entities @ [far_entity, _]) = pair.cameras else { return };
     match cameras.get_many_mut(entities) {
         Ok([(mut far, far_view), (own, own_view)]) => {
-            // Textures of another format cannot be shared, and the far camera then draws as any other.
+            // Textures of another format cannot be shared, so the far camera then keeps its own target.
             if far_view.target_format == own_view.target_format {
                 far.target = own.target.clone();
                 far.physical_target_size = own.physical_target_size;
                 far.output_mode = CameraOutputMode::Skip;
             }
         }
-        // An idle camera would hold on to the textures of its last frame, and to the window's.
+        // Release an idle far camera's textures, or it would keep its last frame's and the window's alive.
         Err(_) => _ = commands.entity(far_entity).try_remove::<(ViewTarget, ViewDepthTexture)>(),
     }
 }

@@ -13,12 +13,13 @@ impl GroundProbe {
         Self(Box::new(probe))
     }
 
-    pub(in crate::teleport) fn under(&self, point: Vec3) -> Option<(f32, Dir3)> {
+    /// The height and normal of the surface just under a point.
+    pub fn under(&self, point: Vec3) -> Option<(f32, Dir3)> {
         self.0(point)
     }
 }
 
-/// Centred on the character, on the surface under its lowest bone, and tilted as that surface is.
+/// A portal's pose: centred on the character, and lying on the surface under its lowest bone.
 pub(super) fn find(
     character: Vec3,
     bones: impl Iterator<Item = Vec3>,

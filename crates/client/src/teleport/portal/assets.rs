@@ -12,13 +12,10 @@ use bevy::{
     },
     shader::ShaderRef,
 };
-use bevy_hanabi::{
-    self as hanabi, Attribute, EffectAsset, ExprWriter, ScalarType, SetAttributeModifier,
-};
-
 use farstep_shared::teleport::RouteId;
 
-use crate::teleport::style::{PortalColours, TeleportStyle};
+use super::colours::PortalColours;
+use crate::teleport::style::TeleportStyle;
 
 const VEIL_RADIUS: f32 = 1.0;
 const VEIL_HEIGHT: f32 = 3.0;
@@ -26,12 +23,8 @@ const VEIL_HEIGHT: f32 = 3.0;
 const VEIL_SKIRT: f32 = 0.9;
 const VEIL_SEGMENTS: u16 = 32;
 const RING_SEGMENTS: u16 = 64;
-/// Enough to clear cobbles and the creases between the terrain's triangles.
+/// The rings float this high, to clear cobbles and the creases between the terrain's triangles.
 const RING_LIFT: f32 = 0.12;
-
-const MOTES: u32 = 50;
-const MOTE_RISE: f32 = 2.0;
-const MOTE_SPEED: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "portal.wgsl");
@@ -41,19 +34,21 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn set_pace(style: Res<TeleportStyle>, mut materials: ResMut<Assets<PortalMaterial>>) {
-    materials.iter_mut().for_each(|(_, material)| material.pace = f32::from(!style.reduced_motion));
+    for (_, material) in materials.iter_mut() {
+        material.pace = f32::from(!style.reduced_motion);
+    }
 }
 
-/// The colours here are the blue portal's. This turns them to another hue.
+/// Turns the blue portal's colours to another hue.
 #[derive(Clone, Copy)]
-struct HueShift(f32);
+pub(super) struct HueShift(f32);
 
 impl HueShift {
     fn new(colour: Color) -> Self {
         Self(Hsva::from(colour).hue - Hsva::from(TeleportStyle::default().portal).hue)
     }
 
-    fn of(self, colour: impl Into<LinearRgba>) -> Vec4 {
+    pub fn of(self, colour: impl Into<LinearRgba>) -> Vec4 {
         LinearRgba::from(Hsva::from(colour.into()).rotate_hue(self.0)).to_vec4()
     }
 }
@@ -71,6 +66,7 @@ impl PortalAssets {
         route.and_then(|route| self.by_route.get(route)).unwrap_or(&self.usual)
     }
 
+    #[cfg(feature = "particles")]
     pub fn other_looks(&self) -> impl Iterator<Item = &Look> {
         self.by_route.values()
     }
@@ -98,7 +94,8 @@ impl FromWorld for PortalAssets {
 pub(super) struct Look {
     pub veil: Handle<PortalMaterial>,
     pub ring: Handle<PortalMaterial>,
-    pub motes: Handle<EffectAsset>,
+    #[cfg(feature = "particles")]
+    pub motes: Handle<bevy_hanabi::EffectAsset>,
 }
 
 impl Look {
@@ -117,7 +114,8 @@ impl Look {
         Self {
             veil: world.add_asset(material(Pattern::Veil)),
             ring: world.add_asset(material(Pattern::Ring)),
-            motes: world.add_asset(motes(shift)),
+            #[cfg(feature = "particles")]
+            motes: world.add_asset(super::motes::effect(shift)),
         }
     }
 }
@@ -143,52 +141,8 @@ fn band(segments: u16, edges: [(f32, f32, f32); 2]) -> Mesh {
         .with_inserted_indices(Indices::U16(indices.collect()))
 }
 
-/// Each mote lives as long as the portal, and starts again from the ground when it reaches the top.
-/// Its height is a function of time, so all of them show however slow the frames are.
-fn motes(shift: HueShift) -> EffectAsset {
-    // Longer than any frame, so that none dies of age between two updates.
-    const LIFETIME: f32 = 1000.0;
-    let writer = ExprWriter::new();
-    let set =
-        |attribute, value: hanabi::WriterExpr| SetAttributeModifier::new(attribute, value.expr());
-    let seed = set(Attribute::F32_0, writer.rand(ScalarType::Float));
-    let lifetime = set(Attribute::LIFETIME, writer.lit(LIFETIME));
-
-    let climbs =
-        || writer.attr(Attribute::F32_0) + writer.time() * writer.lit(MOTE_SPEED / MOTE_RISE);
-    let scatter = |factor: f32| (writer.attr(Attribute::F32_0) * writer.lit(factor)).fract();
-    let angle =
-        || (scatter(97.0) + (climbs() - climbs().fract()) * writer.lit(0.382)) * writer.lit(TAU);
-    let radius = || writer.lit(0.7) + scatter(41.0) * writer.lit(1.1);
-    let position = (angle().cos() * radius())
-        .vec3(climbs().fract() * writer.lit(MOTE_RISE), angle().sin() * radius());
-    let (position, age) = (
-        set(Attribute::POSITION, position),
-        set(Attribute::AGE, climbs().fract() * writer.lit(0.99 * LIFETIME)),
-    );
-    let round = hanabi::RoundModifier { roundness: writer.lit(1.0).expr() };
-
-    let colours = [
-        (0.0, shift.of(LinearRgba::new(3.0, 4.0, 6.0, 1.0))),
-        (0.7, shift.of(LinearRgba::new(0.9, 1.8, 5.0, 1.0))),
-        (1.0, shift.of(LinearRgba::new(0.3, 0.6, 3.0, 0.0))),
-    ];
-    let sizes = hanabi::Gradient::from_keys([(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.07))]);
-    EffectAsset::new(MOTES, hanabi::SpawnerSettings::once((MOTES as f32).into()), writer.finish())
-        .with_name("portal motes")
-        .with_simulation_space(hanabi::SimulationSpace::Local)
-        .with_motion_integration(hanabi::MotionIntegration::None)
-        .init(seed)
-        .init(lifetime)
-        .update(position)
-        .update(age)
-        .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
-        .render(round)
-        .render(hanabi::ColorOverLifetimeModifier::new(hanabi::Gradient::from_keys(colours)))
-        .render(hanabi::SizeOverLifetimeModifier { gradient: sizes, screen_space_size: false })
-}
-
-/// Each has its own shader. If a uniform chose between them, lavapipe 22 would compile one for every draw, and leak it.
+/// Each pattern has its own shader. If a uniform chose the pattern, lavapipe 22 would compile and leak a
+/// shader at every draw.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pattern {
     Veil,

@@ -18,7 +18,7 @@ struct Portal {
 const TAU: f32 = 6.2831853;
 const GLYPHS: f32 = 20.0;
 
-// 1 on a line, falling to 0 at `width` from it.
+// A line's brightness: 1 on the line, falling to 0 at `width` from it.
 fn stroke(distance: f32, width: f32) -> f32 {
     return 1.0 - smoothstep(width * 0.45, width, abs(distance));
 }

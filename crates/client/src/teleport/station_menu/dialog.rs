@@ -1,4 +1,4 @@
-//! Draws "Teleport to Elderwood?".
+//! Draws the confirm dialog: "Teleport to Elderwood?".
 
 use bevy::{
     prelude::*,
@@ -8,10 +8,8 @@ use bevy::{
 
 use super::state::{Answer, StationMenu, TravelAdvice};
 use crate::teleport::{
-    icons::Icons,
-    style::TeleportStyle,
-    widget::whole_screen,
-    wording::{Phrase, TeleportWording, Words},
+    icons::Icons, phrase::Phrase, style::TeleportStyle, widget::whole_screen,
+    wording::TeleportWording,
 };
 
 #[derive(Component)]
@@ -24,10 +22,9 @@ pub(super) fn draw(
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
-    words: Words,
     dialog: Option<Single<Entity, With<Dialog>>>,
 ) {
-    if !(menu.is_changed() || advice.is_changed() || icons.is_changed()) {
+    if !(menu.is_changed() || advice.is_changed() || icons.is_changed() || wording.is_changed()) {
         return;
     }
     if let Some(dialog) = dialog {
@@ -52,21 +49,25 @@ pub(super) fn draw(
     let backdrop = commands.spawn(backdrop).id();
     commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|panel| {
         panel.spawn(icons.node(&row.icon, 72.0));
-        panel.spawn(style.bold((wording.confirm)(&row.name), 20.0, style.text));
+        panel.spawn(style.bold(
+            wording.say(Phrase::Confirm(&row.name(&wording))),
+            20.0,
+            style.text,
+        ));
         if let Some((fare, affordable)) = &row.fare {
             let colour = if *affordable { style.highlight } else { style.unmet };
-            panel.spawn(style.text(words.say(Phrase::Fare(fare)), 15.0, colour));
+            panel.spawn(style.text(wording.say(Phrase::Fare(fare)), 15.0, colour));
         }
         if let Some(refusal) = &advice.0 {
-            // Always up, so that a player at the keyboard sees it too.
+            // The refusal is not a tooltip, so that a player with no mouse sees it too.
             let bubble = style.panel(Node { padding: UiRect::axes(px(10), px(5)), ..default() });
             panel.spawn((
                 bubble,
-                children![style.text(words.say(Phrase::Refusal(refusal)), 13.0, style.unmet)],
+                children![style.text(wording.say(Phrase::Refusal(refusal)), 13.0, style.unmet)],
             ));
         }
         panel.spawn(Node { column_gap: px(14), ..default() }).with_children(|buttons| {
-            for (answer, word) in [(Answer::Yes, &wording.yes), (Answer::No, &wording.no)] {
+            for (answer, phrase) in [(Answer::Yes, Phrase::Yes), (Answer::No, Phrase::No)] {
                 let disabled = answer == Answer::Yes && advice.0.is_some();
                 let layout = Node {
                     min_width: px(110),
@@ -81,7 +82,7 @@ pub(super) fn draw(
                         commands.trigger(answer)
                     }),
                     children![style.bold(
-                        word,
+                        wording.say(phrase),
                         16.0,
                         if disabled { style.faint.darker(0.2) } else { style.text }
                     )],

@@ -24,7 +24,7 @@ pub(super) fn toggle(toggle: On<ToggleFavourite>, mut favourites: ResMut<Favouri
     }
 }
 
-/// White stars, to be tinted. They are drawn here because a host's font may have none.
+/// White stars, to be tinted. They are images because a host's font may have no star.
 pub(super) struct Stars {
     pub hollow: Handle<Image>,
     pub filled: Handle<Image>,
@@ -37,7 +37,7 @@ impl Stars {
         Self { hollow: images.add(Self::draw(3.5)), filled: images.add(Self::draw(f32::INFINITY)) }
     }
 
-    /// Its outline is `stroke` pixels wide, inwards.
+    /// Draws a star whose outline reaches `stroke` pixels inwards.
     fn draw(stroke: f32) -> Image {
         let radius = Self::PIXELS as f32 / 2.0;
         let (tip, notch) = (Vec2::X * radius, Vec2::from_angle(PI / 5.0) * radius / 2.0);

@@ -10,13 +10,12 @@ use farstep_shared::teleport::{DestinationId, Registry, Station};
 
 use super::{
     favourites::{Stars, ToggleFavourite},
+    gamepad::GamepadInUse,
     state::{Choose, Row, StationMenu},
 };
 use crate::teleport::{
-    icons::Icons,
-    style::TeleportStyle,
-    widget::whole_screen,
-    wording::{Phrase, TeleportWording, Words},
+    icons::Icons, phrase::Phrase, style::TeleportStyle, widget::whole_screen,
+    wording::TeleportWording,
 };
 
 #[derive(Component)]
@@ -36,7 +35,6 @@ pub(super) fn draw(
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
-    words: Words,
     window: Option<Single<(Entity, &mut Window)>>,
     mut images: ResMut<Assets<Image>>,
     mut stars: Local<Option<Stars>>,
@@ -44,7 +42,9 @@ pub(super) fn draw(
     let visit = menu.0.as_ref().and_then(|visit| Some((visit, registry.station(&visit.station)?)));
     let mut window = window.map(Single::into_inner);
     let outdated = |window: &Window| {
-        icons.is_changed() || visit.is_none_or(|(_, station)| *station != window.station)
+        icons.is_changed()
+            || wording.is_changed()
+            || visit.is_none_or(|(_, station)| *station != window.station)
     };
     if let Some((entity, _)) = window.take_if(|(_, window)| outdated(window)) {
         commands.entity(entity).despawn();
@@ -59,22 +59,22 @@ pub(super) fn draw(
         }
         None => {
             let rows = &visit.rows;
-            spawn_window(&mut commands, station, rows, &registry, &icons, &style, &wording, &words)
+            spawn_window(&mut commands, station, rows, &registry, &icons, &style, &wording)
         }
     };
     let stars = stars.get_or_insert_with(|| Stars::new(&mut images));
     for row in &visit.rows {
         let line = Node { column_gap: px(4), flex_shrink: 0.0, ..default() };
         commands.spawn((line, ChildOf(list))).with_children(|line| {
-            spawn_row(line.spawn_empty(), row, &icons, &style, &wording, &words);
+            spawn_row(line.spawn_empty(), row, &icons, &style, &wording);
             if row.undiscovered().is_none() {
-                spawn_star(line.spawn_empty(), row, stars, &style, &words);
+                spawn_star(line.spawn_empty(), row, stars, &style, &wording);
             }
         });
     }
 }
 
-/// Returns the empty list.
+/// Spawns the menu's frame, and returns its list, which has no rows yet.
 fn spawn_window(
     commands: &mut Commands,
     station: &Station,
@@ -83,7 +83,6 @@ fn spawn_window(
     icons: &Icons,
     style: &TeleportStyle,
     wording: &TeleportWording,
-    words: &Words,
 ) -> Entity {
     let column =
         |gap: f32| Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() };
@@ -96,19 +95,22 @@ fn spawn_window(
             (
                 Node { flex_grow: 1.0, ..column(0.0) },
                 children![
-                    style.bold(station.name.clone(), 22.0, style.highlight),
-                    style.text(&wording.choose, 13.0, style.faint),
+                    style.bold(
+                        wording.say(Phrase::StationName(&station.id, &station.name)),
+                        22.0,
+                        style.highlight
+                    ),
+                    style.text(wording.say(Phrase::Choose), 13.0, style.faint),
                 ],
             ),
-            (style.text_button(&wording.close), observe(close)),
+            (style.text_button(&wording.say(Phrase::Close)), observe(close)),
         ],
     );
     let layout =
         Node { width: px(470), max_height: percent(84), padding: px(14).all(), ..column(12.0) };
     let panel = commands.spawn((style.panel(layout), children![header])).id();
     let list = style.spawn_scroll_area(commands, panel, 5.0);
-    commands
-        .spawn((style.text(words.say(Phrase::FavouritesHelp), 12.0, style.faint), ChildOf(panel)));
+    commands.spawn((HelpLine, style.text("", 12.0, style.faint), ChildOf(panel)));
     let window = Window { station: station.clone(), list, rows: rows.to_vec() };
     commands.spawn((window, whole_screen(), GlobalZIndex(20), Pickable::IGNORE)).add_child(panel);
     list
@@ -120,7 +122,6 @@ fn spawn_row(
     icons: &Icons,
     style: &TeleportStyle,
     wording: &TeleportWording,
-    words: &Words,
 ) {
     let id = row.id.clone();
     let layout = Node {
@@ -154,26 +155,26 @@ fn spawn_row(
         };
         parts.spawn((column, Pickable::IGNORE)).with_children(|lines| {
             if let Some(discovery) = row.undiscovered() {
-                lines.spawn(style.bold(words.say(Phrase::Undiscovered), 17.0, style.faint));
-                lines.spawn(style.text(words.say(Phrase::Hint(discovery)), 12.0, style.faint));
+                lines.spawn(style.bold(wording.say(Phrase::Undiscovered), 17.0, style.faint));
+                lines.spawn(style.text(wording.say(Phrase::Hint(discovery)), 12.0, style.faint));
                 return;
             }
             lines.spawn(style.bold(
-                &row.name,
+                row.name(wording),
                 17.0,
                 if row.is_open() { style.text } else { style.faint },
             ));
             if row.is_here {
-                lines.spawn(style.text(&wording.here, 13.0, style.highlight));
+                lines.spawn(style.text(wording.say(Phrase::Here), 13.0, style.highlight));
             } else if let Some((fare, affordable)) = &row.fare {
                 let colour = if *affordable { style.highlight } else { style.unmet };
-                lines.spawn(style.text(words.say(Phrase::Fare(fare)), 13.0, colour));
+                lines.spawn(style.text(wording.say(Phrase::Fare(fare)), 13.0, colour));
             }
             for (requirement, met) in row.requirements.iter().filter(|(it, _)| !it.is_discovery()) {
                 let colour = if *met { style.met } else { style.unmet };
-                let verdict = words.say(Phrase::Requirement(requirement, *met));
+                let verdict = wording.say(Phrase::Requirement(requirement, *met));
                 lines.spawn(style.text(verdict, 13.0, colour));
-                let hint = words.say(Phrase::Hint(requirement));
+                let hint = wording.say(Phrase::Hint(requirement));
                 if !met && !hint.is_empty() {
                     lines.spawn(style.text(hint, 12.0, style.faint));
                 }
@@ -187,7 +188,7 @@ fn spawn_star(
     row: &Row,
     stars: &Stars,
     style: &TeleportStyle,
-    words: &Words,
+    wording: &TeleportWording,
 ) {
     let (image, colour) = match row.is_favourite {
         true => (&stars.filled, style.highlight),
@@ -209,10 +210,10 @@ fn spawn_star(
         .insert((style.button(layout), children![picture]))
         .insert((
             BorderColor::all(Color::NONE),
-            AccessibleLabel::new(words.say(Phrase::Favourite(&row.name))),
+            AccessibleLabel::new(wording.say(Phrase::Favourite(&row.name(wording)))),
         ))
         .observe(move |_: On<Activate>, mut commands: Commands, mut menu: ResMut<StationMenu>| {
-            // With a selection, the list would scroll away from the pointer to keep that in view.
+            // Clear the selection, or the list would scroll away from the pointer to keep it in view.
             if let Some(visit) = &mut menu.0 {
                 visit.selected = None;
             }
@@ -222,6 +223,18 @@ fn spawn_star(
     entity
         .entry::<AccessibilityNode>()
         .and_modify(move |mut accessible| accessible.set_selected(is_favourite));
+}
+
+#[derive(Component)]
+pub(super) struct HelpLine;
+
+pub(super) fn explain_controls(
+    gamepad: Res<GamepadInUse>,
+    wording: Res<TeleportWording>,
+    mut line: Single<&mut Text, With<HelpLine>>,
+) {
+    let phrase = if gamepad.0 { Phrase::GamepadHelp } else { Phrase::FavouritesHelp };
+    line.set_if_neq(Text(wording.say(phrase)));
 }
 
 pub(super) fn mark_selection(

@@ -3,12 +3,21 @@ use bevy::{
     prelude::*,
     ui_widgets::{Activate, observe},
 };
-use farstep_shared::teleport::{NetworkReaches, Station};
+use farstep_shared::teleport::{Registry, Station};
 
-use super::state::{OpenStationMenu, StationMenu, is_teleporting};
+use super::{
+    gamepad::GamepadInUse,
+    state::{OpenStationMenu, StationMenu, is_teleporting},
+};
 use crate::teleport::{
-    input_lock::InputLocks, key_labels::KeyLabels, presence::LocalTraveller,
-    status::TeleportStatus, style::TeleportStyle, transition::Transition, widget,
+    input_lock::InputLocks,
+    key_labels::KeyLabels,
+    phrase::Phrase,
+    presence::LocalTraveller,
+    status::TeleportStatus,
+    style::TeleportStyle,
+    transition::Transition,
+    widget::{self, Worded},
     wording::TeleportWording,
 };
 
@@ -18,15 +27,24 @@ use crate::teleport::{
 #[reflect(Component, Default)]
 #[require(Node)]
 pub struct StationPrompt {
-    /// Opens the menu. `E` by default.
+    /// The key that opens the menu; `E` by default.
     pub teleport_key: KeyCode,
-    /// `X` by default.
+    /// The key that examines the station; `X` by default.
     pub examine_key: KeyCode,
+    /// The gamepad button that opens the menu; `South` by default.
+    pub teleport_button: GamepadButton,
+    /// The gamepad button that examines the station; `West` by default.
+    pub examine_button: GamepadButton,
 }
 
 impl Default for StationPrompt {
     fn default() -> Self {
-        Self { teleport_key: KeyCode::KeyE, examine_key: KeyCode::KeyX }
+        Self {
+            teleport_key: KeyCode::KeyE,
+            examine_key: KeyCode::KeyX,
+            teleport_button: GamepadButton::South,
+            examine_button: GamepadButton::West,
+        }
     }
 }
 
@@ -37,15 +55,18 @@ pub struct StationExamined(pub Station);
 #[derive(Component)]
 pub(super) struct Caption;
 
-/// Shows one of this prompt's keys.
+/// A text that names the key or the gamepad button for one of a prompt's actions.
 #[derive(Component)]
-pub(super) struct KeyCap(Entity, fn(&StationPrompt) -> KeyCode);
+pub(super) struct KeyCap {
+    prompt: Entity,
+    binding: fn(&StationPrompt) -> (KeyCode, GamepadButton),
+}
 
 #[derive(SystemParam)]
 pub(super) struct InReach<'w, 's> {
     stations: Query<'w, 's, &'static Station>,
     traveller: Query<'w, 's, &'static Transform, With<LocalTraveller>>,
-    reaches: Res<'w, NetworkReaches>,
+    registry: Res<'w, Registry>,
     menu: Res<'w, StationMenu>,
     status: Res<'w, TeleportStatus>,
     transition: Res<'w, Transition>,
@@ -58,20 +79,20 @@ impl InReach<'_, '_> {
             || self.locks.any()
             || is_teleporting(&self.status, &self.transition);
         let here = self.traveller.single().ok().filter(|_| !busy)?.translation;
-        let in_reach = self.stations.iter().filter(|station| self.reaches.allows(station, here));
+        let in_reach = self.stations.iter().filter(|station| self.registry.reaches(station, here));
         in_reach.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)))
     }
 
     fn teleport(&self, commands: &mut Commands) {
-        self.station()
-            .into_iter()
-            .for_each(|station| commands.trigger(OpenStationMenu(station.id.clone())));
+        if let Some(station) = self.station() {
+            commands.trigger(OpenStationMenu(station.id.clone()));
+        }
     }
 
     fn examine(&self, commands: &mut Commands) {
-        self.station()
-            .into_iter()
-            .for_each(|station| commands.trigger(StationExamined(station.clone())));
+        if let Some(station) = self.station() {
+            commands.trigger(StationExamined(station.clone()));
+        }
     }
 }
 
@@ -79,16 +100,14 @@ pub(super) fn build(
     add: On<Add, StationPrompt>,
     mut commands: Commands,
     style: Res<TeleportStyle>,
-    wording: Res<TeleportWording>,
 ) {
-    let action = |word: &str, key| {
-        let word = word.to_owned();
+    let action = |phrase, binding| {
         let layout = Node { padding: UiRect::axes(px(12), px(6)), column_gap: px(8), ..default() };
         let words = children![
-            style.bold(word.clone(), 15.0, style.text),
-            (KeyCap(add.entity, key), style.bold("", 12.0, style.highlight))
+            (Worded(phrase), style.bold("", 15.0, style.text)),
+            (KeyCap { prompt: add.entity, binding }, style.bold("", 12.0, style.highlight))
         ];
-        (style.button(layout), AccessibleLabel::new(word), words)
+        (style.button(layout), Worded(phrase), words)
     };
     commands.entity(add.entity).insert((
         style.panel(Node {
@@ -101,12 +120,12 @@ pub(super) fn build(
         children![
             (Caption, style.bold("", 17.0, style.highlight)),
             (
-                action(&wording.teleport, |keys| keys.teleport_key),
+                action(Phrase::Teleport, |it| (it.teleport_key, it.teleport_button)),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .teleport(&mut commands))
             ),
             (
-                action(&wording.examine, |keys| keys.examine_key),
+                action(Phrase::Examine, |it| (it.examine_key, it.examine_button)),
                 observe(|_: On<Activate>, mut commands: Commands, near: InReach| near
                     .examine(&mut commands))
             ),
@@ -118,34 +137,45 @@ pub(super) fn show(
     mut commands: Commands,
     near: InReach,
     keys: Res<ButtonInput<KeyCode>>,
+    gamepads: Query<&Gamepad>,
+    wording: Res<TeleportWording>,
     prompts: Query<(&StationPrompt, &mut Node)>,
     captions: Query<&mut Text, With<Caption>>,
 ) {
     let station = near.station();
+    let is_pressed =
+        |key, button| keys.just_pressed(key) || gamepads.iter().any(|it| it.just_pressed(button));
     for (prompt, node) in prompts {
         widget::show(node, station.is_some());
-        if keys.just_pressed(prompt.teleport_key) {
+        if is_pressed(prompt.teleport_key, prompt.teleport_button) {
             near.teleport(&mut commands);
-        } else if keys.just_pressed(prompt.examine_key) {
+        } else if is_pressed(prompt.examine_key, prompt.examine_button) {
             near.examine(&mut commands);
         }
     }
-    let Some(station) = station else { return };
+    let name = station.map(|it| wording.say(Phrase::StationName(&it.id, &it.name)));
     for mut caption in captions {
-        caption.set_if_neq(Text(station.name.clone()));
+        caption.set_if_neq(Text(name.clone().unwrap_or_default()));
     }
 }
 
 pub(super) fn label_keys(
     labels: Res<KeyLabels>,
+    gamepad: Res<GamepadInUse>,
+    wording: Res<TeleportWording>,
     prompts: Query<Ref<StationPrompt>>,
     caps: Query<(Ref<KeyCap>, &mut Text)>,
 ) {
+    let all_changed = labels.is_changed() || gamepad.is_changed() || wording.is_changed();
     for (cap, mut text) in caps {
-        if let Ok(prompt) = prompts.get(cap.0)
-            && (cap.is_added() || prompt.is_changed() || labels.is_changed())
+        if let Ok(prompt) = prompts.get(cap.prompt)
+            && (all_changed || cap.is_added() || prompt.is_changed())
         {
-            text.set_if_neq(Text(labels.of(cap.1(&prompt))));
+            let (key, button) = (cap.binding)(&prompt);
+            text.set_if_neq(Text(match gamepad.0 {
+                true => wording.say(Phrase::GamepadButton(button)),
+                false => wording.say(Phrase::Key(&labels.of(key))),
+            }));
         }
     }
 }

@@ -2,12 +2,15 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    DestinationId, IconId, NetworkReaches, Refusal, Registry, Requirement, Station, StationId,
-    TeleportRequest, WarmPoint,
+    DestinationId, IconId, Refusal, Registry, Requirement, Station, StationId, TeleportRequest,
+    WarmPoint,
 };
 
-use super::favourites::FavouriteDestinations;
-use crate::teleport::{presence::LocalTraveller, status::TeleportStatus, transition::Transition};
+use super::{favourites::FavouriteDestinations, gamepad::GamepadInUse};
+use crate::teleport::{
+    phrase::Phrase, presence::LocalTraveller, status::TeleportStatus, transition::Transition,
+    wording::TeleportWording,
+};
 
 /// Opens a station's menu. It closes again at once if the player is out of reach.
 #[derive(Event, Clone, Debug)]
@@ -23,13 +26,13 @@ pub struct TravelAdvice(pub Option<Refusal>);
 pub struct StationMenu(pub(super) Option<Visit>);
 
 impl StationMenu {
-    /// Whether it is open, and so has the arrow keys, Enter and Esc.
+    /// Whether it is open, and so has the arrow keys, Enter, Esc and the gamepad.
     pub fn is_open(&self) -> bool {
         self.0.is_some()
     }
 }
 
-/// One opening of the menu. Nothing carries over to the next.
+/// The state of the open menu, which starts afresh each time that the menu opens.
 #[derive(PartialEq)]
 pub(super) struct Visit {
     pub station: StationId,
@@ -43,19 +46,31 @@ impl Visit {
     pub fn selection(&self) -> Option<&Row> {
         self.rows.iter().find(|row| Some(&row.id) == self.selected.as_ref())
     }
+
+    /// Moves the selection down the list, passing over the row where the player stands.
+    pub fn step(&mut self, by: isize) {
+        let rows: Vec<_> = self.rows.iter().filter(|row| !row.is_here).map(|row| &row.id).collect();
+        let last = rows.len().saturating_sub(1);
+        let index = match rows.iter().position(|&id| Some(id) == self.selected.as_ref()) {
+            Some(index) => index.saturating_add_signed(by).min(last),
+            None if by > 0 => 0,
+            None => last,
+        };
+        self.selected = rows.get(index).map(|&id| id.clone());
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Row {
     pub id: DestinationId,
-    pub name: String,
+    name: String,
     pub icon: IconId,
-    /// `None` if the server has yet to roll for it.
+    /// Where the trip lands; `None` for a destination that scatters.
     pub arrival: Option<Vec3>,
     pub is_here: bool,
     pub is_favourite: bool,
     pub requirements: Vec<(Requirement, bool)>,
-    /// With whether the player can afford it. That is only advice, and does not close the row.
+    /// The fare, and whether the player can afford it. A row that is too dear can still be chosen.
     pub fare: Option<(Requirement, bool)>,
 }
 
@@ -64,7 +79,11 @@ impl Row {
         !self.is_here && self.requirements.iter().all(|(_, met)| *met)
     }
 
-    /// The discovery that it still waits for.
+    pub fn name(&self, wording: &TeleportWording) -> String {
+        wording.say(Phrase::DestinationName(&self.id, &self.name))
+    }
+
+    /// The destination's discovery requirement, if that is unmet.
     pub fn undiscovered(&self) -> Option<&Requirement> {
         self.requirements.iter().find(|(it, met)| it.is_discovery() && !met).map(|(it, _)| it)
     }
@@ -117,12 +136,12 @@ pub(super) fn refresh(
 ) {
     let Some(visit) = &world.resource::<StationMenu>().0 else { return };
     let traveller = travellers.single(world).ok();
-    let station = world.resource::<Registry>().station(&visit.station);
+    let registry = world.resource::<Registry>();
+    let station = registry.station(&visit.station);
     let busy = is_teleporting(world.resource(), world.resource());
-    let reaches = world.resource::<NetworkReaches>();
     let present = station
         .zip(traveller)
-        .filter(|(station, (_, at))| reaches.allows(station, at.translation) && !busy);
+        .filter(|(station, (_, at))| registry.reaches(station, at.translation) && !busy);
     let Some((station, player)) = present.map(|(station, (player, _))| (station.clone(), player))
     else {
         return world.resource_mut::<StationMenu>().0 = None;
@@ -136,11 +155,16 @@ pub(super) fn refresh(
     }
     // The undiscovered go last, since their place among the others would hint at their names.
     rows.sort_by_key(|row| (row.undiscovered().is_some(), !row.is_favourite));
+    let has_gamepad = world.resource::<GamepadInUse>().0;
     let mut menu = world.resource_mut::<StationMenu>();
     if menu.0.as_ref().is_some_and(|visit| visit.rows != rows)
         && let Some(visit) = &mut menu.0
     {
-        visit.rows = rows;
+        let has_just_opened = std::mem::replace(&mut visit.rows, rows).is_empty();
+        // A gamepad has no pointer, so its player starts with a row selected.
+        if has_just_opened && has_gamepad {
+            visit.step(1);
+        }
         visit.asking = visit.asking.filter(|_| visit.selection().is_some_and(Row::is_open));
     }
 }
@@ -150,23 +174,16 @@ pub(super) fn is_teleporting(status: &TeleportStatus, transition: &Transition) -
 }
 
 fn rows_of(station: &Station, registry: &Registry, favourites: &FavouriteDestinations) -> Vec<Row> {
-    let fare = registry.extras().fare(&station.network);
     registry
         .destinations_of(&station.network)
         .map(|(id, destination)| Row {
             id: id.clone(),
             name: destination.name.clone(),
             icon: destination.icon.clone(),
-            arrival: registry
-                .extras()
-                .scatter(id)
-                .is_none()
-                .then_some(destination.arrival.position),
+            arrival: destination.scatter.is_none().then_some(destination.arrival.position),
             is_here: registry.is_at(station, id),
             is_favourite: favourites.0.contains(id),
-            fare: fare
-                .and_then(|fare| fare.between(station.position, destination.arrival.position))
-                .map(|price| (price, false)),
+            fare: registry.fare_between(station, destination).map(|price| (price, false)),
             requirements: destination
                 .requirements
                 .iter()
@@ -179,7 +196,7 @@ fn rows_of(station: &Station, registry: &Registry, favourites: &FavouriteDestina
 #[derive(Component)]
 pub(super) struct WarmedAhead;
 
-/// Warming starts with the dialog, and lasts past Yes until the journey's own point takes over.
+/// Warms the destination while the dialog is up, and after Yes until the journey has a warm point of its own.
 pub(super) fn warm_ahead(
     mut commands: Commands,
     menu: Res<StationMenu>,

@@ -10,7 +10,7 @@ fn a_thirty_metre_teleport_is_never_seen_between_its_ends_or_back_at_the_origin(
         let mut game = Game::with(&QUICK);
         let (ada, bob) = (game.join_at("ada", origin), game.join("bob"));
         *game.weather(bob) =
-            Weather { delay: seconds(0.1), jitter: seconds(0.2), loss: 0.2, ..default() };
+            LinkConditions { delay: seconds(0.1), jitter: seconds(0.2), loss: 0.2, ..default() };
         if forced {
             _ = game.submit("place ada 0 0")
         } else {

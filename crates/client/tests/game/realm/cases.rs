@@ -1,7 +1,10 @@
 //! Faults that players meet between other games' servers, each with its right result here.
 
 use farstep_server::game::realm::database::Reply;
-use farstep_shared::game::{protocol::orders::Order, world::Intent};
+use farstep_shared::{
+    game::{protocol::orders::Order, world::Intent},
+    teleport::protocol::TeleportClientMessage,
+};
 
 use super::*;
 
@@ -108,7 +111,8 @@ fn a_ticket_that_is_never_shown_locks_nobody_out_and_holds_no_seat() {
         set_out(&mut game, ada);
         game.advance(4 * STEP);
         assert!(
-            game.database().saved("ada").ticket.is_some() && game.database().seats().count() == 1
+            game.database().saved("ada").ticket.is_some()
+                && game.database().reservations().count() == 1
         );
         game.log_out(ada);
         game.advance(2 * STEP);
@@ -116,7 +120,7 @@ fn a_ticket_that_is_never_shown_locks_nobody_out_and_holds_no_seat() {
             game.kill_world("east", false);
         }
         game.advance(seconds(if origin_dies { 16.0 } else { 5.0 }));
-        assert_eq!(game.database().seats().count(), 0);
+        assert_eq!(game.database().reservations().count(), 0);
         game.at("west").rejoin(ada);
         assert_in(&mut game, ada, "west", TIDEWATCH);
     }
@@ -135,7 +139,7 @@ fn a_death_in_the_step_of_the_crossing_is_one_respawn_in_the_origin() {
         (game.outcomes("spell"), game.outcomes("respawn")),
         (vec!["cancelled"], vec!["arrived"])
     );
-    assert_eq!(game.database().seats().count(), 0);
+    assert_eq!(game.database().reservations().count(), 0);
 }
 
 #[test]
@@ -145,7 +149,7 @@ fn three_worlds_asked_for_in_one_step_are_one_crossing() {
     ["south", "west", "north"].iter().for_each(|world| game.say(ada, &format!("world {world}")));
     game.advance(seconds(1.0));
     assert_eq!(game.events(ada), ["teleport_started", "teleport_refused", "teleport_refused"]);
-    assert_eq!(game.database().seats().count(), 1);
+    assert_eq!(game.database().reservations().count(), 1);
     assert_in(&mut game, ada, "south", GROVE);
 }
 
@@ -159,7 +163,7 @@ fn a_world_that_is_down_or_full_is_refused_unpaid_and_leaves_nothing_behind() {
         assert_eq!(game.expect(bob, "teleport_refused")["reason"], reason);
         game.advance(3 * STEP);
         assert!(is_calm(&game.view(bob)) && game.get::<Sheet>(bob) == sheet);
-        assert!(game.database().seats().all(|seat| seat.name.as_str() != "bob"));
+        assert!(game.database().reservations().all(|seat| seat.name.as_str() != "bob"));
     };
     // The last place, asked for twice in one step.
     [ada, bob].into_iter().for_each(|player| game.say(player, "cast tidewatch"));
@@ -208,8 +212,11 @@ fn no_walk_from_before_or_during_a_crossing_acts_in_the_target() {
         game.until("the cut", |game| {
             let has_cut = game.events(ada).contains(&"teleported");
             if !has_cut {
-                let stamp = crate::client::stamp(game.world(ada));
-                game.world(ada).write_message(Order::Walk(vec![TIDEWATCH + 9.0]).signal(stamp));
+                let stamp = crate::client::RealClient::stamp(game.world(ada));
+                game.world(ada).write_message(TeleportClientMessage::order(
+                    stamp,
+                    &Order::Walk(vec![TIDEWATCH + 9.0]),
+                ));
             }
             has_cut
         });

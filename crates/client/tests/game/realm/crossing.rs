@@ -36,7 +36,7 @@ fn changing_worlds_is_a_teleport_to_the_same_spot() {
 
     assert_in(&mut game, ada, "west", GROVE);
     assert_eq!(game.events(ada), ["released"], "it has neither been disconnected nor joined");
-    assert_eq!((standbys(&mut game, ada).len(), game.database().seats().count()), (0, 0));
+    assert_eq!((standbys(&mut game, ada).len(), game.database().reservations().count()), (0, 0));
     assert!(game.view(bob)["nearby"]["ada"].is_null() && !game.view(cy)["nearby"]["ada"].is_null());
     assert_eq!(game.get::<Sheet>(ada).return_point, None);
     assert_eq!(game.refusal(ada, "world east")["reason"], "cooldown");
@@ -55,7 +55,7 @@ fn changing_worlds_is_a_teleport_to_the_same_spot() {
 #[test]
 fn a_lone_server_has_no_worlds_and_ignores_a_destinations() {
     let mut game = Game::new();
-    Registry::install_extras(game.server(), REALM_CONTENT.extras.clone());
+    Registry::install(game.server(), REALM_CONTENT.atlas.clone());
     let ada = game.join("ada");
     assert_eq!(game.refusal(ada, "world west")["reason"], "unknown");
     game.travel(ada, "cast tidewatch");
@@ -238,11 +238,11 @@ fn a_cast_that_is_stopped_gives_up_its_seat_and_its_second_connection() {
     let mut game = two_worlds(&[]);
     let ada = game.join("ada");
     game.begin(ada, "world west");
-    assert_eq!(game.database().seats().count(), 1);
+    assert_eq!(game.database().reservations().count(), 1);
     game.say(ada, "stop");
     game.settle(ada);
     game.advance(2 * STEP);
-    assert_eq!((standbys(&mut game, ada).len(), game.database().seats().count()), (0, 0));
+    assert_eq!((standbys(&mut game, ada).len(), game.database().reservations().count()), (0, 0));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use farstep_shared::game::{
-    protocol::{Dispatch, Login},
+    protocol::{Login, ServerMessage},
     secret::Secret,
 };
 
@@ -93,9 +93,9 @@ fn forge(forgery: If<Res<Forgery>>, mut logins: MessageMutator<Login>) {
     logins.read().for_each(|login| login.ticket = Some(forgery.0.0.clone()));
 }
 
-fn keep(mut commands: Commands, mut dispatches: MessageReader<Dispatch>) {
-    for dispatch in dispatches.read() {
-        if let Dispatch::Ticket(.., ticket) = dispatch {
+fn keep(mut commands: Commands, mut server_messages: MessageReader<ServerMessage>) {
+    for message in server_messages.read() {
+        if let ServerMessage::Ticket(.., ticket) = message {
             commands.insert_resource(Kept(ticket.clone()));
         }
     }

@@ -135,3 +135,22 @@ fn an_outage_is_not_blamed_on_the_other_world() {
     game.host("east").wiring.faults().is_cut = false;
     assert!(words(game.expect(ada, "notice")).contains("database is out of reach"));
 }
+
+#[test]
+fn one_who_waits_between_worlds_loses_sight_of_those_who_leave() {
+    let mut game = two_worlds(&[]);
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| join(&mut game, "east", name));
+    game.host("west").is_walled_off = true;
+    set_out(&mut game, ada);
+    let players_shown = |game: &mut Game| {
+        in_sight(game, ada, |identity, _| matches!(identity, Identity::Player(_))).len()
+    };
+    assert_eq!(players_shown(&mut game), 3);
+    game.place(bob, EMBERFALL);
+    game.log_out(cy);
+    game.advance(seconds(0.5));
+    assert!(game.character(ada).is_none(), "the crossing has ended already");
+    assert_eq!(players_shown(&mut game), 1);
+    game.expect(ada, "teleported");
+    assert_in(&mut game, ada, "east", TIDEWATCH);
+}

@@ -1,6 +1,7 @@
 //! A world that stops with saves unwritten: for want of its database, or because that has been rewound.
 
 use farstep_server::game::realm::{drain::Terminate, leftovers::LEFTOVERS_FILE};
+use farstep_shared::teleport::{Cooldowns, RouteId};
 
 use super::*;
 
@@ -76,4 +77,19 @@ fn players_are_told_of_a_rewind_and_go_on_from_what_the_database_has() {
     game.start_world("east");
     game.rejoin(ada);
     assert_eq!(game.count(ada, "sun_sigil"), 0);
+}
+
+#[test]
+fn a_stop_takes_no_time_off_a_cooldown() {
+    let mut game = two_worlds(&[]);
+    let ada = join(&mut game, "east", "ada");
+    game.travel(ada, "home");
+    let ends_at =
+        |game: &mut Game| game.now() + game.get::<Cooldowns>(ada).remaining(&RouteId::HOME);
+    let due = ends_at(&mut game);
+    game.submit("stop");
+    game.expect(ada, "disconnected");
+    game.at("west").rejoin(ada);
+    let found = ends_at(&mut game);
+    assert!(found.abs_diff(due) <= 2 * STEP, "it ends at {found:?}, not {due:?}");
 }

@@ -4,8 +4,8 @@ use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use farstep_client::{
     game::{play::streaming::CellJobs, preferences::Quality, view::ViewSystems},
     teleport::{
-        CoverPlugin, FarCamera, GateCamera, GateViewSystems, LocalTraveller, TeleportStyle,
-        Transition,
+        CoverPlugin, FarCamera, GateCamera, GateViewSystems, LocalTraveller, Presence,
+        TeleportStyle, Transition,
     },
 };
 use farstep_shared::{
@@ -68,6 +68,19 @@ pub fn hide_the_hud(
     }
 }
 
+fn hide_the_frames(theatre: &mut Theatre) {
+    let gates = ["haven_gate", "aurora_gate"].map(stance);
+    let world = theatre.client();
+    for (at, mut shown) in world
+        .query_filtered::<(&Transform, &mut Visibility), (With<Mesh3d>, Without<ChildOf>)>()
+        .iter_mut(world)
+    {
+        if gates.iter().any(|gate| gate.translation == at.translation) {
+            *shown = Visibility::Hidden;
+        }
+    }
+}
+
 fn shoot_from(theatre: &mut Theatre, pose: Transform) -> RgbImage {
     theatre.look_from(Some(pose));
     theatre.advance(2 * STEP);
@@ -78,8 +91,17 @@ fn share(pixels: usize) -> f32 {
     pixels as f32 / SIZE.element_product() as f32
 }
 
+/// Changes Haven's gate on the server, which no content file can do.
+fn refit(theatre: &mut Theatre, change: fn(Gate) -> Gate) {
+    let gates = &mut theatre.server().resource_mut::<Catalogue>().into_inner().gates;
+    let gate = gates.get_mut("haven_gate").unwrap();
+    *gate = change(gate.clone());
+}
+
 /// The pixels of the arch of Haven's gate, less its rim.
 fn opening(theatre: &mut Theatre) -> Vec<UVec2> {
+    let size = theatre.server().resource::<Catalogue>().gates["haven_gate"].size;
+    let radius = size.min_element() / 2.0;
     let world = theatre.client();
     let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<GateCamera>>();
     let ((camera, eye), gate) = (cameras.single(world).unwrap(), stance("haven_gate"));
@@ -89,8 +111,8 @@ fn opening(theatre: &mut Theatre) -> Vec<UVec2> {
             ray.plane_intersection_point(gate.translation, InfinitePlane3d::new(gate.forward()));
         point.is_some_and(|point| {
             let at = (gate.rotation.inverse() * (point - gate.translation)).xy();
-            let spine = Vec2::Y * at.y.min(Gate::HEIGHT - Gate::WIDTH / 2.0);
-            at.y > RIM && at.distance(spine) < Gate::WIDTH / 2.0 - RIM
+            let corner = Vec2::new(size.x / 2.0, size.y) - radius;
+            at.y > RIM && (at.abs() - corner).max(Vec2::ZERO).length() < radius - RIM
         })
     };
     (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| UVec2::new(x, y))).filter(is_inside).collect()
@@ -105,17 +127,9 @@ fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
     theatre.say(ada, "unequip wolf_pup");
     theatre.advance(seconds(1.5));
     theatre.hide::<With<LocalTraveller>>();
+    // Each stone frame has the light of its own side.
+    hide_the_frames(&mut theatre);
     let gates = ["haven_gate", "aurora_gate"].map(stance);
-    let world = theatre.client();
-    for (at, mut shown) in world
-        .query_filtered::<(&Transform, &mut Visibility), (With<Mesh3d>, Without<ChildOf>)>()
-        .iter_mut(world)
-    {
-        // Each stone frame has the light of its own side.
-        if gates.iter().any(|gate| gate.translation == at.translation) {
-            *shown = Visibility::Hidden;
-        }
-    }
 
     let angles = [Vec3::new(0.0, 4.5, -9.0), Vec3::new(3.2, 1.6, -4.0), Vec3::new(-2.5, 3.0, -3.5)];
     let angles =
@@ -127,6 +141,13 @@ fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
     theatre.draw(false);
     theatre.place(cy, TIDEWATCH);
     theatre.place(ada, arrival_of("aurora_ridge"));
+    // The gate that stands in the far opening is no part of the view, and only this camera would see its rim.
+    let world = theatre.client();
+    for (name, mut shown) in world.query::<(&Name, &mut Visibility)>().iter_mut(world) {
+        if name.as_str() == "Gate opening" {
+            *shown = Visibility::Hidden;
+        }
+    }
     theatre.draw(true);
     let behind = gates[1] * Transform::from_rotation(Quat::from_rotation_y(std::f32::consts::PI));
     std::array::from_fn(|index| {
@@ -151,6 +172,17 @@ fn a_gate_shows_what_a_camera_at_the_far_side_sees() {
         let errors = errors_of_the_view(quality, |_| ());
         println!("{quality:?}: {errors:?}");
         assert!(errors.iter().all(|&error| error <= MOST_CHANGE), "{errors:?} at {quality:?}");
+    }
+}
+
+#[test]
+fn a_wide_gate_and_a_tall_one_show_the_far_side_from_edge_to_edge() {
+    let wide: fn(&mut Theatre) = |theatre| refit(theatre, |gate| gate.with_size(12.0, 3.5));
+    let tall: fn(&mut Theatre) = |theatre| refit(theatre, |gate| gate.with_size(2.4, 9.0));
+    for prepare in [wide, tall] {
+        let errors = errors_of_the_view(Quality::Low, prepare);
+        println!("{errors:?}");
+        assert!(errors.iter().all(|&error| error <= MOST_CHANGE), "{errors:?}");
     }
 }
 
@@ -188,6 +220,8 @@ struct Trip {
     /// And that changed afterwards, as seen from the same spot.
     loaded_later: f32,
     black_frames: usize,
+    /// Where the player was drawn in the last frame of the step through, if there was such a step.
+    stepped_to: Option<Transform>,
 }
 
 impl Trip {
@@ -196,12 +230,16 @@ impl Trip {
         theatre.forget_events(ada);
         theatre.step();
         theatre.say(ada, &format!("enter {gate}"));
-        let (mut frames, mut swap) = (vec![theatre.picture()], None);
+        let (mut frames, mut swap, mut stepped_to) = (vec![theatre.picture()], None, None);
         while !theatre.events(ada).contains(&"released") {
             assert!(frames.len() < 60, "the trip never ended");
             theatre.step();
             frames.push(theatre.picture());
             let world = theatre.client();
+            let mut player =
+                world.query_filtered::<(&Presence, &Transform), With<LocalTraveller>>();
+            let (presence, own) = player.single(world).unwrap();
+            stepped_to = presence.through_gate(own, Vec3::ZERO).or(stepped_to);
             if swap.is_none() && world.resource::<Transition>().jumps() != jumps {
                 let pose =
                     *world.query_filtered::<&Transform, With<GateCamera>>().single(world).unwrap();
@@ -224,6 +262,7 @@ impl Trip {
             at_the_swap: share(differences(&frames[first - 1], &frames[first]).len()),
             loaded_later: share(differences(&frames[first], &settled).len()),
             black_frames: frames.iter().filter(is_black).count(),
+            stepped_to,
         };
         println!("{gate}: {trip:?}");
         trip
@@ -240,6 +279,32 @@ fn a_warm_trip_has_no_black_no_missing_cell_and_no_seam_either_way() {
             assert!(trip.at_the_swap <= MOST_CHANGE && trip.loaded_later < 0.005, "{trip:?}");
             assert_eq!(trip.black_frames, 0);
         }
+    }
+}
+
+#[test]
+fn a_gate_of_any_size_is_glided_through_and_the_step_ends_where_the_traveller_lands() {
+    let wide: fn(Gate) -> Gate = |gate| gate.with_size(12.0, 3.5).keeping_motion();
+    let small: fn(Gate) -> Gate = |gate| gate.with_size(1.4, 2.2);
+    for (change, across, kept) in [(wide, 4.5, 4.5), (small, 1.0, 0.0)] {
+        let mut theatre = held_still(Quality::Low, |_| ());
+        let ada = theatre.ada;
+        theatre.draw(false);
+        refit(&mut theatre, change);
+        theatre.place(ada, stance("haven_gate").transform_point(Vec3::new(across, 0.0, -2.0)).xz());
+        theatre.advance(seconds(2.0));
+        hide_the_frames(&mut theatre);
+        theatre.draw(true);
+
+        let trip = Trip::film(&mut theatre, "haven_gate");
+
+        assert!(trip.at_the_swap <= MOST_CHANGE && trip.black_frames == 0, "{trip:?}");
+        let landing = Transform::from(theatre.client().resource::<Transition>().landing().unwrap());
+        let offset = landing.translation.xz().distance(arrival_of("aurora_ridge"));
+        assert!((offset - kept).abs() < 0.1, "{offset}");
+        let end = trip.stepped_to.unwrap();
+        assert!(end.translation.distance(landing.translation) < 1e-3, "{end:?} {landing:?}");
+        assert!(end.rotation.angle_between(landing.rotation) < 1e-2, "{end:?} {landing:?}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the client asks of its speakers. The mixer has tests of its own.
 
 use farstep_client::{
-    game::view::{Cue, Footing, Soundscape, Way},
+    game::view::{Cue, Footing, RouteStyle, Soundscape},
     teleport::Transition,
 };
 use farstep_shared::game::world::Biome;
@@ -26,10 +26,10 @@ fn a_casts_loop_ends_with_the_cast_however_that_ends() {
         theatre.settle(ada);
         theatre.say(ada, "home");
         theatre.advance(seconds(0.5));
-        assert_eq!(gain(&mut theatre, Cue::Cast(Way::Home)), 1.0);
+        assert_eq!(gain(&mut theatre, Cue::Cast(RouteStyle::Home)), 1.0);
         end(&mut theatre, ada);
         theatre.advance(seconds(0.5));
-        assert_eq!(gain(&mut theatre, Cue::Cast(Way::Home)), 0.0);
+        assert_eq!(gain(&mut theatre, Cue::Cast(RouteStyle::Home)), 0.0);
     }
 }
 
@@ -56,7 +56,7 @@ fn a_spell_departs_and_arrives_once_and_the_ambience_changes_under_the_cover() {
         assert!((around[0] + around[1] - open).abs() < 0.03, "{around:?} with {open} of the view");
     }
     strokes.retain(|it| matches!(it, Cue::Departure(_) | Cue::Arrival(_)));
-    assert_eq!(strokes, [Cue::Departure(Way::Spell), Cue::Arrival(Way::Spell)]);
+    assert_eq!(strokes, [Cue::Departure(RouteStyle::Spell), Cue::Arrival(RouteStyle::Spell)]);
     let loops: Vec<_> = theatre.client().resource::<Soundscape>().loops().map(|it| it.0).collect();
     assert_eq!(loops, [Cue::Ambience(Biome::Coast), Cue::Hearth]);
 }

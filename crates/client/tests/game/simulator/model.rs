@@ -6,17 +6,18 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        routes::{ChangeWorld, Recall, UseItem},
         sheet::{QuestStage, Sheet},
         world::Ground,
     },
     teleport::{
         Arrival, Atlas, Destination, Gate, Journey, Phase, Requirement, SpellId, Station,
-        TeleportRequest,
+        TeleportRequest, WorldId,
     },
 };
 
-use super::moment::{Character, Plea};
-use crate::harness::CONTENT;
+use super::moment::{Character, Request, Server, WORLDS, is_visit_abroad, target_world};
+use crate::harness::{CONTENT, PINNED};
 
 /// The part of a sheet that only payments, blows and loot may change.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,9 +79,9 @@ fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
                 .into_iter()
                 .collect()
         }
-        TeleportRequest::Custom { route, destination } => match (route.as_str(), destination) {
+        _ => match (request.route().as_str(), request.decode()) {
             ("gate" | "world", _) => Vec::new(),
-            ("item", Some(item)) => vec![(item.to_string(), 1)],
+            (_, Some(UseItem(item))) => vec![(item.to_string(), 1)],
             _ => vec![("law_rune".into(), 1)],
         },
     }
@@ -97,24 +98,53 @@ pub fn locks_at<'a>(point: Vec3, sheet: &Sheet, atlas: &'a Atlas) -> Vec<&'a Req
     locks.filter(|wanted| !meets(sheet, wanted)).collect()
 }
 
-/// The sheet as it must be once a journey that is paid for has made its move.
-pub fn sheet_after_the_move(character: &Character) -> Sheet {
-    let mut sheet = character.sheet.clone();
+/// The sheet that a save must hold. A journey that is paid for counts as arrived, but a visit to another
+/// world as not begun.
+pub fn saved_sheet(character: &Character) -> Sheet {
+    let mut sheet = Sheet::clone(&character.sheet);
     let goes_ahead = |it: &&Journey| {
         it.phase() == Phase::Arriving || (it.phase() == Phase::Departing && character.health > 0)
     };
-    if let Some(journey) =
-        character.journey.as_ref().filter(goes_ahead).filter(|it| it.request().is_some())
-    {
-        sheet.return_point = (journey.route().id.as_str() != "return").then(|| journey.origin());
+    if character.in_phase(Phase::Departing).is_some_and(is_visit_abroad) {
+        *sheet.items.entry("law_rune".into()).or_default() += 1;
+    } else if let Some(journey) = character.journey.as_ref().filter(goes_ahead) {
+        let origin = (journey.origin(), journey.origin_world().map(WorldId::as_str));
+        if let Some(way_back) = way_back(journey, origin) {
+            (sheet.return_point, sheet.return_world) = way_back;
+        }
     }
     sheet
 }
 
-/// Whether a journey may be bound for this spot, given where its request leads.
-pub fn leads_to(journey: &Journey, ruled: Arrival, atlas: &Atlas) -> bool {
-    let spot = journey.arrival();
-    if ruled == atlas.destinations[ANYWHERE.0].arrival {
+/// The return point and its world after this journey's move, unless the journey leaves them alone.
+pub fn way_back(
+    journey: &Journey,
+    (origin, world): (Arrival, Option<&str>),
+) -> Option<(Option<Arrival>, Option<WorldId>)> {
+    let crosses = target_world(journey).is_some();
+    match journey.request()?.route().as_str() {
+        "world" => None,
+        "return" => Some((None, None)),
+        route => {
+            Some((Some(origin), world.filter(|_| crosses && route != "visit").map(Into::into)))
+        }
+    }
+}
+
+/// Where a request leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub arrival: Arrival,
+    /// The world, if it is not the one that the request is made in.
+    pub world: Option<&'static str>,
+}
+
+/// Whether a journey may be bound for this spot and this world, given where its request leads.
+pub fn leads_to(journey: &Journey, target: Target, atlas: &Atlas) -> bool {
+    let (spot, ruled) = (journey.arrival(), target.arrival);
+    if target_world(journey) != target.world {
+        false
+    } else if ruled == atlas.destinations[ANYWHERE.0].arrival {
         spot.position.xz().distance(ruled.position.xz()) <= ANYWHERE.1
             && spot.facing == ruled.facing
     } else {
@@ -155,14 +185,14 @@ pub fn is_in_the_hollow(here: Vec3) -> bool {
 }
 
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
-/// character `busy` at its second check.
-pub fn ruling(
-    Plea { request, meeting, gate, is_walled_off }: &Plea,
+/// character `busy` at its second check. Whether the other world has room, or is running, is no part of this.
+pub fn decide(
+    Request { request, meeting, meeting_world, gate, is_walled_off }: &Request,
     character: &Character,
-    atlas: &Atlas,
+    server: &Server,
     busy: bool,
-) -> Result<Arrival, &'static str> {
-    let (sheet, here) = (&character.sheet, character.stance.position);
+) -> Result<Target, &'static str> {
+    let (sheet, here, atlas) = (&*character.sheet, character.stance.position, &*server.atlas);
     let (spell, station, destination) = match request {
         TeleportRequest::Spell(id) => {
             let spell = CONTENT.catalogue.spells.get(id);
@@ -171,10 +201,12 @@ pub fn ruling(
         TeleportRequest::Station { station, destination } => {
             let station = atlas.stations.iter().find(|known| known.id == *station);
             let network = station.map(|station| station.network.clone());
-            let is_served = |place: &&Destination| network.is_some() && place.network == network;
+            let is_served = |place: &&Destination| {
+                network.as_ref().is_some_and(|it| place.networks.contains(it))
+            };
             (None, station, atlas.destinations.get(destination).filter(is_served))
         }
-        TeleportRequest::Custom { route, destination: Some(item) } if route.as_str() == "item" => (
+        _ if let Some(UseItem(item)) = request.decode() => (
             None,
             None,
             (item.as_str() == "haven_tablet").then(|| &atlas.destinations["haven_grove"]),
@@ -182,10 +214,10 @@ pub fn ruling(
         _ => (None, None, gate.as_ref().map(|gate| &atlas.destinations[&gate.destination])),
     };
     let route = request.route();
-    let point = match (route.as_str(), request) {
+    let point = match (route.as_str(), request.decode()) {
         ("return", _) => sheet.return_point,
         ("visit", _) => *meeting,
-        ("recall", TeleportRequest::Custom { destination: Some(name), .. }) => {
+        (_, Some(Recall(name))) => {
             let mut marks = sheet.marks.iter();
             marks
                 .find(|mark| mark.name.as_str().eq_ignore_ascii_case(name.as_str()))
@@ -202,8 +234,20 @@ pub fn ruling(
     let stands_at = |(station, place): (&Station, &Destination)| {
         station.position.distance(place.arrival.position) <= 10.0
     };
-    let is_there = station.zip(destination).is_some_and(stands_at);
     let end = point.or(destination.map(|place| place.arrival));
+    let end = if is_home { Some(home(sheet, atlas)) } else { end };
+    let world = match route.as_str() {
+        "world" => request.decode().and_then(|ChangeWorld(name)| known_world(name.as_str())),
+        "visit" => meeting_world.as_ref().and_then(|name| known_world(name.as_str())),
+        "return" => sheet.return_world.as_ref().and_then(|it| known_world(it.as_str())),
+        "home" | "recall" => end.and_then(|end| pinned_within(60.0, end.position, atlas)),
+        _ => end.and_then(|end| pinned_within(0.0, end.position, atlas)),
+    };
+    let world = world.filter(|_| server.world.is_some());
+    let changes_world = route.as_str() == "world" && world.is_some();
+    let end = if changes_world { Some(character.stance) } else { end };
+    let abroad = world.filter(|_| world != server.world);
+    let is_there = station.zip(destination).is_some_and(stands_at);
     let buys_nothing = end.is_some_and(|end| {
         end.position.distance(here) < 3.0 && end != atlas.destinations[ANYWHERE.0].arrival
     }) && !price(request, atlas).is_empty()
@@ -211,15 +255,16 @@ pub fn ruling(
     let objections = [
         ("dead", character.health == 0),
         ("busy", busy),
-        ("cooldown", is_home && !character.cooldown.is_zero()),
+        ("cooldown", is_home && !character.home_cooldown.is_zero()),
         ("cooldown", route.as_str() == "return" && !character.return_cooldown.is_zero()),
+        ("cooldown", route.as_str() == "world" && !character.world_cooldown.is_zero()),
         (
             "in_combat",
             !character.afflictions.combat.is_zero() && !["spell", "item"].contains(&route.as_str()),
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
         ("restricted_zone", is_in_the_hollow(here)),
-        ("unknown", !is_home && destination.is_none() && point.is_none()),
+        ("unknown", end.is_none()),
         ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
         (
             "out_of_range",
@@ -230,14 +275,24 @@ pub fn ruling(
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
         ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
         ("cost", !is_there && price(request, atlas).iter().any(is_short)),
-        ("already_there", is_there || buys_nothing),
+        ("already_there", abroad.is_none() && (is_there || buys_nothing || changes_world)),
         // No point here ever lacks room.
         ("no_entry", point.is_some_and(|it| is_in_the_hollow(it.position))),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {
         Some((word, _)) => Err(word),
-        None => Ok(end.unwrap_or_else(|| home(sheet, atlas))),
+        None => Ok(Target { arrival: end.unwrap(), world: abroad }),
     }
+}
+
+fn known_world(name: &str) -> Option<&'static str> {
+    WORLDS.into_iter().find(|&it| it == name)
+}
+
+/// The world of the pinned destination whose arrival is within so many metres. No two are near each other.
+fn pinned_within(metres: f32, point: Vec3, atlas: &Atlas) -> Option<&'static str> {
+    let distance = |id: &str| atlas.destinations[id].arrival.position.xz().distance(point.xz());
+    PINNED.into_iter().find(|(id, _)| distance(id) <= metres).map(|(_, world)| world)
 }
 
 /// The terrain is drawn as two triangles to each 2 m square. On a ridge those are far from the smooth height.

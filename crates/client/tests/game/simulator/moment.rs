@@ -1,6 +1,6 @@
 //! All that the rules get to see of one step.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use farstep_client::teleport::Presence;
@@ -8,48 +8,88 @@ use farstep_server::game::store::Record;
 use farstep_shared::{
     game::{
         catalogue::ItemId,
-        character::{Afflictions, Body, Identity, Swing},
+        character::{Afflictions, Body, Swing},
         protocol::orders::Order,
         sheet::Sheet,
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Cancellation, Gate, Journey, JumpCount, MoveTrigger, OfferId, OfferKind,
-        OrderStamp, Phase, Refusal, Route, RouteId, SpellId, TeleportRequest, Timings,
-        protocol::{Report, Signal},
+        Arrival, Atlas, CROSSING_TIME, Cancellation, Gate, Journey, JumpCount, MoveTrigger,
+        OfferId, OfferKind, OrderStamp, Phase, Refusal, Route, RouteId, SpellId, TeleportRequest,
+        Timings, WorldId,
+        protocol::{Report, TeleportClientMessage},
     },
 };
+
+pub use crate::harness::{Boot, ServerEntity};
 
 /// A character is known by its index in this.
 pub const NAMES: [&str; 5] = ["ada", "bob", "cy", "dee", "eve"];
 /// Each client, and the character that it plays.
 pub const DEVICES: [(&str, usize); 6] =
     [("ada", 0), ("bob", 1), ("cy", 2), ("dee", 3), ("eve", 4), ("ada's spare", 0)];
+pub const WORLDS: [&str; 3] = ["east", "north", "west"];
 
-pub fn index_of(identity: &Identity) -> Option<usize> {
-    let Identity::Player(name) = identity else { return None };
-    NAMES.iter().position(|known| *known == name.as_str())
-}
+/// How long a world may take to catch up after a fault: a heartbeat, and the requests that follow it.
+pub const RECOVERY: Duration = Duration::from_secs(1);
 
 pub type EachCharacter<T> = [T; NAMES.len()];
 pub type EachDevice<T> = [T; DEVICES.len()];
+/// By [`Character::life`].
+pub type EachLife<T> = BTreeMap<ServerEntity, T>;
 
+pub fn index_of(name: &str) -> Option<usize> {
+    NAMES.iter().position(|known| *known == name)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topology {
+    LoneDriver,
+    Realm,
+}
+
+/// What a seed has chosen for the whole of its run.
+pub struct Config {
+    pub topology: Topology,
+    /// The `--set` settings.
+    pub settings: Vec<String>,
+    pub timings: Timings,
+    pub offer_lifetime: Duration,
+    pub gate_lifetime: Duration,
+    pub max_players: usize,
+    /// Nothing breaks. Messages are delayed and lost, and the operator moves and harms characters.
+    pub is_gentle: bool,
+}
+
+/// One step, and how things stood before it.
 pub struct Scene<'a> {
     pub before: &'a Moment,
     pub now: &'a Moment,
-    pub timings: &'a Timings,
-    pub offer_lifetime: Duration,
-    pub gate_lifetime: Duration,
+    pub config: &'a Config,
+    /// Every journey so far, this step's included.
+    pub starts: &'a [Start],
+}
+
+/// A journey as it started.
+pub struct Start {
+    pub who: usize,
+    pub time: Duration,
+    pub world: Option<&'static str>,
+    pub stance: Arrival,
+    pub journey: Journey,
 }
 
 impl Scene<'_> {
-    /// Each character that has been in the world throughout the step: before it, and after.
-    pub fn characters(&self) -> impl Iterator<Item = (usize, &Character, &Character)> {
-        (0..NAMES.len()).filter_map(|who| {
-            let (before, now) =
-                (self.before.characters[who].as_ref()?, self.now.characters[who].as_ref()?);
-            (before.life == now.life).then_some((who, before, now))
+    /// Each character that has been on one server throughout the step: before it, and after.
+    pub fn characters(&self) -> impl Iterator<Item = (&Server, usize, &Character, &Character)> {
+        self.now.characters().filter_map(|(server, who, now)| {
+            let before = self.character_before(server, who).filter(|it| it.life == now.life)?;
+            Some((server, who, before, now))
         })
+    }
+
+    pub fn character_before(&self, server: &Server, who: usize) -> Option<&Character> {
+        self.before.server(server.boot)?.characters[who].as_ref()
     }
 
     /// Each client that has run a frame: before it, and after.
@@ -58,43 +98,144 @@ impl Scene<'_> {
         pairs.filter(|(_, (_, now))| now.ran).map(|(device, (before, now))| (device, before, now))
     }
 
-    pub fn facts(&self, who: usize) -> impl Iterator<Item = &Fact> {
-        self.now.entries.iter().filter(move |entry| entry.who == who).map(|entry| &entry.fact)
+    /// How a journey started, on whichever server that was.
+    pub fn start_of(&self, who: usize, journey: &Journey) -> Result<&Start, String> {
+        let is_it = |start: &&Start| {
+            start.who == who
+                && start.journey.attempt() == journey.attempt()
+                && start.journey.origin() == journey.origin()
+                && start.journey.request() == journey.request()
+        };
+        let start = self.starts.iter().rfind(is_it);
+        start.ok_or_else(|| format!("{} never started {journey:?}", NAMES[who]))
     }
 
-    pub fn moved(&self, who: usize) -> bool {
-        self.facts(who).any(|fact| matches!(fact, Fact::Moved(..)))
-    }
-
-    /// Whether the operator's command may have run in this step. One can wait behind another.
+    /// Whether the operator's command may have run in this step.
     pub fn operated(&self, who: usize, operation: Operation) -> bool {
-        self.now.recent_operations.contains(&(who, operation))
+        self.now.operations.contains(&(who, operation))
     }
 
     /// A reload may have a character step aside for a new station.
-    pub fn reloaded(&self) -> bool {
-        !Arc::ptr_eq(&self.before.atlas, &self.now.atlas)
+    pub fn reloaded(&self, server: &Server) -> bool {
+        self.before.server(server.boot).is_some_and(|it| !Arc::ptr_eq(&it.atlas, &server.atlas))
+    }
+
+    /// Whether this server may save the character. In a realm, one that is cut off can play on with a
+    /// character that another has claimed, and any can look at a copy.
+    pub fn owns(&self, server: &Server, who: usize) -> bool {
+        server.world.is_none()
+            || [self.before, self.now].iter().any(|it| it.saves[who].owner == Some(server.boot))
+    }
+
+    /// Whether the character's latest play may never be saved.
+    pub fn may_lose_play(&self, who: usize) -> bool {
+        self.now.servers.iter().any(|server| server.is_at_risk() && self.owns(server, who))
+    }
+
+    /// Whether a fault can account for this refusal of a trip from one world to another.
+    pub fn excuses(&self, refusal: &str, from: &Server, to: &str) -> bool {
+        let is_open =
+            |server: &Server| server.fault_free_for >= 3 * RECOVERY && !server.is_draining;
+        let target = self.now.servers.iter().find(|it| it.world == Some(to) && !it.has_ended);
+        match refusal {
+            "world_unavailable" => !(is_open(from) && target.is_some_and(is_open)),
+            // Whoever is turned away is not among those who fill it.
+            "world_full" => self.config.max_players < NAMES.len(),
+            _ => false,
+        }
     }
 }
 
 pub struct Moment {
     pub now: Duration,
-    pub deeds: Deeds,
-    pub recent_operations: Vec<(usize, Operation)>,
-    /// What the server did, in order. If it was replaced, these came before that.
+    pub actions: Actions,
+    /// The operator's commands that were under way in this step.
+    pub operations: Vec<(usize, Operation)>,
+    /// Those that are running or have ended in this step, in the order in which they ran.
+    pub servers: Vec<Server>,
+    /// What a crash would leave.
+    pub saves: EachCharacter<Save>,
+    /// The places that a realm's database holds for travellers.
+    pub reservations: usize,
+    pub frames: Vec<Frame>,
+}
+
+impl Moment {
+    pub fn server(&self, boot: Boot) -> Option<&Server> {
+        self.servers.iter().find(|server| server.boot == boot)
+    }
+
+    /// The server that a client is connected to, or was last.
+    pub fn server_of(&self, frame: &Frame) -> Option<&Server> {
+        self.server(frame.connection?.boot)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&Server, &Entry)> {
+        self.servers.iter().flat_map(|it| it.entries.iter().map(move |entry| (it, entry)))
+    }
+
+    pub fn characters(&self) -> impl Iterator<Item = (&Server, usize, &Character)> {
+        self.servers.iter().flat_map(|server| {
+            let slots = server.characters.iter().enumerate();
+            slots.filter_map(move |(who, it)| Some((server, who, it.as_ref()?)))
+        })
+    }
+
+    /// Each character as it stood at each of its facts, and then at the end of the step.
+    pub fn states(&self) -> impl Iterator<Item = (&Server, usize, &Character)> {
+        self.entries().map(|(server, it)| (server, it.who, &it.state)).chain(self.characters())
+    }
+}
+
+/// One run of a lone server or of a world.
+pub struct Server {
+    pub boot: Boot,
+    /// `None` for a lone server.
+    pub world: Option<&'static str>,
+    /// The time that it has simulated, which stands still while it is paused.
+    pub clock: Duration,
+    pub ran: bool,
+    /// It has stopped or crashed, and so has no characters or gates.
+    pub has_ended: bool,
+    pub has_crashed: bool,
+    pub is_draining: bool,
+    /// For how long it has been running, and its store has answered.
+    pub fault_free_for: Duration,
+    /// What it did, in order.
     pub entries: Vec<Entry>,
-    /// Each character whose deposit was settled, after so many of the entries.
-    pub settlements: Vec<(usize, Entry)>,
     pub spoils: Spoils,
     pub characters: EachCharacter<Option<Character>>,
-    /// What a crash would leave.
-    pub saves: EachCharacter<Record>,
-    pub disk_is_full: bool,
-    pub atlas: Arc<Atlas>,
-    /// All that stand on the server.
+    /// Who has left it for another world, and is not known to have arrived.
+    pub crossings: EachCharacter<bool>,
     pub gates: Vec<Gate>,
+    pub atlas: Arc<Atlas>,
     pub ground: Ground,
-    pub frames: Vec<Frame>,
+}
+
+impl Server {
+    /// Whether its saves must be on time.
+    pub fn is_healthy(&self) -> bool {
+        self.fault_free_for > if self.world.is_some() { RECOVERY } else { Duration::ZERO }
+    }
+
+    /// Whether it has crashed, or may lose its characters to another world.
+    pub fn is_at_risk(&self) -> bool {
+        self.has_crashed || (self.world.is_some() && !self.is_healthy())
+    }
+
+    pub fn facts(&self, who: usize) -> impl Iterator<Item = &Fact> {
+        self.entries.iter().filter(move |entry| entry.who == who).map(|entry| &entry.fact)
+    }
+
+    pub fn moved(&self, who: usize) -> bool {
+        self.facts(who).any(|fact| matches!(fact, Fact::Moved(..)))
+    }
+}
+
+pub struct Save {
+    pub record: Arc<Record>,
+    /// The world that has claimed it, in a realm.
+    pub owner: Option<Boot>,
 }
 
 /// What fighting could have added to the purses in one step.
@@ -108,13 +249,11 @@ pub struct Spoils {
 
 /// What the script did just before a step.
 #[derive(Default)]
-pub struct Deeds {
+pub struct Actions {
     pub words: Vec<String>,
-    pub operations: Vec<(usize, Operation)>,
+    /// The names of the faults that struck a server.
+    pub faults: Vec<&'static str>,
     pub clock_stepped: bool,
-    /// The server was shut down in good order.
-    pub stopped: bool,
-    pub rebooted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,30 +267,23 @@ pub enum Operation {
     Kick,
 }
 
-/// An entity of one run of the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Id {
-    pub boot: u32,
-    pub entity: Entity,
-}
-
-/// A character as the server has it.
+/// A character as a server has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     /// It changes each time that the character is fetched from the store.
-    pub life: Id,
+    pub life: ServerEntity,
     /// The connection that plays it.
-    pub owner: Option<Id>,
+    pub owner: Option<ServerEntity>,
     pub stance: Arrival,
     pub jumps: JumpCount,
     pub health: u16,
     /// Counts its blows.
     pub swings: Swing,
     pub afflictions: Afflictions,
-    pub sheet: Sheet,
-    /// Of home.
-    pub cooldown: Duration,
+    pub sheet: Arc<Sheet>,
+    pub home_cooldown: Duration,
     pub return_cooldown: Duration,
+    pub world_cooldown: Duration,
     pub journey: Option<Journey>,
 }
 
@@ -173,26 +305,52 @@ pub fn longest_flight(route: &Route) -> Duration {
     }
 }
 
+/// The other world that a journey set out for.
+pub fn target_world(journey: &Journey) -> Option<&str> {
+    journey.world().map(WorldId::as_str)
+}
+
+/// What a journey adds to every limit by leading to another world.
+pub fn crossing_time(journey: &Journey) -> Duration {
+    target_world(journey).map_or(Duration::ZERO, |_| CROSSING_TIME)
+}
+
+pub fn is_visit_abroad(journey: &Journey) -> bool {
+    journey.route().id == RouteId::VISIT && target_world(journey).is_some()
+}
+
 pub struct Entry {
     pub who: usize,
     pub fact: Fact,
     /// As it stood then.
     pub state: Character,
+    /// The request that this start or refusal answers, and the character as it stood before that.
+    pub answers: Option<Box<(Request, Character)>>,
+    /// This move or cancellation ends a journey that the server has just taken over with its character.
+    pub ends_crossing: bool,
+    /// The server was shutting down in good order.
+    pub at_shutdown: bool,
 }
 
 pub enum Fact {
+    /// It has been fetched from the store, whether to be played, edited or looked at.
     Entered,
-    Signalled(Signal),
+    /// A player has taken control of it.
+    Joined,
+    Signalled(TeleportClientMessage),
+    /// An order has come, whether or not it counts. Any cast that it ends has been cancelled just before.
     Ordered(OrderStamp, Order),
     /// An offer of its own is open, to this character.
     Offered(OfferId, usize, OfferKind),
-    /// The server is about to decide this.
-    Asked(Plea),
-    /// It is about to decide on opening a gate by this spell.
+    /// An offer is open to it from this character, who is in another world.
+    OfferedFromAbroad(OfferId, usize, OfferKind),
+    /// The server has considered this request, and has put off its answer.
+    Deferred(Request),
+    /// The server is about to decide on opening a gate by this spell.
     AskedForGate(OrderStamp, SpellId),
     OpenedGate(SpellId, Gate),
-    /// It is about to check a cast again.
-    Rechecked(Plea),
+    /// The server is about to check a cast again.
+    Rechecked(Request),
     /// A monster or the operator has set its teleblock.
     Teleblocked,
     Started(RouteId),
@@ -202,68 +360,90 @@ pub enum Fact {
     Cancelled(RouteId, Cancellation),
     /// With where every other character stood then.
     Moved(RouteId, Arrival, Vec<Vec3>),
-    Left,
-    /// It comes amid another character's request, so it is kept out of the entries.
+    /// Its deposit has been struck off or repaid.
     DepositSettled,
+    /// It has left, for its move to be made in another world.
+    HandedOver,
+    Left,
 }
 
 /// A request as the server considers it.
-pub struct Plea {
+pub struct Request {
     pub request: TeleportRequest,
     /// Where an accepted offer leads. The checker of consent holds it to the Yes.
     pub meeting: Option<Arrival>,
+    /// The world of that meeting, if it is another.
+    pub meeting_world: Option<WorldId>,
     /// The gate that it names. The checker of gates holds that to its opening and its time.
     pub gate: Option<Gate>,
     /// Whether a wall stands before its gate or station. The model has no geometry of its own for this.
     pub is_walled_off: bool,
 }
 
-impl fmt::Display for Fact {
+impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Entered => write!(f, "enters the world"),
-            Self::Signalled(Signal::Request(sequence, _)) => {
+        write!(f, "{}: ", NAMES[self.who])?;
+        match &self.fact {
+            Fact::Entered => write!(f, "is fetched"),
+            Fact::Joined => write!(f, "is played"),
+            Fact::Signalled(TeleportClientMessage::Request(sequence, _)) => {
                 write!(f, "request {sequence:?} comes")
             }
-            Self::Signalled(signal) => write!(f, "{signal:?} comes"),
-            Self::Ordered(_, Order::Social(social)) => write!(f, "{social:?} comes"),
-            Self::Offered(id, to, kind) => write!(f, "{id:?} is a {kind:?} to {}", NAMES[*to]),
-            Self::CastFinished => write!(f, "the cast is paid for"),
-            Self::Ordered(stamp, _) => {
+            Fact::Signalled(message) => write!(f, "{message:?} comes"),
+            Fact::Ordered(_, Order::Social(social)) => write!(f, "{social:?} comes"),
+            Fact::Ordered(stamp, _) => {
                 write!(f, "order {:?} of {:?} comes", stamp.sequence, stamp.jumps)
             }
-            Self::Asked(Plea { request, .. }) => write!(f, "considers {}", request.route()),
-            Self::Rechecked(Plea { request, .. }) => write!(f, "checks {} again", request.route()),
-            Self::AskedForGate(_, spell) => write!(f, "considers a gate by {spell}"),
-            Self::OpenedGate(_, gate) => write!(f, "opens {}", gate.id),
-            Self::Teleblocked => write!(f, "is teleblocked"),
-            Self::Started(route) => write!(f, "{route} starts"),
-            Self::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
-            Self::Cancelled(route, reason) => write!(f, "{route} is cancelled: {}", reason.word()),
-            Self::Moved(route, landing, _) => {
+            Fact::Offered(id, to, kind) => write!(f, "{id:?} is a {kind:?} to {}", NAMES[*to]),
+            Fact::OfferedFromAbroad(id, from, kind) => {
+                write!(f, "{id:?} is a {kind:?} from {}", NAMES[*from])
+            }
+            Fact::CastFinished => write!(f, "the cast is paid for"),
+            Fact::Deferred(it) => write!(f, "{} waits", it.request.route()),
+            Fact::Rechecked(it) => write!(f, "{} is checked again", it.request.route()),
+            Fact::AskedForGate(_, spell) => write!(f, "asks for a gate by {spell}"),
+            Fact::OpenedGate(_, gate) => write!(f, "opens {}", gate.id),
+            Fact::Teleblocked => write!(f, "is teleblocked"),
+            Fact::Started(route) => match self.state.journey.as_ref().and_then(target_world) {
+                Some(world) => write!(f, "{route} starts, for {world}"),
+                None => write!(f, "{route} starts"),
+            },
+            Fact::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
+            Fact::Cancelled(route, reason) => write!(f, "{route} is cancelled: {}", reason.word()),
+            Fact::Moved(route, landing, _) => {
                 write!(f, "{route} moves to {:.1}", landing.position.xz())
             }
-            Self::Left => write!(f, "leaves the world"),
-            Self::DepositSettled => write!(f, "has its deposit settled"),
+            Fact::DepositSettled => write!(f, "has its deposit settled"),
+            Fact::HandedOver => write!(f, "is handed over"),
+            Fact::Left => write!(f, "leaves the world"),
         }
     }
 }
 
 /// What one client shows.
+#[derive(Clone, Default)]
 pub struct Frame {
     pub name: &'static str,
     pub who: usize,
     /// False if it was frozen.
     pub ran: bool,
-    /// Its latest connection, and the character that this reached.
-    pub line: Option<Id>,
-    pub life: Option<Id>,
+    /// The server's entity for its latest connection.
+    pub connection: Option<ServerEntity>,
+    /// It has changed to another world's connection, with no break.
+    pub swapped: bool,
+    /// The lives that it has played since it logged in: one, and one more for each crossing.
+    pub lives: Vec<ServerEntity>,
     pub connected: bool,
+    /// It has a second connection, ready for a crossing.
+    pub has_standby: bool,
+    /// The world that it believes it is in.
+    pub world: Option<WorldId>,
     /// It holds the cover down for its login.
     pub loading: bool,
     /// It is in control.
     pub playing: bool,
-    /// The network has brought it every reliable message that the server sent up to this time.
+    /// Its connection has brought it every reliable message that the server sent up to this time, by the
+    /// server's clock.
     pub heard: Duration,
     pub position: Option<Vec3>,
     pub jumps: JumpCount,
@@ -272,7 +452,7 @@ pub struct Frame {
     pub journey: Option<Journey>,
     pub arriving: bool,
     pub awaits_answer: bool,
-    pub cooldown: Duration,
+    pub home_cooldown: Duration,
     pub journey_warm_points: usize,
     /// Counted only in the frame of a reveal.
     pub missing_cells: usize,
@@ -280,8 +460,12 @@ pub struct Frame {
     pub figures: Vec<Figure>,
     /// All that it draws, with an owner or not.
     pub companions: usize,
+    /// How many teleports it has asked for.
+    pub requests: usize,
     /// Its console events, each with its reason or route.
     pub events: Vec<String>,
+    /// The lines of chat that it has shown.
+    pub speech: Vec<String>,
     pub reports: Vec<Report>,
     pub sheets: Vec<Sheet>,
 }
@@ -292,6 +476,7 @@ impl Frame {
     }
 }
 
+#[derive(Clone)]
 pub struct Figure {
     pub who: usize,
     pub entity: Entity,

@@ -1,222 +1,169 @@
 //! Makes a [`Moment`] of each step.
 
-use std::{collections::VecDeque, mem::take, time::Duration};
+mod device;
+
+use std::{
+    mem::take,
+    sync::{
+        Arc,
+        mpsc::{Receiver, TryRecvError},
+    },
+    time::Duration,
+};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
-use farstep_client::{
-    game::{
-        play::{companions::Companion, intro::Loading, streaming::Cells},
-        session::Screen,
-    },
-    teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
-};
-use farstep_server::teleport::Owner;
+use farstep_server::game::realm::worlds::Worlds;
 use farstep_shared::{
-    game::{
-        character::{Body, Identity},
-        protocol::Dispatch,
-        sheet::Sheet,
-        world::Ground,
-    },
-    teleport::{protocol::Report, *},
+    game::{console::ConsoleLine, stop::Stop, world::Ground},
+    teleport::{Atlas, Registry},
 };
 
 use super::{
     moment::*,
-    tap::{Log, read_characters, tap_server},
+    tap::{SharedLog, tap_server},
 };
 use crate::harness::{Game, Player, STEP};
+use device::Device;
 
-/// The longest that an operator's command waits behind others for the store or a reload.
-const CONSOLE_LAG: usize = 12;
+/// How long a command may still take effect in another world, after its own has given up or died.
+const STRAY_COMMAND: Duration = Duration::from_secs(30);
 
 pub struct Recorder {
-    boot: u32,
-    /// From a server that has just been replaced.
-    last_words: Vec<Entry>,
-    operations: VecDeque<Vec<(usize, Operation)>>,
+    topology: Topology,
+    servers: Vec<Tapped>,
+    commands: Vec<Command>,
     devices: Vec<Device>,
 }
 
-struct Device {
-    player: Player,
-    line: Option<Id>,
-    life: Option<Id>,
-    heard: Duration,
-    /// Each step that it may not have heard of, and by when it must have.
-    in_transit: VecDeque<(Duration, Duration)>,
+/// A server that was running at the start of the step.
+struct Tapped {
+    boot: Boot,
+    world: Option<&'static str>,
+    log: SharedLog,
+    stop: Stop,
+    steps: u32,
+    is_draining: bool,
+    fault_free_for: Duration,
+    content: (Arc<Atlas>, Ground),
+}
+
+/// An operator's command that may yet take effect.
+struct Command {
+    operation: (usize, Operation),
+    reply: Receiver<ConsoleLine>,
+    expires: Option<Duration>,
 }
 
 impl Recorder {
-    pub fn new(game: &mut Game, players: &[Player]) -> Self {
-        tap_server(&mut game.stage.server, 0);
-        let device = |(index, &player): (usize, &Player)| {
-            game.forget_events(player);
-            game.app(player)
-                .init_resource::<Mail>()
-                .add_systems(Update, read_mail.in_set(TeleportClientSystems::Receive));
-            let owner = (index < NAMES.len()).then(|| game.get::<Owner>(player));
-            let line = owner.and_then(|owner| Some(Id { boot: 0, entity: owner.0.entity()? }));
-            Device { player, line, life: None, heard: game.now(), in_transit: default() }
+    pub fn new(game: &mut Game, players: &[Player], topology: Topology) -> Self {
+        let devices = players.iter().zip(DEVICES).map(|(&it, named)| Device::new(game, it, named));
+        let devices = devices.collect();
+        let mut recorder = Self { topology, servers: Vec::new(), commands: Vec::new(), devices };
+        recorder.tap_new_servers(game);
+        recorder.servers.iter_mut().for_each(|it| it.fault_free_for = Duration::from_secs(60));
+        recorder
+    }
+
+    pub fn note_command(&mut self, operation: (usize, Operation), reply: Receiver<ConsoleLine>) {
+        self.commands.push(Command { operation, reply, expires: None });
+    }
+
+    pub fn note_drain(&mut self, world: &str) {
+        for server in self.servers.iter_mut().filter(|it| it.world == Some(world)) {
+            server.is_draining = true;
+        }
+    }
+
+    /// Call this after starting a server.
+    pub fn tap_new_servers(&mut self, game: &mut Game) {
+        for app in game.servers().filter(|app| !app.world().contains_resource::<SharedLog>()) {
+            let (log, server) = (tap_server(app), app.world());
+            let name = server.get_resource::<Worlds>().map(|it| it.here.as_str());
+            self.servers.push(Tapped {
+                boot: *server.resource(),
+                world: WORLDS.into_iter().find(|&it| Some(it) == name),
+                log,
+                stop: server.resource::<Stop>().clone(),
+                steps: 0,
+                is_draining: false,
+                fault_free_for: Duration::ZERO,
+                content: content_of(server),
+            });
+        }
+        self.servers.sort_by_key(|it| (it.world, it.boot));
+    }
+
+    pub fn record(&mut self, game: &mut Game, actions: Actions) -> Moment {
+        let servers: Vec<_> = self.servers.iter_mut().map(|it| it.record(game)).collect();
+        self.servers.retain(|it| servers.iter().any(|new| new.boot == it.boot && !new.has_ended));
+        let frames = self.devices.iter_mut().map(|it| it.record(game, &servers)).collect();
+        let (saves, reservations) = match self.topology {
+            Topology::LoneDriver => {
+                let record = |name| game.disk.edit(name, |record| record.clone().into());
+                (NAMES.map(|name| Save { record: record(name), owner: None }), 0)
+            }
+            Topology::Realm => {
+                let database = game.database();
+                let saves = NAMES.map(|name| database.saved(name)).map(|row| Save {
+                    record: row.record.clone().unwrap(),
+                    owner: row.owner.map(|run| Boot(run.0)),
+                });
+                (saves, database.reservations().count())
+            }
         };
-        let devices = players.iter().enumerate().map(device).collect();
-        Self { boot: 0, last_words: Vec::new(), operations: default(), devices }
-    }
-
-    pub fn connected(&mut self, device: usize, entity: Entity) {
-        (self.devices[device].line, self.devices[device].life) =
-            (Some(Id { boot: self.boot, entity }), None);
-    }
-
-    pub fn replace_server(&mut self, game: &mut Game) {
-        self.last_words = take(&mut game.server().resource_mut::<Log>().entries);
-        self.boot += 1;
-        game.replace_server();
-        tap_server(&mut game.stage.server, self.boot);
-    }
-
-    pub fn record(&mut self, game: &mut Game, deeds: Deeds) -> Moment {
+        let (now, operations) = (game.now(), self.take_operations(game.now()));
         game.journal.clear();
-        self.operations.push_front(deeds.operations.clone());
-        self.operations.truncate(CONSOLE_LAG);
-        let mut entries = take(&mut self.last_words);
-        let settlements = take(&mut game.server().resource_mut::<Log>().settlements);
-        let settlements =
-            settlements.into_iter().map(|(after, it)| (entries.len() + after, it)).collect();
-        entries.append(&mut game.server().resource_mut::<Log>().entries);
-        let characters = game.server().run_system_cached(read_characters).unwrap();
-        for device in &mut self.devices {
-            let mut states =
-                entries.iter().map(|entry| &entry.state).chain(characters.iter().flatten());
-            let own = states.find(|state| state.owner.is_some() && state.owner == device.line);
-            device.life = own.map(|state| state.life).or(device.life);
-        }
-        let server = game.server();
-        let gates = server.query::<&Gate>().iter(server).cloned().collect();
-        Moment {
-            now: game.now(),
-            deeds,
-            recent_operations: self.operations.iter().flatten().copied().collect(),
-            entries,
-            settlements,
-            spoils: take(&mut game.server().resource_mut::<Log>().spoils),
-            characters,
-            saves: NAMES.map(|name| game.disk.edit(name, |record| record.clone())),
-            disk_is_full: game.disk.is_full(),
-            atlas: game.server().resource::<Registry>().atlas().clone(),
-            gates,
-            ground: game.server().resource::<Ground>().clone(),
-            frames: self
-                .devices
-                .iter_mut()
-                .zip(DEVICES)
-                .map(|(device, named)| device.frame(game, named))
-                .collect(),
-        }
+        Moment { now, actions, operations, servers, saves, reservations, frames }
+    }
+
+    fn take_operations(&mut self, now: Duration) -> Vec<(usize, Operation)> {
+        let operations = self.commands.iter().map(|it| it.operation).collect();
+        self.commands.retain_mut(|command| match command.reply.try_recv() {
+            Ok(reply) if !reply.json.contains("did not answer") => false,
+            Err(TryRecvError::Empty) if command.expires.is_none() => true,
+            _ if self.topology == Topology::LoneDriver => false,
+            _ => now < *command.expires.get_or_insert(now + STRAY_COMMAND),
+        });
+        operations
     }
 }
 
-impl Device {
-    fn frame(&mut self, game: &mut Game, (name, who): (&'static str, usize)) -> Frame {
-        let (now, weather) = (game.now(), game.weather(self.player).clone());
-        // At worst a message is lost once.
-        self.in_transit.push_back((now, now + 3 * weather.delay + 2 * weather.jitter + STEP));
-        let listening = !(weather.frozen || weather.downlink_blocked);
-        while let Some((sent, _)) =
-            self.in_transit.pop_front_if(|(_, due)| listening && *due <= now)
-        {
-            self.heard = sent;
-        }
-        let describe = |line: &serde_json::Value| {
-            let words = ["event", "route", "reason"].map(|field| line[field].as_str());
-            words[0].map(|_| words.into_iter().flatten().collect::<Vec<_>>().join(" "))
+impl Tapped {
+    fn record(&mut self, game: &mut Game) -> Server {
+        let running = game.servers().find(|app| *app.world().resource::<Boot>() == self.boot);
+        let has_ended = running.map(|app| self.content = content_of(app.world())).is_none();
+        let has_fault = match self.world.map(|name| game.host(name)) {
+            Some(host) => {
+                let faults = host.wiring.faults();
+                host.is_paused || faults.is_cut || faults.loss > 0.0 || !faults.late.is_empty()
+            }
+            None => game.disk.is_full(),
         };
-        let events: Vec<_> = game.forget_events(self.player).iter().filter_map(describe).collect();
-        let world = game.world(self.player);
-        let (figures, journey_warm_points) = world.run_system_cached(read_view).unwrap();
-        let loading = world.query::<&Loading>().iter(world).next().is_some();
-        let companions = world.query::<&Companion>().iter(world).count();
-        let Mail { reports, sheets } = take(&mut *world.resource_mut());
-        let (status, transition) =
-            (world.resource::<TeleportStatus>(), world.resource::<Transition>());
-        let position = figures.iter().find(|figure| figure.is_own).map(|figure| figure.position);
-        let revealed_at = position.filter(|_| events.iter().any(|event| event == "revealed"));
-        Frame {
-            name,
-            who,
-            ran: !weather.frozen,
-            line: self.line,
-            life: self.life,
-            connected: *world.resource::<State<ClientState>>() == ClientState::Connected,
-            playing: *world.resource::<State<Screen>>() == Screen::Playing,
-            loading,
-            heard: self.heard,
-            position,
-            jumps: transition.jumps(),
-            cover: transition.cover(),
-            locked: transition.is_locked(),
-            journey: status.journey().cloned(),
-            arriving: transition.is_arriving(),
-            awaits_answer: status.awaits_answer(),
-            cooldown: status
-                .cooldown(world.resource(), &RouteId::HOME)
-                .unwrap_or_default()
-                .remaining,
-            journey_warm_points,
-            missing_cells: revealed_at
-                .map_or(0, |here| world.resource::<Cells>().missing_around(here)),
-            figures,
-            companions,
-            events,
-            reports,
-            sheets,
+        self.fault_free_for = if has_fault { Duration::ZERO } else { self.fault_free_for + STEP };
+        let mut log = self.log.lock();
+        if has_ended {
+            (log.characters, log.crossings, log.gates) = default();
+        }
+        Server {
+            boot: self.boot,
+            world: self.world,
+            clock: STEP * log.steps,
+            ran: std::mem::replace(&mut self.steps, log.steps) != log.steps,
+            has_ended,
+            has_crashed: has_ended && !self.stop.is_requested(),
+            is_draining: self.is_draining,
+            fault_free_for: self.fault_free_for,
+            entries: log.take_entries(),
+            spoils: take(&mut log.spoils),
+            characters: log.characters.clone(),
+            crossings: log.crossings,
+            gates: log.gates.clone(),
+            atlas: self.content.0.clone(),
+            ground: self.content.1.clone(),
         }
     }
 }
 
-#[derive(Resource, Default)]
-struct Mail {
-    reports: Vec<Report>,
-    sheets: Vec<Sheet>,
-}
-
-fn read_mail(
-    mut mail: ResMut<Mail>,
-    mut reports: MessageReader<Report>,
-    mut dispatches: MessageReader<Dispatch>,
-) {
-    mail.reports.extend(reports.read().cloned());
-    for dispatch in dispatches.read() {
-        if let Dispatch::Sheet(sheet) = dispatch {
-            mail.sheets.push(sheet.clone());
-        }
-    }
-}
-
-fn read_view(
-    figures: Query<(EntityRef, &Identity, &Transform, &Presence)>,
-    companions: Query<(&TravelsWith, &Transform, &Presence), With<Companion>>,
-    points: Query<&WarmPoint>,
-) -> (Vec<Figure>, usize) {
-    let figure = |(entity, identity, at, presence): (EntityRef, _, &Transform, &Presence)| {
-        Some(Figure {
-            who: index_of(identity)?,
-            entity: entity.id(),
-            is_own: entity.contains::<LocalTraveller>(),
-            position: at.translation,
-            body: entity.get::<Body>().copied(),
-            presence: presence.clone(),
-            companions: (companions.iter().filter(|(owner, ..)| owner.0 == entity.id()))
-                .map(|(_, at, presence)| (at.translation, presence.vanished()))
-                .collect(),
-            has_private_state: entity.contains::<Sheet>()
-                || entity.contains::<Cooldowns>()
-                || entity.contains::<Journey>(),
-        })
-    };
-    (
-        figures.iter().filter_map(figure).collect(),
-        points.iter().filter(|point| point.attempt().is_some()).count(),
-    )
+fn content_of(server: &World) -> (Arc<Atlas>, Ground) {
+    (server.resource::<Registry>().atlas().clone(), server.resource::<Ground>().clone())
 }

@@ -3,6 +3,7 @@
 use std::{
     collections::VecDeque,
     hash::{DefaultHasher, Hash, Hasher},
+    mem::{replace, take},
     panic::{self, AssertUnwindSafe},
     time::Duration,
 };
@@ -10,93 +11,105 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    moment::{Moment, NAMES, Scene},
-    recorder::Recorder,
+    moment::{Config, Fact, Moment, Scene, Start, Topology},
     rules::{self, Rule},
     script::Script,
     tally::Tally,
 };
-use crate::harness::STEP;
+use crate::{
+    harness::{Game, Player, STEP},
+    verdict::Verdict,
+};
 
-const TURMOIL: Duration = Duration::from_secs(150);
-/// Longer than any deadline.
-const HEALING: Duration = Duration::from_secs(28);
-const TRACE_LINES: usize = 40;
+const TRACE_LINES: usize = 60;
 
-pub struct Outcome {
-    pub tally: Tally,
-    /// Of everything that happened, and of where everyone was at every step.
-    pub digest: u64,
+/// A deliberate fault, which is applied at every step.
+#[derive(Clone, Copy)]
+pub enum Sabotage {
+    /// Interferes with the servers, the store or the clients before the step.
+    Game(fn(&mut Game, &[Player])),
+    /// Falsifies the record of the step, for a fault that only the game's own code could commit.
+    Record(fn(&mut Moment)),
 }
 
-struct Run {
+pub struct Run {
+    seed: u64,
     script: Script,
-    recorder: Recorder,
-    rules: Vec<(&'static str, Box<dyn Rule>)>,
-    before: Moment,
-    tally: Tally,
+    pub rules: Vec<(&'static str, Box<dyn Rule>)>,
+    pub sabotage: Option<Sabotage>,
+    pub tally: Tally,
+    latest: Moment,
+    starts: Vec<Start>,
     trace: VecDeque<String>,
+    trace_lines: usize,
     digest: DefaultHasher,
 }
 
-/// Panics, with the seed and the last things that happened, if a rule is broken.
-pub fn run(seed: u64) -> Outcome {
-    let mut script = Script::new(seed);
-    let mut recorder = Recorder::new(&mut script.game, &script.players);
-    let before = recorder.record(&mut script.game, default());
-    let (rules, tally, trace, digest) = (rules::all(), default(), default(), default());
-    let mut run = Run { script, recorder, rules, before, tally, trace, digest };
-    let played = panic::catch_unwind(AssertUnwindSafe(|| run.play()));
-    if let Err(fault) = played.unwrap_or(Err("a panic, printed above".into())) {
-        let (settings, trace) = (run.script.settings.join(" "), Vec::from(run.trace).join("\n"));
-        panic!(
-            "seed {seed}, at {:.2?}: {fault}\nsettings: {settings}\n{trace}\nTo replay it: scripts/simulate --seed {seed}",
-            run.before.now
-        );
-    }
-    Outcome { tally: run.tally, digest: run.digest.finish() }
-}
-
 impl Run {
-    fn play(&mut self) -> Result<(), String> {
+    pub fn new(topology: Topology, seed: u64) -> Self {
+        let mut script = Script::new(topology, seed);
+        let latest = script.recorder.record(&mut script.game, default());
+        let lines = std::env::var("FARSTEP_TRACE").map(|it| it.parse().expect("FARSTEP_TRACE"));
+        let (rules, trace_lines) = (rules::all(), lines.unwrap_or(TRACE_LINES));
+        let (sabotage, tally, starts, trace, digest) = default();
+        Self { seed, script, rules, sabotage, tally, latest, starts, trace, trace_lines, digest }
+    }
+
+    /// Of everything that has happened, and of where everyone was at every step.
+    pub fn digest(&self) -> u64 {
+        self.digest.finish()
+    }
+
+    /// Plays with faults for this long, and then without until all must have settled. If a rule is broken,
+    /// the error has the seed and the last things that happened.
+    pub fn play(&mut self, turmoil: Duration) -> Verdict {
+        let played = panic::catch_unwind(AssertUnwindSafe(|| self.play_out(turmoil)));
+        played.unwrap_or(Err("a panic, printed above".into())).map_err(|fault| {
+            let Config { settings, topology, .. } = &self.script.config;
+            let (seed, trace) = (self.seed, Vec::from(take(&mut self.trace)).join("\n"));
+            let realm = if *topology == Topology::Realm { "realm " } else { "" };
+            format!(
+                "{trace}\nsettings: {}\nseed {seed}, at {:.2?}: {fault}\n\
+                 To replay it: scripts/simulate {realm}--seed {seed}",
+                settings.join(" "),
+                self.latest.now
+            )
+        })
+    }
+
+    fn play_out(&mut self, turmoil: Duration) -> Verdict {
+        // The rules first hear of the characters that have logged in already.
+        self.check(None)?;
         let steps = |time: Duration| 0..time.as_millis() / STEP.as_millis();
-        steps(TURMOIL).try_for_each(|_| self.step(Script::stir))?;
-        steps(HEALING).try_for_each(|_| self.step(Script::heal))?;
+        steps(turmoil).try_for_each(|_| self.step(Script::stir))?;
+        steps(self.script.healing_time()).try_for_each(|_| self.step(Script::heal))?;
         for (name, rule) in &mut self.rules {
-            rule.check_at_rest(&self.before).map_err(|why| format!("rule {name}: {why}"))?;
+            let verdict = rule.check_at_rest(&self.latest);
+            verdict.map_err(|why| format!("rule {name}: {why}"))?;
         }
         Ok(())
     }
 
-    fn step(&mut self, act: fn(&mut Script, &mut Recorder)) -> Result<(), String> {
-        act(&mut self.script, &mut self.recorder);
-        let deeds = std::mem::take(&mut self.script.deeds);
-        let time = (self.script.game.now() + STEP).as_secs_f32();
-        deeds.words.iter().for_each(|words| self.note(time, words));
-        self.script.game.step_unwatched();
-        let now = self.recorder.record(&mut self.script.game, deeds);
+    fn step(&mut self, act: fn(&mut Script)) -> Verdict {
+        act(&mut self.script);
+        let Script { game, players, recorder, actions, .. } = &mut self.script;
+        if let Some(Sabotage::Game(interfere)) = self.sabotage {
+            interfere(game, players);
+        }
+        game.step_unwatched();
+        let mut now = recorder.record(game, take(actions));
+        if let Some(Sabotage::Record(falsify)) = self.sabotage {
+            falsify(&mut now);
+        }
+        self.note(&now);
+        let before = replace(&mut self.latest, now);
+        self.check(Some(&before))
+    }
 
-        for entry in &now.entries {
-            self.note(time, &format!("  server, {}: {}", NAMES[entry.who], entry.fact));
-        }
-        for frame in &now.frames {
-            frame
-                .events
-                .iter()
-                .for_each(|event| self.note(time, &format!("  {} sees {event}", frame.name)));
-            frame
-                .position
-                .map(|position| position.to_array().map(f32::to_bits))
-                .hash(&mut self.digest);
-        }
-        let before = std::mem::replace(&mut self.before, now);
-        let scene = Scene {
-            before: &before,
-            now: &self.before,
-            timings: &self.script.timings,
-            offer_lifetime: self.script.offer_lifetime,
-            gate_lifetime: self.script.gate_lifetime,
-        };
+    fn check(&mut self, before: Option<&Moment>) -> Verdict {
+        let before = before.unwrap_or(&self.latest);
+        let (config, starts) = (&self.script.config, &self.starts);
+        let scene = Scene { before, now: &self.latest, config, starts };
         self.tally.observe(&scene);
         let broken: Vec<_> = (self.rules.iter_mut())
             .filter_map(|(name, rule)| {
@@ -106,10 +119,29 @@ impl Run {
         if broken.is_empty() { Ok(()) } else { Err(broken.join("; ")) }
     }
 
-    fn note(&mut self, time: f32, words: &str) {
-        let line = format!("{time:7.2}  {words}");
-        line.hash(&mut self.digest);
-        self.trace.push_back(line);
-        self.trace.drain(..self.trace.len().saturating_sub(TRACE_LINES));
+    fn note(&mut self, now: &Moment) {
+        let (time, known) = (now.now.as_secs_f32(), self.trace.len());
+        self.trace.extend(now.actions.words.iter().map(|words| format!("{time:7.2}  {words}")));
+        for (server, entry) in now.entries() {
+            let world = server.world.unwrap_or("server");
+            self.trace.push_back(format!("{time:7.2}    {world}, {entry}"));
+            if let (Fact::Started(_), Some(journey)) = (&entry.fact, &entry.state.journey) {
+                let (who, stance, journey) = (entry.who, entry.state.stance, journey.clone());
+                self.starts.push(Start {
+                    who,
+                    time: now.now,
+                    world: server.world,
+                    stance,
+                    journey,
+                });
+            }
+        }
+        for frame in &now.frames {
+            let seen = frame.events.iter();
+            self.trace.extend(seen.map(|it| format!("{time:7.2}    {} sees {it}", frame.name)));
+            frame.position.map(|it| it.to_array().map(f32::to_bits)).hash(&mut self.digest);
+        }
+        self.trace.range(known..).for_each(|line| line.hash(&mut self.digest));
+        self.trace.drain(..self.trace.len().saturating_sub(self.trace_lines));
     }
 }

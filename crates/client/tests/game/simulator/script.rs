@@ -1,34 +1,30 @@
 //! What the seed has the players, the operator and the machines do.
 
-mod wishes;
+mod faults;
+mod players;
 
-use std::{fs, sync::atomic::Ordering, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_client::{
-    game::session::Screen,
-    teleport::{TeleportStatus, Transition},
-};
+use farstep_client::{game::session::Screen, teleport::Transition};
 use farstep_server::game::ops::settings::Settings;
-use farstep_shared::{
-    game::content::Source,
-    teleport::{Attempt, Timings, protocol::Signal},
-};
+use farstep_shared::{game::content::Source, teleport::Attempt};
 use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::{
-    moment::{DEVICES, Deeds, NAMES, Operation},
+    moment::{Actions, Config, DEVICES, EachDevice, NAMES, Operation, Topology, WORLDS},
     recorder::Recorder,
 };
 use crate::harness::*;
+use faults::Fault;
 
 /// One seed in four has the shipped settings. The others take one value of each of these, which are
 /// shorter so that more happens.
 const SETTINGS: [(&str, &[&str]); 15] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
-    ("home.cooldown", &["0s", "1s", "4s"]),
-    ("spell.flight", &["50ms", "300ms", "1 tick"]),
+    ("home.cooldown", &["0s", "1s", "4s", "8s"]),
+    ("spell.flight", &["0s", "50ms", "300ms", "1 tick"]),
     ("return.cast", &["0s", "300ms", "1s"]),
     ("return.cooldown", &["0s", "2s"]),
     ("recall.cast", &["0s", "300ms", "1s"]),
@@ -43,312 +39,160 @@ const SETTINGS: [(&str, &[&str]); 15] = [
     ("combat.duration", &["300ms", "1s"]),
 ];
 
-/// Where the operator puts people: gates, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 17] = [
-    "17.8 20.1",
-    "-800 -40",
-    "-30 22",
-    "-30 22",
-    "166 -142",
-    "-620 -640",
-    "22 16",
-    "22 16",
-    "700 520",
-    "-660 560",
-    "-620 -640",
-    "0 20",
-    "15 -622",
-    "92 66",
-    "92 66",
-    "-735 545",
-    "-40 -690",
-];
-
-type Fault = fn(&mut Script, usize, &mut Recorder);
-
-/// Each with its weight. A seed leaves some out, so that the others get a long run.
-const FAULTS: [(u32, Fault); 17] = [
-    (30, |script, device, _| script.operate(device, Operation::Damage, "4")),
-    (30, |script, device, _| script.operate(device, Operation::Kill, "")),
-    (20, |script, device, _| script.operate(device, Operation::Teleblock, "400ms")),
-    (20, |script, device, _| script.operate(device, Operation::Cancel, "")),
-    (40, |script, device, _| {
-        let place = script.pick(&PLACES);
-        script.operate(device, Operation::Place, place)
-    }),
-    (20, |script, device, _| script.operate(device, Operation::Send, "tidewatch")),
-    (8, |script, device, _| script.operate(device, Operation::Kick, "")),
-    (50, |script, device, _| script.change_weather(device)),
-    (15, |script, device, _| {
-        let time = seconds(4.0 * script.rng.f32().powi(4));
-        script.game.set_cell_time(script.players[device], time);
-        script.note(device, format!("cells take {time:?}"));
-    }),
-    (10, |script, device, _| {
-        script.game.disconnect(script.players[device]);
-        script.note(device, "the cable is pulled");
-    }),
-    (6, |script, device, _| {
-        script.game.log_out(script.players[device]);
-        script.note(device, "logs out");
-    }),
-    (10, Script::log_in),
-    (8, |script, device, _| script.repeat_an_old_ready(device)),
-    (4, |script, _, _| script.step_the_clock()),
-    (4, |script, _, _| {
-        let full = script.rng.u8(..3) == 0;
-        script.game.disk.set_full(full);
-        script.deeds.words.push(format!("the disk is full: {full}"));
-    }),
-    (1, |script, _, _| script.reload()),
-    (2, |script, _, recorder| script.reboot(recorder)),
+const REALM_SETTINGS: [(&str, &[&str]); 4] = [
+    ("world.cast", &["0s", "300ms", "1s"]),
+    ("world.cooldown", &["0s", "2s"]),
+    ("realm.lease", &["2s", "4s", "10s"]),
+    ("max_players", &["3", "100", "100"]),
 ];
 
 pub struct Script {
     pub game: Game,
     /// One for each of [`DEVICES`].
     pub players: Vec<Player>,
-    pub settings: Vec<String>,
-    pub timings: Timings,
-    pub offer_lifetime: Duration,
-    pub gate_lifetime: Duration,
+    pub config: Config,
+    pub recorder: Recorder,
     /// What has been done since the last step.
-    pub deeds: Deeds,
+    pub actions: Actions,
     rng: Rng,
     /// The chance of a fault in one step.
     turmoil: f32,
     faults: Vec<Fault>,
     /// When each device's block or freeze ends.
-    outages: [Duration; DEVICES.len()],
-    /// Until when each mostly lets a fight run its course.
-    hunts: [Duration; DEVICES.len()],
-    first_attempts: [Option<Attempt>; DEVICES.len()],
+    outages: EachDevice<Duration>,
+    /// When each world's faults end.
+    world_outages: [Duration; WORLDS.len()],
+    /// Until when each device mostly lets a fight run its course.
+    hunts: EachDevice<Duration>,
+    first_attempts: EachDevice<Option<Attempt>>,
+    spare_idle_for: Duration,
     assets: TempDir,
     healed_at: Option<Duration>,
 }
 
 impl Script {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(topology: Topology, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let choices = SETTINGS.iter().filter(|_| !seed.is_multiple_of(4));
-        let settings: Vec<_> = choices
-            .map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap()))
-            .collect();
-        let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
-        let Settings { timings, offers, gate_lifetime, .. } =
-            Settings::load(None, &overrides).unwrap();
+        let config = choose_config(topology, seed, &mut rng);
+        let settings: Vec<_> = config.settings.iter().map(String::as_str).collect();
         let assets = TempDir::new().unwrap();
-        let mut game = Game::start(
-            &settings.iter().map(String::as_str).collect::<Vec<_>>(),
-            Source::Folder(assets.path().into()),
-            seed,
-        );
+        let mut game = Game::start(&settings, Source::Folder(assets.path().into()), seed);
+        if topology == Topology::Realm {
+            game.become_a_realm(&WORLDS);
+        }
         let players: Vec<_> = DEVICES.iter().map(|&(_, who)| game.client(NAMES[who])).collect();
-        for (who, name) in NAMES.into_iter().enumerate() {
-            game.rejoin(players[who]);
-            // Water runes run out, and cloaks tell one character's sheet from another's.
-            let gifts = ["law_rune 5000", "air_rune 15000", "earth_rune 5000", "fire_rune 5000"]
-                .map(String::from);
-            for gift in gifts.into_iter().chain([format!("fur_cloak {}", who + 1)]) {
-                game.submit(&format!("give {name} {gift}"));
+        for (who, &player) in players[..NAMES.len()].iter().enumerate() {
+            if topology == Topology::Realm {
+                game.at(WORLDS[who % WORLDS.len()]);
             }
-            game.submit(&format!("take {name} water_rune 16"));
-            game.submit(&format!("give {name} haven_tablet {}", 4 * who));
-            // One is soon short of law runes, and one of the fare.
-            let short =
-                [(3, "law_rune 5008"), (4, "air_rune 15030")].into_iter().find(|it| it.0 == who);
-            short
-                .into_iter()
-                .for_each(|(_, runes)| _ = game.submit(&format!("take {name} {runes}")));
-            game.submit(&format!("skill {name} magic {}", 31 + 10 * who));
-            game.submit(&format!("give {name} sun_sigil {who}"));
+            game.rejoin(player);
+            equip(&mut game, who);
         }
         game.advance(ticks(1));
-        let turmoil = [0.02, 0.06, 0.2][rng.usize(..3)];
-        let faults = FAULTS.into_iter().filter(|_| rng.u8(..5) > 0);
-        let faults = faults.flat_map(|(weight, fault)| (0..weight).map(move |_| fault)).collect();
-        let (deeds, outages, hunts, first_attempts) = default();
+        let (actions, outages, world_outages, hunts, first_attempts, healed_at) = default();
         Self {
+            recorder: Recorder::new(&mut game, &players, topology),
+            turmoil: rng.choice([0.02, 0.06, 0.2]).unwrap(),
+            faults: faults::choose(&config, &mut rng),
             game,
             players,
-            settings,
-            timings,
-            offer_lifetime: offers.lifetime,
-            gate_lifetime,
-            deeds,
+            config,
+            actions,
             rng,
-            turmoil,
-            faults,
             outages,
+            world_outages,
             hunts,
             first_attempts,
+            spare_idle_for: Duration::ZERO,
             assets,
-            healed_at: None,
+            healed_at,
         }
     }
 
-    /// The deeds of one step.
-    pub fn stir(&mut self, recorder: &mut Recorder) {
-        for device in 0..DEVICES.len() {
-            if self.game.now() >= self.outages[device] {
-                let weather = self.game.weather(self.players[device]);
-                (weather.uplink_blocked, weather.downlink_blocked, weather.frozen) = default();
-            }
-            self.play(device, recorder);
-        }
+    /// Longer than any deadline, and in a realm than a dead connection, a dial and a lease together.
+    pub fn healing_time(&self) -> Duration {
+        Duration::from_secs(if self.is_realm() { 40 } else { 28 })
+    }
+
+    /// Acts for one step.
+    pub fn stir(&mut self) {
+        self.end_outages();
+        (0..DEVICES.len()).for_each(|device| self.play(device));
         // Faults come in clusters, as they do in life.
         let mut chance = self.turmoil;
-        while self.rng.f32() < chance && !self.deeds.rebooted {
+        while self.rng.f32() < chance {
             let (fault, device) =
                 (self.faults[self.rng.usize(..self.faults.len())], self.rng.usize(..DEVICES.len()));
-            fault(self, device, recorder);
+            fault(self, device);
             chance = 0.3;
         }
+        self.rest_the_spare();
     }
 
     /// Lifts every fault, logs everyone in, and takes them out of harm's way.
-    pub fn heal(&mut self, recorder: &mut Recorder) {
+    pub fn heal(&mut self) {
         let now = self.game.now();
         let since = now - *self.healed_at.get_or_insert(now);
-        self.game.disk.set_full(false);
-        for device in 0..DEVICES.len() {
-            let player = self.players[device];
-            *self.game.weather(player) = default();
-            self.game.set_cell_time(player, default());
-            if device >= NAMES.len() && since.is_zero() {
-                self.game.log_out(player);
-            } else if device < NAMES.len() && since >= seconds(2.0) {
-                self.log_in(device, recorder);
-                if [3.0, 16.0, 22.0].map(seconds).contains(&since) {
-                    self.operate(device, Operation::Place, "22 16");
-                }
+        if since.is_zero() {
+            self.world_outages = default();
+            self.game.disk.set_full(false);
+            for &player in &self.players {
+                *self.game.weather(player) = default();
+                self.game.set_cell_time(player, default());
+            }
+            self.players[NAMES.len()..].iter().for_each(|&spare| self.game.log_out(spare));
+        }
+        self.end_outages();
+        // Monsters could keep a character dying for ever.
+        let rescues = [25.0, 12.0, 6.0].map(|left| self.healing_time() - seconds(left));
+        for device in (0..NAMES.len()).filter(|_| since >= seconds(2.0)) {
+            self.log_in(device);
+            if rescues.contains(&since) {
+                self.operate(device, Operation::Place, "22 16");
             }
         }
+        self.rest_the_spare();
     }
 
-    fn play(&mut self, device: usize, recorder: &mut Recorder) {
-        let is_hunting = self.game.now() < self.hunts[device];
-        let world = self.game.world(self.players[device]);
-        let Some(here) = crate::client::whereabouts(world) else {
-            if device < NAMES.len() && self.rng.f32() < 0.05 {
-                self.log_in(device, recorder);
-            }
-            return;
-        };
-        let status = world.resource::<TeleportStatus>();
-        if let Some(journey) = status.journey() {
-            self.first_attempts[device].get_or_insert(journey.attempt());
+    /// The frames of a client that is logged out and still would cost as much as a player's.
+    fn rest_the_spare(&mut self) {
+        let spare = self.players[NAMES.len()];
+        let world = self.game.world(spare);
+        let is_still = is_logged_out(world) && world.resource::<Transition>().cover() == 0.0;
+        self.spare_idle_for = if is_still { self.spare_idle_for + STEP } else { Duration::ZERO };
+        self.game.weather(spare).frozen |= self.spare_idle_for > seconds(0.5);
+    }
+
+    fn is_realm(&self) -> bool {
+        self.config.topology == Topology::Realm
+    }
+
+    /// Has the next command or login go to a server that is running, and returns its name if there is one.
+    fn turn_to_a_server(&mut self) -> Option<&'static str> {
+        if !self.is_realm() {
+            return Some("the server");
         }
-        let busy = is_hunting
-            || status.awaits_answer()
-            || status.is_under_way()
-            || world.resource::<Transition>().is_locked();
-        // Or a long cast would never be left to finish.
-        let impatience = 0.04 / self.timings.home_cast.as_secs_f32().max(1.0).sqrt();
-        let mut chance = if busy { impatience } else { 0.4 };
-        while self.rng.f32() < chance && !self.game.weather(self.players[device]).frozen {
-            let line = self.wish(device, here);
-            if line == "attack" {
-                self.hunts[device] = self.game.now() + seconds(6.0);
-            }
-            self.game.say(self.players[device], &line);
-            self.note(device, line);
-            chance = 0.2;
-        }
+        let running = self.game.hosts().iter().filter(|it| it.app.is_some()).map(|it| it.name);
+        let world = self.rng.choice(running.collect::<Vec<_>>())?;
+        self.game.at(world);
+        Some(world)
     }
 
     /// On the spare device, this is a second login.
-    fn log_in(&mut self, device: usize, recorder: &mut Recorder) {
-        let world = self.game.world(self.players[device]);
-        let out =
-            matches!(**world.resource::<State<Screen>>(), Screen::Title | Screen::Disconnected);
-        if out && matches!(world.resource(), NextState::<Screen>::Unchanged) {
-            recorder.connected(device, self.game.connect(self.players[device], None));
-            self.note(device, "logs in");
+    fn log_in(&mut self, device: usize) {
+        let is_out = is_logged_out(self.game.world(self.players[device]));
+        if is_out && let Some(server) = self.turn_to_a_server() {
+            self.game.connect(self.players[device], None);
+            self.note(device, format!("logs in at {server}"));
         }
     }
 
     fn operate(&mut self, device: usize, operation: Operation, arguments: &str) {
-        let who = DEVICES[device].1;
-        let line =
-            format!("{} {} {arguments}", format!("{operation:?}").to_lowercase(), NAMES[who]);
-        self.game.submit(&line);
-        self.deeds.operations.push((who, operation));
-        self.deeds.words.push(format!("operator: {line}"));
-    }
-
-    fn change_weather(&mut self, device: usize) {
-        let rng = &mut self.rng;
-        let severity = rng.f32().powi(2);
-        let [delay, jitter] = [(); 2].map(|()| seconds(0.3 * severity * rng.f32()));
-        let [uplink_blocked, downlink_blocked, frozen] = [(); 3].map(|()| rng.f32() < 0.12);
-        let weather = Weather {
-            delay,
-            jitter,
-            loss: 0.4 * severity,
-            uplink_blocked,
-            downlink_blocked,
-            frozen,
-        };
-        let outage = seconds(13.0 * rng.f32().powi(3));
-        self.outages[device] = self.game.now() + outage;
-        let faults = [(uplink_blocked, "unheard"), (downlink_blocked, "deaf"), (frozen, "frozen")];
-        let faults: String = faults
-            .iter()
-            .filter(|fault| fault.0)
-            .map(|(_, word)| format!(", {word} for {outage:?}"))
-            .collect();
-        self.note(
-            device,
-            format!("delay {delay:?}, jitter {jitter:?}, loss {:.2}{faults}", weather.loss),
-        );
-        *self.game.weather(self.players[device]) = weather;
-    }
-
-    fn repeat_an_old_ready(&mut self, device: usize) {
-        if let Some(attempt) = self.first_attempts[device] {
-            self.game.world(self.players[device]).write_message(Signal::Ready(attempt));
-            self.note(device, format!("signals ready for {attempt:?} again"));
-        }
-    }
-
-    fn step_the_clock(&mut self) {
-        let millis = self.rng.i64(-86_400_000..86_400_000) >> self.rng.u8(..20);
-        self.game.clock.fetch_add(millis.cast_unsigned(), Ordering::Relaxed);
-        self.deeds.clock_stepped = true;
-        self.deeds.words.push(format!("the clock steps by {millis} ms"));
-    }
-
-    /// Moves Tidewatch's arrival point, and may put a station where it was.
-    fn reload(&mut self) {
-        let folder = self.assets.path();
-        if !folder.join("stations").exists() {
-            Source::BuiltIn.files().unwrap().export(folder).unwrap();
-        }
-        let [arrival, station] = if self.rng.bool() { [700, 694] } else { [698, 700] };
-        let destination =
-            "name = 'Tidewatch'\nnetwork = 'spirit_tree'\nicon = 'icons/tidewatch.png'";
-        let destination =
-            format!("{destination}\narrival = {{ x = {arrival}, z = 520, facing = {arrival} }}");
-        let station =
-            format!("name = 'Stone'\nnetwork = 'obelisk'\nat = {{ x = {station}, z = 520 }}");
-        fs::write(folder.join("destinations/tidewatch.toml"), destination).unwrap();
-        fs::write(folder.join("stations/stone.toml"), station).unwrap();
-        self.game.submit("reload");
-        self.deeds.words.push(format!("reload: Tidewatch is at x = {arrival}"));
-    }
-
-    fn reboot(&mut self, recorder: &mut Recorder) {
-        self.deeds.stopped = self.rng.u8(..4) == 0;
-        if self.deeds.stopped {
-            farstep_server::game::ops::runner::shut_down(self.game.server()).unwrap();
-        }
-        recorder.replace_server(&mut self.game);
-        self.deeds.rebooted = true;
-        self.deeds.words.push(format!(
-            "the server {}",
-            if self.deeds.stopped { "restarts" } else { "crashes" }
-        ));
+        let Some(server) = self.turn_to_a_server() else { return };
+        let (who, verb) = (DEVICES[device].1, format!("{operation:?}").to_lowercase());
+        let line = format!("{verb} {} {arguments}", NAMES[who]);
+        self.recorder.note_command((who, operation), self.game.submit(&line));
+        self.actions.words.push(format!("operator at {server}: {line}"));
     }
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
@@ -356,6 +200,53 @@ impl Script {
     }
 
     fn note(&mut self, device: usize, words: impl std::fmt::Display) {
-        self.deeds.words.push(format!("{}: {words}", DEVICES[device].0));
+        self.actions.words.push(format!("{}: {words}", DEVICES[device].0));
     }
+}
+
+fn is_logged_out(client: &World) -> bool {
+    matches!(**client.resource::<State<Screen>>(), Screen::Title | Screen::Disconnected)
+        && matches!(client.resource(), NextState::<Screen>::Unchanged)
+}
+
+fn choose_config(topology: Topology, seed: u64, rng: &mut Rng) -> Config {
+    let for_realms = REALM_SETTINGS.iter().filter(|_| topology == Topology::Realm);
+    let choices = SETTINGS.iter().chain(for_realms).filter(|_| !seed.is_multiple_of(4));
+    let settings: Vec<_> =
+        choices.map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap())).collect();
+    let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
+    let Settings { timings, offers, gate_lifetime, limits, .. } =
+        Settings::load(None, &overrides).unwrap();
+    Config {
+        topology,
+        settings,
+        timings,
+        offer_lifetime: offers.lifetime,
+        gate_lifetime,
+        max_players: limits.players as usize,
+        is_gentle: seed % 4 == 1,
+    }
+}
+
+fn equip(game: &mut Game, who: usize) {
+    let name = NAMES[who];
+    // One is soon short of law runes, and one of the fare. Water runes run out for all.
+    let shortage = match who {
+        3 => Some(format!("take {name} law_rune 5008")),
+        4 => Some(format!("take {name} air_rune 15030")),
+        _ => None,
+    };
+    let commands = [
+        format!("give {name} law_rune 5000"),
+        format!("give {name} air_rune 15000"),
+        format!("give {name} earth_rune 5000"),
+        format!("give {name} fire_rune 5000"),
+        format!("take {name} water_rune 16"),
+        // Cloaks tell one character's sheet from another's.
+        format!("give {name} fur_cloak {}", who + 1),
+        format!("give {name} haven_tablet {}", 4 * who),
+        format!("give {name} sun_sigil {who}"),
+        format!("skill {name} magic {}", 31 + 10 * who),
+    ];
+    commands.into_iter().chain(shortage).for_each(|command| _ = game.submit(&command));
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use farstep_shared::teleport::{MoveTrigger, Phase, RouteId};
 
-use super::moment::{Fact, Scene, longest_flight};
+use super::moment::{Entry, Fact, Scene, Server, longest_flight, target_world};
 
 const TO_A_POINT: &[&str] = &[
     "arrived",
@@ -148,6 +148,40 @@ const PATHS: [(&str, &[&str]); 12] = [
     ),
 ];
 
+/// The endings that a realm adds.
+const REALM_PATHS: [(&str, &[&str]); 2] = [
+    (
+        "world",
+        &[
+            "arrived",
+            "cancelled: moved",
+            "refused: cooldown",
+            "refused: unknown",
+            "refused: already_there",
+            "refused: world_unavailable",
+            "refused: world_full",
+        ],
+    ),
+    (
+        "crossings",
+        &[
+            "begun",
+            "crossed",
+            "turned back",
+            "visits undone",
+            "by home",
+            "by spell",
+            "by station",
+            "by gate",
+            "by return",
+            "by recall",
+            "by visit",
+            "by world",
+            "by a drain",
+        ],
+    ),
+];
+
 #[derive(Default)]
 pub struct Tally {
     pub journeys: u64,
@@ -156,58 +190,19 @@ pub struct Tally {
 
 impl Tally {
     pub fn observe(&mut self, scene: &Scene) {
-        let swings =
-            scene.characters().filter(|(_, before, now)| before.swings != now.swings).count();
+        let swings = scene.characters().filter(|it| it.2.swings != it.3.swings).count();
         self.note("besides", "blows struck by players", swings as u64);
-        self.note("besides", "piles of loot gone", scene.now.spoils.piles.len() as u64);
-        let mut rechecked = false;
-        for entry in &scene.now.entries {
-            let was_rechecked =
-                std::mem::replace(&mut rechecked, matches!(entry.fact, Fact::Rechecked(_)));
-            if let Fact::Moved(_, landing, others) = &entry.fact {
-                let is_beside = others.iter().any(|other| other.distance(landing.position) < 1.0);
-                self.note("besides", "landings beside someone", is_beside.into());
+        scene.now.actions.faults.iter().for_each(|fault| self.note("faults", fault, 1));
+        for server in &scene.now.servers {
+            self.note("besides", "piles of loot gone", server.spoils.piles.len() as u64);
+            let mut previous = None;
+            for entry in &server.entries {
+                self.observe_crossing(server, entry);
+                self.observe_entry(scene, entry, previous.replace(&entry.fact));
             }
-            let timed_out = entry.state.journey.as_ref().is_some_and(|journey| {
-                journey.route().trigger == MoveTrigger::Ready
-                    && journey.elapsed() >= longest_flight(journey.route())
-            });
-            let (route, ending) = match &entry.fact {
-                Fact::Started(_) => {
-                    self.journeys += 1;
-                    continue;
-                }
-                Fact::OpenedGate(..) => (&RouteId::GATE, "opened".into()),
-                Fact::Entered
-                    if entry.state.sheet.untold_refund.is_some()
-                        && scene.before.saves[entry.who].sheet.gate_deposit.is_some() =>
-                {
-                    (&RouteId::GATE, "repaid".into())
-                }
-                Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
-                Fact::Cancelled(route, _) if was_rechecked => {
-                    (route, "cancelled by its second check".into())
-                }
-                Fact::Cancelled(route, reason) => (route, format!("cancelled: {}", reason.word())),
-                Fact::Moved(route, ..) if scene.now.deeds.stopped => {
-                    (route, "arrived at a shutdown".into())
-                }
-                Fact::Moved(route, ..) if entry.state.owner.is_none() => {
-                    (route, "arrived with its player gone".into())
-                }
-                Fact::Moved(route, ..) if timed_out => (route, "arrived at the limit".into()),
-                Fact::Moved(route, ..) => (route, "arrived".into()),
-                _ => continue,
-            };
-            self.note(route.as_str(), &ending, 1);
-        }
-        if scene.now.deeds.rebooted && !scene.now.deeds.stopped {
-            let journeys = scene
-                .before
-                .characters
-                .iter()
-                .flatten()
-                .filter_map(|character| character.journey.as_ref());
+            let before = scene.before.server(server.boot).filter(|_| server.has_crashed);
+            let characters = before.into_iter().flat_map(|it| it.characters.iter().flatten());
+            let journeys = characters.filter_map(|character| character.journey.as_ref());
             for journey in journeys.filter(|journey| journey.phase() != Phase::Arriving) {
                 self.note(journey.route().id.as_str(), "cut short by a crash", 1);
             }
@@ -238,6 +233,58 @@ impl Tally {
         }
     }
 
+    fn observe_entry(&mut self, scene: &Scene, entry: &Entry, previous: Option<&Fact>) {
+        if let Fact::Moved(_, landing, others) = &entry.fact {
+            let is_beside = others.iter().any(|other| other.distance(landing.position) < 1.0);
+            self.note("besides", "landings beside someone", is_beside.into());
+        }
+        let timed_out = entry.state.journey.as_ref().is_some_and(|journey| {
+            journey.route().trigger == MoveTrigger::Ready
+                && journey.elapsed() >= longest_flight(journey.route())
+        });
+        let (route, ending) = match &entry.fact {
+            Fact::Started(_) => return self.journeys += 1,
+            Fact::OpenedGate(..) => (&RouteId::GATE, "opened".into()),
+            Fact::Joined | Fact::DepositSettled
+                if entry.state.sheet.untold_refund.is_some()
+                    && scene.before.saves[entry.who].record.sheet.gate_deposit.is_some() =>
+            {
+                (&RouteId::GATE, "repaid".into())
+            }
+            Fact::Refused(route, refusal) => (route, format!("refused: {}", refusal.word())),
+            Fact::Cancelled(route, _) if matches!(previous, Some(Fact::Rechecked(_))) => {
+                (route, "cancelled by its second check".into())
+            }
+            Fact::Cancelled(route, reason) => (route, format!("cancelled: {}", reason.word())),
+            Fact::Moved(route, ..) if entry.at_shutdown => (route, "arrived at a shutdown".into()),
+            Fact::Moved(route, ..) if entry.state.owner.is_none() => {
+                (route, "arrived with its player gone".into())
+            }
+            Fact::Moved(route, ..) if timed_out => (route, "arrived at the limit".into()),
+            Fact::Moved(route, ..) => (route, "arrived".into()),
+            _ => return,
+        };
+        self.note(route.as_str(), &ending, 1);
+    }
+
+    fn observe_crossing(&mut self, server: &Server, entry: &Entry) {
+        let ending = match (&entry.fact, &entry.state.journey) {
+            (Fact::HandedOver, Some(journey)) => {
+                let route = match journey.route().id.as_str() {
+                    "world" if journey.request().is_none() => "a drain",
+                    route => route,
+                };
+                self.note("crossings", &format!("by {route}"), 1);
+                "begun"
+            }
+            _ if !entry.ends_crossing => return,
+            (_, Some(journey)) if target_world(journey) == server.world => "crossed",
+            (_, Some(_)) => "turned back",
+            (_, None) => "visits undone",
+        };
+        self.note("crossings", ending, 1);
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.journeys += other.journeys;
         for (route, endings) in &other.endings {
@@ -250,14 +297,18 @@ impl Tally {
     }
 
     fn note(&mut self, route: &str, ending: &str, count: u64) {
-        *self.endings.entry(route.into()).or_default().entry(ending.into()).or_default() += count;
+        if count > 0 {
+            *self.endings.entry(route.into()).or_default().entry(ending.into()).or_default() +=
+                count;
+        }
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} journeys", self.journeys)?;
-        for (route, expected) in PATHS {
+        let for_realms = REALM_PATHS.into_iter().filter(|_| self.endings.contains_key("crossings"));
+        for (route, expected) in PATHS.into_iter().chain(for_realms).chain([("faults", &[][..])]) {
             write!(f, "\n{route}")?;
             let seen =
                 self.endings.get(route).into_iter().flat_map(BTreeMap::keys).map(String::as_str);

@@ -1,38 +1,67 @@
-//! Listens in on the server.
+//! Listens in on a server.
+
+use std::{
+    mem::take,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_server::{
-    game::play::{
-        combat::{Blow, TeleblockChanged},
-        travel::{deposit::DepositSettled, gate::GateOpened},
+    game::{
+        net::login::Joined,
+        play::{
+            abroad::StandIn,
+            account::Account,
+            combat::{Blow, TeleblockChanged},
+            travel::{deposit::DepositSettled, gate::GateOpened},
+        },
+        realm::crossing::Crossings,
+        store::saving::Received,
     },
     teleport::{
-        CastFinished, OfferMade, Owner, PlanTeleport, Target, TeleportSystems, Traveller,
-        Travellers,
+        CastFinished, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,
+        TeleportSystems, Traveller, Travellers,
     },
 };
 use farstep_shared::{
     game::{
         character::{Afflictions, Health, Identity, Swing},
+        name::PlayerName,
         protocol::orders::Order,
+        routes::{RETURN, WORLD},
         sheet::Sheet,
+        stop::Stop,
         world::Ground,
     },
-    teleport::{
-        protocol::{OrderHeard, Signal},
-        *,
-    },
+    teleport::{protocol::TeleportClientMessage, *},
 };
 
 use super::moment::*;
 
-#[derive(Resource)]
+/// The recorder has a clone, so that it outlives its server.
+#[derive(Resource, Clone, Default)]
+pub struct SharedLog(Arc<Mutex<Log>>);
+
+impl SharedLog {
+    pub fn lock(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap()
+    }
+}
+
+#[derive(Default)]
 pub struct Log {
-    boot: u32,
-    pub entries: Vec<Entry>,
-    pub settlements: Vec<(usize, Entry)>,
+    pub steps: u32,
     pub spoils: Spoils,
+    /// These three are as of the end of the latest step.
+    pub characters: EachCharacter<Option<Character>>,
+    pub crossings: EachCharacter<bool>,
+    pub gates: Vec<Gate>,
+    entries: Vec<Entry>,
+    /// The request that is being decided, as the entry that it becomes if it gets no answer.
+    deciding: Option<Entry>,
+    /// The character that has just been taken over in the middle of a crossing.
+    received: Option<Entity>,
     /// Requests are over for this step, so a plan can only be a second check.
     is_moving: bool,
     /// An order to open a gate has come, so the next plan is its dry run.
@@ -41,21 +70,44 @@ pub struct Log {
     spell: Option<SpellId>,
 }
 
+impl Log {
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        self.entries.extend(self.deciding.take());
+        take(&mut self.entries)
+    }
+
+    /// The request that is being decided, if this entry is its answer.
+    fn take_request(&mut self, answer: &Entry) -> Option<Box<(Request, Character)>> {
+        let is_answered = |asked: &mut Entry| {
+            let Fact::Deferred(Request { request, .. }) = &asked.fact else { return false };
+            let started = answer.state.journey.as_ref().and_then(Journey::request);
+            asked.who == answer.who
+                && match &answer.fact {
+                    Fact::Started(_) => started == Some(request),
+                    Fact::Refused(route, _) => *route == request.route(),
+                    _ => false,
+                }
+        };
+        match self.deciding.take_if(is_answered)? {
+            Entry { fact: Fact::Deferred(request), state, .. } => Some((request, state).into()),
+            _ => None,
+        }
+    }
+}
+
 #[derive(SystemParam)]
-pub struct Tap<'w, 's> {
-    log: ResMut<'w, Log>,
+struct Tap<'w, 's> {
+    log: Res<'w, SharedLog>,
+    boot: Res<'w, Boot>,
+    stop: Res<'w, Stop>,
+    crossings: Option<Res<'w, Crossings>>,
     characters: Query<
         'w,
         's,
         (
-            (
-                &'static Identity,
-                &'static Traveller,
-                &'static Transform,
-                &'static Health,
-                &'static Swing,
-            ),
-            (&'static Afflictions, &'static Sheet, &'static Cooldowns),
+            (&'static Account, &'static Traveller, &'static Transform),
+            (&'static Health, &'static Swing, &'static Afflictions),
+            (&'static Sheet, &'static Cooldowns),
             (Option<&'static Owner>, Option<&'static Journey>),
         ),
     >,
@@ -64,143 +116,104 @@ pub struct Tap<'w, 's> {
 impl Tap<'_, '_> {
     fn read(&self, entity: Entity) -> Option<(usize, Character)> {
         let (
-            (identity, traveller, at, health, swing),
-            (&afflictions, sheet, cooldowns),
+            (account, traveller, at),
+            (health, &swings, &afflictions),
+            (sheet, cooldowns),
             (owner, journey),
         ) = self.characters.get(entity).ok()?;
-        let id = |entity| Id { boot: self.log.boot, entity };
+        let who = index_of(account.name.as_str())?;
+        let id = |entity| ServerEntity { boot: *self.boot, entity };
+        // A sheet that is unchanged is shared, which lets the checkers skip it.
+        let known = self.log.lock().characters[who].as_ref().map(|it| it.sheet.clone());
         let character = Character {
             life: id(entity),
             owner: owner.and_then(|owner| owner.0.entity()).map(id),
             stance: at.into(),
             jumps: traveller.jumps(),
             health: health.current,
-            swings: *swing,
+            swings,
             afflictions,
-            sheet: sheet.clone(),
-            cooldown: cooldowns.remaining(&RouteId::HOME),
-            return_cooldown: cooldowns.remaining(&"return".into()),
+            sheet: known.filter(|it| **it == *sheet).unwrap_or_else(|| sheet.clone().into()),
+            home_cooldown: cooldowns.remaining(&RouteId::HOME),
+            return_cooldown: cooldowns.remaining(&RETURN),
+            world_cooldown: cooldowns.remaining(&WORLD),
             journey: journey.cloned(),
         };
-        Some((index_of(identity)?, character))
+        Some((who, character))
     }
 
-    fn write(&mut self, entity: Option<Entity>, fact: Fact) {
-        if let Some((who, state)) = entity.and_then(|entity| self.read(entity)) {
-            self.log.entries.push(Entry { who, fact, state });
-        }
+    fn entry(&self, entity: Entity, fact: Fact) -> Option<Entry> {
+        let ((who, state), at_shutdown) = (self.read(entity)?, self.stop.is_requested());
+        Some(Entry { who, fact, state, answers: None, ends_crossing: false, at_shutdown })
+    }
+
+    fn write(&self, entity: Entity, fact: Fact) {
+        let Some(mut entry) = self.entry(entity, fact) else { return };
+        let mut log = self.log.lock();
+        entry.answers = log.take_request(&entry);
+        entry.ends_crossing = matches!(entry.fact, Fact::Moved(..) | Fact::Cancelled(..))
+            && log.received.take_if(|it| *it == entity).is_some();
+        log.entries.push(entry);
+    }
+
+    fn is_crossing(&self, who: usize) -> bool {
+        let key = || NAMES[who].parse::<PlayerName>().unwrap().key();
+        self.crossings.as_ref().is_some_and(|it| !it.is_empty() && it.contains(&key()))
     }
 }
 
-pub fn tap_server(server: &mut App, boot: u32) {
+/// The characters that are there already are logged as having just entered.
+pub fn tap_server(server: &mut App) -> SharedLog {
     fn tap<E: EntityEvent>(server: &mut App, fact: fn(&E) -> Fact) {
-        server.add_observer(move |event: On<E>, mut tap: Tap| {
-            tap.write(Some(event.event_target()), fact(&event))
+        server.add_observer(move |event: On<E>, tap: Tap| {
+            tap.write(event.event_target(), fact(&event))
         });
     }
+    tap(server, |_: &Joined| Fact::Joined);
     tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
     tap(server, |_: &CastFinished| Fact::CastFinished);
-    tap(server, |event: &OrderHeard| {
-        Fact::Ordered(event.stamp, Order::decode(&event.encoded).unwrap())
-    });
+    tap(server, |_: &DepositSettled| Fact::DepositSettled);
     tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
     tap(server, |event: &TeleportRefused| {
         Fact::Refused(event.route.clone(), event.refusal.clone())
     });
     tap(server, |event: &TeleportCancelled| Fact::Cancelled(event.route.clone(), event.reason));
-    let is_moving = |is_moving| move |mut log: ResMut<Log>| log.is_moving = is_moving;
+    let is_moving = |is_moving| move |log: Res<SharedLog>| log.lock().is_moving = is_moving;
+    let log = SharedLog::default();
     server
-        .insert_resource(Log {
-            boot,
-            entries: Vec::new(),
-            settlements: Vec::new(),
-            spoils: default(),
-            is_moving: false,
-            opening: None,
-            spell: None,
+        .insert_resource(log.clone())
+        .add_observer(|it: On<Ordered<Order>>, tap: Tap| {
+            tap_order(&tap, it.entity, it.stamp, &it.order)
         })
-        .add_observer(|heard: On<OrderHeard>, mut log: ResMut<Log>| {
-            if let Some(Order::OpenGate(spell)) = Order::decode(&heard.encoded) {
-                (log.opening, log.spell) = (Some((heard.stamp, spell.clone())), Some(spell));
+        .add_observer(|it: On<OrderVoided<Order>>, tap: Tap| {
+            tap_order(&tap, it.entity, it.stamp, &it.order)
+        })
+        .add_observer(tap_plan)
+        .add_observer(tap_offer)
+        .add_observer(tap_move)
+        .add_observer(tap_leaving)
+        .add_observer(|add: On<Add, Account>, tap: Tap| tap.write(add.entity, Fact::Entered))
+        .add_observer(|received: On<Received>, log: Res<SharedLog>| {
+            log.lock().received = Some(received.entity)
+        })
+        .add_observer(|opened: On<GateOpened>, tap: Tap| {
+            let spell = tap.log.lock().spell.take().unwrap();
+            tap.write(opened.entity, Fact::OpenedGate(spell, opened.gate.clone()))
+        })
+        .add_observer(|blow: On<Blow>, log: Res<SharedLog>, players: Query<(), With<Account>>| {
+            if !players.contains(blow.entity) {
+                log.lock().spoils.damage += u32::from(blow.damage);
             }
         })
-        .add_observer(|opened: On<GateOpened>, mut tap: Tap| {
-            let spell = tap.log.spell.take().unwrap();
-            tap.write(Some(opened.entity), Fact::OpenedGate(spell, opened.gate.clone()))
-        })
-        .add_observer(|settled: On<DepositSettled>, mut tap: Tap| {
-            let ((who, state), after) = (tap.read(settled.0).unwrap(), tap.log.entries.len());
-            tap.log.settlements.push((after, Entry { who, fact: Fact::DepositSettled, state }));
-        })
-        .add_observer(
-            |plan: On<PlanTeleport>,
-             mut tap: Tap,
-             gates: Query<&Gate>,
-             (registry, ground): (Res<Registry>, Res<Ground>)| {
-                if let Some((stamp, spell)) = tap.log.opening.take() {
-                    return tap.write(Some(plan.entity), Fact::AskedForGate(stamp, spell));
-                }
-                let gate = gates.iter().find(|gate| gate.request() == plan.request).cloned();
-                let thing = match &plan.request {
-                    TeleportRequest::Station { station, .. } => {
-                        registry.station(station).map(|it| it.position)
-                    }
-                    _ => gate.as_ref().map(|gate| gate.at.position),
-                };
-                let here = tap.read(plan.entity).map(|(_, it)| it.stance.position);
-                let is_walled_off = here.zip(thing).is_some_and(|(here, thing)| {
-                    here.distance(thing) <= 4.0 && ground.is_walled_off(here, thing)
-                });
-                let fact = if tap.log.is_moving { Fact::Rechecked } else { Fact::Asked };
-                let meeting = match plan.target {
-                    Some(Target::Point(point)) if plan.request.route() == RouteId::VISIT => {
-                        Some(point)
-                    }
-                    _ => None,
-                };
-                tap.write(
-                    Some(plan.entity),
-                    fact(Plea { request: plan.request.clone(), meeting, gate, is_walled_off }),
-                )
-            },
-        )
-        .add_observer(|made: On<OfferMade>, mut tap: Tap| {
-            let (to, _) = tap.read(made.offer.to).unwrap();
-            tap.write(Some(made.offer.from), Fact::Offered(made.offer.id, to, made.offer.kind))
-        })
-        .add_observer(
-            |moved: On<Teleported>,
-             mut tap: Tap,
-             all: Query<(Entity, &Transform), With<Traveller>>| {
-                let others =
-                    all.iter().filter(|(it, _)| *it != moved.entity).map(|(_, at)| at.translation);
-                tap.write(
-                    Some(moved.entity),
-                    Fact::Moved(moved.route.clone(), moved.landing, others.collect()),
-                )
-            },
-        )
-        .add_observer(
-            |blow: On<Blow>, mut log: ResMut<Log>, players: Query<(), With<Traveller>>| {
-                log.spoils.damage +=
-                    if players.contains(blow.entity) { 0 } else { blow.damage.into() };
-            },
-        )
         .add_observer(
             |gone: On<Despawn, Identity>,
-             mut log: ResMut<Log>,
+             log: Res<SharedLog>,
              things: Query<(&Identity, &Transform)>| {
                 if let Ok((Identity::Loot(item, count), at)) = things.get(gone.entity) {
-                    log.spoils.piles.push((item.clone(), *count, at.translation));
+                    log.lock().spoils.piles.push((item.clone(), *count, at.translation));
                 }
             },
         )
-        .add_observer(|add: On<Add, Traveller>, mut tap: Tap| {
-            tap.write(Some(add.entity), Fact::Entered)
-        })
-        .add_observer(|gone: On<Despawn, Traveller>, mut tap: Tap| {
-            tap.write(Some(gone.entity), Fact::Left)
-        })
         .add_systems(
             FixedUpdate,
             (
@@ -208,26 +221,115 @@ pub fn tap_server(server: &mut App, boot: u32) {
                 is_moving(true).after(TeleportSystems::Admit).before(TeleportSystems::Relocate),
                 is_moving(false).after(TeleportSystems::Relocate),
             ),
-        );
+        )
+        .add_systems(Last, (read_world, |log: Res<SharedLog>| log.lock().steps += 1));
+    let greet = |tap: Tap, all: Query<Entity, With<Account>>| {
+        for entity in all {
+            tap.write(entity, Fact::Entered);
+            tap.write(entity, Fact::Joined);
+        }
+    };
+    server.world_mut().run_system_cached(greet).unwrap();
+    server.world_mut().run_system_cached(read_world).unwrap();
+    log
 }
 
-fn tap_messages(
-    mut tap: Tap,
-    travellers: Res<Travellers>,
-    mut signals: MessageReader<FromClient<Signal>>,
+fn tap_order(tap: &Tap, character: Entity, stamp: OrderStamp, order: &Order) {
+    if let Order::OpenGate(spell) = order {
+        let mut log = tap.log.lock();
+        (log.opening, log.spell) = (Some((stamp, spell.clone())), Some(spell.clone()));
+    }
+    tap.write(character, Fact::Ordered(stamp, order.clone()));
+}
+
+fn tap_plan(
+    plan: On<PlanTeleport>,
+    tap: Tap,
+    (gates, places): (Query<&Gate>, Query<&Transform>),
+    (registry, ground): (Res<Registry>, Res<Ground>),
 ) {
-    for signal in signals.read().filter(|signal| !matches!(signal.message, Signal::Order(..))) {
-        tap.write(travellers.of(signal.client_id), Fact::Signalled(signal.message.clone()));
+    let opening = tap.log.lock().opening.take();
+    if let Some((stamp, spell)) = opening {
+        return tap.write(plan.entity, Fact::AskedForGate(stamp, spell));
+    }
+    let gate = gates.iter().find(|gate| gate.request() == plan.request).cloned();
+    let thing = match &plan.request {
+        TeleportRequest::Station { station, .. } => registry.station(station).map(|it| it.position),
+        _ => gate.as_ref().map(|gate| gate.at.position),
+    };
+    let here = places.get(plan.entity).unwrap().translation;
+    let is_walled_off =
+        thing.is_some_and(|thing| here.distance(thing) <= 4.0 && ground.is_walled_off(here, thing));
+    let (meeting, meeting_world) = match plan.target.clone() {
+        _ if plan.request != TeleportRequest::Visit => (None, None),
+        Some(Target::Point(point)) => (Some(point), None),
+        Some(Target::InWorld(world, point)) => (Some(point), Some(world)),
+        _ => (None, None),
+    };
+    let request =
+        Request { request: plan.request.clone(), meeting, meeting_world, gate, is_walled_off };
+    if tap.log.lock().is_moving {
+        return tap.write(plan.entity, Fact::Rechecked(request));
+    }
+    let asked = tap.entry(plan.entity, Fact::Deferred(request));
+    let mut log = tap.log.lock();
+    let unanswered = std::mem::replace(&mut log.deciding, asked);
+    log.entries.extend(unanswered);
+}
+
+fn tap_offer(made: On<OfferMade>, tap: Tap, parties: Query<AnyOf<(&Account, &StandIn)>>) {
+    let offer = made.offer;
+    let [from, to] = parties.get_many([offer.from, offer.to]).unwrap().map(|(own, stand_in)| {
+        let name = own.map(|it| &it.name).or(stand_in.map(|it| &it.0));
+        index_of(name.unwrap().as_str()).unwrap()
+    });
+    if tap.characters.contains(offer.from) {
+        tap.write(offer.from, Fact::Offered(offer.id, to, offer.kind));
+    } else {
+        tap.write(offer.to, Fact::OfferedFromAbroad(offer.id, from, offer.kind));
     }
 }
 
-pub fn read_characters(
+fn tap_move(moved: On<Teleported>, tap: Tap, all: Query<(Entity, &Transform), With<Account>>) {
+    let others = all.iter().filter(|(it, _)| *it != moved.entity).map(|(_, at)| at.translation);
+    tap.write(moved.entity, Fact::Moved(moved.route.clone(), moved.landing, others.collect()));
+}
+
+fn tap_leaving(gone: On<Despawn, Account>, tap: Tap) {
+    let is_crossing = tap.read(gone.entity).is_some_and(|(who, _)| tap.is_crossing(who));
+    tap.write(gone.entity, if is_crossing { Fact::HandedOver } else { Fact::Left });
+}
+
+/// A message from a client whose character is between worlds waits for the character, as in the server.
+fn tap_messages(
     tap: Tap,
-    travellers: Query<Entity, With<Traveller>>,
-) -> EachCharacter<Option<Character>> {
+    travellers: Res<Travellers>,
+    clients: Query<(), With<ConnectedClient>>,
+    mut client_messages: MessageReader<FromClient<TeleportClientMessage>>,
+    mut waiting: Local<Vec<FromClient<TeleportClientMessage>>>,
+) {
+    waiting.extend(
+        client_messages
+            .read()
+            .filter(|it| !matches!(it.message, TeleportClientMessage::Order(..)))
+            .cloned(),
+    );
+    waiting.retain(|message| match travellers.of(message.client_id) {
+        Some(character) => {
+            tap.write(character, Fact::Signalled(message.message.clone()));
+            false
+        }
+        None => message.client_id.entity().is_some_and(|client| clients.contains(client)),
+    });
+}
+
+fn read_world(tap: Tap, present: Query<Entity, With<Account>>, gates: Query<&Gate>) {
     let mut characters = EachCharacter::default();
-    for (who, character) in travellers.iter().filter_map(|entity| tap.read(entity)) {
+    for (who, character) in present.iter().filter_map(|entity| tap.read(entity)) {
         characters[who] = Some(character);
     }
-    characters
+    let mut log = tap.log.lock();
+    log.characters = characters;
+    log.crossings = std::array::from_fn(|who| tap.is_crossing(who));
+    log.gates = gates.iter().cloned().collect();
 }

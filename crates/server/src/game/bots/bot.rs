@@ -11,7 +11,7 @@ use farstep_shared::{
         character::Identity,
         name::PlayerName,
         protocol::{
-            Credentials, Dispatch, HEARTBEAT_INTERVAL, Heartbeat, Login, TurnBack,
+            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, ServerMessage, TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
@@ -22,7 +22,7 @@ use farstep_shared::{
     teleport::{
         Attempt, Journey, JumpCount, MoveTrigger, OfferKind, OrderStamp, Phase, RouteId, Sequence,
         TeleportRequest, WorldId,
-        protocol::{News, Report, Signal},
+        protocol::{Handshake, Report, TeleportClientMessage, TeleportOutcome},
     },
 };
 use serde::de::DeserializeOwned;
@@ -58,7 +58,7 @@ pub struct Bot {
     populated: Option<Attempt>,
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,
-    signalled: Option<(Attempt, Phase)>,
+    handshake: Handshake,
     world: Option<WorldId>,
     worlds: Vec<WorldCard>,
     /// From when it comes until one of the two worlds says welcome.
@@ -95,7 +95,7 @@ impl Bot {
             journey: None,
             populated: None,
             black_at: None,
-            signalled: None,
+            handshake: default(),
             world: None,
             worlds: Vec::new(),
             ticket: None,
@@ -192,44 +192,50 @@ impl Bot {
     }
 
     pub fn hear(&mut self, channel: usize, bytes: Bytes, tally: &mut Tally) {
-        let Playbook { reports, dispatches, changes, .. } = *self.playbook;
+        let Playbook { reports, server_messages, changes, .. } = *self.playbook;
         if Some(channel) == reports {
-            decode(bytes).into_iter().for_each(|report| self.hear_report(report, tally));
-        } else if Some(channel) == dispatches {
+            if let Some(report) = decode(bytes) {
+                self.hear_report(report, tally);
+            }
+        } else if Some(channel) == server_messages {
             match decode(bytes) {
-                Some(Dispatch::Sheet(sheet)) => self.hear_sheet(sheet),
-                Some(Dispatch::OfferMade(offer, _)) if offer.to == self.name => {
+                Some(ServerMessage::Sheet(sheet)) => self.hear_sheet(sheet),
+                Some(ServerMessage::OfferMade(offer, _)) if offer.to == self.name => {
                     // It receives anyone, and follows no summons.
                     let (from, yes) = (offer.from, offer.kind == OfferKind::Visit);
                     self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
                 }
-                Some(Dispatch::Worlds(here, all)) => (self.world, self.worlds) = (Some(here), all),
-                Some(Dispatch::Ticket(_, _, ticket)) => self.ticket = Some(ticket),
-                Some(Dispatch::Welcome(_)) => self.ticket = None,
-                Some(Dispatch::GoTo(world)) => self.sent_to = Some(world.address),
+                Some(ServerMessage::Worlds(here, all)) => {
+                    (self.world, self.worlds) = (Some(here), all)
+                }
+                Some(ServerMessage::Ticket(_, _, ticket)) => self.ticket = Some(ticket),
+                Some(ServerMessage::Welcome(_)) => self.ticket = None,
+                Some(ServerMessage::GoTo(world)) => self.sent_to = Some(world.address),
                 // It plays by the content that it was given, and fetches nothing.
-                Some(Dispatch::FetchFirst(digest)) => {
+                Some(ServerMessage::FetchFirst(digest)) => {
                     self.credentials.content = digest;
                     self.send_login();
                 }
                 _ => (),
             }
-        } else if Some(channel) == changes {
-            decode(bytes).into_iter().for_each(|changes| self.hear_changes(changes));
+        } else if Some(channel) == changes
+            && let Some(changes) = decode(bytes)
+        {
+            self.hear_changes(changes);
         }
     }
 
     fn hear_changes(&mut self, changes: Changes) {
         self.populated = changes.populated.or(self.populated);
-        changes.left.into_iter().for_each(|mark| self.quarry.lose(mark));
-        for (identity, sighting) in changes.entered.iter() {
+        changes.left.into_iter().for_each(|id| self.quarry.lose(id));
+        for (identity, entity_snapshot) in changes.entered.iter() {
             match identity {
-                Identity::Monster(_, serial) => self.quarry.meet(serial, &sighting),
+                Identity::Monster(_, serial) => self.quarry.meet(serial, &entity_snapshot),
                 Identity::Player(name) if name != self.name => self.acquaintance = Some(name),
                 _ => (),
             }
         }
-        changes.changed.iter().for_each(|sighting| self.quarry.update(&sighting));
+        changes.changed.iter().for_each(|entity_snapshot| self.quarry.update(&entity_snapshot));
     }
 
     /// It takes its companion out as soon as it has joined.
@@ -245,15 +251,15 @@ impl Bot {
     fn hear_report(&mut self, report: Report, tally: &mut Tally) {
         self.asked.take_if(|request| report.answered >= *request);
         // The first report tells of no move that this connection has seen.
-        if report.rules.is_some() && self.journey.is_none() {
+        if report.routes.is_some() && self.journey.is_none() {
             self.jumps = report.jumps;
         }
-        for news in report.news {
-            match news {
-                News::Started(_) => self.itinerary.halt(),
-                News::Refused(route, _) => tally.count(route, "refused"),
-                News::Cancelled(route, _) => tally.count(route, "cancelled"),
-                News::Interrupted(..) | News::DryRun(..) => (),
+        for outcome in report.outcomes {
+            match outcome {
+                TeleportOutcome::Started(_) => self.itinerary.halt(),
+                TeleportOutcome::Refused(route, _) => tally.count(route, "refused"),
+                TeleportOutcome::Cancelled(route, ..) => tally.count(route, "cancelled"),
+                TeleportOutcome::DryRun(..) => (),
             }
         }
         if std::mem::replace(&mut self.jumps, report.jumps) != report.jumps
@@ -312,13 +318,18 @@ impl Bot {
     fn order(&mut self, order: Order) {
         self.sequence = self.sequence.next();
         let stamp = OrderStamp { sequence: self.sequence, jumps: self.jumps };
-        self.outbox.push(self.playbook.signals.wrap(&order.signal(stamp)));
+        self.outbox
+            .push(self.playbook.client_messages.wrap(&TeleportClientMessage::order(stamp, &order)));
     }
 
     pub fn ask(&mut self, request: TeleportRequest) {
         self.sequence = self.sequence.next();
         (self.asked, self.asked_at) = (Some(self.sequence), self.now);
-        self.outbox.push(self.playbook.signals.wrap(&Signal::Request(self.sequence, request)));
+        self.outbox.push(
+            self.playbook
+                .client_messages
+                .wrap(&TeleportClientMessage::Request(self.sequence, request)),
+        );
     }
 
     /// Signals when a client would whose cells take no time.
@@ -331,14 +342,7 @@ impl Bot {
         }
         let black_for = self.black_at.and_then(|at| self.now.checked_sub(at));
         let Some(black_for) = black_for.filter(|_| self.populated == Some(attempt)) else { return };
-        let signal = match phase {
-            Phase::Departing if route.trigger == MoveTrigger::Ready => Signal::Ready(attempt),
-            Phase::Arriving if black_for >= route.min_black => Signal::Revealed(attempt),
-            _ => return,
-        };
-        if self.signalled.replace((attempt, phase)) == Some((attempt, phase)) {
-            return;
-        }
+        let Some(message) = self.handshake.poll(journey, black_for, true) else { return };
         if phase == Phase::Arriving
             && journey.request().is_some()
             // A visit is timed from the other's Yes, which this bot's clock does not know.
@@ -348,7 +352,7 @@ impl Bot {
             let due = self.asked_at + route.cast + route.flight;
             tally.reveal_delays.push(self.now.saturating_sub(due));
         }
-        self.outbox.push(self.playbook.signals.wrap(&signal));
+        self.outbox.push(self.playbook.client_messages.wrap(&message));
     }
 }
 

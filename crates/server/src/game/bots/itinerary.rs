@@ -13,7 +13,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
     },
-    teleport::{Arrival, Destination, Station, TeleportRequest},
+    teleport::{Arrival, Destination, Network, Station, TeleportRequest},
 };
 use fastrand::Rng;
 
@@ -195,7 +195,7 @@ impl Itinerary {
 
     /// Home, if nothing of the kind is open to it.
     fn request(&mut self, trip: Trip, content: &Content, sheet: &Sheet) -> TeleportRequest {
-        let Content { atlas, extras, catalogue, .. } = content;
+        let Content { atlas, catalogue, .. } = content;
         let is_open = |destination: &Destination| {
             destination.requirements.iter().all(|wanted| sheet.meets(wanted, catalogue))
         };
@@ -204,10 +204,8 @@ impl Itinerary {
             (Trip::Station, Some(station)) => atlas
                 .destinations
                 .iter()
-                .filter(|(id, place)| {
-                    extras.networks_of(id, place).any(|it| *it == station.network)
-                })
-                .filter(|(id, place)| is_open(place) && !extras.stands_at(station, id, atlas))
+                .filter(|(_, place)| place.networks.contains(&station.network))
+                .filter(|(id, place)| is_open(place) && !atlas.stands_at(station, id))
                 .map(|(id, _)| TeleportRequest::Station {
                     station: station.id.clone(),
                     destination: id.clone(),
@@ -216,11 +214,7 @@ impl Itinerary {
             _ => catalogue
                 .spells
                 .iter()
-                .filter(|(_, spell)| sheet.meets(&spell.level, catalogue))
-                .filter(|(_, spell)| sheet.shortfall(&spell.runes).is_empty())
-                .filter(|(_, spell)| {
-                    atlas.destinations.get(&spell.destination).is_some_and(is_open)
-                })
+                .filter(|(_, spell)| sheet.can_cast(spell, atlas, catalogue))
                 .map(|(id, _)| TeleportRequest::Spell(id.clone()))
                 .collect(),
         };
@@ -229,7 +223,8 @@ impl Itinerary {
 
     fn station<'a>(&self, content: &'a Content) -> Option<&'a Station> {
         let here = self.stance.position;
-        let in_reach = content.atlas.stations.iter().filter(|station| station.reaches(here));
+        let in_reach =
+            content.atlas.stations.iter().filter(|it| it.position.distance(here) <= Network::REACH);
         in_reach.min_by_key(|station| station.position.distance(here).to_bits())
     }
 

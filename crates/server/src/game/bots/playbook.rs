@@ -6,9 +6,9 @@ use farstep_shared::{
     game::{
         content::Content,
         net::Terms,
-        protocol::{Dispatch, Heartbeat, Login, TurnBack, snapshot::Changes},
+        protocol::{Heartbeat, Login, ServerMessage, TurnBack, snapshot::Changes},
     },
-    teleport::protocol::{Report, Signal},
+    teleport::protocol::{Report, TeleportClientMessage},
 };
 use serde::Serialize;
 
@@ -22,9 +22,9 @@ pub struct Playbook {
     pub(super) login: Outlet<Login>,
     pub(super) heartbeat: Outlet<Heartbeat>,
     pub(super) turn_back: Outlet<TurnBack>,
-    pub signals: Outlet<Signal>,
+    pub client_messages: Outlet<TeleportClientMessage>,
     pub reports: Option<usize>,
-    pub dispatches: Option<usize>,
+    pub server_messages: Option<usize>,
     pub(super) changes: Option<usize>,
 }
 
@@ -41,9 +41,9 @@ impl Playbook {
             login: Outlet::find(channels),
             heartbeat: Outlet::find(channels),
             turn_back: Outlet::find(channels),
-            signals: Outlet::find(channels),
+            client_messages: Outlet::find(channels),
             reports: channels.server_message_channel::<Report>(),
-            dispatches: channels.server_message_channel::<Dispatch>(),
+            server_messages: channels.server_message_channel::<ServerMessage>(),
             changes: channels.server_message_channel::<Changes>(),
         }
     }

@@ -3,29 +3,29 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use farstep_shared::game::{
     character::Serial,
-    protocol::snapshot::{Mark, Sighting},
+    protocol::snapshot::{EntitySnapshot, NetEntityId},
 };
 
 /// Each where it last stood still, which is near enough to choose by.
 #[derive(Default)]
-pub(super) struct Quarry(HashMap<Mark, (Serial, Vec3)>);
+pub(super) struct Quarry(HashMap<NetEntityId, (Serial, Vec3)>);
 
 impl Quarry {
-    pub fn meet(&mut self, serial: Serial, sighting: &Sighting) {
-        self.0.insert(sighting.mark, (serial, sighting.body.position));
-        self.update(sighting);
+    pub fn meet(&mut self, serial: Serial, entity_snapshot: &EntitySnapshot) {
+        self.0.insert(entity_snapshot.id, (serial, entity_snapshot.body.position));
+        self.update(entity_snapshot);
     }
 
-    pub fn update(&mut self, sighting: &Sighting) {
-        if sighting.body.health.is_dead() {
-            self.lose(sighting.mark);
-        } else if let Some((_, position)) = self.0.get_mut(&sighting.mark) {
-            *position = sighting.body.position;
+    pub fn update(&mut self, entity_snapshot: &EntitySnapshot) {
+        if entity_snapshot.body.health.is_dead() {
+            self.lose(entity_snapshot.id);
+        } else if let Some((_, position)) = self.0.get_mut(&entity_snapshot.id) {
+            *position = entity_snapshot.body.position;
         }
     }
 
-    pub fn lose(&mut self, mark: Mark) {
-        self.0.remove(&mark);
+    pub fn lose(&mut self, id: NetEntityId) {
+        self.0.remove(&id);
     }
 
     pub fn nearest(&self, here: Vec3) -> Option<Serial> {

@@ -13,8 +13,8 @@ use thiserror::Error;
 
 use super::peer::Peer;
 use crate::{
-    game::play::{ban::Ban, orders::ImpossibleOrder},
-    teleport::Owner,
+    game::play::ban::Ban,
+    teleport::{InvalidOrder, Owner},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -149,8 +149,8 @@ fn dismiss(
     commands.trigger(HangUp { entity: dismiss.entity, reason });
 }
 
-fn dismiss_for_nonsense(order: On<ImpossibleOrder>, mut commands: Commands, owners: Query<&Owner>) {
-    if let Some(entity) = owners.get(order.0).ok().and_then(|owner| owner.0.entity()) {
+fn dismiss_for_nonsense(order: On<InvalidOrder>, mut commands: Commands, owners: Query<&Owner>) {
+    if let Some(entity) = owners.get(order.entity).ok().and_then(|owner| owner.0.entity()) {
         commands.trigger(Dismiss { entity, why: Dismissal::Nonsense });
     }
 }

@@ -27,7 +27,7 @@ use crate::{
     },
     teleport::Owner,
 };
-use ranking::{Quota, Ranker, SIGHT};
+use ranking::{INCUMBENCY, Quota, Ranker, SIGHT};
 
 /// Counted apart, so that neither a crowd nor a field of loot can hide the monster that is attacking.
 const QUOTAS: [Quota; Kind::COUNT] = [
@@ -77,6 +77,9 @@ pub(super) struct Shown {
     beyond: Option<Vec2>,
     /// The journey that they were chosen for.
     journey: Option<(Attempt, Phase)>,
+    /// The character that they were chosen for, and the points that they were chosen around.
+    viewer: Option<Entity>,
+    anchors: Vec<Vec2>,
 }
 
 impl Shown {
@@ -176,7 +179,10 @@ pub(super) fn choose_neighbours(
         };
         choose(player);
         shown.reach = 0.0;
+        shown.viewer = Some(player);
+        shown.anchors.clear();
         for anchor in own.chain(shown.beyond) {
+            shown.anchors.push(anchor);
             for quota @ Quota(kind, _) in QUOTAS {
                 let ranking =
                     ranker.rank(quota, anchor, &held[kind as usize], |it| incumbents.contains(it));
@@ -201,6 +207,21 @@ pub(super) fn choose_neighbours(
             [stage, shown.journey].map(|stage| stage.map(|(attempt, _)| attempt));
         shown.populated = attempt.filter(|_| attempt != announced);
         shown.journey = stage;
+    }
+}
+
+/// Nothing is chosen for a client whose character is between worlds, but it must still lose sight of
+/// whatever goes away. Otherwise it would learn where its neighbours teleport to.
+pub(super) fn prune_for_the_absent(bodies: Query<&Transform>, clients: Query<&mut Shown>) {
+    for mut shown in clients {
+        let Some(viewer) = shown.viewer.filter(|&it| !bodies.contains(it)) else { continue };
+        let Shown { kept, left, anchors, .. } = &mut *shown;
+        let is_in_sight = |at: &Transform| {
+            anchors.iter().any(|anchor| anchor.distance(at.translation.xz()) * INCUMBENCY <= SIGHT)
+        };
+        left.extend(
+            kept.extract_if(.., |it| *it != viewer && !bodies.get(*it).is_ok_and(is_in_sight)),
+        );
     }
 }
 

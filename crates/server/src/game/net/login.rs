@@ -8,7 +8,7 @@ use farstep_shared::{
         content::SharedContent,
         name::{NameKey, NameTaken, PlayerName},
         net::{Connection, session},
-        protocol::{Dispatch, Login, Notice, REVISIONS},
+        protocol::{Login, Notice, REVISIONS, ServerMessage},
         secret::{Binding, Secret},
     },
     teleport::WorldId,
@@ -76,7 +76,7 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                     meter.allow_fetch(edition.size);
                     world.write_message(publish::to(
                         client.into(),
-                        Dispatch::FetchFirst(edition.digest),
+                        ServerMessage::FetchFirst(edition.digest),
                     ));
                 }
             }
@@ -121,7 +121,7 @@ pub fn keep_waiting(world: &mut World, name: &NameKey, silent: &WorldId) {
     let mut words = Vec::new();
     for (client, _, mut meter) in callers.iter_mut(world).filter(|it| it.1.0.key() == *name) {
         meter.excuse();
-        words.push(publish::to(client.into(), Dispatch::Waiting(silent.clone())));
+        words.push(publish::to(client.into(), ServerMessage::Waiting(silent.clone())));
     }
     world.write_message_batch(words);
 }
@@ -211,7 +211,7 @@ impl Caller {
             Unavailable::Elsewhere(_, other) | Unavailable::Draining(Some(other))
                 if !self.has_ticket =>
             {
-                world.write_message(publish::to(self.client.into(), Dispatch::GoTo(other)));
+                world.write_message(publish::to(self.client.into(), ServerMessage::GoTo(other)));
                 return Ok(());
             }
             Unavailable::Unreadable(cause) => {
@@ -249,7 +249,7 @@ impl Caller {
         if let Some(mut meter) = client.get_mut::<Meter>() {
             meter.allow_another_login();
         }
-        world.write_message(publish::to(self.client.into(), Dispatch::Formerly(names)));
+        world.write_message(publish::to(self.client.into(), ServerMessage::Formerly(names)));
         Ok(())
     }
 }
@@ -266,7 +266,7 @@ pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
         Progress::default(),
     ));
     // In this order, so that a client that is welcome knows what it has yet to fetch.
-    let words = [Dispatch::Content(edition), Dispatch::Welcome(name)];
+    let words = [ServerMessage::Content(edition), ServerMessage::Welcome(name)];
     world.write_message_batch(words.map(|word| publish::to(client.into(), word)));
     world.trigger(Joined { entity: character, peer });
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::game::{
-    character::Afflictions, content::SharedContent, protocol::Dispatch, sheet::Sheet,
+    character::Afflictions, content::SharedContent, protocol::ServerMessage, sheet::Sheet,
 };
 
 use crate::{
@@ -20,31 +20,32 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-pub fn to(client: ClientId, message: Dispatch) -> ToClients<Dispatch> {
+pub fn to(client: ClientId, message: ServerMessage) -> ToClients<ServerMessage> {
     ToClients { targets: SendTargets::Single(client), message }
 }
 
 fn name_content(
     shared_content: Res<SharedContent>,
     owners: Query<&Owner>,
-    mut dispatches: MessageWriter<ToClients<Dispatch>>,
+    mut server_messages: MessageWriter<ToClients<ServerMessage>>,
 ) {
     for owner in owners {
-        dispatches.write(to(owner.0, Dispatch::Content(shared_content.content().edition.digest)));
+        server_messages
+            .write(to(owner.0, ServerMessage::Content(shared_content.content().edition.digest)));
     }
 }
 
 fn send_private_state(
     players: Query<(Ref<Owner>, Ref<Sheet>, Ref<Afflictions>, &mut Unread)>,
-    mut dispatches: MessageWriter<ToClients<Dispatch>>,
+    mut server_messages: MessageWriter<ToClients<ServerMessage>>,
 ) {
     for (owner, sheet, afflictions, mut unread) in players {
         if owner.is_changed() || sheet.is_changed() {
-            dispatches.write(to(owner.0, Dispatch::Sheet(Sheet::clone(&sheet))));
+            server_messages.write(to(owner.0, ServerMessage::Sheet(Sheet::clone(&sheet))));
         }
         if owner.is_changed() || afflictions.is_changed() {
-            dispatches.write(to(owner.0, Dispatch::Afflictions(*afflictions)));
+            server_messages.write(to(owner.0, ServerMessage::Afflictions(*afflictions)));
         }
-        dispatches.write_batch(unread.0.drain(..).map(|news| to(owner.0, news)));
+        server_messages.write_batch(unread.0.drain(..).map(|news| to(owner.0, news)));
     }
 }

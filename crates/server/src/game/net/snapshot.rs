@@ -13,7 +13,7 @@ use farstep_shared::{
         protocol::{
             LARGEST_UNRELIABLE,
             encoded::Encoded,
-            snapshot::{Changes, Mark, Sighting, Walkers},
+            snapshot::{Changes, EntitySnapshot, NetEntityId, Walkers},
         },
         sheet::Sheet,
     },
@@ -36,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
             dress_again.run_if(resource_changed::<Catalogue>),
             update_bodies,
             interest::choose_neighbours,
+            interest::prune_for_the_absent,
             send,
         )
             .chain()
@@ -110,17 +111,20 @@ fn send(
     let snapshot = snapshot_number(&time);
     let sight = |entity| {
         let (identity, &body, teleporting) = things.get(entity).ok()?;
-        Some((identity, Sighting { mark: Mark(entity), body, teleporting: teleporting.cloned() }))
+        Some((
+            identity,
+            EntitySnapshot { id: NetEntityId(entity), body, teleporting: teleporting.cloned() },
+        ))
     };
-    let (mut fresh, mut sightings) = (EntityHashMap::default(), Encoded::default());
+    let (mut fresh, mut entity_snapshots) = (EntityHashMap::default(), Encoded::default());
     let lasting = teleporting.iter().chain(ended.0.drain()).map(|entity| (entity, true));
     for (entity, is_lasting) in lasting.chain(moved.iter().map(|entity| (entity, false))) {
         if let Entry::Vacant(place) = fresh.entry(entity)
-            && let Some((_, sighting)) = sight(entity)
+            && let Some((_, entity_snapshot)) = sight(entity)
         {
-            let is_walking = !is_lasting && sighting.body.progress.walking;
+            let is_walking = !is_lasting && entity_snapshot.body.progress.walking;
             let how = if is_walking { Fresh::Walking } else { Fresh::Lasting };
-            place.insert((how, sightings.push(&sighting)?));
+            place.insert((how, entity_snapshots.push(&entity_snapshot)?));
         }
     }
 
@@ -131,16 +135,17 @@ fn send(
             let span = match introduced.entry(entity) {
                 Entry::Occupied(span) => span.into_mut(),
                 Entry::Vacant(place) => {
-                    let Some((identity, sighting)) = sight(entity) else { continue };
-                    place.insert(introductions.push(&(identity.clone(), sighting))?)
+                    let Some((identity, entity_snapshot)) = sight(entity) else { continue };
+                    place.insert(introductions.push(&(identity.clone(), entity_snapshot))?)
                 }
             };
             entered.copy(&introductions, span);
         }
 
         let targets = SendTargets::Single(client.into());
-        let mut send_walkers = |sightings| {
-            unreliable.write(ToClients { targets, message: Walkers { snapshot, sightings } });
+        let mut send_walkers = |entity_snapshots| {
+            unreliable
+                .write(ToClients { targets, message: Walkers { snapshot, entity_snapshots } });
         };
         for (how, span) in shown.kept.iter().filter_map(|entity| fresh.get(entity)) {
             match how {
@@ -148,9 +153,9 @@ fn send(
                     if walking.size() + span.size() > WALKERS_ROOM {
                         send_walkers(walking.take());
                     }
-                    walking.copy(&sightings, span);
+                    walking.copy(&entity_snapshots, span);
                 }
-                Fresh::Lasting => changed.copy(&sightings, span),
+                Fresh::Lasting => changed.copy(&entity_snapshots, span),
             }
         }
         if !walking.is_empty() {
@@ -159,7 +164,7 @@ fn send(
 
         let changes = Changes {
             snapshot,
-            left: shown.left.iter().copied().map(Mark).collect(),
+            left: shown.left.iter().copied().map(NetEntityId).collect(),
             entered: entered.take(),
             changed: changed.take(),
             populated: shown.populated,

@@ -86,7 +86,6 @@ fn install(world: &mut World, Loaded { content, settings, strays }: Loaded) -> A
         "unknown": strays.as_ref().ok().map(Strays::fields),
     });
 
-    Registry::install_extras(world, content.extras.clone());
     world.insert_resource(content.catalogue.clone());
     world.insert_resource(content.ground.clone());
     world.resource_mut::<SharedContent>().replace(content);

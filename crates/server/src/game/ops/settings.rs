@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         marks::MarkLimit,
-        routes::{self, PointTimings},
+        routes::PointTimings,
         text::{self, TomlError},
     },
     teleport::Timings,
@@ -25,7 +25,10 @@ use super::backups::BackupRules;
 use crate::{
     game::{
         net::{admission::Admission, identity::TlsFiles, limits::Limits},
-        play::{combat::CombatDuration, travel::gate::OpenedGateLifetime},
+        play::{
+            combat::CombatDuration,
+            travel::{gate::OpenedGateLifetime, routes},
+        },
         realm::drain::DrainTime,
     },
     teleport::OfferRules,
@@ -237,7 +240,7 @@ impl Settings {
 
     /// Gives each part of a server its own.
     pub(super) fn install(self, world: &mut World) {
-        world.insert_resource(routes::all(&self.timings, &self.points));
+        routes::set_timings(world, &self.timings, self.points.clone());
         world.insert_resource(self.offers.clone());
         world.insert_resource(self.marks);
         world.insert_resource(OpenedGateLifetime(self.gate_lifetime));

@@ -120,7 +120,6 @@ pub fn app(setup: Setup) -> App {
     }
     app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
     Registry::install(app.world_mut(), content.atlas);
-    Registry::install_extras(app.world_mut(), content.extras);
     app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
     app
 }

@@ -8,7 +8,7 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::{Afflictions, Body, Health, Identity, Progress, Swing},
         fighting::full_health,
-        protocol::Dispatch,
+        protocol::ServerMessage,
         recent::RecentActs,
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
@@ -70,7 +70,7 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let travel = (Traveller::default(), cooldowns, Paid::default());
     let combat =
         (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });
-    let unread = Unread(notices.into_iter().map(Dispatch::Notice).collect());
+    let unread = Unread(notices.into_iter().map(ServerMessage::Notice).collect());
     let social = (unread, speech, offers, PastOffers::default(), mute);
     world.spawn((account, sheet, social, public, motion, travel, combat)).id()
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::game::{
     chat::{Speech, Voice},
     name::PlayerName,
-    protocol::{Dispatch, Notice},
+    protocol::{Notice, ServerMessage},
     recent::RecentSpeech,
     sheet::Sheet,
 };
@@ -164,5 +164,5 @@ pub fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, N
 pub fn deliver(world: &mut World, listener: Entity, voice: Voice, speech: &Speech) -> bool {
     let is_played = world.get::<Owner>(listener).is_some();
     let unread = world.get_mut::<Unread>(listener).filter(|_| is_played);
-    unread.map(|mut unread| unread.0.push(Dispatch::Chat(voice, speech.clone()))).is_some()
+    unread.map(|mut unread| unread.0.push(ServerMessage::Chat(voice, speech.clone()))).is_some()
 }

@@ -1,12 +1,12 @@
 //! What a player is told: notices, speech and offers.
 
 use bevy::prelude::*;
-use farstep_shared::game::protocol::{Dispatch, Notice};
+use farstep_shared::game::protocol::{Notice, ServerMessage};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|notify: On<Notify>, mut characters: Query<&mut Unread>| {
         if let Ok(mut unread) = characters.get_mut(notify.entity) {
-            unread.0.push(Dispatch::Notice(notify.notice.clone()));
+            unread.0.push(ServerMessage::Notice(notify.notice.clone()));
         }
     });
 }
@@ -19,4 +19,4 @@ pub struct Notify {
 
 /// What a character's player has yet to be told.
 #[derive(Component, Default)]
-pub struct Unread(pub Vec<Dispatch>);
+pub struct Unread(pub Vec<ServerMessage>);

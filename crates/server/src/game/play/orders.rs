@@ -12,7 +12,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Intent,
     },
-    teleport::{OrderStamp, protocol::OrderHeard},
+    teleport::OrderStamp,
 };
 
 use super::{
@@ -25,47 +25,32 @@ use super::{
     roster::Roster,
     travel::{gate, marks, visit},
 };
-use crate::teleport::TeleportControl;
+use crate::teleport::{OrderVoided, Ordered, TeleportAppExt, TeleportControl};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(hear);
+    app.add_order::<Order>().add_observer(obey).add_observer(acknowledge_void);
 }
 
-/// This character's client has sent an order that no honest one could.
-#[derive(EntityEvent)]
-pub struct ImpossibleOrder(pub Entity);
+fn obey(ordered: On<Ordered<Order>>, mut commands: Commands) {
+    let (character, stamp, order) = (ordered.entity, ordered.stamp, ordered.order.clone());
+    if order.replaces_activity() {
+        commands.entity(character).insert(acknowledgement(stamp)).queue(halt);
+    }
+    commands.queue(move |world: &mut World| carry_out(world, character, stamp, order));
+}
 
-fn hear(heard: On<OrderHeard>, mut commands: Commands) {
-    let OrderHeard { entity, stamp, .. } = *heard;
-    match Order::decode(&heard.encoded).filter(Order::is_possible) {
-        Some(order) => commands.queue(move |world: &mut World| obey(world, entity, stamp, order)),
-        None => commands.trigger(ImpossibleOrder(entity)),
+/// Even a void order is acknowledged, so that its sender stops predicting it.
+fn acknowledge_void(void: On<OrderVoided<Order>>, mut commands: Commands) {
+    if void.order.replaces_activity() {
+        commands.entity(void.entity).insert(acknowledgement(void.stamp));
     }
 }
 
-fn obey(world: &mut World, character: Entity, stamp: OrderStamp, order: Order) {
-    let replaces_activity = order.moves() || order == Order::Halt;
-    // Even a void order is acknowledged, so that its sender stops predicting it.
-    if replaces_activity {
-        world.entity_mut(character).insert(Progress { order: stamp.sequence, ..default() });
-    }
-    let accepted = match order {
-        Order::Social(_) => true,
-        _ if order.moves() => world.accept_movement(character, stamp),
-        _ => world.accept_order(character, stamp),
-    };
-    if accepted {
-        if replaces_activity {
-            halt(world.entity_mut(character));
-        }
-        carry_out(world, character, order);
-    } else if let Order::OpenGate(spell) = order {
-        // Like a request, it always gets an answer.
-        gate::open(world, character, spell, false);
-    }
+fn acknowledgement(stamp: OrderStamp) -> Progress {
+    Progress { order: stamp.sequence, ..default() }
 }
 
-fn carry_out(world: &mut World, character: Entity, order: Order) {
+fn carry_out(world: &mut World, character: Entity, stamp: OrderStamp, order: Order) {
     match order {
         Order::Walk(path) => _ = world.entity_mut(character).insert(Intent::Follow(path.into())),
         Order::Steer(way) => _ = world.entity_mut(character).insert(Intent::Steer(way)),
@@ -88,7 +73,10 @@ fn carry_out(world: &mut World, character: Entity, order: Order) {
         Order::Talk(quest) => errands::talk(world, character, quest),
         Order::Mark(name) => marks::mark(world, character, &name),
         Order::Unmark(name) => marks::unmark(world, character, name),
-        Order::OpenGate(spell) => gate::open(world, character, spell, true),
+        Order::OpenGate(spell) => {
+            let is_current = world.accept_order(character, stamp);
+            gate::open(world, character, spell, is_current);
+        }
         Order::Social(social) => address(world, character, social),
     }
 }
@@ -137,7 +125,9 @@ pub fn socialise(world: &mut World, entity: Entity, social: Social) {
         Social::Withdraw(to) => visit::withdraw(world, entity, &to).err(),
         Social::TakeOffers(are_taken) => Some(visit::take_offers(world, entity, are_taken)),
     };
-    notice.into_iter().for_each(|notice| world.trigger(Notify { entity, notice }));
+    if let Some(notice) = notice {
+        world.trigger(Notify { entity, notice });
+    }
 }
 
 fn find_monster(

@@ -123,7 +123,9 @@ fn strike_off(
 }
 
 fn follow_action(action: On<AdminAction>, mut roster: ResMut<Roster>) {
-    action.character().into_iter().for_each(|name| roster.forget(&name.key()));
+    if let Some(name) = action.character() {
+        roster.forget(&name.key());
+    }
     if let AdminAction::Deleted(tombstone) = &*action {
         let names: Vec<_> =
             roster.names.keys().filter(|it| tombstone.covers(it)).cloned().collect();

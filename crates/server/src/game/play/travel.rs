@@ -13,6 +13,7 @@ mod points;
 pub mod price;
 mod recall;
 mod respawn;
+pub mod routes;
 mod spell;
 mod station;
 pub mod visit;
@@ -21,7 +22,7 @@ mod world;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((conditions::plugin, discovery::plugin, landing::plugin, points::plugin))
+    app.add_plugins((conditions::plugin, discovery::plugin, landing::plugin, price::plugin))
         .add_plugins((home::plugin, spell::plugin, station::plugin, respawn::plugin))
         .add_plugins((
             going_back::plugin,

@@ -13,12 +13,12 @@ use farstep_shared::{
         catalogue::Stacks,
         character::{Afflictions, Progress},
         name::{NameKey, PlayerName},
-        protocol::{Dispatch, Notice, TurnBack},
+        protocol::{Notice, ServerMessage, TurnBack},
         realm::{Setback, WorldCard},
         routes::WORLD,
         secret::Secret,
     },
-    teleport::{Attempt, Journey, Obstacle, Sequence, WorldId, protocol::Passport},
+    teleport::{Attempt, Cooldowns, Journey, Obstacle, Sequence, WorldId},
 };
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ use crate::{
     },
     teleport::{
         Owner, TeleportControl,
-        crossing::{self, Leaving},
+        crossing::{self, Leaving, Passport},
     },
 };
 
@@ -111,7 +111,6 @@ struct Packed {
 fn see_off(world: &mut World, leavers: &mut QueryState<Entity, With<Leaving>>) {
     for character in leavers.iter(world).collect::<Vec<_>>() {
         if hand_over(world, character).is_none() {
-            world.entity_mut(character).remove::<Leaving>();
             world.settle_teleport(character);
         }
     }
@@ -142,29 +141,32 @@ fn hand_over(world: &mut World, character: Entity) -> Option<()> {
 }
 
 pub(super) fn give_ticket(world: &mut World, name: &NameKey, ticket: Secret) {
-    tell(world, name, |crossing| Dispatch::Ticket(crossing.attempt, crossing.to.clone(), ticket));
+    tell(world, name, |crossing| {
+        ServerMessage::Ticket(crossing.attempt, crossing.to.clone(), ticket)
+    });
 }
 
 pub(super) fn explain_wait(world: &mut World, name: &NameKey) {
-    tell(world, name, |_| Dispatch::Notice(Notice::BetweenWorlds));
+    tell(world, name, |_| ServerMessage::Notice(Notice::BetweenWorlds));
 }
 
-fn tell(world: &mut World, name: &NameKey, word: impl FnOnce(&Crossing) -> Dispatch) {
+fn tell(world: &mut World, name: &NameKey, word: impl FnOnce(&Crossing) -> ServerMessage) {
     let crossing = world.resource::<Crossings>().0.get(name);
     let message = crossing.map(|crossing| publish::to(crossing.client.into(), word(crossing)));
     world.write_message_batch(message);
 }
 
 fn turn_back(
-    mut wishes: MessageReader<FromClient<TurnBack>>,
+    mut requests: MessageReader<FromClient<TurnBack>>,
     mut crossings: ResMut<Crossings>,
     member: Res<Member>,
 ) {
-    for wish in wishes.read() {
-        let is_it =
-            |it: &Crossing| Some(it.client) == wish.client_id.entity() && it.attempt == wish.0;
+    for request in requests.read() {
+        let is_it = |it: &Crossing| {
+            Some(it.client) == request.client_id.entity() && it.attempt == request.0
+        };
         if let Some((name, crossing)) = crossings.0.iter_mut().find(|(_, it)| is_it(it)) {
-            crossing.rebuff.clone_from(&wish.1);
+            crossing.rebuff.clone_from(&request.1);
             member.with(|custody| custody.turn_back(name));
         }
     }
@@ -188,16 +190,20 @@ fn end(world: &mut World, name: &NameKey, turned_back: Option<Obstacle>) -> Opti
 fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) -> Result {
     let handoff = world.entity_mut(character).take::<HandoffState>();
     let handoff = handoff.ok_or("a character crossed with no handoff state")?;
-    let Packed { passport, combat, mut paid, order } = serde_json::from_str(&handoff.0)?;
+    let Packed { mut passport, combat, mut paid, order } = serde_json::from_str(&handoff.0)?;
     if let Some(why) = turned_back {
-        take_back(world, character, why, &passport.journey);
+        take_back(world, character, why, passport.journey());
     }
-    if passport.journey.is_visit_abroad() {
+    if passport.journey().needs_its_world() {
         paid = failed_visit::charge_again(world, character);
     }
     let mut entity = world.entity_mut(character);
     entity.insert((Paid(paid), Progress { order, ..default() }));
-    entity.get_mut::<Afflictions>().into_iter().for_each(|mut it| it.combat = combat);
+    if let Some(mut it) = entity.get_mut::<Afflictions>() {
+        it.combat = combat;
+    }
+    // The save's cooldowns have run on during the crossing.
+    passport.cooldowns = entity.components::<&Cooldowns>().clone();
     crossing::arrive(world, character, passport);
     Ok(())
 }
@@ -212,7 +218,7 @@ fn take_back(world: &mut World, character: Entity, why: Obstacle, journey: &Jour
             world: to.name,
             why,
             rebuff: rebuff.filter(|_| why == Obstacle::Refused),
-            is_moved: journey.route().id != WORLD && !journey.is_visit_abroad(),
+            is_moved: journey.route().id != WORLD && !journey.needs_its_world(),
         };
         login::hand_to(world, client, character);
         world.trigger(Notify { entity: character, notice: Notice::TurnedBack(setback) });
@@ -237,7 +243,9 @@ fn drop_fenced(world: &mut World, name: &NameKey) {
     let character = world.resource::<Roster>().find(name);
     let player = character.and_then(|character| world.get::<Owner>(character)?.0.entity());
     let crossing = world.resource_mut::<Crossings>().0.remove(name);
-    character.into_iter().for_each(|character| _ = world.despawn(character));
+    if let Some(character) = character {
+        world.despawn(character);
+    }
     if let Some(entity) = player.or(crossing.map(|crossing| crossing.client)) {
         world.trigger(Dismiss { entity, why: Dismissal::InAnotherWorld });
     }

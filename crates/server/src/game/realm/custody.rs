@@ -6,10 +6,10 @@
 
 mod claims;
 mod contact;
+mod event;
 mod holdings;
 mod lease;
-mod news;
-mod seats;
+mod reservations;
 
 use std::{mem::take, sync::Arc, time::Duration};
 
@@ -33,27 +33,27 @@ use crate::game::{
 use claims::Claims;
 use contact::Contact;
 pub use contact::NoAnswer;
+pub use event::{CustodyEvent, Outcomes};
 use holdings::Holdings;
 pub use lease::BEAT;
 use lease::{Lease, Standing};
-pub use news::{News, Outcomes};
-use seats::Seats;
+use reservations::Reservations;
 
-/// How often a world looks for letters, and for the end of its crossings.
+/// How often a world looks for messages, and for the end of its crossings.
 const POLL: Duration = Duration::from_millis(100);
 
 /// Each kind of work has a turn, so that none can starve another.
 const TURNS: [fn(&mut Custody) -> Option<Request>; 7] = [
     |it| it.holdings.batch(it.now, it.known).map(Request::Save),
-    |it| it.seats.request(it.lease.entry().run),
+    |it| it.reservations.request(it.lease.entry().run),
     |it| it.claims.request(&it.holdings, &mut it.outcomes),
     |it| it.holdings.request_return(),
     |it| it.holdings.request_releases(),
     |it| take(&mut it.check_is_due).then(|| it.holdings.request_check(false))?,
     |it| {
         let here = it.lease.entry().card.name.clone();
-        let is_due = take(&mut it.mail_is_due) || !it.letters.is_empty();
-        is_due.then(|| Request::Mail { here, letters: take(&mut it.letters) })
+        let is_due = take(&mut it.mail_is_due) || !it.messages.is_empty();
+        is_due.then(|| Request::Mail { here, messages: take(&mut it.messages) })
     },
 ];
 
@@ -65,9 +65,9 @@ pub struct Custody {
     lease: Lease,
     holdings: Holdings,
     claims: Claims,
-    seats: Seats,
-    /// Letters to post. None is retried, since its writer waits only so long for its answer.
-    letters: Vec<(WorldId, String)>,
+    reservations: Reservations,
+    /// Messages to post. None is retried, since its writer waits only so long for its answer.
+    messages: Vec<(WorldId, String)>,
     known: Watermark,
     is_rewound: bool,
     turn: usize,
@@ -88,8 +88,8 @@ impl Custody {
             holdings: Holdings::new(entry.run),
             lease: Lease::new(entry),
             claims: Claims::default(),
-            seats: Seats::default(),
-            letters: Vec::new(),
+            reservations: Reservations::default(),
+            messages: Vec::new(),
             known: Watermark::default(),
             is_rewound: false,
             turn: 0,
@@ -116,8 +116,8 @@ impl Custody {
         self.holdings.tick(self.now, is_cut_off, &mut self.outcomes);
         if is_cut_off {
             self.claims.give_up(&mut self.outcomes);
-            self.seats.give_up(&mut self.outcomes);
-            self.letters.clear();
+            self.reservations.give_up(&mut self.outcomes);
+            self.messages.clear();
         }
     }
 
@@ -139,17 +139,17 @@ impl Custody {
         self.holdings.release(name);
     }
 
-    /// It is answered with [`News::Seat`].
+    /// It is answered with [`CustodyEvent::Reservation`].
     pub fn reserve(&mut self, name: NameKey, world: WorldId, lifetime: Duration) {
-        self.seats.reserve(self.lease.entry(), name, world, lifetime);
+        self.reservations.reserve(self.lease.entry(), name, world, lifetime);
     }
 
     pub fn unreserve(&mut self, name: NameKey) {
-        self.seats.unreserve(name);
+        self.reservations.unreserve(name);
     }
 
     /// Saves a character for the last time, with a ticket to another world. It ends with
-    /// [`News::Crossed`], or with the character being turned back or fenced.
+    /// [`CustodyEvent::Crossed`], or with the character being turned back or fenced.
     pub fn hand_over(
         &mut self,
         record: Record,
@@ -165,8 +165,8 @@ impl Custody {
         self.holdings.turn_back(name);
     }
 
-    pub fn post(&mut self, to: WorldId, letter: String) {
-        self.letters.push((to, letter));
+    pub fn post(&mut self, to: WorldId, message: String) {
+        self.messages.push((to, message));
     }
 
     /// From now on it claims nobody, and no world sends anybody here.
@@ -179,6 +179,7 @@ impl Custody {
         if !std::mem::replace(&mut self.is_closing, true) {
             self.drain();
             self.claims.give_up(&mut self.outcomes);
+            self.contact.retry_at_once();
         }
     }
 
@@ -242,7 +243,7 @@ impl Custody {
                 self.contact.succeed(is_write || self.holdings.writes().is_all_written());
             }
             Err(cause) => {
-                self.outcomes.news.push(News::Failed(cause.clone()));
+                self.outcomes.events.push(CustodyEvent::Failed(cause.clone()));
                 self.contact.fail(self.now, cause);
                 self.lease.fail();
                 self.must_check_all = true;
@@ -255,15 +256,15 @@ impl Custody {
         match (request, reply) {
             (_, Reply::Rewound) => {
                 self.is_rewound = true;
-                out.news.push(News::Rewound);
+                out.events.push(CustodyEvent::Rewound);
             }
             (Request::Beat { heartbeat, .. }, Reply::Worlds(worlds)) => {
                 self.known.heartbeat = heartbeat;
                 let standing = lease.hear(*now, worlds);
                 self.must_check_all |= standing != Standing::Kept;
                 claims.watch(*now, lease, out);
-                out.news.push(News::Worlds(lease.worlds().collect()));
-                out.news.extend((standing == Standing::Ousted).then_some(News::Ousted));
+                out.events.push(CustodyEvent::Worlds(lease.worlds().collect()));
+                out.events.extend((standing == Standing::Ousted).then_some(CustodyEvent::Ousted));
             }
             (Request::Read(name), reply) => {
                 claims.finish_read(&name.key(), reply, (lease, holdings), out)
@@ -282,9 +283,15 @@ impl Custody {
                 lost.into_iter().for_each(|name| holdings.lose(name, out))
             }
             (Request::Release { holds, .. }, _) => holdings.finish_releases(holds, out),
-            (Request::Reserve(seat), Reply::Refused(why)) => self.seats.finish(seat, Err(why), out),
-            (Request::Reserve(seat), _) => self.seats.finish(seat, Ok(()), out),
-            (_, Reply::Letters(letters)) => out.news.extend(letters.into_iter().map(News::Letter)),
+            (Request::Reserve(reservation), Reply::Refused(why)) => {
+                self.reservations.finish(reservation, Err(why), out)
+            }
+            (Request::Reserve(reservation), _) => {
+                self.reservations.finish(reservation, Ok(()), out)
+            }
+            (_, Reply::Messages(messages)) => {
+                out.events.extend(messages.into_iter().map(CustodyEvent::WorldMessage))
+            }
             _ => (),
         }
     }

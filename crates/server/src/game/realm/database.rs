@@ -20,7 +20,7 @@ use crate::game::{
     store::{Archive, Record, SaveNumber, StoreError},
 };
 
-/// How long a letter may wait to be collected. It is dropped after that.
+/// How long a message may wait to be collected. It is dropped after that.
 pub const LETTER_LIFE: Duration = Duration::from_secs(3);
 
 /// A world that has been down for this long is listed no more.
@@ -41,7 +41,7 @@ pub struct RunId(pub i64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Epoch(pub i64);
 
-/// Orders one run's heartbeats, saves or seats, so that a late one cannot undo a newer.
+/// Orders one run's heartbeats, saves or reservations, so that a late one cannot undo a newer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Serial(pub i64);
 
@@ -100,15 +100,15 @@ pub enum Request {
         holds: Vec<Hold>,
     },
     Reserve(Reservation),
-    /// Frees the seats that the run reserved for these characters, up to these numbers.
+    /// Frees the reservations that the run reserved for these characters, up to these numbers.
     Unreserve {
         run: RunId,
-        seats: Vec<(NameKey, Serial)>,
+        reservations: Vec<(NameKey, Serial)>,
     },
-    /// Posts these letters, and takes away those for this world.
+    /// Posts these messages, and takes away those for this world.
     Mail {
         here: WorldId,
-        letters: Vec<(WorldId, String)>,
+        messages: Vec<(WorldId, String)>,
     },
 }
 
@@ -130,7 +130,7 @@ pub enum Reply {
     Changed,
     Refused(Obstacle),
     Lost(Vec<NameKey>),
-    Letters(Vec<String>),
+    Messages(Vec<String>),
     /// To a heartbeat or a save, which is not written: the database is below the run's watermark.
     Rewound,
 }
@@ -179,7 +179,7 @@ pub struct Ticket {
     pub handoff: HandoffState,
 }
 
-/// Makes a run the owner, voids any ticket and frees any seat. To repeat one that was won wins again.
+/// Makes a run the owner, voids any ticket and frees any reservation. To repeat one that was won wins again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     pub run: RunId,

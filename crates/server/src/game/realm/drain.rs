@@ -12,10 +12,10 @@ use farstep_shared::{
         routes::WORLD,
         stop::Stop,
     },
-    teleport::{Arrival, Journey, Phase, Refusal, Route, Routes, WorldId},
+    teleport::{Arrival, Crossing, Journey, Phase, Refusal, Route, Routes, WorldId},
 };
 
-use super::{crossing::Crossings, member::Member, seats, worlds::Worlds};
+use super::{crossing::Crossings, member::Member, reservations, worlds::Worlds};
 use crate::{
     game::{
         net::peer::Peer,
@@ -172,9 +172,13 @@ fn send_on(world: &mut World, character: Entity) -> bool {
         _ = world.cancel_teleport(character);
         let under_way = Move { to: to.clone(), from, has_started: false };
         world.resource_mut::<Drain>().under_way.insert(name.clone(), under_way);
-        seats::when_known(world, character, to.clone(), route.clone(), move |world, seat| {
-            start(world, character, name, (to, route), seat)
-        });
+        reservations::when_known(
+            world,
+            character,
+            to.clone(),
+            route.clone(),
+            move |world, reservation| start(world, character, name, (to, route), reservation),
+        );
     }
     true
 }
@@ -184,11 +188,12 @@ fn start(
     character: Entity,
     name: NameKey,
     (to, route): (WorldId, Route),
-    seat: Result<(), Refusal>,
+    reservation: Result<(), Refusal>,
 ) {
-    let has_started = seat.is_ok() && is_free(world, character) && {
+    let has_started = reservation.is_ok() && is_free(world, character) && {
         let here = Arrival::from(world.entity(character).components::<&Transform>());
-        crossing::force(world, character, route, here, to.clone()).is_ok()
+        crossing::force(world, character, route, here, Crossing::to(to.clone()).falling_back())
+            .is_ok()
     };
     let mut drain = world.resource_mut::<Drain>();
     if has_started {
@@ -196,7 +201,7 @@ fn start(
         return world.trigger(Notify { entity: character, notice: Notice::Evacuated(to) });
     }
     drain.under_way.remove(&name);
-    if matches!(seat, Err(Refusal::WorldFull(_) | Refusal::WorldUnavailable(..))) {
+    if matches!(reservation, Err(Refusal::WorldFull(_) | Refusal::WorldUnavailable(..))) {
         drain.failures.entry(name).or_default().push(to);
     }
 }
@@ -217,9 +222,11 @@ fn is_free(world: &World, character: Entity) -> bool {
     }
 }
 
-/// The route `world`, with no cast and no cooldown. Its flight is as long as the fade.
+/// The route `world`, with no cast and no cooldown. Its flight is as long as the fade, and nothing
+/// holds a character in a world that is closing.
 fn route(world: &World) -> Option<Route> {
     let route = world.resource::<Routes>().get(&WORLD)?.clone();
     let (cast, cooldown, flight) = (Duration::ZERO, Duration::ZERO, route.fade_out);
-    Some(Route { cast, cooldown, flight, vanish: flight, allowed_in_combat: true, ..route })
+    let route = Route { cast, cooldown, flight, vanish: flight, ..route };
+    Some(Route { allowed_in_combat: true, ignores_zones: true, ignores_teleblocks: true, ..route })
 }

@@ -12,7 +12,7 @@ use farstep_shared::game::{
 
 use crate::{
     game::play::{notices::Notify, travel::price::Paid},
-    teleport::crossing::VisitFailed,
+    teleport::RefundTeleport,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,16 +26,17 @@ pub(super) fn charge_again(world: &mut World, visitor: Entity) -> Stacks {
     paid.unwrap_or_default()
 }
 
+/// Gives back what this world took, in its own ids.
 fn repay(
-    failed: On<VisitFailed>,
+    refund: On<RefundTeleport>,
     mut commands: Commands,
     mut visitors: Query<(&mut Sheet, &mut Paid)>,
 ) -> Result {
-    let (mut sheet, mut paid) = visitors.get_mut(failed.0)?;
+    let (mut sheet, mut paid) = visitors.get_mut(refund.entity)?;
     let price = take(&mut paid.0);
     price.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
     if !price.is_empty() {
-        commands.trigger(Notify { entity: failed.0, notice: Notice::Repaid(price) });
+        commands.trigger(Notify { entity: refund.entity, notice: Notice::Repaid(price) });
     }
     Ok(())
 }

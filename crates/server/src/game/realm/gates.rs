@@ -20,7 +20,7 @@ use crate::game::play::{
     travel::deposit::{self, DepositSettled, Deposits, SpentAbroad},
 };
 
-/// A second, which is time enough for a world's last letters to be read after it has stopped.
+/// A second, which is time enough for a world's last messages to be read after it has stopped.
 const SNAPSHOTS_PER_LOOK: u32 = 10;
 
 pub(super) fn plugin(app: &mut App) {

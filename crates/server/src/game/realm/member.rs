@@ -14,11 +14,7 @@ use std::{
 use bevy::prelude::*;
 use farstep_shared::game::name::{NameKey, PlayerName};
 
-use super::{
-    custody::{BEAT, Custody},
-    database::Database,
-    leftovers,
-};
+use super::{custody::Custody, database::Database, leftovers};
 use crate::game::{
     play::claim::ClaimReason,
     store::{Ack, Backlog, Finished, Record, SaveNumber, Store, StoreDriver, StoreError},
@@ -183,7 +179,7 @@ impl StoreDriver for RealmDriver {
         self.stop_thread();
         self.member.with(|custody| {
             custody.close();
-            custody.tick(BEAT, 0);
+            custody.tick(Duration::ZERO, 0);
         });
         self.work();
         let Some(cause) = self.member.with(|it| it.unsaved()) else { return Ok(Finished::Written) };

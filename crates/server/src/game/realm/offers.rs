@@ -1,7 +1,7 @@
 //! Offers between players in two worlds.
 //!
 //! Each world keeps an ordinary offer, with a [`StandIn`] for the other player, so every limit and every
-//! ending is the plugin's own. Letters keep the two in step. If one is lost, both still expire.
+//! ending is the plugin's own. Messages keep the two in step. If one is lost, both still expire.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ use farstep_shared::{
 use super::{
     crossing::CrossingEnded,
     post::{self, Asked, OfferStep, Subject},
-    seats,
+    reservations,
     worlds::Worlds,
 };
 use crate::{
@@ -33,10 +33,7 @@ use crate::{
         step::GameSystems,
         travel::visit::{self, SummonsFrom},
     },
-    teleport::{
-        OfferEnded, Owner, Target, TeleportOffers, TeleportWorldExt, Traveller,
-        crossing::{end_offer, is_on_a_visit},
-    },
+    teleport::{OfferEnded, Owner, Target, TeleportControl, TeleportOffers, Traveller},
 };
 
 /// Where stand-ins stand, far from anything that could be discovered.
@@ -84,7 +81,7 @@ struct Bridges(BTreeMap<OfferId, Bridge>);
 #[derive(Resource, Default)]
 struct Visits(BTreeMap<NameKey, Bridge>);
 
-/// An offer as letters name it.
+/// An offer as messages name it.
 #[derive(Clone, PartialEq)]
 struct Heading {
     from: PlayerName,
@@ -177,7 +174,7 @@ fn hear(world: &mut World, subject: Subject, there: WorldId) {
 /// Without its bridge, an offer's ending is not sent to the other world.
 fn end_quietly(world: &mut World, own: OfferId, reason: OfferEnding) {
     world.resource_mut::<Bridges>().0.remove(&own);
-    end_offer(world, own, reason);
+    world.end_offer(own, reason);
 }
 
 fn mirror(world: &mut World, heading: Heading, kind: OfferKind, place: Option<String>) {
@@ -186,9 +183,9 @@ fn mirror(world: &mut World, heading: Heading, kind: OfferKind, place: Option<St
     let Some(local) = asked else {
         return heading.send(world, OfferStep::Ended(OfferEnding::Left), None);
     };
-    // The letter that ended the last one may have been lost.
+    // The message that ended the last one may have been lost.
     if let Some(stale) = visit::open_offer(world, from, local) {
-        end_offer(world, stale.id, OfferEnding::Expired);
+        world.end_offer(stale.id, OfferEnding::Expired);
         world.flush();
     }
     let stand_in = stand_in(world, from);
@@ -210,7 +207,7 @@ fn mirror(world: &mut World, heading: Heading, kind: OfferKind, place: Option<St
 /// Only after a Yes does a position leave this world.
 fn say_where(world: &mut World, own: OfferId) {
     let Some(Bridge { local: host, kind, .. }) = bridge(world, own) else { return };
-    match world.get::<Transform>(host).map(Arrival::from).filter(|_| !is_on_a_visit(world, host)) {
+    match world.get::<Transform>(host).map(Arrival::from).filter(|_| !world.is_on_a_visit(host)) {
         Some(meeting) => {
             await_guest(world, own, true);
             tell(world, own, OfferStep::Come(meeting));
@@ -224,18 +221,17 @@ fn say_where(world: &mut World, own: OfferId) {
 fn set_out(world: &mut World, own: OfferId, meeting: Arrival) {
     let Some(Bridge { local, heading, .. }) = bridge(world, own) else { return };
     let Some(route) = world.resource::<Routes>().get(&RouteId::VISIT).cloned() else { return };
-    let destination = Some(heading.there.as_str().into());
-    let request = TeleportRequest::Custom { route: RouteId::VISIT, destination };
-    seats::when_known(world, local, heading.there, route, move |world, _| {
+    let target = Target::InWorld(heading.there.clone(), meeting);
+    reservations::when_known(world, local, heading.there, route, move |world, _| {
         let Some(bridge) = bridge(world, own) else { return };
         if gives_way(world, &bridge)
-            || world.request_teleport_to(local, request, Target::Point(meeting)).is_err()
+            || world.request_teleport_to(local, TeleportRequest::Visit, target).is_err()
         {
             return tell(world, own, OfferStep::Held);
         }
         let traveller = bridge.heading.traveller_and_host(bridge.kind)[0].key();
         world.resource_mut::<Visits>().0.insert(traveller, bridge);
-        end_offer(world, own, OfferEnding::Accepted);
+        world.end_offer(own, OfferEnding::Accepted);
     });
 }
 
@@ -274,12 +270,12 @@ fn call_off(
     }
 }
 
-/// A world that has died writes no letter to say that its player has left.
+/// A world that has died writes no message to say that its player has left.
 fn end_with_their_worlds(mut commands: Commands, bridges: Res<Bridges>, worlds: Res<Worlds>) {
     for (&own, Bridge { heading, .. }) in &bridges.0 {
         let is_known = worlds.card(heading.there.as_str()).is_some();
         if is_known && worlds.obstacle(&heading.there) == Some(Obstacle::Down) {
-            commands.queue(move |world: &mut World| end_offer(world, own, OfferEnding::Left));
+            commands.queue(move |world: &mut World| world.end_offer(own, OfferEnding::Left));
         }
     }
 }

@@ -23,10 +23,9 @@ pub(super) fn world_of<'a>(
     } else if ![RouteId::HOME, RECALL].contains(&route) {
         return None;
     }
-    let extras = registry.extras();
     let near = registry.destinations_near(point, LOCK_RADIUS);
-    let pins = near.filter(|(id, _)| extras.scatter(id).is_none()).filter_map(|(id, place)| {
-        Some((place.arrival.position.xz().distance(point.xz()), extras.world(id)?))
+    let pins = near.filter(|(_, place)| place.scatter.is_none()).filter_map(|(_, place)| {
+        Some((place.arrival.position.xz().distance(point.xz()), place.world.as_ref()?))
     });
     pins.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, world)| world)
 }

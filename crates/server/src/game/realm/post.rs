@@ -1,4 +1,4 @@
-//! Letters between worlds. Each arrives once or not at all, and those from one world keep their order.
+//! Messages between worlds. Each arrives once or not at all, and those from one world keep their order.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -14,7 +14,7 @@ use thiserror::Error;
 use super::{database::LETTER_LIFE, member::Member, worlds::Worlds};
 use crate::game::play::step::GameSystems;
 
-/// Longer than a letter lasts, so that none is acted on long after its writer has given up.
+/// Longer than a message lasts, so that none is acted on long after its writer has given up.
 const PATIENCE: Duration = LETTER_LIFE.saturating_add(Duration::from_secs(1));
 
 pub(super) fn plugin(app: &mut App) {
@@ -72,7 +72,7 @@ pub enum OfferStep {
 struct QuestionId(i64);
 
 #[derive(Serialize, Deserialize)]
-enum Letter {
+enum WorldMessage {
     Question(WorldId, QuestionId, Subject),
     Answer(QuestionId, Value),
 }
@@ -90,7 +90,7 @@ struct Questions {
     latest: QuestionId,
 }
 
-/// A letter has come from another world.
+/// A message has come from another world.
 #[derive(Event, Clone)]
 pub struct Asked {
     pub subject: Subject,
@@ -103,16 +103,16 @@ impl Asked {
     /// From any thread.
     pub fn answer(&self, answer: &impl Serialize) {
         let answer = serde_json::to_value(answer).unwrap_or_default();
-        send(&self.member, self.from.clone(), &Letter::Answer(self.id, answer));
+        send(&self.member, self.from.clone(), &WorldMessage::Answer(self.id, answer));
     }
 }
 
-/// For a letter that needs no answer.
+/// For a message that needs no answer.
 pub fn tell(world: &mut World, to: WorldId, subject: Subject) {
     let latest = &mut world.resource_mut::<Questions>().into_inner().latest;
     *latest = QuestionId(latest.0.wrapping_add(1));
     let (id, here) = (*latest, world.resource::<Worlds>().here.clone());
-    send(world.resource(), to, &Letter::Question(here, id, subject));
+    send(world.resource(), to, &WorldMessage::Question(here, id, subject));
 }
 
 pub fn ask<T: DeserializeOwned>(
@@ -130,19 +130,19 @@ pub fn ask<T: DeserializeOwned>(
     questions.open.insert(questions.latest, (deadline, Box::new(asker)));
 }
 
-fn send(member: &Member, to: WorldId, letter: &Letter) {
-    if let Ok(letter) = serde_json::to_string(letter) {
-        member.with(|custody| custody.post(to, letter));
+fn send(member: &Member, to: WorldId, message: &WorldMessage) {
+    if let Ok(message) = serde_json::to_string(message) {
+        member.with(|custody| custody.post(to, message));
     }
 }
 
-pub(super) fn open(world: &mut World, letter: &str) {
-    match serde_json::from_str(letter) {
-        Ok(Letter::Question(from, id, subject)) => {
+pub(super) fn open(world: &mut World, message: &str) {
+    match serde_json::from_str(message) {
+        Ok(WorldMessage::Question(from, id, subject)) => {
             let member = world.resource::<Member>().clone();
             world.trigger(Asked { subject, from, id, member });
         }
-        Ok(Letter::Answer(id, answer)) => {
+        Ok(WorldMessage::Answer(id, answer)) => {
             if let Some((_, asker)) = world.resource_mut::<Questions>().open.remove(&id) {
                 asker(world, Some(answer));
             }

@@ -90,7 +90,9 @@ fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social
             }
             (Err(_), _) => Some(Notice::RealmOutOfReach),
         };
-        notice.into_iter().for_each(|notice| notify(world, speaker, notice));
+        if let Some(notice) = notice {
+            notify(world, speaker, notice);
+        }
     });
 }
 

@@ -6,19 +6,19 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
-        protocol::Dispatch,
+        protocol::ServerMessage,
         realm::{WorldCard, WorldState, world_name},
-        routes::{self, WORLD},
+        routes::ChangeWorld,
         secret::Digest,
         sheet::Sheet,
     },
-    teleport::{Obstacle, Refusal, Registry, RouteId, WorldId},
+    teleport::{Crossing, Obstacle, Refusal, Registry, TeleportRequest, WorldId},
 };
 
 use super::{database::WorldRow, member::Member, pinned};
 use crate::{
     game::{net::publish, play::step::GameSystems},
-    teleport::{Owner, PlanTeleport, Target, crossing::ChooseWorld},
+    teleport::{Owner, Plan, Target, crossing::ChooseWorld},
 };
 
 /// How often players are told of a change that is only in the populations.
@@ -69,7 +69,7 @@ impl Worlds {
         self.cards().find(|card| card.name.as_str() == name)
     }
 
-    /// What is known to stand in the way there. Whether it has room is for a seat to show.
+    /// What is known to stand in the way there. Whether it has room is for a reservation to show.
     pub fn obstacle(&self, name: &WorldId) -> Option<Obstacle> {
         let row = self.rows.iter().find(|row| row.card.name == *name);
         match row.map(|row| (row.card.state, row.build == self.build)) {
@@ -83,42 +83,41 @@ impl Worlds {
     }
 }
 
-fn plan(mut plan: On<PlanTeleport>, worlds: Res<Worlds>, places: Query<&Transform>) -> Result {
-    match routes::choice(&plan.request, &WORLD).map(|name| (worlds.card(name), world_name(name))) {
-        Some((Some(_), _)) => plan.target = Some(Target::Point(places.get(plan.entity)?.into())),
-        Some((None, Ok(name))) => {
-            plan.refusals.push(Refusal::NoSuch(format!("There is no world called {name}.")))
-        }
-        _ => (),
+fn plan(mut plan: On<Plan<ChangeWorld>>, worlds: Res<Worlds>, places: Query<&Transform>) -> Result {
+    let name = plan.request.0.clone();
+    if worlds.card(name.as_str()).is_some() {
+        plan.target = Some(Target::InWorld(name, places.get(plan.entity)?.into()));
+    } else if world_name(name.as_str()).is_ok() {
+        plan.refusals.push(Refusal::NoSuch(format!("There is no world called {name}.")));
     }
     Ok(())
 }
 
-/// A visit names a world only if the server has started it, since a client's own has no target.
 fn choose(
     mut choice: On<ChooseWorld>,
     worlds: Res<Worlds>,
     registry: Res<Registry>,
     sheets: Query<&Sheet>,
 ) {
-    let named = choice.request.as_ref().and_then(|request| {
-        routes::choice(request, &WORLD).or_else(|| routes::choice(request, &RouteId::VISIT))
-    });
-    let way = choice.request.as_ref().map(|request| request.route()).zip(choice.point);
-    let implied = way.zip(sheets.get(choice.entity).ok()).and_then(|(way, sheet)| {
-        let is_listed = |name: &WorldId| worlds.card(name.as_str()).is_some();
-        pinned::world_of(way, sheet, &registry, is_listed).filter(|&name| *name != worlds.here)
-    });
-    match named.map(WorldId::from).or(choice.world.take()).or(implied.cloned()) {
-        Some(name) if name == worlds.here => choice.refusals.push(Refusal::AlreadyInWorld(name)),
-        Some(name) => {
-            let refusal =
-                worlds.obstacle(&name).map(|why| Refusal::WorldUnavailable(name.clone(), why));
-            choice.refusals.extend(refusal);
-            choice.world = Some(name);
+    let name = match (&choice.target, &choice.request, sheets.get(choice.entity)) {
+        (Target::InWorld(name, _), ..) => Some(name),
+        (Target::Point(point), Some(request), Ok(sheet)) => {
+            let is_listed = |name: &WorldId| worlds.card(name.as_str()).is_some();
+            pinned::world_of((request.route(), point.position), sheet, &registry, is_listed)
+                .filter(|&name| *name != worlds.here)
         }
-        None => (),
+        _ => choice.crossing.as_ref().map(|crossing| &crossing.world),
+    };
+    let Some(name) = name.cloned() else { return };
+    if name == worlds.here {
+        return choice.refusals.push(Refusal::AlreadyInWorld(name));
     }
+    let obstacle = worlds.obstacle(&name);
+    choice.refusals.extend(obstacle.map(|why| Refusal::WorldUnavailable(name.clone(), why)));
+    // Every world has the same ground, but only one has the friend.
+    let is_visit = choice.request == Some(TeleportRequest::Visit);
+    let crossing = Crossing::to(name);
+    choice.crossing = Some(if is_visit { crossing } else { crossing.falling_back() });
 }
 
 fn tell_players(
@@ -126,7 +125,7 @@ fn tell_players(
     worlds: Res<Worlds>,
     owners: Query<Ref<Owner>>,
     mut told: Local<(Vec<WorldCard>, Duration)>,
-    mut dispatches: MessageWriter<ToClients<Dispatch>>,
+    mut server_messages: MessageWriter<ToClients<ServerMessage>>,
 ) {
     let (old, told_at) = &mut *told;
     let outline = |card: &WorldCard| WorldCard { players: 0, ..card.clone() };
@@ -137,7 +136,8 @@ fn tell_players(
         (*old, *told_at) = (worlds.for_players().cloned().collect(), time.elapsed());
     }
     for owner in owners.iter().filter(|owner| has_news || owner.is_changed()) {
-        let list = Dispatch::Worlds(worlds.here.clone(), worlds.for_players().cloned().collect());
-        dispatches.write(publish::to(owner.0, list));
+        let list =
+            ServerMessage::Worlds(worlds.here.clone(), worlds.for_players().cloned().collect());
+        server_messages.write(publish::to(owner.0, list));
     }
 }

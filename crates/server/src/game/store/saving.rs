@@ -15,10 +15,7 @@ use farstep_shared::{
         recent::{RecentActs, RecentSpeech},
         sheet::Sheet,
     },
-    teleport::{
-        Arrival, Cooldowns, Journey, Obstacle, Phase, RecentOffers, Routes, TeleportCancelled,
-        TeleportStarted, Teleported,
-    },
+    teleport::{Journey, Obstacle, Phase, Routes, TeleportCancelled, TeleportStarted, Teleported},
 };
 
 use super::{
@@ -38,9 +35,9 @@ use crate::{
         combat::TeleblockChanged,
         roster::Roster,
         step::{GameSystems, between_snapshots},
-        travel::{deposit::DepositSettled, gate::GateOpened, price::Paid},
+        travel::{deposit::DepositSettled, gate::GateOpened, price},
     },
-    teleport::{CastFinished, Owner},
+    teleport::{CastFinished, Owner, TeleportSaves},
 };
 
 /// Half a second, which leaves the disk the other half of the second that a crash may lose.
@@ -132,27 +129,27 @@ impl Fetch {
 
 #[derive(QueryData)]
 struct Character {
+    entity: Entity,
     fetch: &'static Fetch,
     account: Ref<'static, Account>,
     transform: Ref<'static, Transform>,
     health: Ref<'static, Health>,
     sheet: Ref<'static, Sheet>,
     afflictions: &'static Afflictions,
-    cooldowns: &'static Cooldowns,
     mute: &'static Mute,
-    recent: (&'static RecentSpeech, &'static RecentOffers),
+    recent_speech: &'static RecentSpeech,
     journey: Option<&'static Journey>,
-    paid: &'static Paid,
 }
 
 #[derive(SystemParam)]
-struct Saver<'w> {
+struct Saver<'w, 's> {
+    teleports: TeleportSaves<'w, 's>,
     store: Res<'w, Store>,
     clock: Res<'w, WallClock>,
     catalogue: Res<'w, Catalogue>,
 }
 
-impl Saver<'_> {
+impl Saver<'_, '_> {
     fn save(&self, character: CharacterItem) {
         character.fetch.is_untouched.store(false, Relaxed);
         self.store.save(self.record(character));
@@ -165,30 +162,24 @@ impl Saver<'_> {
     /// A character that is departing is saved as arrived, and one that is dead as respawned. A visit to
     /// another world is saved as not begun, until that world has made its move.
     fn record_with(&self, mut sheet: SavedSheet, character: CharacterItem) -> Record {
-        let is_undone = |it: &Journey| it.is_visit_abroad() && it.phase() == Phase::Departing;
-        if character.journey.is_some_and(is_undone) {
-            character.paid.0.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
+        let save = self.teleports.of(character.entity).expect("every character is a traveller");
+        for (item, count) in price::stacks(&save.refund) {
+            sheet.give(&item, count);
         }
+        let is_undone = |it: &Journey| it.needs_its_world() && it.phase() == Phase::Departing;
         let journey = character.journey.filter(|journey| !is_undone(journey));
         let flight = journey.filter(|journey| journey.phase() == Phase::Departing);
-        let (stance, health) = match flight {
-            _ if character.health.is_dead() => {
-                (self.catalogue.origins.respawn, character.health.full)
-            }
-            Some(flight) => (flight.arrival(), character.health.current),
-            None => (Arrival::from(&*character.transform), character.health.current),
+        let (stance, health) = match character.health.is_dead() {
+            true => (self.catalogue.origins.respawn, character.health.full),
+            false => (save.stance, character.health.current),
         };
-        let mut cooldowns = character.cooldowns.clone();
-        if let Some(flight) = flight {
-            cooldowns.start(flight.route());
-        }
         // Note the move here too, since a save may come before the return point has been set.
         let paid_for = journey.filter(|journey| journey.phase() != Phase::Casting);
         if let Some(journey) = paid_for.filter(|_| flight.is_none() || !character.health.is_dead())
         {
             sheet.note_move(journey);
         }
-        if let Some(recent) = RecentActs::of(character.recent.0, character.recent.1) {
+        if let Some(recent) = RecentActs::of(character.recent_speech, &save.recent_offers) {
             sheet.recent = Some(recent);
         }
         let formerly = former_ids(&sheet, &self.catalogue.former);
@@ -201,7 +192,7 @@ impl Saver<'_> {
             health,
             sheet,
             teleblock: character.afflictions.teleblock,
-            cooldowns,
+            cooldowns: save.cooldowns,
             mute: *character.mute,
             saved_at: character.fetch.date(self.clock.now(), &character.account, *character.mute),
         }

@@ -14,7 +14,7 @@ use farstep_shared::{
         routes,
         world::find_path,
     },
-    teleport::{GateId, OfferKind, TeleportRequest, protocol::Signal},
+    teleport::{GateId, OfferKind, TeleportRequest, protocol::TeleportClientMessage},
 };
 
 use super::hearing::{Knowledge, own_body};
@@ -32,9 +32,10 @@ pub fn attach(app: &mut App) -> Sender<String> {
 fn request(
     request: On<TeleportRequest>,
     mut knowledge: ResMut<Knowledge>,
-    mut signals: MessageWriter<Signal>,
+    mut client_messages: MessageWriter<TeleportClientMessage>,
 ) {
-    signals.write(Signal::Request(knowledge.stamp().sequence, request.clone()));
+    client_messages
+        .write(TeleportClientMessage::Request(knowledge.stamp().sequence, request.clone()));
 }
 
 fn obey(world: &mut World) {
@@ -54,7 +55,7 @@ fn obey(world: &mut World) {
                 order(world, Order::Walk(find_path(&CONTENT.ground, here(), goal)));
             }
             ["stop"] => {
-                world.write_message(Signal::StopCast);
+                world.write_message(TeleportClientMessage::StopCast);
                 order(world, Order::Halt);
             }
             [verb @ ("attack" | "fireball")] => {
@@ -113,5 +114,5 @@ fn obey(world: &mut World) {
 
 fn order(world: &mut World, order: Order) {
     let stamp = world.resource_mut::<Knowledge>().stamp();
-    world.write_message(order.signal(stamp));
+    world.write_message(TeleportClientMessage::order(stamp, &order));
 }

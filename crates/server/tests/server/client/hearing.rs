@@ -10,14 +10,14 @@ use farstep_shared::{
         duration::millis,
         name::{NameKey, PlayerName},
         protocol::{
-            Dispatch,
-            snapshot::{Changes, Mark, Walkers},
+            ServerMessage,
+            snapshot::{Changes, NetEntityId, Walkers},
         },
     },
     teleport::{
         Journey, JumpCount, OfferId, OrderStamp, Phase, Sequence,
         link::LinkClosed,
-        protocol::{News, Report, Signal},
+        protocol::{Report, TeleportClientMessage, TeleportOutcome},
     },
 };
 use serde_json::{Value, json};
@@ -32,14 +32,14 @@ pub fn plugin(app: &mut App) {
         .add_systems(OnExit(ClientState::Connected), forget)
         .add_systems(
             PreUpdate,
-            (hear_dispatches, hear_reports, hear_snapshots).chain().after(ClientSystems::Receive),
+            (hear_messages, hear_reports, hear_snapshots).chain().after(ClientSystems::Receive),
         );
 }
 
 #[derive(Resource, Default)]
 pub struct Knowledge {
     name: Option<PlayerName>,
-    things: HashMap<Mark, Entity>,
+    things: HashMap<NetEntityId, Entity>,
     sequence: Sequence,
     report: Option<Report>,
     /// The latest from each player.
@@ -83,18 +83,18 @@ fn forget(mut commands: Commands, mut knowledge: ResMut<Knowledge>) {
     std::mem::take(&mut *knowledge).things.values().for_each(|&it| commands.entity(it).despawn());
 }
 
-fn hear_dispatches(
-    mut dispatches: MessageReader<Dispatch>,
+fn hear_messages(
+    mut server_messages: MessageReader<ServerMessage>,
     mut knowledge: ResMut<Knowledge>,
     printer: Res<Printer>,
 ) {
-    for dispatch in dispatches.read() {
-        match dispatch {
-            Dispatch::Welcome(name) => knowledge.name = Some(name.clone()),
-            Dispatch::Notice(notice) => {
+    for message in server_messages.read() {
+        match message {
+            ServerMessage::Welcome(name) => knowledge.name = Some(name.clone()),
+            ServerMessage::Notice(notice) => {
                 print(&printer, "notice", json!({ "message": notice.words(&CONTENT.catalogue).1 }));
             }
-            Dispatch::OfferMade(offer, _) if knowledge.name.as_ref() == Some(&offer.to) => {
+            ServerMessage::OfferMade(offer, _) if knowledge.name.as_ref() == Some(&offer.to) => {
                 knowledge.offers.insert(offer.from.key(), offer.id);
                 print(
                     &printer,
@@ -102,15 +102,15 @@ fn hear_dispatches(
                     json!({ "from": offer.from, "kind": offer.kind.word(), "place": offer.place }),
                 );
             }
-            Dispatch::OfferEnded(offer, reason) => {
+            ServerMessage::OfferEnded(offer, reason) => {
                 print(
                     &printer,
                     "offer_ended",
                     json!({ "from": offer.from, "to": offer.to, "reason": reason.word() }),
                 );
             }
-            Dispatch::Chat(Voice::WhisperTo(_), _) => (),
-            Dispatch::Chat(voice, text) => {
+            ServerMessage::Chat(Voice::WhisperTo(_), _) => (),
+            ServerMessage::Chat(voice, text) => {
                 print(&printer, "chat", json!({ "voice": voice, "text": text }))
             }
             _ => (),
@@ -121,35 +121,35 @@ fn hear_dispatches(
 fn hear_reports(
     mut reports: MessageReader<Report>,
     mut knowledge: ResMut<Knowledge>,
-    mut signals: MessageWriter<Signal>,
+    mut client_messages: MessageWriter<TeleportClientMessage>,
     printer: Res<Printer>,
 ) {
     for report in reports.read() {
-        for news in &report.news {
-            match news {
-                News::Started(route) => {
+        for outcome in &report.outcomes {
+            match outcome {
+                TeleportOutcome::Started(route) => {
                     print(&printer, "teleport_started", json!({ "route": route }))
                 }
-                News::Cancelled(_, reason) => {
+                TeleportOutcome::Cancelled(_, reason, _) => {
                     print(&printer, "teleport_cancelled", json!({ "reason": reason.word() }))
                 }
-                News::Refused(_, why) => {
+                TeleportOutcome::Refused(_, why) => {
                     let (message, remaining) = (why.to_string(), millis(why.remaining()));
                     let fields = json!({ "reason": why.word(), "message": message, "remaining_ms": remaining });
                     print(&printer, "teleport_refused", fields);
                 }
-                News::Interrupted(..) | News::DryRun(..) => (),
+                TeleportOutcome::DryRun(..) => (),
             }
         }
         if let Some(landed) = report.landed.as_ref().filter(|_| report.jumps != knowledge.jumps()) {
             print(&printer, "teleported", json!({ "route": landed.route().id }));
         }
-        let signal = |journey: &Journey| match journey.phase() {
+        let message = |journey: &Journey| match journey.phase() {
             Phase::Casting => None,
-            Phase::Departing => Some(Signal::Ready(journey.attempt())),
-            Phase::Arriving => Some(Signal::Revealed(journey.attempt())),
+            Phase::Departing => Some(TeleportClientMessage::Ready(journey.attempt())),
+            Phase::Arriving => Some(TeleportClientMessage::Revealed(journey.attempt())),
         };
-        signals.write_batch(report.journey.as_ref().and_then(signal));
+        client_messages.write_batch(report.journey.as_ref().and_then(message));
         knowledge.report = Some(report.clone());
     }
 }
@@ -162,23 +162,28 @@ fn hear_snapshots(
     printer: Res<Printer>,
 ) {
     let Knowledge { name, things, .. } = &mut *knowledge;
-    let mut sightings = Vec::new();
+    let mut entity_snapshots = Vec::new();
     for changes in changes.read() {
-        for entity in changes.left.iter().filter_map(|mark| things.remove(mark)) {
+        for entity in changes.left.iter().filter_map(|id| things.remove(id)) {
             commands.entity(entity).despawn();
         }
-        for (identity, sighting) in changes.entered.iter() {
-            things.insert(sighting.mark, commands.spawn((identity.clone(), sighting.body)).id());
+        for (identity, entity_snapshot) in changes.entered.iter() {
+            things.insert(
+                entity_snapshot.id,
+                commands.spawn((identity.clone(), entity_snapshot.body)).id(),
+            );
             if matches!(identity, Identity::Player(it) if Some(&it) == name.as_ref()) {
                 print(&printer, "joined", json!({ "name": name }));
             }
         }
-        sightings.extend(changes.changed.iter());
+        entity_snapshots.extend(changes.changed.iter());
     }
-    for sighting in sightings.into_iter().chain(walkers.read().flat_map(|it| it.sightings.iter())) {
+    for entity_snapshot in
+        entity_snapshots.into_iter().chain(walkers.read().flat_map(|it| it.entity_snapshots.iter()))
+    {
         things
-            .get(&sighting.mark)
+            .get(&entity_snapshot.id)
             .into_iter()
-            .for_each(|&it| _ = commands.entity(it).insert(sighting.body));
+            .for_each(|&it| _ = commands.entity(it).insert(entity_snapshot.body));
     }
 }

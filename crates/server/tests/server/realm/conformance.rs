@@ -143,22 +143,22 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
             let lifetime = if slip(rng) == 1 { Duration::ZERO } else { HOUR };
             Request::Reserve(Reservation { run, number, name: name.key(), world, build, lifetime })
         }
-        27 | 28 => Request::Unreserve { run, seats: vec![(name.key(), number)] },
-        // Letters expire by the real clock, so they have a test of their own.
-        _ => Request::Mail { here: world.into(), letters: Vec::new() },
+        27 | 28 => Request::Unreserve { run, reservations: vec![(name.key(), number)] },
+        // Messages expire by the real clock, so they have a test of their own.
+        _ => Request::Mail { here: world.into(), messages: Vec::new() },
     }
 }
 
 #[test]
-fn letters_come_once_and_in_order() {
+fn messages_come_once_and_in_order() {
     let cluster = Cluster::start();
     let mut database = Postgres::open(cluster.url().parse().unwrap()).unwrap();
-    let mut mail = |here: &str, letters: &[(&str, &str)]| {
-        let letters = letters.iter().map(|&(to, text)| (to.into(), text.into())).collect();
-        describe(database.call(&Request::Mail { here: here.into(), letters }).unwrap())
+    let mut mail = |here: &str, messages: &[(&str, &str)]| {
+        let messages = messages.iter().map(|&(to, text)| (to.into(), text.into())).collect();
+        describe(database.call(&Request::Mail { here: here.into(), messages }).unwrap())
     };
     mail("west", &[]);
-    assert_eq!(mail("east", &[("west", "b'"), ("north", "c"), ("west", "a")]), "Letters([])");
-    assert_eq!(mail("west", &[]), r#"Letters(["b'", "a"])"#);
-    assert_eq!(mail("west", &[]), "Letters([])");
+    assert_eq!(mail("east", &[("west", "b'"), ("north", "c"), ("west", "a")]), "Messages([])");
+    assert_eq!(mail("west", &[]), r#"Messages(["b'", "a"])"#);
+    assert_eq!(mail("west", &[]), "Messages([])");
 }

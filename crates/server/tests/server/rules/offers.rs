@@ -80,11 +80,12 @@ fn a_visit_needs_a_yes_from_the_one_who_was_asked_and_enters_no_zone() {
     let (mut game, ada, bob) = two();
     game.offer(ada, "visit", bob);
     assert_eq!(game.notice(ada, "accept bob"), "You have no offer from bob.");
-    game.world(ada).trigger(TeleportRequest::Custom {
-        route: RouteId::VISIT,
-        destination: Some("bob".into()),
-    });
-    assert_eq!(game.expect(ada, "teleport_refused")["reason"], "unknown");
+    let untyped =
+        TeleportRequest::Custom { route: RouteId::VISIT, destination: Some("bob".into()) };
+    for request in [TeleportRequest::Visit, untyped] {
+        game.world(ada).trigger(request);
+        assert_eq!(game.expect(ada, "teleport_refused")["reason"], "unknown");
+    }
 
     game.place(bob, Vec2::new(40.0, -650.0));
     game.say(bob, "accept ada");

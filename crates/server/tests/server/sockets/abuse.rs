@@ -205,11 +205,12 @@ fn another_implementation_of_webtransport_can_log_in() {
         let mut lane = session.open_uni().await.unwrap();
         lane.write_all(&[&[channel as u8 + 1], &wire::frame(&login)[..]].concat()).await.unwrap();
 
-        let (dispatches, mut others, mut number) = (playbook.dispatches.unwrap(), Vec::new(), [0]);
+        let (server_messages, mut others, mut number) =
+            (playbook.server_messages.unwrap(), Vec::new(), [0]);
         let mut answers = loop {
             let mut stream = session.accept_uni().await.unwrap();
             stream.read_exact(&mut number).await.unwrap();
-            if usize::from(number[0]) == dispatches + 1 {
+            if usize::from(number[0]) == server_messages + 1 {
                 break stream;
             }
             others.push(stream);
@@ -218,7 +219,7 @@ fn another_implementation_of_webtransport_can_log_in() {
         while !bot.has_joined() {
             deframer.push(&answers.read_chunk(4096, true).await.unwrap().unwrap().bytes);
             while let Some(message) = deframer.pop().unwrap() {
-                bot.hear(dispatches, message, &mut Tally::default());
+                bot.hear(server_messages, message, &mut Tally::default());
             }
         }
         // Monsters are walking nearby, and news of that comes in datagrams.

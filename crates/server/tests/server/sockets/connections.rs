@@ -21,8 +21,8 @@ use farstep_shared::game::{
     secret::Digest,
 };
 
-use super::relay::{Faults, Relay};
 use crate::{harness::CONTENT, programs::PATIENCE};
+use farstep_testkit::relay::{Faults, Relay};
 
 static CHANNELS: LazyLock<RepliconChannels> = LazyLock::new(|| {
     let mut app = App::new();

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         net::wire,
-        protocol::{Dispatch, Heartbeat, Login, orders::Order},
+        protocol::{Heartbeat, Login, ServerMessage, orders::Order},
         secret::Digest,
     },
-    teleport::{Sequence, TeleportRequest, protocol::Signal},
+    teleport::{Sequence, TeleportRequest, protocol::TeleportClientMessage},
 };
 
 use crate::{
@@ -51,8 +51,11 @@ fn every_limit_ends_the_connection_with_one_log_line() {
         "--set limits.login_time=3s --set limits.pending_per_address=1 --set limits.new_characters_per_hour=1 --set limits.exempt_loopback=false",
     );
     let ada = |site: &Site| Stranger::join(&site.address, "ada");
-    let order =
-        |order: Order| move |world: &mut World| _ = world.write_message(order.signal(default()));
+    let order = |order: Order| {
+        move |world: &mut World| {
+            _ = world.write_message(TeleportClientMessage::order(default(), &order))
+        }
+    };
 
     assert_says(ada(&site).told_while(flood), "too many messages");
     assert_says(ada(&site).told_while(|world| send_bytes(world, 3, vec![0; 3000])), "too large");
@@ -78,7 +81,10 @@ fn every_limit_ends_the_connection_with_one_log_line() {
     let early = second.told_while(|world| {
         frames += 1;
         if frames % 20 == 0 {
-            world.write_message(Signal::Request(Sequence::default(), TeleportRequest::Home));
+            world.write_message(TeleportClientMessage::Request(
+                Sequence::default(),
+                TeleportRequest::Home,
+            ));
             world.write_message(Heartbeat);
         }
     });
@@ -104,8 +110,10 @@ fn a_login_with_other_content_is_put_off_and_asking_again_gains_no_time() {
         .cloned();
 
     let told = stranger.told_while(|world| {
-        for dispatch in world.resource_mut::<Messages<Dispatch>>().drain().collect::<Vec<_>>() {
-            assert!(matches!(dispatch, Dispatch::FetchFirst(it) if it == CONTENT.edition.digest));
+        for message in world.resource_mut::<Messages<ServerMessage>>().drain().collect::<Vec<_>>() {
+            assert!(
+                matches!(message, ServerMessage::FetchFirst(it) if it == CONTENT.edition.digest)
+            );
             world.write_message(again.clone().unwrap());
             answers += 1;
         }

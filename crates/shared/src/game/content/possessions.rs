@@ -15,7 +15,8 @@ use crate::{
         skills::{Experience, Level, SkillId},
         text::suggest,
     },
-    teleport::{Requirement, id::title},
+    id::title,
+    teleport::Requirement,
 };
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;

@@ -119,7 +119,7 @@ impl<'f> Reader<'f> {
         let text = text::decode(bytes)
             .map_err(|why| {
                 let mut fault = Fault::error(path, why.to_string());
-                fault.line = why.line;
+                fault.line = why.line();
                 self.report(fault);
             })
             .ok()?;

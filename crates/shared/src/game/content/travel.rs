@@ -19,8 +19,8 @@ use crate::{
         world::EXTENT,
     },
     teleport::{
-        Atlas, AtlasExtras, Destination, DestinationId, Fare, Gate, GateId, Network, NetworkId,
-        Requirement, SpellId, Station, StationId,
+        Atlas, Destination, DestinationId, Fare, Gate, GateId, Network, NetworkId, Requirement,
+        SpellId, Station, StationId,
     },
 };
 
@@ -32,27 +32,23 @@ pub(super) fn read_fixtures(
     reader: &Reader,
     site: &Site,
     atlas: &mut Atlas,
-    extras: &mut AtlasExtras,
     catalogue: &mut Catalogue,
 ) {
     atlas.networks = reader.each(Folder::NETWORKS, |id: &NetworkId, network| {
         let model = network.optional("model").and_then(Value::choice).unwrap_or_default();
         catalogue.station_models.insert(id.clone(), model);
-        if let Some(fare) =
-            network.optional("fare").and_then(|fare| read_fare(reader, catalogue, fare))
-        {
-            extras.set_fare(id.clone(), fare);
-        }
-        Network { name: network.name("name"), emblem: reader.icon(network.required("emblem")) }
+        let fare = network.optional("fare").and_then(|fare| read_fare(reader, catalogue, fare));
+        let mut read = Network::new(network.name("name"));
+        (read.emblem, read.fare) = (reader.icon(network.required("emblem")), fare);
+        read
     });
-    let stations = reader.each(Folder::STATIONS, |id: &StationId, station| Station {
-        id: id.clone(),
-        name: station.name("name"),
-        description: station.prose("examine"),
-        network: station
+    let stations = reader.each(Folder::STATIONS, |id: &StationId, station| {
+        let (name, description) = (station.name("name"), station.prose("examine"));
+        let network: NetworkId = station
             .required("network")
-            .map_or("".into(), |id| reader.reference(Folder::NETWORKS, id)),
-        position: site.stance(station, "at").position,
+            .map_or("".into(), |id| reader.reference(Folder::NETWORKS, id));
+        Station::new(id.clone(), name, network, site.stance(station, "at").position)
+            .with_description(description)
     });
     atlas.stations = stations.into_values().collect();
 
@@ -78,7 +74,6 @@ pub(super) fn read_routes(
     reader: &Reader,
     site: &Site,
     atlas: &mut Atlas,
-    extras: &mut AtlasExtras,
     catalogue: &mut Catalogue,
 ) {
     places::read_zones(reader, catalogue);
@@ -106,7 +101,7 @@ pub(super) fn read_routes(
         with_stations.iter().any(|id| !reader.has(Folder::NETWORKS, id.as_str()));
     let tags = possessions::wearable_tags(catalogue);
     atlas.destinations = reader.each(Folder::DESTINATIONS, |id: &DestinationId, table| {
-        let destination = read_destination(reader, site, catalogue, &tags, extras, id, table);
+        let destination = read_destination(reader, site, catalogue, &tags, id, table);
         // One that is unknown has had its fault.
         let is_idle = |network: &NetworkId| {
             atlas.networks.contains_key(network)
@@ -114,12 +109,12 @@ pub(super) fn read_routes(
                 && !has_stray_station
                 && !reader.may_have_missed(Folder::STATIONS, network.as_str())
         };
-        let advice = match &destination.network {
+        let advice = match destination.networks.first() {
             _ if needs_no_network.contains(id) => None,
             None => Some(
                 "give it a `network`, or add a spell, an item or a gate that leads to it".into(),
             ),
-            Some(network) => (extras.networks_of(id, &destination).all(is_idle))
+            Some(network) => (destination.networks.iter().all(is_idle))
                 .then(|| format!("the network `{network}` has no station")),
         };
         let may_have_lead = || {
@@ -162,7 +157,6 @@ fn read_destination(
     site: &Site,
     catalogue: &Catalogue,
     tags: &Tags,
-    extras: &mut AtlasExtras,
     id: &DestinationId,
     table: &Table,
 ) -> Destination {
@@ -184,25 +178,23 @@ fn read_destination(
     let requires = table.optional("requires").and_then(Value::table);
     let requires =
         requires.map(|requires| possessions::requirements(reader, catalogue, tags, &requires));
-    if let Some(metres) = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT)) {
-        extras.set_scatter(id.clone(), metres);
-    }
+    let mut destination = Destination::new(name, arrival.unwrap_or_default());
+    destination.scatter = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT));
     if let Some(world) = table.optional("world") {
         match world.string().map(world_name) {
-            Some(Ok(name)) => extras.set_world(id.clone(), name),
+            Some(Ok(name)) => destination.world = Some(name),
             Some(Err(why)) => world.fault(why),
             None => (),
         }
     }
-    let mut networks =
-        table.one_or_more("network").into_iter().map(|it| reader.reference(Folder::NETWORKS, it));
-    let network = networks.next();
-    networks.for_each(|further| extras.add_network(id.clone(), further));
-    Destination {
-        name,
-        icon: reader.icon(table.required("icon")),
-        arrival: arrival.unwrap_or_default(),
-        network,
-        requirements: discovery.into_iter().chain(requires.into_iter().flatten()).collect(),
+    for network in table.one_or_more("network") {
+        let network = reader.reference(Folder::NETWORKS, network);
+        if !destination.networks.contains(&network) {
+            destination.networks.push(network);
+        }
     }
+    destination.icon = reader.icon(table.required("icon"));
+    destination.requirements =
+        discovery.into_iter().chain(requires.into_iter().flatten()).collect();
+    destination
 }

@@ -46,7 +46,7 @@ pub fn await_farewells() {
 #[derive(Component)]
 pub struct Connection {
     session: Option<Session>,
-    news: mpsc::UnboundedReceiver<News>,
+    events: mpsc::UnboundedReceiver<ConnectionEvent>,
     peeked: Option<Parcel>,
     ending: Option<Ending>,
     /// How much of the news has been taken.
@@ -65,7 +65,7 @@ struct Shared {
     room: Semaphore,
 }
 
-enum News {
+enum ConnectionEvent {
     Opened(Session),
     Message(Parcel),
     Ended(Ending),
@@ -86,10 +86,10 @@ impl Connection {
     pub(super) fn new(room: usize) -> (Self, Inbox, Outbox, oneshot::Receiver<Farewell>) {
         let shared =
             Arc::new(Shared { send_queue: default(), told: default(), room: Semaphore::new(room) });
-        let (news, farewell) = (mpsc::unbounded_channel(), oneshot::channel());
+        let (events, farewell) = (mpsc::unbounded_channel(), oneshot::channel());
         let connection = Self {
             session: None,
-            news: news.1,
+            events: events.1,
             peeked: None,
             ending: None,
             heard: 0,
@@ -97,7 +97,7 @@ impl Connection {
             shared: shared.clone(),
             farewell: Some(farewell.0),
         };
-        (connection, Inbox { news: news.0, shared: shared.clone() }, Outbox(shared), farewell.1)
+        (connection, Inbox { events: events.0, shared: shared.clone() }, Outbox(shared), farewell.1)
     }
 
     /// Present once [`receive`](Self::receive) has learnt that the handshake is done.
@@ -124,13 +124,13 @@ impl Connection {
         while self.peeked.is_none()
             && self.ending.is_none()
             && self.heard != self.shared.told.load(Acquire)
-            && let Ok(news) = self.news.try_recv()
+            && let Ok(events) = self.events.try_recv()
         {
             self.heard = self.heard.wrapping_add(1);
-            match news {
-                News::Opened(session) => self.session = Some(session),
-                News::Message(parcel) => self.peeked = Some(parcel),
-                News::Ended(ending) => self.ending = Some(ending),
+            match events {
+                ConnectionEvent::Opened(session) => self.session = Some(session),
+                ConnectionEvent::Message(parcel) => self.peeked = Some(parcel),
+                ConnectionEvent::Ended(ending) => self.ending = Some(ending),
             }
         }
         self.ending.clone().map_or(Ok(self.peeked.is_some()), Err)
@@ -162,13 +162,13 @@ impl Connection {
 /// The network's side of what a connection receives.
 #[derive(Clone)]
 pub(super) struct Inbox {
-    news: mpsc::UnboundedSender<News>,
+    events: mpsc::UnboundedSender<ConnectionEvent>,
     shared: Arc<Shared>,
 }
 
 impl Inbox {
     pub fn open(&self, session: Session) {
-        self.tell(News::Opened(session));
+        self.tell(ConnectionEvent::Opened(session));
     }
 
     /// Waits for room, and so makes QUIC hold the sender back.
@@ -176,16 +176,16 @@ impl Inbox {
         let weight = weight(&parcel.1).try_into().unwrap_or(u32::MAX);
         if let Ok(room) = self.shared.room.acquire_many(weight).await {
             room.forget();
-            self.tell(News::Message(parcel));
+            self.tell(ConnectionEvent::Message(parcel));
         }
     }
 
     pub fn end(&self, ending: Ending) {
-        self.tell(News::Ended(ending));
+        self.tell(ConnectionEvent::Ended(ending));
     }
 
-    fn tell(&self, news: News) {
-        _ = self.news.send(news);
+    fn tell(&self, events: ConnectionEvent) {
+        _ = self.events.send(events);
         self.shared.told.fetch_add(1, Release);
     }
 }

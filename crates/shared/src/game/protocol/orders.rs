@@ -1,5 +1,4 @@
 use bevy::prelude::*;
-use bevy_replicon::postcard_utils;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -10,7 +9,7 @@ use crate::{
         name::PlayerName,
         world::{EXTENT, MOST_WAYPOINTS},
     },
-    teleport::{OfferId, OfferKind, OrderStamp, SpellId, protocol::Signal},
+    teleport::{OfferId, OfferKind, OrderId, OrderKind, PlayerOrder, SpellId},
 };
 
 /// What a player tells their character to do, teleports aside. It holds intent alone: the server
@@ -76,24 +75,30 @@ impl Social {
 }
 
 impl Order {
-    /// Orders travel among the teleport requests, so that all that a player sends acts in order.
-    pub fn signal(&self, stamp: OrderStamp) -> Signal {
-        let mut encoded = Vec::new();
-        postcard_utils::to_extend_mut(self, &mut encoded).expect("a `Vec` has room for it");
-        Signal::Order(stamp, encoded)
-    }
-
-    pub fn decode(mut encoded: &[u8]) -> Option<Self> {
-        postcard_utils::from_buf(&mut encoded).ok()
-    }
-
     /// Whether it sets the character moving, and so ends a cast.
     pub fn moves(&self) -> bool {
         matches!(self, Self::Walk(_) | Self::Steer(_) | Self::Attack(_) | Self::Fireball(_))
     }
 
-    /// Whether an honest client could have sent it.
-    pub fn is_possible(&self) -> bool {
+    /// Whether it ends whatever the character is doing.
+    pub fn replaces_activity(&self) -> bool {
+        self.moves() || *self == Self::Halt
+    }
+}
+
+impl PlayerOrder for Order {
+    const ID: OrderId = OrderId::from_static("order");
+
+    fn kind(&self) -> OrderKind {
+        match self {
+            // Like a request, an order for a gate always gets an answer.
+            Self::Social(_) | Self::OpenGate(_) => OrderKind::Free,
+            _ if self.moves() => OrderKind::Movement,
+            _ => OrderKind::Action,
+        }
+    }
+
+    fn is_valid(&self) -> bool {
         match self {
             Self::Walk(path) => {
                 let on_the_map = |point: &Vec2| point.abs().cmple(Vec2::splat(EXTENT)).all();

@@ -3,7 +3,7 @@
 //! These are messages and not replicated components, because replicon visits every entity for every
 //! client, in sight or not. With a thousand players that alone takes most of a step.
 //!
-//! Each [`Sighting`] is complete and dated, so the two messages may arrive in any order.
+//! Each [`EntitySnapshot`] is complete and dated, so the two messages may arrive in any order.
 
 use std::time::Duration;
 
@@ -32,12 +32,12 @@ impl SnapshotNumber {
 
 /// Names one thing for as long as it is in the world, and nothing else afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Mark(#[serde(with = "bevy_replicon::compact_entity")] pub Entity);
+pub struct NetEntityId(#[serde(with = "bevy_replicon::compact_entity")] pub Entity);
 
 /// All that is public about one thing, and can change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sighting {
-    pub mark: Mark,
+pub struct EntitySnapshot {
+    pub id: NetEntityId,
     pub body: Body,
     pub teleporting: Option<Teleporting>,
 }
@@ -46,9 +46,9 @@ pub struct Sighting {
 #[derive(Message, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Changes {
     pub snapshot: SnapshotNumber,
-    pub left: Vec<Mark>,
-    pub entered: Encoded<(Identity, Sighting)>,
-    pub changed: Encoded<Sighting>,
+    pub left: Vec<NetEntityId>,
+    pub entered: Encoded<(Identity, EntitySnapshot)>,
+    pub changed: Encoded<EntitySnapshot>,
     /// The creatures and players around this journey's destination have now been sent.
     pub populated: Option<Attempt>,
 }
@@ -66,5 +66,5 @@ impl Changes {
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub struct Walkers {
     pub snapshot: SnapshotNumber,
-    pub sightings: Encoded<Sighting>,
+    pub entity_snapshots: Encoded<EntitySnapshot>,
 }

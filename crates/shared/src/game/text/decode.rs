@@ -1,17 +1,29 @@
 use thiserror::Error;
 
 #[derive(Debug, Error, PartialEq, Eq)]
-#[error("line {line} is neither UTF-8 nor UTF-16; save the file as UTF-8")]
-pub struct NotText {
-    pub line: usize,
+pub enum NotText {
+    #[error("line {0} is neither UTF-8 nor UTF-16; save the file as UTF-8")]
+    Malformed(usize),
+    #[error("it looks like UTF-16, but has no byte-order mark; save the file as UTF-8")]
+    UnmarkedUtf16,
 }
 
-/// A file's text with `\n` for line ends, from UTF-8 or UTF-16, with or without a byte-order mark.
+impl NotText {
+    pub fn line(&self) -> usize {
+        match self {
+            Self::Malformed(line) => *line,
+            Self::UnmarkedUtf16 => 1,
+        }
+    }
+}
+
+/// A file's text with `\n` for line ends, from UTF-8, or from UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     let text = match bytes {
-        // TOML begins with an ASCII character, so a zero beside it gives UTF-16 away.
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
+        [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes)?,
+        // TOML begins with an ASCII character, which UTF-16 pads with a zero.
+        [1..=255, 0, ..] | [0, 1..=255, ..] => return Err(NotText::UnmarkedUtf16),
         _ => match str::from_utf8(bytes) {
             Ok(text) => text.to_owned(),
             Err(error) => {
@@ -32,5 +44,5 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotText> {
 }
 
 fn after(good: &str) -> NotText {
-    NotText { line: good.matches('\n').count() + 1 }
+    NotText::Malformed(good.matches('\n').count() + 1)
 }

@@ -8,7 +8,7 @@ use crate::teleport::link::{Link, Packet};
 
 /// What the network and the machine do to one client.
 #[derive(Clone, Debug, Default)]
-pub struct Weather {
+pub struct LinkConditions {
     /// The time that a message takes in each direction.
     pub delay: Duration,
     /// Up to this much more for each message, so that channels overtake one another.
@@ -24,7 +24,7 @@ pub struct Weather {
     pub frozen: bool,
 }
 
-/// One connection.
+/// One connection under [`LinkConditions`], for a harness of your own.
 pub struct Wire {
     server_side: Link,
     client_side: Link,
@@ -34,7 +34,7 @@ pub struct Wire {
 }
 
 impl Wire {
-    /// The wire, the server's end and the client's end.
+    /// Returns the wire, the server's end and the client's end.
     pub fn new(channels: &RepliconChannels, seed: u64) -> (Self, Link, Link) {
         let ((server_end, server_side), (client_end, client_side)) = (Link::pair(), Link::pair());
         let (up, down) =
@@ -46,12 +46,12 @@ impl Wire {
         )
     }
 
-    /// Returns whether both ends are still there.
-    pub fn relay(&mut self, weather: &Weather, now: Duration) -> bool {
-        self.up.collect(&mut self.client_side, weather, now, &mut self.rng);
-        self.down.collect(&mut self.server_side, weather, now, &mut self.rng);
-        let up_open = weather.uplink_blocked || self.up.deliver(&self.server_side, now);
-        let down_open = weather.downlink_blocked || self.down.deliver(&self.client_side, now);
+    /// Carries what is due at `now`. Returns whether both ends are still there.
+    pub fn relay(&mut self, conditions: &LinkConditions, now: Duration) -> bool {
+        self.up.collect(&mut self.client_side, conditions, now, &mut self.rng);
+        self.down.collect(&mut self.server_side, conditions, now, &mut self.rng);
+        let up_open = conditions.uplink_blocked || self.up.deliver(&self.server_side, now);
+        let down_open = conditions.downlink_blocked || self.down.deliver(&self.client_side, now);
         up_open && down_open
     }
 }
@@ -73,7 +73,7 @@ impl Lane {
     fn collect(
         &mut self,
         from: &mut Link,
-        weather: &Weather,
+        conditions: &LinkConditions,
         now: Duration,
         rng: &mut fastrand::Rng,
     ) {
@@ -82,9 +82,10 @@ impl Lane {
                 Ok(packet) => packet,
                 Err(error) => return self.sender_gone = error == TryRecvError::Disconnected,
             };
-            let (lost, repeated) = (rng.f32() < weather.loss, rng.f32() < weather.loss);
-            let mut due = || now + weather.delay + weather.jitter.mul_f32(rng.f32());
-            let resent = if lost { 2 * weather.delay + weather.jitter } else { Duration::ZERO };
+            let (lost, repeated) = (rng.f32() < conditions.loss, rng.f32() < conditions.loss);
+            let mut due = || now + conditions.delay + conditions.jitter.mul_f32(rng.f32());
+            let resent =
+                if lost { 2 * conditions.delay + conditions.jitter } else { Duration::ZERO };
             let channel = match packet {
                 Packet::Message { channel, .. } => self.channels.get_mut(channel),
                 Packet::Close { .. } => None,

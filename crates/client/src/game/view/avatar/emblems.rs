@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::game::{
     sculpt::{Sculpt, Tint, linear},
-    view::way::Way,
+    view::route_style::RouteStyle,
 };
 
 pub(super) struct Emblem {
@@ -30,29 +30,29 @@ fn shaft(shape: fn(&mut Sculpt)) -> Emblem {
     Emblem { shape, is_light: true, spin: Vec3::Y, poses: [[0.0, 1.3, 0.02], [0.0, 0.75, 1.0]] }
 }
 
-pub(super) fn emblems(way: Way) -> Vec<Emblem> {
+pub(super) fn emblems(style: RouteStyle) -> Vec<Emblem> {
     let tumbling = |spin: Vec3, shape| Emblem {
         spin,
         ..solid(shape, 0.0, [[1.2, 1.0, 1.0], [1.5, 0.45, 0.45]])
     };
-    match way {
-        Way::Home => vec![shaft(|s| beam(s, 0x4488ff))],
-        Way::Spell => vec![
+    match style {
+        RouteStyle::Home => vec![shaft(|s| beam(s, 0x4488ff))],
+        RouteStyle::Spell => vec![
             solid(star, 0.9, STILL),
             solid(runes, -2.4, [[0.1, 1.35, 1.0], [0.9, 1.0, 1.0]]),
             solid(runes, 3.0, [[0.1, 1.35, 1.0], [2.0, 0.8, 1.0]]),
             solid(runes, -3.6, [[0.1, 1.35, 1.0], [3.1, 0.55, 1.0]]),
             shaft(|s| beam(s, 0x9450ff)),
         ],
-        Way::Station => vec![
+        RouteStyle::Station => vec![
             solid(leaves, 4.0, [[0.0, 1.3, 0.3], [0.0, 0.85, 1.15]]),
             solid(petals, -0.5, [[0.0, 1.0, 0.3], [0.0, 0.75, 1.6]]),
         ],
-        Way::Respawn => vec![
+        RouteStyle::Respawn => vec![
             Emblem { is_light: true, ..solid(rays, 0.5, [[0.0, 1.3, 0.4], [0.0, 1.0, 1.0]]) },
             solid(|s| hoop(s, 0.5, 0.05, glow(0xffd860)), 1.0, [[2.5, 1.0, 1.0], [3.4, 1.8, 1.0]]),
         ],
-        Way::Return => vec![
+        RouteStyle::Return => vec![
             solid(dial, 0.0, [[0.1, 1.0, 1.0]; 2]),
             solid(hands, 3.2, [[0.14, 1.0, 1.0]; 2]),
             Emblem {
@@ -60,22 +60,22 @@ pub(super) fn emblems(way: Way) -> Vec<Emblem> {
                 ..solid(hourglass, 0.0, [[3.2, 1.0, 1.0], [1.6, 1.6, 1.6]])
             },
         ],
-        Way::Recall => {
+        RouteStyle::Recall => {
             vec![solid(compass, 0.0, STILL), solid(pin, 2.0, [[2.8, 1.0, 1.0], [0.1, 1.5, 1.5]])]
         }
-        Way::Visit => vec![solid(ribbons, 3.0, [[0.0, 1.0, 1.0], [0.4, 0.35, 1.2]])],
-        Way::Item => vec![
+        RouteStyle::Visit => vec![solid(ribbons, 3.0, [[0.0, 1.0, 1.0], [0.4, 0.35, 1.2]])],
+        RouteStyle::Item => vec![
             solid(shards, 1.5, [[1.1, 0.8, 0.8], [1.7, 1.7, 1.5]]),
             shaft(|s| beam(s, 0xd048e0)),
         ],
-        Way::World => vec![
+        RouteStyle::World => vec![
             tumbling(Vec3::new(1.1, 0.0, 0.3), orbit),
             tumbling(Vec3::new(-0.4, 0.6, 1.3), orbit),
             tumbling(Vec3::new(-0.9, -0.5, -0.6), orbit),
         ],
-        Way::Other => vec![shaft(|s| beam(s, 0xc8d0e0))],
+        RouteStyle::Other => vec![shaft(|s| beam(s, 0xc8d0e0))],
         // The gate itself is the show.
-        Way::Gate => vec![],
+        RouteStyle::Gate => vec![],
     }
 }
 

@@ -12,8 +12,8 @@ use crate::{
         frame::ViewSystems,
         models::sculpted,
         paint::{Paint, Paints},
+        route_style::RouteStyle,
         theme::Style,
-        way::Way,
     },
     teleport::{Presence, PresenceAnimation},
 };
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 type Part = (Mesh3d, MeshMaterial3d<Paint>, NotShadowCaster);
 
 #[derive(Resource)]
-struct Flourishes(HashMap<Way, Vec<(Emblem, Part)>>);
+struct Flourishes(HashMap<RouteStyle, Vec<(Emblem, Part)>>);
 
 impl FromWorld for Flourishes {
     fn from_world(world: &mut World) -> Self {
@@ -38,9 +38,9 @@ impl FromWorld for Flourishes {
             (emblem, (mesh, paint.clone(), NotShadowCaster))
         };
         Self(
-            Way::ALL
+            RouteStyle::ALL
                 .into_iter()
-                .map(|way| (way, emblems(way).into_iter().map(&mut part).collect()))
+                .map(|style| (style, emblems(style).into_iter().map(&mut part).collect()))
                 .collect(),
         )
     }
@@ -49,7 +49,7 @@ impl FromWorld for Flourishes {
 /// On a traveller.
 #[derive(Component)]
 struct Flourish {
-    way: Way,
+    style: RouteStyle,
     parts: Vec<Entity>,
     age: f32,
 }
@@ -60,17 +60,17 @@ fn open_and_close(
     travellers: Query<(Entity, &Presence, Option<&Flourish>), With<Figure>>,
 ) {
     for (traveller, presence, shown) in travellers {
-        let way = Way::of(presence).map(|(way, _)| way);
-        if way == shown.map(|it| it.way) {
+        let style = RouteStyle::of(presence).map(|(style, _)| style);
+        if style == shown.map(|it| it.style) {
             continue;
         }
         shown.iter().flat_map(|it| &it.parts).for_each(|&part| commands.entity(part).despawn());
         commands.entity(traveller).remove::<Flourish>();
-        if let Some(way) = way {
+        if let Some(style) = style {
             let spawn =
                 |(_, part): &(_, Part)| commands.spawn((part.clone(), ChildOf(traveller))).id();
-            let parts = flourishes.0[&way].iter().map(spawn).collect();
-            commands.entity(traveller).insert(Flourish { way, parts, age: 0.0 });
+            let parts = flourishes.0[&style].iter().map(spawn).collect();
+            commands.entity(traveller).insert(Flourish { style, parts, age: 0.0 });
         }
     }
 }
@@ -88,7 +88,7 @@ fn animate(
             _ => smoothstep(0.0, OPENING_SECONDS, flourish.age),
         };
         let seconds = if style.reduced_motion { 1.0 } else { flourish.age };
-        for ((emblem, _), &part) in flourishes.0[&flourish.way].iter().zip(&flourish.parts) {
+        for ((emblem, _), &part) in flourishes.0[&flourish.style].iter().zip(&flourish.parts) {
             let pose = Vec3::from(emblem.poses[0]).lerp(emblem.poses[1].into(), gone);
             let [height, width, tallness] = pose.to_array();
             *transforms.get_mut(part)? = Transform {

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{catalogue::Catalogue, protocol::Tone, sheet::Sheet},
-    teleport::{RouteId, Station, Teleported},
+    teleport::{Registry, RouteId, Station, Teleported},
 };
 use lucide_icons::Icon;
 
@@ -61,6 +61,7 @@ struct Situation<'w, 's> {
     player: Single<'w, 's, (&'static Transform, &'static Sheet), With<LocalTraveller>>,
     stations: Query<'w, 's, &'static Station>,
     catalogue: Res<'w, Catalogue>,
+    registry: Res<'w, Registry>,
     panel: Res<'w, Panel>,
     menu: Res<'w, StationMenu>,
     status: Res<'w, TeleportStatus>,
@@ -75,10 +76,8 @@ impl Situation<'_, '_> {
         let (words, aid) = match lesson {
             Lesson::Spell => {
                 let spells = self.catalogue.spells.values();
-                let known = spells.filter(|spell| {
-                    sheet.meets(&spell.level, &self.catalogue)
-                        && sheet.shortfall(&spell.runes).is_empty()
-                });
+                let atlas = self.registry.atlas();
+                let known = spells.filter(|spell| sheet.can_cast(spell, atlas, &self.catalogue));
                 let spell = known.min_by_key(|spell| spell.level.amount)?;
                 match *self.panel {
                     Panel::Spellbook => (
@@ -116,7 +115,7 @@ impl Situation<'_, '_> {
                     self.stations.iter().filter(|station| station.network == *network),
                     here,
                 )?;
-                match station.reaches(here) {
+                match self.registry.reaches(station, here) {
                     true => (
                         format!(
                             "Press {} to travel by the {}, for free.",

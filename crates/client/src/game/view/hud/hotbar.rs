@@ -114,17 +114,12 @@ impl Kit<'_, '_> {
         }
     }
 
-    /// The easiest that would work.
+    /// The slot of the easiest spell that the player can cast.
     fn spell(&self) -> Slot {
         let Self { sheet, catalogue, registry } = self;
         let castable = catalogue.spells.iter().filter_map(|(id, spell)| {
             let place = registry.destination(&spell.destination)?;
-            let is_allowed = place
-                .requirements
-                .iter()
-                .chain([&spell.level])
-                .all(|it| sheet.meets(it, catalogue));
-            (is_allowed && sheet.shortfall(&spell.runes).is_empty()).then_some((id, spell, place))
+            sheet.can_cast(spell, registry.atlas(), catalogue).then_some((id, spell, place))
         });
         match castable.min_by_key(|(_, spell, _)| spell.level.amount) {
             Some((id, spell, place)) => Slot {

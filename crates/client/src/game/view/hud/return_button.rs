@@ -17,10 +17,7 @@ use crate::{
         theme::{self, RETURN_COLOUR, Style, column, on_activate},
         tooltip::{Shortcut, Tooltip},
     },
-    teleport::{
-        InputLocks, LocalTraveller, TeleportStatus,
-        widget::{TEXT_SIZES, set_disabled},
-    },
+    teleport::{HomeButton, InputLocks, LocalTraveller, TeleportStatus, widget::set_disabled},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,9 +35,9 @@ struct Parts {
 
 fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) {
     let parts = Parts {
-        caption: commands.spawn(style.bold("Return", TEXT_SIZES.home_button, style.text)).id(),
+        caption: commands.spawn(style.bold("Return", HomeButton::TEXT_SIZE, style.text)).id(),
         place: commands
-            .spawn((style.text("", TEXT_SIZES.countdown, style.faint), TextLayout::no_wrap()))
+            .spawn((style.text("", HomeButton::COUNTDOWN_SIZE, style.faint), TextLayout::no_wrap()))
             .id(),
     };
     // Of a fixed width, so that Home does not move when the place changes.

@@ -3,7 +3,7 @@ use bevy::{
     ui::{InteractionDisabled, Selected},
 };
 use farstep_shared::{
-    game::{catalogue::Spell, protocol::orders::Order},
+    game::{catalogue::Spell, protocol::orders::Order, sheet::Lacking},
     teleport::{SpellId, TeleportRequest},
 };
 
@@ -57,16 +57,9 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
         Casting::Teleport => (spell.name.clone(), spell.runes.clone()),
         Casting::Gate => (format!("Gate to {place}"), spell.gate_runes()),
     };
-    let of_destination = registry
-        .destination(&spell.destination)
-        .into_iter()
-        .flat_map(|destination| &destination.requirements);
-    let unmet: Vec<_> = [&spell.level]
-        .into_iter()
-        .chain(of_destination)
-        .filter(|wanted| !sheet.meets(wanted, catalogue))
-        .collect();
-    let missing = catalogue.describe(&sheet.shortfall(&runes));
+    let Lacking { requirements: unmet, runes: short } =
+        sheet.lacking_for(spell, &runes, registry.atlas(), catalogue);
+    let missing = catalogue.describe(&short);
     let lacking: Vec<_> = unmet.iter().map(|wanted| wanted.text.clone()).chain(missing).collect();
 
     let mut tip = vec![name.clone()];

@@ -85,8 +85,8 @@ pub(super) fn position(
         let pixel =
             owners.get(owner.0).ok().and_then(|(at, figure, presence, identity, is_player)| {
                 let (range, height) = match identity {
-                    Some(Identity::Gate(_, None)) => (Gate::SIGHT, Gate::HEIGHT + KEYSTONE),
-                    Some(Identity::Gate(..)) => (Gate::SIGHT, Gate::HEIGHT + HALO),
+                    Some(Identity::Gate(gate, None)) => (Gate::SIGHT, gate.size.y + KEYSTONE),
+                    Some(Identity::Gate(gate, _)) => (Gate::SIGHT, gate.size.y + HALO),
                     Some(Identity::Monster(..)) => (28.0, figure?.look.height()),
                     _ => (45.0, figure?.look.height()),
                 };

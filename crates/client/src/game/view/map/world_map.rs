@@ -69,7 +69,9 @@ fn draw(
     {
         return;
     }
-    open.into_iter().for_each(|open| commands.entity(*open).despawn());
+    if let Some(open) = open {
+        commands.entity(*open).despawn();
+    }
     let Some(sheet) = sheet.filter(|_| *panel == Panel::Map) else { return };
 
     let screen = (

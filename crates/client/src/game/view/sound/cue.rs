@@ -8,13 +8,13 @@ use super::{
     motifs::Motif,
     wave::Wave,
 };
-use crate::game::{preferences::Channel, view::way::Way};
+use crate::game::{preferences::Channel, view::route_style::RouteStyle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cue {
-    Cast(Way),
-    Departure(Way),
-    Arrival(Way),
+    Cast(RouteStyle),
+    Departure(RouteStyle),
+    Arrival(RouteStyle),
     Ambience(Biome),
     GateHum,
     Hearth,
@@ -35,8 +35,9 @@ pub enum Cue {
 impl Cue {
     pub(super) fn all() -> impl Iterator<Item = Self> {
         use {Cue::*, Footing::*};
-        let journeys =
-            Way::ALL.into_iter().flat_map(|way| [Cast(way), Departure(way), Arrival(way)]);
+        let journeys = RouteStyle::ALL
+            .into_iter()
+            .flat_map(|style| [Cast(style), Departure(style), Arrival(style)]);
         journeys
             .chain(Biome::ALL.map(Ambience))
             .chain([Grass, Sand, Snow, Stone, Planks].map(Step))
@@ -46,9 +47,9 @@ impl Cue {
 
     pub(super) fn synthesise(self) -> Wave {
         match self {
-            Self::Cast(way) => Motif::of(way).cast().peaking_at(0.3),
-            Self::Departure(way) => Motif::of(way).departure().peaking_at(0.45),
-            Self::Arrival(way) => Motif::of(way).arrival().peaking_at(0.5),
+            Self::Cast(style) => Motif::of(style).cast().peaking_at(0.3),
+            Self::Departure(style) => Motif::of(style).departure().peaking_at(0.45),
+            Self::Arrival(style) => Motif::of(style).arrival().peaking_at(0.5),
             Self::Ambience(biome) => ambience::of(biome).peaking_at(0.2),
             Self::GateHum => ambience::gate_hum().peaking_at(0.25),
             Self::Hearth => ambience::hearth().peaking_at(0.2),

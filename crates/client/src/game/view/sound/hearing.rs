@@ -29,7 +29,7 @@ use crate::{
             avatar::{Figure, Hurt, Look, Stepped, Swung},
             camera::Orbit,
             frame::ViewSystems,
-            way::Way,
+            route_style::RouteStyle,
         },
     },
     teleport::{LocalTraveller, Presence, PresenceAnimation, Transition},
@@ -62,7 +62,9 @@ pub(super) fn plugin(app: &mut App) {
 /// An observer that gives an event a sound, from no place.
 fn announce<E: Event>(cue: fn(&E) -> Option<Cue>) -> impl Fn(On<E>, ResMut<Soundscape>) {
     move |event, mut soundscape| {
-        cue(&event).into_iter().for_each(|cue| soundscape.strike(cue.into()))
+        if let Some(cue) = cue(&event) {
+            soundscape.strike(cue.into());
+        }
     }
 }
 
@@ -109,19 +111,19 @@ fn place_ears(
 
 /// The stage of a character's journey that was last heard.
 #[derive(Component, Default, PartialEq)]
-struct Sounded(Option<(Way, PresenceAnimation)>);
+struct Sounded(Option<(RouteStyle, PresenceAnimation)>);
 
 fn journeys(mut ears: Ears, travellers: Query<(Entity, &Presence, &mut Sounded)>) {
     for (traveller, presence, mut sounded) in travellers {
-        let is_new = sounded.set_if_neq(Sounded(Way::of(presence)));
-        let Some((way, stage)) = sounded.0 else { continue };
+        let is_new = sounded.set_if_neq(Sounded(RouteStyle::of(presence)));
+        let Some((style, stage)) = sounded.0 else { continue };
         match stage {
-            PresenceAnimation::Vanishing if is_new => ears.hear(traveller, Cue::Departure(way)),
-            PresenceAnimation::Arriving if is_new => ears.hear(traveller, Cue::Arrival(way)),
+            PresenceAnimation::Vanishing if is_new => ears.hear(traveller, Cue::Departure(style)),
+            PresenceAnimation::Arriving if is_new => ears.hear(traveller, Cue::Arrival(style)),
             _ => (),
         }
         if matches!(stage, PresenceAnimation::Casting | PresenceAnimation::Vanishing) {
-            let cast = ears.made_by(traveller, Cue::Cast(way));
+            let cast = ears.made_by(traveller, Cue::Cast(style));
             ears.soundscape.hold(
                 Some(traveller),
                 Sounding { gain: cast.gain * (1.0 - presence.vanished()), ..cast },

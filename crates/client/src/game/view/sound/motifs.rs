@@ -2,7 +2,7 @@
 //! arrival lands on it.
 
 use super::wave::{Wave, note, sway};
-use crate::game::view::way::Way;
+use crate::game::view::route_style::RouteStyle;
 
 #[derive(Clone, Copy)]
 pub struct Instrument {
@@ -58,19 +58,19 @@ pub struct Motif {
 }
 
 impl Motif {
-    pub fn of(way: Way) -> Self {
-        let (instrument, root, tune, pace, wind): (_, _, &[_], _, _) = match way {
-            Way::Home => (GLASS, 293.7, &[0, 7, 12, 16, 19, 14], 0.4, 900.0),
-            Way::Spell => (BELL, 659.3, &[0, 3, 7, 10, 14, 15, 19, 22], 0.09, 3200.0),
-            Way::Station => (WOOD, 196.0, &[0, 2, 7, 9, 12, 14], 0.13, 4800.0),
-            Way::Respawn => (CHOIR, 174.6, &[0, 7, 16], 0.6, 500.0),
-            Way::Return => (CLOCK, 880.0, &[12, 5, 10, 3, 7, 0], 0.17, 1500.0),
-            Way::Recall => (HARP, 246.9, &[0, 5, 7, 12, 17, 19, 24], 0.2, 2100.0),
-            Way::Visit => (FLUTE, 523.3, &[0, 4, 2, 9], 0.3, 1200.0),
-            Way::Item => (CLAY, 415.3, &[0, 6, 1, 11, 13], 0.11, 6500.0),
-            Way::Gate => (BOWL, 146.8, &[0, 12, 19], 0.5, 700.0),
-            Way::World => (GONG, 98.0, &[0, 7, 14, 21], 0.6, 300.0),
-            Way::Other => (REED, 349.2, &[0, 12], 0.3, 1800.0),
+    pub fn of(style: RouteStyle) -> Self {
+        let (instrument, root, tune, pace, wind): (_, _, &[_], _, _) = match style {
+            RouteStyle::Home => (GLASS, 293.7, &[0, 7, 12, 16, 19, 14], 0.4, 900.0),
+            RouteStyle::Spell => (BELL, 659.3, &[0, 3, 7, 10, 14, 15, 19, 22], 0.09, 3200.0),
+            RouteStyle::Station => (WOOD, 196.0, &[0, 2, 7, 9, 12, 14], 0.13, 4800.0),
+            RouteStyle::Respawn => (CHOIR, 174.6, &[0, 7, 16], 0.6, 500.0),
+            RouteStyle::Return => (CLOCK, 880.0, &[12, 5, 10, 3, 7, 0], 0.17, 1500.0),
+            RouteStyle::Recall => (HARP, 246.9, &[0, 5, 7, 12, 17, 19, 24], 0.2, 2100.0),
+            RouteStyle::Visit => (FLUTE, 523.3, &[0, 4, 2, 9], 0.3, 1200.0),
+            RouteStyle::Item => (CLAY, 415.3, &[0, 6, 1, 11, 13], 0.11, 6500.0),
+            RouteStyle::Gate => (BOWL, 146.8, &[0, 12, 19], 0.5, 700.0),
+            RouteStyle::World => (GONG, 98.0, &[0, 7, 14, 21], 0.6, 300.0),
+            RouteStyle::Other => (REED, 349.2, &[0, 12], 0.3, 1800.0),
         };
         Self { instrument, root, tune, pace, wind }
     }

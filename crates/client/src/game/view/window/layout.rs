@@ -3,7 +3,7 @@
 use bevy::prelude::{KeyCode::*, *};
 use x11rb::protocol::xproto::ConnectionExt;
 
-use crate::teleport::key_labels::KeyLabels;
+use crate::teleport::KeyLabels;
 
 /// Each row of letters, with X11's number for its first key.
 const ROWS: [(u8, &[KeyCode]); 3] = [
@@ -19,7 +19,9 @@ pub fn read(mut labels: ResMut<KeyLabels>) -> Result {
         let symbols = mapping.keysyms.iter().step_by(mapping.keysyms_per_keycode.max(1).into());
         for (&key, &symbol) in keys.iter().zip(symbols) {
             // Up to 255, a symbol is its Latin-1 character.
-            u8::try_from(symbol).into_iter().for_each(|letter| labels.note(key, letter.into()));
+            if let Ok(letter) = u8::try_from(symbol) {
+                labels.note(key, letter.into());
+            }
         }
     }
     Ok(())

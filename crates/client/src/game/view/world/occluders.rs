@@ -21,8 +21,8 @@ const CHEST: f32 = 1.4;
 const BULK: f32 = 3.5;
 /// No prop reaches farther from its foot than this, at its natural size.
 const LARGEST_PROP: f32 = 40.0;
-/// A gate is in the way of a line that passes within this half-width and height: its arch, and a little more.
-const GATE_FRAME: Vec2 = Vec2::new(3.0, 6.0);
+/// A gate is in the way of a line that passes this near the sides and the top of its opening, in metres.
+const GATE_FRAME: Vec2 = Vec2::new(1.4, 1.6);
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Gate, Opacity>()
@@ -96,14 +96,15 @@ fn fade_props(
 fn fade_gates(sight: Sight, gates: Query<(AnyOf<(&Gate, &Arch)>, &mut Opacity)>) {
     let line = sight.line().filter(|_| !sight.transition.is_entering_gate());
     for ((gate, arch), opacity) in gates {
-        let Some(entry) = gate.or(arch.map(|arch| &arch.0)).map(Gate::entry) else { continue };
+        let Some(gate) = gate.or(arch.map(|arch| &arch.0)) else { continue };
+        let (entry, frame) = (gate.entry(), gate.size * Vec2::new(0.5, 1.0) + GATE_FRAME);
         let crossing = line.and_then(|(ray, length)| {
             let plane = InfinitePlane3d::new(entry.back());
             let distance =
                 ray.intersect_plane(entry.translation, plane).filter(|&it| it < length)?;
             Some(entry.rotation.inverse() * (ray.get_point(distance) - entry.translation))
         });
-        sight.fade(opacity, crossing.is_some_and(|at| at.xy().abs().cmplt(GATE_FRAME).all()));
+        sight.fade(opacity, crossing.is_some_and(|at| at.xy().abs().cmplt(frame).all()));
     }
 }
 

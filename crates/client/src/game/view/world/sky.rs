@@ -12,8 +12,8 @@ use farstep_shared::{
 };
 
 use super::{
+    daylight::air_of,
     drift::{Drift, DriftPaint},
-    weather::air_of,
 };
 use crate::{
     game::{

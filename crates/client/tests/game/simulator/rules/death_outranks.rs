@@ -1,4 +1,4 @@
-//! The dead have one journey, the respawn, and nothing cancels it, replaces it or moves them first.
+//! Rule 4. The dead have one journey, the respawn, and nothing cancels it, replaces it or moves them first.
 
 use farstep_shared::teleport::{Phase, RouteId};
 
@@ -7,13 +7,13 @@ use crate::{harness::CONTENT, simulator::moment::*};
 
 #[derive(Default)]
 pub struct Checker {
-    dead: EachCharacter<bool>,
+    dead: EachLife<bool>,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        for Entry { who, fact, state } in &scene.now.entries {
-            let (name, dead) = (NAMES[*who], &mut self.dead[*who]);
+        for (_, Entry { who, fact, state, .. }) in scene.now.entries() {
+            let (name, dead) = (NAMES[*who], self.dead.entry(state.life).or_default());
             match fact {
                 Fact::Started(route) => {
                     require!(!*dead, "{route} replaced {name}'s respawn");
@@ -35,21 +35,17 @@ impl Rule for Checker {
                         "{name} respawned at {landing:?}"
                     );
                 }
-                Fact::Moved(route, _, _) => {
-                    require!(!*dead && state.health > 0, "{route} moved {name}, who is dead");
+                Fact::Moved(..) | Fact::HandedOver => {
+                    require!(!*dead && state.health > 0, "{name} was moved while dead");
                 }
                 _ => (),
             }
         }
-        if scene.now.deeds.rebooted {
-            self.dead = Default::default();
-        }
-        for (who, character) in scene.now.characters.iter().enumerate() {
-            let Some(character) = character else { continue };
+        for (_, who, character) in scene.now.characters() {
             let respawning = character
                 .in_phase(Phase::Departing)
                 .is_some_and(|journey| journey.route().id == RouteId::RESPAWN);
-            let signs = [character.health == 0, respawning, self.dead[who]];
+            let signs = [character.health == 0, respawning, self.dead[&character.life]];
             require!(
                 signs == [signs[0]; 3],
                 "{}: dead, respawning and due to respawn are {signs:?}",

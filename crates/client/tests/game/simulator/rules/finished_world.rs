@@ -1,10 +1,10 @@
-//! A reveal comes after the move and the least black time. Until the limit, it also waits for the
+//! Rule 7. A reveal comes after the move and the least black time. Until the limit, it also waits for the
 //! destination's cells and for the players who stand there.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{JumpCount, Route};
+use farstep_shared::teleport::{Journey, JumpCount};
 
 use super::{Rule, Verdict};
 use crate::simulator::moment::*;
@@ -16,33 +16,35 @@ const NEAR: f32 = 40.0;
 pub struct Checker {
     moves: Vec<Move>,
     /// When each character last entered the world, or jumped.
-    appeared_at: EachCharacter<Duration>,
+    appeared_at: EachLife<Duration>,
     black_since: EachDevice<Duration>,
 }
 
 struct Move {
-    life: Id,
+    life: ServerEntity,
     jumps: JumpCount,
-    route: Route,
+    journey: Journey,
     started_at: Duration,
     landing: Vec3,
+    has_crossed: bool,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         let now = scene.now.now;
-        for Entry { who, fact, state } in &scene.now.entries {
+        for (server, Entry { who, fact, state, .. }) in scene.now.entries() {
             if matches!(fact, Fact::Entered | Fact::Moved(..)) {
-                self.appeared_at[*who] = now;
+                self.appeared_at.insert(state.life, now);
             }
             if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey) {
-                let (route, started_at) = (journey.route().clone(), now - journey.elapsed());
+                let started_at = scene.start_of(*who, journey)?.time;
                 self.moves.push(Move {
                     life: state.life,
                     jumps: state.jumps,
-                    route,
+                    journey: journey.clone(),
                     started_at,
                     landing: landing.position,
+                    has_crossed: target_world(journey).is_some_and(|it| server.world == Some(it)),
                 });
             }
         }
@@ -57,10 +59,10 @@ impl Rule for Checker {
             let made = self
                 .moves
                 .iter()
-                .rfind(|made| (Some(made.life), made.jumps) == (frame.life, frame.jumps));
-            let Move { route, started_at, landing, .. } =
+                .rfind(|made| frame.lives.contains(&made.life) && made.jumps == frame.jumps);
+            let Move { life, journey, started_at, landing, has_crossed, .. } =
                 made.ok_or(format!("{name} revealed a move that was never made"))?;
-            let black = now - self.black_since[device];
+            let (route, black) = (journey.route(), now - self.black_since[device]);
             require!(
                 frame.cover == 1.0 && black >= route.min_black,
                 "{name}'s black lasted {black:?}"
@@ -69,7 +71,7 @@ impl Rule for Checker {
             let is_there =
                 frame.position.is_some_and(|position| position.distance(*landing) <= 3.1);
             require!(is_there, "{name} revealed {:?}, not {landing}", frame.position);
-            if now >= *started_at + route.cast + route.max_wait {
+            if now >= *started_at + route.cast + route.max_wait + crossing_time(journey) {
                 continue;
             }
             require!(
@@ -77,19 +79,26 @@ impl Rule for Checker {
                 "{name} revealed a world with {} cells missing",
                 frame.missing_cells
             );
-            let still_there = scene.now.characters[frame.who]
-                .as_ref()
-                .is_some_and(|own| (Some(own.life), own.jumps) == (frame.life, frame.jumps));
-            for (who, other) in scene.now.characters.iter().enumerate().filter(|_| still_there) {
-                let waiting = other
-                    .as_ref()
-                    .is_some_and(|other| other.stance.position.distance(*landing) < NEAR);
-                let shown = frame.figures.iter().any(|figure| figure.who == who);
-                require!(
-                    shown || !waiting || self.appeared_at[who] >= *started_at,
-                    "{name} revealed a world without {}",
-                    NAMES[who]
-                );
+            let own = frame.figures.iter().find(|it| it.is_own).and_then(|it| it.body);
+            // The snapshot may be from after further moves.
+            let mut since = std::iter::successors(Some(frame.jumps), |it| Some(it.next())).take(8);
+            let is_informed = own.is_some_and(|body| since.any(|it| it == body.jumps));
+            require!(
+                is_informed || !has_crossed,
+                "{name} revealed a world that has shown it nothing"
+            );
+            let is_still_there = |server: &&Server| {
+                let own = server.characters[frame.who].as_ref();
+                own.is_some_and(|own| (own.life, own.jumps) == (*life, frame.jumps))
+            };
+            let Some(server) = scene.now.server(life.boot).filter(is_still_there) else { continue };
+            for (who, other) in server.characters.iter().enumerate() {
+                let is_waiting = other.as_ref().is_some_and(|other| {
+                    other.stance.position.distance(*landing) < NEAR
+                        && self.appeared_at[&other.life] < *started_at
+                });
+                let is_shown = frame.figures.iter().any(|figure| figure.who == who);
+                require!(is_shown || !is_waiting, "{name} revealed a world without {}", NAMES[who]);
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! An order to open a gate gets one answer: a gate 3 m ahead and 6 m from any other, or the first reason against it. The gate
 //! stands for its time, and goes with its server. No other stands but those of the content.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -11,9 +11,9 @@ use farstep_shared::{
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::CONTENT,
+    harness::{CONTENT, PINNED},
     simulator::{
-        model::{Purse, in_front, ruling},
+        model::{Purse, decide, in_front},
         moment::*,
     },
 };
@@ -32,14 +32,25 @@ const ORDER_OF_REASONS: [&str; 9] = [
 
 #[derive(Default)]
 pub struct Checker {
+    servers: BTreeMap<Boot, Gates>,
+}
+
+#[derive(Default)]
+struct Gates {
     /// Each with its caster, and the time at which it closes.
     opened: Vec<(Gate, usize, Duration)>,
 }
 
-fn objection(spell: &SpellId, state: &Character, busy: bool, now: &Moment) -> Option<&'static str> {
-    let plea = Plea {
+fn objection(
+    spell: &SpellId,
+    state: &Character,
+    busy: bool,
+    server: &Server,
+) -> Option<&'static str> {
+    let request = Request {
         request: TeleportRequest::Spell(spell.clone()),
         meeting: None,
+        meeting_world: None,
         gate: None,
         is_walled_off: false,
     };
@@ -48,7 +59,7 @@ fn objection(spell: &SpellId, state: &Character, busy: bool, now: &Moment) -> Op
         purse.pay_for_a_gate(spell);
     }
     let reasons = [
-        ruling(&plea, state, &now.atlas, busy).err(),
+        decide(&request, state, server, busy).err(),
         (!state.afflictions.combat.is_zero()).then_some("in_combat"),
         purse.items.values().any(|&count| count < 0).then_some("cost"),
     ];
@@ -57,30 +68,49 @@ fn objection(spell: &SpellId, state: &Character, busy: bool, now: &Moment) -> Op
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let now = scene.now.now;
-        self.opened.retain(|&(.., closes)| now < closes && !scene.now.deeds.rebooted);
+        let mut servers = scene.now.servers.iter().filter(|server| server.ran);
+        servers.try_for_each(|it| self.servers.entry(it.boot).or_default().check(scene, it))
+    }
+}
+
+/// Whether a fault in the realm can account for this refusal of a gate.
+fn is_excused(scene: &Scene, server: &Server, spell: &SpellId, refusal: &str) -> bool {
+    let destination = CONTENT.catalogue.spells.get(spell).map(|it| it.destination.as_str());
+    let pin = PINNED.into_iter().find(|&(id, _)| Some(id) == destination);
+    pin.zip(server.world)
+        .is_some_and(|((_, to), from)| to != from && scene.excuses(refusal, server, to))
+}
+
+impl Gates {
+    fn check(&mut self, scene: &Scene, server: &Server) -> Verdict {
+        let now = server.clock;
+        self.opened.retain(|&(.., closes)| now < closes);
         let (mut unanswered, mut asked) = (0, None);
-        for Entry { who, fact, state } in &scene.now.entries {
+        for Entry { who, fact, state, .. } in &server.entries {
             let name = NAMES[*who];
             match (fact, asked.take()) {
                 (Fact::Ordered(_, Order::OpenGate(_)), _) => unanswered += 1,
                 (Fact::AskedForGate(stamp, spell), _) => {
-                    let has_one = self.opened.iter().any(|(_, caster, _)| caster == who);
+                    // A deposit stands for a gate in any world.
+                    let has_one = state.sheet.gate_deposit.is_some()
+                        || self.opened.iter().any(|(_, caster, _)| caster == who);
                     let busy = has_one || state.journey.is_some() || stamp.jumps != state.jumps;
-                    asked = Some((objection(spell, state, busy, scene.now), state));
+                    asked = Some((objection(spell, state, busy, server), state, spell));
                 }
-                (Fact::Refused(_, refusal), Some((due, before))) => {
+                (Fact::Refused(_, refusal), Some((due, before, spell))) => {
                     unanswered -= 1;
                     // The model knows nothing of walls.
+                    let is_right = refusal.word() == due.unwrap_or("no_room")
+                        || (due.is_none() && is_excused(scene, server, spell, refusal.word()));
                     require!(
-                        refusal.word() == due.unwrap_or("no_room") && state == before,
-                        "{name}'s gate was refused as {refusal:?}, and the ruling is {due:?}"
+                        is_right && state == before,
+                        "{name}'s gate was refused as {refusal:?}, and the model has {due:?}"
                     );
                 }
                 (Fact::OpenedGate(spell, gate), due) => {
                     unanswered -= 1;
-                    let due = due.map(|(due, _)| due);
-                    require!(due == Some(None), "{name} opened a gate, and the ruling is {due:?}");
+                    let due = due.map(|(due, ..)| due);
+                    require!(due == Some(None), "{name} opened a gate, and the model has {due:?}");
                     let ahead = [
                         in_front(gate, state.stance.position),
                         gate.at.position.xz().distance(state.place()),
@@ -96,7 +126,7 @@ impl Rule for Checker {
                     let crowded =
                         others.find(|other| other.at.position.distance(gate.at.position) < 6.0);
                     require!(crowded.is_none(), "{name} opened {gate:?} beside {crowded:?}");
-                    self.opened.push((gate.clone(), *who, now + scene.gate_lifetime));
+                    self.opened.push((gate.clone(), *who, now + scene.config.gate_lifetime));
                 }
                 _ => (),
             }
@@ -108,9 +138,10 @@ impl Rule for Checker {
             .values()
             .chain(self.opened.iter().map(|(gate, ..)| gate))
             .collect();
-        let standing = &scene.now.gates;
+        let standing = &server.gates;
         require!(
-            standing.len() == due.len() && standing.iter().all(|gate| due.contains(&gate)),
+            server.has_ended
+                || (standing.len() == due.len() && standing.iter().all(|gate| due.contains(&gate))),
             "the gates are {standing:?}, and should be {due:?}"
         );
         Ok(())

@@ -1,7 +1,9 @@
-//! Whatever the server last said, the view and the input come back within its deadline and five
+//! Rule 8. Whatever the server last said, the view and the input come back within its deadline and five
 //! seconds. They come back at once if the connection drops, and the player is told why.
 
 use std::time::Duration;
+
+use farstep_shared::teleport::CROSSING_TIME;
 
 use super::{Rule, Verdict};
 use crate::{harness::STEP, simulator::moment::*};
@@ -15,20 +17,32 @@ const ROUNDING: Duration = STEP.saturating_mul(6);
 pub struct Checker {
     /// How much longer each client may be held. A frozen one spends a step of it on its long frame.
     patience: EachDevice<Duration>,
+    /// For how long each has been black, with no news of a teleport.
+    black_for: EachDevice<Duration>,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let timings = scene.timings;
+        let timings = &scene.config.timings;
         let lifting = timings.fade_in + ROUNDING;
         let arrival = timings.fade_out + timings.max_wait.max(timings.min_black) + lifting;
+        let longest_black = timings.max_wait + CROSSING_TIME + GRACE + Duration::from_secs(1);
         for (device, before, frame) in scene.frames() {
             let (name, patience) = (frame.name, &mut self.patience[device]);
+            let has_news = frame.saw("teleport_started") || frame.saw("teleported");
+            let is_black = frame.cover == 1.0 && frame.playing && !has_news;
+            let black_for = &mut self.black_for[device];
+            *black_for = if is_black { *black_for + STEP } else { Duration::ZERO };
+            require!(*black_for < longest_black, "{name} is stranded in the dark");
             if let Some(report) = frame.reports.last() {
                 let left = report.journey.as_ref().map(|journey| {
-                    (journey.route().cast + longest_flight(journey.route()))
-                        .saturating_sub(journey.elapsed())
+                    (journey.route().cast
+                        + longest_flight(journey.route())
+                        + crossing_time(journey))
+                    .saturating_sub(journey.elapsed())
                 });
+                let arrival =
+                    arrival + report.landed.as_ref().map(crossing_time).unwrap_or_default();
                 *patience = left.map_or(arrival, |left| arrival.max(left + GRACE + lifting));
             }
             if before.connected && !frame.connected {

@@ -15,8 +15,7 @@ pub struct Checker;
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let atlas = &scene.now.atlas;
-        for Entry { who, fact, state } in &scene.now.entries {
+        for (server, Entry { who, fact, state, .. }) in scene.now.entries() {
             let sets_out = matches!(fact, Fact::Started(_) | Fact::CastFinished);
             let Some(journey) = state.in_phase(Phase::Departing).filter(|_| sets_out) else {
                 continue;
@@ -26,7 +25,11 @@ impl Rule for Checker {
             else {
                 continue;
             };
-            let lacking = locks_at(point, &state.sheet, atlas);
+            // A change of worlds leads to the spot that the character stands on.
+            if request.route().as_str() == "world" {
+                continue;
+            }
+            let lacking = locks_at(point, &state.sheet, &server.atlas);
             require!(lacking.is_empty(), "{name} sets out for {point}, and lacks {lacking:?}");
             require!(!is_in_the_hollow(point), "{name} sets out for The Hollow");
             if let TeleportRequest::Station { destination, .. } = request {
@@ -38,8 +41,9 @@ impl Rule for Checker {
                 );
             }
         }
-        for (who, before, now) in scene.characters() {
-            for (id, place) in atlas
+        for (server, who, before, now) in scene.characters().filter(|it| it.0.ran) {
+            for (id, place) in server
+                .atlas
                 .destinations
                 .iter()
                 .filter(|(_, it)| it.requirements.iter().any(|it| it.is_discovery()))

@@ -1,11 +1,13 @@
-//! From a teleport's start, a character stands until it gets an order that was given afterwards. A
-//! ready signal counts for its own attempt alone.
+//! Rule 9. From a teleport's start, a character stands until it gets an order that was given afterwards. A
+//! ready message counts for its own attempt alone.
 
 use std::collections::VecDeque;
 
 use farstep_shared::{
     game::protocol::orders::Order,
-    teleport::{Attempt, Cancellation, MoveTrigger, Phase, Sequence, protocol::Signal},
+    teleport::{
+        Attempt, Cancellation, MoveTrigger, Phase, Sequence, protocol::TeleportClientMessage,
+    },
 };
 
 use super::{Rule, Verdict};
@@ -13,32 +15,38 @@ use crate::simulator::moment::*;
 
 #[derive(Default)]
 pub struct Checker {
-    models: EachCharacter<Model>,
+    models: EachLife<Model>,
 }
 
 #[derive(Default)]
 struct Model {
-    line: Option<Id>,
-    /// Requests that have come in this step and are yet to be answered.
+    connection: Option<ServerEntity>,
+    /// Requests that have come and are yet to be answered.
     waiting: VecDeque<Sequence>,
     /// The request that started the latest teleport.
     fence: Sequence,
-    latest_walk: Sequence,
     may_walk: bool,
     ready: Option<Attempt>,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let mut asked = None;
-        for Entry { who, fact, state } in &scene.now.entries {
-            let (name, model, request) = (NAMES[*who], &mut self.models[*who], asked.take());
+        // Whose cast has been cancelled as moved, until the order that did it has been seen.
+        let mut walked_out = None;
+        for (_, entry @ Entry { who, fact, state, .. }) in scene.now.entries() {
+            let (name, model) = (NAMES[*who], self.models.entry(state.life).or_default());
             // Each connection counts from the beginning.
             if state.owner.is_some()
-                && std::mem::replace(&mut model.line, state.owner) != state.owner
+                && std::mem::replace(&mut model.connection, state.owner) != state.owner
             {
-                (model.fence, model.latest_walk) = Default::default();
+                (model.fence, model.waiting) = Default::default();
             }
+            let is_answer = entry.answers.as_ref().is_some_and(|it| it.0.meeting.is_none());
+            let request = model.waiting.pop_front_if(|_| is_answer);
+            require!(
+                walked_out.is_none() || matches!(fact, Fact::Ordered(..)),
+                "no new order ended the cast of {walked_out:?}"
+            );
             let departing = state.in_phase(Phase::Departing);
             match fact {
                 Fact::Ordered(stamp, order) => {
@@ -46,11 +54,13 @@ impl Rule for Checker {
                     let moves =
                         matches!(order, Order::Walk(_) | Order::Steer(_) | Order::Attack(_));
                     if moves && is_fresh && departing.is_none() {
-                        (model.latest_walk, model.may_walk) = (stamp.sequence, true);
+                        (model.may_walk, walked_out) = (true, None);
                     }
                 }
-                Fact::Signalled(Signal::Request(sequence, _)) => model.waiting.push_back(*sequence),
-                Fact::Signalled(Signal::Ready(attempt)) => {
+                Fact::Signalled(TeleportClientMessage::Request(sequence, _)) => {
+                    model.waiting.push_back(*sequence)
+                }
+                Fact::Signalled(TeleportClientMessage::Ready(attempt)) => {
                     // A request ahead of it in this step may be about to start that attempt.
                     let is_current = departing.is_some_and(|journey| journey.attempt() == *attempt);
                     if is_current || !model.waiting.is_empty() {
@@ -59,21 +69,14 @@ impl Rule for Checker {
                             .or(model.ready);
                     }
                 }
-                Fact::Asked(Plea { meeting: None, .. }) => asked = model.waiting.pop_front(),
                 Fact::Started(_) => {
                     (model.fence, model.may_walk) = (request.unwrap_or(model.fence), false);
                     model.ready.take_if(|ready| {
                         state.journey.as_ref().is_none_or(|journey| journey.attempt() != *ready)
                     });
                 }
-                Fact::Cancelled(_, Cancellation::Moved) => {
-                    require!(
-                        model.latest_walk > model.fence,
-                        "an order from before {name}'s cast ended it"
-                    );
-                    model.may_walk = true;
-                }
-                Fact::Moved(..) => {
+                Fact::Cancelled(_, Cancellation::Moved) => walked_out = Some(name),
+                Fact::Moved(..) | Fact::HandedOver if !entry.ends_crossing => {
                     model.may_walk = false;
                     let journey = state.journey.as_ref().ok_or("a move with no journey")?;
                     let route = journey.route();
@@ -81,19 +84,21 @@ impl Rule for Checker {
                         && journey.elapsed() < longest_flight(route);
                     let was_ready = model.ready.take() == Some(journey.attempt());
                     require!(
-                        !early || was_ready || scene.now.deeds.stopped,
+                        !early || was_ready || entry.at_shutdown,
                         "{name} was moved on an old ready signal"
                     );
                 }
                 _ => (),
             }
         }
-        for (who, before, now) in
-            scene.characters().filter(|&(who, ..)| !scene.moved(who) && !scene.reloaded())
-        {
+        require!(walked_out.is_none(), "no new order ended the cast of {walked_out:?}");
+        for (server, who, before, now) in scene.characters() {
             let (from, to) = (before.place(), now.place());
             require!(
-                from == to || self.models[who].may_walk,
+                from == to
+                    || self.models[&now.life].may_walk
+                    || server.moved(who)
+                    || scene.reloaded(server),
                 "{} walked from {from} to {to} on an old order",
                 NAMES[who]
             );

@@ -37,11 +37,10 @@ impl Rule for Checker {
     }
 
     fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
-        let wearers =
-            moment.characters.iter().flatten().filter(|it| it.sheet.equipped.contains("wolf_pup"));
-        let worn = wearers.count();
         for frame in &moment.frames {
-            let due = if frame.connected { worn } else { 0 };
+            let server = moment.server_of(frame).filter(|_| frame.connected);
+            let present = server.into_iter().flat_map(|it| it.characters.iter().flatten());
+            let due = present.filter(|it| it.sheet.equipped.contains("wolf_pup")).count();
             require!(
                 frame.companions == due,
                 "{} shows {} companions of {due}",

@@ -1,6 +1,6 @@
-//! Once a client has heard that a teleport is over, its portal, pose, lock, cover and warm point go.
+//! Rule 5. Once a client has heard that a teleport is over, its portal, pose, lock, cover and warm point go.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use farstep_client::teleport::PresenceAnimation;
 use farstep_shared::teleport::{Phase, TICK};
@@ -15,42 +15,41 @@ const ANIMATION: u32 = 28;
 
 #[derive(Default)]
 pub struct Checker {
-    last_casting: EachCharacter<Duration>,
-    last_travelling: EachCharacter<Duration>,
+    servers: BTreeMap<Boot, History>,
     /// Frames for which each client has known that each character is idle.
     known_idle: EachDevice<EachCharacter<u32>>,
 }
 
+/// By one server's clock.
+#[derive(Clone, Copy, Default)]
+struct History {
+    last_casting: EachCharacter<Duration>,
+    last_travelling: EachCharacter<Duration>,
+}
+
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let present = scene
-            .now
-            .characters
-            .iter()
-            .enumerate()
-            .filter_map(|(who, character)| Some((who, character.as_ref()?)));
-        for (who, state) in
-            scene.now.entries.iter().map(|entry| (entry.who, &entry.state)).chain(present)
-        {
-            if state.journey.is_some() {
-                self.last_travelling[who] = scene.now.now;
-            }
+        for (server, who, state) in scene.now.states().filter(|it| it.2.journey.is_some()) {
+            let history = self.servers.entry(server.boot).or_default();
+            history.last_travelling[who] = server.clock;
             if state.in_phase(Phase::Casting).is_some() {
-                self.last_casting[who] = scene.now.now;
+                history.last_casting[who] = server.clock;
             }
         }
         for (device, before, frame) in scene.frames() {
             let name = frame.name;
+            let history = frame.connection.and_then(|it| self.servers.get(&it.boot));
+            let History { last_casting, last_travelling } = history.copied().unwrap_or_default();
             let has_heard = |since: Duration| since + SNAPSHOT_LAG < frame.heard;
             for (who, frames) in self.known_idle[device].iter_mut().enumerate() {
-                let idle = has_heard(self.last_travelling[who] + TICK)
+                let idle = has_heard(last_travelling[who] + TICK)
                     && !(who == frame.who && (frame.arriving || frame.awaits_answer));
                 *frames = if idle { *frames + 1 } else { 0 };
             }
             for figure in frame.figures.iter().filter(|figure| figure.body.is_some()) {
                 let (who, shown) = (figure.who, NAMES[figure.who]);
                 let may_cast =
-                    !has_heard(self.last_casting[who]) || (figure.is_own && frame.awaits_answer);
+                    !has_heard(last_casting[who]) || (figure.is_own && frame.awaits_answer);
                 require!(
                     may_cast || !figure.presence.has_portal(),
                     "{name} still shows {shown}'s portal"
@@ -63,7 +62,7 @@ impl Rule for Checker {
                 );
             }
             require!(
-                frame.journey.is_none() || !has_heard(self.last_travelling[frame.who]),
+                frame.journey.is_none() || !has_heard(last_travelling[frame.who]),
                 "{name} still has a journey"
             );
             if [before, frame].iter().all(|frame| frame.journey.is_none() && !frame.arriving)
@@ -86,7 +85,9 @@ impl Rule for Checker {
 
     fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
         for frame in &moment.frames {
-            let expected = if frame.connected { NAMES.len() } else { 0 };
+            require!(!frame.has_standby, "{} still has a second connection", frame.name);
+            let server = moment.server_of(frame).filter(|_| frame.connected);
+            let expected = server.map_or(0, |it| it.characters.iter().flatten().count());
             let standing = frame
                 .figures
                 .iter()

@@ -1,9 +1,14 @@
-//! The ledger: items and experience change by exactly the runes, fares and tablets paid, blows struck and loot taken, and each flight
-//! arrives on time unless a death, a teleblock or an operator stops it.
+//! Rule 3. Items and experience change by exactly the runes, fares and tablets paid, blows struck, loot taken
+//! and prices given back. Each flight arrives on time unless a death, a teleblock or an operator stops it.
+//!
+//! The ledger is for one life. The checker of crashes holds each life to the one before it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use farstep_shared::teleport::{Cancellation, Journey, Phase, Route};
+use farstep_shared::{
+    game::sheet::Sheet,
+    teleport::{Cancellation, Journey, Phase},
+};
 
 use super::{Rule, Verdict};
 use crate::{
@@ -15,136 +20,144 @@ const LONGEST_LINGER: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Checker {
-    accounts: EachCharacter<Account>,
+    accounts: EachLife<Account>,
 }
 
-#[derive(Default)]
 struct Account {
-    /// `None` after a crash, until the save has been read.
-    purse: Option<Purse>,
+    purse: Purse,
+    /// The latest sheet that agreed with the purse.
+    sheet: Arc<Sheet>,
     /// What has been paid for, and when.
-    flight: Option<(Route, Duration)>,
-    /// When its player was last there, in this life.
+    flight: Option<(Journey, Duration)>,
+    /// When its player was last there.
     played_at: Option<Duration>,
 }
 
-/// Credits a purse with what its character can have won in this step. It must then be right.
-fn balance(
-    purse: &mut Purse,
-    now: &Character,
-    before: Option<&Character>,
-    spoils: &mut Spoils,
-    name: &str,
-) -> Verdict {
-    const EXPERIENCE_PER_DAMAGE: i64 = 4;
-    const PICKING_REACH: f32 = 1.8;
-    let held = Purse::of(&now.sheet);
-    if let Some(before) = before {
+impl Account {
+    /// Credits the purse with what its character can have won in this step. It must then be right.
+    fn balance(&mut self, now: &Character, first: &Character, spoils: &mut Spoils) -> Verdict {
+        const EXPERIENCE_PER_DAMAGE: i64 = 4;
+        const PICKING_REACH: f32 = 1.8;
+        let (held, purse) = (Purse::of(&now.sheet), &mut self.purse);
         let damage = (held.experience - purse.experience) / EXPERIENCE_PER_DAMAGE;
-        if before.swings != now.swings && (0..=spoils.damage.into()).contains(&damage) {
+        if first.swings != now.swings && (0..=spoils.damage.into()).contains(&damage) {
             spoils.damage -= damage as u32;
             purse.experience += damage * EXPERIENCE_PER_DAMAGE;
         }
         spoils.piles.retain(|(item, count, at)| {
             let is_taken = held.items[item.as_str()] > purse.items[item.as_str()]
-                && at.distance(before.stance.position) <= PICKING_REACH;
+                && at.distance(first.stance.position) <= PICKING_REACH;
             purse.add(item.as_str(), if is_taken { (*count).into() } else { 0 });
             !is_taken
         });
+        require!(held == *purse, "has {held:?}, and should have {purse:?}");
+        self.sheet = now.sheet.clone();
+        Ok(())
     }
-    require!(held == *purse, "{name} has {held:?}, and should have {purse:?}");
-    Ok(())
+
+    fn hear(&mut self, scene: &Scene, server: &Server, entry: &Entry) -> Verdict {
+        let (Entry { who, fact, state, .. }, now) = (entry, server.clock);
+        match fact {
+            Fact::OpenedGate(spell, _) => self.purse.pay_for_a_gate(spell),
+            // The checker of deposits says whether a refund is due.
+            Fact::DepositSettled if state.sheet.untold_refund.is_some() => {
+                for (rune, &count) in self.sheet.gate_deposit.iter().flat_map(|it| &it.runes) {
+                    self.purse.add(rune.as_str(), count.into());
+                }
+            }
+            Fact::Started(_) | Fact::CastFinished => {
+                let flight = state.in_phase(Phase::Departing);
+                if let Some(request) = flight.and_then(Journey::request) {
+                    self.purse.pay_for(request, &server.atlas);
+                }
+                require!(self.flight.is_none(), "had a flight replaced without a word");
+                self.flight = flight.map(|journey| (journey.clone(), now));
+            }
+            // A visitor is fetched as if it had not paid.
+            Fact::Moved(..) if entry.ends_crossing => {
+                let is_visit = state.journey.as_ref().is_some_and(is_visit_abroad);
+                self.purse.add("law_rune", -i64::from(is_visit));
+            }
+            Fact::Moved(..) | Fact::HandedOver => {
+                let (journey, paid_at) = self.flight.take().ok_or("moved unpaid")?;
+                let is_on_time = now - paid_at >= journey.route().flight;
+                require!(is_on_time || entry.at_shutdown, "had a flight cut short");
+            }
+            Fact::Cancelled(route, reason) => {
+                let Some((journey, _)) = self.flight.take() else { return Ok(()) };
+                let is_repaid = is_visit_abroad(&journey)
+                    && state.sheet.count("law_rune") > self.sheet.count("law_rune");
+                self.purse.add("law_rune", is_repaid.into());
+                let has_cause = match reason {
+                    Cancellation::Dead => state.health == 0,
+                    Cancellation::Teleblocked => !state.afflictions.teleblock.is_zero(),
+                    Cancellation::Cancelled => [Operation::Cancel, Operation::Place]
+                        .iter()
+                        .any(|&by| scene.operated(*who, by)),
+                    _ => false,
+                };
+                require!(has_cause || is_repaid, "paid for {route}, and lost it as {reason:?}");
+            }
+            // A world must drop a character that another has claimed.
+            Fact::Left if scene.now.saves[*who].owner == server.world.map(|_| server.boot) => {
+                require!(self.flight.is_none(), "left the world in mid-flight");
+                let may_go = entry.at_shutdown
+                    || self.played_at.is_none_or(|then| now - then >= LONGEST_LINGER - STEP);
+                require!(may_go || !state.afflictions.in_combat(), "left the world in combat");
+            }
+            _ => (),
+        }
+        Ok(())
+    }
+
+    fn check_flight(&self, character: &Character, now: Duration) -> Verdict {
+        let Some((journey, paid_at)) = &self.flight else { return Ok(()) };
+        require!(character.in_phase(Phase::Departing).is_some(), "has lost a flight");
+        let route = journey.route();
+        require!(now - *paid_at < longest_flight(route), "is late by {}", route.id);
+        Ok(())
+    }
 }
 
-/// A character as the step began or, since one can log in on a pile of loot, as it entered the world.
-fn at_first<'a>(scene: &'a Scene, who: usize) -> Option<&'a Character> {
-    let entered = |entry: &&Entry| entry.who == who && matches!(entry.fact, Fact::Entered);
-    scene.before.characters[who]
-        .as_ref()
-        .or_else(|| Some(&scene.now.entries.iter().find(entered)?.state))
+impl Checker {
+    fn check_server(&mut self, scene: &Scene, server: &Server) -> Verdict {
+        let of = |who: usize| move |why: String| format!("{} {why}", NAMES[who]);
+        // A character as the step began or, since one can log in on a pile of loot, as it entered.
+        let at_first = |who, life| {
+            let entered = server.entries.iter().map(|entry| &entry.state);
+            let mut states = scene.character_before(server, who).into_iter().chain(entered);
+            states.find(|it| it.life == life).ok_or_else(|| of(who)("came from nowhere".into()))
+        };
+        let mut spoils = server.spoils.clone();
+        for entry @ Entry { who, state, .. } in &server.entries {
+            let account = self.accounts.entry(state.life).or_insert_with(|| Account {
+                purse: Purse::of(&state.sheet),
+                sheet: state.sheet.clone(),
+                flight: None,
+                played_at: None,
+            });
+            account.hear(scene, server, entry).map_err(of(*who))?;
+            account.balance(state, at_first(*who, state.life)?, &mut spoils).map_err(of(*who))?;
+        }
+        for (who, character) in server.characters.iter().enumerate() {
+            let Some(character) = character else { continue };
+            let first = at_first(who, character.life)?;
+            let account = self.accounts.get_mut(&character.life).ok_or("a life has no entry")?;
+            account.played_at = character.owner.map(|_| server.clock).or(account.played_at);
+            if !Arc::ptr_eq(&account.sheet, &character.sheet) {
+                account.balance(character, first, &mut spoils).map_err(of(who))?;
+            }
+            account.check_flight(character, server.clock).map_err(of(who))?;
+        }
+        require!(spoils.damage == 0, "nobody got the experience for {} damage", spoils.damage);
+        Ok(())
+    }
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let (now, stopped) = (scene.now.now, scene.now.deeds.stopped);
-        for (account, character) in self.accounts.iter_mut().zip(&scene.before.characters) {
-            account.purse =
-                account.purse.take().or_else(|| Some(Purse::of(&character.as_ref()?.sheet)));
-        }
-        let mut spoils = scene.now.spoils.clone();
-        for Entry { who, fact, state } in &scene.now.entries {
-            let (name, account) = (NAMES[*who], &mut self.accounts[*who]);
-            let purse = account.purse.get_or_insert_with(|| Purse::of(&state.sheet));
-            match fact {
-                Fact::Entered => account.played_at = None,
-                Fact::OpenedGate(spell, _) => purse.pay_for_a_gate(spell),
-                Fact::Started(_) | Fact::CastFinished => {
-                    if let Some(request) =
-                        state.in_phase(Phase::Departing).and_then(Journey::request)
-                    {
-                        purse.pay_for(request, &scene.now.atlas);
-                    }
-                    require!(
-                        account.flight.is_none(),
-                        "{name}'s flight was replaced without a word"
-                    );
-                    account.flight = state
-                        .in_phase(Phase::Departing)
-                        .map(|journey| (journey.route().clone(), now));
-                }
-                Fact::Moved(..) => {
-                    let (route, paid_at) =
-                        account.flight.take().ok_or(format!("{name} moved unpaid"))?;
-                    require!(
-                        stopped || now - paid_at >= route.flight,
-                        "{name}'s flight was cut short"
-                    );
-                }
-                Fact::Cancelled(route, reason) if account.flight.take().is_some() => {
-                    let has_cause = match reason {
-                        Cancellation::Dead => state.health == 0,
-                        Cancellation::Teleblocked => !state.afflictions.teleblock.is_zero(),
-                        Cancellation::Cancelled => [Operation::Cancel, Operation::Place]
-                            .iter()
-                            .any(|&by| scene.operated(*who, by)),
-                        _ => false,
-                    };
-                    require!(has_cause, "{name} paid for {route}, and lost it as {reason:?}");
-                }
-                Fact::Left => {
-                    require!(account.flight.is_none(), "{name} left the world in mid-flight");
-                    let may_go = stopped
-                        || account.played_at.is_none_or(|then| now - then >= LONGEST_LINGER - STEP);
-                    require!(
-                        may_go || !state.afflictions.in_combat(),
-                        "{name} left the world in combat"
-                    );
-                }
-                _ => (),
-            }
-            balance(purse, state, at_first(scene, *who), &mut spoils, name)?;
-        }
-        if scene.now.deeds.rebooted {
-            self.accounts = Default::default();
-        }
-
-        for (who, (account, name)) in self.accounts.iter_mut().zip(NAMES).enumerate() {
-            let Some(character) = &scene.now.characters[who] else { continue };
-            account.played_at = character.owner.map(|_| now).or(account.played_at);
-            let purse = account.purse.as_mut().ok_or(format!("{name} came from nowhere"))?;
-            balance(purse, character, at_first(scene, who), &mut spoils, name)?;
-            if let Some((route, paid_at)) = &account.flight {
-                require!(
-                    character.in_phase(Phase::Departing).is_some(),
-                    "{name}'s flight has vanished"
-                );
-                require!(now - *paid_at < longest_flight(route), "{name}'s {} is late", route.id);
-            }
-        }
-        require!(spoils.damage == 0, "nobody got the experience for {} damage", spoils.damage);
-        for (who, before, now) in
-            scene.characters().filter(|(_, before, now)| before.owner != now.owner)
-        {
+        scene.now.servers.iter().try_for_each(|server| self.check_server(scene, server))?;
+        for (_, who, before, now) in scene.characters().filter(|it| it.2.owner != it.3.owner) {
             let [before, now] = [before, now]
                 .map(|character| character.in_phase(Phase::Casting).map(Journey::attempt));
             require!(

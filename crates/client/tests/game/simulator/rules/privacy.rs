@@ -1,13 +1,19 @@
-//! A client is told its own sheet and journeys alone, and of others only what is in its sight or beyond
+//! Rule 13. A client is told its own sheet and journeys alone, and of others only what is in its sight or beyond
 //! the nearest gate that it stands before. So it does not learn where they go.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, Journey, Phase};
+use farstep_shared::teleport::{Gate, Phase};
 
 use super::{Rule, Verdict};
-use crate::simulator::{model::in_front, moment::*};
+use crate::{
+    harness::PINNED,
+    simulator::{model::in_front, moment::*},
+};
 
 /// The server's 90 m, with room for what lingers at the edge and for walking.
 const SIGHT: f32 = 130.0;
@@ -16,54 +22,68 @@ const MARGIN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Checker {
-    journeys: Vec<(Id, Journey)>,
-    /// Where each character has stood or been bound for, and until when.
-    viewpoints: EachCharacter<VecDeque<(Vec3, Duration)>>,
+    views: BTreeMap<(Boot, usize), View>,
+}
+
+/// What one server may show one player.
+#[derive(Default)]
+struct View {
+    /// Where the character has stood or been bound for, and until when.
+    viewpoints: VecDeque<(Vec3, Duration)>,
     /// Where its view may have stayed until its arrival is over.
-    origins: EachCharacter<Vec<Vec3>>,
+    origins: Vec<Vec3>,
+}
+
+impl View {
+    fn follow(&mut self, server: &Server, before: Option<&Character>, character: &Character) {
+        let here = character.stance.position;
+        if character.in_phase(Phase::Arriving).is_none() {
+            // The server looks at snapshots alone, so it may or may not see a stop of one step.
+            if before.is_none_or(|before| before.in_phase(Phase::Arriving).is_none()) {
+                self.origins.clear();
+            }
+            self.origins.push(here);
+        }
+        let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
+        let far_sides = self.origins.iter().flat_map(|&origin| beyond(origin, server));
+        for point in self.origins.iter().copied().chain([here]).chain(bound_for).chain(far_sides) {
+            let known = self.viewpoints.iter().rposition(|(known, _)| known.distance(point) <= 1.0);
+            if let Some(index) = known {
+                self.viewpoints.remove(index);
+            }
+            self.viewpoints.push_back((point, server.clock));
+        }
+    }
 }
 
 /// Where the nearest gate leads, of those within 40 m whose front faces this point. Rounding may make it
-/// any of several.
-fn beyond(here: Vec3, now: &Moment) -> impl Iterator<Item = Vec3> {
+/// any of several. A gate to another world shows nothing of this one.
+fn beyond(here: Vec3, server: &Server) -> impl Iterator<Item = Vec3> {
     let distance = move |gate: &Gate| gate.at.position.distance(here);
     let facing =
-        move |slack: f32| now.gates.iter().filter(move |gate| in_front(gate, here) >= slack);
+        move |slack: f32| server.gates.iter().filter(move |gate| in_front(gate, here) >= slack);
     let nearest = facing(0.01).map(distance).fold(40.0, f32::min);
     let chosen = facing(-0.01).filter(move |gate| distance(gate) <= nearest + 0.01);
-    chosen.map(|gate| now.atlas.destinations[&gate.destination].arrival.position)
+    let leads_abroad = |gate: &Gate| {
+        let pin = PINNED.into_iter().find(|(id, _)| *id == gate.destination.as_str());
+        pin.zip(server.world).is_some_and(|((_, there), here)| there != here)
+    };
+    let local = chosen.filter(move |gate| !leads_abroad(gate));
+    local.map(|gate| server.atlas.destinations[&gate.destination].arrival.position)
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        for entry in scene.now.entries.iter().filter(|entry| matches!(entry.fact, Fact::Started(_)))
+        let leaving = scene.now.entries().filter(|it| matches!(it.1.fact, Fact::HandedOver));
+        let leaving = leaving.map(|(server, entry)| (server, entry.who, &entry.state));
+        for (server, who, character) in leaving.chain(scene.now.characters().filter(|it| it.0.ran))
         {
-            self.journeys
-                .extend(entry.state.journey.clone().map(|journey| (entry.state.life, journey)));
-        }
-        for (who, character) in scene.now.characters.iter().enumerate() {
-            let Some(character) = character else { continue };
-            let (here, viewpoints) = (character.stance.position, &mut self.viewpoints[who]);
-            let before = scene.before.characters[who].as_ref();
-            if self.origins[who].is_empty() {
-                // It may be moved in the very first step.
-                self.origins[who].extend(before.map(|before| before.stance.position));
-            }
-            if character.in_phase(Phase::Arriving).is_none() {
-                // The server looks at snapshots alone, so it may or may not see a stop of one step.
-                if before.is_none_or(|before| before.in_phase(Phase::Arriving).is_none()) {
-                    self.origins[who].clear();
-                }
-                self.origins[who].push(here);
-            }
-            let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
-            let far_sides = self.origins[who].iter().flat_map(|&origin| beyond(origin, scene.now));
-            for point in
-                self.origins[who].iter().copied().chain([here]).chain(bound_for).chain(far_sides)
-            {
-                viewpoints.retain(|(known, _)| known.distance(point) > 1.0);
-                viewpoints.push_back((point, scene.now.now));
-            }
+            let (view, before) =
+                (self.views.entry((server.boot, who)), scene.character_before(server, who));
+            // It may be moved in the very first step.
+            let origins = || before.map(|it| it.stance.position).into_iter().collect();
+            let view = view.or_insert_with(|| View { origins: origins(), ..default() });
+            view.follow(server, before, character);
         }
         for (_, before, frame) in scene.frames() {
             let name = frame.name;
@@ -74,12 +94,8 @@ impl Rule for Checker {
                 );
             }
             for told in frame.reports.iter().flat_map(|report| &report.journey) {
-                let is_it = |(life, own): &(Id, Journey)| {
-                    Some(*life) == frame.life
-                        && (own.attempt(), own.request()) == (told.attempt(), told.request())
-                };
                 require!(
-                    self.journeys.iter().rev().any(is_it),
+                    scene.start_of(frame.who, told).is_ok(),
                     "{name} was told of another's journey: {told:?}"
                 );
             }
@@ -97,10 +113,11 @@ impl Rule for Checker {
                 else {
                     continue;
                 };
-                let lately = self.viewpoints[frame.who]
-                    .iter()
-                    .rev()
-                    .take_while(|(_, until)| *until + MARGIN >= before.heard);
+                let view = frame.connection.and_then(|it| self.views.get(&(it.boot, frame.who)));
+                let lately = view
+                    .into_iter()
+                    .flat_map(|view| view.viewpoints.iter().rev())
+                    .take_while(|(_, until)| *until + MARGIN >= before.heard.min(frame.heard));
                 let in_sight = lately
                     .map(|(point, _)| point.distance(body.position))
                     .any(|distance| distance <= SIGHT);

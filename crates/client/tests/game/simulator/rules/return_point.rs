@@ -1,37 +1,34 @@
-//! The return point is where the last trip that its player asked for began. A return spends it, and
-//! nothing else touches it.
+//! The return point is where the last trip that its player asked for began, and in that world if the trip
+//! crossed to a pinned place. A return spends it, and nothing else touches it.
 
-use farstep_shared::teleport::{Arrival, Journey};
+use farstep_shared::teleport::{Arrival, WorldId};
 
 use super::{Rule, Verdict};
-use crate::simulator::moment::*;
+use crate::simulator::{model::way_back, moment::*};
 
 #[derive(Default)]
 pub struct Checker {
-    began_at: EachCharacter<Arrival>,
+    due: EachLife<(Option<Arrival>, Option<WorldId>)>,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let mut due = scene.before.characters.each_ref().map(|it| it.as_ref()?.sheet.return_point);
-        for Entry { who, fact, state } in &scene.now.entries {
-            let was_asked_for = state.journey.as_ref().and_then(Journey::request).is_some();
-            match fact {
-                Fact::Started(_) => self.began_at[*who] = state.stance,
-                Fact::Moved(route, ..) if was_asked_for => {
-                    due[*who] = (route.as_str() != "return").then_some(self.began_at[*who]);
+        for (_, Entry { who, fact, state, .. }) in scene.now.entries() {
+            let due = match (fact, &state.journey) {
+                (Fact::Entered, _) => {
+                    Some((state.sheet.return_point, state.sheet.return_world.clone()))
                 }
-                _ => (),
-            }
+                (Fact::Moved(..), Some(journey)) => {
+                    let start = scene.start_of(*who, journey)?;
+                    way_back(journey, (start.stance, start.world))
+                }
+                _ => None,
+            };
+            self.due.extend(due.map(|due| (state.life, due)));
         }
-        for (who, _, now) in scene.characters() {
-            let point = now.sheet.return_point;
-            require!(
-                point == due[who],
-                "{} would return to {point:?}, not {:?}",
-                NAMES[who],
-                due[who]
-            );
+        for (_, who, Character { life, sheet, .. }) in scene.now.characters() {
+            let (held, due) = ((sheet.return_point, sheet.return_world.clone()), &self.due[life]);
+            require!(held == *due, "{} would return to {held:?}, not {due:?}", NAMES[who]);
         }
         Ok(())
     }

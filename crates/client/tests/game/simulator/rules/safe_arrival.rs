@@ -1,10 +1,10 @@
-//! A character lands on free ground near its arrival point, apart from others and facing as authored. It is unharmed until
+//! Rule 10. A character lands on free ground near its arrival point, apart from others and facing as authored. It is unharmed until
 //! its player can see or acts, or until the limit, and no longer.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Journey, Phase, RouteId, protocol::Signal};
+use farstep_shared::teleport::{Journey, Phase, RouteId, protocol::TeleportClientMessage};
 
 use super::{Rule, Verdict};
 use crate::{
@@ -14,85 +14,64 @@ use crate::{
 
 #[derive(Default)]
 pub struct Checker {
-    bound_for: EachCharacter<Arrival>,
-    /// When its protection must end.
-    limit: EachCharacter<Duration>,
+    /// When its protection must end, by its server's clock.
+    limits: EachLife<Duration>,
 }
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let (now, timings) = (scene.now.now, scene.timings);
-        for Entry { who, fact, state } in &scene.now.entries {
-            let (name, Some(journey)) = (NAMES[*who], &state.journey) else { continue };
-            match fact {
-                Fact::Started(_) => self.bound_for[*who] = journey.arrival(),
-                Fact::Moved(route, _, others) => {
-                    let (stance, authored) = (state.stance, self.bound_for[*who]);
-                    // The server that made a move at its shutdown has been replaced since.
-                    let Moment { atlas, ground, .. } =
-                        if scene.now.deeds.stopped { scene.before } else { scene.now };
-                    let objection = objection_to(stance.position, atlas, ground);
-                    require!(
-                        objection.is_none(),
-                        "{name} landed at {}: {objection:?}",
-                        stance.position
-                    );
+        for (server, Entry { who, fact, state, .. }) in scene.now.entries() {
+            let (Fact::Moved(route, _, others), Some(journey)) = (fact, &state.journey) else {
+                continue;
+            };
+            let (name, stance, Server { atlas, ground, .. }) = (NAMES[*who], state.stance, server);
+            let authored = scene.start_of(*who, journey)?.journey.arrival();
+            let objection = objection_to(stance.position, atlas, ground);
+            require!(objection.is_none(), "{name} landed at {}: {objection:?}", stance.position);
 
-                    // Five characters always have room, and an operator's `place` means the very spot.
-                    let gap = |spot: Vec3| {
-                        others.iter().map(|it| it.xz().distance(spot.xz())).fold(f32::MAX, f32::min)
-                    };
-                    let spreads = *route != RouteId::FORCED;
-                    require!(
-                        !spreads || gap(stance.position) >= 0.6,
-                        "{name} landed on top of someone"
-                    );
-                    // A reload can put a station on the point, or its edge near enough to count.
-                    let is_blocked = atlas
-                        .stations
-                        .iter()
-                        .any(|it| it.position.distance(authored.position) < 1.5);
-                    let is_free = !is_blocked && (!spreads || gap(authored.position) > 0.65);
-                    require!(
-                        !is_free || stance.position.distance(authored.position) < 0.01,
-                        "{name} had the point to itself, and landed beside it"
-                    );
-                    let turned = stance.facing.rotation().angle_between(authored.facing.rotation());
-                    let is_near = stance.position.distance(authored.position) <= 3.0;
-                    require!(
-                        is_near && turned < 0.01,
-                        "{name} landed as {stance:?}, not {authored:?}"
-                    );
-                    self.limit[*who] =
-                        now + timings.max_wait + journey.route().min_black + Duration::from_secs(1);
-                }
-                _ => (),
-            }
+            // Five characters always have room, and an operator's `place` means the very spot.
+            let gap = |spot: Vec3| {
+                others.iter().map(|it| it.xz().distance(spot.xz())).fold(f32::MAX, f32::min)
+            };
+            let spreads = *route != RouteId::FORCED;
+            require!(!spreads || gap(stance.position) >= 0.6, "{name} landed on top of someone");
+            // A reload can put a station on the point, or its edge near enough to count.
+            let is_blocked =
+                atlas.stations.iter().any(|it| it.position.distance(authored.position) < 1.5);
+            let is_free = !is_blocked && (!spreads || gap(authored.position) > 0.65);
+            require!(
+                !is_free || stance.position.distance(authored.position) < 0.01,
+                "{name} had the point to itself, and landed beside it"
+            );
+            let turned = stance.facing.rotation().angle_between(authored.facing.rotation());
+            let is_near = stance.position.distance(authored.position) <= 3.0;
+            require!(is_near && turned < 0.01, "{name} landed as {stance:?}, not {authored:?}");
+            let longest =
+                scene.config.timings.max_wait + crossing_time(journey) + journey.route().min_black;
+            self.limits.insert(state.life, server.clock + longest + Duration::from_secs(1));
         }
-        for (who, before, after) in scene.characters() {
+        for (server, who, before, after) in scene.characters() {
             let name = NAMES[who];
             let Some(attempt) = before.in_phase(Phase::Arriving).map(Journey::attempt) else {
                 continue;
             };
-            let killed = after.health == 0 || scene.moved(who);
+            let (now, limit) = (server.clock, self.limits[&after.life]);
+            let killed = after.health == 0 || server.moved(who);
             require!(
                 after.health >= before.health || (killed && scene.operated(who, Operation::Kill)),
                 "{name} was harmed unseeing"
             );
             if after.journey.as_ref().map(Journey::attempt) == Some(attempt) {
-                require!(
-                    now < self.limit[who] + STEP,
-                    "{name}'s protection has outlasted its limit"
-                );
+                require!(now < limit + STEP, "{name}'s protection has outlasted its limit");
                 continue;
             }
-            let has_cause = scene.facts(who).any(|fact| match fact {
-                Fact::Signalled(Signal::Revealed(revealed)) => *revealed == attempt,
+            let has_cause = server.facts(who).any(|fact| match fact {
+                Fact::Signalled(TeleportClientMessage::Revealed(revealed)) => *revealed == attempt,
                 Fact::Ordered(stamp, _) => stamp.jumps == before.jumps,
                 Fact::Started(_) => true,
                 _ => false,
             });
-            require!(has_cause || now >= self.limit[who], "{name} lost protection early");
+            require!(has_cause || now >= limit, "{name} lost protection early");
         }
         Ok(())
     }

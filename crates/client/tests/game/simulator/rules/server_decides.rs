@@ -1,5 +1,5 @@
-//! A teleport starts, and a cast ends in a move, only when the server's own state allows it, and nothing else moves a character
-//! faster than it runs.
+//! Rule 1. A teleport starts, and a cast ends in a move, only when the server's own state allows it, and
+//! nothing else moves a character faster than it runs.
 
 use farstep_shared::teleport::{Journey, RouteId};
 
@@ -7,7 +7,7 @@ use super::{Rule, Verdict};
 use crate::{
     harness::STEP,
     simulator::{
-        model::{leads_to, ruling},
+        model::{decide, leads_to},
         moment::*,
     },
 };
@@ -20,51 +20,56 @@ pub struct Checker;
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        let (mut due, mut still_stands) = (None, None);
-        for Entry { who, fact, state } in &scene.now.entries {
-            let (name, stood) = (NAMES[*who], still_stands.take());
-            match (fact, due.take()) {
-                (Fact::Asked(request), _) => {
-                    due = Some(ruling(request, state, &scene.now.atlas, state.journey.is_some()))
-                }
+        let mut second_check = None;
+        for (server, Entry { who, fact, state, answers, .. }) in scene.now.entries() {
+            let (name, still_leads_to) = (NAMES[*who], second_check.take().flatten());
+            match (fact, answers.as_deref()) {
                 (Fact::Rechecked(request), _) => {
-                    let ruling = ruling(request, state, &scene.now.atlas, false);
-                    still_stands =
-                        Some(ruling.ok() == state.journey.as_ref().map(Journey::arrival));
+                    let journey = state.journey.as_ref().ok_or("a second check with no journey")?;
+                    let target = decide(request, state, server, false).ok();
+                    second_check = Some(target.filter(|it| {
+                        (it.arrival, it.world) == (journey.arrival(), target_world(journey))
+                    }));
                 }
                 (Fact::CastFinished, _) => {
                     require!(
-                        stood == Some(true),
-                        "{name}'s cast was paid for, and its second check is {stood:?}"
+                        still_leads_to.is_some(),
+                        "{name}'s cast was paid for, and has passed no second check"
                     );
                 }
                 (Fact::Cancelled(..), _) => {
-                    require!(stood != Some(true), "{name}'s cast passed its second check in vain");
+                    let has_cause = still_leads_to.is_none_or(|target| {
+                        target
+                            .world
+                            .is_some_and(|to| scene.excuses("world_unavailable", server, to))
+                    });
+                    require!(has_cause, "{name}'s cast passed its second check in vain");
                 }
-                (Fact::Started(route), Some(due)) => {
-                    let arrival = state.journey.as_ref().map(Journey::arrival);
+                (Fact::Started(route), Some((request, before))) => {
+                    let due = decide(request, before, server, before.journey.is_some());
                     let way = state.journey.as_ref().zip(due.ok());
                     require!(
-                        way.is_some_and(|(journey, due)| leads_to(journey, due, &scene.now.atlas)),
-                        "{name}'s {route} started for {arrival:?}, and the ruling is {due:?}"
+                        way.is_some_and(|(journey, due)| leads_to(journey, due, &server.atlas)),
+                        "{name}'s {route} started for {:?}, and the model has {due:?}",
+                        state.journey.as_ref().map(|it| (Journey::arrival(it), target_world(it)))
                     );
                 }
                 (Fact::Started(route), None) => {
                     let has_cause = (*route == RouteId::RESPAWN && state.health == 0)
                         || (*route == RouteId::FORCED && scene.operated(*who, Operation::Place))
-                        || (*route == RouteId::STATION && scene.operated(*who, Operation::Send));
+                        || (*route == RouteId::STATION && scene.operated(*who, Operation::Send))
+                        || (route.as_str() == "world" && server.is_draining);
                     require!(has_cause, "{name}'s {route} started with nobody asking");
                 }
                 _ => (),
             }
         }
-        for (who, before, now) in
-            scene.characters().filter(|&(who, ..)| !scene.moved(who) && !scene.reloaded())
-        {
+        for (server, who, before, now) in scene.characters() {
             let distance = before.place().distance(now.place());
             // Sliding round a corner can add a little to a stride.
+            let is_a_stride = distance <= 2.0 * RUN_SPEED * STEP.as_secs_f32();
             require!(
-                distance <= 2.0 * RUN_SPEED * STEP.as_secs_f32(),
+                is_a_stride || server.moved(who) || scene.reloaded(server),
                 "{} jumped {distance} m",
                 NAMES[who]
             );

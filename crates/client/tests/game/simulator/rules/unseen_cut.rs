@@ -1,4 +1,4 @@
-//! The owner's view jumps only between two black frames, and nobody is drawn where they never were.
+//! Rule 6. The owner's view jumps only between two black frames, and nobody is drawn where they never were.
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use farstep_shared::game::world::RUN_SPEED;
@@ -23,15 +23,18 @@ fn square(position: Vec3) -> IVec2 {
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
-        for moment in [scene.before, scene.now] {
-            for (visited, character) in self.visited.iter_mut().zip(&moment.characters) {
-                visited
-                    .extend(character.as_ref().map(|character| square(character.stance.position)));
-            }
+        for (_, who, state) in scene.now.states() {
+            self.visited[who].insert(square(state.stance.position));
         }
         self.frozen_for.iter_mut().for_each(|steps| *steps += 1);
         for (device, before, frame) in scene.frames() {
             let length = STEP * std::mem::take(&mut self.frozen_for[device]);
+            // After a fault, the client may have lifted its cover to say that it waits.
+            require!(
+                !(frame.swapped && scene.config.is_gentle) || before.cover == 1.0,
+                "{} changed worlds in plain view",
+                frame.name
+            );
             if let Some((from, to)) = before.position.zip(frame.position).filter(|_| before.playing)
             {
                 let walkable = LEEWAY + RUN_SPEED * length.as_secs_f32();
@@ -44,8 +47,9 @@ impl Rule for Checker {
                 );
             }
             for figure in frame.figures.iter().filter(|figure| !figure.is_own) {
-                let mut around =
-                    (0..9).map(|n| square(figure.position) + IVec2::new(n / 3 - 1, n % 3 - 1));
+                let mut around = [4, 0, 1, 2, 3, 5, 6, 7, 8]
+                    .into_iter()
+                    .map(|n| square(figure.position) + IVec2::new(n / 3 - 1, n % 3 - 1));
                 let was_there = around.any(|square| self.visited[figure.who].contains(&square));
                 require!(
                     was_there,
@@ -65,8 +69,8 @@ impl Rule for Checker {
             .iter()
             .flat_map(|frame| frame.figures.iter().map(move |figure| (frame, figure)))
         {
-            let truth =
-                moment.characters[figure.who].as_ref().map(|character| character.stance.position);
+            let truth = moment.server_of(frame).and_then(|it| it.characters[figure.who].as_ref());
+            let truth = truth.map(|character| character.stance.position);
             let agrees = truth.is_some_and(|truth| truth.distance(figure.position) < 0.05);
             require!(
                 agrees,

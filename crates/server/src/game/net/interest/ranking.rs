@@ -9,7 +9,7 @@ use crate::game::play::nearby::{Kind, Nearby};
 /// How far anyone can see, in metres.
 pub const SIGHT: f32 = 90.0;
 /// What is shown already counts as this much nearer, so that nothing flickers at the edge.
-const INCUMBENCY: f32 = 0.85;
+pub const INCUMBENCY: f32 = 0.85;
 /// A newcomer counts as this many metres farther, which settles a crowd that stands on one spot.
 const HANDICAP: f32 = 1.0;
 

@@ -41,7 +41,7 @@ use crate::{
         },
         realm::{
             post::{self, Subject},
-            seats,
+            reservations,
         },
         store::{Store, deleting::Doomed, saving::SaveNow},
     },
@@ -59,9 +59,11 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
     let reason = if command.only_reads() { ClaimReason::Reading } else { ClaimReason::Editing };
     claim::claim(world, &name.clone(), reason, move |world, found| match found {
         Ok(Some(character)) => match crossing_of(world, &command) {
-            Some((to, route)) => seats::when_known(world, character, to, route, move |world, _| {
-                finish(world, character, command, reply)
-            }),
+            Some((to, route)) => {
+                reservations::when_known(world, character, to, route, move |world, _| {
+                    finish(world, character, command, reply)
+                })
+            }
             None => finish(world, character, command, reply),
         },
         Ok(None) => match world.resource::<AdminActions>().successor(&name.key()) {

@@ -6,35 +6,32 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::{Afflictions, Health},
         protocol::Notice,
-        routes::WORLD,
         sheet::Sheet,
     },
-    teleport::{Interruption, Journey, Refusal, Registry, RouteId, TeleportInterrupted},
+    teleport::{Interruption, Refusal, Registry, RouteId, TeleportCancelled},
 };
 
 use crate::{
     game::play::{abroad::StandIn, notices::Notify},
-    teleport::{CheckConditions, SecondCheck},
+    teleport::CheckConditions,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(SecondCheck::Whole).add_observer(check).add_observer(explain);
+    app.add_observer(check).add_observer(explain);
 }
 
 fn check(
     mut check: On<CheckConditions>,
-    characters: Query<(&Health, &Afflictions, &Transform, Option<&Journey>)>,
+    characters: Query<(&Health, &Afflictions, &Transform)>,
     stand_ins: Query<(), With<StandIn>>,
     catalogue: Res<Catalogue>,
 ) -> Result {
     if stand_ins.contains(check.entity) {
         return Ok(());
     }
-    let (health, afflictions, transform, journey) = characters.get(check.entity)?;
-    // Nothing holds a character in a world that is closing.
-    let is_free = journey.is_some_and(|it| it.route().id == WORLD && it.request().is_none());
-    let teleblock = Some(afflictions.teleblock).filter(|left| !(is_free || left.is_zero()));
-    let zone = catalogue.zone_at(transform.translation).filter(|_| !is_free);
+    let (health, afflictions, transform) = characters.get(check.entity)?;
+    let teleblock = Some(afflictions.teleblock).filter(|left| !left.is_zero());
+    let zone = catalogue.zone_at(transform.translation);
     let refusals = [
         health.is_dead().then_some(Refusal::Dead),
         afflictions.in_combat().then_some(Refusal::InCombat),
@@ -46,15 +43,17 @@ fn check(
 }
 
 fn explain(
-    interrupted: On<TeleportInterrupted>,
+    cancelled: On<TeleportCancelled>,
     mut commands: Commands,
     sheets: Query<&Sheet>,
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
 ) -> Result {
-    let (entity, reason) = (interrupted.entity, interrupted.reason.clone());
+    // The realm tells of a turn-back, in more detail.
+    let cause = cancelled.cause.clone().filter(|cause| *cause != Interruption::TurnedBack);
+    let (entity, Some(reason)) = (cancelled.entity, cause) else { return Ok(()) };
     let home_has_changed =
-        interrupted.route == RouteId::HOME && reason == Interruption::LeadsElsewhere;
+        cancelled.route == RouteId::HOME && reason == Interruption::LeadsElsewhere;
     let lost_home = sheets.get(entity)?.home(&catalogue, &registry).1.filter(|_| home_has_changed);
     commands.trigger(Notify { entity, notice: Notice::CastFailed(reason, lost_home) });
     Ok(())

@@ -11,10 +11,9 @@ use farstep_shared::{
         catalogue::{Catalogue, Stacks},
         name::{NameKey, PlayerName},
         protocol::Notice,
-        routes,
         sheet::{GateDeposit, Sheet},
     },
-    teleport::{Gate, GateId, GateLifetime, Registry, RouteId, WorldId},
+    teleport::{Gate, GateId, GateLifetime, Registry, TeleportRequest, WorldId},
 };
 
 use crate::{
@@ -26,7 +25,7 @@ use crate::{
         roster::Roster,
         step::GameSystems,
     },
-    teleport::{Owner, PayForTeleport},
+    teleport::{Owner, TeleportPaid},
 };
 
 /// Between tries at a caster who is out of reach. The wait grows with the time that has gone by.
@@ -162,13 +161,13 @@ fn here(world: &World) -> Option<WorldId> {
 
 /// As a payment, so that the caster's save is queued before the traveller's.
 fn spend_on_use(
-    payment: On<PayForTeleport>,
+    payment: On<TeleportPaid>,
     mut commands: Commands,
     time: Res<Time<Fixed>>,
     mut deposits: ResMut<Deposits>,
 ) {
-    let gate = routes::choice(&payment.request, &RouteId::GATE);
-    let Some(name) = gate.and_then(|gate| deposits.spend(gate, time.elapsed())) else { return };
+    let TeleportRequest::Gate(gate) = &payment.request else { return };
+    let Some(name) = deposits.spend(gate.as_str(), time.elapsed()) else { return };
     let traveller = payment.entity;
     commands.queue(move |world: &mut World| match world.resource::<Roster>().get(&name) {
         // The save at the start of its journey holds this too.

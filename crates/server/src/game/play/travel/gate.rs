@@ -8,7 +8,6 @@ use farstep_shared::{
         catalogue::{Catalogue, Stacks},
         character::{Afflictions, Body, Identity, Opened},
         name::NameKey,
-        routes,
         sheet::Sheet,
         world::{Ground, walk_line},
     },
@@ -23,7 +22,7 @@ use crate::{
     game::play::{
         account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
     },
-    teleport::{PlanTeleport, TeleportWorldExt},
+    teleport::{PlanTeleport, TeleportControl},
 };
 
 /// How far from its caster a gate opens, in metres.
@@ -110,11 +109,11 @@ fn plan(
     travellers: Query<&Transform>,
     ground: Res<Ground>,
 ) -> Result {
-    let Some(id) = routes::choice(&plan.request, &RouteId::GATE) else { return Ok(()) };
+    let TeleportRequest::Gate(id) = &plan.request else { return Ok(()) };
     let here = travellers.get(plan.entity)?.translation;
-    let refusal = match gates.iter().find(|gate| gate.id.as_str() == id) {
+    let refusal = match gates.iter().find(|gate| gate.id == *id) {
         None => Refusal::NoSuch("There is no such gate, or it has closed.".into()),
-        Some(gate) if gate.at.position.distance(here) > Gate::REACH => return Ok(()),
+        Some(gate) if gate.distance(here) > Gate::REACH => return Ok(()),
         Some(gate) if !gate.reaches(here) => Refusal::BehindGate(gate.name.clone()),
         Some(gate) if ground.is_walled_off(here, gate.at.position) => {
             Refusal::OutOfRange(gate.name.clone())

@@ -1,52 +1,47 @@
-//! Items that are used up to teleport.
+//! The route `item`, by something that is used up.
 
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, ItemTeleport, Stacks},
-        routes::{self, ITEM},
+        catalogue::{Catalogue, Item, ItemId},
+        routes::UseItem,
     },
-    teleport::{Refusal, TeleportRequest},
+    teleport::{Refusal, Route, TICK},
 };
 
-use super::price::Purses;
-use crate::teleport::{AdjustRoute, PayForTeleport, PlanTeleport, Target};
+use super::{price, routes};
+use crate::teleport::{AdjustRoute, Plan, Target};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(plan).add_observer(set_cast).add_observer(pay);
+    routes::add::<UseItem>(app, |route, _| Route {
+        allowed_in_combat: true,
+        ..route.with_flight(3 * TICK)
+    });
+    app.add_observer(plan).add_observer(set_cast);
 }
 
-/// What the request's item does, and the item as a price.
-fn used<'a>(
-    request: &TeleportRequest,
-    catalogue: &'a Catalogue,
-) -> Option<(&'a ItemTeleport, Stacks)> {
-    // It may have been renamed during the cast.
-    let id = catalogue.former.items.today(routes::choice(request, &ITEM)?.into());
-    let item = catalogue.items.get(&id)?;
-    Some((item.teleport.as_ref()?, [(id, 1)].into()))
+/// The item may have been renamed during the cast.
+fn used<'a>(request: &UseItem, catalogue: &'a Catalogue) -> Option<(&'a ItemId, &'a Item)> {
+    catalogue.items.get_key_value(&catalogue.former.items.today(request.0.clone()))
 }
 
-fn plan(mut plan: On<PlanTeleport>, purses: Purses, catalogue: Res<Catalogue>) -> Result {
-    let Some(id) = routes::choice(&plan.request, &ITEM) else { return Ok(()) };
-    let Some((teleport, price)) = used(&plan.request, &catalogue) else {
-        let words = match catalogue.items.get(id) {
-            Some(item) => format!("{} is no teleport item.", item.name),
-            None => "There is no such item.".into(),
-        };
-        plan.refusals.push(Refusal::NoSuch(words));
-        return Ok(());
+fn plan(mut plan: On<Plan<UseItem>>, catalogue: Res<Catalogue>) {
+    let lack = match used(&plan.request, &catalogue) {
+        Some((id, Item { teleport: Some(teleport), .. })) => {
+            plan.target = Some(Target::Destination(teleport.destination.clone()));
+            plan.price = price::of(&[(id.clone(), 1)].into(), &catalogue);
+            return;
+        }
+        Some((_, item)) => format!("{} is no teleport item.", item.name),
+        None => "There is no such item.".into(),
     };
-    plan.target = Some(Target::Destination(teleport.destination.clone()));
-    purses.check(&mut plan, &price)
+    plan.refusals.push(Refusal::NoSuch(lack));
 }
 
+/// Each item has its own cast.
 fn set_cast(mut adjustment: On<AdjustRoute>, catalogue: Res<Catalogue>) {
-    if let Some((teleport, _)) = used(&adjustment.request, &catalogue) {
+    let item = adjustment.request.decode().and_then(|request| used(&request, &catalogue));
+    if let Some(teleport) = item.and_then(|(_, item)| item.teleport.as_ref()) {
         adjustment.route.cast = teleport.cast;
     }
-}
-
-fn pay(mut payment: On<PayForTeleport>, mut purses: Purses, catalogue: Res<Catalogue>) -> Result {
-    used(&payment.request, &catalogue).map_or(Ok(()), |(_, price)| purses.take(&mut payment, price))
 }

@@ -90,10 +90,11 @@ pub fn step_aside(world: &mut World) {
         let mut character = world.entity_mut(entity);
         let in_flight = character.get::<Journey>().is_some_and(|it| it.phase() == Phase::Departing);
         match refuge {
-            Ok(position) => character
-                .get_mut::<Transform>()
-                .into_iter()
-                .for_each(|mut at| at.translation = position),
+            Ok(position) => {
+                if let Some(mut at) = character.get_mut::<Transform>() {
+                    at.translation = position;
+                }
+            }
             // It is about to leave the spot, and has paid for that.
             Err(_) if in_flight => (),
             Err(Displacement { home, notices }) => {

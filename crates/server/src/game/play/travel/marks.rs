@@ -6,7 +6,7 @@ use farstep_shared::{
         catalogue::Catalogue,
         character::Afflictions,
         marks::{MarkLimit, MarkName},
-        protocol::{Dispatch, Notice},
+        protocol::{Notice, ServerMessage},
         routes,
         sheet::Sheet,
     },
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 fn tell_limit(limit: Res<MarkLimit>, players: Query<(Ref<Owner>, &mut Unread)>) {
     for (owner, mut unread) in players {
         if owner.is_changed() || limit.is_changed() {
-            unread.0.push(Dispatch::MarkLimit(*limit));
+            unread.0.push(ServerMessage::MarkLimit(*limit));
         }
     }
 }

@@ -1,73 +1,65 @@
-//! Whatever a route costs is checked and taken here.
+//! Every price on the island is in items. The plugin checks it, and it is taken here.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, Stacks},
+        catalogue::{Catalogue, ItemId, Stacks},
         character::Afflictions,
-        sheet::Sheet,
+        sheet::{ITEMS, Sheet},
     },
-    teleport::{Refusal, Registry},
+    teleport::{Price, Refusal, Registry, Requirement},
 };
 
-use crate::teleport::{PayForTeleport, PlanTeleport, Target};
+use crate::teleport::{CheckPlan, PayForTeleport, Target, TeleportPaid};
 
 /// Nobody pays for a trip shorter than this, in metres.
 const SHORTEST_TRIP: f32 = 3.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(refuse_for_nothing).add_observer(pay).add_observer(note_payment);
+}
 
 /// What the character has paid for the journey under way. Whoever records its end takes it.
 #[derive(Component, Default)]
 pub struct Paid(pub Stacks);
 
-#[derive(SystemParam)]
-pub(super) struct Purses<'w, 's> {
-    characters: Query<'w, 's, (&'static mut Sheet, &'static mut Paid)>,
-    bodies: Query<'w, 's, (&'static Transform, &'static Afflictions)>,
-    catalogue: Res<'w, Catalogue>,
-    registry: Res<'w, Registry>,
+pub(super) fn of(stacks: &Stacks, catalogue: &Catalogue) -> Price {
+    let currency = |item| Requirement::new(ITEMS, ItemId::as_str(item), catalogue.item_name(item));
+    stacks.iter().map(|(item, &count)| (currency(item), count)).collect()
 }
 
-impl Purses<'_, '_> {
-    pub fn sheet(&self, character: Entity) -> Result<&Sheet> {
-        Ok(self.characters.get(character)?.0)
-    }
+pub fn stacks(price: &Price) -> Stacks {
+    price.parts().map(|part| (part.key.as_str().into(), part.amount)).collect()
+}
 
-    /// Refuses the plan if its character is short of the price, or would get nothing for it. The plan must
-    /// have its target.
-    pub fn check(&self, plan: &mut PlanTeleport, price: &Stacks) -> Result {
-        let missing = self.sheet(plan.entity)?.shortfall(price);
-        if !missing.is_empty() {
-            plan.refusals.push(Refusal::Cost(self.catalogue.describe(&missing)));
-        }
-        // In combat, even the shortest trip shakes off the attackers.
-        let (at, afflictions) = self.bodies.get(plan.entity)?;
-        if let Some((end, name)) = plan.target.as_ref().and_then(|target| self.end_of(target))
-            && end.distance(at.translation) < SHORTEST_TRIP
-            && !(price.is_empty() || afflictions.in_combat())
-        {
-            plan.refusals.push(Refusal::AlreadyThere(name.into()));
-        }
-        Ok(())
+fn refuse_for_nothing(
+    mut plan: On<CheckPlan>,
+    characters: Query<(&Transform, &Afflictions)>,
+    registry: Res<Registry>,
+) -> Result {
+    let end = match &plan.target {
+        _ if plan.price.is_free() || plan.world.is_some() => None,
+        Target::Point(point) => Some((point.position, "that spot")),
+        Target::Destination(id) => (registry.destination(id).filter(|it| it.scatter.is_none()))
+            .map(|it| (it.arrival.position, it.name.as_str())),
+        _ => None,
+    };
+    let Some((end, name)) = end else { return Ok(()) };
+    let (at, afflictions) = characters.get(plan.entity)?;
+    // In combat, even the shortest trip shakes off the attackers.
+    if end.distance(at.translation) < SHORTEST_TRIP && !afflictions.in_combat() {
+        plan.refusals.push(Refusal::AlreadyThere(name.into()));
     }
+    Ok(())
+}
 
-    /// Where a trip ends and what that is called, unless it scatters.
-    fn end_of(&self, target: &Target) -> Option<(Vec3, &str)> {
-        match target {
-            Target::Point(point) => Some((point.position, "that spot")),
-            Target::Destination(id) if self.registry.extras().scatter(id).is_some() => None,
-            Target::Destination(id) => {
-                self.registry.destination(id).map(|it| (it.arrival.position, it.name.as_str()))
-            }
-        }
-    }
+fn pay(mut payment: On<PayForTeleport>) {
+    payment.charge(ITEMS, |sheet: &mut Sheet, part| {
+        sheet.take(&part.key.as_str().into(), part.amount);
+    });
+}
 
-    /// Takes all of the price or none.
-    pub fn take(&mut self, payment: &mut PayForTeleport, price: Stacks) -> Result {
-        let (mut sheet, mut paid) = self.characters.get_mut(payment.entity)?;
-        payment.declined = !sheet.pay(&price);
-        if !payment.declined {
-            paid.0 = price;
-        }
-        Ok(())
-    }
+fn note_payment(paid: On<TeleportPaid>, mut characters: Query<&mut Paid>) -> Result {
+    characters.get_mut(paid.entity)?.0 = stacks(&paid.price);
+    Ok(())
 }

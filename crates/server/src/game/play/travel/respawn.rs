@@ -6,7 +6,7 @@ use farstep_shared::{
 
 use crate::{
     game::play::{combat::Died, notices::Notify},
-    teleport::{TeleportControl, Traveller},
+    teleport::{TeleportEntityCommands, Traveller},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,9 +22,7 @@ fn start(
     let (entity, shrine) = (died.0, catalogue.origins.respawn);
     if players.contains(entity) {
         commands.trigger(Notify { entity, notice: Notice::Died });
-        commands.queue(move |world: &mut World| {
-            world.force_teleport(entity, &RouteId::RESPAWN, shrine)
-        });
+        commands.entity(entity).force_teleport(RouteId::RESPAWN, shrine);
     }
 }
 

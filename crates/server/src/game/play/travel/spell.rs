@@ -1,35 +1,28 @@
 use bevy::prelude::*;
 use farstep_shared::{game::catalogue::Catalogue, teleport::TeleportRequest};
 
-use super::price::Purses;
+use super::price;
 use crate::{
     game::play::training::Train,
-    teleport::{PayForTeleport, PlanTeleport, Target},
+    teleport::{PlanTeleport, Target, TeleportPaid},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(plan).add_observer(pay);
+    app.add_observer(plan).add_observer(train);
 }
 
-fn plan(mut plan: On<PlanTeleport>, purses: Purses, catalogue: Res<Catalogue>) -> Result {
-    let TeleportRequest::Spell(id) = &plan.request else { return Ok(()) };
-    let Some(spell) = catalogue.spells.get(id) else { return Ok(()) };
+fn plan(mut plan: On<PlanTeleport>, catalogue: Res<Catalogue>) {
+    let TeleportRequest::Spell(id) = &plan.request else { return };
+    let Some(spell) = catalogue.spells.get(id) else { return };
     plan.target = Some(Target::Destination(spell.destination.clone()));
     plan.requirements.push(spell.level.clone());
-    purses.check(&mut plan, &spell.runes)
+    plan.price = price::of(&spell.runes, &catalogue);
 }
 
-fn pay(
-    mut payment: On<PayForTeleport>,
-    mut commands: Commands,
-    mut purses: Purses,
-    catalogue: Res<Catalogue>,
-) -> Result {
-    let TeleportRequest::Spell(id) = &payment.request else { return Ok(()) };
-    let spell = catalogue.spells.get(id).ok_or("a spell was admitted and then lost")?;
-    purses.take(&mut payment, spell.runes.clone())?;
-    if !payment.declined {
-        commands.trigger(Train { entity: payment.entity, experience: spell.experience });
+fn train(paid: On<TeleportPaid>, mut commands: Commands, catalogue: Res<Catalogue>) {
+    if let TeleportRequest::Spell(id) = &paid.request
+        && let Some(spell) = catalogue.spells.get(id)
+    {
+        commands.trigger(Train { entity: paid.entity, experience: spell.experience });
     }
-    Ok(())
 }

@@ -8,14 +8,14 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         name::PlayerName,
-        protocol::{Dispatch, Notice, Offer},
+        protocol::{Notice, Offer, ServerMessage},
         routes::point_price,
         sheet::Sheet,
     },
-    teleport::{OfferEnding, OfferId, OfferKind, RouteId, TeleportCancelled},
+    teleport::{OfferEnding, OfferId, OfferKind, RouteId, TeleportCancelled, TeleportRequest},
 };
 
-use super::points::Points;
+use super::{points::Points, routes};
 use crate::{
     game::play::{
         abroad::{Abroad, SaidYes, StandIn},
@@ -33,6 +33,7 @@ use crate::{
 const MEMORY: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
+    routes::add_built_in(app, RouteId::VISIT, |route, timings| route.with_cast(timings.visit_cast));
     app.init_resource::<Told>()
         .add_observer(plan)
         .add_observer(tell_of_offer)
@@ -64,13 +65,11 @@ struct GuestOf(Entity);
 #[derive(Component, Default)]
 pub struct PastOffers(VecDeque<(OfferId, OfferEnding)>);
 
-/// Only an accepted offer comes with a target, so a client cannot ask for this route itself.
-fn plan(mut plan: On<PlanTeleport>, points: Points) -> Result {
-    match plan.target {
-        Some(Target::Point(meeting)) if plan.request.route() == RouteId::VISIT => {
-            points.lead_to(&mut plan, |_| Some(meeting))
-        }
-        _ => Ok(()),
+fn plan(mut plan: On<PlanTeleport>, points: Points) {
+    if plan.request == TeleportRequest::Visit
+        && let Some(Target::Point(meeting) | Target::InWorld(_, meeting)) = plan.target
+    {
+        points.lead_to(&mut plan, Ok(meeting));
     }
 }
 
@@ -215,7 +214,7 @@ fn tell_of_offer(
     let hearers = parties[..if is_ignored { 1 } else { 2 }].to_vec();
     let mut players = characters.iter_many_mut(&hearers);
     while let Some((_, mut unread)) = players.fetch_next() {
-        unread.0.push(Dispatch::OfferMade(offer.clone(), rules.lifetime));
+        unread.0.push(ServerMessage::OfferMade(offer.clone(), rules.lifetime));
     }
     told.0.insert(id, Telling { offer, hearers, has_been_held: false });
     Ok(())
@@ -233,7 +232,7 @@ fn tell_of_ending(
     }
     for hearer in hearers {
         let Ok((mut unread, mut past)) = players.get_mut(hearer) else { continue };
-        unread.0.push(Dispatch::OfferEnded(offer.clone(), ended.reason));
+        unread.0.push(ServerMessage::OfferEnded(offer.clone(), ended.reason));
         if hearer == ended.offer.to {
             past.0.push_front((offer.id, ended.reason));
             past.0.truncate(MEMORY);

@@ -1,19 +1,24 @@
-//! The route `world` on a lone server, which has nowhere to lead. A realm plans it itself.
+//! The route `world`. A realm plans it, and on a lone server it has nowhere to lead.
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::routes::WORLD,
-    teleport::{Refusal, Registry},
+    game::routes::ChangeWorld,
+    teleport::{Refusal, Registry, ReturnPoint, Route},
 };
 
-use crate::teleport::PlanTeleport;
+use super::routes;
+use crate::teleport::Plan;
 
 pub(super) fn plugin(app: &mut App) {
+    routes::add::<ChangeWorld>(app, |route, timings| Route {
+        return_point: ReturnPoint::Keep,
+        ..route.with_cast(timings.world_cast).with_cooldown(timings.world_cooldown)
+    });
     app.add_observer(plan);
 }
 
-fn plan(mut plan: On<PlanTeleport>, registry: Res<Registry>) {
-    if plan.request.route() == WORLD && registry.world().is_none() {
+fn plan(mut plan: On<Plan<ChangeWorld>>, registry: Res<Registry>) {
+    if registry.world().is_none() {
         plan.refusals.push(Refusal::NoSuch("This server has no other worlds.".into()));
     }
 }

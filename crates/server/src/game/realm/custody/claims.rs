@@ -12,9 +12,9 @@ use farstep_shared::{
 };
 
 use super::{
+    event::{CustodyEvent, Outcomes},
     holdings::{Holdings, Whereabouts},
     lease::{BEAT, Lease},
-    news::{News, Outcomes},
 };
 use crate::game::{
     play::claim::{ClaimReason, Unavailable},
@@ -101,9 +101,9 @@ impl Claims {
             });
             match silent {
                 None => pending.stage = Stage::Reading,
-                Some(world) if pending.since + LONG_WAIT <= now => {
-                    out.news.push(News::Waiting(pending.key.clone(), world.card.name.clone()))
-                }
+                Some(world) if pending.since + LONG_WAIT <= now => out
+                    .events
+                    .push(CustodyEvent::Waiting(pending.key.clone(), world.card.name.clone())),
                 Some(_) => (),
             }
         }

@@ -27,6 +27,11 @@ impl Contact {
         self.asked_at.is_none() && self.retry_at <= now
     }
 
+    /// Cuts short the pause that follows a failure.
+    pub fn retry_at_once(&mut self) {
+        self.retry_at = Duration::ZERO;
+    }
+
     pub fn ask(&mut self, now: Duration) {
         self.asked_at = Some(now);
     }

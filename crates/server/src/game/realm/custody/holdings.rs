@@ -7,7 +7,7 @@ use farstep_shared::{
     teleport::{CROSSING_TIME, Obstacle, WorldId},
 };
 
-use super::news::{News, Outcomes};
+use super::event::{CustodyEvent, Outcomes};
 use crate::game::{
     play::claim::HandoffState,
     realm::database::{
@@ -148,7 +148,7 @@ impl Holdings {
                 Stage::Out(_) if is_late => self.turn_back(&name),
                 Stage::TurningBack(_) if is_late && is_cut_off && !crossing.is_stuck => {
                     crossing.is_stuck = true;
-                    out.news.push(News::Stuck(name));
+                    out.events.push(CustodyEvent::Stuck(name));
                 }
                 _ => (),
             }
@@ -190,7 +190,7 @@ impl Holdings {
                 && ticket.as_ref() == Some(&crossing.ticket)
             {
                 crossing.stage = Stage::Out(Version { epoch, save: number });
-                out.news.push(News::Ticket(name.clone(), crossing.secret.clone()));
+                out.events.push(CustodyEvent::Ticket(name.clone(), crossing.secret.clone()));
             }
             out.acks.push(Ack::Saved(name, label));
         }
@@ -252,7 +252,9 @@ impl Holdings {
         let had_play = self.writes.discard(&name) | !self.writes.remove_release(&name);
         self.epochs.remove(&name);
         match self.crossings.remove(&name).map(|crossing| crossing.stage) {
-            Some(Stage::Out(_) | Stage::TurningBack(_)) => out.news.push(News::Crossed(name)),
+            Some(Stage::Out(_) | Stage::TurningBack(_)) => {
+                out.events.push(CustodyEvent::Crossed(name))
+            }
             _ if had_play => out.acks.push(Ack::Fenced(name)),
             _ => out.acks.push(Ack::Released(name)),
         }

@@ -110,26 +110,26 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
                 ],
             )?)
         }
-        Request::Unreserve { run, seats } => {
+        Request::Unreserve { run, reservations } => {
             let (names, numbers): (Vec<_>, Vec<_>) =
-                seats.iter().map(|(name, number)| (name.as_str(), number.0)).unzip();
+                reservations.iter().map(|(name, number)| (name.as_str(), number.0)).unzip();
             done(session.query(
                 "DELETE FROM seats USING unnest($2::text[], $3::bigint[]) AS unwanted (who, latest)
                  WHERE name_key = who AND holder = $1 AND number <= latest",
                 &[&run.0, &names, &numbers],
             ))
         }
-        Request::Mail { here, letters } => {
-            let (worlds, letters): (Vec<_>, Vec<_>) =
-                letters.iter().map(|(world, letter)| (world.as_str(), letter)).unzip();
+        Request::Mail { here, messages } => {
+            let (worlds, messages): (Vec<_>, Vec<_>) =
+                messages.iter().map(|(world, message)| (world.as_str(), message)).unzip();
             let rows = session.query(
                 "WITH posted AS (INSERT INTO mail (world, letter) SELECT * FROM unnest($2::text[], $3::text[])),
                  taken AS (DELETE FROM mail WHERE world = $1 OR sent_at < now() - interval '1 minute' RETURNING *)
                  SELECT letter FROM taken
                  WHERE world = $1 AND sent_at > clock_timestamp() - $4::bigint * interval '1 ms' ORDER BY id",
-                &[&here.as_str(), &worlds, &letters, &ms(LETTER_LIFE)],
+                &[&here.as_str(), &worlds, &messages, &ms(LETTER_LIFE)],
             )?;
-            Ok(Reply::Letters(rows.iter().map(|row| row.get(0)).collect()))
+            Ok(Reply::Messages(rows.iter().map(|row| row.get(0)).collect()))
         }
     }
 }

@@ -8,7 +8,7 @@ use farstep_server::game::{
         claim::{ClaimReason, HandoffState, Unavailable},
     },
     realm::{
-        custody::{Custody, News},
+        custody::{Custody, CustodyEvent},
         database::RunId,
     },
     store::{Ack, Fetched, SaveNumber},
@@ -87,9 +87,9 @@ impl Host {
             .into_iter()
             .for_each(|ack| self.hear_ack(ack, around));
         self.custody.tick(STEP, self.characters.iter().flatten().count() as u32);
-        take(&mut self.custody.outcomes.news)
+        take(&mut self.custody.outcomes.events)
             .into_iter()
-            .for_each(|news| self.hear_news(news, around));
+            .for_each(|event| self.hear_event(event, around));
         (0..PLAYERS).for_each(|who| self.play(who, around, is_lively));
     }
 
@@ -163,9 +163,9 @@ impl Host {
         self.change(who, 0);
     }
 
-    fn hear_news(&mut self, news: News, around: &mut Surroundings) {
-        match news {
-            News::Seat(name, answer) => {
+    fn hear_event(&mut self, event: CustodyEvent, around: &mut Surroundings) {
+        match event {
+            CustodyEvent::Reservation(name, answer) => {
                 let who = index_of(&name);
                 let Some(Character { trip, .. }) = &mut self.characters[who] else { return };
                 match (std::mem::replace(trip, Trip::None), answer) {
@@ -184,18 +184,21 @@ impl Host {
                     }
                 }
             }
-            News::Ticket(name, ticket) => {
+            CustodyEvent::Ticket(name, ticket) => {
                 around.facts.push(Fact::TicketOut(index_of(&name), ticket.digest()));
                 around.words.push(Word::Ticket(index_of(&name), ticket));
             }
-            News::Crossed(name) => {
+            CustodyEvent::Crossed(name) => {
                 around.counts.note("crossed");
                 around.facts.push(Fact::Crossed(self.run, index_of(&name)));
             }
-            News::Stuck(_) => around.counts.note("stuck"),
-            News::Waiting(..) => around.counts.note("waits"),
-            News::Ousted => panic!("nobody takes a running world's name here"),
-            News::Rewound | News::Worlds(_) | News::Letter(_) | News::Failed(_) => (),
+            CustodyEvent::Stuck(_) => around.counts.note("stuck"),
+            CustodyEvent::Waiting(..) => around.counts.note("waits"),
+            CustodyEvent::Ousted => panic!("nobody takes a running world's name here"),
+            CustodyEvent::Rewound
+            | CustodyEvent::Worlds(_)
+            | CustodyEvent::WorldMessage(_)
+            | CustodyEvent::Failed(_) => (),
         }
     }
 

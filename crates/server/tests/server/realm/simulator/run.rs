@@ -26,7 +26,7 @@ use crate::{
 };
 
 const TURMOIL: Duration = Duration::from_secs(120);
-/// Longer than a late request, a lease and a seat together.
+/// Longer than a late request, a lease and a reservation together.
 const HEALING: Duration = Duration::from_secs(25);
 /// How many requests a world gets through in one step, at most.
 const MOST_REQUESTS: u32 = 40;

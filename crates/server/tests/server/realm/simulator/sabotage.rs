@@ -11,7 +11,7 @@ pub enum Sabotage {
     NoFencing,
     /// A ticket's save is acknowledged and never written.
     TicketBeforeCommit,
-    /// A seat is granted in any world.
+    /// A reservation is granted in any world.
     SeatsForAll,
     /// The others' leases are taken for a quarter of what they are.
     ShortWatch,

@@ -142,7 +142,7 @@ fn a_gate_follows_its_destinations_rename_and_is_given_back_if_that_goes() {
 /// The gate is in `east`, where Bob is, and leads nowhere else. Ada is in `west`, or offline.
 fn in_a_realm(goes_west: bool) -> (Game, Player, Player) {
     let mut game = Game::realm(&["east", "west"], &[], 1);
-    game.host("east").content.extras = CONTENT.extras.clone();
+    game.host("east").content.atlas = CONTENT.atlas.clone();
     assert!(game.start_world("east"));
     game.advance(seconds(1.0));
     let (mut game, ada, bob) = with_a_gate(game);

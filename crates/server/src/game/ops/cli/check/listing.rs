@@ -6,18 +6,15 @@ use farstep_shared::{game::content::Content, teleport::Fare};
 use serde_json::{Value, json};
 
 /// Everything that was read, by kind and id.
-pub(super) fn catalogue(Content { atlas, extras, catalogue, ground, .. }: &Content) -> Value {
+pub(super) fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> Value {
     let stations = atlas.stations.iter().map(|station| (station.id.to_string(), json!(station)));
     let (mut destinations, mut networks) = (json!(atlas.destinations), json!(atlas.networks));
     for (id, place) in &atlas.destinations {
-        let entry = &mut destinations[id.as_str()];
-        entry["networks"] = json!(extras.networks_of(id, place).collect::<Vec<_>>());
-        entry["scatter"] = json!(extras.scatter(id));
-        entry["world"] = json!(extras.world(id));
+        destinations[id.as_str()]["network"] = json!(place.networks.first());
     }
-    for id in atlas.networks.keys() {
+    for (id, network) in &atlas.networks {
         let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
-        networks[id.as_str()]["fare"] = json!(extras.fare(id).map(fare));
+        networks[id.as_str()]["fare"] = json!(network.fare.as_ref().map(fare));
     }
     json!({
         "destinations": destinations,

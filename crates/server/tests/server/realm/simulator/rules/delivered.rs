@@ -9,7 +9,7 @@ const TIME_TO_TURN_BACK: Duration = Duration::from_millis(600);
 
 #[derive(Default)]
 pub struct Checker {
-    /// The seats that there was room for, and that have not been paid on.
+    /// The reservations that there was room for, and that have not been paid on.
     deserved: BTreeSet<(RunId, usize)>,
     /// Since when each run has had a character between worlds, and whether another has claimed it.
     open: BTreeMap<(RunId, usize), (Duration, bool)>,
@@ -23,18 +23,25 @@ impl Rule for Checker {
             others.for_each(|(_, (_, is_claimed))| *is_claimed = true);
         }
         match fact {
-            Fact::Applied(Request::Reserve(seat), _) => {
-                let Some((world, _)) = scene.model.worlds.get(&seat.world) else { return Ok(()) };
+            Fact::Applied(Request::Reserve(reservation), _) => {
+                let Some((world, _)) = scene.model.worlds.get(&reservation.world) else {
+                    return Ok(());
+                };
                 let owned =
                     scene.model.characters.iter().filter(|(_, it)| it.owner == Some(world.run));
-                let seated =
-                    scene.model.seats().filter(|it| it.world == seat.world).map(|it| &it.name);
-                let others =
-                    owned.map(|(name, _)| name).chain(seated).filter(|&name| *name != seat.name);
+                let seated = scene
+                    .model
+                    .reservations()
+                    .filter(|it| it.world == reservation.world)
+                    .map(|it| &it.name);
+                let others = owned
+                    .map(|(name, _)| name)
+                    .chain(seated)
+                    .filter(|&name| *name != reservation.name);
                 if world.card.state == WorldState::Up
                     && others.count() < world.card.capacity as usize
                 {
-                    self.deserved.insert((seat.run, index_of(&seat.name)));
+                    self.deserved.insert((reservation.run, index_of(&reservation.name)));
                 }
             }
             Fact::Seated(run, who, to) => {
@@ -76,7 +83,7 @@ impl Rule for Checker {
                 .min(scene.calm_for(run));
             require!(overdue < TIME_TO_TURN_BACK, "{who} is still between worlds");
         }
-        require!(!at_rest || scene.model.seats().next().is_none(), "a seat is still held");
+        require!(!at_rest || scene.model.reservations().next().is_none(), "a seat is still held");
         Ok(())
     }
 }

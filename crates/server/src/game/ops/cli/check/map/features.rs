@@ -47,7 +47,7 @@ pub(super) fn list(Survey { atlas, catalogue, .. }: &Survey) -> Vec<Feature> {
 }
 
 /// Zones, safe ground, the range of aggressive camps, scatter, and where gates lead.
-pub(super) fn draw_areas(Survey { atlas, extras, catalogue, .. }: &Survey, canvas: &mut Canvas) {
+pub(super) fn draw_areas(Survey { atlas, catalogue, .. }: &Survey, canvas: &mut Canvas) {
     for zone in catalogue.zones.values() {
         canvas.patch(
             IRect::from_corners(pixel(zone.area.min), pixel(zone.area.max)),
@@ -61,8 +61,8 @@ pub(super) fn draw_areas(Survey { atlas, extras, catalogue, .. }: &Survey, canva
     for camp in catalogue.monsters.values().filter(|it| it.aggressive).flat_map(|it| &it.camps) {
         canvas.ring(pixel(camp.centre.xz()), Camp::HUNTING_RANGE, Symbol::Camp.colour(), 0.25);
     }
-    for (id, destination) in &atlas.destinations {
-        if let Some(radius) = extras.scatter(id) {
+    for destination in atlas.destinations.values() {
+        if let Some(radius) = destination.scatter {
             canvas.ring(
                 pixel(destination.arrival.position.xz()),
                 radius,

@@ -1,0 +1,195 @@
+//! Makes a [`Frame`] of each of a client's steps.
+
+use std::{collections::VecDeque, mem::take, time::Duration};
+
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use farstep_client::{
+    game::{
+        play::{companions::Companion, intro::Loading},
+        session::{CurrentConnection, Remote, Screen},
+    },
+    teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
+};
+use farstep_shared::{
+    game::{
+        character::{Body, Identity},
+        protocol::ServerMessage,
+        sheet::Sheet,
+    },
+    teleport::{
+        protocol::{Report, TeleportClientMessage},
+        *,
+    },
+};
+
+use crate::{
+    harness::{FarEnd, Game, Player, STEP},
+    simulator::moment::*,
+};
+
+pub struct Device {
+    player: Player,
+    /// Its latest frame, less what happened in it.
+    last: Frame,
+    /// Each step of the server that it may not have heard of, and by when it must have.
+    in_transit: VecDeque<(Duration, Duration)>,
+}
+
+/// What the client's own systems have noted of the frame under way.
+#[derive(Resource, Default)]
+struct Draft(Frame);
+
+impl Device {
+    pub fn new(game: &mut Game, player: Player, (name, who): (&'static str, usize)) -> Self {
+        game.forget_events(player);
+        game.app(player)
+            .init_resource::<Draft>()
+            .add_systems(Update, read_messages.in_set(TeleportClientSystems::Receive))
+            .add_systems(PostUpdate, count_requests.before(ClientSystems::Send))
+            .add_systems(Last, read_view);
+        let world = game.world(player);
+        world.run_system_cached(read_view).unwrap();
+        let connection = world.query::<&FarEnd>().iter(world).next().map(|it| it.0);
+        let last = Frame { name, who, connection, ..take(&mut world.resource_mut::<Draft>().0) };
+        Self { player, last: Frame { ran: false, ..last }, in_transit: default() }
+    }
+
+    pub fn record(&mut self, game: &mut Game, servers: &[Server]) -> Frame {
+        let mut frame = take(&mut game.world(self.player).resource_mut::<Draft>().0);
+        if frame.ran {
+            let Frame { name, who, connection, connected, heard, .. } = self.last;
+            (frame.name, frame.who, frame.heard) = (name, who, heard);
+            frame.connection = frame.connection.or(connection);
+            frame.lives = take(&mut self.last.lives);
+            if frame.connection != connection {
+                (frame.swapped, frame.heard) = (connected && frame.connected, Duration::ZERO);
+                frame.lives.retain(|_| frame.swapped);
+                self.in_transit.clear();
+            }
+        } else {
+            frame = self.last.clone();
+        }
+        let server = servers.iter().find(|it| Some(it.boot) == frame.connection.map(|it| it.boot));
+        if let Some((server, connection)) = server.zip(frame.connection) {
+            // A server shows nothing to a client with no character, and its first snapshot may take a step.
+            let own =
+                server.characters[frame.who].as_ref().filter(|it| it.owner == Some(connection));
+            let is_served = own.is_some_and(|it| frame.lives.contains(&it.life));
+            let entered = server.entries.iter().map(|entry| &entry.state);
+            for state in entered.chain(&server.characters[frame.who]) {
+                if state.owner == Some(connection) && !frame.lives.contains(&state.life) {
+                    frame.lives.push(state.life);
+                }
+            }
+            if server.ran && is_served {
+                // At worst a message is lost once.
+                let now = game.now();
+                let link = game.weather(self.player);
+                let due = now + 3 * link.delay + 2 * link.jitter + STEP;
+                self.in_transit.push_back((server.clock, due));
+            }
+        }
+        let (now, link) = (game.now(), game.weather(self.player));
+        let is_listening = !(link.frozen || link.downlink_blocked);
+        while let Some((sent, _)) =
+            self.in_transit.pop_front_if(|(_, due)| is_listening && *due <= now)
+        {
+            frame.heard = sent;
+        }
+
+        let (requests, reports, sheets) =
+            (take(&mut frame.requests), take(&mut frame.reports), take(&mut frame.sheets));
+        self.last = Frame { ran: false, swapped: false, ..frame.clone() };
+        for line in game.forget_events(self.player) {
+            let words = ["event", "route", "reason"].map(|field| line[field].as_str());
+            match words[0] {
+                Some("revealed") => {
+                    frame.missing_cells = line["missing_cells"].as_u64().unwrap() as usize
+                }
+                Some("chat") => frame.speech.push(line["text"].as_str().unwrap().into()),
+                Some(_) => (),
+                None => continue,
+            }
+            frame.events.push(words.into_iter().flatten().collect::<Vec<_>>().join(" "));
+        }
+        Frame { requests, reports, sheets, ..frame }
+    }
+}
+
+fn read_messages(
+    mut draft: ResMut<Draft>,
+    connections: Query<&FarEnd, With<CurrentConnection>>,
+    mut reports: MessageReader<Report>,
+    mut server_messages: MessageReader<ServerMessage>,
+) {
+    draft.0.connection = connections.iter().next().map(|it| it.0);
+    draft.0.reports.extend(reports.read().cloned());
+    for message in server_messages.read() {
+        if let ServerMessage::Sheet(sheet) = message {
+            draft.0.sheets.push(sheet.clone());
+        }
+    }
+}
+
+fn count_requests(
+    mut draft: ResMut<Draft>,
+    mut client_messages: MessageReader<TeleportClientMessage>,
+) {
+    draft.0.requests = client_messages
+        .read()
+        .filter(|it| matches!(it, TeleportClientMessage::Request(..)))
+        .count();
+}
+
+fn read_view(
+    mut draft: ResMut<Draft>,
+    (status, transition): (Res<TeleportStatus>, Res<Transition>),
+    (routes, registry): (Res<Routes>, Res<Registry>),
+    (state, screen): (Res<State<ClientState>>, Res<State<Screen>>),
+    figures: Query<(
+        (Entity, &Identity, &Transform, &Presence, Option<&Body>, Has<LocalTraveller>),
+        (Has<Sheet>, Has<Cooldowns>, Has<Journey>),
+    )>,
+    companions: Query<(Option<&TravelsWith>, &Transform, &Presence), With<Companion>>,
+    points: Query<&WarmPoint>,
+    (loading, standbys): (
+        Query<(), With<Loading>>,
+        Query<(), (With<Remote>, Without<CurrentConnection>)>,
+    ),
+) {
+    let frame = &mut draft.0;
+    for ((entity, identity, at, presence, body, is_own), private) in figures {
+        let Identity::Player(name) = identity else { continue };
+        let own_companions = companions.iter().filter(|it| it.0.is_some_and(|it| it.0 == entity));
+        frame.figures.push(Figure {
+            who: index_of(name.as_str()).unwrap(),
+            entity,
+            is_own,
+            position: at.translation,
+            body: body.copied(),
+            presence: presence.clone(),
+            companions: own_companions.map(|it| (it.1.translation, it.2.vanished())).collect(),
+            has_private_state: private != (false, false, false),
+        });
+    }
+    *frame = Frame {
+        ran: true,
+        connected: *state == ClientState::Connected,
+        has_standby: !standbys.is_empty(),
+        world: registry.world().cloned(),
+        playing: *screen == Screen::Playing,
+        loading: !loading.is_empty(),
+        position: frame.figures.iter().find(|it| it.is_own).map(|it| it.position),
+        jumps: transition.jumps(),
+        cover: transition.cover(),
+        locked: transition.is_locked(),
+        journey: status.journey().cloned(),
+        arriving: transition.is_arriving(),
+        awaits_answer: status.awaits_answer(),
+        home_cooldown: status.cooldown(&routes, &RouteId::HOME).unwrap_or_default().remaining,
+        journey_warm_points: points.iter().filter(|point| point.attempt().is_some()).count(),
+        companions: companions.iter().count(),
+        ..take(frame)
+    };
+}

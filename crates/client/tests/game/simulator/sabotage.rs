@@ -1,0 +1,183 @@
+//! Breaks each rule on purpose, to see that its checker notices.
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::prelude::*;
+use farstep_client::teleport::{CoverHold, LocalTraveller};
+use farstep_server::game::play::account::Account;
+use farstep_shared::{
+    game::{
+        character::Health,
+        protocol::orders::{Order, Social},
+        sheet::Sheet,
+        world::Intent,
+    },
+    teleport::{Arrival, Cooldowns, Gate, Journey, Phase},
+};
+
+use super::{
+    moment::*,
+    rules,
+    run::{Run, Sabotage},
+};
+use crate::harness::Game;
+
+/// It has short durations and no fault that could excuse the sabotage. The tests of every rule run it too.
+const GENTLE_SEED: u64 = 1;
+
+/// Runs one checker alone, which must fail with these words. A rule that is checked at rest needs no play.
+fn assert_caught(rule: &str, topology: Topology, seconds: u64, words: &str, sabotage: Sabotage) {
+    let mut run = Run::new(topology, GENTLE_SEED);
+    run.rules.retain(|(name, _)| *name == rule);
+    run.sabotage = Some(sabotage);
+    let report = run.play(Duration::from_secs(seconds)).expect_err("the sabotage went unnoticed");
+    let verdict = report.split_once(&format!("rule {rule}: ")).map(|(_, verdict)| verdict);
+    assert!(verdict.is_some_and(|it| it.contains(words)), "{report}");
+}
+
+/// Does something to every character on every server.
+fn each_character(game: &mut Game, change: fn(EntityWorldMut)) {
+    for server in game.servers().map(App::world_mut) {
+        let mut characters = server.query_filtered::<Entity, With<Account>>();
+        for entity in characters.iter(server).collect::<Vec<_>>() {
+            change(server.entity_mut(entity));
+        }
+    }
+}
+
+fn entries(moment: &mut Moment) -> impl Iterator<Item = &mut Entry> {
+    moment.servers.iter_mut().flat_map(|server| &mut server.entries)
+}
+
+macro_rules! sabotages {
+    ($($rule:ident: $topology:ident, $seconds:literal, $words:literal, $sabotage:expr;)+) => {
+        $(#[test]
+        fn $rule() {
+            assert_caught(stringify!($rule), Topology::$topology, $seconds, $words, $sabotage);
+        })+
+
+        #[test]
+        fn every_checker_is_sabotaged() {
+            let all: Vec<_> = rules::all().into_iter().map(|(name, _)| name).collect();
+            assert_eq!(all, [$(stringify!($rule)),+]);
+        }
+    };
+}
+
+sabotages! {
+    server_decides: LoneDriver, 5, "jumped", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| it.get_mut::<Transform>().unwrap().translation.x += 2.0)
+    });
+    one_answer: LoneDriver, 30, "left unanswered", Sabotage::Record(|moment| {
+        for server in &mut moment.servers {
+            server.entries.retain(|it| !matches!(it.fact, Fact::Refused(..)));
+        }
+    });
+    paid_means_delivered: Realm, 30, "should have", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            if it.contains::<Journey>() {
+                it.get_mut::<Sheet>().unwrap().take(&"fire_rune".into(), 1);
+            }
+        })
+    });
+    death_outranks: LoneDriver, 60, "due to respawn", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            let mut health = it.get_mut::<Health>().unwrap();
+            health.current = health.current.max(1);
+        })
+    });
+    one_exit: LoneDriver, 5, "cover stays", Sabotage::Game(|game, players| {
+        game.world(players[0]).spawn(CoverHold::new(Duration::ZERO));
+    });
+    unseen_cut: Realm, 30, "saw a cut", Sabotage::Record(|moment| {
+        moment.frames.iter_mut().filter(|it| it.arriving).for_each(|it| it.cover *= 0.9)
+    });
+    finished_world: Realm, 60, "revealed a world without", Sabotage::Record(|moment| {
+        moment.frames.iter_mut().for_each(|frame| frame.figures.retain(|it| it.is_own))
+    });
+    never_stranded: LoneDriver, 30, "is still held", Sabotage::Game(|game, players| {
+        game.world(players[0]).spawn(CoverHold::new(Duration::ZERO));
+    });
+    nothing_from_before: LoneDriver, 30, "on an old order", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            if it.get::<Journey>().is_some_and(|it| it.phase() == Phase::Arriving) {
+                it.insert(Intent::Steer(Vec2::X));
+            }
+        })
+    });
+    safe_arrival: Realm, 30, "harmed unseeing", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            if it.get::<Journey>().is_some_and(|it| it.phase() == Phase::Arriving) {
+                it.get_mut::<Health>().unwrap().current -= 1;
+            }
+        })
+    });
+    cooldowns: LoneDriver, 60, "to wait", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| _ = it.insert(Cooldowns::default()))
+    });
+    crashes: LoneDriver, 5, "never were together", Sabotage::Record(|moment| {
+        Arc::make_mut(&mut moment.saves[0].record).stance.position.x += 50.0
+    });
+    privacy: LoneDriver, 30, "private state", Sabotage::Game(|game, players| {
+        let client = game.world(players[0]);
+        let mut others = client.query_filtered::<Entity, (With<Transform>, Without<LocalTraveller>)>();
+        let sheets: Vec<_> = others.iter(client).map(|it| (it, Sheet::default())).collect();
+        client.insert_batch(sheets);
+    });
+    one_writer: Realm, 5, "plays on with", Sabotage::Record(|moment| {
+        moment.saves.iter_mut().for_each(|save| save.owner = None)
+    });
+    exactly_once: Realm, 30, "arrived twice", Sabotage::Record(|moment| {
+        for server in &mut moment.servers {
+            let arrival = server.entries.iter().find(|it| it.ends_crossing);
+            let again = arrival.map(|it| Entry {
+                fact: Fact::Moved("world".into(), it.state.stance, Vec::new()),
+                state: it.state.clone(),
+                answers: None,
+                ..*it
+            });
+            server.entries.extend(again);
+        }
+    });
+    crossings_end: Realm, 0, "still reserved", Sabotage::Record(|moment| moment.reservations = 1);
+    never_locked_out: LoneDriver, 0, "is played in []", Sabotage::Game(|game, players| {
+        game.disconnect(players[0])
+    });
+    play_is_saved: LoneDriver, 0, "not in the store", Sabotage::Game(|game, _| game.disk.set_full(true));
+    consent: Realm, 100, "no Yes", Sabotage::Record(|moment| {
+        for entry in entries(moment) {
+            if let Fact::Ordered(_, Order::Social(Social::Answer { yes, .. })) = &mut entry.fact {
+                *yes = false;
+            }
+        }
+    });
+    no_way_round: LoneDriver, 5, "and knows", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            it.get_mut::<Sheet>().unwrap().discovered.insert("lark_stone".into());
+        })
+    });
+    return_point: LoneDriver, 5, "would return to", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            it.get_mut::<Sheet>().unwrap().return_point = Some(Arrival::default())
+        })
+    });
+    gates: Realm, 5, "the gates are", Sabotage::Game(|game, _| {
+        let server = game.server();
+        let gate = server.query_filtered::<Entity, With<Gate>>().iter(server).next();
+        server.despawn(gate.unwrap());
+    });
+    deposits: LoneDriver, 100, "deposit is None", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| it.get_mut::<Sheet>().unwrap().gate_deposit = None)
+    });
+    one_companion: LoneDriver, 60, "with []", Sabotage::Record(|moment| {
+        let figures = moment.frames.iter_mut().flat_map(|frame| &mut frame.figures);
+        figures.for_each(|figure| figure.companions.clear())
+    });
+    legible_text: LoneDriver, 60, "was shown", Sabotage::Record(|moment| {
+        let lines = moment.frames.iter_mut().flat_map(|frame| &mut frame.speech);
+        lines.for_each(|line| *line = "\u{200b}".into())
+    });
+    undisturbed: LoneDriver, 5, "no fault to blame", Sabotage::Game(|game, players| {
+        game.disconnect(players[0])
+    });
+}

@@ -1,0 +1,118 @@
+//! The hooks that say where a request leads and what it takes. Change nothing else in them: the request
+//! may yet be refused, and dry runs and second checks ask them too.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use farstep_shared::teleport::{
+    Arrival, Crossing, DestinationId, Price, Refusal, Requirement, Route, RouteId, RouteRequest,
+    TeleportRequest, WorldId, hook,
+};
+
+/// Where a request leads.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A destination of the registry, whose requirements then apply.
+    Destination(DestinationId),
+    /// A bare point.
+    Point(Arrival),
+    /// A bare point in the world of this name. See [`crossing`](super::crossing).
+    InWorld(WorldId, Arrival),
+}
+
+/// Plans any request. For a route that has a [`RouteRequest`], it comes after that route's [`Plan`].
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct PlanTeleport {
+    /// The character.
+    pub entity: Entity,
+    /// What its player asked for, unchecked.
+    pub request: TeleportRequest,
+    /// Filled in already for a station, a gate or an offer. A request left with none is refused as unknown.
+    pub target: Option<Target>,
+    /// What it costs. A station's fare is in it already. The plugin refuses a character who cannot afford
+    /// it, and gives it to [`PayForTeleport`](super::PayForTeleport).
+    pub price: Price,
+    /// What it demands besides the destination's own requirements.
+    pub requirements: Vec<Requirement>,
+    /// Reasons against it.
+    pub refusals: Vec<Refusal>,
+}
+
+/// Plans the request of one of your own routes. Set `target`, `price` and the rest as in a
+/// [`PlanTeleport`], which it dereferences to.
+#[derive(EntityEvent, Deref, DerefMut, Debug)]
+#[non_exhaustive]
+pub struct Plan<R: RouteRequest> {
+    /// The character.
+    pub entity: Entity,
+    /// What its player asked for, unchecked.
+    pub request: R,
+    #[deref]
+    plan: PlanTeleport,
+}
+
+/// Asks the [`Plan`] hook of each route that has a request type.
+#[derive(Resource, Default)]
+pub(super) struct Planners(pub BTreeMap<RouteId, Planner>);
+
+/// Fails on a request that is not well formed.
+type Planner = fn(&mut World, PlanTeleport) -> Option<PlanTeleport>;
+
+pub(super) fn plan_as<R: RouteRequest>(
+    world: &mut World,
+    plan: PlanTeleport,
+) -> Option<PlanTeleport> {
+    let mut typed = Plan::<R> { entity: plan.entity, request: plan.request.decode()?, plan };
+    if hook::ask(world, &mut typed).is_err() {
+        typed.refusals.push(Refusal::HookFailed);
+    }
+    Some(typed.plan)
+}
+
+/// Changes the route for one request, for instance to give each scroll its own cast.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct AdjustRoute {
+    /// The character.
+    pub entity: Entity,
+    /// What its player asked for, unchecked.
+    pub request: TeleportRequest,
+    /// A copy of the request's route, until an observer changes it. Its id stays.
+    pub route: Route,
+}
+
+/// Says which other world a plan leads to, if any, and what stands against going there.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct ChooseWorld {
+    /// The character.
+    pub entity: Entity,
+    /// What its player asked for; `None` if the server has named the route.
+    pub request: Option<TeleportRequest>,
+    /// Where the plan leads.
+    pub target: Target,
+    /// The crossing that the target calls for, until an observer changes it.
+    pub crossing: Option<Crossing>,
+    /// Reasons against it, such as [`Refusal::WorldUnavailable`].
+    pub refusals: Vec<Refusal>,
+}
+
+/// Checks a finished plan, whichever observers made it. A rule that holds for every route belongs here.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct CheckPlan {
+    /// The character.
+    pub entity: Entity,
+    /// Where the plan leads. A change to it is ignored.
+    pub target: Target,
+    /// What it costs. A change to it is ignored.
+    pub price: Price,
+    /// The other world that it leads to. A change to it is ignored.
+    pub world: Option<WorldId>,
+    /// What it demands besides.
+    pub requirements: Vec<Requirement>,
+    /// Reasons against it.
+    pub refusals: Vec<Refusal>,
+}
