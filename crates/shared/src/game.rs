@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod advice;
+pub mod casting;
 pub mod catalogue;
 pub mod character;
 pub mod chat;

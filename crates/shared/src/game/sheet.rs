@@ -1,7 +1,5 @@
 //! What a character owns and has done. Only its owner's client is told.
 
-mod casting;
-
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
@@ -23,7 +21,6 @@ use crate::teleport::{
     Arrival, CheckRequirement, Destination, DestinationId, Journey, Registry, Requirement,
     RequirementKind, ReturnPoint, Station, WorldId,
 };
-pub use casting::Lacking;
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
 pub const QUESTS: RequirementKind = RequirementKind::from_static("quests");

@@ -121,7 +121,7 @@ impl Model {
                 })
             }
             Request::Mail { here, messages } => {
-                self.mail.retain(|(_, sent, _)| now < *sent + LETTER_LIFE);
+                self.mail.retain(|(_, sent, _)| now < *sent + MESSAGE_LIFE);
                 let taken =
                     self.mail.extract_if(.., |(to, ..)| to == here).map(|it| it.2).collect();
                 self.mail.extend(

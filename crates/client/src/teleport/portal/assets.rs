@@ -14,7 +14,7 @@ use bevy::{
 };
 use farstep_shared::teleport::RouteId;
 
-use super::colours::PortalColours;
+use super::colours::{HueShift, PortalColours};
 use crate::teleport::style::TeleportStyle;
 
 const VEIL_RADIUS: f32 = 1.0;
@@ -36,20 +36,6 @@ pub(super) fn plugin(app: &mut App) {
 fn set_pace(style: Res<TeleportStyle>, mut materials: ResMut<Assets<PortalMaterial>>) {
     for (_, material) in materials.iter_mut() {
         material.pace = f32::from(!style.reduced_motion);
-    }
-}
-
-/// Turns the blue portal's colours to another hue.
-#[derive(Clone, Copy)]
-pub(super) struct HueShift(f32);
-
-impl HueShift {
-    fn new(colour: Color) -> Self {
-        Self(Hsva::from(colour).hue - Hsva::from(TeleportStyle::default().portal).hue)
-    }
-
-    pub fn of(self, colour: impl Into<LinearRgba>) -> Vec4 {
-        LinearRgba::from(Hsva::from(colour.into()).rotate_hue(self.0)).to_vec4()
     }
 }
 

@@ -8,7 +8,7 @@ use bevy_hanabi::{
     SetAttributeModifier,
 };
 
-use super::assets::{HueShift, Look};
+use super::colours::HueShift;
 
 const MOTES: u32 = 50;
 const MOTE_RISE: f32 = 2.0;
@@ -20,8 +20,8 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-pub(super) fn bundle(look: &Look) -> impl Bundle {
-    (Name::new("Portal motes"), ParticleEffect::new(look.motes.clone()), NoFrustumCulling)
+pub(super) fn bundle(effect: Handle<EffectAsset>) -> impl Bundle {
+    (Name::new("Portal motes"), ParticleEffect::new(effect), NoFrustumCulling)
 }
 
 /// Each mote lives as long as the portal, and starts again from the ground when it reaches the top.

@@ -12,7 +12,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::{actions::Action, state::StationMenu};
+use super::{
+    actions::Action,
+    state::{GamepadInUse, StationMenu},
+};
 use crate::teleport::sets::TeleportClientSystems;
 
 const FIRST_REPEAT: Duration = Duration::from_millis(400);
@@ -29,10 +32,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<MouseButtonInput>()
         .add_systems(Update, (note_device, read).in_set(TeleportClientSystems::Input));
 }
-
-/// Whether the player last used a gamepad, and not the keyboard or the mouse.
-#[derive(Resource, Default, PartialEq)]
-pub(super) struct GamepadInUse(pub bool);
 
 fn note_device(
     mut buttons: MessageReader<GamepadButtonStateChangedEvent>,

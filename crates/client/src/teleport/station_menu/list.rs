@@ -10,8 +10,7 @@ use farstep_shared::teleport::{DestinationId, Registry, Station};
 
 use super::{
     favourites::{Stars, ToggleFavourite},
-    gamepad::GamepadInUse,
-    state::{Choose, Row, StationMenu},
+    state::{Choose, GamepadInUse, Row, StationMenu},
 };
 use crate::teleport::{
     icons::Icons, phrase::Phrase, style::TeleportStyle, widget::whole_screen,

@@ -5,10 +5,7 @@ use bevy::{
 };
 use farstep_shared::teleport::{Registry, Station};
 
-use super::{
-    gamepad::GamepadInUse,
-    state::{OpenStationMenu, StationMenu, is_teleporting},
-};
+use super::state::{GamepadInUse, OpenStationMenu, StationMenu, is_teleporting};
 use crate::teleport::{
     input_lock::InputLocks,
     key_labels::KeyLabels,

@@ -6,7 +6,7 @@ use farstep_shared::teleport::{
     WarmPoint,
 };
 
-use super::{favourites::FavouriteDestinations, gamepad::GamepadInUse};
+use super::favourites::FavouriteDestinations;
 use crate::teleport::{
     phrase::Phrase, presence::LocalTraveller, status::TeleportStatus, transition::Transition,
     wording::TeleportWording,
@@ -88,6 +88,10 @@ impl Row {
         self.requirements.iter().find(|(it, met)| it.is_discovery() && !met).map(|(it, _)| it)
     }
 }
+
+/// Whether the player last used a gamepad, and not the keyboard or the mouse.
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct GamepadInUse(pub bool);
 
 #[derive(Event)]
 pub(super) struct Choose(pub DestinationId);

@@ -21,7 +21,7 @@ use crate::game::{
 };
 
 /// How long a message may wait to be collected. It is dropped after that.
-pub const LETTER_LIFE: Duration = Duration::from_secs(3);
+pub const MESSAGE_LIFE: Duration = Duration::from_secs(3);
 
 /// A world that has been down for this long is listed no more.
 pub const RETIREMENT: Duration = Duration::from_secs(3600);

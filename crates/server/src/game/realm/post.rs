@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use thiserror::Error;
 
-use super::{database::LETTER_LIFE, member::Member, worlds::Worlds};
+use super::{database::MESSAGE_LIFE, member::Member, worlds::Worlds};
 use crate::game::play::step::GameSystems;
 
 /// Longer than a message lasts, so that none is acted on long after its writer has given up.
-const PATIENCE: Duration = LETTER_LIFE.saturating_add(Duration::from_secs(1));
+const PATIENCE: Duration = MESSAGE_LIFE.saturating_add(Duration::from_secs(1));
 
 pub(super) fn plugin(app: &mut App) {
     // An answer that was meant for this world's last run then matches no question.

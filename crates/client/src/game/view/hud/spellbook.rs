@@ -3,7 +3,7 @@ use bevy::{
     ui::{InteractionDisabled, Selected},
 };
 use farstep_shared::{
-    game::{catalogue::Spell, protocol::orders::Order, sheet::Lacking},
+    game::{casting::Lacking, catalogue::Spell, protocol::orders::Order},
     teleport::{SpellId, TeleportRequest},
 };
 

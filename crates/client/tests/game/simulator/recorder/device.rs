@@ -89,6 +89,9 @@ impl Device {
                 let due = now + 3 * link.delay + 2 * link.jitter + STEP;
                 self.in_transit.push_back((server.clock, due));
             }
+        } else {
+            // A server that has been killed sends no lost message again.
+            self.in_transit.clear();
         }
         let (now, link) = (game.now(), game.weather(self.player));
         let is_listening = !(link.frozen || link.downlink_blocked);

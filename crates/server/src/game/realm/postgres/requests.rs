@@ -15,7 +15,7 @@ use super::session::Session;
 use crate::game::{
     play::claim::HandoffState,
     realm::database::{
-        Batch, Claim, Entry, Epoch, Hold, LETTER_LIFE, RETIREMENT, Reach, Reply, Request,
+        Batch, Claim, Entry, Epoch, Hold, MESSAGE_LIFE, RETIREMENT, Reach, Reply, Request,
         Reservation, Row, RunId, Serial, Ticket, Version, WorldRow,
     },
     store::{Record, StoreError},
@@ -127,7 +127,7 @@ pub fn carry_out(session: &mut Session, request: &Request) -> Outcome {
                  taken AS (DELETE FROM mail WHERE world = $1 OR sent_at < now() - interval '1 minute' RETURNING *)
                  SELECT letter FROM taken
                  WHERE world = $1 AND sent_at > clock_timestamp() - $4::bigint * interval '1 ms' ORDER BY id",
-                &[&here.as_str(), &worlds, &messages, &ms(LETTER_LIFE)],
+                &[&here.as_str(), &worlds, &messages, &ms(MESSAGE_LIFE)],
             )?;
             Ok(Reply::Messages(rows.iter().map(|row| row.get(0)).collect()))
         }

@@ -1,8 +1,10 @@
 //! Whether a character can cast a spell, for the HUD and the bots. The server checks each request itself.
 
-use super::Sheet;
 use crate::{
-    game::catalogue::{Catalogue, Spell, Stacks},
+    game::{
+        catalogue::{Catalogue, Spell, Stacks},
+        sheet::Sheet,
+    },
     teleport::{Atlas, Requirement},
 };
 
