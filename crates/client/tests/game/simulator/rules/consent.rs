@@ -105,7 +105,9 @@ impl Checker {
             std::array::from_fn(|who| scene.character_before(server, who));
         let (mut turned_on, mut agreed) = (EachCharacter::<bool>::default(), None);
         for entry @ Entry { who, fact, state, .. } in &server.entries {
-            let (name, who, yes) = (NAMES[*who], *who, agreed.take());
+            // A request that waits is recorded only as the next one is planned, which may be this Yes's.
+            let yes = agreed.take_if(|_| !matches!(fact, Fact::Deferred(_)));
+            let (name, who) = (NAMES[*who], *who);
             latest[who] = Some(state).filter(|_| !matches!(fact, Fact::Left | Fact::HandedOver));
             match *fact {
                 Fact::Offered(id, other, kind) | Fact::OfferedFromAbroad(id, other, kind) => {

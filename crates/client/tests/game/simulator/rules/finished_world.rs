@@ -22,6 +22,7 @@ pub struct Checker {
 
 struct Move {
     life: ServerEntity,
+    owner: Option<ServerEntity>,
     jumps: JumpCount,
     journey: Journey,
     started_at: Duration,
@@ -40,6 +41,7 @@ impl Rule for Checker {
                 let started_at = scene.start_of(*who, journey)?.time;
                 self.moves.push(Move {
                     life: state.life,
+                    owner: state.owner,
                     jumps: state.jumps,
                     journey: journey.clone(),
                     started_at,
@@ -56,10 +58,12 @@ impl Rule for Checker {
             if !frame.saw("revealed") {
                 continue;
             }
-            let made = self
-                .moves
-                .iter()
-                .rfind(|made| frame.lives.contains(&made.life) && made.jumps == frame.jumps);
+            // A character that is kicked as it arrives can be gone before its client has changed servers.
+            let is_own = |made: &Move| {
+                frame.lives.contains(&made.life)
+                    || made.owner.is_some_and(|it| Some(it) == frame.connection)
+            };
+            let made = self.moves.iter().rfind(|made| is_own(made) && made.jumps == frame.jumps);
             let Move { life, journey, started_at, landing, has_crossed, .. } =
                 made.ok_or(format!("{name} revealed a move that was never made"))?;
             let (route, black) = (journey.route(), now - self.black_since[device]);
