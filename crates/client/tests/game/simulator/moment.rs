@@ -431,6 +431,8 @@ pub struct Frame {
     pub connection: Option<ServerEntity>,
     /// It has changed to another world's connection, with no break.
     pub swapped: bool,
+    /// Whether it gave up its old server, even if the new one hung up in the same frame.
+    pub changed_server: bool,
     /// The lives that it has played since it logged in: one, and one more for each crossing.
     pub lives: Vec<ServerEntity>,
     pub connected: bool,

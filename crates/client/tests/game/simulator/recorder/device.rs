@@ -9,7 +9,9 @@ use farstep_client::{
         play::{companions::Companion, intro::Loading},
         session::{CurrentConnection, Remote, Screen},
     },
-    teleport::{LocalTraveller, Presence, TeleportClientSystems, TeleportStatus, Transition},
+    teleport::{
+        LocalTraveller, Presence, ServerChanged, TeleportClientSystems, TeleportStatus, Transition,
+    },
 };
 use farstep_shared::{
     game::{
@@ -47,7 +49,10 @@ impl Device {
             .init_resource::<Draft>()
             .add_systems(Update, read_messages.in_set(TeleportClientSystems::Receive))
             .add_systems(PostUpdate, count_requests.before(ClientSystems::Send))
-            .add_systems(Last, read_view);
+            .add_systems(Last, read_view)
+            .add_observer(|_: On<ServerChanged>, mut draft: ResMut<Draft>| {
+                draft.0.changed_server = true
+            });
         let world = game.world(player);
         world.run_system_cached(read_view).unwrap();
         let connection = world.query::<&FarEnd>().iter(world).next().map(|it| it.0);
@@ -103,7 +108,7 @@ impl Device {
 
         let (requests, reports, sheets) =
             (take(&mut frame.requests), take(&mut frame.reports), take(&mut frame.sheets));
-        self.last = Frame { ran: false, swapped: false, ..frame.clone() };
+        self.last = Frame { ran: false, swapped: false, changed_server: false, ..frame.clone() };
         for line in game.forget_events(self.player) {
             let words = ["event", "route", "reason"].map(|field| line[field].as_str());
             match words[0] {

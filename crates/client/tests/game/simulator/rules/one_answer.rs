@@ -94,7 +94,7 @@ impl Checker {
         };
         let (name, awaited) = (frame.name, &mut self.awaited[device]);
         let mut events = frame.events.iter().filter(is_outcome).peekable();
-        if frame.swapped {
+        if frame.changed_server {
             let refused = std::iter::from_fn(|| events.next_if(|it| *it == REFUSED_AT_A_SWAP));
             let (refused, due) = (refused.count(), std::mem::take(awaited));
             // After a fault, the client may have given up on some of them.
