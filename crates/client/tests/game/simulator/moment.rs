@@ -123,8 +123,14 @@ impl Scene<'_> {
     /// Whether this server may save the character. In a realm, one that is cut off can play on with a
     /// character that another has claimed, and any can look at a copy.
     pub fn owns(&self, server: &Server, who: usize) -> bool {
+        let [before, now] = [self.before, self.now].map(|it| &it.saves[who]);
+        // A world that stops can claim, save and release a character within one step.
+        let has_passed_through = server.has_ended
+            && !Arc::ptr_eq(&before.record, &now.record)
+            && server.facts(who).any(|fact| matches!(fact, Fact::Entered));
         server.world.is_none()
-            || [self.before, self.now].iter().any(|it| it.saves[who].owner == Some(server.boot))
+            || [before, now].iter().any(|it| it.owner == Some(server.boot))
+            || has_passed_through
     }
 
     /// Whether the character's latest play may never be saved.
