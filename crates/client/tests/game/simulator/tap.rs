@@ -296,7 +296,10 @@ fn tap_move(moved: On<Teleported>, tap: Tap, all: Query<(Entity, &Transform), Wi
 }
 
 fn tap_leaving(gone: On<Despawn, Account>, tap: Tap) {
-    let is_crossing = tap.read(gone.entity).is_some_and(|(who, _)| tap.is_crossing(who));
+    // A world can look at a copy of a character whose crossing is still open. The copy has no journey.
+    let is_crossing = tap
+        .read(gone.entity)
+        .is_some_and(|(who, state)| tap.is_crossing(who) && state.journey.is_some());
     tap.write(gone.entity, if is_crossing { Fact::HandedOver } else { Fact::Left });
 }
 
