@@ -14,6 +14,8 @@ use crate::{
 
 /// In metres a second.
 const RUN_SPEED: f32 = 6.0;
+/// How far a plan may move during its cast, in metres, as `SecondCheck::Whole` documents.
+const SAME_SPOT: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Checker;
@@ -28,7 +30,8 @@ impl Rule for Checker {
                     let journey = state.journey.as_ref().ok_or("a second check with no journey")?;
                     let target = decide(request, state, server, false).ok();
                     second_check = Some(target.filter(|it| {
-                        (it.arrival, it.world) == (journey.arrival(), target_world(journey))
+                        it.arrival.position.distance(journey.arrival().position) <= SAME_SPOT
+                            && it.world == target_world(journey)
                     }));
                 }
                 (Fact::CastFinished, _) => {
