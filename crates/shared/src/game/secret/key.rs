@@ -1,10 +1,7 @@
 use std::{fmt, io, str::FromStr};
 
-use ring::{
-    digest::{SHA256, digest},
-    rand::{SecureRandom, SystemRandom},
-};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
 
 /// Proves who a player is. It cannot be printed by accident.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,8 +10,7 @@ pub struct Secret(pub(super) [u8; 32]);
 impl Secret {
     pub fn generate() -> io::Result<Self> {
         let mut bytes = [0; 32];
-        let filled = SystemRandom::new().fill(&mut bytes);
-        filled.map_err(|_| io::Error::other("the system has no source of randomness"))?;
+        getrandom::fill(&mut bytes).map_err(|why| io::Error::other(why.to_string()))?;
         Ok(Self(bytes))
     }
 
@@ -53,9 +49,7 @@ pub struct Digest(pub(super) [u8; 32]);
 
 impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
-        let mut sum = [0; 32];
-        sum.copy_from_slice(digest(&SHA256, bytes).as_ref());
-        Self(sum)
+        Self(Sha256::digest(bytes).into())
     }
 }
 

@@ -8,8 +8,9 @@
 //! A server that has the digest takes the mask off, and hashes what is left. To any other server, a
 //! proof is noise that opens nothing elsewhere.
 
-use ring::hmac;
+use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
+use sha2::Sha256;
 
 use super::key::{Digest, Secret};
 
@@ -28,8 +29,9 @@ impl Binding {
 
     /// Masks a key, or takes the mask off again.
     fn mask(self, bytes: [u8; 32], digest: Digest) -> [u8; 32] {
-        let mask = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &digest.0), &self.0.0);
-        std::array::from_fn(|index| bytes[index] ^ mask.as_ref()[index])
+        let hmac = Hmac::<Sha256>::new_from_slice(&digest.0).expect("HMAC takes any length of key");
+        let mask = hmac.chain_update(self.0.0).finalize().into_bytes();
+        std::array::from_fn(|index| bytes[index] ^ mask[index])
     }
 }
 
@@ -64,6 +66,12 @@ mod tests {
         assert!(!proof.proves(key.digest(), Binding::new(server, [2; 32])));
         assert!(!proof.proves(key.digest(), Binding::new(other_server, [1; 32])));
         assert!(proof.0 != key.0 && proof.0 != key.digest().0);
+    }
+
+    #[test]
+    fn a_proof_is_what_the_manual_says() {
+        let proof = KeyProof::new(&Secret([7; 32]), Binding::new(Digest([1; 32]), [2; 32]));
+        assert_eq!(hex::encode(proof.0), "e8d1525447d0854e08652400e3ae83e6f57bf7b7534ee893221a2ccf01085f6d");
     }
 
     #[test]
