@@ -2,13 +2,18 @@
 //!
 //! | Module | Has |
 //! |---|---|
-//! | [`cli`], [`app`] | the command line, and the `App` with no window |
+//! | [`cli`], `browser` | the ways in: a command line, or a page |
+//! | [`app`] | the `App` with no window |
 //! | [`view`] | the world as drawn, the controls, the HUD and the screens |
 //! | [`console`] | commands and events as lines of text |
 //! | [`play`] | the player, neighbours, streaming and the log: all that runs headless |
 //! | [`session`] | connecting, keys and embedded play |
 
 pub mod app;
+mod background;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 pub mod console;
 pub mod play;

@@ -8,6 +8,7 @@ pub mod character;
 pub mod chat;
 pub mod console;
 pub mod content;
+#[cfg(not(target_family = "wasm"))]
 pub mod data_folder;
 pub mod duration;
 pub mod fighting;
@@ -27,6 +28,7 @@ pub mod sheet;
 pub mod skills;
 mod step;
 pub mod stop;
+pub mod storage;
 pub mod text;
 pub mod world;
 

@@ -17,7 +17,11 @@ use std::{
 
 use bevy::prelude::*;
 use clap::Parser;
-use farstep_shared::game::console::{self, Answer, ConsoleLine, Printer};
+use farstep_shared::game::{
+    console::{self, Answer, ConsoleLine, Printer},
+    world::Ground,
+};
+use serde_json::json;
 
 use super::session::{Screen, Session};
 use crate::teleport::{TeleportClientSystems, TeleportStatus};
@@ -45,6 +49,8 @@ pub enum Command {
     Status,
     /// List the visible controls and texts
     Ui,
+    /// Hash the island's ground, to compare it with another platform's
+    Ground,
     /// Save the window as a PNG
     Screenshot { file: PathBuf },
     /// Connect again after a lost connection
@@ -124,6 +130,10 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Comm
     Ok(Some(match command {
         Command::Help => console::help::<Command>(),
         Command::Status => status(world),
+        Command::Ground => {
+            let digest = world.resource::<Ground>().island.digest().to_string();
+            Answer::new(&digest, json!({ "digest": digest }))
+        }
         Command::Ui => (window()?.widgets)(world),
         Command::Screenshot { file } => {
             (window()?.screenshot)(world, file);

@@ -6,14 +6,14 @@ mod volumes;
 use std::{
     collections::BTreeSet,
     error::Error,
-    fs, io,
+    io,
     net::SocketAddr,
     path::{Path, PathBuf},
 };
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{name::PlayerName, secret, text::parse_toml},
+    game::{name::PlayerName, storage, text::parse_toml},
     teleport::DestinationId,
 };
 use serde::{Deserialize, Serialize};
@@ -85,7 +85,19 @@ impl Lesson {
     pub const ALL: [Self; 3] = [Self::Spell, Self::Home, Self::Station];
 }
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Resource,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Quality {
     Low,
@@ -94,6 +106,9 @@ pub enum Quality {
 }
 
 impl Quality {
+    /// The best that this build can draw. WebGL2 has one shadow map, and a gate needs two.
+    pub const HIGHEST: Self = if cfg!(feature = "webgl2") { Self::Low } else { Self::High };
+
     /// The default for a kind of graphics adapter, by wgpu's name for it. An integrated GPU shares the
     /// system's memory and often drives a dense screen, where MSAA in HDR would starve it.
     pub fn for_device(device_type: &str) -> Self {
@@ -112,21 +127,25 @@ impl Preferences {
     /// A file that cannot be used is moved aside, and the defaults come with what to tell the player.
     pub fn load(data: &Path) -> (Self, Option<SetAside>) {
         let path = data.join(FILE);
-        let cause: Box<dyn Error + Send + Sync> = match fs::read(&path).map(|it| parse_toml(&it)) {
+        let cause: Box<dyn Error + Send + Sync> = match storage::read(&path)
+            .map(|it| parse_toml(&it))
+        {
             Ok(Ok(preferences)) => return (preferences, None),
             Err(why) if why.kind() == io::ErrorKind::NotFound => return (Self::default(), None),
             Ok(Err(why)) => why.into(),
             Err(why) => why.into(),
         };
         let mut names = (1..).map(|number| data.join(format!("preferences.damaged-{number}.toml")));
-        let kept = names.find(|name| !name.exists()).filter(|name| fs::rename(&path, name).is_ok());
+        let kept = names
+            .find(|name| !storage::exists(name))
+            .filter(|name| storage::rename(&path, name).is_ok());
         (Self::default(), Some(SetAside { kept_as: kept.unwrap_or(path), cause }))
     }
 
     /// A failure is logged, since it is no reason to stop playing.
     fn save(&self, data: &Path) {
         let text = toml::to_string(self).map_err(io::Error::other);
-        if let Err(cause) = text.and_then(|text| secret::write_private(&data.join(FILE), &text)) {
+        if let Err(cause) = text.and_then(|text| storage::write(&data.join(FILE), &text)) {
             warn!(%cause, "cannot save the preferences");
         }
     }

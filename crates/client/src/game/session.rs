@@ -10,6 +10,8 @@ mod login;
 mod profile;
 mod remote;
 mod roaming;
+#[cfg(target_family = "wasm")]
+pub mod solo_save;
 mod state;
 mod worlds;
 

@@ -3,8 +3,11 @@
 mod accessibility;
 mod avatar;
 mod camera;
+#[cfg(target_family = "wasm")]
+mod canvas;
 mod clicks;
 mod controls;
+#[cfg(not(target_family = "wasm"))]
 mod engine;
 mod favourites;
 mod frame;
@@ -24,6 +27,8 @@ mod route_style;
 mod screens;
 mod screenshot;
 mod sound;
+#[cfg(target_family = "wasm")]
+mod text_input;
 mod theme;
 mod tooltip;
 mod window;
@@ -38,6 +43,9 @@ use super::{
 use crate::teleport::{
     GateViewPlugin, GateViewSystems, TeleportClientPlugins, TeleportClientSystems, TransitionPlugin,
 };
+#[cfg(target_family = "wasm")]
+pub(super) use canvas::start_engine;
+#[cfg(not(target_family = "wasm"))]
 pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
 pub use route_style::RouteStyle;

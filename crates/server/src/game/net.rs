@@ -5,16 +5,20 @@ pub(super) mod admission;
 mod creation;
 pub(super) mod dismissal;
 mod entrance;
+#[cfg(not(target_family = "wasm"))]
 mod handshake_limiter;
+#[cfg(not(target_family = "wasm"))]
 pub mod identity;
 mod interest;
 pub mod limits;
+#[cfg(not(target_family = "wasm"))]
 pub mod listen;
 pub mod login;
 mod migration;
 pub mod peer;
 pub(super) mod publish;
 mod snapshot;
+pub mod tls_files;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;

@@ -1,14 +1,26 @@
 //! What an operator meets: starting, configuring, commanding, watching and stopping a server.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod backups;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
+#[cfg(not(target_family = "wasm"))]
 pub mod console;
+#[cfg(not(target_family = "wasm"))]
 mod http;
+#[cfg(not(target_family = "wasm"))]
 mod journal;
+#[cfg(not(target_family = "wasm"))]
 mod metrics;
+#[cfg(not(target_family = "wasm"))]
 mod probes;
+#[cfg(not(target_family = "wasm"))]
 mod reload;
+#[cfg(not(target_family = "wasm"))]
 pub mod runner;
 pub mod settings;
+#[cfg(not(target_family = "wasm"))]
 pub mod setup;
+pub(super) mod simulation;
+#[cfg(not(target_family = "wasm"))]
 mod strays;

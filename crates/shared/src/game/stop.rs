@@ -9,6 +9,7 @@ use std::{
 };
 
 use bevy::prelude::*;
+#[cfg(not(target_family = "wasm"))]
 use signal_hook::consts;
 use thiserror::Error;
 
@@ -32,7 +33,10 @@ impl Stop {
     pub fn take_request(&self) -> bool {
         self.0.swap(false, Ordering::Relaxed)
     }
+}
 
+#[cfg(not(target_family = "wasm"))]
+impl Stop {
     /// SIGINT and SIGTERM will request it. So will a hang-up, if the program is using a terminal;
     /// under `nohup` it is not.
     pub fn on_signals(&self) -> Result<(), SignalError> {

@@ -16,6 +16,7 @@ mod prop;
 mod rolls;
 mod solid;
 mod terrain;
+mod turn;
 mod walk;
 
 pub use biome::{Biome, Climate};

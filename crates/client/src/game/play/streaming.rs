@@ -1,4 +1,4 @@
-//! Builds the cells around every warm point off the main thread, and drops them afterwards.
+//! Builds the cells around every warm point in the background, and drops them afterwards.
 
 mod minimap;
 mod palette;
@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::{
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, block_on, futures::check_ready},
+    tasks::{Task, block_on, futures::check_ready},
 };
 use farstep_shared::{
     game::{
@@ -19,7 +19,10 @@ use farstep_shared::{
     teleport::WarmPoint,
 };
 
-use crate::{game::session::IslandChanged, teleport::TeleportClientSystems};
+use crate::{
+    game::{background::Priority, session::IslandChanged},
+    teleport::TeleportClientSystems,
+};
 pub(in crate::game) use palette::map_colour;
 pub(in crate::game) use {minimap::TILE_PIXELS, scenery::Scenery};
 
@@ -123,7 +126,7 @@ fn start_jobs(
         for cell in wanted {
             let island = ground.island.clone();
             let build =
-                || AsyncComputeTaskPool::get().spawn(async move { Scenery::build(&island, cell) });
+                || Priority::Urgent.spawn(async move { Scenery::build(&island, cell).await });
             let job = match *jobs {
                 CellJobs::Threaded => Job::Running(build()),
                 CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),

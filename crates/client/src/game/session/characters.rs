@@ -2,15 +2,16 @@
 //!
 //! Each is a file `characters/SERVER/player-NAME`, with the name as it is spelt and the server's address.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use farstep_shared::game::{
+    address::ServerAddress,
+    name::PlayerName,
+    storage::{self, names_in},
 };
 
-use farstep_shared::game::{address::ServerAddress, name::PlayerName, secret};
-
 use super::{
-    keyring::{KeyScope, Keyring, KeyringError, file_stem, names_in, unusable},
+    keyring::{KeyScope, Keyring, KeyringError, file_stem, unusable},
     state::Server,
 };
 
@@ -32,9 +33,9 @@ impl Characters {
     /// which is made whether or not its login succeeds.
     pub fn open(data: &Path) -> Self {
         let characters = Self { folder: data.join("characters"), keyring: Keyring::new(data) };
-        if !characters.folder.exists() {
+        if !storage::exists(&characters.folder) {
             // A folder that cannot be written is reported when a key is wanted.
-            _ = secret::create_private_dir(&characters.folder);
+            _ = storage::create_folder(&characters.folder);
             characters.keyring.scopes().for_each(|scope| characters.add_keys_of(scope));
         }
         characters
@@ -65,7 +66,7 @@ impl Characters {
     fn of(&self, scope: KeyScope) -> impl Iterator<Item = Character> + use<> {
         let folder = self.folder.join(scope.folder_name());
         names_in(&folder).filter(|file| !file.starts_with('.')).filter_map(move |file| {
-            let text = fs::read_to_string(folder.join(file)).ok()?;
+            let text = storage::read_to_string(&folder.join(file)).ok()?;
             let mut lines = text.lines();
             let name = lines.next()?.parse().ok()?;
             Some(Character { name, scope, address: lines.next().and_then(|it| it.parse().ok()) })
@@ -82,22 +83,22 @@ impl Characters {
             Server::Own(_) | Server::Linked => KeyScope::Local,
         };
         let mut scopes = [scope].into_iter().chain(self.keyring.predecessors(scope));
-        scopes.any(|scope| self.path_of(scope, name).exists())
+        scopes.any(|scope| storage::exists(&self.path_of(scope, name)))
     }
 
     pub(super) fn add(&self, character: &Character) -> Result<(), KeyringError> {
         let Character { name, scope, address } = character;
         let path = self.path_of(*scope, name);
         let text = format!("{name}\n{}", address.clone().map(String::from).unwrap_or_default());
-        if fs::read_to_string(&path).is_ok_and(|before| before == text) {
+        if storage::read_to_string(&path).is_ok_and(|before| before == text) {
             return Ok(());
         }
-        secret::write_private(&path, &text).map_err(|why| unusable(&path, why))
+        storage::write(&path, &text).map_err(|why| unusable(&path, why))
     }
 
     /// For a name that its character has given up.
     pub(super) fn remove(&self, scope: KeyScope, name: &PlayerName) {
-        _ = fs::remove_file(self.path_of(scope, name));
+        _ = storage::remove(&self.path_of(scope, name));
     }
 
     fn path_of(&self, scope: KeyScope, name: &PlayerName) -> PathBuf {

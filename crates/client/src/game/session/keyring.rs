@@ -14,7 +14,7 @@
 
 use std::{
     cmp::Reverse,
-    fs, io,
+    io,
     path::{Path, PathBuf},
     str::FromStr,
 };
@@ -22,7 +22,8 @@ use std::{
 use farstep_shared::game::{
     address::ServerAddress,
     name::PlayerName,
-    secret::{self, Digest, Secret},
+    secret::{Digest, Secret},
+    storage::{self, names_in},
 };
 use thiserror::Error;
 
@@ -122,7 +123,7 @@ impl Keyring {
             .filter(|file| file.starts_with(&start) && file.ends_with(".old"))
             .map(|file| folder.join(file))
             .collect();
-        old.sort_by_cached_key(|it| Reverse(fs::metadata(it).and_then(|it| it.modified()).ok()));
+        old.sort_by_cached_key(|it| Reverse(storage::modified(it)));
         let paths = [path.clone(), path.with_extension("next")].into_iter().chain(old);
         paths.filter_map(|path| read(&path).ok()?).collect()
     }
@@ -142,14 +143,14 @@ impl Keyring {
         }
         let keep = |old: Secret| {
             let beside = path.with_extension(format!("{}.old", &old.digest().to_string()[..8]));
-            secret::write_private(&beside, &old.expose_hex())
+            storage::write(&beside, &old.expose_hex())
         };
         old.map_or(Ok(()), keep)
-            .and_then(|()| secret::write_private(&path, &key.secret.expose_hex()))
+            .and_then(|()| storage::write(&path, &key.secret.expose_hex()))
             .map_err(|why| unusable(&path, why))?;
         let next = path.with_extension("next");
         if read(&next)?.as_ref() == Some(&key.secret) {
-            fs::remove_file(&next).map_err(|why| unusable(&next, why))?;
+            storage::remove(&next).map_err(|why| unusable(&next, why))?;
         }
         Ok(())
     }
@@ -198,7 +199,7 @@ impl Keyring {
             None => (),
         }
         let path = self.pin_of(address);
-        secret::write_private(&path, &fingerprint.to_string()).map_err(|why| unusable(&path, why))
+        storage::write(&path, &fingerprint.to_string()).map_err(|why| unusable(&path, why))
     }
 
     fn succeed(&self, old: KeyScope, new: KeyScope) -> Result<(), KeyringError> {
@@ -210,12 +211,12 @@ impl Keyring {
         }
         let path = self.predecessors_of(new);
         let list: String = all.into_iter().map(|it| it.folder_name() + "\n").collect();
-        secret::write_private(&path, &list).map_err(|why| unusable(&path, why))
+        storage::write(&path, &list).map_err(|why| unusable(&path, why))
     }
 
     /// The servers that the player has trusted this one in place of, the latest first.
     pub(super) fn predecessors(&self, scope: KeyScope) -> Vec<KeyScope> {
-        let list = fs::read_to_string(self.predecessors_of(scope)).unwrap_or_default();
+        let list = storage::read_to_string(&self.predecessors_of(scope)).unwrap_or_default();
         list.lines().filter_map(|line| line.parse().ok()).map(KeyScope::Server).collect()
     }
 
@@ -225,7 +226,7 @@ impl Keyring {
 
     /// Where the worlds of the realm with this key were last known to be.
     pub fn worlds(&self, fingerprint: Digest) -> Vec<ServerAddress> {
-        let list = fs::read_to_string(self.worlds_of(fingerprint)).unwrap_or_default();
+        let list = storage::read_to_string(&self.worlds_of(fingerprint)).unwrap_or_default();
         list.lines().filter_map(|line| line.parse().ok()).collect()
     }
 
@@ -236,7 +237,7 @@ impl Keyring {
     ) -> Result<(), KeyringError> {
         let path = self.worlds_of(fingerprint);
         let list: String = worlds.iter().map(|address| format!("{address}\n")).collect();
-        secret::write_private(&path, &list).map_err(|why| unusable(&path, why))
+        storage::write(&path, &list).map_err(|why| unusable(&path, why))
     }
 
     fn worlds_of(&self, fingerprint: Digest) -> PathBuf {
@@ -265,26 +266,18 @@ pub(super) fn file_stem(name: &PlayerName) -> String {
     }
 }
 
-/// Of a folder's entries, in order. One that is not there has none.
-pub(super) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.sort();
-    names.into_iter()
-}
-
 fn read_or_make(path: PathBuf) -> Result<Secret, KeyringError> {
     if let Some(key) = read(&path)? {
         return Ok(key);
     }
     let key = Secret::generate().map_err(|why| unusable(&path, why))?;
     // Another client may be making it too, and both must log in with the one that is kept.
-    secret::write_private_once(&path, &key.expose_hex()).map_err(|why| unusable(&path, why))?;
+    storage::write_once(&path, &key.expose_hex()).map_err(|why| unusable(&path, why))?;
     read(&path)?.ok_or(KeyringError::Damaged(path))
 }
 
 fn read<T: FromStr>(path: &Path) -> Result<Option<T>, KeyringError> {
-    match fs::read_to_string(path) {
+    match storage::read_to_string(path) {
         Ok(text) => text.parse().map(Some).map_err(|_| KeyringError::Damaged(path.into())),
         Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(why) => Err(unusable(path, why)),

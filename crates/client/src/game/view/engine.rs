@@ -1,9 +1,6 @@
 //! Opens the window and the renderer.
 
-use std::{
-    panic::{self, AssertUnwindSafe},
-    time::Duration,
-};
+use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{
     app::TerminalCtrlCHandlerPlugin, input_focus::tab_navigation::TabNavigationPlugin,
@@ -45,7 +42,6 @@ pub(in crate::game) fn start_engine(app: &mut App, pixels: Option<UVec2>) -> Res
     })?;
 
     super::window::add(app, pixels);
-    app.insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)));
     Ok(())
 }
 

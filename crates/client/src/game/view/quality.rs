@@ -18,7 +18,7 @@ pub(super) struct Requested(pub Option<Quality>);
 fn choose(mut commands: Commands, requested: Res<Requested>, adapter: Res<RenderAdapterInfo>) {
     // Bevy does not export the type, so it is known by name.
     let usual = Quality::for_device(&format!("{:?}", adapter.device_type));
-    commands.insert_resource(requested.0.unwrap_or(usual));
+    commands.insert_resource(requested.0.unwrap_or(usual).min(Quality::HIGHEST));
 }
 
 fn apply(

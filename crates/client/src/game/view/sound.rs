@@ -5,20 +5,28 @@ mod ambience;
 mod cue;
 mod effects;
 mod hearing;
+#[cfg(not(target_family = "wasm"))]
+mod miniaudio;
 mod mixer;
 mod motifs;
 mod soundscape;
 mod wave;
+#[cfg(target_family = "wasm")]
+mod web_audio;
 
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex};
 
-use bevy::{platform::cell::SyncCell, prelude::*};
+use bevy::prelude::*;
 
 use crate::game::preferences::Preferences;
 pub use cue::Cue;
 pub use effects::Footing;
+#[cfg(not(target_family = "wasm"))]
+use miniaudio::Device;
 use mixer::Mixer;
 pub use soundscape::Soundscape;
+#[cfg(target_family = "wasm")]
+use web_audio::Device;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Soundscape>()
@@ -27,31 +35,28 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, play);
 }
 
-#[derive(Resource)]
-struct Speakers {
-    opening: Option<JoinHandle<Option<Mixer>>>,
-    mixer: SyncCell<Option<Mixer>>,
-}
+/// It is empty until the device has opened.
+#[derive(Resource, Clone, Default)]
+struct Speakers(Arc<Mutex<Option<Mixer<Device>>>>);
 
-/// Without this the game is silent, as it is with no sound device. It takes a second or so, on a thread of its own.
+/// Without this the game is silent, as it is with no sound device.
 pub(in crate::game) fn open_speakers(app: &mut App) {
-    let open = || Mixer::open().inspect_err(|cause| debug!(%cause, "no sound")).ok();
-    app.insert_resource(Speakers {
-        opening: Some(thread::spawn(open)),
-        mixer: SyncCell::new(None),
+    let speakers = Speakers::default();
+    app.insert_resource(speakers.clone());
+    Device::open(move |device| {
+        if let Ok(mut mixer) = speakers.0.lock() {
+            *mixer = Some(Mixer::new(device));
+        }
     });
 }
 
 fn play(
-    mut speakers: If<ResMut<Speakers>>,
+    speakers: If<Res<Speakers>>,
     soundscape: Res<Soundscape>,
     preferences: Res<Preferences>,
 ) -> Result {
-    if let Some(opened) = speakers.opening.take_if(|thread| thread.is_finished()) {
-        *speakers.mixer.get() = opened.join().ok().flatten();
+    match speakers.into_inner().0.lock().as_deref_mut() {
+        Ok(Some(mixer)) => mixer.play(&soundscape, preferences.volume),
+        _ => Ok(()),
     }
-    if let Some(mixer) = speakers.mixer.get() {
-        mixer.play(&soundscape, preferences.volume)?;
-    }
-    Ok(())
 }

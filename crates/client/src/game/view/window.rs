@@ -29,6 +29,7 @@ pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
         fill_screen.run_if(resource_changed::<Preferences>),
     );
     app.insert_resource(WinitSettings::continuous())
+        .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)))
         .add_systems(Update, full_screen.chain())
         .add_systems(PostUpdate, pace.before(CameraUpdateSystems));
     if let Some(UVec2 { x, y }) = pixels {
@@ -75,6 +76,10 @@ fn pace(
     let is_hidden = *is_covered || !window.focused && is_minimised();
     let is_drawn = !is_hidden || !screenshots.is_empty();
     camera.into_inner().map_unchanged(|camera| &mut camera.is_active).set_if_neq(is_drawn);
+    // A browser slows the timers of a page that nobody is looking at, so the page sets its own pace.
+    if cfg!(target_family = "wasm") {
+        return;
+    }
     let every = UpdateMode::reactive_low_power;
     (settings.focused_mode, settings.unfocused_mode) = match is_hidden {
         true => (every(FRAME_WHILE_HIDDEN), every(FRAME_WHILE_HIDDEN)),

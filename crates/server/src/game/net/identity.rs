@@ -13,23 +13,10 @@ use farstep_shared::game::{
 };
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 
-pub const KEY_FILE: &str = "server.key";
+pub use super::tls_files::{KEY_FILE, TlsFiles};
+
 /// Holds the fingerprint of the key that the folder's players have pinned.
 pub const RECORD_FILE: &str = "fingerprint";
-
-/// The operator's own certificate chain and private key, as PEM files.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TlsFiles {
-    pub certificate: Option<PathBuf>,
-    pub key: Option<PathBuf>,
-}
-
-impl TlsFiles {
-    /// The file that has the key of a server with these settings.
-    pub fn key_file(&self, data: &Path) -> PathBuf {
-        self.key.clone().unwrap_or_else(|| data.join(KEY_FILE))
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum IdentityError {

@@ -6,5 +6,4 @@ mod schedule;
 
 pub use folder::BackupFolder;
 pub(super) use job::back_up;
-pub use schedule::BackupRules;
 pub(super) use schedule::plugin;

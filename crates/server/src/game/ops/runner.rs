@@ -9,34 +9,25 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{STEP, net::await_farewells, stop::Stop},
-    run_single_threaded,
     teleport::Countdown,
 };
 
-use super::{console, metrics::Metrics};
-use crate::{
-    game::{
-        net::dismissal::{Dismiss, Dismissal},
-        play::roster::Roster,
-        realm::Member,
-        store::{Closing, Finished, Store},
-    },
-    teleport::TeleportControl,
+use super::{
+    console,
+    metrics::Metrics,
+    simulation::{self, MOST_TO_CATCH_UP},
+};
+use crate::game::{
+    net::dismissal::{Dismiss, Dismissal},
+    realm::Member,
+    store::{Closing, Finished},
 };
 
 /// How long a shutdown waits for a failing disk, or a database that is away.
 const LAST_CHANCE: Duration = Duration::from_secs(60);
-/// A server that is behind hurries to make up this much, and lets the rest go.
-const MOST_TO_CATCH_UP: Duration = Duration::from_secs(1);
 
 pub(in crate::game) fn run(mut app: App) -> Result<(), Closing> {
-    // A failed system costs one step of one feature. A panic would cost everyone their game.
-    app.set_error_handler(bevy::ecs::error::error);
-    app.finish();
-    app.cleanup();
-    // Task pools are shared with an embedding client, whose meshing would hold up the simulation.
-    run_single_threaded(&mut app);
-
+    simulation::finish(&mut app);
     let stop = app.world().resource::<Stop>().clone();
     let metrics = app.world().resource::<Metrics>().clone();
     let mut due = Instant::now();
@@ -59,13 +50,7 @@ pub(in crate::game) fn run(mut app: App) -> Result<(), Closing> {
 /// Lands every flight, saves, and then tells everyone whether that worked. The `App` is then spent.
 pub fn shut_down(world: &mut World) -> Result<(), Closing> {
     info!("stopping");
-    let characters: Vec<_> = world.resource::<Roster>().characters().collect();
-    for character in characters {
-        world.settle_teleport(character);
-        world.flush();
-        world.despawn(character);
-    }
-    let closed = world.remove_resource::<Store>().map_or(Ok(Finished::Written), Store::close);
+    let closed = simulation::save_and_close(world);
     let why = match closed {
         Ok(Finished::Written) => Dismissal::Stopping,
         Ok(Finished::SetAside) if world.contains_resource::<Member>() => {

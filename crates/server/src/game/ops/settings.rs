@@ -21,15 +21,15 @@ use farstep_shared::{
 };
 use thiserror::Error;
 
-use super::backups::BackupRules;
+#[cfg(not(target_family = "wasm"))]
+use crate::game::realm::drain::DrainTime;
 use crate::{
     game::{
-        net::{admission::Admission, identity::TlsFiles, limits::Limits},
+        net::{admission::Admission, limits::Limits, tls_files::TlsFiles},
         play::{
             combat::CombatDuration,
             travel::{gate::OpenedGateLifetime, routes},
         },
-        realm::drain::DrainTime,
     },
     teleport::OfferRules,
 };
@@ -84,6 +84,19 @@ impl Default for Settings {
             backups: default(),
             tls: default(),
         }
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct BackupRules {
+    /// Zero for never.
+    pub every: Duration,
+    pub keep: u32,
+}
+
+impl Default for BackupRules {
+    fn default() -> Self {
+        Self { every: Duration::from_secs(6 * 3600), keep: 7 }
     }
 }
 
@@ -245,6 +258,7 @@ impl Settings {
         world.insert_resource(self.marks);
         world.insert_resource(OpenedGateLifetime(self.gate_lifetime));
         world.insert_resource(CombatDuration(self.combat_duration));
+        #[cfg(not(target_family = "wasm"))]
         world.insert_resource(DrainTime(self.drain_time));
         world.insert_resource(self.limits.clone());
         world.insert_resource(self.admission.clone());

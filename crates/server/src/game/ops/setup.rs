@@ -3,31 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
-use farstep_shared::{
-    game::{
-        console::Printer,
-        content::{Content, SharedContent, Source},
-        stop::Stop,
-    },
-    teleport::Registry,
+use farstep_shared::game::{
+    console::Printer,
+    content::{Content, Source},
 };
 use thiserror::Error;
 
 use super::{
-    backups, console, journal, metrics, reload::ContentSource, settings::Settings, strays::Strays,
+    backups, console, journal, metrics, reload::ContentSource, settings::Settings,
+    simulation::Simulation, strays::Strays,
 };
-use crate::{
-    game::{
-        net,
-        play::{self, admin_actions::AdminActions, dice::Dice},
-        realm::{self, Member},
-        store::{
-            SAVE_FILE, Sqlite, Store, StoreError, admin_log, clock::WallClock, deleting, failing,
-            saving,
-        },
-    },
-    teleport::TeleportServerPlugin,
+use crate::game::{
+    play::admin_actions::AdminActions,
+    realm::{self, Member},
+    store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, failing},
 };
 
 /// Everything that a server is made from. The store, the clock and the seed are the seams through
@@ -88,38 +77,13 @@ impl Setup {
 pub fn app(setup: Setup) -> App {
     let Setup { content, source, settings, store, admin_actions, member, clock, seed, printer } =
         setup;
-    let mut app = App::new();
-    app.add_plugins((
-        farstep_shared::game::headless_engine(),
-        farstep_shared::game::replicon().disable::<ClientPlugin>().disable::<ClientMessagePlugin>(),
-        farstep_shared::game::plugin,
-        TeleportServerPlugin,
-    ))
-    .insert_resource(admin_actions)
-    .insert_resource(SharedContent::new(content.clone()))
-    .insert_resource(content.catalogue)
-    .insert_resource(content.ground)
-    .insert_resource(ContentSource(source))
-    .insert_resource(Dice(fastrand::Rng::with_seed(seed)))
-    .insert_resource(store)
-    .insert_resource(clock)
-    .insert_resource(printer)
-    .init_resource::<Stop>();
-    settings.install(app.world_mut());
-    app.add_plugins((
-        play::plugin,
-        saving::plugin,
-        admin_log::plugin,
-        deleting::plugin,
-        net::plugin,
-    ));
-    if let Some(member) = member {
-        app.insert_resource(member).add_plugins(realm::plugin);
-    } else {
-        app.add_plugins(failing::plugin);
-    }
-    app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
-    Registry::install(app.world_mut(), content.atlas);
-    app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
-    app
+    Simulation { content, settings, store, admin_actions, clock, seed }.into_app(|app| {
+        app.insert_resource(ContentSource(source)).insert_resource(printer);
+        if let Some(member) = member {
+            app.insert_resource(member).add_plugins(realm::plugin);
+        } else {
+            app.add_plugins(failing::plugin);
+        }
+        app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
+    })
 }

@@ -1,12 +1,9 @@
-use std::{
-    fmt,
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::{fmt, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
+use web_time::SystemTime;
 
 use super::document;
 

@@ -71,7 +71,10 @@ mod tests {
     #[test]
     fn a_proof_is_what_the_manual_says() {
         let proof = KeyProof::new(&Secret([7; 32]), Binding::new(Digest([1; 32]), [2; 32]));
-        assert_eq!(hex::encode(proof.0), "e8d1525447d0854e08652400e3ae83e6f57bf7b7534ee893221a2ccf01085f6d");
+        assert_eq!(
+            hex::encode(proof.0),
+            "e8d1525447d0854e08652400e3ae83e6f57bf7b7534ee893221a2ccf01085f6d"
+        );
     }
 
     #[test]

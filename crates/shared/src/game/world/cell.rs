@@ -9,6 +9,7 @@ use super::{
     rolls::Rolls,
     solid::Solid,
     terrain::{SEA_LEVEL, Terrain},
+    turn::yaw,
 };
 use crate::game::secret::Digest;
 
@@ -131,7 +132,7 @@ impl Island {
         let place = |placed: &PlacedProp| {
             let height = placed.height.unwrap_or_else(|| terrain.height(placed.point));
             let transform = Transform::from_xyz(placed.point.x, height, placed.point.y)
-                .with_rotation(placed.facing.rotation())
+                .with_rotation(yaw(-placed.facing.0.to_radians()))
                 .with_scale(Vec3::splat(placed.scale));
             let prop = Prop { kind: placed.kind, transform };
             (prop, solids_of(prop, &terrain.landscape))
@@ -162,6 +163,16 @@ impl Island {
         touching
             .map(|(prop, _)| prop)
             .filter(move |prop| CellId::at(prop.transform.translation.xz()) != id)
+    }
+
+    /// A digest of every height and prop on the map, which is the same on every platform. It builds every cell.
+    pub fn digest(&self) -> Digest {
+        let map = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(EXTENT));
+        let cells = CellId::covering(map).filter_map(|id| self.cell(id)).map(|cell| {
+            let props: Vec<_> = cell.props.iter().map(|it| (it.kind, it.transform)).collect();
+            (&cell.heights, props)
+        });
+        Digest::of(&serde_json::to_vec(&cells.collect::<Vec<_>>()).unwrap_or_default())
     }
 
     /// Builds any cell, even the open sea off the map, without keeping it.
@@ -221,7 +232,7 @@ impl Island {
             || cell.solids.iter().any(|solid| solid.is_within(2.5, point))
             || self.terrain.cover(point).is_some();
         let transform = Transform::from_xyz(point.x, surface.height, point.y)
-            .with_rotation(Quat::from_rotation_y(turn * std::f32::consts::TAU))
+            .with_rotation(yaw(turn * std::f32::consts::TAU))
             .with_scale(Vec3::splat(0.75 + 0.55 * size));
         (!barren).then_some(Prop { kind, transform })
     }

@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{model::ModelIndex, solid::Shape};
+use super::{model::ModelIndex, solid::Shape, turn::sin_cos};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prop {
@@ -106,7 +106,7 @@ impl PropKind {
             Self::Shrine => {
                 let pillar = |index: u8| {
                     let angle = (f32::from(index) - 2.0) * 0.72;
-                    Shape::post(Vec2::new(angle.sin(), angle.cos()) * 4.0, 0.45, 5.0)
+                    Shape::post(sin_cos(angle) * 4.0, 0.45, 5.0)
                 };
                 (0..5).map(pillar).chain(post(1.1, 2.0)).collect()
             }

@@ -1,4 +1,4 @@
-//! One cell's meshes, made on a worker thread.
+//! One cell's meshes, made in the background.
 
 use std::f32::consts::TAU;
 
@@ -11,7 +11,10 @@ use super::{
     minimap::{TILE_PIXELS, stamp},
     palette, paving,
 };
-use crate::game::sculpt::{Sculpt, Tint, linear};
+use crate::game::{
+    background::Priority,
+    sculpt::{Sculpt, Tint, linear},
+};
 
 const CROP_SPACING: f32 = 0.8;
 const TUFTS: usize = 260;
@@ -29,7 +32,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub(super) fn build(island: &Island, id: CellId) -> Self {
+    pub(super) async fn build(island: &Island, id: CellId) -> Self {
         let open_sea;
         let cell = match island.cell(id) {
             Some(cell) => cell,
@@ -43,6 +46,9 @@ impl Scenery {
         let (mut covered, mut lava) = (Vec::new(), Sculpt::new(0));
 
         for (x, z) in (0..QUADS).flat_map(|x| (0..QUADS).map(move |z| (x, z))) {
+            if z == 0 {
+                Priority::Urgent.pause().await;
+            }
             let [a, b, c, d] =
                 [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(dx, dz)| cell.vertex(x + dx, z + dz));
             for (half, corners) in [[a, b, c], [d, c, b]].into_iter().enumerate() {
@@ -69,6 +75,7 @@ impl Scenery {
             }
         }
         for quad in covered {
+            Priority::Urgent.pause().await;
             paving::lay(&island.terrain, cell, quad, &mut land);
             sow(&island.terrain, cell, quad, &mut land);
         }
@@ -76,6 +83,7 @@ impl Scenery {
         for prop in island.props_touching(id).chain(&cell.props) {
             stamp(prop, island, id, &mut tile);
         }
+        Priority::Urgent.pause().await;
         let [land, water, lava] = [land, water, lava].map(Sculpt::into_mesh);
         Self { land, water, lava, props: cell.props.clone(), tile }
     }

@@ -1,8 +1,7 @@
 //! Tells a host the address to give to friends, and how many have come.
 
-use std::net::{IpAddr, SocketAddr};
-
 use bevy::{clipboard::Clipboard, prelude::*};
+use farstep_server::game::embed::Embedded;
 use farstep_shared::game::protocol::Tone;
 use lucide_icons::Icon;
 
@@ -28,17 +27,6 @@ pub(super) struct HostingChip;
 #[derive(Component)]
 struct Guests;
 
-/// A server that listens everywhere is reached at this machine's address on its network.
-fn to_share(bound: SocketAddr) -> SocketAddr {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let best = interfaces
-        .iter()
-        .filter(|it| it.ip().is_ipv4())
-        .min_by_key(|it| (it.is_loopback(), it.is_link_local(), !it.is_oper_up()));
-    let ip: Option<IpAddr> = best.map(|it| it.ip()).filter(|_| bound.ip().is_unspecified());
-    SocketAddr::new(ip.unwrap_or(bound.ip()), bound.port())
-}
-
 fn announce(
     mut commands: Commands,
     chip: Single<(Entity, &mut Node), With<HostingChip>>,
@@ -47,7 +35,7 @@ fn announce(
     (style, glyphs): (Res<Style>, Res<Glyphs>),
 ) {
     let (chip, node) = chip.into_inner();
-    let address = session.embedded.as_ref().and_then(|it| it.address).map(to_share);
+    let address = session.embedded.as_ref().and_then(Embedded::address_to_share);
     theme::show(node, address.is_some());
     commands.entity(chip).despawn_children();
     let Some(address) = address else { return };

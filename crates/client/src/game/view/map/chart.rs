@@ -2,12 +2,15 @@
 
 use bevy::{
     prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
+    tasks::{Task, futures::check_ready},
 };
 use farstep_shared::game::world::{EXTENT, Ground, Terrain};
 
 use super::symbols::square_image;
-use crate::game::{play::streaming::map_colour, session::IslandChanged, view::frame::ViewSystems};
+use crate::game::{
+    background::Priority, play::streaming::map_colour, session::IslandChanged,
+    view::frame::ViewSystems,
+};
 
 const PIXELS: usize = 640;
 
@@ -30,10 +33,9 @@ pub(super) fn share(point: Vec2) -> Vec2 {
     point / (2.0 * EXTENT) + 0.5
 }
 
-/// Not on the pool that builds cells, which has more urgent work.
 fn start_painting(mut commands: Commands, ground: Res<Ground>, mut images: ResMut<Assets<Image>>) {
     let island = ground.island.clone();
-    let painting = IoTaskPool::get().spawn(async move { paint(&island.terrain).await });
+    let painting = Priority::Idle.spawn(async move { paint(&island.terrain).await });
     commands.insert_resource(Chart {
         image: images.add(square_image(1, vec![[31, 111, 174, 255]])),
         painting: Some(painting),
@@ -53,8 +55,7 @@ async fn paint(terrain: &Terrain) -> Image {
         let normal = |x: usize| (south[x] - north[x]).cross(north[x + 1] - north[x]).normalize();
         pixels.extend((0..PIXELS).map(|x| map_colour(terrain, north[x], normal(x))));
         north = south;
-        // The pool also loads shaders and looks up servers.
-        bevy::tasks::futures_lite::future::yield_now().await;
+        Priority::Idle.pause().await;
     }
     square_image(PIXELS, pixels)
 }

@@ -45,7 +45,15 @@ impl Cue {
             .chain([Click, Refusal, Pickup, Chime, Fanfare])
     }
 
-    pub(super) fn synthesise(self) -> Wave {
+    /// Its number of channels, and their samples interleaved.
+    pub(super) fn samples(self) -> (u32, Vec<f32>) {
+        match self {
+            Self::Ambience(_) => (2, self.synthesise().widened()),
+            _ => (1, self.synthesise().samples),
+        }
+    }
+
+    fn synthesise(self) -> Wave {
         match self {
             Self::Cast(style) => Motif::of(style).cast().peaking_at(0.3),
             Self::Departure(style) => Motif::of(style).departure().peaking_at(0.45),

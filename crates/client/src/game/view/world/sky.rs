@@ -5,7 +5,6 @@ use bevy::{
     light::{CascadeShadowConfigBuilder, NotShadowCaster},
     prelude::*,
 };
-use bevy_hanabi::ParticleEffect;
 use farstep_shared::{
     game::world::{Climate, Ground},
     teleport::{Gate, Registry, WarmPoint},
@@ -18,6 +17,7 @@ use super::{
 use crate::{
     game::{
         play::player::Viewpoint,
+        preferences::Quality,
         sculpt::Sculpt,
         view::{
             camera::{DOME_RADIUS, Orbit},
@@ -35,11 +35,12 @@ const NORTHERN_LIGHT: Vec3 = Vec3::new(-0.15, 0.1, 0.3);
 pub(super) fn plugin(app: &mut App) {
     let on_both_sides =
         || RenderLayers::from_layers(&[Side::Near.lit_layer(), Side::Far.lit_layer()]);
+    #[cfg(feature = "particles")]
+    app.register_required_components_with::<bevy_hanabi::ParticleEffect, _>(on_both_sides);
     app.register_required_components_with::<Mesh3d, _>(on_both_sides)
-        .register_required_components_with::<ParticleEffect, _>(on_both_sides)
         .init_resource::<DomeMesh>()
         .add_observer(raise_dome)
-        .add_systems(Startup, spawn_suns)
+        .add_systems(Startup, spawn_suns.run_if(|| Quality::HIGHEST == Quality::High))
         .add_systems(Update, (follow_cameras, breathe, light_gates).in_set(ViewSystems::Draw));
 }
 
@@ -68,6 +69,7 @@ struct Dome(Entity);
 #[derive(Resource)]
 struct DomeMesh(Mesh3d);
 
+/// The suns only cast shadows, which low quality has none of.
 fn spawn_suns(mut commands: Commands) {
     let cascades = CascadeShadowConfigBuilder {
         num_cascades: 2,

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{folder::BackupFolder, job::Job};
 use crate::game::{
+    ops::settings::BackupRules,
     play::step::GameSystems,
     store::{
         Store, StoreError,
@@ -22,19 +23,6 @@ pub fn plugin(app: &mut App) {
     let is_due = resource_exists::<BackupFolder>.and_then(is_time_to_look);
     app.init_resource::<Timetable>()
         .add_systems(FixedUpdate, look.run_if(is_due).in_set(GameSystems::Operate));
-}
-
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct BackupRules {
-    /// Zero for never.
-    pub every: Duration,
-    pub keep: u32,
-}
-
-impl Default for BackupRules {
-    fn default() -> Self {
-        Self { every: Duration::from_secs(6 * 3600), keep: 7 }
-    }
 }
 
 /// When to look and to try next, by the simulation's clock.

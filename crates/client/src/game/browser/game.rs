@@ -1,0 +1,101 @@
+//! What the page asks of the game.
+
+use std::{
+    panic,
+    path::Path,
+    sync::mpsc::{self, Sender},
+};
+
+use clap::ValueEnum;
+use farstep_shared::game::{address::page_server, name::PlayerName, secret::Secret};
+use wasm_bindgen::prelude::*;
+
+use super::{
+    launch::{DATA, Launch, Request},
+    page::Page,
+};
+use crate::game::{
+    console::Console,
+    preferences::Quality,
+    session::{
+        Connect, Server,
+        characters::Characters,
+        keyring::KeyScope,
+        solo_save::{self, Import},
+    },
+};
+
+#[wasm_bindgen]
+pub struct Game {
+    server: Server,
+    lines: Sender<String>,
+    requests: Sender<Request>,
+    /// The renderer starts with the first session, so that it slows nobody who is typing a name.
+    launch: Option<Launch>,
+}
+
+#[wasm_bindgen]
+impl Game {
+    /// With `joins`, sessions are on the server that the page came from. Without, they are in the page.
+    #[wasm_bindgen(constructor)]
+    pub fn new(page: Page, joins: bool, quality: Option<String>) -> Result<Self, JsError> {
+        let witness = page.clone();
+        panic::set_hook(Box::new(move |cause| witness.crash(&cause.to_string())));
+        let quality = quality.map(|it| Quality::from_str(&it, true)).transpose();
+        let quality = quality.map_err(|_| JsError::new("?quality= takes low or high."))?;
+        let server = match joins.then(page_server) {
+            Some(Some(address)) => Server::Remote(address),
+            Some(None) => return Err(JsError::new("This page's address names no server.")),
+            None => Server::Own(None),
+        };
+        let ((console, lines), (requests, inbox)) = (Console::new(false), mpsc::channel());
+        Ok(Self { server, lines, requests, launch: Some(Launch { page, console, inbox, quality }) })
+    }
+
+    /// The names that have been played here.
+    pub fn characters(&self) -> Vec<String> {
+        let is_alone = matches!(self.server, Server::Own(_));
+        let mut all = Characters::open(Path::new(DATA)).list();
+        all.retain(|it| (it.scope == KeyScope::Local) == is_alone);
+        all.dedup_by_key(|it| it.name.key());
+        all.iter().map(|it| it.name.to_string()).collect()
+    }
+
+    /// Starts a session. `code` is one from `link` or from the operator.
+    pub fn enter(&mut self, name: &str, code: Option<String>) -> Result<(), JsError> {
+        let (name, claim) = (name.trim().parse()?, code.as_deref().map(Secret::from_code));
+        let connect = Connect { server: self.server.clone(), name, claim, trust: None };
+        self.requests.send(Request::Enter(connect))?;
+        self.launch.take().map_or(Ok(()), Launch::run)
+    }
+
+    /// One line of the console. Its reply is printed.
+    pub fn command(&self, line: String) -> Result<(), JsError> {
+        Ok(self.lines.send(line)?)
+    }
+
+    /// Has the next frame save a game that is played alone.
+    pub fn save(&self) {
+        _ = self.requests.send(Request::Save);
+    }
+
+    #[wasm_bindgen(js_name = exportSave)]
+    pub fn export_save(&self) -> Result<String, JsError> {
+        Ok(solo_save::export(Path::new(DATA))?)
+    }
+
+    /// Checks an exported save, and returns the names of the characters that importing it would replace.
+    #[wasm_bindgen(js_name = checkSave)]
+    pub fn check_save(&self, text: &str) -> Result<Vec<String>, JsError> {
+        Ok(Import::check(text, Path::new(DATA))?
+            .replaced()
+            .iter()
+            .map(PlayerName::to_string)
+            .collect())
+    }
+
+    #[wasm_bindgen(js_name = importSave)]
+    pub fn import_save(&self, text: &str) -> Result<(), JsError> {
+        Ok(Import::check(text, Path::new(DATA))?.apply(Path::new(DATA))?)
+    }
+}
