@@ -13,6 +13,7 @@ pub mod duration;
 pub mod fighting;
 pub mod former;
 pub mod inheritance;
+pub mod linking;
 pub mod marks;
 pub mod name;
 pub mod net;

@@ -103,7 +103,19 @@ impl Program {
         self.say_all(&[command.into()]).remove(0)
     }
 
-    /// The same for many, with no wait between them.
+    /// Types a command that may fail.
+    #[track_caller]
+    pub fn ask(&mut self, command: &str) -> Value {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{command}").unwrap();
+        loop {
+            match self.next(command) {
+                line if line["reply"].is_null() => self.backlog.push(line),
+                reply => return reply,
+            }
+        }
+    }
+
+    /// Types commands that must succeed, with no wait between them.
     #[track_caller]
     pub fn say_all(&mut self, commands: &[String]) -> Vec<Value> {
         commands

@@ -66,7 +66,7 @@ struct Cli {
     /// One setting of the embedded server
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
-    /// Claim your character again, with the operator's one-time code
+    /// Play your character on this device, with a one-time code from `link` or from the operator
     #[arg(long, value_name = "CODE")]
     claim: Option<String>,
     /// Accept only this server key, and pin it in place of any other

@@ -31,7 +31,11 @@ const LAST_WORDS: Duration = Duration::from_millis(200);
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(events::plugin).add_systems(
         Update,
-        (operate.run_if(resource_exists::<Console>), quit.run_if(resource_exists::<Quitting>))
+        (
+            finish_link.run_if(resource_exists::<AwaitingLink>).before(operate),
+            operate.run_if(resource_exists::<Console>),
+            quit.run_if(resource_exists::<Quitting>),
+        )
             .in_set(TeleportClientSystems::Input),
     );
 }
@@ -82,6 +86,17 @@ pub(super) struct WindowCommands {
 /// Insert this to log out and exit.
 #[derive(Resource, Default)]
 pub(super) struct Quitting(Duration);
+
+/// The pending line is `link`.
+#[derive(Resource)]
+struct AwaitingLink;
+
+fn finish_link(world: &mut World) {
+    if let Some(outcome) = actions::link_reply(world.resource()) {
+        world.remove_resource::<AwaitingLink>();
+        reply(world, outcome);
+    }
+}
 
 fn operate(world: &mut World) {
     // Lines that come before the player is in control wait for it.
@@ -138,6 +153,11 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Comm
             let attempt = world.resource::<Session>().attempt.clone().filter(|_| lost);
             world.trigger(attempt.ok_or(CommandError::NothingLost)?);
             Answer::words("Connecting.")
+        }
+        Command::Action(Action::Link) => {
+            actions::act(world, Action::Link)?;
+            world.insert_resource(AwaitingLink);
+            return Ok(None);
         }
         Command::Action(action) => actions::act(world, action)?,
     }))

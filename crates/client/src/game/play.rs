@@ -4,6 +4,7 @@ pub mod approach;
 pub mod companions;
 mod frame;
 pub mod intro;
+pub mod linking;
 pub mod log;
 mod neighbours;
 pub mod offers;
@@ -21,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((
             streaming::plugin,
             sight::plugin,
+            linking::plugin,
             log::plugin,
             offers::plugin,
             companions::plugin,

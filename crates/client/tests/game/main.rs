@@ -1,6 +1,6 @@
 //! The game as its players and operators meet it: a real server and real clients, stepped on
 //! virtual time. `binaries`, `data_folder`, `fetching`, `keys`, `strangers`, `realm::processes` and
-//! one story of `crowds` alone run the programs themselves.
+//! some stories of `crowds` and `linking` alone run the programs themselves.
 
 #[macro_use]
 extern crate farstep_testkit;
@@ -17,6 +17,7 @@ mod harness;
 mod home;
 mod keys;
 mod latency;
+mod linking;
 mod logins;
 mod realm;
 mod releases;

@@ -4,6 +4,7 @@
 mod cases;
 mod crossing;
 mod draining;
+mod linking;
 mod logins;
 mod moderation;
 mod outages;

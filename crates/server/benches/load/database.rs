@@ -111,7 +111,7 @@ fn veteran(number: usize) -> Record {
     (sheet.return_point, sheet.discovered) =
         (Some(stance), CONTENT.atlas.destinations.keys().cloned().collect());
     let (name, credential) =
-        (format!("p{}", 10_000 + number).parse().unwrap(), Credential::Key(Digest::of(b"")));
+        (format!("p{}", 10_000 + number).parse().unwrap(), Credential::key(Digest::of(b"")));
     let (teleblock, cooldowns, saved_at) = Default::default();
     let account = Account { name, credential, ban: None };
     Record {

@@ -9,6 +9,7 @@ mod handshake_limiter;
 pub mod identity;
 mod interest;
 pub mod limits;
+mod linking;
 pub mod listen;
 pub mod login;
 mod migration;
@@ -22,5 +23,6 @@ use bevy_replicon::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, peer::Peer>()
         .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
+        .add_plugins(linking::plugin)
         .add_plugins((migration::plugin, publish::plugin, interest::plugin, snapshot::plugin));
 }

@@ -9,6 +9,7 @@ pub(super) mod character;
 pub mod chat;
 pub mod claim;
 pub mod combat;
+pub mod devices;
 pub(super) mod dice;
 mod errands;
 mod inheritance;

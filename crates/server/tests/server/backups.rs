@@ -7,13 +7,18 @@ use std::{
     os::unix::fs::{FileExt, PermissionsExt},
     path::{Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
 use farstep_server::game::{
-    play::chat::Mute,
+    play::{
+        account::Credential,
+        chat::Mute,
+        devices::{Devices, PendingLink},
+    },
     store::{Backend, Record, SAVE_FILE, Sqlite, clock::WallClock},
 };
-use farstep_shared::game::name::PlayerName;
+use farstep_shared::game::{name::PlayerName, secret::Digest};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -254,6 +259,47 @@ fn a_restore_keeps_later_sanctions_voided_keys_and_deletions_unless_it_is_exact(
 
     assert!(!machine.restore(&format!("{backup} --data data --exactly")).contains("Kept"));
     assert_eq!(contents(&machine.path("data").join(SAVE_FILE)), contents(backup.as_ref()));
+}
+
+#[test]
+fn a_restore_keeps_later_devices_and_brings_back_no_unlinked_one_and_no_code() {
+    let machine = Machine::new(0);
+    let [one, two, three] = [b"1", b"2", b"3"].map(|it| Digest::of(it));
+    let link = Some(PendingLink { code: Digest::of(b"code"), left: Duration::from_secs(600) });
+    let devices = |latest, earlier: &[Digest], link| {
+        Credential::Keys(Devices { latest, earlier: earlier.into(), link })
+    };
+    let save = |credentials: &[Credential; 3]| {
+        let mut records = ["Ada", "Bob", "Mallory"].map(citizen);
+        for (record, credential) in records.iter_mut().zip(credentials) {
+            record.account.credential = credential.clone();
+        }
+        Sqlite::open(&machine.path("data")).unwrap().save(&records.each_ref()).unwrap();
+    };
+    let saved = || -> Vec<_> {
+        let mut records = contents(&machine.path("data").join(SAVE_FILE)).0;
+        records.sort_by_key(|it| it.account.name.key());
+        records.into_iter().map(|it| it.account.credential).collect()
+    };
+    let before = [devices(one, &[], link), devices(one, &[two], None), devices(one, &[two], link)];
+    save(&before);
+    let (mut server, _) = machine.start("data", "--set backup.every=0s");
+    let backup = back_up(&mut server);
+    stop(server);
+    let after =
+        [devices(two, &[one], None), devices(three, &[one], None), devices(two, &[one], None)];
+    save(&after);
+
+    let said = machine.restore(&format!("{backup} --data data"));
+
+    assert!(said.contains("Ada keeps the devices that were linked since"), "{said}");
+    assert!(
+        said.contains("Bob's key from the backup is void") && !said.contains("Mallory"),
+        "{said}"
+    );
+    assert_eq!(saved(), after);
+    machine.restore(&format!("{backup} --data data --exactly"));
+    assert_eq!(saved(), before);
 }
 
 #[test]

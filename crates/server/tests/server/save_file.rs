@@ -37,7 +37,7 @@ fn early_zoe() -> Record {
     Record {
         account: Account {
             name: "Zoë".parse().unwrap(),
-            credential: Credential::Key(Secret::from_code("zoe").digest()),
+            credential: Credential::key(Secret::from_code("zoe").digest()),
             ban: Some(Ban::default()),
         },
         stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) },

@@ -18,7 +18,7 @@ pub struct NameKey(String);
 /// Words for a player whose key does not open the character of this name.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error(
-    "The name {0} belongs to someone with another key. Choose another name, or ask the operator for a code from reset-key."
+    "The name {0} belongs to someone with another key. Choose another name. If it is yours, join with a code: from /link on a device that has the character, or from the operator's reset-key."
 )]
 pub struct NameTaken(pub PlayerName);
 

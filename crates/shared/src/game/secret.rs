@@ -1,5 +1,6 @@
 //! Keys, their digests, and the owner-only files that hold them.
 
+mod code;
 mod key;
 mod proof;
 
@@ -11,6 +12,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
+pub use code::{BadCode, OneTimeCode};
 pub use key::{Digest, Secret};
 pub use proof::{Binding, KeyProof};
 

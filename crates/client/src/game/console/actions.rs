@@ -6,7 +6,9 @@ use farstep_shared::{
         catalogue::{Catalogue, ItemId},
         chat::Speech,
         console::{Answer, VERBATIM},
+        duration::millis,
         fighting::Attack,
+        linking::LinkCode,
         marks::{BadMarkName, MarkName},
         name::PlayerName,
         protocol::orders::{Order, Social},
@@ -26,12 +28,13 @@ use super::{
 use crate::{
     game::{
         play::{
+            linking::{AskToLink, Linking},
             log::MessageLog,
             offers::Offers,
             player::{GiveOrder, WalkTo},
             targeting,
         },
-        session::Worlds,
+        session::{Screen, Worlds},
     },
     teleport::{InputLock, LocalTraveller, StopCast},
 };
@@ -149,6 +152,8 @@ pub enum Action {
     Unequip { item: String },
     /// Make the hearth in reach home
     Bind,
+    /// Get a one-time code, to play this character from another device too
+    Link,
     /// Show this spot as an `arrival` line for a destination file
     Here,
 }
@@ -177,6 +182,20 @@ fn unquoted(text: &str) -> &str {
     let unquoted =
         ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
     unquoted.unwrap_or(text)
+}
+
+/// The reply to `link`, once the server has answered.
+pub(super) fn link_reply(linking: &Linking) -> Option<Result<Answer, CommandError>> {
+    let answer = |link: &LinkCode| {
+        let fields = json!({
+            "code": link.code.expose(),
+            "remaining_ms": millis(link.left),
+            "devices": link.devices,
+            "most_devices": link.most_devices,
+        });
+        Answer::new(link.words(), fields)
+    };
+    Some(linking.outcome()?.map(answer).map_err(CommandError::from))
 }
 
 pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandError> {
@@ -232,6 +251,13 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::Unignore { player } => return tell(Social::Unignore(player), world),
         Action::Mark { name } => world.trigger(GiveOrder(Order::Mark(name))),
         Action::Unmark { name } => world.trigger(GiveOrder(Order::Unmark(name))),
+        Action::Link if *world.resource::<State<Screen>>() != Screen::Playing => {
+            return Err(CommandError::NotInTheWorld);
+        }
+        Action::Link => {
+            world.trigger(AskToLink);
+            return Ok(Answer::words("Asked."));
+        }
         Action::Here => return Ok(status::here(world, stance)),
         Action::Home => return request(TeleportRequest::Home, world),
         Action::Cast { spell } => {

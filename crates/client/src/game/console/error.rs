@@ -2,11 +2,15 @@ use std::{error::Error, path::PathBuf};
 
 use farstep_shared::game::console::LineError;
 
+use crate::game::play::linking::LinkError;
+
 /// Why a player's command was not carried out.
 #[derive(Debug, thiserror::Error)]
 pub enum CommandError {
     #[error(transparent)]
     Line(#[from] LineError),
+    #[error(transparent)]
+    Link(#[from] LinkError),
     #[error("a headless client has no window")]
     NoWindow,
     #[error("no connection has been lost")]

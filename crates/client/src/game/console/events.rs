@@ -7,7 +7,7 @@ use farstep_shared::{
         chat::Voice,
         console::{self, Answer, Printer},
         duration::millis,
-        protocol::Offer,
+        protocol::{Notice, Offer},
     },
     teleport::{
         Registry, TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint,
@@ -109,7 +109,10 @@ fn revealed(
 }
 
 fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
-    printer.event("notice", message(noticed.0.words(&catalogue).1));
+    // A code is printed only as the reply to `link`, so one that is asked for in the window stays there.
+    if !matches!(noticed.0, Notice::Link(_)) {
+        printer.event("notice", message(noticed.0.words(&catalogue).1));
+    }
 }
 
 fn offered(offered: On<Offered>, printer: Res<Printer>) {

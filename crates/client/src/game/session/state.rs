@@ -41,7 +41,7 @@ pub enum Server {
 pub struct Connect {
     pub server: Server,
     pub name: PlayerName,
-    /// The operator's one-time code.
+    /// A one-time code, from `link` on another device or from the operator.
     pub claim: Option<Secret>,
     /// The only server key to accept, whichever is pinned.
     pub trust: Option<Digest>,

@@ -8,8 +8,9 @@ use farstep_client::{
     },
     teleport::StationMenu,
 };
+use farstep_shared::game::secret::OneTimeCode;
 
-use crate::{harness::*, theatre::Theatre};
+use crate::{harness::*, linking, theatre::Theatre};
 
 #[test]
 fn the_station_menu_closes_when_the_player_is_moved_walks_away_or_dies() {
@@ -70,4 +71,32 @@ fn hints_lead_through_three_routes_and_settings_are_remembered() {
         (saved.learned.len(), saved.ui_scale, saved.reduced_motion, saved.quality),
         (3, UiSize::Large, true, Some(Quality::Low))
     );
+}
+
+#[test]
+fn the_menu_shows_one_code_until_a_new_one_is_asked_for() {
+    let mut theatre = Theatre::with_a_mouse(&[]);
+    let open_page = |theatre: &mut Theatre| {
+        theatre.press(KeyCode::Escape, 2);
+        theatre.click("Link another device");
+    };
+    let shown = |theatre: &mut Theatre| {
+        theatre.advance(seconds(0.5));
+        let code = theatre.widgets().into_iter().find(|it| it.label.parse::<OneTimeCode>().is_ok());
+        code.expect("no code is shown")
+    };
+    open_page(&mut theatre);
+    let first = shown(&mut theatre);
+    assert!((36.0..72.0).contains(&first.rect.height()), "large, and on one line: {first:?}");
+    assert!(theatre.shows("It works once, within") && theatre.shows("with the name ada"));
+    theatre.press(KeyCode::Escape, 2);
+
+    open_page(&mut theatre);
+    assert_eq!(shown(&mut theatre).label, first.label);
+    theatre.click("New code");
+    let second = shown(&mut theatre);
+
+    let phone = linking::device(&mut theatre, "phone");
+    linking::assert_void(&mut theatre, phone, &first.label);
+    linking::claim(&mut theatre, phone, &second.label);
 }

@@ -193,6 +193,32 @@ fn the_title_screen_lists_the_characters_and_makes_another_only_on_purpose() {
 }
 
 #[test]
+fn the_title_screen_takes_a_code_from_another_device() {
+    let site = Site::new("");
+    let mut first = site.join("Ada");
+    let code = first.say("link")["code"].as_str().unwrap().to_owned();
+    let mut desk = Desk::new(&format!("--name Bob --connect {}", site.address));
+    desk.key("Escape");
+    desk.click("Title screen", true);
+    desk.click("New character", true);
+    desk.write("Ada");
+    desk.click("One-time code", true);
+    desk.write(&code[..20]);
+    desk.click("Play", true);
+    desk.see("A code is for a server.", true);
+    desk.click("Join", true);
+    desk.see("A code is four groups of five", true);
+
+    desk.click("One-time code", true);
+    desk.key("End");
+    desk.write(&code[20..]);
+    desk.click("Join", true);
+
+    assert_eq!(desk.game.expect("joined")["name"], "Ada");
+    first.expect("disconnected");
+}
+
+#[test]
 fn the_menu_a_spell_and_the_orb_each_travel() {
     let mut desk = Desk::new("--set home.cast=1s --set transition.min_black=0s");
     desk.key("e");

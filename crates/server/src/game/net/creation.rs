@@ -58,6 +58,10 @@ fn open_account(
         return Err(Dismissal::Banned(ban));
     }
     let code = admin_actions.invitation(&name).filter(|_| peer != Peer::Host);
+    // A slip in the name must not make a new character for a player who wants the one that they have.
+    if code.is_none() && proof.has_code() && peer != Peer::Host {
+        return Err(Dismissal::NothingToClaim(name));
+    }
     let likenesses = name.likenesses();
     let is_alike = |other: &PlayerName| {
         other.key() != name.key() && other.likenesses().iter().any(|it| likenesses.contains(it))
@@ -65,7 +69,7 @@ fn open_account(
     if code.is_none() && admin_actions.reserved_names(now).any(is_alike) {
         return Err(Dismissal::NameLikeAnother(name));
     }
-    let credential = code.map_or(Credential::Key(proof.key), Credential::Code);
+    let credential = code.map_or(Credential::key(proof.key), Credential::Code);
     let account = Account { name, credential, ban: None };
     match code.is_none() || account.opens_to(proof) {
         true => Ok(account),

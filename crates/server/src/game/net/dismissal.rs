@@ -43,8 +43,14 @@ pub enum Dismissal {
     Full,
     #[error(transparent)]
     WrongKey(NameTaken),
-    #[error("That claim code is wrong, or has been used. Ask the operator for a new one.")]
+    #[error(
+        "That claim code is wrong, has expired or has been used. Get a new one from /link on a device that has the character, or from the operator."
+    )]
     WrongCode,
+    #[error(
+        "There is no character called {0} for that code to claim. Check the name or, to make a new character, give no code."
+    )]
+    NothingToClaim(PlayerName),
     #[error(transparent)]
     BadName(#[from] BadName),
     #[error("A new name cannot begin with -. Choose another.")]

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     game::play::{
-        account::{Account, Proof},
+        account::{Account, OpenedBy, Proof},
         admin_actions::AdminActions,
         claim::{self, ClaimReason, HandoffState, Unavailable},
         notices::Notify,
@@ -185,9 +185,12 @@ impl Caller {
         if !room {
             return Err(Dismissal::Full);
         }
-        // Whoever runs the server in their own process holds its save anyway.
-        if !(account.admit(self.proof) || peer == Peer::Host) {
-            return Self { name: account.name.clone(), ..self }.wrong_key(world);
+        match account.admit(self.proof) {
+            Some(OpenedBy::LinkCode) => info!(name = %account.name, %peer, "linked a device"),
+            Some(_) => (),
+            // Whoever runs the server in their own process holds its save anyway.
+            None if peer == Peer::Host => (),
+            None => return Self { name: account.name.clone(), ..self }.wrong_key(world),
         }
 
         if let Some(previous) = previous {

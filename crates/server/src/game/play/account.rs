@@ -1,11 +1,13 @@
+use std::time::Duration;
+
 use bevy::prelude::*;
 use farstep_shared::game::{
     name::PlayerName,
     protocol::Login,
-    secret::{Binding, Digest, KeyProof, Secret},
+    secret::{Binding, Digest, KeyProof, OneTimeCode, Secret},
 };
 
-use super::ban::Ban;
+use super::{ban::Ban, devices::Devices};
 
 /// Who may play a character. Only digests are kept, so a stolen save opens no character.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -15,13 +17,54 @@ pub struct Account {
     pub ban: Option<Ban>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Credential {
-    /// The player's own key.
-    Key(Digest),
-    /// The operator's one-time code. The old key is void meanwhile.
+    /// The player's own keys, one for each device.
+    Keys(Devices),
+    /// The operator's one-time code. The old keys are void, and so is any code that they asked for.
     Code(Digest),
 }
+
+impl Credential {
+    pub fn key(key: Digest) -> Self {
+        Self::Keys(Devices::one(key))
+    }
+
+    /// Those of the keys, or that of the operator's code.
+    pub fn digests(&self) -> Vec<Digest> {
+        match self {
+            Self::Keys(devices) => devices.keys().collect(),
+            Self::Code(code) => vec![*code],
+        }
+    }
+
+    pub fn devices_mut(&mut self) -> Option<&mut Devices> {
+        match self {
+            Self::Keys(devices) => Some(devices),
+            Self::Code(_) => None,
+        }
+    }
+}
+
+/// What has opened a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpenedBy {
+    Key(Digest),
+    OperatorCode,
+    LinkCode,
+}
+
+/// This character's player has asked for a code that links another device.
+#[derive(EntityEvent)]
+pub struct LinkAsked(pub Entity);
+
+/// This character's account has a new code that links a device. The store answers with [`LinkSaved`].
+#[derive(EntityEvent)]
+pub struct LinkMade(pub Entity);
+
+/// The code of the latest [`LinkMade`] is written, so it outlasts a crash and every world of a realm can see it.
+#[derive(EntityEvent)]
+pub struct LinkSaved(pub Entity);
 
 /// What a login shows for itself. Only a character's digest can tell whether it is good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,24 +94,50 @@ impl Proof {
 }
 
 impl Account {
-    pub fn opens_to(&self, proof: Proof) -> bool {
-        let (shown, digest) = match self.credential {
-            Credential::Key(digest) => (Some(proof.of_key), digest),
-            Credential::Code(digest) => (proof.of_code, digest),
-        };
-        shown.is_some_and(|shown| shown.proves(digest, proof.binding))
-    }
-
-    /// Whether this opens the character. A good code is spent, and the new key takes its place.
-    pub fn admit(&mut self, proof: Proof) -> bool {
-        let opens = self.opens_to(proof);
-        if opens && matches!(self.credential, Credential::Code(_)) {
-            self.credential = Credential::Key(proof.key);
+    /// As it is once this much time has passed.
+    #[must_use]
+    pub fn after(mut self, time: Duration) -> Self {
+        self.ban = self.ban.and_then(|ban| ban.after(time));
+        if let Some(devices) = self.credential.devices_mut() {
+            devices.age(time);
         }
-        opens
+        self
     }
 
-    /// Voids the key, and returns the code that claims the character again.
+    pub fn opens_to(&self, proof: Proof) -> bool {
+        self.check(proof).is_some()
+    }
+
+    /// A good code comes before a good key, so that a code is spent whoever shows it.
+    fn check(&self, proof: Proof) -> Option<OpenedBy> {
+        let has_code = |code| proof.of_code.is_some_and(|it| it.proves(code, proof.binding));
+        match &self.credential {
+            Credential::Code(code) => has_code(*code).then_some(OpenedBy::OperatorCode),
+            Credential::Keys(Devices { link: Some(link), .. }) if has_code(link.code) => {
+                Some(OpenedBy::LinkCode)
+            }
+            Credential::Keys(devices) => devices
+                .keys()
+                .find(|key| proof.of_key.proves(*key, proof.binding))
+                .map(OpenedBy::Key),
+        }
+    }
+
+    /// `None` if this does not open the character. A good code is spent, and the login's new key is kept.
+    pub fn admit(&mut self, proof: Proof) -> Option<OpenedBy> {
+        let opened_by = self.check(proof)?;
+        match (self.credential.devices_mut(), opened_by) {
+            (Some(devices), OpenedBy::Key(key)) => devices.note_login(key),
+            (Some(devices), _) => {
+                devices.link = None;
+                devices.note_login(proof.key);
+            }
+            (None, _) => self.credential = Credential::key(proof.key),
+        }
+        Some(opened_by)
+    }
+
+    /// Voids every device's key and any code that links one. Returns the code that claims the character again.
     pub fn reset_key(&mut self) -> std::io::Result<String> {
         let (code, digest) = one_time_code()?;
         self.credential = Credential::Code(digest);
@@ -76,10 +145,8 @@ impl Account {
     }
 }
 
-/// A code for `--claim`, and the digest to keep of it.
+/// An operator's code for `--claim`, and the digest to keep of it.
 pub fn one_time_code() -> std::io::Result<(String, Digest)> {
-    let hex = Secret::generate()?.expose_hex();
-    let code = [0, 5, 10, 15].map(|start| &hex[start..start + 5]).join("-");
-    let digest = Secret::from_code(&code).digest();
-    Ok((code, digest))
+    let code = OneTimeCode::generate()?;
+    Ok((code.expose(), code.secret().digest()))
 }

@@ -17,6 +17,7 @@ use farstep_shared::{
 
 use super::{
     abroad::{Abroad, Addressed},
+    account::LinkAsked,
     activity::{Attacking, Tactic, halt},
     admin_actions::AdminActions,
     chat, errands,
@@ -78,6 +79,7 @@ fn carry_out(world: &mut World, character: Entity, stamp: OrderStamp, order: Ord
             gate::open(world, character, spell, is_current);
         }
         Order::Social(social) => address(world, character, social),
+        Order::Link => world.trigger(LinkAsked(character)),
     }
 }
 

@@ -18,46 +18,78 @@ pub(super) mod millis {
 pub(super) mod account {
     use std::time::Duration;
 
-    use farstep_shared::game::{chat::Speech, duration, name::PlayerName};
+    use farstep_shared::game::{chat::Speech, duration, name::PlayerName, secret::Digest};
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
     use crate::game::play::{
         account::{Account, Credential},
         ban::Ban,
+        devices::{Devices, PendingLink},
     };
 
     #[derive(Serialize, Deserialize)]
     struct Fields {
         name: PlayerName,
-        /// SHA-256 in hex: of the player's key, or of a one-time code while `awaiting_claim` is set.
+        /// SHA-256 in hex: of the key that logged in last, or of the operator's code while `awaiting_claim` is set.
         credential: String,
         awaiting_claim: bool,
         banned: bool,
         ban_reason: Option<Speech>,
         /// `None` for a ban with no end.
         ban_ms: Option<u64>,
+        /// SHA-256 in hex, of the other devices' keys. The one that has gone longest without a login is last.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        other_keys: Vec<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        link: Option<Link>,
+    }
+
+    /// A code that links another device.
+    #[derive(Serialize, Deserialize)]
+    struct Link {
+        /// SHA-256 in hex.
+        code: String,
+        left_ms: u64,
     }
 
     pub fn serialize<S: Serializer>(account: &Account, to: S) -> Result<S::Ok, S::Error> {
         let Account { name, credential, ban } = account.clone();
-        let (Credential::Key(digest) | Credential::Code(digest)) = credential;
+        let awaiting_claim = matches!(credential, Credential::Code(_));
+        let Devices { latest, earlier, link } = match credential {
+            Credential::Keys(devices) => devices,
+            Credential::Code(code) => Devices::one(code),
+        };
         let fields = Fields {
             name,
-            credential: digest.to_string(),
-            awaiting_claim: matches!(credential, Credential::Code(_)),
+            credential: latest.to_string(),
+            awaiting_claim,
             banned: ban.is_some(),
             ban_ms: ban.as_ref().and_then(|ban| ban.left).map(duration::millis),
             ban_reason: ban.and_then(|ban| ban.reason),
+            other_keys: earlier.iter().map(Digest::to_string).collect(),
+            link: link
+                .map(|it| Link { code: it.code.to_string(), left_ms: duration::millis(it.left) }),
         };
         fields.serialize(to)
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Account, D::Error> {
         let it = Fields::deserialize(from)?;
-        let digest = it.credential.parse().map_err(Error::custom)?;
-        let credential = if it.awaiting_claim { Credential::Code } else { Credential::Key };
+        let digest = |hex: &String| hex.parse::<Digest>().map_err(D::Error::custom);
+        let link = |link: &Link| {
+            let left = Duration::from_millis(link.left_ms);
+            digest(&link.code).map(|code| PendingLink { code, left })
+        };
+        let credential = match it.awaiting_claim {
+            true => Credential::Code(digest(&it.credential)?),
+            false => Credential::Keys(Devices {
+                latest: digest(&it.credential)?,
+                earlier: it.other_keys.iter().map(digest).collect::<Result<_, _>>()?,
+                link: it.link.as_ref().map(link).transpose()?,
+            }),
+        };
         let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };
-        Ok(Account { name: it.name, credential: credential(digest), ban: it.banned.then_some(ban) })
+        Ok(Account { name: it.name, credential, ban: it.banned.then_some(ban) })
     }
 
     /// The account of a damaged document. Its fields come first, so they outlast damage to the rest.

@@ -20,14 +20,14 @@ use farstep_shared::{
 
 use super::{
     clock::{Timestamp, WallClock},
-    driver::{Ack, Fetched},
+    driver::{Ack, Fetched, SaveNumber},
     handle::Store,
     record::Record,
     saved_sheet::SavedSheet,
 };
 use crate::{
     game::play::{
-        account::Account,
+        account::{Account, LinkMade, LinkSaved},
         ban::Ban,
         character::{self, Belongings},
         chat::Mute,
@@ -62,6 +62,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<TeleblockChanged, ()>)
     .add_observer(save_at_once::<Insert, Owner>)
     .add_observer(save_at_once::<SaveNow, ()>)
+    .add_observer(save_link)
     .add_observer(save_and_release)
     .add_systems(
         FixedUpdate,
@@ -150,9 +151,9 @@ struct Saver<'w, 's> {
 }
 
 impl Saver<'_, '_> {
-    fn save(&self, character: CharacterItem) {
+    fn save(&self, character: CharacterItem) -> SaveNumber {
         character.fetch.is_untouched.store(false, Relaxed);
-        self.store.save(self.record(character));
+        self.store.save(self.record(character))
     }
 
     fn record(&self, character: CharacterItem) -> Record {
@@ -206,6 +207,31 @@ fn save_at_once<E: EntityEvent, B: Bundle>(
 ) {
     if let Ok(character) = characters.get(event.event_target()) {
         saver.save(character);
+    }
+}
+
+/// The first save that has a character's newest code for linking a device, until it is written.
+#[derive(Component)]
+struct LinkSave(SaveNumber);
+
+fn save_link(
+    made: On<LinkMade>,
+    mut commands: Commands,
+    saver: Saver,
+    characters: Query<Character>,
+) {
+    if let Ok(character) = characters.get(made.0) {
+        commands.entity(made.0).try_insert(LinkSave(saver.save(character)));
+    }
+}
+
+fn confirm_link(world: &mut World, name: &NameKey, written: SaveNumber) {
+    if let Some(character) = world.resource::<Roster>().find(name)
+        && world.get::<LinkSave>(character).is_some_and(|save| save.0 <= written)
+    {
+        world.entity_mut(character).remove::<LinkSave>();
+        world.trigger(LinkSaved(character));
+        world.flush();
     }
 }
 
@@ -281,7 +307,10 @@ fn hear_the_store(world: &mut World) {
                 world.trigger(Fenced(name));
                 world.flush();
             }
-            Ack::Saved(..) => written += 1,
+            Ack::Saved(name, number) => {
+                written += 1;
+                confirm_link(world, &name, number);
+            }
             Ack::Released(name) => world.trigger(Released(name)),
         }
     }
@@ -292,10 +321,10 @@ fn hear_the_store(world: &mut World) {
 }
 
 fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Entity {
-    let Record { mut account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
+    let Record { account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
         record;
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
-    account.ban = account.ban.and_then(|ban| ban.after(offline));
+    let account = account.after(offline);
     cooldowns.resume(offline, world.resource::<Routes>());
     let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
     sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));

@@ -10,6 +10,7 @@ use crate::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
         chat::{BadSpeech, Speech},
         duration,
+        linking::{LinkCode, LinkRefusal},
         marks::{BadMarkName, MarkName},
         name::PlayerName,
         realm::Setback,
@@ -109,6 +110,8 @@ pub enum Notice {
     Greeting(Speech),
     SavingFails,
     SavingWorks,
+    /// The answer to an order to link another device.
+    Link(Result<LinkCode, LinkRefusal>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -276,6 +279,8 @@ impl Notice {
                     .into(),
             ),
             Self::SavingWorks => (Tone::Good, "Saving works again, and nothing was lost.".into()),
+            Self::Link(Ok(code)) => (Tone::Good, code.words()),
+            Self::Link(Err(why)) => bad(why.to_string()),
         }
     }
 }

@@ -36,6 +36,8 @@ pub enum Order {
     OpenGate(SpellId),
     /// Attack, and let the next blow be a fireball if one is ready.
     Fireball(Serial),
+    /// Ask for a code that lets another device play this character too.
+    Link,
 }
 
 /// What passes between players. It is heard whatever the character is doing, and disturbs none of that.
@@ -91,8 +93,8 @@ impl PlayerOrder for Order {
 
     fn kind(&self) -> OrderKind {
         match self {
-            // Like a request, an order for a gate always gets an answer.
-            Self::Social(_) | Self::OpenGate(_) => OrderKind::Free,
+            // Like a request, an order for a gate or a code always gets an answer.
+            Self::Social(_) | Self::OpenGate(_) | Self::Link => OrderKind::Free,
             _ if self.moves() => OrderKind::Movement,
             _ => OrderKind::Action,
         }

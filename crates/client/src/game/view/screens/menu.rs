@@ -1,6 +1,7 @@
 //! The Esc menu. The world does not pause for it.
 
 mod controls;
+mod link;
 mod settings;
 
 use bevy::{
@@ -19,7 +20,7 @@ use crate::game::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((controls::plugin, settings::plugin))
+    app.add_plugins((controls::plugin, link::plugin, settings::plugin))
         .add_systems(OnEnter(Overlay::Menu), spawn)
         .add_systems(Update, close_window.run_if(on_message::<WindowCloseRequested>));
 }
@@ -42,6 +43,10 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
         (menu_button(&style, "Resume", resume), AutoFocus),
         menu_button(&style, "Controls", |world| turn_to(world, controls::page)),
         menu_button(&style, "Settings", |world| turn_to(world, settings::page)),
+        menu_button(&style, "Link another device", |world| {
+            link::ask_if_needed(world);
+            turn_to(world, link::page);
+        }),
         menu_button(&style, "Title screen", |world| leave(world, |world| world.trigger(Leave))),
         menu_button(&style, "Quit", |world| leave(world, quit)),
     ];
@@ -55,7 +60,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
                 ..row(34.0)
             }),
             children![
-                (Node { width: px(170), ..column(10.0) }, buttons),
+                (Node { width: px(196), ..column(10.0) }, buttons),
                 (
                     Leaf,
                     Node { width: px(500), min_height: px(460), ..column(6.0) },

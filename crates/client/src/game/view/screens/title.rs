@@ -14,6 +14,7 @@ use bevy::{
 use farstep_shared::game::{
     address::{BadAddress, DEFAULT_PORT},
     name::{BadName, PlayerName},
+    secret::{BadCode, OneTimeCode},
 };
 use thiserror::Error;
 
@@ -38,6 +39,7 @@ enum Field {
     Name,
     HostAt,
     JoinAt,
+    Code,
 }
 
 #[derive(Component)]
@@ -96,6 +98,8 @@ fn spawn(
                 menu_button(&style, "Join", |world| start(world, Field::JoinAt))
             ]
         ),
+        caption("With a code, from another device or the operator"),
+        (row(8.0), children![(Field::Code, text_field(&style, "One-time code", ""))]),
         (
             Complaint,
             style.text(
@@ -242,15 +246,15 @@ fn complain(world: &mut World, words: &str, creation: Option<Connect>) {
 }
 
 /// Starts the kind of session that belongs to this field. For a player who has a character, a name that
-/// would make another may be a slip, so that is asked first.
+/// would make another may be a slip, so that is asked first. A code never makes one by mistake.
 fn start(world: &mut World, choice: Field) {
     let connect = match read_form(world, choice) {
         Ok(connect) => connect,
         Err(why) => return complain(world, &why.to_string(), None),
     };
     let characters = Characters::open(&world.resource::<Profile>().data);
-    let Connect { name, server, .. } = &connect;
-    if characters.has(name, server) || characters.list().is_empty() {
+    let Connect { name, server, claim, .. } = &connect;
+    if claim.is_some() || characters.has(name, server) || characters.list().is_empty() {
         return enter(world, connect);
     }
     let place = match server {
@@ -288,6 +292,10 @@ enum FormError {
     HostAt,
     #[error(transparent)]
     JoinAt(#[from] BadAddress),
+    #[error(transparent)]
+    Code(#[from] BadCode),
+    #[error("A code is for a server. Choose Join, or clear the code.")]
+    CodeWithoutServer,
 }
 
 fn read_form(world: &mut World, choice: Field) -> Result<Connect, FormError> {
@@ -305,7 +313,12 @@ fn read_form(world: &mut World, choice: Field) -> Result<Connect, FormError> {
         Field::HostAt => {
             Server::Own(Some(read(choice).trim().parse().map_err(|_| FormError::HostAt)?))
         }
-        Field::JoinAt => Server::Remote(read(choice).parse()?),
+        Field::JoinAt | Field::Code => Server::Remote(read(Field::JoinAt).parse()?),
     };
-    Ok(Connect { server, name, claim: None, trust: None })
+    let claim = match (read(Field::Code).trim(), &server) {
+        ("", _) => None,
+        (code, Server::Remote(_)) => Some(code.parse::<OneTimeCode>()?.secret()),
+        _ => return Err(FormError::CodeWithoutServer),
+    };
+    Ok(Connect { server, name, claim, trust: None })
 }

@@ -137,7 +137,7 @@ pub enum CharacterCommand {
     },
     /// Lift a ban
     Unban { name: PlayerName },
-    /// Void a lost key, and print a one-time code for --claim
+    /// Void the key of every device, and print a one-time code for --claim
     ResetKey { name: PlayerName },
     /// Rename a character. Its player gets in under either name
     Rename { old: PlayerName, new: PlayerName },

@@ -190,8 +190,8 @@ impl PendingClaim {
         if let (ClaimReason::Login(proof) | ClaimReason::Crossing(proof, _), Some(account)) =
             (self.reason, account)
         {
-            let age = row.map(|row| row.age).unwrap_or_default();
-            if let Some(ban) = account.ban.clone().and_then(|ban| ban.after(age)) {
+            let account = account.clone().after(row.map(|row| row.age).unwrap_or_default());
+            if let Some(ban) = account.ban {
                 return Err(Unavailable::Banned(ban));
             } else if !account.opens_to(proof) {
                 return Err(Unavailable::WrongKey);

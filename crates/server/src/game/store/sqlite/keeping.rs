@@ -1,4 +1,4 @@
-//! What a restore keeps of the time after its backup: sanctions, pardons, voided keys and deletions.
+//! What a restore keeps of the time after its backup: sanctions, pardons, voided and linked keys, and deletions.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -19,6 +19,7 @@ use super::{
 };
 use crate::game::{
     play::{
+        account::Credential,
         admin_actions::{ActionNumber, AdminAction, AdminActions, Tombstone},
         ban::{AddressRange, Ban},
         chat::Mute,
@@ -42,6 +43,7 @@ pub enum Kept {
     Mute(PlayerName),
     Unmute(PlayerName),
     Key(PlayerName),
+    Devices(PlayerName),
     Deletion(PlayerName),
     AddressBan(AddressRange, Ban),
     AddressUnban(AddressRange),
@@ -57,6 +59,7 @@ impl fmt::Display for Kept {
             Self::Mute(name) => write!(f, "{name} is muted."),
             Self::Unmute(name) => write!(f, "{name} is no longer muted."),
             Self::Key(name) => write!(f, "{name}'s key from the backup is void."),
+            Self::Devices(name) => write!(f, "{name} keeps the devices that were linked since."),
             Self::Deletion(name) => write!(f, "{name} is deleted."),
             Self::AddressBan(range, ban) => write!(f, "{range} is banned{ban}"),
             Self::AddressUnban(range) => write!(f, "{range} is no longer banned."),
@@ -248,7 +251,12 @@ impl Carry<'_> {
         let ((own_ban, own_mute), (ban, mute)) = (sanctions(&own, time), sanctions(&later, time));
         let ban = if is_later { ban } else { own_ban.clone().or(ban) };
         let mute = if is_later || own_mute == Mute::Off { mute } else { own_mute };
-        let credential = if is_later { later.account.credential } else { own.account.credential };
+        let mut credential =
+            if is_later { later.account.credential } else { own.account.credential.clone() };
+        // A code for linking a device may have been used or replaced since either save.
+        let void_link = |it: &mut Credential| it.devices_mut().and_then(|it| it.link.take());
+        void_link(&mut credential);
+        let had_link = void_link(&mut own.account.credential).is_some();
 
         let (count, since) = (self.kept.len(), self.now.since(time));
         match [own_ban, ban.clone()].map(|ban| ban?.after(since)) {
@@ -263,10 +271,13 @@ impl Carry<'_> {
             [_, Mute::Off] => self.kept.push(Kept::Unmute(name.clone())),
             _ => self.kept.push(Kept::Mute(name.clone())),
         }
-        if credential != own.account.credential {
+        let [old, new] = [&own.account.credential, &credential].map(Credential::digests);
+        if old.iter().any(|it| !new.contains(it)) {
             self.kept.push(Kept::Key(name));
+        } else if new.len() > old.len() {
+            self.kept.push(Kept::Devices(name));
         }
-        if self.kept.len() == count {
+        if self.kept.len() == count && !had_link {
             return Ok(());
         }
         (own.account.ban, own.account.credential) = (ban, credential);

@@ -55,7 +55,7 @@ impl State {
         Record {
             account: Account {
                 name: name.clone(),
-                credential: Credential::Key(proof.key),
+                credential: Credential::key(proof.key),
                 ban: None,
             },
             stance: Arrival {
