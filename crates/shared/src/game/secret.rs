@@ -1,10 +1,12 @@
 //! Keys, their digests, and the owner-only files that hold them.
 
+mod code;
 #[cfg(not(target_family = "wasm"))]
 mod files;
 mod key;
 mod proof;
 
+pub use code::{BadCode, OneTimeCode};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{create_private_dir, sync_folder_of, write_private, write_private_once};
 pub use key::{Digest, Secret};
