@@ -10,6 +10,7 @@ mod controls;
 #[cfg(not(target_family = "wasm"))]
 mod engine;
 mod favourites;
+mod form_factor;
 mod frame;
 mod guidance;
 mod hud;
@@ -31,6 +32,7 @@ mod sound;
 mod text_input;
 mod theme;
 mod tooltip;
+mod touch;
 mod window;
 mod world;
 
@@ -47,6 +49,7 @@ use crate::teleport::{
 pub(super) use canvas::start_engine;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use engine::start_engine;
+pub use form_factor::PointingDevice;
 pub use frame::ViewSystems;
 pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;
@@ -73,6 +76,7 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
             ),
         )
         .add_plugins((theme::plugin, TeleportClientPlugins.build().disable::<TransitionPlugin>()))
+        .add_plugins((form_factor::plugin, touch::plugin))
         .add_plugins((GateViewPlugin, paint::plugin, models::plugin, world::plugin))
         .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))

@@ -124,7 +124,7 @@ fn refresh(
     mut nodes: Query<&mut Node>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
 ) -> Result {
-    let caption = wording.say(match home.cast_progress() {
+    let caption = wording.say(match home.cast_progress().filter(|_| !style.touch) {
         Some(progress) => Phrase::Casting((100.0 * progress) as u8),
         None => Phrase::Home,
     });

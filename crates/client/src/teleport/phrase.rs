@@ -59,6 +59,8 @@ pub enum Phrase<'a> {
     Favourite(&'a str),
     /// The line that explains the stars, at the foot of the station menu.
     FavouritesHelp,
+    /// The line that explains the stars, at the foot of the station menu on a touch screen.
+    TouchHelp,
     /// The line that explains the buttons, at the foot of the station menu while a gamepad is in use.
     #[cfg(feature = "widgets")]
     GamepadHelp,
@@ -95,7 +97,7 @@ impl Phrase<'_> {
     ///
     /// | Id, after `teleport-` | [Arguments](Self::args) |
     /// |---|---|
-    /// | `home`, `home-orb`, `teleport`, `examine`, `choose`, `close`, `here`, `undiscovered`, `favourites-help`, `gamepad-help`, `yes`, `no` | |
+    /// | `home`, `home-orb`, `teleport`, `examine`, `choose`, `close`, `here`, `undiscovered`, `favourites-help`, `touch-help`, `gamepad-help`, `yes`, `no` | |
     /// | `casting` | `percent` |
     /// | `countdown` | `minutes` and `seconds`, rounded up to a second |
     /// | `cast-bar` | `route`, and `seconds` to a tenth |
@@ -148,6 +150,7 @@ impl Phrase<'_> {
             Self::Undiscovered => ("teleport-undiscovered", vec![]),
             Self::Favourite(name) => ("teleport-favourite", text("name", name)),
             Self::FavouritesHelp => ("teleport-favourites-help", vec![]),
+            Self::TouchHelp => ("teleport-touch-help", vec![]),
             #[cfg(feature = "widgets")]
             Self::GamepadHelp => ("teleport-gamepad-help", vec![]),
             Self::Confirm(name) => ("teleport-confirm", text("name", name)),

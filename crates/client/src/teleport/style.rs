@@ -34,6 +34,9 @@ pub struct TeleportStyle {
     pub cover: Color,
     /// Holds portals still, and leaves out their particles. It can change at any time.
     pub reduced_motion: bool,
+    /// The player is on a touch screen: the widgets name no key or mouse button, and the Home button
+    /// keeps its short caption during a cast. It can change at any time.
+    pub touch: bool,
 }
 
 impl Default for TeleportStyle {
@@ -55,6 +58,7 @@ impl Default for TeleportStyle {
             portal: Color::srgb_u8(0x44, 0x88, 0xff),
             cover: Color::BLACK,
             reduced_motion: false,
+            touch: false,
         }
     }
 }

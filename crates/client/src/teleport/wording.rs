@@ -59,6 +59,7 @@ impl TeleportWording {
             Phrase::FavouritesHelp => {
                 "Click a star, or press F, to keep a place at the top.".into()
             }
+            Phrase::TouchHelp => "Tap a star to keep a place at the top.".into(),
             #[cfg(feature = "widgets")]
             Phrase::GamepadHelp => {
                 let [choose, star, close] =

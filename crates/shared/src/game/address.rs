@@ -30,6 +30,27 @@ pub struct NotFound {
 }
 
 impl ServerAddress {
+    /// The host and port of the page that this program runs in.
+    #[cfg(target_family = "wasm")]
+    pub fn of_this_page() -> Option<Self> {
+        let location = web_sys::window()?.location();
+        let usual = if location.protocol().ok()? == "https:" { 443 } else { 80 };
+        let host = location.hostname().ok()?.trim_matches(['[', ']']).replace('_', "-");
+        Some(Self { host, port: location.port().ok()?.parse().unwrap_or(usual) })
+    }
+
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    pub fn with_port(&self, port: u16) -> Self {
+        Self { port, ..self.clone() }
+    }
+
     /// Whether it is one to listen on, such as 0.0.0.0, and none to dial.
     pub fn is_wildcard(&self) -> bool {
         self.port == 0 || self.host.parse().is_ok_and(|ip: IpAddr| ip.is_unspecified())
@@ -96,5 +117,49 @@ impl fmt::Display for ServerAddress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { host, port } = self;
         if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+/// The URL of a server's page. It ends with a slash.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PageAddress(String);
+
+#[derive(Debug, Error)]
+#[error("a page's address is an http or https URL with no query, such as https://play.example.org/east/")]
+pub struct BadPageAddress;
+
+impl PageAddress {
+    /// The page that this program runs in.
+    #[cfg(target_family = "wasm")]
+    pub fn this_page() -> Self {
+        Self("./".into())
+    }
+
+    /// As a browser writes it in the `Origin` header.
+    pub fn origin(&self) -> &str {
+        self.0.match_indices('/').nth(2).map_or(&self.0, |(end, _)| &self.0[..end])
+    }
+}
+
+impl FromStr for PageAddress {
+    type Err = BadPageAddress;
+
+    fn from_str(text: &str) -> Result<Self, BadPageAddress> {
+        let url: url::Url = text.trim().parse().map_err(|_| BadPageAddress)?;
+        let plain = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        let is_page = matches!(url.scheme(), "http" | "https") && plain == url.as_str();
+        is_page.then(|| Self(format!("{}/", plain.trim_end_matches('/')))).ok_or(BadPageAddress)
+    }
+}
+
+impl From<PageAddress> for String {
+    fn from(address: PageAddress) -> Self {
+        address.0
+    }
+}
+
+impl fmt::Display for PageAddress {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
     }
 }

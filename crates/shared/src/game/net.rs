@@ -1,21 +1,45 @@
-//! Carries the protocol over the network: WebTransport, on QUIC's own streams and datagrams.
+//! Carries the protocol over the network: WebTransport, on QUIC's own streams and datagrams, or else a WebSocket.
 //!
-//! A [`Connection`] is the simulation's end of a connection, and its [`ConnectionTask`] runs on the network's threads.
+//! A [`Connection`] is the simulation's end of a connection. Its [`ConnectionTask`] runs on the network's threads or,
+//! in a browser, between frames.
 
+#[cfg(target_family = "wasm")]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
 pub mod bulk;
+#[cfg(not(target_family = "wasm"))]
 pub mod congestion;
 mod connection;
 mod connection_task;
+#[cfg(not(target_family = "wasm"))]
 mod copies;
+#[cfg(not(target_family = "wasm"))]
 pub mod dial;
 mod ending;
+pub mod fetching;
+#[cfg(not(target_family = "wasm"))]
 pub mod pin;
+#[cfg(not(target_family = "wasm"))]
 pub mod quic;
+#[cfg(not(target_family = "wasm"))]
+mod quic_task;
 mod send_queue;
+#[cfg(not(target_family = "wasm"))]
 pub mod session;
 pub mod transport;
+mod turns;
+#[cfg(not(target_family = "wasm"))]
+pub mod websocket;
 pub mod wire;
 
-pub use connection::{Connection, await_farewells};
+#[cfg(target_family = "wasm")]
+pub use browser::{Session, fetch};
+#[cfg(not(target_family = "wasm"))]
+pub use bulk::fetch;
+#[cfg(not(target_family = "wasm"))]
+pub use connection::await_farewells;
+pub use connection::{Connection, ConnectionInfo, Transport};
 pub use connection_task::{ConnectionTask, Terms};
 pub use ending::{Breach, Ending};
+#[cfg(not(target_family = "wasm"))]
+pub use session::Session;

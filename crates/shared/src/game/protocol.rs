@@ -44,8 +44,8 @@ pub const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The largest message on an unreliable channel, which must fit QUIC's smallest packet.
-pub const LARGEST_UNRELIABLE: usize = 1100;
+/// The largest message on an unreliable channel, which must fit Firefox's datagrams of 1,024 bytes.
+pub const LARGEST_UNRELIABLE: usize = 1000;
 
 /// The first channel after replicon's own, in every version, so that any server can read any
 /// client's version and say what is wrong.

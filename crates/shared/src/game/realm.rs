@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use thiserror::Error;
 
-use super::{address::ServerAddress, console::Answer, text::one_line};
+use super::{address::{PageAddress, ServerAddress}, console::Answer, text::one_line};
 use crate::teleport::{Obstacle, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct WorldCard {
     pub name: WorldId,
     /// Where players reach it.
     pub address: ServerAddress,
+    /// Where browsers reach it, if they can.
+    pub web: Option<PageAddress>,
     pub state: WorldState,
     pub players: u32,
     pub capacity: u32,
@@ -78,7 +80,7 @@ pub fn world_name(text: &str) -> Result<WorldId, BadWorldName> {
 
 /// The reply to `worlds`, at either console.
 pub fn list(worlds: &[WorldCard], here: Option<&WorldId>) -> Answer {
-    let row = |WorldCard { name, address, state, players, capacity }: &WorldCard| {
+    let row = |WorldCard { name, address, state, players, capacity, .. }: &WorldCard| {
         let (word, mark) = (state.word(), if Some(name) == here { " (here)" } else { "" });
         format!("{name:<16} {word:<9} {players:>5} of {capacity:<5} {address}{mark}")
     };

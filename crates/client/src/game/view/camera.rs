@@ -14,9 +14,11 @@ use farstep_shared::{
 };
 
 use super::{
+    form_factor::FormFactor,
     frame::ViewSystems,
     keys::{Control, Keys},
     theme::Style,
+    touch::{Pinched, Swiped},
 };
 use crate::{
     game::{play::player::Viewpoint, session::Screen},
@@ -29,6 +31,12 @@ pub(super) const FARTHEST_ZOOM: f32 = 22.0;
 const NEAREST_ZOOM: f32 = 4.0;
 /// Degrees below level.
 const PITCH: (f32, f32) = (2.0, 75.0);
+/// Degrees from the top of the view to its bottom. An upright phone has more, or it would see little to
+/// either side.
+const FIELD_OF_VIEW: f32 = 52.0;
+const UPRIGHT_FIELD_OF_VIEW: f32 = 68.0;
+/// Degrees for each pixel, across and down.
+const SWIPE_TURN: Vec2 = Vec2::new(0.45, 0.25);
 const EYE_HEIGHT: f32 = 1.9;
 const GROUND_CLEARANCE: f32 = 0.7;
 /// A prop at least this wide pulls the camera in. Anything narrower dissolves instead.
@@ -44,10 +52,17 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(face_as_the_player_does)
         .add_observer(drag)
         .add_observer(zoom)
+        .add_observer(swipe)
+        .add_observer(pinch)
         .add_systems(Startup, spawn)
         .add_systems(
             Update,
-            (turn_by_keys, tour.run_if(in_state(Screen::Title)), place)
+            (
+                widen.run_if(resource_changed::<FormFactor>),
+                turn_by_keys,
+                tour.run_if(in_state(Screen::Title)),
+                place,
+            )
                 .chain()
                 .in_set(ViewSystems::Camera),
         );
@@ -78,13 +93,17 @@ impl Orbit {
         self.bearing.0 += degrees.x;
         self.pitch = (self.pitch + degrees.y).clamp(PITCH.0, PITCH.1);
     }
+
+    fn magnify(&mut self, times: f32) {
+        self.zoom = (self.zoom / times).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
+    }
 }
 
 fn spawn(mut commands: Commands) {
     commands.spawn((
         GateCamera,
         Projection::from(PerspectiveProjection {
-            fov: 52_f32.to_radians(),
+            fov: FIELD_OF_VIEW.to_radians(),
             near: 0.3,
             far: DOME_RADIUS * 1.1,
             ..default()
@@ -116,8 +135,26 @@ fn drag(drag: On<Pointer<Drag>>, windows: Query<(), With<Window>>, mut orbit: Re
 
 fn zoom(scroll: On<Pointer<Scroll>>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
     if is_on_the_world(&scroll, &windows) {
-        orbit.zoom =
-            (orbit.zoom * 0.88_f32.powf(notches(&scroll))).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
+        orbit.magnify(0.88_f32.powf(-notches(&scroll)));
+    }
+}
+
+fn swipe(swipe: On<Swiped>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
+    if windows.contains(swipe.entity) {
+        orbit.turn((swipe.to - swipe.from) * SWIPE_TURN);
+    }
+}
+
+fn pinch(pinch: On<Pinched>, windows: Query<(), With<Window>>, mut orbit: ResMut<Orbit>) {
+    if windows.contains(pinch.entity) {
+        orbit.magnify(pinch.spread);
+    }
+}
+
+fn widen(form: Res<FormFactor>, mut projection: Single<&mut Projection, With<GateCamera>>) {
+    let degrees = if *form == FormFactor::Upright { UPRIGHT_FIELD_OF_VIEW } else { FIELD_OF_VIEW };
+    if let Projection::Perspective(lens) = &mut **projection {
+        lens.fov = degrees.to_radians();
     }
 }
 

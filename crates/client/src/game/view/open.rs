@@ -52,6 +52,16 @@ impl Panel {
         }
     }
 
+    /// Fits under its tab's icon.
+    pub fn short_title(self) -> &'static str {
+        match self {
+            Self::Spellbook => "Spells",
+            Self::Inventory => "Bag",
+            Self::Map => "Map",
+            Self::None | Self::Skills => self.title().0,
+        }
+    }
+
     pub fn toggle(&mut self, panel: Self) {
         *self = if *self == panel { Self::None } else { panel };
     }

@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, iter::once};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, picking::pointer::PointerId, prelude::*};
 use farstep_shared::{
     game::{
         character::Identity,
@@ -25,7 +25,9 @@ use crate::teleport::{GateOutline, LocalTraveller};
 /// No click reaches farther than the eye can see.
 const REACH: f32 = 140.0;
 /// A click on the background that misses a creature or a pile of loot by these many degrees still takes it.
-const NEAR_MISSES: [f32; 2] = [0.7, 1.4];
+const NEAR_MISSES: &[f32] = &[0.7, 1.4];
+/// A tap may miss by about half the width of a finger.
+const NEAR_MISSES_BY_TOUCH: &[f32] = &[0.7, 1.4, 2.2, 3.0];
 /// The width of a gate's glowing rim, in metres.
 const RIM: f32 = 0.3;
 
@@ -70,7 +72,7 @@ pub struct Picker<'w, 's> {
 
 impl Picker<'_, '_> {
     /// `ray` is one of those of the camera at `eye`.
-    pub fn under(&self, ray: Ray3d, eye: &GlobalTransform) -> Option<Pick> {
+    pub fn under(&self, ray: Ray3d, eye: &GlobalTransform, pointer: PointerId) -> Option<Pick> {
         let drawn: Vec<_> = self.drawn_models().collect();
         let models = drawn.iter().filter_map(|&(model, paint)| {
             Some((self.meet_model(model, paint, ray, eye)?, self.thing_of(model)))
@@ -93,7 +95,8 @@ impl Picker<'_, '_> {
             .filter_map(|&(model, paint)| Some((model, paint, self.thing_of(model)?)))
             .filter(|&(.., thing)| self.is_easily_missed(thing))
             .collect();
-        let near_miss = rays_around(ray).find_map(|ray| {
+        let misses = if pointer.is_touch() { NEAR_MISSES_BY_TOUCH } else { NEAR_MISSES };
+        let near_miss = rays_around(ray, misses).find_map(|ray| {
             let hits = small.iter().filter_map(|&(model, paint, thing)| {
                 Some((self.meet_model(model, paint, ray, eye)?, thing))
             });
@@ -166,11 +169,11 @@ fn nearest<T>(hits: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// A ring of rays for each of [`NEAR_MISSES`], the innermost first.
-fn rays_around(ray: Ray3d) -> impl Iterator<Item = Ray3d> {
+/// A ring of rays for each of these angles in degrees, in their order.
+fn rays_around(ray: Ray3d, angles: &[f32]) -> impl Iterator<Item = Ray3d> {
     const RAYS: u8 = 8;
     let across = ray.direction.any_orthonormal_vector();
-    NEAR_MISSES.into_iter().flat_map(move |degrees| {
+    angles.iter().flat_map(move |degrees| {
         (0..RAYS).map(move |index| {
             let turn =
                 Quat::from_axis_angle(*ray.direction, TAU * f32::from(index) / f32::from(RAYS));

@@ -55,7 +55,8 @@ fn click(
     let (camera, eye) = *camera;
     let hovered = hover.get(&press.pointer_id).into_iter().flat_map(|hits| hits.keys());
     let pick = labels.iter_many(hovered).next().map(|label| Pick::Thing(label.0)).or_else(|| {
-        picker.under(camera.viewport_to_world(eye, press.pointer_location.position).ok()?, eye)
+        let ray = camera.viewport_to_world(eye, press.pointer_location.position).ok()?;
+        picker.under(ray, eye, press.pointer_id)
     });
     match pick {
         Some(Pick::Thing(thing)) => commands.trigger(Clicked(thing)),

@@ -14,7 +14,10 @@ use farstep_shared::{
 };
 use lucide_icons::Icon;
 
-use super::keys::{Control, KeyCap};
+use super::{
+    form_factor::{DesktopOnly, FormFactor, OnPhone, PhoneOnly},
+    keys::{Control, KeyCap},
+};
 pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
@@ -23,6 +26,8 @@ use crate::{game::preferences::Preferences, teleport::PortalColours};
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
+/// A touch screen that is larger than this, on its side, has a larger UI. A smaller one has the same.
+const LARGEST_PHONE: Vec2 = Vec2::new(800.0, 520.0);
 
 /// Each route's portal, and whatever else belongs to that route. Home has the style's blue.
 pub(super) const RETURN_COLOUR: Color = Color::srgb_u8(0xff, 0xb0, 0x3c);
@@ -93,9 +98,19 @@ pub(super) fn name_backing(style: &Style) -> impl Bundle + use<> {
     )
 }
 
-/// The name of the key that does this.
+/// How an instruction to point at something starts.
+pub(super) fn click_or_tap(style: &Style) -> &'static str {
+    if style.touch { "Tap" } else { "Click" }
+}
+
+/// The name of the key that does this. A phone shows none.
 pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle + use<> {
-    (KeyCap(control), style.bold("", size, style.highlight))
+    (KeyCap(control), DesktopOnly, style.bold("", size, style.highlight))
+}
+
+/// The word under a tab's icon on a phone, where nothing can be hovered over.
+pub(super) fn tab_caption(style: &Style, word: &'static str) -> impl Bundle + use<> {
+    (PhoneOnly, Decorative, style.text(word, 10.0, style.faint))
 }
 
 /// What a button does.
@@ -119,11 +134,29 @@ pub(super) fn small_button<A: Action>(
     text: &str,
     action: A,
 ) -> impl Bundle + use<A> {
-    let layout = Node { padding: UiRect::axes(px(10), px(3)), flex_shrink: 0.0, ..default() };
+    let layout = Node {
+        padding: UiRect::axes(px(10), px(3)),
+        justify_content: JustifyContent::Center,
+        flex_shrink: 0.0,
+        ..default()
+    };
     (
         style.button(layout),
         on_activate(action),
         children![style.bold(text.to_owned(), 13.0, style.text)],
+    )
+}
+
+/// The cross that closes something on a phone, which has no Esc key.
+pub(super) fn close_button<A: Action>(
+    style: &Style,
+    glyphs: &Glyphs,
+    action: A,
+) -> impl Bundle + use<A> {
+    let layout = Node { justify_content: JustifyContent::Center, flex_shrink: 0.0, ..default() };
+    (
+        (style.button(layout), PhoneOnly, AccessibleLabel::new("Close"), on_activate(action)),
+        children![glyphs.icon(Icon::X, 20.0, style.text)],
     )
 }
 
@@ -142,6 +175,7 @@ pub(super) fn text_field(style: &Style, label: &str, value: &str) -> impl Bundle
         (TextColor(style.text), TextCursorStyle { color: style.highlight, ..default() }),
         (BackgroundColor(Color::BLACK.with_alpha(0.6)), BorderColor::all(style.border)),
         (TabIndex(0), AccessibleLabel::new(label)),
+        OnPhone(|node, _| Node { padding: UiRect::axes(px(10), px(12)), ..node }),
     )
 }
 
@@ -166,6 +200,16 @@ pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
     (node, BackgroundColor(colour), Pickable::IGNORE)
 }
 
+/// Where a pointer is on a node, from −0.5 at its left and top to 0.5.
+pub(super) fn pointed_at(
+    pointer: Vec2,
+    (node, middle): (&ComputedNode, &UiGlobalTransform),
+    scale: &UiScale,
+) -> Vec2 {
+    let physical = pointer / (scale.0 * node.inverse_scale_factor);
+    node.normalize_point(*middle, physical).unwrap_or_default()
+}
+
 fn reduce_motion(preferences: Res<Preferences>, style: ResMut<Style>) {
     style.map_unchanged(|style| &mut style.reduced_motion).set_if_neq(preferences.reduced_motion);
 }
@@ -173,11 +217,16 @@ fn reduce_motion(preferences: Res<Preferences>, style: ResMut<Style>) {
 fn scale(
     window: Single<&Window, With<PrimaryWindow>>,
     preferences: Res<Preferences>,
+    form: Res<FormFactor>,
     mut scale: ResMut<UiScale>,
 ) {
     // In steps, since every new scale draws every glyph again.
-    let fit = (((window.size() / DESIGN_SIZE).min_element() * 10.0).floor() / 10.0).max(0.4);
-    let fit = fit * preferences.ui_scale.factor();
+    let steps = |ratio: Vec2| (ratio.min_element() * 10.0).floor() / 10.0;
+    let size = window.size();
+    let fit = match form.is_phone() {
+        true => steps(Vec2::new(size.max_element(), size.min_element()) / LARGEST_PHONE).max(1.0),
+        false => steps(size / DESIGN_SIZE).max(0.4) * preferences.ui_scale.factor(),
+    };
     if scale.0 != fit {
         scale.0 = fit;
     }

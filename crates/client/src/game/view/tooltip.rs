@@ -12,9 +12,11 @@ use bevy::{
 };
 
 use super::{
+    form_factor::FormFactor,
     frame::ViewSystems,
     keys::{Control, Keys},
     theme::{self, Style},
+    touch::{FINGER, Gesture},
 };
 use crate::teleport::{GateCamera, LocalTraveller};
 
@@ -31,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, follow_pointer.in_set(ViewSystems::Draw));
 }
 
-/// Shown while the pointer is over this node.
+/// Shown while the mouse is over this node, or a finger is held on it.
 #[derive(Component)]
 pub(super) struct Tooltip(pub String);
 
@@ -71,7 +73,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
 }
 
 fn follow_pointer(
-    hover: Res<HoverMap>,
+    (hover, gesture, form): (Res<HoverMap>, Res<Gesture>, Res<FormFactor>),
     tooltips: Query<(Entity, &Tooltip, Option<&Shortcut>)>,
     parents: Query<&ChildOf>,
     panels: Query<(Entity, &KeptClear)>,
@@ -82,11 +84,13 @@ fn follow_pointer(
     mut text: Single<&mut Text, With<BubbleText>>,
 ) {
     let (mut anchor, (node, mut popover)) = (anchor.into_inner(), bubble.into_inner());
-    let hovered = hover.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
-    let tip = tooltips.iter_many(hovered).find(|_| measures.window.cursor_position().is_some());
+    let has_mouse = !form.is_phone() && measures.window.cursor_position().is_some();
+    let pointer = gesture.is_hold().then_some(FINGER).or(has_mouse.then_some(PointerId::Mouse));
+    let hovered = pointer.and_then(|it| hover.get(&it)).into_iter().flat_map(|hits| hits.keys());
+    let tip = tooltips.iter_many(hovered).next();
     let Some((entity, Tooltip(tip), shortcut)) = tip else { return theme::show(anchor, false) };
     let mut tip = tip.clone();
-    if let Some(Shortcut(control)) = shortcut {
+    if let Some(Shortcut(control)) = shortcut.filter(|_| !form.is_phone()) {
         let end_of_title = tip.find('\n').unwrap_or(tip.len());
         tip.insert_str(end_of_title, &format!(" ({})", keys.label(*control)));
     }
@@ -97,6 +101,7 @@ fn follow_pointer(
         .iter_many(parents.iter_ancestors(entity))
         .next()
     {
+        _ if form.is_phone() => Layout::clear_of_the_finger(subject, measures.width()),
         None => Layout::next_to(subject),
         Some((panel, KeptClear::Above)) => Layout::above(measures.node(panel), subject, player),
         Some((panel, KeptClear::Beside)) => Layout::beside(measures.node(panel), subject, player),
@@ -127,6 +132,10 @@ struct Measures<'w, 's> {
 }
 
 impl Measures<'_, '_> {
+    fn width(&self) -> f32 {
+        self.window.width() / self.scale.0
+    }
+
     fn node(&self, entity: Entity) -> Rect {
         self.nodes.get(entity).map_or(Rect::default(), |(node, middle)| {
             let scale = node.inverse_scale_factor;
@@ -165,6 +174,16 @@ impl Layout {
     fn next_to(subject: Rect) -> Self {
         let (sides, aligns) = (Self::ABOVE_OR_BELOW, Self::ANY_ALIGN);
         Self { around: subject, sides, aligns, max_width: WIDEST }
+    }
+
+    /// Opens well above or below the subject, and as near to it as a narrow screen allows.
+    fn clear_of_the_finger(subject: Rect, screen_width: f32) -> Self {
+        let max_width = WIDEST.min(screen_width - 2.0 * GAP);
+        let inset = max_width / 2.0 + GAP;
+        let middle =
+            subject.center().with_x(subject.center().x.max(inset).min(screen_width - inset));
+        let around = Rect::from_center_size(middle, Vec2::new(1.0, subject.height() + 4.0 * GAP));
+        Self { around, sides: Self::ABOVE_OR_BELOW, aligns: &[PopoverAlign::Center], max_width }
     }
 
     /// Opens level with the subject, between the panel and the player. If that gap is too narrow, it opens

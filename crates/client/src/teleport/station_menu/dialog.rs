@@ -41,6 +41,7 @@ pub(super) fn draw(
         row_gap: px(14),
         padding: UiRect::axes(px(30), px(22)),
         max_width: px(440),
+        margin: UiRect::horizontal(px(8)),
         ..default()
     };
     // The backdrop takes the pointer, so that the list behind cannot be clicked.

@@ -105,8 +105,13 @@ fn spawn_window(
             (style.text_button(&wording.say(Phrase::Close)), observe(close)),
         ],
     );
-    let layout =
-        Node { width: px(470), max_height: percent(84), padding: px(14).all(), ..column(12.0) };
+    let layout = Node {
+        width: px(470),
+        max_width: percent(96),
+        max_height: percent(if style.touch { 96 } else { 84 }),
+        padding: px(14).all(),
+        ..column(12.0)
+    };
     let panel = commands.spawn((style.panel(layout), children![header])).id();
     let list = style.spawn_scroll_area(commands, panel, 5.0);
     commands.spawn((HelpLine, style.text("", 12.0, style.faint), ChildOf(panel)));
@@ -229,10 +234,15 @@ pub(super) struct HelpLine;
 
 pub(super) fn explain_controls(
     gamepad: Res<GamepadInUse>,
+    style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
     mut line: Single<&mut Text, With<HelpLine>>,
 ) {
-    let phrase = if gamepad.0 { Phrase::GamepadHelp } else { Phrase::FavouritesHelp };
+    let phrase = match (gamepad.0, style.touch) {
+        (true, _) => Phrase::GamepadHelp,
+        (false, true) => Phrase::TouchHelp,
+        (false, false) => Phrase::FavouritesHelp,
+    };
     line.set_if_neq(Text(wording.say(phrase)));
 }
 

@@ -99,7 +99,12 @@ pub(super) fn build(
     style: Res<TeleportStyle>,
 ) {
     let action = |phrase, binding| {
-        let layout = Node { padding: UiRect::axes(px(12), px(6)), column_gap: px(8), ..default() };
+        let layout = Node {
+            padding: UiRect::axes(px(12), px(6)),
+            column_gap: px(8),
+            flex_shrink: 0.0,
+            ..default()
+        };
         let words = children![
             (Worded(phrase), style.bold("", 15.0, style.text)),
             (KeyCap { prompt: add.entity, binding }, style.bold("", 12.0, style.highlight))
@@ -159,12 +164,14 @@ pub(super) fn show(
 pub(super) fn label_keys(
     labels: Res<KeyLabels>,
     gamepad: Res<GamepadInUse>,
+    style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
     prompts: Query<Ref<StationPrompt>>,
-    caps: Query<(Ref<KeyCap>, &mut Text)>,
+    caps: Query<(Ref<KeyCap>, &mut Text, &mut Node)>,
 ) {
     let all_changed = labels.is_changed() || gamepad.is_changed() || wording.is_changed();
-    for (cap, mut text) in caps {
+    for (cap, mut text, node) in caps {
+        widget::show(node, gamepad.0 || !style.touch);
         if let Ok(prompt) = prompts.get(cap.prompt)
             && (all_changed || cap.is_added() || prompt.is_changed())
         {

@@ -5,12 +5,12 @@
 
 use bytes::Bytes;
 use quinn::{RecvStream, SendStream};
-use thiserror::Error;
 use tokio::time::timeout;
 use web_transport_proto::{Frame, VarInt};
 
 use super::{
     ending::{Breach, Ending},
+    fetching::{BulkError, Wanted},
     session::Session,
     wire,
 };
@@ -54,19 +54,6 @@ pub(super) async fn serve(session: Session, shared_content: SharedContent) -> Op
         }
     }
 }
-
-#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-pub enum BulkError {
-    #[error("the server no longer has it")]
-    Gone,
-    #[error("the server has stopped sending it")]
-    Stalled,
-    #[error("a file is not what the server said that it would be")]
-    Forged,
-}
-
-/// A file by its digest, and the most bytes that it can be.
-pub type Wanted = (Digest, u64);
 
 /// Hands over each file in turn, once it has been checked. `count` is told of bytes as they come.
 pub async fn fetch(

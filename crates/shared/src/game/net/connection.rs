@@ -1,51 +1,86 @@
 //! The simulation's end of a connection. Nothing here waits for the network.
 
-use std::{
-    sync::{
-        Arc, LazyLock,
-        atomic::{
-            AtomicUsize,
-            Ordering::{Acquire, Release},
-        },
+use std::sync::{
+    Arc, LazyLock,
+    atomic::{
+        AtomicUsize,
+        Ordering::{Acquire, Release},
     },
-    time::Duration,
 };
 
 use bevy::prelude::*;
 use bytes::Bytes;
-use tokio::{
-    sync::{Semaphore, mpsc, oneshot, watch},
-    time::timeout,
-};
+use serde::Serialize;
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
+#[cfg(target_family = "wasm")]
+use super::browser::Session;
+#[cfg(not(target_family = "wasm"))]
+use super::session::Session;
 use super::{
     ending::{Breach, Ending},
-    quic,
     send_queue::{Batch, SendQueue},
-    session::Session,
-    wire::Parcel,
+    wire::{self, Challenge, Parcel},
 };
+use crate::game::secret::{Binding, Digest};
 
 /// How long a farewell is given: enough to send a lost one again.
-pub(super) const CLOSING_TIME: Duration = Duration::from_secs(1);
+#[cfg(not(target_family = "wasm"))]
+pub(super) const CLOSING_TIME: std::time::Duration = std::time::Duration::from_secs(1);
 
-/// What may wait to be sent, beyond QUIC's own buffer. It is about a minute of play.
+/// What may wait to be sent, beyond the transport's own buffer. It is about a minute of play.
 const LONGEST_BACKLOG: usize = 256 << 10;
 
 /// Each farewell on its way holds a receiver of this.
 static FAREWELLS: LazyLock<watch::Sender<()>> = LazyLock::new(default);
 
 /// Gives those who have been hung up on a moment to hear why. Call it before the process ends.
+#[cfg(not(target_family = "wasm"))]
 pub fn await_farewells() {
     if !FAREWELLS.is_closed() {
-        _ = quic::runtime().block_on(async { timeout(2 * CLOSING_TIME, FAREWELLS.closed()).await });
+        let heard = async { tokio::time::timeout(2 * CLOSING_TIME, FAREWELLS.closed()).await };
+_ = super::quic::runtime().block_on(heard);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    WebTransport,
+    WebSocket,
+}
+
+/// What a connection's handshake has settled.
+pub struct ConnectionInfo {
+    pub transport: Transport,
+    /// Whether the client is a page in a browser.
+    pub is_page: bool,
+    /// On a client, the fingerprint of the server's key.
+    pub server_key: Option<Digest>,
+    /// Bytes that both ends know, and that no other connection has.
+    pub(super) nonce: [u8; 32],
+    pub(super) session: Option<Session>,
+}
+
+impl ConnectionInfo {
+    pub(super) fn challenged(
+        transport: Transport,
+        Challenge { server_key, nonce }: Challenge,
+        session: Option<Session>,
+    ) -> Self {
+        Self { transport, is_page: true, server_key: Some(server_key), nonce, session }
+    }
+
+    /// What a login on this connection is bound to.
+    pub fn binding(&self, server_key: Digest) -> Binding {
+        Binding::new(server_key, self.nonce)
     }
 }
 
 /// Dropping it closes the connection with no reason given.
 #[derive(Component)]
 pub struct Connection {
-    session: Option<Session>,
+    info: Option<ConnectionInfo>,
     events: mpsc::UnboundedReceiver<ConnectionEvent>,
     peeked: Option<Parcel>,
     ending: Option<Ending>,
@@ -66,12 +101,13 @@ struct Shared {
 }
 
 enum ConnectionEvent {
-    Opened(Session),
+    Opened(ConnectionInfo),
     Message(Parcel),
     Ended(Ending),
 }
 
 pub(super) struct Farewell {
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "no server reads a page's reason"))]
     pub words: String,
     _pending: watch::Receiver<()>,
 }
@@ -88,7 +124,7 @@ impl Connection {
             Arc::new(Shared { send_queue: default(), told: default(), room: Semaphore::new(room) });
         let (events, farewell) = (mpsc::unbounded_channel(), oneshot::channel());
         let connection = Self {
-            session: None,
+            info: None,
             events: events.1,
             peeked: None,
             ending: None,
@@ -101,8 +137,19 @@ impl Connection {
     }
 
     /// Present once [`receive`](Self::receive) has learnt that the handshake is done.
+    pub fn info(&self) -> Option<&ConnectionInfo> {
+        self.info.as_ref()
+    }
+
+    /// What a client binds its login to.
+    pub fn binding(&self) -> Option<Binding> {
+        let info = self.info()?;
+        Some(info.binding(info.server_key?))
+    }
+
+    /// What content is fetched through. Outside a browser, a WebSocket has none.
     pub fn session(&self) -> Option<&Session> {
-        self.session.as_ref()
+        self.info()?.session.as_ref()
     }
 
     /// Hands over each message that has come, with its channel, and then the ending if there is one.
@@ -128,7 +175,7 @@ impl Connection {
         {
             self.heard = self.heard.wrapping_add(1);
             match events {
-                ConnectionEvent::Opened(session) => self.session = Some(session),
+                ConnectionEvent::Opened(info) => self.info = Some(info),
                 ConnectionEvent::Message(parcel) => self.peeked = Some(parcel),
                 ConnectionEvent::Ended(ending) => self.ending = Some(ending),
             }
@@ -146,7 +193,7 @@ impl Connection {
         self.shared.send_queue.put(&mut self.batch);
     }
 
-    /// The bytes that QUIC has not yet had room for.
+    /// The bytes that the transport has not yet had room for.
     pub fn backlog(&self) -> usize {
         self.shared.send_queue.backlog()
     }
@@ -167,17 +214,24 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    pub fn open(&self, session: Session) {
-        self.tell(ConnectionEvent::Opened(session));
+    pub fn open(&self, info: ConnectionInfo) {
+        self.tell(ConnectionEvent::Opened(info));
     }
 
-    /// Waits for room, and so makes QUIC hold the sender back.
+    /// Waits for room, and so makes the transport hold the sender back.
     pub async fn deliver(&self, parcel: Parcel) {
         let weight = weight(&parcel.1).try_into().unwrap_or(u32::MAX);
         if let Ok(room) = self.shared.room.acquire_many(weight).await {
             room.forget();
             self.tell(ConnectionEvent::Message(parcel));
         }
+    }
+
+    pub async fn deliver_bundle(&self, mut bundle: &[u8], largest: usize) -> Result<(), Breach> {
+        while !bundle.is_empty() {
+            self.deliver(wire::take_from_bundle(&mut bundle, largest)?).await;
+        }
+        Ok(())
     }
 
     pub fn end(&self, ending: Ending) {

@@ -4,14 +4,13 @@
 //! therefore follows the message once, in a datagram, and whichever comes first is heard. Nothing
 //! depends on the copy: it is never acknowledged or repeated.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::time::Duration;
 
-use tokio::{sync::Mutex, time::sleep};
+use tokio::time::sleep;
 
 use super::{
-    connection::Inbox,
     session::Session,
-    wire::{self, Ordinal, Parcel},
+    wire::{self, Ordinal},
 };
 
 const LARGEST: usize = 512;
@@ -42,25 +41,6 @@ impl<'a> Copies<'a> {
                 let copy = wire::datagram(session.id, channel, Some(ordinal), message);
                 _ = session.connection.send_datagram(copy);
             }
-        }
-    }
-}
-
-/// For each open lane's channel, the message that is to be heard next.
-#[derive(Clone, Default)]
-pub(super) struct Turns(Arc<Mutex<BTreeMap<usize, Ordinal>>>);
-
-impl Turns {
-    pub async fn open(&self, channel: usize) {
-        self.0.lock().await.entry(channel).or_insert(Ordinal::MIN);
-    }
-
-    /// Passes over a message that has been heard, and a copy that is ahead of its turn.
-    pub async fn deliver(&self, inbox: &Inbox, parcel: Parcel, ordinal: Ordinal) {
-        let mut turns = self.0.lock().await;
-        if let Some(next) = turns.get_mut(&parcel.0).filter(|next| **next == ordinal) {
-            *next = next.saturating_add(1);
-            inbox.deliver(parcel).await;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How a connection can end.
 
+#[cfg(not(target_family = "wasm"))]
 use quinn::{ConnectionError, TransportErrorCode};
 use thiserror::Error;
 
@@ -44,6 +45,8 @@ pub enum Breach {
     TooManyStreams,
     #[error("does not read what it is sent")]
     NotReading,
+    #[error("is a page of another site")]
+    ForeignPage,
 }
 
 impl From<Breach> for Ending {
@@ -52,6 +55,7 @@ impl From<Breach> for Ending {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl From<ConnectionError> for Ending {
     fn from(error: ConnectionError) -> Self {
         match error {

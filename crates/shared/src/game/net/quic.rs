@@ -16,7 +16,7 @@ use rustls::crypto::{CryptoProvider, ring};
 use socket2::SockRef;
 use tokio::runtime::{Builder, Runtime};
 
-use super::congestion::CubicWithFloor;
+use super::{congestion::CubicWithFloor, wire::MOST_STREAMS};
 use crate::game::protocol::SILENCE_LIMIT;
 
 /// WebTransport is a part of HTTP/3.
@@ -24,10 +24,6 @@ pub const ALPN: &[u8] = b"h3";
 
 /// With Linux's default, a thousand clients lose a quarter of their packets.
 pub const SOCKET_BUFFER: usize = 4 << 20;
-
-/// The one-way streams that an end may open in a connection's life: three for HTTP/3, one for each
-/// reliable channel, and one to say farewell.
-pub(super) const MOST_STREAMS: u32 = 12;
 
 /// First packets that may wait to be looked at, and the bytes that may follow each meanwhile.
 const MOST_INCOMING: usize = 1024;

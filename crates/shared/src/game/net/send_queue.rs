@@ -29,6 +29,11 @@ impl Batch {
         self.0.put_slice(message);
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (usize, &[u8])> {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {

@@ -4,18 +4,32 @@ use std::{error::Error, sync::Arc};
 
 use quinn::{Connection, RecvStream, SendStream, Side};
 use rustls::pki_types::CertificateDer;
-use tokio::io::AsyncReadExt;
-use web_transport_proto::{ConnectRequest, ConnectResponse, Frame, Settings, StreamUni, VarInt};
+use tokio::{
+    io::{AsyncReadExt, copy, sink},
+    sync::Mutex,
+};
+use url::Url;
+use web_transport_proto::{
+    Capsule, ConnectRequest, ConnectResponse, Frame, Settings, StreamUni, VarInt,
+    http::{StatusCode, header::ORIGIN},
+};
 
 use super::{
+    connection::{ConnectionInfo, Transport},
     ending::{Breach, Ending},
     pin::fingerprint,
-    wire::{self, Lane, SessionId},
+    wire::{self, Challenge, Lane, SessionId},
 };
 use crate::game::secret::{Binding, Digest};
 
 /// Names what [`wire`] describes. The first release named nothing, which is how it is known.
 pub const PROTOCOL: &str = "farstep";
+
+/// What a page asks for in place of [`PROTOCOL`], which Firefox cannot name.
+pub const PAGE_PATH: &str = "/page";
+
+/// WebTransport's limit on the reason for closing a session, in bytes.
+const LONGEST_REASON: usize = 1024;
 
 /// The most that is read of the other end's settings, and of its request or response.
 const LONGEST_HEADERS: u64 = 8 << 10;
@@ -25,50 +39,104 @@ const EXPORTER_LABEL: &[u8] = b"EXPORTER-farstep-login";
 
 type Failure = Box<dyn Error + Send + Sync>;
 
+/// The browsers that a server takes.
+#[derive(Clone)]
+pub struct Pages {
+    pub server_key: Digest,
+    /// Whether a page of this origin may ask for this URL.
+    pub allows: Arc<dyn Fn(&str, &Url) -> bool + Send + Sync>,
+}
+
 #[derive(Clone)]
 pub struct Session {
     pub connection: Connection,
     pub id: SessionId,
     /// Whether the other end has agreed to [`PROTOCOL`].
     pub(super) is_understood: bool,
-    /// HTTP/3 ends a connection that closes one of its own streams.
-    _held: Arc<([SendStream; 2], Vec<RecvStream>)>,
+    /// What was sent to a client that is a page.
+    challenge: Option<Challenge>,
+    streams: Arc<Streams>,
+}
+
+/// HTTP/3 ends a connection that closes one of its own streams.
+struct Streams {
+    /// The two halves of the stream that asked for the session.
+    send: Mutex<SendStream>,
+    receive: Mutex<RecvStream>,
+    _control: SendStream,
+    _others: Vec<RecvStream>,
 }
 
 impl Session {
     /// A client asks for a session, and a server grants it.
     pub async fn open(connection: &Connection) -> Result<Self, Ending> {
-        let explain = |_| connection.close_reason().map_or(Breach::Nonsense.into(), Ending::from);
-        Self::shake_hands(connection).await.map_err(explain)
+        Self::open_to(connection, None).await
     }
 
-    async fn shake_hands(connection: &Connection) -> Result<Self, Failure> {
+    pub(super) async fn open_to(connection: &Connection, pages: Option<&Pages>) -> Result<Self, Ending> {
+        let explain = |why: Failure| {
+            let breach = why.downcast_ref().copied().unwrap_or(Breach::Nonsense);
+            connection.close_reason().map_or(breach.into(), Ending::from)
+        };
+        Self::shake_hands(connection, pages).await.map_err(explain)
+    }
+
+    async fn shake_hands(connection: &Connection, pages: Option<&Pages>) -> Result<Self, Failure> {
         let mut settings = Settings::default();
         settings.enable_webtransport(1);
         let mut control = connection.open_uni().await?;
         settings.write(&mut control).await?;
-        let mut held = await_settings(connection).await?;
+        let others = await_settings(connection).await?;
 
         let (mut send, mut receive) = match connection.side() {
             Side::Client => connection.open_bi().await?,
             Side::Server => connection.accept_bi().await?,
         };
         let headers = &mut (&mut receive).take(LONGEST_HEADERS);
+        let mut challenge = None;
         let is_understood = if connection.side().is_client() {
-            let url: url::Url = format!("https://{}", connection.remote_address()).parse()?;
+            let url: Url = format!("https://{}", connection.remote_address()).parse()?;
             ConnectRequest::new(url).with_protocol(PROTOCOL).write(&mut send).await?;
             ConnectResponse::read(headers).await?.protocol.is_some_and(|it| it == PROTOCOL)
         } else {
-            let offered = ConnectRequest::read(headers).await?.protocols;
-            // Any client is let in this far, because a refusal here could not say why.
+            let request = ConnectRequest::read(headers).await?;
+            let origin = request.headers.get(ORIGIN).map(|it| it.to_str().unwrap_or_default());
+            if origin.is_some() || request.url.path() == PAGE_PATH {
+                let allows = |pages: &&Pages| origin.is_some_and(|it| (pages.allows)(it, &request.url));
+                let Some(pages) = pages.filter(allows) else {
+                    ConnectResponse::new(StatusCode::FORBIDDEN).write(&mut send).await?;
+                    return Err(Breach::ForeignPage.into());
+                };
+                challenge = Some(Challenge::generate(pages.server_key).ok_or("no randomness")?);
+            }
+            // Any other client is let in this far, because a refusal here could not say why.
             let mut response = ConnectResponse::OK;
-            response.protocol = offered.into_iter().find(|it| it == PROTOCOL);
+            response.protocol = request.protocols.into_iter().find(|it| it == PROTOCOL);
             response.write(&mut send).await?;
-            response.protocol.is_some()
+            response.protocol.is_some() || challenge.is_some()
         };
-        held.push(receive);
         let (connection, id) = (connection.clone(), SessionId(send.id().into()));
-        Ok(Self { connection, id, is_understood, _held: Arc::new(([control, send], held)) })
+        let (send, receive) = (send.into(), receive.into());
+        let streams = Arc::new(Streams { send, receive, _control: control, _others: others });
+        let session = Self { connection, id, is_understood, challenge, streams };
+        if let Some(challenge) = challenge {
+            let (mut send, _) = session.open_two_way().await.ok_or("the page has gone")?;
+            send.write_all(&challenge.encode()).await?;
+        }
+        Ok(session)
+    }
+
+    pub(super) fn info(&self) -> Option<ConnectionInfo> {
+        let (transport, session) = (Transport::WebTransport, Some(self.clone()));
+        if let Some(challenge) = self.challenge {
+            return Some(ConnectionInfo::challenged(transport, challenge, session));
+        }
+        let (server_key, nonce) = (self.server_key(), self.keying_material()?);
+        Some(ConnectionInfo { transport, is_page: false, server_key, nonce, session })
+    }
+
+    pub(super) fn is_page(&self) -> bool {
+        self.challenge.is_some()
     }
 
     /// The key that the server has proved that it holds.
@@ -79,7 +147,34 @@ impl Session {
 
     /// What a client binds its login to.
     pub fn binding(&self) -> Option<Binding> {
-        binding(&self.connection, self.server_key()?)
+        Some(Binding::new(self.server_key()?, self.keying_material()?))
+    }
+
+    fn keying_material(&self) -> Option<[u8; 32]> {
+        let mut exported = [0; 32];
+        self.connection.export_keying_material(&mut exported, EXPORTER_LABEL, b"").ok()?;
+        Some(exported)
+    }
+
+    /// A page gets the words as its session's reason for closing. The browser keeps those however busy the page is,
+    /// whereas a close discards what the page has not yet read from a lane.
+    pub(super) async fn say_farewell(&self, words: &str) -> Option<()> {
+        if !self.is_page() {
+            return self.open_lane(Lane::Farewell).await?.write_all(words.as_bytes()).await.ok();
+        }
+        let (reason, mut capsule) = (&words[..words.floor_char_boundary(LONGEST_REASON)], Vec::new());
+        Capsule::CloseWebTransportSession { code: 0, reason: reason.into() }.encode(&mut capsule);
+        let frame = wire::encode(&[Frame::DATA.0.into_inner(), capsule.len() as u64], &capsule);
+        let mut send = self.streams.send.lock().await;
+        send.write_chunk(frame).await.ok()?;
+        send.finish().ok()
+    }
+
+    /// A browser ends a session by ending its request, and may keep the QUIC connection.
+    pub(super) async fn closed_by_page(self) -> Option<Ending> {
+        let mut receive = self.streams.receive.lock().await;
+        _ = copy(&mut (&mut *receive).take(LONGEST_HEADERS), &mut sink()).await;
+        Some(Ending::Lost)
     }
 
     /// `None` if the connection has ended.
@@ -108,13 +203,6 @@ impl Session {
             && VarInt::read(stream).await.ok()?.into_inner() == self.id.0;
         is_ours.then_some(())
     }
-}
-
-/// What a login on this connection is bound to, given the fingerprint of its server's key.
-pub fn binding(connection: &Connection, fingerprint: Digest) -> Option<Binding> {
-    let mut exported = [0; 32];
-    connection.export_keying_material(&mut exported, EXPORTER_LABEL, b"").ok()?;
-    Some(Binding::new(fingerprint, exported))
 }
 
 /// Returns the control stream, and any that came before it. QUIC's limit on streams bounds them.

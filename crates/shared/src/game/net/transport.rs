@@ -99,7 +99,7 @@ fn receive_from_server(
     });
     match received {
         Err(ending) => end(&mut commands, entity, ending),
-        Ok(()) if connection.session().is_some() && *state != ClientState::Connected => {
+        Ok(()) if connection.info().is_some() && *state != ClientState::Connected => {
             next.set(ClientState::Connected)
         }
         Ok(()) => (),

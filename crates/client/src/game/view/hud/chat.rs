@@ -22,6 +22,7 @@ use crate::{
         play::{log::MessageLog, player::GiveOrder},
         session::Screen,
         view::{
+            form_factor::{DesktopOnly, OnPhone, PhoneOnly},
             frame::ViewSystems,
             keys::{Control, Keys},
             open::{OpenChat, Overlay},
@@ -60,7 +61,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Default)]
-#[require(Node { flex_shrink: 0.0, ..column(0.0) }, Pickable::IGNORE)]
+#[require(Node { flex_shrink: 0.0, max_height: percent(100), ..column(0.0) }, Pickable::IGNORE)]
 pub(super) struct ChatBar;
 
 /// The buttons that open the line.
@@ -91,11 +92,19 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
             padding: UiRect::axes(px(9), px(3)),
             ..row(7.0)
         }),
+        OnPhone(|node, _| Node {
+            flex_direction: FlexDirection::Column,
+            justify_content: JustifyContent::Center,
+            padding: UiRect::ZERO,
+            ..node
+        }),
         on_activate(|world| world.trigger(OpenChat(default()))),
         children![
-            glyphs.icon(Icon::MessageCircle, 14.0, style.text),
-            style.bold("Chat", 13.0, style.text),
+            (glyphs.icon(Icon::MessageCircle, 14.0, style.text), DesktopOnly),
+            (style.bold("Chat", 13.0, style.text), DesktopOnly),
             theme::key_cap(&style, Control::Submit, 12.0),
+            (glyphs.icon(Icon::MessageCircle, 22.0, style.text), PhoneOnly),
+            theme::tab_caption(&style, "Chat"),
         ],
     ));
     let reply = |world: &mut World| {
@@ -104,7 +113,8 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
         }
     };
     let tip = Tooltip("Whisper to whoever whispered to you last.\nOr type /r".into());
-    commands.spawn((Replier, small_button(&style, "Reply", reply), tip, ChildOf(opener)));
+    let button = (small_button(&style, "Reply", reply), OnPhone::NARROW);
+    commands.spawn((Replier, button, tip, ChildOf(opener)));
 }
 
 fn show_replier(log: Res<MessageLog>, replier: Single<&mut Node, With<Replier>>) {
@@ -165,7 +175,7 @@ fn open(
     lines: Query<Entity, With<Line>>,
     mut overlay: ResMut<NextState<Overlay>>,
     mut focus: ResMut<InputFocus>,
-    style: Res<Style>,
+    (style, glyphs): (Res<Style>, Res<Glyphs>),
 ) {
     lines.iter().for_each(|line| commands.entity(line).despawn());
     NextState::set_if_neq(&mut overlay, Overlay::Chat);
@@ -174,17 +184,23 @@ fn open(
     let entry = entry.observe(keep_tab).id();
     focus.set(entry, FocusCause::Navigated);
 
-    let send = commands.spawn(small_button(&style, "Send", send)).id();
-    let help = commands.spawn(small_button(&style, "Help", show_help)).id();
+    let send = commands.spawn((small_button(&style, "Send", send), OnPhone::NARROW)).id();
+    let help = commands.spawn((small_button(&style, "Help", show_help), OnPhone::NARROW)).id();
+    let close = commands.spawn(theme::close_button(&style, &glyphs, close)).id();
     let fields = commands
         .spawn(Node { align_items: AlignItems::Stretch, ..row(5.0) })
-        .add_children(&[entry, send, help])
+        .add_children(&[entry, send, help, close])
         .id();
     let list = Node { max_height: px(LIST_HEIGHT), overflow: Overflow::scroll_y(), ..column(2.0) };
     let advice = commands.spawn((Advice::default(), list, ScrollArea)).id();
-    commands
-        .spawn((Line, style.panel(Node { padding: px(5).all(), ..column(3.0) }), ChildOf(*bar)))
-        .add_children(&[advice, fields]);
+    // On a phone the line is at the top of the screen, so its suggestions hang below it.
+    let hanging = OnPhone(|node, _| Node {
+        flex_direction: FlexDirection::ColumnReverse,
+        min_height: px(0),
+        ..node
+    });
+    let panel = style.panel(Node { padding: px(5).all(), ..column(3.0) });
+    commands.spawn((Line, panel, hanging, ChildOf(*bar))).add_children(&[advice, fields]);
 }
 
 fn hold_focus(entry: Single<Entity, With<Entry>>, mut focus: ResMut<InputFocus>) {
@@ -224,9 +240,12 @@ fn scroll_by_keys(
     }
 }
 
-/// The list of suggestions for `/` has every command, with what it does.
+/// The list of suggestions for `/` has every command, with what it does. The help in the log is
+/// about keys.
 fn show_help(world: &mut World) {
-    slash::run(world, "help");
+    if !world.resource::<Style>().touch {
+        slash::run(world, "help");
+    }
     fill(world, "");
 }
 
@@ -262,11 +281,7 @@ fn send(world: &mut World) {
     if line.trim_end() == "/help" {
         return show_help(world);
     }
-    // Its lock goes now, and not with the state, so that a command can walk.
-    for open in world.query_filtered::<Entity, With<Line>>().iter(world).collect::<Vec<_>>() {
-        world.despawn(open);
-    }
-    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+    close(world);
     match line.strip_prefix('/') {
         Some("") => (),
         Some(command) => slash::run(world, command),
@@ -276,6 +291,14 @@ fn send(world: &mut World) {
             Err(why) => world.resource_mut::<MessageLog>().add(Tone::Bad, why),
         },
     }
+}
+
+fn close(world: &mut World) {
+    // Its lock goes now, and not with the state, so that a command can walk.
+    for open in world.query_filtered::<Entity, With<Line>>().iter(world).collect::<Vec<_>>() {
+        world.despawn(open);
+    }
+    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
 }
 
 fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
@@ -301,12 +324,13 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
                         style.text(completion.purpose.clone(), 12.0, style.faint),
                         Node { flex_grow: 1.0, ..default() }
                     ),
-                    style.bold(key, 12.0, style.highlight),
+                    (style.bold(key, 12.0, style.highlight), DesktopOnly),
                 ];
                 let button = style.button(Node {
                     padding: UiRect::axes(px(7), px(1)),
                     flex_shrink: 0.0,
                     flex_wrap: FlexWrap::Wrap,
+                    align_content: AlignContent::Center,
                     ..row(8.0)
                 });
                 list.spawn((

@@ -11,8 +11,9 @@ use crate::{
     game::{
         play::{approach::MetGiver, player::GiveOrder},
         view::{
+            form_factor::{FormFactor, OnPhone},
             frame::ViewSystems,
-            open::Dialogue,
+            open::{Dialogue, Panel},
             theme::{Style, column, on_activate, row},
         },
     },
@@ -24,7 +25,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|met: On<MetGiver>, mut dialogue: ResMut<Dialogue>| {
             dialogue.0 = Some(met.0.clone())
         })
-        .add_systems(Update, (walk_away, draw).chain().in_set(ViewSystems::Draw));
+        .add_systems(
+            Update,
+            (walk_away, close_drawer.run_if(resource_changed::<Dialogue>), draw)
+                .chain()
+                .in_set(ViewSystems::Draw),
+        );
 }
 
 #[derive(Component, Default)]
@@ -44,6 +50,13 @@ fn walk_away(
     });
     if !in_reach || transition.is_locked() {
         dialogue.0 = None;
+    }
+}
+
+/// A phone has room for a dialogue or for the drawer.
+fn close_drawer(dialogue: Res<Dialogue>, form: Res<FormFactor>, mut panel: ResMut<Panel>) {
+    if dialogue.0.is_some() && form.is_phone() {
+        panel.set_if_neq(Panel::None);
     }
 }
 
@@ -89,6 +102,7 @@ fn draw(
             padding: px(16).all(),
             ..column(10.0)
         }))
+        .insert(OnPhone(|node, _| Node { width: percent(100), padding: px(12).all(), ..node }))
         .with_children(|panel| {
             panel.spawn(style.bold(&quest.giver, 18.0, style.highlight));
             let parent = panel.target_entity();

@@ -13,10 +13,11 @@ use crate::{
         play::log::MessageLog,
         preferences::{Lesson, Preferences},
         view::{
+            form_factor::{DesktopOnly, OnPhone},
             frame::ViewSystems,
             keys::{Control, Keys},
             open::Panel,
-            theme::{Glyphs, Style, column, on_activate, row},
+            theme::{Glyphs, Style, click_or_tap, column, on_activate, row},
         },
     },
     teleport::{HomeButton, LocalTraveller, StationMenu, TeleportStatus},
@@ -65,6 +66,7 @@ struct Situation<'w, 's> {
     panel: Res<'w, Panel>,
     menu: Res<'w, StationMenu>,
     status: Res<'w, TeleportStatus>,
+    style: Res<'w, Style>,
     keys: Keys<'w>,
 }
 
@@ -82,11 +84,15 @@ impl Situation<'_, '_> {
                 match *self.panel {
                     Panel::Spellbook => (
                         format!(
-                            "Click {}. It spends a few runes, and works even in a fight.",
+                            "{} {}. It spends a few runes, and works even in a fight.",
+                            click_or_tap(&self.style),
                             spell.name
                         ),
                         Aid::None,
                     ),
+                    _ if self.style.touch => {
+                        ("Tap the book to open your spellbook.".into(), Aid::RingSpellbook)
+                    }
                     _ => (
                         format!(
                             "Press {}, or click the book, to open your spellbook.",
@@ -100,6 +106,9 @@ impl Situation<'_, '_> {
                 "Stand still until the portal takes you. Walking would end the cast.".into(),
                 Aid::None,
             ),
+            Lesson::Home if self.style.touch => {
+                ("Tap Home. It is free from anywhere, but slow.".into(), Aid::RingHome)
+            }
             Lesson::Home => (
                 format!(
                     "Press {}, or click Home. It is free from anywhere, but slow.",
@@ -116,6 +125,17 @@ impl Situation<'_, '_> {
                     here,
                 )?;
                 match self.registry.reaches(station, here) {
+                    true if self.style.touch => (
+                        format!("Tap Teleport to travel by the {}, for free.", station.name),
+                        Aid::None,
+                    ),
+                    false if self.style.touch => (
+                        format!(
+                            "Follow the arrow to the {}. Tap the ground to walk.",
+                            station.name
+                        ),
+                        Aid::PointTo(station.position),
+                    ),
                     true => (
                         format!(
                             "Press {} to travel by the {}, for free.",
@@ -189,12 +209,18 @@ fn draw(
     let skip = |world: &mut World| world.resource_mut::<Preferences>().learned = Lesson::ALL.into();
     let card =
         style.panel(Node { width: px(396), padding: UiRect::axes(px(14), px(9)), ..row(12.0) });
-    commands.spawn((card, ChildOf(*view))).with_children(|card| {
+    let narrow = OnPhone(|node, _| Node {
+        width: percent(100),
+        column_gap: px(4),
+        padding: UiRect { left: px(10), ..px(6).all() },
+        ..node
+    });
+    commands.spawn((card, narrow, ChildOf(*view))).with_children(|card| {
         match aid {
             Aid::PointTo(spot) => {
                 card.spawn((glyphs.icon(Icon::ArrowBigUp, 28.0, style.highlight), Compass(spot)))
             }
-            _ => card.spawn(glyphs.icon(icon, 28.0, style.highlight)),
+            _ => card.spawn((glyphs.icon(icon, 28.0, style.highlight), DesktopOnly)),
         };
         card.spawn((
             Node { flex_grow: 1.0, flex_basis: px(0), ..column(1.0) },
@@ -204,7 +230,11 @@ fn draw(
             ],
         ));
         card.spawn((
-            style.button(Node { padding: UiRect::axes(px(8), px(4)), ..default() }),
+            style.button(Node {
+                padding: UiRect::axes(px(8), px(4)),
+                justify_content: JustifyContent::Center,
+                ..default()
+            }),
             (AccessibleLabel::new("Skip the hints"), on_activate(skip)),
             children![style.text("Skip", 12.0, style.faint)],
         ));

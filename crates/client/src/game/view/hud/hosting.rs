@@ -57,7 +57,8 @@ fn announce(
     };
     commands.spawn((
         style.button(Node { padding: UiRect::axes(px(9), px(3)), ..row(6.0) }),
-        (Tooltip(format!("Click to copy the address.\n{reach}")), on_activate(copy), ChildOf(chip)),
+        Tooltip(format!("{} to copy the address.\n{reach}", theme::click_or_tap(&style))),
+        (on_activate(copy), ChildOf(chip)),
         children![
             glyphs.icon(Icon::Users, 14.0, style.met),
             style.text(address.to_string(), 13.0, style.text),

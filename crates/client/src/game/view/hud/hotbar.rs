@@ -18,6 +18,7 @@ use crate::{
         },
         session::Screen,
         view::{
+            form_factor::{OnPhone, TOUCH_TARGET},
             frame::ViewSystems,
             keys::{Control, Keys},
             open::Overlay,
@@ -192,6 +193,7 @@ fn spawn_slot(
             Tooltip(format!("{}\n{}", slot.name, slot.about)),
             Shortcut(slot.control),
         ),
+        OnPhone(|node, _| Node { width: px(TOUCH_TARGET), height: px(48), ..node }),
         slot.clone(),
     ));
     let corner = Node { position_type: PositionType::Absolute, ..default() };

@@ -69,16 +69,16 @@ fn spawn_cell(
     };
     let count =
         if worn { 1 } else { sheet.count(id.as_str()) - u32::from(sheet.equipped.contains(id)) };
-    let (order, advice) = match item.slot {
-        Some(Slot::Companion) if worn => {
-            (Some(Order::Unequip(id.clone())), "\nClick to let it rest.")
-        }
-        Some(_) if worn => (Some(Order::Unequip(id.clone())), "\nClick to take it off."),
-        _ if item.teleport.is_some() => (None, "\nClick to use it up."),
-        None => (None, ""),
-        Some(Slot::Companion) => (Some(Order::Equip(id.clone())), "\nClick to take it along."),
-        Some(_) => (Some(Order::Equip(id.clone())), "\nClick to wear it."),
+    let (order, effect) = match item.slot {
+        Some(Slot::Companion) if worn => (Some(Order::Unequip(id.clone())), Some("let it rest")),
+        Some(_) if worn => (Some(Order::Unequip(id.clone())), Some("take it off")),
+        _ if item.teleport.is_some() => (None, Some("use it up")),
+        None => (None, None),
+        Some(Slot::Companion) => (Some(Order::Equip(id.clone())), Some("take it along")),
+        Some(_) => (Some(Order::Equip(id.clone())), Some("wear it")),
     };
+    let advice =
+        effect.map(|it| format!("\n{} to {it}.", theme::click_or_tap(style))).unwrap_or_default();
     let label =
         if worn { format!("{}, worn", item.name) } else { format!("{}, {count}", item.name) };
     let tip = Tooltip(format!("{}\n{}{advice}", item.name, item.description));

@@ -8,6 +8,7 @@ use farstep_shared::game::{chat::Voice, protocol::Tone};
 use crate::game::{
     play::log::{Entry, MessageLog, heading},
     view::{
+        form_factor::FormFactor,
         frame::ViewSystems,
         open::Overlay,
         theme::{Style, VISIT_COLOUR, column},
@@ -21,6 +22,8 @@ const LINES_IN_CHAT: usize = 12;
 /// A line stays this much longer for each letter.
 const READING: Duration = Duration::from_millis(40);
 const MOST_HEIGHT: f32 = 250.0;
+/// A phone shows the last four rows, unless the player is writing.
+const MOST_HEIGHT_ON_A_PHONE: f32 = 76.0;
 
 pub const LOG_TEXT_SIZE: f32 = 13.0;
 pub(super) const NAME_COLOUR: Color = Color::srgb(0.7, 0.88, 1.0);
@@ -50,7 +53,7 @@ fn draw(
     mut log: ResMut<MessageLog>,
     (time, transition): (Res<Time<Real>>, Res<Transition>),
     overlay: Res<State<Overlay>>,
-    style: Res<Style>,
+    (style, form): (Res<Style>, Res<FormFactor>),
     mut shown: Local<Vec<f32>>,
 ) {
     let now = time.elapsed();
@@ -70,18 +73,23 @@ fn draw(
             .collect(),
     };
     let alphas: Vec<_> = lines.iter().map(|it| it.1).collect();
-    if *shown == alphas && !log.is_changed() && !overlay.is_changed() {
+    if *shown == alphas && !log.is_changed() && !overlay.is_changed() && !form.is_changed() {
         return;
     }
     let backing = 0.86 * alphas.iter().copied().fold(0.0, f32::max);
     *shown = alphas;
 
+    let (max_height, padding) = match form.is_phone() {
+        true if *overlay == Overlay::Chat => (MOST_HEIGHT, UiRect::axes(px(8), px(4))),
+        true => (MOST_HEIGHT_ON_A_PHONE, UiRect::axes(px(8), px(4))),
+        false => (MOST_HEIGHT, UiRect::axes(px(11), px(8))),
+    };
     // If the lines do not fit, it is the oldest that are cut off.
     let node = Node {
         display: if lines.is_empty() { Display::None } else { Display::Flex },
         min_height: px(0),
-        max_height: px(MOST_HEIGHT),
-        padding: UiRect::axes(px(11), px(8)),
+        max_height: px(max_height),
+        padding,
         border_radius: BorderRadius::all(px(10)),
         justify_content: JustifyContent::End,
         overflow: Overflow::clip(),

@@ -99,7 +99,11 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
                 .insert(BorderColor::all(Color::NONE))
                 .insert_if(InteractionDisabled, || lacking.is_some());
             line.spawn((
-                style.button(Node { padding: UiRect::horizontal(px(7)), ..default() }),
+                style.button(Node {
+                    padding: UiRect::horizontal(px(7)),
+                    justify_content: JustifyContent::Center,
+                    ..default()
+                }),
                 (AccessibleLabel(format!("Forget {name}")), Tooltip(format!("Forget {name}"))),
                 on_activate(move |world| world.trigger(GiveOrder(order.clone()))),
                 children![glyphs.icon(Icon::Trash2, 14.0, style.faint)],

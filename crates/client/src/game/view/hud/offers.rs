@@ -22,6 +22,7 @@ use crate::game::{
         player::GiveOrder,
     },
     view::{
+        form_factor::{FormFactor, OnPhone},
         frame::ViewSystems,
         theme::{self, Style, VISIT_COLOUR, column, row, small_button},
         tooltip::{KeptClear, Tooltip},
@@ -29,6 +30,7 @@ use crate::game::{
 };
 
 const MOST_CARDS: usize = 2;
+const MOST_CARDS_ON_A_PHONE: usize = 1;
 /// A card that has just come to a place ignores clicks for this long, since they were aimed at what was
 /// there before.
 const SETTLING: Duration = Duration::from_millis(500);
@@ -36,14 +38,18 @@ const SETTLING: Duration = Duration::from_millis(500);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (deal.run_if(resource_changed::<Offers>), run_down, settle)
+        (
+            deal.run_if(resource_changed::<Offers>.or_else(resource_changed::<FormFactor>)),
+            run_down,
+            settle,
+        )
             .chain()
             .in_set(ViewSystems::Draw),
     );
 }
 
 #[derive(Component, Default)]
-#[require(Node { display: Display::None, width: px(super::vitals::WIDTH), ..column(6.0) }, Pickable::IGNORE, KeptClear)]
+#[require(Node { display: Display::None, width: px(super::vitals::WIDTH), ..column(6.0) }, Pickable::IGNORE, KeptClear, OnPhone = OnPhone::FULL_WIDTH)]
 pub(super) struct OfferCards {
     /// The offer in each place, and since when.
     dealt: Vec<(OfferId, Duration)>,
@@ -63,13 +69,14 @@ fn deal(
     cards: Single<(Entity, &mut OfferCards, &mut Node)>,
     offers: Res<Offers>,
     catalogue: Res<Catalogue>,
-    style: Res<Style>,
+    (style, form): (Res<Style>, Res<FormFactor>),
 ) {
+    let most = if form.is_phone() { MOST_CARDS_ON_A_PHONE } else { MOST_CARDS };
     let (entity, mut cards, node) = cards.into_inner();
     theme::show(node, !offers.is_empty());
     let before = std::mem::take(&mut cards.dealt);
     commands.entity(entity).despawn_children().with_children(|list| {
-        for (place, OpenOffer { offer, .. }) in offers.iter().take(MOST_CARDS).enumerate() {
+        for (place, OpenOffer { offer, .. }) in offers.iter().take(most).enumerate() {
             let since = before
                 .get(place)
                 .filter(|(id, _)| *id == offer.id)
@@ -78,7 +85,7 @@ fn deal(
             let is_own = place >= offers.open.len();
             spawn_card(list, (offer, is_own), since + SETTLING, &catalogue, &style);
         }
-        if let waiting @ 1.. = offers.iter().count().saturating_sub(MOST_CARDS) {
+        if let waiting @ 1.. = offers.iter().count().saturating_sub(most) {
             list.spawn((
                 style.text(format!("and {waiting} more"), 13.0, style.text),
                 theme::shadow(),
@@ -100,7 +107,12 @@ fn spawn_card(
         let command = format!("{} {other}", word.to_lowercase());
         let labels =
             (AccessibleLabel(format!("{word} {other}")), Tooltip(format!("Or type /{command}")));
-        (small_button(style, word, send), labels, InteractionDisabled, Settling(settled))
+        (
+            (small_button(style, word, send), OnPhone::SHARE_ROW),
+            labels,
+            InteractionDisabled,
+            Settling(settled),
+        )
     };
     let answer = |yes| Social::Answer { from: other.clone(), offer: Some(offer.id), yes };
     let layout = Node { padding: px(9).all(), flex_shrink: 0.0, ..column(5.0) };

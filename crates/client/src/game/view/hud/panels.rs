@@ -15,10 +15,11 @@ use crate::{
     game::{
         session::Screen,
         view::{
+            form_factor::{FormFactor, OnPhone, TOUCH_TARGET},
             frame::ViewSystems,
             map::Minimap,
             open::{Overlay, Panel},
-            theme::{Glyphs, Style, column, key_cap, on_activate, row},
+            theme::{Glyphs, Style, close_button, column, key_cap, on_activate, row, tab_caption},
             tooltip::{KeptClear, Shortcut, Tooltip},
         },
     },
@@ -39,7 +40,18 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
+#[require(Node { flex_shrink: 0.0, ..row(6.0) }, OnPhone(tabs_on_a_phone))]
 pub(super) struct Tabs;
+
+/// They share the bottom edge of an upright phone, and stand up the right edge of one on its side.
+fn tabs_on_a_phone(node: Node, form: FormFactor) -> Node {
+    match form {
+        FormFactor::Sideways => {
+            Node { flex_shrink: 0.0, align_self: AlignSelf::End, ..column(4.0) }
+        }
+        _ => Node { flex_grow: 1.0, column_gap: px(4), ..node },
+    }
+}
 
 #[derive(Component)]
 pub(super) struct Tab(pub Panel);
@@ -68,7 +80,17 @@ fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, gly
                 justify_content: JustifyContent::Center,
                 ..column(0.0)
             }),
-            children![glyphs.icon(icon, 22.0, style.text), key_cap(&style, panel.control(), 10.0)],
+            OnPhone(|node, _| Node {
+                width: px(TOUCH_TARGET),
+                height: px(TOUCH_TARGET),
+                flex_grow: 1.0,
+                ..node
+            }),
+            children![
+                glyphs.icon(icon, 22.0, style.text),
+                key_cap(&style, panel.control(), 10.0),
+                tab_caption(&style, panel.short_title()),
+            ],
             ChildOf(add.entity),
         ));
     }
@@ -101,7 +123,8 @@ fn fill_drawer(
         || mark_limit.is_changed()
         || sheet.is_changed()
         || catalogue.is_changed()
-        || icons.is_changed())
+        || icons.is_changed()
+        || style.is_changed())
     {
         return;
     }
@@ -128,26 +151,29 @@ fn fill_drawer(
         .map(|(scroll, _)| scroll.clone())
         .unwrap_or_default();
     let layout = Node { width: px(330), min_height: px(0), padding: px(10).all(), ..column(6.0) };
-    let panel = commands.spawn((style.panel(layout), ChildOf(*drawer))).id();
+    let panel = commands.spawn((style.panel(layout), OnPhone::FULL_WIDTH, ChildOf(*drawer))).id();
     commands.spawn((Node { flex_shrink: 0.0, ..row(4.0) }, ChildOf(panel))).with_children(|line| {
         let title = style.bold(open.title().0, 17.0, style.highlight);
         line.spawn((title, Node { flex_grow: 1.0, ..default() }));
         if *open == Panel::Spellbook {
             spellbook::spawn_switch(line, &page);
         }
+        line.spawn(close_button(&style, &glyphs, |world| world.insert_resource(Panel::None)));
     });
     let list = style.spawn_scroll_area(&mut commands, panel, 3.0);
     commands.entity(list).insert((Leaf(*open), scroll)).with_children(|list| fill(list, &page));
 }
 
 /// The drawer may take the window's whole height. The minimap then gives way, rather than show in part.
+/// On a phone, the layout sees to that.
 fn cover_minimap(
     drawer: Single<(&ComputedNode, &UiGlobalTransform), With<Drawer>>,
     minimap: Single<(&ComputedNode, &UiGlobalTransform, &mut Visibility), With<Minimap>>,
+    form: Res<FormFactor>,
 ) {
     let (map, map_at, mut visibility) = minimap.into_inner();
     let top = drawer.1.translation.y - drawer.0.size.y / 2.0;
-    let is_covered = top < map_at.translation.y + map.size.y / 2.0;
+    let is_covered = !form.is_phone() && top < map_at.translation.y + map.size.y / 2.0;
     visibility.set_if_neq(if is_covered { Visibility::Hidden } else { Visibility::Inherited });
 }
 

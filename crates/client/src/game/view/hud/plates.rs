@@ -47,6 +47,8 @@ enum Plate {
 
 #[derive(Component)]
 struct Parts {
+    /// The name, or for a player the button around it.
+    label: Entity,
     name: Entity,
     trough: Entity,
     filling: Entity,
@@ -74,18 +76,28 @@ fn build(
     identities: Query<&Identity>,
 ) {
     let name = commands.spawn((style.bold("", 13.0, style.text), theme::name_backing(&style))).id();
-    if let Ok(Identity::Player(player)) = identities.get(add.entity) {
-        commands.entity(name).insert(player_menu::opener(player.clone())).insert(PushButton);
+    let label = if let Ok(Identity::Player(player)) = identities.get(add.entity) {
+        // On a phone the button grows, unseen, to the size of a finger.
+        let layout = Node {
+            align_items: AlignItems::End,
+            justify_content: JustifyContent::Center,
+            flex_shrink: 0.0,
+            ..default()
+        };
+        commands
+            .spawn((layout, player_menu::opener(player.clone()), PushButton))
+            .add_child(name)
+            .id()
     } else {
         // The world behind it still gets the wheel and the drags that turn the camera.
         let pickable = Pickable { should_block_lower: false, is_hoverable: true };
-        commands.entity(name).insert((LabelOf(add.entity), pickable));
-    }
+        commands.entity(name).insert((LabelOf(add.entity), pickable)).id()
+    };
     let filling = commands.spawn(theme::filling(1.0, HEALTH_COLOUR)).id();
     let trough = commands.spawn(theme::trough(px(52), 6.0)).add_child(filling).id();
     commands
-        .spawn((tag(add.entity), Parts { name, trough, filling }))
-        .add_children(&[name, trough]);
+        .spawn((tag(add.entity), Parts { label, name, trough, filling }))
+        .add_children(&[label, trough]);
 }
 
 fn open_player_menu(click: On<Clicked>, mut commands: Commands, identities: Query<&Identity>) {
@@ -123,7 +135,7 @@ fn write(
             _ => default(),
         };
         let (mut text, mut tint) = texts.get_mut(parts.name)?;
-        theme::show(nodes.get_mut(parts.name)?, !name.is_empty());
+        theme::show(nodes.get_mut(parts.label)?, !name.is_empty());
         text.set_if_neq(Text(name));
         tint.set_if_neq(TextColor(colour));
 

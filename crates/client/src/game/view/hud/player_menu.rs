@@ -22,9 +22,11 @@ use crate::{
     game::{
         play::{offers::Offers, player::GiveOrder},
         view::{
+            form_factor::{OnPhone, PhoneOnly},
             open::{OpenChat, Overlay},
             theme::{self, Style, column, menu_button},
             tooltip::Tooltip,
+            touch::InTheWorld,
         },
     },
     teleport::LocalTraveller,
@@ -45,7 +47,7 @@ pub(super) fn opener(player: PlayerName) -> impl Bundle {
     let open = move |_: On<Activate>, mut commands: Commands| {
         commands.trigger(OpenPlayerMenu(player.clone()))
     };
-    (Button, ActivateOnPress, Pickable::default(), observe(open))
+    (Button, ActivateOnPress, Pickable::default(), InTheWorld, observe(open))
 }
 
 fn open(
@@ -85,7 +87,14 @@ fn open(
             world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
         })
     };
-    commands.spawn((style.panel(layout), ChildOf(backdrop))).with_children(|menu| {
+    let centred = OnPhone(|node, _| Node {
+        position_type: PositionType::Relative,
+        left: auto(),
+        top: auto(),
+        min_width: px(200),
+        ..node
+    });
+    commands.spawn((style.panel(layout), centred, ChildOf(backdrop))).with_children(|menu| {
         menu.spawn(style.bold(player.to_string(), 15.0, NAME_COLOUR));
         if offers.sent.iter().any(|sent| sent.offer.to == *player) {
             menu.spawn((tell("Withdraw offer", Social::Withdraw(player.clone())), AutoFocus));
@@ -109,5 +118,8 @@ fn open(
         } else {
             tell("Ignore", Social::Ignore(player.clone()))
         });
+        let close =
+            |world: &mut World| world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+        menu.spawn((style.text_button("Close"), theme::on_activate(close), PhoneOnly));
     });
 }

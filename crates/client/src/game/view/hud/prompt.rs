@@ -89,5 +89,6 @@ fn offer(
         (AccessibleLabel::new(&name), on_activate(move |world| offer.accept(world))),
         children![style.bold(name, 15.0, style.text), key_cap(&style, Control::Use, 12.0)],
     );
-    prompt.insert((style.panel(Node { padding: px(8).all(), ..default() }), children![button]));
+    let padding = px(if style.touch { 3 } else { 8 }).all();
+    prompt.insert((style.panel(Node { padding, ..default() }), children![button]));
 }

@@ -12,6 +12,7 @@ use farstep_shared::{
 
 use crate::{
     game::view::{
+        form_factor::OnPhone,
         frame::ViewSystems,
         keys::Control,
         theme::{self, RETURN_COLOUR, Style, column, on_activate},
@@ -38,6 +39,7 @@ fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) 
         caption: commands.spawn(style.bold("Return", HomeButton::TEXT_SIZE, style.text)).id(),
         place: commands
             .spawn((style.text("", HomeButton::COUNTDOWN_SIZE, style.faint), TextLayout::no_wrap()))
+            .insert(OnPhone(|node, _| Node { max_width: percent(100), ..node }))
             .id(),
     };
     // Of a fixed width, so that Home does not move when the place changes.
@@ -51,6 +53,7 @@ fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) 
     let go = on_activate(|world| world.trigger(routes::go_back()));
     commands.entity(add.entity).add_children(&[parts.caption, parts.place]).insert((
         (style.button(layout), go, parts),
+        OnPhone(|node, _| Node { width: px(84), height: px(48), flex_grow: 2.0, ..node }),
         (AccessibleLabel::new("Return"), Tooltip(default()), Shortcut(Control::Return)),
     ));
 }
@@ -91,11 +94,16 @@ fn refresh(
         commands.entity(entity).insert(AccessibleLabel(spoken));
     }
 
-    let caption =
-        cooldown.map_or("Return".into(), |it| format!("Return in {}", Countdown(it.remaining)));
+    // A phone's button is narrow, so there the wait takes the place's line.
+    let (caption, detail) = match cooldown.map(|it| Countdown(it.remaining)) {
+        Some(wait) if style.touch => ("Return".into(), Some(wait.to_string())),
+        Some(wait) => (format!("Return in {wait}"), place),
+        None => ("Return".into(), place),
+    };
+    let nowhere = if style.touch { "No trip" } else { "No trip to undo" };
     let lines = [
         (parts.caption, caption, style.text),
-        (parts.place, place.unwrap_or("No trip to undo".into()), RETURN_COLOUR),
+        (parts.place, detail.unwrap_or(nowhere.into()), RETURN_COLOUR),
     ];
     for (part, words, lit) in lines {
         let (mut text, mut colour) = texts.get_mut(part)?;

@@ -14,6 +14,7 @@ use super::{
 use crate::game::{
     play::player::GiveOrder,
     view::{
+        form_factor::DesktopOnly,
         open::Panel,
         theme::{GATE_COLOUR, column, on_activate, row, small_button},
         tooltip::Tooltip,
@@ -38,7 +39,7 @@ pub(super) fn spawn_switch(line: &mut ChildSpawnerCommands, page: &Page) {
             "For three times the runes, a spell opens a gate that anyone can use.",
         ),
     ];
-    line.spawn(page.style.text("Cast as", 13.0, page.style.faint));
+    line.spawn((page.style.text("Cast as", 13.0, page.style.faint), DesktopOnly));
     for (casting, word, tip) in choices {
         let choose = move |world: &mut World| world.insert_resource(casting);
         line.spawn((

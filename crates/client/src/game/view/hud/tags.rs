@@ -97,21 +97,23 @@ pub(super) fn position(
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
                 let pixel = camera.world_to_viewport(&eye, head).ok().filter(|_| shown)?;
                 let words = nodes.iter_many(parts).next()?;
-                let size =
-                    Vec2::new(words.size.x * words.inverse_scale_factor + 3.0, ROW - 1.0) * scale.0;
+                let words = words.size * words.inverse_scale_factor;
+                let row = words.y.max(ROW);
+                let size = Vec2::new(words.x + 3.0, row - 1.0) * scale.0;
                 if lift.is_some() || is_player {
                     // Speech stays whole while its speaker is in view.
                     let width = camera.logical_viewport_size()?.x;
                     let inside = pixel.x.max(size.x / 2.0).min(width - size.x / 2.0);
                     return Some(pixel.with_x(inside)).filter(|_| (0.0..width).contains(&pixel.x));
                 }
-                let mut rows = (0..MOST_ROWS).map(|row| {
-                    Rect::from_center_size(pixel - Vec2::Y * f32::from(row) * ROW * scale.0, size)
+                let mut rows = (0..MOST_ROWS).map(|index| {
+                    let rise = f32::from(index) * row * scale.0 + size.y / 2.0;
+                    Rect::from_center_size(pixel - Vec2::Y * rise, size)
                 });
                 let room =
                     rows.find(|room| taken.iter().all(|other| other.intersect(*room).is_empty()))?;
                 taken.push(room);
-                Some(room.center())
+                Some(room.center().with_y(room.max.y))
             });
         visibility.set_if_neq(if pixel.is_some() {
             Visibility::Inherited

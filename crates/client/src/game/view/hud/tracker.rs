@@ -10,6 +10,7 @@ use crate::{
         play::offers::Offers,
         view::{
             camera::Orbit,
+            form_factor::OnPhone,
             frame::ViewSystems,
             guidance::Guidance,
             open::Overlay,
@@ -52,7 +53,7 @@ fn write(
     ];
     let mut card = commands.spawn((
         style.panel(Node { width: px(WIDTH), padding: UiRect::axes(px(12), px(6)), ..row(6.0) }),
-        (Pickable::IGNORE, ChildOf(*tracker)),
+        (Pickable::IGNORE, OnPhone::FULL_WIDTH, ChildOf(*tracker)),
         children![(
             Node { flex_grow: 1.0, flex_basis: px(0), ..column(1.0) },
             Pickable::IGNORE,

@@ -7,6 +7,7 @@ use crate::{
     game::{
         play::player::CharacterReport,
         view::{
+            form_factor::OnPhone,
             frame::ViewSystems,
             theme::{self, Style, column, row},
         },
@@ -37,13 +38,16 @@ struct Parts {
 fn build(add: On<Add, Vitals>, mut commands: Commands, style: Res<Style>) {
     let parts = Parts {
         name: commands.spawn(style.bold("", 16.0, style.highlight)).id(),
-        figures: commands.spawn(style.text("", 14.0, style.text)).id(),
+        figures: commands.spawn((style.text("", 14.0, style.text), TextLayout::no_wrap())).id(),
         health: commands.spawn(theme::filling(1.0, HEALTH_COLOUR)).id(),
         level: commands.spawn((style.text("", 12.0, style.faint), TextLayout::no_wrap())).id(),
         progress: commands.spawn(theme::filling(0.0, style.magic)).id(),
     };
     let line = || Node { justify_content: JustifyContent::SpaceBetween, ..row(12.0) };
-    let heading = commands.spawn(line()).add_children(&[parts.name, parts.figures]).id();
+    let clipped =
+        OnPhone(|node, _| Node { min_width: px(0), overflow: Overflow::clip_x(), ..node });
+    let name = commands.spawn((Node::default(), clipped)).add_child(parts.name).id();
+    let heading = commands.spawn(line()).add_children(&[name, parts.figures]).id();
     let health = commands.spawn(theme::trough(percent(100), 12.0)).add_child(parts.health).id();
     let progress = commands.spawn(theme::trough(percent(68), 5.0)).add_child(parts.progress).id();
     let magic = commands.spawn(line()).add_children(&[parts.level, progress]).id();
@@ -53,7 +57,11 @@ fn build(add: On<Add, Vitals>, mut commands: Commands, style: Res<Style>) {
         flex_shrink: 0.0,
         ..column(4.0)
     });
-    commands.entity(add.entity).add_children(&[heading, health, magic]).insert((card, parts));
+    commands.entity(add.entity).add_children(&[heading, health, magic]).insert((
+        card,
+        OnPhone::FULL_WIDTH,
+        parts,
+    ));
 }
 
 fn show(

@@ -1,16 +1,30 @@
 //! Zooms and pans the world map.
 
-use bevy::{prelude::*, ui_widgets::observe};
+use bevy::{ecs::system::SystemParam, prelude::*, ui_widgets::observe};
 
-use super::{chart::share, symbols::pointed_at};
+use super::chart::share;
 use crate::{
-    game::view::{camera::notches, frame::ViewSystems, open::Panel},
+    game::view::{
+        camera::notches,
+        form_factor::{FormFactor, OnPhone},
+        frame::ViewSystems,
+        open::Panel,
+        theme::pointed_at,
+        touch::{Pinched, Swiped},
+    },
     teleport::LocalTraveller,
 };
 
 /// The side of the map's frame, as a percentage of the window's height.
 pub(super) const SIDE: f32 = 88.0;
 const CLOSEST: f32 = 6.0;
+/// For each of the columns beside the map. They share what room a phone has left.
+pub(super) const COLUMN_ON_A_PHONE: OnPhone = OnPhone(|node, form| match form {
+    FormFactor::Upright => {
+        Node { height: auto(), flex_grow: 1.0, min_width: px(0), row_gap: px(6), ..node }
+    }
+    _ => Node { min_width: px(0), row_gap: px(6), ..node },
+});
 /// Each notch of the wheel, or press of a button.
 const STEP: f32 = 1.5;
 
@@ -48,12 +62,22 @@ pub(super) struct MapSheet;
 #[derive(Component)]
 struct Frame;
 
-pub(super) fn frame(side: Val) -> impl Bundle {
+/// The square that the map is seen through.
+pub(super) fn frame(size: Node) -> impl Bundle {
     (
-        Frame,
-        Node { width: side, height: side, overflow: Overflow::clip(), ..default() },
-        observe(scroll),
-        observe(drag),
+        (Frame, Node { overflow: Overflow::clip(), ..size }),
+        observe(|scroll: On<Pointer<Scroll>>, mut hand: Hand| {
+            let at = scroll.pointer_location.position;
+            hand.pull(at, at, notches(&scroll));
+        }),
+        observe(|drag: On<Pointer<Drag>>, mut hand: Hand| {
+            let to = drag.pointer_location.position;
+            hand.pull(to - drag.delta, to, 0.0);
+        }),
+        observe(|swipe: On<Swiped>, mut hand: Hand| hand.pull(swipe.from, swipe.to, 0.0)),
+        observe(|pinch: On<Pinched>, mut hand: Hand| {
+            hand.pull(pinch.from, pinch.to, pinch.spread.log(STEP));
+        }),
     )
 }
 
@@ -65,27 +89,21 @@ pub(super) fn zoom(world: &mut World, steps: f32) {
     }
 }
 
-fn scroll(
-    scroll: On<Pointer<Scroll>>,
-    frame: Single<(&ComputedNode, &UiGlobalTransform), With<Frame>>,
-    scale: Res<UiScale>,
-    mut lens: ResMut<Lens>,
-) {
-    let under = pointed_at(scroll.pointer_location.position, *frame, &scale) + 0.5;
-    let at = lens.0.min + under * lens.0.width();
-    lens.show(at, under, notches(&scroll));
+/// Moves the map by points of the screen.
+#[derive(SystemParam)]
+struct Hand<'w, 's> {
+    frame: Single<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<Frame>>,
+    scale: Res<'w, UiScale>,
+    lens: ResMut<'w, Lens>,
 }
 
-fn drag(
-    drag: On<Pointer<Drag>>,
-    frame: Single<(&ComputedNode, &UiGlobalTransform), With<Frame>>,
-    scale: Res<UiScale>,
-    mut lens: ResMut<Lens>,
-) {
-    let now = drag.pointer_location.position;
-    let [from, to] = [now - drag.delta, now].map(|it| pointed_at(it, *frame, &scale) + 0.5);
-    let at = lens.0.min + from * lens.0.width();
-    lens.show(at, to, 0.0);
+impl Hand<'_, '_> {
+    /// Brings what is under `from` to `to`, and zooms in about it.
+    fn pull(&mut self, from: Vec2, to: Vec2, steps: f32) {
+        let [from, to] = [from, to].map(|it| pointed_at(it, *self.frame, &self.scale) + 0.5);
+        let at = self.lens.0.min + from * self.lens.0.width();
+        self.lens.show(at, to, steps);
+    }
 }
 
 fn reset(mut lens: ResMut<Lens>) {

@@ -10,7 +10,7 @@ use farstep_shared::{
     teleport::{Registry, WarmPoint},
 };
 
-use super::symbols::{arrow, pin, pointed_at, square_image};
+use super::symbols::{arrow, pin, square_image};
 use crate::{
     game::{
         play::{
@@ -18,9 +18,10 @@ use crate::{
             streaming::{Cells, Scenery, TILE_PIXELS},
         },
         view::{
+            form_factor::{DesktopOnly, OnPhone},
             frame::ViewSystems,
             keys::Control,
-            theme::{Glyphs, Style, column},
+            theme::{Glyphs, Style, column, pointed_at},
             tooltip::{Shortcut, Tooltip},
         },
     },
@@ -31,6 +32,7 @@ use crate::{
 pub(super) const RANGE: f32 = 56.0;
 const TILES: usize = 3;
 const DIAMETER: f32 = 164.0;
+const DIAMETER_ON_A_PHONE: f32 = 98.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build).add_systems(Update, (scroll, name_place).in_set(ViewSystems::Draw));
@@ -78,6 +80,10 @@ fn build(
             border_radius: BorderRadius::MAX,
             ..default()
         },
+        OnPhone(|node, _| {
+            let side = px(DIAMETER_ON_A_PHONE);
+            Node { width: side, height: side, margin: px(3).top(), ..node }
+        }),
         children![
             (Symbols, whole, Pickable::IGNORE),
             (Arrow, pin(Vec2::splat(0.5), 15.0), arrow(&glyphs)),
@@ -87,7 +93,7 @@ fn build(
                 children![style.bold("N", 11.0, style.highlight)]
             ),
             (
-                HomeOrb,
+                (HomeOrb, DesktopOnly),
                 Node {
                     position_type: PositionType::Absolute,
                     left: px(-26),
@@ -100,10 +106,20 @@ fn build(
     );
     let caption = (
         style.panel(Node { padding: UiRect::axes(px(10), px(2)), ..default() }),
-        children![(PlaceName, style.bold("", 12.5, style.text))],
+        OnPhone(|node, _| Node {
+            max_width: px(DIAMETER_ON_A_PHONE + 6.0),
+            padding: UiRect::axes(px(4), px(2)),
+            ..node
+        }),
+        children![(
+            PlaceName,
+            style.bold("", 12.5, style.text),
+            TextLayout::justify(Justify::Center)
+        )],
     );
     commands.entity(add.entity).insert((
         Node { align_items: AlignItems::Center, flex_shrink: 0.0, ..column(7.0) },
+        OnPhone(|node, _| Node { width: px(DIAMETER_ON_A_PHONE + 6.0), ..node }),
         Pickable::IGNORE,
         children![face, caption],
     ));

@@ -65,13 +65,3 @@ pub(super) fn badge(glyphs: &Glyphs, icon: Icon, colour: Color) -> impl Bundle +
         children![glyphs.icon(icon, 11.0, Color::BLACK)],
     )
 }
-
-/// Where a pointer is on a map, from −0.5 at its left and top to 0.5.
-pub(super) fn pointed_at(
-    pointer: Vec2,
-    (node, middle): (&ComputedNode, &UiGlobalTransform),
-    scale: &UiScale,
-) -> Vec2 {
-    let physical = pointer / (scale.0 * node.inverse_scale_factor);
-    node.normalize_point(*middle, physical).unwrap_or_default()
-}

@@ -9,11 +9,12 @@ use farstep_shared::{
     teleport::{Countdown, Registry, Routes},
 };
 
-use super::lens::SIDE;
+use super::lens::{COLUMN_ON_A_PHONE, SIDE};
 use crate::{
     game::{
         session::Worlds,
         view::{
+            form_factor::OnPhone,
             frame::ViewSystems,
             open::Panel,
             theme::{self, Style, WORLD_COLOUR, column, on_activate},
@@ -28,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// It takes no room on a lone server.
 #[derive(Component)]
-#[require(Node { display: Display::None, width: px(170), height: vh(SIDE), ..column(8.0) })]
+#[require(Node { display: Display::None, width: px(170), height: vh(SIDE), ..column(8.0) }, OnPhone = COLUMN_ON_A_PHONE)]
 pub(super) struct WorldList;
 
 #[derive(Component)]

@@ -13,12 +13,13 @@ use lucide_icons::Icon;
 
 use super::{
     chart::{Chart, share},
-    lens::{self, MapSheet, SIDE},
+    lens::{self, COLUMN_ON_A_PHONE, MapSheet, SIDE},
     symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
 };
 use crate::{
     game::view::{
+        form_factor::{FormFactor, OnPhone},
         frame::ViewSystems,
         guidance::Guidance,
         open::Panel,
@@ -57,13 +58,14 @@ fn draw(
     panel: Res<Panel>,
     open: Option<Single<Entity, With<WorldMap>>>,
     sheet: Option<Single<Ref<Sheet>, With<LocalTraveller>>>,
-    chart: Res<Chart>,
+    (chart, form): (Res<Chart>, Res<FormFactor>),
     maker: Cartographer,
 ) {
     let has_news =
         sheet.as_ref().is_some_and(|sheet| sheet.is_changed()) || maker.guidance.is_changed();
     if !(*panel == Panel::Map && has_news
         || panel.is_changed()
+        || form.is_changed()
         || maker.catalogue.is_changed()
         || maker.icons.is_changed())
     {
@@ -81,29 +83,53 @@ fn draw(
         BackgroundColor(Color::BLACK.with_alpha(0.7)),
     );
     let screen = commands.spawn(screen).id();
-    let card = maker.style.panel(Node {
-        padding: px(12).all(),
-        align_items: AlignItems::Stretch,
-        ..row(14.0)
-    });
-    commands.spawn((card, ChildOf(screen))).with_children(|card| {
-        card.spawn(WorldList);
-        card.spawn(lens::frame(vh(SIDE))).with_children(|frame| {
-            frame
-                .spawn((
-                    MapSheet,
-                    ImageNode::new(chart.image.clone()).with_mode(NodeImageMode::Stretch),
-                ))
-                .with_children(|map| {
-                    maker.zones(map);
-                    maker.pins(map, &sheet);
-                    maker.names(map, &sheet);
-                    map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named("You")));
-                });
-        });
-        card.spawn(Node { width: px(172), height: vh(SIDE), ..column(10.0) })
-            .with_children(|it| maker.legend(it));
-    });
+    let square = |side| Node { width: side, height: side, flex_shrink: 0.0, ..default() };
+    let size = match *form {
+        FormFactor::Upright => Node { max_width: vh(54), max_height: vh(54), ..square(vw(92)) },
+        FormFactor::Sideways => Node { max_width: vw(56), max_height: vw(56), ..square(vh(SIDE)) },
+        FormFactor::Desktop => Node { flex_shrink: 1.0, ..square(vh(SIDE)) },
+    };
+    let picture = ImageNode::new(chart.image.clone()).with_mode(NodeImageMode::Stretch);
+    let map = commands
+        .spawn((MapSheet, picture))
+        .with_children(|map| {
+            maker.zones(map);
+            maker.pins(map, &sheet);
+            maker.names(map, &sheet);
+            map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named("You")));
+        })
+        .id();
+    let frame = commands.spawn(lens::frame(size)).add_child(map).id();
+    let worlds = commands.spawn(WorldList).id();
+    let legend = commands
+        .spawn((Node { width: px(172), height: vh(SIDE), ..column(10.0) }, COLUMN_ON_A_PHONE))
+        .with_children(|it| maker.legend(it))
+        .id();
+
+    let columns = |gap| Node { align_items: AlignItems::Stretch, ..row(gap) };
+    let (layout, contents) = match *form {
+        FormFactor::Upright => {
+            let rest =
+                Node { width: percent(100), min_height: px(0), flex_grow: 1.0, ..columns(12.0) };
+            let rest = commands.spawn(rest).add_children(&[worlds, legend]).id();
+            let layout = Node {
+                width: percent(100),
+                height: percent(100),
+                padding: px(12).all(),
+                align_items: AlignItems::Center,
+                ..column(10.0)
+            };
+            (layout, vec![frame, rest])
+        }
+        FormFactor::Sideways => (
+            Node { max_width: percent(100), padding: px(10).all(), ..columns(10.0) },
+            vec![worlds, frame, legend],
+        ),
+        FormFactor::Desktop => {
+            (Node { padding: px(12).all(), ..columns(14.0) }, vec![worlds, frame, legend])
+        }
+    };
+    commands.spawn((maker.style.panel(layout), ChildOf(screen))).add_children(&contents);
 }
 
 fn named(name: &str) -> impl Bundle + use<> {
@@ -271,10 +297,12 @@ impl Cartographer<'_> {
             legend.spawn((row(9.0), children![(swatch(0), zone()), words("No teleports out")]));
         });
         legend.spawn(Node { flex_grow: 1.0, ..default() });
+        let otherwise = if style.touch { "pinch" } else { "turn the wheel" };
         let zoom = |word, steps: f32| {
             (
                 small_button(style, word, move |world| lens::zoom(world, steps)),
-                Tooltip("Or turn the wheel, and drag the map.".into()),
+                Tooltip(format!("Or {otherwise}, and drag the map.")),
+                OnPhone::SHARE_ROW,
             )
         };
         legend.spawn((row(4.0), children![zoom("Zoom in", 2.0), zoom("Zoom out", -2.0)]));

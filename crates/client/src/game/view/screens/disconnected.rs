@@ -6,7 +6,10 @@ use bevy::{
 use super::layer::{LAYER, quit};
 use crate::game::{
     session::{Leave, Screen, Session},
-    view::theme::{self, Style, column, menu_button, row},
+    view::{
+        form_factor::OnPhone,
+        theme::{self, Style, column, menu_button, row},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,6 +38,7 @@ fn spawn(mut commands: Commands, session: Res<Session>, style: Res<Style>) {
         (DespawnOnExit(Screen::Disconnected), TabGroup::modal()),
         children![(
             style.panel(Node { width: px(480), padding: px(22).all(), ..column(14.0) }),
+            OnPhone(|node, _| Node { max_width: vw(96), padding: px(14).all(), ..node }),
             children![
                 style.bold("Disconnected", 22.0, style.highlight),
                 (
@@ -45,7 +49,15 @@ fn spawn(mut commands: Commands, session: Res<Session>, style: Res<Style>) {
                     ),
                     wrapping
                 ),
-                (Node { justify_content: JustifyContent::End, ..row(8.0) }, buttons),
+                (
+                    Node {
+                        justify_content: JustifyContent::End,
+                        flex_wrap: FlexWrap::Wrap,
+                        row_gap: px(8),
+                        ..row(8.0)
+                    },
+                    buttons
+                ),
             ],
         )],
     ));

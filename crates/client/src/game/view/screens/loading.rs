@@ -39,7 +39,12 @@ fn build(add: On<Add, Loading>, mut commands: Commands, session: Res<Session>, s
         (theme::whole_screen(), GlobalZIndex(LAYER)),
         children![
             style.bold("Farstep", 44.0, style.highlight),
-            (Caption, style.text(doing, 16.0, style.faint))
+            (
+                Caption,
+                style.text(doing, 16.0, style.faint),
+                TextLayout::justify(Justify::Center),
+                Node { max_width: percent(92), ..default() }
+            )
         ],
     ));
 }

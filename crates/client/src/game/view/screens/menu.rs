@@ -2,6 +2,7 @@
 
 mod controls;
 mod link;
+mod phone;
 mod settings;
 
 use bevy::{
@@ -14,6 +15,7 @@ use super::layer::{LAYER, quit};
 use crate::game::{
     session::{Leave, Screen, Session},
     view::{
+        form_factor::DesktopOnly,
         open::Overlay,
         theme::{self, Style, column, menu_button, row},
     },
@@ -39,7 +41,7 @@ fn resume(world: &mut World) {
 
 fn spawn(mut commands: Commands, style: Res<Style>) {
     let buttons = children![
-        style.bold("Menu", 22.0, style.highlight),
+        (style.bold("Menu", 22.0, style.highlight), DesktopOnly),
         (menu_button(&style, "Resume", resume), AutoFocus),
         menu_button(&style, "Controls", |world| turn_to(world, controls::page)),
         menu_button(&style, "Settings", |world| turn_to(world, settings::page)),
@@ -59,10 +61,11 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
                 align_items: AlignItems::Start,
                 ..row(34.0)
             }),
+            phone::PANEL,
             children![
-                (Node { width: px(196), ..column(10.0) }, buttons),
+(Node { width: px(196), ..column(10.0) }, phone::BUTTONS, buttons),
                 (
-                    Leaf,
+                    (Leaf, phone::PAGE),
                     Node { width: px(500), min_height: px(460), ..column(6.0) },
                     controls::page(&style)
                 ),
@@ -74,7 +77,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
 fn turn_to<Page: Bundle>(world: &mut World, page: impl FnOnce(&Style) -> Page) {
     let page = page(world.resource());
     if let Ok(leaf) = world.query_filtered::<Entity, With<Leaf>>().single(world) {
-        world.entity_mut(leaf).despawn_children().insert(page);
+        world.entity_mut(leaf).despawn_children().insert((page, ScrollPosition::default()));
     }
 }
 

@@ -26,6 +26,7 @@ use crate::game::{
         characters::{Character, Characters},
         keyring::KeyScope,
     },
+    view::form_factor::{DesktopOnly, OnPhone},
     view::theme::{self, Style, column, menu_button, on_activate, row, show, text_field},
 };
 
@@ -115,10 +116,18 @@ fn spawn(
         ),
         menu_button(&style, "Quit", quit),
     ];
-    let panel =
-        |width| style.panel(Node { width: px(width), padding: px(18).all(), ..column(7.0) });
+    let panel = |width| {
+        let narrow = OnPhone(|node, _| Node { max_width: vw(94), padding: px(12).all(), ..node });
+        (style.panel(Node { width: px(width), padding: px(18).all(), ..column(7.0) }), narrow)
+    };
+    let wrapping = OnPhone(|node, _| Node {
+        flex_wrap: FlexWrap::Wrap,
+        row_gap: px(12),
+        margin: UiRect::ZERO,
+        ..node
+    });
     let panels = Node { margin: UiRect::top(px(14)), align_items: AlignItems::Start, ..row(12.0) };
-    let panels = commands.spawn((panels, children![(panel(380), form)])).id();
+    let panels = commands.spawn((panels, wrapping, children![(panel(380), form)])).id();
     if !characters.is_empty() {
         let side = commands.spawn((ChildOf(panels), panel(270))).id();
         commands.spawn((ChildOf(side), caption("Your characters")));
@@ -142,6 +151,12 @@ fn spawn(
                 padding: UiRect::left(px(70)),
                 ..theme::whole_screen()
             },
+            OnPhone(|node, _| Node {
+                justify_content: JustifyContent::Start,
+                padding: vw(3).all(),
+                overflow: Overflow::scroll_y(),
+                ..node
+            }),
             (
                 BackgroundGradient::from(shade),
                 GlobalZIndex(LAYER),
@@ -152,7 +167,7 @@ fn spawn(
                 (style.bold("Farstep", 76.0, style.highlight), theme::shadow()),
                 (
                     style.text("The whole island is one step away.", 18.0, style.text),
-                    theme::shadow()
+                    (theme::shadow(), DesktopOnly)
                 ),
             ],
         ))

@@ -10,8 +10,9 @@ use crate::{
     game::{
         preferences::{Bindings, Preferences},
         view::{
+            form_factor::{DesktopOnly, PhoneOnly},
             keys::{Control, KeyCap},
-            theme::{Style, key_cap, row, small_button},
+            theme::{Style, column, key_cap, row, small_button},
         },
     },
     teleport::TeleportClientSystems,
@@ -19,6 +20,15 @@ use crate::{
 
 const FIXED: &str = "Click to walk, attack, talk or use. Right-drag turns the camera, and the wheel zooms. \
     Click a name to visit, summon or whisper. Enter opens the chat, and Esc stops a cast or closes things.";
+
+const GESTURES: [(&str, &str); 6] = [
+    ("Tap", "the ground or the minimap to walk, and anything else to attack, talk or use."),
+    ("Tap a name", "to visit, summon or whisper."),
+    ("Drag", "to turn the camera, scroll a list or move the map."),
+    ("Pinch", "to zoom the camera or the map."),
+    ("Hold", "a button to read what it does."),
+    ("Stop", "beside the cast bar ends a cast, and so does walking."),
+];
 
 const INVITATION: &str = "Click a key to change it.";
 
@@ -74,11 +84,28 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
         (Outcome, style.text(INVITATION, 13.0, style.faint), Node { flex_grow: 1.0, ..default() }),
         (small_button(style, "Reset keys", reset), TabIndex(1)),
     ];
-    children![
+    let keys = children![
         (row(12.0), heading),
         (grid, Children::spawn(SpawnIter(rows.into_iter()))),
         style.text(FIXED, 13.0, style.faint)
-    ]
+    ];
+    children![(column(6.0), DesktopOnly, keys), (column(8.0), PhoneOnly, gestures(style))]
+}
+
+fn gestures(style: &Style) -> impl Bundle + use<> {
+    let rows = GESTURES.map(|(gesture, effect)| {
+        let name = Node { width: px(86), flex_shrink: 0.0, ..default() };
+        let words = Node { flex_grow: 1.0, flex_basis: px(0), ..default() };
+        (
+            Node { align_items: AlignItems::Start, ..row(8.0) },
+            children![
+                (style.bold(gesture, 14.0, style.text), name),
+                (style.text(effect, 14.0, style.faint), words)
+            ],
+        )
+    });
+    let title = style.bold("Controls", 22.0, style.highlight);
+    Children::spawn((Spawn(title), SpawnIter(rows.into_iter())))
 }
 
 fn listen(

@@ -16,8 +16,10 @@ use crate::{
         play::player::GiveOrder,
         preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
         view::{
+            form_factor::{DesktopOnly, OnPhone},
             frame::ViewSystems,
-            theme::{self, Style, column, on_activate, row},
+            theme::{self, Style, column, on_activate, pointed_at, row},
+            touch::Swiped,
         },
     },
     teleport::LocalTraveller,
@@ -78,6 +80,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             let label = AccessibleLabel(format!("{name}: {word}"));
             (
                 style.text_button(word),
+                OnPhone(|node, _| Node { min_width: px(68), padding: UiRect::ZERO, ..node }),
                 label,
                 choice,
                 TabIndex(1),
@@ -109,14 +112,17 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             "With no border",
             &[("Off", FullScreen(false)), ("On", FullScreen(true))]
         ),
-        setting(
-            "UI scale",
-            "Text and panels",
-            &[
-                ("Small", Size(UiSize::Small)),
-                ("Normal", Size(UiSize::Normal)),
-                ("Large", Size(UiSize::Large))
-            ]
+        (
+            DesktopOnly,
+            setting(
+                "UI scale",
+                "Text and panels",
+                &[
+                    ("Small", Size(UiSize::Small)),
+                    ("Normal", Size(UiSize::Normal)),
+                    ("Large", Size(UiSize::Large))
+                ]
+            )
         ),
         setting(
             "Reduced motion",
@@ -151,7 +157,8 @@ fn slider(style: &Style, name: &'static str, channel: Channel) -> impl Bundle + 
     };
     let behaviour = Slider { track_click: TrackClick::Snap, ..default() };
     let track = (
-        (behaviour, SliderRange::new(0.0, 100.0), SliderStep(5.0), observe(set)),
+        (behaviour, SliderRange::new(0.0, 100.0), SliderStep(5.0), observe(set), observe(slide)),
+        OnPhone(|node, _| Node { width: percent(70), padding: px(14).all(), ..node }),
         (TabIndex(1), AccessibleLabel::new(name)),
         Node {
             width: px(280),
@@ -169,6 +176,22 @@ fn slider(style: &Style, name: &'static str, channel: Channel) -> impl Bundle + 
         ..row(6.0)
     };
     (line, children![style.bold(name, 15.0, style.text), track])
+}
+
+/// A finger that sets out along a slider sets it. One that sets out up or down scrolls the page.
+fn slide(
+    mut swipe: On<Swiped>,
+    mut commands: Commands,
+    tracks: Query<(&ComputedNode, &UiGlobalTransform)>,
+    scale: Res<UiScale>,
+) -> Result {
+    if swipe.is_sideways {
+        let share = pointed_at(swipe.to, tracks.get(swipe.entity)?, &scale).x + 0.5;
+        let value = (100.0 * share).clamp(0.0, 100.0);
+        commands.trigger(ValueChange { source: swipe.entity, value, is_final: true });
+        swipe.propagate(false);
+    }
+    Ok(())
 }
 
 fn move_sliders(
