@@ -7,6 +7,10 @@ mod crossing;
 mod download;
 pub mod keyring;
 mod login;
+#[cfg(not(target_family = "wasm"))]
+mod lookup;
+#[cfg(target_family = "wasm")]
+mod pages;
 mod profile;
 mod remote;
 mod roaming;
@@ -31,6 +35,10 @@ use farstep_shared::{
 pub use content::{Downloaded, IslandChanged, LocalContent};
 pub use download::{Download, Progress};
 use keyring::Keyring;
+#[cfg(not(target_family = "wasm"))]
+use lookup::plugin as dial_plugin;
+#[cfg(target_family = "wasm")]
+use pages::plugin as dial_plugin;
 pub use profile::Profile;
 pub use remote::Remote;
 pub use roaming::Delayed;
@@ -43,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Session>()
         .add_plugins((
             remote::plugin,
+dial_plugin,
             content::plugin,
             worlds::plugin,
             crossing::plugin,

@@ -83,7 +83,7 @@ impl Player {
                 self.bot.hear(channel, bytes, &mut tally);
             });
             heard.unwrap();
-            self.bot.log_in(|| self.connection.session()?.binding());
+            self.bot.log_in(|| self.connection.binding());
             if self.bot.has_joined() && asked.elapsed() > STEP / 4 {
                 let (channel, question) = self
                     .playbook

@@ -15,11 +15,19 @@ mod linking;
 #[cfg(not(target_family = "wasm"))]
 pub mod listen;
 pub mod login;
+#[cfg(not(target_family = "wasm"))]
 mod migration;
 pub mod peer;
 pub(super) mod publish;
+pub mod proxies;
+#[cfg(not(target_family = "wasm"))]
+mod reception;
+#[cfg(not(target_family = "wasm"))]
+mod short_lived;
 mod snapshot;
 pub mod tls_files;
+#[cfg(not(target_family = "wasm"))]
+pub mod web;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -28,5 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, peer::Peer>()
         .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
         .add_plugins(linking::plugin)
-        .add_plugins((migration::plugin, publish::plugin, interest::plugin, snapshot::plugin));
+        .add_plugins((publish::plugin, interest::plugin, snapshot::plugin));
+#[cfg(not(target_family = "wasm"))]
+app.add_plugins(migration::plugin);
 }

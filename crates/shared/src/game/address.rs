@@ -11,7 +11,7 @@ pub const DEFAULT_PORT: u16 = 5750;
 const LONGEST_HOST: usize = 254;
 
 /// A host name or an IP address, and a port.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ServerAddress {
     host: String,

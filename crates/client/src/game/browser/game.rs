@@ -7,7 +7,7 @@ use std::{
 };
 
 use clap::ValueEnum;
-use farstep_shared::game::{address::page_server, name::PlayerName, secret::Secret};
+use farstep_shared::game::{address::ServerAddress, name::PlayerName, secret::Secret};
 use wasm_bindgen::prelude::*;
 
 use super::{
@@ -43,7 +43,7 @@ impl Game {
         panic::set_hook(Box::new(move |cause| witness.crash(&cause.to_string())));
         let quality = quality.map(|it| Quality::from_str(&it, true)).transpose();
         let quality = quality.map_err(|_| JsError::new("?quality= takes low or high."))?;
-        let server = match joins.then(page_server) {
+        let server = match joins.then(ServerAddress::of_this_page) {
             Some(Some(address)) => Server::Remote(address),
             Some(None) => return Err(JsError::new("This page's address names no server.")),
             None => Server::Own(None),

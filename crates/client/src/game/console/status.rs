@@ -14,9 +14,11 @@ use farstep_shared::{
     },
     teleport::{Arrival, Gate, Journey, Phase, Registry, RouteId, Routes, TravelsWith, WarmPoint},
 };
+use farstep_shared::game::net::Connection;
 use serde_json::json;
 
 use crate::{
+    game::session::CurrentConnection,
     game::play::{
         companions::Companion,
         offers::Offers,
@@ -37,6 +39,8 @@ pub fn status(world: &mut World) -> Answer {
         .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
     let mut companions = world.query_filtered::<(&TravelsWith, &Transform), With<Companion>>();
     let mut gates = world.query::<&Gate>();
+    let mut connections = world.query_filtered::<&Connection, With<CurrentConnection>>();
+    let transport = connections.iter(world).find_map(|it| Some(it.info()?.transport));
     let portals =
         world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
     let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
@@ -83,6 +87,7 @@ pub fn status(world: &mut World) -> Answer {
     Answer::listing(json!({
         "advice": advice,
         "connected": player.is_some(),
+        "transport": transport,
         "world": world.resource::<Registry>().world().filter(|_| player.is_some()),
         "position": here.map(console::position),
         "phase": Phase::word(phase),

@@ -8,7 +8,7 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         content::{Content, SharedContent},
-        net::{Connection, bulk::BulkError},
+        net::{Connection, fetching::BulkError},
         protocol::ServerMessage,
         secret::Digest,
         world::{Ground, Island},
@@ -96,8 +96,9 @@ fn obtain(
     if let Some(edition) = request.edition.take().filter(|&it| it != held.0.edition.digest) {
         if let Some(session) = connection.and_then(Connection::session) {
             let in_hand = [held.0.edition.clone(), profile.content.edition.clone()];
-            let download =
-                Download::start(session.clone(), edition, in_hand, Cache::new(&profile.data));
+            // A browser has a cache of its own.
+            let cache = cfg!(not(target_family = "wasm")).then(|| Cache::new(&profile.data));
+            let download = Download::start(session.clone(), edition, in_hand, cache);
             commands.entity(entity).try_insert(download);
             return;
         }

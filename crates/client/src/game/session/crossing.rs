@@ -161,7 +161,7 @@ fn show_ticket(
     };
     let Some(ticket) = crossing.ticket.as_mut().filter(is_due) else { return Ok(()) };
     let binding = match &standby.0 {
-        Some(connection) => connection.session().and_then(|session| session.binding()),
+        Some(connection) => connection.binding(),
         None => Some(Binding::IN_PROCESS),
     };
     let Some((credentials, binding)) = session.login.as_ref().zip(binding) else { return Ok(()) };

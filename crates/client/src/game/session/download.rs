@@ -1,23 +1,19 @@
-//! Gets an edition of a server's content, on a thread of its own, fetching only what is not here.
+//! Gets an edition of a server's content, in the background, fetching only what is not here.
 
 use std::{
     collections::HashMap,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc::{self, Receiver, TryRecvError},
     },
-    thread::{self, JoinHandle},
 };
 
-use bevy::prelude::*;
+use bevy::{platform::cell::SyncCell, prelude::*};
 use bevy_replicon::bytes::Bytes;
 use farstep_shared::game::{
     content::{self, BadManifest, Content, Edition, LARGEST_MANIFEST, Manifest},
-    net::{
-        bulk::{self, BulkError, Wanted},
-        quic,
-        session::Session,
-    },
+    net::{self, Session, fetching::{BulkError, Wanted}},
     secret::Digest,
 };
 use thiserror::Error;
@@ -35,11 +31,11 @@ pub enum DownloadError {
     Unreadable,
 }
 
-/// On a connection, while it fetches. The thread ends when the connection does.
+/// On a connection, while it fetches. The work ends when the connection does.
 #[derive(Component)]
 pub struct Download {
     counts: Arc<Counts>,
-    thread: Option<JoinHandle<Result<Content, DownloadError>>>,
+    outcome: SyncCell<Receiver<Result<Content, DownloadError>>>,
 }
 
 #[derive(Default)]
@@ -65,11 +61,17 @@ impl Download {
         session: Session,
         edition: Digest,
         in_hand: [Edition; 2],
-        cache: Cache,
+        cache: Option<Cache>,
     ) -> Self {
         let counts = Arc::<Counts>::default();
         let job = Job { session, in_hand, cache, counts: counts.clone(), files: HashMap::new() };
-        Self { counts, thread: Some(thread::spawn(move || job.run(edition))) }
+        let (sender, outcome) = mpsc::channel();
+        let work = async move { _ = sender.send(job.run(edition).await) };
+        #[cfg(not(target_family = "wasm"))]
+        std::thread::spawn(|| net::quic::runtime().block_on(work));
+        #[cfg(target_family = "wasm")]
+        bevy::tasks::IoTaskPool::get().spawn(work).detach();
+        Self { counts, outcome: SyncCell::new(outcome) }
     }
 
     pub fn progress(&self) -> Progress {
@@ -79,23 +81,25 @@ impl Download {
     }
 
     pub(super) fn outcome(&mut self) -> Option<Result<Content, DownloadError>> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        Some(thread.join().unwrap_or(Err(DownloadError::Unreadable)))
+        match self.outcome.get().try_recv() {
+            Err(TryRecvError::Empty) => None,
+            outcome => Some(outcome.unwrap_or(Err(DownloadError::Unreadable))),
+        }
     }
 }
 
 struct Job {
     session: Session,
     in_hand: [Edition; 2],
-    cache: Cache,
+    cache: Option<Cache>,
     counts: Arc<Counts>,
     files: HashMap<Digest, Bytes>,
 }
 
 impl Job {
-    fn run(mut self, edition: Digest) -> Result<Content, DownloadError> {
+    async fn run(mut self, edition: Digest) -> Result<Content, DownloadError> {
         let missing = self.gather([(edition, LARGEST_MANIFEST)]);
-        self.fetch(&missing)?;
+        self.fetch(&missing).await?;
         let manifest = Manifest::decode(self.files.get(&edition).ok_or(BulkError::Gone)?)?;
 
         let missing = self.gather(manifest.0.iter().map(|entry| (entry.digest, entry.size)));
@@ -103,7 +107,7 @@ impl Job {
         if to_come > 0 {
             self.counts.expected.store(self.counts.received.load(Relaxed) + to_come, Relaxed);
         }
-        self.fetch(&missing)?;
+        self.fetch(&missing).await?;
 
         let files = manifest.files(|digest| self.files.get(&digest).cloned());
         let content = content::read(&files.ok_or(BulkError::Forged)?);
@@ -115,7 +119,7 @@ impl Job {
         let mut missing = Vec::new();
         for (digest, largest) in wanted.into_iter().collect::<HashMap<_, _>>() {
             let in_hand = self.in_hand.iter().find_map(|edition| edition.get(digest));
-            let found = self.cache.get(digest).or(in_hand);
+            let found = self.cache.as_ref().and_then(|cache| cache.get(digest)).or(in_hand);
             match found.filter(|file| file.len() as u64 <= largest) {
                 Some(file) => _ = self.files.insert(digest, file),
                 None => missing.push((digest, largest)),
@@ -125,21 +129,22 @@ impl Job {
     }
 
     /// A disk that will not keep the files is no reason not to play.
-    fn fetch(&mut self, wanted: &[Wanted]) -> Result<(), BulkError> {
+    async fn fetch(&mut self, wanted: &[Wanted]) -> Result<(), BulkError> {
         if wanted.is_empty() {
             return Ok(());
         }
         let Self { session, cache, counts, files, .. } = self;
-        let mut kept = cache.make_room(wanted.iter().map(|&(_, size)| size));
+        let sizes = wanted.iter().map(|&(_, size)| size);
+let mut kept = cache.as_ref().map_or(Ok(()), |cache| cache.make_room(sizes));
         let count = |bytes| _ = counts.received.fetch_add(bytes, Relaxed);
         let keep = |digest, file: Bytes| {
-            if kept.is_ok() {
+            if let (Some(cache), Ok(())) = (&cache, &kept) {
                 kept = cache.put(digest, &file);
             }
             counts.files.fetch_add(1, Relaxed);
             files.insert(digest, file);
         };
-        let fetched = quic::runtime().block_on(bulk::fetch(session, wanted, count, keep));
+        let fetched = net::fetch(session, wanted, count, keep).await;
         if let Err(cause) = kept {
             warn!(%cause, "cannot keep the server's files, so the next join will fetch them again");
         }

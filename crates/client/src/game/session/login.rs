@@ -76,7 +76,7 @@ fn pin(
     keyring: &Keyring,
     session: &mut Session,
 ) -> Result<(KeyScope, Binding), Failure> {
-    let proved = connection.session().and_then(|it| it.server_key().zip(it.binding()));
+    let proved = connection.info().and_then(|it| it.server_key).zip(connection.binding());
     let (key, binding) = proved.ok_or(Failure::Lost)?;
     if session.key.replace(key).is_none() {
         keyring.pin(&remote.address, key)?;

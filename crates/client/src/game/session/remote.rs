@@ -1,28 +1,19 @@
-//! Reaches a server over WebTransport, trusting its key on first use.
+//! The server that a connection leads to, whose key is trusted on first use.
 
-use std::net::SocketAddr;
-
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
-use bevy_replicon::prelude::RepliconChannels;
+use bevy::prelude::*;
 use farstep_shared::game::{
-    address::{NotFound, ServerAddress},
-    net::{
-        Breach, Connection, Ending, Terms, dial,
-        transport::{Active, ConnectionEnded},
-    },
+    address::ServerAddress,
+    net::{Breach, Connection, Ending, transport::ConnectionEnded},
     secret::Digest,
 };
 
 use super::{
     keyring::{Keyring, KeyringError},
-    state::{CurrentConnection, Dropped, Failure, Server, Session},
+    state::{CurrentConnection, Dropped, Failure, Session},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(look_up).add_observer(explain_ending).add_systems(Update, dial_found);
+    app.add_observer(explain_ending);
 }
 
 /// The server that a connection leads to.
@@ -48,60 +39,6 @@ impl Remote {
     }
 }
 
-type Found = (Result<Vec<SocketAddr>, NotFound>, Vec<SocketAddr>);
-
-#[derive(Component)]
-struct LookingUp(Task<Found>);
-
-fn look_up(
-    add: On<Add, Remote>,
-    mut commands: Commands,
-    remotes: Query<&Remote>,
-    session: Res<Session>,
-) -> Result {
-    if session.attempt.as_ref().is_some_and(|attempt| matches!(attempt.server, Server::Linked)) {
-        return Ok(());
-    }
-    let Remote { address, others, .. } = remotes.get(add.entity)?;
-    let (address, others) = (address.clone(), others.clone());
-    let task = IoTaskPool::get().spawn(async move {
-        (address.resolve(), others.iter().flat_map(ServerAddress::resolve).flatten().collect())
-    });
-    commands.entity(add.entity).insert(LookingUp(task));
-    Ok(())
-}
-
-fn dial_found(
-    mut commands: Commands,
-    remotes: Query<(Entity, &Remote, &mut LookingUp, Has<CurrentConnection>)>,
-    channels: Res<RepliconChannels>,
-) {
-    for (entity, remote, mut looking_up, is_in_use) in remotes {
-        let Some((found, others)) = check_ready(&mut looking_up.0) else { continue };
-        let mut entity = commands.entity(entity);
-        match found {
-            Err(why) if others.is_empty() => {
-                entity.try_despawn();
-                if is_in_use {
-                    commands.trigger(Dropped(Failure::from(why).into()));
-                }
-            }
-            found => {
-                let connection = dial::dial_or(
-                    found.unwrap_or_default(),
-                    others,
-                    remote.key,
-                    Terms::client(&channels),
-                );
-                entity
-                    .try_remove::<LookingUp>()
-                    .try_insert(connection)
-                    .try_insert_if(Active, || is_in_use);
-            }
-        }
-    }
-}
-
 fn explain_ending(
     ended: On<ConnectionEnded>,
     mut commands: Commands,
@@ -118,7 +55,7 @@ fn explain_ending(
         Ending::Busy => Failure::Busy(address),
         Ending::KeyChanged(_) if is_trusting => Failure::NotTrusted(address),
         Ending::KeyChanged(key) => Failure::KeyChanged(address, *key),
-        Ending::Lost if connection.session().is_none() => Failure::Unreachable(address),
+        Ending::Lost if connection.info().is_none() => Failure::Unreachable(address),
         Ending::Lost => Failure::Lost,
     };
     commands.entity(ended.entity).try_remove::<CurrentConnection>();

@@ -54,7 +54,7 @@ impl Player {
         }
         self.prepare_next(dialler)?;
 
-        self.bot.log_in(|| self.connection.session()?.binding());
+        self.bot.log_in(|| self.connection.binding());
         self.bot.play(delta, tally);
         for (channel, bytes) in self.bot.take_messages() {
             *up.get_or_insert(0) += bytes.len();
@@ -105,7 +105,7 @@ impl Player {
         };
         if !next.has_shown_ticket
             && let Some((channel, login)) =
-                self.bot.show_ticket(|| next.connection.session()?.binding())
+                self.bot.show_ticket(|| next.connection.binding())
         {
             next.connection.send(channel, &login);
             next.connection.flush();

@@ -9,7 +9,7 @@ use std::{
 };
 
 use farstep_shared::game::{
-    net::{Connection, Ending, dial},
+    net::{Connection, Ending, dial, websocket},
     secret::Secret,
 };
 
@@ -21,6 +21,8 @@ const JOINING_AT_ONCE: usize = 16;
 pub struct Swarm {
     playbook: Arc<Playbook>,
     addresses: Vec<SocketAddr>,
+    /// Whether the addresses are of a page's port.
+    uses_websockets: bool,
     /// The one that answered the first bot.
     server: Option<SocketAddr>,
     dialler: Dialler,
@@ -42,6 +44,7 @@ impl Swarm {
             dialler: Dialler::new(playbook.terms.clone()),
             playbook: playbook.into(),
             addresses,
+uses_websockets: false,
             server: None,
             players: Vec::new(),
             tally: Tally::default(),
@@ -51,6 +54,11 @@ impl Swarm {
             started: 0,
             awaits_storm,
         }
+    }
+
+    /// Bots call the first address as a page's port that has no TLS.
+    pub fn use_websockets(&mut self) {
+        (self.uses_websockets, self.server) = (true, self.addresses.first().copied());
     }
 
     /// Dials for more bots, a few at a time, until `count` have been started.
@@ -76,6 +84,7 @@ impl Swarm {
 
     fn dial(&mut self) -> std::io::Result<Connection> {
         match self.server {
+            Some(server) if self.uses_websockets => Ok(websocket::dial(server, self.playbook.terms.clone())),
             Some(server) => self.dialler.dial(server),
             None => Ok(dial::dial(self.addresses.clone(), None, self.playbook.terms.clone())),
         }

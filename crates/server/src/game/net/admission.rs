@@ -7,8 +7,7 @@ use farstep_shared::game::{chat::Speech, name::PlayerName};
 
 use super::{
     dismissal::{Dismiss, Dismissal},
-    migration::Migrated,
-    peer::Peer,
+    peer::{Migrated, Peer},
 };
 use crate::{
     game::play::{account::Account, admin_actions::AdminActions, step::GameSystems},

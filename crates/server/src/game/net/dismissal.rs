@@ -4,7 +4,7 @@ use bevy::{log::tracing::field, prelude::*};
 use farstep_shared::{
     game::{
         name::{BadName, NameTaken, PlayerName},
-        net::{Breach, Ending, transport::ConnectionEnded},
+        net::{Breach, Connection, Ending, transport::ConnectionEnded},
         protocol::Crowded,
     },
     teleport::link::HangUp,
@@ -125,6 +125,24 @@ pub enum Dismissal {
     TooManyStreams,
     #[error("Your client has fallen too far behind what the server sends.")]
     NotReading,
+    #[error("This page belongs to another site, so it cannot join this server.")]
+    ForeignPage,
+}
+
+impl Dismissal {
+    /// A page has no command line, and nothing to install.
+    fn words_for_a_page(&self) -> String {
+        match self {
+            Self::Version(_) | Self::Outdated => {
+                "This server runs another version of Farstep than this page. Reload the page.".into()
+            }
+            Self::KeyReset => "The operator has reset your key. Log in again with their code.".into(),
+            Self::NeedsCode(name) => format!(
+                "The name {name} is kept for a player whom the operator has given a code. If that is you, log in with the code."
+            ),
+            same => same.to_string(),
+        }
+    }
 }
 
 impl From<Breach> for Dismissal {
@@ -136,6 +154,7 @@ impl From<Breach> for Dismissal {
             Breach::Flooding => Self::Flooding,
             Breach::TooManyStreams => Self::TooManyStreams,
             Breach::NotReading => Self::NotReading,
+Breach::ForeignPage => Self::ForeignPage,
         }
     }
 }
@@ -146,10 +165,11 @@ struct Dismissed;
 fn dismiss(
     dismiss: On<Dismiss>,
     mut commands: Commands,
-    peers: Query<(&Peer, Option<&AskedName>), Without<Dismissed>>,
+    peers: Query<(&Peer, Option<&AskedName>, Option<&Connection>), Without<Dismissed>>,
 ) {
-    let Ok((peer, name)) = peers.get(dismiss.entity) else { return };
-    let reason = dismiss.why.to_string();
+    let Ok((peer, name, connection)) = peers.get(dismiss.entity) else { return };
+    let is_page = connection.and_then(Connection::info).is_some_and(|info| info.is_page);
+let reason = if is_page { dismiss.why.words_for_a_page() } else { dismiss.why.to_string() };
     info!(name = name.map(|name| field::display(&name.0)), %peer, reason, "disconnected");
     commands.entity(dismiss.entity).try_insert(Dismissed);
     commands.trigger(HangUp { entity: dismiss.entity, reason });

@@ -4,6 +4,8 @@ use std::{
     error::Error,
     fs, io,
     path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
 };
 
 use bevy::prelude::*;
@@ -11,8 +13,13 @@ use farstep_shared::game::{
     net::{pin::fingerprint, quic},
     secret::{self, Digest},
 };
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use rustls::{
+pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+server::ResolvesServerCert,
+sign::{CertifiedKey, SingleCertAndKey},
+};
 
+use super::short_lived::ShortLived;
 pub use super::tls_files::{KEY_FILE, TlsFiles};
 
 /// Holds the fingerprint of the key that the folder's players have pinned.
@@ -20,14 +27,16 @@ pub const RECORD_FILE: &str = "fingerprint";
 
 #[derive(Debug, thiserror::Error)]
 pub enum IdentityError {
-    #[error("tls.certificate and tls.key must be set together")]
-    HalfSet,
+    #[error("{0}.certificate and {0}.key must be set together")]
+    HalfSet(Section),
     #[error("cannot use the TLS file {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: Box<dyn Error + Send + Sync> },
-    #[error("tls.certificate holds no certificate")]
-    NoCertificate,
+    #[error("{0}.certificate holds no certificate")]
+    NoCertificate(Section),
+    #[error("{0}.key is not the key of {0}.certificate")]
+    Mismatch(Section),
     #[error("cannot use the TLS certificate and key: {0}")]
-    Mismatch(#[from] rustls::Error),
+    Tls(#[from] rustls::Error),
     #[error(
         "{} is missing, and this folder's players have pinned its key. Copy it from the folder `backups`, or set \
          tls.key again if the folder used that. To start with a new key on purpose, delete {}; every \
@@ -37,9 +46,20 @@ pub enum IdentityError {
     KeyLost(PathBuf),
 }
 
+/// Where in the settings a certificate is named.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum Section {
+    #[error("tls")]
+    Tls,
+    #[error("web")]
+    Web,
+}
+
 pub struct Identity {
     pub tls: rustls::ServerConfig,
     pub fingerprint: Digest,
+    /// `None` with the operator's certificate.
+    pub short_lived: Option<Arc<ShortLived>>,
 }
 
 impl Identity {
@@ -53,8 +73,10 @@ impl Identity {
                 if matches!(path.try_exists(), Ok(false)) && data.join(RECORD_FILE).exists() {
                     return Err(IdentityError::KeyLost(data.into()));
                 }
-                let (chain, key) = self_signed(&path).map_err(|why| unusable(&path, why))?;
-                Self::new(chain, key)?
+                let key = own_key(&path).map_err(|why| unusable(&path, why))?;
+                let certificates = Arc::new(ShortLived::new(key)?);
+                let identity = Self::new(certificates.at(SystemTime::now()), certificates.clone())?;
+                Self { short_lived: Some(certificates), ..identity }
             }
         };
         record(&data.join(RECORD_FILE), identity.fingerprint);
@@ -63,29 +85,41 @@ impl Identity {
 
     /// `None` if the operator has given no certificate. It writes nothing.
     pub fn operators(files: &TlsFiles) -> Result<Option<Self>, IdentityError> {
-        let (certificate, key) = match (&files.certificate, &files.key) {
-            (Some(certificate), Some(key)) => (certificate, key),
-            (None, None) => return Ok(None),
-            _ => return Err(IdentityError::HalfSet),
-        };
-        let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
-        let chain = chain.map_err(|why| unusable(certificate, why))?;
-        Self::new(chain, PrivateKeyDer::from_pem_file(key).map_err(|why| unusable(key, why))?)
-            .map(Some)
+        let new = |it: Arc<_>| Self::new(Some(it.clone()), Arc::new(SingleCertAndKey::from(it)));
+        read(files, Section::Tls)?.map(new).transpose()
     }
 
     fn new(
-        chain: Vec<CertificateDer<'static>>,
-        key: PrivateKeyDer<'static>,
+        current: Option<Arc<CertifiedKey>>,
+        certificates: Arc<dyn ResolvesServerCert>,
     ) -> Result<Self, IdentityError> {
-        let fingerprint =
-            chain.first().and_then(fingerprint).ok_or(IdentityError::NoCertificate)?;
+        let fingerprint = current.and_then(|it| fingerprint(it.cert.first()?));
+        let fingerprint = fingerprint.ok_or(IdentityError::NoCertificate(Section::Tls))?;
         let mut tls = rustls::ServerConfig::builder_with_provider(quic::crypto())
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .with_no_client_auth()
-            .with_single_cert(chain, key)?;
+            .with_cert_resolver(certificates);
         tls.alpn_protocols = vec![quic::ALPN.into()];
-        Ok(Self { tls, fingerprint })
+        Ok(Self { tls, fingerprint, short_lived: None })
+    }
+}
+
+/// `None` if neither file is named.
+pub fn read(files: &TlsFiles, section: Section) -> Result<Option<Arc<CertifiedKey>>, IdentityError> {
+    let (certificate, key) = match (&files.certificate, &files.key) {
+        (Some(certificate), Some(key)) => (certificate, key),
+        (None, None) => return Ok(None),
+        _ => return Err(IdentityError::HalfSet(section)),
+    };
+    let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
+    let chain: Vec<_> = chain.map_err(|why| unusable(certificate, why))?;
+    let key = PrivateKeyDer::from_pem_file(key).map_err(|why| unusable(key, why))?;
+    if chain.first().and_then(fingerprint).is_none() {
+        return Err(IdentityError::NoCertificate(section));
+    }
+    match CertifiedKey::from_der(chain, key, &quic::crypto()) {
+        Err(rustls::Error::InconsistentKeys(_)) => Err(IdentityError::Mismatch(section)),
+        certified => Ok(Some(certified?.into())),
     }
 }
 
@@ -103,18 +137,14 @@ fn record(path: &Path, fingerprint: Digest) {
     }
 }
 
-fn self_signed(path: &Path) -> io::Result<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)> {
+fn own_key(path: &Path) -> io::Result<rcgen::KeyPair> {
     if !path.try_exists()? {
         let key = rcgen::KeyPair::generate().map_err(io::Error::other)?;
         secret::write_private_once(path, &key.serialize_pem())?;
     }
-    let key = rcgen::KeyPair::from_pem(&fs::read_to_string(path)?).map_err(io::Error::other)?;
-    let certificate = rcgen::CertificateParams::new(["farstep".to_owned()])
-        .and_then(|parameters| parameters.self_signed(&key))
-        .map_err(io::Error::other)?;
-    Ok((vec![certificate.der().clone()], PrivateKeyDer::Pkcs8(key.serialize_der().into())))
+    rcgen::KeyPair::from_pem(&fs::read_to_string(path)?).map_err(io::Error::other)
 }
 
-fn unusable(path: &Path, cause: impl Error + Send + Sync + 'static) -> IdentityError {
+pub(super) fn unusable(path: &Path, cause: impl Error + Send + Sync + 'static) -> IdentityError {
     IdentityError::Unusable { path: path.into(), cause: cause.into() }
 }

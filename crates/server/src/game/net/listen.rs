@@ -1,9 +1,9 @@
-//! The one UDP port.
+//! The game's UDP port.
 
 use std::{
     io,
     net::{SocketAddr, UdpSocket},
-    sync::{Arc, Weak},
+    sync::Arc,
     time::Duration,
 };
 
@@ -13,7 +13,7 @@ use farstep_shared::game::{
     address::ServerAddress,
     console::{Answer, Printer},
     content::SharedContent,
-    net::{Connection, ConnectionTask, Terms, quic},
+    net::{Terms, quic},
     protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
@@ -23,10 +23,13 @@ use thiserror::Error;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{
-    handshake_limiter::{HandshakeLimiter, Place},
+    handshake_limiter::HandshakeLimiter,
+    reception::{Caller, Reception, Waiting},
     identity::Identity,
     limits::Limits,
     peer::{Listening, Peer},
+    short_lived::ShortLived,
+    web::Web,
 };
 
 /// How long a closing port waits for its connections' last packets to leave.
@@ -40,6 +43,15 @@ pub enum ListenError {
     Failed(SocketAddr, io::Error),
 }
 
+impl ListenError {
+    pub(super) fn new(address: SocketAddr, why: io::Error) -> Self {
+        match why.kind() {
+            io::ErrorKind::AddrInUse => Self::PortInUse(address),
+            _ => Self::Failed(address, why),
+        }
+    }
+}
+
 /// A socket that is bound, so that nothing can fail once the server is running.
 pub struct Listener {
     endpoint: Endpoint,
@@ -48,20 +60,18 @@ pub struct Listener {
     pub fingerprint: Digest,
     /// The address for players to dial, if the operator has named one.
     pub advertised: Option<ServerAddress>,
+    pub(super) short_lived: Option<Arc<ShortLived>>,
 }
 
 impl Listener {
     pub fn bind(address: SocketAddr, identity: Identity) -> Result<Self, ListenError> {
-        let fingerprint = identity.fingerprint;
-        let opened = quic::server_config(identity.tls).and_then(|config| {
+        let Identity { tls, fingerprint, short_lived } = identity;
+        let opened = quic::server_config(tls).and_then(|config| {
             let endpoint = quic::endpoint(open(address)?, Some(config.clone()))?;
             let address = endpoint.local_addr()?;
-            Ok(Self { address, endpoint, config, fingerprint, advertised: None })
+            Ok(Self { address, endpoint, config, fingerprint, advertised: None, short_lived })
         });
-        opened.map_err(|why| match why.kind() {
-            io::ErrorKind::AddrInUse => ListenError::PortInUse(address),
-            _ => ListenError::Failed(address, why),
-        })
+        opened.map_err(|why| ListenError::new(address, why))
     }
 
     pub fn announce(&self, printer: &Printer) {
@@ -84,17 +94,26 @@ impl Listener {
     }
 
     pub fn attach(self, app: &mut App) {
+        self.attach_with(None, app);
+    }
+
+    /// Callers at the page's port, if there is one, share the places and the terms of those at this one.
+    pub fn attach_with(self, web: Option<Web>, app: &mut App) {
         let world = app.world();
         let limits = world.resource::<Limits>();
-        let terms = Terms::server(
+        let mut terms = Terms::server(
             world.resource(),
             limits.message_bytes as usize,
             2 * u64::from(limits.messages_per_second),
             world.resource::<SharedContent>().clone(),
         );
         let (sender, callers) = mpsc::unbounded_channel();
-        let limiter = HandshakeLimiter::new(limits);
-        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, limiter, terms, sender));
+        terms.pages = web.as_ref().map(|web| web.pages(self.fingerprint));
+        let reception = Reception { limiter: HandshakeLimiter::new(limits), terms, callers: sender };
+        if let Some(web) = web {
+            web.attach(&self, reception.clone(), app);
+        }
+        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, reception));
         app.insert_resource(Port { endpoint: self.endpoint, callers })
             .insert_resource(Listening { address: self.address, fingerprint: self.fingerprint })
             .add_observer(give_up_place)
@@ -132,19 +151,7 @@ impl Drop for Port {
     }
 }
 
-type Caller = (Connection, Peer, Waiting);
-
-/// A caller's pending place. The QUIC connection owns the place, since that may outlive the entity.
-#[derive(Component)]
-struct Waiting(Weak<Place>);
-
-async fn answer(
-    endpoint: Endpoint,
-    config: ServerConfig,
-    limiter: Arc<HandshakeLimiter>,
-    terms: Terms,
-    callers: mpsc::UnboundedSender<Caller>,
-) {
+async fn answer(endpoint: Endpoint, config: ServerConfig, reception: Reception) {
     while let Some(incoming) = endpoint.accept().await {
         // A caller first proves its address, which costs us no memory. Otherwise a forged address
         // could use up the places of the real one.
@@ -153,12 +160,11 @@ async fn answer(
             continue;
         }
         let peer = Peer::Remote(incoming.remote_address());
-        let Some(place) = limiter.admit(peer.address()).map(Arc::new) else {
+        let Some(place) = reception.admit(peer) else {
             incoming.refuse();
             continue;
         };
-        let (connection_task, connection) = ConnectionTask::new(terms.clone());
-        _ = callers.send((connection, peer, Waiting(Arc::downgrade(&place))));
+        let connection_task = reception.announce(peer, &place);
         let config = place.hold_in(config.clone());
         tokio::spawn(
             connection_task.run(async { Ok(incoming.accept_with(config.into())?.await?) }),

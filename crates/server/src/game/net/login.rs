@@ -7,7 +7,7 @@ use farstep_shared::{
         character::Progress,
         content::SharedContent,
         name::{NameKey, NameTaken, PlayerName},
-        net::{Connection, session},
+        net::Connection,
         protocol::{Login, Notice, REVISIONS, ServerMessage},
         secret::{Binding, Secret},
     },
@@ -108,10 +108,7 @@ fn binding_of(world: &World, client: Entity) -> Option<Binding> {
     let Some(connection) = world.get_entity(client).ok()?.get::<Connection>() else {
         return Some(Binding::IN_PROCESS);
     };
-    session::binding(
-        &connection.session()?.connection,
-        world.get_resource::<Listening>()?.fingerprint,
-    )
+    Some(connection.info()?.binding(world.get_resource::<Listening>()?.fingerprint))
 }
 
 /// Tells those who are logging in as this character that they wait for a world to answer or to lapse.

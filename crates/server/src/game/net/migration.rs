@@ -1,12 +1,12 @@
 //! QUIC lets a connection go on from another address, as when a phone changes networks.
 
-use std::{net::SocketAddr, time::Duration};
+use std::time::Duration;
 
 use bevy::{log::tracing::field, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::game::net::Connection;
 
-use super::{dismissal::AskedName, peer::Peer};
+use super::{dismissal::AskedName, peer::{Migrated, Peer}};
 
 /// Between looks at the players' connections, since each look takes QUIC's lock.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -14,10 +14,6 @@ const INTERVAL: Duration = Duration::from_millis(500);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, follow.after(ServerSystems::ReceivePackets));
 }
-
-/// Where a connection comes from now. Its [`Peer`] stays the address that it called from.
-#[derive(Component)]
-pub(super) struct Migrated(pub SocketAddr);
 
 fn follow(
     mut commands: Commands,

@@ -24,6 +24,10 @@ pub enum Peer {
     Guest,
 }
 
+/// Where a connection comes from now. Its [`Peer`] stays the address that it called from.
+#[derive(Component)]
+pub(super) struct Migrated(pub SocketAddr);
+
 impl Peer {
     /// What limits count by. One IPv6 subscriber has a whole /64, so that is one address.
     pub fn address(self) -> Option<IpAddr> {

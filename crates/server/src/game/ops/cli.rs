@@ -10,6 +10,7 @@ mod neighbours;
 mod realm;
 mod restore;
 mod run;
+mod web;
 
 use std::{error::Error, io, path::PathBuf, process::ExitCode};
 

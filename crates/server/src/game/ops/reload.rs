@@ -17,7 +17,7 @@ use super::{
     strays::Strays,
 };
 use crate::game::{
-    net::identity::Identity,
+    net::{identity::Identity, web::PageCertificate},
     play::travel::landing,
     realm::Member,
     store::{Store, StoreError, clock::WallClock},
@@ -34,6 +34,7 @@ pub struct NotReloaded(String);
 struct Loaded {
     content: Content,
     settings: Option<Settings>,
+    certificate: Option<PageCertificate>,
     strays: Result<Strays, StoreError>,
 }
 
@@ -46,9 +47,14 @@ pub(super) fn reload(
     let config = world.get_resource::<ConfigFile>().cloned();
     let island = world.resource::<Ground>().island.clone();
     let census = world.resource::<Store>().census(world.resource::<WallClock>().now());
+    let serves_tls = world.contains_resource::<PageCertificate>();
+    let web_tls = world.resource::<Settings>().web_tls.clone();
     let read = move || {
         let settings = config.map(|it| Settings::load(Some(&it.path), &it.overrides)).transpose();
         let settings = settings.map_err(|why| why.to_string())?;
+        let web_tls = settings.as_ref().map_or(&web_tls, |it| &it.web_tls);
+        let certificate = if serves_tls { PageCertificate::operators(web_tls) } else { Ok(None) };
+        let certificate = certificate.map_err(|why| why.to_string())?;
         let mut content = source.load().map_err(|faults| faults.to_string())?;
         if content.ground.island.fingerprint != island.fingerprint {
             return Err("it changes terrain or props, which takes a restart".into());
@@ -59,18 +65,21 @@ pub(super) fn reload(
         // The running island has its cells built already.
         content.ground = Ground::new(island, &content.atlas, &content.catalogue);
         let strays = Strays::find(census, &content).inspect(Strays::log);
-        Ok((content.atlas.clone(), Loaded { content, settings, strays }))
+        Ok((content.atlas.clone(), Loaded { content, settings, certificate, strays }))
     };
     Registry::load(world, read, |world, loaded| {
         answer(loaded.map(|loaded| install(world, loaded)).map_err(NotReloaded));
     });
 }
 
-fn install(world: &mut World, Loaded { content, settings, strays }: Loaded) -> Answer {
+fn install(world: &mut World, Loaded { content, settings, certificate, strays }: Loaded) -> Answer {
     let before = world.resource::<Settings>().clone();
     let wanted = settings.unwrap_or(before.clone());
     let running = before.changed_while_running(&wanted, world.contains_resource::<Member>());
     let (changed, needs_restart) = (before.differences(&running), running.differences(&wanted));
+    if let Some(renewed) = certificate.filter(|_| running.web_tls == wanted.web_tls) {
+        world.resource::<PageCertificate>().renew(&renewed);
+    }
     if !changed.is_empty() {
         running.install(world);
     }

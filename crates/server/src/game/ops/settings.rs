@@ -25,7 +25,7 @@ use thiserror::Error;
 use crate::game::realm::drain::DrainTime;
 use crate::{
     game::{
-        net::{admission::Admission, limits::Limits, tls_files::TlsFiles},
+        net::{admission::Admission, limits::Limits, proxies::Proxies, tls_files::TlsFiles},
         play::{
             combat::CombatDuration,
             travel::{gate::OpenedGateLifetime, routes},
@@ -64,6 +64,8 @@ pub struct Settings {
     pub admission: Admission,
     pub backups: BackupRules,
     pub tls: TlsFiles,
+    pub web_tls: TlsFiles,
+    pub proxies: Proxies,
 }
 
 impl Default for Settings {
@@ -83,6 +85,8 @@ impl Default for Settings {
             admission: default(),
             backups: default(),
             tls: default(),
+web_tls: default(),
+proxies: default(),
         }
     }
 }
@@ -123,7 +127,7 @@ pub enum SettingError {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 34] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 37] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -166,10 +170,13 @@ impl Settings {
             ("backup.keep", Field::Count(&mut self.backups.keep, 1)),
             ("tls.certificate", Field::Path(&mut self.tls.certificate)),
             ("tls.key", Field::Path(&mut self.tls.key)),
+("web.certificate", Field::Path(&mut self.web_tls.certificate)),
+("web.key", Field::Path(&mut self.web_tls.key)),
+("web.proxies", Field::Proxies(&mut self.proxies)),
         ]
     }
 
-    pub fn keys() -> [&'static str; 34] {
+    pub fn keys() -> [&'static str; 37] {
         Self::default().fields().map(|(key, _)| key)
     }
 
@@ -248,7 +255,10 @@ impl Settings {
             exempt_loopback: wanted.limits.exempt_loopback,
             ..self.limits
         };
-        Self { limits, lease: self.lease, tls: self.tls.clone(), ..wanted.clone() }
+        let is_renewal = self.web_tls.key.is_some() && wanted.web_tls.key.is_some();
+        let web_tls = if is_renewal { &wanted.web_tls } else { &self.web_tls }.clone();
+        let (tls, proxies) = (self.tls.clone(), self.proxies.clone());
+        Self { limits, lease: self.lease, tls, web_tls, proxies, ..wanted.clone() }
     }
 
     /// Gives each part of a server its own.

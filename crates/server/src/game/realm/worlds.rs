@@ -17,7 +17,7 @@ use farstep_shared::{
 
 use super::{database::WorldRow, member::Member, pinned};
 use crate::{
-    game::{net::publish, play::step::GameSystems},
+    game::{net::{publish, web::Origins}, play::step::GameSystems},
     teleport::{Owner, Plan, Target, crossing::ChooseWorld},
 };
 
@@ -33,7 +33,10 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Worlds { here, build: entry.build, rows: Vec::new(), is_cut_off: false })
         .add_observer(plan)
         .add_observer(choose)
-        .add_systems(FixedUpdate, tell_players.in_set(GameSystems::Publish));
+        .add_systems(
+            FixedUpdate,
+            (tell_players, admit_pages.run_if(resource_changed::<Worlds>)).in_set(GameSystems::Publish),
+        );
 }
 
 #[derive(Resource)]
@@ -140,4 +143,9 @@ fn tell_players(
             ServerMessage::Worlds(worlds.here.clone(), worlds.for_players().cloned().collect());
         server_messages.write(publish::to(owner.0, list));
     }
+}
+
+/// A world that is down counts too, since the players of its page are looking for another.
+fn admit_pages(worlds: Res<Worlds>, origins: If<Res<Origins>>) {
+    origins.set_realm(worlds.cards().filter_map(|card| card.web.as_ref()));
 }

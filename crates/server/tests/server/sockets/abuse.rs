@@ -199,7 +199,9 @@ fn another_implementation_of_webtransport_can_log_in() {
     run(async {
         let request = request(&site).with_protocol(PROTOCOL);
         let connection = handshake(&site).await;
-        bot.log_in(|| session::binding(&connection, fingerprint.parse().unwrap()));
+        let mut exported = [0; 32];
+        connection.export_keying_material(&mut exported, b"EXPORTER-farstep-login", b"").unwrap();
+        bot.log_in(|| Some(farstep_shared::game::secret::Binding::new(fingerprint.parse().unwrap(), exported)));
         let (channel, login) = bot.take_messages().next().unwrap();
         let session = web_transport_quinn::Session::connect(connection, request).await.unwrap();
         let mut lane = session.open_uni().await.unwrap();

@@ -25,6 +25,9 @@ pub(super) struct Options {
     /// The server, as HOST or HOST:PORT
     #[arg(long, value_name = "ADDR")]
     connect: ServerAddress,
+    /// Call by WebSocket, as a browser may. ADDR is then a page's port that has no TLS
+    #[arg(long)]
+    websocket: bool,
     /// How many bots
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=20_000))]
     count: u32,
@@ -53,11 +56,15 @@ pub(super) struct Options {
 struct BotsLost(ServerAddress, Vec<String>);
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
-    let Options { connect, count, duration, warm_up, storm, no_fights, assets, json } = options;
+    let Options { connect, websocket, count, duration, warm_up, storm, no_fights, assets, json } = options;
     let content = Source::from(assets).load()?;
     let mut playbook = Playbook::new(content);
     playbook.fights = !no_fights;
-    let swarm = Swarm::new(playbook, connect.resolve()?, storm);
+    let mut swarm = Swarm::new(playbook, connect.resolve()?, storm);
+    if websocket {
+ rlimit::increase_nofile_limit(u64::MAX)?;
+ swarm.use_websockets();
+}
     let mut run = Run { swarm, stop: Stop::default(), due: Instant::now() };
     run.stop.on_signals()?;
     let print = |event, answer| STDOUT.print(ConsoleLine::event(event, answer).text(json));

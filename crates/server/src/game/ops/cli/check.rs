@@ -18,7 +18,7 @@ use thiserror::Error;
 
 use super::realm::DatabaseFlag;
 use crate::game::{
-    net::identity::{Identity, IdentityError},
+    net::{identity::{Identity, IdentityError}, web::PageCertificate},
     ops::{
         settings::{SettingError, Settings},
         strays::Strays,
@@ -91,7 +91,9 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
 }
 
 fn check_settings(file: &Path) -> Result<(), CheckError> {
-    Identity::operators(&Settings::load(Some(file), &[])?.tls)?;
+    let settings = Settings::load(Some(file), &[])?;
+    Identity::operators(&settings.tls)?;
+    PageCertificate::operators(&settings.web_tls)?;
     Ok(())
 }
 

@@ -2,7 +2,6 @@
 
 use std::{
     env, io,
-    net::SocketAddr,
     path::{Path, PathBuf},
     thread,
 };
@@ -20,6 +19,7 @@ use farstep_shared::{
 use thiserror::Error;
 
 use crate::game::{
+    net::{listen::Listener, web::Web},
     ops::settings::Settings,
     realm::{
         Member,
@@ -64,6 +64,8 @@ pub(super) enum RealmError {
         "players cannot be sent to {0}. Give the address at which they reach this world, with --advertise"
     )]
     Unreachable(ServerAddress),
+    #[error("browsers cannot be sent to this world. Give the URL at which they reach it, with --web-advertise")]
+    NoPageAddress,
     #[error("cannot use the data folder {}: {}", .0.display(), .1)]
     Folder(PathBuf, StoreError),
     #[error("cannot join the realm at {0}: {1}")]
@@ -128,18 +130,20 @@ impl Applicant {
         &self,
         content: &Content,
         settings: &Settings,
-        (bound, key): (SocketAddr, Digest),
+        listener: &Listener,
+        web: Option<&Web>,
     ) -> Result<(Member, Store), RealmError> {
-        let address = self.advertised.clone().unwrap_or(bound.into());
+        let address = self.advertised.clone().unwrap_or(listener.address.into());
         if address.is_wildcard() {
             return Err(RealmError::Unreachable(address));
         }
+        let web = web.map(|web| web.url.clone().ok_or(RealmError::NoPageAddress)).transpose()?;
         let (name, capacity) = (self.name.clone(), settings.limits.players);
         let entry = Entry {
             run: RunId(fastrand::i64(1..)),
-            card: WorldCard { name, address, state: WorldState::Up, players: 0, capacity },
+            card: WorldCard { name, address, web, state: WorldState::Up, players: 0, capacity },
             folder: self.folder,
-            key,
+            key: listener.fingerprint,
             build: joining::build(&content.ground.island),
             lease: settings.lease,
         };

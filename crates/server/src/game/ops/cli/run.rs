@@ -11,6 +11,7 @@ use serde_json::json;
 use super::{
     data,
     realm::{RealmError, RealmFlags},
+    web::WebFlags,
 };
 use crate::game::{
     net::{identity::Identity, listen::Listener},
@@ -52,6 +53,8 @@ pub(super) struct Options {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
     realm: RealmFlags,
 }
 
@@ -67,13 +70,15 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         Ok(Listener::bind(options.bind, Identity::load(&data, &tls)?)?)
     };
     let applicant = options.realm.applicant(&data)?;
+    let advertised = applicant.as_ref().and_then(|it| it.advertised.as_ref());
+    let web = options.web.bind(&settings, &data, advertised)?;
     let (setup, listener) = match &applicant {
         None => (Setup::real(content, source, settings, &data, printer.clone())?, listen()?),
         Some(applicant) => {
             let mut listener = listen()?;
             listener.advertised.clone_from(&applicant.advertised);
             let (member, store) =
-                applicant.join(&content, &settings, (listener.address, listener.fingerprint))?;
+                applicant.join(&content, &settings, &listener, web.as_ref())?;
             (
                 Setup::with(content, source, settings, (Some(member), store), printer.clone())?,
                 listener,
@@ -99,6 +104,9 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         .inspect_err(|cause| warn!(%cause, "ctl cannot reach this server"));
 
     listener.announce(&printer);
+    if let Some(web) = &web {
+ web.announce(&printer);
+}
     if let Some(address) = metrics {
         printer.event(
             "metrics",
@@ -108,7 +116,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
             ),
         );
     }
-    listener.attach(&mut app);
+    listener.attach_with(web, &mut app);
     thread::spawn(move || {
         console::lines(io::stdin().lock()).for_each(|line| operator.submit(line, printer.clone()))
     });

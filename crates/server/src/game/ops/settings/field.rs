@@ -9,6 +9,8 @@ use farstep_shared::game::{
 };
 use thiserror::Error;
 
+use crate::game::net::proxies::{BadProxy, Proxies};
+
 #[derive(Debug, Error)]
 pub enum BadValue {
     #[error(transparent)]
@@ -17,6 +19,8 @@ pub enum BadValue {
     Count(String),
     #[error(transparent)]
     Speech(#[from] BadSpeech),
+    #[error(transparent)]
+    Proxy(#[from] BadProxy),
     #[error("{0:?} is not true or false")]
     Flag(String),
     #[error("the path holds an escape; {PATH_ADVICE}")]
@@ -38,6 +42,7 @@ pub(super) enum Field<'a> {
     AtMost(&'a mut u32, u32),
     Flag(&'a mut bool),
     Path(&'a mut Option<PathBuf>),
+    Proxies(&'a mut Proxies),
     Speech(&'a mut Option<Speech>),
 }
 
@@ -61,6 +66,7 @@ impl Field<'_> {
             }
             Self::Path(_) if value.contains(char::is_control) => return Err(BadValue::Path),
             Self::Path(field) => *field = (!value.is_empty()).then(|| value.into()),
+            Self::Proxies(field) => *field = value.parse()?,
             Self::Speech(field) => {
                 *field = (!value.trim().is_empty()).then(|| value.parse()).transpose()?
             }

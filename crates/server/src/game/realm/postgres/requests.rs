@@ -138,9 +138,10 @@ fn join(session: &mut Session, Entry { run, card, folder, key, build, lease }: &
     let (name, address, capacity) =
         (card.name.as_str(), card.address.to_string(), i64::from(card.capacity));
     let [folder, key, build] = [folder, key, build].map(ToString::to_string);
+    let web = card.web.as_ref().map(ToString::to_string);
     let row = session.one(
-        "SELECT join_realm($1, $2, $3, $4, $5, $6, $7, $8)",
-        &[&name, &run.0, &folder, &key, &build, &address, &capacity, &ms(*lease)],
+        "SELECT join_realm($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        &[&name, &run.0, &folder, &key, &build, &address, &capacity, &ms(*lease), &web],
     )?;
     match row.try_get(0)? {
         "done" => Ok(Reply::Done),
@@ -254,6 +255,7 @@ fn world(row: &tokio_postgres::Row) -> Result<WorldRow, StoreError> {
         card: WorldCard {
             name: text("name")?.into(),
             address: parse(text("address")?)?,
+            web: row.try_get::<_, Option<&str>>("web")?.map(parse).transpose()?,
             state: state.unwrap_or(WorldState::Down),
             players: number("players")?.try_into().unwrap_or_default(),
             capacity: number("capacity")?.try_into().unwrap_or_default(),

@@ -42,6 +42,8 @@ ALTER TABLE worlds
     ADD COLUMN seen_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     -- The number of the run's latest batch of saves.
     ADD COLUMN latest_save bigint NOT NULL DEFAULT 0,
+    -- Where browsers reach it.
+    ADD COLUMN web text,
     -- The runs that had this name before, the latest first.
     ADD COLUMN former_runs bigint[] NOT NULL DEFAULT '{}';
 
@@ -56,10 +58,12 @@ BEGIN
         AND NOT EXISTS (SELECT FROM worlds WHERE its_run = ANY (former_runs));
 END $$;
 
+DROP FUNCTION join_realm;
+
 -- Returns 'done', 'name', or the realm's fingerprint if that is another.
-CREATE OR REPLACE FUNCTION join_realm(
+CREATE FUNCTION join_realm(
     its_name text, its_run bigint, its_folder text, its_key text, its_build text, its_address text,
-    its_capacity bigint, its_lease_ms bigint
+    its_capacity bigint, its_lease_ms bigint, its_web text
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     pinned text;
@@ -71,8 +75,8 @@ BEGIN
     END IF;
     DELETE FROM worlds WHERE name = its_name AND (folder = its_folder OR state = 'down')
         RETURNING (array_remove(run || former_runs, its_run))[1:32] INTO earlier;
-    INSERT INTO worlds (name, run, folder, build, address, capacity, lease_ms, former_runs)
-        VALUES (its_name, its_run, its_folder, its_build, its_address, its_capacity, its_lease_ms,
+    INSERT INTO worlds (name, run, folder, build, address, capacity, lease_ms, web, former_runs)
+        VALUES (its_name, its_run, its_folder, its_build, its_address, its_capacity, its_lease_ms, its_web,
             coalesce(earlier, '{}'))
         ON CONFLICT (name) DO NOTHING;
     IF NOT FOUND THEN

@@ -1,0 +1,153 @@
+//! The page's port: the game as a browser loads it, and a WebSocket for those whom WebTransport fails.
+
+mod accept;
+mod certificate;
+mod origins;
+mod routes;
+mod site;
+mod socket;
+
+use std::{
+    io,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bevy::prelude::*;
+use farstep_shared::game::{
+    address::{PageAddress, ServerAddress},
+    console::{Answer, Printer},
+    content::SharedContent,
+    net::{quic, session::Pages},
+    secret::Digest,
+};
+use serde_json::json;
+use thiserror::Error;
+use tokio::net::{TcpListener, TcpSocket};
+
+use super::{
+    handshake_limiter::HandshakeLimiter,
+    identity::IdentityError,
+    listen::{ListenError, Listener},
+    proxies::Proxies,
+    reception::Reception,
+    tls_files::TlsFiles,
+};
+pub use certificate::PageCertificate;
+pub use origins::Origins;
+use site::{Site, WebTransportOffer};
+
+/// Connections that the system may hold until they are accepted.
+const BACKLOG: u32 = 1024;
+
+pub struct WebOptions<'a> {
+    pub address: SocketAddr,
+    /// The folder that has the page.
+    pub root: PathBuf,
+    pub advertised: Option<PageAddress>,
+    pub tls: &'a TlsFiles,
+    pub proxies: Proxies,
+    /// The server's data folder.
+    pub data: &'a Path,
+}
+
+#[derive(Debug, Error)]
+pub enum WebError {
+    #[error(
+        "cannot serve the page from {}: {}. Give --web-root the folder that has index.html: `web` in a release, or \
+         dist/web after `scripts/web build`", .0.display(), .1
+    )]
+    NoPage(PathBuf, io::Error),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    Certificate(#[from] IdentityError),
+}
+
+/// A port that is bound, so that nothing can fail once the server is running.
+pub struct Web {
+    listener: TcpListener,
+    address: SocketAddr,
+    root: PathBuf,
+    proxies: Proxies,
+    /// `None` for plain HTTP.
+    certificate: Option<PageCertificate>,
+    origins: Origins,
+    /// `None` if the server cannot know by which address players reach it.
+    pub url: Option<PageAddress>,
+}
+
+impl Web {
+    /// `game` is where players reach the game's port, if the operator has said.
+    pub fn bind(options: WebOptions, game: Option<&ServerAddress>) -> Result<Self, WebError> {
+        let WebOptions { address, root, advertised, tls, proxies, data } = options;
+        std::fs::read(root.join("index.html")).map_err(|why| WebError::NoPage(root.clone(), why))?;
+        let is_direct = proxies.is_empty();
+        let is_private = address.ip().is_loopback() && is_direct;
+        let certificate = match PageCertificate::operators(tls)? {
+            None if is_direct && !is_private => Some(PageCertificate::self_signed(data)?),
+            operators => operators,
+        };
+        let bound = listen(address).and_then(|listener| Ok((listener.local_addr()?, listener)));
+        let (address, listener) = bound.map_err(|why| ListenError::new(address, why))?;
+        // Each player on a WebSocket takes a file, and the usual allowance is 1,024.
+        if let Err(cause) = rlimit::increase_nofile_limit(u64::MAX) {
+            warn!(%cause, "cannot raise the limit on open files, so a crowd of browsers may exhaust it");
+        }
+
+        let host = game.filter(|_| !is_private).map_or(address.into(), |it| it.with_port(address.port()));
+        let guess = format!("{}://{host}/", scheme(&certificate)).parse().ok();
+        let url = advertised.or(guess.filter(|_| is_direct && !host.is_wildcard()));
+        let origins = Origins::new(url.as_ref(), address.port(), is_private && certificate.is_none());
+        Ok(Self { listener, address, root, proxies, certificate, origins, url })
+    }
+
+    pub fn announce(&self, printer: &Printer) {
+        let address = self.address;
+        let url = match &self.url {
+            Some(url) => url.to_string(),
+            None if !self.proxies.is_empty() => "https://HOST/".into(),
+            None => format!("{}://HOST:{}/", scheme(&self.certificate), address.port()),
+        };
+        info!(%address, url, "serving the page");
+        let words = format!("Players with a browser open: {url}");
+        printer.event("web", Answer::new(words, json!({ "url": url, "address": address })));
+    }
+
+    pub(super) fn pages(&self, server_key: Digest) -> Pages {
+        let origins = self.origins.clone();
+        Pages { server_key, allows: Arc::new(move |origin, url| origins.may_call(origin, url)) }
+    }
+
+    pub(super) fn attach(self, game: &Listener, reception: Reception, app: &mut App) {
+        let Self { listener, root, proxies, certificate, origins, .. } = self;
+        let limiter = HandshakeLimiter::for_http(app.world().resource());
+        let content = app.world().resource::<SharedContent>().clone();
+        app.insert_resource(origins.clone());
+        if let Some(certificate) = &certificate {
+            app.insert_resource(certificate.clone());
+        }
+        let offer = WebTransportOffer {
+            bound: game.address,
+            advertised: game.advertised.clone(),
+            certificates: game.short_lived.clone(),
+        };
+        let site = Arc::new(Site { offer, key: game.fingerprint, content, origins, proxies, reception });
+        let (router, tls) = (routes::router(site.clone(), &root), certificate.map(|it| it.acceptor()));
+        quic::runtime().spawn(accept::run(listener, tls, limiter, site, router));
+    }
+}
+
+fn scheme(certificate: &Option<PageCertificate>) -> &'static str {
+    if certificate.is_some() { "https" } else { "http" }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let _inside = quic::runtime().enter();
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    // On Windows the option would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
