@@ -17,7 +17,10 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("farstep_server::game", &[&["embed"], &["ops"], &["realm"], &["net", "store"], &["play"]]),
     ("farstep_server::game", &[&["ops"], &["realm"], &["bots", "net", "store"]]),
     ("farstep_server::game", &[&["bots", "play"]]),
-    ("farstep_client::game", &[&["browser", "cli"], &["view"], &["console"], &["play"], &["session"]]),
+    (
+        "farstep_client::game",
+        &[&["browser", "cli"], &["view"], &["console"], &["play"], &["session"]],
+    ),
     (
         "farstep_client::game::view",
         &[

@@ -51,7 +51,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Session>()
         .add_plugins((
             remote::plugin,
-dial_plugin,
+            dial_plugin,
             content::plugin,
             worlds::plugin,
             crossing::plugin,

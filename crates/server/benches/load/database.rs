@@ -78,8 +78,14 @@ pub fn run(worlds: usize) -> Figures {
 fn open(cluster: &Cluster, number: usize) -> World {
     let (name, digest) = (format!("world{number}"), Digest::of(b""));
     let (address, capacity) = ("127.0.0.1".parse().unwrap(), PER_WORLD as u32);
-    let card =
-        WorldCard { name: name.into(), address, web: None, state: WorldState::Up, players: 0, capacity };
+    let card = WorldCard {
+        name: name.into(),
+        address,
+        web: None,
+        state: WorldState::Up,
+        players: 0,
+        capacity,
+    };
     let (run, lease) = (RunId(number as i64), Duration::from_secs(3600));
     let entry = Entry { run, card, folder: digest, key: digest, build: digest, lease };
     let mut database = Postgres::open(cluster.url().parse().unwrap()).unwrap();

@@ -18,8 +18,8 @@ pub mod login;
 #[cfg(not(target_family = "wasm"))]
 mod migration;
 pub mod peer;
-pub(super) mod publish;
 pub mod proxies;
+pub(super) mod publish;
 #[cfg(not(target_family = "wasm"))]
 mod reception;
 #[cfg(not(target_family = "wasm"))]
@@ -37,6 +37,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
         .add_plugins(linking::plugin)
         .add_plugins((publish::plugin, interest::plugin, snapshot::plugin));
-#[cfg(not(target_family = "wasm"))]
-app.add_plugins(migration::plugin);
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(migration::plugin);
 }

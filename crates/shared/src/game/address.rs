@@ -125,7 +125,9 @@ impl fmt::Display for ServerAddress {
 pub struct PageAddress(String);
 
 #[derive(Debug, Error)]
-#[error("a page's address is an http or https URL with no query, such as https://play.example.org/east/")]
+#[error(
+    "a page's address is an http or https URL with no query, such as https://play.example.org/east/"
+)]
 pub struct BadPageAddress;
 
 impl PageAddress {

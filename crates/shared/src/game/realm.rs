@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use thiserror::Error;
 
-use super::{address::{PageAddress, ServerAddress}, console::Answer, text::one_line};
+use super::{
+    address::{PageAddress, ServerAddress},
+    console::Answer,
+    text::one_line,
+};
 use crate::teleport::{Obstacle, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -53,8 +53,14 @@ pub struct Saved {
 /// An entry for a world with room for `capacity`, which is always run from one folder.
 pub fn entry(name: &str, run: i64, capacity: u32, lease: Duration) -> Entry {
     let address = format!("{name}.test").parse().unwrap();
-    let card =
-        WorldCard { name: name.into(), address, web: None, state: WorldState::Up, players: 0, capacity };
+    let card = WorldCard {
+        name: name.into(),
+        address,
+        web: None,
+        state: WorldState::Up,
+        players: 0,
+        capacity,
+    };
     let [folder, key, build] = [name, "key", "build"].map(|text| Digest::of(text.as_bytes()));
     Entry { run: RunId(run), card, folder, key, build, lease }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use farstep_shared::game::net::Connection;
 use farstep_shared::{
     game::{
         advice::Adviser,
@@ -14,11 +15,9 @@ use farstep_shared::{
     },
     teleport::{Arrival, Gate, Journey, Phase, Registry, RouteId, Routes, TravelsWith, WarmPoint},
 };
-use farstep_shared::game::net::Connection;
 use serde_json::json;
 
 use crate::{
-    game::session::CurrentConnection,
     game::play::{
         companions::Companion,
         offers::Offers,
@@ -26,6 +25,7 @@ use crate::{
         pose::Pose,
         streaming::Cells,
     },
+    game::session::CurrentConnection,
     teleport::{InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
 };
 

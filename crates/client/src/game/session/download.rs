@@ -13,7 +13,10 @@ use bevy::{platform::cell::SyncCell, prelude::*};
 use bevy_replicon::bytes::Bytes;
 use farstep_shared::game::{
     content::{self, BadManifest, Content, Edition, LARGEST_MANIFEST, Manifest},
-    net::{self, Session, fetching::{BulkError, Wanted}},
+    net::{
+        self, Session,
+        fetching::{BulkError, Wanted},
+    },
     secret::Digest,
 };
 use thiserror::Error;
@@ -135,7 +138,7 @@ impl Job {
         }
         let Self { session, cache, counts, files, .. } = self;
         let sizes = wanted.iter().map(|&(_, size)| size);
-let mut kept = cache.as_ref().map_or(Ok(()), |cache| cache.make_room(sizes));
+        let mut kept = cache.as_ref().map_or(Ok(()), |cache| cache.make_room(sizes));
         let count = |bytes| _ = counts.received.fetch_add(bytes, Relaxed);
         let keep = |digest, file: Bytes| {
             if let (Some(cache), Ok(())) = (&cache, &kept) {

@@ -74,4 +74,3 @@ fn dial_found(
         }
     }
 }
-

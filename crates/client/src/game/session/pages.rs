@@ -26,7 +26,9 @@ fn hear(mut server_messages: MessageReader<ServerMessage>, mut pages: ResMut<Pag
     for message in server_messages.read() {
         let cards = match message {
             ServerMessage::Worlds(_, cards) => cards.as_slice(),
-            ServerMessage::GoTo(card) | ServerMessage::Ticket(_, card, _) => std::slice::from_ref(card),
+            ServerMessage::GoTo(card) | ServerMessage::Ticket(_, card, _) => {
+                std::slice::from_ref(card)
+            }
             _ => &[],
         };
         pages.0.extend(cards.iter().map(|card| (card.address.clone(), card.web.clone())));
@@ -41,7 +43,8 @@ fn dial(
     for (entity, remote, is_in_use) in remotes {
         let page_of = |address| match pages.0.get(address) {
             Some(page) => page.clone(),
-            None => (ServerAddress::of_this_page().as_ref() == Some(address)).then(PageAddress::this_page),
+            None => (ServerAddress::of_this_page().as_ref() == Some(address))
+                .then(PageAddress::this_page),
         };
         let addresses = [&remote.address].into_iter().chain(&remote.others).filter_map(page_of);
         let connection = browser::dial(addresses.collect(), Terms::client(&channels));

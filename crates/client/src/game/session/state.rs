@@ -75,7 +75,10 @@ pub enum Failure {
     NameTaken(#[from] NameTaken),
     #[error(transparent)]
     NotFound(#[from] NotFound),
-    #[cfg_attr(not(target_family = "wasm"), error("Cannot reach the server at {0}. Check the address, and that its UDP port is open."))]
+    #[cfg_attr(
+        not(target_family = "wasm"),
+        error("Cannot reach the server at {0}. Check the address, and that its UDP port is open.")
+    )]
     #[cfg_attr(target_family = "wasm", error("Cannot reach the server at {0}. Try again shortly."))]
     Unreachable(ServerAddress),
     #[error(

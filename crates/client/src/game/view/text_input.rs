@@ -18,7 +18,8 @@ extern "C" {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, mirror.after(UiSystems::PostLayout));
+    // Before a key can submit the text, and again once the field has its place.
+    app.add_systems(First, mirror).add_systems(PostUpdate, mirror.after(UiSystems::PostLayout));
 }
 
 fn mirror(

@@ -104,8 +104,7 @@ impl Player {
             }
         };
         if !next.has_shown_ticket
-            && let Some((channel, login)) =
-                self.bot.show_ticket(|| next.connection.binding())
+            && let Some((channel, login)) = self.bot.show_ticket(|| next.connection.binding())
         {
             next.connection.send(channel, &login);
             next.connection.flush();

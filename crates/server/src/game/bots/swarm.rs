@@ -44,7 +44,7 @@ impl Swarm {
             dialler: Dialler::new(playbook.terms.clone()),
             playbook: playbook.into(),
             addresses,
-uses_websockets: false,
+            uses_websockets: false,
             server: None,
             players: Vec::new(),
             tally: Tally::default(),
@@ -84,7 +84,9 @@ uses_websockets: false,
 
     fn dial(&mut self) -> std::io::Result<Connection> {
         match self.server {
-            Some(server) if self.uses_websockets => Ok(websocket::dial(server, self.playbook.terms.clone())),
+            Some(server) if self.uses_websockets => {
+                Ok(websocket::dial(server, self.playbook.terms.clone()))
+            }
             Some(server) => self.dialler.dial(server),
             None => Ok(dial::dial(self.addresses.clone(), None, self.playbook.terms.clone())),
         }

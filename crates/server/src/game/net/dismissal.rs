@@ -134,9 +134,12 @@ impl Dismissal {
     fn words_for_a_page(&self) -> String {
         match self {
             Self::Version(_) | Self::Outdated => {
-                "This server runs another version of Farstep than this page. Reload the page.".into()
+                "This server runs another version of Farstep than this page. Reload the page."
+                    .into()
             }
-            Self::KeyReset => "The operator has reset your key. Log in again with their code.".into(),
+            Self::KeyReset => {
+                "The operator has reset your key. Log in again with their code.".into()
+            }
             Self::NeedsCode(name) => format!(
                 "The name {name} is kept for a player whom the operator has given a code. If that is you, log in with the code."
             ),
@@ -154,7 +157,7 @@ impl From<Breach> for Dismissal {
             Breach::Flooding => Self::Flooding,
             Breach::TooManyStreams => Self::TooManyStreams,
             Breach::NotReading => Self::NotReading,
-Breach::ForeignPage => Self::ForeignPage,
+            Breach::ForeignPage => Self::ForeignPage,
         }
     }
 }
@@ -169,7 +172,7 @@ fn dismiss(
 ) {
     let Ok((peer, name, connection)) = peers.get(dismiss.entity) else { return };
     let is_page = connection.and_then(Connection::info).is_some_and(|info| info.is_page);
-let reason = if is_page { dismiss.why.words_for_a_page() } else { dismiss.why.to_string() };
+    let reason = if is_page { dismiss.why.words_for_a_page() } else { dismiss.why.to_string() };
     info!(name = name.map(|name| field::display(&name.0)), %peer, reason, "disconnected");
     commands.entity(dismiss.entity).try_insert(Dismissed);
     commands.trigger(HangUp { entity: dismiss.entity, reason });

@@ -14,9 +14,9 @@ use farstep_shared::game::{
     secret::{self, Digest},
 };
 use rustls::{
-pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
-server::ResolvesServerCert,
-sign::{CertifiedKey, SingleCertAndKey},
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    server::ResolvesServerCert,
+    sign::{CertifiedKey, SingleCertAndKey},
 };
 
 use super::short_lived::ShortLived;
@@ -85,7 +85,7 @@ impl Identity {
 
     /// `None` if the operator has given no certificate. It writes nothing.
     pub fn operators(files: &TlsFiles) -> Result<Option<Self>, IdentityError> {
-        let new = |it: Arc<_>| Self::new(Some(it.clone()), Arc::new(SingleCertAndKey::from(it)));
+        let new = |it: Arc<CertifiedKey>| Self::new(Some(it.clone()), Arc::new(SingleCertAndKey::from(it)));
         read(files, Section::Tls)?.map(new).transpose()
     }
 
@@ -105,7 +105,10 @@ impl Identity {
 }
 
 /// `None` if neither file is named.
-pub fn read(files: &TlsFiles, section: Section) -> Result<Option<Arc<CertifiedKey>>, IdentityError> {
+pub fn read(
+    files: &TlsFiles,
+    section: Section,
+) -> Result<Option<Arc<CertifiedKey>>, IdentityError> {
     let (certificate, key) = match (&files.certificate, &files.key) {
         (Some(certificate), Some(key)) => (certificate, key),
         (None, None) => return Ok(None),

@@ -24,10 +24,10 @@ use tokio::{sync::mpsc, time::timeout};
 
 use super::{
     handshake_limiter::HandshakeLimiter,
-    reception::{Caller, Reception, Waiting},
     identity::Identity,
     limits::Limits,
     peer::{Listening, Peer},
+    reception::{Caller, Reception, Waiting},
     short_lived::ShortLived,
     web::Web,
 };
@@ -109,7 +109,8 @@ impl Listener {
         );
         let (sender, callers) = mpsc::unbounded_channel();
         terms.pages = web.as_ref().map(|web| web.pages(self.fingerprint));
-        let reception = Reception { limiter: HandshakeLimiter::new(limits), terms, callers: sender };
+        let reception =
+            Reception { limiter: HandshakeLimiter::new(limits), terms, callers: sender };
         if let Some(web) = web {
             web.attach(&self, reception.clone(), app);
         }

@@ -6,7 +6,10 @@ use bevy::{log::tracing::field, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::game::net::Connection;
 
-use super::{dismissal::AskedName, peer::{Migrated, Peer}};
+use super::{
+    dismissal::AskedName,
+    peer::{Migrated, Peer},
+};
 
 /// Between looks at the players' connections, since each look takes QUIC's lock.
 const INTERVAL: Duration = Duration::from_millis(500);

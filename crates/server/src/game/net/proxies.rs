@@ -34,7 +34,8 @@ impl Proxies {
         let mut caller = socket;
         while self.contains(caller.ip())
             && let Some(entry) = forwarded.next_back().map(str::trim)
-            && let Ok(next) = entry.parse().or_else(|_| entry.parse().map(|ip| SocketAddr::new(ip, 0)))
+            && let Ok(next) =
+                entry.parse().or_else(|_| entry.parse().map(|ip| SocketAddr::new(ip, 0)))
         {
             caller = next;
         }

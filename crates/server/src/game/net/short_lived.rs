@@ -114,7 +114,8 @@ mod tests {
             seen.insert(Digest::of(shown));
 
             let validity = Certificate::from_der(shown).unwrap().tbs_certificate.validity;
-            let [from, until] = [validity.not_before, validity.not_after].map(|it| it.to_system_time());
+            let [from, until] =
+                [validity.not_before, validity.not_after].map(|it| it.to_system_time());
             assert!(from + DAY < now && now + DAY < until, "a clock may be a day out");
             assert!(until <= from + DAY * 14);
         }

@@ -82,7 +82,8 @@ impl Web {
     /// `game` is where players reach the game's port, if the operator has said.
     pub fn bind(options: WebOptions, game: Option<&ServerAddress>) -> Result<Self, WebError> {
         let WebOptions { address, root, advertised, tls, proxies, data } = options;
-        std::fs::read(root.join("index.html")).map_err(|why| WebError::NoPage(root.clone(), why))?;
+        std::fs::read(root.join("index.html"))
+            .map_err(|why| WebError::NoPage(root.clone(), why))?;
         let is_direct = proxies.is_empty();
         let is_private = address.ip().is_loopback() && is_direct;
         let certificate = match PageCertificate::operators(tls)? {
@@ -96,10 +97,12 @@ impl Web {
             warn!(%cause, "cannot raise the limit on open files, so a crowd of browsers may exhaust it");
         }
 
-        let host = game.filter(|_| !is_private).map_or(address.into(), |it| it.with_port(address.port()));
+        let host =
+            game.filter(|_| !is_private).map_or(address.into(), |it| it.with_port(address.port()));
         let guess = format!("{}://{host}/", scheme(&certificate)).parse().ok();
         let url = advertised.or(guess.filter(|_| is_direct && !host.is_wildcard()));
-        let origins = Origins::new(url.as_ref(), address.port(), is_private && certificate.is_none());
+        let origins =
+            Origins::new(url.as_ref(), address.port(), is_private && certificate.is_none());
         Ok(Self { listener, address, root, proxies, certificate, origins, url })
     }
 
@@ -133,8 +136,10 @@ impl Web {
             advertised: game.advertised.clone(),
             certificates: game.short_lived.clone(),
         };
-        let site = Arc::new(Site { offer, key: game.fingerprint, content, origins, proxies, reception });
-        let (router, tls) = (routes::router(site.clone(), &root), certificate.map(|it| it.acceptor()));
+        let site =
+            Arc::new(Site { offer, key: game.fingerprint, content, origins, proxies, reception });
+        let (router, tls) =
+            (routes::router(site.clone(), &root), certificate.map(|it| it.acceptor()));
         quic::runtime().spawn(accept::run(listener, tls, limiter, site, router));
     }
 }

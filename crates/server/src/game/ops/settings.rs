@@ -85,8 +85,8 @@ impl Default for Settings {
             admission: default(),
             backups: default(),
             tls: default(),
-web_tls: default(),
-proxies: default(),
+            web_tls: default(),
+            proxies: default(),
         }
     }
 }
@@ -170,9 +170,9 @@ impl Settings {
             ("backup.keep", Field::Count(&mut self.backups.keep, 1)),
             ("tls.certificate", Field::Path(&mut self.tls.certificate)),
             ("tls.key", Field::Path(&mut self.tls.key)),
-("web.certificate", Field::Path(&mut self.web_tls.certificate)),
-("web.key", Field::Path(&mut self.web_tls.key)),
-("web.proxies", Field::Proxies(&mut self.proxies)),
+            ("web.certificate", Field::Path(&mut self.web_tls.certificate)),
+            ("web.key", Field::Path(&mut self.web_tls.key)),
+            ("web.proxies", Field::Proxies(&mut self.proxies)),
         ]
     }
 

@@ -17,7 +17,10 @@ use farstep_shared::{
 
 use super::{database::WorldRow, member::Member, pinned};
 use crate::{
-    game::{net::{publish, web::Origins}, play::step::GameSystems},
+    game::{
+        net::{publish, web::Origins},
+        play::step::GameSystems,
+    },
     teleport::{Owner, Plan, Target, crossing::ChooseWorld},
 };
 
@@ -35,7 +38,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(choose)
         .add_systems(
             FixedUpdate,
-            (tell_players, admit_pages.run_if(resource_changed::<Worlds>)).in_set(GameSystems::Publish),
+            (tell_players, admit_pages.run_if(resource_changed::<Worlds>))
+                .in_set(GameSystems::Publish),
         );
 }
 

@@ -201,7 +201,9 @@ fn another_implementation_of_webtransport_can_log_in() {
         let connection = handshake(&site).await;
         let mut exported = [0; 32];
         connection.export_keying_material(&mut exported, b"EXPORTER-farstep-login", b"").unwrap();
-        bot.log_in(|| Some(farstep_shared::game::secret::Binding::new(fingerprint.parse().unwrap(), exported)));
+        bot.log_in(|| {
+            Some(farstep_shared::game::secret::Binding::new(fingerprint.parse().unwrap(), exported))
+        });
         let (channel, login) = bot.take_messages().next().unwrap();
         let session = web_transport_quinn::Session::connect(connection, request).await.unwrap();
         let mut lane = session.open_uni().await.unwrap();

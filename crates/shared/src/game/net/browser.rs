@@ -82,12 +82,14 @@ pub struct Session(String);
 
 /// Tries the first address, and the others too if it does not answer soon.
 pub fn dial(addresses: Vec<PageAddress>, terms: Terms) -> Connection {
-    let (ConnectionTask { terms, inbox, outbox, farewell }, connection) = ConnectionTask::new(terms);
+    let (ConnectionTask { terms, inbox, outbox, farewell }, connection) =
+        ConnectionTask::new(terms);
     spawn_local(async move {
-        let socket: Socket = match dial_first(addresses.into_iter().map(String::from).collect()).await {
-            Ok(socket) => socket.unchecked_into(),
-            Err(words) => return inbox.end(ending_of(words)),
-        };
+        let socket: Socket =
+            match dial_first(addresses.into_iter().map(String::from).collect()).await {
+                Ok(socket) => socket.unchecked_into(),
+                Err(words) => return inbox.end(ending_of(words)),
+            };
         select! {
             biased;
             ending = carry(&socket, &terms, &inbox, &outbox) => inbox.end(ending),
@@ -99,7 +101,8 @@ pub fn dial(addresses: Vec<PageAddress>, terms: Terms) -> Connection {
 }
 
 async fn carry(socket: &Socket, terms: &Terms, inbox: &Inbox, outbox: &Outbox) -> Ending {
-    let transport = if socket.is_websocket() { Transport::WebSocket } else { Transport::WebTransport };
+    let transport =
+        if socket.is_websocket() { Transport::WebSocket } else { Transport::WebTransport };
     let session = Some(Session(socket.address()));
     match Challenge::decode(&socket.challenge()) {
         Ok(challenge) => inbox.open(ConnectionInfo::challenged(transport, challenge, session)),
@@ -119,7 +122,12 @@ async fn carry(socket: &Socket, terms: &Terms, inbox: &Inbox, outbox: &Outbox) -
     }
 }
 
-async fn read_messages(socket: &Socket, largest: usize, inbox: &Inbox, turns: &Turns) -> Result<(), Breach> {
+async fn read_messages(
+    socket: &Socket,
+    largest: usize,
+    inbox: &Inbox,
+    turns: &Turns,
+) -> Result<(), Breach> {
     let messages = socket.messages();
     while let Some(bytes) = messages.next().await {
         if socket.is_websocket() {
@@ -132,14 +140,26 @@ async fn read_messages(socket: &Socket, largest: usize, inbox: &Inbox, turns: &T
     Ok(())
 }
 
-async fn read_lanes(socket: &Socket, largest: usize, inbox: &Inbox, turns: &Turns) -> Result<(), Breach> {
+async fn read_lanes(
+    socket: &Socket,
+    largest: usize,
+    inbox: &Inbox,
+    turns: &Turns,
+) -> Result<(), Breach> {
     use futures_util::TryStreamExt;
-    let accept = |()| async { Some((Ok(socket.accept_lane().await), ())).filter(|it| it.0 != Ok(JsValue::UNDEFINED)) };
+    let accept = |()| async {
+        Some((Ok(socket.accept_lane().await), ())).filter(|it| it.0 != Ok(JsValue::UNDEFINED))
+    };
     let read = |lane: JsValue| read_lane(lane.unchecked_into(), largest, inbox, turns);
     stream::unfold((), accept).try_for_each_concurrent(wire::MOST_STREAMS as usize, read).await
 }
 
-async fn read_lane(reader: Reader, largest: usize, inbox: &Inbox, turns: &Turns) -> Result<(), Breach> {
+async fn read_lane(
+    reader: Reader,
+    largest: usize,
+    inbox: &Inbox,
+    turns: &Turns,
+) -> Result<(), Breach> {
     // A lane's number is one byte, since there are few channels.
     let Some(first) = reader.next().await else { return Ok(()) };
     let mut rest = &first[..];

@@ -39,7 +39,7 @@ static FAREWELLS: LazyLock<watch::Sender<()>> = LazyLock::new(default);
 pub fn await_farewells() {
     if !FAREWELLS.is_closed() {
         let heard = async { tokio::time::timeout(2 * CLOSING_TIME, FAREWELLS.closed()).await };
-_ = super::quic::runtime().block_on(heard);
+        _ = super::quic::runtime().block_on(heard);
     }
 }
 
@@ -107,7 +107,10 @@ enum ConnectionEvent {
 }
 
 pub(super) struct Farewell {
-    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "no server reads a page's reason"))]
+    #[cfg_attr(
+        target_family = "wasm",
+        expect(dead_code, reason = "no server reads a page's reason")
+    )]
     pub words: String,
     _pending: watch::Receiver<()>,
 }

@@ -22,8 +22,8 @@ pub struct Terms {
     /// What the other end may fetch.
     pub(super) shared_content: Option<SharedContent>,
     /// With none, a server takes no browser.
-#[cfg(not(target_family = "wasm"))]
-pub pages: Option<Pages>,
+    #[cfg(not(target_family = "wasm"))]
+    pub pages: Option<Pages>,
 }
 
 impl Terms {
@@ -34,8 +34,8 @@ impl Terms {
             spare_room: 3 << 20,
             packets_per_second: None,
             shared_content: None,
-#[cfg(not(target_family = "wasm"))]
-pages: None,
+            #[cfg(not(target_family = "wasm"))]
+            pages: None,
         }
     }
 
@@ -51,8 +51,8 @@ pages: None,
             spare_room: 16 << 10,
             packets_per_second: Some(packets_per_second),
             shared_content: Some(shared_content),
-#[cfg(not(target_family = "wasm"))]
-pages: None,
+            #[cfg(not(target_family = "wasm"))]
+            pages: None,
         }
     }
 
@@ -74,5 +74,4 @@ impl ConnectionTask {
             Connection::new(terms.largest_message + terms.spare_room);
         (Self { terms, inbox, outbox, farewell }, connection)
     }
-
 }

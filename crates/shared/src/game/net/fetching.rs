@@ -16,4 +16,3 @@ pub enum BulkError {
 
 /// A file by its digest, and the most bytes that it can be.
 pub type Wanted = (Digest, u64);
-

@@ -49,7 +49,7 @@ impl ConnectionTask {
         };
 
         // The readers outlive the farewell, since a browser drops a connection whose HTTP/3 streams are stopped.
-let (mut session, mut readers) = (None, JoinSet::new());
+        let (mut session, mut readers) = (None, JoinSet::new());
         let farewell = select! {
             ending = carry(&quic, &mut session, &mut readers, terms, &inbox, outbox) => {
                 let is_breach = matches!(ending, Ending::Breach(_));

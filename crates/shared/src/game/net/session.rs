@@ -73,7 +73,10 @@ impl Session {
         Self::open_to(connection, None).await
     }
 
-    pub(super) async fn open_to(connection: &Connection, pages: Option<&Pages>) -> Result<Self, Ending> {
+    pub(super) async fn open_to(
+        connection: &Connection,
+        pages: Option<&Pages>,
+    ) -> Result<Self, Ending> {
         let explain = |why: Failure| {
             let breach = why.downcast_ref().copied().unwrap_or(Breach::Nonsense);
             connection.close_reason().map_or(breach.into(), Ending::from)
@@ -102,7 +105,8 @@ impl Session {
             let request = ConnectRequest::read(headers).await?;
             let origin = request.headers.get(ORIGIN).map(|it| it.to_str().unwrap_or_default());
             if origin.is_some() || request.url.path() == PAGE_PATH {
-                let allows = |pages: &&Pages| origin.is_some_and(|it| (pages.allows)(it, &request.url));
+                let allows =
+                    |pages: &&Pages| origin.is_some_and(|it| (pages.allows)(it, &request.url));
                 let Some(pages) = pages.filter(allows) else {
                     ConnectResponse::new(StatusCode::FORBIDDEN).write(&mut send).await?;
                     return Err(Breach::ForeignPage.into());
@@ -162,7 +166,8 @@ impl Session {
         if !self.is_page() {
             return self.open_lane(Lane::Farewell).await?.write_all(words.as_bytes()).await.ok();
         }
-        let (reason, mut capsule) = (&words[..words.floor_char_boundary(LONGEST_REASON)], Vec::new());
+        let (reason, mut capsule) =
+            (&words[..words.floor_char_boundary(LONGEST_REASON)], Vec::new());
         Capsule::CloseWebTransportSession { code: 0, reason: reason.into() }.encode(&mut capsule);
         let frame = wire::encode(&[Frame::DATA.0.into_inner(), capsule.len() as u64], &capsule);
         let mut send = self.streams.send.lock().await;

@@ -55,7 +55,8 @@ pub fn dial(address: SocketAddr, terms: Terms) -> Connection {
         let socket = TcpStream::connect(address).await.map_err(|_| Ending::Lost)?;
         _ = socket.set_nodelay(true);
         let url = format!("ws://{address}{SOCKET_PATH}");
-        let (mut socket, _) = client_async_with_config(url, socket, Some(config)).await.map_err(explain)?;
+        let (mut socket, _) =
+            client_async_with_config(url, socket, Some(config)).await.map_err(explain)?;
         let challenge = Challenge::decode(&content_of(socket.next().await)?)?;
         Ok((socket, challenge))
     };
@@ -71,7 +72,8 @@ pub fn dial(address: SocketAddr, terms: Terms) -> Connection {
 
 /// Tells a caller why it gets no connection.
 pub async fn turn_away(upgraded: impl Socket, terms: &Terms, words: String) {
-    let socket = WebSocketStream::from_raw_socket(upgraded, Role::Server, Some(config(terms))).await;
+    let socket =
+        WebSocketStream::from_raw_socket(upgraded, Role::Server, Some(config(terms))).await;
     let (sink, stream) = socket.split();
     close(sink, stream, Some(&words)).await;
 }
@@ -142,7 +144,11 @@ async fn close<S: Socket>(mut sink: Sink<S>, stream: Stream<S>, words: Option<&s
 
 enum Never {}
 
-async fn read(stream: &mut Stream<impl Socket>, terms: &Terms, inbox: &Inbox) -> Result<Never, Ending> {
+async fn read(
+    stream: &mut Stream<impl Socket>,
+    terms: &Terms,
+    inbox: &Inbox,
+) -> Result<Never, Ending> {
     let (mut window, mut count) = (Instant::now(), 0);
     loop {
         let next = match terms.packets_per_second {
@@ -183,7 +189,11 @@ fn explain(error: Error) -> Ending {
     }
 }
 
-async fn write(sink: &mut Sink<impl Socket>, terms: &Terms, outbox: &Outbox) -> Result<Never, Ending> {
+async fn write(
+    sink: &mut Sink<impl Socket>,
+    terms: &Terms,
+    outbox: &Outbox,
+) -> Result<Never, Ending> {
     // A server takes no bundle that is larger than its largest message, so only a server fills them.
     let fills_bundles = terms.packets_per_second.is_some();
     let mut batch = Batch::default();

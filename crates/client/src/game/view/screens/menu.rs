@@ -63,7 +63,7 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
             }),
             phone::PANEL,
             children![
-(Node { width: px(196), ..column(10.0) }, phone::BUTTONS, buttons),
+                (Node { width: px(196), ..column(10.0) }, phone::BUTTONS, buttons),
                 (
                     (Leaf, phone::PAGE),
                     Node { width: px(500), min_height: px(460), ..column(6.0) },

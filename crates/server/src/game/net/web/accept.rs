@@ -57,10 +57,12 @@ pub(super) async fn run(
                 }
             },
         };
-        let address = Peer::Remote(socket).address().filter(|_| !site.proxies.contains(socket.ip()));
+        let address =
+            Peer::Remote(socket).address().filter(|_| !site.proxies.contains(socket.ip()));
         let Some(place) = limiter.admit(address) else { continue };
         _ = stream.set_nodelay(true);
-        let (visitor, tls, router) = (Visitor { socket, _place: place.into() }, tls.clone(), router.clone());
+        let (visitor, tls, router) =
+            (Visitor { socket, _place: place.into() }, tls.clone(), router.clone());
         tokio::spawn(timeout(LONGEST_VISIT, async move {
             let Some(tls) = tls else { return serve(stream, visitor, router).await };
             let handshake = tls.accept_with(stream, |it| it.set_buffer_limit(Some(BUFFER)));

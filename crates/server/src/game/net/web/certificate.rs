@@ -34,7 +34,8 @@ impl PageCertificate {
     pub(super) fn self_signed(data: &Path) -> Result<Self, IdentityError> {
         let path = data.join(OWN_FILE);
         let sign = || {
-            let made = rcgen::generate_simple_self_signed(["farstep".into()]).map_err(io::Error::other)?;
+            let made =
+                rcgen::generate_simple_self_signed(["farstep".into()]).map_err(io::Error::other)?;
             secret::write_private_once(&path, &(made.cert.pem() + &made.key_pair.serialize_pem()))
         };
         if !path.exists() {

@@ -82,7 +82,8 @@ mod tests {
 
     #[test]
     fn only_pages_of_this_server_and_its_realm_are_let_in() {
-        let origins = Origins::new(Some(&"https://play.example/east".parse().unwrap()), 8443, false);
+        let origins =
+            Origins::new(Some(&"https://play.example/east".parse().unwrap()), 8443, false);
         origins.set_realm([&"https://west.example".parse().unwrap()].into_iter());
         let game = "https://192.0.2.1:5750/page".parse().unwrap();
         for (origin, is_allowed) in [
@@ -104,7 +105,9 @@ mod tests {
     fn a_name_that_is_pointed_at_loopback_is_no_page_of_ours() {
         let origins = Origins::new(None, 8080, true);
         assert!(origins.may_request("http://localhost:8080", "localhost:8080"));
-        assert!(origins.may_call("http://localhost:8080", &"https://127.0.0.1:5750".parse().unwrap()));
+        assert!(
+            origins.may_call("http://localhost:8080", &"https://127.0.0.1:5750".parse().unwrap())
+        );
         assert!(!origins.may_request("http://evil.example:8080", "evil.example:8080"));
         assert!(!origins.may_request("http://localhost:3000", "localhost:8080"));
     }

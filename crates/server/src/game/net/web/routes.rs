@@ -8,8 +8,8 @@ use axum::{
     http::{
         HeaderMap, HeaderValue, StatusCode,
         header::{
-            ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE, HOST, IF_MODIFIED_SINCE, ORIGIN, VARY,
-            X_CONTENT_TYPE_OPTIONS,
+            ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE, HOST, IF_MODIFIED_SINCE,
+            ORIGIN, VARY, X_CONTENT_TYPE_OPTIONS,
         },
     },
     middleware::{self, Next},
@@ -60,7 +60,10 @@ async fn screen(
     if let Some(origin) = origin.as_ref().map(|it| it.to_str().unwrap_or_default())
         && !site.origins.may_request(origin, host)
     {
-        warn_once!(origin, "refused another site's page; if it is this server's, name it with --web-advertise");
+        warn_once!(
+            origin,
+            "refused another site's page; if it is this server's, name it with --web-advertise"
+        );
         return (StatusCode::FORBIDDEN, "This server takes only its own pages.\n").into_response();
     }
     // Going back to an older release gives the page an older time.
@@ -80,7 +83,8 @@ async fn screen(
 
 /// The host that the browser asked for.
 fn host<'a>(site: &Site, visitor: &Visitor, headers: &'a HeaderMap) -> &'a str {
-    let forwarded = headers.get("x-forwarded-host").filter(|_| site.proxies.contains(visitor.socket.ip()));
+    let forwarded =
+        headers.get("x-forwarded-host").filter(|_| site.proxies.contains(visitor.socket.ip()));
     forwarded.or(headers.get(HOST)).and_then(|it| it.to_str().ok()).unwrap_or_default()
 }
 

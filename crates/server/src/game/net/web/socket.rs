@@ -30,7 +30,9 @@ pub(super) async fn upgrade(
     let lists = request.headers().get_all("x-forwarded-for");
     // Bytes that are no text must not hide the entry that a proxy has put after them.
     let lists: Vec<_> = lists.iter().map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
-    let peer = Peer::Remote(site.proxies.caller(visitor.socket, lists.iter().flat_map(|it| it.split(','))));
+    let peer = Peer::Remote(
+        site.proxies.caller(visitor.socket, lists.iter().flat_map(|it| it.split(','))),
+    );
 
     let upgrading = hyper::upgrade::on(request);
     tokio::spawn(async move {

@@ -56,15 +56,16 @@ pub(super) struct Options {
 struct BotsLost(ServerAddress, Vec<String>);
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
-    let Options { connect, websocket, count, duration, warm_up, storm, no_fights, assets, json } = options;
+    let Options { connect, websocket, count, duration, warm_up, storm, no_fights, assets, json } =
+        options;
     let content = Source::from(assets).load()?;
     let mut playbook = Playbook::new(content);
     playbook.fights = !no_fights;
     let mut swarm = Swarm::new(playbook, connect.resolve()?, storm);
     if websocket {
- rlimit::increase_nofile_limit(u64::MAX)?;
- swarm.use_websockets();
-}
+        rlimit::increase_nofile_limit(u64::MAX)?;
+        swarm.use_websockets();
+    }
     let mut run = Run { swarm, stop: Stop::default(), due: Instant::now() };
     run.stop.on_signals()?;
     let print = |event, answer| STDOUT.print(ConsoleLine::event(event, answer).text(json));

@@ -18,7 +18,10 @@ use thiserror::Error;
 
 use super::realm::DatabaseFlag;
 use crate::game::{
-    net::{identity::{Identity, IdentityError}, web::PageCertificate},
+    net::{
+        identity::{Identity, IdentityError},
+        web::PageCertificate,
+    },
     ops::{
         settings::{SettingError, Settings},
         strays::Strays,

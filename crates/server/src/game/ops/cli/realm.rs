@@ -64,7 +64,9 @@ pub(super) enum RealmError {
         "players cannot be sent to {0}. Give the address at which they reach this world, with --advertise"
     )]
     Unreachable(ServerAddress),
-    #[error("browsers cannot be sent to this world. Give the URL at which they reach it, with --web-advertise")]
+    #[error(
+        "browsers cannot be sent to this world. Give the URL at which they reach it, with --web-advertise"
+    )]
     NoPageAddress,
     #[error("cannot use the data folder {}: {}", .0.display(), .1)]
     Folder(PathBuf, StoreError),

@@ -77,8 +77,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         Some(applicant) => {
             let mut listener = listen()?;
             listener.advertised.clone_from(&applicant.advertised);
-            let (member, store) =
-                applicant.join(&content, &settings, &listener, web.as_ref())?;
+            let (member, store) = applicant.join(&content, &settings, &listener, web.as_ref())?;
             (
                 Setup::with(content, source, settings, (Some(member), store), printer.clone())?,
                 listener,
@@ -105,8 +104,8 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
 
     listener.announce(&printer);
     if let Some(web) = &web {
- web.announce(&printer);
-}
+        web.announce(&printer);
+    }
     if let Some(address) = metrics {
         printer.event(
             "metrics",

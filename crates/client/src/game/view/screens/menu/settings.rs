@@ -100,12 +100,17 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             )),
         )
     };
+    let qualities: Vec<_> = [("Low", self::Quality::Low), ("High", self::Quality::High)]
+        .into_iter()
+        .filter(|&(_, quality)| quality <= self::Quality::HIGHEST)
+        .map(|(word, quality)| (word, Quality(quality)))
+        .collect();
     children![
         style.bold("Settings", 22.0, style.highlight),
         setting(
             "Quality",
             "Shadows, bloom and smooth edges",
-            &[("Low", Quality(self::Quality::Low)), ("High", Quality(self::Quality::High))]
+            &qualities
         ),
         setting(
             "Full screen",

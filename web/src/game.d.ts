@@ -1,0 +1,25 @@
+// What the client's WebAssembly exports. `crates/client/src/game/browser/game.rs` has the meanings.
+
+import type { Page } from './page.js';
+
+export interface Game {
+  characters(): string[];
+  enter(name: string, code?: string): void;
+  command(line: string): void;
+  save(): void;
+  exportSave(): string;
+  checkSave(text: string): string[];
+  importSave(text: string): void;
+}
+
+export interface Exports {
+  default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  Game: new (page: Page, joins: boolean, quality?: string) => Game;
+  synthesise(cue: number): { rate: number; channels: number; samples: Float32Array; free(): void } | undefined;
+}
+
+declare global {
+  interface Window {
+    farstep: { command(line: string): Promise<unknown> };
+  }
+}

@@ -1,0 +1,47 @@
+// Starts the page: loads the game while the player types a name.
+
+import { shareInput } from './canvas.js';
+import { element, wordsOf } from './elements.js';
+import { keepFramesComing, runFrame } from './frames.js';
+import { chooseBackend } from './graphics.js';
+import { load, SIZES } from './loading.js';
+import { startNetwork } from './network.js';
+import { showNotice } from './notice.js';
+import { Page } from './page.js';
+import { startSound } from './sound.js';
+import { Title } from './title.js';
+
+async function start() {
+  const flags = new URLSearchParams(location.search);
+  const title = new Title();
+  const page = new Page(title);
+  const backend = await chooseBackend(Object.keys(SIZES), () => page.loseGraphics());
+  if (!backend) {
+    const words = 'Farstep needs WebGPU or WebGL2. Turn on hardware acceleration, or try another browser.';
+    return showNotice('This browser cannot draw the game', words);
+  }
+  const offer = fetch('server.json', { cache: 'no-store' }).then((response) => response.json());
+  const [server, { exports, module, url }] = await Promise.all([
+    offer,
+    load(backend, (...bytes) => title.showProgress(...bytes)),
+  ]);
+
+  const canvas = element('game', HTMLCanvasElement);
+  canvas.dataset.backend = backend;
+  canvas.addEventListener('webglcontextlost', () => page.loseGraphics());
+  shareInput(canvas);
+  keepFramesComing();
+  if (server) startNetwork();
+  startSound(module, url);
+  const game = new exports.Game(page, server !== null, flags.get('quality') ?? undefined);
+  page.connect(game);
+  // It is the last that a page is sure to hear before it is closed.
+  document.addEventListener('visibilitychange', () => {
+    if (!document.hidden) return;
+    game.save();
+    runFrame();
+  });
+  title.open(game, server !== null, flags.get('name'));
+}
+
+start().catch((error) => showNotice('Farstep could not start', wordsOf(error)));
