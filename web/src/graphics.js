@@ -21,7 +21,7 @@ export async function chooseBackend(built, onLoss) {
  */
 function watchDevices(onLoss) {
   const { requestDevice } = GPUAdapter.prototype;
-  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+  GPUAdapter.prototype.requestDevice = async function (/** @type {GPUDeviceDescriptor | undefined} */ descriptor) {
     const device = await requestDevice.call(this, descriptor);
     device.lost.then(onLoss);
     return device;

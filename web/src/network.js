@@ -135,7 +135,8 @@ export async function fetchFile(address, digest, largest) {
   const response = await fetch(new URL(`content/${digest}`, address), { signal: stall.signal });
   if (response.status === 404) return undefined;
   if (!response.ok || !response.body) throw new Error(response.statusText);
-  const [reader, chunks] = [response.body.getReader(), []];
+  const reader = response.body.getReader();
+const chunks = [];
   for (let size = 0, next; size <= largest && !(next = await reader.read()).done; size += next.value.length) {
     chunks.push(next.value);
     clearTimeout(timer);

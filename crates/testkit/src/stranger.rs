@@ -14,6 +14,7 @@ use farstep_shared::{
             Connection, Ending, Terms, dial,
             session::Session,
             transport::{Active, ConnectionEnded},
+            websocket,
         },
         protocol::{Credentials, Login, snapshot::Changes},
         secret::Secret,
@@ -31,6 +32,7 @@ pub struct Stranger(pub App);
 struct Told(String);
 
 impl Stranger {
+    /// An address that starts with `ws://` is a page's port.
     pub fn connect(address: &str) -> Self {
         let mut app = App::new();
         let replicon = game::replicon().disable::<ServerPlugin>().disable::<ServerMessagePlugin>();
@@ -50,7 +52,11 @@ impl Stranger {
     pub fn dial(&mut self, address: &str) -> Entity {
         let world = self.0.world_mut();
         let terms = Terms::client(world.resource());
-        world.spawn(dial::dial(vec![address.parse().unwrap()], None, terms)).id()
+        let connection = match address.strip_prefix("ws://") {
+            Some(address) => websocket::dial(address.parse().unwrap(), terms),
+            None => dial::dial(vec![address.parse().unwrap()], None, terms),
+        };
+        world.spawn(connection).id()
     }
 
     pub fn play_on(&mut self, connection: Entity) {
@@ -69,7 +75,7 @@ impl Stranger {
     pub fn send_login(&mut self, name: &str, change: impl FnOnce(&mut Login)) {
         let (protocol, key) = (*self.0.world().resource(), Secret::from_code(name));
         let credentials = Credentials::new(protocol, CONTENT.edition.digest, name.into(), key);
-        let login = credentials.login(self.session().binding().unwrap());
+        let login = credentials.login(self.connection().binding().unwrap());
         let mut login = Login { version: "9.9.9".into(), ..login };
         change(&mut login);
         self.0.world_mut().write_message(login);
@@ -81,10 +87,13 @@ impl Stranger {
         stranger
     }
 
-    pub fn session(&mut self) -> Session {
+    fn connection(&mut self) -> &Connection {
         let world = self.0.world_mut();
-        let connection = world.query_filtered::<&Connection, With<Active>>().single(world).unwrap();
-        connection.session().unwrap().clone()
+        world.query_filtered::<&Connection, With<Active>>().single(world).unwrap()
+    }
+
+    pub fn session(&mut self) -> Session {
+        self.connection().session().unwrap().clone()
     }
 
     pub fn join(address: &str, name: &str) -> Self {

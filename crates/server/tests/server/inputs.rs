@@ -88,6 +88,15 @@ pub fn framing(largest: u8, packet: u8, bytes: &[u8]) {
             Ok((parcel, ordinal))
         );
     }
+    let mut bundle = bytes;
+    while let Ok((channel, message)) = wire::take_from_bundle(&mut bundle, largest.into()) {
+        let mut again = Vec::new();
+        wire::add_to_bundle(&mut again, channel, &message);
+        assert_eq!(wire::take_from_bundle(&mut &again[..], largest.into()), Ok((channel, message)));
+    }
+    if let Ok(challenge) = wire::Challenge::decode(bytes) {
+        assert_eq!(challenge.encode(), bytes);
+    }
     if let Ok(manifest) = Manifest::decode(bytes) {
         assert!(manifest.0.len() <= bytes.len() && manifest.0.iter().all(|it| it.size <= 1 << 20));
     }

@@ -4,3 +4,4 @@ mod abuse;
 mod connections;
 mod logins;
 mod refusals;
+mod web;

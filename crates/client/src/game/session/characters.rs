@@ -66,7 +66,7 @@ impl Characters {
     fn of(&self, scope: KeyScope) -> impl Iterator<Item = Character> + use<> {
         let folder = self.folder.join(scope.folder_name());
         names_in(&folder).filter(|file| !file.starts_with('.')).filter_map(move |file| {
-            let text = storage::read_to_string(&folder.join(file)).ok()?;
+            let text = storage::read_to_string(folder.join(file)).ok()?;
             let mut lines = text.lines();
             let name = lines.next()?.parse().ok()?;
             Some(Character { name, scope, address: lines.next().and_then(|it| it.parse().ok()) })
@@ -98,7 +98,7 @@ impl Characters {
 
     /// For a name that its character has given up.
     pub(super) fn remove(&self, scope: KeyScope, name: &PlayerName) {
-        _ = storage::remove(&self.path_of(scope, name));
+        _ = storage::remove(self.path_of(scope, name));
     }
 
     fn path_of(&self, scope: KeyScope, name: &PlayerName) -> PathBuf {

@@ -216,7 +216,7 @@ impl Keyring {
 
     /// The servers that the player has trusted this one in place of, the latest first.
     pub(super) fn predecessors(&self, scope: KeyScope) -> Vec<KeyScope> {
-        let list = storage::read_to_string(&self.predecessors_of(scope)).unwrap_or_default();
+        let list = storage::read_to_string(self.predecessors_of(scope)).unwrap_or_default();
         list.lines().filter_map(|line| line.parse().ok()).map(KeyScope::Server).collect()
     }
 
@@ -226,7 +226,7 @@ impl Keyring {
 
     /// Where the worlds of the realm with this key were last known to be.
     pub fn worlds(&self, fingerprint: Digest) -> Vec<ServerAddress> {
-        let list = storage::read_to_string(&self.worlds_of(fingerprint)).unwrap_or_default();
+        let list = storage::read_to_string(self.worlds_of(fingerprint)).unwrap_or_default();
         list.lines().filter_map(|line| line.parse().ok()).collect()
     }
 

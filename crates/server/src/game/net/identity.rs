@@ -85,7 +85,9 @@ impl Identity {
 
     /// `None` if the operator has given no certificate. It writes nothing.
     pub fn operators(files: &TlsFiles) -> Result<Option<Self>, IdentityError> {
-        let new = |it: Arc<CertifiedKey>| Self::new(Some(it.clone()), Arc::new(SingleCertAndKey::from(it)));
+        let new = |it: Arc<CertifiedKey>| {
+            Self::new(Some(it.clone()), Arc::new(SingleCertAndKey::from(it)))
+        };
         read(files, Section::Tls)?.map(new).transpose()
     }
 

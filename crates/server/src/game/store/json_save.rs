@@ -58,20 +58,20 @@ impl FromStr for SavedCharacters {
 impl SavedCharacters {
     /// Each character's name, unless any of them is damaged or filed under another.
     pub fn checked_names(&self) -> Result<Vec<PlayerName>, StoreError> {
-        let name = |(key, document): (&String, &Box<RawValue>)| {
+        let name = |key: &str, document: &RawValue| {
             let name = Record::decode(document.get())?.account.name;
             let is_misfiled = name.key().as_str() != key;
             if is_misfiled { Err(StoreError::damaged("it has another's name")) } else { Ok(name) }
         };
-        self.characters.iter().map(name).collect()
+        self.characters.iter().map(|(key, document)| name(key, document)).collect()
     }
 
     /// Each character's name, in lower case if its document is damaged.
     pub fn names(&self) -> Vec<PlayerName> {
-        let name = |(key, document): (&String, &Box<RawValue>)| {
+        let name = |key: &str, document: &RawValue| {
             Record::decode(document.get()).map(|it| it.account.name).or_else(|_| key.parse()).ok()
         };
-        self.characters.iter().filter_map(name).collect()
+        self.characters.iter().filter_map(|(key, document)| name(key, document)).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use farstep_server::game::bots::{Bot, Playbook, Tally};
 use farstep_shared::game::{
     net::{
         Ending, bulk, dial, quic,
-        session::{self, PROTOCOL, Session},
+        session::{PROTOCOL, Session},
         wire::{self, Deframer, Lane},
     },
     protocol::{LOGIN_CHANNEL, snapshot::Changes},

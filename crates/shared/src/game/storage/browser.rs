@@ -15,8 +15,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_to_string(path).map(String::into_bytes)
 }
 
-pub fn read_to_string(path: &Path) -> io::Result<String> {
-    let text = storage()?.get_item(&path.to_string_lossy()).map_err(explain)?;
+pub fn read_to_string(path: impl AsRef<Path>) -> io::Result<String> {
+    let text = storage()?.get_item(&path.as_ref().to_string_lossy()).map_err(explain)?;
     text.ok_or(ErrorKind::NotFound.into())
 }
 
@@ -29,8 +29,8 @@ pub fn write_once(path: &Path, text: &str) -> io::Result<()> {
     if exists(path) { Ok(()) } else { write(path, text) }
 }
 
-pub fn remove(path: &Path) -> io::Result<()> {
-    storage()?.remove_item(&path.to_string_lossy()).map_err(explain)
+pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
+    storage()?.remove_item(&path.as_ref().to_string_lossy()).map_err(explain)
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {

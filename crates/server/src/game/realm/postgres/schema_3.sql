@@ -63,7 +63,7 @@ DROP FUNCTION join_realm;
 -- Returns 'done', 'name', or the realm's fingerprint if that is another.
 CREATE FUNCTION join_realm(
     its_name text, its_run bigint, its_folder text, its_key text, its_build text, its_address text,
-    its_capacity bigint, its_lease_ms bigint, its_web text
+    its_capacity bigint, its_lease_ms bigint, its_web text DEFAULT NULL
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     pinned text;

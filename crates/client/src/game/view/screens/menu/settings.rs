@@ -107,11 +107,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
         .collect();
     children![
         style.bold("Settings", 22.0, style.highlight),
-        setting(
-            "Quality",
-            "Shadows, bloom and smooth edges",
-            &qualities
-        ),
+        setting("Quality", "Shadows, bloom and smooth edges", &qualities),
         setting(
             "Full screen",
             "With no border",
