@@ -122,7 +122,7 @@ impl fmt::Display for ServerAddress {
 
 /// The URL of a server's page. It ends with a slash.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PageAddress(Box<str>);
+pub struct PageAddress(String);
 
 #[derive(Debug, Error)]
 #[error(
@@ -150,15 +150,13 @@ impl FromStr for PageAddress {
         let url: url::Url = text.trim().parse().map_err(|_| BadPageAddress)?;
         let plain = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let is_page = matches!(url.scheme(), "http" | "https") && plain == url.as_str();
-        is_page
-            .then(|| Self(format!("{}/", plain.trim_end_matches('/')).into()))
-            .ok_or(BadPageAddress)
+        is_page.then(|| Self(format!("{}/", plain.trim_end_matches('/')))).ok_or(BadPageAddress)
     }
 }
 
 impl From<PageAddress> for String {
     fn from(address: PageAddress) -> Self {
-        address.0.into()
+        address.0
     }
 }
 

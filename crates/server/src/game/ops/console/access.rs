@@ -86,7 +86,7 @@ pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
             Ok(character) => character.is_none(),
             Err(Unavailable::Elsewhere(..)) => false,
             Err(why) if is_damage(&why) => false,
-            Err(why) => return reply.send(Err(CommandError::Unavailable(name, why))),
+            Err(why) => return reply.send(Err(CommandError::Unavailable(name, why.into()))),
         };
         record_action(world, reply, move |world| {
             // Another world may have renamed it, unheard of here until now.

@@ -93,7 +93,7 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
             });
         }
         Err(Unavailable::Unreadable(why)) => reply.send(Err(CommandError::Unreadable(name, why))),
-        Err(why) => reply.send(Err(CommandError::Unavailable(name, why))),
+        Err(why) => reply.send(Err(CommandError::Unavailable(name, why.into()))),
     });
 }
 

@@ -30,7 +30,7 @@ pub(super) enum CommandError {
     #[error("cannot read the save of {0}: {1}")]
     Unreadable(PlayerName, Arc<dyn std::error::Error + Send + Sync>),
     #[error("cannot get at {0}: {1}")]
-    Unavailable(PlayerName, Unavailable),
+    Unavailable(PlayerName, Box<Unavailable>),
     #[error("{1}, and it has {0}. Look at the character before you try again")]
     Unanswered(PlayerName, Unanswered),
     #[error("there is no character {0}; it has been renamed {1}")]
