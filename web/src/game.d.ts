@@ -9,7 +9,7 @@ export interface Game {
   save(): void;
   exportSave(): string;
   checkSave(text: string): string[];
-  importSave(text: string): void;
+  importSave(text: string): string[];
 }
 
 export interface Exports {

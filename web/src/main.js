@@ -30,7 +30,7 @@ async function start() {
   canvas.dataset.backend = backend;
   canvas.addEventListener('webglcontextlost', () => page.loseGraphics());
   shareInput(canvas);
-  keepFramesComing();
+  keepFramesComing((error) => page.crash(wordsOf(error)));
   if (server) startNetwork();
   startSound(module, url);
   const game = new exports.Game(page, server !== null, flags.get('quality') ?? undefined);

@@ -136,7 +136,7 @@ export async function fetchFile(address, digest, largest) {
   if (response.status === 404) return undefined;
   if (!response.ok || !response.body) throw new Error(response.statusText);
   const reader = response.body.getReader();
-const chunks = [];
+  const chunks = [];
   for (let size = 0, next; size <= largest && !(next = await reader.read()).done; size += next.value.length) {
     chunks.push(next.value);
     clearTimeout(timer);

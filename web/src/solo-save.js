@@ -70,6 +70,7 @@ export async function loadSave(game, file) {
   const text = await file.text();
   const replaced = game.checkSave(text).join(', ');
   if (replaced && !confirm(`This takes the place of what this browser has for ${replaced}. Go on?`)) return false;
-  game.importSave(text);
+  const damaged = game.importSave(text).join(', ');
+  if (damaged) throw new Error(`The save is loaded, but what it has for ${damaged} is damaged, and was left out.`);
   return true;
 }

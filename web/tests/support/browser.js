@@ -15,7 +15,9 @@ const SOFTWARE = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader'];
 export const BACKEND = process.env.FARSTEP_BACKEND ?? 'webgl2';
 
-export const DESKTOP = { viewport: { width: 800, height: 500 } };
+export const DESKTOP = { viewport: { width: 640, height: 400 } };
+/** For tests that look at little, since a software renderer's time goes by the pixel. */
+export const SMALL = { viewport: { width: 320, height: 200 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 1, isMobile: true, hasTouch: true };
 
 /** A browser with a profile of its own. */
@@ -24,7 +26,12 @@ export async function launch(scene, options = DESKTOP, flags = []) {
   const args = [...SOFTWARE, ...(BACKEND === 'webgpu' ? WEBGPU : []), ...flags];
   // These would hide what a browser does to a tab in the background.
   const ignoreDefaultArgs = ['--disable-background-timer-throttling', '--disable-renderer-backgrounding'];
-  const browser = await chromium.launchPersistentContext(scene.folder(), { executablePath, args, ignoreDefaultArgs, ...options });
+  const browser = await chromium.launchPersistentContext(scene.folder(), {
+    executablePath,
+    args,
+    ignoreDefaultArgs,
+    ...options,
+  });
   browser.setDefaultTimeout(PATIENCE_MS);
   scene.defer(() => browser.close());
   return browser;
@@ -34,7 +41,10 @@ export async function launch(scene, options = DESKTOP, flags = []) {
 export async function host(scene, site = SITE) {
   const types = { '.html': 'text/html', '.js': 'text/javascript' };
   const server = createServer(({ url }, response) => {
-    const path = join(site, new URL(url, 'http://host').pathname.replace(/^\/games\/farstep/, '').replace(/\/$/, '/index.html'));
+    const path = join(
+      site,
+      new URL(url, 'http://host').pathname.replace(/^\/games\/farstep/, '').replace(/\/$/, '/index.html'),
+    );
     if (!url.startsWith('/games/farstep/') || !existsSync(path)) return response.writeHead(404).end();
     createReadStream(path).pipe(response.setHeader('content-type', types[extname(path)] ?? 'application/octet-stream'));
   });
@@ -102,7 +112,10 @@ export class Tab extends Console {
   /** Puts fingers down at the first points, and moves them through the rest. */
   async touch(first, ...moves) {
     const send = async (type, points) => {
-      await this.devtools.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+      await this.devtools.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+      });
       await this.frames();
     };
     await send('touchStart', first);
@@ -112,13 +125,15 @@ export class Tab extends Console {
 
   /** Waits for the game to have drawn what it has been given. */
   async frames() {
-    await this.say('here').catch(() => {});
-    await this.ask('status');
+    for (let frame = 0; frame < 3; frame++) await this.ask('here');
   }
 
   async setHidden(isHidden) {
     const { windowId } = await this.devtools.send('Browser.getWindowForTarget');
-    await this.devtools.send('Browser.setWindowBounds', { windowId, bounds: { windowState: isHidden ? 'minimized' : 'normal' } });
+    await this.devtools.send('Browser.setWindowBounds', {
+      windowId,
+      bounds: { windowState: isHidden ? 'minimized' : 'normal' },
+    });
     await until('the tab to be hidden or shown', () => this.page.evaluate((it) => document.hidden === it, isHidden));
   }
 

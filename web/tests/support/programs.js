@@ -11,7 +11,10 @@ import { Console } from './console.js';
 
 export const ROOT = resolve(import.meta.dirname, '../../..');
 export const SITE = resolve(ROOT, process.env.FARSTEP_SITE ?? 'dist/web-quick');
-const PROGRAMS = resolve(ROOT, process.env.FARSTEP_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? 'target', 'debug'));
+export const PROGRAMS = resolve(
+  ROOT,
+  process.env.FARSTEP_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? 'target', 'debug'),
+);
 
 /** Holds what a test has started, and ends it in the opposite order. */
 export class Scene {
@@ -67,6 +70,12 @@ export class Program extends Console {
     await this.exited;
   }
 }
+
+/** Settings under which no teleport keeps a test waiting. */
+export const BRISK = ['home', 'return', 'world']
+  .flatMap((route) => [`${route}.cast=1s`, `${route}.cooldown=0s`])
+  .concat('recall.cast=1s', 'visit.cast=1s', 'transition.min_black=0s', 'death.pose=0s')
+  .flatMap((setting) => ['--set', setting]);
 
 /** A server on loopback, with its page. `keyOf` is a server whose key it shares. */
 export async function serve(scene, flags = [], { data = scene.folder(), site = SITE, keyOf, variables } = {}) {

@@ -18,6 +18,8 @@ pub mod dial;
 mod ending;
 pub mod fetching;
 #[cfg(not(target_family = "wasm"))]
+mod metered;
+#[cfg(not(target_family = "wasm"))]
 pub mod pin;
 #[cfg(not(target_family = "wasm"))]
 pub mod quic;

@@ -94,8 +94,12 @@ impl Game {
             .collect())
     }
 
+    /// Returns the names of the characters that were left out, since they are damaged.
     #[wasm_bindgen(js_name = importSave)]
-    pub fn import_save(&self, text: &str) -> Result<(), JsError> {
-        Ok(Import::check(text, Path::new(DATA))?.apply(Path::new(DATA))?)
+    pub fn import_save(&self, text: &str) -> Result<Vec<String>, JsError> {
+        let import = Import::check(text, Path::new(DATA))?;
+        let damaged = import.damaged.clone();
+        import.apply(Path::new(DATA))?;
+        Ok(damaged)
     }
 }

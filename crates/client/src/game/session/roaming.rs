@@ -6,7 +6,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
-    game::{address::ServerAddress, protocol::ServerMessage, realm::WorldState, secret::Digest},
+    game::{
+        address::ServerAddress,
+        protocol::ServerMessage,
+        realm::{WorldCard, WorldState},
+        secret::Digest,
+    },
     teleport::{
         Registry, WorldId,
         link::{HangUp, Standby},
@@ -108,7 +113,7 @@ fn hear(
     for message in server_messages.read() {
         match message {
             ServerMessage::Welcome(_) => *search = default(),
-            ServerMessage::GoTo(world) => sent_to = Some(world.address.clone()),
+            ServerMessage::GoTo(world) => sent_to = Some(world.clone()),
             ServerMessage::Waiting(world) if search.waits_for.as_ref() != Some(world) => {
                 search.waits_for = Some(world.clone());
                 commands.trigger(Delayed::Waiting(world.clone()));
@@ -121,7 +126,10 @@ fn hear(
         Some(_) if search.hops == MOST_HOPS => {
             commands.trigger(Failed::new(Failure::SentInCircles))
         }
-        Some(address) => {
+        Some(world) if cfg!(target_family = "wasm") && world.web.is_none() => {
+            commands.trigger(Failed::new(Failure::NoPage(world.name)))
+        }
+        Some(WorldCard { address, .. }) => {
             search.hops += 1;
             commands.trigger(HangUp { entity, reason: "sent on".into() });
             commands.entity(entity).try_despawn();

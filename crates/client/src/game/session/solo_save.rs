@@ -49,13 +49,16 @@ pub fn export(data: &Path) -> Result<String, SoloSaveError> {
 pub struct Import {
     characters: SavedCharacters,
     keys: Vec<(PlayerName, Secret)>,
+    /// What the file has that cannot be read, and is left out.
+    pub damaged: Vec<String>,
     into: JsonSave,
 }
 
 impl Import {
     pub fn check(text: &str, data: &Path) -> Result<Self, SoloSaveError> {
         let file: File<&RawValue> = serde_json::from_str(text)?;
-        let characters: SavedCharacters = file.save.get().parse()?;
+        let mut characters: SavedCharacters = file.save.get().parse()?;
+        let damaged = characters.remove_damaged();
         let with_key = |name: PlayerName| match file
             .keys
             .get(name.key().as_str())
@@ -64,9 +67,8 @@ impl Import {
             Some(key) => Ok((name, key)),
             None => Err(SoloSaveError::NoKey(name)),
         };
-        let keys =
-            characters.checked_names()?.into_iter().map(with_key).collect::<Result<_, _>>()?;
-        Ok(Self { characters, keys, into: JsonSave::open(data)? })
+        let keys = characters.names().into_iter().map(with_key).collect::<Result<_, _>>()?;
+        Ok(Self { characters, keys, damaged, into: JsonSave::open_or_start_anew(data)? })
     }
 
     /// The characters here that the file would take the place of.

@@ -11,6 +11,7 @@ use farstep_shared::game::{
     protocol::{Credentials, Crowded},
     secret::{Digest, Secret},
 };
+use farstep_shared::teleport::WorldId;
 use thiserror::Error;
 
 use super::{download::DownloadError, keyring::KeyringError};
@@ -104,6 +105,8 @@ pub enum Failure {
     Dismissed(String),
     #[error("The realm's worlds keep sending you to one another. Try again shortly.")]
     SentInCircles,
+    #[error("You were sent to the world {0}, which has no page for a browser. Tell the operator.")]
+    NoPage(WorldId),
     #[error("The connection to the server was lost.")]
     Lost,
 }

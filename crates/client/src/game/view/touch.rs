@@ -159,6 +159,7 @@ fn recognise(
                 inputs.write(PointerInput::new(FINGER, Location { target, position }, action));
             }
         };
+        let was_touching = !gesture.fingers.is_empty();
         match phase {
             TouchPhase::Started => {
                 if gesture.land(id, position) {
@@ -174,7 +175,7 @@ fn recognise(
             }
             TouchPhase::Canceled => _ = gesture.lift(id),
         }
-        if gesture.fingers.is_empty() {
+        if was_touching && gesture.fingers.is_empty() {
             return;
         }
     }

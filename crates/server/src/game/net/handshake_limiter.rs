@@ -39,24 +39,14 @@ struct Taken {
 
 impl HandshakeLimiter {
     pub fn new(limits: &Limits) -> Arc<Self> {
-        Self::with_places(limits, 2)
-    }
-
-    /// For a page's port, to which each browser opens up to six connections.
-    pub fn for_http(limits: &Limits) -> Arc<Self> {
-        Self::with_places(limits, 6)
-    }
-
-    fn with_places(limits: &Limits, each: u32) -> Arc<Self> {
-        let places = |limit: u32| limit.saturating_mul(each).max(FEWEST_PLACES);
+        let places = |limit: u32| limit.saturating_mul(2).max(FEWEST_PLACES);
         let (per_address, places) = (places(limits.pending_per_address), places(limits.pending));
         Arc::new(Self { per_address, places, taken: Mutex::default() })
     }
 
-    /// With no address, as for a proxy that speaks for many, only the total is limited.
     pub fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Option<Place> {
         let mut taken = self.taken();
-        let has_room = match taken.by_address.get(&address).filter(|_| address.is_some()) {
+        let has_room = match taken.by_address.get(&address) {
             // The last quarter is kept for addresses that hold none.
             Some(&held) => held < self.per_address && taken.total < self.places / 4 * 3,
             None => taken.total < self.places,

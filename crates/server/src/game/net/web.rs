@@ -6,6 +6,7 @@ mod origins;
 mod routes;
 mod site;
 mod socket;
+mod visits;
 
 use std::{
     io,
@@ -27,7 +28,6 @@ use thiserror::Error;
 use tokio::net::{TcpListener, TcpSocket};
 
 use super::{
-    handshake_limiter::HandshakeLimiter,
     identity::IdentityError,
     listen::{ListenError, Listener},
     proxies::Proxies,
@@ -37,6 +37,7 @@ use super::{
 pub use certificate::PageCertificate;
 pub use origins::Origins;
 use site::{Site, WebTransportOffer};
+use visits::Visits;
 
 /// Connections that the system may hold until they are accepted.
 const BACKLOG: u32 = 1024;
@@ -59,6 +60,15 @@ pub enum WebError {
          dist/web after `scripts/web build`", .0.display(), .1
     )]
     NoPage(PathBuf, io::Error),
+    #[error(
+        "behind web.proxies, the server cannot know its own link. Give that with --web-advertise"
+    )]
+    NoLink,
+    #[error(
+        "--web-advertise names another machine's link for a plain port on loopback, so every player would seem to \
+         come from the proxy in front of it. Name that in web.proxies, such as 127.0.0.1"
+    )]
+    UnnamedProxy,
     #[error(transparent)]
     Listen(#[from] ListenError),
     #[error(transparent)]
@@ -90,6 +100,13 @@ impl Web {
             None if is_direct && !is_private => Some(PageCertificate::self_signed(data)?),
             operators => operators,
         };
+        match &advertised {
+            None if !is_direct => return Err(WebError::NoLink),
+            Some(url) if certificate.is_none() && is_direct && !origins::is_local_page(url) => {
+                return Err(WebError::UnnamedProxy);
+            }
+            _ => (),
+        }
         let bound = listen(address).and_then(|listener| Ok((listener.local_addr()?, listener)));
         let (address, listener) = bound.map_err(|why| ListenError::new(address, why))?;
         // Each player on a WebSocket takes a file, and the usual allowance is 1,024.
@@ -100,7 +117,7 @@ impl Web {
         let host =
             game.filter(|_| !is_private).map_or(address.into(), |it| it.with_port(address.port()));
         let guess = format!("{}://{host}/", scheme(&certificate)).parse().ok();
-        let url = advertised.or(guess.filter(|_| is_direct && !host.is_wildcard()));
+        let url = advertised.or(guess.filter(|_| !host.is_wildcard()));
         let origins =
             Origins::new(url.as_ref(), address.port(), is_private && certificate.is_none());
         Ok(Self { listener, address, root, proxies, certificate, origins, url })
@@ -110,7 +127,6 @@ impl Web {
         let address = self.address;
         let url = match &self.url {
             Some(url) => url.to_string(),
-            None if !self.proxies.is_empty() => "https://HOST/".into(),
             None => format!("{}://HOST:{}/", scheme(&self.certificate), address.port()),
         };
         info!(%address, url, "serving the page");
@@ -125,7 +141,7 @@ impl Web {
 
     pub(super) fn attach(self, game: &Listener, reception: Reception, app: &mut App) {
         let Self { listener, root, proxies, certificate, origins, .. } = self;
-        let limiter = HandshakeLimiter::for_http(app.world().resource());
+        let visits = Visits::new(app.world().resource());
         let content = app.world().resource::<SharedContent>().clone();
         app.insert_resource(origins.clone());
         if let Some(certificate) = &certificate {
@@ -140,7 +156,7 @@ impl Web {
             Arc::new(Site { offer, key: game.fingerprint, content, origins, proxies, reception });
         let (router, tls) =
             (routes::router(site.clone(), &root), certificate.map(|it| it.acceptor()));
-        quic::runtime().spawn(accept::run(listener, tls, limiter, site, router));
+        quic::runtime().spawn(accept::run(listener, tls, visits, site, router));
     }
 }
 

@@ -30,6 +30,7 @@ use super::{
 use crate::game::play::admin_actions::{ActionNumber, AdminAction, LoggedAction};
 
 const FILE: &str = "save.json";
+const DAMAGED_FILE: &str = "save.damaged.json";
 const FORMAT: usize = 1;
 
 /// All that a [`JsonSave`] holds. A character's document is carried as it is, even if it cannot be read.
@@ -56,14 +57,15 @@ impl FromStr for SavedCharacters {
 }
 
 impl SavedCharacters {
-    /// Each character's name, unless any of them is damaged or filed under another.
-    pub fn checked_names(&self) -> Result<Vec<PlayerName>, StoreError> {
-        let name = |key: &str, document: &RawValue| {
-            let name = Record::decode(document.get())?.account.name;
-            let is_misfiled = name.key().as_str() != key;
-            if is_misfiled { Err(StoreError::damaged("it has another's name")) } else { Ok(name) }
+    /// Takes out those that are damaged or filed under another's name, and returns what they were filed under.
+    pub fn remove_damaged(&mut self) -> Vec<String> {
+        let is_sound = |key: &str, document: &RawValue| {
+            Record::decode(document.get()).is_ok_and(|it| it.account.name.key().as_str() == key)
         };
-        self.characters.iter().map(|(key, document)| name(key, document)).collect()
+        self.characters
+            .extract_if(.., |key, document| !is_sound(key, document))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// Each character's name, in lower case if its document is damaged.
@@ -91,6 +93,15 @@ impl JsonSave {
         let empty = SavedCharacters { format: FORMAT, characters: BTreeMap::new() };
         let saved = text.as_deref().map_or(Ok(empty), str::parse)?;
         Ok(Self { path, text, saved })
+    }
+
+    /// For loading a file into. A text that is no save is kept aside, and an empty save takes its place.
+    pub fn open_or_start_anew(data: &Path) -> Result<Self, StoreError> {
+        if let Err(StoreError::Foreign) = Self::open(data) {
+            storage::rename(&data.join(FILE), &data.join(DAMAGED_FILE))
+                .map_err(StoreError::failed)?;
+        }
+        Self::open(data)
     }
 
     pub fn characters(&self) -> &SavedCharacters {
@@ -182,4 +193,35 @@ impl Archive for JsonSave {
 
 fn no_operator() -> StoreError {
     StoreError::failed("a browser's save takes no admin actions")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const ADA_DAMAGED: &str = r#"{"format":1,"characters":{"ada":{"name":7}}}"#;
+
+    #[test]
+    fn what_cannot_be_read_is_never_written_over() {
+        let data = tempfile::tempdir().unwrap();
+        let path = data.path().join(FILE);
+        let mut stale = JsonSave::open(data.path()).unwrap();
+        fs::write(&path, ADA_DAMAGED).unwrap();
+        assert!(matches!(stale.save(&[]), Err(StoreError::InUse)));
+
+        let mut save = JsonSave::open(data.path()).unwrap();
+        assert!(save.claim(&"ada".parse::<PlayerName>().unwrap().key()).is_err());
+        save.save(&[]).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), ADA_DAMAGED);
+        assert_eq!(save.saved.remove_damaged(), ["ada"]);
+
+        fs::write(&path, r#"{"format":2}"#).unwrap();
+        assert!(matches!(JsonSave::open_or_start_anew(data.path()), Err(StoreError::Newer { .. })));
+        fs::write(&path, "{half").unwrap();
+        assert!(JsonSave::open(data.path()).is_err());
+        assert!(JsonSave::open_or_start_anew(data.path()).unwrap().saved.names().is_empty());
+        assert_eq!(fs::read_to_string(data.path().join(DAMAGED_FILE)).unwrap(), "{half");
+    }
 }

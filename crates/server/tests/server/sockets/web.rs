@@ -146,7 +146,8 @@ fn no_path_leads_to_anything_else() {
 
 #[test]
 fn another_sites_page_is_refused() {
-    let served = Served::new("--web-advertise https://play.example/east");
+    let served =
+        Served::new("--web-advertise https://play.example/east --set web.proxies=127.0.0.1");
     assert_eq!(served.url, "https://play.example/east/");
     for path in ["/socket", "/server.json"] {
         assert_says(served.get_with(path, "Origin: https://evil.example"), "403 Forbidden");
@@ -175,14 +176,25 @@ fn any_bytes_end_only_their_own_connection() {
 }
 
 #[test]
-fn idlers_take_no_more_than_their_places_and_not_for_long() {
-    let served = Served::new("--set limits.pending_per_address=8");
-    let mut idlers: Vec<_> = (0..48).map(|_| served.send(b"GET / HT")).collect();
-    assert_eq!(served.get_with("/", "Accept: */*"), "");
+fn idlers_make_way_and_do_not_stay() {
+    let served = Served::new("--set limits.pending_per_address=2");
+    let mut idlers: Vec<_> = (0..50).map(|_| served.send(b"GET / HT")).collect();
+    assert_says(served.get_with("/", "Accept: */*"), "the page");
     for idler in &mut idlers {
-        idler.read_to_end(&mut Vec::new()).unwrap();
+        let ended = idler.read_to_end(&mut Vec::new());
+        assert!(
+            !ended.is_err_and(|why| why.kind() == std::io::ErrorKind::WouldBlock),
+            "it stays open"
+        );
     }
-    until("a place", || served.get_with("/", "Accept: */*").ends_with("the page"));
+}
+
+#[test]
+fn empty_fragments_count_as_a_flood() {
+    let served = Served::new("--set limits.login_time=100s");
+    let fragments = b"\0\x80\0\0\0\0".repeat(500_000);
+    served.answer(&[UPGRADE.as_bytes(), b"\r\n\x02\x80\0\0\0\0", &fragments].concat());
+    until("the log", || served.site.server.log().contains("too many messages"));
 }
 
 #[test]
@@ -206,7 +218,8 @@ fn a_forwarded_address_is_believed_only_from_a_proxy() {
     for (proxies, peer) in
         [("", "127.0.0.1"), ("10.0.0.0/8", "127.0.0.1"), ("127.0.0.1", "198.51.100.7")]
     {
-        let served = Served::new(&format!("--set web.proxies={proxies}"));
+        let served =
+            Served::new(&format!("--web-advertise http://localhost --set web.proxies={proxies}"));
         let forwarded =
             "X-Forwarded-For: 203.0.113.1\r\nX-Forwarded-For: 203.0.113.2, 198.51.100.7";
         // A frame from a client must be masked, so this ends the connection, with a line in the log.
@@ -264,6 +277,8 @@ fn a_missing_page_or_a_bad_certificate_is_named() {
             "web.key is not the key of web.certificate",
         ),
         (format!("{root} --set web.proxies=anyone"), "\"anyone\" is not an address"),
+        (format!("{root} --set web.proxies=127.0.0.1"), "Give that with --web-advertise"),
+        (format!("{root} --web-advertise https://play.example"), "Name that in web.proxies"),
         (format!("{root} --web-advertise play.example"), "an http or https URL"),
     ] {
         let arguments = format!("run --bind 127.0.0.1:0 --web 127.0.0.1:0 {arguments}");

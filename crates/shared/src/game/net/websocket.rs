@@ -27,6 +27,7 @@ use super::{
     connection::{CLOSING_TIME, Connection, ConnectionInfo, Inbox, Outbox, Transport},
     connection_task::{ConnectionTask, Terms},
     ending::{Breach, Ending},
+    metered::Metered,
     quic,
     quic_task::PACKET_WINDOW,
     send_queue::Batch,
@@ -82,11 +83,17 @@ impl ConnectionTask {
     /// Carries a connection on a socket whose HTTP request has been upgraded.
     pub async fn serve_websocket(self, upgraded: impl Socket, server_key: Digest) {
         let config = Some(config(&self.terms));
-        let mut socket = WebSocketStream::from_raw_socket(upgraded, Role::Server, config).await;
-        match Challenge::generate(server_key) {
-            Some(challenge) if socket.send(challenge.encode().into()).await.is_ok() => {
-                self.carry(socket, challenge).await
-            }
+        // The library takes in a message's fragments, empty ones too, without a word to its reader.
+        let messages = self.terms.packets_per_second.unwrap_or(u64::MAX);
+        let metered =
+            Metered::new(upgraded, messages.saturating_mul(self.terms.largest_message as u64));
+        let mut socket = WebSocketStream::from_raw_socket(metered, Role::Server, config).await;
+        let greeting = async {
+            let challenge = Challenge::generate(server_key)?;
+            socket.send(challenge.encode().into()).await.ok().map(|()| challenge)
+        };
+        match timeout(SILENCE_LIMIT, greeting).await {
+            Ok(Some(challenge)) => self.carry(socket, challenge).await,
             _ => self.inbox.end(Ending::Lost),
         }
     }
@@ -185,6 +192,7 @@ fn explain(error: Error) -> Ending {
         Error::WriteBufferFull(_) => Breach::NotReading.into(),
         Error::Protocol(ResetWithoutClosingHandshake) => Ending::Lost,
         Error::Protocol(_) | Error::Utf8(_) => Breach::Nonsense.into(),
+        Error::Io(cause) => cause.downcast().map_or(Ending::Lost, Ending::Breach),
         _ => Ending::Lost,
     }
 }

@@ -275,7 +275,7 @@ impl Notice {
             Self::Greeting(words) => (Tone::Good, words.to_string()),
             Self::RealmOutOfReach => bad("The other worlds cannot be reached just now.".into()),
             Self::SavingFails => bad(
-                "Your character cannot be saved: the disk is full or failing. Your play is kept in memory until that is mended."
+                "Your character cannot be saved: its storage is full or failing. Your play is kept in memory until that is mended."
                     .into(),
             ),
             Self::SavingWorks => (Tone::Good, "Saving works again, and nothing was lost.".into()),

@@ -3,7 +3,7 @@
 use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
     prelude::*,
-    ui_widgets::{Activate, ActivateOnPress, Button, observe},
+    ui_widgets::{Activate, observe},
     window::PrimaryWindow,
 };
 use farstep_shared::{
@@ -18,6 +18,7 @@ use farstep_shared::{
 };
 
 use super::log::NAME_COLOUR;
+use crate::teleport::widget::PushButton;
 use crate::{
     game::{
         play::{offers::Offers, player::GiveOrder},
@@ -47,7 +48,7 @@ pub(super) fn opener(player: PlayerName) -> impl Bundle {
     let open = move |_: On<Activate>, mut commands: Commands| {
         commands.trigger(OpenPlayerMenu(player.clone()))
     };
-    (Button, ActivateOnPress, Pickable::default(), InTheWorld, observe(open))
+    (PushButton, Pickable::default(), InTheWorld, observe(open))
 }
 
 fn open(

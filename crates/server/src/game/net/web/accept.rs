@@ -17,11 +17,8 @@ use tokio::{
 use tokio_rustls::TlsAcceptor;
 use tower_layer::Layer;
 
-use super::site::Site;
-use crate::game::net::{
-    handshake_limiter::{HandshakeLimiter, Place},
-    peer::Peer,
-};
+use super::{site::Site, visits::Visits};
+use crate::game::net::peer::Peer;
 
 /// For TLS's handshake, for each request's headers, and between requests.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -35,13 +32,12 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 #[derive(Clone)]
 pub(super) struct Visitor {
     pub socket: SocketAddr,
-    pub _place: Arc<Place>,
 }
 
 pub(super) async fn run(
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
-    limiter: Arc<HandshakeLimiter>,
+    mut visits: Visits,
     site: Arc<Site>,
     router: Router,
 ) {
@@ -59,17 +55,16 @@ pub(super) async fn run(
         };
         let address =
             Peer::Remote(socket).address().filter(|_| !site.proxies.contains(socket.ip()));
-        let Some(place) = limiter.admit(address) else { continue };
         _ = stream.set_nodelay(true);
-        let (visitor, tls, router) =
-            (Visitor { socket, _place: place.into() }, tls.clone(), router.clone());
-        tokio::spawn(timeout(LONGEST_VISIT, async move {
+        let (visitor, tls, router) = (Visitor { socket }, tls.clone(), router.clone());
+        let task = tokio::spawn(timeout(LONGEST_VISIT, async move {
             let Some(tls) = tls else { return serve(stream, visitor, router).await };
             let handshake = tls.accept_with(stream, |it| it.set_buffer_limit(Some(BUFFER)));
             if let Ok(Ok(stream)) = timeout(PATIENCE, handshake).await {
                 serve(stream, visitor, router).await;
             }
         }));
+        visits.add(address, task.abort_handle());
     }
 }
 

@@ -43,8 +43,8 @@ impl PageCertificate {
         }
         warn!(
             "the page's certificate is self-signed, so each browser will warn that the connection is not private, \
-             and its player must choose to go on. To spare them that, set web.certificate and web.key, or \
-             web.proxies"
+             and its player must choose to go on. In a realm, a browser cannot cross to a world whose warning it has \
+             not passed. To spare them that, set web.certificate and web.key, or web.proxies"
         );
         let files = TlsFiles { certificate: Some(path.clone()), key: Some(path) };
         Self::operators(&files)?.ok_or(IdentityError::NoCertificate(Section::Web))

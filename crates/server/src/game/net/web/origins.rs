@@ -36,6 +36,10 @@ pub(super) fn is_local(host: &str) -> bool {
     Origin::parse(&format!("http://{host}")).is_some_and(|it| it.host.is_none())
 }
 
+pub(super) fn is_local_page(page: &PageAddress) -> bool {
+    Origin::parse(page.origin()).is_some_and(|it| it.host.is_none())
+}
+
 #[derive(Resource, Clone)]
 pub struct Origins {
     own: Option<Origin>,

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use axum::{
-    Extension, Router,
+    Router,
     extract::{self, Request, State},
     http::{
         HeaderMap, HeaderValue, StatusCode,
@@ -20,12 +20,7 @@ use bevy::prelude::warn_once;
 use farstep_shared::game::net::websocket::SOCKET_PATH;
 use tower_http::services::{ServeDir, ServeFile};
 
-use super::{
-    accept::{BUFFER, Visitor},
-    origins,
-    site::Site,
-    socket,
-};
+use super::{accept::BUFFER, origins, site::Site, socket};
 
 /// What lies under these is named by its hash, so a browser need never ask again.
 const IMMUTABLE: [&str; 2] = ["/assets/", "/content/"];
@@ -49,14 +44,9 @@ pub(super) fn router(site: Arc<Site>, root: &Path) -> Router {
 }
 
 /// Refuses other sites' pages, and says how long an answer keeps.
-async fn screen(
-    State(site): State<Arc<Site>>,
-    Extension(visitor): Extension<Visitor>,
-    mut request: Request,
-    next: Next,
-) -> Response {
+async fn screen(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
     let origin = request.headers().get(ORIGIN).cloned();
-    let host = host(&site, &visitor, request.headers());
+    let host = host(request.headers());
     if let Some(origin) = origin.as_ref().map(|it| it.to_str().unwrap_or_default())
         && !site.origins.may_request(origin, host)
     {
@@ -81,19 +71,12 @@ async fn screen(
     response
 }
 
-/// The host that the browser asked for.
-fn host<'a>(site: &Site, visitor: &Visitor, headers: &'a HeaderMap) -> &'a str {
-    let forwarded =
-        headers.get("x-forwarded-host").filter(|_| site.proxies.contains(visitor.socket.ip()));
-    forwarded.or(headers.get(HOST)).and_then(|it| it.to_str().ok()).unwrap_or_default()
+fn host(headers: &HeaderMap) -> &str {
+    headers.get(HOST).and_then(|it| it.to_str().ok()).unwrap_or_default()
 }
 
-async fn describe(
-    State(site): State<Arc<Site>>,
-    Extension(visitor): Extension<Visitor>,
-    headers: HeaderMap,
-) -> impl IntoResponse {
-    let offer = site.offer.describe(origins::is_local(host(&site, &visitor, &headers)));
+async fn describe(State(site): State<Arc<Site>>, headers: HeaderMap) -> impl IntoResponse {
+    let offer = site.offer.describe(site.proxies.is_empty() && origins::is_local(host(&headers)));
     ([(CONTENT_TYPE, "application/json")], offer.to_string())
 }
 

@@ -11,7 +11,7 @@ use axum::{
 };
 use farstep_shared::game::{net::websocket, protocol::Crowded};
 use hyper_util::rt::TokioIo;
-use tokio::time::timeout;
+use tokio::{sync::Semaphore, time::timeout};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{accept::Visitor, site::Site};
@@ -19,6 +19,9 @@ use crate::game::net::peer::Peer;
 
 /// For the caller to take the answer to its request.
 const UPGRADE_TIME: Duration = Duration::from_secs(10);
+
+/// This many at once are told that there is no place. Any more are dropped.
+static TURNING_AWAY: Semaphore = Semaphore::const_new(256);
 
 pub(super) async fn upgrade(
     State(site): State<Arc<Site>>,
@@ -40,10 +43,13 @@ pub(super) async fn upgrade(
         let (socket, reception) = (TokioIo::new(socket), &site.reception);
         match reception.admit(peer) {
             Some(place) => {
-                drop(visitor);
                 reception.announce(peer, &place).serve_websocket(socket, site.key).await;
             }
-            None => websocket::turn_away(socket, &reception.terms, Crowded.to_string()).await,
+            None => {
+                if let Ok(_permit) = TURNING_AWAY.try_acquire() {
+                    websocket::turn_away(socket, &reception.terms, Crowded.to_string()).await;
+                }
+            }
         }
     });
     Ok(response)
