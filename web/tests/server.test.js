@@ -2,14 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { createSocket } from 'node:dgram';
-import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { host, launch, SMALL, Tab } from './support/browser.js';
+import { dropUdp, host, launch, SMALL, Tab } from './support/browser.js';
 import { distance } from './support/console.js';
 import { BRISK, joinNatively, PROGRAMS, Scene, serve, SITE } from './support/programs.js';
 
@@ -25,17 +23,6 @@ function pretendToBeOld(tab, isOld) {
       post.call(this, order);
     };
   }, isOld);
-}
-
-/** Sends WebTransport to a port that never answers. */
-async function dropUdp(scene, browser) {
-  const hole = createSocket('udp4');
-  await once(hole.bind(0, '127.0.0.1'), 'listening');
-  scene.defer(() => hole.close());
-  await browser.route('**/server.json', async (route) => {
-    const offer = await (await route.fetch()).json();
-    await route.fulfill({ json: { ...offer, port: hole.address().port } });
-  });
 }
 
 async function expectFarewells(tab, server, times) {

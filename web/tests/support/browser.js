@@ -1,6 +1,7 @@
 // Chromium, and the game in one of its tabs.
 
 import { execFileSync } from 'node:child_process';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createReadStream, existsSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -51,6 +52,17 @@ export async function host(scene, site = SITE) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   scene.defer(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/games/farstep/`;
+}
+
+/** Sends WebTransport to a port that never answers. */
+export async function dropUdp(scene, browser) {
+  const hole = createSocket('udp4');
+  await once(hole.bind(0, '127.0.0.1'), 'listening');
+  scene.defer(() => hole.close());
+  await browser.route('**/server.json', async (route) => {
+    const offer = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...offer, port: hole.address().port } });
+  });
 }
 
 export class Tab extends Console {

@@ -57,6 +57,11 @@ fn main() -> ExitCode {
         rates::print();
         return ExitCode::SUCCESS;
     }
+    if named == ["frame"] {
+        // For the page's benchmark to compare with.
+        println!("{}", ms(percentile(&time_frames()[0], 0.5)));
+        return ExitCode::SUCCESS;
+    }
     let mut card = Scorecard::default();
     for (_, score) in parts
         .into_iter()
