@@ -62,12 +62,13 @@ export class Page {
 
   /** @param {string} cause */
   crash(cause) {
+    console.error(cause);
     this.#stop('Farstep has stopped', 'Something went wrong. Reload to play on from your last save.', cause);
   }
 
   /** @param {Parameters<typeof showNotice>} notice */
   #stop(...notice) {
-    this.#end ??= new Error(notice[0]);
+    this.#end ??= new Error(notice.join('\n'));
     for (const reply of this.#awaited.splice(0)) reply.reject(this.#end);
     stopFrames();
     stopSound();

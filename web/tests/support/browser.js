@@ -66,9 +66,6 @@ export async function dropUdp(scene, browser) {
 }
 
 export class Tab extends Console {
-  /** What has been thrown and not caught. */
-  errors = [];
-
   static async open(browser, url) {
     const tab = new Tab();
     const page = (tab.page = await browser.newPage());

@@ -19,11 +19,17 @@ export async function until(what, ask) {
 export class Console {
   events = [];
   log = '';
+  /** What has been thrown and not caught. */
+  errors = [];
 
   /** Takes the next such event, and forgets those before it. */
   async expect(event, isWanted = () => true) {
-    const find = () => this.events.findIndex((it) => it.event === event && isWanted(it)) + 1;
-    const count = await until(() => `${event}, after ${JSON.stringify(this.events)}\n${this.log}`, find);
+    const what = () => `${event}, after ${JSON.stringify(this.events)}\n${this.log}`;
+    const count = await until(what, () => {
+      const count = this.events.findIndex((it) => it.event === event && isWanted(it)) + 1;
+      if (!count && this.errors.length) assert.fail(`an error came before ${what()}`);
+      return count;
+    });
     return this.events.splice(0, count).pop();
   }
 
