@@ -313,19 +313,13 @@ fn the_programs_link_a_device_and_neither_a_log_nor_the_save_has_the_code() {
 }
 
 #[test]
-fn a_host_links_a_device_and_a_player_who_is_alone_is_told_why_not() {
-    let [home, away] = [(); 2].map(|()| TempDir::new().unwrap());
-    let mut alone = Program::start("farstep", home.path(), "--headless --name ada");
-    alone.expect("joined");
-    let refusal = alone.ask("link");
-    assert!(refusal["error"].as_str().unwrap().contains("playing alone"), "{refusal}");
-    alone.finish();
-
-    let mut host =
-        Program::start("farstep", home.path(), "--headless --name ada --host 127.0.0.1:0");
-    let address = host.expect("listening")["address"].as_str().unwrap().to_owned();
-    let code = host.say("link")["code"].as_str().unwrap().to_owned();
-
-    let arguments = format!("--headless --connect {address} --name ada --claim {code}");
-    Program::start("farstep", away.path(), &arguments).expect("joined");
+fn a_player_whose_own_process_runs_the_server_is_told_why_it_cannot_link() {
+    for hosting in ["", " --host 127.0.0.1:0"] {
+        let (data, arguments) =
+            (TempDir::new().unwrap(), format!("--headless --name ada{hosting}"));
+        let mut player = Program::start("farstep", data.path(), &arguments);
+        player.expect("joined");
+        let refusal = player.ask("link");
+        assert!(refusal["error"].as_str().unwrap().contains("your own device"), "{refusal}");
+    }
 }

@@ -34,7 +34,6 @@ fn an_operators_certificate_keeps_its_fingerprint_through_a_renewal() {
     };
 
     assert_eq!(load("old.example", &key).unwrap(), load("new.example", &key).unwrap());
-    assert!(
-        load("new.example", &other_key).unwrap_err().to_string().contains("certificate and key")
-    );
+    let mismatch = load("new.example", &other_key).unwrap_err().to_string();
+    assert_eq!(mismatch, "tls.key is not the key of tls.certificate");
 }

@@ -43,9 +43,9 @@ impl LinkCode {
 #[derive(Clone, Copy, Debug, PartialEq, Error, Serialize, Deserialize)]
 pub enum LinkRefusal {
     #[error(
-        "You are playing alone, so no other device can reach this character. Host a game or join a server first."
+        "This game runs on your own device, and would end if another took your character. Linking is for a server that you have joined."
     )]
-    Alone,
+    OwnServer,
     #[error("This character's keys have been reset. Claim it with the operator's code first.")]
     KeysReset,
     #[error("You have asked for too many codes. Try again in {}.", Countdown(*.0))]

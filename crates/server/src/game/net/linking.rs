@@ -13,7 +13,7 @@ use farstep_shared::game::{
     secret::OneTimeCode,
 };
 
-use super::peer::{Listening, Peer};
+use super::peer::Peer;
 use crate::{
     game::play::{
         account::{Account, LinkAsked, LinkMade, LinkSaved},
@@ -56,7 +56,7 @@ fn answer(entity: Entity, answer: Result<LinkCode, LinkRefusal>) -> Notify {
 fn make_code(
     asked: On<LinkAsked>,
     mut commands: Commands,
-    (time, listening): (Res<Time>, Option<Res<Listening>>),
+    time: Res<Time>,
     mut characters: Query<(&mut Account, &mut RecentCodes, &Owner)>,
     peers: Query<&Peer>,
 ) {
@@ -64,8 +64,8 @@ fn make_code(
     let Ok((mut account, mut recent, owner)) = characters.get_mut(character) else { return };
     let is_host =
         owner.0.entity().is_some_and(|client| matches!(peers.get(client), Ok(Peer::Host)));
-    let made = match is_host && listening.is_none() {
-        true => Err(LinkRefusal::Alone),
+    let made = match is_host {
+        true => Err(LinkRefusal::OwnServer),
         false => (recent.0.count(now, CODES).map_err(LinkRefusal::TooMany))
             .and_then(|()| replace_code(&mut account)),
     };

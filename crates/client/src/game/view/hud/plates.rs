@@ -24,7 +24,7 @@ use crate::{
         theme::{self, Style},
         world::landmarks::QuestGiver,
     },
-    teleport::{LocalTraveller, widget::PushButton},
+    teleport::LocalTraveller,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -84,10 +84,7 @@ fn build(
             flex_shrink: 0.0,
             ..default()
         };
-        commands
-            .spawn((layout, player_menu::opener(player.clone()), PushButton))
-            .add_child(name)
-            .id()
+        commands.spawn((layout, player_menu::opener(player.clone()))).add_child(name).id()
     } else {
         // The world behind it still gets the wheel and the drags that turn the camera.
         let pickable = Pickable { should_block_lower: false, is_hoverable: true };
