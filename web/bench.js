@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { dropUdp, launch, Tab } from './tests/support/browser.js';
+import { dropUdp, launch, launchUndrawn, Tab } from './tests/support/browser.js';
 import { BRISK, Program, Scene, serve } from './tests/support/programs.js';
 
 /** As the native client's benchmark draws. */
@@ -19,16 +19,6 @@ function score(measure, figure, limit) {
   const isMet = figure <= limit;
   console.log(`${isMet ? 'met   ' : 'MISSED'} ${measure}: ${+figure.toFixed(2)}, at most ${limit}`);
   if (!isMet) process.exitCode = 1;
-}
-
-/** Opens the game with its draw calls left out, so that the software renderer does not set the pace. */
-async function joinUndrawn(browser, url) {
-  await browser.addInitScript(() => {
-    const { prototype } = WebGL2RenderingContext;
-    for (const name of Object.keys(prototype).filter((it) => /^draw(Arrays|Elements)/.test(it)))
-      prototype[name] = () => {};
-  });
-  return Tab.join(browser, url, 'Ada');
 }
 
 /** Gives a command, and returns the milliseconds until control is back. */
@@ -117,9 +107,9 @@ const PARTS = {
     const authored = { 'home.cast': 1000, 'transition.fade_out': 400, 'transition.fade_in': 400 };
     const settings = Object.entries(authored).flatMap(([key, ms]) => ['--set', `${key}=${ms}ms`]);
     for (const dropsUdp of [false, true]) {
-      const [server, browser] = [await serve(scene, [...BRISK, ...settings]), await launch(scene, WINDOW)];
+      const [server, browser] = [await serve(scene, [...BRISK, ...settings]), await launchUndrawn(scene, WINDOW)];
       if (dropsUdp) await dropUdp(scene, browser);
-      const tab = await joinUndrawn(browser, server.url);
+      const tab = await Tab.join(browser, server.url, 'Ada');
       const times = [];
       for (let trip = 0; trip < 11; trip++) times.push(await travel(tab, 'home'));
       const beyond = median(times) - Object.values(authored).reduce((sum, it) => sum + it);
@@ -137,8 +127,8 @@ const PARTS = {
       '--set',
       `${it}=100ms`,
     ]);
-    const [server, browser] = [await serve(scene, [...BRISK, ...quick]), await launch(scene, WINDOW)];
-    const tab = await joinUndrawn(browser, server.url);
+    const [server, browser] = [await serve(scene, [...BRISK, ...quick]), await launchUndrawn(scene, WINDOW)];
+    const tab = await Tab.join(browser, server.url, 'Ada');
     const spells = ['elderwood', 'tidewatch', 'sunscar', 'emberfall'];
     for (const rune of ['law', 'air', 'earth', 'fire', 'water']) await server.say(`give Ada ${rune}_rune 2000`);
     for (const quest of ['keepers_errand', 'furriers_order', 'pearls_for_the_sun'])

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { BACKEND, host, launch, SMALL, Tab } from './support/browser.js';
+import { BACKEND, host, launch, launchUndrawn, SMALL, Tab } from './support/browser.js';
 import { distance, until } from './support/console.js';
 import { Program, Scene } from './support/programs.js';
 
@@ -122,7 +122,7 @@ test('a stranger plays alone, and keeps the game', async (t) => {
   });
 
   await t.test('the save loads in another browser, and a damaged one is refused', async () => {
-    tab = await Tab.open(await launch(scene, SMALL), url);
+    tab = await Tab.open(await launchUndrawn(scene), url);
     const load = async (path) => {
       const [chooser] = await Promise.all([
         tab.page.waitForEvent('filechooser'),
@@ -146,7 +146,7 @@ test('a stranger plays alone, and keeps the game', async (t) => {
   });
 
   await t.test('a lost graphics device shows a message, and a way to reload', async () => {
-    await (await tab.page.context().newPage()).goto('chrome://gpucrash').catch(() => {});
+    await (await tab.page.context().browser().newBrowserCDPSession()).send('Browser.crashGpuProcess');
     assert.match(await notice(tab), /picture was lost[^]*Reload/);
   });
 });
@@ -167,7 +167,12 @@ test('a browser that cannot draw, or store, is told so', async (t) => {
   await tab.page.goto(`${url}?name=Ada`);
   assert.match((await tab.expect('disconnected')).message, /lets the site store nothing/);
 
-  // A panic, by way of a call into the page that the game counts on.
-  await tab.page.evaluate(() => (performance.now = () => -1));
-  assert.match(await notice(tab), /has stopped[^]*Reload/);
+  await tab.page.evaluate(() => {
+    const fail = () => {
+      throw new Error('A frame has failed.');
+    };
+    WebGL2RenderingContext.prototype.bindFramebuffer = fail;
+    if (window.GPUQueue) GPUQueue.prototype.submit = fail;
+  });
+  assert.match(await notice(tab), /has stopped[^]*A frame has failed[^]*Reload/);
 });

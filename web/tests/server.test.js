@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { dropUdp, host, launch, SMALL, Tab } from './support/browser.js';
+import { dropUdp, host, launchUndrawn, Tab } from './support/browser.js';
 import { distance } from './support/console.js';
 import { BRISK, joinNatively, PROGRAMS, Scene, serve, SITE } from './support/programs.js';
 
@@ -52,7 +52,7 @@ async function expectFarewells(tab, server, times) {
 test("a server's link, over WebTransport", async (t) => {
   const scene = new Scene(t);
   let server = await serve(scene, ['--set', 'home.cast=5s']);
-  const browser = await launch(scene, SMALL);
+  const browser = await launchUndrawn(scene);
   let tab = await Tab.join(browser, server.url, 'Ada');
   assert.equal((await tab.say('status')).transport, 'webtransport');
 
@@ -159,7 +159,7 @@ test('with all UDP dropped, the page gets in by WebSocket', async (t) => {
   const spell = join(assets, 'spells/elderwood.toml');
   writeFileSync(spell, readFileSync(spell, 'utf8').replace('law_rune = 1', 'law_rune = 2'));
   const server = await serve(scene, [...BRISK, '--assets', assets]);
-  const browser = await launch(scene, SMALL);
+  const browser = await launchUndrawn(scene);
   await dropUdp(scene, browser);
   const tab = await Tab.open(browser, server.url);
 
@@ -224,6 +224,6 @@ test("past two of the short certificates' lives, browsers and pinned native clie
     await (await joinNatively(scene, server, 'Bo', [], keys)).kill();
   }
   assert.equal(hashes.size, 6);
-  const tab = await Tab.join(await launch(scene, SMALL), server.url, 'Ada');
+  const tab = await Tab.join(await launchUndrawn(scene), server.url, 'Ada');
   assert.equal((await tab.say('status')).transport, 'webtransport');
 });

@@ -38,6 +38,17 @@ export async function launch(scene, options = DESKTOP, flags = []) {
   return browser;
 }
 
+/** One whose draw calls do nothing, so that the software renderer does not set the pace. */
+export async function launchUndrawn(scene, options = SMALL) {
+  const browser = await launch(scene, options);
+  await browser.addInitScript(() => {
+    for (const { prototype } of [WebGL2RenderingContext, window.GPURenderPassEncoder ?? Object]) {
+      for (const name of Object.keys(prototype).filter((it) => /^draw(Arrays|Elements|Ind|$)/.test(it))) prototype[name] = () => {};
+    }
+  });
+  return browser;
+}
+
 /** The least that a static host does, under a sub-path. Returns the page's URL. */
 export async function host(scene, site = SITE) {
   const types = { '.html': 'text/html', '.js': 'text/javascript' };
@@ -138,6 +149,9 @@ export class Tab extends Console {
   }
 
   async setHidden(isHidden) {
+    // Playwright has every tab pass for shown, and only its own session with the tab can end that.
+    const { _client } = this.page._connection.toImpl(this.page).delegate._mainFrameSession;
+    await _client.send('Emulation.setFocusEmulationEnabled', { enabled: false });
     const { windowId } = await this.devtools.send('Browser.getWindowForTarget');
     await this.devtools.send('Browser.setWindowBounds', {
       windowId,

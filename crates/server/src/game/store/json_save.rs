@@ -98,7 +98,7 @@ impl JsonSave {
     /// For loading a file into. A text that is no save is kept aside, and an empty save takes its place.
     pub fn open_or_start_anew(data: &Path) -> Result<Self, StoreError> {
         if let Err(StoreError::Foreign) = Self::open(data) {
-            storage::rename(&data.join(FILE), &data.join(DAMAGED_FILE))
+            storage::rename(data.join(FILE), data.join(DAMAGED_FILE))
                 .map_err(StoreError::failed)?;
         }
         Self::open(data)

@@ -33,7 +33,8 @@ pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
     storage()?.remove_item(&path.as_ref().to_string_lossy()).map_err(explain)
 }
 
-pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    let (from, to) = (from.as_ref(), to.as_ref());
     write(to, &read_to_string(from)?)?;
     remove(from)
 }

@@ -2,6 +2,7 @@
 
 use bevy::{
     diagnostic::FrameCount,
+    material::descriptor::PipelineDescriptor,
     prelude::*,
     render::{MainWorld, RenderApp, render_resource::PipelineCache},
 };
@@ -31,9 +32,16 @@ pub(super) fn plugin(app: &mut App) {
 pub struct QuietFrames(pub u32);
 
 fn watch_pipelines(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
+    let is_compiling = pipelines.waiting_pipelines().any(|id| {
+        pipelines.pipelines().nth(id).is_none_or(|pipeline| has_shader(&pipeline.descriptor))
+    });
     let mut quiet = main.resource_mut::<QuietFrames>();
-    quiet.0 =
-        if pipelines.waiting_pipelines().next().is_some() { 0 } else { quiet.0.saturating_add(1) };
+    quiet.0 = if is_compiling { 0 } else { quiet.0.saturating_add(1) };
+}
+
+/// Where there are no compute shaders, Bevy queues a compute pipeline with none, which waits for ever.
+fn has_shader(pipeline: &PipelineDescriptor) -> bool {
+    !matches!(pipeline, PipelineDescriptor::ComputePipelineDescriptor(it) if it.shader == Handle::default())
 }
 
 pub fn hold_points(
