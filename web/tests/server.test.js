@@ -8,7 +8,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { dropUdp, host, launchUndrawn, Tab } from './support/browser.js';
-import { distance } from './support/console.js';
+import { distance, until } from './support/console.js';
 import { BRISK, joinNatively, PROGRAMS, Scene, serve, SITE } from './support/programs.js';
 
 const HOME = [0, 0, 0];
@@ -66,8 +66,8 @@ test("a server's link, over WebTransport", async (t) => {
       await tab.page.evaluate(() => {
         window.draws = 0;
         for (const [{ prototype }, name] of [
-          [WebGL2RenderingContext, 'bindVertexArray'],
-          [window.GPURenderPassEncoder ?? Object, 'setVertexBuffer'],
+          [WebGL2RenderingContext, 'drawElementsInstanced'],
+          [window.GPURenderPassEncoder ?? Object, 'drawIndexed'],
         ]) {
           const real = prototype[name];
           if (!real) continue;
@@ -83,7 +83,7 @@ test("a server's link, over WebTransport", async (t) => {
       const status = await tab.poll('status', ({ cover, input_locked }) => cover === 0 && !input_locked);
       assert.ok(status.connected && distance(status.position, HOME) < 3);
       assert.ok(!server.events.some(({ event }) => event === 'left'));
-      assert.ok(await tab.page.evaluate(() => window.draws));
+      await until('a drawn frame', () => tab.page.evaluate(() => window.draws));
     },
   );
 
