@@ -1,5 +1,8 @@
 // Shares the keys and the mouse between the game and the browser.
 
+/** Whether the device's main pointer is a finger. */
+export const isTouchScreen = () => matchMedia('(pointer: coarse)').matches;
+
 /** @param {HTMLCanvasElement} canvas */
 export function shareInput(canvas) {
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());

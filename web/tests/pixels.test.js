@@ -19,7 +19,7 @@ function film() {
       callback(time);
       if (!window.reel) return;
       copy.drawImage(document.getElementById('game'), 0, 0, 160, 100);
-      window.reel.push({ pixels: copy.getImageData(0, 0, 160, 100).data.toBase64(), events: [] });
+      window.reel.push({ pixels: new Uint8Array(copy.getImageData(0, 0, 160, 100).data).toBase64(), events: [] });
     });
   addEventListener('farstep', ({ detail }) => window.reel?.at(-1)?.events.push(detail.event));
 }

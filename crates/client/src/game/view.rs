@@ -49,7 +49,6 @@ use crate::teleport::{
 pub(super) use canvas::start_engine;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use engine::start_engine;
-pub use form_factor::PointingDevice;
 pub use frame::ViewSystems;
 pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;

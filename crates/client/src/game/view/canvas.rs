@@ -4,8 +4,15 @@ use bevy::{
     app::PanicHandlerPlugin, asset::AssetMetaCheck,
     input_focus::tab_navigation::TabNavigationPlugin, log::LogPlugin, prelude::*,
 };
+use wasm_bindgen::prelude::*;
 
-use super::{text_input, window};
+use super::{form_factor::PointingDevice, text_input, window};
+
+#[wasm_bindgen(raw_module = "./canvas.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = isTouchScreen)]
+    fn is_touch_screen() -> bool;
+}
 
 pub(in crate::game) fn start_engine(app: &mut App) {
     let canvas = Window {
@@ -22,5 +29,9 @@ pub(in crate::game) fn start_engine(app: &mut App) {
         .set(LogPlugin { filter: "error,farstep=warn".into(), ..default() })
         .disable::<PanicHandlerPlugin>();
     app.add_plugins((plugins, TabNavigationPlugin, text_input::plugin));
+    app.insert_resource(match is_touch_screen() {
+        true => PointingDevice::Touch,
+        false => PointingDevice::Mouse,
+    });
     window::add(app, None);
 }

@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What the player last pointed with. A platform that knows beforehand may insert it.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PointingDevice {
+pub(super) enum PointingDevice {
     /// A small, dense window is then taken for a phone's.
     #[default]
     Unknown,

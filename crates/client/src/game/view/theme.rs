@@ -15,7 +15,7 @@ use farstep_shared::{
 use lucide_icons::Icon;
 
 use super::{
-    form_factor::{DesktopOnly, FormFactor, OnPhone, PhoneOnly},
+    form_factor::{DesktopOnly, FormFactor, OnPhone, PhoneOnly, TOUCH_TARGET},
     keys::{Control, KeyCap},
 };
 pub(super) use crate::teleport::{
@@ -175,7 +175,12 @@ pub(super) fn text_field(style: &Style, label: &str, value: &str) -> impl Bundle
         (TextColor(style.text), TextCursorStyle { color: style.highlight, ..default() }),
         (BackgroundColor(Color::BLACK.with_alpha(0.6)), BorderColor::all(style.border)),
         (TabIndex(0), AccessibleLabel::new(label)),
-        OnPhone(|node, _| Node { padding: UiRect::axes(px(10), px(12)), ..node }),
+        // Bevy would add the padding to a least height.
+        OnPhone(|node, _| Node {
+            height: px(TOUCH_TARGET),
+            padding: UiRect::axes(px(10), px(12)),
+            ..node
+        }),
     )
 }
 
