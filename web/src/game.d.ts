@@ -1,4 +1,4 @@
-// What the client's WebAssembly exports. `crates/client/src/game/browser/game.rs` has the meanings.
+// What the client's WebAssembly exports. `crates/client/src/exports.rs` has the meanings.
 
 import type { Page } from './page.js';
 

@@ -12,7 +12,7 @@
 pub mod app;
 mod background;
 #[cfg(target_family = "wasm")]
-mod browser;
+pub mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 pub mod console;

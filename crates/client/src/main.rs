@@ -5,8 +5,9 @@ fn main() -> std::process::ExitCode {
     farstep_client::game::cli::main()
 }
 
-/// The page starts the game, through what the library exports to it.
 #[cfg(target_family = "wasm")]
-fn main() {
-    use farstep_client as _;
-}
+mod exports;
+
+/// The page starts the game, through [`exports`].
+#[cfg(target_family = "wasm")]
+fn main() {}

@@ -52,7 +52,7 @@ pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
 pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;
-pub use sound::{Cue, Footing, Soundscape};
+pub use sound::{Cue, Footing, SAMPLE_RATE, Soundscape};
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {

@@ -25,6 +25,7 @@ pub use effects::Footing;
 use miniaudio::Device;
 use mixer::Mixer;
 pub use soundscape::Soundscape;
+pub use wave::RATE as SAMPLE_RATE;
 #[cfg(target_family = "wasm")]
 use web_audio::Device;
 

@@ -33,7 +33,7 @@ pub enum Cue {
 }
 
 impl Cue {
-    pub(super) fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         use {Cue::*, Footing::*};
         let journeys = RouteStyle::ALL
             .into_iter()
@@ -46,7 +46,7 @@ impl Cue {
     }
 
     /// Its number of channels, and their samples interleaved.
-    pub(super) fn samples(self) -> (u32, Vec<f32>) {
+    pub fn samples(self) -> (u32, Vec<f32>) {
         match self {
             Self::Ambience(_) => (2, self.synthesise().widened()),
             _ => (1, self.synthesise().samples),

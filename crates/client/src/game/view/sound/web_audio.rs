@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 use super::{
     cue::Cue,
     mixer::{self, FADE, NEAR, Output},
-    wave::RATE,
 };
 
 #[wasm_bindgen(raw_module = "./sound.js")]
@@ -28,21 +27,6 @@ extern "C" {
     fn stop_after(this: &Voice, fade: f32);
     #[wasm_bindgen(method, getter = isPlaying)]
     fn playing(this: &Voice) -> bool;
-}
-
-#[wasm_bindgen(getter_with_clone)]
-pub struct Sound {
-    pub rate: f32,
-    pub channels: u32,
-    /// The channels' samples, interleaved.
-    pub samples: Vec<f32>,
-}
-
-/// The cue with this number. There is none past the last.
-#[wasm_bindgen]
-pub fn synthesise(cue: usize) -> Option<Sound> {
-    let (channels, samples) = Cue::all().nth(cue)?.samples();
-    Some(Sound { rate: RATE, channels, samples })
 }
 
 pub struct Device;

@@ -1,4 +1,4 @@
-//! What the page asks of the game.
+//! What the page asks of the game. It is the program's, since a library's exports end up in whatever links it.
 
 use std::{
     panic,
@@ -10,11 +10,8 @@ use clap::ValueEnum;
 use farstep_shared::game::{address::ServerAddress, name::PlayerName, secret::Secret};
 use wasm_bindgen::prelude::*;
 
-use super::{
-    launch::{DATA, Launch, Request},
-    page::Page,
-};
-use crate::game::{
+use farstep_client::game::{
+    browser::{DATA, Launch, Page, Request},
     console::Console,
     preferences::Quality,
     session::{
@@ -23,6 +20,7 @@ use crate::game::{
         keyring::KeyScope,
         solo_save::{self, Import},
     },
+    view::{Cue, SAMPLE_RATE},
 };
 
 #[wasm_bindgen]
@@ -102,4 +100,19 @@ impl Game {
         import.apply(Path::new(DATA))?;
         Ok(damaged)
     }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Sound {
+    pub rate: f32,
+    pub channels: u32,
+    /// The channels' samples, interleaved.
+    pub samples: Vec<f32>,
+}
+
+/// The cue with this number. There is none past the last.
+#[wasm_bindgen]
+pub fn synthesise(cue: usize) -> Option<Sound> {
+    let (channels, samples) = Cue::all().nth(cue)?.samples();
+    Some(Sound { rate: SAMPLE_RATE, channels, samples })
 }
