@@ -43,7 +43,8 @@ export async function launchUndrawn(scene, options = SMALL) {
   const browser = await launch(scene, options);
   await browser.addInitScript(() => {
     for (const { prototype } of [WebGL2RenderingContext, window.GPURenderPassEncoder ?? Object]) {
-      for (const name of Object.keys(prototype).filter((it) => /^draw(Arrays|Elements|Ind|$)/.test(it))) prototype[name] = () => {};
+      for (const name of Object.keys(prototype).filter((it) => /^draw(Arrays|Elements|Ind|$)/.test(it)))
+        prototype[name] = () => {};
     }
   });
   return browser;
