@@ -12,6 +12,7 @@ import { startSound } from './sound.js';
 import { Title } from './title.js';
 
 async function start() {
+  element('no-script', HTMLElement).hidden = true;
   const flags = new URLSearchParams(location.search);
   const title = new Title();
   const page = new Page(title);
@@ -20,7 +21,10 @@ async function start() {
     const words = 'Farstep needs WebGPU or WebGL2. Turn on hardware acceleration, or try another browser.';
     return showNotice('This browser cannot draw the game', words);
   }
-  const offer = fetch('server.json', { cache: 'no-store' }).then((response) => response.json());
+  const offer = fetch('server.json', { cache: 'no-store' }).then((response) => {
+    if (!response.ok) throw new Error(`The page's server.json could not be fetched (${response.status}).`);
+    return response.json();
+  });
   const [server, { exports, module, url }] = await Promise.all([
     offer,
     load(backend, (...bytes) => title.showProgress(...bytes)),

@@ -53,6 +53,7 @@ export class Title {
         if (chosen && (await loadSave(game, chosen))) this.show('The save is loaded.', 'good');
       });
     this.show();
+    this.#name.value ||= game.characters()[0] ?? '';
     if (name) this.#name.value = name;
     if (name || this.#isEager) this.#attempt(() => this.#enter());
   }

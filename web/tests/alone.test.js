@@ -151,6 +151,20 @@ test('a stranger plays alone, and keeps the game', async (t) => {
   });
 });
 
+test('a page whose files are missing says so', async (t) => {
+  const scene = new Scene(t);
+  const [browser, url] = [await launch(scene, SMALL), await host(scene)];
+  for (const [file, words] of [
+    ['main.js', /scripts have not started/],
+    ['server.json', /server.json could not be fetched/],
+  ]) {
+    const { page } = await Tab.open(browser);
+    await page.route(`**/${file}`, (route) => route.fulfill({ status: 404, body: '<html>' }));
+    await page.goto(url);
+    await page.getByText(words).waitFor();
+  }
+});
+
 test('a browser that cannot draw, or store, is told so', async (t) => {
   const scene = new Scene(t);
   const url = await host(scene);

@@ -31,8 +31,12 @@ pub enum IdentityError {
     HalfSet(Section),
     #[error("cannot use the TLS file {}: {cause}", path.display())]
     Unusable { path: PathBuf, cause: Box<dyn Error + Send + Sync> },
-    #[error("{0}.certificate holds no certificate")]
+    #[error(
+        "{0}.certificate holds no certificate that can be used. It takes X.509 version 3, as PEM"
+    )]
     NoCertificate(Section),
+    #[error("{0}.key holds no private key that can be used. It takes PEM, with no passphrase")]
+    NoKey(Section),
     #[error("{0}.key is not the key of {0}.certificate")]
     Mismatch(Section),
     #[error("cannot use the TLS certificate and key: {0}")]
@@ -118,7 +122,10 @@ pub fn read(
     };
     let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
     let chain: Vec<_> = chain.map_err(|why| unusable(certificate, why))?;
-    let key = PrivateKeyDer::from_pem_file(key).map_err(|why| unusable(key, why))?;
+    let key = PrivateKeyDer::from_pem_file(key).map_err(|why| match why {
+        rustls::pki_types::pem::Error::NoItemsFound => IdentityError::NoKey(section),
+        why => unusable(key, why),
+    })?;
     if chain.first().and_then(fingerprint).is_none() {
         return Err(IdentityError::NoCertificate(section));
     }

@@ -56,7 +56,7 @@ pub struct WebOptions<'a> {
 #[derive(Debug, Error)]
 pub enum WebError {
     #[error(
-        "cannot serve the page from {}: {}. Give --web-root the folder that has index.html: `web` in a release, or \
+        "cannot serve the page from {}: {}. Give --web-root the folder that has index.html and assets: `web` in a release, or \
          dist/web after `scripts/web build`", .0.display(), .1
     )]
     NoPage(PathBuf, io::Error),
@@ -94,6 +94,8 @@ impl Web {
         let WebOptions { address, root, advertised, tls, proxies, data } = options;
         std::fs::read(root.join("index.html"))
             .map_err(|why| WebError::NoPage(root.clone(), why))?;
+        let assets = root.join("assets");
+        std::fs::read_dir(&assets).map_err(|why| WebError::NoPage(assets, why))?;
         let is_direct = proxies.is_empty();
         let is_private = address.ip().is_loopback() && is_direct;
         let certificate = match PageCertificate::operators(tls)? {

@@ -77,15 +77,16 @@ fn install(world: &mut World, Loaded { content, settings, certificate, strays }:
     let wanted = settings.unwrap_or(before.clone());
     let running = before.changed_while_running(&wanted, world.contains_resource::<Member>());
     let (changed, needs_restart) = (before.differences(&running), running.differences(&wanted));
+    let mut lines = vec![content.warnings.to_string()];
     if let Some(renewed) = certificate.filter(|_| running.web_tls == wanted.web_tls) {
         world.resource::<PageCertificate>().renew(&renewed);
+        lines.push("The page's certificate has been read again.".into());
     }
     if !changed.is_empty() {
         running.install(world);
     }
     info!(?changed, ?needs_restart, "content reloaded");
 
-    let mut lines = vec![content.warnings.to_string()];
     lines.extend(strays.iter().filter(|strays| !strays.is_empty()).map(Strays::to_string));
     for (keys, fate) in [(&changed, "Changed"), (&needs_restart, "These need a restart")] {
         lines.extend((!keys.is_empty()).then(|| format!("{fate}: {}.", keys.join(", "))));

@@ -265,6 +265,7 @@ fn a_missing_page_or_a_bad_certificate_is_named() {
     let root = format!("--web-root {}", folder.path().join("web").display());
     let sound = certificate(folder.path(), "one.example");
     certificate(other.path(), "another.example");
+    fs::write(other.path().join("index.html"), "half a page").unwrap();
     for (arguments, cause) in [
         ("--web-root nowhere".to_owned(), "cannot serve the page from nowhere"),
         (
@@ -276,6 +277,11 @@ fn a_missing_page_or_a_bad_certificate_is_named() {
             format!("{root} {sound} --set web.key={}", other.path().join("key.pem").display()),
             "web.key is not the key of web.certificate",
         ),
+        (
+            format!("{root} {sound} --set web.key={}", other.path().join("chain.pem").display()),
+            "web.key holds no private key",
+        ),
+        (format!("--web-root {}", other.path().display()), "assets: No such file"),
         (format!("{root} --set web.proxies=anyone"), "\"anyone\" is not an address"),
         (format!("{root} --set web.proxies=127.0.0.1"), "Give that with --web-advertise"),
         (format!("{root} --web-advertise https://play.example"), "Name that in web.proxies"),
@@ -286,4 +292,20 @@ fn a_missing_page_or_a_bad_certificate_is_named() {
         assert_ne!(server.finish(), 0);
         assert_says(server.log(), cause);
     }
+}
+
+#[test]
+fn a_certificate_that_has_expired_is_named_in_the_log() {
+    let folder = TempDir::new().unwrap();
+    let arguments = certificate(folder.path(), "old.example");
+    let key = rcgen::KeyPair::generate().unwrap();
+    let mut old = rcgen::CertificateParams::default();
+    old.not_after = rcgen::date_time_ymd(2001, 1, 1);
+    fs::write(folder.path().join("chain.pem"), old.self_signed(&key).unwrap().pem()).unwrap();
+    fs::write(folder.path().join("key.pem"), key.serialize_pem()).unwrap();
+
+    let served = Served::new(&arguments);
+    farstep_testkit::programs::until("a warning", || {
+        served.site.server.log().contains("web.certificate has expired")
+    });
 }

@@ -4,6 +4,7 @@ use std::{
     io,
     path::Path,
     sync::{Arc, PoisonError, RwLock},
+    time::SystemTime,
 };
 
 use bevy::prelude::*;
@@ -13,6 +14,7 @@ use rustls::{
     sign::CertifiedKey,
 };
 use tokio_rustls::TlsAcceptor;
+use x509_cert::{Certificate, der::Decode, time::Time};
 
 use crate::game::net::{
     identity::{self, IdentityError, Section},
@@ -28,7 +30,13 @@ pub struct PageCertificate(Arc<RwLock<Arc<CertifiedKey>>>);
 impl PageCertificate {
     /// `None` if the operator has given none.
     pub fn operators(files: &TlsFiles) -> Result<Option<Self>, IdentityError> {
-        Ok(identity::read(files, Section::Web)?.map(|it| Self(Arc::new(it.into()))))
+        let certified = identity::read(files, Section::Web)?;
+        if let Some(end) = certified.as_deref().and_then(expiry)
+            && end.to_system_time() < SystemTime::now()
+        {
+            warn!(%end, "web.certificate has expired, so browsers will refuse the page. Renew it, and `reload`");
+        }
+        Ok(certified.map(|it| Self(Arc::new(it.into()))))
     }
 
     pub(super) fn self_signed(data: &Path) -> Result<Self, IdentityError> {
@@ -68,6 +76,10 @@ impl PageCertificate {
         tls.alpn_protocols = vec![b"http/1.1".into()];
         Arc::new(tls).into()
     }
+}
+
+fn expiry(certified: &CertifiedKey) -> Option<Time> {
+    Some(Certificate::from_der(certified.cert.first()?).ok()?.tbs_certificate.validity.not_after)
 }
 
 impl ResolvesServerCert for PageCertificate {
