@@ -5,7 +5,9 @@ use std::{env, error::Error};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = env::args().skip(1).collect();
-    let [wasm, folder, name] = &arguments[..] else { return Err("expected WASM FOLDER NAME".into()) };
+    let [wasm, folder, name] = &arguments[..] else {
+        return Err("expected WASM FOLDER NAME".into());
+    };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(wasm).out_name(name).web(true)?.omit_default_module_path(false);
     let keeps_names = env::var_os("KEEP_NAMES").is_some();

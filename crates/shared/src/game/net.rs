@@ -5,6 +5,8 @@
 
 #[cfg(target_family = "wasm")]
 pub mod browser;
+#[cfg(target_family = "wasm")]
+mod browser_session;
 #[cfg(not(target_family = "wasm"))]
 pub mod bulk;
 #[cfg(not(target_family = "wasm"))]
@@ -34,8 +36,6 @@ mod turns;
 pub mod websocket;
 pub mod wire;
 
-#[cfg(target_family = "wasm")]
-pub use browser::{Session, fetch};
 #[cfg(not(target_family = "wasm"))]
 pub use bulk::fetch;
 #[cfg(not(target_family = "wasm"))]
@@ -45,3 +45,5 @@ pub use connection_task::{ConnectionTask, Terms};
 pub use ending::{Breach, Ending};
 #[cfg(not(target_family = "wasm"))]
 pub use session::Session;
+#[cfg(target_family = "wasm")]
+pub use {browser::fetch, browser_session::Session};

@@ -168,9 +168,12 @@ pub struct Heartbeat;
 
 /// Private word from the server, sent when its subject changes.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a message lasts one frame, and a box would cost more"
+#[cfg_attr(
+    target_pointer_width = "64",
+    expect(
+        clippy::large_enum_variant,
+        reason = "a message lasts one frame, and a box would cost more"
+    )
 )]
 pub enum ServerMessage {
     /// The login is accepted, for the character that is spelt so.

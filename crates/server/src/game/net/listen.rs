@@ -13,7 +13,7 @@ use farstep_shared::game::{
     address::ServerAddress,
     console::{Answer, Printer},
     content::SharedContent,
-    net::{Terms, quic},
+    net::{Terms, quic, session::Pages},
     protocol::LARGEST_UNRELIABLE,
     secret::Digest,
 };
@@ -29,7 +29,6 @@ use super::{
     peer::{Listening, Peer},
     reception::{Caller, Reception, Waiting},
     short_lived::ShortLived,
-    web::Web,
 };
 
 /// How long a closing port waits for its connections' last packets to leave.
@@ -97,8 +96,8 @@ impl Listener {
         self.attach_with(None, app);
     }
 
-    /// Callers at the page's port, if there is one, share the places and the terms of those at this one.
-    pub fn attach_with(self, web: Option<Web>, app: &mut App) {
+    /// Returns the reception, whose places and terms the callers at the page's port share.
+    pub(super) fn attach_with(self, pages: Option<Pages>, app: &mut App) -> Reception {
         let world = app.world();
         let limits = world.resource::<Limits>();
         let mut terms = Terms::server(
@@ -108,17 +107,15 @@ impl Listener {
             world.resource::<SharedContent>().clone(),
         );
         let (sender, callers) = mpsc::unbounded_channel();
-        terms.pages = web.as_ref().map(|web| web.pages(self.fingerprint));
+        terms.pages = pages;
         let reception =
             Reception { limiter: HandshakeLimiter::new(limits), terms, callers: sender };
-        if let Some(web) = web {
-            web.attach(&self, reception.clone(), app);
-        }
-        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, reception));
+        quic::runtime().spawn(answer(self.endpoint.clone(), self.config, reception.clone()));
         app.insert_resource(Port { endpoint: self.endpoint, callers })
             .insert_resource(Listening { address: self.address, fingerprint: self.fingerprint })
             .add_observer(give_up_place)
             .add_systems(PreUpdate, spawn_callers.before(ServerSystems::ReceivePackets));
+        reception
     }
 }
 

@@ -31,7 +31,6 @@ use super::{
     identity::IdentityError,
     listen::{ListenError, Listener},
     proxies::Proxies,
-    reception::Reception,
     tls_files::TlsFiles,
 };
 pub use certificate::PageCertificate;
@@ -136,12 +135,14 @@ impl Web {
         printer.event("web", Answer::new(words, json!({ "url": url, "address": address })));
     }
 
-    pub(super) fn pages(&self, server_key: Digest) -> Pages {
+    fn pages(&self, server_key: Digest) -> Pages {
         let origins = self.origins.clone();
         Pages { server_key, allows: Arc::new(move |origin, url| origins.may_call(origin, url)) }
     }
 
-    pub(super) fn attach(self, game: &Listener, reception: Reception, app: &mut App) {
+    /// Attaches both ports.
+    pub fn attach(self, game: Listener, app: &mut App) {
+        let (key, pages) = (game.fingerprint, self.pages(game.fingerprint));
         let Self { listener, root, proxies, certificate, origins, .. } = self;
         let visits = Visits::new(app.world().resource());
         let content = app.world().resource::<SharedContent>().clone();
@@ -154,8 +155,8 @@ impl Web {
             advertised: game.advertised.clone(),
             certificates: game.short_lived.clone(),
         };
-        let site =
-            Arc::new(Site { offer, key: game.fingerprint, content, origins, proxies, reception });
+        let reception = game.attach_with(Some(pages), app);
+        let site = Arc::new(Site { offer, key, content, origins, proxies, reception });
         let (router, tls) =
             (routes::router(site.clone(), &root), certificate.map(|it| it.acceptor()));
         quic::runtime().spawn(accept::run(listener, tls, visits, site, router));

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{
+    browser_session::Session,
     connection::{Connection, ConnectionInfo, Inbox, Outbox, Transport},
     connection_task::{ConnectionTask, Terms},
     ending::{Breach, Ending},
@@ -75,10 +76,6 @@ fn bytes_of(value: JsValue) -> Option<Vec<u8>> {
 fn ending_of(words: JsValue) -> Ending {
     words.as_string().map_or(Ending::Lost, Ending::Said)
 }
-
-/// The page's port of the server that has answered.
-#[derive(Clone)]
-pub struct Session(String);
 
 /// Tries the first address, and the others too if it does not answer soon.
 pub fn dial(addresses: Vec<PageAddress>, terms: Terms) -> Connection {

@@ -14,7 +14,7 @@ use serde::Serialize;
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
 #[cfg(target_family = "wasm")]
-use super::browser::Session;
+use super::browser_session::Session;
 #[cfg(not(target_family = "wasm"))]
 use super::session::Session;
 use super::{

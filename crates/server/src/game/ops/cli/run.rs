@@ -115,7 +115,10 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
             ),
         );
     }
-    listener.attach_with(web, &mut app);
+    match web {
+        Some(web) => web.attach(listener, &mut app),
+        None => listener.attach(&mut app),
+    }
     thread::spawn(move || {
         console::lines(io::stdin().lock()).for_each(|line| operator.submit(line, printer.clone()))
     });
