@@ -71,6 +71,16 @@ impl ConnectionInfo {
         Self { transport, is_page: true, server_key: Some(server_key), nonce, session }
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn of(opened: &Session) -> Option<Self> {
+        let (transport, session) = (Transport::WebTransport, Some(opened.clone()));
+        if let Some(challenge) = opened.challenge {
+            return Some(Self::challenged(transport, challenge, session));
+        }
+        let (server_key, nonce) = (opened.server_key(), opened.keying_material()?);
+        Some(Self { transport, is_page: false, server_key, nonce, session })
+    }
+
     /// What a login on this connection is bound to.
     pub fn binding(&self, server_key: Digest) -> Binding {
         Binding::new(server_key, self.nonce)

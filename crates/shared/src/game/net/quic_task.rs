@@ -11,7 +11,7 @@ use tokio::{
 
 use super::{
     bulk,
-    connection::{CLOSING_TIME, Farewell, Inbox, Outbox},
+    connection::{CLOSING_TIME, ConnectionInfo, Farewell, Inbox, Outbox},
     connection_task::{ConnectionTask, Terms},
     copies::Copies,
     ending::{Breach, Ending},
@@ -96,7 +96,7 @@ async fn carry(
     if !session.is_understood {
         return Breach::OlderVersion.into();
     }
-    let Some(info) = session.info() else { return Ending::Lost };
+    let Some(info) = ConnectionInfo::of(session) else { return Ending::Lost };
     inbox.open(info);
 
     let (mut parts, turns) = (JoinSet::new(), Turns::default());

@@ -15,7 +15,6 @@ use web_transport_proto::{
 };
 
 use super::{
-    connection::{ConnectionInfo, Transport},
     ending::{Breach, Ending},
     pin::fingerprint,
     wire::{self, Challenge, Lane, SessionId},
@@ -54,7 +53,7 @@ pub struct Session {
     /// Whether the other end has agreed to [`PROTOCOL`].
     pub(super) is_understood: bool,
     /// What was sent to a client that is a page.
-    challenge: Option<Challenge>,
+    pub(super) challenge: Option<Challenge>,
     streams: Arc<Streams>,
 }
 
@@ -130,15 +129,6 @@ impl Session {
         Ok(session)
     }
 
-    pub(super) fn info(&self) -> Option<ConnectionInfo> {
-        let (transport, session) = (Transport::WebTransport, Some(self.clone()));
-        if let Some(challenge) = self.challenge {
-            return Some(ConnectionInfo::challenged(transport, challenge, session));
-        }
-        let (server_key, nonce) = (self.server_key(), self.keying_material()?);
-        Some(ConnectionInfo { transport, is_page: false, server_key, nonce, session })
-    }
-
     pub(super) fn is_page(&self) -> bool {
         self.challenge.is_some()
     }
@@ -154,7 +144,7 @@ impl Session {
         Some(Binding::new(self.server_key()?, self.keying_material()?))
     }
 
-    fn keying_material(&self) -> Option<[u8; 32]> {
+    pub(super) fn keying_material(&self) -> Option<[u8; 32]> {
         let mut exported = [0; 32];
         self.connection.export_keying_material(&mut exported, EXPORTER_LABEL, b"").ok()?;
         Some(exported)
