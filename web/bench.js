@@ -104,7 +104,8 @@ const PARTS = {
   },
 
   async latency(scene) {
-    const authored = { 'home.cast': 1000, 'transition.fade_out': 400, 'transition.fade_in': 400 };
+    // The fade out lies within the cast.
+    const authored = { 'home.cast': 1000, 'transition.fade_in': 400 };
     const settings = Object.entries(authored).flatMap(([key, ms]) => ['--set', `${key}=${ms}ms`]);
     for (const dropsUdp of [false, true]) {
       const [server, browser] = [await serve(scene, [...BRISK, ...settings]), await launchUndrawn(scene, WINDOW)];
@@ -113,6 +114,7 @@ const PARTS = {
       const times = [];
       for (let trip = 0; trip < 11; trip++) times.push(await travel(tab, 'home'));
       const beyond = median(times) - Object.values(authored).reduce((sum, it) => sum + it);
+      if (beyond < 0) throw new Error('A teleport was cut short.');
       score(
         `Request to control beyond the authored time, by ${(await tab.say('status')).transport} (ms)`,
         beyond,

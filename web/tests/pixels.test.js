@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { host, launch, SMALL, Tab } from './support/browser.js';
+import { BACKEND, host, launch, SMALL, Tab } from './support/browser.js';
 import { until } from './support/console.js';
 import { change, film, isBlack, record } from './support/film.js';
 import { Scene } from './support/programs.js';
@@ -19,12 +19,16 @@ function uncovered(frame, clear) {
 /** Less the middle, where the avatar is still arriving, and where the station's prompt comes with control. */
 const sides = (frame) => frame.filter((_, index) => Math.abs(((index >> 2) % 160) - 80) > 34);
 
+/** The band that no panel covers. The map and the place's name rightly change at a swap. */
+const scenery = (frame) => frame.subarray(4 * 160 * 44, 4 * 160 * 72);
+
 test('on the screen', async (t) => {
   const scene = new Scene(t);
   const tab = await Tab.open(await launch(scene, SMALL));
   await tab.page.addInitScript(film);
   await tab.page.goto(`${await host(scene)}?name=Ada`);
   await tab.expect('joined');
+  assert.equal(await tab.page.locator('#game').getAttribute('data-backend'), BACKEND);
   const wait = (frames) =>
     tab.page
       .evaluate(() => window.reel.length)
@@ -45,12 +49,12 @@ test('on the screen', async (t) => {
       await wait(3);
     });
     const swap = at('teleported');
-    const steps = frames.map((frame, index) => index && change(frames[index - 1], frame));
+    const steps = frames.map((frame, index) => index && change(scenery(frames[index - 1]), scenery(frame)));
     const around = [...steps.slice(swap - 3, swap), ...steps.slice(swap + 1, swap + 4)];
     t.diagnostic(`change at the swap ${steps[swap]}, around it ${around}`);
     assert.ok(swap > 0 && !frames.some(isBlack));
     assert.ok(steps[swap] <= Math.max(...around) + 0.02, `${steps[swap]} among ${around}`);
-    assert.ok(change(frames[0], frames.at(-1)) > steps[swap] + 0.2, 'a cut would have shown');
+    assert.ok(change(scenery(frames[0]), scenery(frames.at(-1))) > steps[swap] + 0.2, 'a cut would have shown');
   });
 
   await t.test('a fade is black on both sides of the cut, and reveals a finished world', async () => {
