@@ -62,7 +62,12 @@ impl Desk {
 
     #[track_caller]
     fn point_at(&mut self, label: &str, enabled: bool) {
-        let rect = &self.see(label, enabled)["rect"];
+        let widget = self.see(label, enabled);
+        self.point_at_widget(&widget);
+    }
+
+    fn point_at_widget(&mut self, widget: &Value) {
+        let rect = &widget["rect"];
         let [x, y] =
             [0, 1].map(|axis| rect[axis].as_i64().unwrap() + rect[axis + 2].as_i64().unwrap() / 2);
         self.xdotool(&format!("mousemove {x} {y}"));
@@ -72,6 +77,16 @@ impl Desk {
     #[track_caller]
     fn click(&mut self, label: &str, enabled: bool) {
         self.point_at(label, enabled);
+        self.xdotool("click 1");
+        self.next_frames();
+    }
+
+    /// For a button whose caption starts with the same word.
+    #[track_caller]
+    fn click_button(&mut self, label: &str) {
+        let find = |ui: &Value| labelled(ui, label).find(|it| it["role"] == "button").cloned();
+        let button = find(&self.game.poll("ui", |ui| find(ui).is_some())).unwrap();
+        self.point_at_widget(&button);
         self.xdotool("click 1");
         self.next_frames();
     }
@@ -206,13 +221,13 @@ fn the_title_screen_takes_a_code_from_another_device() {
     desk.write(&code[..20]);
     desk.click("Play", true);
     desk.see("A code is for a server.", true);
-    desk.click("Join", true);
+    desk.click_button("Join");
     desk.see("A code is four groups of five", true);
 
     desk.click("One-time code", true);
     desk.key("End");
     desk.write(&code[20..]);
-    desk.click("Join", true);
+    desk.click_button("Join");
 
     assert_eq!(desk.game.expect("joined")["name"], "Ada");
     first.expect("disconnected");
