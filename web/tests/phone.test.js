@@ -54,6 +54,9 @@ test('a phone', async (t) => {
   });
 
   await t.test('chats with a native client', async () => {
+    // The HUD is laid out anew each time.
+    await tab.tap('Chat');
+    await tab.tap('Close');
     await tab.tap('Chat');
     await tab.page.getByLabel('Chat line').waitFor();
     await tab.page.keyboard.insertText('May I come over?');

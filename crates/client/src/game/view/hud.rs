@@ -34,7 +34,7 @@ use super::{form_factor::FormFactor, frame::ViewSystems};
 use crate::game::session::Screen;
 pub(super) use floaters::{FLOATER_TEXT_SIZE, Floater, floater};
 pub(super) use log::LOG_TEXT_SIZE;
-use parts::{Part, Parts};
+use parts::{Part, Parts, Unplaced};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -60,10 +60,6 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component)]
 struct Hud;
-
-/// Holds the parts that the layout has no place for.
-#[derive(Component)]
-struct Unplaced;
 
 fn spawn(mut commands: Commands) {
     let parts = Parts::spawn(&mut commands);

@@ -21,6 +21,10 @@ use crate::{
 #[derive(Component)]
 pub(super) struct Part;
 
+/// Holds the parts that the layout has no place for, and frames until they have one.
+#[derive(Component)]
+pub(super) struct Unplaced;
+
 #[derive(Component)]
 pub(super) struct Parts {
     pub vitals: Entity,
@@ -84,7 +88,13 @@ impl Parts {
 
 /// Spawns a node that only lays out its contents, and lets the pointer through.
 pub(super) fn frame(commands: &mut Commands, layout: Node, contents: &[Entity]) -> Entity {
-    commands.spawn((layout, Pickable::IGNORE)).add_children(contents).id()
+    // A part that left the HUD's tree, even for a moment, would have Bevy take its children's camera away.
+    let join_tree = |In(frame), mut commands: Commands, tree: Single<Entity, With<Unplaced>>| {
+        commands.entity(*tree).add_child(frame);
+    };
+    let frame = commands.spawn((layout, Pickable::IGNORE)).id();
+    commands.run_system_cached_with(join_tree, frame);
+    commands.entity(frame).add_children(contents).id()
 }
 
 /// A row that takes a second line if it must.
