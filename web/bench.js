@@ -132,6 +132,7 @@ const PARTS = {
     const [server, browser] = [await serve(scene, [...BRISK, ...quick]), await launchUndrawn(scene, WINDOW)];
     const tab = await Tab.join(browser, server.url, 'Ada');
     const spells = ['elderwood', 'tidewatch', 'sunscar', 'emberfall'];
+    await server.say('give Ada sun_sigil 1');
     for (const rune of ['law', 'air', 'earth', 'fire', 'water']) await server.say(`give Ada ${rune}_rune 2000`);
     for (const quest of ['keepers_errand', 'furriers_order', 'pearls_for_the_sun'])
       await server.say(`quest Ada ${quest}`);
