@@ -1,6 +1,6 @@
 //! What the player sees and presses. The widgets are the plugin's, restyled and reworded.
 
-use bevy::{color::palettes::tailwind::*, prelude::*};
+use bevy::{color::palettes::tailwind::*, core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_farstep::{client::*, shared::*};
 
 use crate::{
@@ -136,7 +136,11 @@ fn spawn_world(
             model(Capsule3d::new(0.4, 1.0).into(), BLUE_600),
             Transform::from_xyz(0.0, 0.9, 0.0)
         ),
-        (GateCamera, Transform::from_xyz(0.0, 6.0, 11.0).looking_at(Vec3::Y, Vec3::Y)),
+        (
+            GateCamera,
+            Tonemapping::None,
+            Transform::from_xyz(0.0, 6.0, 11.0).looking_at(Vec3::Y, Vec3::Y)
+        ),
     ]);
 }
 

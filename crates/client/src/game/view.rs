@@ -14,6 +14,7 @@ mod form_factor;
 mod frame;
 mod guidance;
 mod hud;
+mod icon;
 mod keys;
 mod map;
 mod models;

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use farstep_shared::game::catalogue::QuestId;
-use lucide_icons::Icon;
 
 use super::keys::Control;
+use crate::game::view::icon::Icon;
 
 /// What has the keyboard during play, if the character does not.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

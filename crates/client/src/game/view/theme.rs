@@ -12,12 +12,12 @@ use farstep_shared::{
     game::routes::{ITEM, RECALL, RETURN, WORLD},
     teleport::RouteId,
 };
-use lucide_icons::Icon;
 
 use super::{
     form_factor::{DesktopOnly, FormFactor, OnPhone, PhoneOnly, TOUCH_TARGET},
     keys::{Control, KeyCap},
 };
+use crate::game::view::icon::Icon;
 pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
         bold_font: font(notosans::BOLD_TTF),
         ..default()
     };
-    let glyphs = Glyphs(font(lucide_icons::LUCIDE_FONT_BYTES));
+    let glyphs = Glyphs(font(Icon::FONT));
     let portals = [
         (RETURN, RETURN_COLOUR),
         (RECALL, RECALL_COLOUR),

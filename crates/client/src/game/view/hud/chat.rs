@@ -14,8 +14,8 @@ use farstep_shared::game::{
         orders::{Order, Social},
     },
 };
-use lucide_icons::Icon;
 
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         console::slash::{self, Completion},

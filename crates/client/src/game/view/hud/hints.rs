@@ -5,9 +5,9 @@ use farstep_shared::{
     game::{catalogue::Catalogue, protocol::Tone, sheet::Sheet},
     teleport::{Registry, RouteId, Station, Teleported},
 };
-use lucide_icons::Icon;
 
 use super::{panels::Tab, tracker::Compass};
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::log::MessageLog,

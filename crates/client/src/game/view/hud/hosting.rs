@@ -3,8 +3,8 @@
 use bevy::{clipboard::Clipboard, prelude::*};
 use farstep_server::game::embed::Embedded;
 use farstep_shared::game::protocol::Tone;
-use lucide_icons::Icon;
 
+use crate::game::view::icon::Icon;
 use crate::game::{
     play::log::MessageLog,
     session::{Screen, Session},

@@ -7,8 +7,8 @@ use farstep_shared::{
     game::{catalogue::Catalogue, fighting::Attack, protocol::Tone, routes, sheet::Sheet},
     teleport::{IconId, Registry, TeleportRequest},
 };
-use lucide_icons::Icon;
 
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::{

@@ -8,9 +8,9 @@ use farstep_shared::game::{
     routes::{self, LOCK_RADIUS},
     sheet::Sheet,
 };
-use lucide_icons::Icon;
 
 use super::page::Page;
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::player::GiveOrder,

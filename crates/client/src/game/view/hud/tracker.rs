@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::Facing;
-use lucide_icons::Icon;
 
 use super::vitals::WIDTH;
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::offers::Offers,

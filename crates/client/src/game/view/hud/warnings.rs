@@ -7,9 +7,9 @@ use farstep_shared::{
     game::{catalogue::Catalogue, character::Body},
     teleport::{Countdown, Refusal},
 };
-use lucide_icons::Icon;
 
 use super::vitals::HEALTH_COLOUR;
+use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::player::CharacterReport,

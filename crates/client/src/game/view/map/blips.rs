@@ -5,12 +5,12 @@ use farstep_shared::{
     game::{catalogue::Catalogue, character::Identity, marks::MarkName, sheet::Sheet},
     teleport::{Registry, Station},
 };
-use lucide_icons::Icon;
 
 use super::{
     minimap::{Arrow, RANGE, Symbols},
     symbols::{badge, flag, heading, pin},
 };
+use crate::game::view::icon::Icon;
 use crate::{
     game::view::{
         frame::ViewSystems,

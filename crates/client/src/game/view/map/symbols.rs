@@ -6,8 +6,8 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use farstep_shared::teleport::Facing;
-use lucide_icons::Icon;
 
+use crate::game::view::icon::Icon;
 use crate::game::view::theme::{self, Glyphs, RECALL_COLOUR};
 
 pub(super) fn square_image(side: usize, pixels: Vec<[u8; 4]>) -> Image {

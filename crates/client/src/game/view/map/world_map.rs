@@ -9,7 +9,6 @@ use farstep_shared::{
     },
     teleport::Registry,
 };
-use lucide_icons::Icon;
 
 use super::{
     chart::{Chart, share},
@@ -17,6 +16,7 @@ use super::{
     symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
 };
+use crate::game::view::icon::Icon;
 use crate::{
     game::view::{
         form_factor::{FormFactor, OnPhone},
