@@ -19,8 +19,6 @@ pub mod teleport;
 pub mod prelude {
     pub use farstep_shared::prelude::*;
 
-    #[cfg(any(feature = "widgets", feature = "effects"))]
-    pub use crate::teleport::TeleportStyle;
     #[cfg(feature = "widgets")]
     pub use crate::teleport::{CastBar, HomeButton, HomeOrb, StationPrompt};
     pub use crate::teleport::{
@@ -31,4 +29,6 @@ pub mod prelude {
     };
     #[cfg(feature = "effects")]
     pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours};
+    #[cfg(any(feature = "widgets", feature = "effects"))]
+    pub use crate::teleport::{SpaceViewPlugin, TeleportStyle};
 }

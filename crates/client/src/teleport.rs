@@ -19,6 +19,8 @@ mod warming;
 mod wording;
 
 #[cfg(any(feature = "widgets", feature = "effects"))]
+mod space_view;
+#[cfg(any(feature = "widgets", feature = "effects"))]
 mod style;
 
 #[cfg(feature = "widgets")]
@@ -45,8 +47,6 @@ mod portal;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
-#[cfg(any(feature = "widgets", feature = "effects"))]
-pub use self::style::TeleportStyle;
 #[cfg(feature = "widgets")]
 pub use self::{
     cast_bar::{CastBar, CastBarPlugin},
@@ -80,9 +80,11 @@ pub use self::{
     transition::{CoverHold, Covered, Released, Revealed, Transition},
     wording::TeleportWording,
 };
+#[cfg(any(feature = "widgets", feature = "effects"))]
+pub use self::{space_view::SpaceViewPlugin, style::TeleportStyle};
 
-/// [`TransitionPlugin`], and the widgets and the portal if their features are on. `GateViewPlugin` is
-/// not among them.
+/// [`TransitionPlugin`], and the widgets and the portal if their features are on. `GateViewPlugin` and
+/// `SpaceViewPlugin` are not among them.
 ///
 /// Add it after `DefaultPlugins` and [`TeleportPlugin`](farstep_shared::teleport::TeleportPlugin), and
 /// disable any part of the view that you would rather draw yourself.

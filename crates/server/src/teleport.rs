@@ -16,6 +16,7 @@ mod discovery;
 mod gates;
 mod hooks;
 mod judge;
+mod levels;
 mod offers;
 mod orders;
 mod payment;
@@ -61,6 +62,7 @@ impl Plugin for TeleportServerPlugin {
             relocate::plugin,
             discovery::plugin,
             gates::plugin,
+            levels::plugin,
             offers::plugin,
             save::plugin,
             report::plugin,

@@ -27,6 +27,7 @@ pub mod scatter;
 pub mod secret;
 pub mod sheet;
 pub mod skills;
+pub mod spaces;
 mod step;
 pub mod stop;
 pub mod storage;

@@ -14,12 +14,12 @@ pub use schedules::run_single_threaded;
 pub mod prelude {
     pub use crate::teleport::{
         Arrival, Atlas, AtlasFile, AtlasRejected, AtlasesInstalled, Cancellation, CheckRequirement,
-        Cooldowns, Destination, DestinationId, Facing, Fare, Gate, GateId, GateLifetime,
-        GroundPlane, Interruption, Journey, JumpCount, MoveTrigger, Network, NetworkId,
-        OfferEnding, OfferId, OfferKind, OrderId, OrderKind, OrderStamp, Phase, PlayerOrder, Price,
-        Refusal, Registry, Requirement, ReturnPoint, Route, RouteId, RouteRequest, Routes,
-        SecondCheck, SpellId, Station, StationId, TeleportCancelled, TeleportPlugin,
-        TeleportRefused, TeleportRequest, TeleportStarted, Teleported, Teleporting, Timings,
-        TravelsWith, WarmPoint, WorldId,
+        Cooldowns, Copies, CopyId, Destination, DestinationId, Facing, Fare, Gate, GateId,
+        GateLifetime, GroundPlane, Interruption, Journey, JumpCount, Level, LevelLoading, Location,
+        MoveTrigger, Network, NetworkId, OfferEnding, OfferId, OfferKind, OrderId, OrderKind,
+        OrderStamp, Phase, PlayerOrder, Price, Refusal, Registry, Requirement, ReturnPoint, Route,
+        RouteId, RouteRequest, Routes, SecondCheck, Space, SpaceId, SpellId, Station, StationId,
+        TeleportCancelled, TeleportPlugin, TeleportRefused, TeleportRequest, TeleportStarted,
+        Teleported, Teleporting, Timings, TravelsWith, WarmPoint, WorldId,
     };
 }

@@ -21,6 +21,7 @@ mod events;
 mod gate;
 pub mod hook;
 mod journey;
+mod level;
 pub mod link;
 mod offer;
 mod order;
@@ -33,6 +34,7 @@ mod registry;
 mod request;
 mod requirement;
 mod route;
+mod space;
 mod station;
 pub mod testing;
 mod warm_point;
@@ -47,6 +49,7 @@ pub use entourage::{Entourage, TravelsWith};
 pub use events::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported};
 pub use gate::{Gate, GateId, GateLifetime};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
+pub use level::{Level, LevelLoading, LevelUser, Levels};
 pub use offer::{OfferEnding, OfferId, OfferKind, RecentOffers};
 pub use order::{EncodedOrder, JumpCount, OrderId, OrderKind, OrderStamp, PlayerOrder, Sequence};
 pub use plugin::TeleportPlugin;
@@ -59,5 +62,6 @@ pub use requirement::{CheckRequirement, Requirement, RequirementKey, Requirement
 pub use route::{
     CooldownGroup, MoveTrigger, ReturnPoint, Route, RouteId, Routes, SecondCheck, TICK, Timings,
 };
+pub use space::{Copies, CopyId, Location, Space, SpaceId};
 pub use station::{Station, StationId};
 pub use warm_point::WarmPoint;

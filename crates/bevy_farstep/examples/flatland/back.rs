@@ -16,7 +16,7 @@ impl RouteRequest for Back {
 }
 
 #[derive(Component)]
-struct WayBack(Arrival);
+struct WayBack(Location);
 
 pub fn server(app: &mut App) {
     app.add_route::<Back>(|route| route.with_cast(Duration::from_secs(1)));
@@ -27,11 +27,11 @@ fn remember(moved: On<Teleported>, mut commands: Commands, journeys: Query<&Jour
     if let Ok(journey) = journeys.get(moved.entity)
         && journey.return_point() == ReturnPoint::Set
     {
-        commands.entity(moved.entity).insert(WayBack(journey.origin()));
+        commands.entity(moved.entity).insert(WayBack(journey.source().clone()));
     }
 }
 
 fn plan(mut plan: On<Plan<Back>>, ways: Query<&WayBack>) {
-    plan.target = ways.get(plan.entity).ok().map(|way| Target::Point(way.0));
+    plan.target = ways.get(plan.entity).ok().map(|way| way.0.clone().into());
     plan.price = mana(10);
 }

@@ -26,10 +26,10 @@ pub fn server(app: &mut App) {
     });
 }
 
-fn plan(mut plan: On<Plan<Blink>>, heroes: Query<&Transform>) -> Result {
-    let (at, metres) = (heroes.get(plan.entity)?, plan.request.metres.min(FARTHEST));
+fn plan(mut plan: On<Plan<Blink>>, heroes: Query<(&Space, &Transform)>) -> Result {
+    let ((space, at), metres) = (heroes.get(plan.entity)?, plan.request.metres.min(FARTHEST));
     let position = at.translation + at.forward() * f32::from(metres);
-    plan.target = Some(Target::Point(Arrival { position, ..at.into() }));
+    plan.target = Some(Arrival { position, ..at.into() }.in_space(space.clone()).into());
     plan.price = mana(metres.into());
     Ok(())
 }

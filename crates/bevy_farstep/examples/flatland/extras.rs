@@ -57,12 +57,16 @@ pub fn client(app: &mut App) {
 /// Entering a gate is a request, made here for a hero who walks into its front.
 fn step_in(
     mut commands: Commands,
-    heroes: Query<(Entity, &Transform, &Heading)>,
-    gate: Single<&Gate>,
+    heroes: Query<(Entity, &Space, &Transform, &Heading)>,
+    gates: Query<&Gate>,
 ) {
-    for (hero, at, heading) in heroes {
+    for (hero, space, at, heading) in heroes {
         let Ok(way) = Dir3::new(heading.0) else { continue };
-        if gate.hit(Ray3d::new(at.translation + Vec3::Y, way)).is_some_and(|metres| metres < 0.7) {
+        let ray = Ray3d::new(at.translation + Vec3::Y, way);
+        let is_touched = |gate: &&Gate| {
+            gate.space.covers(space) && gate.hit(ray).is_some_and(|metres| metres < 0.7)
+        };
+        if let Some(gate) = gates.iter().find(is_touched) {
             commands.entity(hero).request_teleport(gate.request());
         }
     }

@@ -10,6 +10,7 @@ mod back;
 mod blink;
 mod extras;
 mod hero;
+mod levels;
 mod places;
 mod teleports;
 #[cfg(test)]
@@ -67,7 +68,14 @@ fn shared(app: &mut App) {
 }
 
 fn server(app: &mut App) {
-    app.add_plugins((teleports::server, blink::server, back::server, extras::server, hero::plugin));
+    app.add_plugins((
+        teleports::server,
+        blink::server,
+        back::server,
+        extras::server,
+        levels::server,
+        hero::plugin,
+    ));
 }
 
 fn client(app: &mut App) {

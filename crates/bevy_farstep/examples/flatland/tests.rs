@@ -14,6 +14,7 @@ use crate::{
     blink::Blink,
     extras::{Dog, Knock},
     hero::{self, Hero, Walk},
+    levels::DOORS,
     places::*,
     view::Avatar,
 };
@@ -204,5 +205,24 @@ fn walking_into_the_arch_leads_to_the_orchard() {
     for mut play in Play::both_ways() {
         play.order(Walk(GATE));
         assert_eq!(play.watch(4), ORCHARD);
+    }
+}
+
+#[test]
+fn doors_lead_into_the_house_and_down_to_the_heros_own_cellar_and_back_leads_up_again() {
+    for mut play in Play::both_ways() {
+        for (_, door, _) in [DOORS[0], DOORS[2]] {
+            let hero = play.hero().0;
+            let world = play.stage.server.world_mut();
+            let sill = Arrival::at(door + Vec3::Z * 2.0).in_space(Space::of(world, hero).clone());
+            world.force_teleport(hero, &RouteId::FORCED, sill).unwrap();
+            play.watch(2);
+            play.order(Walk(Vec3::NEG_Z));
+            assert_eq!(play.watch(3), Vec3::Z * 2.0);
+        }
+        let own = Space::new("cellar").with_copy(CopyId(play.hero().0.to_bits()));
+        assert_eq!(play.client().resource::<Transition>().space(), &own);
+        play.ask(Back, 3);
+        assert_eq!(play.client().resource::<Transition>().space(), &Space::new("house"));
     }
 }

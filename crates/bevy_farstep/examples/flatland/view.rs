@@ -1,6 +1,9 @@
 //! What the player sees and presses. The widgets are the plugin's, restyled and reworded.
 
-use bevy::{color::palettes::tailwind::*, core_pipeline::tonemapping::Tonemapping, prelude::*};
+use bevy::{
+    color::palettes::tailwind::*, core_pipeline::tonemapping::Tonemapping,
+    ecs::system::SystemParam, prelude::*,
+};
 use bevy_farstep::{client::*, shared::*};
 
 use crate::{
@@ -30,7 +33,7 @@ pub fn plugin(app: &mut App) {
         Phrase::Confirm(name) => Some(format!("Step through to the {name}?")),
         _ => None,
     });
-    app.add_plugins(GateViewPlugin)
+    app.add_plugins((GateViewPlugin, SpaceViewPlugin))
         .insert_resource(style)
         .insert_resource(wording)
         .insert_resource(PortalColours::from_iter([(RouteId::VISIT, VIOLET_400.into())]))
@@ -53,7 +56,8 @@ pub fn plugin(app: &mut App) {
             line.0 = format!("B: go back ({verdict})");
         })
         .add_observer(draw_station)
-        .add_systems(Startup, (spawn_world, spawn_hud))
+        .add_observer(draw_level)
+        .add_systems(Startup, (spawn_figures, spawn_hud))
         .add_systems(
             Update,
             (
@@ -87,55 +91,83 @@ struct WayBack;
 #[derive(Component)]
 struct DrawnDog;
 
-fn spawn_world(
+#[derive(SystemParam)]
+struct Modeller<'w> {
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
+}
+
+impl Modeller<'_> {
+    fn model(
+        &mut self,
+        mesh: impl Into<Mesh>,
+        colour: Srgba,
+    ) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+        (Mesh3d(self.meshes.add(mesh)), MeshMaterial3d(self.materials.add(Color::from(colour))))
+    }
+}
+
+/// The plugin spawns a `Level` for each space that is needed, and despawns it with its children afterwards.
+fn draw_level(
+    add: On<Add, Level>,
     mut commands: Commands,
-    avatar: Single<Entity, With<Avatar>>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let mut model = |mesh: Mesh, colour: Srgba| {
-        (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(Color::from(colour))))
+    levels: Query<&Level>,
+    mut maker: Modeller,
+) -> Result {
+    let space = &levels.get(add.entity)?.space;
+    let mut level = commands.entity(add.entity);
+    let (sun, floor, walls) = match space.id.as_str() {
+        "house" => (AMBER_200, AMBER_700, ORANGE_200),
+        "cellar" => (SKY_700, STONE_500, STONE_400),
+        _ => (STONE_50, LIME_600, LIME_600),
     };
-    for (centre, ground, trees) in [
-        (CAMP, LIME_600, GREEN_800),
-        (ORCHARD, AMBER_300, ROSE_400),
-        (VAULT, SLATE_500, VIOLET_400),
-    ] {
-        commands.spawn((
-            model(Plane3d::new(Vec3::Y, Vec2::splat(200.0)).into(), ground),
-            Transform::from_translation(centre),
-        ));
-        let tree = model(Cone::new(1.4, 4.0).into(), trees);
+    let light = DirectionalLight { color: sun.into(), ..default() };
+    level.with_child((light, Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    if !space.is_main() {
+        level.with_child(maker.model(Plane3d::new(Vec3::Y, Vec2::splat(200.0)), floor));
+        for (size, x, z) in
+            [([18.0, 1.0], 0.0, -8.0), ([1.0, 22.0], -9.0, 3.0), ([1.0, 22.0], 9.0, 3.0)]
+        {
+            level.with_child((
+                maker.model(Cuboid::new(size[0], 24.0, size[1]), walls),
+                Transform::from_xyz(x, 0.0, z),
+            ));
+        }
+        return Ok(());
+    }
+    for (centre, ground, trees) in
+        [(CAMP, floor, GREEN_800), (ORCHARD, AMBER_300, ROSE_400), (VAULT, SLATE_500, VIOLET_400)]
+    {
+        let ground = maker.model(Plane3d::new(Vec3::Y, Vec2::splat(200.0)), ground);
+        level.with_child((ground, Transform::from_translation(centre)));
+        let tree = maker.model(Cone::new(1.4, 4.0), trees);
         for index in (8..120).map(|index| index as f32) {
             let spot = Quat::from_rotation_y(2.4 * index) * Vec3::new(4.5 * index.sqrt(), 2.0, 0.0);
-            commands.spawn((tree.clone(), Transform::from_translation(centre + spot)));
+            level.with_child((tree.clone(), Transform::from_translation(centre + spot)));
         }
     }
-    commands.spawn((
-        Key,
-        model(Torus::new(0.2, 0.5).into(), YELLOW_400),
-        Transform::from_translation(KEY + Vec3::Y * 0.5),
-    ));
-    commands.spawn((
-        model(Capsule3d::new(0.4, 1.0).into(), STONE_700),
-        Transform::from_translation(HERMIT + Vec3::Y * 0.9),
-    ));
+    let (key, hermit) = (
+        maker.model(Torus::new(0.2, 0.5), YELLOW_400),
+        maker.model(Capsule3d::new(0.4, 1.0), STONE_700),
+    );
+    level.with_child((Key, key, Transform::from_translation(KEY + Vec3::Y * 0.5)));
+    level.with_child((hermit, Transform::from_translation(HERMIT + Vec3::Y * 0.9)));
+    Ok(())
+}
+
+fn spawn_figures(
+    mut commands: Commands,
+    avatar: Single<Entity, With<Avatar>>,
+    mut maker: Modeller,
+) {
     commands.spawn((
         DrawnDog,
-        model(Cuboid::new(0.4, 0.9, 0.8).into(), AMBER_800),
+        maker.model(Cuboid::new(0.4, 0.9, 0.8), AMBER_800),
         Presence::default(),
         TravelsWith(*avatar),
     ));
-    commands.spawn((
-        DirectionalLight::default(),
-        Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y),
-    ));
     commands.entity(*avatar).insert(children![
-        (
-            Body,
-            model(Capsule3d::new(0.4, 1.0).into(), BLUE_600),
-            Transform::from_xyz(0.0, 0.9, 0.0)
-        ),
+        (Body, maker.model(Capsule3d::new(0.4, 1.0), BLUE_600), Transform::from_xyz(0.0, 0.9, 0.0)),
         (
             GateCamera,
             Tonemapping::None,
@@ -145,16 +177,8 @@ fn spawn_world(
 }
 
 /// The plugin spawns an entity for each station of the atlas.
-fn draw_station(
-    add: On<Add, Station>,
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let (stone, colour) = (Cuboid::new(0.9, 5.0, 0.9), Color::from(STONE_300));
-    commands
-        .entity(add.entity)
-        .insert((Mesh3d(meshes.add(stone)), MeshMaterial3d(materials.add(colour))));
+fn draw_station(add: On<Add, Station>, mut commands: Commands, mut maker: Modeller) {
+    commands.entity(add.entity).insert(maker.model(Cuboid::new(0.9, 5.0, 0.9), STONE_300));
 }
 
 fn spawn_hud(mut commands: Commands) {
@@ -214,14 +238,16 @@ fn show(
     hero: Single<&Hero>,
     avatar: Single<(&Presence, &Transform), With<Avatar>>,
     mut body: Single<&mut Transform, (With<Body>, Without<Avatar>)>,
-    mut key: Single<&mut Visibility, With<Key>>,
+    keys: Query<&mut Visibility, With<Key>>,
     mut mana: Single<&mut Text, With<Mana>>,
 ) {
     let (presence, at) = *avatar;
     let drawn_at = presence.through_gate(at, Vec3::ZERO).unwrap_or(*at).translation;
     body.translation = drawn_at - at.translation + Vec3::Y * 0.9;
     body.scale = Vec3::splat(1.0 - presence.vanished());
-    **key = if hero.has_key { Visibility::Hidden } else { Visibility::Inherited };
+    for mut key in keys {
+        *key = if hero.has_key { Visibility::Hidden } else { Visibility::Inherited };
+    }
     mana.0 = format!("Mana: {:.0}", hero.mana);
 }
 

@@ -39,7 +39,7 @@ fn a_network_has_a_reach_of_its_own_on_both_sides() {
     Registry::insert_network(server, "gates".into(), network);
     assert!(server.dry_run_teleport(character, to("far")).is_ok());
     game.stage.advance(2 * STEP);
-    assert!(game.client().resource::<Registry>().reaches(&atlas().stations[0], here));
+    assert!(game.client().resource::<Registry>().reaches(&atlas().stations[0], &Space::MAIN, here));
 }
 
 #[test]
@@ -292,4 +292,15 @@ fn a_connection_that_drops_between_the_move_and_the_cut_is_told_of() {
     game.stage.cut(game.seat);
     game.stage.advance(seconds(1.0));
     assert_eq!((game.heard(), endings.try_iter().count()), (vec!["started"], 1));
+}
+
+#[test]
+fn a_journey_that_is_cancelled_as_it_is_paid_for_has_started_first() {
+    let mut game = Plain::new();
+    game.server().add_observer(|paid: On<TeleportPaid>, mut commands: Commands| {
+        commands.entity(paid.entity).cancel_teleport();
+    });
+    game.travel("far");
+    game.stage.advance(seconds(0.5));
+    assert_eq!(game.heard(), ["started", "cancelled"]);
 }

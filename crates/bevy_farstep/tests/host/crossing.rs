@@ -25,7 +25,7 @@ fn leaving(falls_back: bool) -> (Plain, ServerId) {
     east.add_observer(move |mut choice: On<ChooseWorld>| {
         choice.crossing.as_mut().unwrap().falls_back = falls_back;
     });
-    let target = Target::InWorld("west".into(), Arrival::at(FAR));
+    let target = Target::InWorld("west".into(), FAR.into());
     east.request_teleport_to(hero, Leap { mana: 3, gold: 0 }, target).unwrap();
     game.wait(|game| game.server().get::<Leaving>(hero).is_some());
     (game, west)
@@ -121,7 +121,7 @@ fn a_reservation_that_never_comes_is_refused_before_the_client_gives_up() {
     game.client().add_observer(|_: On<TeleportAbandoned>| -> () { panic!("it was abandoned") });
     game.server().add_observer(|mut place: On<ReservePlace>| place.answer = None);
     game.server().add_observer(|mut plan: On<PlanTeleport>| {
-        plan.target = Some(Target::InWorld("west".into(), Arrival::at(FAR)));
+        plan.target = Some(Target::InWorld("west".into(), FAR.into()));
     });
     game.ask(Leap { mana: 3, gold: 0 }, 3.0);
     assert_eq!(game.heard(), [""; 0]);

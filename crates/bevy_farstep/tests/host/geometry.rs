@@ -78,7 +78,7 @@ fn a_2d_game_stays_in_its_plane() {
     assert!(behind.abs_diff_eq(Vec3::new(-1.0, 0.0, -10.0), 1e-3), "{behind}");
 
     let registry = game.client().resource::<Registry>();
-    assert!(registry.reaches(&atlas().stations[0], Vec3::Z * 10.0));
-    let near = |point| registry.destinations_near(point, 12.0).count();
+    assert!(registry.reaches(&atlas().stations[0], &Space::MAIN, Vec3::Z * 10.0));
+    let near = |point| registry.destinations_near(&Space::MAIN, point, 12.0).count();
     assert_eq!([FAR + Vec3::Y * 50.0, FAR + Vec3::Z * 50.0].map(near), [0, 3]);
 }

@@ -9,6 +9,7 @@ mod hardening;
 mod holding;
 mod orders;
 mod prices;
+mod spaces;
 mod widgets;
 
 use std::{

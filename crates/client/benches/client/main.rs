@@ -93,7 +93,7 @@ fn score_warming(card: &mut Scorecard) {
             "ada",
             if destination.arrival.position.length() < 400.0 { TIDEWATCH } else { GROVE },
         );
-        let cold = Source::BuiltIn.load().ok().unwrap().ground;
+        let cold = Source::BuiltIn.load().ok().unwrap().grounds;
 
         let world = game.world(ada);
         world.insert_resource(cold);
@@ -108,7 +108,14 @@ fn score_warming(card: &mut Scorecard) {
         println!("Warming {id} takes {:.0?}", began.elapsed());
         began.elapsed()
     };
-    let slowest = CONTENT.atlas.destinations.iter().map(warm).max().unwrap();
+    let slowest = CONTENT
+        .atlas
+        .destinations
+        .iter()
+        .filter(|it| it.1.space.is_main())
+        .map(warm)
+        .max()
+        .unwrap();
     card.limit("Warming the slowest cold destination, headless (s)", slowest.as_secs_f64(), 1.8);
 }
 

@@ -19,7 +19,7 @@ use bevy::prelude::*;
 use clap::Parser;
 use farstep_shared::game::{
     console::{self, Answer, ConsoleLine, Printer},
-    world::Ground,
+    world::Grounds,
 };
 use serde_json::json;
 
@@ -146,7 +146,7 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Comm
         Command::Help => console::help::<Command>(),
         Command::Status => status(world),
         Command::Ground => {
-            let digest = world.resource::<Ground>().island.digest().to_string();
+            let digest = world.resource::<Grounds>().island().land.digest().to_string();
             Answer::new(&digest, json!({ "digest": digest }))
         }
         Command::Ui => (window()?.widgets)(world),

@@ -11,6 +11,7 @@ pub mod offers;
 pub mod player;
 pub(super) mod pose;
 mod sight;
+pub mod spaces;
 pub mod streaming;
 pub mod targeting;
 mod threshold;
@@ -22,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((
             streaming::plugin,
             sight::plugin,
+            spaces::plugin,
             linking::plugin,
             log::plugin,
             offers::plugin,

@@ -32,7 +32,7 @@ use farstep_shared::{
     teleport::link::{HangUp, LinkClosed, Standby},
 };
 
-pub use content::{Downloaded, IslandChanged, LocalContent};
+pub use content::{Downloaded, LandChanged, LocalContent};
 pub use download::{Download, Progress};
 use keyring::Keyring;
 #[cfg(not(target_family = "wasm"))]

@@ -116,9 +116,10 @@ fn cut_or_reveal(
             }
             transition.shown_jumps = transition.server_jumps.unwrap_or_default();
             transition.shown_landing = Some(journey.arrival());
+            transition.shown_space = journey.space().clone();
             if *connection == ClientState::Connected {
                 let route = journey.route().id.clone();
-                commands.trigger(Teleported::new(*traveller, route, journey.arrival()));
+                commands.trigger(Teleported::new(*traveller, route, journey.target().clone()));
             }
         }
         Step::Cut | Step::Revealed if next_is_covering => transition.landing = None,

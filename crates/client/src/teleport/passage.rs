@@ -1,13 +1,14 @@
 //! The way through a gate, which hides the cut in place of the cover.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Attempt, Facing, Gate, GroundPlane, Journey};
+use farstep_shared::teleport::{Arrival, Attempt, Facing, Gate, GroundPlane, Journey, Space};
 
 /// A gate whose far side is ready to be drawn, with its destination's arrival.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct ClearGate {
     pub gate: Gate,
     pub arrival: Arrival,
+    pub space: Space,
 }
 
 impl ClearGate {
@@ -40,7 +41,8 @@ impl Passage {
         let way = clear.iter().find(|way| journey.request() == Some(&way.gate.request()))?.clone();
         let crossing = way.crossing(landing);
         let ahead = Transform::from(way.arrival).transform_point(crossing.extend(0.0));
-        let is_shown = landing.position.distance(ahead) <= Gate::STEP_OUT;
+        let is_shown =
+            *journey.space() == way.space && landing.position.distance(ahead) <= Gate::STEP_OUT;
         is_shown.then_some(Self { attempt, way, crossing, landing, depth: 0.0, is_through: false })
     }
 
@@ -79,6 +81,13 @@ impl GateStep {
         Self::In(Transform::from_translation(point).with_rotation(inwards))
     }
 
+    /// Whether a character that stands at `own` is drawn on the gate's far side.
+    pub fn is_beyond(self, own: &Transform) -> bool {
+        let Self::Through { entry, progress, .. } = self else { return false };
+        let before = own.translation.distance(entry.translation);
+        progress * (before + Gate::STEP_OUT) >= before
+    }
+
     pub fn place(self, own: &Transform, beside: Vec3, vanished: f32) -> Transform {
         let abreast = |opening: Transform| opening.transform_point(Vec3::X * beside.x);
         let walk_in = |entry: Transform, facing: Quat, share: f32| Transform {
@@ -96,7 +105,7 @@ impl GateStep {
             Self::Through { entry, exit, end, progress } => {
                 let before = own.translation.distance(entry.translation);
                 let walked = progress * (before + Gate::STEP_OUT);
-                if walked < before {
+                if !self.is_beyond(own) {
                     let facing = entry.rotation * exit.rotation.inverse() * end.rotation;
                     return walk_in(entry, facing, walked / before);
                 }

@@ -195,6 +195,7 @@ fn refusal(refusal: &Refusal) -> Message {
         AlreadyThere(name) => ("teleport-refusal-already-there", text("name", name)),
         AlreadyInWorld(world) => ("teleport-refusal-already-in-world", text("name", world)),
         NoEntry(name) => ("teleport-refusal-no-entry", text("name", name)),
+        NoCopy(name) => ("teleport-refusal-no-copy", text("name", name)),
         NoRoom => ("teleport-refusal-no-room", vec![]),
         NoRoomForGate => ("teleport-refusal-no-room-for-gate", vec![]),
         NearAnotherGate(name) => ("teleport-refusal-near-another-gate", text("name", name)),

@@ -7,9 +7,11 @@ mod colours;
 mod motes;
 
 use bevy::{light::NotShadowCaster, mesh::skinning::SkinnedMesh, prelude::*};
-use farstep_shared::teleport::RouteId;
+use farstep_shared::teleport::{RouteId, Space};
 
-use super::{presence::Presence, sets::TeleportClientSystems, style::TeleportStyle};
+use super::{
+    presence::Presence, sets::TeleportClientSystems, style::TeleportStyle, transition::Transition,
+};
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
 pub use colours::PortalColours;
@@ -88,7 +90,8 @@ fn open_and_close(
                 commands.entity(portal).despawn();
             }
             if route.is_some() {
-                commands.spawn((Portal { age: 0.0, route: route.cloned() }, PortalOf(character)));
+                let portal = Portal { age: 0.0, route: route.cloned() };
+                commands.spawn((portal, presence.space().clone(), PortalOf(character)));
             }
         }
     }
@@ -166,14 +169,15 @@ impl Part {
 
 fn settle(
     probe: Option<Res<GroundProbe>>,
-    portals: Query<(Entity, &PortalOf, &Children)>,
+    transition: Res<Transition>,
+    portals: Query<(Entity, &PortalOf, &Space, &Children)>,
     children: Query<&Children>,
     skins: Query<&SkinnedMesh>,
     globals: Query<&GlobalTransform>,
     mut transforms: Query<&mut Transform>,
     floors: Query<(), With<Floor>>,
 ) -> Result {
-    for (portal, &PortalOf(caster), parts) in portals {
+    for (portal, &PortalOf(caster), space, parts) in portals {
         let (Ok(position), Ok(drawn_at)) = (transforms.get(caster), globals.get(caster)) else {
             continue;
         };
@@ -184,7 +188,8 @@ fn settle(
             skins.iter_many(children.iter_descendants(caster)).flat_map(|skin| &skin.joints);
         let bones = globals.iter_many(joints).map(|bone| bone.translation() + carried);
 
-        let anchor = anchor::find(position, bones, probe.as_deref());
+        let probe = probe.as_deref().filter(|_| space.covers(transition.space()));
+        let anchor = anchor::find(position, bones, probe);
         transforms.get_mut(portal)?.translation = anchor.translation;
         for floor in parts.iter().filter(|&part| floors.contains(part)) {
             transforms.get_mut(floor)?.rotation = anchor.rotation;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Attempt, Phase, RouteId, Routes, Teleporting};
+use farstep_shared::teleport::{Attempt, Phase, RouteId, Routes, Space, Teleporting};
 
 use super::passage::GateStep;
 
@@ -23,6 +23,7 @@ pub struct Presence {
     arrived: Option<Attempt>,
     seen: bool,
     pub(super) gate_step: Option<GateStep>,
+    pub(super) space: Space,
 }
 
 /// Which animation a [`Presence`] calls for.
@@ -55,6 +56,12 @@ impl Presence {
     /// How far through the vanish, from 0 (solid) to 1 (gone).
     pub fn vanished(&self) -> f32 {
         self.vanished
+    }
+
+    /// The space to draw it in. It follows the entity's `Space` once the vanish is over; for the player it
+    /// follows the view.
+    pub fn space(&self) -> &Space {
+        &self.space
     }
 
     /// Whether a portal stands around the character.
@@ -94,7 +101,7 @@ impl Presence {
     pub(super) fn of_follower(&self) -> Self {
         let is_casting = self.stage == PresenceAnimation::Casting;
         let stage = if is_casting { PresenceAnimation::Standing } else { self.stage };
-        Self { stage, portal: None, route: None, ..*self }
+        Self { stage, portal: None, route: None, space: self.space.clone(), ..*self }
     }
 
     pub(super) fn follow(&mut self, cue: Cue, portal: Option<RouteId>, delta: Duration) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Gate, Journey, Phase, Registry, RouteId, Routes, Teleporting, TravelsWith,
+    Gate, Journey, Phase, Registry, RouteId, Routes, Space, Teleporting, TravelsWith,
 };
 
 use super::{
@@ -50,10 +50,20 @@ fn present_player(
     };
     presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
     presence.note_route(journey.map(|it| &it.route().id));
+    presence.space.clone_from(transition.space());
     presence.gate_step = match passage {
         Some(passage) => (!passage.is_through).then(|| passage.step(journey)),
         None => gate_step(&presence, journey.map(|it| &it.route().id), at, &gates, &registry),
     };
+    note_side(&mut presence, at, &transition);
+}
+
+/// The player's character and its followers step into a gate's far side before the camera does.
+fn note_side(presence: &mut Presence, at: Option<&Transform>, transition: &Transition) {
+    if let Some((step @ GateStep::Through { .. }, at)) = presence.gate_step.zip(at) {
+        let side = if step.is_beyond(at) { transition.far_space() } else { transition.space() };
+        presence.space.clone_from(side);
+    }
 }
 
 /// A character's step into or out of a gate. A step that has begun goes on, even if the gate closes or the
@@ -74,7 +84,9 @@ fn gate_step(
         (PresenceAnimation::Vanishing, _) => {
             let here = at?.translation;
             let distance = |gate: &&Gate| gate.distance(here).to_bits();
-            let nearest = gates.iter().filter(|gate| gate.reaches(here)).min_by_key(distance)?;
+            let is_in_reach =
+                |gate: &&Gate| gate.space.id == presence.space.id && gate.reaches(here);
+            let nearest = gates.iter().filter(is_in_reach).min_by_key(distance)?;
             Some(GateStep::into_gate(nearest, here))
         }
         _ => None,
@@ -88,11 +100,21 @@ fn present_others(
     registry: Res<Registry>,
     gates: Query<&Gate>,
     characters: Query<
-        (Entity, &mut Presence, Option<&Teleporting>, Option<&Transform>, Has<Departed>),
+        (
+            Entity,
+            &mut Presence,
+            Option<&Teleporting>,
+            Option<&Transform>,
+            Option<&Space>,
+            Has<Departed>,
+        ),
         Without<LocalTraveller>,
     >,
 ) {
-    for (entity, mut presence, teleporting, at, departed) in characters {
+    for (entity, mut presence, teleporting, at, space, departed) in characters {
+        if let Some(space) = space.filter(|_| presence.is_added()) {
+            presence.space = space.clone();
+        }
         if departed && presence.vanished() >= 1.0 {
             commands.entity(entity).despawn();
         } else if departed {
@@ -103,6 +125,11 @@ fn present_others(
                 .map(|seen| seen.route.clone());
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
         }
+        if let Some(space) =
+            space.filter(|&it| *it != presence.space && !presence.holds_its_place())
+        {
+            presence.space = space.clone();
+        }
         presence.note_route(teleporting.map(|seen| &seen.route));
         presence.gate_step =
             gate_step(&presence, teleporting.map(|seen| &seen.route), at, &gates, &registry);
@@ -112,14 +139,16 @@ fn present_others(
 /// Gives each follower its leader's animation, unless the follower has a teleport of its own.
 fn present_followers(
     followers: Query<
-        (Entity, &TravelsWith),
+        (Entity, &TravelsWith, Option<&Transform>),
         (Without<LocalTraveller>, Without<Teleporting>, Without<Departed>),
     >,
     mut presences: Query<&mut Presence>,
+    transition: Res<Transition>,
 ) {
-    for (follower, &TravelsWith(leader)) in followers {
+    for (follower, &TravelsWith(leader), at) in followers {
         if let Ok([mut own, leaders]) = presences.get_many_mut([follower, leader]) {
             *own = leaders.of_follower();
+            note_side(&mut own, at, &transition);
         }
     }
 }

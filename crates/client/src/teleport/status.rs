@@ -282,7 +282,8 @@ fn read_reports(
             report.journey.as_ref().is_some_and(|journey| journey.phase() == Phase::Arriving);
         status.journey = report.journey.filter(|_| !arriving);
         status.cooldowns = report.cooldowns;
-        transition.hear(report.jumps, report.landed, arriving);
+        transition.copies = report.copies;
+        transition.hear(report.jumps, report.space, report.landed, arriving);
 
         for outcome in report.outcomes {
             tell_listeners(&mut commands, entity, outcome, *connection == ClientState::Connected);

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Attempt, Journey, JumpCount, protocol::Handshake};
+use farstep_shared::teleport::{
+    Arrival, Attempt, Copies, Journey, JumpCount, Space, protocol::Handshake,
+};
 
 use super::passage::{ClearGate, Passage};
 
@@ -50,6 +52,10 @@ pub struct Transition {
     pub(super) server_jumps: Option<JumpCount>,
     pub(super) shown_jumps: JumpCount,
     pub(super) shown_landing: Option<Arrival>,
+    pub(super) shown_space: Space,
+    /// The gates' view keeps this up to date.
+    pub(super) far_space: Option<Space>,
+    pub(super) copies: Copies,
     pub(super) landing: Option<Landing>,
     /// The gates' view keeps this up to date. With no view it is empty, and every trip fades.
     pub(super) clear_gates: Vec<ClearGate>,
@@ -98,6 +104,28 @@ impl Transition {
         self.shown_landing
     }
 
+    /// The space that the view is in. It changes with the cut.
+    pub fn space(&self) -> &Space {
+        &self.shown_space
+    }
+
+    /// Puts the view in a space while no server has reported, as behind a title screen.
+    pub fn show_space(&mut self, space: Space) {
+        if !self.is_informed() {
+            self.shown_space = space;
+        }
+    }
+
+    /// The space that the live gate shows, or last showed. With no such gate, it is the view's own.
+    pub fn far_space(&self) -> &Space {
+        self.far_space.as_ref().unwrap_or(&self.shown_space)
+    }
+
+    /// The copy of a space that a teleport from here would take the player to. `None` if it is someone else's.
+    pub fn own_copy(&self, space: &Space) -> Option<Space> {
+        self.copies.resolve(&self.shown_space, space)
+    }
+
     /// Where to draw the player, given the server's latest position and the jump count that came with
     /// it. `None` means stay put: the position is from beyond a cut that has not been made.
     pub fn locate(&self, position: Vec3, jumps: JumpCount) -> Option<Vec3> {
@@ -142,7 +170,17 @@ impl Transition {
         }
     }
 
-    pub(super) fn hear(&mut self, jumps: JumpCount, landed: Option<Journey>, arriving: bool) {
+    pub(super) fn hear(
+        &mut self,
+        jumps: JumpCount,
+        space: Space,
+        landed: Option<Journey>,
+        arriving: bool,
+    ) {
+        // With no cut to wait for, the view is where the server says.
+        if self.server_jumps.is_none() || jumps == self.shown_jumps {
+            self.shown_space = space;
+        }
         let step = match self.server_jumps.replace(jumps) {
             Some(known) if known == jumps => return,
             Some(_) => Step::Holding,

@@ -1,14 +1,16 @@
-//! Keeps a warm point at the end of each journey.
+//! Keeps a warm point at the end of each journey, and a level for each space that has a warm point.
+
+use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Journey, WarmPoint};
+use farstep_shared::teleport::{Journey, LevelLoading, LevelUser, Levels, WarmPoint};
 
 use super::{sets::TeleportClientSystems, status::TeleportStatus, transition::Transition};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (set_out_warm_points, presume_warm)
+        (set_out_warm_points, require_levels, presume_warm)
             .chain()
             .after(TeleportClientSystems::Receive)
             .before(TeleportClientSystems::Warm),
@@ -26,18 +28,33 @@ fn set_out_warm_points(
     for (entity, mut point) in points {
         let Some(attempt) = point.attempt() else { continue };
         match wanted.iter().position(|journey| journey.attempt() == attempt) {
-            Some(index) => point.position = wanted.swap_remove(index).arrival().position,
+            Some(index) => point.move_to(wanted.swap_remove(index).target().clone()),
             None => commands.entity(entity).despawn(),
         }
     }
     for journey in wanted {
-        commands.spawn(WarmPoint::for_journey(journey.attempt(), journey.arrival().position));
+        commands.spawn(WarmPoint::for_journey(journey.attempt(), journey.target().clone()));
     }
 }
 
-fn presume_warm(points: Query<&mut WarmPoint>) {
+fn require_levels(world: &mut World, points: &mut QueryState<&WarmPoint>) {
+    let transition = world.resource::<Transition>();
+    let shown = Some(transition.space()).filter(|_| transition.is_informed());
+    let needed: BTreeSet<_> =
+        points.iter(world).map(|it| &it.space).chain(shown).cloned().collect();
+    Levels::require_only(world, LevelUser::Client, &needed);
+}
+
+fn presume_warm(
+    points: Query<&mut WarmPoint>,
+    levels: Res<Levels>,
+    loading: Query<(), With<LevelLoading>>,
+) {
     for mut point in points {
         point.presume_warm();
+        if levels.get(&point.space).is_some_and(|level| loading.contains(level)) {
+            point.hold();
+        }
     }
 }
 

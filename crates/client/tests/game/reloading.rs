@@ -5,7 +5,7 @@ use farstep_shared::{
         content::{self, Source},
         world::{CellId, Ground},
     },
-    teleport::{Destination, Registry, Station},
+    teleport::{Destination, Registry, Space, Station},
 };
 
 use crate::harness::*;
@@ -78,16 +78,17 @@ fn a_client_with_other_content_plays_on_the_servers() {
     files.remove("stations/tidewatch_tree");
     files.insert("places/islet.toml", "name = 'Islet'\nat = { x = 300, z = 300 }\nclearing = 9");
     let ada = game.client_with("ada", "ada", content::read(&files).unwrap());
-    let island = |world: &World| world.resource::<Ground>().island.fingerprint;
+    let island = |world: &World| world.resource::<Ground>().land.fingerprint;
     let own = island(game.world(ada));
     game.step();
-    let built_for_own = game.world(ada).resource::<Cells>().get(CellId::at(HOME)).unwrap();
+    let built_for_own =
+        game.world(ada).resource::<Cells>().get(&Space::MAIN, CellId::at(HOME)).unwrap();
 
     game.rejoin(ada);
 
     let world = game.world(ada);
     assert!(world.resource::<Registry>().station(&"tidewatch_tree".into()).is_some());
-    assert!(island(world) == CONTENT.ground.island.fingerprint && island(world) != own);
+    assert!(island(world) == CONTENT.grounds.island().land.fingerprint && island(world) != own);
     assert!(world.get_entity(built_for_own).is_err());
     game.log_out(ada);
     game.step();

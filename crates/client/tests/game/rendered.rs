@@ -14,4 +14,5 @@ mod mouse;
 mod portal;
 mod shaders;
 mod sound;
+mod spaces;
 mod window;

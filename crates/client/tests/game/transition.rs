@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use farstep_client::game::play::streaming::Cells;
 use farstep_shared::{
     game::character::{Health, Identity},
-    teleport::{Phase, WarmPoint},
+    teleport::{Phase, Space, WarmPoint},
 };
 
 use crate::{client::is_calm, harness::*};
@@ -197,7 +197,7 @@ fn teleport_and_respawn_both_warm_their_destination_also_back_to_back() {
     game.settle(ada);
     assert_eq!(warm_points(&mut game, ada), [ELDERWOOD]);
     let position = game.get::<Transform>(ada).translation;
-    assert_eq!(game.world(ada).resource::<Cells>().missing_around(position), 0);
+    assert_eq!(game.world(ada).resource::<Cells>().missing_around(&Space::MAIN, position), 0);
 }
 
 #[test]

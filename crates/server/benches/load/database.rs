@@ -109,13 +109,13 @@ fn open(cluster: &Cluster, number: usize) -> World {
 
 /// It has some of every item, three marks, and every destination discovered.
 fn veteran(number: usize) -> Record {
-    let (stance, mut sheet) = (CONTENT.catalogue.origins.start, Sheet::default());
+    let (stance, mut sheet) = (CONTENT.catalogue.origins.start.clone(), Sheet::default());
     CONTENT.catalogue.items.keys().for_each(|item| _ = sheet.give(item, 123));
     ["mine", "camp", "shore"]
         .iter()
-        .for_each(|name| _ = sheet.marks.set(name.parse().unwrap(), stance));
+        .for_each(|name| _ = sheet.marks.set(name.parse().unwrap(), stance.clone()));
     (sheet.return_point, sheet.discovered) =
-        (Some(stance), CONTENT.atlas.destinations.keys().cloned().collect());
+        (Some(stance.clone()), CONTENT.atlas.destinations.keys().cloned().collect());
     let (name, credential) =
         (format!("p{}", 10_000 + number).parse().unwrap(), Credential::key(Digest::of(b"")));
     let (teleblock, cooldowns, saved_at) = Default::default();

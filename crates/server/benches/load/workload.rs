@@ -5,6 +5,7 @@ use farstep_shared::game::{
     content::{Content, Source},
     world::EXTENT,
 };
+use farstep_shared::teleport::Space;
 use fastrand::Rng;
 
 pub static CONTENT: LazyLock<Content> =
@@ -34,8 +35,10 @@ impl Workload {
         let place = match self {
             Self::Spread => {
                 std::iter::repeat_with(|| (Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0) * EXTENT)
-                    .filter_map(|point| CONTENT.ground.footing(CONTENT.ground.top(point)?).ok())
-                    .find(|&point| CONTENT.catalogue.zone_at(point).is_none())
+                    .filter_map(|point| {
+                        CONTENT.grounds.island().footing(CONTENT.grounds.island().top(point)?).ok()
+                    })
+                    .find(|&point| CONTENT.catalogue.zone_at(&Space::MAIN, point).is_none())
             }
             Self::Storm => {
                 rng.choice(CONTENT.atlas.destinations.values()).map(|town| town.arrival.position)

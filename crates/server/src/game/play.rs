@@ -13,6 +13,7 @@ pub mod devices;
 pub(super) mod dice;
 mod errands;
 mod inheritance;
+pub mod location;
 mod loot;
 pub(super) mod monsters;
 mod movement;

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, task::Poll, time::Duration};
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Crossing, Facing, Journey, Obstacle, Phase, Refusal, Registry, Route,
-    RouteId, Routes, Sequence, TeleportRefused, TeleportStarted, hook,
+    Arrival, Cancellation, Crossing, Facing, Journey, LevelUser, Levels, Location, Obstacle, Phase,
+    Refusal, Registry, Route, RouteId, Routes, Sequence, Space, TeleportRefused, hook,
     protocol::{TeleportClientMessage, TeleportOutcome},
 };
 
@@ -179,7 +179,7 @@ pub(super) fn force(
     world: &mut World,
     entity: Entity,
     route: &RouteId,
-    arrival: Arrival,
+    arrival: Location,
 ) -> Result<(), Refusal> {
     world.get::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     let route = world.resource::<Routes>().get(route).cloned().ok_or(Refusal::Unknown)?;
@@ -190,10 +190,10 @@ pub(super) fn force_route(
     world: &mut World,
     entity: Entity,
     route: Route,
-    arrival: Arrival,
+    arrival: Location,
     crossing: Option<Crossing>,
 ) -> Result<(), Refusal> {
-    if !arrival.is_finite() {
+    if !arrival.stance().is_finite() {
         return Err(Refusal::NotFinite);
     }
     let conditions = CheckConditions::ask(world, entity);
@@ -217,10 +217,11 @@ fn choose_arrival(
     world: &mut World,
     entity: Entity,
     plan: &ApprovedPlan,
-) -> Result<(Arrival, Vec3), Refusal> {
-    let (mut arrival, mut momentum) = (plan.arrival, Vec3::ZERO);
+) -> Result<(Location, Vec3), Refusal> {
+    let (mut arrival, mut momentum) = (plan.arrival.stance(), Vec3::ZERO);
+    let space = plan.arrival.space.clone();
     if let Some(radius) = plan.scatter {
-        let mut choice = ScatterArrival { entity, radius, arrival };
+        let mut choice = ScatterArrival { entity, radius, arrival, space: space.clone() };
         hook::ask(world, &mut choice).map_err(|_| Refusal::HookFailed)?;
         arrival = choice.arrival;
     }
@@ -231,7 +232,7 @@ fn choose_arrival(
         let turn = gate.plane.rotation(Facing(arrival.facing.0 - stance.facing.0));
         momentum = turn * world.get::<Momentum>(entity).map_or(Vec3::ZERO, |it| it.0);
     }
-    arrival.is_finite().then_some((arrival, momentum)).ok_or(Refusal::NotFinite)
+    arrival.is_finite().then_some((arrival.in_space(space), momentum)).ok_or(Refusal::NotFinite)
 }
 
 pub(super) fn stance(world: &World, entity: Entity) -> Arrival {
@@ -239,9 +240,13 @@ pub(super) fn stance(world: &World, entity: Entity) -> Arrival {
     world.get::<Transform>(entity).map(|at| plane.stance(at)).unwrap_or_default()
 }
 
+pub(super) fn location(world: &World, entity: Entity) -> Location {
+    stance(world, entity).in_space(Space::of(world, entity).clone())
+}
+
 struct Start {
     route: Route,
-    arrival: Arrival,
+    arrival: Location,
     crossing: Option<Crossing>,
     plan: Option<ApprovedPlan>,
     momentum: Vec3,
@@ -252,13 +257,17 @@ fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal>
     let Start { route, arrival, crossing, plan, momentum } = start;
     let (price, requirements) =
         plan.as_ref().map(|it| (it.price.clone(), it.requirements.clone())).unwrap_or_default();
-    let (origin, here) = (stance(world, entity), world.resource::<Registry>().world().cloned());
+    let (origin, here) = (location(world, entity), world.resource::<Registry>().world().cloned());
+    if crossing.is_none() {
+        Levels::require(world, LevelUser::Server, &arrival.space);
+    }
     let (id, request) =
         (route.id.clone(), plan.as_ref().and_then(|it| it.cause.request()).cloned());
     let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     traveller.attempt = traveller.attempt.next();
     (traveller.plan, traveller.paid, traveller.momentum) = (plan, default(), momentum);
     (traveller.requirements, traveller.handoff) = (requirements, default());
+    traveller.unannounced = Some(id);
     let journey = Journey::new(traveller.attempt, route, request, arrival)
         .leaving(origin)
         .bound_for(crossing)
@@ -269,7 +278,6 @@ fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal>
         advance::end(world, entity);
         return Err(refusal);
     }
-    announce(world, entity, TeleportOutcome::Started(id.clone()));
-    world.trigger(TeleportStarted::new(entity, id));
+    advance::announce_start(world, entity);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::teleport::{
     Cancellation, Cooldowns, Interruption, Journey, Phase, Price, Refusal, RouteId, SecondCheck,
-    TeleportCancelled, protocol::TeleportOutcome,
+    TeleportCancelled, TeleportStarted, protocol::TeleportOutcome,
 };
 use thiserror::Error;
 
@@ -113,10 +113,16 @@ fn second_check(world: &mut World, entity: Entity) -> Result<Price, Interruption
     }
     let plan = judge::carry_on(world, entity, &first.cause).plan.map_err(Interruption::Refused)?;
     let drift = plan.arrival.position.distance(first.arrival.position);
-    if drift <= SAME_SPOT && plan.crossing == first.crossing {
+    if drift <= SAME_SPOT
+        && plan.arrival.space == first.arrival.space
+        && plan.crossing == first.crossing
+    {
         return Ok(plan.price);
     }
-    if first.route.second_check == SecondCheck::Whole {
+    // A copy that was the character's own as the cast began may be another's now.
+    let has_lost_copy =
+        first.arrival.space.copy.is_some() && plan.arrival.space != first.arrival.space;
+    if first.route.second_check == SecondCheck::Whole || has_lost_copy {
         return Err(Interruption::LeadsElsewhere);
     }
     // The journey keeps its first arrival, and so that place's requirements and price.
@@ -140,6 +146,7 @@ pub(super) fn cancel_cast(world: &mut World, entity: Entity, reason: Cancellatio
 
 /// Cancels a journey for a reason that [`Cancellation`] has no word for.
 pub(super) fn interrupt(world: &mut World, entity: Entity, cause: Interruption) {
+    announce_start(world, entity);
     if let Some(journey) = end(world, entity) {
         report_cancellation(world, entity, &journey, Cancellation::Cancelled, Some(cause));
     }
@@ -154,8 +161,19 @@ pub(super) fn call_off(world: &mut World, entity: Entity, cause: Interruption) {
 }
 
 pub(super) fn cancel(world: &mut World, entity: Entity, reason: Cancellation) {
+    announce_start(world, entity);
     if let Some(journey) = end(world, entity) {
         report_cancellation(world, entity, &journey, reason, None);
+    }
+}
+
+/// Announces a journey's start, once. An observer of its payment may cancel it first, and the start must
+/// still come before the cancellation.
+pub(super) fn announce_start(world: &mut World, entity: Entity) {
+    let route = world.get_mut::<Traveller>(entity).and_then(|mut it| it.unannounced.take());
+    if let Some(route) = route.filter(|_| world.get::<Journey>(entity).is_some()) {
+        announce(world, entity, TeleportOutcome::Started(route.clone()));
+        world.trigger(TeleportStarted::new(entity, route));
     }
 }
 

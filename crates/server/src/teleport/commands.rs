@@ -1,7 +1,7 @@
 //! Control of a character's teleport from an ordinary system.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, OfferId, OfferKind, RouteId, TeleportRequest};
+use farstep_shared::teleport::{Location, OfferId, OfferKind, RouteId, TeleportRequest};
 
 use super::{
     admit,
@@ -30,7 +30,7 @@ pub trait TeleportEntityCommands: Sealed {
     fn start_teleport(&mut self, route: RouteId, target: Target) -> &mut Self;
 
     /// Queues [`TeleportControl::force_teleport`].
-    fn force_teleport(&mut self, route: RouteId, arrival: Arrival) -> &mut Self;
+    fn force_teleport(&mut self, route: RouteId, arrival: impl Into<Location>) -> &mut Self;
 
     /// Queues [`TeleportControl::cancel_teleport`].
     fn cancel_teleport(&mut self) -> &mut Self;
@@ -85,7 +85,8 @@ impl TeleportEntityCommands for EntityCommands<'_> {
         queue(self, move |world, character| _ = world.start_teleport(character, &route, target))
     }
 
-    fn force_teleport(&mut self, route: RouteId, arrival: Arrival) -> &mut Self {
+    fn force_teleport(&mut self, route: RouteId, arrival: impl Into<Location>) -> &mut Self {
+        let arrival = arrival.into();
         queue(self, move |world, character| {
             if let Err(refusal) = world.force_teleport(character, &route, arrival) {
                 admit::refuse(world, character, route, refusal, false);

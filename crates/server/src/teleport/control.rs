@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cancellation, Interruption, Journey, OrderStamp, Phase, Refusal, RouteId,
+    Arrival, Cancellation, Interruption, Journey, Location, OrderStamp, Phase, Refusal, RouteId,
     TeleportRequest,
 };
 
@@ -54,12 +54,12 @@ pub trait TeleportControl: sealed::Sealed {
 
     /// Starts a route with no checks, in place of any teleport under way. It fails only on an
     /// unstoppable journey, on the dead if this route is not unstoppable itself, or on an arrival that is
-    /// not finite.
+    /// not finite. It leads into the very copy that you name.
     fn force_teleport(
         &mut self,
         character: Entity,
         route: &RouteId,
-        arrival: Arrival,
+        arrival: impl Into<Location>,
     ) -> Result<(), Refusal>;
 
     /// Tells the owner and the listeners of a refusal that you have decided yourself, such as of an order
@@ -103,7 +103,7 @@ impl TeleportControl for World {
         request: impl Into<TeleportRequest>,
     ) -> Result<Arrival, Refusal> {
         let cause = TeleportCause::Request(request.into(), None);
-        judge::start(self, character, &cause).plan.map(|plan| plan.arrival)
+        judge::start(self, character, &cause).plan.map(|plan| plan.arrival.stance())
     }
 
     fn request_teleport(
@@ -136,9 +136,9 @@ impl TeleportControl for World {
         &mut self,
         character: Entity,
         route: &RouteId,
-        arrival: Arrival,
+        arrival: impl Into<Location>,
     ) -> Result<(), Refusal> {
-        admit::force(self, character, route, arrival)?;
+        admit::force(self, character, route, arrival.into())?;
         relocate::move_if_due(self, character);
         Ok(())
     }

@@ -17,7 +17,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Crossing, Journey, JumpCount, Price, Refusal, Requirement, Route,
+    Cooldowns, Crossing, Journey, JumpCount, Location, Price, Refusal, Requirement, Route,
     protocol::CharacterId,
 };
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub struct Passport {
     character: CharacterId,
     jumps: JumpCount,
     journey: Journey,
-    origin: Arrival,
+    origin: Location,
     paid: Price,
     requirements: Vec<Requirement>,
     momentum: Vec3,
@@ -59,7 +59,7 @@ pub fn depart(world: &mut World, character: Entity) -> Option<Passport> {
         character: traveller.id(character),
         jumps: traveller.jumps,
         journey: journey.clone(),
-        origin: admit::stance(world, character),
+        origin: admit::location(world, character),
         cooldowns: cooldowns.clone(),
         paid: traveller.paid.clone(),
         requirements: traveller.requirements.clone(),
@@ -90,8 +90,8 @@ pub fn force(
     world: &mut World,
     character: Entity,
     route: Route,
-    arrival: Arrival,
+    arrival: impl Into<Location>,
     crossing: Crossing,
 ) -> Result<(), Refusal> {
-    admit::force_route(world, character, route, arrival, Some(crossing))
+    admit::force_route(world, character, route, arrival.into(), Some(crossing))
 }

@@ -1,7 +1,7 @@
 //! Notices when a character finds a destination that has to be found on foot.
 
 use bevy::{ecs::system::SystemState, prelude::*};
-use farstep_shared::teleport::{DestinationId, Registry, Requirement};
+use farstep_shared::teleport::{DestinationId, Registry, Requirement, Space};
 
 use super::{sets::TeleportSystems, traveller::Traveller};
 
@@ -31,13 +31,17 @@ impl Discovered {
 
 fn discover(
     world: &mut World,
-    state: &mut SystemState<(Res<Registry>, Query<(Entity, Ref<Transform>), With<Traveller>>)>,
+    state: &mut SystemState<(
+        Res<Registry>,
+        Query<(Entity, Ref<Transform>, &Space), With<Traveller>>,
+    )>,
 ) -> Result {
     let (registry, travellers) = state.get(world)?;
     let mut in_reach = Vec::<(Entity, DestinationId, Requirement)>::new();
-    for (entity, at) in travellers.iter().filter(|(_, at)| at.is_changed() || registry.is_changed())
+    for (entity, at, space) in
+        travellers.iter().filter(|(_, at, _)| at.is_changed() || registry.is_changed())
     {
-        for (id, place) in registry.destinations_near(at.translation, Discovered::RADIUS) {
+        for (id, place) in registry.destinations_near(space, at.translation, Discovered::RADIUS) {
             let own =
                 |wanted: &&Requirement| wanted.is_discovery() && wanted.key.as_str() == id.as_str();
             in_reach.extend(

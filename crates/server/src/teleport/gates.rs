@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, GateId, GateLifetime, Refusal, Registry, TeleportRequest};
+use farstep_shared::teleport::{
+    Gate, GateId, GateLifetime, Refusal, Registry, Space, TeleportRequest,
+};
 
 use super::{
     plan::{PlanTeleport, Target},
@@ -65,7 +67,9 @@ pub(super) fn of<'a>(world: &'a World, request: &TeleportRequest) -> Option<&'a 
 pub(super) fn plan(world: &World, plan: &mut PlanTeleport) {
     let Some(gate) = of(world, &plan.request) else { return };
     plan.target = Some(Target::Destination(gate.destination.clone()));
-    if !world.get::<Transform>(plan.entity).is_some_and(|here| gate.reaches(here.translation)) {
+    let here = world.get::<Transform>(plan.entity);
+    let here = here.filter(|_| gate.space.covers(Space::of(world, plan.entity)));
+    if !here.is_some_and(|here| gate.reaches(here.translation)) {
         plan.refusals.push(Refusal::OutOfRange(gate.name.clone()));
     }
 }

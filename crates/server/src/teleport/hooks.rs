@@ -2,7 +2,7 @@
 //! its observers have run.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Refusal, Route, RouteId, WorldId, hook};
+use farstep_shared::teleport::{Arrival, Refusal, Route, RouteId, Space, WorldId, hook};
 
 /// Chooses the spot for a destination that scatters, once, as the journey starts.
 #[derive(EntityEvent, Debug)]
@@ -14,6 +14,8 @@ pub struct ScatterArrival {
     pub radius: f32,
     /// The destination's arrival, until an observer changes it.
     pub arrival: Arrival,
+    /// The space that the spot is in.
+    pub space: Space,
 }
 
 /// Says what state keeps a character from teleporting: dead, in combat, teleblocked or in a
@@ -40,7 +42,7 @@ impl CheckConditions {
     }
 }
 
-/// Holds a move that is due until the server is ready for it, for instance while a level loads. It is asked
+/// Holds a move that is due until the server is ready for it, for instance while ground streams in. It is asked
 /// in each step until nothing holds the move, and the player's view stays covered meanwhile.
 ///
 /// A move that is held for longer than its route's `max_wait` is cancelled and refunded. An unstoppable
@@ -54,6 +56,8 @@ pub struct HoldMove {
     pub route: RouteId,
     /// Where it is about to land.
     pub arrival: Arrival,
+    /// The space that it is about to land in.
+    pub space: Space,
     /// Set this if the place is not ready.
     pub is_held: bool,
 }
@@ -68,6 +72,8 @@ pub struct ChooseLanding {
     pub route: RouteId,
     /// The journey's arrival point, until an observer changes it.
     pub landing: Arrival,
+    /// The space that the landing is in.
+    pub space: Space,
 }
 
 /// Reserves a place in another world, for a teleport that has passed every other check.

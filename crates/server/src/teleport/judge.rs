@@ -3,8 +3,8 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Crossing, Journey, Price, Refusal, Registry, Requirement, Route, RouteId,
-    Routes, TeleportRequest, hook,
+    Cooldowns, Copies, Crossing, Journey, Location, Price, Refusal, Registry, Requirement, Route,
+    RouteId, Routes, Space, TeleportRequest, hook,
 };
 
 use super::{
@@ -129,7 +129,9 @@ fn plan_station(world: &World, plan: &mut PlanTeleport) {
     plan.target = Some(Target::Destination(destination.clone()));
     plan.price = registry.price_between(station, place);
     let here = world.get::<Transform>(plan.entity);
-    if !here.is_some_and(|here| registry.reaches(station, here.translation)) {
+    if !here.is_some_and(|here| {
+        registry.reaches(station, Space::of(world, plan.entity), here.translation)
+    }) {
         plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
     }
 }
@@ -157,13 +159,13 @@ fn resolve(
     price: Price,
 ) -> Option<ApprovedPlan> {
     let registry = world.resource::<Registry>();
-    let (arrival, scatter, abroad): (Arrival, _, _) = match target {
-        Target::Point(arrival) => (*arrival, None, None),
-        Target::InWorld(to, arrival) => (*arrival, None, Some(to)),
+    let (arrival, scatter, abroad): (Location, _, _) = match target {
+        Target::Point(_) | Target::At(_) => (target.point()?, None, None),
+        Target::InWorld(to, at) => (at.clone(), None, Some(to)),
         Target::Destination(id) => {
             let destination = registry.destination(id)?;
             requirements.extend(destination.requirements.iter().cloned());
-            (destination.arrival, destination.scatter, registry.crossing_to(id))
+            (destination.location(), destination.scatter, registry.crossing_to(id))
         }
     };
     let crossing = abroad.filter(|&to| Some(to) != registry.world()).cloned().map(Crossing::to);
@@ -186,13 +188,24 @@ fn check(
     target: Target,
     refusals: &mut Vec<Refusal>,
 ) -> ApprovedPlan {
-    if !plan.arrival.is_finite() {
+    if !plan.arrival.stance().is_finite() {
         refusals.push(Refusal::NotFinite);
         return plan;
     }
+    match own_copy(world, entity, &plan.arrival.space) {
+        Ok(space) => plan.arrival.space = space,
+        Err(refusal) => refusals.push(refusal),
+    }
+    let space = plan.arrival.space.clone();
     let (request, crossing) = (plan.cause.request().cloned(), plan.crossing.take());
-    let mut choice =
-        ChooseWorld { entity, request, target: target.clone(), crossing, refusals: Vec::new() };
+    let mut choice = ChooseWorld {
+        entity,
+        request,
+        target: target.clone(),
+        space: space.clone(),
+        crossing,
+        refusals: Vec::new(),
+    };
     refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
     refusals.extend(choice.refusals);
     plan.crossing = choice.crossing;
@@ -200,6 +213,8 @@ fn check(
     let mut check = CheckPlan {
         entity,
         target,
+        space,
+        route: plan.route.id.clone(),
         price: plan.price.clone(),
         world: plan.crossing.as_ref().map(|crossing| crossing.world.clone()),
         requirements: Vec::new(),
@@ -214,6 +229,43 @@ fn check(
     }
     refusals.extend(unmet(world, entity, &plan.requirements));
     plan
+}
+
+/// The copy of a space that a teleport into it takes this character to.
+fn own_copy(world: &World, entity: Entity, target: &Space) -> Result<Space, Refusal> {
+    let own =
+        world.get::<Copies>(entity).and_then(|it| it.resolve(Space::of(world, entity), target));
+    own.ok_or_else(|| Refusal::NoEntry(target.id.title()))
+}
+
+/// What stands against a passenger's landing beside its leader, on a trip with these requirements.
+pub(super) fn passenger(
+    world: &mut World,
+    entity: Entity,
+    route: &Route,
+    landing: &Location,
+    requirements: &[Requirement],
+) -> Vec<Refusal> {
+    let is_own = own_copy(world, entity, &landing.space).as_ref() == Ok(&landing.space);
+    let mut check = CheckPlan {
+        entity,
+        target: landing.clone().into(),
+        space: landing.space.clone(),
+        route: route.id.clone(),
+        price: default(),
+        world: None,
+        requirements: Vec::new(),
+        refusals: (!is_own)
+            .then(|| Refusal::NoEntry(landing.space.id.title()))
+            .into_iter()
+            .collect(),
+    };
+    if hook::ask(world, &mut check).is_err() {
+        check.refusals.push(Refusal::HookFailed);
+    }
+    check.requirements.retain(|it| !requirements.contains(it));
+    check.refusals.extend(unmet(world, entity, &[requirements, &check.requirements].concat()));
+    check.refusals
 }
 
 pub(super) fn unmet(world: &mut World, entity: Entity, wanted: &[Requirement]) -> Option<Refusal> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Journey, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
+    Journey, Location, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
     TeleportRequest,
 };
 use thiserror::Error;
@@ -178,7 +178,7 @@ impl TeleportOffers for World {
             return Err(OfferError::AlreadyOpen);
         }
         let (now, rules) = (now(self), self.resource::<OfferRules>().clone());
-        let made_at = position(self, from);
+        let made_at = admit::location(self, from);
         let mut asker = self.entity_mut(from);
         let mut made = asker.entry::<RecentOffers>().or_default().into_mut();
         made.0.count(rules.per_minute, MINUTE).map_err(OfferError::TooMany)?;
@@ -197,7 +197,7 @@ impl TeleportOffers for World {
         if self.is_on_a_visit(host) {
             return Err(OfferError::HostIsOnAVisit);
         }
-        let meeting = Target::Point(admit::stance(self, host));
+        let meeting = Target::from(admit::location(self, host));
         self.request_teleport_to(traveller, TeleportRequest::Visit, meeting)
             .map_err(OfferError::Refused)?;
         end(self, offer.id, OfferEnding::Accepted);
@@ -239,12 +239,12 @@ struct Offers {
     latest: OfferId,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct OpenOffer {
     offer: TeleportOffer,
     expires: Duration,
     /// Where the one who asks stood.
-    made_at: Vec3,
+    made_at: Location,
 }
 
 fn now(world: &World) -> Duration {
@@ -253,10 +253,6 @@ fn now(world: &World) -> Duration {
 
 fn is_dead(world: &mut World, character: Entity) -> bool {
     CheckConditions::ask(world, character).contains(&Refusal::Dead)
-}
-
-fn position(world: &World, character: Entity) -> Vec3 {
-    world.get::<Transform>(character).map(|at| at.translation).unwrap_or_default()
 }
 
 fn find(world: &World, id: OfferId) -> Option<TeleportOffer> {
@@ -289,10 +285,12 @@ fn forget_old_offers(time: Res<Time>, characters: Query<&mut RecentOffers>) {
 
 fn lapse(world: &mut World) {
     let range = world.resource::<OfferRules>().summons_range;
-    let open: Vec<_> = world.resource::<Offers>().open.values().copied().collect();
+    let open: Vec<_> = world.resource::<Offers>().open.values().cloned().collect();
     for OpenOffer { offer, expires, made_at } in open {
-        let has_strayed =
-            range.is_some_and(|it| position(world, offer.from).distance(made_at) >= it);
+        let at = admit::location(world, offer.from);
+        let has_strayed = range.is_some_and(|it| {
+            at.space != made_at.space || at.position.distance(made_at.position) >= it
+        });
         if is_dead(world, offer.from) || is_dead(world, offer.to) {
             end(world, offer.id, OfferEnding::Dead);
         } else if expires <= now(world) {

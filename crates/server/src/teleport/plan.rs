@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Crossing, DestinationId, Price, Refusal, Requirement, Route, RouteId, RouteRequest,
-    TeleportRequest, WorldId, hook,
+    Arrival, Crossing, DestinationId, Location, Price, Refusal, Requirement, Route, RouteId,
+    RouteRequest, Space, TeleportRequest, WorldId, hook,
 };
 
 /// Where a request leads.
@@ -15,10 +15,30 @@ use farstep_shared::teleport::{
 pub enum Target {
     /// A destination of the registry, whose requirements then apply.
     Destination(DestinationId),
-    /// A bare point.
+    /// A bare point in the main space.
     Point(Arrival),
+    /// A bare point in any space.
+    At(Location),
     /// A bare point in the world of this name. See [`crossing`](super::crossing).
-    InWorld(WorldId, Arrival),
+    InWorld(WorldId, Location),
+}
+
+impl Target {
+    /// Where it is, if it is a bare point.
+    pub fn point(&self) -> Option<Location> {
+        match self {
+            Self::Destination(_) => None,
+            Self::Point(arrival) => Some((*arrival).into()),
+            Self::At(location) | Self::InWorld(_, location) => Some(location.clone()),
+        }
+    }
+}
+
+/// In the main space this is a [`Point`](Self::Point), so a game with one level meets no other kind.
+impl From<Location> for Target {
+    fn from(at: Location) -> Self {
+        if at.space.is_main() { Self::Point(at.stance()) } else { Self::At(at) }
+    }
 }
 
 /// Plans any request. For a route that has a [`RouteRequest`], it comes after that route's [`Plan`].
@@ -93,6 +113,8 @@ pub struct ChooseWorld {
     pub request: Option<TeleportRequest>,
     /// Where the plan leads.
     pub target: Target,
+    /// The space that it leads to, with the character's own copy.
+    pub space: Space,
     /// The crossing that the target calls for, until an observer changes it.
     pub crossing: Option<Crossing>,
     /// Reasons against it, such as [`Refusal::WorldUnavailable`].
@@ -100,6 +122,7 @@ pub struct ChooseWorld {
 }
 
 /// Checks a finished plan, whichever observers made it. A rule that holds for every route belongs here.
+/// It is asked for each passenger too, with the leader's landing and no price.
 #[derive(EntityEvent, Debug)]
 #[non_exhaustive]
 pub struct CheckPlan {
@@ -107,6 +130,10 @@ pub struct CheckPlan {
     pub entity: Entity,
     /// Where the plan leads. A change to it is ignored.
     pub target: Target,
+    /// The space that it leads to, with the character's own copy. A change to it is ignored.
+    pub space: Space,
+    /// The route taken.
+    pub route: RouteId,
     /// What it costs. A change to it is ignored.
     pub price: Price,
     /// The other world that it leads to. A change to it is ignored.

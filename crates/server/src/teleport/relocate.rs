@@ -2,14 +2,15 @@
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Entourage, Interruption, Journey, Phase, Refusal, Registry, Requirement,
-    Route, RouteId, Routes, Teleported, hook,
+    Cooldowns, Entourage, Interruption, Journey, LevelUser, Levels, Location, Phase, Refusal,
+    Registry, Requirement, Route, RouteId, Routes, Space, Teleported, hook,
 };
 
 use super::{
     admit, advance,
     hooks::{CheckConditions, ChooseLanding, HoldMove},
     judge,
+    levels::LONGEST_LOAD,
     sets::TeleportSystems,
     traveller::{Autonomous, Handoff, Leaving, Momentum, Owner, Traveller, report_change},
 };
@@ -49,19 +50,27 @@ pub(super) fn move_if_due(world: &mut World, entity: Entity) {
         world.entity_mut(entity).insert_if_new(Leaving);
         return;
     }
-    let (route, arrival) = (journey.route().id.clone(), journey.arrival());
-    let mut hold = HoldMove { entity, route, arrival, is_held: false };
-    if is_astray(journey, world.resource()) || hook::ask(world, &mut hold).is_ok() && !hold.is_held
-    {
+    if is_astray(journey, world.resource()) {
         return make_move(world, entity);
     }
+    let (route, space) = (journey.route().clone(), journey.space().clone());
+    let mut hold =
+        HoldMove { entity, route: route.id, arrival: journey.arrival(), space, is_held: false };
+    let longest = if !Levels::require(world, LevelUser::Server, &hold.space) {
+        LONGEST_LOAD
+    } else if hook::ask(world, &mut hold).is_err() || hold.is_held {
+        route.max_wait
+    } else {
+        return make_move(world, entity);
+    };
     let Some(mut journey) = world.get_mut::<Journey>(entity) else { return };
-    match journey.hold() {
+    let deadline = journey.report_deadline();
+    match journey.hold(longest).is_zero() {
         // The client must hear of the hold, or it would give up waiting.
-        held_for if held_for.is_zero() => report_change(world, entity),
-        held_for if held_for < journey.route().max_wait => (),
-        _ if journey.route().unstoppable => make_move(world, entity),
-        _ => advance::call_off(world, entity, Interruption::NotReady),
+        false if journey.report_deadline() != deadline => report_change(world, entity),
+        false => (),
+        true if route.unstoppable => make_move(world, entity),
+        true => advance::call_off(world, entity, Interruption::NotReady),
     }
 }
 
@@ -95,7 +104,7 @@ pub(super) fn make_move(world: &mut World, leader: Entity) {
             let beside =
                 plane.rotation(landing.facing) * beside.clamp_length_max(FARTHEST_FOLLOWER);
             let beside = if beside.is_finite() { beside } else { Vec3::ZERO };
-            let landing = Arrival { position: landing.position + beside, ..landing };
+            let landing = Location { position: landing.position + beside, ..landing.clone() };
             match carry(world, follower, &route, &requirements, landing) {
                 Ok(()) => moved.push(follower),
                 Err(refusal) => admit::refuse(world, follower, route.id.clone(), refusal, true),
@@ -109,7 +118,7 @@ fn carry(
     entity: Entity,
     route: &Route,
     requirements: &[Requirement],
-    landing: Arrival,
+    landing: Location,
 ) -> Result<(), Refusal> {
     if world.get::<Traveller>(entity).is_none() {
         let landing = choose_landing(world, entity, route.id.clone(), landing);
@@ -123,7 +132,7 @@ fn carry(
     refusals.extend(is_flying.then_some(Refusal::Busy));
     // A pet needs no key of its own.
     if world.get::<Autonomous>(entity).is_none() {
-        refusals.extend(judge::unmet(world, entity, requirements));
+        refusals.extend(judge::passenger(world, entity, route, &landing, requirements));
     }
     refusals.into_iter().min().map_or(Ok(()), Err)?;
     admit::force(world, entity, &RouteId::FORCED, landing)?;
@@ -131,22 +140,25 @@ fn carry(
     Ok(())
 }
 
-fn choose_landing(world: &mut World, entity: Entity, route: RouteId, landing: Arrival) -> Arrival {
-    let mut choice = ChooseLanding { entity, route, landing };
+fn choose_landing(world: &mut World, entity: Entity, route: RouteId, at: Location) -> Location {
+    let mut choice = ChooseLanding { entity, route, landing: at.stance(), space: at.space.clone() };
     world.trigger_ref(&mut choice);
-    if choice.landing.is_finite() { choice.landing } else { landing }
+    if choice.landing.is_finite() { choice.landing.in_space(at.space) } else { at }
 }
 
-pub(super) fn place(world: &mut World, entity: Entity, landing: Arrival) {
+pub(super) fn place(world: &mut World, entity: Entity, landing: Location) {
     let plane = world.resource::<Registry>().ground_plane();
     if let Some(mut transform) = world.get_mut::<Transform>(entity) {
-        plane.place(&mut transform, landing);
+        plane.place(&mut transform, landing.stance());
+        if *Space::of(world, entity) != landing.space {
+            world.entity_mut(entity).insert(landing.space);
+        }
     }
 }
 
-fn land(world: &mut World, entity: Entity) -> Option<Arrival> {
+fn land(world: &mut World, entity: Entity) -> Option<Location> {
     let journey = world.get::<Journey>(entity)?;
-    let (route, arrival) = (journey.route().clone(), journey.arrival());
+    let (route, arrival) = (journey.route().clone(), journey.target().clone());
     let landing = choose_landing(world, entity, route.id.clone(), arrival);
     let mut cooldowns = world.get::<Cooldowns>(entity)?.clone();
     cooldowns.start_with_group(&route, world.resource::<Routes>());
@@ -156,7 +168,7 @@ fn land(world: &mut World, entity: Entity) -> Option<Arrival> {
         .remove::<Leaving>()
         .get_components_mut::<(&mut Journey, &mut Traveller, &mut Cooldowns)>()
         .ok()?;
-    journey.land(landing);
+    journey.land(landing.stance());
     *running = cooldowns;
     traveller.jumps = traveller.jumps.next();
     traveller.landed = Some(journey.clone());
@@ -165,8 +177,8 @@ fn land(world: &mut World, entity: Entity) -> Option<Arrival> {
     if let Some(mut momentum) = world.get_mut::<Momentum>(entity) {
         momentum.0 = carried;
     }
-    place(world, entity, landing);
+    place(world, entity, landing.clone());
 
-    world.trigger(Teleported::new(entity, route.id, landing));
+    world.trigger(Teleported::new(entity, route.id, landing.clone()));
     Some(landing)
 }

@@ -5,7 +5,7 @@ use std::{mem, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
 use farstep_shared::teleport::{
-    Cooldowns, Journey, Phase, Registry, Routes, TICK, Teleporting,
+    Cooldowns, Copies, Journey, Phase, Registry, Routes, Space, TICK, Teleporting,
     protocol::{AtlasIssued, Report},
 };
 
@@ -38,17 +38,27 @@ pub struct HostSendsAtlas;
 
 fn issue_atlas(
     registry: Res<Registry>,
-    newcomers: Query<&Owner, Changed<Owner>>,
+    players: Query<(&Owner, &Copies)>,
+    newcomers: Query<(&Owner, &Copies), Or<(Changed<Owner>, Changed<Copies>)>>,
     mut issues: MessageWriter<ToClients<AtlasIssued>>,
 ) {
-    let message = || AtlasIssued(registry.atlas().clone(), registry.ground_plane());
-    let issue = |targets| ToClients { targets, message: message() };
-    if registry.is_changed() {
-        issues.write(issue(SendTargets::CLIENTS_ONLY));
-    } else {
-        let clients = newcomers.iter().filter(|owner| owner.0 != ClientId::Server);
-        issues.write_batch(clients.map(|owner| issue(SendTargets::Single(owner.0))));
+    let mut recipients: Vec<_> =
+        if registry.is_changed() { players.iter().collect() } else { newcomers.iter().collect() };
+    if recipients.is_empty() && !registry.is_changed() {
+        return;
     }
+    let (atlas, plane) = (registry.atlas(), registry.ground_plane());
+    let is_private = atlas.has_private_places();
+    if registry.is_changed() && !is_private {
+        let message = AtlasIssued(atlas.clone(), plane);
+        issues.write(ToClients { targets: SendTargets::CLIENTS_ONLY, message });
+        return;
+    }
+    recipients.retain(|(owner, _)| owner.0 != ClientId::Server);
+    issues.write_batch(recipients.into_iter().map(|(owner, copies)| {
+        let atlas = if is_private { atlas.open_to(copies).into() } else { atlas.clone() };
+        ToClients { targets: SendTargets::Single(owner.0), message: AtlasIssued(atlas, plane) }
+    }));
 }
 
 /// A broadcast is encoded once for all, but replicon sends it to unauthorized connections too.
@@ -69,13 +79,24 @@ fn withhold_atlas_from_strangers(
 fn report_to_owners(
     routes: Res<Routes>,
     players: Res<Travellers>,
-    travellers: Query<(Entity, &mut Traveller, &Cooldowns, Option<&Journey>, Option<&Owner>)>,
+    travellers: Query<(
+        Entity,
+        &mut Traveller,
+        (&Space, Ref<Copies>),
+        &Cooldowns,
+        Option<&Journey>,
+        Option<&Owner>,
+    )>,
     mut reports: MessageWriter<ToClients<Report>>,
 ) {
-    for (entity, mut traveller, cooldowns, journey, owner) in travellers {
+    for (entity, mut traveller, (space, copies), cooldowns, journey, owner) in travellers {
         let session = &traveller.session;
         let sends_routes = routes.is_changed() || !session.greeted;
-        if !(sends_routes || session.report_due || session.cooldowns != *cooldowns) {
+        if !(sends_routes
+            || session.report_due
+            || copies.is_changed()
+            || session.cooldowns != *cooldowns)
+        {
             continue;
         }
         let session = &mut traveller.session;
@@ -90,6 +111,8 @@ fn report_to_owners(
             answered: players.answered(client),
             journey: journey.cloned(),
             jumps: traveller.jumps,
+            space: space.clone(),
+            copies: Copies::clone(&copies),
             landed: traveller.landed.clone(),
             cooldowns: cooldowns.clone(),
             outcomes,

@@ -4,7 +4,7 @@ use std::{mem::take, time::Duration};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::teleport::{
-    Arrival, Cooldowns, Journey, Phase, Price, RecentOffers, Registry, Routes,
+    Arrival, Cooldowns, Journey, Phase, Price, RecentOffers, Registry, Routes, Space,
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,9 @@ pub(super) fn plugin(app: &mut App) {
 pub struct TeleportSave {
     /// Where the character is to wake.
     pub stance: Arrival,
+    /// The space that it is to wake in.
+    #[serde(default)]
+    pub space: Space,
     /// The cooldowns that are running.
     pub cooldowns: Cooldowns,
     /// The offers that count against its limit.
@@ -35,7 +38,7 @@ impl TeleportSave {
     /// Makes an entity the traveller that was saved, `offline` later. If a refund is due,
     /// [`RefundTeleport`] comes in the next step, unless the flight has [`arrive`](super::crossing::arrive)d by then.
     pub fn restore(self, world: &mut World, character: Entity, offline: Duration) {
-        let Self { stance, mut cooldowns, mut recent_offers, refund } = self;
+        let Self { stance, space, mut cooldowns, mut recent_offers, refund } = self;
         cooldowns.tick(offline);
         recent_offers.resume(offline);
         let Ok(mut entity) = world.get_entity_mut(character) else { return };
@@ -43,7 +46,7 @@ impl TeleportSave {
         if let Some(mut traveller) = entity.get_mut::<Traveller>() {
             traveller.owed = refund;
         }
-        relocate::place(world, character, stance);
+        relocate::place(world, character, stance.in_space(space));
     }
 }
 
@@ -66,6 +69,7 @@ pub struct TeleportSaves<'w, 's> {
         (
             &'static Traveller,
             &'static Transform,
+            &'static Space,
             &'static Cooldowns,
             Option<&'static RecentOffers>,
             Option<&'static Journey>,
@@ -76,9 +80,11 @@ pub struct TeleportSaves<'w, 's> {
 impl TeleportSaves<'_, '_> {
     /// What to save of a character now; `None` if it is no traveller.
     pub fn of(&self, character: Entity) -> Option<TeleportSave> {
-        let (traveller, at, cooldowns, offers, journey) = self.travellers.get(character).ok()?;
+        let (traveller, at, space, cooldowns, offers, journey) =
+            self.travellers.get(character).ok()?;
         let mut save = TeleportSave {
             stance: self.registry.ground_plane().stance(at),
+            space: space.clone(),
             cooldowns: cooldowns.clone(),
             recent_offers: offers.cloned().unwrap_or_default(),
             refund: traveller.owed.clone(),
@@ -88,7 +94,7 @@ impl TeleportSaves<'_, '_> {
                 save.refund = traveller.paid.clone()
             }
             Some(flight) => {
-                save.stance = flight.arrival();
+                (save.stance, save.space) = (flight.arrival(), flight.space().clone());
                 save.cooldowns.start_with_group(flight.route(), &self.routes);
             }
             None => (),

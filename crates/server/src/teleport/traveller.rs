@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, time::Duration};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
-    Arrival, Attempt, Cooldowns, Crossing, Journey, JumpCount, OrderStamp, Price, Requirement,
-    Route, RouteId, Sequence, TeleportRequest,
+    Attempt, Cooldowns, Copies, Crossing, Journey, JumpCount, Location, OrderStamp, Price,
+    Requirement, Route, RouteId, Sequence, Space, TeleportRequest,
     protocol::{CharacterId, TeleportOutcome},
 };
 
@@ -20,10 +20,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(disown);
 }
 
-/// A character that can teleport. Its `Transform` is where it stands, and the move writes it.
+/// A character that can teleport. Its `Transform` and its `Space` are where it stands, and the move writes them.
 #[derive(Component, Default, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, Cooldowns)]
+#[require(Transform, Space, Copies, Cooldowns)]
 pub struct Traveller {
     /// What its client knows it by, if it has come from another server.
     pub(super) id: Option<CharacterId>,
@@ -46,6 +46,8 @@ pub struct Traveller {
     pub(super) handoff: Handoff,
     /// The [`Momentum`] that the latest journey lands with.
     pub(super) momentum: Vec3,
+    /// The route of a journey whose start has yet to be announced, since it is being paid for.
+    pub(super) unannounced: Option<RouteId>,
     #[reflect(ignore)]
     pub(super) session: Session,
 }
@@ -56,7 +58,7 @@ pub(super) struct ApprovedPlan {
     pub cause: TeleportCause,
     pub route: Route,
     /// Where it leads, before any scatter.
-    pub arrival: Arrival,
+    pub arrival: Location,
     /// How far from the arrival the journey may end.
     pub scatter: Option<f32>,
     pub crossing: Option<Crossing>,

@@ -33,7 +33,7 @@ use crate::{
 pub fn citizen(name: &str) -> Record {
     let mut record = Record { mute: Mute::Off, saved_at: WallClock::system().now(), ..zoe() };
     (record.account.name, record.account.ban) = (name.parse().unwrap(), None);
-    record.sheet.marks.set(format!("{name}s lair").parse().unwrap(), record.stance);
+    record.sheet.marks.set(format!("{name}s lair").parse().unwrap(), record.stance.clone());
     record.sheet.ignored = ["Mallory".parse::<PlayerName>().unwrap().key()].into();
     record
 }

@@ -29,7 +29,7 @@ use farstep_shared::{
         protocol::{Credentials, LOGIN_CHANNEL, Login},
         secret::{Binding, Secret},
         stop::Stop,
-        world::Ground,
+        world::Grounds,
     },
     teleport::{link::Link, testing::Harness},
 };
@@ -213,7 +213,10 @@ impl Victim {
         let world = self.stage.server.world();
         if let Some(ada) = world.resource::<Roster>().get(&"ada".parse::<PlayerName>().unwrap()) {
             let position = world.get::<Transform>(ada).unwrap().translation;
-            assert!(world.resource::<Ground>().footing(position).is_ok(), "ada is at {position}");
+            assert!(
+                world.resource::<Grounds>().island().footing(position).is_ok(),
+                "ada is at {position}"
+            );
         }
     }
 }

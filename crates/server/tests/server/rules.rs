@@ -23,6 +23,7 @@ mod reloading;
 mod renamed_ids;
 mod saves;
 mod saving_faults;
+mod spaces;
 mod spells;
 mod stations;
 mod waystones;

@@ -40,7 +40,7 @@ fn early_zoe() -> Record {
             credential: Credential::key(Secret::from_code("zoe").digest()),
             ban: Some(Ban::default()),
         },
-        stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) },
+        stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) }.into(),
         health: 17,
         sheet: Sheet {
             items: [("fur_cloak".into(), 1), ("x'); DROP TABLE characters; --".into(), 2)].into(),
@@ -62,8 +62,8 @@ fn early_zoe() -> Record {
 pub fn zoe() -> Record {
     let mut zoe = Record { mute: Mute::For(Duration::from_secs(90)), ..early_zoe() };
     let spot = Arrival { position: Vec3::new(1.5, 9.0, -2.0), facing: Facing(45.0) };
-    zoe.sheet.marks.set("'); -- \"旅\"".parse().unwrap(), spot);
-    zoe.sheet.return_point = Some(spot);
+    zoe.sheet.marks.set("'); -- \"旅\"".parse().unwrap(), spot.into());
+    zoe.sheet.return_point = Some(spot.into());
     zoe.sheet.discovered.insert("lark_stone".into());
     zoe.sheet.ignored.insert("Bob".parse::<PlayerName>().unwrap().key());
     zoe

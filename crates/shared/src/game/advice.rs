@@ -8,7 +8,7 @@ use super::{
     sheet::{QuestStage, Sheet},
     skills::Level,
 };
-use crate::teleport::{DestinationId, Registry, Station};
+use crate::teleport::{DestinationId, Location, Registry, Space, Station};
 
 /// A teleport is advised if it saves more of a walk than this, in metres.
 const WORTH_A_TRIP: f32 = 100.0;
@@ -39,6 +39,7 @@ pub enum Leg {
 /// A character, as far as advice depends on it.
 pub struct Adviser<'a> {
     pub sheet: &'a Sheet,
+    pub space: &'a Space,
     pub here: Vec3,
     pub catalogue: &'a Catalogue,
     pub registry: &'a Registry,
@@ -48,18 +49,37 @@ impl Adviser<'_> {
     /// `None` once all is done.
     pub fn advice(&self) -> Option<Advice> {
         let (goal, place) = self.errand().or_else(|| self.training())?;
+        if !place.space.covers(self.space) {
+            return Some(self.way_into(goal, &place.space));
+        }
+        let place = place.position;
         if let Some(item) = self.worth_wearing(place) {
             return Some(Advice { goal: Goal::Wear(item.clone()), spot: None, leg: None });
         }
         let (walk, leg) = self.way(self.here, place);
-        let home = self.sheet.home(self.catalogue, self.registry).0.position;
-        if self.catalogue.zone_at(self.here).is_none()
-            && self.way(home, place).0 + WORTH_A_TRIP < walk
+        let home = self.sheet.home(self.catalogue, self.registry).0;
+        if self.catalogue.zone_at(self.space, self.here).is_none()
+            && home.space.covers(self.space)
+            && self.way(home.position, place).0 + WORTH_A_TRIP < walk
         {
             return Some(Advice { goal, spot: None, leg: Some(Leg::Home) });
         }
         let spot = if let Some(Leg::Station(station, _)) = &leg { station.position } else { place };
         Some(Advice { goal, spot: Some(spot), leg })
+    }
+
+    /// For a goal in another space: the nearest gate that leads there, or else out of this one, or else home.
+    fn way_into(&self, goal: Goal, space: &Space) -> Advice {
+        let ways = self.catalogue.gates.values().filter(|gate| gate.space.covers(self.space));
+        let ways = ways.filter_map(|gate| {
+            let beyond = &self.registry.destination(&gate.destination)?.space;
+            let is_on_the_way = beyond == space || (beyond.is_main() && !self.space.is_main());
+            is_on_the_way.then_some((beyond != space, gate.at.position))
+        });
+        let spot =
+            ways.min_by_key(|&(is_detour, at)| (is_detour, at.distance(self.here).to_bits()));
+        let leg = (spot.is_none() && !self.space.is_main()).then_some(Leg::Home);
+        Advice { goal, spot: spot.map(|(_, at)| at), leg }
     }
 
     /// Something held that opens a place. It is advised beside whoever gave it, and wherever it shortens the
@@ -70,7 +90,9 @@ impl Adviser<'_> {
             sheet.equipped.iter().all(|it| catalogue.items.get(it).is_none_or(|it| it.slot != slot))
         };
         let is_just_given = |id: &ItemId| {
-            catalogue.quest_in_reach(here).is_some_and(|(_, quest)| quest.gives.contains_key(id))
+            catalogue
+                .quest_in_reach(self.space, here)
+                .is_some_and(|(_, quest)| quest.gives.contains_key(id))
         };
         let shortens_the_way = |id: &ItemId| {
             let mut dressed = sheet.clone();
@@ -85,9 +107,9 @@ impl Adviser<'_> {
         })
     }
 
-    fn errand(&self) -> Option<(Goal, Vec3)> {
+    fn errand(&self) -> Option<(Goal, Location)> {
         let step = |(id, quest): (&QuestId, &Quest)| {
-            let (stage, giver) = (self.sheet.quests.get(id), quest.giver_stands.position);
+            let (stage, giver) = (self.sheet.quests.get(id), quest.giver_stands.clone());
             let lacking = self.sheet.shortfall(&quest.wants).into_keys();
             let hunts: Vec<_> =
                 lacking.map(|item| Some((self.source_of(&item)?, item))).collect::<Option<_>>()?;
@@ -113,13 +135,13 @@ impl Adviser<'_> {
             .map(|(_, step)| step)
     }
 
-    fn source_of(&self, item: &ItemId) -> Option<(MonsterId, Vec3)> {
+    fn source_of(&self, item: &ItemId) -> Option<(MonsterId, Location)> {
         self.nearest_camp(|monster| {
             monster.drops.iter().any(|it| it.item == *item && it.chance > 0.0)
         })
     }
 
-    fn training(&self) -> Option<(Goal, Vec3)> {
+    fn training(&self) -> Option<(Goal, Location)> {
         let magic = self.sheet.magic(self.catalogue);
         let levels = self.catalogue.spells.values().map(|spell| Level(spell.level.amount));
         let next = levels.filter(|&level| level > magic).min()?;
@@ -129,14 +151,19 @@ impl Adviser<'_> {
     }
 
     /// Of a monster that the character can beat, in a place that it can leave.
-    fn nearest_camp(&self, suits: impl Fn(&Monster) -> bool) -> Option<(MonsterId, Vec3)> {
+    fn nearest_camp(&self, suits: impl Fn(&Monster) -> bool) -> Option<(MonsterId, Location)> {
         let magic = self.sheet.magic(self.catalogue);
         let monsters =
             self.catalogue.monsters.iter().filter(|(_, it)| it.level() <= magic && suits(it));
-        let camps =
-            monsters.flat_map(|(id, it)| it.camps.iter().map(move |camp| (id, camp.centre)));
-        let open = camps.filter(|(_, at)| self.catalogue.zone_at(*at).is_none());
-        open.min_by_key(|(_, at)| at.distance(self.here).to_bits()).map(|(id, at)| (id.clone(), at))
+        let camps = monsters.flat_map(|(id, it)| it.camps.iter().map(move |camp| (id, camp)));
+        let open = camps.filter(|(_, camp)| {
+            self.catalogue.zone_at(&camp.space, camp.centre).is_none()
+                && !self.catalogue.is_private(&camp.space)
+        });
+        let (id, camp) = open.min_by_key(|(_, camp)| {
+            (!camp.space.covers(self.space), camp.centre.distance(self.here).to_bits())
+        })?;
+        Some((id.clone(), Location { space: camp.space.clone(), ..camp.centre.into() }))
     }
 
     /// The metres to walk, with a leg by a network that has no fare if that is worth it.
@@ -144,12 +171,15 @@ impl Adviser<'_> {
         let Self { sheet, catalogue, registry, .. } = *self;
         let on_foot = here.distance(place) - WORTH_A_TRIP;
         let stations = registry.atlas().stations.iter().filter(|it| {
-            it.position.distance(here) < on_foot
+            it.space.covers(self.space)
+                && it.position.distance(here) < on_foot
                 && registry.atlas().networks.get(&it.network).is_none_or(|it| it.fare.is_none())
         });
         let legs = stations.flat_map(|station| {
             let open = registry.destinations_of(&station.network).filter(|(_, it)| {
-                it.scatter.is_none() && it.requirements.iter().all(|it| sheet.meets(it, catalogue))
+                it.space == station.space
+                    && it.scatter.is_none()
+                    && it.requirements.iter().all(|it| sheet.meets(it, catalogue))
             });
             open.map(move |(id, it)| {
                 (here.distance(station.position) + it.arrival.position.distance(place), station, id)

@@ -12,10 +12,12 @@ use super::{
     former::FormerIds,
     reach::nearest_in_reach,
     skills::{Experience, Level, SkillId},
+    spaces::SpaceRules,
 };
 use crate::id::id_type;
 use crate::teleport::{
-    Arrival, DestinationId, Facing, Gate, GateId, IconId, NetworkId, Requirement, SpellId,
+    DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, Space, SpaceId,
+    SpellId,
 };
 
 id_type!(ItemId);
@@ -36,6 +38,9 @@ pub const TALKING_REACH: f32 = 4.0;
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalogue {
     pub origins: Origins,
+    /// All but the island.
+    pub spaces: BTreeMap<SpaceId, SpaceRules>,
+    pub former_spaces: FormerIds<SpaceId>,
     pub items: BTreeMap<ItemId, Item>,
     pub skills: BTreeMap<SkillId, Skill>,
     pub spells: BTreeMap<SpellId, Spell>,
@@ -76,51 +81,72 @@ impl Catalogue {
         stacks.iter().map(|(id, count)| format!("{count} × {}", self.item_name(id))).collect()
     }
 
+    /// Whether each party has its own copy of a space.
+    pub fn is_private(&self, space: &Space) -> bool {
+        self.spaces.get(&space.id).is_some_and(|it| it.is_private)
+    }
+
+    /// A saved point, with today's id for its space.
+    pub fn today(&self, mut point: Location) -> Location {
+        point.space.id = self.former_spaces.today(point.space.id);
+        point
+    }
+
+    pub fn places_in<'a>(&'a self, space: &Space) -> impl Iterator<Item = &'a Place> {
+        self.places.values().filter(|place| place.space.covers(space))
+    }
+
     /// The place that someone standing here would say that they are in.
-    pub fn place_at(&self, position: Vec3) -> Option<&Place> {
+    pub fn place_at(&self, space: &Space, position: Vec3) -> Option<&Place> {
         const RADIUS: f32 = 70.0;
         let centre = |place: &&Place| Vec3::new(place.centre.x, position.y, place.centre.y);
-        nearest_in_reach(position, RADIUS, self.places.values(), centre)
+        nearest_in_reach(position, RADIUS, self.places_in(space), centre)
     }
 
     /// A point in a few words, such as "Elderwood" or "North of Tidewatch".
-    pub fn whereabouts(&self, position: Vec3) -> String {
+    pub fn whereabouts(&self, space: &Space, position: Vec3) -> String {
         const QUARTERS: [&str; 4] = ["North", "East", "South", "West"];
-        if let Some(place) = self.place_at(position) {
+        if let Some(place) = self.place_at(space, position) {
             return place.name.clone();
+        } else if let Some(rules) = self.spaces.get(&space.id) {
+            return rules.name.clone();
         }
         let distance = |place: &&Place| place.centre.distance(position.xz()).to_bits();
-        self.places.values().min_by_key(distance).map_or("The wilds".into(), |place| {
+        self.places_in(space).min_by_key(distance).map_or("The wilds".into(), |place| {
             let bearing = Facing::towards(position.xz() - place.centre).0;
             format!("{} of {}", QUARTERS[(bearing / 90.0).round() as usize % 4], place.name)
         })
     }
 
-    pub fn zone_at(&self, position: Vec3) -> Option<&Zone> {
-        self.zones.values().find(|zone| zone.area.contains(position.xz()))
+    pub fn zone_at(&self, space: &Space, position: Vec3) -> Option<&Zone> {
+        self.zones
+            .values()
+            .find(|zone| zone.area.contains(position.xz()) && zone.space.covers(space))
     }
 
-    pub fn hearth_in_reach(&self, position: Vec3) -> Option<(&HearthId, &Hearth)> {
-        nearest_in_reach(position, TALKING_REACH, &self.hearths, |(_, hearth)| hearth.position)
+    pub fn hearth_in_reach(&self, space: &Space, position: Vec3) -> Option<(&HearthId, &Hearth)> {
+        let here = self.hearths.iter().filter(|(_, it)| it.arrival.space.covers(space));
+        nearest_in_reach(position, TALKING_REACH, here, |(_, hearth)| hearth.position)
     }
 
     /// The quest whose giver is in reach.
-    pub fn quest_in_reach(&self, position: Vec3) -> Option<(&QuestId, &Quest)> {
-        nearest_in_reach(position, TALKING_REACH, &self.quests, |(_, it)| it.giver_stands.position)
+    pub fn quest_in_reach(&self, space: &Space, position: Vec3) -> Option<(&QuestId, &Quest)> {
+        let here = self.quests.iter().filter(|(_, it)| it.giver_stands.space.covers(space));
+        nearest_in_reach(position, TALKING_REACH, here, |(_, it)| it.giver_stands.position)
     }
 
     /// Whether monsters keep away from this point.
-    pub fn is_safe(&self, point: Vec2) -> bool {
-        self.places.values().any(|place| place.centre.distance(point) < place.safe_radius)
+    pub fn is_safe(&self, space: &Space, point: Vec2) -> bool {
+        self.places_in(space).any(|place| place.centre.distance(point) < place.safe_radius)
     }
 }
 
 /// Where characters begin, go home to and return to life.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origins {
-    pub start: Arrival,
-    pub home: Arrival,
-    pub respawn: Arrival,
+    pub start: Location,
+    pub home: Location,
+    pub respawn: Location,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,7 +216,7 @@ pub struct Quest {
     /// How to begin it.
     pub hint: String,
     pub giver: String,
-    pub giver_stands: Arrival,
+    pub giver_stands: Location,
     pub wants: Stacks,
     pub gives: Stacks,
     pub experience: Experience,
@@ -212,6 +238,8 @@ pub struct Monster {
     pub aggressive: bool,
     /// The teleblock that it casts; zero for none.
     pub teleblock: Duration,
+    /// Whether it stays fallen for as long as its copy of a space lasts.
+    pub once: bool,
     pub drops: Vec<Drop>,
     pub camps: Vec<Camp>,
 }
@@ -250,6 +278,7 @@ pub struct Drop {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camp {
+    pub space: Space,
     pub centre: Vec3,
     pub count: u32,
 }
@@ -267,7 +296,7 @@ impl Camp {
 pub struct Hearth {
     pub name: String,
     pub position: Vec3,
-    pub arrival: Arrival,
+    pub arrival: Location,
     /// The destination whose requirements apply here too.
     pub town: Option<DestinationId>,
 }
@@ -275,7 +304,7 @@ pub struct Hearth {
 /// Someone who lives in a town. Only clients move them, so they cost the server nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Villager {
-    pub stands: Arrival,
+    pub stands: Location,
     /// They walk there and back, in a straight line.
     pub strolls_to: Option<Vec3>,
     /// When clicked. If it is empty, they tell the player what to do next.
@@ -286,12 +315,14 @@ pub struct Villager {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Zone {
     pub name: String,
+    pub space: Space,
     pub area: Rect,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub name: String,
+    pub space: Space,
     pub centre: Vec2,
     pub safe_radius: f32,
 }

@@ -19,6 +19,7 @@ pub use state::{Afflictions, Health, Progress, Swing};
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(immutable)]
+#[require(crate::teleport::Space)]
 pub enum Identity {
     Player(PlayerName),
     Monster(MonsterId, Serial),

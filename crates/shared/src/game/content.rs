@@ -7,6 +7,7 @@ mod fault;
 mod fields;
 mod files;
 mod findings;
+mod floor_plans;
 mod folders;
 mod formerly;
 mod glb;
@@ -16,6 +17,7 @@ mod models;
 mod places;
 mod possessions;
 mod reader;
+mod spaces;
 mod travel;
 
 use std::sync::{Arc, PoisonError, RwLock};
@@ -26,10 +28,7 @@ pub use edition::{BadManifest, Edition, Entry, LARGEST_MANIFEST, Manifest};
 pub use fault::{Fault, Faults, Severity};
 pub use files::{Files, Source};
 
-use super::{
-    catalogue::Catalogue,
-    world::{Ground, Island},
-};
+use super::{catalogue::Catalogue, world::Grounds};
 use crate::teleport::Atlas;
 use reader::{Reader, Unused};
 
@@ -37,7 +36,7 @@ use reader::{Reader, Unused};
 pub struct Content {
     pub atlas: Atlas,
     pub catalogue: Catalogue,
-    pub ground: Ground,
+    pub grounds: Grounds,
     /// Faults that do not stop the content from loading, such as a stray file or a trap.
     pub warnings: Faults,
     /// The files that it was read from, less any that it does not use.
@@ -66,16 +65,16 @@ impl SharedContent {
 pub struct Survey {
     pub atlas: Atlas,
     pub catalogue: Catalogue,
-    pub ground: Ground,
+    pub grounds: Grounds,
     pub faults: Faults,
     edition: Option<Edition>,
 }
 
 impl Survey {
     pub fn into_content(self) -> Result<Content, Faults> {
-        let Self { atlas, catalogue, ground, faults, edition } = self;
+        let Self { atlas, catalogue, grounds, faults, edition } = self;
         match edition.filter(|_| faults.errors() == 0) {
-            Some(edition) => Ok(Content { atlas, catalogue, ground, warnings: faults, edition }),
+            Some(edition) => Ok(Content { atlas, catalogue, grounds, warnings: faults, edition }),
             None => Err(faults),
         }
     }
@@ -91,30 +90,37 @@ pub fn survey(files: &Files) -> Survey {
 }
 
 fn survey_with(reader: Reader) -> Survey {
-    let mut catalogue = Catalogue { former: reader.successors.renames(), ..Catalogue::default() };
+    let mut catalogue = Catalogue {
+        former: reader.successors.renames(),
+        former_spaces: reader.successors.all(folders::Folder::SPACES),
+        ..Catalogue::default()
+    };
     let mut atlas = Atlas::default();
 
     let errors = reader.error_count();
-    let island = Arc::new(Island::new(places::read_landscape(&reader, &mut catalogue)));
+    let grounds = Grounds::bare(places::read_landscapes(&reader, &mut catalogue));
     // On a landscape that is not what its author meant, faults about the ground would be noise.
     let trusted = reader.error_count() == errors;
 
-    let site = places::Site { ground: Ground::bare(island.clone()), trusted };
+    let site = places::Site { reader: &reader, grounds, trusted };
     possessions::read(&reader, &site, &mut catalogue);
+    spaces::read_rules(&reader, &mut catalogue);
     travel::read_fixtures(&reader, &site, &mut atlas, &mut catalogue);
 
-    let site = places::Site { ground: Ground::new(island, &atlas, &catalogue), trusted };
+    let site = places::Site { grounds: site.grounds.furnished(&atlas, &catalogue), ..site };
     travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
     creatures::read(&reader, &site, &mut catalogue);
+    spaces::check_exits(&reader, &atlas, &catalogue);
+    let grounds = site.grounds;
 
     // In content that has errors, lints would mostly be echoes of them.
     if reader.error_count() == 0 {
-        lints::warn(&reader, &site.ground, &atlas, &catalogue);
+        lints::warn(&reader, &grounds, &atlas, &catalogue);
     }
 
     atlas.icons = reader.icons();
     let edition = reader.edition();
-    Survey { atlas, catalogue, ground: site.ground, faults: reader.finish(), edition }
+    Survey { atlas, catalogue, grounds, faults: reader.finish(), edition }
 }
 
 impl Source {

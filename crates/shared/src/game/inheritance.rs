@@ -36,7 +36,10 @@ impl fmt::Display for SavedThing {
 }
 
 /// The sheet with today's ids. Of something that it has under two ids, it keeps the sum or the better.
-pub fn follow_renames(sheet: Sheet, catalogue: &Catalogue) -> Sheet {
+pub fn follow_renames(mut sheet: Sheet, catalogue: &Catalogue) -> Sheet {
+    for point in sheet.marks.spots_mut().chain(&mut sheet.return_point) {
+        *point = catalogue.today(point.clone());
+    }
     rename(sheet, &catalogue.former)
 }
 

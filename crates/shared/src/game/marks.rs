@@ -11,7 +11,7 @@ use super::{
     name::fold,
     text::{one_line, visible_line},
 };
-use crate::teleport::Arrival;
+use crate::teleport::Location;
 
 /// Unless the server's settings say otherwise.
 pub const MOST_MARKS: usize = 3;
@@ -76,7 +76,7 @@ impl fmt::Display for MarkName {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MarkedSpot {
     pub name: MarkName,
-    pub spot: Arrival,
+    pub spot: Location,
 }
 
 /// Oldest first.
@@ -93,12 +93,16 @@ impl Marks {
     }
 
     /// Adds a mark, or moves the one of this name and returns where that was.
-    pub fn set(&mut self, name: MarkName, spot: Arrival) -> Option<Arrival> {
+    pub fn set(&mut self, name: MarkName, spot: Location) -> Option<Location> {
         let Some(index) = self.position(name.as_str()) else {
             self.0.push(MarkedSpot { name, spot });
             return None;
         };
         Some(std::mem::replace(&mut self.0[index], MarkedSpot { name, spot }).spot)
+    }
+
+    pub fn spots_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        self.0.iter_mut().map(|mark| &mut mark.spot)
     }
 
     pub fn remove(&mut self, name: &MarkName) -> Option<MarkedSpot> {

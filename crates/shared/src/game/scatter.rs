@@ -21,22 +21,28 @@ pub fn roll(
     is_locked: impl Fn(Vec3) -> bool,
     dice: &mut Rng,
 ) -> Option<Vec3> {
+    let (space, plan) = (&ground.space, ground.land.floor_plan());
+    let is_dry = |feet: Vec3| match plan {
+        Some(plan) => plan.room_at(feet.xz()) == plan.room_at(centre.xz()),
+        None => feet.y > SEA_LEVEL,
+    };
     let is_hunted = |point: Vec2| {
         let hunters = catalogue.monsters.values().filter(|monster| monster.aggressive);
-        let mut camps = hunters.flat_map(|monster| &monster.camps);
+        let mut camps =
+            hunters.flat_map(|monster| &monster.camps).filter(|camp| camp.space == *space);
         camps.any(|camp| camp.centre.xz().distance(point) < Camp::HUNTING_RANGE)
     };
     (0..MOST_ROLLS).find_map(|_| {
         let point = centre.xz() + Vec2::from_angle(dice.f32() * TAU) * dice.f32().sqrt() * radius;
         // What needs no cell to be built is asked first.
-        let rough = Vec3::new(point.x, ground.island.terrain.height(point), point.y);
-        if rough.y <= SEA_LEVEL
+        let rough = Vec3::new(point.x, ground.land.terrain.height(point), point.y);
+        if !is_dry(rough)
             || is_hunted(point)
-            || catalogue.zone_at(rough).is_some()
+            || catalogue.zone_at(space, rough).is_some()
             || is_locked(rough)
         {
             return None;
         }
-        ground.footing(rough).ok().filter(|&spot| spot.y > SEA_LEVEL && !is_enclosed(ground, spot))
+        ground.footing(rough).ok().filter(|&spot| is_dry(spot) && !is_enclosed(ground, spot))
     })
 }

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::id::title;
 use crate::teleport::{
-    Arrival, CheckRequirement, Destination, DestinationId, Journey, Registry, Requirement,
-    RequirementKind, ReturnPoint, Station, WorldId,
+    CheckRequirement, Destination, DestinationId, Journey, Location, Registry, Requirement,
+    RequirementKind, ReturnPoint, Space, Station, WorldId,
 };
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
@@ -43,7 +43,7 @@ pub struct Sheet {
     #[serde(default)]
     pub marks: Marks,
     #[serde(default)]
-    pub return_point: Option<Arrival>,
+    pub return_point: Option<Location>,
     /// The world that a return leads to, if the last trip crossed to a place that lies in another.
     #[serde(default)]
     pub return_world: Option<WorldId>,
@@ -140,25 +140,31 @@ impl Sheet {
 
     /// The same for a station, which is as well hidden as the destination that it stands at.
     pub fn knows_station(&self, station: &Station, registry: &Registry) -> bool {
-        let mut near = registry.destinations_near(station.position, LOCK_RADIUS);
+        let mut near = registry.destinations_near(&station.space, station.position, LOCK_RADIUS);
         near.all(|(id, it)| self.knows(id, it) || !registry.atlas().stands_at(station, id))
     }
 
     /// The name of a destination near this point that the character knows.
-    pub fn landmark_at<'a>(&self, point: Vec3, registry: &'a Registry) -> Option<&'a str> {
+    pub fn landmark_at<'a>(
+        &self,
+        space: &Space,
+        point: Vec3,
+        registry: &'a Registry,
+    ) -> Option<&'a str> {
         let is_landmark =
             |&(id, it): &(_, &Destination)| self.knows(id, it) && it.scatter.is_none();
         registry
-            .destinations_near(point, LOCK_RADIUS)
+            .destinations_near(space, point, LOCK_RADIUS)
             .find(is_landmark)
             .map(|(_, it)| it.name.as_str())
     }
 
     /// What the character would call a point.
-    pub fn name_for(&self, point: Vec3, catalogue: &Catalogue, registry: &Registry) -> String {
-        let landmark =
-            self.landmark_at(point, registry).filter(|_| catalogue.place_at(point).is_none());
-        landmark.map_or_else(|| catalogue.whereabouts(point), String::from)
+    pub fn name_for(&self, point: &Location, catalogue: &Catalogue, registry: &Registry) -> String {
+        let (space, point) = (&point.space, point.position);
+        let is_wild = space.is_main() && catalogue.place_at(space, point).is_none();
+        let landmark = self.landmark_at(space, point, registry).filter(|_| is_wild);
+        landmark.map_or_else(|| catalogue.whereabouts(space, point), String::from)
     }
 
     /// Sets or spends the return point, as a journey's move does. Doing it twice changes nothing.
@@ -169,7 +175,10 @@ impl Sheet {
             ReturnPoint::Set => {
                 // A return undoes a crossing to a pinned place, but not one to a friend.
                 let is_undoable = journey.world().is_some() && !journey.needs_its_world();
-                (Some(journey.origin()), journey.origin_world().filter(|_| is_undoable).cloned())
+                (
+                    Some(journey.source().clone()),
+                    journey.origin_world().filter(|_| is_undoable).cloned(),
+                )
             }
         };
     }
@@ -192,14 +201,14 @@ impl Sheet {
     }
 
     /// The bound hearth, or else everyone's home. With it comes why a bound hearth is passed over.
-    pub fn home(&self, catalogue: &Catalogue, registry: &Registry) -> (Arrival, Option<LostHome>) {
-        let fallback = catalogue.origins.home;
+    pub fn home(&self, catalogue: &Catalogue, registry: &Registry) -> (Location, Option<LostHome>) {
+        let fallback = catalogue.origins.home.clone();
         let Some(id) = &self.home else { return (fallback, None) };
         let Some(hearth) = catalogue.hearths.get(id) else {
             return (fallback, Some(LostHome::Gone(id.clone())));
         };
         match self.unmet_for(hearth, catalogue, registry) {
-            unmet if unmet.is_empty() => (hearth.arrival, None),
+            unmet if unmet.is_empty() => (hearth.arrival.clone(), None),
             unmet => (fallback, Some(LostHome::Locked { town: hearth.name.clone(), unmet })),
         }
     }

@@ -6,6 +6,7 @@ use thiserror::Error;
 
 use super::{
     destination::{Destination, DestinationId, IconId, Network, NetworkId},
+    space::{Copies, Space},
     station::{Station, StationId},
 };
 
@@ -67,12 +68,34 @@ impl Atlas {
     /// A destination that scatters is never where a station is.
     pub fn stands_at(&self, station: &Station, id: &DestinationId) -> bool {
         let distance = |place: &Destination| {
-            (place.networks.contains(&station.network) && place.scatter.is_none())
+            (place.networks.contains(&station.network)
+                && place.scatter.is_none()
+                && place.space.id == station.space.id)
                 .then(|| place.arrival.position.distance(station.position))
         };
         self.destinations.get(id).and_then(distance).is_some_and(|own| {
             own <= SAME_PLACE && self.destinations.values().filter_map(distance).all(|it| it >= own)
         })
+    }
+
+    /// Whether it has a destination or a station that is in one private copy alone.
+    pub fn has_private_places(&self) -> bool {
+        let spaces = self.destinations.values().map(|it| &it.space);
+        spaces.chain(self.stations.iter().map(|it| &it.space)).any(|it| it.copy.is_some())
+    }
+
+    /// The part of it that a player with these copies may know of.
+    #[must_use]
+    pub fn open_to(&self, copies: &Copies) -> Self {
+        let is_open =
+            |space: &Space| space.copy.is_none_or(|it| copies.0.get(&space.id) == Some(&it));
+        let destinations = self.destinations.iter().filter(|(_, it)| is_open(&it.space));
+        Self {
+            destinations: destinations.map(|(id, it)| (id.clone(), it.clone())).collect(),
+            stations: self.stations.iter().filter(|it| is_open(&it.space)).cloned().collect(),
+            networks: self.networks.clone(),
+            icons: self.icons.clone(),
+        }
     }
 
     /// Adds what `other` has. Returns the clashes, of which `other` wins each. Two atlases may

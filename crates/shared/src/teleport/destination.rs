@@ -6,6 +6,7 @@ use super::{
     crossing::WorldId,
     price::Fare,
     requirement::{Requirement, RequirementKind},
+    space::{Location, Space},
 };
 use crate::id::id_type;
 
@@ -48,6 +49,9 @@ pub struct Destination {
     pub icon: IconId,
     /// Where travellers appear.
     pub arrival: Arrival,
+    /// The space that the arrival is in.
+    #[serde(default)]
+    pub space: Space,
     /// The networks whose stations offer it.
     #[serde(default)]
     pub networks: Vec<NetworkId>,
@@ -70,11 +74,23 @@ impl Destination {
             name: name.into(),
             icon: IconId::NONE,
             arrival,
+            space: Space::MAIN,
             networks: Vec::new(),
             requirements: Vec::new(),
             scatter: None,
             world: None,
         }
+    }
+
+    /// Puts it in a space other than the main one.
+    #[must_use]
+    pub fn in_space(self, space: impl Into<Space>) -> Self {
+        Self { space: space.into(), ..self }
+    }
+
+    /// The arrival, with its space.
+    pub fn location(&self) -> Location {
+        self.arrival.in_space(self.space.clone())
     }
 
     /// Has one more network offer it.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// Carries a pet, a mount or a passenger along on every teleport of another entity, in the same step.
 ///
-/// On the server, it lands beside its leader, and what travels with it comes too. A passenger that is a
+/// On the server, it lands beside its leader, in the same space, and what travels with it comes too. A passenger that is a
 /// `Traveller` itself is checked first, and left behind with a `TeleportRefused` if it could not have made
 /// the trip. One that comes gets a covered cut of its own.
 ///

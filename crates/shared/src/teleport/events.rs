@@ -7,6 +7,7 @@ use super::{
     arrival::Arrival,
     refusal::{Cancellation, Interruption, Refusal},
     route::RouteId,
+    space::{Location, Space},
 };
 
 /// A journey has begun. If its route has no cast, it has been paid for.
@@ -82,11 +83,14 @@ pub struct Teleported {
     pub route: RouteId,
     /// Where it stands now.
     pub landing: Arrival,
+    /// The space that it is in now.
+    pub space: Space,
 }
 
 impl Teleported {
     /// The event, for a front end or a test that triggers its own.
-    pub fn new(entity: Entity, route: RouteId, landing: Arrival) -> Self {
-        Self { entity, route, landing }
+    pub fn new(entity: Entity, route: RouteId, landing: impl Into<Location>) -> Self {
+        let landing = landing.into();
+        Self { entity, route, landing: landing.stance(), space: landing.space }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     arrival::{Arrival, Facing, GroundPlane},
     destination::DestinationId,
+    space::Space,
 };
 use crate::id::id_type;
 
@@ -33,6 +34,8 @@ pub struct Gate {
     pub name: String,
     /// The middle of its foot, and the way that its front looks.
     pub at: Arrival,
+    /// The space that it stands in. Its methods measure within that space.
+    pub space: Space,
     /// Where it leads. That place's requirements apply.
     pub destination: DestinationId,
     /// The opening's width, and its height to the top of the arch, in metres.
@@ -65,7 +68,22 @@ impl Gate {
         destination: DestinationId,
     ) -> Self {
         let (size, plane) = (Vec2::new(Self::WIDTH, Self::HEIGHT), GroundPlane::default());
-        Self { id, name: name.into(), at, destination, size, keeps_motion: false, plane }
+        Self {
+            id,
+            name: name.into(),
+            at,
+            space: Space::MAIN,
+            destination,
+            size,
+            keeps_motion: false,
+            plane,
+        }
+    }
+
+    /// Puts it in a space other than the main one.
+    #[must_use]
+    pub fn in_space(self, space: impl Into<Space>) -> Self {
+        Self { space: space.into(), ..self }
     }
 
     /// Sets the opening's width and height, in metres.

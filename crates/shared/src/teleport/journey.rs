@@ -11,6 +11,7 @@ use super::{
     crossing::{CROSSING_TIME, Crossing, WorldId},
     request::TeleportRequest,
     route::{MoveTrigger, ReturnPoint, Route, RouteId},
+    space::{Location, Space},
 };
 
 /// How long past the longest lawful black screen an arrival stays protected.
@@ -59,8 +60,8 @@ pub struct Journey {
     attempt: Attempt,
     route: Route,
     request: Option<TeleportRequest>,
-    origin: Arrival,
-    arrival: Arrival,
+    origin: Location,
+    arrival: Location,
     crossing: Option<Crossing>,
     origin_world: Option<WorldId>,
     elapsed: Duration,
@@ -69,6 +70,8 @@ pub struct Journey {
     ready: bool,
     /// How long the host game has held its move, if it has.
     held_for: Option<Duration>,
+    /// How long the hold may last.
+    longest_hold: Duration,
 }
 
 impl Journey {
@@ -89,12 +92,27 @@ impl Journey {
 
     /// Where the character stood when it started.
     pub fn origin(&self) -> Arrival {
-        self.origin
+        self.origin.stance()
+    }
+
+    /// The origin, with its space.
+    pub fn source(&self) -> &Location {
+        &self.origin
     }
 
     /// Where it leads. After the move, where the character landed.
     pub fn arrival(&self) -> Arrival {
-        self.arrival
+        self.arrival.stance()
+    }
+
+    /// The arrival, with its space.
+    pub fn target(&self) -> &Location {
+        &self.arrival
+    }
+
+    /// The space that it leads to.
+    pub fn space(&self) -> &Space {
+        &self.arrival.space
     }
 
     /// Time since it started.
@@ -140,13 +158,14 @@ impl Journey {
         attempt: Attempt,
         route: Route,
         request: Option<TeleportRequest>,
-        arrival: Arrival,
+        arrival: impl Into<Location>,
     ) -> Self {
+        let arrival = arrival.into();
         Self {
             attempt,
             route,
             request,
-            origin: arrival,
+            origin: arrival.clone(),
             arrival,
             crossing: None,
             origin_world: None,
@@ -155,13 +174,14 @@ impl Journey {
             moved_at: None,
             ready: false,
             held_for: None,
+            longest_hold: Duration::ZERO,
         }
     }
 
     /// Sets where the character stood.
     #[must_use]
-    pub fn leaving(self, origin: Arrival) -> Self {
-        Self { origin, ..self }
+    pub fn leaving(self, origin: impl Into<Location>) -> Self {
+        Self { origin: origin.into(), ..self }
     }
 
     /// Sets the other world that it leads to.
@@ -178,8 +198,7 @@ impl Journey {
 
     /// The `elapsed` by which word of the move is on its way to the client.
     pub fn report_deadline(&self) -> Duration {
-        let hold = self.held_for.map_or(Duration::ZERO, |_| self.route.max_wait);
-        self.move_deadline() + hold + self.crossing_time()
+        self.move_deadline() + self.longest_hold + self.crossing_time()
     }
 
     /// Lets time pass.
@@ -211,14 +230,16 @@ impl Journey {
         self.phase() == Phase::Departing && (on_ready || self.elapsed >= self.move_deadline())
     }
 
-    /// Notes that the host game holds the move. Returns for how long it has.
-    pub fn hold(&mut self) -> Duration {
-        *self.held_for.get_or_insert_default()
+    /// Notes that the host game holds the move, which it may for this long in all. Returns the time that is
+    /// left.
+    pub fn hold(&mut self, longest: Duration) -> Duration {
+        self.longest_hold = self.longest_hold.max(longest);
+        self.longest_hold.saturating_sub(*self.held_for.get_or_insert_default())
     }
 
     /// Notes the move.
     pub fn land(&mut self, landing: Arrival) {
-        self.arrival = landing;
+        (self.arrival.position, self.arrival.facing) = (landing.position, landing.facing);
         self.moved_at = Some(self.elapsed);
     }
 

@@ -6,9 +6,11 @@ use super::{
     entourage::{Entourage, TravelsWith},
     gate::{Gate, GateLifetime},
     journey::{Journey, Teleporting},
+    level::{Level, LevelLoading, Levels},
     offer::RecentOffers,
     protocol, registry,
     route::Routes,
+    space::{Copies, Space},
     station::Station,
     warm_point::WarmPoint,
 };
@@ -22,6 +24,9 @@ impl Plugin for TeleportPlugin {
         app.init_resource::<Routes>()
             .register_type::<(Routes, TravelsWith, Entourage, Gate, GateLifetime)>()
             .register_type::<(Journey, Teleporting, Cooldowns, RecentOffers, Station, WarmPoint)>()
+            .register_type::<(Space, Copies, Level, LevelLoading)>()
+            .init_resource::<Levels>()
+            .add_observer(place_gate)
             .add_plugins((protocol::plugin, registry::plugin, atlas_file::plugin));
 
         let world = app.world_mut();
@@ -30,4 +35,9 @@ impl Plugin for TeleportPlugin {
         world.register_component::<Station>();
         world.register_component::<WarmPoint>();
     }
+}
+
+fn place_gate(insert: On<Insert, Gate>, mut commands: Commands, gates: Query<&Gate>) -> Result {
+    commands.entity(insert.entity).try_insert(gates.get(insert.entity)?.space.clone());
+    Ok(())
 }

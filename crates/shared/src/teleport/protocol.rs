@@ -20,11 +20,12 @@ use super::{
     refusal::{Cancellation, Interruption, Refusal},
     request::TeleportRequest,
     route::{MoveTrigger, RouteId, Routes},
+    space::{Copies, Space},
 };
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
 /// anything below changes.
-pub const REVISION: u32 = 6;
+pub const REVISION: u32 = 7;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_server_message::<AtlasIssued>(Channel::Ordered)
         .make_message_independent::<AtlasIssued>()
         .replicate::<Teleporting>()
+        .replicate::<Space>()
         .replicate::<Gate>()
         .replicate::<GateLifetime>();
 }
@@ -116,6 +118,10 @@ pub struct Report {
     pub journey: Option<Journey>,
     /// How many times the character has been moved.
     pub jumps: JumpCount,
+    /// The space that it is in.
+    pub space: Space,
+    /// Its private copies.
+    pub copies: Copies,
     /// The journey that made the latest move, as it stood then.
     pub landed: Option<Journey>,
     /// The cooldowns that are running.

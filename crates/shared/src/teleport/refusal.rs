@@ -81,9 +81,12 @@ pub enum Refusal {
     /// The character is on the server that it asks for. Its word is `already_there`.
     #[error("You are already in the world {0}.")]
     AlreadyInWorld(WorldId),
-    /// The point lies in the zone of this name.
+    /// The point lies in the zone or the space of this name, which is closed to the character.
     #[error("You can't teleport into {0}.")]
     NoEntry(String),
+    /// The server can make no more private copies of the space of this name.
+    #[error("Too many others are in {0}. Try again later.")]
+    NoCopy(String),
     /// There is nowhere to stand at the point.
     #[error("There is no room to stand there.")]
     NoRoom,
@@ -128,6 +131,7 @@ impl Refusal {
             Self::Cost(_) => "cost",
             Self::AlreadyThere(_) | Self::AlreadyInWorld(_) => "already_there",
             Self::NoEntry(_) => "no_entry",
+            Self::NoCopy(_) => "no_copy",
             Self::NoRoom | Self::NoRoomForGate | Self::NearAnotherGate(_) => "no_room",
             Self::WorldUnavailable(..) => "world_unavailable",
             Self::WorldFull(_) => "world_full",

@@ -17,6 +17,7 @@ use super::{
     destination::{Destination, DestinationId, IconId, Network, NetworkId},
     price::Price,
     requirement::Requirement,
+    space::{Location, Space},
     station::{Station, StationId},
 };
 
@@ -196,9 +197,10 @@ impl Registry {
     }
 
     /// Whether a character at this position is near enough to use a station.
-    pub fn reaches(&self, station: &Station, position: Vec3) -> bool {
+    pub fn reaches(&self, station: &Station, space: &Space, position: Vec3) -> bool {
         let reach = self.atlas.networks.get(&station.network).map_or(Network::REACH, |it| it.reach);
-        self.plane.offset(station.position, position).length() <= reach
+        station.space.covers(space)
+            && self.plane.offset(station.position, position).length() <= reach
     }
 
     /// The destination with this id.
@@ -232,23 +234,26 @@ impl Registry {
     }
 
     /// The destinations whose arrival is within `radius` of a point on the map, whatever the height.
-    pub fn destinations_near(
-        &self,
+    pub fn destinations_near<'a>(
+        &'a self,
+        space: &Space,
         point: Vec3,
         radius: f32,
-    ) -> impl Iterator<Item = (&DestinationId, &Destination)> {
+    ) -> impl Iterator<Item = (&'a DestinationId, &'a Destination)> {
         let [west, east] = [point.x - radius, point.x + radius].map(|x| x as i32);
         let from_west = self.index.west_to_east.range((west, DestinationId::from_static(""))..);
         let strip = from_west.take_while(move |(x, _)| *x <= east);
         strip
             .map(|(_, id)| (id, &self.atlas.destinations[id]))
+            .filter(move |(_, place)| place.space.covers(space))
             .filter(move |(_, place)| self.plane.distance(place.arrival.position, point) <= radius)
     }
 
     /// What the destinations within `radius` of a bare point demand, each once. Add these to a plan, and
     /// the point is no way round a lock. Discovery is left out, and so are destinations that scatter.
-    pub fn requirements_near(&self, point: Vec3, radius: f32) -> Vec<Requirement> {
-        let near = self.destinations_near(point, radius);
+    pub fn requirements_near(&self, point: impl Into<Location>, radius: f32) -> Vec<Requirement> {
+        let point = point.into();
+        let near = self.destinations_near(&point.space, point.position, radius);
         let fixed = near.filter(|(_, place)| place.scatter.is_none());
         let mut seen = BTreeSet::new();
         fixed
@@ -258,10 +263,11 @@ impl Registry {
             .collect()
     }
 
-    /// What a station charges for a trip to a destination.
+    /// What a station charges for a trip to a destination. A trip to another level has no length.
     pub fn price_between(&self, station: &Station, destination: &Destination) -> Price {
         let fare = self.atlas.networks.get(&station.network).and_then(|it| it.fare.as_ref());
         let metres = self.plane.distance(station.position, destination.arrival.position);
+        let metres = if station.space.id == destination.space.id { metres } else { 0.0 };
         fare.map(|fare| fare.for_distance(metres)).unwrap_or_default()
     }
 
@@ -326,6 +332,7 @@ fn sync_stations(world: &mut World, stations: &[Station]) {
         world.despawn(entity);
     }
     for station in missing.into_values() {
-        world.spawn((station.clone(), Transform::from_translation(station.position)));
+        let at = Transform::from_translation(station.position);
+        world.spawn((station.clone(), station.space.clone(), at));
     }
 }

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::destination::NetworkId;
+use super::{destination::NetworkId, space::Space};
 use crate::id::id_type;
 
 id_type! {
@@ -9,8 +9,8 @@ id_type! {
     StationId
 }
 
-/// A way into a network. The [`Registry`](super::Registry) keeps an entity with this and a
-/// `Transform` for each, on the server and on every client; none is replicated.
+/// A way into a network. The [`Registry`](super::Registry) keeps an entity with this, a
+/// `Space` and a `Transform` for each, on the server and on every client; none is replicated.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize, Reflect)]
 #[reflect(Component)]
 #[component(immutable)]
@@ -28,6 +28,9 @@ pub struct Station {
     pub network: NetworkId,
     /// Its foot.
     pub position: Vec3,
+    /// The space that it stands in.
+    #[serde(default)]
+    pub space: Space,
 }
 
 impl Station {
@@ -39,7 +42,13 @@ impl Station {
         position: Vec3,
     ) -> Self {
         let (id, name, network) = (id.into(), name.into(), network.into());
-        Self { id, name, description: String::new(), network, position }
+        Self { id, name, description: String::new(), network, position, space: Space::MAIN }
+    }
+
+    /// Puts it in a space other than the main one.
+    #[must_use]
+    pub fn in_space(self, space: impl Into<Space>) -> Self {
+        Self { space: space.into(), ..self }
     }
 
     /// Sets what Examine says.

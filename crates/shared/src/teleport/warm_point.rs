@@ -1,6 +1,9 @@
 use bevy::prelude::*;
 
-use super::journey::Attempt;
+use super::{
+    journey::Attempt,
+    space::{Location, Space},
+};
 
 /// A place that a client should have ready to show. Any number can be live; despawn one to let
 /// its place go.
@@ -12,14 +15,22 @@ use super::journey::Attempt;
 pub struct WarmPoint {
     /// The middle of the area.
     pub position: Vec3,
+    /// The space that it is in.
+    pub space: Space,
     attempt: Option<Attempt>,
     warm: bool,
 }
 
 impl WarmPoint {
     /// A point that is cold until it has been checked once.
-    pub fn new(position: Vec3) -> Self {
-        Self { position, attempt: None, warm: false }
+    pub fn new(at: impl Into<Location>) -> Self {
+        let Location { position, space, .. } = at.into();
+        Self { position, space, attempt: None, warm: false }
+    }
+
+    /// Moves it.
+    pub fn move_to(&mut self, at: Location) {
+        (self.position, self.space) = (at.position, at.space);
     }
 
     /// The journey that leads here, if the plugin made this point for one.
@@ -38,8 +49,8 @@ impl WarmPoint {
     }
 
     /// The point that the client plugin keeps at the end of a journey.
-    pub fn for_journey(attempt: Attempt, position: Vec3) -> Self {
-        Self { attempt: Some(attempt), ..Self::new(position) }
+    pub fn for_journey(attempt: Attempt, at: impl Into<Location>) -> Self {
+        Self { attempt: Some(attempt), ..Self::new(at) }
     }
 
     /// Starts a frame's check. The client plugin calls it before `TeleportClientSystems::Warm`.

@@ -1,22 +1,27 @@
 use bevy::prelude::*;
 use farstep_shared::{
-    game::world::{CellId, Intent, Island, QUADS, RUN_SPEED, find_path},
-    teleport::Arrival,
+    game::world::{CellId, Intent, Land, QUADS, RUN_SPEED, find_path},
+    teleport::{Arrival, Space},
 };
 
 use super::*;
 
 #[test]
 fn every_place_can_be_reached_on_foot_from_home() {
-    let Content { ground, catalogue, atlas, .. } = content::read(&built_in()).unwrap();
-    let arrivals = atlas.destinations.values().map(|it| (&it.name, it.arrival.position.xz()));
+    let Content { grounds, catalogue, atlas, .. } = content::read(&built_in()).unwrap();
+    let ground = grounds.island();
+    let arrivals = atlas
+        .destinations
+        .values()
+        .filter(|it| it.space.is_main())
+        .map(|it| (&it.name, it.arrival.position.xz()));
     for (name, goal) in catalogue.places.values().map(|it| (&it.name, it.centre)).chain(arrivals) {
-        let mut stance: Arrival = catalogue.origins.home;
+        let mut stance: Arrival = catalogue.origins.home.stance();
         // A player clicks again when a long walk stops short.
         for _ in 0..4 {
-            let mut intent = Intent::Follow(find_path(&ground, stance.position, goal).into());
+            let mut intent = Intent::Follow(find_path(ground, stance.position, goal).into());
             while intent != Intent::Stand {
-                intent.stride(&ground, &mut stance, RUN_SPEED);
+                intent.stride(ground, &mut stance, RUN_SPEED);
                 assert_eq!(
                     ground.footing(stance.position).map(|feet| feet.xz()),
                     Ok(stance.position.xz())
@@ -29,7 +34,7 @@ fn every_place_can_be_reached_on_foot_from_home() {
 
 #[test]
 fn neighbouring_cells_meet_without_a_seam() {
-    let island = content::read(&built_in()).unwrap().ground.island;
+    let island = content::read(&built_in()).unwrap().grounds.island().land.clone();
     let [west, east] = [-10, -9].map(|x| island.build(CellId { x, z: -11 }));
     assert!((0..=QUADS).all(|z| west.vertex(QUADS, z) == east.vertex(0, z)));
 }
@@ -42,8 +47,12 @@ fn monsters_keep_forty_metres_from_every_arrival_and_station() {
     let mut hunters =
         catalogue.monsters.values().filter(|it| it.aggressive).flat_map(|it| &it.camps);
     assert!(hunters.all(|camp| camp.centre.distance(ridge) > 32.0 + 42.0));
-    let arrivals =
-        atlas.destinations.values().map(|it| it.arrival.position).filter(|&it| it != ridge);
+    let arrivals = atlas
+        .destinations
+        .values()
+        .filter(|it| it.space.is_main())
+        .map(|it| it.arrival.position)
+        .filter(|&it| it != ridge);
     let points = arrivals
         .chain(atlas.stations.iter().map(|station| station.position))
         .chain([catalogue.origins.respawn.position]);
@@ -51,10 +60,17 @@ fn monsters_keep_forty_metres_from_every_arrival_and_station() {
         // With room for the stride or two that a monster takes before it turns back.
         let ring = (0..36)
             .map(|turn| point.xz() + Vec2::from_angle(turn as f32 * 10_f32.to_radians()) * 42.0);
-        let mut camps = catalogue.monsters.values().flat_map(|monster| &monster.camps);
+        let mut camps = catalogue
+            .monsters
+            .values()
+            .flat_map(|monster| &monster.camps)
+            .filter(|it| it.space.is_main());
         // In the wilds there is no safe ground, but a monster gives up 32 m from its camp.
         let is_remote = camps.all(|camp| camp.centre.distance(point) > 32.0 + 42.0);
-        assert!(is_remote || ring.into_iter().all(|edge| catalogue.is_safe(edge)), "{point}");
+        assert!(
+            is_remote || ring.into_iter().all(|edge| catalogue.is_safe(&Space::MAIN, edge)),
+            "{point}"
+        );
     }
 }
 
@@ -66,10 +82,10 @@ fn the_ground_and_its_wild_props_are_as_first_released() {
         concat!(env!("CARGO_MANIFEST_DIR"), "/../../releases/31c3d93/assets").into(),
     );
     let [island, today] = [older.files().unwrap(), built_in()]
-        .map(|files| content::read(&files).unwrap().ground.island);
+        .map(|files| content::read(&files).unwrap().grounds.island().land.clone());
     let mut text = String::new();
     for cell in CellId::covering(Rect::new(-1000.0, -1000.0, 1000.0, 1000.0)).step_by(7) {
-        let corner = |island: &Island| island.cell(cell).unwrap().vertex(5, 9);
+        let corner = |island: &Land| island.cell(cell).unwrap().vertex(5, 9);
         assert!(
             corner(&today) == corner(&island) || cell.distance(Vec2::new(-800.0, -40.0)) < 340.0
         );

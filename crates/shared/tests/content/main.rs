@@ -8,6 +8,7 @@ mod island;
 mod limits;
 mod lints;
 mod models;
+mod spaces;
 
 use farstep_shared::game::content::{self, Content, Fault, Faults, Files, Source};
 use farstep_testkit::glb;

@@ -18,7 +18,7 @@ fn yard(model: Vec<u8>, place: &str) -> Result<Content, Faults> {
 
 /// The height at which a character would stand, this far from the yard's middle.
 fn footing(content: &Content, x: f32, z: f32) -> Result<f32, Unfit> {
-    let feet = content.ground.footing(Vec3::new(300.0 + x, 10.0, 300.0 + z))?;
+    let feet = content.grounds.island().footing(Vec3::new(300.0 + x, 10.0, 300.0 + z))?;
     Ok(((feet.y - 10.0) * 100.0).round() / 100.0)
 }
 
@@ -52,7 +52,7 @@ fn an_objects_name_makes_it_a_floor_decor_or_an_unseen_collider() {
     let spots = [(0.0, 0.0), (-5.0, 0.0), (-10.0, 0.0), (0.0, -5.0), (0.0, 5.0)];
     let expected = [Ok(0.4), Ok(0.0), Ok(0.0), Err(Unfit::InsideCollider), Ok(0.0)];
     assert_eq!(spots.map(|(x, z)| footing(&content, x, z)), expected);
-    assert_eq!(content.ground.island.landscape().models[0].facets.len(), 3 * 12);
+    assert_eq!(content.grounds.island().land.landscape().models[0].facets.len(), 3 * 12);
 }
 
 fn textured(side: u32) -> Glb {
@@ -73,7 +73,7 @@ fn textured(side: u32) -> Glb {
 #[test]
 fn a_texture_tints_its_material() {
     let content = yard(textured(4).bytes(), YARD).unwrap();
-    assert_eq!(content.ground.island.landscape().models[0].facets[0].colour, Vec3::X);
+    assert_eq!(content.grounds.island().land.landscape().models[0].facets[0].colour, Vec3::X);
 }
 
 #[test]
@@ -84,12 +84,11 @@ fn only_a_model_in_use_is_sent_or_changes_the_landscape() {
     );
     assert_eq!(unused.edition.digest, plain.edition.digest);
     let [one, other] = [Glb::arch(), textured(4)].map(|model| yard(model.bytes(), YARD).unwrap());
-    assert_ne!(one.ground.island.fingerprint, other.ground.island.fingerprint);
+    assert_ne!(one.grounds.island().land.fingerprint, other.grounds.island().land.fingerprint);
     assert_eq!(one.edition.count(), plain.edition.count() + 2);
 
     for (path, words) in [
         ("models/thing.glb", "not a binary glTF"),
-        ("models/oak.glb", "built-in kind"),
         ("models/thing.gltf", "one .glb file"),
         ("thing.glb", "belongs in models/"),
     ] {

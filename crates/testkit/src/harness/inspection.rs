@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use farstep_server::{game::play::roster::Roster, teleport::Owner};
 use farstep_shared::{
-    game::{name::PlayerName, sheet::Sheet},
-    teleport::{Journey, Phase},
+    game::{name::PlayerName, sheet::Sheet, spaces},
+    teleport::{Journey, Phase, Space},
 };
 use serde_json::Value;
 
@@ -55,6 +55,12 @@ impl<C: ClientKind> Game<C> {
     #[track_caller]
     pub fn place_of(&mut self, player: Player) -> Vec2 {
         self.get::<Transform>(player).translation.xz()
+    }
+
+    /// As consoles call it.
+    #[track_caller]
+    pub fn space_of(&mut self, player: Player) -> String {
+        spaces::word(&self.get::<Space>(player)).into()
     }
 
     #[track_caller]

@@ -111,6 +111,11 @@ impl<C: ClientKind> Game<C> {
         self.forget_events(player);
     }
 
+    pub fn place_in(&mut self, player: Player, space: &str, place: Vec2) {
+        self.op(&format!("place {} {} {} --space {space}", self.name(player), place.x, place.y));
+        self.settle(player);
+    }
+
     pub fn log_out(&mut self, player: Player) {
         C::log_out(self.world(player));
         self.world(player).flush();

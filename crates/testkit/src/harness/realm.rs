@@ -191,7 +191,7 @@ impl<C: ClientKind> Game<C> {
         let (run, seed, source) = (self.the_realm().runs, self.seed, self.source.clone());
         let host = self.host(name);
         let mut entry = model::entry(name, run, host.settings.limits.players, host.settings.lease);
-        entry.build = joining::build(&host.content.ground.island);
+        entry.build = joining::build(&host.content.grounds);
         let folder = (host.folder.path(), Timestamp::default());
         let Ok(custody) = joining::join_from(folder, &mut host.wiring, entry, |_| unreachable!())
         else {

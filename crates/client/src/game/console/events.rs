@@ -1,6 +1,7 @@
 //! Prints what happens, as it happens.
 
 use bevy::prelude::*;
+use farstep_shared::game::spaces;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -92,9 +93,13 @@ fn joined(report: Res<CharacterReport>, printer: Res<Printer>) {
 fn teleported(moved: On<Teleported>, registry: Res<Registry>, printer: Res<Printer>) {
     let (position, world) = (console::position(moved.landing.position), registry.world());
     let in_world = world.map(|world| format!(" in {world}")).unwrap_or_default();
-    let fields = json!({ "route": moved.route, "position": position, "world": world });
-    printer
-        .event("teleported", Answer::new(format!("Teleported to {position}{in_world}."), fields));
+    let in_space =
+        if moved.space.is_main() { String::new() } else { format!(" in {}", moved.space.id) };
+    let fields = json!({ "route": moved.route, "space": spaces::word(&moved.space), "position": position, "world": world });
+    printer.event(
+        "teleported",
+        Answer::new(format!("Teleported to {position}{in_space}{in_world}."), fields),
+    );
 }
 
 fn revealed(
@@ -103,7 +108,7 @@ fn revealed(
     cells: Res<Cells>,
     printer: Res<Printer>,
 ) {
-    let missing = cells.missing_around(viewpoint.position);
+    let missing = cells.missing_around(&viewpoint.space, viewpoint.position);
     printer
         .event("revealed", Answer::new("The view is back.", json!({ "missing_cells": missing })));
 }

@@ -11,6 +11,7 @@ use farstep_shared::{
         marks::MarkLimit,
         protocol::Offer,
         sheet::Sheet,
+        spaces,
         world::Ground,
     },
     teleport::{Arrival, Gate, Journey, Phase, Registry, RouteId, Routes, TravelsWith, WarmPoint},
@@ -65,8 +66,12 @@ pub fn status(world: &mut World) -> Answer {
         _ => None,
     };
     let companions: BTreeMap<_, _> = companions.iter(world).filter_map(by_owner).collect();
+    let space = transition.space();
     let here = viewpoints.single(world).ok().map(|point| point.position);
-    let is_near = |gate: &&Gate| here.is_some_and(|here| here.distance(gate.at.position) <= NEARBY);
+    let is_near = |gate: &&Gate| {
+        gate.space.covers(space)
+            && here.is_some_and(|here| here.distance(gate.at.position) <= NEARBY)
+    };
     let gates: BTreeMap<_, _> = gates
         .iter(world)
         .filter(is_near)
@@ -74,7 +79,8 @@ pub fn status(world: &mut World) -> Answer {
         .collect();
     let sheet = player.map(|(.., sheet)| sheet);
     let (catalogue, registry) = (world.resource(), world.resource());
-    let adviser = sheet.zip(here).map(|(sheet, here)| Adviser { sheet, here, catalogue, registry });
+    let adviser =
+        sheet.zip(here).map(|(sheet, here)| Adviser { sheet, space, here, catalogue, registry });
     let advice = adviser.and_then(|adviser| {
         let advice = adviser.advice()?;
         Some(json!({ "text": adviser.words(&advice).1, "position": advice.spot.map(console::position) }))
@@ -89,6 +95,7 @@ pub fn status(world: &mut World) -> Answer {
         "connected": player.is_some(),
         "transport": transport,
         "world": world.resource::<Registry>().world().filter(|_| player.is_some()),
+        "space": player.map(|_| spaces::word(space)),
         "position": here.map(console::position),
         "phase": Phase::word(phase),
         "pose": player.map_or(Pose::Idle, |(body, presence, _)| Pose::of(Some(body), presence)).word(),
@@ -104,7 +111,7 @@ pub fn status(world: &mut World) -> Answer {
         "items": sheet.map(|sheet| &sheet.items),
         "marks": sheet.map(|sheet| console::marks(&sheet.marks)),
         "most_marks": world.resource::<MarkLimit>().0,
-        "return": sheet.and_then(|sheet| sheet.return_point).map(|it| console::position(it.position)),
+        "return": sheet.and_then(|sheet| sheet.return_point.as_ref()).map(|it| console::position(it.position)),
         "discovered": sheet.map(|sheet| &sheet.discovered),
         "ignored": sheet.map(|sheet| &sheet.ignored),
         "offers": offers,
@@ -120,11 +127,17 @@ pub fn status(world: &mut World) -> Answer {
 }
 
 pub(super) fn here(world: &World, Arrival { position, facing }: Arrival) -> Answer {
-    let built = world.resource::<Ground>().surface(position).is_some_and(|surface| surface.built);
+    let ground = world.resource::<Ground>();
+    let space = if ground.space.is_main() {
+        String::new()
+    } else {
+        format!("space = \"{}\", ", ground.space.id)
+    };
+    let built = ground.surface(position).is_some_and(|surface| surface.built);
     let round = |metres: f32| (metres * 100.0).round() / 100.0 + 0.0;
     let height = if built { format!(", y = {}", round(position.y)) } else { String::new() };
     let (x, z, facing) = (round(position.x), round(position.z), facing.0.round() % 360.0 + 0.0);
-    let line = format!("arrival = {{ x = {x}{height}, z = {z}, facing = {facing} }}");
+    let line = format!("arrival = {{ {space}x = {x}{height}, z = {z}, facing = {facing} }}");
     Answer::new(
         &line,
         json!({ "line": line, "position": console::position(position), "facing": facing }),

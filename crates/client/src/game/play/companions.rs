@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::MonsterModel, character::Body, world::Ground},
+    game::{catalogue::MonsterModel, character::Body, world::Grounds},
     teleport::{Entourage, Facing, TravelsWith},
 };
 
@@ -60,12 +60,13 @@ fn summon(
 /// It is drawn along on its leash, which keeps it close to the way that its owner has walked.
 fn follow(
     time: Res<Time<Real>>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     companions: Query<(Ref<Companion>, &TravelsWith, &Presence, &mut Transform)>,
     owners: Query<&Transform, Without<Companion>>,
 ) {
     for (companion, owner, presence, mut transform) in companions {
         let Ok(owner) = owners.get(owner.0) else { continue };
+        let ground = grounds.of(presence.space());
         let slack = (transform.translation - owner.translation).with_y(0.0);
         // Through a gate that the camera follows, its owner jumps without vanishing.
         let has_jumped = presence.vanished() >= 1.0 || slack.length() > LOST;

@@ -178,10 +178,17 @@ fn word_arrival(
     mut log: ResMut<MessageLog>,
 ) {
     let point = moved.landing.position;
-    let landmark = || sheets.get(moved.entity).ok()?.landmark_at(point, &registry);
+    let space = catalogue.spaces.get(&moved.space.id).map(|space| space.name.as_str());
+    let landmark = || {
+        space.or_else(|| sheets.get(moved.entity).ok()?.landmark_at(&moved.space, point, &registry))
+    };
     log.add(
         Tone::Plain,
-        match catalogue.place_at(point).map(|place| place.name.as_str()).or_else(landmark) {
+        match catalogue
+            .place_at(&moved.space, point)
+            .map(|place| place.name.as_str())
+            .or_else(landmark)
+        {
             Some(place) if moved.route == RouteId::RESPAWN => format!("You wake at the {place}."),
             Some(place) => format!("You arrive at {place}."),
             None => "You arrive in the wilds.".into(),

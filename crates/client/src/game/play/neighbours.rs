@@ -5,8 +5,9 @@ use farstep_shared::{
     game::{
         STEP, STEPS_PER_SNAPSHOT,
         character::{Body, Identity},
+        world::Grounds,
     },
-    teleport::JumpCount,
+    teleport::{JumpCount, Space},
 };
 
 use super::frame::GameSystems;
@@ -28,25 +29,35 @@ struct Glide {
     speed: f32,
 }
 
-fn greet(mut commands: Commands, newcomers: Query<(Entity, &Body), Without<Glide>>) {
+fn greet(
+    mut commands: Commands,
+    grounds: Res<Grounds>,
+    newcomers: Query<(Entity, &Body), Without<Glide>>,
+) {
     for (entity, body) in newcomers {
         let transform = Transform::from(body.stance());
         commands
             .entity(entity)
-            .insert(Glide { jumps: body.jumps, speed: 0.0 })
+            .insert((Glide { jumps: body.jumps, speed: 0.0 }, grounds.at(body.space).space.clone()))
             .insert_if_new((transform, Presence::default()));
     }
 }
 
 fn glide(
+    mut commands: Commands,
+    grounds: Res<Grounds>,
     time: Res<Time<Real>>,
-    neighbours: Query<(Ref<Body>, &Presence, &mut Glide, &mut Transform), Without<LocalTraveller>>,
+    neighbours: Query<
+        (Entity, Ref<Body>, &Presence, &mut Glide, &mut Transform),
+        Without<LocalTraveller>,
+    >,
 ) {
-    for (body, presence, mut glide, mut transform) in neighbours {
+    for (entity, body, presence, mut glide, mut transform) in neighbours {
         if body.jumps != glide.jumps {
             if !presence.holds_its_place() {
                 glide.jumps = body.jumps;
                 *transform = body.stance().into();
+                commands.entity(entity).try_insert(grounds.at(body.space).space.clone());
             }
             continue;
         }
@@ -65,14 +76,15 @@ fn glide(
 fn show_departure(
     despawn: On<Despawn, Glide>,
     mut commands: Commands,
-    others: Query<(&Identity, &Transform, &Presence), Without<LocalTraveller>>,
+    others: Query<(&Identity, &Space, &Transform, &Presence), Without<LocalTraveller>>,
     transition: Res<Transition>,
 ) {
-    if let Ok((identity @ Identity::Player(_), transform, presence)) = others.get(despawn.entity)
+    if let Ok((identity @ Identity::Player(_), space, transform, presence)) =
+        others.get(despawn.entity)
         && presence.vanished() < 1.0
         && !transition.is_arriving()
         && transition.cover() < 1.0
     {
-        commands.spawn((identity.clone(), *transform, presence.clone(), Departed));
+        commands.spawn((identity.clone(), space.clone(), *transform, presence.clone(), Departed));
     }
 }

@@ -17,7 +17,7 @@ use farstep_shared::{
 };
 
 use super::frame::GameSystems;
-use crate::teleport::{InputLocks, LocalTraveller, Orders};
+use crate::teleport::{InputLocks, LocalTraveller, Orders, Transition};
 pub use prediction::Prediction;
 
 pub(super) fn plugin(app: &mut App) {
@@ -118,9 +118,11 @@ fn recognise_player(
 
 fn follow_player(
     player: Single<&Transform, With<LocalTraveller>>,
+    transition: Res<Transition>,
     mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
 ) {
     viewpoint.position = player.translation;
+    viewpoint.space.clone_from(transition.space());
 }
 
 fn give_order(

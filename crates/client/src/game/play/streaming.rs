@@ -1,5 +1,6 @@
 //! Builds the cells around every warm point in the background, and drops them afterwards.
 
+mod interior;
 mod minimap;
 mod palette;
 mod paving;
@@ -14,15 +15,16 @@ use bevy::{
 use farstep_shared::{
     game::{
         routes::LANDING_RADIUS,
-        world::{CellId, Ground},
+        world::{CellId, Grounds},
     },
-    teleport::WarmPoint,
+    teleport::{Space, SpaceId, WarmPoint},
 };
 
 use crate::{
-    game::{background::Priority, session::IslandChanged},
+    game::{background::Priority, session::LandChanged},
     teleport::TeleportClientSystems,
 };
+pub(in crate::game) use interior::plan_colour;
 pub(in crate::game) use palette::map_colour;
 pub(in crate::game) use {minimap::TILE_PIXELS, scenery::Scenery};
 
@@ -57,7 +59,7 @@ pub enum CellJobs {
 /// An entity for each cell that is wanted.
 #[derive(Resource, Default)]
 pub struct Cells {
-    slots: BTreeMap<CellId, Slot>,
+    slots: BTreeMap<(SpaceId, CellId), Slot>,
     /// Jobs started since the program began.
     pub started: usize,
 }
@@ -78,12 +80,17 @@ impl Cells {
     }
 
     /// The entity of a cell that has been built.
-    pub fn get(&self, cell: CellId) -> Option<Entity> {
-        self.slots.get(&cell).filter(|slot| slot.job.is_none()).map(|slot| slot.entity)
+    pub fn get(&self, space: &Space, cell: CellId) -> Option<Entity> {
+        self.slots
+            .get(&(space.id.clone(), cell))
+            .filter(|slot| slot.job.is_none())
+            .map(|slot| slot.entity)
     }
 
-    pub fn missing_around(&self, position: Vec3) -> usize {
-        CellId::around(position.xz(), WARM_RADIUS).filter(|&cell| self.get(cell).is_none()).count()
+    pub fn missing_around(&self, space: &Space, position: Vec3) -> usize {
+        CellId::around(position.xz(), WARM_RADIUS)
+            .filter(|&cell| self.get(space, cell).is_none())
+            .count()
     }
 }
 
@@ -93,16 +100,17 @@ pub fn needed_by(point: &WarmPoint) -> impl Iterator<Item = CellId> + use<> {
     CellId::around(point.position.xz(), WARM_RADIUS + leeway)
 }
 
-fn drop_all_cells(_: On<IslandChanged>, mut commands: Commands, mut cells: ResMut<Cells>) {
+fn drop_all_cells(_: On<LandChanged>, mut commands: Commands, mut cells: ResMut<Cells>) {
     std::mem::take(&mut cells.slots)
         .into_values()
         .for_each(|it| commands.entity(it.entity).despawn());
 }
 
 fn drop_cells(mut commands: Commands, points: Query<&WarmPoint>, mut cells: ResMut<Cells>) {
-    cells.slots.retain(|cell, slot| {
-        let wanted =
-            points.iter().any(|point| cell.distance(point.position.xz()) <= WARM_RADIUS + SLACK);
+    cells.slots.retain(|(space, cell), slot| {
+        let wanted = points.iter().any(|point| {
+            point.space.id == *space && cell.distance(point.position.xz()) <= WARM_RADIUS + SLACK
+        });
         if !wanted {
             commands.entity(slot.entity).despawn();
         }
@@ -114,26 +122,27 @@ fn start_jobs(
     mut commands: Commands,
     time: Res<Time<Real>>,
     jobs: Res<CellJobs>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     points: Query<&WarmPoint>,
     mut cells: ResMut<Cells>,
 ) {
     for point in points {
-        let centre = point.position.xz();
-        let mut wanted: Vec<_> =
-            needed_by(point).filter(|cell| !cells.slots.contains_key(cell)).collect();
+        let (space, centre) = (&point.space.id, point.position.xz());
+        let mut wanted: Vec<_> = needed_by(point)
+            .filter(|&cell| !cells.slots.contains_key(&(space.clone(), cell)))
+            .collect();
         wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
         for cell in wanted {
-            let island = ground.island.clone();
-            let build =
-                || Priority::Urgent.spawn(async move { Scenery::build(&island, cell).await });
+            let land = grounds.of(&point.space).land.clone();
+            let build = || Priority::Urgent.spawn(async move { Scenery::build(&land, cell).await });
             let job = match *jobs {
                 CellJobs::Threaded => Job::Running(build()),
                 CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),
                 CellJobs::Paced(length) => Job::DueAt(time.elapsed() + length, Some(build())),
             };
             cells.started += 1;
-            cells.slots.insert(cell, Slot { entity: commands.spawn_empty().id(), job: Some(job) });
+            let entity = commands.spawn(Space::new(space.clone())).id();
+            cells.slots.insert((space.clone(), cell), Slot { entity, job: Some(job) });
         }
     }
 }
@@ -158,7 +167,7 @@ fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<
 
 pub fn hold_cold_points(cells: Res<Cells>, points: Query<&mut WarmPoint>) {
     for mut point in points {
-        if needed_by(&point).any(|cell| cells.get(cell).is_none()) {
+        if needed_by(&point).any(|cell| cells.get(&point.space, cell).is_none()) {
             point.hold();
         }
     }

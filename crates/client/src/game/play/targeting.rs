@@ -7,14 +7,14 @@ use farstep_shared::game::{
     protocol::orders::Order,
 };
 
-use super::player::Prediction;
+use super::{player::Prediction, spaces::Elsewhere};
 
 /// The order for this attack on the nearest monster within `range` metres. A fireball keeps to the
 /// player's target, if that is alive.
 pub fn aim(world: &mut World, attack: Attack, range: f32) -> Option<Order> {
     let player = world.query::<&Prediction>().single(world).ok()?;
     let (here, target) = (player.position(), player.target());
-    let mut bodies = world.query::<(&Identity, &Body)>();
+    let mut bodies = world.query_filtered::<(&Identity, &Body), Without<Elsewhere>>();
     let monsters = bodies.iter(world).filter_map(|(identity, body)| match identity {
         Identity::Monster(_, serial) if !body.health.is_dead() => {
             Some((*serial, body.position.distance(here)))

@@ -6,7 +6,7 @@ use farstep_shared::{
     teleport::{Gate, GateId},
 };
 
-use super::{approach::Approach, frame::GameSystems, player::Prediction};
+use super::{approach::Approach, frame::GameSystems, player::Prediction, spaces::Elsewhere};
 use crate::teleport::TeleportStatus;
 
 /// How near the opening a walker touches it, in metres.
@@ -26,7 +26,7 @@ fn enter_on_contact(
     time: Res<Time<Real>>,
     prediction: Single<&Prediction>,
     status: Res<TeleportStatus>,
-    gates: Query<&Gate>,
+    gates: Query<&Gate, Without<Elsewhere>>,
     mut touching: Local<Option<GateId>>,
     mut last_waist: Local<Option<Vec3>>,
 ) {

@@ -11,9 +11,9 @@ use farstep_shared::{
         net::{Connection, fetching::BulkError},
         protocol::ServerMessage,
         secret::Digest,
-        world::{Ground, Island},
+        world::Grounds,
     },
-    teleport::{Atlas, Registry},
+    teleport::{Atlas, Registry, Space},
 };
 
 use super::{
@@ -22,13 +22,16 @@ use super::{
     profile::Profile,
     state::{CurrentConnection, Failed, Screen},
 };
+use crate::teleport::Transition;
 
 /// Each reload during a download can spoil it, but an honest server does not reload for ever.
 const MOST_SPOILT: u8 = 5;
 
 pub(super) fn plugin(app: &mut App) {
     let own = app.world().resource::<Profile>().content.clone();
-    app.insert_resource(Ground::bare(own.ground.island.clone()))
+    let bare = own.grounds.furnished(&default(), &default());
+    app.insert_resource(bare.island().clone())
+        .insert_resource(bare)
         .insert_resource(Held(own.into()))
         .init_resource::<Catalogue>()
         .register_required_components::<CurrentConnection, ContentRequest>()
@@ -58,7 +61,7 @@ pub struct Downloaded(pub Progress);
 
 /// The terrain or the props are not those that have been drawn so far.
 #[derive(Event)]
-pub struct IslandChanged;
+pub struct LandChanged;
 
 /// What the server has asked for, and the client has yet to do.
 #[derive(Component, Default)]
@@ -139,23 +142,25 @@ fn adopt(commands: &mut Commands, content: Arc<Content>) {
 
 fn install(world: &mut World) {
     let content = world.resource::<Held>().0.clone();
-    show(world, &content.ground.island, content.atlas.clone(), content.catalogue.clone());
+    show(world, &content.grounds, content.atlas.clone(), content.catalogue.clone());
 }
 
 fn forget(world: &mut World) {
-    let island = world.resource::<Profile>().content.ground.island.clone();
-    show(world, &island, Atlas::default(), Catalogue::default());
+    let grounds = world.resource::<Profile>().content.grounds.clone();
+    world.resource_mut::<Transition>().show_space(Space::MAIN);
+    show(world, &grounds, Atlas::default(), Catalogue::default());
 }
 
-fn show(world: &mut World, island: &Arc<Island>, atlas: Atlas, catalogue: Catalogue) {
-    // The island on show has its cells built already.
-    let shown = world.resource::<Ground>().island.clone();
-    let is_same = shown.fingerprint == island.fingerprint;
-    let island = if is_same { shown } else { island.clone() };
-    world.insert_resource(Ground::new(island, &atlas, &catalogue));
+fn show(world: &mut World, grounds: &Grounds, atlas: Atlas, catalogue: Catalogue) {
+    // The lands on show have their cells built already.
+    let shown = world.resource::<Grounds>();
+    let is_same = shown.fingerprint() == grounds.fingerprint();
+    let grounds = if is_same { shown } else { grounds }.furnished(&atlas, &catalogue);
+    world.insert_resource(grounds.of(world.resource::<Transition>().space()).clone());
+    world.insert_resource(grounds);
     world.insert_resource(catalogue);
     Registry::install(world, atlas);
     if !is_same {
-        world.trigger(IslandChanged);
+        world.trigger(LandChanged);
     }
 }

@@ -23,6 +23,7 @@ use farstep_shared::game::{
 };
 
 use super::{frame::ViewSystems, models::Models, paint::Paints};
+use crate::game::play::spaces::Elsewhere;
 use crate::{
     game::play::companions::Companion,
     teleport::{GateCamera, LocalTraveller, Transition},
@@ -83,15 +84,15 @@ fn dress_companions(
 fn clear_the_lens(
     camera: Single<&Transform, With<GateCamera>>,
     transition: Res<Transition>,
-    figures: Query<(&Figure, &Transform), Without<LocalTraveller>>,
+    figures: Query<(&Figure, &Transform, Has<Elsewhere>), Without<LocalTraveller>>,
     mut bodies: Query<&mut Visibility>,
 ) -> Result {
     const NEAREST: f32 = 2.5;
-    for (figure, at) in figures {
+    for (figure, at, is_elsewhere) in figures {
         let offset = camera.translation - at.translation;
         let distance = offset.distance(Vec3::Y * offset.y.clamp(0.0, figure.look.height()));
         // Both sides of a gate's cut must show the same people.
-        let is_shown = distance > NEAREST || transition.glide() == 1.0;
+        let is_shown = is_elsewhere || distance > NEAREST || transition.glide() == 1.0;
         bodies.get_mut(figure.root)?.set_if_neq(match is_shown {
             true => Visibility::Inherited,
             false => Visibility::Hidden,

@@ -1,4 +1,5 @@
-//! A camera that orbits the viewpoint, and stays out of the ground and, given room, out of houses.
+//! A camera that orbits the viewpoint, and stays out of the ground and, given room, out of houses. Indoors it
+//! stays within the walls and under the ceiling.
 
 use std::fmt::Debug;
 
@@ -9,8 +10,8 @@ use bevy::{
     prelude::*,
 };
 use farstep_shared::{
-    game::world::{Ground, SEA_LEVEL},
-    teleport::{Facing, Teleported, WarmPoint},
+    game::world::{CEILING, FloorPlan, Ground, SEA_LEVEL},
+    teleport::{Facing, Space, Teleported, WarmPoint},
 };
 
 use super::{
@@ -43,6 +44,12 @@ const GROUND_CLEARANCE: f32 = 0.7;
 const WALL_WIDTH: f32 = 5.5;
 /// No wall pulls it nearer than this, or the character would fill the view. The wall fades instead.
 const LEAST_ROOM: f32 = 7.0;
+/// Indoors, it rises over the character to keep this far away, when a wall leaves it less room behind.
+const LEAST_ROOM_INDOORS: f32 = 5.0;
+/// It keeps this far from a wall, so that no corner of the view is inside it.
+const WALL_CLEARANCE: f32 = 0.36;
+/// And this far under the ceiling, clear of its beams.
+const HEADROOM: f32 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Orbit>()
@@ -75,11 +82,19 @@ pub(super) struct Orbit {
     zoom: f32,
     /// The zoom, less whatever a wall takes away.
     reach: f32,
+    /// Indoors, how far back it may be along the floor.
+    floor_room: f32,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { bearing: Facing::default(), pitch: 14.0, zoom: 11.0, reach: 11.0 }
+        Self {
+            bearing: Facing::default(),
+            pitch: 14.0,
+            zoom: 11.0,
+            reach: 11.0,
+            floor_room: FARTHEST_ZOOM,
+        }
     }
 }
 
@@ -114,7 +129,7 @@ fn spawn(mut commands: Commands) {
 }
 
 fn face(mut orbit: ResMut<Orbit>, bearing: Facing) {
-    (orbit.bearing, orbit.reach) = (bearing, orbit.zoom);
+    (orbit.bearing, orbit.reach, orbit.floor_room) = (bearing, orbit.zoom, FARTHEST_ZOOM);
 }
 
 fn face_as_the_player_does(
@@ -182,12 +197,14 @@ fn tour(
     mut viewpoint: Single<&mut WarmPoint, With<Viewpoint>>,
     style: Res<Style>,
 ) {
+    viewpoint.space = Space::MAIN;
     viewpoint.position = ground.top(Vec2::ZERO).unwrap_or_default() + Vec3::Y * 3.0;
     *orbit = Orbit {
         bearing: Facing(340.0 + if style.reduced_motion { 0.0 } else { 2.0 * time.elapsed_secs() }),
         pitch: 12.0,
         zoom: 16.0,
         reach: 16.0,
+        ..default()
     };
 }
 
@@ -200,6 +217,18 @@ fn place(
     mut camera: Single<&mut Transform, With<GateCamera>>,
 ) {
     let focus = viewpoint.position + Vec3::Y * EYE_HEIGHT;
+    if let Some(plan) = ground.land.floor_plan() {
+        let room = room_behind(plan, focus.xz(), &orbit);
+        if room < orbit.floor_room || transition.cover() == 1.0 {
+            orbit.floor_room = room;
+        }
+        orbit.floor_room.smooth_nudge(&room, 5.0, time.delta_secs());
+        let offset = offset_indoors(&orbit, CEILING - HEADROOM - focus.y);
+        orbit.reach = offset.length();
+        let ahead = orbit.bearing.rotation() * Vec3::NEG_Z;
+        **camera = Transform::from_translation(focus + offset).looking_at(focus, ahead + Vec3::Y);
+        return;
+    }
     let pitch = pitch_over_ground(&ground, focus, &orbit);
     let back = orbit.bearing.rotation() * Quat::from_rotation_x(-pitch) * Vec3::Z;
 
@@ -212,6 +241,25 @@ fn place(
     orbit.reach.smooth_nudge(&room, 5.0, time.delta_secs());
 
     **camera = Transform::from_translation(focus + back * orbit.reach).looking_at(focus, Vec3::Y);
+}
+
+/// How far behind a point the camera can be before it touches a wall.
+fn room_behind(plan: &FloorPlan, point: Vec2, orbit: &Orbit) -> f32 {
+    let (back, far) = ((orbit.bearing.rotation() * Vec3::Z).xz(), orbit.zoom + WALL_CLEARANCE);
+    let shares = [-1.0, 0.0, 1.0].map(|side| {
+        let from = point + back.perp() * side * WALL_CLEARANCE;
+        plan.first_wall(from, from + back * far).unwrap_or(1.0)
+    });
+    (far * shares.into_iter().fold(1.0, f32::min) - WALL_CLEARANCE).max(0.0)
+}
+
+/// From what the camera looks at to the camera, which may be `headroom` higher at most.
+fn offset_indoors(orbit: &Orbit, headroom: f32) -> Vec3 {
+    let (slope, run) = orbit.pitch.to_radians().sin_cos();
+    let reach = orbit.zoom.min(orbit.floor_room / run).min(headroom / slope);
+    let least = LEAST_ROOM_INDOORS.min(orbit.zoom);
+    let rise = (reach * slope).max((least.powi(2) - (reach * run).powi(2)).max(0.0).sqrt());
+    orbit.bearing.rotation() * Vec3::new(0.0, rise.min(headroom).max(0.1), reach * run)
 }
 
 /// The orbit's pitch in radians, or the least that is steeper and sees over the ground behind the player.

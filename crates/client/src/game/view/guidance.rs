@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{advice::Adviser, catalogue::Catalogue, sheet::Sheet},
-    teleport::Registry,
+    teleport::{Registry, Space},
 };
 
 use super::frame::ViewSystems;
-use crate::teleport::LocalTraveller;
+use crate::teleport::{LocalTraveller, Transition};
 
 /// Advice is taken afresh after a walk of so many metres.
 const STALE_AFTER: f32 = 3.0;
@@ -31,18 +31,21 @@ fn consult(
     player: Single<(&Transform, Ref<Sheet>), With<LocalTraveller>>,
     (catalogue, registry): (Res<Catalogue>, Res<Registry>),
     mut guidance: ResMut<Guidance>,
-    mut asked_at: Local<Vec3>,
+    transition: Res<Transition>,
+    mut asked_at: Local<(Space, Vec3)>,
 ) {
     let (here, sheet) = (player.0.translation, &player.1);
+    let space = transition.space();
     if !(sheet.is_changed()
         || catalogue.is_changed()
         || registry.is_changed()
-        || here.distance(*asked_at) > STALE_AFTER)
+        || *space != asked_at.0
+        || here.distance(asked_at.1) > STALE_AFTER)
     {
         return;
     }
-    *asked_at = here;
-    let adviser = Adviser { sheet, here, catalogue: &catalogue, registry: &registry };
+    *asked_at = (space.clone(), here);
+    let adviser = Adviser { sheet, space, here, catalogue: &catalogue, registry: &registry };
     guidance.set_if_neq(Guidance(adviser.advice().map(|advice| {
         let (heading, task) = adviser.words(&advice);
         Step { heading, task, spot: advice.spot }

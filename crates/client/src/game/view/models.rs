@@ -3,6 +3,7 @@
 mod buildings;
 mod furniture;
 pub mod hearths;
+mod indoors;
 mod landmarks;
 mod nature;
 mod palette;
@@ -15,7 +16,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use farstep_shared::game::{
     catalogue::StationModel,
     secret::Digest,
-    world::{Biome, Facet, Ground, ModelIndex, PropKind},
+    world::{Biome, Facet, Grounds, ModelIndex, PropKind},
 };
 
 use crate::{
@@ -24,7 +25,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = resource_exists_and_changed::<Ground>;
+    let is_due = resource_exists_and_changed::<Grounds>;
     app.init_resource::<Models>().add_systems(
         Update,
         sculpt_designers_models.run_if(is_due).before(TeleportClientSystems::Warm),
@@ -33,16 +34,18 @@ pub(super) fn plugin(app: &mut App) {
 
 /// In place of the last island's.
 fn sculpt_designers_models(
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     mut island: Local<Option<Digest>>,
     mut models: ResMut<Models>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    if island.replace(ground.island.fingerprint) == Some(ground.island.fingerprint) {
+    // Every space has the same models.
+    let ground = grounds.island();
+    if island.replace(ground.land.fingerprint) == Some(ground.land.fingerprint) {
         return;
     }
     models.props.retain(|kind, _| !matches!(kind, PropKind::Model(_)));
-    for (model, index) in ground.island.landscape().models.iter().zip(0..) {
+    for (model, index) in ground.land.landscape().models.iter().zip(0..) {
         let mut sculpt = Sculpt::new(3);
         for &Facet { corners: [a, b, c], colour, glow, is_two_sided } in &*model.facets {
             for corners in [[a, b, c], [c, b, a]].iter().take(1 + usize::from(is_two_sided)) {
@@ -204,6 +207,16 @@ fn shape_of(kind: PropKind) -> fn(&mut Sculpt) {
         Colossus => towns::colossus,
         Observatory => towns::observatory,
         Bunting => towns::bunting,
+        Inn => indoors::inn,
+        Table => indoors::table,
+        Counter => indoors::counter,
+        Casks => indoors::casks,
+        Bookcase => indoors::bookcase,
+        Fireplace => indoors::fireplace,
+        Chandelier => indoors::chandelier,
+        Post => indoors::post,
+        Pillar => indoors::pillar,
+        Tomb => indoors::tomb,
         Model(_) => |_| (),
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{f32::consts::TAU, iter::once};
 
-use bevy::{ecs::system::SystemParam, picking::pointer::PointerId, prelude::*};
+use bevy::{
+    camera::visibility::RenderLayers, ecs::system::SystemParam, picking::pointer::PointerId,
+    prelude::*,
+};
 use farstep_shared::{
     game::{
         character::Identity,
@@ -20,7 +23,8 @@ use super::{
         townsfolk::Townsperson,
     },
 };
-use crate::teleport::{GateOutline, LocalTraveller};
+use crate::game::play::spaces::Elsewhere;
+use crate::teleport::{GateOutline, LocalTraveller, SpaceViewPlugin};
 
 /// No click reaches farther than the eye can see.
 const REACH: f32 = 140.0;
@@ -60,11 +64,12 @@ pub struct Picker<'w, 's> {
             Entity,
             &'static MeshMaterial3d<Paint>,
             &'static InheritedVisibility,
+            &'static RenderLayers,
             Option<&'static Opacity>,
         ),
     >,
     things: Query<'w, 's, (Option<&'static Identity>, Has<StationFigure>, Has<Arch>), IsThing>,
-    gates: Query<'w, 's, (Entity, &'static Gate, &'static Opacity)>,
+    gates: Query<'w, 's, (Entity, &'static Gate, &'static Opacity), Without<Elsewhere>>,
     parents: Query<'w, 's, &'static ChildOf>,
     paints: Res<'w, Assets<Paint>>,
     ground: Res<'w, Ground>,
@@ -109,9 +114,11 @@ impl Picker<'_, '_> {
     }
 
     fn drawn_models(&self) -> impl Iterator<Item = (Entity, &Paint)> {
-        self.models.iter().filter_map(|(model, paint, visibility, opacity)| {
+        self.models.iter().filter_map(|(model, paint, visibility, layers, opacity)| {
             let paint = self.paints.get(paint).filter(|paint| paint.is_opaque())?;
-            (visibility.get() && !opacity.is_some_and(Opacity::has_faded)).then_some((model, paint))
+            let is_here = layers.intersects(&RenderLayers::layer(SpaceViewPlugin::NEAR));
+            (is_here && visibility.get() && !opacity.is_some_and(Opacity::has_faded))
+                .then_some((model, paint))
         })
     }
 
@@ -160,7 +167,9 @@ impl Picker<'_, '_> {
         (1..(REACH / STEP) as u32).map(|step| step as f32 * STEP).find(|&distance| {
             let point = ray.get_point(distance);
             let terrain = self.ground.terrain(point.xz());
-            terrain.is_some_and(|surface| point.y <= surface.height.max(SEA_LEVEL))
+            let plan = self.ground.land.floor_plan();
+            plan.is_some_and(|plan| plan.tile_at(point.xz()).is_wall())
+                || terrain.is_some_and(|surface| point.y <= surface.height.max(SEA_LEVEL))
         })
     }
 }

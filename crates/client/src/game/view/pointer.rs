@@ -1,5 +1,6 @@
 //! Clicks on the world: walk, attack, pick up, or go and use something.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::{light::NotShadowCaster, picking::hover::HoverMap, prelude::*};
 use farstep_shared::{
     game::{
@@ -23,6 +24,7 @@ use super::{
         townsfolk::Townsperson,
     },
 };
+use crate::teleport::SpaceViewPlugin;
 use crate::{
     game::play::{
         approach::Approach,
@@ -114,7 +116,7 @@ struct GoalMarker;
 
 fn spawn_marker(mut commands: Commands, models: Res<Models>, paints: Res<Paints>) {
     commands.spawn((
-        GoalMarker,
+        (GoalMarker, RenderLayers::layer(SpaceViewPlugin::NEAR)),
         models.marker.clone(),
         paints.solid.clone(),
         NotShadowCaster,

@@ -135,7 +135,7 @@ pub(super) fn aim(
             let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
             return Some((eye, whole, eye.at, Vec3::NEG_Z.extend(-eye.lens.near)));
         }
-        let ClearGate { gate, arrival } = live.0.as_ref()?;
+        let ClearGate { gate, arrival, .. } = live.0.as_ref()?;
         let (at, exit) = (gate.carry(eye.at, *arrival), Gate::exit(*arrival));
         let distance = gate.clearance(eye.at.translation) + CLIP_MARGIN;
         Some((

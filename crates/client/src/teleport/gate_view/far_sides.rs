@@ -35,7 +35,9 @@ pub(super) fn choose(
     let here = player.single().ok().and_then(|it| transforms.compute_global_transform(it).ok());
     let here = here.filter(|_| eye.0.is_some()).map_or(Vec3::INFINITY, |at| at.translation());
     let distance = |gate: &Gate| gate.distance(here);
-    let is_near = |gate: &&Gate| distance(gate) <= Gate::SIGHT + SLACK;
+    let is_near = |gate: &&Gate| {
+        gate.space.covers(transition.space()) && distance(gate) <= Gate::SIGHT + SLACK
+    };
     let mut near: Vec<_> = gates.iter().filter(is_near).collect();
     near.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
 
@@ -48,10 +50,9 @@ pub(super) fn choose(
     // A gate to another world keeps its veil, since this server cannot say who is beyond it.
     let way = |gate: &Gate| {
         registry.crossing_to(&gate.destination).is_none().then_some(())?;
-        Some(ClearGate {
-            gate: gate.clone(),
-            arrival: registry.destination(&gate.destination)?.arrival,
-        })
+        let destination = registry.destination(&gate.destination)?;
+        let space = transition.own_copy(&destination.space)?;
+        Some(ClearGate { gate: gate.clone(), arrival: destination.arrival, space })
     };
     let mut wanted: Vec<_> =
         near.first().copied().into_iter().chain(&*watched).filter_map(way).collect();
@@ -67,11 +68,15 @@ pub(super) fn choose(
         clear.extend(Some(wanted.swap_remove(index)).filter(|_| far_side.is_clear));
     }
     for way in wanted {
-        commands.spawn((WarmPoint::new(way.arrival.position), FarSide { way, is_clear: false }));
+        let point = WarmPoint::new(way.arrival.in_space(way.space.clone()));
+        commands.spawn((point, FarSide { way, is_clear: false }));
     }
 
     let shown =
         watched.as_ref().or(near.first().copied()).filter(|gate| distance(gate) <= Gate::SIGHT);
     live.0 = entering.or(clear.iter().find(|way| Some(&way.gate) == shown).cloned());
+    if let Some(way) = &live.0 {
+        transition.far_space = Some(way.space.clone());
+    }
     transition.clear_gates = if style.reduced_motion { Vec::new() } else { clear };
 }

@@ -1,7 +1,7 @@
 //! Each gate as it is drawn. An opening outlasts its gate for as long as it takes to close.
 
 use bevy::{light::NotShadowCaster, prelude::*};
-use farstep_shared::teleport::{Arrival, Gate, GateLifetime, RouteId, TravelsWith};
+use farstep_shared::teleport::{Arrival, Gate, GateLifetime, RouteId, Space, TravelsWith};
 
 use super::{
     cameras::{LiveGate, Rehearsal},
@@ -82,20 +82,22 @@ pub(super) fn follow_gates(
             look: Look { open: open.min(1.0), ..default() },
             ..default()
         };
-        commands.spawn((opening, gate.entry(), OpeningOf(entity)));
+        commands.spawn((opening, gate.entry(), gate.space.clone(), OpeningOf(entity)));
     }
     // A character who arrives where no gate stands gets an opening to step out of.
     for (entity, presence, at, has) in characters {
         let is_out = matches!(presence.gate_step, Some(GateStep::Out(_)));
         let is_its_arch = |gate: &Gate| {
-            gate.shows_to(at.translation) && gate.distance(at.translation) < 2.0 * Gate::STEP_OUT
+            gate.space.id == presence.space().id
+                && gate.shows_to(at.translation)
+                && gate.distance(at.translation) < 2.0 * Gate::STEP_OUT
         };
         match has {
             None if is_out && !gates.iter().any(|(_, gate, ..)| is_its_arch(&gate)) => {
                 let mut exit = Gate::exit(Arrival::from(at));
                 exit.rotate_y(std::f32::consts::PI);
                 let opening = Opening { look: Look { open: 0.6, ..default() }, ..default() };
-                commands.spawn((opening, exit, OpeningOf(entity)));
+                commands.spawn((opening, exit, presence.space().clone(), OpeningOf(entity)));
             }
             Some(opening) if !is_out => _ = commands.entity(opening.0).remove::<OpeningOf>(),
             _ => (),
@@ -106,18 +108,20 @@ pub(super) fn follow_gates(
 fn build(
     add: On<Add, Opening>,
     mut commands: Commands,
-    mut openings: Query<(&mut Opening, &Transform)>,
+    mut openings: Query<(&mut Opening, &Transform, Option<&Space>)>,
+    transition: Res<Transition>,
     (assets, probe): (Res<GateAssets>, Option<Res<GroundProbe>>),
     mut materials: ResMut<Assets<GateMaterial>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) -> Result {
-    let (mut opening, at) = openings.get_mut(add.entity)?;
+    let (mut opening, at, space) = openings.get_mut(add.entity)?;
     let size = opening.gate.as_ref().map_or(USUAL_SIZE, |gate| gate.size);
     opening.look.size = size;
     opening.material =
         materials.add(GateMaterial { look: opening.look, far_side: assets.far_side.clone() });
     let ahead = at.transform_point(Vec3::new(0.0, 0.5, Gate::STEP_OUT));
     let slope = probe
+        .filter(|_| space.is_none_or(|it| it.covers(transition.space())))
         .and_then(|probe| probe.under(ahead))
         .map_or(Vec3::Y, |(_, normal)| at.rotation.inverse() * *normal);
     let part = |name, mesh: &Handle<Mesh>| {

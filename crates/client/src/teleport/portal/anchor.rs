@@ -3,7 +3,7 @@ use bevy::prelude::*;
 /// A surface farther than this below the lowest bone is not what the character stands on.
 const REACH: f32 = 1.0;
 
-/// Insert this to let portals, and the light of gates, settle onto your game's ground.
+/// Insert this to let portals, and the light of gates, settle onto the ground of the space that is in view.
 #[derive(Resource)]
 pub struct GroundProbe(Box<dyn Fn(Vec3) -> Option<(f32, Dir3)> + Send + Sync>);
 

@@ -76,7 +76,10 @@ impl InReach<'_, '_> {
             || self.locks.any()
             || is_teleporting(&self.status, &self.transition);
         let here = self.traveller.single().ok().filter(|_| !busy)?.translation;
-        let in_reach = self.stations.iter().filter(|station| self.registry.reaches(station, here));
+        let in_reach = self
+            .stations
+            .iter()
+            .filter(|station| self.registry.reaches(station, self.transition.space(), here));
         in_reach.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)))
     }
 

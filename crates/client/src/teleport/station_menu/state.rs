@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    DestinationId, IconId, Refusal, Registry, Requirement, Station, StationId, TeleportRequest,
-    WarmPoint,
+    DestinationId, IconId, Location, Refusal, Registry, Requirement, Station, StationId,
+    TeleportRequest, WarmPoint,
 };
 
 use super::favourites::FavouriteDestinations;
@@ -66,7 +66,7 @@ pub(super) struct Row {
     name: String,
     pub icon: IconId,
     /// Where the trip lands; `None` for a destination that scatters.
-    pub arrival: Option<Vec3>,
+    pub arrival: Option<Location>,
     pub is_here: bool,
     pub is_favourite: bool,
     pub requirements: Vec<(Requirement, bool)>,
@@ -142,10 +142,11 @@ pub(super) fn refresh(
     let traveller = travellers.single(world).ok();
     let registry = world.resource::<Registry>();
     let station = registry.station(&visit.station);
-    let busy = is_teleporting(world.resource(), world.resource());
-    let present = station
-        .zip(traveller)
-        .filter(|(station, (_, at))| registry.reaches(station, at.translation) && !busy);
+    let transition = world.resource::<Transition>();
+    let busy = is_teleporting(world.resource(), transition);
+    let present = station.zip(traveller).filter(|(station, (_, at))| {
+        registry.reaches(station, transition.space(), at.translation) && !busy
+    });
     let Some((station, player)) = present.map(|(station, (player, _))| (station.clone(), player))
     else {
         return world.resource_mut::<StationMenu>().0 = None;
@@ -184,7 +185,7 @@ fn rows_of(station: &Station, registry: &Registry, favourites: &FavouriteDestina
             id: id.clone(),
             name: destination.name.clone(),
             icon: destination.icon.clone(),
-            arrival: destination.scatter.is_none().then_some(destination.arrival.position),
+            arrival: destination.scatter.is_none().then(|| destination.location()),
             is_here: registry.is_at(station, id),
             is_favourite: favourites.0.contains(id),
             fare: registry.fare_between(station, destination).map(|price| (price, false)),
@@ -205,11 +206,15 @@ pub(super) fn warm_ahead(
     mut commands: Commands,
     menu: Res<StationMenu>,
     status: Res<TeleportStatus>,
+    transition: Res<Transition>,
     point: Option<Single<(Entity, &mut WarmPoint), With<WarmedAhead>>>,
 ) {
     let asked = menu.0.as_ref().filter(|visit| visit.asking.is_some()).and_then(Visit::selection);
-    match (asked.and_then(|row| row.arrival), point) {
-        (Some(arrival), Some(mut point)) => point.1.position = arrival,
+    let arrival = asked.and_then(|row| row.arrival.as_ref());
+    let arrival =
+        arrival.and_then(|at| Some(at.stance().in_space(transition.own_copy(&at.space)?)));
+    match (arrival, point) {
+        (Some(arrival), Some(mut point)) => point.1.move_to(arrival),
         (Some(arrival), None) => _ = commands.spawn((WarmedAhead, WarmPoint::new(arrival))),
         (None, Some(point)) if !status.awaits_answer() => commands.entity(point.0).despawn(),
         (None, _) => (),

@@ -1,4 +1,5 @@
 use super::*;
+use farstep_shared::teleport::Space;
 
 fn is_beside(game: &mut Game, player: Player, place: Vec2) -> bool {
     game.settle(player);
@@ -70,7 +71,9 @@ fn a_visitor_lands_where_the_yes_was_said_though_the_host_walks_into_the_hollow(
     game.say(ada, "accept bob");
     game.say(ada, "walk 0 -648");
     game.expect(bob, "released");
-    assert!(CONTENT.catalogue.zone_at(game.get::<Transform>(ada).translation).is_some());
+    assert!(
+        CONTENT.catalogue.zone_at(&Space::MAIN, game.get::<Transform>(ada).translation).is_some()
+    );
     game.assert_at(bob, outside);
 }
 

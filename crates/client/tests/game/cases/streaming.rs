@@ -1,4 +1,5 @@
 use super::*;
+use farstep_shared::teleport::Space;
 
 #[test]
 fn two_hundred_teleports_cancels_and_logouts_leave_the_first_counts() {
@@ -66,6 +67,10 @@ fn a_reveal_is_finished_wherever_near_the_landing_the_player_has_stepped_aside_t
     let cells = game.world(ada).resource::<Cells>();
     for angle in (0..360).map(|degrees| (degrees as f32).to_radians()) {
         let spot = TIDEWATCH + 3.0 * Vec2::from_angle(angle);
-        assert_eq!(cells.missing_around(Vec3::new(spot.x, 0.0, spot.y)), 0, "at {spot}");
+        assert_eq!(
+            cells.missing_around(&Space::MAIN, Vec3::new(spot.x, 0.0, spot.y)),
+            0,
+            "at {spot}"
+        );
     }
 }

@@ -85,7 +85,7 @@ fn a_visit_that_arrives_is_paid_for_once_and_saved_so() {
     let record = game.database().saved("ada").record.clone().unwrap();
     assert_eq!(record.sheet.count("law_rune"), before.count("law_rune") - 1);
     assert!(record.stance.position.xz().distance(HOME) < 1.0);
-    assert_eq!(record.sheet.return_point.unwrap().position.xz(), GROVE);
+    assert_eq!(record.sheet.return_point.as_ref().unwrap().position.xz(), GROVE);
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::{
 };
 
 const SIZE: UVec2 = UVec2::new(480, 270);
-const MOST_CHANGE: f32 = 0.01;
+pub const MOST_CHANGE: f32 = 0.01;
 /// The rim's light reaches this far into the opening, in metres.
 const RIM: f32 = 0.22;
 pub const THRESHOLD: Vec2 = Vec2::new(17.8, 20.1);
@@ -33,7 +33,7 @@ pub fn stance(gate: &str) -> Transform {
 
 /// Ada stands before Haven's gate, and Bob beyond it. The HUD and the plates are hidden, and so are the
 /// monsters, since their server cannot be held still.
-fn held_still(quality: Quality, prepare: fn(&mut Theatre)) -> Theatre {
+pub fn held_still(quality: Quality, prepare: fn(&mut Theatre)) -> Theatre {
     let mut theatre = Theatre::new(&[], SIZE, quality);
     let ada = theatre.ada;
     theatre.draw(false);
@@ -68,8 +68,8 @@ pub fn hide_the_hud(
     }
 }
 
-fn hide_the_frames(theatre: &mut Theatre) {
-    let gates = ["haven_gate", "aurora_gate"].map(stance);
+pub fn hide_the_frames(theatre: &mut Theatre) {
+    let gates = ["haven_gate", "aurora_gate", "inn_door", "inn_exit"].map(stance);
     let world = theatre.client();
     for (at, mut shown) in world
         .query_filtered::<(&Transform, &mut Visibility), (With<Mesh3d>, Without<ChildOf>)>()
@@ -81,7 +81,7 @@ fn hide_the_frames(theatre: &mut Theatre) {
     }
 }
 
-fn shoot_from(theatre: &mut Theatre, pose: Transform) -> RgbImage {
+pub fn shoot_from(theatre: &mut Theatre, pose: Transform) -> RgbImage {
     theatre.look_from(Some(pose));
     theatre.advance(2 * STEP);
     theatre.picture()
@@ -98,13 +98,13 @@ fn refit(theatre: &mut Theatre, change: fn(Gate) -> Gate) {
     *gate = change(gate.clone());
 }
 
-/// The pixels of the arch of Haven's gate, less its rim.
-fn opening(theatre: &mut Theatre) -> Vec<UVec2> {
-    let size = theatre.server().resource::<Catalogue>().gates["haven_gate"].size;
+/// The pixels of a gate's arch, less its rim.
+pub fn opening(theatre: &mut Theatre, gate: &str) -> Vec<UVec2> {
+    let size = theatre.server().resource::<Catalogue>().gates[gate].size;
     let radius = size.min_element() / 2.0;
     let world = theatre.client();
     let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<GateCamera>>();
-    let ((camera, eye), gate) = (cameras.single(world).unwrap(), stance("haven_gate"));
+    let ((camera, eye), gate) = (cameras.single(world).unwrap(), stance(gate));
     let is_inside = |pixel: &UVec2| {
         let ray = camera.viewport_to_world(eye, pixel.as_vec2() + 0.5).unwrap();
         let point =
@@ -129,18 +129,28 @@ fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
     theatre.hide::<With<LocalTraveller>>();
     // Each stone frame has the light of its own side.
     hide_the_frames(&mut theatre);
-    let gates = ["haven_gate", "aurora_gate"].map(stance);
+    compare_views(&mut theatre, ["haven_gate", "aurora_gate"], |theatre| {
+        theatre.place(cy, TIDEWATCH);
+        theatre.place(ada, arrival_of("aurora_ridge"));
+    })
+}
 
+/// `cross` puts the player on the far side of a pair of gates.
+pub fn compare_views(
+    theatre: &mut Theatre,
+    pair: [&str; 2],
+    cross: impl FnOnce(&mut Theatre),
+) -> [f32; 3] {
+    let gates = pair.map(stance);
     let angles = [Vec3::new(0.0, 4.5, -9.0), Vec3::new(3.2, 1.6, -4.0), Vec3::new(-2.5, 3.0, -3.5)];
     let angles =
         angles.map(|eye| Transform::from_translation(eye).looking_at(Vec3::Y * 2.2, Vec3::Y));
     theatre.draw(true);
     let seen =
-        angles.map(|angle| (shoot_from(&mut theatre, gates[0] * angle), opening(&mut theatre)));
+        angles.map(|angle| (shoot_from(theatre, gates[0] * angle), opening(theatre, pair[0])));
 
     theatre.draw(false);
-    theatre.place(cy, TIDEWATCH);
-    theatre.place(ada, arrival_of("aurora_ridge"));
+    cross(theatre);
     // The gate that stands in the far opening is no part of the view, and only this camera would see its rim.
     let world = theatre.client();
     for (name, mut shown) in world.query::<(&Name, &mut Visibility)>().iter_mut(world) {
@@ -153,7 +163,7 @@ fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
     std::array::from_fn(|index| {
         let (picture, opening) = &seen[index];
         assert!(share(opening.len()) > 0.05);
-        let wrong = differences(picture, &shoot_from(&mut theatre, behind * angles[index]));
+        let wrong = differences(picture, &shoot_from(theatre, behind * angles[index]));
         let is_inside = |pixel: &&UVec2| {
             opening.binary_search_by_key(&(pixel.y, pixel.x), |it| (it.y, it.x)).is_ok()
         };
@@ -214,18 +224,18 @@ fn with_no_perspective_or_no_clipping_the_view_is_seen_to_be_wrong() {
 }
 
 #[derive(Debug)]
-struct Trip {
+pub struct Trip {
     /// The share of pixels that the swap changed.
-    at_the_swap: f32,
+    pub at_the_swap: f32,
     /// And that changed afterwards, as seen from the same spot.
-    loaded_later: f32,
-    black_frames: usize,
+    pub loaded_later: f32,
+    pub black_frames: usize,
     /// Where the player was drawn in the last frame of the step through, if there was such a step.
     stepped_to: Option<Transform>,
 }
 
 impl Trip {
-    fn film(theatre: &mut Theatre, gate: &str) -> Self {
+    pub fn film(theatre: &mut Theatre, gate: &str) -> Self {
         let (ada, jumps) = (theatre.ada, theatre.client().resource::<Transition>().jumps());
         theatre.forget_events(ada);
         theatre.step();

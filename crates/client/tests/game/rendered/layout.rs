@@ -110,7 +110,7 @@ fn a_hundred_marks_and_a_crowd_of_offers_leave_everything_in_reach() {
     let mut sheet = theatre.server().get_mut::<Sheet>(character).unwrap();
     for number in 1..=100 {
         let spot = CONTENT.atlas.destinations["tidewatch"].arrival;
-        sheet.marks.set(format!("Spot {number}").parse().unwrap(), spot);
+        sheet.marks.set(format!("Spot {number}").parse().unwrap(), spot.into());
     }
     for name in ["bob", "cyd", "dan"] {
         let friend = theatre.join_at(name, HOME);

@@ -15,11 +15,15 @@ const CLEARANCE: f32 = 0.3;
 
 /// An even hillside of about 20° that falls towards the camera, which looks north.
 fn slope() -> Vec2 {
-    let normal = |point: Vec2| CONTENT.ground.terrain(point).unwrap().normal;
+    let normal = |point: Vec2| CONTENT.grounds.island().terrain(point).unwrap().normal;
     let fits = |&point: &Vec2| {
         let around = (0..8).map(|turn| point + 2.5 * Vec2::from_angle(turn as f32 * TAU / 8.0));
         let is_clear = |point| {
-            CONTENT.ground.top(point).is_some_and(|feet| CONTENT.ground.footing(feet).is_ok())
+            CONTENT
+                .grounds
+                .island()
+                .top(point)
+                .is_some_and(|feet| CONTENT.grounds.island().footing(feet).is_ok())
         };
         (0.9..0.95).contains(&normal(point).y)
             && around
@@ -68,7 +72,7 @@ impl Shoot {
     }
 
     fn ground_under(&self, point: Vec3) -> Vec3 {
-        point.with_y(CONTENT.ground.surface(point + Vec3::Y * 0.5).unwrap().height)
+        point.with_y(CONTENT.grounds.island().surface(point + Vec3::Y * 0.5).unwrap().height)
     }
 
     /// The share of a part's circle, just over the ground, at which the part is drawn.
@@ -103,7 +107,7 @@ fn veil_rings_and_motes_show_touch_the_ground_and_go_with_a_cancel() {
         shoot.theatre.advance(seconds(0.5));
         shoot.theatre.client().resource_mut::<Time<Virtual>>().pause();
         shoot.feet = shoot.theatre.get::<Transform>(ada).translation;
-        assert_eq!(CONTENT.ground.surface(shoot.feet).unwrap().built, point == BRIDGE);
+        assert_eq!(CONTENT.grounds.island().surface(shoot.feet).unwrap().built, point == BRIDGE);
         let bare = shoot.picture_of(None);
 
         let [(veil, veil_at)] = shoot.parts("Portal veil")[..] else { panic!("one veil") };

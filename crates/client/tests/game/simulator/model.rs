@@ -11,12 +11,12 @@ use farstep_shared::{
         world::Ground,
     },
     teleport::{
-        Arrival, Atlas, Destination, Gate, Journey, Phase, Requirement, SpellId, Station,
+        Atlas, Destination, Gate, Journey, Location, Phase, Requirement, Space, SpellId, Station,
         TeleportRequest, WorldId,
     },
 };
 
-use super::moment::{Character, Request, Server, WORLDS, is_visit_abroad, target_world};
+use super::moment::{Character, Request, Server, WORLDS, is_visit_abroad, metres, target_world};
 use crate::harness::{CONTENT, PINNED};
 
 /// The part of a sheet that only payments, blows and loot may change.
@@ -88,11 +88,11 @@ fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
 }
 
 /// What a character lacks of the requirements of the destinations within 60 m of a point.
-pub fn locks_at<'a>(point: Vec3, sheet: &Sheet, atlas: &'a Atlas) -> Vec<&'a Requirement> {
-    let near = atlas
-        .destinations
-        .values()
-        .filter(|it| it.arrival.position.xz().distance(point.xz()) <= 60.0);
+pub fn locks_at<'a>(point: &Location, sheet: &Sheet, atlas: &'a Atlas) -> Vec<&'a Requirement> {
+    let near = atlas.destinations.values().filter(|it| {
+        it.space.id == point.space.id
+            && it.arrival.position.xz().distance(point.position.xz()) <= 60.0
+    });
     let locks =
         near.flat_map(|place| &place.requirements).filter(|it| it.kind.as_str() != "discovery");
     locks.filter(|wanted| !meets(sheet, wanted)).collect()
@@ -108,7 +108,7 @@ pub fn saved_sheet(character: &Character) -> Sheet {
     if character.in_phase(Phase::Departing).is_some_and(is_visit_abroad) {
         *sheet.items.entry("law_rune".into()).or_default() += 1;
     } else if let Some(journey) = character.journey.as_ref().filter(goes_ahead) {
-        let origin = (journey.origin(), journey.origin_world().map(WorldId::as_str));
+        let origin = (journey.source().clone(), journey.origin_world().map(WorldId::as_str));
         if let Some(way_back) = way_back(journey, origin) {
             (sheet.return_point, sheet.return_world) = way_back;
         }
@@ -119,8 +119,8 @@ pub fn saved_sheet(character: &Character) -> Sheet {
 /// The return point and its world after this journey's move, unless the journey leaves them alone.
 pub fn way_back(
     journey: &Journey,
-    (origin, world): (Arrival, Option<&str>),
-) -> Option<(Option<Arrival>, Option<WorldId>)> {
+    (origin, world): (Location, Option<&str>),
+) -> Option<(Option<Location>, Option<WorldId>)> {
     let crosses = target_world(journey).is_some();
     match journey.request()?.route().as_str() {
         "world" => None,
@@ -132,20 +132,21 @@ pub fn way_back(
 }
 
 /// Where a request leads.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Target {
-    pub arrival: Arrival,
+    pub arrival: Location,
     /// The world, if it is not the one that the request is made in.
     pub world: Option<&'static str>,
 }
 
 /// Whether a journey may be bound for this spot and this world, given where its request leads.
-pub fn leads_to(journey: &Journey, target: Target, atlas: &Atlas) -> bool {
-    let (spot, ruled) = (journey.arrival(), target.arrival);
+pub fn leads_to(journey: &Journey, target: &Target, atlas: &Atlas) -> bool {
+    let (spot, ruled) = (journey.target(), &target.arrival);
     if target_world(journey) != target.world {
         false
-    } else if ruled == atlas.destinations[ANYWHERE.0].arrival {
+    } else if *ruled == atlas.destinations[ANYWHERE.0].location() {
         spot.position.xz().distance(ruled.position.xz()) <= ANYWHERE.1
+            && spot.space.is_main()
             && spot.facing == ruled.facing
     } else {
         spot == ruled
@@ -166,12 +167,15 @@ fn meets(sheet: &Sheet, wanted: &Requirement) -> bool {
     }
 }
 
-fn home(sheet: &Sheet, atlas: &Atlas) -> Arrival {
+fn home(sheet: &Sheet, atlas: &Atlas) -> Location {
     let hearth = sheet.home.as_ref().map(|id| &CONTENT.catalogue.hearths[id]);
     let town = hearth.and_then(|hearth| hearth.town.as_ref()).map(|id| &atlas.destinations[id]);
     let is_open =
         town.iter().flat_map(|town| &town.requirements).all(|wanted| meets(sheet, wanted));
-    hearth.filter(|_| is_open).map_or(CONTENT.catalogue.origins.home, |hearth| hearth.arrival)
+    hearth
+        .filter(|_| is_open)
+        .map_or(&CONTENT.catalogue.origins.home, |hearth| &hearth.arrival)
+        .clone()
 }
 
 /// How far in front of a gate's opening a point is.
@@ -180,8 +184,8 @@ pub fn in_front(gate: &Gate, point: Vec3) -> f32 {
     (point - gate.at.position).xz().dot(Vec2::new(east, -north))
 }
 
-pub fn is_in_the_hollow(here: Vec3) -> bool {
-    here.x.abs() <= 60.0 && (here.z + 700.0).abs() <= 60.0
+pub fn is_in_the_hollow(Location { position: here, space, .. }: &Location) -> bool {
+    space.is_main() && here.x.abs() <= 60.0 && (here.z + 700.0).abs() <= 60.0
 }
 
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
@@ -215,13 +219,13 @@ pub fn decide(
     };
     let route = request.route();
     let point = match (route.as_str(), request.decode()) {
-        ("return", _) => sheet.return_point,
-        ("visit", _) => *meeting,
+        ("return", _) => sheet.return_point.clone(),
+        ("visit", _) => meeting.clone(),
         (_, Some(Recall(name))) => {
             let mut marks = sheet.marks.iter();
             marks
                 .find(|mark| mark.name.as_str().eq_ignore_ascii_case(name.as_str()))
-                .map(|it| it.spot)
+                .map(|it| it.spot.clone())
         }
         _ => None,
     };
@@ -234,22 +238,23 @@ pub fn decide(
     let stands_at = |(station, place): (&Station, &Destination)| {
         station.position.distance(place.arrival.position) <= 10.0
     };
-    let end = point.or(destination.map(|place| place.arrival));
+    let end = point.clone().or(destination.map(Destination::location));
     let end = if is_home { Some(home(sheet, atlas)) } else { end };
     let world = match route.as_str() {
         "world" => request.decode().and_then(|ChangeWorld(name)| known_world(name.as_str())),
         "visit" => meeting_world.as_ref().and_then(|name| known_world(name.as_str())),
         "return" => sheet.return_world.as_ref().and_then(|it| known_world(it.as_str())),
-        "home" | "recall" => end.and_then(|end| pinned_within(60.0, end.position, atlas)),
-        _ => end.and_then(|end| pinned_within(0.0, end.position, atlas)),
+        "home" | "recall" => end.as_ref().and_then(|end| pinned_within(60.0, end, atlas)),
+        _ => end.as_ref().and_then(|end| pinned_within(0.0, end, atlas)),
     };
     let world = world.filter(|_| server.world.is_some());
     let changes_world = route.as_str() == "world" && world.is_some();
-    let end = if changes_world { Some(character.stance) } else { end };
+    let end = if changes_world { Some(character.stance.clone()) } else { end };
     let abroad = world.filter(|_| world != server.world);
     let is_there = station.zip(destination).is_some_and(stands_at);
-    let buys_nothing = end.is_some_and(|end| {
-        end.position.distance(here) < 3.0 && end != atlas.destinations[ANYWHERE.0].arrival
+    let buys_nothing = end.as_ref().is_some_and(|end| {
+        metres(&character.stance, &end.space, end.position) < 3.0
+            && *end != atlas.destinations[ANYWHERE.0].location()
     }) && !price(request, atlas).is_empty()
         && character.afflictions.combat.is_zero();
     let objections = [
@@ -263,21 +268,26 @@ pub fn decide(
             !character.afflictions.combat.is_zero() && !["spell", "item"].contains(&route.as_str()),
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
-        ("restricted_zone", is_in_the_hollow(here)),
+        ("restricted_zone", is_in_the_hollow(&character.stance)),
         ("unknown", end.is_none()),
-        ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
         (
             "out_of_range",
-            gate.as_ref()
-                .is_some_and(|it| it.at.position.distance(here) > 4.0 || in_front(it, here) < -1.0),
+            station
+                .is_some_and(|station| character.metres_to(&station.space, station.position) > 4.0),
+        ),
+        (
+            "out_of_range",
+            gate.as_ref().is_some_and(|it| {
+                character.metres_to(&it.space, it.at.position) > 4.0 || in_front(it, here) < -1.0
+            }),
         ),
         ("out_of_range", *is_walled_off),
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
-        ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
+        ("requirements", point.as_ref().is_some_and(|it| !locks_at(it, sheet, atlas).is_empty())),
         ("cost", !is_there && price(request, atlas).iter().any(is_short)),
         ("already_there", abroad.is_none() && (is_there || buys_nothing || changes_world)),
         // No point here ever lacks room.
-        ("no_entry", point.is_some_and(|it| is_in_the_hollow(it.position))),
+        ("no_entry", point.as_ref().is_some_and(|it| is_in_the_hollow(it))),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {
         Some((word, _)) => Err(word),
@@ -290,16 +300,23 @@ fn known_world(name: &str) -> Option<&'static str> {
 }
 
 /// The world of the pinned destination whose arrival is within so many metres. No two are near each other.
-fn pinned_within(metres: f32, point: Vec3, atlas: &Atlas) -> Option<&'static str> {
+fn pinned_within(
+    metres: f32,
+    Location { position: point, space, .. }: &Location,
+    atlas: &Atlas,
+) -> Option<&'static str> {
     let distance = |id: &str| atlas.destinations[id].arrival.position.xz().distance(point.xz());
-    PINNED.into_iter().find(|(id, _)| distance(id) <= metres).map(|(_, world)| world)
+    PINNED
+        .into_iter()
+        .find(|(id, _)| space.is_main() && distance(id) <= metres)
+        .map(|(_, world)| world)
 }
 
 /// The terrain is drawn as two triangles to each 2 m square. On a ridge those are far from the smooth height.
 fn height_of_the_mesh(point: Vec2, ground: &Ground) -> f32 {
     let corner = (point / 2.0).floor() * 2.0;
     let Vec2 { x, y: z } = (point - corner) / 2.0;
-    let at = |x: f32, z: f32| ground.island.terrain.height(corner + 2.0 * Vec2::new(x, z));
+    let at = |x: f32, z: f32| ground.land.terrain.height(corner + 2.0 * Vec2::new(x, z));
     if x + z <= 1.0 {
         at(0.0, 0.0) * (1.0 - x - z) + at(1.0, 0.0) * x + at(0.0, 1.0) * z
     } else {
@@ -310,12 +327,25 @@ fn height_of_the_mesh(point: Vec2, ground: &Ground) -> f32 {
 /// What is wrong with a spot, of all that can be near the places where the script sends anyone.
 pub fn objection_to(spot: Vec3, atlas: &Atlas, ground: &Ground) -> Option<&'static str> {
     let is_within = |radius: f32, centre: Vec3| centre.xz().distance(spot.xz()) < radius;
-    let mut fires = CONTENT.catalogue.hearths.values().map(|hearth| hearth.position);
+    let is_here = |space: &Space| *space == ground.space;
+    let mut fires = CONTENT
+        .catalogue
+        .hearths
+        .values()
+        .filter(|it| is_here(&it.arrival.space))
+        .map(|hearth| hearth.position);
     let objections = [
         ("off the ground", (spot.y - height_of_the_mesh(spot.xz(), ground)).abs() > 0.02),
         (
             "inside a station",
-            atlas.stations.iter().any(|station| is_within(1.25, station.position)),
+            atlas
+                .stations
+                .iter()
+                .any(|station| is_here(&station.space) && is_within(1.25, station.position)),
+        ),
+        (
+            "inside a wall",
+            ground.land.floor_plan().is_some_and(|it| !it.tile_at(spot.xz()).is_floor()),
         ),
         ("in a hearth's fire", fires.any(|fire| is_within(1.15, fire))),
         (

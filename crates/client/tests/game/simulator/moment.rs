@@ -11,12 +11,12 @@ use farstep_shared::{
         character::{Afflictions, Body, Swing},
         protocol::orders::Order,
         sheet::Sheet,
-        world::Ground,
+        world::Grounds,
     },
     teleport::{
-        Arrival, Atlas, CROSSING_TIME, Cancellation, Gate, Journey, JumpCount, MoveTrigger,
-        OfferId, OfferKind, OrderStamp, Phase, Refusal, Route, RouteId, SpellId, TeleportRequest,
-        Timings, WorldId,
+        Arrival, Atlas, CROSSING_TIME, Cancellation, Gate, Journey, JumpCount, Location,
+        MoveTrigger, OfferId, OfferKind, OrderStamp, Phase, Refusal, Route, RouteId, Space,
+        SpellId, TeleportRequest, Timings, WorldId,
         protocol::{Report, TeleportClientMessage},
     },
 };
@@ -75,7 +75,7 @@ pub struct Start {
     pub who: usize,
     pub time: Duration,
     pub world: Option<&'static str>,
-    pub stance: Arrival,
+    pub stance: Location,
     pub journey: Journey,
 }
 
@@ -103,7 +103,7 @@ impl Scene<'_> {
         let is_it = |start: &&Start| {
             start.who == who
                 && start.journey.attempt() == journey.attempt()
-                && start.journey.origin() == journey.origin()
+                && start.journey.source() == journey.source()
                 && start.journey.request() == journey.request()
         };
         let start = self.starts.iter().rfind(is_it);
@@ -215,7 +215,7 @@ pub struct Server {
     pub crossings: EachCharacter<bool>,
     pub gates: Vec<Gate>,
     pub atlas: Arc<Atlas>,
-    pub ground: Ground,
+    pub grounds: Grounds,
 }
 
 impl Server {
@@ -280,7 +280,7 @@ pub struct Character {
     pub life: ServerEntity,
     /// The connection that plays it.
     pub owner: Option<ServerEntity>,
-    pub stance: Arrival,
+    pub stance: Location,
     pub jumps: JumpCount,
     pub health: u16,
     /// Counts its blows.
@@ -301,6 +301,22 @@ impl Character {
     pub fn place(&self) -> Vec2 {
         self.stance.position.xz()
     }
+
+    pub fn space(&self) -> &Space {
+        &self.stance.space
+    }
+
+    /// Infinite to a point in another space.
+    pub fn metres_to(&self, space: &Space, point: Vec3) -> f32 {
+        metres(&self.stance, space, point)
+    }
+}
+
+/// From where a character is to something. Infinite if that is in another space.
+pub fn metres(from: &Location, space: &Space, point: Vec3) -> f32 {
+    let is_there =
+        space.id == from.space.id && (space.copy.is_none() || space.copy == from.space.copy);
+    if is_there { from.position.distance(point) } else { f32::INFINITY }
 }
 
 /// The longest that a route may spend departing.
@@ -359,12 +375,14 @@ pub enum Fact {
     Rechecked(Request),
     /// A monster or the operator has set its teleblock.
     Teleblocked,
+    /// It is being saved out of turn, as after an operator's edit.
+    SavedAtOnce,
     Started(RouteId),
     /// Its cast has ended, and been paid for.
     CastFinished,
     Refused(RouteId, Refusal),
     Cancelled(RouteId, Cancellation),
-    /// With where every other character stood then.
+    /// With where every other character in that space stood then.
     Moved(RouteId, Arrival, Vec<Vec3>),
     /// Its deposit has been struck off or repaid.
     DepositSettled,
@@ -377,7 +395,7 @@ pub enum Fact {
 pub struct Request {
     pub request: TeleportRequest,
     /// Where an accepted offer leads. The checker of consent holds it to the Yes.
-    pub meeting: Option<Arrival>,
+    pub meeting: Option<Location>,
     /// The world of that meeting, if it is another.
     pub meeting_world: Option<WorldId>,
     /// The gate that it names. The checker of gates holds that to its opening and its time.
@@ -409,6 +427,7 @@ impl fmt::Display for Entry {
             Fact::Rechecked(it) => write!(f, "{} is checked again", it.request.route()),
             Fact::AskedForGate(_, spell) => write!(f, "asks for a gate by {spell}"),
             Fact::OpenedGate(_, gate) => write!(f, "opens {}", gate.id),
+            Fact::SavedAtOnce => write!(f, "is saved at once"),
             Fact::Teleblocked => write!(f, "is teleblocked"),
             Fact::Started(route) => match self.state.journey.as_ref().and_then(target_world) {
                 Some(world) => write!(f, "{route} starts, for {world}"),
@@ -454,6 +473,7 @@ pub struct Frame {
     /// server's clock.
     pub heard: Duration,
     pub position: Option<Vec3>,
+    pub space: Space,
     pub jumps: JumpCount,
     pub cover: f32,
     pub locked: bool,
@@ -489,6 +509,7 @@ pub struct Figure {
     pub who: usize,
     pub entity: Entity,
     pub is_own: bool,
+    pub space: Space,
     pub position: Vec3,
     /// `None` for a double that is finishing its vanish.
     pub body: Option<Body>,

@@ -14,7 +14,7 @@ use std::{
 use bevy::prelude::*;
 use farstep_server::game::realm::worlds::Worlds;
 use farstep_shared::{
-    game::{console::ConsoleLine, stop::Stop, world::Ground},
+    game::{console::ConsoleLine, stop::Stop, world::Grounds},
     teleport::{Atlas, Registry},
 };
 
@@ -44,7 +44,7 @@ struct Tapped {
     steps: u32,
     is_draining: bool,
     fault_free_for: Duration,
-    content: (Arc<Atlas>, Ground),
+    content: (Arc<Atlas>, Grounds),
 }
 
 /// An operator's command that may yet take effect.
@@ -159,11 +159,11 @@ impl Tapped {
             crossings: log.crossings,
             gates: log.gates.clone(),
             atlas: self.content.0.clone(),
-            ground: self.content.1.clone(),
+            grounds: self.content.1.clone(),
         }
     }
 }
 
-fn content_of(server: &World) -> (Arc<Atlas>, Ground) {
-    (server.resource::<Registry>().atlas().clone(), server.resource::<Ground>().clone())
+fn content_of(server: &World) -> (Arc<Atlas>, Grounds) {
+    (server.resource::<Registry>().atlas().clone(), server.resource::<Grounds>().clone())
 }

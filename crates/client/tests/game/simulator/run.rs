@@ -126,7 +126,8 @@ impl Run {
             let world = server.world.unwrap_or("server");
             self.trace.push_back(format!("{time:7.2}    {world}, {entry}"));
             if let (Fact::Started(_), Some(journey)) = (&entry.fact, &entry.state.journey) {
-                let (who, stance, journey) = (entry.who, entry.state.stance, journey.clone());
+                let (who, stance, journey) =
+                    (entry.who, entry.state.stance.clone(), journey.clone());
                 self.starts.push(Start {
                     who,
                     time: now.now,

@@ -12,7 +12,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Intent,
     },
-    teleport::{Arrival, Cooldowns, Gate, Journey, Phase},
+    teleport::{Cooldowns, Gate, Journey, Phase},
 };
 
 use super::{
@@ -131,7 +131,7 @@ sabotages! {
         for server in &mut moment.servers {
             let arrival = server.entries.iter().find(|it| it.ends_crossing);
             let again = arrival.map(|it| Entry {
-                fact: Fact::Moved("world".into(), it.state.stance, Vec::new()),
+                fact: Fact::Moved("world".into(), it.state.stance.stance(), Vec::new()),
                 state: it.state.clone(),
                 answers: None,
                 ..*it
@@ -158,7 +158,7 @@ sabotages! {
     });
     return_point: LoneDriver, 5, "would return to", Sabotage::Game(|game, _| {
         each_character(game, |mut it| {
-            it.get_mut::<Sheet>().unwrap().return_point = Some(Arrival::default())
+            it.get_mut::<Sheet>().unwrap().return_point = Some(default())
         })
     });
     gates: Realm, 5, "the gates are", Sabotage::Game(|game, _| {

@@ -17,7 +17,7 @@ use farstep_server::{
             travel::{deposit::DepositSettled, gate::GateOpened},
         },
         realm::crossing::Crossings,
-        store::saving::Received,
+        store::saving::{Received, SaveNow},
     },
     teleport::{
         CastFinished, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,
@@ -32,7 +32,7 @@ use farstep_shared::{
         routes::{RETURN, WORLD},
         sheet::Sheet,
         stop::Stop,
-        world::Ground,
+        world::Grounds,
     },
     teleport::{protocol::TeleportClientMessage, *},
 };
@@ -105,7 +105,7 @@ struct Tap<'w, 's> {
         'w,
         's,
         (
-            (&'static Account, &'static Traveller, &'static Transform),
+            (&'static Account, &'static Traveller, &'static Space, &'static Transform),
             (&'static Health, &'static Swing, &'static Afflictions),
             (&'static Sheet, &'static Cooldowns),
             (Option<&'static Owner>, Option<&'static Journey>),
@@ -116,7 +116,7 @@ struct Tap<'w, 's> {
 impl Tap<'_, '_> {
     fn read(&self, entity: Entity) -> Option<(usize, Character)> {
         let (
-            (account, traveller, at),
+            (account, traveller, space, at),
             (health, &swings, &afflictions),
             (sheet, cooldowns),
             (owner, journey),
@@ -128,7 +128,7 @@ impl Tap<'_, '_> {
         let character = Character {
             life: id(entity),
             owner: owner.and_then(|owner| owner.0.entity()).map(id),
-            stance: at.into(),
+            stance: Arrival::from(at).in_space(space.clone()),
             jumps: traveller.jumps(),
             health: health.current,
             swings,
@@ -171,6 +171,7 @@ pub fn tap_server(server: &mut App) -> SharedLog {
     }
     tap(server, |_: &Joined| Fact::Joined);
     tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
+    tap(server, |_: &SaveNow| Fact::SavedAtOnce);
     tap(server, |_: &CastFinished| Fact::CastFinished);
     tap(server, |_: &DepositSettled| Fact::DepositSettled);
     tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
@@ -245,8 +246,8 @@ fn tap_order(tap: &Tap, character: Entity, stamp: OrderStamp, order: &Order) {
 fn tap_plan(
     plan: On<PlanTeleport>,
     tap: Tap,
-    (gates, places): (Query<&Gate>, Query<&Transform>),
-    (registry, ground): (Res<Registry>, Res<Ground>),
+    (gates, places): (Query<&Gate>, Query<(&Space, &Transform)>),
+    (registry, grounds): (Res<Registry>, Res<Grounds>),
 ) {
     let opening = tap.log.lock().opening.take();
     if let Some((stamp, spell)) = opening {
@@ -257,14 +258,14 @@ fn tap_plan(
         TeleportRequest::Station { station, .. } => registry.station(station).map(|it| it.position),
         _ => gate.as_ref().map(|gate| gate.at.position),
     };
-    let here = places.get(plan.entity).unwrap().translation;
-    let is_walled_off =
-        thing.is_some_and(|thing| here.distance(thing) <= 4.0 && ground.is_walled_off(here, thing));
+    let (space, &Transform { translation: here, .. }) = places.get(plan.entity).unwrap();
+    let is_walled_off = thing.is_some_and(|thing| {
+        here.distance(thing) <= 4.0 && grounds.of(space).is_walled_off(here, thing)
+    });
     let (meeting, meeting_world) = match plan.target.clone() {
         _ if plan.request != TeleportRequest::Visit => (None, None),
-        Some(Target::Point(point)) => (Some(point), None),
         Some(Target::InWorld(world, point)) => (Some(point), Some(world)),
-        _ => (None, None),
+        target => (target.and_then(|it| it.point()), None),
     };
     let request =
         Request { request: plan.request.clone(), meeting, meeting_world, gate, is_walled_off };
@@ -290,8 +291,15 @@ fn tap_offer(made: On<OfferMade>, tap: Tap, parties: Query<AnyOf<(&Account, &Sta
     }
 }
 
-fn tap_move(moved: On<Teleported>, tap: Tap, all: Query<(Entity, &Transform), With<Account>>) {
-    let others = all.iter().filter(|(it, _)| *it != moved.entity).map(|(_, at)| at.translation);
+fn tap_move(
+    moved: On<Teleported>,
+    tap: Tap,
+    all: Query<(Entity, &Space, &Transform), With<Account>>,
+) {
+    let others = all
+        .iter()
+        .filter(|it| it.0 != moved.entity && *it.1 == moved.space)
+        .map(|(.., at)| at.translation);
     tap.write(moved.entity, Fact::Moved(moved.route.clone(), moved.landing, others.collect()));
 }
 

@@ -75,7 +75,7 @@ impl Bot {
         Self {
             name,
             itinerary: Itinerary::new(
-                playbook.content.catalogue.origins.start,
+                &playbook.content.catalogue.origins.start,
                 playbook.fights,
                 seed,
             ),
@@ -265,7 +265,7 @@ impl Bot {
         if std::mem::replace(&mut self.jumps, report.jumps) != report.jumps
             && let Some(landed) = report.landed
         {
-            self.itinerary.land(landed.arrival());
+            self.itinerary.land(landed.target());
             tally.count(landed.route().id.clone(), "arrived");
         }
         if report.journey.as_ref().map(Journey::attempt)

@@ -13,7 +13,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
     },
-    teleport::{Arrival, Destination, Network, Station, TeleportRequest},
+    teleport::{Arrival, Destination, Location, Network, Space, Station, TeleportRequest},
 };
 use fastrand::Rng;
 
@@ -59,6 +59,7 @@ enum Trip {
 }
 
 pub(super) struct Itinerary {
+    space: Space,
     stance: Arrival,
     intent: Intent,
     rest: u8,
@@ -73,10 +74,11 @@ pub(super) struct Itinerary {
 }
 
 impl Itinerary {
-    pub fn new(stance: Arrival, fights: bool, seed: u64) -> Self {
+    pub fn new(start: &Location, fights: bool, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         Self {
-            stance,
+            space: start.space.clone(),
+            stance: start.stance(),
             intent: Intent::Stand,
             rest: 0,
             heading: rng.f32() * TAU,
@@ -92,8 +94,9 @@ impl Itinerary {
         self.intent = Intent::Stand;
     }
 
-    pub fn land(&mut self, landing: Arrival) {
-        (self.stance, self.heading) = (landing, self.rng.f32() * TAU);
+    pub fn land(&mut self, landing: &Location) {
+        self.space.clone_from(&landing.space);
+        (self.stance, self.heading) = (landing.stance(), self.rng.f32() * TAU);
         self.trail.clear();
         self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death | Trip::Hunt));
     }
@@ -123,7 +126,7 @@ impl Itinerary {
             return Some(self.depart(trip, content, sheet));
         }
         if self.intent != Intent::Stand {
-            self.intent.stride(&content.ground, &mut self.stance, RUN_SPEED);
+            self.intent.stride(content.grounds.of(&self.space), &mut self.stance, RUN_SPEED);
             return None;
         }
         if self.rest > 0 {
@@ -166,7 +169,8 @@ impl Itinerary {
         }
         if let Some(camp) = self.camp(trip, content) {
             let first_leg = self.trail.is_empty().then(|| self.trail.push(here));
-            return first_leg.map(|()| find_path(&content.ground, self.stance.position, camp));
+            return first_leg
+                .map(|()| find_path(content.grounds.of(&self.space), self.stance.position, camp));
         }
         let blocked = self.trail.last().is_some_and(|start| start.distance(here) < LEG / 3.0);
         self.heading += (self.rng.f32() - 0.5) * if blocked { TAU } else { 1.0 };
@@ -186,7 +190,7 @@ impl Itinerary {
                 return BotAction::Mark("Camp".parse().expect("it is a good name"));
             }
             (Trip::Recall, Some(mark)) => Some(routes::recall(&mark.name)),
-            (Trip::Return, _) => sheet.return_point.map(|_| routes::go_back()),
+            (Trip::Return, _) => sheet.return_point.as_ref().map(|_| routes::go_back()),
             (Trip::Item, _) => sheet.items.keys().find(is_teleport).map(routes::use_item),
             _ => None,
         };
@@ -223,8 +227,9 @@ impl Itinerary {
 
     fn station<'a>(&self, content: &'a Content) -> Option<&'a Station> {
         let here = self.stance.position;
-        let in_reach =
-            content.atlas.stations.iter().filter(|it| it.position.distance(here) <= Network::REACH);
+        let in_reach = content.atlas.stations.iter().filter(|it| {
+            it.space.covers(&self.space) && it.position.distance(here) <= Network::REACH
+        });
         in_reach.min_by_key(|station| station.position.distance(here).to_bits())
     }
 
@@ -238,6 +243,7 @@ impl Itinerary {
             .values()
             .filter(suits)
             .flat_map(|monster| &monster.camps)
+            .filter(|camp| camp.space.covers(&self.space))
             .map(|camp| camp.centre.xz());
         camps.find(|camp| camp.distance(self.stance.position.xz()) < BRAVADO)
     }

@@ -1,7 +1,7 @@
 //! A character that comes into the world at a login stands clear of others, as at any arrival.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Journey, RouteId};
+use farstep_shared::teleport::{Arrival, Journey, RouteId, Space};
 
 use crate::{
     game::play::{
@@ -21,11 +21,12 @@ pub(super) fn find_room(world: &mut World, entity: Entity) {
         return;
     }
     let landing = Arrival::from(character.components::<&Transform>());
-    let mut choice = ChooseLanding { entity, route: LOGIN, landing };
+    let space = Space::of(world, entity).clone();
+    let mut choice = ChooseLanding { entity, route: LOGIN, landing, space };
     world.trigger_ref(&mut choice);
     let position = choice.landing.position;
     if let Some(mut transform) = world.get_mut::<Transform>(entity) {
         transform.translation = position;
     }
-    world.resource_mut::<Nearby>().follow(entity, Kind::Player, position);
+    world.resource_mut::<Nearby>().follow(entity, Kind::Player, &choice.space, position);
 }

@@ -15,7 +15,7 @@ use farstep_shared::{
         character::{Body, Identity},
         reach::nearest_in_reach,
     },
-    teleport::{Attempt, Gate, Journey, Phase, Registry, Teleported},
+    teleport::{Attempt, Copies, Gate, Journey, Phase, Registry, Space, Teleported},
 };
 use fixedbitset::FixedBitSet;
 
@@ -72,14 +72,28 @@ pub(super) struct Shown {
     /// A player who appears farther away than this is not among the nearest.
     reach: f32,
     /// Where its character last stood with no move behind it. The view stays there until the cut.
-    origin: Option<Vec3>,
+    origin: Option<Anchor>,
     /// The far side of the gate that it stood before when they were chosen.
-    beyond: Option<Vec2>,
+    beyond: Option<Anchor>,
     /// The journey that they were chosen for.
     journey: Option<(Attempt, Phase)>,
     /// The character that they were chosen for, and the points that they were chosen around.
     viewer: Option<Entity>,
-    anchors: Vec<Vec2>,
+    anchors: Vec<Anchor>,
+}
+
+/// A point that a client is shown the surroundings of.
+#[derive(Clone)]
+struct Anchor {
+    space: Space,
+    position: Vec3,
+}
+
+impl Anchor {
+    /// Infinite for something in another space.
+    fn distance(&self, space: &Space, point: Vec2) -> f32 {
+        if space.covers(&self.space) { self.position.xz().distance(point) } else { f32::INFINITY }
+    }
 }
 
 impl Shown {
@@ -115,38 +129,45 @@ pub(super) fn choose_neighbours(
     time: Res<Time<Fixed>>,
     mut discontinuous: ResMut<Discontinuous>,
     nearby: Res<Nearby>,
-    bodies: Query<(&Transform, &Identity)>,
+    bodies: Query<(&Transform, &Identity, &Space)>,
     (gates, registry): (Query<&Gate>, Res<Registry>),
     mut audiences: Query<&mut Audience>,
-    players: Query<(Entity, &Owner, &Transform, Option<&Journey>)>,
+    players: Query<(Entity, &Owner, (&Space, &Transform), &Copies, Option<&Journey>)>,
     mut clients: Query<&mut Shown>,
 ) {
     let discontinuous = std::mem::take(&mut discontinuous.0);
     let appeared: Vec<_> = bodies
         .iter_many(&discontinuous)
-        .map(|(at, identity)| (at.translation.xz(), Kind::from(identity) == Kind::Player))
+        .map(|(at, identity, space)| {
+            (space, at.translation.xz(), Kind::from(identity) == Kind::Player)
+        })
         .collect();
     let discontinuous = EntityHashSet::from_iter(discontinuous);
     let (mut ranker, mut held) = (Ranker::new(&nearby), <[Vec<_>; Kind::COUNT]>::default());
     let (mut incumbents, mut chosen) = (Roll::default(), Roll::default());
-    let is_standing =
-        |&(gate, _): &(Entity, Vec3)| matches!(bodies.get(gate), Ok((_, Identity::Gate(_, None))));
+    let is_standing = |&(gate, _): &(Entity, Vec3)| {
+        matches!(bodies.get(gate), Ok((_, Identity::Gate(_, None), _)))
+    };
     let mut standing = Vec::<(Entity, Vec3)>::new();
-    for (player, owner, at, journey) in players {
+    for (player, owner, (space, at), copies, journey) in players {
         let Some(Ok(shown)) = owner.0.entity().map(|client| clients.get_mut(client)) else {
             continue;
         };
         let (is_new, shown) = (shown.is_added(), shown.into_inner());
         if journey.is_none_or(|journey| journey.phase() != Phase::Arriving) {
-            shown.origin = Some(at.translation);
+            match &mut shown.origin {
+                Some(origin) if origin.space == *space => origin.position = at.translation,
+                origin => *origin = Some(Anchor { space: space.clone(), position: at.translation }),
+            }
         }
-        let own = shown.origin.into_iter().chain(journey.map(|journey| journey.arrival().position));
-        let own = own.map(|point| point.xz());
+        let end =
+            journey.map(|it| Anchor { space: it.space().clone(), position: it.arrival().position });
         let stage = journey.map(|journey| (journey.attempt(), journey.phase()));
-        let is_near = |&(point, is_player): &(Vec2, bool)| {
-            own.clone()
-                .chain(shown.beyond)
-                .any(|anchor| anchor.distance(point) <= if is_player { shown.reach } else { SIGHT })
+        let is_near = |&(space, point, is_player): &(&Space, Vec2, bool)| {
+            let reach = if is_player { shown.reach } else { SIGHT };
+            own_anchors(shown.origin.as_ref(), end.as_ref(), space)
+                .chain(&shown.beyond)
+                .any(|anchor| anchor.distance(space, point) <= reach)
         };
         let is_due = snapshot_number(&time)
             .0
@@ -161,13 +182,17 @@ pub(super) fn choose_neighbours(
             continue;
         }
 
-        shown.beyond = shown.origin.and_then(|here| far_side(here, &nearby, &gates, &registry));
+        shown.beyond = shown
+            .origin
+            .as_ref()
+            .and_then(|here| far_side(here, copies, &nearby, &gates, &registry));
+        let own = own_anchors(shown.origin.as_ref(), end.as_ref(), space);
         incumbents.clear();
         held.iter_mut().for_each(Vec::clear);
         shown.left.extend(shown.kept.extract_if(.., |&mut entity| {
-            let Ok((at, identity)) = bodies.get(entity) else { return true };
+            let Ok((at, identity, space)) = bodies.get(entity) else { return true };
             incumbents.insert(entity);
-            held[Kind::from(identity) as usize].push((entity, at.translation.xz()));
+            held[Kind::from(identity) as usize].push((entity, space, at.translation.xz()));
             false
         }));
 
@@ -181,11 +206,17 @@ pub(super) fn choose_neighbours(
         shown.reach = 0.0;
         shown.viewer = Some(player);
         shown.anchors.clear();
-        for anchor in own.chain(shown.beyond) {
-            shown.anchors.push(anchor);
+        for anchor in own.chain(&shown.beyond) {
+            shown.anchors.push(anchor.clone());
+            let (space, anchor) = (&anchor.space, anchor.position.xz());
+            let scope = nearby.scope(space);
             for quota @ Quota(kind, _) in QUOTAS {
+                let held = held[kind as usize]
+                    .iter()
+                    .filter(|it| it.1.covers(space))
+                    .map(|it| (it.0, it.2));
                 let ranking =
-                    ranker.rank(quota, anchor, &held[kind as usize], |it| incumbents.contains(it));
+                    ranker.rank(quota, (scope, anchor), held, |it| incumbents.contains(it));
                 ranking.entities().for_each(&mut choose);
                 match kind {
                     Kind::Player => shown.reach = ranking.bar.max(shown.reach),
@@ -198,7 +229,8 @@ pub(super) fn choose_neighbours(
                     Kind::Loot | Kind::Gate => (),
                 }
             }
-            standing.extend(nearby.within(Kind::Gate, anchor, SIGHT).filter(is_standing));
+            standing
+                .extend(nearby.within_scope(Kind::Gate, scope, anchor, SIGHT).filter(is_standing));
             standing.sort_unstable_by_key(|(_, at)| at.xz().distance_squared(anchor).to_bits());
             standing.drain(..).take(STANDING_GATES).for_each(|(gate, _)| choose(gate));
         }
@@ -210,14 +242,31 @@ pub(super) fn choose_neighbours(
     }
 }
 
+/// Where a view is, and where its journey leads. A client cannot tell one copy of a space from another, so of
+/// two such it gets the one that its character is in.
+fn own_anchors<'a>(
+    origin: Option<&'a Anchor>,
+    end: Option<&'a Anchor>,
+    here: &'a Space,
+) -> impl Iterator<Item = &'a Anchor> + Clone {
+    let clash =
+        origin.zip(end).is_some_and(|(a, b)| a.space.id == b.space.id && a.space != b.space);
+    origin.into_iter().chain(end).filter(move |anchor| !clash || anchor.space == *here)
+}
+
 /// Nothing is chosen for a client whose character is between worlds, but it must still lose sight of
 /// whatever goes away. Otherwise it would learn where its neighbours teleport to.
-pub(super) fn prune_for_the_absent(bodies: Query<&Transform>, clients: Query<&mut Shown>) {
+pub(super) fn prune_for_the_absent(
+    bodies: Query<(&Space, &Transform)>,
+    clients: Query<&mut Shown>,
+) {
     for mut shown in clients {
         let Some(viewer) = shown.viewer.filter(|&it| !bodies.contains(it)) else { continue };
         let Shown { kept, left, anchors, .. } = &mut *shown;
-        let is_in_sight = |at: &Transform| {
-            anchors.iter().any(|anchor| anchor.distance(at.translation.xz()) * INCUMBENCY <= SIGHT)
+        let is_in_sight = |(space, at): (&Space, &Transform)| {
+            anchors
+                .iter()
+                .any(|anchor| anchor.distance(space, at.translation.xz()) * INCUMBENCY <= SIGHT)
         };
         left.extend(
             kept.extract_if(.., |it| *it != viewer && !bodies.get(*it).is_ok_and(is_in_sight)),
@@ -227,14 +276,17 @@ pub(super) fn prune_for_the_absent(bodies: Query<&Transform>, clients: Query<&mu
 
 /// Where the nearest gate leads, of those that a player is in front of.
 fn far_side(
-    here: Vec3,
+    &Anchor { ref space, position: here }: &Anchor,
+    copies: &Copies,
     nearby: &Nearby,
     gates: &Query<&Gate>,
     registry: &Registry,
-) -> Option<Vec2> {
-    let near = nearby.within(Kind::Gate, here.xz(), Gate::SIGHT).map(|(gate, _)| gate);
+) -> Option<Anchor> {
+    let near = nearby.within(Kind::Gate, space, here.xz(), Gate::SIGHT).map(|(gate, _)| gate);
     let facing = gates.iter_many(near).filter(|gate| gate.shows_to(here));
     let nearest = nearest_in_reach(here, Gate::SIGHT, facing, |gate| gate.at.position)?;
-    let beyond = registry.destination(&nearest.destination)?.arrival.position.xz();
+    let end = registry.destination(&nearest.destination)?;
+    let beyond =
+        Anchor { space: copies.resolve(space, &end.space)?, position: end.arrival.position };
     registry.crossing_to(&nearest.destination).is_none().then_some(beyond)
 }

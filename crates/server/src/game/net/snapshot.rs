@@ -16,8 +16,9 @@ use farstep_shared::{
             snapshot::{Changes, EntitySnapshot, NetEntityId, Walkers},
         },
         sheet::Sheet,
+        world::Grounds,
     },
-    teleport::{Arrival, Teleporting},
+    teleport::{Arrival, Space, Teleporting},
 };
 
 use super::interest::{self, Shown};
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         FixedUpdate,
         (
             dress_again.run_if(resource_changed::<Catalogue>),
+            update_spaces,
             update_bodies,
             interest::choose_neighbours,
             interest::prune_for_the_absent,
@@ -57,6 +59,12 @@ fn dress_again(sheets: Query<&mut Sheet>) {
     sheets.into_iter().for_each(|mut sheet| sheet.set_changed());
 }
 
+fn update_spaces(grounds: Res<Grounds>, things: Query<(&mut Body, &Space), Changed<Space>>) {
+    for (mut body, space) in things {
+        body.space = grounds.index_of(space).unwrap_or_default();
+    }
+}
+
 fn update_bodies(
     catalogue: Res<Catalogue>,
     characters: Query<
@@ -77,7 +85,9 @@ fn update_bodies(
         let cloaked = worn.any(|item| item.slot == Some(Slot::Back));
         let jumps = traveller.map(Traveller::jumps).unwrap_or_default();
         let companion = sheet.and_then(|sheet| sheet.companion(&catalogue));
+        let space = body.space;
         body.set_if_neq(Body {
+            space,
             position,
             facing,
             jumps,

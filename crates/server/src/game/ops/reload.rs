@@ -5,7 +5,7 @@ use farstep_shared::{
     game::{
         console::Answer,
         content::{Content, SharedContent, Source},
-        world::Ground,
+        world::Grounds,
     },
     teleport::Registry,
 };
@@ -45,7 +45,7 @@ pub(super) fn reload(
 ) {
     let source = world.resource::<ContentSource>().0.clone();
     let config = world.get_resource::<ConfigFile>().cloned();
-    let island = world.resource::<Ground>().island.clone();
+    let grounds = world.resource::<Grounds>().clone();
     let census = world.resource::<Store>().census(world.resource::<WallClock>().now());
     let serves_tls = world.contains_resource::<PageCertificate>();
     let web_tls = world.resource::<Settings>().web_tls.clone();
@@ -56,14 +56,14 @@ pub(super) fn reload(
         let certificate = if serves_tls { PageCertificate::operators(web_tls) } else { Ok(None) };
         let certificate = certificate.map_err(|why| why.to_string())?;
         let mut content = source.load().map_err(|faults| faults.to_string())?;
-        if content.ground.island.fingerprint != island.fingerprint {
+        if content.grounds.fingerprint() != grounds.fingerprint() {
             return Err("it changes terrain or props, which takes a restart".into());
         }
         if let Some(Err(why)) = settings.as_ref().map(|it| Identity::operators(&it.tls)) {
             warn!("the next start will fail: {why}");
         }
-        // The running island has its cells built already.
-        content.ground = Ground::new(island, &content.atlas, &content.catalogue);
+        // The running lands have their cells built already.
+        content.grounds = grounds.furnished(&content.atlas, &content.catalogue);
         let strays = Strays::find(census, &content).inspect(Strays::log);
         Ok((content.atlas.clone(), Loaded { content, settings, certificate, strays }))
     };
@@ -97,7 +97,7 @@ fn install(world: &mut World, Loaded { content, settings, certificate, strays }:
     });
 
     world.insert_resource(content.catalogue.clone());
-    world.insert_resource(content.ground.clone());
+    world.insert_resource(content.grounds.clone());
     world.resource_mut::<SharedContent>().replace(content);
     landing::step_aside(world);
 

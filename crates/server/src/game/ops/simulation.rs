@@ -50,7 +50,7 @@ impl Simulation {
         .insert_resource(admin_actions)
         .insert_resource(SharedContent::new(content.clone()))
         .insert_resource(content.catalogue)
-        .insert_resource(content.ground)
+        .insert_resource(content.grounds)
         .insert_resource(Dice(fastrand::Rng::with_seed(seed)))
         .insert_resource(store)
         .insert_resource(clock)

@@ -13,7 +13,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
     },
-    teleport::{Arrival, Cooldowns, Facing},
+    teleport::{Cooldowns, Facing, Location},
 };
 
 use super::{
@@ -29,7 +29,7 @@ use crate::teleport::Traveller;
 
 /// What a character brings into the world.
 pub struct Belongings {
-    pub stance: Arrival,
+    pub stance: Location,
     pub health: u16,
     pub sheet: Sheet,
     pub teleblock: Duration,
@@ -47,7 +47,8 @@ impl Belongings {
         for (id, skill) in &catalogue.skills {
             sheet.train(id, skill.starting_level.threshold());
         }
-        let (stance, health) = (catalogue.origins.start, full_health(sheet.magic(catalogue)));
+        let (stance, health) =
+            (catalogue.origins.start.clone(), full_health(sheet.magic(catalogue)));
         Self { stance, health, sheet, teleblock: default(), cooldowns: default(), mute: default() }
     }
 }
@@ -58,15 +59,22 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     deposit::settle(world, &account.name, &mut sheet);
     let RecentActs { speech, offers } = sheet.recent.take().unwrap_or_default();
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
+    let stance = world.resource::<Catalogue>().today(stance);
     // The world may have changed under a save.
-    let (stance, notices) = match landing::refuge(world, stance.position, &sheet) {
-        Ok(position) => (Arrival { position, facing }, Vec::new()),
+    let (stance, notices) = match landing::refuge(world, &stance.space, stance.position, &sheet) {
+        Ok(position) => (Location { position, facing, ..stance }, Vec::new()),
         Err(displacement) => (displacement.home, displacement.notices),
     };
     let full = full_health(sheet.magic(world.resource()));
     let health = Health { current: health.clamp(1, full), full };
     let public = (Identity::Player(account.name.clone()), Body::default());
-    let motion = (Transform::from(stance), Intent::Stand, Speed(RUN_SPEED), Progress::default());
+    let motion = (
+        Transform::from(stance.stance()),
+        stance.space,
+        Intent::Stand,
+        Speed(RUN_SPEED),
+        Progress::default(),
+    );
     let travel = (Traveller::default(), cooldowns, Paid::default());
     let combat =
         (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });

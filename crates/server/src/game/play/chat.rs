@@ -10,6 +10,7 @@ use farstep_shared::game::{
     recent::RecentSpeech,
     sheet::Sheet,
 };
+use farstep_shared::teleport::Space;
 
 use super::{
     account::Account,
@@ -82,9 +83,9 @@ fn forget_old_lines(time: Res<Time>, speakers: Query<&mut RecentSpeech>) {
 
 pub(super) fn say(world: &mut World, speaker: Entity, text: &str) -> Result<(), Notice> {
     let speech = allow(world, speaker, text)?;
-    let (account, at) = world.entity(speaker).components::<(&Account, &Transform)>();
+    let (account, space, at) = world.entity(speaker).components::<(&Account, &Space, &Transform)>();
     let (name, key) = (account.name.clone(), account.name.key());
-    let near = world.resource::<Nearby>().within(Kind::Player, at.translation.xz(), EARSHOT);
+    let near = world.resource::<Nearby>().within(Kind::Player, space, at.translation.xz(), EARSHOT);
     let listens =
         |it: &Entity| world.get::<Sheet>(*it).is_some_and(|it| !it.ignored.contains(&key));
     for listener in near.map(|(it, _)| it).filter(listens).collect::<Vec<_>>() {

@@ -14,7 +14,7 @@ use farstep_shared::{
         skills::Experience,
         world::Intent,
     },
-    teleport::{Facing, Journey, Phase, TICK},
+    teleport::{Facing, Journey, Phase, Space, TICK},
 };
 
 use super::{
@@ -106,7 +106,7 @@ fn attack(
         (&mut Fighter, &mut Intent, &mut Swing),
         (Option<&Sheet>, Option<&Tactic>, Option<&NaturalWeapon>),
     )>,
-    mut bodies: Query<(&mut Transform, &Health, &mut Afflictions, Option<&Journey>)>,
+    mut bodies: Query<(&mut Transform, &Health, &mut Afflictions, Option<&Journey>, &Space)>,
     combat: Res<CombatDuration>,
     catalogue: Res<Catalogue>,
     mut dice: ResMut<Dice>,
@@ -118,8 +118,12 @@ fn attack(
         (sheet, tactic, monster),
     ) in attackers
     {
-        let Ok([(mut transform, health, mut afflictions, _), (there, target_health, _, journey)]) =
-            bodies.get_many_mut([entity, target])
+        let Ok(
+            [
+                (mut transform, health, mut afflictions, _, space),
+                (there, target_health, _, journey, far_space),
+            ],
+        ) = bodies.get_many_mut([entity, target])
         else {
             continue;
         };
@@ -132,6 +136,7 @@ fn attack(
             || target_health.is_dead()
             || is_protected(journey)
             || offset.length() > limit
+            || space != far_space
         {
             commands.entity(entity).queue(halt);
             continue;

@@ -7,9 +7,9 @@ use farstep_shared::{
         character::Afflictions,
         protocol::Notice,
         sheet::{QuestStage, Sheet},
-        world::Ground,
+        world::Grounds,
     },
-    teleport::{Journey, Registry},
+    teleport::{Journey, Registry, Space},
 };
 
 use super::{notices::Notify, training::Train};
@@ -28,14 +28,15 @@ pub(super) fn bind(world: &mut World, character: Entity) {
 
 fn hearth_to_bind(world: &World, character: EntityRef) -> Result<HearthId, Notice> {
     let catalogue = world.resource::<Catalogue>();
-    let (transform, sheet, afflictions) =
-        character.components::<(&Transform, &Sheet, &Afflictions)>();
+    let (space, transform, sheet, afflictions) =
+        character.components::<(&Space, &Transform, &Sheet, &Afflictions)>();
     if afflictions.in_combat() || character.contains::<Journey>() {
         return Err(Notice::TooBusyToBind);
     }
-    let (here, ground) = (transform.translation, world.resource::<Ground>());
-    let hearth =
-        catalogue.hearth_in_reach(here).filter(|it| !ground.is_walled_off(here, it.1.position));
+    let (here, ground) = (transform.translation, world.resource::<Grounds>().of(space));
+    let hearth = catalogue
+        .hearth_in_reach(space, here)
+        .filter(|it| !ground.is_walled_off(here, it.1.position));
     let (id, hearth) = hearth.ok_or(Notice::NoHearthInReach)?;
     let unmet = sheet.unmet_for(hearth, catalogue, world.resource::<Registry>());
     if unmet.is_empty() { Ok(id.clone()) } else { Err(Notice::BindRequires(unmet)) }
@@ -43,9 +44,11 @@ fn hearth_to_bind(world: &World, character: EntityRef) -> Result<HearthId, Notic
 
 pub(super) fn talk(world: &mut World, character: Entity, id: QuestId) {
     let Some(quest) = world.resource::<Catalogue>().quests.get(&id).cloned() else { return };
-    let (giver, ground) = (quest.giver_stands.position, world.resource::<Ground>());
+    let space = Space::of(world, character);
+    let (giver, ground) = (quest.giver_stands.position, world.resource::<Grounds>().of(space));
     let in_reach = |at: &Transform| {
-        at.translation.distance(giver) <= TALKING_REACH
+        quest.giver_stands.space.covers(space)
+            && at.translation.distance(giver) <= TALKING_REACH
             && !ground.is_walled_off(at.translation, giver)
     };
     if !world.get::<Transform>(character).is_some_and(in_reach) {

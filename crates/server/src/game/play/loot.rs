@@ -11,7 +11,7 @@ use farstep_shared::{
         reach::nearest_in_reach,
         sheet::Sheet,
     },
-    teleport::Journey,
+    teleport::{Journey, Space},
 };
 
 use super::{
@@ -42,27 +42,37 @@ struct Loot;
 #[derive(Component)]
 pub(super) struct Expires(pub Duration);
 
-pub(super) fn pile(item: ItemId, count: u32, position: Vec3, now: Duration) -> impl Bundle {
-    pile_until(item, count, position, now + LIFETIME)
+pub(super) fn pile(item: ItemId, count: u32, at: (Space, Vec3), now: Duration) -> impl Bundle {
+    pile_until(item, count, at, now + LIFETIME)
 }
 
-fn pile_until(item: ItemId, count: u32, position: Vec3, end: Duration) -> impl Bundle {
+fn pile_until(
+    item: ItemId,
+    count: u32,
+    (space, position): (Space, Vec3),
+    end: Duration,
+) -> impl Bundle {
     let public = (Identity::Loot(item, count), Body { position, ..default() });
-    (Loot, public, Transform::from_translation(position), Expires(end))
+    (Loot, public, space, Transform::from_translation(position), Expires(end))
 }
 
 /// Clients are told what a pile is only as it comes into sight, so a new one takes its place.
 fn follow_renames(
     mut commands: Commands,
     catalogue: Res<Catalogue>,
-    piles: Query<(Entity, &Identity, &Transform, &Expires), With<Loot>>,
+    piles: Query<(Entity, &Identity, &Space, &Transform, &Expires), With<Loot>>,
 ) {
-    for (pile, identity, at, expires) in piles {
+    for (pile, identity, space, at, expires) in piles {
         if let Identity::Loot(item, count) = identity
             && let Some(today) = catalogue.former.items.successor(item)
         {
             commands.entity(pile).despawn();
-            commands.spawn(pile_until(today.clone(), *count, at.translation, expires.0));
+            commands.spawn(pile_until(
+                today.clone(),
+                *count,
+                (space.clone(), at.translation),
+                expires.0,
+            ));
         }
     }
 }
@@ -70,12 +80,12 @@ fn follow_renames(
 /// It asks only where characters stand, so nothing between a teleport's two ends is touched.
 fn pick_up(
     mut commands: Commands,
-    piles: Query<(Entity, &Identity, &Transform), With<Loot>>,
+    piles: Query<(Entity, &Identity, &Space, &Transform), With<Loot>>,
     nearby: Res<Nearby>,
     mut players: Query<&mut Sheet, Without<Journey>>,
 ) {
-    for (pile, identity, at) in piles {
-        let near = nearby.within(Kind::Player, at.translation.xz(), PICKING_REACH);
+    for (pile, identity, space, at) in piles {
+        let near = nearby.within(Kind::Player, space, at.translation.xz(), PICKING_REACH);
         let free = near.filter(|&(player, _)| players.contains(player));
         if let Identity::Loot(item, count) = identity
             && let Some((entity, _)) =

@@ -1,4 +1,5 @@
-//! Camps of monsters that roam, pick fights and come back.
+//! Camps of monsters that roam, pick fights and come back. Off the island they exist only while their
+//! space has a level.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,10 +14,10 @@ use farstep_shared::{
         character::{Afflictions, Body, Health, Identity, Progress, Serial, Swing},
         reach::nearest_in_reach,
         sheet::Sheet,
-        skills::Level,
-        world::{Ground, Intent},
+        skills,
+        world::{Grounds, Intent, walk_line},
     },
-    teleport::{Arrival, Facing, Journey},
+    teleport::{Arrival, Facing, Journey, Level, Space},
 };
 
 use super::{
@@ -39,22 +40,26 @@ const RETURN_TIME: Duration = Duration::from_secs(12);
 const SNAPSHOTS_PER_THOUGHT: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Camps>().add_observer(fall).add_systems(
-        FixedUpdate,
-        (
-            pitch_camps.run_if(resource_changed::<Catalogue>),
-            (refill_camps, think).chain().run_if(between_snapshots(SNAPSHOTS_PER_THOUGHT)),
-        )
-            .chain()
-            .in_set(GameSystems::Think),
-    );
+    app.init_resource::<Camps>()
+        .add_observer(fall)
+        .add_observer(populate)
+        .add_observer(depopulate)
+        .add_systems(
+            FixedUpdate,
+            (
+                pitch_camps.run_if(resource_changed::<Catalogue>),
+                (refill_camps, think).chain().run_if(between_snapshots(SNAPSHOTS_PER_THOUGHT)),
+            )
+                .chain()
+                .in_set(GameSystems::Think),
+        );
 }
 
 #[derive(Component)]
 #[require(Audience)]
 pub struct Monster {
     /// As [`catalogue::Monster::respects`].
-    respects: Option<Level>,
+    respects: Option<skills::Level>,
     camp: Vec3,
 }
 
@@ -72,8 +77,56 @@ struct Camps {
 
 struct Vacancy {
     kind: MonsterId,
+    space: Space,
     camp: Vec3,
     filled_at: Duration,
+}
+
+fn vacancies_in<'a>(
+    space: &'a Space,
+    (kind, monster): (&'a MonsterId, &'a catalogue::Monster),
+) -> impl Iterator<Item = Vacancy> + 'a {
+    monster.camps.iter().filter(|camp| camp.space.covers(space)).flat_map(move |camp| {
+        let (camp, count, filled_at) = (camp.centre, camp.count, Duration::ZERO);
+        (0..count).map(move |_| Vacancy {
+            kind: kind.clone(),
+            space: space.clone(),
+            camp,
+            filled_at,
+        })
+    })
+}
+
+/// At once, so that the first snapshot of a destination has its monsters.
+fn populate(
+    add: On<Add, Level>,
+    mut commands: Commands,
+    levels: Query<&Level>,
+    camps: ResMut<Camps>,
+) -> Result {
+    let (space, camps) = (&levels.get(add.entity)?.space, camps.into_inner());
+    if !space.is_main() {
+        camps.vacancies.extend(camps.kinds.iter().flat_map(|kind| vacancies_in(space, kind)));
+        commands.run_system_cached(refill_camps);
+    }
+    Ok(())
+}
+
+fn depopulate(
+    remove: On<Remove, Level>,
+    mut commands: Commands,
+    levels: Query<&Level>,
+    monsters: Query<(Entity, &Space), With<Monster>>,
+    mut camps: ResMut<Camps>,
+) -> Result {
+    let space = &levels.get(remove.entity)?.space;
+    if !space.is_main() {
+        camps.vacancies.retain(|vacancy| vacancy.space != *space);
+        for (monster, _) in monsters.iter().filter(|(_, own)| *own == space) {
+            commands.entity(monster).despawn();
+        }
+    }
+    Ok(())
 }
 
 /// Starts afresh for each kind that is new or has been edited.
@@ -82,6 +135,7 @@ fn pitch_camps(
     catalogue: Res<Catalogue>,
     mut camps: ResMut<Camps>,
     monsters: Query<(Entity, &Identity)>,
+    levels: Query<&Level>,
 ) {
     let before = std::mem::replace(&mut camps.kinds, catalogue.monsters.clone());
     // Comparing a kind takes as long as it has camps, so it is done once and not for each monster.
@@ -94,38 +148,42 @@ fn pitch_camps(
         }
     }
     camps.vacancies.retain(|vacancy| !changed(&vacancy.kind));
-    for (kind, monster) in catalogue.monsters.iter().filter(|(kind, _)| changed(kind)) {
-        for camp in &monster.camps {
-            let vacancy =
-                |_| Vacancy { kind: kind.clone(), camp: camp.centre, filled_at: Duration::ZERO };
-            camps.vacancies.extend((0..camp.count).map(vacancy));
-        }
+    let others = levels.iter().map(|level| &level.space).filter(|space| !space.is_main());
+    for space in [&Space::MAIN].into_iter().chain(others) {
+        let kinds = catalogue.monsters.iter().filter(|(kind, _)| changed(kind));
+        camps.vacancies.extend(kinds.flat_map(|kind| vacancies_in(space, kind)));
     }
 }
 
 fn refill_camps(
     mut commands: Commands,
-    time: Res<Time>,
+    time: Res<Time<Fixed>>,
     catalogue: Res<Catalogue>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
     let Camps { kinds, vacancies, serial } = &mut *camps;
-    for Vacancy { kind, camp, .. } in
+    for Vacancy { kind, space, camp, .. } in
         vacancies.extract_if(.., |vacancy| vacancy.filled_at <= time.elapsed())
     {
         let Some(sort @ &catalogue::Monster { health, damage, teleblock, .. }) = kinds.get(&kind)
         else {
             continue;
         };
-        let respects = sort.respects();
+        let (respects, ground) = (sort.respects(), grounds.of(&space));
+        let is_in_its_room = |spot: &Vec3| {
+            ground.land.floor_plan().is_none() || walk_line(ground, camp, spot.xz()).is_some()
+        };
         let spot =
             ground.top(somewhere_near(camp, &mut dice)).and_then(|feet| ground.footing(feet).ok());
-        let position = spot.filter(|spot| !catalogue.is_safe(spot.xz())).unwrap_or(camp);
+        let position = spot
+            .filter(|spot| !catalogue.is_safe(&space, spot.xz()))
+            .filter(is_in_its_room)
+            .unwrap_or(camp);
         *serial += 1;
         commands.spawn((
-            (Identity::Monster(kind, Serial(*serial)), Body::default()),
+            (Identity::Monster(kind, Serial(*serial)), Body::default(), space),
             (Monster { respects, camp }, NaturalWeapon { damage, teleblock }),
             Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
             (Intent::Stand, STROLLING, Progress::default()),
@@ -142,7 +200,7 @@ fn think(
         Entity,
         &Monster,
         &mut Speed,
-        &Transform,
+        (&Space, &Transform),
         &mut Intent,
         &mut Health,
         &Audience,
@@ -156,14 +214,22 @@ fn think(
     mut dice: ResMut<Dice>,
 ) {
     let mut picked = Vec::new();
-    for (entity, monster, mut speed, transform, mut intent, mut health, audience, attacking) in
-        monsters
+    for (
+        entity,
+        monster,
+        mut speed,
+        (space, transform),
+        mut intent,
+        mut health,
+        audience,
+        attacking,
+    ) in monsters
     {
         if health.is_dead() || (attacking.is_none() && audience.0 <= time.elapsed()) {
             continue;
         }
         let (here, camp) = (transform.translation, monster.camp);
-        let in_range = |at: Vec3| at.distance(camp) < LEASH && !catalogue.is_safe(at.xz());
+        let in_range = |at: Vec3| at.distance(camp) < LEASH && !catalogue.is_safe(space, at.xz());
 
         if let Some(&Attacking(target)) = attacking {
             *speed = CHASING;
@@ -188,14 +254,15 @@ fn think(
                 && in_range(at)
                 && !(is_engaged || health.is_dead() || combat::is_protected(journey))
         };
-        let near = nearby.within(Kind::Player, here.xz(), Camp::NOTICING_RADIUS).filter(is_prey);
+        let near =
+            nearby.within(Kind::Player, space, here.xz(), Camp::NOTICING_RADIUS).filter(is_prey);
         if let Some((prey, _)) = nearest_in_reach(here, Camp::NOTICING_RADIUS, near, |it| it.1) {
             picked.push(prey);
             commands.entity(entity).insert(Attacking(prey));
         } else if *intent == Intent::Stand && dice.f32() < 0.05 {
             *speed = STROLLING;
             let goal = somewhere_near(camp, &mut dice);
-            if !catalogue.is_safe(goal) {
+            if !catalogue.is_safe(space, goal) {
                 *intent = Intent::Follow([goal].into());
             }
         }
@@ -206,24 +273,27 @@ fn fall(
     died: On<Died>,
     mut commands: Commands,
     time: Res<Time>,
-    monsters: Query<(&Identity, &Monster, &Transform)>,
+    monsters: Query<(&Identity, &Monster, &Space, &Transform)>,
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
-    let Ok((Identity::Monster(kind, _), monster, transform)) = monsters.get(died.0) else { return };
+    let Ok((Identity::Monster(kind, _), monster, space, transform)) = monsters.get(died.0) else {
+        return;
+    };
     commands.entity(died.0).insert(Expires(time.elapsed() + CORPSE_TIME));
     for drop in camps.kinds.get(kind).into_iter().flat_map(|kind| &kind.drops) {
         if dice.f32() < drop.chance {
             commands.spawn(loot::pile(
                 drop.item.clone(),
                 drop.count,
-                transform.translation,
+                (space.clone(), transform.translation),
                 time.elapsed(),
             ));
         }
     }
     camps.vacancies.push(Vacancy {
         kind: kind.clone(),
+        space: space.clone(),
         camp: monster.camp,
         filled_at: time.elapsed() + RETURN_TIME,
     });

@@ -2,9 +2,9 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         character::Progress,
-        world::{Ground, Intent},
+        world::{Grounds, Intent},
     },
-    teleport::Arrival,
+    teleport::{Arrival, Space},
 };
 
 use super::step::GameSystems;
@@ -17,11 +17,14 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy)]
 pub struct Speed(pub f32);
 
-fn walk(ground: Res<Ground>, walkers: Query<(&mut Intent, &mut Transform, &mut Progress, &Speed)>) {
-    for (mut intent, mut transform, mut progress, speed) in walkers {
+fn walk(
+    grounds: Res<Grounds>,
+    walkers: Query<(&mut Intent, &mut Transform, &mut Progress, &Speed, &Space)>,
+) {
+    for (mut intent, mut transform, mut progress, speed, space) in walkers {
         if *intent != Intent::Stand {
             let mut stance = Arrival::from(&*transform);
-            intent.stride(&ground, &mut stance, speed.0);
+            intent.stride(grounds.of(space), &mut stance, speed.0);
             *transform = stance.into();
             progress.strides = progress.strides.wrapping_add(1);
         }

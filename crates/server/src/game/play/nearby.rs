@@ -1,9 +1,14 @@
 //! The one way to learn who and what is near a point.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{character::Identity, world::EXTENT},
-    teleport::Teleported,
+    game::{
+        character::Identity,
+        world::{EXTENT, Grounds},
+    },
+    teleport::{Space, SpaceId, Teleported},
 };
 
 use super::step::GameSystems;
@@ -11,7 +16,6 @@ use crate::teleport::TeleportSystems;
 
 /// The width of the index's squares, in metres.
 const SQUARE: f32 = 64.0;
-const SQUARES_ACROSS: usize = (2.0 * EXTENT / SQUARE) as usize;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Nearby>()
@@ -20,7 +24,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(jump)
         .add_systems(
             FixedUpdate,
-            survey.after(GameSystems::Walk).before(TeleportSystems::Relocate),
+            (
+                measure.run_if(resource_changed::<Grounds>).in_set(GameSystems::Connect),
+                survey.after(GameSystems::Walk).before(TeleportSystems::Relocate),
+            ),
         );
 }
 
@@ -50,9 +57,29 @@ impl From<&Identity> for Kind {
 /// Where everything stands. It follows each walk, teleport, spawn and despawn.
 #[derive(Resource)]
 pub struct Nearby {
-    squares: [Vec<Square>; Kind::COUNT],
+    /// One for each space that has anything in it. The island's is first.
+    grids: Vec<Grid>,
+    by_space: BTreeMap<Space, usize>,
+    /// What each space's grid covers.
+    areas: BTreeMap<SpaceId, Rect>,
     /// By each entity's index, so that taking one out costs the same however many there are.
     slots: Vec<Slot>,
+}
+
+/// A space, as the index knows it. It is good until the next step.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scope {
+    own: Option<usize>,
+    /// For a copy: the grid of what stands in every copy.
+    common: Option<usize>,
+}
+
+struct Grid {
+    space: Space,
+    corner: Vec2,
+    across: usize,
+    squares: [Vec<Square>; Kind::COUNT],
+    count: usize,
 }
 
 type Square = Vec<(Entity, Vec3)>;
@@ -60,82 +87,158 @@ type Square = Vec<(Entity, Vec3)>;
 /// Where something was last put.
 #[derive(Clone, Copy, Default)]
 struct Slot {
+    grid: usize,
     square: usize,
     place: usize,
 }
 
+impl Grid {
+    fn new(space: Space, area: Option<&Rect>) -> Self {
+        let area = area.copied().unwrap_or(Rect::new(-EXTENT, -EXTENT, EXTENT, EXTENT));
+        let across = ((area.size().max_element() / SQUARE).ceil() as usize).max(1);
+        let squares = std::array::from_fn(|_| vec![Vec::new(); across.pow(2)]);
+        Self { space, corner: area.min, across, squares, count: 0 }
+    }
+
+    fn square(&self, point: Vec2) -> [usize; 2] {
+        (point - self.corner)
+            .to_array()
+            .map(|metres| ((metres / SQUARE) as usize).min(self.across - 1))
+    }
+
+    fn around(&self, kind: Kind, centre: Vec2, radius: f32) -> impl Iterator<Item = &Square> {
+        let ([west, north], [east, south]) =
+            (self.square(centre - radius), self.square(centre + radius));
+        let rows = (north..=south).map(|row| row * self.across);
+        rows.flat_map(move |row| &self.squares[kind as usize][row + west..=row + east])
+    }
+}
+
 impl Default for Nearby {
     fn default() -> Self {
-        let squares = std::array::from_fn(|_| vec![Vec::new(); SQUARES_ACROSS.pow(2)]);
-        Self { squares, slots: Vec::new() }
+        let grids = vec![Grid::new(Space::MAIN, None)];
+        Self { grids, by_space: default(), areas: default(), slots: default() }
     }
 }
 
 impl Nearby {
-    /// Everything of a kind within `radius` of a point on the map, with its position.
-    pub fn within(
+    /// Everything of a kind within `radius` of a point on a space's map, with its position.
+    pub fn within<'a>(
+        &'a self,
+        kind: Kind,
+        space: &Space,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (Entity, Vec3)> + use<'a> {
+        self.within_scope(kind, self.scope(space), centre, radius)
+    }
+
+    pub fn scope(&self, space: &Space) -> Scope {
+        let common = space.copy.and_then(|_| self.grid_of(&Space::new(space.id.clone())));
+        Scope { own: self.grid_of(space), common }
+    }
+
+    pub fn within_scope(
         &self,
         kind: Kind,
+        scope: Scope,
         centre: Vec2,
         radius: f32,
     ) -> impl Iterator<Item = (Entity, Vec3)> {
-        let ([west, north], [east, south]) = (square(centre - radius), square(centre + radius));
-        let rows = (north..=south).map(|row| row * SQUARES_ACROSS);
-        let squares =
-            rows.flat_map(move |row| &self.squares[kind as usize][row + west..=row + east]);
+        let grids = scope.own.into_iter().chain(scope.common.filter(|_| kind == Kind::Gate));
+        let squares = grids.flat_map(move |grid| self.grids[grid].around(kind, centre, radius));
         let is_near =
             move |(_, at): &(_, Vec3)| at.xz().distance_squared(centre) <= radius * radius;
         squares.flatten().copied().filter(is_near)
     }
 
-    pub(in crate::game) fn insert(&mut self, entity: Entity, kind: Kind, position: Vec3) {
-        let [column, row] = square(position.xz());
-        let square = row * SQUARES_ACROSS + column;
-        let things = &mut self.squares[kind as usize][square];
+    fn grid_of(&self, space: &Space) -> Option<usize> {
+        if space.is_main() { Some(0) } else { self.by_space.get(space).copied() }
+    }
+
+    pub(in crate::game) fn insert(
+        &mut self,
+        entity: Entity,
+        kind: Kind,
+        space: &Space,
+        position: Vec3,
+    ) {
+        let number = self.grid_of(space).unwrap_or_else(|| {
+            self.by_space.insert(space.clone(), self.grids.len());
+            self.grids.push(Grid::new(space.clone(), self.areas.get(&space.id)));
+            self.grids.len() - 1
+        });
+        let grid = &mut self.grids[number];
+        let [column, row] = grid.square(position.xz());
+        let square = row * grid.across + column;
+        let things = &mut grid.squares[kind as usize][square];
         let index = entity.index_u32() as usize;
         if self.slots.len() <= index {
             self.slots.resize(index + 1, Slot::default());
         }
-        self.slots[index] = Slot { square, place: things.len() };
+        self.slots[index] = Slot { grid: number, square, place: things.len() };
         things.push((entity, position));
+        grid.count += 1;
     }
 
     /// Notes a move that is no walk.
-    pub(in crate::game) fn follow(&mut self, entity: Entity, kind: Kind, position: Vec3) {
+    pub(in crate::game) fn follow(
+        &mut self,
+        entity: Entity,
+        kind: Kind,
+        space: &Space,
+        position: Vec3,
+    ) {
         self.remove(entity, kind);
-        self.insert(entity, kind, position);
+        self.insert(entity, kind, space, position);
     }
 
     fn remove(&mut self, entity: Entity, kind: Kind) {
         let Some(&slot) = self.slots.get(entity.index_u32() as usize) else { return };
-        let things = &mut self.squares[kind as usize][slot.square];
+        let Some(grid) = self.grids.get_mut(slot.grid) else { return };
+        let Some(things) = grid.squares[kind as usize].get_mut(slot.square) else { return };
         if things.get(slot.place).is_some_and(|&(there, _)| there == entity) {
             things.swap_remove(slot.place);
+            grid.count -= 1;
             if let Some((last, _)) = things.get(slot.place) {
                 self.slots[last.index_u32() as usize] = slot;
             }
         }
     }
+
+    /// Takes everything out, and drops the grids that had nothing in them.
+    fn clear(&mut self) {
+        let before = self.grids.len();
+        self.grids.retain(|grid| grid.count > 0 || grid.space.is_main());
+        if self.grids.len() < before {
+            self.by_space = self.grids.iter().map(|grid| grid.space.clone()).zip(0..).collect();
+        }
+        for grid in &mut self.grids {
+            grid.squares.iter_mut().flatten().for_each(Vec::clear);
+            grid.count = 0;
+        }
+    }
 }
 
-fn square(point: Vec2) -> [usize; 2] {
-    point.to_array().map(|metres| (((metres + EXTENT) / SQUARE) as usize).min(SQUARES_ACROSS - 1))
+fn measure(mut nearby: ResMut<Nearby>, grounds: Res<Grounds>) {
+    nearby.areas =
+        grounds.iter().map(|it| (it.space.id.clone(), it.land.landscape().area())).collect();
 }
 
-fn survey(mut nearby: ResMut<Nearby>, things: Query<(Entity, &Identity, &Transform)>) {
-    nearby.squares.iter_mut().flatten().for_each(Vec::clear);
-    for (entity, identity, at) in things {
-        nearby.insert(entity, identity.into(), at.translation);
+fn survey(mut nearby: ResMut<Nearby>, things: Query<(Entity, &Identity, &Space, &Transform)>) {
+    nearby.clear();
+    for (entity, identity, space, at) in things {
+        nearby.insert(entity, identity.into(), space, at.translation);
     }
 }
 
 fn enter(
     add: On<Add, Identity>,
     mut nearby: ResMut<Nearby>,
-    things: Query<(&Identity, &Transform)>,
+    things: Query<(&Identity, &Space, &Transform)>,
 ) -> Result {
-    let (identity, at) = things.get(add.entity)?;
-    nearby.insert(add.entity, identity.into(), at.translation);
+    let (identity, space, at) = things.get(add.entity)?;
+    nearby.insert(add.entity, identity.into(), space, at.translation);
     Ok(())
 }
 
@@ -149,5 +252,5 @@ fn leave(
 }
 
 fn jump(moved: On<Teleported>, mut nearby: ResMut<Nearby>) {
-    nearby.follow(moved.entity, Kind::Player, moved.landing.position);
+    nearby.follow(moved.entity, Kind::Player, &moved.space, moved.landing.position);
 }

@@ -14,6 +14,7 @@ pub mod price;
 mod recall;
 mod respawn;
 pub mod routes;
+mod spaces;
 mod spell;
 mod station;
 pub mod visit;
@@ -32,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
             gate::plugin,
             deposit::plugin,
             marks::plugin,
+            spaces::plugin,
             world::plugin,
         ));
 }

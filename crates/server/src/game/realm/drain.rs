@@ -12,10 +12,11 @@ use farstep_shared::{
         routes::WORLD,
         stop::Stop,
     },
-    teleport::{Arrival, Crossing, Journey, Phase, Refusal, Route, Routes, WorldId},
+    teleport::{Crossing, Journey, Phase, Refusal, Route, Routes, WorldId},
 };
 
 use super::{crossing::Crossings, member::Member, reservations, worlds::Worlds};
+use crate::game::play::location;
 use crate::{
     game::{
         net::peer::Peer,
@@ -191,7 +192,7 @@ fn start(
     reservation: Result<(), Refusal>,
 ) {
     let has_started = reservation.is_ok() && is_free(world, character) && {
-        let here = Arrival::from(world.entity(character).components::<&Transform>());
+        let here = location::of(world, character);
         crossing::force(world, character, route, here, Crossing::to(to.clone()).falling_back())
             .is_ok()
     };

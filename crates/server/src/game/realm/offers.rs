@@ -13,8 +13,8 @@ use farstep_shared::{
         protocol::Notice,
     },
     teleport::{
-        Arrival, Journey, Obstacle, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, RouteId,
-        Routes, TeleportCancelled, TeleportRequest, WorldId,
+        Journey, Location, Obstacle, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, RouteId,
+        Routes, Space, TeleportCancelled, TeleportRequest, WorldId,
     },
 };
 
@@ -28,6 +28,7 @@ use crate::{
     game::play::{
         abroad::{Abroad, SaidYes, StandIn},
         account::Account,
+        location,
         notices::Notify,
         roster::Roster,
         step::GameSystems,
@@ -126,7 +127,7 @@ pub(super) fn make(
     let place = (kind == OfferKind::Summon).then(|| {
         format!(
             "{}, in the world {here}",
-            world.resource::<Catalogue>().whereabouts(at.translation)
+            world.resource::<Catalogue>().whereabouts(Space::of(world, asker), at.translation)
         )
     });
     let stand_in = stand_in(world, &to);
@@ -207,7 +208,11 @@ fn mirror(world: &mut World, heading: Heading, kind: OfferKind, place: Option<St
 /// Only after a Yes does a position leave this world.
 fn say_where(world: &mut World, own: OfferId) {
     let Some(Bridge { local: host, kind, .. }) = bridge(world, own) else { return };
-    match world.get::<Transform>(host).map(Arrival::from).filter(|_| !world.is_on_a_visit(host)) {
+    match world
+        .get::<Transform>(host)
+        .map(|_| location::of(world, host))
+        .filter(|_| !world.is_on_a_visit(host))
+    {
         Some(meeting) => {
             await_guest(world, own, true);
             tell(world, own, OfferStep::Come(meeting));
@@ -218,7 +223,7 @@ fn say_where(world: &mut World, own: OfferId) {
 }
 
 /// A refusal's reason is for the traveller alone to hear, and the offer stays open.
-fn set_out(world: &mut World, own: OfferId, meeting: Arrival) {
+fn set_out(world: &mut World, own: OfferId, meeting: Location) {
     let Some(Bridge { local, heading, .. }) = bridge(world, own) else { return };
     let Some(route) = world.resource::<Routes>().get(&RouteId::VISIT).cloned() else { return };
     let target = Target::InWorld(heading.there.clone(), meeting);

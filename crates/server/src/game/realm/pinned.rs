@@ -7,12 +7,12 @@ use farstep_shared::{
         routes::{LOCK_RADIUS, RECALL, RETURN},
         sheet::Sheet,
     },
-    teleport::{Registry, RouteId, WorldId},
+    teleport::{Location, Registry, RouteId, WorldId},
 };
 
 /// `None` for one that stays in whichever world it starts in.
 pub(super) fn world_of<'a>(
-    (route, point): (RouteId, Vec3),
+    (route, point): (RouteId, &Location),
     sheet: &'a Sheet,
     registry: &'a Registry,
     is_listed: impl Fn(&WorldId) -> bool,
@@ -23,9 +23,9 @@ pub(super) fn world_of<'a>(
     } else if ![RouteId::HOME, RECALL].contains(&route) {
         return None;
     }
-    let near = registry.destinations_near(point, LOCK_RADIUS);
+    let near = registry.destinations_near(&point.space, point.position, LOCK_RADIUS);
     let pins = near.filter(|(_, place)| place.scatter.is_none()).filter_map(|(_, place)| {
-        Some((place.arrival.position.xz().distance(point.xz()), place.world.as_ref()?))
+        Some((place.arrival.position.xz().distance(point.position.xz()), place.world.as_ref()?))
     });
     pins.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, world)| world)
 }

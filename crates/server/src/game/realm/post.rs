@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use bevy::prelude::*;
 use farstep_shared::{
     game::{chat::Speech, name::PlayerName, protocol::Notice},
-    teleport::{Arrival, OfferEnding, OfferId, OfferKind, WorldId},
+    teleport::{Location, OfferEnding, OfferId, OfferKind, WorldId},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -58,7 +58,7 @@ pub enum OfferStep {
     /// To the one who summons, after the Yes.
     Where,
     /// To the one who travels.
-    Come(Arrival),
+    Come(Location),
     Ended(OfferEnding),
     /// To the asker: the offer was never shown, for this reason.
     Refused(Notice),

@@ -12,7 +12,7 @@ use farstep_shared::{
         secret::Digest,
         sheet::Sheet,
     },
-    teleport::{Crossing, Obstacle, Refusal, Registry, TeleportRequest, WorldId},
+    teleport::{Arrival, Crossing, Obstacle, Refusal, Registry, Space, TeleportRequest, WorldId},
 };
 
 use super::{database::WorldRow, member::Member, pinned};
@@ -90,10 +90,15 @@ impl Worlds {
     }
 }
 
-fn plan(mut plan: On<Plan<ChangeWorld>>, worlds: Res<Worlds>, places: Query<&Transform>) -> Result {
+fn plan(
+    mut plan: On<Plan<ChangeWorld>>,
+    worlds: Res<Worlds>,
+    places: Query<(&Space, &Transform)>,
+) -> Result {
     let name = plan.request.0.clone();
     if worlds.card(name.as_str()).is_some() {
-        plan.target = Some(Target::InWorld(name, places.get(plan.entity)?.into()));
+        let (space, at) = places.get(plan.entity)?;
+        plan.target = Some(Target::InWorld(name, Arrival::from(at).in_space(space.clone())));
     } else if world_name(name.as_str()).is_ok() {
         plan.refusals.push(Refusal::NoSuch(format!("There is no world called {name}.")));
     }
@@ -108,9 +113,9 @@ fn choose(
 ) {
     let name = match (&choice.target, &choice.request, sheets.get(choice.entity)) {
         (Target::InWorld(name, _), ..) => Some(name),
-        (Target::Point(point), Some(request), Ok(sheet)) => {
+        (target, Some(request), Ok(sheet)) if let Some(point) = target.point() => {
             let is_listed = |name: &WorldId| worlds.card(name.as_str()).is_some();
-            pinned::world_of((request.route(), point.position), sheet, &registry, is_listed)
+            pinned::world_of((request.route(), &point), sheet, &registry, is_listed)
                 .filter(|&name| *name != worlds.here)
         }
         _ => choice.crossing.as_ref().map(|crossing| &crossing.world),

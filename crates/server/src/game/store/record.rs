@@ -2,7 +2,7 @@
 
 use std::{error::Error, sync::Arc, time::Duration};
 
-use farstep_shared::teleport::{Arrival, Cooldowns};
+use farstep_shared::teleport::{Cooldowns, Location};
 use serde::{Deserialize, Serialize};
 
 use super::{clock::Timestamp, document, saved_sheet::SavedSheet};
@@ -17,7 +17,7 @@ use crate::game::play::{account::Account, chat::Mute, claim::Unavailable};
 pub struct Record {
     #[serde(flatten, with = "document::account")]
     pub account: Account,
-    pub stance: Arrival,
+    pub stance: Location,
     pub health: u16,
     pub sheet: SavedSheet,
     #[serde(rename = "teleblock_ms", with = "document::millis")]

@@ -171,8 +171,8 @@ impl Saver<'_, '_> {
         let journey = character.journey.filter(|journey| !is_undone(journey));
         let flight = journey.filter(|journey| journey.phase() == Phase::Departing);
         let (stance, health) = match character.health.is_dead() {
-            true => (self.catalogue.origins.respawn, character.health.full),
-            false => (save.stance, character.health.current),
+            true => (self.catalogue.origins.respawn.clone(), character.health.full),
+            false => (save.stance.in_space(save.space), character.health.current),
         };
         // Note the move here too, since a save may come before the return point has been set.
         let paid_for = journey.filter(|journey| journey.phase() != Phase::Casting);

@@ -52,7 +52,7 @@ fn obey(world: &mut World) {
             }
             ["walk", x, z] => {
                 let goal = Vec2::from([x, z].map(|metres| metres.parse().unwrap()));
-                order(world, Order::Walk(find_path(&CONTENT.ground, here(), goal)));
+                order(world, Order::Walk(find_path(CONTENT.grounds.island(), here(), goal)));
             }
             ["stop"] => {
                 world.write_message(TeleportClientMessage::StopCast);

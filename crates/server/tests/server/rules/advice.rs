@@ -9,7 +9,7 @@ use farstep_shared::{
         content::Source,
         sheet::QuestStage,
     },
-    teleport::Registry,
+    teleport::{Registry, Space},
 };
 
 use super::*;
@@ -20,7 +20,8 @@ const THINKING: Duration = Duration::from_secs(1);
 fn advice(game: &mut Game, ada: Player) -> Option<Advice> {
     let (sheet, here) = (game.get::<Sheet>(ada), game.get::<Transform>(ada).translation);
     let registry = game.server().resource::<Registry>();
-    Adviser { sheet: &sheet, here, catalogue: &CONTENT.catalogue, registry }.advice()
+    Adviser { sheet: &sheet, space: &Space::MAIN, here, catalogue: &CONTENT.catalogue, registry }
+        .advice()
 }
 
 fn walk(game: &mut Game, ada: Player, to: Vec3) {

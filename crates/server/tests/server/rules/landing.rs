@@ -1,4 +1,5 @@
 use super::*;
+use farstep_shared::teleport::Arrival;
 
 #[test]
 fn a_crowd_that_goes_home_lands_apart_and_one_who_goes_alone_on_the_point() {
@@ -74,7 +75,7 @@ fn nothing_fires_on_the_line_between_a_teleports_ends() {
         let miss = through.reject_from(game.place_of(ada)).length();
         assert!(miss < 1.0, "the line passes {miss} m from {through}");
         game.advance(delay * STEP);
-        let return_point = Some((&game.get::<Transform>(ada)).into());
+        let return_point = Some(Arrival::from(&game.get::<Transform>(ada)).into());
         game.begin(ada, "home");
         game.settle(ada);
         game.advance(ticks(1));

@@ -162,7 +162,8 @@ fn a_saved_position_that_cannot_be_stood_on_moves_to_safe_ground() {
 
         let position = game.get::<Transform>(ada).translation;
         assert!(
-            position.xz().distance(near) <= within && CONTENT.ground.footing(position).is_ok(),
+            position.xz().distance(near) <= within
+                && CONTENT.grounds.island().footing(position).is_ok(),
             "{saved}: {position}"
         );
     }

@@ -1,6 +1,9 @@
 //! Discovery, fares, scatter, and a destination on two networks.
 
-use farstep_shared::{game::world::is_enclosed, teleport::Journey};
+use farstep_shared::{
+    game::world::is_enclosed,
+    teleport::{Journey, Space},
+};
 
 use super::*;
 
@@ -58,12 +61,12 @@ fn anywhere_is_somewhere_new_and_fit_each_time() {
         assert!(spot.xz().distance(arrival_of("anywhere")) <= 600.0 && !spots.contains(&spot));
         assert!(
             spot.y > 0.0
-                && CONTENT.ground.footing(spot) == Ok(spot)
-                && !is_enclosed(&CONTENT.ground, spot)
+                && CONTENT.grounds.island().footing(spot) == Ok(spot)
+                && !is_enclosed(CONTENT.grounds.island(), spot)
         );
         assert!(hunters.into_iter().all(|camp| camp.centre.xz().distance(spot.xz()) >= 20.0));
         assert!(locked.iter().all(|it| it.arrival.position.xz().distance(spot.xz()) > 60.0));
-        assert!(catalogue.zone_at(spot).is_none());
+        assert!(catalogue.zone_at(&Space::MAIN, spot).is_none());
         spots.push(spot);
     }
 }

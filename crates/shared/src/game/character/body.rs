@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Health, Progress, Swing};
 use crate::{
-    game::{catalogue::MonsterModel, world::EXTENT},
+    game::{
+        catalogue::MonsterModel,
+        world::{EXTENT, SpaceIndex},
+    },
     teleport::{Arrival, Facing, JumpCount, Sequence},
 };
 
@@ -13,6 +16,7 @@ use crate::{
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Packed", into = "Packed")]
 pub struct Body {
+    pub space: SpaceIndex,
     pub position: Vec3,
     pub facing: Facing,
     pub jumps: JumpCount,
@@ -43,6 +47,7 @@ const DEGREES_PER_UNIT: f32 = 1.0 / 16.0;
 
 #[derive(Serialize, Deserialize)]
 struct Packed {
+    space: SpaceIndex,
     stance: [u8; 9],
     jumps: JumpCount,
     health: Health,
@@ -54,7 +59,8 @@ struct Packed {
 
 impl From<Body> for Packed {
     fn from(body: Body) -> Self {
-        let Body { position, facing, jumps, health, swing, progress, cloaked, companion } = body;
+        let Body { space, position, facing, jumps, health, swing, progress, cloaked, companion } =
+            body;
         let [x, y, z] = ((position - LOWEST) * UNITS_PER_METRE).round().as_u64vec3().to_array();
         let turn = (facing.0.rem_euclid(360.0) / DEGREES_PER_UNIT).round() as u64;
         let fields = [x, y, z, turn, progress.walking.into(), cloaked.into()].into_iter().zip(BITS);
@@ -63,12 +69,14 @@ impl From<Body> for Packed {
         });
         let stance = std::array::from_fn(|byte| (stance >> (8 * byte)) as u8);
         let Progress { order, strides, .. } = progress;
-        Self { stance, jumps, health, swing, order, strides, companion }
+        Self { space, stance, jumps, health, swing, order, strides, companion }
     }
 }
 
 impl From<Packed> for Body {
-    fn from(Packed { stance, jumps, health, swing, order, strides, companion }: Packed) -> Self {
+    fn from(
+        Packed { space, stance, jumps, health, swing, order, strides, companion }: Packed,
+    ) -> Self {
         let mut rest = stance.into_iter().rev().fold(0, |all, byte| all << 8 | u128::from(byte));
         let [x, y, z, turn, walking, cloaked] = BITS.map(|bits| {
             let field = rest & ((1 << bits) - 1);
@@ -76,6 +84,7 @@ impl From<Packed> for Body {
             field as f32
         });
         Self {
+            space,
             position: Vec3::new(x, y, z) / UNITS_PER_METRE + LOWEST,
             facing: Facing(turn * DEGREES_PER_UNIT % 360.0),
             progress: Progress { order, strides, walking: walking != 0.0 },

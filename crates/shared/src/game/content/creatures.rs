@@ -3,17 +3,18 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use super::{
     fields::Value, folders::Folder, places::Site, possessions::MOST_IN_A_STACK, reader::Reader,
 };
-use crate::game::catalogue::{Camp, Catalogue, Drop, Monster, Villager};
+use crate::{
+    game::catalogue::{Camp, Catalogue, Drop, Monster, Villager},
+    teleport::Location,
+};
 
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
     catalogue.townsfolk = reader.each(Folder::TOWNSFOLK, |_, group| {
-        let villager = |person| Villager {
-            stands: site.stand(&person, "people"),
-            says: person.prose("says"),
-            strolls_to: person
-                .optional("to")
-                .and_then(Value::table)
-                .map(|to| site.stand(&to, "to").position),
+        let villager = |person| {
+            let stands = site.stand(&person, "people");
+            let to = person.optional("to").and_then(Value::table);
+            let strolls_to = to.map(|to| site.stand_beside(&stands, &to, "to").position);
+            Villager { stands, says: person.prose("says"), strolls_to }
         };
         group.tables("people").map(villager).collect()
     });
@@ -23,12 +24,20 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
             count: drop.count_or("count", 1..=MOST_IN_A_STACK, 1),
             chance: drop.number_or("chance", 0.0..=1.0, 1.0),
         });
+        let once = monster.optional("once").is_some_and(Value::flag);
         let camps = monster.tables("camps").map(|camp| {
-            let centre = site.stand(&camp, "camps").position;
-            if site.trusted && centre != Vec3::ZERO && catalogue.is_safe(centre.xz()) {
+            let Location { position: centre, space, .. } = site.stand(&camp, "camps");
+            if site.trusted && centre != Vec3::ZERO && catalogue.is_safe(&space, centre.xz()) {
                 camp.fault("the camp is within a place's `safe` radius", || None);
             }
-            Camp { centre, count: camp.count_or("count", 1..=20, 1) }
+            if once && centre != Vec3::ZERO && !catalogue.is_private(&space) {
+                let help = "put it in a space with `copies = \"party\"`";
+                camp.fault(
+                    "a monster that falls `once` needs a private copy to stay fallen in",
+                    || Some(help.into()),
+                );
+            }
+            Camp { space, centre, count: camp.count_or("count", 1..=20, 1) }
         });
         Monster {
             name: monster.name("name"),
@@ -37,6 +46,7 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
             damage: monster.count_or("damage", 1..=10_000, 1) as u16,
             aggressive: monster.optional("aggressive").is_some_and(Value::flag),
             teleblock: monster.optional("teleblock").map(Value::duration).unwrap_or_default(),
+            once,
             drops: drops.collect(),
             camps: camps.collect(),
         }

@@ -29,9 +29,9 @@ pub struct Fault {
     pub line: usize,
     pub message: String,
     pub help: Option<String>,
-    /// The spot on the island that it concerns, if its file has one.
+    /// The space and the spot that it concerns, if its file has one.
     #[serde(skip)]
-    pub spot: Option<Vec2>,
+    pub spot: Option<(crate::teleport::Space, Vec2)>,
     /// In bytes, from the start of the file's text.
     #[serde(skip)]
     pub(super) offset: usize,

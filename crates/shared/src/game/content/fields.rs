@@ -18,6 +18,7 @@ use crate::game::{
     duration::{self, DurationError},
     text::suggest,
 };
+use crate::teleport::Space;
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_PROSE: usize = 600;
@@ -28,6 +29,7 @@ pub(super) struct Table<'a> {
     entries: &'a DeTable<'a>,
     span: Range<usize>,
     asked: RefCell<Vec<&'static str>>,
+    reports_the_rest: bool,
 }
 
 impl<'a> Table<'a> {
@@ -36,7 +38,11 @@ impl<'a> Table<'a> {
         entries: &'a DeTable<'a>,
         span: Range<usize>,
     ) -> Self {
-        Self { document, entries, span, asked: RefCell::default() }
+        Self { document, entries, span, asked: RefCell::default(), reports_the_rest: true }
+    }
+
+    pub(super) fn pass_over_the_rest(mut self) {
+        self.reports_the_rest = false;
     }
 
     pub(super) fn optional(&self, key: &'static str) -> Option<Value<'a>> {
@@ -60,9 +66,9 @@ impl<'a> Table<'a> {
         self.document.report(Severity::Warning, self.span.clone(), message, || Some(help.into()));
     }
 
-    /// Notes that this table stands for a spot on the island, where a map can show its faults.
-    pub(super) fn note_spot(&self, spot: Vec2) {
-        self.document.note_spot(self.span.start, spot);
+    /// Notes that this table stands for a spot in a space, where a map can show its faults.
+    pub(super) fn note_spot(&self, space: &Space, spot: Vec2) {
+        self.document.note_spot(self.span.start, (space.clone(), spot));
     }
 
     /// A required name, which is not blank.
@@ -128,7 +134,11 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         let asked = self.asked.take();
-        for key in self.entries.keys().filter(|key| !asked.contains(&key.get_ref().as_ref())) {
+        for key in self
+            .entries
+            .keys()
+            .filter(|key| self.reports_the_rest && !asked.contains(&key.get_ref().as_ref()))
+        {
             let help = || match key.get_ref().as_ref() {
                 "id" => Some("the file's name is its id".into()),
                 key => suggest(key, asked.iter().copied()),
@@ -201,6 +211,23 @@ impl<'a> Value<'a> {
 
     pub(super) fn flag(self) -> bool {
         self.expect("true or false", DeValue::as_bool).unwrap_or_default()
+    }
+
+    pub(super) fn is_table(self) -> bool {
+        self.value.is_some_and(DeValue::is_table)
+    }
+
+    /// The part of a text in triple quotes that is this many lines down, so that a fault can point at it.
+    pub(super) fn line(self, index: usize) -> Self {
+        let written = &self.document.text[self.span.0..self.span.1];
+        let mut start = self.span.0;
+        let mut lines = written.split_inclusive('\n').map(|line| {
+            start += line.len();
+            (start - line.len(), start - line.len() + line.trim_end().len())
+        });
+        // TOML drops a line break that follows the opening quotes.
+        let opens_alone = written.lines().next().is_some_and(|line| line.len() == 3);
+        Self { span: lines.nth(index + usize::from(opens_alone)).unwrap_or(self.span), ..self }
     }
 
     pub(super) fn is_zero(self) -> bool {

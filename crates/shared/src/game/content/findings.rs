@@ -6,6 +6,7 @@ use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
 use bevy::math::Vec2;
 
 use super::fault::{Fault, Faults, Severity};
+use crate::teleport::Space;
 
 /// The most errors that are listed, and the most warnings.
 const MOST: usize = 200;
@@ -21,7 +22,7 @@ struct Gathered {
     listed: BTreeMap<Severity, usize>,
     listed_by_file: BTreeMap<(Severity, String), usize>,
     /// The points that each file names, by where in it they are written.
-    spots: BTreeMap<String, BTreeMap<usize, Vec2>>,
+    spots: BTreeMap<String, BTreeMap<usize, (Space, Vec2)>>,
 }
 
 impl Findings {
@@ -68,7 +69,7 @@ impl Findings {
         for fault in &mut faults.listed {
             let Some(spots) = spots.get(&fault.file) else { continue };
             let nearest = spots.range(..=fault.offset).next_back().or(spots.first_key_value());
-            fault.spot = nearest.map(|(_, &spot)| spot);
+            fault.spot = nearest.map(|(_, spot)| spot.clone());
         }
         faults.listed.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         faults
@@ -84,7 +85,7 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
-    pub(super) fn note_spot(&self, offset: usize, spot: Vec2) {
+    pub(super) fn note_spot(&self, offset: usize, spot: (Space, Vec2)) {
         let spots = &mut self.findings.0.borrow_mut().spots;
         spots.entry(self.path.into()).or_default().insert(offset, spot);
     }

@@ -24,6 +24,7 @@ impl Folder {
     pub(super) const PLACES: Self = Self { name: "places", noun: "place" };
     pub(super) const QUESTS: Self = Self { name: "quests", noun: "quest" };
     pub(super) const SKILLS: Self = Self { name: "skills", noun: "skill" };
+    pub(super) const SPACES: Self = Self { name: "spaces", noun: "space" };
     pub(super) const SPELLS: Self = Self { name: "spells", noun: "spell" };
     pub(super) const STATIONS: Self = Self { name: "stations", noun: "station" };
     pub(super) const TOWNSFOLK: Self = Self { name: "townsfolk", noun: "group of townsfolk" };
@@ -32,9 +33,10 @@ impl Folder {
     pub(super) const ROOT: Self = Self { name: "", noun: "file" };
 
     #[rustfmt::skip]
-    pub(super) const ALL: [Self; 13] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::DESTINATIONS, Self::GATES, Self::HEARTHS, Self::ITEMS, Self::MONSTERS, Self::NETWORKS,
-        Self::PLACES, Self::QUESTS, Self::SKILLS, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK, Self::ZONES,
+        Self::PLACES, Self::QUESTS, Self::SKILLS, Self::SPACES, Self::SPELLS, Self::STATIONS, Self::TOWNSFOLK,
+        Self::ZONES,
     ];
 }
 

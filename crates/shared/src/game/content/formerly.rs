@@ -64,7 +64,7 @@ impl<'f> Successors<'f> {
         }
     }
 
-    fn all<Id: Ord + for<'a> From<&'a str>>(&self, folder: Folder) -> FormerIds<Id> {
+    pub(super) fn all<Id: Ord + for<'a> From<&'a str>>(&self, folder: Folder) -> FormerIds<Id> {
         let pairs = self.0.get(&folder).into_iter().flatten();
         pairs.map(|(old, &new)| (old.as_str().into(), new.into())).collect()
     }

@@ -5,16 +5,18 @@ mod gates;
 mod locks;
 mod oddities;
 mod sites;
+mod spaces;
 
 use super::reader::Reader;
 use crate::{
-    game::{catalogue::Catalogue, world::Ground},
+    game::{catalogue::Catalogue, world::Grounds},
     teleport::Atlas,
 };
 
-pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &Catalogue) {
-    sites::warn(reader, ground, atlas, catalogue);
-    gates::warn(reader, ground, atlas, catalogue);
+pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue: &Catalogue) {
+    sites::warn(reader, grounds, atlas, catalogue);
+    gates::warn(reader, grounds, atlas, catalogue);
+    spaces::warn(reader, grounds, atlas, catalogue);
     locks::warn(reader, atlas, catalogue);
     oddities::warn(reader, atlas, catalogue);
 }

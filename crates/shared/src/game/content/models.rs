@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     fault::{Fault, Severity},
-    fields::{Value, variant},
+    fields::Value,
     files::Unreadable,
     folders::model_id,
     glb::{self, BadModel},
@@ -34,10 +34,7 @@ impl<'r, 'f> Models<'r, 'f> {
         for (id, path) in reader.files.0.keys().filter_map(|it| Some((model_id(it)?, it.as_str())))
         {
             let help = Some("rename it".into());
-            if variant::<PropKind>(id).is_some() {
-                let message = format!("not loaded: `{id}` is a built-in kind of prop");
-                reader.report(Fault::warning(path, message).help(help));
-            } else if let Some(twin) = unused.insert(id, path) {
+            if let Some(twin) = unused.insert(id, path) {
                 reader.report(
                     Fault::warning(twin, format!("not loaded: {path} has its id")).help(help),
                 );
@@ -53,7 +50,7 @@ impl<'r, 'f> Models<'r, 'f> {
         }
     }
 
-    /// The built-in prop or the model that a value names.
+    /// The model that a value names, or else the built-in prop. So a new built-in prop changes no content.
     pub(super) fn kind(&mut self, value: Value) -> Option<PropKind> {
         let word = value.string()?;
         if let Some((id, path)) = self.unused.remove_entry(word) {

@@ -1,6 +1,6 @@
 //! Reads the landscape, and the points that other files put on it.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use bevy::prelude::*;
 
@@ -9,13 +9,15 @@ use super::{
     folders::Folder,
     models::Models,
     reader::Reader,
+    spaces,
 };
 use crate::{
     game::{
         catalogue::{Catalogue, Place, PlaceId, Zone},
-        world::{EXTENT, Earthwork, Ground, Landscape, PlacedProp, Region, Unfit},
+        spaces::{ISLAND, word},
+        world::{EXTENT, Earthwork, Ground, Grounds, Landscape, PlacedProp, Region, Unfit},
     },
-    teleport::{Arrival, Facing},
+    teleport::{Facing, Location, Space, SpaceId},
 };
 
 const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
@@ -26,15 +28,29 @@ const DISTANCE: RangeInclusive<f32> = 0.0..=EXTENT;
 /// How far a point's `y` may be from the floor that it means, in metres.
 const HEIGHT_SLACK: f32 = 1.0;
 
-pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Landscape {
+pub(super) fn read_landscapes(
+    reader: &Reader,
+    catalogue: &mut Catalogue,
+) -> BTreeMap<SpaceId, Landscape> {
     let seed =
         reader.root("world", |world| world.required("seed").map(|seed| seed.count(0..=u32::MAX)));
-    let mut landscape = Landscape { seed: seed.flatten().unwrap_or(0), ..default() };
     let (mut roads, mut models) = (Vec::new(), Models::new(reader));
+    let mut landscapes = spaces::read_landscapes(reader, &mut models);
+    landscapes.insert(SpaceId::MAIN, Landscape { seed: seed.flatten().unwrap_or(0), ..default() });
 
     catalogue.places = reader.each(Folder::PLACES, |_, place| {
-        let centre = place.required("at").and_then(point).unwrap_or_default();
-        place.note_spot(centre);
+        let (space, centre) = spot(reader, place, "at");
+        let space = space.unwrap_or_default();
+        place.note_spot(&space, centre);
+        let mut nowhere = Landscape::default();
+        let landscape = landscapes.get_mut(&space.id).unwrap_or(&mut nowhere);
+        if landscape.floor_plan.is_some() {
+            for outdoors in
+                ["biome", "earthworks", "roads"].into_iter().filter_map(|key| place.optional(key))
+            {
+                outdoors.fault("a place that is indoors has no terrain");
+            }
+        }
         let biome = place.optional("biome").and_then(Value::choice);
         let reach = place.number_or("reach", DISTANCE, 0.0);
         if biome.is_some() && reach == 0.0 {
@@ -57,26 +73,36 @@ pub(super) fn read_landscape(reader: &Reader, catalogue: &mut Catalogue) -> Land
             scale: prop.number_or("scale", 0.2..=5.0, 1.0),
         }));
         for road in place.list("roads") {
-            roads.push((centre, reader.reference::<PlaceId>(Folder::PLACES, road)));
+            roads.push((space.clone(), centre, reader.reference::<PlaceId>(Folder::PLACES, road)));
         }
         Place {
             name: place.name("name"),
+            space,
             centre,
             safe_radius: place.number_or("safe", DISTANCE, 0.0),
         }
     });
-    let road = |(from, to): (Vec2, PlaceId)| Some([from, catalogue.places.get(&to)?.centre]);
-    landscape.roads = roads.into_iter().filter_map(road).collect();
-    landscape.models = models.finish();
-    landscape
+    for (space, from, to) in roads {
+        if let Some(to) = catalogue.places.get(&to).filter(|it| it.space == space)
+            && let Some(landscape) = landscapes.get_mut(&space.id)
+        {
+            landscape.roads.push([from, to.centre]);
+        }
+    }
+    let models = models.finish();
+    landscapes.values_mut().for_each(|landscape| landscape.models.clone_from(&models));
+    landscapes
 }
 
 pub(super) fn read_zones(reader: &Reader, catalogue: &mut Catalogue) {
     catalogue.zones = reader.each(Folder::ZONES, |_, zone| {
-        let [from, to] =
-            ["from", "to"].map(|key| zone.required(key).and_then(point).unwrap_or_default());
-        zone.note_spot(from.midpoint(to));
-        Zone { name: zone.name("name"), area: Rect::from_corners(from, to) }
+        let [(space, from), (other, to)] = ["from", "to"].map(|key| spot(reader, zone, key));
+        if space.is_some() && other.is_some() && space != other {
+            zone.fault("`from` and `to` are in different spaces", || None);
+        }
+        let space = space.or(other).unwrap_or_default();
+        zone.note_spot(&space, from.midpoint(to));
+        Zone { name: zone.name("name"), space, area: Rect::from_corners(from, to) }
     });
 }
 
@@ -101,6 +127,20 @@ fn earthwork(work: &Table, centre: Vec2) -> Earthwork {
     }
 }
 
+/// A required point on the map, and its space if it names one.
+fn spot(reader: &Reader, table: &Table, key: &'static str) -> (Option<Space>, Vec2) {
+    let Some(point) = table.required(key).and_then(Value::table) else { return default() };
+    (space_of(reader, &point), coordinates(&point, ON_THE_MAP).unwrap_or_default())
+}
+
+fn space_of(reader: &Reader, point: &Table) -> Option<Space> {
+    let value = point.optional("space")?;
+    Some(match value.string()? {
+        ISLAND => Space::MAIN,
+        _ => Space::new(reader.reference::<SpaceId>(Folder::SPACES, value)),
+    })
+}
+
 fn point(value: Value) -> Option<Vec2> {
     coordinates(&value.table()?, ON_THE_MAP)
 }
@@ -110,34 +150,52 @@ fn coordinates(table: &Table, range: RangeInclusive<f32>) -> Option<Vec2> {
     Some(Vec2::new(x?, z?))
 }
 
-fn facing(table: &Table) -> Facing {
+pub(super) fn facing(table: &Table) -> Facing {
     Facing(table.number_or("facing", -720.0..=720.0, 0.0).rem_euclid(360.0))
 }
 
 /// The ground that authored points must stand on.
-pub(super) struct Site {
-    pub(super) ground: Ground,
+pub(super) struct Site<'r, 'f> {
+    pub(super) reader: &'r Reader<'f>,
+    pub(super) grounds: Grounds,
     /// Whether the landscape was read without fault.
     pub(super) trusted: bool,
 }
 
-impl Site {
+impl Site<'_, '_> {
     /// A required point with a facing, where a character can stand.
-    pub(super) fn stance(&self, table: &Table, key: &'static str) -> Arrival {
+    pub(super) fn stance(&self, table: &Table, key: &'static str) -> Location {
         let point = table.required(key).and_then(Value::table);
         point.map(|point| self.stand(&point, key)).unwrap_or_default()
     }
 
-    /// The same for the `x`, `z`, `y` and `facing` of this table.
-    pub(super) fn stand(&self, table: &Table, what: &str) -> Arrival {
+    /// Where a character stands at the `x`, `z`, `y`, `facing` and `space` of this table.
+    pub(super) fn stand(&self, table: &Table, what: &str) -> Location {
+        self.stand_in(space_of(self.reader, table).unwrap_or_default(), table, what)
+    }
+
+    /// As [`stand`](Self::stand), for a point that belongs with another, and so is in that one's space.
+    pub(super) fn stand_beside(&self, other: &Location, table: &Table, what: &str) -> Location {
+        if space_of(self.reader, table).is_some_and(|own| own != other.space) {
+            table.fault(
+                format!("`{what}` must be in the space `{}` too", word(&other.space)),
+                || None,
+            );
+        }
+        self.stand_in(other.space.clone(), table, what)
+    }
+
+    fn stand_in(&self, space: Space, table: &Table, what: &str) -> Location {
         let facing = facing(table);
         let y = table.optional("y").and_then(|y| y.number(ANY));
         let Some(point) = coordinates(table, ANY) else { return default() };
-        table.note_spot(point);
-        let terrain = self.ground.terrain(point).map(|surface| surface.height);
+        table.note_spot(&space, point);
+        // A space that is unknown has had its fault.
+        let Some(ground) = self.grounds.get(&space) else { return default() };
+        let terrain = ground.terrain(point).map(|surface| surface.height);
         let feet = Vec3::new(point.x, y.or(terrain).unwrap_or(0.0), point.y);
 
-        match self.ground.footing(feet) {
+        match ground.footing(feet) {
             Ok(position) => {
                 if y.is_some_and(|y| (y - position.y).abs() > HEIGHT_SLACK) && self.trusted {
                     let message =
@@ -147,25 +205,28 @@ impl Site {
                         "`y` only chooses between floors; leave it out to stand on the terrain",
                     );
                 }
-                return Arrival { position, facing };
+                return Location { position, facing, space };
             }
-            Err(unfit) if self.trusted || unfit == Unfit::OutsideWorld => {
-                table.fault(format!("`{what}` is {unfit}"), || self.advice(feet, unfit));
+            Err(unfit) if self.trusted || (unfit == Unfit::OutsideWorld && space.is_main()) => {
+                table.fault(format!("`{what}` is {unfit}"), || Self::advice(ground, feet, unfit));
             }
             Err(_) => (),
         }
-        Arrival { position: feet, facing }
+        Location { position: feet, facing, space }
     }
 
-    fn advice(&self, feet: Vec3, unfit: Unfit) -> Option<String> {
+    fn advice(ground: &Ground, feet: Vec3, unfit: Unfit) -> Option<String> {
         if unfit == Unfit::OutsideWorld {
-            return Some(format!("x and z run from -{EXTENT} to {EXTENT}"));
+            let Rect { min, max } = ground.land.landscape().area();
+            return Some(match ground.land.floor_plan() {
+                Some(_) => format!("x runs from 0 to {}, and z from 0 to {}", max.x, max.y),
+                None => format!("x and z run from {} to {}", min.x, max.x),
+            });
         }
-        if let Some(top) = self.ground.top(feet.xz()).and_then(|top| self.ground.footing(top).ok())
-        {
+        if let Some(top) = ground.top(feet.xz()).and_then(|top| ground.footing(top).ok()) {
             return Some(format!("add `y = {:.1}` to stand on what is built there", top.y));
         }
-        let spot = self.ground.nearest_footing(feet, 8.0).ok()?;
+        let spot = ground.nearest_footing(feet, 8.0).ok()?;
         Some(format!("there is free ground near x = {:.1}, z = {:.1}", spot.x, spot.z))
     }
 }

@@ -66,9 +66,10 @@ impl<'f> Reader<'f> {
             }
         }
         twins(files.0.keys().map(String::as_str)).into_iter().for_each(|it| findings.add(it));
-        // A world is whole without gates.
-        let is_missed =
-            |folder: &&Folder| **folder != Folder::GATES && !documents.contains_key(*folder);
+        // A world is whole without gates or other spaces.
+        let is_missed = |folder: &&Folder| {
+            ![Folder::GATES, Folder::SPACES].contains(folder) && !documents.contains_key(*folder)
+        };
         for folder in Folder::ALL.iter().filter(is_missed) {
             let message =
                 format!("the folder is empty or missing, so there are no {}", folder.name);
@@ -97,6 +98,29 @@ impl<'f> Reader<'f> {
                     let value = read(&id, table);
                     (id, value)
                 })
+            })
+            .collect()
+    }
+
+    /// Reads more of each document that [`each`](Self::each) has read, which has reported its unknown fields.
+    pub(super) fn again<Id, T>(
+        &self,
+        folder: Folder,
+        mut read: impl FnMut(&Table) -> T,
+    ) -> BTreeMap<Id, T>
+    where
+        Id: Ord + for<'a> From<&'a str>,
+    {
+        let documents = self.documents.get(&folder).into_iter().flatten();
+        documents
+            .filter_map(|(&id, &path)| {
+                let text = text::decode(self.files.0[path].bytes().ok()?).ok()?;
+                let entries = DeTable::parse(&text).ok()?;
+                let document = Document { path, text: &text, findings: &self.findings };
+                let table = Table::new(document, entries.get_ref(), 0..0);
+                let value = read(&table);
+                table.pass_over_the_rest();
+                Some((id.into(), value))
             })
             .collect()
     }

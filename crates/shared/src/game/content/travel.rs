@@ -19,8 +19,8 @@ use crate::{
         world::EXTENT,
     },
     teleport::{
-        Atlas, Destination, DestinationId, Fare, Gate, GateId, Network, NetworkId, Requirement,
-        SpellId, Station, StationId,
+        Atlas, Destination, DestinationId, Fare, Gate, GateId, Location, Network, NetworkId,
+        Requirement, SpellId, Station, StationId,
     },
 };
 
@@ -47,7 +47,9 @@ pub(super) fn read_fixtures(
         let network: NetworkId = station
             .required("network")
             .map_or("".into(), |id| reader.reference(Folder::NETWORKS, id));
-        Station::new(id.clone(), name, network, site.stance(station, "at").position)
+        let at = site.stance(station, "at");
+        Station::new(id.clone(), name, network, at.position)
+            .in_space(at.space)
             .with_description(description)
     });
     atlas.stations = stations.into_values().collect();
@@ -56,12 +58,16 @@ pub(super) fn read_fixtures(
         let destination = gate.required("destination");
         let destination =
             destination.map_or("".into(), |id| reader.reference(Folder::DESTINATIONS, id));
-        Gate::new(id.clone(), gate.name("name"), site.stance(gate, "at"), destination)
+        let (name, at) = (gate.name("name"), site.stance(gate, "at"));
+        Gate::new(id.clone(), name, at.stance(), destination).in_space(at.space)
     });
 
     catalogue.hearths = reader.each(Folder::HEARTHS, |_, hearth| {
-        let (position, arrival) =
-            (site.stance(hearth, "at").position, site.stance(hearth, "arrival"));
+        let at = site.stance(hearth, "at");
+        let arrival = hearth.required("arrival").and_then(Value::table);
+        let arrival = arrival.map(|it| site.stand_beside(&at, &it, "arrival")).unwrap_or_default();
+        let position = at.position;
+        refuse_copies(hearth, catalogue, &at, "at");
         if position != Vec3::ZERO && position.distance(arrival.position) < HEARTH_CLEARANCE {
             hearth.fault("`arrival` is inside the hearth's own fire", || None);
         }
@@ -78,8 +84,11 @@ pub(super) fn read_routes(
 ) {
     places::read_zones(reader, catalogue);
     let origins = reader.root("origins", |origins| {
-        let [start, home, respawn] =
-            ["start", "home", "respawn"].map(|key| site.stance(origins, key));
+        let [start, home, respawn] = ["start", "home", "respawn"].map(|key| {
+            let point = site.stance(origins, key);
+            refuse_copies(origins, catalogue, &point, key);
+            point
+        });
         Origins { start, home, respawn }
     });
     catalogue.origins = origins.unwrap_or_default();
@@ -91,7 +100,9 @@ pub(super) fn read_routes(
     let by_item =
         catalogue.items.values().filter_map(|item| Some(&item.teleport.as_ref()?.destination));
     let by_gate = catalogue.gates.values().map(|gate| &gate.destination);
-    let needs_no_network: BTreeSet<_> = by_spell.chain(by_item).chain(by_gate).collect();
+    let by_exit = catalogue.spaces.values().filter_map(|space| space.exit.as_ref());
+    let needs_no_network: BTreeSet<_> =
+        by_spell.chain(by_item).chain(by_gate).chain(by_exit).collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
     // An id that is unknown has had its fault, and may be a slip for the one that seems to lack a way.
@@ -118,7 +129,7 @@ pub(super) fn read_routes(
                 .then(|| format!("the network `{network}` has no station")),
         };
         let may_have_lead = || {
-            let leads = [Folder::SPELLS, Folder::ITEMS, Folder::GATES];
+            let leads = [Folder::SPELLS, Folder::ITEMS, Folder::GATES, Folder::SPACES];
             has_stray_lead
                 || reader.may_have_missed(Folder::ITEMS, "teleport")
                 || leads.into_iter().any(|it| reader.may_have_missed(it, id.as_str()))
@@ -128,6 +139,13 @@ pub(super) fn read_routes(
         }
         destination
     });
+}
+
+/// A character is put at such a point whatever its party, and whatever the space requires.
+fn refuse_copies(table: &Table, catalogue: &Catalogue, point: &Location, key: &str) {
+    if catalogue.is_private(&point.space) {
+        table.fault(format!("`{key}` is in a space that has copies"), || None);
+    }
 }
 
 fn read_fare(reader: &Reader, catalogue: &Catalogue, fare: Value) -> Option<Fare> {
@@ -163,6 +181,7 @@ fn read_destination(
     let arrival = table.required("arrival").and_then(Value::table).map(|point| {
         // An unfilled template looks like this, and home already leads to the origin.
         if ["x", "z"].into_iter().all(|key| point.optional(key).is_some_and(Value::is_zero))
+            && point.optional("space").is_none()
             && point.optional("y").is_none_or(Value::is_zero)
         {
             let help = "stand there in the game and type `here` at the console";
@@ -178,7 +197,8 @@ fn read_destination(
     let requires = table.optional("requires").and_then(Value::table);
     let requires =
         requires.map(|requires| possessions::requirements(reader, catalogue, tags, &requires));
-    let mut destination = Destination::new(name, arrival.unwrap_or_default());
+    let arrival = arrival.unwrap_or_default();
+    let mut destination = Destination::new(name, arrival.stance()).in_space(arrival.space);
     destination.scatter = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT));
     if let Some(world) = table.optional("world") {
         match world.string().map(world_name) {
@@ -196,5 +216,12 @@ fn read_destination(
     destination.icon = reader.icon(table.required("icon"));
     destination.requirements =
         discovery.into_iter().chain(requires.into_iter().flatten()).collect();
+    // So that menus and spellbooks show them too.
+    for wanted in catalogue.spaces.get(&destination.space.id).iter().flat_map(|it| &it.requirements)
+    {
+        if !destination.requirements.contains(wanted) {
+            destination.requirements.push(wanted.clone());
+        }
+    }
     destination
 }

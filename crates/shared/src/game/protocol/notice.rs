@@ -50,6 +50,8 @@ pub enum Notice {
     CastFailed(Interruption, Option<LostHome>),
     /// The spot where the character stood can no longer be stood on, so it has been moved home.
     Displaced,
+    /// The teleport's point was in a space that the content no longer has, so it leads home.
+    PointGone,
     /// The destination of this name.
     Discovered(String),
     Marked(MarkName),
@@ -172,7 +174,7 @@ impl Notice {
             }
             Self::Died => (Tone::Bad, "You have died.".into()),
             Self::HomeLost(lost) => {
-                let fallback = catalogue.place_at(catalogue.origins.home.position);
+                let fallback = catalogue.place_at(&catalogue.origins.home.space, catalogue.origins.home.position);
                 let fallback = fallback.map_or("where everyone's does", |place| &place.name);
                 (Tone::Bad, format!("{lost} Home leads to {fallback} instead."))
             }
@@ -182,6 +184,7 @@ impl Notice {
                 Tone::Bad,
                 "The world has changed where you stood, so you have been sent home.".into(),
             ),
+            Self::PointGone => bad("That place is no more, so you are going home.".into()),
             Self::Discovered(place) => (Tone::Good, format!("You have discovered {place}.")),
             Self::Marked(name) => (Tone::Good, format!("You mark this spot as {name}.")),
             Self::MarkMoved(name, from) => {

@@ -2,7 +2,7 @@ use std::ops::{Add, Mul};
 
 use serde::{Deserialize, Serialize};
 
-use super::prop::PropKind;
+use super::{floor_plan::Interior, prop::PropKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,10 +66,22 @@ impl Biome {
 
 /// The share of each biome at a point. The shares add up to 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Climate([f32; Biome::ALL.len()]);
+pub struct Climate([f32; Biome::ALL.len()], Option<Interior>);
 
 impl Climate {
-    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], None);
+
+    /// Indoors, the biome only chooses the look of people, hearths and stations.
+    pub(super) fn indoors(interior: Interior) -> Self {
+        let mut climate = Self(Self::MEADOW.0, Some(interior));
+        climate.overlay(Biome::Blight, f32::from(interior == Interior::Stone));
+        climate
+    }
+
+    /// `None` outdoors.
+    pub fn interior(&self) -> Option<Interior> {
+        self.1
+    }
 
     pub(super) fn overlay(&mut self, biome: Biome, share: f32) {
         self.0 = self.0.map(|other| other * (1.0 - share));

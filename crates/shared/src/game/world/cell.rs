@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use bevy::{math::USizeVec2, prelude::*};
 
 use super::{
-    extent::EXTENT,
+    floor_plan::FloorPlan,
     landscape::{Landscape, PlacedProp},
     prop::{Prop, PropKind},
     rolls::Rolls,
@@ -18,8 +18,6 @@ pub const CELL_SIZE: f32 = 64.0;
 pub const QUADS: usize = 32;
 pub const QUAD_SIZE: f32 = CELL_SIZE / QUADS as f32;
 
-/// Cells along the map's side.
-const SPAN: i32 = (2.0 * EXTENT / CELL_SIZE) as i32;
 /// One wild thing at most grows in each square of this size.
 const PLOT_SIZE: f32 = 8.0;
 /// A cell knows the solids up to this far outside it, so that one lookup serves a whole body.
@@ -117,15 +115,18 @@ impl Cell {
     }
 }
 
-/// The terrain and its cells. Any thread may ask for a cell; the first to do so builds it.
-pub struct Island {
+/// One space's terrain and its cells. Any thread may ask for a cell; the first to do so builds it.
+pub struct Land {
     pub terrain: Terrain,
     pub fingerprint: Digest,
+    /// The north-west cell, and how many there are along each side.
+    first: IVec2,
+    span: IVec2,
     cells: Vec<OnceLock<Cell>>,
     placed: Vec<(Prop, Vec<Solid>)>,
 }
 
-impl Island {
+impl Land {
     pub fn new(landscape: Landscape) -> Self {
         let fingerprint = landscape.fingerprint();
         let terrain = Terrain::new(landscape);
@@ -138,20 +139,27 @@ impl Island {
             (prop, solids_of(prop, &terrain.landscape))
         };
         let placed = terrain.landscape.props.iter().map(place).collect();
-        let cells = (0..SPAN * SPAN).map(|_| OnceLock::new()).collect();
-        Self { terrain, fingerprint, cells, placed }
+        let area = terrain.landscape.area();
+        let first = (area.min / CELL_SIZE).floor().as_ivec2();
+        let span = (area.max / CELL_SIZE).ceil().as_ivec2() - first;
+        let cells = (0..span.element_product()).map(|_| OnceLock::new()).collect();
+        Self { terrain, fingerprint, first, span, cells, placed }
     }
 
     pub fn landscape(&self) -> &Landscape {
         &self.terrain.landscape
     }
 
+    /// `None` outdoors.
+    pub fn floor_plan(&self) -> Option<&FloorPlan> {
+        self.terrain.landscape.floor_plan.as_ref()
+    }
+
     /// `None` off the map.
     pub fn cell(&self, id: CellId) -> Option<&Cell> {
-        let index = |cells: i32| {
-            Some(cells.saturating_add(SPAN / 2)).filter(|index| (0..SPAN).contains(index))
-        };
-        let slot = &self.cells[(index(id.x)? * SPAN + index(id.z)?) as usize];
+        let place = IVec2::new(id.x, id.z).saturating_sub(self.first);
+        (place.cmpge(IVec2::ZERO).all() && place.cmplt(self.span).all()).then_some(())?;
+        let slot = &self.cells[(place.x * self.span.y + place.y) as usize];
         Some(slot.get_or_init(|| self.build(id)))
     }
 
@@ -167,7 +175,7 @@ impl Island {
 
     /// A digest of every height and prop on the map, which is the same on every platform. It builds every cell.
     pub fn digest(&self) -> Digest {
-        let map = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(EXTENT));
+        let map = self.landscape().area();
         let cells = CellId::covering(map).filter_map(|id| self.cell(id)).map(|cell| {
             let props: Vec<_> = cell.props.iter().map(|it| (it.kind, it.transform)).collect();
             (&cell.heights, props)
@@ -198,7 +206,7 @@ impl Island {
         }
 
         let mut rolls = Rolls::new(id.seed() ^ (u64::from(self.terrain.landscape.seed) << 16));
-        let plots = (CELL_SIZE / PLOT_SIZE) as usize;
+        let plots = if self.floor_plan().is_some() { 0 } else { (CELL_SIZE / PLOT_SIZE) as usize };
         for plot in 0..plots * plots {
             let corner =
                 area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
@@ -263,11 +271,11 @@ mod tests {
     fn a_point_is_spared_only_the_solids_that_are_out_of_its_reach() {
         let content = Source::BuiltIn.load().ok().unwrap();
         let (mut rolls, mut spared, mut touching) = (Rolls::new(1), 0, 0);
-        for town in content.atlas.destinations.values() {
+        for town in content.atlas.destinations.values().filter(|it| it.space.is_main()) {
             for _ in 0..2000 {
                 let offset = (Vec2::new(rolls.roll(), rolls.roll()) - 0.5) * CELL_SIZE;
                 let point = town.arrival.position.xz() + offset;
-                let cell = content.ground.island.cell(CellId::at(point)).unwrap();
+                let cell = content.grounds.island().land.cell(CellId::at(point)).unwrap();
                 let in_reach =
                     |all: &[Solid]| all.iter().filter(|it| it.is_within(MARGIN, point)).count();
                 assert_eq!(in_reach(cell.solids_near(point)), in_reach(&cell.solids), "{point}");

@@ -9,8 +9,16 @@ use super::{ground::Ground, path::walk_line};
 /// Whoever can walk this far from a point is not shut in, in metres.
 const OPEN_COUNTRY: f32 = 64.0;
 
+/// A small land has less room to walk, and indoors a step away is enough.
+fn way_out(ground: &Ground) -> f32 {
+    match ground.land.floor_plan() {
+        Some(_) => 1.0,
+        None => OPEN_COUNTRY.min(ground.land.landscape().area().width() / 8.0),
+    }
+}
+
 pub fn is_enclosed(ground: &Ground, from: Vec3) -> bool {
-    let bearing = |turn: u8| Vec2::from_angle(f32::from(turn) * TAU / 8.0) * OPEN_COUNTRY;
+    let bearing = |turn: u8| Vec2::from_angle(f32::from(turn) * TAU / 8.0) * way_out(ground);
     let is_clear = |turn| walk_line(ground, from, from.xz() + bearing(turn)).is_some();
     !((0..8).any(is_clear) || floods_out(ground, from))
 }
@@ -29,7 +37,7 @@ fn floods_out(ground: &Ground, from: Vec3) -> bool {
                 && let Some(step) =
                     walk_line(ground, feet[index], from.xz() + next.as_vec2() * GRID)
             {
-                if step.xz().distance(from.xz()) >= OPEN_COUNTRY {
+                if step.xz().distance(from.xz()) >= way_out(ground) {
                     return true;
                 }
                 seen.insert(next);

@@ -6,13 +6,14 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use thiserror::Error;
 
 use super::{
-    cell::{CellId, Island, MARGIN, Surface},
+    cell::{CellId, Land, MARGIN, Surface},
+    floor_plan::Tile,
     solid::{Shape, Solid},
     terrain::SEA_LEVEL,
 };
 use crate::{
     game::catalogue::{Catalogue, StationModel},
-    teleport::{Atlas, Gate},
+    teleport::{Atlas, Gate, Space},
 };
 
 /// A body meets props as a ball of this radius, at [`WAIST`] height.
@@ -30,10 +31,12 @@ const STEEPEST: f32 = 0.743;
 /// Above everything.
 const SKY: f32 = 1000.0;
 
-/// The island, with the stations, hearths and gates that stand on it.
+/// One space's land, with the stations, hearths and gates that stand on it. A client has that of the space in
+/// view as a resource.
 #[derive(Resource, Clone)]
 pub struct Ground {
-    pub island: Arc<Island>,
+    pub space: Space,
+    pub land: Arc<Land>,
     fixtures: Arc<HashMap<CellId, Vec<Solid>>>,
 }
 
@@ -50,28 +53,37 @@ pub enum Unfit {
     TooSteep,
     #[error("inside a collider")]
     InsideCollider,
+    #[error("inside a wall")]
+    InWall,
 }
 
 impl Ground {
     /// From the middle of a standing gate to that of each pillar.
     pub const GATE_PILLAR: f32 = Gate::WIDTH / 2.0 + 0.45;
 
-    pub fn bare(island: Arc<Island>) -> Self {
-        Self { island, fixtures: default() }
+    pub fn bare(space: Space, land: Arc<Land>) -> Self {
+        Self { space, land, fixtures: default() }
     }
 
-    pub fn new(island: Arc<Island>, atlas: &Atlas, catalogue: &Catalogue) -> Self {
-        let stations = atlas.stations.iter().map(|station| {
-            match catalogue.station_models.get(&station.network) {
-                Some(StationModel::Tree) => (station.position, 1.1),
-                _ => (station.position, 0.9),
-            }
-        });
-        let hearths = catalogue.hearths.values().map(|hearth| (hearth.position, 0.8));
-        let pillars = catalogue.gates.values().flat_map(|gate| {
-            [-1.0, 1.0]
-                .map(|side| (gate.entry().transform_point(Vec3::X * side * Self::GATE_PILLAR), 0.4))
-        });
+    pub(super) fn furnished(&self, atlas: &Atlas, catalogue: &Catalogue) -> Self {
+        let stations =
+            atlas.stations.iter().filter(|it| it.space == self.space).map(
+                |station| match catalogue.station_models.get(&station.network) {
+                    Some(StationModel::Tree) => (station.position, 1.1),
+                    _ => (station.position, 0.9),
+                },
+            );
+        let hearths = catalogue
+            .hearths
+            .values()
+            .filter(|it| it.arrival.space == self.space)
+            .map(|hearth| (hearth.position, 0.8));
+        let pillars =
+            catalogue.gates.values().filter(|it| it.space == self.space).flat_map(|gate| {
+                [-1.0, 1.0].map(|side| {
+                    (gate.entry().transform_point(Vec3::X * side * Self::GATE_PILLAR), 0.4)
+                })
+            });
 
         let mut fixtures = HashMap::<_, Vec<_>>::new();
         for (foot, radius) in stations.chain(hearths).chain(pillars) {
@@ -81,12 +93,12 @@ impl Ground {
                 fixtures.entry(cell).or_default().push(solid.clone());
             }
         }
-        Self { island, fixtures: Arc::new(fixtures) }
+        Self { fixtures: Arc::new(fixtures), ..self.clone() }
     }
 
     /// The terrain at a point, whatever is built over it. `None` off the map.
     pub fn terrain(&self, point: Vec2) -> Option<Surface> {
-        let cell = self.island.cell(CellId::at(point)).filter(|_| point.is_finite())?;
+        let cell = self.land.cell(CellId::at(point)).filter(|_| point.is_finite())?;
         Some(cell.surface(point))
     }
 
@@ -116,9 +128,17 @@ impl Ground {
     pub fn footing(&self, feet: Vec3) -> Result<Vec3, Unfit> {
         let surface = self.surface(feet).filter(|_| feet.is_finite()).ok_or(Unfit::OutsideWorld)?;
         let feet = feet.with_y(surface.height);
-        if surface.height < SEA_LEVEL - WADING_DEPTH {
+        let plan = self.land.floor_plan();
+        let tile = plan.map(|plan| plan.tile_at(feet.xz()));
+        if plan.is_some_and(|plan| !plan.area().contains(feet.xz())) {
+            Err(Unfit::OutsideWorld)
+        } else if tile.is_some_and(Tile::is_wall) {
+            Err(Unfit::InWall)
+        } else if surface.height < SEA_LEVEL - WADING_DEPTH
+            || (tile == Some(Tile::Water) && !surface.built)
+        {
             Err(Unfit::UnderWater)
-        } else if !surface.built && self.island.terrain.is_lava(feet.xz()) {
+        } else if !surface.built && self.land.terrain.is_lava(feet.xz()) {
             Err(Unfit::InLava)
         } else if surface.normal.y < STEEPEST {
             Err(Unfit::TooSteep)
@@ -167,15 +187,17 @@ impl Ground {
         (offset == Vec2::ZERO || self.obstruction(from, to, 0.0).is_none()).then_some(spot)
     }
 
-    /// The distance along a short line to the first prop that is at least `width` across, other
-    /// than any that it starts in.
+    /// The distance along a short line to the first wall, or the first prop that is at least `width`
+    /// across, other than any that it starts in.
     pub fn obstruction(&self, from: Vec3, to: Vec3, width: f32) -> Option<f32> {
         let (direction, length) = (to - from).normalize_and_length();
         let (middle, reach) = (from.midpoint(to).xz(), length / 2.0);
+        let wall = self.land.floor_plan().and_then(|plan| plan.first_wall(from.xz(), to.xz()));
         CellId::covering(Rect::from_corners(from.xz(), to.xz()))
             .flat_map(|cell| self.solids_in(cell))
             .filter(|solid| solid.is_within(reach, middle) && solid.bounds().width() >= width)
             .filter_map(|solid| solid.cast_ray(from, direction, length))
+            .chain(wall.map(|share| share * length))
             .filter(|&distance| distance > 0.0)
             .min_by(f32::total_cmp)
     }
@@ -219,23 +241,26 @@ impl Ground {
         glancing.into_iter().find_map(attempt).unwrap_or(from)
     }
 
-    /// From each solid within `radius` of the waist, to the waist.
+    /// From each solid and wall within `radius` of the waist, to the waist.
     fn overlaps(&self, feet: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+        let walls = self.land.floor_plan().into_iter();
+        let walls = walls.flat_map(move |plan| plan.offsets_from_walls(feet.xz(), radius));
         self.solids_near(feet.xz(), radius)
             .map(move |solid| solid.offset_to(feet + Vec3::Y * WAIST))
+            .chain(walls.map(|offset| Vec3::new(offset.x, 0.0, offset.y)))
             .filter(move |offset| offset.length() < radius)
     }
 
     /// `distance` is at most [`MARGIN`].
     fn solids_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = &Solid> {
         let id = CellId::at(point);
-        let props = self.island.cell(id).map_or(&[][..], |cell| cell.solids_near(point));
+        let props = self.land.cell(id).map_or(&[][..], |cell| cell.solids_near(point));
         let fixtures = self.fixtures.get(&id).map_or(&[][..], Vec::as_slice);
         props.iter().chain(fixtures).filter(move |solid| solid.is_within(distance, point))
     }
 
     fn solids_in(&self, cell: CellId) -> impl Iterator<Item = &Solid> {
-        let props = self.island.cell(cell).map(|cell| &cell.solids);
+        let props = self.land.cell(cell).map(|cell| &cell.solids);
         props.into_iter().chain(self.fixtures.get(&cell)).flatten()
     }
 }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     biome::Biome,
+    extent::EXTENT,
+    floor_plan::FloorPlan,
     model::{Model, ModelIndex},
     prop::PropKind,
 };
@@ -22,11 +24,31 @@ pub struct Landscape {
     /// Left out when empty, so that a landscape with none keeps its released fingerprint.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<Model>,
+    /// Across an outdoor space other than the island, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<f32>,
+    /// An indoor space has this in place of terrain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor_plan: Option<FloorPlan>,
 }
 
 impl Landscape {
     pub fn model(&self, index: ModelIndex) -> &Model {
         &self.models[usize::from(index.0)]
+    }
+
+    /// Nobody stands outside it.
+    pub fn area(&self) -> Rect {
+        let outdoors =
+            Rect::from_center_size(Vec2::ZERO, Vec2::splat(self.size.unwrap_or(2.0 * EXTENT)));
+        self.floor_plan.as_ref().map_or(outdoors, FloorPlan::area)
+    }
+
+    /// The square that a map of it shows.
+    pub fn map_area(&self) -> Rect {
+        let area = self.area();
+        let margin = if self.floor_plan.is_some() { 1.1 } else { 1.0 };
+        Rect::from_center_size(area.center(), Vec2::splat(area.size().max_element() * margin))
     }
 
     /// Equal for two landscapes exactly when they make the same terrain and props.

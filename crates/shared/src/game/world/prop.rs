@@ -38,7 +38,8 @@ prop_kinds![
     Pier, Bridge, Boat, Stairs, Terrace,
     Column, BrokenColumn, Arch, RuinWall, Pyramid, Gravestone, Gate, Shrine,
     Treehouse, Warehouse, Crane, NetRack, Longhouse, Beacon, Totem, Smelter, Anvil, Adobe, Colossus,
-    Observatory, Bunting,
+    Observatory, Bunting, Inn,
+    Table, Counter, Casks, Bookcase, Fireplace, Chandelier, Post, Pillar, Tomb,
 ];
 
 impl PropKind {
@@ -50,7 +51,7 @@ impl PropKind {
             [-x, x].map(|x| Shape::post(Vec2::new(x, 0.0), radius, height)).to_vec()
         };
         match self {
-            Self::Bush | Self::Fern | Self::Model(_) => vec![],
+            Self::Bush | Self::Fern | Self::Chandelier | Self::Model(_) => vec![],
             Self::Lamp | Self::Banner => post(0.15, 3.0),
             Self::Birch | Self::Palm | Self::Mushroom => post(0.25, 3.0),
             Self::Oak | Self::Blossom | Self::DeadTree | Self::Cactus => post(0.4, 3.0),
@@ -83,6 +84,14 @@ impl PropKind {
             Self::Smelter | Self::Observatory => post(3.2, 6.0),
             Self::Adobe => block(6.0, 4.0, 6.0),
             Self::Colossus => block(5.0, 9.0, 6.0),
+            Self::Inn => block(6.4, 8.0, 5.6),
+            Self::Table => post(1.25, 1.5),
+            Self::Counter => block(2.0, 1.4, 1.0),
+            Self::Casks | Self::Bookcase => block(2.0, 3.0, 1.6),
+            Self::Fireplace => block(5.2, 8.0, 2.0),
+            Self::Post => post(0.4, 8.0),
+            Self::Pillar => post(0.8, 8.0),
+            Self::Tomb => block(1.5, 1.5, 2.8),
             Self::Bunting => pair(6.0, 0.12, 5.0),
             Self::Arch => pair(2.6, 0.8, 5.0),
             Self::Gate => pair(4.0, 1.3, 8.0),

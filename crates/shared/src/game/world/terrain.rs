@@ -6,6 +6,8 @@ use noiz::prelude::{Noise, SampleableFor, SeedableNoise, common_noise::Perlin};
 use super::{
     biome::{Biome, Climate},
     easing::smoothstep,
+    extent::EXTENT,
+    floor_plan::Tile,
     landscape::{Cover, Earthwork, Landscape},
 };
 
@@ -34,6 +36,9 @@ impl Terrain {
     }
 
     pub fn climate(&self, point: Vec2) -> Climate {
+        if let Some(plan) = &self.landscape.floor_plan {
+            return Climate::indoors(plan.interior);
+        }
         let fray = 1.0 + 0.3 * self.noise(point, 130.0);
         let mut climate = Climate::MEADOW;
         for region in &self.landscape.regions {
@@ -48,12 +53,18 @@ impl Terrain {
 
     /// The height that a cell's grid samples. Characters stand on the grid's triangles instead.
     pub fn height(&self, point: Vec2) -> f32 {
+        if self.landscape.floor_plan.is_some() {
+            return 0.0;
+        }
         let hills = self.noise(point, 190.0) + 0.4 * self.noise(point, 67.0);
         let ridges = 0.6 - 2.0 * self.noise(point, 110.0).abs();
         let relief = self.climate(point).blend(Biome::relief);
         let land = relief.dot(Vec3::new(1.0, hills, ridges)) + 0.7 * self.noise(point, 13.0);
 
-        let inland = COAST_RADIUS + 40.0 * self.noise(point, 170.0) - point.length();
+        // A smaller land has a smaller coast, and a steeper one.
+        let scale = self.landscape.size.map_or(1.0, |size| size / (2.0 * EXTENT));
+        let inland = (COAST_RADIUS + 40.0 * self.noise(point, 170.0)) * scale - point.length();
+        let inland = inland / scale.sqrt();
         let shore = (inland * 0.12).clamp(SEA_FLOOR, 3.0);
         let mut height = shore.lerp(land.max(1.2), smoothstep(5.0, 90.0, inland));
 
@@ -77,6 +88,9 @@ impl Terrain {
     }
 
     pub(super) fn is_lava(&self, point: Vec2) -> bool {
+        if let Some(plan) = &self.landscape.floor_plan {
+            return plan.tile_at(point) == Tile::Lava;
+        }
         let mut pools =
             self.landscape.earthworks.iter().filter(|work| work.cover == Some(Cover::Lava));
         pools.any(|pool| pool.weight(point).is_some_and(|(weight, _)| weight > 0.5))

@@ -1,7 +1,7 @@
 //! A cell's tile on the minimap.
 
 use bevy::prelude::*;
-use farstep_shared::game::world::{CellId, Island, Prop, PropKind};
+use farstep_shared::game::world::{CellId, Land, Prop, PropKind};
 
 use super::palette;
 use crate::game::sculpt::linear;
@@ -9,7 +9,7 @@ use crate::game::sculpt::linear;
 pub const TILE_PIXELS: usize = 64;
 
 /// Draws a prop on the minimap, as seen from above.
-pub(super) fn stamp(prop: &Prop, island: &Island, id: CellId, tile: &mut [[u8; 4]]) {
+pub(super) fn stamp(prop: &Prop, island: &Land, id: CellId, tile: &mut [[u8; 4]]) {
     use PropKind::*;
     let (half, colour, round) = match prop.kind {
         Oak | Birch | Pine | Palm => (Vec2::splat(2.0), 0x2f6b3a, true),
@@ -30,6 +30,8 @@ pub(super) fn stamp(prop: &Prop, island: &Island, id: CellId, tile: &mut [[u8; 4
         Longhouse => (Vec2::new(4.5, 7.0), 0x7a5638, false),
         Pyramid => (Vec2::splat(12.0), 0xb9854a, false),
         RuinWall | Gate | Arch => (Vec2::new(3.2, 0.8), 0x9a94a0, false),
+        Inn => (Vec2::splat(3.2), 0xe0a040, false),
+        Table | Pillar | Casks | Bookcase | Counter | Tomb => (Vec2::splat(1.0), 0x5e4a3c, true),
         Model(index) => {
             let area = island.landscape().model(index).footprint;
             (area.max.max(-area.min), 0x8a8490, false)

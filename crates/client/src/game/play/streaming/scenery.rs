@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use farstep_shared::game::world::{
-    Biome, CELL_SIZE, Cell, CellId, Cover, Island, Prop, QUADS, SEA_LEVEL, Terrain,
+    Biome, CELL_SIZE, Cell, CellId, Cover, Land, Prop, QUADS, SEA_LEVEL, Terrain,
 };
 
 use super::{
+    interior,
     minimap::{TILE_PIXELS, stamp},
     palette, paving,
 };
@@ -32,7 +33,10 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub(super) async fn build(island: &Island, id: CellId) -> Self {
+    pub(super) async fn build(island: &Land, id: CellId) -> Self {
+        if let Some(plan) = island.floor_plan() {
+            return interior::build(island, plan, id).await;
+        }
         let open_sea;
         let cell = match island.cell(id) {
             Some(cell) => cell,

@@ -5,6 +5,7 @@ use farstep_shared::game::{character::Body, fighting::Attack};
 
 use super::{animation::Swung, figure::Figure, look::Look};
 use crate::game::view::{frame::ViewSystems, models::Models, paint::Paints};
+use crate::teleport::Presence;
 
 /// Metres a second.
 const SPEED: f32 = 30.0;
@@ -26,11 +27,12 @@ struct Missile {
 fn loose(
     swung: On<Swung>,
     mut commands: Commands,
-    figures: Query<(&Figure, &Transform, &Body)>,
+    figures: Query<(&Figure, &Transform, &Body, &Presence)>,
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    let Ok((Figure { look: Look::Mage(_), .. }, at, body)) = figures.get(swung.entity) else {
+    let Ok((Figure { look: Look::Mage(_), .. }, at, body, presence)) = figures.get(swung.entity)
+    else {
         return;
     };
     let target =
@@ -42,7 +44,7 @@ fn loose(
     };
     let missile = Missile { target, burst, size, since_landing: 0.0 };
     commands.spawn((
-        missile,
+        (missile, presence.space().clone()),
         from.looking_at(target, Vec3::Y),
         flying,
         paints.solid.clone(),

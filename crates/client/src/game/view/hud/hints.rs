@@ -8,6 +8,7 @@ use farstep_shared::{
 
 use super::{panels::Tab, tracker::Compass};
 use crate::game::view::icon::Icon;
+use crate::teleport::Transition;
 use crate::{
     game::{
         play::log::MessageLog,
@@ -68,6 +69,7 @@ struct Situation<'w, 's> {
     status: Res<'w, TeleportStatus>,
     style: Res<'w, Style>,
     keys: Keys<'w>,
+    transition: Res<'w, Transition>,
 }
 
 impl Situation<'_, '_> {
@@ -117,14 +119,17 @@ impl Situation<'_, '_> {
                 Aid::RingHome,
             ),
             Lesson::Station => {
+                let space = self.transition.space();
                 // The one beside the start needs nothing of a newcomer.
                 let network =
                     &nearest(self.stations.iter(), self.catalogue.origins.start.position)?.network;
                 let station = nearest(
-                    self.stations.iter().filter(|station| station.network == *network),
+                    self.stations.iter().filter(|station| {
+                        station.network == *network && station.space.covers(space)
+                    }),
                     here,
                 )?;
-                match self.registry.reaches(station, here) {
+                match self.registry.reaches(station, space, here) {
                     true if self.style.touch => (
                         format!("Tap Teleport to travel by the {}, for free.", station.name),
                         Aid::None,

@@ -8,9 +8,11 @@ use farstep_shared::game::{
     routes::{self, LOCK_RADIUS},
     sheet::Sheet,
 };
+use farstep_shared::teleport::Arrival;
 
 use super::page::Page;
 use crate::game::view::icon::Icon;
+use crate::teleport::Transition;
 use crate::{
     game::{
         play::player::GiveOrder,
@@ -53,7 +55,8 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
 fn propose_name(world: &mut World) {
     let mut players = world.query_filtered::<(&Transform, &Sheet), With<LocalTraveller>>();
     let Ok((at, sheet)) = players.single(world) else { return };
-    let place = sheet.name_for(at.translation, world.resource(), world.resource());
+    let here = Arrival::from(at).in_space(world.resource::<Transition>().space().clone());
+    let place = sheet.name_for(&here, world.resource(), world.resource());
     let mut names = [place].into_iter().chain((1..).map(|number| format!("Mark {number}")));
     let name =
         names.find(|it| it.chars().count() <= LONGEST_MARK_NAME && sheet.marks.get(it).is_none());
@@ -62,8 +65,8 @@ fn propose_name(world: &mut World) {
 
 fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, price: &Stacks) {
     let Page { sheet, catalogue, registry, glyphs, style, .. } = *page;
-    let (name, point) = (&mark.name, mark.spot.position);
-    let unmet = registry.requirements_near(point, LOCK_RADIUS).into_iter();
+    let (name, point) = (&mark.name, &mark.spot);
+    let unmet = registry.requirements_near(point.clone(), LOCK_RADIUS).into_iter();
     let unmet = unmet.filter(|wanted| !sheet.meets(wanted, catalogue)).map(|wanted| wanted.text);
     let lacking = unmet.chain(catalogue.describe(&sheet.shortfall(price))).next();
     let (note, colour) = match &lacking {

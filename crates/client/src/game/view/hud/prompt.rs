@@ -61,13 +61,17 @@ fn offer(
     mut shown: Local<Option<Option<(Offer, String)>>>,
 ) {
     let (here, sheet) = (player.0.translation, player.1);
-    let giver = catalogue.quest_in_reach(here).map(|(id, quest)| {
+    let giver = catalogue.quest_in_reach(&ground.space, here).map(|(id, quest)| {
         (Offer::Talk(id.clone()), format!("Talk to {}", quest.giver), quest.giver_stands.position)
     });
-    let hearth = catalogue.hearth_in_reach(here).filter(|(id, hearth)| match &sheet.home {
-        Some(home) => home != *id,
-        None => hearth.arrival.position != catalogue.origins.home.position,
-    });
+    let hearth =
+        catalogue.hearth_in_reach(&ground.space, here).filter(|(id, hearth)| match &sheet.home {
+            Some(home) => home != *id,
+            None => {
+                hearth.arrival.position != catalogue.origins.home.position
+                    || hearth.arrival.space != catalogue.origins.home.space
+            }
+        });
     let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Make home".to_owned(), hearth.position));
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
     let open = giver.into_iter().chain(hearth).filter(|it| !ground.is_walled_off(here, it.2));

@@ -81,7 +81,7 @@ fn refresh(
         tooltip.0 = format!("Return\nTo where your last trip began, for {}.", price.join(", "));
     }
 
-    let place = sheet.return_point.map(|it| sheet.name_for(it.position, &catalogue, &registry));
+    let place = sheet.return_point.as_ref().map(|it| sheet.name_for(it, &catalogue, &registry));
     let cooldown = status.cooldown(&all_routes, &RETURN);
     let is_ready = place.is_some() && cooldown.is_none();
     set_disabled(

@@ -1,8 +1,12 @@
 //! Keeps a piece of UI over a figure's head, or a gate.
 
 use bevy::prelude::*;
-use farstep_shared::{game::character::Identity, teleport::Gate};
+use farstep_shared::{
+    game::{character::Identity, world::Ground},
+    teleport::Gate,
+};
 
+use crate::game::play::spaces::Elsewhere;
 use crate::{
     game::view::{avatar::Figure, frame::ViewSystems, theme::column, world::occluders::Opacity},
     teleport::{GateCamera, LocalTraveller, Presence},
@@ -53,16 +57,14 @@ pub(super) fn tag(owner: Entity) -> impl Bundle {
 pub(super) fn position(
     camera: Single<(&Camera, &Transform), With<GateCamera>>,
     scale: Res<UiScale>,
-    gates: Query<(&Gate, &Opacity)>,
+    gates: Query<(&Gate, &Opacity), Without<Elsewhere>>,
     tags: Query<(&TagOf, Option<&Lift>, &Children, &mut UiTransform, &mut Visibility)>,
     nodes: Query<&ComputedNode>,
-    owners: Query<(
-        &Transform,
-        Option<&Figure>,
-        Option<&Presence>,
-        Option<&Identity>,
-        Has<LocalTraveller>,
-    )>,
+    owners: Query<
+        (&Transform, Option<&Figure>, Option<&Presence>, Option<&Identity>, Has<LocalTraveller>),
+        Without<Elsewhere>,
+    >,
+    ground: Res<Ground>,
 ) {
     // The camera's own `GlobalTransform` is a frame old.
     let (camera, eye) = (camera.0, GlobalTransform::from(*camera.1));
@@ -77,6 +79,10 @@ pub(super) fn position(
         drawn.any(|(gate, _)| {
             gate.hit(Ray3d::new(eye.translation(), way)).is_some_and(|it| it < length)
         })
+    };
+    let is_behind_a_wall = |point: Vec3| {
+        let plan = ground.land.floor_plan();
+        plan.is_some_and(|plan| plan.first_wall(eye.translation().xz(), point.xz()).is_some())
     };
     let mut tags: Vec<_> = tags.into_iter().collect();
     tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
@@ -93,6 +99,7 @@ pub(super) fn position(
                 let head = at.translation + Vec3::Y * height;
                 let shown = distance(owner) < range
                     && !is_behind_a_gate(head)
+                    && !is_behind_a_wall(head)
                     && !gates.get(owner.0).is_ok_and(|(_, opacity)| opacity.has_faded())
                     && presence.is_none_or(|presence| presence.vanished() < 0.5);
                 let pixel = camera.world_to_viewport(&eye, head).ok().filter(|_| shown)?;

@@ -10,6 +10,7 @@ use farstep_shared::{
 
 use super::vitals::HEALTH_COLOUR;
 use crate::game::view::icon::Icon;
+use crate::teleport::Transition;
 use crate::{
     game::{
         play::player::CharacterReport,
@@ -59,7 +60,7 @@ fn list(
     mut commands: Commands,
     list: Single<(Entity, &mut Node), With<Warnings>>,
     player: Single<(&Transform, &Body), With<LocalTraveller>>,
-    (report, catalogue): (Res<CharacterReport>, Res<Catalogue>),
+    (report, catalogue, transition): (Res<CharacterReport>, Res<Catalogue>, Res<Transition>),
     (style, glyphs): (Res<Style>, Res<Glyphs>),
     mut shown: Local<Vec<String>>,
 ) {
@@ -72,7 +73,7 @@ fn list(
         (!afflictions.teleblock.is_zero())
             .then(|| (Icon::Lock, format!("Teleblocked {}", Countdown(afflictions.teleblock)))),
         catalogue
-            .zone_at(at.translation)
+            .zone_at(transition.space(), at.translation)
             .map(|zone| (Icon::Ban, format!("No teleport leaves {}", zone.name))),
     ];
     let (icons, words): (Vec<_>, Vec<String>) = warnings.into_iter().flatten().unzip();

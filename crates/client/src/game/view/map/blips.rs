@@ -10,6 +10,7 @@ use super::{
     minimap::{Arrow, RANGE, Symbols},
     symbols::{badge, flag, heading, pin},
 };
+use crate::game::play::spaces::Elsewhere;
 use crate::game::view::icon::Icon;
 use crate::{
     game::view::{
@@ -18,7 +19,7 @@ use crate::{
         theme::{GATE_COLOUR, Glyphs, Style},
         tooltip::Tooltip,
     },
-    teleport::{Icons, LocalTraveller},
+    teleport::{Icons, LocalTraveller, Transition},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,12 +37,12 @@ enum Symbol {
 fn place_symbols(
     mut commands: Commands,
     player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
-    (glyphs, guidance): (Res<Glyphs>, Res<Guidance>),
+    (glyphs, guidance, transition): (Res<Glyphs>, Res<Guidance>, Res<Transition>),
     mut arrow: Single<&mut UiTransform, With<Arrow>>,
     layer: Single<(Entity, Option<&Children>), With<Symbols>>,
     mut symbols: Query<(&Symbol, &mut Node)>,
-    others: Query<(&Identity, &Transform), Without<LocalTraveller>>,
-    stations: Query<&Station>,
+    others: Query<(&Identity, &Transform), (Without<LocalTraveller>, Without<Elsewhere>)>,
+    stations: Query<&Station, Without<Elsewhere>>,
     (catalogue, registry, icons, style): (Res<Catalogue>, Res<Registry>, Res<Icons>, Res<Style>),
 ) {
     let (player, sheet) = *player;
@@ -57,6 +58,7 @@ fn place_symbols(
     });
     let givers = sheet
         .unfinished_quests(&catalogue)
+        .filter(|quest| quest.giver_stands.space.covers(transition.space()))
         .map(|quest| (Symbol::Dot(style.highlight), quest.giver_stands.position));
     let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
     let in_range = |position: Vec3| share(position).length() < 0.47;
@@ -64,8 +66,11 @@ fn place_symbols(
         .iter()
         .filter(|station| in_range(station.position) && sheet.knows_station(station, &registry))
         .map(|station| (Symbol::Station(station.clone()), station.position));
-    let marks =
-        sheet.marks.iter().map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
+    let marks = sheet
+        .marks
+        .iter()
+        .filter(|mark| mark.spot.space.covers(transition.space()))
+        .map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
     // One that is out of range waits at the rim.
     let next = guidance.0.iter().filter_map(|step| step.spot).map(|spot| {
         (

@@ -1,51 +1,76 @@
-//! Paints the island for the world map, in the background.
+//! Paints the space in view for the world map, in the background.
+
+use std::sync::Arc;
 
 use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
-use farstep_shared::game::world::{EXTENT, Ground, Terrain};
+use farstep_shared::game::world::{Ground, Grounds, Land};
 
 use super::symbols::square_image;
 use crate::game::{
-    background::Priority, play::streaming::map_colour, session::IslandChanged,
+    background::Priority,
+    play::streaming::{map_colour, plan_colour},
     view::frame::ViewSystems,
 };
 
 const PIXELS: usize = 640;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|_: On<IslandChanged>, mut commands: Commands| {
-        commands.run_system_cached(start_painting)
-    })
-    .add_systems(Startup, start_painting)
-    .add_systems(Update, finish_painting.in_set(ViewSystems::Draw));
+    app.init_resource::<Charts>().add_systems(
+        Update,
+        (start_painting.run_if(resource_changed::<Ground>), finish_painting)
+            .chain()
+            .in_set(ViewSystems::Camera),
+    );
 }
 
-#[derive(Resource)]
-pub(super) struct Chart {
-    pub image: Handle<Image>,
+/// The chart of the space in view, and then the island's, which takes too long to paint on every return.
+#[derive(Resource, Default)]
+pub(super) struct Charts(Vec<Chart>);
+
+struct Chart {
+    land: Arc<Land>,
+    image: Handle<Image>,
     painting: Option<Task<Image>>,
 }
 
-/// Where a point of the island lies on the chart, from 0 to 1.
-pub(super) fn share(point: Vec2) -> Vec2 {
-    point / (2.0 * EXTENT) + 0.5
+impl Charts {
+    pub fn image(&self) -> Handle<Image> {
+        self.0.first().map(|chart| chart.image.clone()).unwrap_or_default()
+    }
 }
 
-fn start_painting(mut commands: Commands, ground: Res<Ground>, mut images: ResMut<Assets<Image>>) {
-    let island = ground.island.clone();
-    let painting = Priority::Idle.spawn(async move { paint(&island.terrain).await });
-    commands.insert_resource(Chart {
-        image: images.add(square_image(1, vec![[31, 111, 174, 255]])),
-        painting: Some(painting),
-    });
+/// Where a point lies on its space's chart, from 0 to 1.
+pub(super) fn share(ground: &Ground, point: Vec2) -> Vec2 {
+    let area = ground.land.landscape().map_area();
+    (point - area.min) / area.size()
 }
 
-async fn paint(terrain: &Terrain) -> Image {
-    let spacing = 2.0 * EXTENT / PIXELS as f32;
+fn start_painting(
+    (ground, grounds): (Res<Ground>, Res<Grounds>),
+    mut charts: ResMut<Charts>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let mut old = std::mem::take(&mut charts.0);
+    let mut wanted = vec![&ground.land, &grounds.island().land];
+    wanted.dedup_by_key(|land| land.fingerprint);
+    for land in wanted {
+        let kept = old.extract_if(.., |it| it.land.fingerprint == land.fingerprint).next();
+        charts.0.push(kept.unwrap_or_else(|| Chart {
+            land: land.clone(),
+            image: images.add(square_image(1, vec![[31, 111, 174, 255]])),
+            painting: Some(Priority::Idle.spawn(paint(land.clone()))),
+        }));
+    }
+}
+
+async fn paint(land: Arc<Land>) -> Image {
+    let (terrain, area) = (&land.terrain, land.landscape().map_area());
+    let spacing = area.width() / PIXELS as f32;
     let row = |z: usize| -> Vec<_> {
-        let points = (0..=PIXELS).map(|x| Vec2::new(x as f32, z as f32) * spacing - EXTENT);
+        let points = (0..=PIXELS).map(|x| Vec2::new(x as f32, z as f32) * spacing + area.min);
         points.map(|point| Vec3::new(point.x, terrain.height(point), point.y)).collect()
     };
     let mut pixels = Vec::with_capacity(PIXELS * PIXELS);
@@ -53,17 +78,22 @@ async fn paint(terrain: &Terrain) -> Image {
     for z in 1..=PIXELS {
         let south = row(z);
         let normal = |x: usize| (south[x] - north[x]).cross(north[x + 1] - north[x]).normalize();
-        pixels.extend((0..PIXELS).map(|x| map_colour(terrain, north[x], normal(x))));
+        pixels.extend((0..PIXELS).map(|x| match land.floor_plan() {
+            Some(plan) => plan_colour(plan, north[x].xz()),
+            None => map_colour(terrain, north[x], normal(x)),
+        }));
         north = south;
         Priority::Idle.pause().await;
     }
     square_image(PIXELS, pixels)
 }
 
-fn finish_painting(mut chart: ResMut<Chart>, mut images: ResMut<Assets<Image>>) -> Result {
-    if let Some(image) = chart.painting.as_mut().and_then(check_ready) {
-        images.insert(&chart.image, image)?;
-        chart.painting = None;
+fn finish_painting(mut charts: ResMut<Charts>, mut images: ResMut<Assets<Image>>) -> Result {
+    for chart in &mut charts.0 {
+        if let Some(image) = chart.painting.as_mut().and_then(check_ready) {
+            images.insert(&chart.image, image)?;
+            chart.painting = None;
+        }
     }
     Ok(())
 }

@@ -84,7 +84,7 @@ pub(super) fn frame(size: Node) -> impl Bundle {
 /// A button's zoom, which closes in on the player.
 pub(super) fn zoom(world: &mut World, steps: f32) {
     if let Ok(player) = world.query_filtered::<&Transform, With<LocalTraveller>>().single(world) {
-        let at = share(player.translation.xz());
+        let at = share(world.resource(), player.translation.xz());
         world.resource_mut::<Lens>().show(at, Vec2::splat(0.5), steps);
     }
 }

@@ -148,10 +148,10 @@ fn scroll(
     let centre = viewpoint.position.xz();
     let corner = CellId::at(centre - CELL_SIZE);
     let cell = |index: usize| {
-        cells.get(CellId {
-            x: corner.x + (index % TILES) as i32,
-            z: corner.z + (index / TILES) as i32,
-        })
+        cells.get(
+            &viewpoint.space,
+            CellId { x: corner.x + (index % TILES) as i32, z: corner.z + (index / TILES) as i32 },
+        )
     };
     let tiles: Vec<_> = (0..TILES * TILES).map(cell).collect();
     if face.0.tiles != tiles {
@@ -187,8 +187,12 @@ fn name_place(
     sheet: Option<Single<&Sheet, With<LocalTraveller>>>,
     mut name: Single<&mut Text, With<PlaceName>>,
 ) {
-    let zone = catalogue.zone_at(viewpoint.position).map(|zone| zone.name.as_str());
-    let place = || catalogue.place_at(viewpoint.position).map(|place| place.name.as_str());
-    let landmark = || sheet?.landmark_at(viewpoint.position, &registry);
+    let (space, here) = (&viewpoint.space, viewpoint.position);
+    let zone = catalogue.zone_at(space, here).map(|zone| zone.name.as_str());
+    let place = || catalogue.place_at(space, here).map(|place| place.name.as_str());
+    let landmark = || match catalogue.spaces.get(&space.id) {
+        Some(rules) => Some(rules.name.as_str()),
+        None => sheet?.landmark_at(space, here, &registry),
+    };
     name.set_if_neq(Text::new(zone.or_else(place).or_else(landmark).unwrap_or("The wilds")));
 }

@@ -1,4 +1,4 @@
-//! The whole island, with its places, stations, gates, errands, restricted zones, home and the player.
+//! The whole of the space in view, with its places, stations, gates, errands, restricted zones, home and the player.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
@@ -6,12 +6,13 @@ use farstep_shared::{
         catalogue::{Catalogue, Place},
         marks::MarkedSpot,
         sheet::Sheet,
+        world::Ground,
     },
     teleport::Registry,
 };
 
 use super::{
-    chart::{Chart, share},
+    chart::{Charts, share},
     lens::{self, COLUMN_ON_A_PHONE, MapSheet, SIDE},
     symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
@@ -47,6 +48,7 @@ struct You;
 struct Cartographer<'w> {
     catalogue: Res<'w, Catalogue>,
     registry: Res<'w, Registry>,
+    ground: Res<'w, Ground>,
     guidance: Res<'w, Guidance>,
     icons: Res<'w, Icons>,
     glyphs: Res<'w, Glyphs>,
@@ -58,7 +60,7 @@ fn draw(
     panel: Res<Panel>,
     open: Option<Single<Entity, With<WorldMap>>>,
     sheet: Option<Single<Ref<Sheet>, With<LocalTraveller>>>,
-    (chart, form): (Res<Chart>, Res<FormFactor>),
+    (chart, form): (Res<Charts>, Res<FormFactor>),
     maker: Cartographer,
 ) {
     let has_news =
@@ -66,6 +68,7 @@ fn draw(
     if !(*panel == Panel::Map && has_news
         || panel.is_changed()
         || form.is_changed()
+        || maker.ground.is_changed()
         || maker.catalogue.is_changed()
         || maker.icons.is_changed())
     {
@@ -89,7 +92,7 @@ fn draw(
         FormFactor::Sideways => Node { max_width: vw(56), max_height: vw(56), ..square(vh(SIDE)) },
         FormFactor::Desktop => Node { flex_shrink: 1.0, ..square(vh(SIDE)) },
     };
-    let picture = ImageNode::new(chart.image.clone()).with_mode(NodeImageMode::Stretch);
+    let picture = ImageNode::new(chart.image()).with_mode(NodeImageMode::Stretch);
     let map = commands
         .spawn((MapSheet, picture))
         .with_children(|map| {
@@ -170,8 +173,9 @@ impl Cartographer<'_> {
     }
 
     fn zones(&self, map: &mut ChildSpawnerCommands) {
-        for restricted in self.catalogue.zones.values() {
-            let [min, max] = [restricted.area.min, restricted.area.max].map(|it| 100.0 * share(it));
+        for restricted in self.catalogue.zones.values().filter(|it| it.space == self.ground.space) {
+            let [min, max] = [restricted.area.min, restricted.area.max]
+                .map(|it| 100.0 * share(&self.ground, it));
             let (left, top, width, height) =
                 (percent(min.x), percent(min.y), percent(max.x - min.x), percent(max.y - min.y));
             map.spawn((
@@ -189,10 +193,14 @@ impl Cartographer<'_> {
     }
 
     fn pins(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
-        let Self { catalogue, registry, icons, glyphs, .. } = self;
-        let at = |point: Vec3, size| pin(share(point.xz()), size);
-        for station in
-            registry.atlas().stations.iter().filter(|it| sheet.knows_station(it, registry))
+        let Self { catalogue, registry, icons, glyphs, ground, .. } = self;
+        let space = &ground.space;
+        let at = |point: Vec3, size| pin(share(ground, point.xz()), size);
+        for station in registry
+            .atlas()
+            .stations
+            .iter()
+            .filter(|it| it.space == *space && sheet.knows_station(it, registry))
         {
             map.spawn((
                 at(station.position, 20.0),
@@ -200,7 +208,7 @@ impl Cartographer<'_> {
                 on_the_map(&station.name),
             ));
         }
-        for gate in catalogue.gates.values() {
+        for gate in catalogue.gates.values().filter(|it| it.space == *space) {
             map.spawn((
                 at(gate.at.position, 16.0),
                 aside(17.0, 2.0),
@@ -208,7 +216,8 @@ impl Cartographer<'_> {
                 on_the_map(&gate.name),
             ));
         }
-        for quest in sheet.unfinished_quests(catalogue) {
+        for quest in sheet.unfinished_quests(catalogue).filter(|it| it.giver_stands.space == *space)
+        {
             let name = format!("{}: {}", quest.giver, quest.name);
             map.spawn((
                 at(quest.giver_stands.position, 16.0),
@@ -217,13 +226,16 @@ impl Cartographer<'_> {
                 on_the_map(&name),
             ));
         }
-        map.spawn((
-            at(sheet.home(catalogue, registry).0.position, 19.0),
-            aside(15.0, -14.0),
-            self.home(),
-            named("Your home"),
-        ));
-        for MarkedSpot { name, spot } in sheet.marks.iter() {
+        let (home, _) = sheet.home(catalogue, registry);
+        if home.space == *space {
+            map.spawn((
+                at(home.position, 19.0),
+                aside(15.0, -14.0),
+                self.home(),
+                named("Your home"),
+            ));
+        }
+        for MarkedSpot { name, spot } in sheet.marks.iter().filter(|it| it.spot.space == *space) {
             map.spawn((
                 at(spot.position, 19.0),
                 aside(0.0, -12.0),
@@ -244,12 +256,14 @@ impl Cartographer<'_> {
     }
 
     fn names(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
-        let Self { catalogue, registry, style, .. } = self;
+        let Self { catalogue, registry, style, ground, .. } = self;
         let is_known = |place: &&Place| {
             let centre = Vec3::new(place.centre.x, 0.0, place.centre.y);
-            registry.destinations_near(centre, PLACE_RADIUS).all(|(id, it)| sheet.knows(id, it))
+            registry
+                .destinations_near(&place.space, centre, PLACE_RADIUS)
+                .all(|(id, it)| sheet.knows(id, it))
         };
-        for place in catalogue.places.values().filter(is_known) {
+        for place in catalogue.places_in(&ground.space).filter(is_known) {
             // A name goes under its place, unless another place is there.
             let is_below = |other: &Place| {
                 (other.centre - place.centre - Vec2::Y * 90.0)
@@ -257,12 +271,12 @@ impl Cartographer<'_> {
                     .cmplt(Vec2::new(200.0, 50.0))
                     .all()
             };
-            let drop = if catalogue.places.values().any(is_below) { -33.0 } else { 22.0 };
+            let drop = if catalogue.places_in(&ground.space).any(is_below) { -33.0 } else { 22.0 };
             let tag = (
                 (theme::name_backing(style), Pickable::IGNORE),
                 children![(style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap())],
             );
-            map.spawn((pin(share(place.centre), 0.0), aside(0.0, drop), children![tag]));
+            map.spawn((pin(share(ground, place.centre), 0.0), aside(0.0, drop), children![tag]));
         }
     }
 
@@ -278,7 +292,8 @@ impl Cartographer<'_> {
             ..default()
         };
         let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
-        legend.spawn(style.bold("World map", 20.0, style.highlight));
+        let space = self.catalogue.spaces.get(&self.ground.space.id);
+        legend.spawn(style.bold(space.map_or("World map", |it| &it.name), 20.0, style.highlight));
         let parent = legend.target_entity();
         let list = style.spawn_scroll_area(&mut legend.commands(), parent, 10.0);
         legend.commands().entity(list).with_children(|legend| {
@@ -314,9 +329,10 @@ impl Cartographer<'_> {
 }
 
 fn follow_player(
+    ground: Res<Ground>,
     player: Single<&Transform, With<LocalTraveller>>,
     mut you: Single<(&mut Node, &mut UiTransform), With<You>>,
 ) {
-    you.0.set_if_neq(pin(share(player.translation.xz()), 15.0));
+    you.0.set_if_neq(pin(share(&ground, player.translation.xz()), 15.0));
     you.1.set_if_neq(heading(&player));
 }

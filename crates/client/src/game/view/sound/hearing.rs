@@ -8,7 +8,7 @@ use farstep_shared::{
         chat::Voice,
         fighting::Attack,
         protocol::Notice,
-        world::{Biome, Cover, Ground},
+        world::{Biome, Climate, Cover, Ground, Grounds, Interior},
     },
     teleport::{Gate, Registry, TeleportCancelled, TeleportRefused, WarmPoint},
 };
@@ -18,6 +18,7 @@ use super::{
     effects::Footing,
     soundscape::{Sounding, Soundscape},
 };
+use crate::game::play::spaces::Elsewhere;
 use crate::{
     game::{
         play::{
@@ -73,6 +74,7 @@ struct Ears<'w, 's> {
     soundscape: ResMut<'w, Soundscape>,
     transition: Res<'w, Transition>,
     makers: Query<'w, 's, (&'static Transform, Has<LocalTraveller>)>,
+    elsewhere: Query<'w, 's, (), With<Elsewhere>>,
 }
 
 impl Ears<'_, '_> {
@@ -84,6 +86,7 @@ impl Ears<'_, '_> {
     /// The player's own sounds go with the player, through the dark.
     fn made_by(&self, maker: Entity, cue: Cue) -> Sounding {
         match self.makers.get(maker) {
+            _ if self.elsewhere.contains(maker) => Sounding { cue, at: None, gain: 0.0 },
             Ok((at, false)) => self.in_the_world(cue, Some(at.translation)),
             _ => cue.into(),
         }
@@ -91,7 +94,9 @@ impl Ears<'_, '_> {
 
     fn hear(&mut self, maker: Entity, cue: Cue) {
         let sounding = self.made_by(maker, cue);
-        self.soundscape.strike(sounding);
+        if !self.elsewhere.contains(maker) {
+            self.soundscape.strike(sounding);
+        }
     }
 
     fn hold(&mut self, cause: Option<Entity>, cue: Cue, at: Option<Vec3>, share: f32) {
@@ -140,29 +145,47 @@ fn heartbeat(mut ears: Ears, body: Single<&Body, With<LocalTraveller>>) {
 
 fn surroundings(mut ears: Ears, ground: Res<Ground>, catalogue: Res<Catalogue>) {
     let here = ears.soundscape.ears.translation;
-    let climate = ground.island.terrain.climate(here.xz());
+    let climate = ground.land.terrain.climate(here.xz());
     for biome in Biome::ALL {
-        ears.hold(None, Cue::Ambience(biome), None, climate.share(biome));
+        ears.hold(None, Cue::Ambience(biome), None, outdoor_share(&climate) * climate.share(biome));
     }
-    let hearths = catalogue.hearths.values().map(|hearth| hearth.position);
+    let hearths = catalogue
+        .hearths
+        .values()
+        .filter(|it| it.arrival.space == ground.space)
+        .map(|hearth| hearth.position);
     if let Some(nearest) = hearths.min_by_key(|at| at.distance(here).to_bits()) {
         ears.hold(None, Cue::Hearth, Some(nearest), 1.0);
+    }
+}
+
+/// How much of its biome's sound is heard in a climate. A hall has only its fire, and a crypt the wind outside.
+fn outdoor_share(climate: &Climate) -> f32 {
+    match climate.interior() {
+        None => 1.0,
+        Some(Interior::Timber) => 0.0,
+        Some(Interior::Stone) => 0.6,
     }
 }
 
 /// A gate hums, and lets the sound of its far side through.
 fn gates(
     mut ears: Ears,
-    gates: Query<(Entity, &Gate)>,
+    gates: Query<(Entity, &Gate), Without<Elsewhere>>,
     registry: Res<Registry>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
 ) {
     for (entity, gate) in gates {
         let at = Some(gate.at.position);
         ears.hold(Some(entity), Cue::GateHum, at, 1.0);
         if let Some(far) = registry.destination(&gate.destination) {
-            let biome = ground.island.terrain.climate(far.arrival.position.xz()).main();
-            ears.hold(Some(entity), Cue::Ambience(biome), at, 1.5);
+            let climate = grounds.of(&far.space).land.terrain.climate(far.arrival.position.xz());
+            ears.hold(
+                Some(entity),
+                Cue::Ambience(climate.main()),
+                at,
+                1.5 * outdoor_share(&climate),
+            );
         }
     }
 }
@@ -172,8 +195,12 @@ fn step(stepped: On<Stepped>, mut ears: Ears, ground: Res<Ground>) {
     if at.distance(ears.soundscape.ears.translation) > Cue::Step(Footing::Grass).range() {
         return;
     }
-    let terrain = &ground.island.terrain;
+    let terrain = &ground.land.terrain;
     let footing = match (terrain.cover(at.xz()), terrain.climate(at.xz()).main()) {
+        _ if let Some(plan) = ground.land.floor_plan() => match plan.interior {
+            Interior::Timber => Footing::Planks,
+            Interior::Stone => Footing::Stone,
+        },
         _ if ground.surface(at).is_some_and(|surface| surface.built) => Footing::Planks,
         (Some((Cover::Paving, 0.5..)), Biome::Coast) => Footing::Planks,
         (Some((Cover::Paving, 0.5..)), _) => Footing::Stone,

@@ -1,8 +1,8 @@
-//! The hour and the light of each biome.
+//! The hour and the light of each biome, and the light indoors.
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::world::{Biome, Climate},
+    game::world::{Biome, Climate, Interior},
     teleport::Facing,
 };
 
@@ -40,8 +40,30 @@ fn daylight(biome: Biome) -> Daylight {
     Daylight { colours, sun, fog_start, dusk }
 }
 
+/// The sun only tells one face of a thing from another. The pools of light are painted on the walls and floors.
+fn indoors(interior: Interior) -> Air {
+    let (haze, sunlight, shade) = match interior {
+        Interior::Timber => (0x4a2c1c, 0xb89c78, 0xe0ccb4),
+        Interior::Stone => (0x10121e, 0x7c90a0, 0xa8acd0),
+    };
+    Air {
+        horizon: linear(haze),
+        zenith: linear(haze),
+        sun: Vec3::new(-0.45, 0.75, 0.48).normalize(),
+        dusk: 1.0,
+        sunlight: linear(sunlight),
+        shade: linear(shade),
+        fog_start: 14.0,
+        fog_end: 90.0,
+        night: 0.0,
+    }
+}
+
 /// The air is a function of place alone, so it changes with the cut and never drifts in after it.
 pub(super) fn air_of(climate: &Climate) -> Air {
+    if let Some(interior) = climate.interior() {
+        return indoors(interior);
+    }
     let [horizon, zenith, sunlight, shade] =
         [0, 1, 2, 3].map(|part| climate.blend(|biome| linear(daylight(biome).colours[part])));
     let towards_sun = |biome| {

@@ -15,7 +15,7 @@ use bevy::{
     render::render_resource::AsBindGroup,
     shader::ShaderRef,
 };
-use farstep_shared::game::world::{Biome, Climate, Rolls};
+use farstep_shared::game::world::{Biome, Climate, Interior, Rolls};
 
 use crate::game::{
     sculpt::Tint,
@@ -45,7 +45,8 @@ pub(in crate::game::view) struct Drift {
 impl Drift {
     pub(super) fn between(climates: [Climate; 2]) -> Self {
         let [near, far] = climates.map(|climate| {
-            let shares = Biome::ALL.map(|biome| climate.share(biome));
+            let is_still = climate.interior() == Some(Interior::Timber);
+            let shares = Biome::ALL.map(|biome| if is_still { 0.0 } else { climate.share(biome) });
             [Vec4::from_slice(&shares), Vec4::from_slice(&shares[4..])]
         });
         Self { near, far }

@@ -4,9 +4,9 @@ use bevy::{light::NotShadowCaster, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, QuestId},
-        world::Ground,
+        world::Grounds,
     },
-    teleport::{Gate, Registry, Station, StationId},
+    teleport::{Gate, Registry, Space, Station, StationId},
 };
 
 use super::{restless::Restless, trimmings::halo};
@@ -42,21 +42,22 @@ fn raise(
     old: Query<Entity, With<Landmark>>,
     stations: Query<&Station>,
     catalogue: Res<Catalogue>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    let biome_at = |point: Vec3| ground.island.terrain.climate(point.xz()).main();
+    let biome_at =
+        |space: &Space, point: Vec3| grounds.of(space).land.terrain.climate(point.xz()).main();
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     for station in stations {
         let [still, circling] = models.station(
             catalogue.station_models.get(&station.network).copied().unwrap_or_default(),
-            biome_at(station.position),
+            biome_at(&station.space, station.position),
         );
         let circling =
             (circling, paints.yielding.clone(), NotShadowCaster, Restless::Turning(Vec3::Y * 0.45));
         commands.spawn((
-            (Landmark, StationFigure(station.id.clone())),
+            (Landmark, StationFigure(station.id.clone()), station.space.clone()),
             still,
             paints.yielding.clone(),
             Transform::from_translation(station.position),
@@ -65,14 +66,14 @@ fn raise(
     }
     for gate in catalogue.gates.values() {
         commands.spawn((
-            (Landmark, Arch(gate.clone())),
+            (Landmark, Arch(gate.clone()), gate.space.clone()),
             models.gateway.clone(),
             paints.solid.clone(),
             Transform::from(gate.at),
         ));
     }
     for hearth in catalogue.hearths.values() {
-        let biome = biome_at(hearth.position);
+        let biome = biome_at(&hearth.arrival.space, hearth.position);
         let (height, size) = hearths::flame_of(biome);
         let flame = (
             models.flame.clone(),
@@ -82,7 +83,7 @@ fn raise(
             Transform::from_xyz(0.0, height, 0.0),
         );
         commands.spawn((
-            Landmark,
+            (Landmark, hearth.arrival.space.clone()),
             models.hearth(biome),
             paints.yielding.clone(),
             Transform::from_translation(hearth.position),
@@ -91,10 +92,13 @@ fn raise(
     }
     for (index, (id, quest)) in catalogue.quests.iter().enumerate() {
         commands.spawn((
-            Landmark,
-            Figure::new(Look::villager(biome_at(quest.giver_stands.position), index)),
+            (Landmark, quest.giver_stands.space.clone()),
+            Figure::new(Look::villager(
+                biome_at(&quest.giver_stands.space, quest.giver_stands.position),
+                index,
+            )),
             QuestGiver(id.clone()),
-            Transform::from(quest.giver_stands),
+            Transform::from(quest.giver_stands.stance()),
         ));
     }
 }

@@ -5,6 +5,7 @@ use bevy::{camera::primitives::Aabb, ecs::system::SystemParam, mesh::MeshTag, pr
 use farstep_shared::teleport::Gate;
 
 use super::{landmarks::Arch, scenery::PropFigure};
+use crate::game::play::spaces::Elsewhere;
 use crate::{
     game::view::{
         frame::ViewSystems,
@@ -77,15 +78,17 @@ impl Sight<'_, '_> {
 fn fade_props(
     sight: Sight,
     rays: ModelRayCast,
-    props: Query<(Entity, &Transform, &Aabb, &mut Opacity), With<PropFigure>>,
+    props: Query<(Entity, &Transform, &Aabb, &ChildOf, &mut Opacity), With<PropFigure>>,
+    elsewhere: Query<(), With<Elsewhere>>,
 ) {
     let line = sight.line();
-    for (prop, at, bounds, opacity) in props {
+    for (prop, at, bounds, cell, opacity) in props {
         let is_in_the_way = line.is_some_and(|(ray, length)| {
             let underfoot =
                 Ray3d::new(ray.get_point(length) - Vec3::Y * (CHEST - 0.3), Dir3::NEG_Y);
             at.translation.distance(ray.origin) < length + LARGEST_PROP * at.scale.x
                 && 2.0 * bounds.half_extents.xz().min_element() * at.scale.x >= BULK
+                && !elsewhere.contains(cell.parent())
                 && !rays.hits(prop, ray, length).is_empty()
                 && rays.hits(prop, underfoot, 0.6).is_empty()
         });
@@ -93,12 +96,12 @@ fn fade_props(
     }
 }
 
-fn fade_gates(sight: Sight, gates: Query<(AnyOf<(&Gate, &Arch)>, &mut Opacity)>) {
+fn fade_gates(sight: Sight, gates: Query<(AnyOf<(&Gate, &Arch)>, Has<Elsewhere>, &mut Opacity)>) {
     let line = sight.line().filter(|_| !sight.transition.is_entering_gate());
-    for ((gate, arch), opacity) in gates {
+    for ((gate, arch), is_elsewhere, opacity) in gates {
         let Some(gate) = gate.or(arch.map(|arch| &arch.0)) else { continue };
         let (entry, frame) = (gate.entry(), gate.size * Vec2::new(0.5, 1.0) + GATE_FRAME);
-        let crossing = line.and_then(|(ray, length)| {
+        let crossing = line.filter(|_| !is_elsewhere).and_then(|(ray, length)| {
             let plane = InfinitePlane3d::new(entry.back());
             let distance =
                 ray.intersect_plane(entry.translation, plane).filter(|&it| it < length)?;

@@ -6,8 +6,8 @@ use bevy::{
     prelude::*,
 };
 use farstep_shared::{
-    game::world::{Climate, Ground},
-    teleport::{Gate, Registry, WarmPoint},
+    game::world::{Climate, Grounds},
+    teleport::{Gate, Registry, Space, WarmPoint},
 };
 
 use super::{
@@ -25,7 +25,7 @@ use crate::{
             paint::{Air, Paint, Paints},
         },
     },
-    teleport::{FarCamera, GateLight, LocalTraveller},
+    teleport::{FarCamera, GateLight, LocalTraveller, SpaceViewPlugin, Transition},
 };
 
 /// The light that a gate spills is stronger in colour than its far side's, or it would not show.
@@ -38,6 +38,7 @@ pub(super) fn plugin(app: &mut App) {
     #[cfg(feature = "particles")]
     app.register_required_components_with::<bevy_hanabi::ParticleEffect, _>(on_both_sides);
     app.register_required_components_with::<Mesh3d, _>(on_both_sides)
+        .add_plugins(SpaceViewPlugin)
         .init_resource::<DomeMesh>()
         .add_observer(raise_dome)
         .add_systems(Startup, spawn_suns.run_if(|| Quality::HIGHEST == Quality::High))
@@ -45,7 +46,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The player's side of a gate, or the one that shows through it. Each has a sun and a sky, which only its own
-/// camera sees. A sun casts the shadows of its layer alone, so everything else is on both sides' layers.
+/// camera sees. A sun casts the shadows of its layer alone, so whatever has no space is on both sides'
+/// layers, and `SpaceViewPlugin` sorts the rest.
 #[derive(Component, Clone, Copy)]
 enum Side {
     Near,
@@ -54,7 +56,10 @@ enum Side {
 
 impl Side {
     fn lit_layer(self) -> usize {
-        self as usize
+        match self {
+            Self::Near => SpaceViewPlugin::NEAR,
+            Self::Far => SpaceViewPlugin::FAR,
+        }
     }
 
     fn sky_layer(self) -> usize {
@@ -138,20 +143,21 @@ fn follow_cameras(
 }
 
 /// In whole metres, so that the materials are not uploaded again in every frame of a walk.
-fn climate_at(ground: &Ground, point: Vec3) -> Climate {
-    ground.island.terrain.climate(point.xz().round())
+fn climate_at(grounds: &Grounds, space: &Space, point: Vec3) -> Climate {
+    grounds.of(space).land.terrain.climate(point.xz().round())
 }
 
 fn breathe(
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     far: Single<&FarCamera>,
-    (ground, orbit): (Res<Ground>, Res<Orbit>),
+    (grounds, orbit, transition): (Res<Grounds>, Res<Orbit>, Res<Transition>),
     player: Query<(), With<LocalTraveller>>,
     suns: Query<(&Side, &mut Transform)>,
     (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
     mut current: Local<([Air; 2], f32)>,
 ) {
-    let climates = [viewpoint.position, far.shows].map(|point| climate_at(&ground, point));
+    let climates = [(&viewpoint.space, viewpoint.position), (transition.far_space(), far.shows)]
+        .map(|(space, point)| climate_at(&grounds, space, point));
     let airs = climates.each_ref().map(air_of);
     for (&side, mut sun) in suns {
         sun.set_if_neq(
@@ -176,13 +182,13 @@ fn light_gates(
     mut commands: Commands,
     gates: Query<(Entity, Ref<Gate>)>,
     registry: Res<Registry>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
 ) {
     for (entity, gate) in
         gates.iter().filter(|(_, gate)| gate.is_changed() || registry.is_changed())
     {
         if let Some(place) = registry.destination(&gate.destination) {
-            let air = air_of(&climate_at(&ground, place.arrival.position));
+            let air = air_of(&climate_at(&grounds, &place.space, place.arrival.position));
             let light = air.sunlight.min(Vec3::splat(0.8)) * WARMTH + air.night * NORTHERN_LIGHT;
             commands.entity(entity).insert(GateLight(LinearRgba::from_vec3(light).into()));
         }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Villager},
-        world::{CellId, Ground},
+        world::{CellId, Grounds},
     },
     teleport::Facing,
 };
@@ -37,7 +37,7 @@ pub struct Townsperson(pub Villager);
 fn populate(
     mut commands: Commands,
     catalogue: Res<Catalogue>,
-    (cells, ground): (Res<Cells>, Res<Ground>),
+    (cells, grounds): (Res<Cells>, Res<Grounds>),
     uploads: Query<Ref<Uploaded>>,
     present: Query<Entity, With<Townsperson>>,
 ) {
@@ -48,20 +48,29 @@ fn populate(
         uploads.get(*cell).is_ok_and(|upload| upload.is_added() || catalogue.is_changed())
     };
     for (index, villager) in catalogue.townsfolk.values().flatten().enumerate() {
-        if let Some(cell) = cells.get(CellId::at(villager.stands.position.xz())).filter(is_new) {
+        if let Some(cell) = cells
+            .get(&villager.stands.space, CellId::at(villager.stands.position.xz()))
+            .filter(is_new)
+        {
             let size = Vec3::splat([1.0, 0.93, 1.05, 0.97, 0.74][index % 5]);
-            let at = Transform::from(villager.stands).with_scale(size);
-            let biome = ground.island.terrain.climate(at.translation.xz()).main();
+            let at = Transform::from(villager.stands.stance()).with_scale(size);
+            let space = villager.stands.space.clone();
+            let biome = grounds.of(&space).land.terrain.climate(at.translation.xz()).main();
             let figure = (Figure::new(Look::villager(biome, index)), Presence::default());
-            commands.spawn((Townsperson(villager.clone()), figure, at, ChildOf(cell)));
+            commands.spawn((Townsperson(villager.clone()), figure, space, at, ChildOf(cell)));
         }
     }
 }
 
 /// Where each is follows from the clock alone, so nothing is left to settle after a reveal.
-fn stroll(time: Res<Time>, ground: Res<Ground>, people: Query<(Ref<Townsperson>, &mut Transform)>) {
+fn stroll(
+    time: Res<Time>,
+    grounds: Res<Grounds>,
+    people: Query<(Ref<Townsperson>, &mut Transform)>,
+) {
     for (person, mut transform) in people {
-        let Villager { stands, strolls_to: Some(end), .. } = person.0 else { continue };
+        let Villager { ref stands, strolls_to: Some(end), .. } = person.0 else { continue };
+        let ground = grounds.of(&stands.space);
         let walk = (stands.position.distance(end) / PACE).max(1.0);
         let legs = time.elapsed_secs() / (walk + PAUSE) + stands.position.x.abs();
         let [from, to] =

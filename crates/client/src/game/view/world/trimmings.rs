@@ -34,6 +34,8 @@ fn trimmings(kind: PropKind) -> &'static [(Trimming, [f32; 3], f32)] {
         Longhouse => &[(Smoke, [0.0, 7.9, -2.0], 1.2), (Halo, [0.0, 0.0, -8.0], 5.5)],
         Forge => &[(Smoke, [2.0, 7.9, 0.4], 1.1), (Halo, [0.0, 0.0, -3.5], 5.5)],
         Smelter => &[(Smoke, [0.0, 9.8, 0.0], 1.6), (Halo, [0.0; 3], 9.0)],
+        Inn => &[(Smoke, [-1.9, 9.2, 1.2], 1.0)],
+        Fireplace => &[(Halo, [0.0, 0.0, -1.5], 6.0)],
         Treehouse => &[(Halo, [0.0; 3], 8.5)],
         Lamp | Brazier => &[(Halo, [0.0; 3], 4.2)],
         _ => &[],

@@ -1,5 +1,7 @@
 //! What the GPU adds to "warm": cells uploaded, and no pipeline still compiling.
 
+use std::collections::BTreeSet;
+
 use bevy::{
     diagnostic::FrameCount,
     material::descriptor::PipelineDescriptor,
@@ -32,9 +34,10 @@ pub(super) fn plugin(app: &mut App) {
 pub struct QuietFrames(pub u32);
 
 fn watch_pipelines(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
-    let is_compiling = pipelines.waiting_pipelines().any(|id| {
-        pipelines.pipelines().nth(id).is_none_or(|pipeline| has_shader(&pipeline.descriptor))
-    });
+    let waiting: BTreeSet<_> = pipelines.waiting_pipelines().collect();
+    let known = pipelines.pipelines().enumerate().filter(|(id, _)| waiting.contains(id));
+    let is_compiling = !waiting.is_empty()
+        && known.filter(|(_, it)| !has_shader(&it.descriptor)).count() < waiting.len();
     let mut quiet = main.resource_mut::<QuietFrames>();
     quiet.0 = if is_compiling { 0 } else { quiet.0.saturating_add(1) };
 }
@@ -51,12 +54,12 @@ pub fn hold_points(
     uploads: Query<&Uploaded>,
     points: Query<&mut WarmPoint>,
 ) {
-    let on_the_gpu = |cell| {
-        let upload = cells.get(cell).and_then(|entity| uploads.get(entity).ok());
+    let on_the_gpu = |point: &WarmPoint, cell| {
+        let upload = cells.get(&point.space, cell).and_then(|entity| uploads.get(entity).ok());
         upload.is_some_and(|upload| frame.0.wrapping_sub(upload.0) >= UPLOAD_FRAMES)
     };
     for mut point in points {
-        if quiet.0 < QUIET_FRAMES || !needed_by(&point).all(on_the_gpu) {
+        if quiet.0 < QUIET_FRAMES || !needed_by(&point).all(|cell| on_the_gpu(&point, cell)) {
             point.hold();
         }
     }

@@ -6,10 +6,9 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bevy::prelude::*;
 use farstep_shared::{
     game::protocol::orders::{Order, Social},
-    teleport::{OfferId, OfferKind, RouteId},
+    teleport::{Location, OfferId, OfferKind, RouteId},
 };
 
 use super::{Rule, Verdict};
@@ -55,7 +54,7 @@ struct Offer {
     /// By its server's clock.
     expires: Duration,
     /// Where the asker stood, if the asker is on its server.
-    made_from: Option<Vec3>,
+    made_from: Option<Location>,
 }
 
 /// A Yes to an offer between two worlds.
@@ -64,7 +63,7 @@ struct Agreement {
     given_at: Duration,
     /// Where the host stood at the Yes. A summoner is asked that by letter, so for a summons it has
     /// everywhere that they have stood since.
-    spots: Vec<(Option<&'static str>, Vec3)>,
+    spots: Vec<(Option<&'static str>, Location)>,
 }
 
 impl Offer {
@@ -78,8 +77,9 @@ impl Offer {
             now.is_some_and(|now| before.owner == now.owner && now.health > 0)
         };
         let Terms { from, to, kind } = self.terms;
-        let asker = scene.character_before(server, from).zip(self.made_from);
-        let has_strayed = asker.is_some_and(|(it, spot)| it.stance.position.distance(spot) >= 30.0);
+        let asker = scene.character_before(server, from).zip(self.made_from.as_ref());
+        let has_strayed =
+            asker.is_some_and(|(it, spot)| it.metres_to(&spot.space, spot.position) >= 30.0);
         server.clock < self.expires
             && [from, to].into_iter().all(|who| self.absent == Some(who) || stays(who))
             && !(kind == OfferKind::Summon && has_strayed)
@@ -118,7 +118,7 @@ impl Checker {
                         absent: (!is_own || latest[to].is_none()).then_some(other),
                         made_at: scene.now.now,
                         expires: server.clock + scene.config.offer_lifetime,
-                        made_from: is_own.then_some(state.stance.position),
+                        made_from: is_own.then(|| state.stance.clone()),
                     };
                     let is_unwanted =
                         latest[to].is_some_and(|it| it.sheet.refuses_offers) && !turned_on[to];
@@ -149,7 +149,7 @@ impl Checker {
                         match self.open.get(&key).filter(|it| it.terms.to == who) {
                             Some(&Offer { terms, absent, .. }) if yes => {
                                 let host = latest[terms.traveller_and_host().1];
-                                let spot = host.map(|it| (server.world, it.stance.position));
+                                let spot = host.map(|it| (server.world, it.stance.clone()));
                                 let (given_at, spots) = (scene.now.now, Vec::from_iter(spot));
                                 let agreement = Agreement { terms, given_at, spots };
                                 match absent {
@@ -174,19 +174,17 @@ impl Checker {
                     let abroad = self.agreements.iter().filter(|_| is_visit_abroad(journey));
                     let mut agreements = yes.iter().chain(abroad).filter(is_open).peekable();
                     require!(agreements.peek().is_some(), "{name} visits with no Yes");
-                    let (world, point) =
-                        (target_world(journey).or(server.world), journey.arrival().position);
+                    let (world, point) = (target_world(journey).or(server.world), journey.target());
                     // A reload may have had the host step aside earlier in this step.
                     let slack = if scene.reloaded(server) { 3.0 } else { 0.0 };
                     let kept = agreements.find(|it| {
                         it.terms.traveller_and_host().0 == who
-                            && it
-                                .spots
-                                .iter()
-                                .any(|it| it.0 == world && it.1.distance(point) <= slack)
+                            && it.spots.iter().any(|it| {
+                                it.0 == world && metres(point, &it.1.space, it.1.position) <= slack
+                            })
                     });
                     let Terms { from, to, .. } = kept
-                        .ok_or_else(|| format!("{name} leaves for {point}, where no Yes leads"))?
+                        .ok_or_else(|| format!("{name} leaves for {point:?}, where no Yes leads"))?
                         .terms;
                     self.end(server, |it| it.is_between(from, to));
                 }
@@ -234,10 +232,10 @@ impl Rule for Checker {
         {
             let states = scene.before.characters().chain(scene.now.states());
             for (server, _, host) in states.filter(|it| it.1 == agreement.terms.from) {
-                let spot = (server.world, host.stance.position);
-                agreement
-                    .spots
-                    .extend(Some(spot).filter(|_| agreement.spots.last() != Some(&spot)));
+                let spot = (server.world, host.stance.clone());
+                if agreement.spots.last() != Some(&spot) {
+                    agreement.spots.push(spot);
+                }
             }
         }
         self.lapse(scene, false);

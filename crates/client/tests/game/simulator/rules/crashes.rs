@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use farstep_shared::{
     game::sheet::Sheet,
-    teleport::{Journey, Phase, WorldId},
+    teleport::{Journey, Location, Phase, Space, WorldId},
 };
 
 use super::{Rule, Verdict};
@@ -41,11 +41,15 @@ struct History {
 
 struct Version {
     sheet: Sheet,
-    place: Vec2,
+    place: (Space, Vec2),
     /// The server on which it last opened a gate.
     gate: Option<Boot>,
     /// When it, or a later one, must be in a working store.
     due: Duration,
+}
+
+fn on_the_map(at: &Location) -> (Space, Vec2) {
+    (at.space.clone(), at.position.xz())
 }
 
 /// Less what only times speech and notices.
@@ -71,18 +75,20 @@ impl Version {
             sheet == self.sheet || sheet == settled || (sheet == repaid && deposit_is_in_doubt)
         };
         // It may step aside for a station that has come since.
-        is_intact && self.place.distance(entered.place()) <= 3.0
+        is_intact
+            && self.place.0 == *entered.space()
+            && self.place.1.distance(entered.place()) <= 3.0
     }
 }
 
 impl History {
     fn note(&mut self, character: &Character, due: Duration) {
         let flight = character.in_phase(Phase::Departing).filter(|it| !is_visit_abroad(it));
-        let place = match flight.map(Journey::arrival) {
-            _ if character.health == 0 => CONTENT.catalogue.origins.respawn,
-            flight => flight.unwrap_or(character.stance),
+        let place = match flight.map(Journey::target) {
+            _ if character.health == 0 => &CONTENT.catalogue.origins.respawn,
+            flight => flight.unwrap_or(&character.stance),
         };
-        let place = place.position.xz();
+        let place = on_the_map(place);
         let source = character.journey.is_none().then(|| character.sheet.clone());
         let is_known =
             source.as_ref().zip(self.source.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
@@ -105,8 +111,8 @@ impl History {
     /// The latest version that this save holds.
     fn find(&self, save: &Save) -> Option<usize> {
         let (sheet, place) =
-            (lasting(Sheet::clone(&save.record.sheet)), save.record.stance.position);
-        self.versions.iter().rposition(|it| it.place == place.xz() && it.sheet == sheet)
+            (lasting(Sheet::clone(&save.record.sheet)), on_the_map(&save.record.stance));
+        self.versions.iter().rposition(|it| it.place == place && it.sheet == sheet)
     }
 
     fn check_entry(&self, scene: &Scene, server: &Server, entry: &Entry) -> Verdict {
@@ -117,7 +123,7 @@ impl History {
             self.versions.is_empty()
                 || candidates.any(|it| it.explains(&entry.state, server, self.deposit_is_in_doubt)),
             "left as {:?}, and came back as {:?}",
-            self.versions.last().map(|it| (it.place, &it.sheet)),
+            self.versions.last().map(|it| (&it.place, &it.sheet)),
             entry.state
         );
         Ok(())
@@ -133,9 +139,12 @@ impl History {
     }
 
     fn check_save(&mut self, scene: &Scene, save: &Save) -> Verdict {
-        let place = save.record.stance.position.xz();
+        let place = on_the_map(&save.record.stance);
         let saved = self.find(save).ok_or_else(|| {
-            format!("is saved at {place} with {:?}, which never were together", *save.record.sheet)
+            format!(
+                "is saved at {place:?} with {:?}, which never were together",
+                *save.record.sheet
+            )
         })?;
         let server = self.writer.and_then(|boot| scene.now.server(boot));
         let is_writing = server
@@ -145,8 +154,8 @@ impl History {
             let late = self.versions[saved + 1..].iter().find(|it| it.due <= scene.now.now);
             require!(
                 late.is_none(),
-                "is saved at {place}, and should be as {:?}",
-                late.map(|version| (version.place, &version.sheet))
+                "is saved at {place:?}, and should be as {:?}",
+                late.map(|version| (&version.place, &version.sheet))
             );
         }
         // Whoever steps back onto the saved spot can have the one between still on its way.

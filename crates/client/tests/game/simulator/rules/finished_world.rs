@@ -72,8 +72,8 @@ impl Rule for Checker {
                 "{name}'s black lasted {black:?}"
             );
             // A reload can have had the character step aside.
-            let is_there =
-                frame.position.is_some_and(|position| position.distance(*landing) <= 3.1);
+            let is_there = frame.space == *journey.space()
+                && frame.position.is_some_and(|position| position.distance(*landing) <= 3.1);
             require!(is_there, "{name} revealed {:?}, not {landing}", frame.position);
             if now >= *started_at + route.cast + route.max_wait + crossing_time(journey) {
                 continue;
@@ -98,7 +98,7 @@ impl Rule for Checker {
             let Some(server) = scene.now.server(life.boot).filter(is_still_there) else { continue };
             for (who, other) in server.characters.iter().enumerate() {
                 let is_waiting = other.as_ref().is_some_and(|other| {
-                    other.stance.position.distance(*landing) < NEAR
+                    other.metres_to(journey.space(), *landing) < NEAR
                         && self.appeared_at[&other.life] < *started_at
                 });
                 let is_shown = frame.figures.iter().any(|figure| figure.who == who);

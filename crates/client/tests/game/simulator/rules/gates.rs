@@ -117,14 +117,20 @@ impl Gates {
                     ];
                     require!(
                         ahead.iter().all(|metres| (metres - 3.0).abs() < 0.01)
+                            && gate.space == *state.space()
                             && gate.destination == CONTENT.catalogue.spells[spell].destination,
                         "{name} stands at {:?}, and opened {gate:?}",
                         state.stance
                     );
                     let mut others =
                         CONTENT.catalogue.gates.values().chain(self.opened.iter().map(|it| &it.0));
-                    let crowded =
-                        others.find(|other| other.at.position.distance(gate.at.position) < 6.0);
+                    let crowded = others.find(|other| {
+                        metres(
+                            &gate.at.in_space(gate.space.clone()),
+                            &other.space,
+                            other.at.position,
+                        ) < 6.0
+                    });
                     require!(crowded.is_none(), "{name} opened {gate:?} beside {crowded:?}");
                     self.opened.push((gate.clone(), *who, now + scene.config.gate_lifetime));
                 }

@@ -20,8 +20,7 @@ impl Rule for Checker {
             let Some(journey) = state.in_phase(Phase::Departing).filter(|_| sets_out) else {
                 continue;
             };
-            let (name, point, Some(request)) =
-                (NAMES[*who], journey.arrival().position, journey.request())
+            let (name, point, Some(request)) = (NAMES[*who], journey.target(), journey.request())
             else {
                 continue;
             };
@@ -30,7 +29,7 @@ impl Rule for Checker {
                 continue;
             }
             let lacking = locks_at(point, &state.sheet, &server.atlas);
-            require!(lacking.is_empty(), "{name} sets out for {point}, and lacks {lacking:?}");
+            require!(lacking.is_empty(), "{name} sets out for {point:?}, and lacks {lacking:?}");
             require!(!is_in_the_hollow(point), "{name} sets out for The Hollow");
             if let TeleportRequest::Station { destination, .. } = request {
                 let is_wild = destination.as_str().ends_with("_stone")
@@ -48,7 +47,8 @@ impl Rule for Checker {
                 .iter()
                 .filter(|(_, it)| it.requirements.iter().any(|it| it.is_discovery()))
             {
-                let is_near = place.arrival.position.xz().distance(now.place()) <= 12.0;
+                let is_near = place.space == *now.space()
+                    && place.arrival.position.xz().distance(now.place()) <= 12.0;
                 let [knew, knows] = [before, now].map(|it| it.sheet.discovered.contains(id));
                 require!(
                     knows == (knew || is_near),

@@ -37,7 +37,8 @@ impl Checker {
                 (Fact::Deferred(request), _) => {
                     let due = decide(request, state, server, state.journey.is_some());
                     require!(
-                        due.is_ok_and(|it| it.world.is_some()) && request.meeting.is_none(),
+                        due.as_ref().is_ok_and(|it| it.world.is_some())
+                            && request.meeting.is_none(),
                         "{name}'s request got no answer, and the model has {due:?}"
                     );
                     waiting.push(state.life);
@@ -47,11 +48,11 @@ impl Checker {
                 (Fact::Cancelled(_, why), _) => Some(format!("teleport_cancelled {}", why.word())),
                 (Fact::Refused(_, refusal), Some((request, before))) => {
                     let due = decide(request, before, server, before.journey.is_some());
-                    let is_right = match due {
+                    let is_right = match &due {
                         Ok(it) => {
                             it.world.is_some_and(|to| scene.excuses(refusal.word(), server, to))
                         }
-                        Err(word) => word == refusal.word(),
+                        Err(word) => *word == refusal.word(),
                     };
                     require!(
                         is_right,

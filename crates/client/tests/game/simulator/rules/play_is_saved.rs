@@ -17,6 +17,7 @@ impl Rule for Checker {
             require!(
                 *owner == server.world.map(|_| server.boot)
                     && sheet == *character.sheet
+                    && record.stance.space == character.stance.space
                     && record.stance.position == character.stance.position,
                 "{}'s play is not in the store",
                 NAMES[who]

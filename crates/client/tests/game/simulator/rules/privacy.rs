@@ -6,12 +6,12 @@ use std::{
     time::Duration,
 };
 
-use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, Phase};
+use bevy::prelude::default;
+use farstep_shared::teleport::{Gate, Location, Phase};
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::PINNED,
+    harness::{CONTENT, PINNED},
     simulator::{model::in_front, moment::*},
 };
 
@@ -29,25 +29,29 @@ pub struct Checker {
 #[derive(Default)]
 struct View {
     /// Where the character has stood or been bound for, and until when.
-    viewpoints: VecDeque<(Vec3, Duration)>,
+    viewpoints: VecDeque<(Location, Duration)>,
     /// Where its view may have stayed until its arrival is over.
-    origins: Vec<Vec3>,
+    origins: Vec<Location>,
 }
 
 impl View {
     fn follow(&mut self, server: &Server, before: Option<&Character>, character: &Character) {
-        let here = character.stance.position;
+        let here = &character.stance;
         if character.in_phase(Phase::Arriving).is_none() {
             // The server looks at snapshots alone, so it may or may not see a stop of one step.
             if before.is_none_or(|before| before.in_phase(Phase::Arriving).is_none()) {
                 self.origins.clear();
             }
-            self.origins.push(here);
+            self.origins.push(here.clone());
         }
-        let bound_for = character.journey.as_ref().map(|journey| journey.arrival().position);
-        let far_sides = self.origins.iter().flat_map(|&origin| beyond(origin, server));
-        for point in self.origins.iter().copied().chain([here]).chain(bound_for).chain(far_sides) {
-            let known = self.viewpoints.iter().rposition(|(known, _)| known.distance(point) <= 1.0);
+        let bound_for = character.journey.as_ref().map(|journey| journey.target().clone());
+        let far_sides = self.origins.iter().flat_map(|origin| beyond(origin, server));
+        for point in
+            self.origins.iter().cloned().chain([here.clone()]).chain(bound_for).chain(far_sides)
+        {
+            let known = self.viewpoints.iter().rposition(|(known, _)| {
+                known.space == point.space && known.position.distance(point.position) <= 1.0
+            });
             if let Some(index) = known {
                 self.viewpoints.remove(index);
             }
@@ -58,10 +62,11 @@ impl View {
 
 /// Where the nearest gate leads, of those within 40 m whose front faces this point. Rounding may make it
 /// any of several. A gate to another world shows nothing of this one.
-fn beyond(here: Vec3, server: &Server) -> impl Iterator<Item = Vec3> {
-    let distance = move |gate: &Gate| gate.at.position.distance(here);
-    let facing =
-        move |slack: f32| server.gates.iter().filter(move |gate| in_front(gate, here) >= slack);
+fn beyond<'a>(here: &'a Location, server: &'a Server) -> impl Iterator<Item = Location> {
+    let distance = move |gate: &Gate| metres(here, &gate.space, gate.at.position);
+    let facing = move |slack: f32| {
+        server.gates.iter().filter(move |gate| in_front(gate, here.position) >= slack)
+    };
     let nearest = facing(0.01).map(distance).fold(40.0, f32::min);
     let chosen = facing(-0.01).filter(move |gate| distance(gate) <= nearest + 0.01);
     let leads_abroad = |gate: &Gate| {
@@ -69,7 +74,7 @@ fn beyond(here: Vec3, server: &Server) -> impl Iterator<Item = Vec3> {
         pin.zip(server.world).is_some_and(|((_, there), here)| there != here)
     };
     let local = chosen.filter(move |gate| !leads_abroad(gate));
-    local.map(|gate| server.atlas.destinations[&gate.destination].arrival.position)
+    local.map(|gate| server.atlas.destinations[&gate.destination].location())
 }
 
 impl Rule for Checker {
@@ -81,7 +86,7 @@ impl Rule for Checker {
             let (view, before) =
                 (self.views.entry((server.boot, who)), scene.character_before(server, who));
             // It may be moved in the very first step.
-            let origins = || before.map(|it| it.stance.position).into_iter().collect();
+            let origins = || before.map(|it| it.stance.clone()).into_iter().collect();
             let view = view.or_insert_with(|| View { origins: origins(), ..default() });
             view.follow(server, before, character);
         }
@@ -119,7 +124,8 @@ impl Rule for Checker {
                     .flat_map(|view| view.viewpoints.iter().rev())
                     .take_while(|(_, until)| *until + MARGIN >= before.heard.min(frame.heard));
                 let in_sight = lately
-                    .map(|(point, _)| point.distance(body.position))
+                    .filter(|(point, _)| point.space.id == CONTENT.grounds.at(body.space).space.id)
+                    .map(|(point, _)| point.position.distance(body.position))
                     .any(|distance| distance <= SIGHT);
                 require!(
                     in_sight,

@@ -24,9 +24,10 @@ impl Rule for Checker {
             let (Fact::Moved(route, _, others), Some(journey)) = (fact, &state.journey) else {
                 continue;
             };
-            let (name, stance, Server { atlas, ground, .. }) = (NAMES[*who], state.stance, server);
-            let authored = scene.start_of(*who, journey)?.journey.arrival();
-            let objection = objection_to(stance.position, atlas, ground);
+            let (name, stance, Server { atlas, grounds, .. }) =
+                (NAMES[*who], &state.stance, server);
+            let authored = scene.start_of(*who, journey)?.journey.target();
+            let objection = objection_to(stance.position, atlas, grounds.of(&stance.space));
             require!(objection.is_none(), "{name} landed at {}: {objection:?}", stance.position);
 
             // Five characters always have room, and an operator's `place` means the very spot.
@@ -37,14 +38,15 @@ impl Rule for Checker {
             require!(!spreads || gap(stance.position) >= 0.6, "{name} landed on top of someone");
             // A reload can put a station on the point, or its edge near enough to count.
             let is_blocked =
-                atlas.stations.iter().any(|it| it.position.distance(authored.position) < 1.5);
+                atlas.stations.iter().any(|it| metres(authored, &it.space, it.position) < 1.5);
             let is_free = !is_blocked && (!spreads || gap(authored.position) > 0.65);
             require!(
                 !is_free || stance.position.distance(authored.position) < 0.01,
                 "{name} had the point to itself, and landed beside it"
             );
             let turned = stance.facing.rotation().angle_between(authored.facing.rotation());
-            let is_near = stance.position.distance(authored.position) <= 3.0;
+            let is_near = stance.space == authored.space
+                && stance.position.distance(authored.position) <= 3.0;
             require!(is_near && turned < 0.01, "{name} landed as {stance:?}, not {authored:?}");
             let longest =
                 scene.config.timings.max_wait + crossing_time(journey) + journey.route().min_black;

@@ -30,7 +30,8 @@ impl Rule for Checker {
                     let journey = state.journey.as_ref().ok_or("a second check with no journey")?;
                     let target = decide(request, state, server, false).ok();
                     second_check = Some(target.filter(|it| {
-                        it.arrival.position.distance(journey.arrival().position) <= SAME_SPOT
+                        metres(journey.target(), &it.arrival.space, it.arrival.position)
+                            <= SAME_SPOT
                             && it.world == target_world(journey)
                     }));
                 }
@@ -50,11 +51,11 @@ impl Rule for Checker {
                 }
                 (Fact::Started(route), Some((request, before))) => {
                     let due = decide(request, before, server, before.journey.is_some());
-                    let way = state.journey.as_ref().zip(due.ok());
+                    let way = state.journey.as_ref().zip(due.as_ref().ok());
                     require!(
                         way.is_some_and(|(journey, due)| leads_to(journey, due, &server.atlas)),
                         "{name}'s {route} started for {:?}, and the model has {due:?}",
-                        state.journey.as_ref().map(|it| (Journey::arrival(it), target_world(it)))
+                        state.journey.as_ref().map(|it| (Journey::target(it), target_world(it)))
                     );
                 }
                 (Fact::Started(route), None) => {
@@ -70,7 +71,8 @@ impl Rule for Checker {
         for (server, who, before, now) in scene.characters() {
             let distance = before.place().distance(now.place());
             // Sliding round a corner can add a little to a stride.
-            let is_a_stride = distance <= 2.0 * RUN_SPEED * STEP.as_secs_f32();
+            let is_a_stride =
+                before.space() == now.space() && distance <= 2.0 * RUN_SPEED * STEP.as_secs_f32();
             require!(
                 is_a_stride || server.moved(who) || scene.reloaded(server),
                 "{} jumped {distance} m",

@@ -2,6 +2,7 @@
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use farstep_shared::game::world::RUN_SPEED;
+use farstep_shared::teleport::SpaceId;
 
 use super::{Rule, Verdict};
 use crate::{harness::STEP, simulator::moment::*};
@@ -12,7 +13,7 @@ const LEEWAY: f32 = 4.0;
 #[derive(Default)]
 pub struct Checker {
     /// The squares, [`LEEWAY`] across, that each character has stood in.
-    visited: EachCharacter<HashSet<IVec2>>,
+    visited: EachCharacter<HashSet<(SpaceId, IVec2)>>,
     /// The steps that each client's next frame will last, less one.
     frozen_for: EachDevice<u32>,
 }
@@ -24,7 +25,7 @@ fn square(position: Vec3) -> IVec2 {
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         for (_, who, state) in scene.now.states() {
-            self.visited[who].insert(square(state.stance.position));
+            self.visited[who].insert((state.space().id.clone(), square(state.stance.position)));
         }
         self.frozen_for.iter_mut().for_each(|steps| *steps += 1);
         for (device, before, frame) in scene.frames() {
@@ -38,7 +39,9 @@ impl Rule for Checker {
             if let Some((from, to)) = before.position.zip(frame.position).filter(|_| before.playing)
             {
                 let walkable = LEEWAY + RUN_SPEED * length.as_secs_f32();
-                let jumped = from.distance(to) > walkable || frame.jumps != before.jumps;
+                let jumped = from.distance(to) > walkable
+                    || frame.jumps != before.jumps
+                    || frame.space != before.space;
                 let covers = [before.cover, frame.cover];
                 require!(
                     !jumped || covers == [1.0; 2],
@@ -46,11 +49,13 @@ impl Rule for Checker {
                     frame.name
                 );
             }
-            for figure in frame.figures.iter().filter(|figure| !figure.is_own) {
+            for figure in frame.figures.iter().filter(|it| !it.is_own) {
                 let mut around = [4, 0, 1, 2, 3, 5, 6, 7, 8]
                     .into_iter()
                     .map(|n| square(figure.position) + IVec2::new(n / 3 - 1, n % 3 - 1));
-                let was_there = around.any(|square| self.visited[figure.who].contains(&square));
+                let was_there = around.any(|square| {
+                    self.visited[figure.who].contains(&(figure.space.id.clone(), square))
+                });
                 require!(
                     was_there,
                     "{} saw {} slide through {}",
@@ -70,7 +75,9 @@ impl Rule for Checker {
             .flat_map(|frame| frame.figures.iter().map(move |figure| (frame, figure)))
         {
             let truth = moment.server_of(frame).and_then(|it| it.characters[figure.who].as_ref());
-            let truth = truth.map(|character| character.stance.position);
+            let truth = truth
+                .filter(|it| it.space().id == figure.space.id)
+                .map(|character| character.stance.position);
             let agrees = truth.is_some_and(|truth| truth.distance(figure.position) < 0.05);
             require!(
                 agrees,

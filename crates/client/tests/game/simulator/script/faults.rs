@@ -5,7 +5,7 @@ use std::{fs, sync::atomic::Ordering, time::Duration};
 use bevy::prelude::*;
 use farstep_server::game::ops::runner::shut_down;
 use farstep_shared::{
-    game::{content::Source, stop::Stop},
+    game::{content::Source, spaces, stop::Stop},
     teleport::protocol::TeleportClientMessage,
 };
 use fastrand::Rng;
@@ -19,8 +19,11 @@ use crate::{
 /// It is given a device at random, which it may ignore.
 pub type Fault = fn(&mut Script, usize);
 
-/// Where the operator puts people: gates, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 17] = [
+/// Where the operator puts people: gates, the inn, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
+const PLACES: [&str; 20] = [
+    "-5 16",
+    "17 30 --space inn",
+    "22 16 --space inn",
     "17.8 20.1",
     "-800 -40",
     "-30 22",
@@ -53,7 +56,11 @@ const GENTLE: &[(u32, Fault)] = &[
     (8, |script, device| {
         let hearth = script.rng.choice(CONTENT.catalogue.hearths.values()).unwrap();
         let Vec3 { x, z, .. } = hearth.arrival.position;
-        script.operate(device, Operation::Place, &format!("{x} {z}"))
+        script.operate(
+            device,
+            Operation::Place,
+            &format!("{x} {z} --space {}", spaces::word(&hearth.arrival.space)),
+        )
     }),
     (20, |script, device| script.operate(device, Operation::Send, "tidewatch")),
     (50, Script::change_link),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_client::{
-    game::play::offers::Offers,
+    game::play::{offers::Offers, spaces::Elsewhere},
     teleport::{TeleportStatus, Transition},
 };
 use farstep_shared::teleport::Gate;
@@ -65,7 +65,7 @@ impl Script {
         let other = self.pick(&NAMES);
         let world = self.game.world(self.players[device]);
         let mut gates: Vec<_> = world
-            .query::<&Gate>()
+            .query_filtered::<&Gate, Without<Elsewhere>>()
             .iter(world)
             .filter(|it| it.at.position.distance(here) < 5.0)
             .map(|it| it.id.clone())
@@ -109,7 +109,9 @@ impl Script {
                     "nowhere"
                 ])
             ),
-            40 => format!("enter {}", self.pick(&["haven_gate", "opened/1", "opened/9"])),
+            40 => {
+                format!("enter {}", self.pick(&["haven_gate", "inn_exit", "opened/1", "opened/9"]))
+            }
             41 => format!("withdraw {other}"),
             42 => format!("offers {}", self.pick(&["on", "on", "on", "off"])),
             43 => format!("{} {}", self.pick(&["say", "reply", "mark"]), self.awkward_text()),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::game::play::nearby::{Kind, Nearby};
+use crate::game::play::nearby::{Kind, Nearby, Scope};
 
 /// How far anyone can see, in metres.
 pub const SIGHT: f32 = 90.0;
@@ -21,7 +21,7 @@ pub struct Quota(pub Kind, pub usize);
 pub struct Ranker<'a> {
     nearby: &'a Nearby,
     /// The nearest within so many metres of a point. A crowd that goes to one place asks about one point.
-    shortlists: HashMap<(Quota, [u32; 2], u32), Range<usize>>,
+    shortlists: HashMap<(Quota, Scope, [u32; 2], u32), Range<usize>>,
     listed: Vec<(Distance, Entity)>,
     ranking: Ranking,
     search: Ranking,
@@ -38,15 +38,15 @@ impl<'a> Ranker<'a> {
         }
     }
 
-    /// `incumbents` are those of the kind that are shown already, with where they stand.
+    /// `incumbents` are those of the kind in this space that are shown already, with where they stand.
     pub fn rank(
         &mut self,
         quota @ Quota(kind, most): Quota,
-        point: Vec2,
-        incumbents: &[(Entity, Vec2)],
+        (scope, point): (Scope, Vec2),
+        incumbents: impl Iterator<Item = (Entity, Vec2)>,
         is_incumbent: impl Fn(Entity) -> bool,
     ) -> &Ranking {
-        let staying = incumbents.iter().map(|&(it, at)| (at.distance(point) * INCUMBENCY, it));
+        let staying = incumbents.map(|(it, at)| (at.distance(point) * INCUMBENCY, it));
         self.ranking.restart();
         self.ranking.admit(staying, most);
 
@@ -54,9 +54,9 @@ impl<'a> Ranker<'a> {
         let room = self.ranking.bar - HANDICAP;
         if room > 0.0 {
             let radius = room.ceil();
-            let key = (quota, point.to_array().map(f32::to_bits), radius as u32);
+            let key = (quota, scope, point.to_array().map(f32::to_bits), radius as u32);
             let shortlist = self.shortlists.entry(key).or_insert_with(|| {
-                let near = self.nearby.within(kind, point, radius);
+                let near = self.nearby.within_scope(kind, scope, point, radius);
                 self.search.restart();
                 self.search.admit(near.map(|(it, at)| (at.xz().distance(point), it)), most);
                 let start = self.listed.len();
@@ -114,6 +114,7 @@ impl Distance {
 
 #[cfg(test)]
 mod tests {
+    use farstep_shared::teleport::Space;
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
@@ -131,7 +132,7 @@ mod tests {
             let mut nearby = Nearby::default();
             let crowd: Vec<_> = crowd.into_iter().zip(0..).map(|((x, z, shown_to), index)| {
                 let (it, at) = (Entity::from_raw_u32(index).unwrap(), ivec2(x, z).as_vec2() * pitch);
-                nearby.insert(it, Kind::Player, vec3(at.x, 0.0, at.y));
+                nearby.insert(it, Kind::Player, &Space::MAIN, vec3(at.x, 0.0, at.y));
                 (it, at, shown_to)
             }).collect();
 
@@ -152,7 +153,7 @@ mod tests {
                 best.truncate(most);
 
                 let shown: Vec<_> = crowd.iter().filter(|it| is_shown(it.0)).map(|it| (it.0, it.1)).collect();
-                let ranking = ranker.rank(Quota(Kind::Player, most), point, &shown, is_shown);
+                let ranking = ranker.rank(Quota(Kind::Player, most), (nearby.scope(&Space::MAIN), point), shown.into_iter(), is_shown);
                 prop_assert_eq!(ranking.bar, best.get(most - 1).copied().unwrap_or(SIGHT));
                 prop_assert_eq!(sorted(ranking.entities().map(score).collect()), best);
             }

@@ -132,7 +132,13 @@ fn report(content: &Content, options: &Options) -> Result<(), CheckError> {
             .iter()
             .map(|file| format!("\nThe settings in {} are sound.", file.display())),
     );
-    words.extend(options.map.iter().map(|file| format!("\nThe map is in {}.", file.display())));
+    for (file, ground) in
+        options.map.iter().flat_map(|file| content.grounds.iter().map(move |it| (file, it)))
+    {
+        let of =
+            if ground.space.is_main() { String::new() } else { format!(" of {}", ground.space.id) };
+        words += &format!("\nThe map{of} is in {}.", map::path_for(ground, file).display());
+    }
     STDOUT.print(
         ConsoleLine::reply("check", Ok::<_, Faults>(Answer::new(words, fields))).text(options.json),
     );

@@ -146,7 +146,7 @@ impl Applicant {
             card: WorldCard { name, address, web, state: WorldState::Up, players: 0, capacity },
             folder: self.folder,
             key: listener.fingerprint,
-            build: joining::build(&content.ground.island),
+            build: joining::build(&content.grounds),
             lease: settings.lease,
         };
         let attempt = || {

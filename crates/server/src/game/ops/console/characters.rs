@@ -12,10 +12,11 @@ use farstep_shared::{
         realm::WorldState,
         sheet::{QuestStage, Sheet},
         skills::Level,
+        spaces,
         text::nearest,
-        world::Ground,
+        world::Grounds,
     },
-    teleport::{Arrival, Registry, Route, RouteId, Routes, WorldId},
+    teleport::{Arrival, Registry, Route, RouteId, Routes, Space, WorldId},
 };
 use serde_json::json;
 
@@ -146,13 +147,17 @@ fn apply(
                 &known("network", &network, &atlas.networks)?,
             ));
         }
-        Place { x, z, .. } => {
-            let ground = world.resource::<Ground>();
+        Place { x, z, space, .. } => {
+            let space = match space.as_deref().map(spaces::named).filter(|it| !it.is_main()) {
+                Some(named) => Space::new(known("space", named.id.as_str(), &catalogue.spaces)?),
+                None => Space::MAIN,
+            };
+            let ground = world.resource::<Grounds>().of(&space);
             let point = ground.top(Vec2::new(x, z)).unwrap_or(Vec3::new(x, 0.0, z));
             let position = ground.nearest_footing(point, PLACING_RADIUS)?;
             let arrival =
                 Arrival { position, ..world.entity(entity).components::<&Transform>().into() };
-            world.force_teleport(entity, &RouteId::FORCED, arrival)?;
+            world.force_teleport(entity, &RouteId::FORCED, arrival.in_space(space))?;
             let words = format!("Placed at {:.1} {:.1}.", position.x, position.z);
             return Ok(Answer::words(words));
         }

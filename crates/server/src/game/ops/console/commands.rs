@@ -86,6 +86,9 @@ pub enum CharacterCommand {
         x: f32,
         #[arg(allow_negative_numbers = true, value_parser = coordinate)]
         z: f32,
+        /// The space that the point is in [default: island]
+        #[arg(long, value_name = "ID")]
+        space: Option<String>,
     },
     /// Take the station route with no station
     Send { name: PlayerName, destination: String },

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use farstep_shared::game::spaces;
+use farstep_shared::teleport::Space;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -56,6 +58,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "banned": account.ban.is_some(),
         "ban": account.ban.as_ref().map(lists::ban_fields),
         "formerly": world.resource::<AdminActions>().former_names(&account.name),
+        "space": spaces::word(character.components::<&Space>()),
         "position": console::position(transform.translation),
         "health": health.current,
         "in_combat": afflictions.in_combat(),
@@ -69,7 +72,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "quests": sheet.quests,
         "home": sheet.home,
         "marks": console::marks(&sheet.marks),
-        "return": sheet.return_point.map(|point| console::position(point.position)),
+        "return": sheet.return_point.as_ref().map(|point| console::position(point.position)),
         "discovered": sheet.discovered,
         "ignored": sheet.ignored,
         "muted": character.get::<Mute>().is_some_and(|mute| *mute != Mute::Off),

@@ -8,7 +8,7 @@ use farstep_shared::{
         protocol::Notice,
         sheet::Sheet,
     },
-    teleport::{Interruption, Refusal, Registry, RouteId, TeleportCancelled},
+    teleport::{Interruption, Refusal, Registry, RouteId, Space, TeleportCancelled},
 };
 
 use crate::{
@@ -22,16 +22,16 @@ pub(super) fn plugin(app: &mut App) {
 
 fn check(
     mut check: On<CheckConditions>,
-    characters: Query<(&Health, &Afflictions, &Transform)>,
+    characters: Query<(&Health, &Afflictions, &Space, &Transform)>,
     stand_ins: Query<(), With<StandIn>>,
     catalogue: Res<Catalogue>,
 ) -> Result {
     if stand_ins.contains(check.entity) {
         return Ok(());
     }
-    let (health, afflictions, transform) = characters.get(check.entity)?;
+    let (health, afflictions, space, transform) = characters.get(check.entity)?;
     let teleblock = Some(afflictions.teleblock).filter(|left| !left.is_zero());
-    let zone = catalogue.zone_at(transform.translation);
+    let zone = catalogue.zone_at(space, transform.translation);
     let refusals = [
         health.is_dead().then_some(Refusal::Dead),
         afflictions.in_combat().then_some(Refusal::InCombat),

@@ -9,15 +9,15 @@ use farstep_shared::{
         character::{Afflictions, Body, Identity, Opened},
         name::NameKey,
         sheet::Sheet,
-        world::{Ground, walk_line},
+        world::{Grounds, walk_line},
     },
     teleport::{
-        Arrival, Facing, Gate, GateId, GateLifetime, Refusal, Registry, RouteId, SpellId,
+        Arrival, Facing, Gate, GateId, GateLifetime, Refusal, Registry, RouteId, Space, SpellId,
         TeleportRequest,
     },
 };
 
-use super::deposit;
+use super::{deposit, spaces};
 use crate::{
     game::play::{
         account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
@@ -60,7 +60,13 @@ struct GatesOpened(u64);
 
 fn in_the_world(gate: Gate, opened: Option<Opened>) -> impl Bundle {
     let body = Body { position: gate.at.position, facing: gate.at.facing, ..default() };
-    (Identity::Gate(gate.clone().into(), opened), body, Transform::from(gate.at), gate)
+    (
+        Identity::Gate(gate.clone().into(), opened),
+        body,
+        Transform::from(gate.at),
+        gate.space.clone(),
+        gate,
+    )
 }
 
 fn raise_standing_gates(
@@ -106,16 +112,18 @@ fn follow_destinations(
 fn plan(
     mut plan: On<PlanTeleport>,
     gates: Query<&Gate>,
-    travellers: Query<&Transform>,
-    ground: Res<Ground>,
+    travellers: Query<(&Space, &Transform)>,
+    grounds: Res<Grounds>,
 ) -> Result {
     let TeleportRequest::Gate(id) = &plan.request else { return Ok(()) };
-    let here = travellers.get(plan.entity)?.translation;
+    let (space, &Transform { translation: here, .. }) = travellers.get(plan.entity)?;
     let refusal = match gates.iter().find(|gate| gate.id == *id) {
         None => Refusal::NoSuch("There is no such gate, or it has closed.".into()),
-        Some(gate) if gate.distance(here) > Gate::REACH => return Ok(()),
+        Some(gate) if !gate.space.covers(space) || gate.distance(here) > Gate::REACH => {
+            return Ok(());
+        }
         Some(gate) if !gate.reaches(here) => Refusal::BehindGate(gate.name.clone()),
-        Some(gate) if ground.is_walled_off(here, gate.at.position) => {
+        Some(gate) if grounds.of(space).is_walled_off(here, gate.at.position) => {
             Refusal::OutOfRange(gate.name.clone())
         }
         Some(_) => return Ok(()),
@@ -148,8 +156,8 @@ fn judge(
 ) -> Result<Arrival, Refusal> {
     let as_a_spell = world.dry_run_teleport(caster, TeleportRequest::Spell(id.clone())).err();
     let (mut open_gates, mut gates) = (world.query::<&OpenedBy>(), world.query::<&Gate>());
-    let (account, sheet, afflictions, at) =
-        world.entity(caster).components::<(&Account, &Sheet, &Afflictions, &Transform)>();
+    let (account, sheet, afflictions, space, at) =
+        world.entity(caster).components::<(&Account, &Sheet, &Afflictions, &Space, &Transform)>();
     let (catalogue, name) = (world.resource::<Catalogue>(), account.name.key());
     let missing = catalogue
         .spells
@@ -157,20 +165,28 @@ fn judge(
         .map(|spell| sheet.shortfall(&spell.gate_runes()))
         .unwrap_or_default();
     let foot = walk_line(
-        world.resource::<Ground>(),
+        world.resource::<Grounds>().of(space),
         at.translation,
         (at.translation + at.forward() * AHEAD).xz(),
     );
     // Nobody could enter one in a zone.
-    let zone = foot.and_then(|foot| catalogue.zone_at(foot));
-    let is_near = |gate: &&Gate| foot.is_some_and(|foot| foot.distance(gate.at.position) < APART);
+    let zone = foot.and_then(|foot| catalogue.zone_at(space, foot));
+    let is_near = |gate: &&Gate| {
+        gate.space.covers(space) && foot.is_some_and(|foot| foot.distance(gate.at.position) < APART)
+    };
     let neighbour = gates.iter(world).filter(is_near).min_by_key(|gate| &gate.id);
+    let beyond = catalogue
+        .spells
+        .get(id)
+        .and_then(|it| world.resource::<Registry>().destination(&it.destination));
+    let barred = beyond.and_then(|to| spaces::barrier(catalogue, &RouteId::GATE, space, &to.space));
     // A deposit stands for a gate in any world.
     let has_one = sheet.gate_deposit.is_some()
         || open_gates.iter(world).any(|by| by.0.as_ref() == Some(&name));
 
     let refusals = [
         as_a_spell.filter(|refusal| !matches!(refusal, Refusal::Cost(_))),
+        barred,
         (!is_current).then_some(Refusal::Busy),
         has_one.then_some(Refusal::GateStillOpen),
         afflictions.in_combat().then_some(Refusal::InCombat),
@@ -199,7 +215,8 @@ fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival)
         .resource::<Registry>()
         .destination(&spell.destination)
         .map_or(&spell.name, |it| &it.name);
-    let gate = Gate::new(id, format!("Gate to {place}"), at, spell.destination);
+    let gate = Gate::new(id, format!("Gate to {place}"), at, spell.destination)
+        .in_space(Space::of(world, caster).clone());
     let opened = Opened {
         at: world.resource::<Time<Fixed>>().elapsed(),
         lifetime: world.resource::<OpenedGateLifetime>().0,

@@ -4,10 +4,7 @@ use farstep_shared::{
     teleport::{Registry, RouteId, TeleportRequest, TeleportStarted},
 };
 
-use crate::{
-    game::play::notices::Notify,
-    teleport::{PlanTeleport, Target},
-};
+use crate::{game::play::notices::Notify, teleport::PlanTeleport};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(plan).add_observer(warn_of_a_lost_home);
@@ -21,7 +18,7 @@ fn plan(
 ) -> Result {
     if plan.request == TeleportRequest::Home {
         let (home, _) = sheets.get(plan.entity)?.home(&catalogue, &registry);
-        plan.target = Some(Target::Point(home));
+        plan.target = Some(home.into());
     }
     Ok(())
 }

@@ -8,9 +8,9 @@ use farstep_shared::{
         routes::{LANDING_RADIUS, LOCK_RADIUS},
         scatter,
         sheet::Sheet,
-        world::Ground,
+        world::Grounds,
     },
-    teleport::{Arrival, Journey, Phase, Registry, RouteId, Teleported},
+    teleport::{Journey, Location, Phase, Registry, RouteId, Space, Teleported},
 };
 
 use crate::{
@@ -36,29 +36,39 @@ pub(super) fn plugin(app: &mut App) {
 
 fn choose_scattered(
     mut choice: On<ScatterArrival>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
     mut dice: ResMut<Dice>,
 ) {
     let circle = (choice.arrival.position, choice.radius);
-    let is_locked = |spot| !registry.requirements_near(spot, LOCK_RADIUS).is_empty();
-    if let Some(spot) = scatter::roll(circle, &ground, &catalogue, is_locked, &mut dice) {
+    let is_locked = |spot: Vec3| {
+        let spot = Location { space: choice.space.clone(), ..spot.into() };
+        // Every destination in a space has that space's requirements.
+        let common = catalogue.spaces.get(&spot.space.id).map_or(&[][..], |it| &it.requirements);
+        registry.requirements_near(spot, LOCK_RADIUS).iter().any(|it| !common.contains(it))
+    };
+    if let Some(spot) =
+        scatter::roll(circle, grounds.of(&choice.space), &catalogue, is_locked, &mut dice)
+    {
         choice.arrival.position = spot;
     }
 }
 
 fn choose_landing(
     mut choice: On<ChooseLanding>,
-    ground: Res<Ground>,
+    grounds: Res<Grounds>,
     nearby: Res<Nearby>,
     catalogue: Res<Catalogue>,
 ) {
     let (traveller, point) = (choice.entity, choice.landing.position);
-    let near = nearby.within(Kind::Player, point.xz(), LANDING_RADIUS + ELBOW_ROOM);
+    let (space, ground) = (&choice.space, grounds.of(&choice.space));
+    let near = nearby.within(Kind::Player, space, point.xz(), LANDING_RADIUS + ELBOW_ROOM);
     // An operator's `place` means the very spot.
     let crowd = near.filter(|&(other, _)| other != traveller && choice.route != RouteId::FORCED);
-    let is_no_trap = |spot| catalogue.zone_at(spot).is_none() || catalogue.zone_at(point).is_some();
+    let is_no_trap = |spot| {
+        catalogue.zone_at(space, spot).is_none() || catalogue.zone_at(space, point).is_some()
+    };
     let room =
         ground.nearest_room(point, LANDING_RADIUS, crowd.map(|(_, at)| at), ELBOW_ROOM, is_no_trap);
     if let Some(position) = room.or_else(|| ground.nearest_footing(point, LANDING_RADIUS).ok()) {
@@ -68,13 +78,19 @@ fn choose_landing(
 
 /// There is nowhere to stand close by, so the character goes to its own home.
 pub struct Displacement {
-    pub home: Arrival,
+    pub home: Location,
     pub notices: Vec<Notice>,
 }
 
 /// Where a character that was at `position` can stand now.
-pub fn refuge(world: &World, position: Vec3, sheet: &Sheet) -> Result<Vec3, Displacement> {
-    world.resource::<Ground>().nearest_footing(position, LANDING_RADIUS).map_err(|_| {
+pub fn refuge(
+    world: &World,
+    space: &Space,
+    position: Vec3,
+    sheet: &Sheet,
+) -> Result<Vec3, Displacement> {
+    let ground = world.resource::<Grounds>().get(space);
+    ground.and_then(|it| it.nearest_footing(position, LANDING_RADIUS).ok()).ok_or_else(|| {
         let (home, lost) = sheet.home(world.resource::<Catalogue>(), world.resource::<Registry>());
         let notices = [Notice::Displaced].into_iter().chain(lost.map(Notice::HomeLost)).collect();
         Displacement { home, notices }
@@ -83,9 +99,11 @@ pub fn refuge(world: &World, position: Vec3, sheet: &Sheet) -> Result<Vec3, Disp
 
 /// After new content, a station may stand where a player does.
 pub fn step_aside(world: &mut World) {
-    let mut characters = world.query_filtered::<(Entity, &Transform, &Sheet), With<Traveller>>();
-    let refuges =
-        characters.iter(world).map(|(it, at, sheet)| (it, refuge(world, at.translation, sheet)));
+    let mut characters =
+        world.query_filtered::<(Entity, &Space, &Transform, &Sheet), With<Traveller>>();
+    let refuges = characters
+        .iter(world)
+        .map(|(it, space, at, sheet)| (it, refuge(world, space, at.translation, sheet)));
     for (entity, refuge) in refuges.collect::<Vec<_>>() {
         let mut character = world.entity_mut(entity);
         let in_flight = character.get::<Journey>().is_some_and(|it| it.phase() == Phase::Departing);

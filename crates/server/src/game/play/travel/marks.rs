@@ -10,7 +10,7 @@ use farstep_shared::{
         routes,
         sheet::Sheet,
     },
-    teleport::{Arrival, Journey},
+    teleport::{Arrival, Journey, Location, Space},
 };
 
 use crate::{
@@ -46,7 +46,7 @@ fn set(world: &mut World, entity: Entity, name: &MarkName) -> Result<Notice, Not
     let (most, held) = (world.resource::<MarkLimit>().0 as usize, sheet.marks.iter().len());
     let notice = match sheet.marks.get(name.as_str()) {
         Some(old) => {
-            let from = sheet.name_for(old.spot.position, world.resource(), world.resource());
+            let from = sheet.name_for(&old.spot, world.resource(), world.resource());
             Notice::MarkMoved(name.clone(), from)
         }
         None if held >= most => return Err(Notice::TooManyMarks { most, held }),
@@ -58,15 +58,17 @@ fn set(world: &mut World, entity: Entity, name: &MarkName) -> Result<Notice, Not
     Ok(notice)
 }
 
-fn spot_to_mark(character: EntityRef, catalogue: &Catalogue) -> Result<Arrival, Notice> {
-    let (at, afflictions) = character.components::<(&Transform, &Afflictions)>();
+fn spot_to_mark(character: EntityRef, catalogue: &Catalogue) -> Result<Location, Notice> {
+    let (space, at, afflictions) = character.components::<(&Space, &Transform, &Afflictions)>();
     routes::point_price(catalogue).ok_or(Notice::NotOffered)?;
     if afflictions.in_combat() || character.contains::<Journey>() {
         return Err(Notice::TooBusyToMark);
     }
-    catalogue
-        .zone_at(at.translation)
-        .map_or(Ok(at.into()), |zone| Err(Notice::NoMarksIn(zone.name.clone())))
+    let private = catalogue.spaces.get(&space.id).filter(|it| it.is_private).map(|it| &it.name);
+    match private.or(catalogue.zone_at(space, at.translation).map(|zone| &zone.name)) {
+        Some(name) => Err(Notice::NoMarksIn(name.clone())),
+        None => Ok(Arrival::from(at).in_space(space.clone())),
+    }
 }
 
 pub fn unmark(world: &mut World, entity: Entity, name: MarkName) {

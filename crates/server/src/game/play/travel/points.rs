@@ -5,38 +5,59 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        protocol::Notice,
         routes::{LANDING_RADIUS, LOCK_RADIUS, point_price},
-        world::Ground,
+        sheet::Sheet,
+        world::Grounds,
     },
-    teleport::{Arrival, Refusal, Registry},
+    teleport::{Location, Refusal, Registry},
 };
 
 use super::price;
-use crate::teleport::{PlanTeleport, Target};
+use crate::{game::play::notices::Notify, teleport::PlanTeleport};
 
 #[derive(SystemParam)]
 pub(super) struct Points<'w> {
     catalogue: Res<'w, Catalogue>,
     registry: Res<'w, Registry>,
-    ground: Res<'w, Ground>,
+    grounds: Res<'w, Grounds>,
 }
 
 impl Points<'_> {
+    /// A saved point, or the character's home if the content no longer has the point's space.
+    pub fn or_home(&self, point: &Location, sheet: &Sheet) -> Location {
+        match self.grounds.get(&point.space) {
+            Some(_) => point.clone(),
+            None => sheet.home(&self.catalogue, &self.registry).0,
+        }
+    }
+
+    /// As the cast begins, so that the player can still stop it.
+    pub fn warn_if_gone(&self, mut commands: Commands, entity: Entity, point: Option<&Location>) {
+        if point.is_some_and(|point| self.grounds.get(&point.space).is_none()) {
+            commands.trigger(Notify { entity, notice: Notice::PointGone });
+        }
+    }
+
     /// Leads the plan to a point, unless it has a target already, and adds the price and all that stands
     /// against it. The error says why there is no point, in words.
-    pub fn lead_to(&self, plan: &mut PlanTeleport, point: Result<Arrival, String>) {
+    pub fn lead_to(&self, plan: &mut PlanTeleport, point: Result<Location, String>) {
         let runes = point_price(&self.catalogue).ok_or("This world has no such teleport.".into());
         let (runes, point) = match runes.and_then(|runes| Ok((runes, point?))) {
             Ok(found) => found,
             Err(lack) => return plan.refusals.push(Refusal::NoSuch(lack)),
         };
-        plan.target.get_or_insert(Target::Point(point));
+        plan.target.get_or_insert(point.clone().into());
         plan.price = price::of(&runes, &self.catalogue);
 
-        let position = point.position;
-        plan.requirements.extend(self.registry.requirements_near(position, LOCK_RADIUS));
-        let footing = self.ground.nearest_footing(position, LANDING_RADIUS).ok();
-        let zone = [position].into_iter().chain(footing).find_map(|it| self.catalogue.zone_at(it));
+        let (space, position) = (&point.space, point.position);
+        plan.requirements.extend(self.registry.requirements_near(point.clone(), LOCK_RADIUS));
+        let footing = self
+            .grounds
+            .get(space)
+            .and_then(|it| it.nearest_footing(position, LANDING_RADIUS).ok());
+        let zone =
+            [position].into_iter().chain(footing).find_map(|it| self.catalogue.zone_at(space, it));
         plan.refusals.extend(zone.map(|zone| Refusal::NoEntry(zone.name.clone())));
         plan.refusals.extend(footing.is_none().then_some(Refusal::NoRoom));
     }

@@ -7,7 +7,7 @@ use farstep_shared::{
         character::Afflictions,
         sheet::{ITEMS, Sheet},
     },
-    teleport::{Price, Refusal, Registry, Requirement},
+    teleport::{Price, Refusal, Registry, Requirement, Space},
 };
 
 use crate::teleport::{CheckPlan, PayForTeleport, Target, TeleportPaid};
@@ -34,20 +34,22 @@ pub fn stacks(price: &Price) -> Stacks {
 
 fn refuse_for_nothing(
     mut plan: On<CheckPlan>,
-    characters: Query<(&Transform, &Afflictions)>,
+    characters: Query<(&Space, &Transform, &Afflictions)>,
     registry: Res<Registry>,
 ) -> Result {
     let end = match &plan.target {
         _ if plan.price.is_free() || plan.world.is_some() => None,
-        Target::Point(point) => Some((point.position, "that spot")),
         Target::Destination(id) => (registry.destination(id).filter(|it| it.scatter.is_none()))
             .map(|it| (it.arrival.position, it.name.as_str())),
-        _ => None,
+        target => target.point().map(|point| (point.position, "that spot")),
     };
     let Some((end, name)) = end else { return Ok(()) };
-    let (at, afflictions) = characters.get(plan.entity)?;
+    let (space, at, afflictions) = characters.get(plan.entity)?;
     // In combat, even the shortest trip shakes off the attackers.
-    if end.distance(at.translation) < SHORTEST_TRIP && !afflictions.in_combat() {
+    if plan.space == *space
+        && end.distance(at.translation) < SHORTEST_TRIP
+        && !afflictions.in_combat()
+    {
         plan.refusals.push(Refusal::AlreadyThere(name.into()));
     }
     Ok(())

@@ -19,7 +19,7 @@ fn start(
     players: Query<(), With<Traveller>>,
     catalogue: Res<Catalogue>,
 ) {
-    let (entity, shrine) = (died.0, catalogue.origins.respawn);
+    let (entity, shrine) = (died.0, catalogue.origins.respawn.clone());
     if players.contains(entity) {
         commands.trigger(Notify { entity, notice: Notice::Died });
         commands.entity(entity).force_teleport(RouteId::RESPAWN, shrine);

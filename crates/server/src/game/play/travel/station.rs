@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::world::Ground,
-    teleport::{Refusal, Registry, TeleportRequest},
+    game::world::Grounds,
+    teleport::{Refusal, Registry, Space, TeleportRequest},
 };
 
 use crate::teleport::PlanTeleport;
@@ -14,8 +14,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn plan(
     mut plan: On<PlanTeleport>,
-    travellers: Query<&Transform>,
-    (registry, ground): (Res<Registry>, Res<Ground>),
+    travellers: Query<(&Space, &Transform)>,
+    (registry, grounds): (Res<Registry>, Res<Grounds>),
 ) -> Result {
     let TeleportRequest::Station { station, destination: id } = &plan.request else {
         return Ok(());
@@ -26,8 +26,10 @@ fn plan(
         plan.price = default();
         plan.refusals.push(Refusal::AlreadyThere(destination.name.clone()));
     }
-    let here = travellers.get(plan.entity)?.translation;
-    if registry.reaches(station, here) && ground.is_walled_off(here, station.position) {
+    let (space, &Transform { translation: here, .. }) = travellers.get(plan.entity)?;
+    if registry.reaches(station, space, here)
+        && grounds.of(space).is_walled_off(here, station.position)
+    {
         plan.refusals.push(Refusal::OutOfRange(station.name.clone()));
     }
     Ok(())

@@ -12,7 +12,9 @@ use farstep_shared::{
         routes::point_price,
         sheet::Sheet,
     },
-    teleport::{OfferEnding, OfferId, OfferKind, RouteId, TeleportCancelled, TeleportRequest},
+    teleport::{
+        OfferEnding, OfferId, OfferKind, RouteId, Space, TeleportCancelled, TeleportRequest,
+    },
 };
 
 use super::{points::Points, routes};
@@ -67,7 +69,7 @@ pub struct PastOffers(VecDeque<(OfferId, OfferEnding)>);
 
 fn plan(mut plan: On<PlanTeleport>, points: Points) {
     if plan.request == TeleportRequest::Visit
-        && let Some(Target::Point(meeting) | Target::InWorld(_, meeting)) = plan.target
+        && let Some(meeting) = plan.target.as_ref().and_then(Target::point)
     {
         points.lead_to(&mut plan, Ok(meeting));
     }
@@ -194,7 +196,7 @@ fn tell_of_offer(
     mut told: ResMut<Told>,
     (rules, catalogue): (Res<OfferRules>, Res<Catalogue>),
     names: Query<AnyOf<(&Account, &StandIn)>>,
-    places: Query<(&Transform, Option<&SummonsFrom>)>,
+    places: Query<((&Space, &Transform), Option<&SummonsFrom>)>,
     mut characters: Query<(&Sheet, &mut Unread)>,
 ) -> Result {
     let TeleportOffer { id, kind, .. } = made.offer;
@@ -206,7 +208,7 @@ fn tell_of_offer(
     let place = match places.get(made.offer.from)? {
         _ if kind != OfferKind::Summon => None,
         (_, Some(abroad)) => abroad.0.clone(),
-        (at, None) => Some(catalogue.whereabouts(at.translation)),
+        ((space, at), None) => Some(catalogue.whereabouts(space, at.translation)),
     };
     let offer = Offer { id, from: from?, to: to?, kind, place };
     let asked = characters.get(made.offer.to);

@@ -61,7 +61,8 @@ impl State {
             stance: Arrival {
                 position: Vec3::new(self.play as f32, self.paid as f32, 0.0),
                 ..default()
-            },
+            }
+            .into(),
             health: 1,
             sheet: default(),
             teleblock: Duration::ZERO,

@@ -63,9 +63,9 @@ fn all_that_the_island_has_works_from_every_spot_in_its_reach() {
     for thing in things {
         let grid =
             (0..17 * 17).map(|it| 0.5 * Vec3::new((it % 17 - 8) as f32, 0.0, (it / 17 - 8) as f32));
-        let spots = grid.filter_map(|offset| CONTENT.ground.footing(thing + offset).ok());
+        let spots = grid.filter_map(|offset| CONTENT.grounds.island().footing(thing + offset).ok());
         for spot in spots.filter(|spot| spot.distance(thing) <= 4.0) {
-            assert!(!CONTENT.ground.is_walled_off(spot, thing), "{thing} from {spot}");
+            assert!(!CONTENT.grounds.island().is_walled_off(spot, thing), "{thing} from {spot}");
         }
     }
 }

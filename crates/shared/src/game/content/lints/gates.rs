@@ -8,7 +8,7 @@ use crate::{
     game::{
         catalogue::Catalogue,
         content::{folders::Folder, reader::Reader},
-        world::{Ground, walk_line},
+        world::{Ground, Grounds, walk_line},
     },
     teleport::{Atlas, Gate},
 };
@@ -18,20 +18,22 @@ const SAME_PLACE: f32 = 10.0;
 /// How far the ground may rise or fall across an opening before it looks buried or afloat.
 const LEVEL: f32 = 0.8;
 
-pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &Catalogue) {
-    let height_at =
-        |point: Vec3| ground.surface(point + Vec3::Y * LEVEL).map_or(f32::MAX, |it| it.height);
-    let is_level = |opening: Transform| {
+pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue: &Catalogue) {
+    let height_at = |ground: &Ground, point: Vec3| {
+        ground.surface(point + Vec3::Y * LEVEL).map_or(f32::MAX, |it| it.height)
+    };
+    let is_level = |ground: &Ground, opening: Transform| {
         let sides = [-0.5, 0.5].map(|side| opening.transform_point(Vec3::X * side * Gate::WIDTH));
-        sides.into_iter().all(|side| (height_at(side) - side.y).abs() <= LEVEL)
+        sides.into_iter().all(|side| (height_at(ground, side) - side.y).abs() <= LEVEL)
     };
     let mut spots = BTreeMap::new();
     for (id, gate) in &catalogue.gates {
         let warn = |key, message: &str, help| {
             reader.warn(Folder::GATES, id.as_str(), &[key], message, help)
         };
+        let ground = grounds.of(&gate.space);
         let (foot, approach) = (gate.at.position, gate.entry().transform_point(Vec3::Z * 2.0));
-        if let Some(twin) = spots.insert(foot.round().as_ivec3().to_array(), id) {
+        if let Some(twin) = spots.insert((&gate.space, foot.round().as_ivec3().to_array()), id) {
             warn("at", &format!("it stands on the same spot as `{twin}`"), "move one of them");
         } else if walk_line(ground, foot, approach.xz()).is_none() {
             warn(
@@ -39,12 +41,12 @@ pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &
                 "its front cannot be walked into",
                 "`facing` is the way that its front looks",
             );
-        } else if !is_level(gate.entry()) {
+        } else if !is_level(ground, gate.entry()) {
             warn("at", "it stands across a slope", "level the ground with an earthwork");
         }
 
         let Some(destination) = atlas.destinations.get(&gate.destination) else { continue };
-        let arrival = destination.arrival;
+        let (arrival, far_ground) = (destination.arrival, grounds.of(&destination.space));
         let exit = Gate::exit(arrival);
         let [from, to] = [arrival.position, exit.translation].map(|feet| feet + Vec3::Y * 1.5);
         if destination.scatter.is_some() {
@@ -55,9 +57,9 @@ pub(super) fn warn(reader: &Reader, ground: &Ground, atlas: &Atlas, catalogue: &
             );
         } else if destination.world.is_some() {
             // It may lead to this very spot in another world, and shows only its veil.
-        } else if arrival.position.distance(foot) <= SAME_PLACE {
+        } else if destination.space == gate.space && arrival.position.distance(foot) <= SAME_PLACE {
             warn("destination", "it leads to where it stands", "name the far end");
-        } else if !is_level(exit) || ground.obstruction(from, to, 0.0).is_some() {
+        } else if !is_level(far_ground, exit) || far_ground.obstruction(from, to, 0.0).is_some() {
             let help = "the far opening is 3 m behind the arrival; leave level, free ground there";
             warn("destination", "its view is blocked at the far side", help);
         }

@@ -57,7 +57,8 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     }
     let mut givers = BTreeMap::new();
     for (id, quest) in &catalogue.quests {
-        let spot = quest.giver_stands.position.to_array().map(f32::to_bits);
+        let spot =
+            (&quest.giver_stands.space, quest.giver_stands.position.to_array().map(f32::to_bits));
         if let Some(first) = givers.insert(spot, id) {
             let message = format!("its giver stands inside the giver of `{first}`");
             reader.warn(
@@ -117,8 +118,8 @@ fn stations(reader: &Reader, atlas: &Atlas) {
                 "give its network a destination elsewhere",
             );
         }
-        if let Some(first) =
-            spots.insert(station.position.to_array().map(f32::to_bits), &station.id)
+        if let Some(first) = spots
+            .insert((&station.space, station.position.to_array().map(f32::to_bits)), &station.id)
         {
             warn("at", format!("it stands inside `{first}`"), "only one of them can be used");
         }

@@ -2,11 +2,14 @@
 
 use std::fmt::Write;
 
-use farstep_shared::{game::content::Content, teleport::Fare};
+use farstep_shared::{
+    game::{content::Content, spaces::ISLAND},
+    teleport::Fare,
+};
 use serde_json::{Value, json};
 
 /// Everything that was read, by kind and id.
-pub(super) fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> Value {
+pub(super) fn catalogue(Content { atlas, catalogue, grounds, .. }: &Content) -> Value {
     let stations = atlas.stations.iter().map(|station| (station.id.to_string(), json!(station)));
     let (mut destinations, mut networks) = (json!(atlas.destinations), json!(atlas.networks));
     for (id, place) in &atlas.destinations {
@@ -16,10 +19,11 @@ pub(super) fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> V
         let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
         networks[id.as_str()]["fare"] = json!(network.fare.as_ref().map(fare));
     }
-    json!({
+    let mut listing = json!({
         "destinations": destinations,
         "networks": networks,
         "stations": Value::Object(stations.collect()),
+        "spaces": catalogue.spaces,
         "gates": catalogue.gates,
         "spells": catalogue.spells,
         "items": catalogue.items,
@@ -31,8 +35,24 @@ pub(super) fn catalogue(Content { atlas, catalogue, ground, .. }: &Content) -> V
         "places": catalogue.places,
         "townsfolk": catalogue.townsfolk,
         "origins": catalogue.origins,
-        "landscape": ground.island.fingerprint.to_string(),
-    })
+        "landscape": grounds.fingerprint().to_string(),
+    });
+    name_the_island(&mut listing);
+    listing
+}
+
+/// The main space has no id of its own, and files call it `island`.
+fn name_the_island(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            if let Some(space) = fields.get_mut("space").filter(|it| *it == "") {
+                *space = ISLAND.into();
+            }
+            fields.values_mut().for_each(name_the_island);
+        }
+        Value::Array(items) => items.iter_mut().for_each(name_the_island),
+        _ => (),
+    }
 }
 
 /// A line for each entry, with what a designer most often wants to see of it.
@@ -73,6 +93,8 @@ fn details(entry: &Value) -> String {
         details
             .push(format!("{} {item} and {} a km", entry["fare"]["base"], entry["fare"]["per_km"]));
     }
+    let space = stance["space"].as_str().or(entry["space"].as_str()).filter(|&it| it != ISLAND);
+    details.extend(space.map(|space| format!("in {space}")));
     if let [Some(x), Some(y), Some(z)] = position {
         details.push(format!("at ({x:.1}, {y:.1}, {z:.1})"));
     }

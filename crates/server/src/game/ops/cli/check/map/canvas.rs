@@ -18,9 +18,20 @@ const FONT: &str = "map";
 /// Labels past this many would hide the map.
 const MOST_LABELS: usize = 1500;
 
-/// A point off the map is drawn at its edge.
-pub(super) fn pixel(point: Vec2) -> IVec2 {
-    (point + EXTENT).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(MAP_SIZE as i32 - 1))
+/// The square of a space that a picture shows.
+#[derive(Clone, Copy)]
+pub(super) struct Frame(pub Rect);
+
+impl Frame {
+    pub fn pixels_per_metre(self) -> f32 {
+        MAP_SIZE as f32 / self.0.width()
+    }
+
+    /// A point off the map is drawn at its edge.
+    pub fn pixel(self, point: Vec2) -> IVec2 {
+        let pixel = ((point - self.0.min) * self.pixels_per_metre()).as_ivec2();
+        pixel.clamp(IVec2::ZERO, IVec2::splat(MAP_SIZE as i32 - 1))
+    }
 }
 
 /// They differ in shape as well as in colour.
@@ -83,13 +94,19 @@ impl<'a> Canvas<'a> {
         Self { area, symbols: Vec::new(), labels: Vec::new() }
     }
 
-    pub fn grid(&mut self) {
+    pub fn grid(&mut self, frame: Frame) {
         let edge = MAP_SIZE as i32 - 1;
-        for metres in (-1000..=1000).step_by(200) {
-            let at = pixel(Vec2::splat(metres as f32)).x;
+        let mut spacings = [2.0, 4.0, 10.0, 20.0, 50.0, 100.0].into_iter();
+        let spacing = spacings.find(|it| it * frame.pixels_per_metre() >= 150.0).unwrap_or(200.0);
+        let [first, last] = [frame.0.min, frame.0.max].map(|corner| (corner / spacing).as_ivec2());
+        for metres in (first.x..=last.x).map(|line| line as f32 * spacing) {
+            let at = frame.pixel(Vec2::splat(metres)).x;
             self.line(&[IVec2::new(at, 0), IVec2::new(at, edge)], INK, 0.14);
-            self.line(&[IVec2::new(0, at), IVec2::new(edge, at)], INK, 0.14);
             self.text(&format!("x {metres}"), IVec2::new(at.min(edge - 50) + 4, 2), INK, 15.0);
+        }
+        for metres in (first.y..=last.y).map(|line| line as f32 * spacing) {
+            let at = frame.pixel(Vec2::splat(metres)).y;
+            self.line(&[IVec2::new(0, at), IVec2::new(edge, at)], INK, 0.14);
             self.text(&format!("z {metres}"), IVec2::new(3, at + 2), INK, 15.0);
         }
     }

@@ -1,14 +1,14 @@
-//! What the content puts on the island.
+//! What the content puts in a space.
 
 use std::fmt::Display;
 
 use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Camp, content::Survey},
-    teleport::{Arrival, Facing},
+    teleport::{Arrival, Facing, Space},
 };
 
-use super::canvas::{Canvas, Symbol, pixel};
+use super::canvas::{Canvas, Frame, Symbol};
 
 pub(super) struct Feature {
     pub symbol: Symbol,
@@ -26,54 +26,78 @@ fn stance(symbol: Symbol, stance: Arrival, label: impl Display) -> Feature {
 }
 
 /// The features that come first have the best places for their labels.
-pub(super) fn list(Survey { atlas, catalogue, .. }: &Survey) -> Vec<Feature> {
+pub(super) fn list(Survey { atlas, catalogue, .. }: &Survey, space: &Space) -> Vec<Feature> {
     let origins = &catalogue.origins;
-    let origins = [("start", origins.start), ("home", origins.home), ("respawn", origins.respawn)];
+    let origins =
+        [("start", &origins.start), ("home", &origins.home), ("respawn", &origins.respawn)];
     let camps = catalogue.monsters.iter().flat_map(|(id, monster)| {
-        let camp =
-            move |camp: &Camp| spot(Symbol::Camp, camp.centre.xz(), format!("{} {id}", camp.count));
-        monster.camps.iter().map(camp)
+        let camps = monster.camps.iter();
+        camps.map(move |it| {
+            (&it.space, spot(Symbol::Camp, it.centre.xz(), format!("{} {id}", it.count)))
+        })
     });
-    (catalogue.places.values().map(|it| spot(Symbol::Place, it.centre, &it.name)))
-        .chain(catalogue.zones.iter().map(|(id, it)| spot(Symbol::Zone, it.area.min, id)))
-        .chain(origins.map(|(name, it)| stance(Symbol::Origin, it, name)))
-        .chain(atlas.stations.iter().map(|it| spot(Symbol::Station, it.position.xz(), &it.id)))
-        .chain(catalogue.gates.iter().map(|(id, it)| stance(Symbol::Gate, it.at, id)))
-        .chain(catalogue.hearths.iter().map(|(id, it)| spot(Symbol::Hearth, it.position.xz(), id)))
-        .chain(catalogue.quests.iter().map(|(id, it)| stance(Symbol::Giver, it.giver_stands, id)))
-        .chain(atlas.destinations.iter().map(|(id, it)| stance(Symbol::Arrival, it.arrival, id)))
+    let givers = catalogue.quests.iter().map(|(id, quest)| (id, &quest.giver_stands));
+    (catalogue.places.values().map(|it| (&it.space, spot(Symbol::Place, it.centre, &it.name))))
+        .chain(
+            catalogue.zones.iter().map(|(id, it)| (&it.space, spot(Symbol::Zone, it.area.min, id))),
+        )
+        .chain(origins.map(|(name, it)| (&it.space, stance(Symbol::Origin, it.stance(), name))))
+        .chain(
+            atlas
+                .stations
+                .iter()
+                .map(|it| (&it.space, spot(Symbol::Station, it.position.xz(), &it.id))),
+        )
+        .chain(catalogue.gates.iter().map(|(id, it)| (&it.space, stance(Symbol::Gate, it.at, id))))
+        .chain(
+            catalogue
+                .hearths
+                .iter()
+                .map(|(id, it)| (&it.arrival.space, spot(Symbol::Hearth, it.position.xz(), id))),
+        )
+        .chain(givers.map(|(id, it)| (&it.space, stance(Symbol::Giver, it.stance(), id))))
+        .chain(
+            atlas
+                .destinations
+                .iter()
+                .map(|(id, it)| (&it.space, stance(Symbol::Arrival, it.arrival, id))),
+        )
         .chain(camps)
+        .filter_map(|(own, feature)| (own == space).then_some(feature))
         .collect()
 }
 
 /// Zones, safe ground, the range of aggressive camps, scatter, and where gates lead.
-pub(super) fn draw_areas(Survey { atlas, catalogue, .. }: &Survey, canvas: &mut Canvas) {
-    for zone in catalogue.zones.values() {
-        canvas.patch(
-            IRect::from_corners(pixel(zone.area.min), pixel(zone.area.max)),
-            Symbol::Zone.colour(),
-            0.18,
-        );
+pub(super) fn draw_areas(
+    Survey { atlas, catalogue, .. }: &Survey,
+    space: &Space,
+    frame: Frame,
+    canvas: &mut Canvas,
+) {
+    let ring = |centre: Vec2, metres: f32, symbol: Symbol, fill| {
+        canvas.ring(frame.pixel(centre), metres * frame.pixels_per_metre(), symbol.colour(), fill)
+    };
+    for zone in catalogue.zones.values().filter(|it| it.space == *space) {
+        let area = IRect::from_corners(frame.pixel(zone.area.min), frame.pixel(zone.area.max));
+        canvas.patch(area, Symbol::Zone.colour(), 0.18);
     }
-    for place in catalogue.places.values().filter(|place| place.safe_radius > 0.0) {
-        canvas.ring(pixel(place.centre), place.safe_radius, Symbol::Station.colour(), 0.0);
+    for place in catalogue.places_in(space).filter(|place| place.safe_radius > 0.0) {
+        ring(place.centre, place.safe_radius, Symbol::Station, 0.0);
     }
-    for camp in catalogue.monsters.values().filter(|it| it.aggressive).flat_map(|it| &it.camps) {
-        canvas.ring(pixel(camp.centre.xz()), Camp::HUNTING_RANGE, Symbol::Camp.colour(), 0.25);
+    let hunters = catalogue.monsters.values().filter(|it| it.aggressive);
+    for camp in hunters.flat_map(|it| &it.camps).filter(|it| it.space == *space) {
+        ring(camp.centre.xz(), Camp::HUNTING_RANGE, Symbol::Camp, 0.25);
     }
-    for destination in atlas.destinations.values() {
+    for destination in atlas.destinations.values().filter(|it| it.space == *space) {
         if let Some(radius) = destination.scatter {
-            canvas.ring(
-                pixel(destination.arrival.position.xz()),
-                radius,
-                Symbol::Arrival.colour(),
-                0.0,
-            );
+            ring(destination.arrival.position.xz(), radius, Symbol::Arrival, 0.0);
         }
     }
-    for gate in catalogue.gates.values() {
-        if let Some(far_side) = atlas.destinations.get(&gate.destination) {
-            let ends = [gate.at, far_side.arrival].map(|it| pixel(it.position.xz()));
+    for gate in catalogue.gates.values().filter(|it| it.space == *space) {
+        if let Some(far_side) =
+            atlas.destinations.get(&gate.destination).filter(|it| it.space == *space)
+        {
+            let ends = [gate.at, far_side.arrival].map(|it| frame.pixel(it.position.xz()));
             canvas.line(&ends, Symbol::Gate.colour(), 0.4);
         }
     }

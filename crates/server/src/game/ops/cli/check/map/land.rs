@@ -1,45 +1,40 @@
 //! The ground, in pale colours that leave the bright ones for what stands on it.
 
 use bevy::prelude::*;
-use farstep_shared::game::world::{
-    Biome, CellId, Cover, EXTENT, Ground, QUAD_SIZE, SEA_LEVEL, Unfit,
-};
+use farstep_shared::game::world::{Biome, Cover, Ground, SEA_LEVEL, Unfit};
 use image::RgbImage;
 
-use super::canvas::{MAP_SIZE, pixel};
+use super::canvas::{Frame, MAP_SIZE};
 
 pub(super) const TOO_STEEP: [u8; 3] = [150, 140, 135];
 pub(super) const BLOCKED: [u8; 3] = [96, 104, 92];
 
-/// A pixel is a metre.
-pub(super) fn paint(ground: &Ground, picture: &mut RgbImage) {
-    let quad = QUAD_SIZE as u32;
-    for cell in CellId::covering(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(EXTENT - 1.0)))
-    {
-        let (first, last) =
-            (pixel(cell.area().min).as_uvec2(), pixel(cell.area().max - 1.0).as_uvec2());
-        let quads = |from: u32, to: u32| (from..=to.min(MAP_SIZE - 1)).step_by(quad as usize);
-        for (x, y) in
-            quads(first.x, last.x).flat_map(|x| quads(first.y, last.y).map(move |y| (x, y)))
-        {
-            let colour = colour(ground, UVec2::new(x, y).as_vec2() - EXTENT + 0.6).into();
-            (0..quad * quad).for_each(|it| picture.put_pixel(x + it % quad, y + it / quad, colour));
-        }
+const WALL: [u8; 3] = [186, 180, 174];
+
+pub(super) fn paint(ground: &Ground, frame: Frame, picture: &mut RgbImage) {
+    const BLOCK: u32 = 2;
+    let corners = || (0..MAP_SIZE).step_by(BLOCK as usize);
+    for (x, y) in corners().flat_map(|y| corners().map(move |x| (x, y))) {
+        let point = frame.0.min + (UVec2::new(x, y).as_vec2() + 0.6) / frame.pixels_per_metre();
+        let colour = colour(ground, point).into();
+        (0..BLOCK * BLOCK).for_each(|it| picture.put_pixel(x + it % BLOCK, y + it / BLOCK, colour));
     }
 }
 
 fn colour(ground: &Ground, point: Vec2) -> [u8; 3] {
-    let (terrain, Some(surface)) = (&ground.island.terrain, ground.terrain(point)) else {
-        return [0; 3];
+    let (terrain, Some(surface)) = (&ground.land.terrain, ground.terrain(point)) else {
+        return WALL;
     };
     let feet = Vec3::new(point.x, surface.height, point.y);
     let soil = match (ground.footing(feet), terrain.cover(point).filter(|it| it.1 > 0.5)) {
-        (Err(Unfit::UnderWater), _) if ground.top(point).is_none_or(|top| top.y < SEA_LEVEL) => {
+        (Err(Unfit::UnderWater), _) if ground.top(point).is_none_or(|top| top.y <= SEA_LEVEL) => {
             return [170, 204, 228];
         }
+        (Err(Unfit::InWall | Unfit::OutsideWorld), _) => return WALL,
         (Err(Unfit::InLava), _) => return [240, 130, 60],
         (Err(Unfit::TooSteep), _) => return TOO_STEEP,
         (Err(_), _) => return BLOCKED,
+        (Ok(_), _) if ground.land.floor_plan().is_some() => Vec3::new(246.0, 236.0, 214.0),
         (Ok(_), Some((Cover::Crops, _))) => Vec3::new(226.0, 210.0, 140.0),
         (Ok(_), Some(_)) => Vec3::new(246.0, 236.0, 214.0),
         (Ok(_), None) => terrain.climate(point).blend(tint),

@@ -1,0 +1,135 @@
+//! Spaces that cannot be entered or left, and rooms that nobody will see.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+
+use crate::{
+    game::{
+        catalogue::Catalogue,
+        content::{folders::Folder, reader::Reader},
+        spaces::SpaceRules,
+        world::{FloorPlan, Ground, Grounds, Room},
+    },
+    teleport::{Atlas, Destination, RouteId, Space},
+};
+
+pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue: &Catalogue) {
+    for (id, rules) in &catalogue.spaces {
+        let ground = grounds.of(&Space::new(id.clone()));
+        let warn = |keys: &[&str], message: String, help| {
+            reader.warn(Folder::SPACES, id.as_str(), keys, message, help)
+        };
+        let arrivals: Vec<_> =
+            atlas.destinations.iter().filter(|(_, it)| it.space == ground.space).collect();
+        let links = links(ground, rules, atlas, catalogue);
+        if !is_entered(ground, rules, atlas, catalogue) {
+            let help = "lead a gate, a station, a spell or an item to a destination in it, and do not bar that route";
+            warn(&[], "nothing leads into this space".into(), help);
+        }
+        // Home is free, so no other route can be counted on in its place.
+        if rules.bars.leaving.contains(&RouteId::HOME) {
+            let ways_out = rooms_with_a_way_out(&links);
+            for (id, _) in arrivals
+                .iter()
+                .filter(|(_, it)| !ways_out.contains(&room(ground, it.arrival.position)))
+            {
+                let help = "add a gate or a station that leads out, or let `home` leave";
+                warn(
+                    &["bars", "leaving"],
+                    format!("one who arrives at `{id}` has no way out"),
+                    help,
+                );
+            }
+        }
+        let Some(plan) = ground.land.floor_plan().filter(|_| !arrivals.is_empty()) else {
+            continue;
+        };
+        let mut seen: BTreeSet<_> =
+            arrivals.iter().map(|(_, it)| room(ground, it.arrival.position)).collect();
+        for middle in plan.places().map(|place| FloorPlan::area_of(place).center()) {
+            if plan.room_at(middle).is_some_and(|room| seen.insert(Some(room))) {
+                let message =
+                    format!("nothing leads to the room at x = {}, z = {}", middle.x, middle.y);
+                warn(&["plan"], message, "open a wall, or put a destination in it");
+            }
+        }
+    }
+}
+
+/// `None` outdoors, where all of a space counts as one room.
+fn room(ground: &Ground, point: Vec3) -> Option<Room> {
+    ground.land.floor_plan()?.room_at(point.xz())
+}
+
+enum End {
+    Room(Option<Room>),
+    Outside,
+}
+
+/// Where each gate and station of a space leads, from the room that it stands in.
+fn links(
+    ground: &Ground,
+    rules: &SpaceRules,
+    atlas: &Atlas,
+    catalogue: &Catalogue,
+) -> Vec<(Option<Room>, End)> {
+    let gates = catalogue.gates.values().filter(|it| it.space == ground.space);
+    let gates = gates.filter_map(|it| {
+        Some((RouteId::GATE, it.at.position, atlas.destinations.get(&it.destination)?))
+    });
+    let stations =
+        atlas.stations.iter().filter(|it| it.space == ground.space).flat_map(|station| {
+            let served =
+                atlas.destinations.values().filter(|it| it.networks.contains(&station.network));
+            served.map(|place| (RouteId::STATION, station.position, place))
+        });
+    let link = |(route, from, to): (RouteId, Vec3, &Destination)| {
+        let end = match to.space == ground.space {
+            true => End::Room(room(ground, to.arrival.position)),
+            false if rules.bars.leaving.contains(&route) => return None,
+            false => End::Outside,
+        };
+        Some((room(ground, from), end))
+    };
+    gates.chain(stations).filter_map(link).collect()
+}
+
+fn rooms_with_a_way_out(links: &[(Option<Room>, End)]) -> BTreeSet<Option<Room>> {
+    let mut rooms = BTreeSet::new();
+    let leads_out = |rooms: &BTreeSet<_>, end: &End| match end {
+        End::Room(room) => rooms.contains(room),
+        End::Outside => true,
+    };
+    while let Some((from, _)) =
+        links.iter().find(|(from, end)| !rooms.contains(from) && leads_out(&rooms, end))
+    {
+        rooms.insert(*from);
+    }
+    rooms
+}
+
+fn is_entered(ground: &Ground, rules: &SpaceRules, atlas: &Atlas, catalogue: &Catalogue) -> bool {
+    let space = &ground.space;
+    let gates = catalogue
+        .gates
+        .values()
+        .filter(|it| it.space != *space)
+        .map(|it| ("gate", &it.destination));
+    let spells = catalogue.spells.values().map(|it| ("spell", &it.destination));
+    let items = catalogue
+        .items
+        .values()
+        .filter_map(|it| Some(("item", &it.teleport.as_ref()?.destination)));
+    let is_served = |place: &Destination| {
+        atlas.stations.iter().any(|it| it.space != *space && place.networks.contains(&it.network))
+    };
+    let inside = atlas.destinations.iter().filter(|(_, it)| it.space == *space);
+    let stations = inside.filter(|(_, it)| is_served(it)).map(|(id, _)| ("station", id));
+    let origins = &catalogue.origins;
+    [&origins.start, &origins.home, &origins.respawn].iter().any(|it| it.space == *space)
+        || gates.chain(spells).chain(items).chain(stations).any(|(route, id)| {
+            !rules.bars.entering.contains(route)
+                && atlas.destinations.get(id).is_some_and(|it| it.space == *space)
+        })
+}
