@@ -30,5 +30,5 @@ pub mod prelude {
         TransitionPlugin,
     };
     #[cfg(feature = "effects")]
-    pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours};
+    pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours, PortalRadii};
 }

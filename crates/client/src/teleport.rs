@@ -65,7 +65,7 @@ pub use self::{
     gate_view::{
         FarCamera, GateCamera, GateLight, GateOpacity, GateOutline, GateViewPlugin, GateViewSystems,
     },
-    portal::{GroundProbe, PortalColours, PortalPlugin},
+    portal::{GroundProbe, PortalColours, PortalPlugin, PortalRadii},
 };
 pub use self::{
     input_lock::{InputLock, InputLocks},

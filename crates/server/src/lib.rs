@@ -11,9 +11,10 @@ pub mod prelude {
 
     pub use crate::teleport::{
         AdjustRoute, Autonomous, CastFinished, CheckConditions, CheckPlan, ChooseLanding,
-        Discovered, HoldMove, Momentum, OfferEnded, OfferFailed, OfferMade, Ordered, Owner,
-        PayForTeleport, Plan, PlanTeleport, RefundTeleport, ScatterArrival, Target, TeleportAppExt,
-        TeleportControl, TeleportEntityCommands, TeleportOffers, TeleportPaid, TeleportSave,
-        TeleportSaves, TeleportServerPlugin, TeleportSystems, Traveller, Travellers,
+        Discovered, GroupDeparted, HoldMove, Momentum, OfferEnded, OfferFailed, OfferMade, Ordered,
+        Owner, PayForTeleport, Plan, PlanTeleport, RefundTeleport, ScatterArrival, Target,
+        TeleportAppExt, TeleportControl, TeleportEntityCommands, TeleportGroups, TeleportOffers,
+        TeleportPaid, TeleportSave, TeleportSaves, TeleportServerPlugin, TeleportSystems,
+        Traveller, Travellers,
     };
 }

@@ -14,6 +14,7 @@ pub mod crossing;
 mod declare;
 mod discovery;
 mod gates;
+mod groups;
 mod hooks;
 mod judge;
 mod offers;
@@ -33,6 +34,7 @@ pub use commands::{OfferFailed, TeleportEntityCommands};
 pub use control::TeleportControl;
 pub use declare::TeleportAppExt;
 pub use discovery::Discovered;
+pub use groups::{Followers, Following, GroupDeparted, GroupRules, TeleportGroups};
 pub use hooks::{CheckConditions, ChooseLanding, HoldMove, ScatterArrival};
 pub use offers::{OfferEnded, OfferError, OfferMade, OfferRules, TeleportOffer, TeleportOffers};
 pub use orders::{InvalidOrder, OrderVoided, Ordered};
@@ -62,6 +64,7 @@ impl Plugin for TeleportServerPlugin {
             discovery::plugin,
             gates::plugin,
             offers::plugin,
+            groups::plugin,
             save::plugin,
             report::plugin,
         ));

@@ -47,7 +47,7 @@ pub use entourage::{Entourage, TravelsWith};
 pub use events::{TeleportCancelled, TeleportRefused, TeleportStarted, Teleported};
 pub use gate::{Gate, GateId, GateLifetime};
 pub use journey::{Attempt, Journey, Phase, Teleporting};
-pub use offer::{OfferEnding, OfferId, OfferKind, RecentOffers};
+pub use offer::{Absence, OfferEnding, OfferId, OfferKind, RecentOffers};
 pub use order::{EncodedOrder, JumpCount, OrderId, OrderKind, OrderStamp, PlayerOrder, Sequence};
 pub use plugin::TeleportPlugin;
 pub use price::{Fare, Price};

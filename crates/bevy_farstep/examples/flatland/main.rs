@@ -10,6 +10,7 @@ mod back;
 mod blink;
 mod extras;
 mod hero;
+mod party;
 mod places;
 mod teleports;
 #[cfg(test)]
@@ -63,11 +64,12 @@ fn run_server(link: Link) {
 }
 
 fn shared(app: &mut App) {
-    app.add_plugins((hero::protocol, teleports::shared, extras::shared));
+    app.add_plugins((hero::protocol, teleports::shared, extras::shared, party::shared));
 }
 
 fn server(app: &mut App) {
     app.add_plugins((teleports::server, blink::server, back::server, extras::server, hero::plugin));
+    app.add_plugins(party::server);
 }
 
 fn client(app: &mut App) {

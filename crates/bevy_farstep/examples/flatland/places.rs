@@ -9,6 +9,7 @@ pub const CAMP: Vec3 = Vec3::ZERO;
 pub const ORCHARD: Vec3 = Vec3::new(400.0, 0.0, 0.0);
 pub const VAULT: Vec3 = Vec3::new(0.0, 0.0, 400.0);
 pub const GATE: Vec3 = Vec3::new(1.2, 0.0, -6.0);
+pub const SQUIRE: Vec3 = Vec3::new(397.0, 0.0, -2.0);
 pub const HERMIT: Vec3 = Vec3::new(8.0, 0.0, 392.0);
 
 /// The plugin's routes with a quicker home, and those for visits and gates.

@@ -14,6 +14,7 @@ use crate::{
     blink::Blink,
     extras::{Dog, Knock},
     hero::{self, Hero, Walk},
+    party::Squire,
     places::*,
     view::Avatar,
 };
@@ -204,5 +205,18 @@ fn walking_into_the_arch_leads_to_the_orchard() {
     for mut play in Play::both_ways() {
         play.order(Walk(GATE));
         assert_eq!(play.watch(4), ORCHARD);
+    }
+}
+
+#[test]
+fn the_squire_comes_along_when_the_hero_goes_home_from_beside_him() {
+    for mut play in Play::both_ways() {
+        let trips =
+            [(TeleportRequest::Spell("orchard".into()), SQUIRE), (TeleportRequest::Home, CAMP)];
+        for (request, place) in trips {
+            play.ask(request, 5);
+            let world = play.client();
+            assert!(world.query::<&Squire>().single(world).unwrap().0.distance(place) < 2.0);
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     blink::{Blink, FARTHEST},
     extras::{Dog, Knock},
     hero::{Hero, KEY, Walk},
+    party::Squire,
     places::*,
 };
 
@@ -58,7 +59,7 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 read_keys.in_set(TeleportClientSystems::Input),
-                (show, show_dog).in_set(TeleportClientSystems::Draw),
+                (show, show_dog, show_squire).in_set(TeleportClientSystems::Draw),
             ),
         );
 }
@@ -86,6 +87,9 @@ struct WayBack;
 
 #[derive(Component)]
 struct DrawnDog;
+
+#[derive(Component)]
+struct DrawnSquire;
 
 fn spawn_world(
     mut commands: Commands,
@@ -120,6 +124,7 @@ fn spawn_world(
         model(Capsule3d::new(0.4, 1.0).into(), STONE_700),
         Transform::from_translation(HERMIT + Vec3::Y * 0.9),
     ));
+    commands.spawn((DrawnSquire, model(Capsule3d::new(0.35, 0.9).into(), EMERALD_800)));
     commands.spawn((
         DrawnDog,
         model(Cuboid::new(0.4, 0.9, 0.8).into(), AMBER_800),
@@ -228,4 +233,8 @@ fn show(
 fn show_dog(dog: Single<&Dog>, drawn: Single<(&mut Transform, &Presence), With<DrawnDog>>) {
     let (mut at, presence) = drawn.into_inner();
     *at = Transform::from_translation(dog.0).with_scale(Vec3::splat(1.0 - presence.vanished()));
+}
+
+fn show_squire(squire: Single<&Squire>, mut drawn: Single<&mut Transform, With<DrawnSquire>>) {
+    drawn.translation = squire.0 + Vec3::Y * 0.8;
 }

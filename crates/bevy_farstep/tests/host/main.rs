@@ -5,6 +5,7 @@ mod control;
 mod crossing;
 mod entourage;
 mod geometry;
+mod groups;
 mod hardening;
 mod holding;
 mod orders;

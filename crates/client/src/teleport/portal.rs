@@ -5,6 +5,7 @@ mod assets;
 mod colours;
 #[cfg(feature = "particles")]
 mod motes;
+mod radii;
 
 use bevy::{light::NotShadowCaster, mesh::skinning::SkinnedMesh, prelude::*};
 use farstep_shared::teleport::RouteId;
@@ -13,6 +14,7 @@ use super::{presence::Presence, sets::TeleportClientSystems, style::TeleportStyl
 pub use anchor::GroundProbe;
 use assets::PortalAssets;
 pub use colours::PortalColours;
+pub use radii::PortalRadii;
 
 /// The outer ring's speed, in radians a second.
 const RING_SPEED: f32 = 0.12;
@@ -39,6 +41,7 @@ impl Plugin for PortalPlugin {
         #[cfg(feature = "particles")]
         app.add_plugins(motes::plugin);
         app.init_resource::<TeleportStyle>()
+            .init_resource::<PortalRadii>()
             .add_plugins(assets::plugin)
             .add_observer(build)
             .add_systems(
@@ -135,14 +138,17 @@ fn build(
 fn animate(
     time: Res<Time>,
     style: Res<TeleportStyle>,
+    radii: Res<PortalRadii>,
     portals: Query<(Entity, &mut Portal)>,
     children: Query<&Children>,
     mut parts: Query<(&Part, &mut Transform)>,
 ) {
     for (entity, mut portal) in portals {
+        let radius = portal.route.as_ref().and_then(|route| radii.get(route)).unwrap_or(1.0);
         let mut parts = parts.iter_many_mut(children.iter_descendants(entity));
         while let Some((part, mut transform)) = parts.fetch_next() {
             *transform = part.at(if style.reduced_motion { OPENING } else { portal.age });
+            transform.scale *= Vec3::new(radius, 1.0, radius);
         }
         portal.age += time.delta_secs();
     }

@@ -239,16 +239,16 @@ pub(super) fn stance(world: &World, entity: Entity) -> Arrival {
     world.get::<Transform>(entity).map(|at| plane.stance(at)).unwrap_or_default()
 }
 
-struct Start {
-    route: Route,
-    arrival: Arrival,
-    crossing: Option<Crossing>,
-    plan: Option<ApprovedPlan>,
-    momentum: Vec3,
+pub(super) struct Start {
+    pub route: Route,
+    pub arrival: Arrival,
+    pub crossing: Option<Crossing>,
+    pub plan: Option<ApprovedPlan>,
+    pub momentum: Vec3,
 }
 
 /// A route with no cast is paid for here, and has not started unless that succeeds.
-fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal> {
+pub(super) fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal> {
     let Start { route, arrival, crossing, plan, momentum } = start;
     let (price, requirements) =
         plan.as_ref().map(|it| (it.price.clone(), it.requirements.clone())).unwrap_or_default();

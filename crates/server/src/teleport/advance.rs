@@ -15,7 +15,7 @@ use super::{
 };
 
 /// A plan that has moved no farther than this during its cast leads to the same place, in metres.
-const SAME_SPOT: f32 = 0.5;
+pub(super) const SAME_SPOT: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(drop_cast).add_systems(

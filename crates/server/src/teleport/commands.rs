@@ -6,6 +6,7 @@ use farstep_shared::teleport::{Arrival, OfferId, OfferKind, RouteId, TeleportReq
 use super::{
     admit,
     control::{TeleportControl, sealed::Sealed},
+    groups::TeleportGroups,
     offers::{OfferError, TeleportOffers},
     plan::Target,
 };
@@ -43,6 +44,12 @@ pub trait TeleportEntityCommands: Sealed {
 
     /// Queues [`TeleportOffers::make_offer`].
     fn make_offer(&mut self, to: Entity, kind: OfferKind) -> &mut Self;
+
+    /// Queues [`TeleportGroups::ask_along`].
+    fn ask_along(&mut self, member: Entity) -> &mut Self;
+
+    /// Queues [`TeleportGroups::bring_along`].
+    fn bring_along(&mut self, member: Entity) -> &mut Self;
 
     /// Queues [`TeleportOffers::accept_offer`].
     fn accept_offer(&mut self, offer: OfferId) -> &mut Self;
@@ -109,6 +116,22 @@ impl TeleportEntityCommands for EntityCommands<'_> {
     fn make_offer(&mut self, to: Entity, kind: OfferKind) -> &mut Self {
         queue(self, move |world, entity| {
             if let Err(error) = world.make_offer(entity, to, kind) {
+                world.trigger(OfferFailed { entity, offer: None, error });
+            }
+        })
+    }
+
+    fn ask_along(&mut self, member: Entity) -> &mut Self {
+        queue(self, move |world, entity| {
+            if let Err(error) = world.ask_along(entity, member) {
+                world.trigger(OfferFailed { entity, offer: None, error });
+            }
+        })
+    }
+
+    fn bring_along(&mut self, member: Entity) -> &mut Self {
+        queue(self, move |world, entity| {
+            if let Err(error) = world.bring_along(entity, member) {
                 world.trigger(OfferFailed { entity, offer: None, error });
             }
         })

@@ -96,6 +96,7 @@ fn plan(
     let planner = world.get_resource::<Planners>().and_then(|it| it.0.get(&route).copied());
     let mut plan = PlanTeleport {
         entity,
+        leader: world.get::<Traveller>(entity).and_then(|it| it.leader),
         request: request.clone(),
         target: target.clone(),
         price: default(),

@@ -1,4 +1,4 @@
-//! Travel to another character, which takes a Yes from both.
+//! What one character asks of another, such as a visit. Nothing happens without a Yes from both.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -65,17 +65,17 @@ pub struct TeleportOffer {
     pub from: Entity,
     /// Who may answer.
     pub to: Entity,
-    /// Which of them would travel.
+    /// What is asked.
     pub kind: OfferKind,
 }
 
 impl TeleportOffer {
-    /// The one who would travel.
+    /// In a visit or a summons, the one who would travel.
     pub fn traveller(&self) -> Entity {
         if self.kind == OfferKind::Summon { self.to } else { self.from }
     }
 
-    /// The one who would be travelled to.
+    /// In a visit or a summons, the one who would be travelled to.
     pub fn host(&self) -> Entity {
         if self.kind == OfferKind::Summon { self.from } else { self.to }
     }
@@ -122,6 +122,9 @@ pub enum OfferError {
     /// offer stays open.
     #[error("the other is on the way to someone")]
     HostIsOnAVisit,
+    /// Others can be asked along only with `ask_along`, during a planned cast whose route moves by the clock.
+    #[error("no cast is under way that others can join")]
+    NoCastToJoin,
     /// The traveller's journey was refused, and the traveller told. The offer stays open.
     #[error(transparent)]
     Refused(Refusal),
@@ -138,8 +141,8 @@ pub trait TeleportOffers: Sealed {
         kind: OfferKind,
     ) -> Result<OfferId, OfferError>;
 
-    /// Says Yes for the character who was asked. The traveller starts [`RouteId::VISIT`], to where the
-    /// other stands now. It is planned and paid for like a request.
+    /// Says Yes for the character who was asked. In a visit or a summons, the traveller starts [`RouteId::VISIT`], to
+    /// where the other stands now. It is planned and paid for like a request.
     fn accept_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError>;
 
     /// Says No for the character who was asked.
@@ -151,7 +154,7 @@ pub trait TeleportOffers: Sealed {
     /// The open offers that a character has made or been made, oldest first.
     fn offers_of(&self, character: Entity) -> Vec<TeleportOffer>;
 
-    /// The offer that is open from one character to another.
+    /// The offer that is open from one character to another, apart from any of [`OfferKind::Lead`].
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer>;
 
     /// Ends an offer for a reason of your own, if it is open. No journey starts.
@@ -171,28 +174,29 @@ impl TeleportOffers for World {
         if from == to || [from, to].iter().any(|&it| self.get::<Traveller>(it).is_none()) {
             return Err(OfferError::NotTwoTravellers);
         }
+        if kind == OfferKind::Lead {
+            return Err(OfferError::NoCastToJoin);
+        }
         if is_dead(self, from) || is_dead(self, to) {
             return Err(OfferError::Dead);
         }
         if self.offer_between(from, to).is_some() {
             return Err(OfferError::AlreadyOpen);
         }
-        let (now, rules) = (now(self), self.resource::<OfferRules>().clone());
-        let made_at = position(self, from);
+        let rules = self.resource::<OfferRules>().clone();
         let mut asker = self.entity_mut(from);
         let mut made = asker.entry::<RecentOffers>().or_default().into_mut();
         made.0.count(rules.per_minute, MINUTE).map_err(OfferError::TooMany)?;
 
-        let mut offers = self.resource_mut::<Offers>();
-        offers.latest = offers.latest.next();
-        let offer = TeleportOffer { id: offers.latest, from, to, kind };
-        offers.open.insert(offer.id, OpenOffer { offer, expires: now + rules.lifetime, made_at });
-        self.trigger(OfferMade { offer });
-        Ok(offer.id)
+        Ok(open(self, from, to, kind, rules.lifetime))
     }
 
     fn accept_offer(&mut self, character: Entity, offer: OfferId) -> Result<(), OfferError> {
         let offer = asked_of(self, character, offer)?;
+        if !offer.kind.is_meeting() {
+            end(self, offer.id, OfferEnding::Accepted);
+            return Ok(());
+        }
         let (traveller, host) = (offer.traveller(), offer.host());
         if self.is_on_a_visit(host) {
             return Err(OfferError::HostIsOnAVisit);
@@ -220,7 +224,7 @@ impl TeleportOffers for World {
 
     fn offer_between(&self, from: Entity, to: Entity) -> Option<TeleportOffer> {
         let mut open = self.resource::<Offers>().open.values().map(|it| it.offer);
-        open.find(|offer| (offer.from, offer.to) == (from, to))
+        open.find(|offer| (offer.from, offer.to) == (from, to) && offer.kind != OfferKind::Lead)
     }
 
     fn end_offer(&mut self, offer: OfferId, reason: OfferEnding) {
@@ -247,6 +251,28 @@ struct OpenOffer {
     made_at: Vec3,
 }
 
+/// The id that the next offer gets.
+pub(super) fn next_id(world: &World) -> OfferId {
+    world.resource::<Offers>().latest.next()
+}
+
+/// Opens an offer, with no checks.
+pub(super) fn open(
+    world: &mut World,
+    from: Entity,
+    to: Entity,
+    kind: OfferKind,
+    lifetime: Duration,
+) -> OfferId {
+    let offer = TeleportOffer { id: next_id(world), from, to, kind };
+    let (expires, made_at) = (now(world).saturating_add(lifetime), position(world, from));
+    let mut offers = world.resource_mut::<Offers>();
+    offers.latest = offer.id;
+    offers.open.insert(offer.id, OpenOffer { offer, expires, made_at });
+    world.trigger(OfferMade { offer });
+    offer.id
+}
+
 fn now(world: &World) -> Duration {
     world.resource::<Time<Fixed>>().elapsed()
 }
@@ -267,7 +293,7 @@ fn asked_of(world: &World, character: Entity, id: OfferId) -> Result<TeleportOff
     find(world, id).filter(|offer| offer.to == character).ok_or(OfferError::NotOpen)
 }
 
-/// Ends an offer, if it is open. One that is accepted ends the offer the other way too, which would part
+/// Ends an offer, if it is open. A meeting that is accepted ends the one the other way too, which would part
 /// the two again.
 fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
     let Some(OpenOffer { offer, .. }) = world.resource_mut::<Offers>().open.remove(&id) else {
@@ -275,7 +301,9 @@ fn end(world: &mut World, id: OfferId, reason: OfferEnding) {
     };
     world.trigger(OfferEnded { offer, reason });
     if reason == OfferEnding::Accepted
+        && offer.kind.is_meeting()
         && let Some(reverse) = world.offer_between(offer.to, offer.from)
+        && reverse.kind.is_meeting()
     {
         end(world, reverse.id, OfferEnding::Superseded);
     }

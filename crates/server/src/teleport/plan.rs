@@ -29,6 +29,8 @@ pub struct PlanTeleport {
     pub entity: Entity,
     /// What its player asked for, unchecked.
     pub request: TeleportRequest,
+    /// Set if the character is being [taken along](super::TeleportGroups) on this other one's request.
+    pub leader: Option<Entity>,
     /// Filled in already for a station, a gate or an offer. A request left with none is refused as unknown.
     pub target: Option<Target>,
     /// What it costs. A station's fare is in it already. The plugin refuses a character who cannot afford

@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, make_due_moves.in_set(TeleportSystems::Relocate));
 }
 
-fn make_due_moves(world: &mut World, journeys: &mut QueryState<Entity, With<Journey>>) {
+pub(super) fn make_due_moves(world: &mut World, journeys: &mut QueryState<Entity, With<Journey>>) {
     for entity in advance::under_way(world, journeys) {
         advance::finish_cast(world, entity);
         move_if_due(world, entity);

@@ -46,6 +46,8 @@ pub struct Traveller {
     pub(super) handoff: Handoff,
     /// The [`Momentum`] that the latest journey lands with.
     pub(super) momentum: Vec3,
+    /// Set while it is being checked as a member of this character's group.
+    pub(super) leader: Option<Entity>,
     #[reflect(ignore)]
     pub(super) session: Session,
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rate_window::RateWindow;
+use super::{rate_window::RateWindow, refusal::Refusal};
 
 /// Names one offer, so that a Yes cannot be taken for an answer to another.
 #[derive(
@@ -32,7 +32,7 @@ impl OfferId {
     }
 }
 
-/// Who would travel.
+/// What an offer asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum OfferKind {
@@ -40,6 +40,12 @@ pub enum OfferKind {
     Visit,
     /// The other comes to the one who asks.
     Summon,
+    /// The other comes along on the trip that the one who asks is casting. The server's `TeleportGroups` makes it.
+    Lead,
+    /// The other joins the party of the one who asks. Nobody travels, and the host game acts on the Yes.
+    Party,
+    /// The other takes something from the one who asks. Nobody travels, and the host game acts on the Yes.
+    Gift,
 }
 
 impl OfferKind {
@@ -48,7 +54,15 @@ impl OfferKind {
         match self {
             Self::Visit => "visit",
             Self::Summon => "summon",
+            Self::Lead => "lead",
+            Self::Party => "party",
+            Self::Gift => "gift",
         }
+    }
+
+    /// Whether a Yes starts one of the two on a visit to the other.
+    pub fn is_meeting(self) -> bool {
+        matches!(self, Self::Visit | Self::Summon)
     }
 }
 
@@ -56,7 +70,7 @@ impl OfferKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum OfferEnding {
-    /// It got a Yes, and the journey started.
+    /// It got a Yes. For a visit or a summons, the journey has started.
     Accepted,
     /// It got a No.
     Declined,
@@ -88,6 +102,20 @@ impl OfferEnding {
             Self::Superseded => "superseded",
         }
     }
+}
+
+/// Why a character who was asked along on a group's trip stays behind.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Absence {
+    /// It had not answered when the cast ended.
+    Unanswered,
+    /// It said No.
+    Declined,
+    /// It lost its player, left the world or joined another group before the cast ended.
+    Left,
+    /// Its own journey was refused.
+    Refused(Refusal),
 }
 
 /// The offers that a character has made in the last minute. The server's `TeleportSave` stores it, so
