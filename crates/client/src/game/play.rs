@@ -8,6 +8,7 @@ pub mod linking;
 pub mod log;
 mod neighbours;
 pub mod offers;
+pub mod party;
 pub mod player;
 pub(super) mod pose;
 mod sight;
@@ -25,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
             linking::plugin,
             log::plugin,
             offers::plugin,
+            party::plugin,
             companions::plugin,
             approach::plugin,
             threshold::plugin,

@@ -4,10 +4,12 @@
 mod cases;
 mod crossing;
 mod draining;
+mod gifts;
 mod linking;
 mod logins;
 mod moderation;
 mod outages;
+mod parties;
 mod pinning;
 mod processes;
 mod renaming;

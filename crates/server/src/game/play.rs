@@ -12,6 +12,7 @@ pub mod combat;
 pub mod devices;
 pub(super) mod dice;
 mod errands;
+pub mod gifts;
 mod inheritance;
 mod loot;
 pub(super) mod monsters;
@@ -19,8 +20,12 @@ mod movement;
 pub(super) mod nearby;
 pub(super) mod notices;
 pub(super) mod orders;
+pub(super) mod outage;
+pub mod parties;
+pub mod party;
 pub(super) mod recent;
 pub mod roster;
+mod sharing;
 pub(super) mod step;
 mod training;
 pub mod travel;
@@ -28,7 +33,8 @@ pub mod travel;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((step::plugin, nearby::plugin, notices::plugin))
+    app.init_resource::<outage::SavingFails>()
+        .add_plugins((step::plugin, nearby::plugin, notices::plugin))
         .add_plugins((roster::plugin, claim::plugin, inheritance::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
         .add_plugins((
@@ -37,5 +43,6 @@ pub(super) fn plugin(app: &mut App) {
             training::plugin,
             monsters::plugin,
             loot::plugin,
-        ));
+        ))
+        .add_plugins((parties::plugin, party::plugin, gifts::plugin));
 }

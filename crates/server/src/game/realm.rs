@@ -15,6 +15,7 @@ pub mod joining;
 pub mod leftovers;
 mod member;
 mod offers;
+mod parties;
 mod pinned;
 pub mod post;
 pub mod postgres;
@@ -45,7 +46,7 @@ use worlds::Worlds;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, reservations::plugin, crossing::plugin, drain::plugin))
         .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
-        .add_plugins(failed_visit::plugin)
+        .add_plugins((failed_visit::plugin, parties::plugin))
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
 }
 

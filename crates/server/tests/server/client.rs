@@ -82,6 +82,7 @@ impl ClientKind for Puppet {
             "connected": body.is_some(),
             "position": body.map(|body| console::position(knowledge.locate(body))),
             "health": body.map(|body| body.health.current),
+            "party": knowledge.party,
         })
     }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, mpsc};
 
 use bevy::prelude::*;
 use bevy_replicon::{postcard, prelude::*};
+use farstep_server::game::play::parties::{PartyRow, PartyWrite, Revision};
 use farstep_server::game::{
     ops::{
         console::Console,
@@ -263,6 +264,14 @@ impl Archive for NoDisk {
         _: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         Ok(Vec::new())
+    }
+
+    fn parties(&self, _: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    fn write_parties(&self, _: Revision, _: &[PartyWrite]) -> Result<bool, StoreError> {
+        Ok(true)
     }
 
     fn record_action(&self, _: &AdminAction, _: Timestamp) -> Result<(), ActionError> {

@@ -97,7 +97,7 @@ pub fn contents(file: &Path) -> (Vec<Record>, Vec<AdminAction>) {
         match item {
             Exported::Character(record, _) => records.push(*record),
             Exported::AdminAction(action, _) => admin_actions.push(action),
-            Exported::Lineage(_) | Exported::Damaged(_) => (),
+            Exported::Lineage(_) | Exported::Damaged(_) | Exported::Party(..) => (),
         }
         Ok(())
     });

@@ -11,14 +11,17 @@ use farstep_server::game::{
         account::Proof,
         admin_actions::{ActionNumber, AdminAction},
         claim::{ClaimReason, Unavailable},
+        gifts::Transfer,
+        parties::{Party, PartyId, Revision},
     },
     realm::{Member, database::Database, joining, postgres::Postgres},
     store::{
-        Ack, ActionError, Deletion, MOST_WAITING, Record, SAVE_FILE, Sqlite, Store, WriteQueue,
-        clock::Timestamp,
+        Ack, ActionError, Deletion, Export, Exported, JsonSave, MOST_WAITING, Record, SAVE_FILE,
+        Sqlite, Store, WriteQueue, clock::Timestamp, sqlite::CheckedCopy,
     },
 };
 use farstep_shared::game::{
+    gift::Gift,
     name::{NameKey, PlayerName},
     secret::Secret,
 };
@@ -154,6 +157,63 @@ fn an_admin_action_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
     assert_eq!(claim(&mut store, "bob").unwrap(), None);
 }
 
+fn party(members: &[&str]) -> Option<Party> {
+    Some(Party { members: members.iter().map(|name| name.parse().unwrap()).collect() })
+}
+
+fn parties_are_written_only_over_the_latest_revision_and_come_back_whole(open: impl Open) {
+    let mut store = open();
+    claim(&mut store, "ada").unwrap();
+    store.save(character("ada", 1));
+    acks_until(&mut store, |ack| matches!(ack, Ack::Saved(..)));
+    let (archive, [one, other]) = (store.archive(), [1, 1 << 52].map(PartyId));
+    let first = [(one, party(&["ada", "Zoë"])), (other, party(&["旅人", "cy"]))];
+    assert!(archive.write_parties(Revision(0), &first).unwrap());
+    assert!(!archive.write_parties(Revision(0), &[(other, None)]).unwrap());
+    assert!(archive.write_parties(Revision(1), &[(one, None)]).unwrap());
+    store.save(character("ada", 2));
+    store.close().unwrap();
+
+    let store = open();
+    let since = |revision| {
+        let rows = store.archive().parties(Revision(revision)).unwrap().into_iter();
+        let mut rows: Vec<_> = rows.map(|row| (row.id, row.revision.0, row.party)).collect();
+        rows.sort_by_key(|row| row.0);
+        rows
+    };
+    assert_eq!(since(0), [(one, 2, None), (other, 1, first[1].1.clone())]);
+    assert_eq!((since(1), since(2)), (vec![(one, 2, None)], vec![]));
+
+    let folder = TempDir::new().unwrap();
+    store.census(Timestamp::default()).copy(&folder.path().join("backup.db"), None).unwrap();
+    let mut copied = Vec::new();
+    let backup = CheckedCopy::of(&folder.path().join("backup.db")).unwrap();
+    let note = &mut |item| {
+        if let Exported::Party(id, party) = item {
+            copied.push((id, Some(party)));
+        }
+        Ok(())
+    };
+    backup.export(Timestamp::default(), note).unwrap();
+    assert_eq!(copied, first[1..]);
+}
+
+fn a_gifts_two_saves_are_acknowledged_together(open: impl Open) {
+    let mut store = open();
+    let records = ["ada", "bob"].map(|name| character(name, 7));
+    ["ada", "bob"].iter().for_each(|name| _ = claim(&mut store, name).unwrap());
+    let [from, to] = records.clone().map(|record| record.account.name);
+    let transfer = Transfer { from, to, gift: Gift { item: "law_rune".into(), count: 1 } };
+    let first = store.save_transfer(&transfer, records.clone());
+    let acks = acks_until(&mut store, |ack| matches!(ack, Ack::Saved(..)));
+    assert!(
+        matches!(acks[..], [Ack::Saved(_, one), Ack::Saved(_, other)] if one == first && other > first)
+    );
+    store.close().unwrap();
+    let mut store = open();
+    assert_eq!(["ada", "bob"].map(|name| claim(&mut store, name).unwrap()), records.map(Some));
+}
+
 macro_rules! suite {
     ($backend:ident, $open:expr) => {
         suite!($backend, $open, [
@@ -162,7 +222,9 @@ macro_rules! suite {
             the_newest_save_wins_and_a_release_follows_it,
             a_claim_straight_after_a_release_has_the_last_save_and_may_save,
             closing_writes_all_that_waits,
-            an_admin_action_is_logged_with_what_it_does_or_not_at_all
+            an_admin_action_is_logged_with_what_it_does_or_not_at_all,
+            parties_are_written_only_over_the_latest_revision_and_come_back_whole,
+            a_gifts_two_saves_are_acknowledged_together
         ]);
     };
     ($backend:ident, $open:expr, [$($test:ident),*]) => {
@@ -238,3 +300,17 @@ suite!(modelled_database, {
     let wiring = Wiring::new(Arc::default(), 0);
     move || join(wiring.clone())
 });
+
+// A page has no operator, so its save takes no admin actions.
+suite!(
+    json,
+    {
+        let folder = TempDir::new().unwrap();
+        move || Store::spawn(JsonSave::open(folder.path()).unwrap()).unwrap()
+    },
+    [
+        a_save_is_acknowledged_and_then_comes_back_whole,
+        parties_are_written_only_over_the_latest_revision_and_come_back_whole,
+        a_gifts_two_saves_are_acknowledged_together
+    ]
+);

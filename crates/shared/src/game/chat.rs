@@ -72,6 +72,8 @@ pub enum Voice {
     /// The listener's own whisper, to this player.
     WhisperTo(PlayerName),
     Announcement,
+    /// A member of the listener's party, who may be the listener.
+    Party(PlayerName),
 }
 
 #[cfg(test)]

@@ -21,8 +21,10 @@ use thiserror::Error;
 use super::{
     character::Afflictions,
     chat::{Speech, Voice},
+    gift::Gift,
     marks::MarkLimit,
     name::PlayerName,
+    party::PartyView,
     realm::WorldCard,
     secret::{Binding, Digest, KeyProof, Secret},
     sheet::Sheet,
@@ -34,7 +36,7 @@ pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 9;
+const PROTOCOL_REVISION: u32 = 10;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -201,15 +203,19 @@ pub enum ServerMessage {
     Formerly(Vec<PlayerName>),
     /// After a login, and when the setting changes.
     MarkLimit(MarkLimit),
+    /// After a login, and twice a second while anything in it changes. `None` for a player who is in no party.
+    Party(Option<PartyView>),
 }
 
-/// An offer to travel, as its two players know it.
+/// An offer, as its two players know it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     pub id: OfferId,
     pub from: PlayerName,
     pub to: PlayerName,
     pub kind: OfferKind,
-    /// Where a summons was made, in a few words.
+    /// Where a summons was made, or where a led trip goes, in a few words.
     pub place: Option<String>,
+    /// What a gift holds.
+    pub gift: Option<Gift>,
 }

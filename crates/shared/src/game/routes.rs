@@ -9,7 +9,7 @@ use super::{
     catalogue::{Catalogue, ItemId, Stacks},
     marks::MarkName,
 };
-use crate::teleport::{RouteId, RouteRequest, TeleportRequest, WorldId};
+use crate::teleport::{RouteId, RouteRequest, SpellId, TeleportRequest, WorldId};
 
 /// To where the last trip began.
 #[derive(Serialize, Deserialize)]
@@ -43,10 +43,19 @@ impl RouteRequest for ChangeWorld {
     const ROUTE: RouteId = RouteId::from_static("world");
 }
 
+/// By a spell that is cast for the party.
+#[derive(Serialize, Deserialize)]
+pub struct Lead(pub SpellId);
+
+impl RouteRequest for Lead {
+    const ROUTE: RouteId = RouteId::from_static("lead");
+}
+
 pub const RETURN: RouteId = GoBack::ROUTE;
 pub const RECALL: RouteId = Recall::ROUTE;
 pub const ITEM: RouteId = UseItem::ROUTE;
 pub const WORLD: RouteId = ChangeWorld::ROUTE;
+pub const LEAD: RouteId = Lead::ROUTE;
 
 /// A point this near a destination's arrival has that destination's requirements, in metres.
 pub const LOCK_RADIUS: f32 = 60.0;
@@ -62,6 +71,7 @@ pub struct PointTimings {
     pub return_cooldown: Duration,
     pub recall_cast: Duration,
     pub visit_cast: Duration,
+    pub lead_cast: Duration,
     pub world_cast: Duration,
     pub world_cooldown: Duration,
 }
@@ -70,11 +80,20 @@ impl Default for PointTimings {
     fn default() -> Self {
         let [return_cast, return_cooldown, recall_cast, visit_cast, world_cast, world_cooldown] =
             [3, 60, 5, 5, 3, 10].map(Duration::from_secs);
-        Self { return_cast, return_cooldown, recall_cast, visit_cast, world_cast, world_cooldown }
+        let lead_cast = Duration::from_secs(5);
+        Self {
+            return_cast,
+            return_cooldown,
+            recall_cast,
+            visit_cast,
+            lead_cast,
+            world_cast,
+            world_cooldown,
+        }
     }
 }
 
-/// What return, recall and visit cost; `None` if the content has no such rune, and so none of them.
+/// What return, recall, visit and a place on a led trip cost; `None` if the content has no such rune, and so none of them.
 pub fn point_price(catalogue: &Catalogue) -> Option<Stacks> {
     let rune = catalogue.former.items.today(POINT_RUNE);
     catalogue.items.contains_key(&rune).then(|| [(rune, 1)].into())
@@ -94,4 +113,8 @@ pub fn use_item(item: &ItemId) -> TeleportRequest {
 
 pub fn change_world(world: &WorldId) -> TeleportRequest {
     ChangeWorld(world.clone()).into()
+}
+
+pub fn lead(spell: &SpellId) -> TeleportRequest {
+    Lead(spell.clone()).into()
 }

@@ -4,10 +4,13 @@ use std::{
 };
 
 use farstep_server::game::{
-    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    play::{
+        admin_actions::{ActionNumber, AdminAction, LoggedAction},
+        parties::{PartyRow, PartyWrite, Revision},
+    },
     store::{
-        ActionError, Archive, Backend, Deletion, Export, Exported, Record, StoreError, Visitor,
-        clock::Timestamp,
+        ActionError, Archive, Backend, Deletion, Export, Exported, PartyTable, Record, StoreError,
+        Visitor, clock::Timestamp,
     },
 };
 use farstep_shared::game::name::{NameKey, PlayerName};
@@ -23,6 +26,7 @@ struct Platter {
     records: BTreeMap<NameKey, Record>,
     claims: BTreeSet<NameKey>,
     admin_actions: ActionLog,
+    parties: PartyTable,
     full: bool,
     /// Whether reading all of it meets a bad page, and a stop can leave no file on it.
     damaged: bool,
@@ -120,6 +124,7 @@ impl Export for MemoryDisk {
             return Err(StoreError::corrupt("a page is malformed"));
         }
         platter.admin_actions.export(visit)?;
+        platter.parties.export(visit)?;
         let mut records = platter.records.values();
         records.try_for_each(|it| {
             visit(Exported::Character(it.clone().into(), now.since(it.saved_at)))
@@ -149,6 +154,16 @@ impl Archive for MemoryDisk {
         now: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         Ok(self.0.lock().unwrap().admin_actions.since(after, now.0))
+    }
+
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        Ok(self.0.lock().unwrap().parties.since(after))
+    }
+
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
+        let mut platter = self.0.lock().unwrap();
+        platter.check_room()?;
+        Ok(platter.parties.write(seen, writes))
     }
 
     fn record_action(&self, action: &AdminAction, now: Timestamp) -> Result<(), ActionError> {

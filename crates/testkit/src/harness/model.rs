@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use farstep_server::game::{
     play::admin_actions::AdminAction,
     realm::database::*,
-    store::{ActionError, Record},
+    store::{ActionError, PartyTable, Record},
 };
 use farstep_shared::{
     game::{
@@ -29,6 +29,7 @@ pub struct Model {
     reservations: BTreeMap<NameKey, (Reservation, Duration)>,
     mail: Vec<(WorldId, Duration, String)>,
     pub admin_actions: ActionLog,
+    pub parties: PartyTable,
 }
 
 /// What the database keeps of a world, and tells no other.
@@ -287,7 +288,12 @@ impl Model {
 
     fn save(&mut self, run: RunId, number: Serial, save: &Save) -> Option<()> {
         let saved_at = self.now.saturating_sub(save.age);
+        let has_partner =
+            save.pact.as_ref().is_some_and(|pact| self.held(run, &pact.partner).is_some());
         let saved = self.held(run, &save.hold).filter(|it| it.version.save < number)?;
+        if save.pact.as_ref().is_some_and(|pact| !has_partner && saved.version.save < pact.since) {
+            return None;
+        }
         (saved.version.save, saved.saved_at) = (number, saved_at);
         (saved.record, saved.ticket) = (Some(save.record.clone()), save.ticket.clone());
         Some(())

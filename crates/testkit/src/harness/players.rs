@@ -192,6 +192,21 @@ impl<C: ClientKind> Game<C> {
         assert_eq!([&shown["from"], &shown["kind"]], [self.name(from).as_str(), kind]);
     }
 
+    /// The first invites each of the others, who accept. Steps until each has been told so.
+    #[track_caller]
+    pub fn form_party(&mut self, members: &[Player]) {
+        let leader = self.name(members[0]).clone();
+        for &member in &members[1..] {
+            self.forget_events(member);
+            self.say(members[0], &format!("invite {}", self.name(member)));
+            assert_eq!(self.expect(member, "offer")["kind"], "party");
+            let told = self.notice(member, &format!("accept {leader}"));
+            assert!(told.starts_with("You are in a party with"), "{told}");
+        }
+        self.advance(Duration::from_millis(500));
+        members.iter().for_each(|&member| _ = self.forget_events(member));
+    }
+
     /// Steps until the client has printed this event, and drops those before it.
     #[track_caller]
     pub fn expect(&mut self, player: Player, event: &str) -> Value {

@@ -6,7 +6,10 @@ use std::{
 };
 
 use farstep_server::game::{
-    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    play::{
+        admin_actions::{ActionNumber, AdminAction, LoggedAction},
+        parties::{PartyRow, PartyWrite, Revision},
+    },
     realm::database::{Database, Reply, Request},
     store::{
         ActionError, Archive, Deletion, Export, Exported, Record, StoreError, Visitor,
@@ -96,6 +99,7 @@ impl Export for Wiring {
     fn export(&self, _: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         let model = self.reach()?;
         model.admin_actions.export(visit)?;
+        model.parties.export(visit)?;
         model.characters.values().try_for_each(|saved| match &saved.record {
             Some(it) => {
                 visit(Exported::Character(Record::clone(it).into(), model.now - saved.saved_at))
@@ -136,6 +140,23 @@ impl Archive for Wiring {
         _: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         self.reach().map(|model| model.admin_actions.since(after, model.now))
+    }
+
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        Ok(self.reach()?.parties.since(after))
+    }
+
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
+        let mut model = self.reach()?;
+        let mut faults = self.faults();
+        if faults.rng.f32() >= faults.loss {
+            return Ok(model.parties.write(seen, writes));
+        }
+        // It is lost on the way there, or its answer on the way back.
+        if faults.rng.bool() {
+            model.parties.write(seen, writes);
+        }
+        Err(StoreError::failed("the connection was lost"))
     }
 
     fn record_action(&self, action: &AdminAction, _: Timestamp) -> Result<(), ActionError> {

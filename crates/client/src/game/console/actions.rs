@@ -8,6 +8,7 @@ use farstep_shared::{
         console::{Answer, VERBATIM},
         duration::millis,
         fighting::Attack,
+        gift::Gift,
         linking::LinkCode,
         marks::{BadMarkName, MarkName},
         name::PlayerName,
@@ -98,6 +99,32 @@ pub enum Action {
     Visit { player: PlayerName },
     /// Ask a player to come to you
     Summon { player: PlayerName },
+    /// Ask a player to join your party
+    Invite { player: PlayerName },
+    /// Leave your party
+    Leave,
+    /// As leader, put a member out of the party
+    Dismiss { player: PlayerName },
+    /// As leader, make another member the leader
+    Promote { player: PlayerName },
+    /// Speak to your party, anywhere; also p
+    #[command(alias = "p")]
+    Party {
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
+    /// Cast a spell for the party members near you
+    Lead {
+        #[arg(value_parser = id)]
+        spell: String,
+    },
+    /// Offer items to a player beside you
+    Hand {
+        player: PlayerName,
+        #[arg(value_parser = id)]
+        item: String,
+        count: u32,
+    },
     /// Say Yes to a player's offer
     Accept { player: PlayerName },
     /// Say No to a player's offer
@@ -228,6 +255,15 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::World { world: other } => return request(routes::change_world(&other), world),
         Action::Visit { player } => return tell(Social::Offer(player, OfferKind::Visit), world),
         Action::Summon { player } => return tell(Social::Offer(player, OfferKind::Summon), world),
+        Action::Invite { player } => return tell(Social::Offer(player, OfferKind::Party), world),
+        Action::Leave => return tell(Social::LeaveParty, world),
+        Action::Dismiss { player } => return tell(Social::Dismiss(player), world),
+        Action::Promote { player } => return tell(Social::Promote(player), world),
+        Action::Party { text } => return tell(Social::TellParty(text.to_string()), world),
+        Action::Lead { spell } => return request(routes::lead(&spell.into()), world),
+        Action::Hand { player, item, count } => {
+            return tell(Social::Hand(player, Gift { item: item.into(), count }), world);
+        }
         Action::Accept { player } => {
             return send(world.resource::<Offers>().answer(player, true), world);
         }

@@ -115,11 +115,11 @@ fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer
     }
 }
 
-fn offered(offered: On<Offered>, printer: Res<Printer>) {
+fn offered(offered: On<Offered>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
     if offered.is_incoming {
-        let Offer { from, kind, place, .. } = &offered.offer;
-        let fields = json!({ "from": from, "kind": kind.word(), "place": place });
-        printer.event("offer", Answer::new(log::question(&offered.offer), fields));
+        let Offer { from, kind, place, gift, .. } = &offered.offer;
+        let fields = json!({ "from": from, "kind": kind.word(), "place": place, "gift": gift });
+        printer.event("offer", Answer::new(log::question(&offered.offer, &catalogue), fields));
     }
 }
 
@@ -128,6 +128,7 @@ fn heard(heard: On<Heard>, printer: Res<Printer>) {
     let (from, kind) = match voice {
         Voice::Say(from) => (Some(from), "say"),
         Voice::Whisper(from) => (Some(from), "whisper"),
+        Voice::Party(from) => (Some(from), "party"),
         Voice::Announcement => (None, "announce"),
         Voice::WhisperTo(_) => return,
     };

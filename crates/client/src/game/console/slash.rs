@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     game::{
-        play::{log::MessageLog, offers::Offers},
+        play::{log::MessageLog, offers::Offers, party::Party},
         session::Worlds,
     },
     teleport::LocalTraveller,
@@ -76,7 +76,7 @@ fn explain(name: &str) -> Result<Answer, CommandError> {
 pub fn spoken(line: &str) -> Option<&str> {
     let (name, rest) = line.split_once(' ')?;
     match Slash::command().find_subcommand(name)?.get_name() {
-        "say" | "reply" => Some(rest),
+        "say" | "reply" | "party" => Some(rest),
         "whisper" => Some(rest.trim_start().split_once(' ')?.1),
         _ => None,
     }
@@ -157,6 +157,10 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
             words(world.resource::<Offers>().open.iter().map(|it| &it.offer.from))
         }
         ("withdraw", _) => words(world.resource::<Offers>().sent.iter().map(|it| &it.offer.to)),
+        ("dismiss" | "promote", _) => {
+            words(world.resource::<Party>().0.iter().flat_map(|party| party.names()))
+        }
+        ("hand", "item") => words(held.map(|(id, _)| id)),
         ("offers", _) => words(["on", "off"]),
         ("help", _) => words(Slash::command().get_subcommands().map(|it| it.get_name())),
         ("unignore", _) => words(sheet.ignored.iter().map(|key| key.as_str())),
@@ -186,7 +190,7 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
     }
 }
 
-/// Those in sight, and those who have lately spoken or made an offer.
+/// Those in sight or in the party, and those who have lately spoken or made an offer.
 fn acquaintances(world: &mut World) -> Vec<String> {
     let mut seen = world.query_filtered::<&Identity, Without<LocalTraveller>>();
     let mut own = world.query_filtered::<&Identity, With<LocalTraveller>>();
@@ -199,8 +203,13 @@ fn acquaintances(world: &mut World) -> Vec<String> {
             _ => None,
         });
     let asking = world.resource::<Offers>().open.iter().map(|open| &open.offer.from);
-    let mut names: BTreeMap<_, _> =
-        seen.chain(heard).chain(asking).map(|it| (it.key(), it.to_string())).collect();
+    let members = world.resource::<Party>().0.iter().flat_map(|party| party.names());
+    let mut names: BTreeMap<_, _> = seen
+        .chain(heard)
+        .chain(asking)
+        .chain(members)
+        .map(|it| (it.key(), it.to_string()))
+        .collect();
     if let Ok(Identity::Player(name)) = own.single(world) {
         names.remove(&name.key());
     }

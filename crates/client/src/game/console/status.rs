@@ -9,18 +9,20 @@ use farstep_shared::{
         console::{self, Answer},
         duration::millis,
         marks::MarkLimit,
+        party::PartyView,
         protocol::Offer,
         sheet::Sheet,
         world::Ground,
     },
     teleport::{Arrival, Gate, Journey, Phase, Registry, RouteId, Routes, TravelsWith, WarmPoint},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     game::play::{
         companions::Companion,
         offers::Offers,
+        party::Party,
         player::{CharacterReport, Viewpoint},
         pose::Pose,
         streaming::Cells,
@@ -80,8 +82,8 @@ pub fn status(world: &mut World) -> Answer {
         Some(json!({ "text": adviser.words(&advice).1, "position": advice.spot.map(console::position) }))
     });
     let offers = world.resource::<Offers>().iter().map(|open| {
-        let Offer { from, to, kind, place, .. } = &open.offer;
-        json!({ "from": from, "to": to, "kind": kind.word(), "place": place })
+        let Offer { from, to, kind, place, gift, .. } = &open.offer;
+        json!({ "from": from, "to": to, "kind": kind.word(), "place": place, "gift": gift })
     });
     let offers: Vec<_> = offers.collect();
     Answer::listing(json!({
@@ -108,6 +110,7 @@ pub fn status(world: &mut World) -> Answer {
         "discovered": sheet.map(|sheet| &sheet.discovered),
         "ignored": sheet.map(|sheet| &sheet.ignored),
         "offers": offers,
+        "party": world.resource::<Party>().0.as_ref().map(party),
         "takes_offers": sheet.map(|sheet| !sheet.refuses_offers),
         "companions": companions,
         "gates": gates,
@@ -117,6 +120,23 @@ pub fn status(world: &mut World) -> Answer {
         "nearby": nearby,
         "nearby_poses": poses,
     }))
+}
+
+/// `online` has the members who are being played, by name.
+fn party(party: &PartyView) -> Value {
+    let online = party.members.iter().filter_map(|member| {
+        let vitals = member.vitals.as_ref()?;
+        let fields = json!({
+            "health": vitals.health.current,
+            "full_health": vitals.health.full,
+            "world": vitals.world,
+            "place": vitals.place,
+            "position": console::position(vitals.position),
+        });
+        Some((member.name.as_str(), fields))
+    });
+    let (members, online): (Vec<_>, BTreeMap<_, _>) = (party.names().collect(), online.collect());
+    json!({ "leader": party.leader(), "members": members, "online": online })
 }
 
 pub(super) fn here(world: &World, Arrival { position, facing }: Arrival) -> Answer {

@@ -87,12 +87,18 @@ pub fn heading(voice: &Voice) -> String {
         Voice::Whisper(name) => format!("{name} whispers: "),
         Voice::WhisperTo(name) => format!("To {name}: "),
         Voice::Announcement => "[Server] ".into(),
+        Voice::Party(name) => format!("[Party] {name}: "),
     }
 }
 
 /// What an offer asks of the player who may answer it.
-pub fn question(Offer { from, kind, place, .. }: &Offer) -> String {
+pub fn question(Offer { from, kind, place, gift, .. }: &Offer, catalogue: &Catalogue) -> String {
+    if let Some(gift) = gift {
+        return format!("{from} offers you {}.", gift.words(catalogue));
+    }
     match (kind, place) {
+        (OfferKind::Party, _) => format!("{from} invites you to a party."),
+        (OfferKind::Lead, Some(place)) => format!("{from} is leading the party to {place}."),
         (OfferKind::Summon, Some(place)) => format!("{from} asks you to come over: {place}."),
         (OfferKind::Summon, None) => format!("{from} asks you to come over."),
         _ => format!("{from} asks to visit you."),
@@ -100,8 +106,13 @@ pub fn question(Offer { from, kind, place, .. }: &Offer) -> String {
 }
 
 /// What an offer asks, to the player who made it.
-pub fn request(Offer { to, kind, .. }: &Offer) -> String {
+pub fn request(Offer { to, kind, gift, .. }: &Offer, catalogue: &Catalogue) -> String {
+    if let Some(gift) = gift {
+        return format!("You offer {to} {}.", gift.words(catalogue));
+    }
     match kind {
+        OfferKind::Party => format!("You invite {to} to your party."),
+        OfferKind::Lead => format!("You ask {to} along."),
         OfferKind::Summon => format!("You ask {to} to come to you."),
         _ => format!("You ask to visit {to}."),
     }
@@ -127,6 +138,9 @@ pub fn ending(closed: &OfferClosed) -> String {
             format!("{offer} has lapsed, since they have moved on.")
         }
         OfferEnding::Lapsed => format!("{offer} has lapsed, since you have moved on."),
+        OfferEnding::Superseded if closed.offer.kind == OfferKind::Party => {
+            format!("{offer} has ended, since you share a party.")
+        }
         OfferEnding::Superseded if closed.is_incoming => {
             format!("{offer} has ended, since they accepted yours.")
         }
@@ -147,10 +161,10 @@ fn word_speech(heard: On<Heard>, mut log: ResMut<MessageLog>) {
     });
 }
 
-fn word_offer(offered: On<Offered>, mut log: ResMut<MessageLog>) {
+fn word_offer(offered: On<Offered>, catalogue: Res<Catalogue>, mut log: ResMut<MessageLog>) {
     match offered.is_incoming {
-        true => log.add(Tone::Good, question(&offered.offer)),
-        false => log.add(Tone::Plain, request(&offered.offer)),
+        true => log.add(Tone::Good, question(&offered.offer, &catalogue)),
+        false => log.add(Tone::Plain, request(&offered.offer, &catalogue)),
     }
 }
 

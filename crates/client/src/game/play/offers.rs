@@ -12,7 +12,7 @@ use farstep_shared::{
             orders::{Order, Social},
         },
     },
-    teleport::{OfferEnding, OfferId},
+    teleport::{OfferEnding, OfferId, OfferKind},
 };
 
 use super::player::{CharacterReport, GiveOrder};
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub struct Offers {
-    /// Those that wait for this player's answer, oldest first.
+    /// Those that wait for this player's answer: a led trip's, and then the oldest first.
     pub open: Vec<OpenOffer>,
     /// This player's own that wait for another's, oldest first.
     pub sent: Vec<OpenOffer>,
@@ -56,9 +56,10 @@ impl Offers {
         self.iter().next().is_none()
     }
 
-    /// The answer to the offer that was last shown from this player.
+    /// The answer to this player's first open offer, or else to the last that was shown.
     pub fn answer(&self, from: PlayerName, yes: bool) -> GiveOrder {
-        let offer = self.latest.get(&from.key()).copied();
+        let open = self.open.iter().find(|open| open.offer.from.key() == from.key());
+        let offer = open.map(|open| open.offer.id).or(self.latest.get(&from.key()).copied());
         GiveOrder(Order::Social(Social::Answer { from, offer, yes }))
     }
 }
@@ -78,6 +79,13 @@ pub struct OfferClosed {
     pub reason: OfferEnding,
 }
 
+/// One offer is open from one player to another, and a led trip's may stand beside it.
+fn replaces(new: &Offer, old: &Offer) -> bool {
+    let [new, old] =
+        [new, old].map(|offer| (&offer.from, &offer.to, offer.kind == OfferKind::Lead));
+    new == old
+}
+
 fn hear(
     mut commands: Commands,
     time: Res<Time<Real>>,
@@ -95,13 +103,16 @@ fn hear(
                     lifetime: *lifetime,
                 };
                 if !is_incoming(offer) {
-                    offers.sent.retain(|sent| sent.offer.to != offer.to);
+                    offers.sent.retain(|sent| !replaces(offer, &sent.offer));
                     offers.sent.truncate(MOST_REMEMBERED);
-                    offers.sent.push(shown);
+                    // The cast bar stands for a led trip's asks, and stopping the cast withdraws them.
+                    offers.sent.extend((offer.kind != OfferKind::Lead).then_some(shown));
                 } else if offers.latest.len() < MOST_REMEMBERED {
                     offers.latest.insert(offer.from.key(), offer.id);
-                    offers.open.retain(|open| open.offer.from != offer.from);
-                    offers.open.push(shown);
+                    offers.open.retain(|open| !replaces(offer, &open.offer));
+                    // A led trip's lasts seconds, so it waits behind no other.
+                    let place = if offer.kind == OfferKind::Lead { 0 } else { offers.open.len() };
+                    offers.open.insert(place, shown);
                 }
                 commands.trigger(Offered { offer: offer.clone(), is_incoming: is_incoming(offer) });
             }

@@ -5,6 +5,7 @@ mod chat;
 mod desktop;
 mod dialogue;
 mod floaters;
+mod hand_over;
 mod hints;
 mod hosting;
 mod hotbar;
@@ -15,6 +16,7 @@ mod offers;
 mod page;
 mod panels;
 mod parts;
+mod party;
 mod phone;
 mod plates;
 mod player_menu;
@@ -45,6 +47,7 @@ pub(super) fn plugin(app: &mut App) {
         prompt::plugin,
     ))
     .add_plugins((hints::plugin, vitals::plugin, return_button::plugin, tags::plugin))
+    .add_plugins((party::plugin, hand_over::plugin))
     .add_plugins((chat::plugin, bubbles::plugin, offers::plugin, player_menu::plugin))
     .add_plugins((
         floaters::plugin,

@@ -3,6 +3,7 @@
 mod blips;
 mod chart;
 mod lens;
+mod members;
 mod minimap;
 mod symbols;
 mod world_list;
@@ -18,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         chart::plugin,
         lens::plugin,
         minimap::plugin,
+        members::plugin,
         world_map::plugin,
         world_list::plugin,
     ));

@@ -1,7 +1,7 @@
 //! The routes that have a look and a sound of their own.
 
 use farstep_shared::{
-    game::routes::{ITEM, RECALL, RETURN, WORLD},
+    game::routes::{ITEM, LEAD, RECALL, RETURN, WORLD},
     teleport::RouteId,
 };
 
@@ -19,14 +19,15 @@ pub enum RouteStyle {
     Item,
     Gate,
     World,
+    Lead,
     /// An operator's move, or one whose route was not seen.
     Other,
 }
 
 impl RouteStyle {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 12] = {
         use RouteStyle::*;
-        [Home, Spell, Station, Respawn, Return, Recall, Visit, Item, Gate, World, Other]
+        [Home, Spell, Station, Respawn, Return, Recall, Visit, Item, Gate, World, Lead, Other]
     };
 
     /// The style of a character's teleport, and its animation. `None` for a follower.
@@ -42,6 +43,7 @@ impl RouteStyle {
             (ITEM, Self::Item),
             (RouteId::GATE, Self::Gate),
             (WORLD, Self::World),
+            (LEAD, Self::Lead),
         ];
         let route = presence.route()?;
         let style =

@@ -9,7 +9,7 @@ use bevy::{
     window::PrimaryWindow,
 };
 use farstep_shared::{
-    game::routes::{ITEM, RECALL, RETURN, WORLD},
+    game::routes::{ITEM, LEAD, RECALL, RETURN, WORLD},
     teleport::RouteId,
 };
 
@@ -22,7 +22,10 @@ pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
 };
-use crate::{game::preferences::Preferences, teleport::PortalColours};
+use crate::{
+    game::preferences::Preferences,
+    teleport::{PortalColours, PortalRadii},
+};
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1200.0, 675.0);
@@ -35,6 +38,8 @@ pub(super) const RECALL_COLOUR: Color = Color::srgb_u8(0x5c, 0xe8, 0x7c);
 pub(super) const VISIT_COLOUR: Color = Color::srgb_u8(0xff, 0x78, 0xb8);
 pub(super) const GATE_COLOUR: Color = Color::srgb_u8(0x54, 0xe4, 0xf4);
 pub(super) const WORLD_COLOUR: Color = Color::srgb_u8(0xdc, 0xd8, 0xff);
+/// The led trip, and all else that belongs to the party.
+pub(super) const PARTY_COLOUR: Color = Color::srgb_u8(0xc8, 0xf0, 0x50);
 const ITEM_COLOUR: Color = Color::srgb_u8(0xb0, 0x60, 0xff);
 
 pub(super) fn plugin(app: &mut App) {
@@ -51,10 +56,12 @@ pub(super) fn plugin(app: &mut App) {
         (RECALL, RECALL_COLOUR),
         (RouteId::VISIT, VISIT_COLOUR),
         (ITEM, ITEM_COLOUR),
+        (LEAD, PARTY_COLOUR),
         (WORLD, WORLD_COLOUR),
         (RouteId::GATE, GATE_COLOUR),
     ];
     app.insert_resource(PortalColours::from_iter(portals));
+    app.insert_resource(PortalRadii::from_iter([(LEAD, 2.8)]));
     app.insert_resource(style).insert_resource(glyphs).add_systems(
         Update,
         (scale, ring_focus, reduce_motion.run_if(resource_changed::<Preferences>)),

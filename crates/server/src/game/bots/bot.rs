@@ -10,12 +10,14 @@ use farstep_shared::{
         address::ServerAddress,
         character::Identity,
         name::PlayerName,
+        party::{LEADING_RANGE, MOST_MEMBERS, PartyView},
         protocol::{
             Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, ServerMessage, TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
         realm::WorldCard,
+        routes::{self, LEAD},
         secret::{Binding, Secret},
         sheet::Sheet,
     },
@@ -44,6 +46,9 @@ pub struct Bot {
     quarry: Quarry,
     /// The latest other player to have come into sight.
     acquaintance: Option<PlayerName>,
+    /// The player whom it has last asked to visit.
+    host: Option<PlayerName>,
+    party: Option<PartyView>,
     outbox: Vec<(usize, Bytes)>,
     now: Duration,
     next_heartbeat: Duration,
@@ -81,6 +86,8 @@ impl Bot {
             ),
             quarry: default(),
             acquaintance: None,
+            host: None,
+            party: None,
             outbox: Vec::new(),
             credentials,
             binding: None,
@@ -200,11 +207,16 @@ impl Bot {
         } else if Some(channel) == server_messages {
             match decode(bytes) {
                 Some(ServerMessage::Sheet(sheet)) => self.hear_sheet(sheet),
-                Some(ServerMessage::OfferMade(offer, _)) if offer.to == self.name => {
-                    // It receives anyone, and follows no summons.
-                    let (from, yes) = (offer.from, offer.kind == OfferKind::Visit);
+                Some(ServerMessage::OfferMade(offer, lifetime)) if offer.to == self.name => {
+                    // It follows no summons, and says Yes to all else.
+                    let (from, yes) = (offer.from, offer.kind != OfferKind::Summon);
+                    if offer.kind == OfferKind::Lead {
+                        self.itinerary.pause(lifetime);
+                        self.order(Order::Halt);
+                    }
                     self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
                 }
+                Some(ServerMessage::Party(party)) => self.party = party,
                 Some(ServerMessage::Worlds(here, all)) => {
                     (self.world, self.worlds) = (Some(here), all)
                 }
@@ -267,6 +279,9 @@ impl Bot {
         {
             self.itinerary.land(landed.arrival());
             tally.count(landed.route().id.clone(), "arrived");
+            if landed.route().id == RouteId::VISIT {
+                self.befriend_host();
+            }
         }
         if report.journey.as_ref().map(Journey::attempt)
             != self.journey.as_ref().map(Journey::attempt)
@@ -274,6 +289,27 @@ impl Bot {
             self.black_at = None;
         }
         self.journey = report.journey;
+    }
+
+    /// It invites the player whom it has come to, and leaves a party that is full, so that parties keep forming.
+    fn befriend_host(&mut self) {
+        let social = match (&self.party, self.host.take()) {
+            (Some(party), _) if party.members.len() == MOST_MEMBERS => Social::LeaveParty,
+            (_, Some(host)) => Social::Offer(host, OfferKind::Party),
+            (_, None) => return,
+        };
+        // With luck they are still together for its next spell.
+        self.itinerary.cast_soon();
+        self.order(Order::Social(social));
+    }
+
+    /// Whether another member of its party is near enough to be asked along.
+    fn has_company(&self) -> bool {
+        let others =
+            self.party.iter().flat_map(|party| &party.members).filter(|it| it.name != self.name);
+        let mut here =
+            others.filter_map(|it| it.vitals.as_ref()).filter(|it| it.world == self.world);
+        here.any(|it| it.position.distance(self.itinerary.position()) <= LEADING_RANGE)
     }
 
     /// Lets time pass. Call it about once a step.
@@ -305,10 +341,16 @@ impl Bot {
                     self.order(Order::Attack(serial));
                 }
             }
+            Some(BotAction::Teleport(TeleportRequest::Spell(spell))) if self.has_company() => {
+                self.ask(routes::lead(&spell))
+            }
             Some(BotAction::Teleport(request)) => self.ask(request),
             Some(BotAction::Mark(name)) => self.order(Order::Mark(name)),
             Some(BotAction::Visit) => match self.acquaintance.clone() {
-                Some(host) => self.order(Order::Social(Social::Offer(host, OfferKind::Visit))),
+                Some(host) => {
+                    self.host = Some(host.clone());
+                    self.order(Order::Social(Social::Offer(host, OfferKind::Visit)))
+                }
                 None => self.ask(TeleportRequest::Home),
             },
             None => (),
@@ -347,6 +389,8 @@ impl Bot {
             && journey.request().is_some()
             // A visit is timed from the other's Yes, which this bot's clock does not know.
             && route.id != RouteId::VISIT
+// Nor does it know when another's cast began.
+&& !(route.id == LEAD && route.cast.is_zero())
             && route.trigger == MoveTrigger::Clock
         {
             let due = self.asked_at + route.cast + route.flight;

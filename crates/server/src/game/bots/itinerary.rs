@@ -19,6 +19,8 @@ use fastrand::Rng;
 
 /// The mean time from one teleport to the next.
 const INTERVAL: Duration = Duration::from_secs(60);
+/// Long enough for an invitation to be answered.
+const MOMENT: Duration = Duration::from_secs(1);
 /// The longest walk of one order, in metres.
 const LEG: f32 = 30.0;
 /// Steps to stand after a walk, in which the server finishes it too.
@@ -96,6 +98,22 @@ impl Itinerary {
         (self.stance, self.heading) = (landing, self.rng.f32() * TAU);
         self.trail.clear();
         self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death | Trip::Hunt));
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.stance.position
+    }
+
+    /// Stands still for about this long.
+    pub fn pause(&mut self, time: Duration) {
+        self.halt();
+        self.rest = time.div_duration_f32(STEP) as u8;
+    }
+
+    /// Stands for a moment, and then leaves by a spell.
+    pub fn cast_soon(&mut self) {
+        (self.trip, self.until_trip) = (Some(Trip::Spell), MOMENT);
+        self.pause(MOMENT);
     }
 
     pub fn stay(&mut self) {

@@ -1,5 +1,5 @@
-//! One log line and console event for each player who comes, goes, speaks or opens a gate, and for the
-//! end of every teleport request.
+//! One log line and console event for each player who comes, goes, speaks, opens a gate or hands something over,
+//! and for the end of every teleport request.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
@@ -14,6 +14,7 @@ use crate::game::{
     play::{
         account::Account,
         chat::Spoke,
+        gifts::{Transfer, TransferEnded},
         roster::Played,
         travel::{gate::GateOpened, price::Paid},
     },
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     .add_observer(left)
     .add_observer(spoke)
     .add_observer(opened_gate)
+    .add_observer(handed)
     .add_observer(crossed);
 }
 
@@ -73,6 +75,17 @@ fn opened_gate(opened: On<GateOpened>, accounts: Query<&Account>, printer: Res<P
         Answer::new(format!("{name} has opened a gate to {destination}."), fields),
     );
     Ok(())
+}
+
+fn handed(ended: On<TransferEnded>, printer: Res<Printer>) {
+    let TransferEnded { transfer: Transfer { from, to, gift }, is_saved: true, .. } = &*ended
+    else {
+        return;
+    };
+    let (item, count) = (&gift.item, gift.count);
+    info!(%from, %to, %item, count, "gift");
+    let fields = json!({ "from": from, "to": to, "item": item, "count": count });
+    printer.event("gift", Answer::new(format!("{from} has handed {to} {count} × {item}."), fields));
 }
 
 fn crossed(ended: On<CrossingEnded>, printer: Res<Printer>) {

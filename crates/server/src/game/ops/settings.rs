@@ -127,7 +127,7 @@ pub enum SettingError {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 37] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 38] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -137,6 +137,7 @@ impl Settings {
             ("return.cooldown", Field::Duration(&mut points.return_cooldown, Duration::ZERO)),
             ("recall.cast", Field::Duration(&mut points.recall_cast, Duration::ZERO)),
             ("visit.cast", Field::Duration(&mut points.visit_cast, Duration::ZERO)),
+            ("lead.cast", Field::Duration(&mut points.lead_cast, Duration::from_secs(1))),
             ("world.cast", Field::Duration(&mut points.world_cast, Duration::ZERO)),
             ("world.cooldown", Field::Duration(&mut points.world_cooldown, Duration::ZERO)),
             ("realm.lease", Field::Duration(&mut self.lease, SHORTEST_LEASE)),
@@ -176,7 +177,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 37] {
+    pub fn keys() -> [&'static str; 38] {
         Self::default().fields().map(|(key, _)| key)
     }
 

@@ -18,7 +18,9 @@ use crate::{
     game::{
         net,
         play::{self, admin_actions::AdminActions, dice::Dice, roster::Roster},
-        store::{Closing, Finished, Store, admin_log, clock::WallClock, deleting, saving},
+        store::{
+            Closing, Finished, Store, admin_log, clock::WallClock, deleting, gifts, parties, saving,
+        },
     },
     teleport::{TeleportControl, TeleportServerPlugin},
 };
@@ -57,7 +59,7 @@ impl Simulation {
         .init_resource::<Stop>();
         settings.install(app.world_mut());
         app.add_plugins((play::plugin, saving::plugin, admin_log::plugin, deleting::plugin))
-            .add_plugins(net::plugin);
+            .add_plugins((parties::plugin, gifts::plugin, net::plugin));
         extend(&mut app);
         Registry::install(app.world_mut(), content.atlas);
         app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);
@@ -82,6 +84,9 @@ pub fn save_and_close(world: &mut World) -> Result<Finished, Closing> {
         world.settle_teleport(character);
         world.flush();
         world.despawn(character);
+    }
+    if world.contains_resource::<Store>() {
+        parties::flush(world);
     }
     world.remove_resource::<Store>().map_or(Ok(Finished::Written), Store::close)
 }

@@ -20,7 +20,7 @@ use super::{
     account::Account,
     chat::Mute,
     combat::Fighter,
-    inheritance,
+    gifts, inheritance,
     movement::Speed,
     notices::Unread,
     travel::{deposit, landing, price::Paid, visit::PastOffers},
@@ -56,6 +56,7 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let Belongings { stance, health, sheet, teleblock, cooldowns, mute } = belongings;
     let mut sheet = inheritance::up_to_date(sheet, world.resource(), world.resource());
     deposit::settle(world, &account.name, &mut sheet);
+    gifts::hold_back(world, &account.name, &mut sheet);
     let RecentActs { speech, offers } = sheet.recent.take().unwrap_or_default();
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     // The world may have changed under a save.

@@ -21,8 +21,8 @@ use super::{
     activity::{Attacking, Tactic, disengage, halt},
     dice::Dice,
     notices::Notify,
+    sharing::{self, Earned, StruckBy},
     step::{GameSystems, every},
-    training::Train,
 };
 use crate::teleport::{Owner, TeleportSystems};
 
@@ -36,6 +36,7 @@ const HEALING_INTERVAL: Duration = TICK.saturating_mul(2);
 const TELEBLOCK_CHANCE: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_observer(sharing::share_experience);
     app.add_observer(take_blow).add_observer(take_teleblock).add_systems(
         FixedUpdate,
         (recover.in_set(TeleportSystems::Tick), attack.in_set(GameSystems::Fight)),
@@ -160,10 +161,10 @@ fn attack(
         } else if let Some(sheet) = sheet {
             let damage =
                 dice.u16(attack.damage(sheet.magic(&catalogue))).min(target_health.current);
-            commands.entity(target).insert_if_new(Attacking(entity));
+            commands.entity(target).insert_if_new(Attacking(entity)).insert(StruckBy(entity));
             commands.trigger(Blow { entity: target, damage });
-            commands.trigger(Train {
-                entity,
+            commands.trigger(Earned {
+                entity: target,
                 experience: Experience(u32::from(damage) * EXPERIENCE_PER_DAMAGE),
             });
         }

@@ -46,6 +46,16 @@ pub(super) fn pile(item: ItemId, count: u32, position: Vec3, now: Duration) -> i
     pile_until(item, count, position, now + LIFETIME)
 }
 
+/// A command that puts a drop in a character's bag.
+pub(super) fn award(entity: Entity, item: ItemId, count: u32) -> impl FnOnce(&mut World) {
+    move |world| {
+        if let Some(mut sheet) = world.get_mut::<Sheet>(entity) {
+            sheet.give(&item, count);
+            world.trigger(Notify { entity, notice: Notice::Received(item, count) });
+        }
+    }
+}
+
 fn pile_until(item: ItemId, count: u32, position: Vec3, end: Duration) -> impl Bundle {
     let public = (Identity::Loot(item, count), Body { position, ..default() });
     (Loot, public, Transform::from_translation(position), Expires(end))

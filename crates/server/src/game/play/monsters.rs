@@ -26,6 +26,7 @@ use super::{
     loot::{self, Expires},
     movement::Speed,
     nearby::{Kind, Nearby},
+    sharing::Sharers,
     step::{GameSystems, between_snapshots},
 };
 
@@ -207,19 +208,32 @@ fn fall(
     mut commands: Commands,
     time: Res<Time>,
     monsters: Query<(&Identity, &Monster, &Transform)>,
+    sharers: Sharers,
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
     let Ok((Identity::Monster(kind, _), monster, transform)) = monsters.get(died.0) else { return };
     commands.entity(died.0).insert(Expires(time.elapsed() + CORPSE_TIME));
-    for drop in camps.kinds.get(kind).into_iter().flat_map(|kind| &kind.drops) {
-        if dice.f32() < drop.chance {
-            commands.spawn(loot::pile(
-                drop.item.clone(),
-                drop.count,
-                transform.translation,
-                time.elapsed(),
-            ));
+    let drops = camps.kinds.get(kind).map_or(&[][..], |kind| &kind.drops);
+    let mut roll = || drops.iter().filter(|drop| dice.f32() < drop.chance).collect::<Vec<_>>();
+    match &sharers.of(died.0)[..] {
+        [] | [_] => {
+            for drop in roll() {
+                commands.spawn(loot::pile(
+                    drop.item.clone(),
+                    drop.count,
+                    transform.translation,
+                    time.elapsed(),
+                ));
+            }
+        }
+        // A pile would go to whoever reached it first, so each member's roll goes straight to their bag.
+        members => {
+            for &member in members {
+                for drop in roll() {
+                    commands.queue(loot::award(member, drop.item.clone(), drop.count));
+                }
+            }
         }
     }
     camps.vacancies.push(Vacancy {

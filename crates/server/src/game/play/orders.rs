@@ -20,9 +20,10 @@ use super::{
     account::LinkAsked,
     activity::{Attacking, Tactic, halt},
     admin_actions::AdminActions,
-    chat, errands,
+    chat, errands, gifts,
     monsters::Monster,
     notices::Notify,
+    party::{self, membership},
     roster::Roster,
     travel::{gate, marks, visit},
 };
@@ -105,7 +106,10 @@ fn address(world: &mut World, entity: Entity, mut social: Social) {
         *name = today.clone();
     }
     match &social {
-        Social::Whisper(name, _) | Social::Ignore(name) | Social::Offer(name, _)
+        Social::Whisper(name, _)
+        | Social::Ignore(name)
+        | Social::Offer(name, _)
+        | Social::Hand(name, _)
             if world.contains_resource::<Abroad>()
                 && world.resource::<Roster>().get(name).is_none() =>
         {
@@ -126,6 +130,11 @@ pub fn socialise(world: &mut World, entity: Entity, social: Social) {
         Social::Answer { from, offer, yes } => visit::answer(world, entity, from, offer, yes).err(),
         Social::Withdraw(to) => visit::withdraw(world, entity, &to).err(),
         Social::TakeOffers(are_taken) => Some(visit::take_offers(world, entity, are_taken)),
+        Social::Hand(to, gift) => gifts::offer(world, entity, &to, gift).err(),
+        Social::TellParty(text) => party::chat::say(world, entity, &text).err(),
+        Social::LeaveParty => membership::leave(world, entity).err(),
+        Social::Dismiss(member) => membership::dismiss(world, entity, member).err(),
+        Social::Promote(member) => membership::promote(world, entity, member).err(),
     };
     if let Some(notice) = notice {
         world.trigger(Notify { entity, notice });

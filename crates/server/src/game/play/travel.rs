@@ -8,6 +8,7 @@ mod going_back;
 mod home;
 mod item;
 pub mod landing;
+mod lead;
 pub(super) mod marks;
 mod points;
 pub mod price;
@@ -29,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
             recall::plugin,
             visit::plugin,
             item::plugin,
+            lead::plugin,
             gate::plugin,
             deposit::plugin,
             marks::plugin,

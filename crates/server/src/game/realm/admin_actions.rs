@@ -1,10 +1,13 @@
-//! Keeps this world's admin actions in step with the realm's.
+//! Keeps this world's admin actions and parties in step with the realm's.
 
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_timer};
 
-use crate::game::{play::step::GameSystems, store::admin_log};
+use crate::game::{
+    play::step::GameSystems,
+    store::{admin_log, parties},
+};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 
@@ -19,5 +22,9 @@ struct Asking;
 /// An outage is noticed, and logged, by the world's own connection.
 fn ask(world: &mut World) {
     world.insert_resource(Asking);
-    admin_log::catch_up(world, |world, _| _ = world.remove_resource::<Asking>());
+    admin_log::catch_up(world, |world, _| {
+        world.remove_resource::<Asking>();
+        // One after the other, so that both use one connection.
+        parties::refresh(world);
+    });
 }

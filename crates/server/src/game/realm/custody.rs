@@ -9,6 +9,7 @@ mod contact;
 mod event;
 mod holdings;
 mod lease;
+mod pacts;
 mod reservations;
 
 use std::{mem::take, sync::Arc, time::Duration};
@@ -27,6 +28,7 @@ use crate::game::{
     play::{
         admin_actions::ActionNumber,
         claim::{ClaimReason, HandoffState},
+        gifts::Transfer,
     },
     store::{Record, SaveNumber, StoreError},
 };
@@ -133,6 +135,15 @@ impl Custody {
 
     pub fn save(&mut self, record: Record) -> SaveNumber {
         self.holdings.save(self.now, record.into())
+    }
+
+    /// Saves a gift's giver and its receiver, both or neither.
+    pub fn save_transfer(&mut self, transfer: &Transfer, records: [Record; 2]) -> SaveNumber {
+        self.holdings.save_transfer(self.now, transfer, records, &mut self.outcomes)
+    }
+
+    pub fn forget_transfer(&mut self, transfer: &Transfer) {
+        self.holdings.forget_transfer(transfer);
     }
 
     pub fn release(&mut self, name: NameKey) {
@@ -276,8 +287,7 @@ impl Custody {
             (Request::Claim(claim), reply) => claims.finish_claim(claim, reply, holdings, out),
             (Request::Save(Batch { number, saves, .. }), Reply::Lost(lost)) => {
                 self.known.save = number;
-                lost.into_iter().for_each(|name| holdings.lose(name, out));
-                holdings.finish_saves(number, saves, out);
+                holdings.finish_batch(number, saves, lost, out);
             }
             (Request::Verify { .. }, Reply::Lost(lost)) => {
                 lost.into_iter().for_each(|name| holdings.lose(name, out))

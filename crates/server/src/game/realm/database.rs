@@ -87,7 +87,7 @@ pub enum Request {
     },
     Read(PlayerName),
     Claim(Claim),
-    /// Writes those that the run still owns, and lists the rest as lost.
+    /// Writes those that the run still owns and whose [`Pact`]s hold, and lists the rest as lost.
     Save(Batch),
     /// A ticket that is out stays good.
     Release {
@@ -216,8 +216,18 @@ pub struct Save {
     /// How long it has waited.
     pub age: Duration,
     pub ticket: Option<Ticket>,
+    pub pact: Option<Pact>,
     /// For the acknowledgement.
     pub label: SaveNumber,
+}
+
+/// Binds a save that has one side of a gift to the save that has the other. It holds if the run still owns the partner,
+/// whose save is then in the same batch, or if an earlier batch has written both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pact {
+    pub partner: Hold,
+    /// The first batch that had the gift.
+    pub since: Serial,
 }
 
 /// Room for one character in a world that is up, compatible and not full. A character has at most one.

@@ -2,16 +2,17 @@
 //! start, and are then handed in under the old run's claims, so one that has been claimed since is left alone.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::name::PlayerName;
+use farstep_shared::game::name::{NameKey, PlayerName};
 use serde::{Deserialize, Serialize};
 
 use super::database::{
-    Batch, Database, Epoch, Reply, Request, RunId, Save, Serial, Version, Watermark,
+    Batch, Database, Epoch, Pact, Reply, Request, RunId, Save, Serial, Version, Watermark,
 };
 use crate::game::store::{
     Exported, Record, SaveNumber, StoreError,
@@ -30,6 +31,9 @@ struct Claims {
     known: Watermark,
     /// One for each character, in the same order.
     epochs: Vec<Epoch>,
+    /// For the saves that have a side of a gift.
+    #[serde(default)]
+    pacts: BTreeMap<NameKey, Pact>,
 }
 
 fn records(batch: &Batch) -> impl Iterator<Item = Record> {
@@ -39,7 +43,9 @@ fn records(batch: &Batch) -> impl Iterator<Item = Record> {
 /// The saves are on the disk when this returns.
 pub(super) fn write(folder: &Path, batch: &Batch) -> Result<(), StoreError> {
     let epochs = batch.saves.iter().map(|save| save.hold.1).collect();
-    let claims = Claims { run: batch.run, number: batch.number, known: batch.known, epochs };
+    let pacts =
+        batch.saves.iter().filter_map(|it| Some((it.hold.0.clone(), it.pact.clone()?))).collect();
+    let claims = Claims { run: batch.run, number: batch.number, known: batch.known, epochs, pacts };
     Unsaved { characters: records(batch).collect(), claims }.write(&folder.join(LEFTOVERS_FILE))
 }
 
@@ -78,11 +84,12 @@ impl Leftovers {
         if !file.try_exists()? {
             return Ok(None);
         }
-        let Unsaved { characters, claims: Claims { run, number, known, epochs } } =
+        let Unsaved { characters, claims: Claims { run, number, known, epochs, pacts } } =
             Unsaved::read(&file)?;
         let save = |(record, epoch): (Record, Epoch)| Save {
             hold: (record.account.name.key(), epoch),
             age: now.since(record.saved_at),
+            pact: pacts.get(&record.account.name.key()).cloned(),
             record: record.into(),
             ticket: None,
             label: SaveNumber::default(),

@@ -16,7 +16,7 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{custody::Custody, database::Database, leftovers};
 use crate::game::{
-    play::claim::ClaimReason,
+    play::{claim::ClaimReason, gifts::Transfer},
     store::{Ack, Backlog, Finished, Record, SaveNumber, Store, StoreDriver, StoreError},
 };
 
@@ -151,6 +151,14 @@ impl StoreDriver for RealmDriver {
 
     fn save(&self, record: Record) -> SaveNumber {
         self.member.with(|custody| custody.save(record))
+    }
+
+    fn save_transfer(&self, transfer: &Transfer, records: [Record; 2]) -> SaveNumber {
+        self.member.with(|custody| custody.save_transfer(transfer, records))
+    }
+
+    fn forget_transfer(&self, transfer: &Transfer) {
+        self.member.with(|custody| custody.forget_transfer(transfer));
     }
 
     fn release(&self, name: NameKey) {

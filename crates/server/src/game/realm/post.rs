@@ -4,7 +4,12 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{chat::Speech, name::PlayerName, protocol::Notice},
+    game::{
+        chat::Speech,
+        name::{NameKey, PlayerName},
+        party::Vitals,
+        protocol::Notice,
+    },
     teleport::{Arrival, OfferEnding, OfferId, OfferKind, WorldId},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -12,7 +17,7 @@ use serde_json::Value;
 use thiserror::Error;
 
 use super::{database::MESSAGE_LIFE, member::Member, worlds::Worlds};
-use crate::game::play::step::GameSystems;
+use crate::game::play::{parties::PartyId, step::GameSystems};
 
 /// Longer than a message lasts, so that none is acted on long after its writer has given up.
 const PATIENCE: Duration = MESSAGE_LIFE.saturating_add(Duration::from_secs(1));
@@ -50,6 +55,15 @@ pub enum Subject {
     GateSpent(PlayerName),
     /// Whether the world still knows of the gate that this character opened there.
     GateKnown(PlayerName),
+    /// The writer has changed the parties, so they are worth reading before their next turn.
+    PartiesWritten,
+    PartyChat {
+        party: PartyId,
+        from: PlayerName,
+        speech: Speech,
+    },
+    /// The players in the writer's world whose parties are not all there.
+    Vitals(Vec<(NameKey, Vitals)>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ mod archive;
 mod dial;
 mod failure;
 mod import;
+mod party_rows;
 mod requests;
 mod security;
 mod session;

@@ -11,7 +11,10 @@ use farstep_shared::{
 use super::member::Member;
 use crate::{
     game::play::{account::Account, roster::Roster, step::GameSystems},
-    teleport::crossing::{Leaving, ReservePlace},
+    teleport::{
+        Following,
+        crossing::{Leaving, ReservePlace},
+    },
 };
 
 /// For the steps between a reservation's answer and its journey's start, and for a slow step.
@@ -20,7 +23,10 @@ const SLACK: Duration = Duration::from_secs(1);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Waiters>().add_observer(answer_hook).add_observer(give_back).add_systems(
         FixedUpdate,
-        (serve_waiters.in_set(GameSystems::Operate), sweep.in_set(GameSystems::Settle)),
+        (
+            (serve_waiters, reserve_for_followers).chain().in_set(GameSystems::Operate),
+            sweep.in_set(GameSystems::Settle),
+        ),
     );
 }
 
@@ -88,7 +94,13 @@ impl Reservations<'_, '_> {
                 Some(Err(Refusal::Busy))
             }
             // A character has one reservation, so this waits for its turn.
-            Some(reservation) if reservation.world != *to => None,
+            Some(reservation) if reservation.world != *to => {
+                // A request of its own takes back a Yes to a led trip, which would keep the other to its end.
+                if takes {
+                    self.commands.entity(character).try_remove::<Following>();
+                }
+                None
+            }
             Some(mut reservation) => {
                 (reservation.is_wanted, reservation.is_taken) =
                     (true, takes && reservation.answer == Some(Ok(())));
@@ -120,6 +132,21 @@ fn ask(
     mut reservations: Reservations,
 ) -> Answer {
     reservations.ask(character, &to, &route, false)
+}
+
+/// Those who have said Yes to a led trip are checked in the step that its cast ends, and cannot wait for an answer then.
+fn reserve_for_followers(
+    followers: Query<(Entity, &Following)>,
+    journeys: Query<&Journey>,
+    mut reservations: Reservations,
+) {
+    for (follower, following) in followers {
+        if let Ok(journey) = journeys.get(following.leader())
+            && let Some(to) = journey.world()
+        {
+            reservations.ask(follower, to, journey.route(), false);
+        }
+    }
 }
 
 fn answer_hook(mut hook: On<ReservePlace>, mut reservations: Reservations) {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         chat::{Speech, Voice},
+        gift::GiftError,
         name::PlayerName,
         protocol::{Notice, orders::Social},
         recent::RecentSpeech,
@@ -84,6 +85,9 @@ fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social
             }
             (Err(Unavailable::Elsewhere(to, there)), Social::Offer(_, kind)) => {
                 offers::make(world, speaker, to, kind, there.name).err()
+            }
+            (Err(Unavailable::Elsewhere(to, _)), Social::Hand(..)) => {
+                Some(Notice::GiftRefused(GiftError::TooFar(to)))
             }
             (Err(Unavailable::Elsewhere(name, _)), _) => {
                 Some(chat::ignore_known(world, speaker, name))

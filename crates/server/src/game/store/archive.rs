@@ -5,7 +5,10 @@ use std::time::Duration;
 use thiserror::Error;
 
 use super::{clock::Timestamp, deletion::Deletion, export::Export, record::StoreError};
-use crate::game::play::admin_actions::{ActionNumber, AdminAction, LoggedAction};
+use crate::game::play::{
+    admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    parties::{PartyRow, PartyWrite, Revision},
+};
 
 /// Each call blocks, on any thread. A store that has a clock of its own ignores `now`.
 pub trait Archive: Export {
@@ -24,6 +27,12 @@ pub trait Archive: Export {
 
     /// Removes what a deletion has left readable: its names in saves that were on their way, and its bytes on the disk.
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError>;
+
+    /// The parties that have been written after this revision, as they stood at one moment.
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError>;
+
+    /// Writes all of these as the next revision, if the latest is still `seen`. Returns whether it has.
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError>;
 
     /// How long other servers of this store take to hear of an admin action and save what it changes.
     fn propagation_time(&self) -> Duration {

@@ -32,7 +32,7 @@ impl Census {
             match item {
                 Exported::Character(record, age) => visit(*record, age),
                 Exported::Damaged(row) => damaged.push(row),
-                Exported::Lineage(_) | Exported::AdminAction(..) => (),
+                Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
             }
             Ok(())
         })?;

@@ -54,7 +54,7 @@ impl Census {
                         row.log();
                         copied.damaged.push(row.key.clone());
                     }
-                    Exported::Lineage(_) | Exported::AdminAction(..) => (),
+                    Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
                 }
                 write(item)
             })

@@ -11,6 +11,7 @@ use super::{
     clock::WallClock,
     deletion::Deletion,
     handle::Store,
+    parties,
     record::StoreError,
     saving::SaveNow,
 };
@@ -88,6 +89,7 @@ fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
         };
         let deletion =
             Deletion::plan(&name, ban, &archive.admin_actions(ActionNumber::default(), now)?);
+        parties::expel(&archive, &deletion.names)?;
         archive.delete(&deletion, now)?;
         Ok((deletion, archive.admin_actions(latest, now)?))
     };

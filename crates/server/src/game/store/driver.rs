@@ -8,13 +8,23 @@ use farstep_shared::{
 };
 
 use super::record::{Record, StoreError};
-use crate::game::play::claim::{ClaimReason, HandoffState, Unavailable};
+use crate::game::play::{
+    claim::{ClaimReason, HandoffState, Unavailable},
+    gifts::Transfer,
+};
 
 /// Takes claims, saves and releases to where characters are kept. No call waits, except [`finish`](Self::finish).
 pub trait StoreDriver: Send + Sync {
     fn claim(&self, name: PlayerName, reason: ClaimReason);
 
     fn save(&self, record: Record) -> SaveNumber;
+
+    /// Saves a gift's giver and its receiver. Neither's saves are written without the other's until these are. Returns
+    /// the number of the first.
+    fn save_transfer(&self, transfer: &Transfer, records: [Record; 2]) -> SaveNumber;
+
+    /// Answers [`Ack::Undone`]. The saves from now on no longer have the transfer.
+    fn forget_transfer(&self, _: &Transfer) {}
 
     /// The release takes effect once the character's last save is written.
     fn release(&self, name: NameKey);
@@ -52,6 +62,9 @@ pub trait Backlog: Send + Sync {
 pub struct SaveNumber(u64);
 
 impl SaveNumber {
+    /// No save that is written has a number as high.
+    pub const NEVER: Self = Self(u64::MAX);
+
     pub fn advance(&mut self) -> Self {
         self.0 += 1;
         *self
@@ -73,6 +86,8 @@ pub enum Ack {
     TurnedBack(Box<Fetched>, Obstacle),
     /// Another world has the character now, and nothing more of it will be saved from here.
     Fenced(NameKey),
+    /// A transfer will never be written. The driver takes it out of its characters' saves until it is told to forget it.
+    Undone(Transfer),
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,11 @@ use super::{
     document,
     record::{Record, StoreError},
 };
-use crate::game::play::{admin_actions::AdminAction, ban::Ban};
+use crate::game::play::{
+    admin_actions::AdminAction,
+    ban::Ban,
+    parties::{Party, PartyId, PartyRow},
+};
 
 /// An error from a visitor ends the export.
 pub type Visitor<'a> = &'a mut dyn FnMut(Exported) -> Result<(), StoreError>;
@@ -28,9 +32,15 @@ pub enum Exported {
     /// A character, and the age of its save.
     Character(Box<Record>, Duration),
     Damaged(DamagedRow),
+    Party(PartyId, Party),
 }
 
 impl Exported {
+    /// `None` for a party that has ended.
+    pub fn of_party(row: PartyRow) -> Option<Self> {
+        Some(Self::Party(row.id, row.party?))
+    }
+
     /// A character's row, which the store's own clock has dated.
     pub fn of_row(key: String, document: String, saved_at: Timestamp, age: Duration) -> Self {
         match Record::decode(&document) {

@@ -24,6 +24,7 @@ use super::{
 use crate::game::play::{
     admin_actions::{ActionNumber, AdminActions},
     claim::ClaimReason,
+    gifts::Transfer,
 };
 
 /// No call waits for the back end. Each is answered through [`poll`](Self::poll).
@@ -76,6 +77,16 @@ impl Store {
 
     pub fn save(&self, record: Record) -> SaveNumber {
         self.driver.save(record)
+    }
+
+    /// See [`StoreDriver::save_transfer`].
+    pub fn save_transfer(&self, transfer: &Transfer, records: [Record; 2]) -> SaveNumber {
+        self.driver.save_transfer(transfer, records)
+    }
+
+    /// See [`StoreDriver::forget_transfer`].
+    pub fn forget_transfer(&self, transfer: &Transfer) {
+        self.driver.forget_transfer(transfer);
     }
 
     /// The release takes effect once the character's last save is written.

@@ -1,4 +1,4 @@
-//! A browser's save: every character's document, in one JSON text.
+//! A browser's save: every character's document and any party's, in one JSON text.
 //!
 //! ```json
 //! { "format": 1, "characters": { "ada": { "name": "Ada", … } } }
@@ -25,9 +25,14 @@ use super::{
     clock::Timestamp,
     deletion::Deletion,
     export::{Export, Exported, Visitor},
+    parties,
+    party_table::PartyTable,
     record::{Record, StoreError},
 };
-use crate::game::play::admin_actions::{ActionNumber, AdminAction, LoggedAction};
+use crate::game::play::{
+    admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    parties::{PartyRow, PartyWrite, Revision},
+};
 
 const FILE: &str = "save.json";
 const DAMAGED_FILE: &str = "save.damaged.json";
@@ -38,6 +43,14 @@ const FORMAT: usize = 1;
 pub struct SavedCharacters {
     format: usize,
     characters: BTreeMap<String, Box<RawValue>>,
+    #[serde(default, skip_serializing_if = "PartyTable::is_empty")]
+    parties: PartyTable,
+}
+
+impl Default for SavedCharacters {
+    fn default() -> Self {
+        Self { format: FORMAT, characters: BTreeMap::new(), parties: PartyTable::default() }
+    }
 }
 
 impl FromStr for SavedCharacters {
@@ -68,6 +81,33 @@ impl SavedCharacters {
             .collect()
     }
 
+    fn has_the_characters_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|it| it.characters.iter().map(|(key, document)| (key, document.get())));
+        own.eq(others)
+    }
+
+    /// Each character comes with the party that it has in `other`, and leaves any that it had here.
+    fn take_in(&mut self, other: Self) {
+        let names = other.names().iter().map(PlayerName::key).collect();
+        let mut writes = parties::without(self.parties.since(Revision::default()), &names);
+        let is_brought = |row: &PartyRow| {
+            row.party
+                .as_ref()
+                .is_some_and(|it| it.members.iter().all(|name| names.contains(&name.key())))
+        };
+        writes.extend(
+            other
+                .parties
+                .since(Revision::default())
+                .into_iter()
+                .filter(is_brought)
+                .map(|row| (row.id, row.party)),
+        );
+        self.parties.write(self.parties.revision(), &writes);
+        self.characters.extend(other.characters);
+    }
+
     /// Each character's name, in lower case if its document is damaged.
     pub fn names(&self) -> Vec<PlayerName> {
         let name = |key: &str, document: &RawValue| {
@@ -81,18 +121,14 @@ impl SavedCharacters {
 #[derive(Clone)]
 pub struct JsonSave {
     path: PathBuf,
-    /// The text that was last read or written here.
-    text: Option<String>,
+    /// As it was last read or written here. Its archive may have written parties since.
     saved: SavedCharacters,
 }
 
 impl JsonSave {
     pub fn open(data: &Path) -> Result<Self, StoreError> {
         let path = data.join(FILE);
-        let text = read(&path)?;
-        let empty = SavedCharacters { format: FORMAT, characters: BTreeMap::new() };
-        let saved = text.as_deref().map_or(Ok(empty), str::parse)?;
-        Ok(Self { path, text, saved })
+        Ok(Self { saved: load(&path)?.unwrap_or_default(), path })
     }
 
     /// For loading a file into. A text that is no save is kept aside, and an empty save takes its place.
@@ -110,17 +146,31 @@ impl JsonSave {
 
     /// Adds these characters, each in place of any with its name.
     pub fn merge(&mut self, other: SavedCharacters) -> Result<(), StoreError> {
-        // A save that has been cleared away has nobody's play in it, and is written anew.
-        if read(&self.path)?.is_some_and(|text| Some(text) != self.text) {
-            return Err(StoreError::InUse);
-        }
-        let mut saved = self.saved.clone();
-        saved.characters.extend(other.characters);
-        let text = serde_json::to_string(&saved).map_err(StoreError::failed)?;
-        storage::write(&self.path, &text).map_err(StoreError::failed)?;
-        (self.text, self.saved) = (Some(text), saved);
+        self.write(|saved| saved.take_in(other))
+    }
+
+    fn write(&mut self, change: impl FnOnce(&mut SavedCharacters)) -> Result<(), StoreError> {
+        let mut saved = match load(&self.path) {
+            Ok(Some(saved)) if saved.has_the_characters_of(&self.saved) => saved,
+            // A save that has been cleared away has nobody's play in it, and is written anew.
+            Ok(None) => self.saved.clone(),
+            Err(cause @ StoreError::Failed(_)) => return Err(cause),
+            _ => return Err(StoreError::InUse),
+        };
+        change(&mut saved);
+        store(&self.path, &saved)?;
+        self.saved = saved;
         Ok(())
     }
+}
+
+fn load(path: &Path) -> Result<Option<SavedCharacters>, StoreError> {
+    read(path)?.as_deref().map(str::parse).transpose()
+}
+
+fn store(path: &Path, saved: &SavedCharacters) -> Result<(), StoreError> {
+    let text = serde_json::to_string(saved).map_err(StoreError::failed)?;
+    storage::write(path, &text).map_err(StoreError::failed)
 }
 
 fn read(path: &Path) -> Result<Option<String>, StoreError> {
@@ -143,9 +193,9 @@ impl Backend for JsonSave {
         let entry = |record: &&Record| {
             Ok((record.account.name.key().as_str().to_owned(), to_raw_value(record)?))
         };
-        let characters = records.iter().map(entry).collect::<Result<_, serde_json::Error>>();
+        let characters = records.iter().map(entry).collect::<Result<Vec<_>, serde_json::Error>>();
         let characters = characters.map_err(StoreError::failed)?;
-        self.merge(SavedCharacters { format: FORMAT, characters })
+        self.write(|saved| saved.characters.extend(characters))
     }
 
     fn release(&mut self, _: &[&NameKey]) -> Result<(), StoreError> {
@@ -159,8 +209,9 @@ impl Backend for JsonSave {
 
 impl Export for JsonSave {
     fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError> {
-        let Some(text) = read(&self.path)? else { return Ok(()) };
-        for (key, document) in text.parse::<SavedCharacters>()?.characters {
+        let Some(saved) = load(&self.path)? else { return Ok(()) };
+        saved.parties.export(visit)?;
+        for (key, document) in saved.characters {
             let saved_at = Record::decode(document.get()).map_or(now, |it| it.saved_at);
             visit(Exported::of_row(key, document.get().into(), saved_at, now.since(saved_at)))?;
         }
@@ -176,6 +227,19 @@ impl Archive for JsonSave {
         _: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         Ok(Vec::new())
+    }
+
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        Ok(load(&self.path)?.unwrap_or_default().parties.since(after))
+    }
+
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
+        let mut saved = load(&self.path)?
+            .ok_or_else(|| StoreError::failed("the save has been cleared away"))?;
+        if !saved.parties.write(seen, writes) {
+            return Ok(false);
+        }
+        store(&self.path, &saved).map(|()| true)
     }
 
     fn record_action(&self, _: &AdminAction, _: Timestamp) -> Result<(), ActionError> {

@@ -15,7 +15,7 @@ use super::{
     record::{Record, StoreError},
     worker::Worker,
 };
-use crate::game::play::claim::ClaimReason;
+use crate::game::play::{claim::ClaimReason, gifts::Transfer};
 
 pub(super) struct LoneDriver {
     queue: Arc<SharedQueue>,
@@ -48,6 +48,12 @@ impl StoreDriver for LoneDriver {
 
     fn save(&self, record: Record) -> SaveNumber {
         self.queue.change(|queue| queue.writes.save(self.queue.opened.elapsed(), record.into()))
+    }
+
+    /// Every batch has all that waits, and is one transaction, so it is enough to queue the two at once.
+    fn save_transfer(&self, _: &Transfer, records: [Record; 2]) -> SaveNumber {
+        let now = self.queue.opened.elapsed();
+        self.queue.change(|queue| records.map(|record| queue.writes.save(now, record.into()))[0])
     }
 
     fn release(&self, name: NameKey) {

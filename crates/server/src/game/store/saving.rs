@@ -33,6 +33,8 @@ use crate::{
         chat::Mute,
         claim::{self, Wanted},
         combat::TeleblockChanged,
+        gifts::{Transfer, Transfers},
+        outage::SavingFails,
         roster::Roster,
         step::{GameSystems, between_snapshots},
         travel::{deposit::DepositSettled, gate::GateOpened, price},
@@ -96,6 +98,14 @@ pub struct Fenced(pub NameKey);
 #[derive(Event)]
 pub struct Released(pub NameKey);
 
+/// This save of this character is written.
+#[derive(Event)]
+pub struct Saved(pub NameKey, pub SaveNumber);
+
+/// The store has turned a transfer down for good.
+#[derive(Event)]
+pub struct TransferUndone(pub Transfer);
+
 /// What would be saved of a character now.
 pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
     fn read(In(it): In<Entity>, saver: Saver, characters: Query<Character>) -> Option<Record> {
@@ -148,6 +158,7 @@ struct Saver<'w, 's> {
     store: Res<'w, Store>,
     clock: Res<'w, WallClock>,
     catalogue: Res<'w, Catalogue>,
+    transfers: Res<'w, Transfers>,
 }
 
 impl Saver<'_, '_> {
@@ -166,6 +177,9 @@ impl Saver<'_, '_> {
         let save = self.teleports.of(character.entity).expect("every character is a traveller");
         for (item, count) in price::stacks(&save.refund) {
             sheet.give(&item, count);
+        }
+        if let Some(gift) = self.transfers.bound_for(&character.account.name) {
+            sheet.give(&gift.item, gift.count);
         }
         let is_undone = |it: &Journey| it.needs_its_world() && it.phase() == Phase::Departing;
         let journey = character.journey.filter(|journey| !is_undone(journey));
@@ -310,10 +324,18 @@ fn hear_the_store(world: &mut World) {
             Ack::Saved(name, number) => {
                 written += 1;
                 confirm_link(world, &name, number);
+                world.trigger(Saved(name, number));
+                world.flush();
+            }
+            Ack::Undone(transfer) => {
+                world.trigger(TransferUndone(transfer));
+                world.flush();
             }
             Ack::Released(name) => world.trigger(Released(name)),
         }
     }
+    let fails = world.resource::<Store>().backlog().failure().is_some();
+    world.resource_mut::<SavingFails>().set_if_neq(SavingFails(fails));
     if written > 0 {
         world.trigger(Written(written));
     }

@@ -9,6 +9,7 @@ mod keeping;
 mod litter;
 mod live;
 mod origin;
+mod party_rows;
 mod replaced;
 mod rows;
 mod unsaved_files;

@@ -68,6 +68,13 @@ impl WriteQueue {
         true
     }
 
+    /// Changes a character's unwritten save, if it has one.
+    pub fn amend(&mut self, name: &NameKey, change: impl FnOnce(&mut Record)) {
+        if let Some(entry) = self.saves.get_mut(name) {
+            change(Arc::make_mut(&mut entry.save.record));
+        }
+    }
+
     /// Drops a character's unwritten save. Returns whether there was one.
     pub fn discard(&mut self, name: &NameKey) -> bool {
         self.saves.remove(name).is_some()

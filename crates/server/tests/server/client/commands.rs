@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         character::{Body, Identity},
+        gift::Gift,
         name::PlayerName,
         protocol::orders::{Order, Social},
         routes,
@@ -80,6 +81,11 @@ fn obey(world: &mut World) {
             ["unequip", item] => order(world, Order::Unequip(item.into())),
             ["gate", spell] => order(world, Order::OpenGate(spell.into())),
             ["enter", gate] => world.trigger(GateId::from(gate).request()),
+            ["lead", spell] => world.trigger(routes::lead(&spell.into())),
+            ["leave"] => order(world, Order::Social(Social::LeaveParty)),
+            ["party", ref words @ ..] => {
+                order(world, Order::Social(Social::TellParty(words.join(" "))))
+            }
             ["bind"] => order(world, Order::Bind),
             ["back"] => world.trigger(routes::go_back()),
             ["use", item] => world.trigger(routes::use_item(&item.into())),
@@ -95,6 +101,13 @@ fn obey(world: &mut World) {
                     "whisper" => Social::Whisper(player, words.join(" ")),
                     "visit" => Social::Offer(player, OfferKind::Visit),
                     "summon" => Social::Offer(player, OfferKind::Summon),
+                    "invite" => Social::Offer(player, OfferKind::Party),
+                    "dismiss" => Social::Dismiss(player),
+                    "promote" => Social::Promote(player),
+                    "hand" => Social::Hand(
+                        player,
+                        Gift { item: words[0].into(), count: words[1].parse().unwrap() },
+                    ),
                     "withdraw" => Social::Withdraw(player),
                     "ignore" => Social::Ignore(player),
                     "unignore" => Social::Unignore(player),

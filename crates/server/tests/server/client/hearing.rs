@@ -9,6 +9,7 @@ use farstep_shared::{
         console::{Answer, Printer},
         duration::millis,
         name::{NameKey, PlayerName},
+        party::PartyView,
         protocol::{
             ServerMessage,
             snapshot::{Changes, NetEntityId, Walkers},
@@ -44,6 +45,7 @@ pub struct Knowledge {
     report: Option<Report>,
     /// The latest from each player.
     pub offers: HashMap<NameKey, OfferId>,
+    pub party: Option<PartyView>,
 }
 
 impl Knowledge {
@@ -109,6 +111,7 @@ fn hear_messages(
                     json!({ "from": offer.from, "to": offer.to, "reason": reason.word() }),
                 );
             }
+            ServerMessage::Party(party) => knowledge.party.clone_from(party),
             ServerMessage::Chat(Voice::WhisperTo(_), _) => (),
             ServerMessage::Chat(voice, text) => {
                 print(&printer, "chat", json!({ "voice": voice, "text": text }))

@@ -118,7 +118,7 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
             Request::Claim(Claim { run, name, from, epoch, reach })
         }
         16..20 => {
-            let save = |hold: Hold| {
+            let save = |(hold, pact): (Hold, Option<Pact>)| {
                 let mut record = Record { health: step as u16, ..zoe() };
                 record.account.name = hold.0.as_str().parse().unwrap();
                 let (digest, handoff) =
@@ -130,10 +130,20 @@ fn invent(model: &Model, rng: &mut Rng, (step, runs): (i64, &[RunId])) -> Reques
                     record: Arc::new(record),
                     age: Duration::ZERO,
                     ticket,
+                    pact,
                     label: SaveNumber::default(),
                 }
             };
-            let saves = holds(rng, true).into_iter().map(save).collect();
+            let holds = holds(rng, true);
+            // Some pairs have a gift between them. The pacts have dice of their own, and leave the rest as it would be.
+            let mut dice = Rng::with_seed(step.cast_unsigned());
+            let pacts = holds.chunks(2).flat_map(|pair| {
+                let since = dice.bool().then(|| Serial(step - dice.i64(0..60)));
+                let pact =
+                    move |partner: &Hold| Some(Pact { partner: partner.clone(), since: since? });
+                pair.iter().rev().map(pact)
+            });
+            let saves = holds.iter().cloned().zip(pacts).map(save).collect();
             Request::Save(Batch { run, number, known, saves })
         }
         20..23 => Request::Release { run, holds: holds(rng, false) },

@@ -10,9 +10,11 @@ use crate::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
         chat::{BadSpeech, Speech},
         duration,
+        gift::{Gift, GiftError},
         linking::{LinkCode, LinkRefusal},
         marks::{BadMarkName, MarkName},
         name::PlayerName,
+        party::{PartyError, PartyNews},
         realm::Setback,
         sheet::LostHome,
         skills::{Level, SkillId},
@@ -112,6 +114,13 @@ pub enum Notice {
     SavingWorks,
     /// The answer to an order to link another device.
     Link(Result<LinkCode, LinkRefusal>),
+    Party(PartyNews),
+    PartyRefused(PartyError),
+    /// To this player.
+    GiftGiven(PlayerName, Gift),
+    /// From this player.
+    GiftReceived(PlayerName, Gift),
+    GiftRefused(GiftError),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -239,7 +248,7 @@ impl Notice {
                 (Tone::Plain, "Offers are on: players may ask to visit or summon you.".into())
             }
             Self::TakingOffers(false) => {
-                (Tone::Plain, "Offers are off: nobody may ask to visit or summon you.".into())
+                (Tone::Plain, "Offers are off: nobody outside your party may make you one.".into())
             }
             Self::OfferHeld(name) => {
                 (Tone::Plain, format!("{name} cannot meet you just now. The offer stays open."))
@@ -281,6 +290,11 @@ impl Notice {
             Self::SavingWorks => (Tone::Good, "Saving works again, and nothing was lost.".into()),
             Self::Link(Ok(code)) => (Tone::Good, code.words()),
             Self::Link(Err(why)) => bad(why.to_string()),
+Self::Party(news) => (Tone::Plain, news.to_string()),
+Self::PartyRefused(why) => bad(why.to_string()),
+Self::GiftGiven(to, gift) => (Tone::Plain, format!("You hand {to} {}.", gift.words(catalogue))),
+Self::GiftReceived(from, gift) => (Tone::Good, format!("{from} hands you {}.", gift.words(catalogue))),
+Self::GiftRefused(why) => bad(why.words(catalogue)),
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::{
     game::{
         catalogue::{ItemId, QuestId},
         character::Serial,
+        gift::Gift,
         marks::MarkName,
         name::PlayerName,
         world::{EXTENT, MOST_WAYPOINTS},
@@ -59,6 +60,15 @@ pub enum Social {
     Withdraw(PlayerName),
     /// Whether other players may make offers to this one.
     TakeOffers(bool),
+    /// Offers a stack to a player in reach.
+    Hand(PlayerName, Gift),
+    /// Speaks to the party. The text is unchecked.
+    TellParty(String),
+    LeaveParty,
+    /// The leader puts a member out of the party.
+    Dismiss(PlayerName),
+    /// The leader makes another member the leader.
+    Promote(PlayerName),
 }
 
 impl Social {
@@ -70,8 +80,11 @@ impl Social {
             | Self::Unignore(name)
             | Self::Offer(name, _)
             | Self::Answer { from: name, .. }
+            | Self::Hand(name, _)
+            | Self::Dismiss(name)
+            | Self::Promote(name)
             | Self::Withdraw(name) => Some(name),
-            Self::Say(_) | Self::TakeOffers(_) => None,
+            Self::Say(_) | Self::TakeOffers(_) | Self::TellParty(_) | Self::LeaveParty => None,
         }
     }
 }
@@ -107,6 +120,8 @@ impl PlayerOrder for Order {
                 path.len() <= MOST_WAYPOINTS && path.iter().all(on_the_map)
             }
             Self::Steer(direction) => direction.length() <= 1.001,
+            // A gift has an order of its own, and only a cast asks anyone along.
+            Self::Social(Social::Offer(_, kind)) => kind.is_meeting() || *kind == OfferKind::Party,
             _ => true,
         }
     }

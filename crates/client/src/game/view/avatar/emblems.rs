@@ -73,6 +73,7 @@ pub(super) fn emblems(style: RouteStyle) -> Vec<Emblem> {
             tumbling(Vec3::new(-0.4, 0.6, 1.3), orbit),
             tumbling(Vec3::new(-0.9, -0.5, -0.6), orbit),
         ],
+        RouteStyle::Lead => vec![solid(links, 0.8, [[0.12, 1.0, 1.0], [1.1, 0.45, 1.0]])],
         RouteStyle::Other => vec![shaft(|s| beam(s, 0xc8d0e0))],
         // The gate itself is the show.
         RouteStyle::Gate => vec![],
@@ -105,6 +106,11 @@ fn beam(s: &mut Sculpt, hex: u32) {
         8,
         &[(0.3, 0.0, colour + 0.5), (0.22, 3.0, colour * 0.7 + 0.25), (0.1, 9.0, Vec3::ZERO)],
     );
+}
+
+/// A ring for each member that a party can have, each linked with the next.
+fn links(s: &mut Sculpt) {
+    s.around(5, |s, _| s.at([1.25, 0.0, 0.0], 0.0, |s| hoop(s, 0.9, 0.035, glow(0xa8d838))));
 }
 
 fn star(s: &mut Sculpt) {

@@ -39,7 +39,8 @@ pub(super) fn lay_out(commands: &mut Commands, parts: &Parts) -> Entity {
 
 fn left(commands: &mut Commands, parts: &Parts) -> Entity {
     let cards = Node { flex_shrink: 0.0, ..stack(AlignItems::Start, 5.0) };
-    let state = [parts.vitals, parts.warnings, parts.hosting, parts.offers, parts.tracker];
+    let state =
+        [parts.vitals, parts.party, parts.warnings, parts.hosting, parts.offers, parts.tracker];
     let talk = Node { width: percent(100), max_width: px(340), min_height: px(0), ..column(5.0) };
     let ends = [frame(commands, cards, &state), frame(commands, talk, &[parts.log, parts.chat])];
     frame(commands, strip(AlignItems::Start), &ends)

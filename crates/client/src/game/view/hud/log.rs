@@ -11,7 +11,7 @@ use crate::game::{
         form_factor::FormFactor,
         frame::ViewSystems,
         open::Overlay,
-        theme::{Style, VISIT_COLOUR, column},
+        theme::{PARTY_COLOUR, Style, VISIT_COLOUR, column},
     },
 };
 use crate::teleport::Transition;
@@ -107,6 +107,7 @@ fn draw(
 fn spawn_line(view: &mut ChildSpawnerCommands, entry: &Entry, alpha: f32, style: &Style) {
     let colour = match (&entry.voice, entry.tone) {
         (Some(Voice::Say(_)), _) => NAME_COLOUR,
+        (Some(Voice::Party(_)), _) => PARTY_COLOUR,
         (Some(Voice::Whisper(_) | Voice::WhisperTo(_)), _) => VISIT_COLOUR,
         (Some(Voice::Announcement), _) | (None, Tone::Good) => style.highlight,
         (None, Tone::Plain) => style.text,

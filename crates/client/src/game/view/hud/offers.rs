@@ -24,7 +24,7 @@ use crate::game::{
     view::{
         form_factor::{FormFactor, OnPhone},
         frame::ViewSystems,
-        theme::{self, Style, VISIT_COLOUR, column, row, small_button},
+        theme::{self, PARTY_COLOUR, Style, VISIT_COLOUR, column, row, small_button},
         tooltip::{KeptClear, Tooltip},
     },
 };
@@ -115,18 +115,15 @@ fn spawn_card(
         )
     };
     let answer = |yes| Social::Answer { from: other.clone(), offer: Some(offer.id), yes };
+    let colour = if offer.kind.is_meeting() { VISIT_COLOUR } else { PARTY_COLOUR };
     let layout = Node { padding: px(9).all(), flex_shrink: 0.0, ..column(5.0) };
-    list.spawn(style.panel(layout)).insert(BorderColor::all(VISIT_COLOUR)).with_children(|card| {
+    list.spawn(style.panel(layout)).insert(BorderColor::all(colour)).with_children(|card| {
         if is_own {
-            card.spawn(style.text(request(offer), 13.0, style.text));
+            card.spawn(style.text(request(offer, catalogue), 13.0, style.text));
             card.spawn((row(5.0), children![button("Withdraw", Social::Withdraw(other.clone()))]));
         } else {
-            let terms = match point_price(catalogue).filter(|_| offer.kind == OfferKind::Summon) {
-                Some(price) => format!("It costs you {}.", catalogue.describe(&price).join(", ")),
-                None => "They come to where you stand.".into(),
-            };
-            card.spawn(style.bold(question(offer), 14.0, style.text));
-            card.spawn(style.text(terms, 12.0, style.faint));
+            card.spawn(style.bold(question(offer, catalogue), 14.0, style.text));
+            card.spawn(style.text(terms(offer.kind, catalogue), 12.0, style.faint));
             card.spawn((
                 row(5.0),
                 children![
@@ -138,9 +135,21 @@ fn spawn_card(
         }
         card.spawn((
             theme::trough(percent(100), 4.0),
-            children![(TimeLeft(offer.id), theme::filling(1.0, VISIT_COLOUR))],
+            children![(TimeLeft(offer.id), theme::filling(1.0, colour))],
         ));
     });
+}
+
+/// What a Yes means.
+fn terms(kind: OfferKind, catalogue: &Catalogue) -> String {
+    let price = catalogue.describe(&point_price(catalogue).unwrap_or_default()).join(", ");
+    match kind {
+        OfferKind::Summon => format!("It costs you {price}."),
+        OfferKind::Lead => format!("It costs you {price}. Stay near the portal."),
+        OfferKind::Party => "Members see where you are, and share kills.".into(),
+        OfferKind::Gift => "It goes into your bag.".into(),
+        _ => "They come to where you stand.".into(),
+    }
 }
 
 fn run_down(time: Res<Time<Real>>, offers: Res<Offers>, bars: Query<(&TimeLeft, &mut Node)>) {

@@ -18,6 +18,7 @@ pub(super) struct Page<'a> {
     pub glyphs: &'a Glyphs,
     pub style: &'a Style,
     pub casting: Casting,
+    pub is_in_party: bool,
     pub mark_limit: MarkLimit,
 }
 
@@ -27,4 +28,6 @@ pub(super) enum Casting {
     #[default]
     Teleport,
     Gate,
+    /// For the party.
+    Lead,
 }

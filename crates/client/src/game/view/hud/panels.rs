@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     game::{
+        play::party::Party,
         session::Screen,
         view::{
             form_factor::{FormFactor, OnPhone, TOUCH_TARGET},
@@ -117,8 +118,11 @@ fn fill_drawer(
     glyphs: Res<Glyphs>,
     style: Res<Style>,
     scrolled: Query<(&ScrollPosition, &Leaf)>,
+    (party, mut was_in_party): (Res<Party>, Local<bool>),
 ) {
-    if !(open.is_changed()
+    let is_in_party = party.0.is_some();
+    if !(std::mem::replace(&mut *was_in_party, is_in_party) != is_in_party
+        || open.is_changed()
         || casting.is_changed()
         || mark_limit.is_changed()
         || sheet.is_changed()
@@ -142,7 +146,10 @@ fn fill_drawer(
         icons: &icons,
         glyphs: &glyphs,
         style: &style,
-        casting: *casting,
+        casting: Some(*casting)
+            .filter(|&it| is_in_party || it != Casting::Lead)
+            .unwrap_or_default(),
+        is_in_party,
         mark_limit: *mark_limit,
     };
     let scroll = scrolled

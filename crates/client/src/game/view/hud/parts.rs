@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     chat::ChatBar, dialogue::DialogueView, hints::HintView, hosting::HostingChip, hotbar::Hotbar,
-    log::LogView, offers::OfferCards, panels, prompt::Prompt, return_button::ReturnButton,
-    stop_button::StopButton, tracker::Tracker, vitals::Vitals, warnings::Warnings,
+    log::LogView, offers::OfferCards, panels, party::PartyFrames, prompt::Prompt,
+    return_button::ReturnButton, stop_button::StopButton, tracker::Tracker, vitals::Vitals,
+    warnings::Warnings,
 };
 use crate::{
     game::view::{
@@ -28,6 +29,7 @@ pub(super) struct Unplaced;
 #[derive(Component)]
 pub(super) struct Parts {
     pub vitals: Entity,
+    pub party: Entity,
     pub warnings: Entity,
     pub hosting: Entity,
     pub offers: Entity,
@@ -64,6 +66,7 @@ impl Parts {
         let shrinking = OnPhone(|node, _| Node { min_width: px(0), ..node });
         Self {
             vitals: commands.spawn((Part, Vitals)).id(),
+            party: commands.spawn((Part, PartyFrames::default())).id(),
             warnings: commands.spawn((Part, Warnings)).id(),
             hosting: commands.spawn((Part, HostingChip)).id(),
             offers: commands.spawn((Part, OfferCards::default())).id(),

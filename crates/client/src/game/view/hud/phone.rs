@@ -164,8 +164,10 @@ fn cards(commands: &mut Commands, parts: &Parts, card: Option<Card>, size: Node)
         Card::Hint => parts.hint,
         Card::Tracker => parts.tracker,
     });
-    let cards: Vec<_> =
-        [parts.vitals, parts.warnings, parts.hosting].into_iter().chain(card).collect();
+    let cards: Vec<_> = [parts.vitals, parts.party, parts.warnings, parts.hosting]
+        .into_iter()
+        .chain(card)
+        .collect();
     let layout =
         Node { flex_direction: FlexDirection::Column, row_gap: px(4), min_width: px(0), ..size };
     frame(commands, layout, &cards)

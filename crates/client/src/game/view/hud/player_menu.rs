@@ -1,4 +1,4 @@
-//! What a click on another player's name offers.
+//! What a click on another player's name, or on their frame, offers.
 
 use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
@@ -10,22 +10,27 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         name::PlayerName,
+        party::MOST_MEMBERS,
         protocol::orders::{Order, Social},
         routes::point_price,
         sheet::Sheet,
     },
-    teleport::OfferKind,
+    teleport::{OfferKind, Registry},
 };
 
-use super::log::NAME_COLOUR;
+use super::{hand_over::ChooseGift, log::NAME_COLOUR, party::whereabouts};
 use crate::teleport::widget::PushButton;
 use crate::{
     game::{
-        play::{offers::Offers, player::GiveOrder},
+        play::{
+            offers::Offers,
+            party::Party,
+            player::{CharacterReport, GiveOrder},
+        },
         view::{
             form_factor::{OnPhone, PhoneOnly},
             open::{OpenChat, Overlay},
-            theme::{self, Style, column, menu_button},
+            theme::{self, Style, menu_button},
             tooltip::Tooltip,
             touch::InTheWorld,
         },
@@ -34,7 +39,7 @@ use crate::{
 };
 
 /// About as large as it gets, to keep it on the screen.
-const SIZE: Vec2 = Vec2::new(150.0, 220.0);
+const SIZE: Vec2 = Vec2::new(280.0, 270.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open);
@@ -58,6 +63,7 @@ fn open(
     window: Single<&Window, With<PrimaryWindow>>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
     (catalogue, offers): (Res<Catalogue>, Res<Offers>),
+    (party, report, registry): (Res<Party>, Res<CharacterReport>, Res<Registry>),
     (scale, style): (Res<UiScale>, Res<Style>),
 ) {
     if *overlay != Overlay::None {
@@ -71,9 +77,13 @@ fn open(
         position_type: PositionType::Absolute,
         left: px(corner.x),
         top: px(corner.y),
-        min_width: px(SIZE.x),
+        width: px(SIZE.x),
         padding: px(8).all(),
-        ..column(5.0)
+        display: Display::Grid,
+        grid_template_columns: RepeatedGridTrack::flex(2, 1.0),
+        row_gap: px(5),
+        column_gap: px(5),
+        ..default()
     };
     let close = |press: On<Pointer<Press>>, mut next: ResMut<NextState<Overlay>>| {
         if press.original_event_target() == press.entity {
@@ -92,11 +102,17 @@ fn open(
         position_type: PositionType::Relative,
         left: auto(),
         top: auto(),
-        min_width: px(200),
+        width: px(300),
         ..node
     });
     commands.spawn((style.panel(layout), centred, ChildOf(backdrop))).with_children(|menu| {
-        menu.spawn(style.bold(player.to_string(), 15.0, NAME_COLOUR));
+        let across = || Node { grid_column: GridPlacement::span(2), ..default() };
+        menu.spawn((style.bold(player.to_string(), 15.0, NAME_COLOUR), across()));
+        let members = party.0.as_ref().map_or(&[][..], |party| &party.members);
+        let member = members.iter().find(|member| member.name == *player);
+        if let Some(member) = member {
+            menu.spawn((style.text(whereabouts(member, &registry), 12.0, style.faint), across()));
+        }
         if offers.sent.iter().any(|sent| sent.offer.to == *player) {
             menu.spawn((tell("Withdraw offer", Social::Withdraw(player.clone())), AutoFocus));
         } else if let Some(price) = point_price(&catalogue) {
@@ -114,6 +130,23 @@ fn open(
         menu.spawn(menu_button(&style, "Whisper", move |world| {
             world.trigger(OpenChat(line.clone()))
         }));
+        let to = player.clone();
+        menu.spawn(menu_button(&style, "Hand over", move |world| {
+            world.trigger(ChooseGift { entity: backdrop, to: to.clone() })
+        }));
+        if member.is_some() {
+            if members.first().map(|leader| &leader.name) == report.name.as_ref() {
+                menu.spawn(tell("Make leader", Social::Promote(player.clone())));
+                menu.spawn(tell("Dismiss", Social::Dismiss(player.clone())));
+            }
+            menu.spawn(menu_button(&style, "Party chat", |world| {
+                world.trigger(OpenChat("/party ".into()))
+            }));
+            menu.spawn(tell("Leave party", Social::LeaveParty));
+        } else if members.len() < MOST_MEMBERS {
+            let tip = Tooltip(format!("Ask {player} to join your party."));
+            menu.spawn((tell("Invite", Social::Offer(player.clone(), OfferKind::Party)), tip));
+        }
         menu.spawn(if sheet.ignored.contains(&player.key()) {
             tell("Unignore", Social::Unignore(player.clone()))
         } else {

@@ -3,7 +3,7 @@ use bevy::{
     ui::{InteractionDisabled, Selected},
 };
 use farstep_shared::{
-    game::{casting::Lacking, catalogue::Spell, protocol::orders::Order},
+    game::{casting::Lacking, catalogue::Spell, protocol::orders::Order, routes},
     teleport::{SpellId, TeleportRequest},
 };
 
@@ -14,7 +14,7 @@ use super::{
 use crate::game::{
     play::player::GiveOrder,
     view::{
-        form_factor::DesktopOnly,
+        form_factor::{DesktopOnly, OnPhone},
         open::Panel,
         theme::{GATE_COLOUR, column, on_activate, row, small_button},
         tooltip::Tooltip,
@@ -39,12 +39,21 @@ pub(super) fn spawn_switch(line: &mut ChildSpawnerCommands, page: &Page) {
             "For three times the runes, a spell opens a gate that anyone can use.",
         ),
     ];
-    line.spawn((page.style.text("Cast as", 13.0, page.style.faint), DesktopOnly));
-    for (casting, word, tip) in choices {
+    let lead = (
+        Casting::Lead,
+        "Lead",
+        "A longer cast takes along the party members near you who say Yes.",
+    );
+    // The line has no room for both.
+    if !page.is_in_party {
+        line.spawn((page.style.text("Cast as", 13.0, page.style.faint), DesktopOnly));
+    }
+    for (casting, word, tip) in choices.into_iter().chain(page.is_in_party.then_some(lead)) {
         let choose = move |world: &mut World| world.insert_resource(casting);
         line.spawn((
             small_button(page.style, word, choose),
             Tooltip(tip.into()),
+            OnPhone::NARROW,
             AccessibleLabel(format!("Cast as a {}", word.to_lowercase())),
         ))
         .insert_if((Selected, BorderColor::all(GATE_COLOUR)), || casting == page.casting);
@@ -56,6 +65,7 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
     let place = registry.destination(&spell.destination).map_or(&spell.name, |place| &place.name);
     let (name, runes) = match casting {
         Casting::Teleport => (spell.name.clone(), spell.runes.clone()),
+        Casting::Lead => (format!("Lead to {place}"), spell.runes.clone()),
         Casting::Gate => (format!("Gate to {place}"), spell.gate_runes()),
     };
     let Lacking { requirements: unmet, runes: short } =
@@ -74,9 +84,13 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
     tip.extend(unmet.iter().map(|wanted| format!("Needs {}. {}", wanted.text, wanted.hint)));
     let cast = move |world: &mut World| match casting {
         Casting::Teleport => world.trigger(TeleportRequest::Spell(id.clone())),
-        Casting::Gate => {
-            world.trigger(GiveOrder(Order::OpenGate(id.clone())));
-            // The next click on a spell may be an escape, which a gate is not.
+        Casting::Gate | Casting::Lead => {
+            if casting == Casting::Gate {
+                world.trigger(GiveOrder(Order::OpenGate(id.clone())));
+            } else {
+                world.trigger(routes::lead(&id));
+            }
+            // The next click on a spell may be an escape, which neither of these is.
             world.insert_resource(Casting::Teleport);
             world.insert_resource(Panel::None);
         }

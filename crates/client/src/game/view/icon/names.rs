@@ -5,6 +5,7 @@ icons! {
     Ban,
     BookOpen,
     CircleDashed,
+    Crown,
     DoorOpen,
     Flame,
     HeartCrack,

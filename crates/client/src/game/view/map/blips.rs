@@ -1,12 +1,15 @@
-//! What shows on the minimap: creatures, loot, stations, marks and the next thing to do.
+//! What shows on the minimap: creatures, loot, stations, marks, the party and the next thing to do.
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, character::Identity, marks::MarkName, sheet::Sheet},
+    game::{
+        catalogue::Catalogue, character::Identity, marks::MarkName, name::PlayerName, sheet::Sheet,
+    },
     teleport::{Registry, Station},
 };
 
 use super::{
+    members::{self, Members},
     minimap::{Arrow, RANGE, Symbols},
     symbols::{badge, flag, heading, pin},
 };
@@ -30,6 +33,7 @@ enum Symbol {
     Dot(Color),
     Station(Station),
     Mark(MarkName),
+    Member(PlayerName),
     Errand,
 }
 
@@ -42,6 +46,7 @@ fn place_symbols(
     mut symbols: Query<(&Symbol, &mut Node)>,
     others: Query<(&Identity, &Transform), Without<LocalTraveller>>,
     stations: Query<&Station>,
+    members: Members,
     (catalogue, registry, icons, style): (Res<Catalogue>, Res<Registry>, Res<Icons>, Res<Style>),
 ) {
     let (player, sheet) = *player;
@@ -67,14 +72,16 @@ fn place_symbols(
     let marks =
         sheet.marks.iter().map(|mark| (Symbol::Mark(mark.name.clone()), mark.spot.position));
     // One that is out of range waits at the rim.
-    let next = guidance.0.iter().filter_map(|step| step.spot).map(|spot| {
-        (
-            Symbol::Errand,
-            player.translation
-                + (spot - player.translation).with_y(0.0).clamp_length_max(0.88 * RANGE),
-        )
-    });
-    let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks);
+    let within_rim = |spot: Vec3| {
+        player.translation + (spot - player.translation).with_y(0.0).clamp_length_max(0.88 * RANGE)
+    };
+    let next = guidance
+        .0
+        .iter()
+        .filter_map(|step| step.spot)
+        .map(|spot| (Symbol::Errand, within_rim(spot)));
+    let members = members.here().map(|(name, at)| (Symbol::Member(name.clone()), within_rim(at)));
+    let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks).chain(members);
     let wanted: Vec<_> = wanted.filter(|(_, position)| in_range(*position)).collect();
 
     let (layer, shown) = (layer.0, layer.1.map_or(&[][..], |children| children));
@@ -82,6 +89,7 @@ fn place_symbols(
         let size = match symbol {
             Symbol::Dot(_) => 5.0,
             Symbol::Errand => 15.0,
+            Symbol::Member(_) => members::SIZE,
             Symbol::Station(_) | Symbol::Mark(_) => 20.0,
         };
         pin(share(position) + 0.5, size)
@@ -108,6 +116,11 @@ fn place_symbols(
                 entity.insert((BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)))
             }
             Symbol::Errand => entity.insert(badge(&glyphs, Icon::Star, style.highlight)),
+            Symbol::Member(name) => {
+                let labels =
+                    (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));
+                entity.insert((members::mark(&glyphs), labels))
+            }
             Symbol::Mark(name) => {
                 let labels =
                     (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));

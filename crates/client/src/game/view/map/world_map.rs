@@ -13,6 +13,7 @@ use farstep_shared::{
 use super::{
     chart::{Chart, share},
     lens::{self, COLUMN_ON_A_PHONE, MapSheet, SIDE},
+    members,
     symbols::{arrow, badge, flag, heading, pin},
     world_list::WorldList,
 };
@@ -283,6 +284,10 @@ impl Cartographer<'_> {
         let list = style.spawn_scroll_area(&mut legend.commands(), parent, 10.0);
         legend.commands().entity(list).with_children(|legend| {
             legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words("You")]));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), members::mark(glyphs)), words("Your party")],
+            ));
             legend.spawn((row(9.0), children![(swatch(9), self.next_step()), words("Next step")]));
             legend.spawn((row(9.0), children![(swatch(9), self.giver()), words("Quests")]));
             legend.spawn((row(9.0), children![(swatch(9), self.home()), words("Home")]));

@@ -31,6 +31,8 @@ const BOWL: Instrument =
     instrument(&[(1.0, 1.0), (1.02, 0.9), (2.71, 0.5), (5.15, 0.2)], 0.12, 0.45);
 pub const GONG: Instrument =
     instrument(&[(1.0, 1.0), (1.52, 0.8), (2.0, 0.7), (2.63, 0.6), (4.1, 0.4)], 0.01, 0.55);
+const HORN: Instrument =
+    instrument(&[(1.0, 1.0), (2.0, 0.8), (3.0, 0.55), (4.0, 0.3), (5.0, 0.12)], 0.05, 0.22);
 const REED: Instrument = instrument(&[(1.0, 1.0), (3.0, 0.35), (5.0, 0.2)], 0.01, 0.08);
 
 impl Instrument {
@@ -70,6 +72,7 @@ impl Motif {
             RouteStyle::Item => (CLAY, 415.3, &[0, 6, 1, 11, 13], 0.11, 6500.0),
             RouteStyle::Gate => (BOWL, 146.8, &[0, 12, 19], 0.5, 700.0),
             RouteStyle::World => (GONG, 98.0, &[0, 7, 14, 21], 0.6, 300.0),
+            RouteStyle::Lead => (HORN, 220.0, &[0, 7, 5, 12, 7, 16], 0.26, 2600.0),
             RouteStyle::Other => (REED, 349.2, &[0, 12], 0.3, 1800.0),
         };
         Self { instrument, root, tune, pace, wind }

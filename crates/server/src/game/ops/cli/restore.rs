@@ -130,7 +130,7 @@ fn count(copy: &CheckedCopy) -> Result<usize, StoreError> {
         match item {
             Exported::Character(..) => characters += 1,
             Exported::Damaged(row) => row.log(),
-            Exported::Lineage(_) | Exported::AdminAction(..) => (),
+            Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
         }
         Ok(())
     })?;

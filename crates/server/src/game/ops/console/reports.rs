@@ -22,6 +22,7 @@ use crate::{
         account::Account,
         admin_actions::AdminActions,
         chat::Mute,
+        parties::Parties,
         roster::{Played, Roster},
     },
     teleport::Owner,
@@ -49,6 +50,9 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         )>();
     let levels: BTreeMap<_, _> =
         sheet.skills.iter().map(|(id, experience)| (id, experience.level())).collect();
+    let party = world.resource::<Parties>().of(&account.name.key());
+    let party =
+        party.map(|(_, party)| json!({ "leader": party.leader(), "members": party.members }));
     Answer::listing(json!({
         "name": account.name,
         "online": character.contains::<Owner>(),
@@ -72,6 +76,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "return": sheet.return_point.map(|point| console::position(point.position)),
         "discovered": sheet.discovered,
         "ignored": sheet.ignored,
+        "party": party,
         "muted": character.get::<Mute>().is_some_and(|mute| *mute != Mute::Off),
     }))
 }

@@ -1,12 +1,16 @@
 //! Offers between players, and the route that a Yes starts. The plugin keeps the offers. This names them
 //! for players.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        gift::Gift,
         name::PlayerName,
         protocol::{Notice, Offer, ServerMessage},
         routes::point_price,
@@ -21,6 +25,7 @@ use crate::{
         abroad::{Abroad, SaidYes, StandIn},
         account::Account,
         notices::{Notify, Unread},
+        parties::{Draft, Parties},
         roster::{self, Roster},
     },
     teleport::{
@@ -57,6 +62,22 @@ struct Telling {
 #[derive(Component)]
 pub struct SummonsFrom(pub Option<String>);
 
+/// What players are told of an offer besides its kind.
+#[derive(Component, Clone, Default)]
+pub struct OfferDetails {
+    pub place: Option<String>,
+    pub gift: Option<Gift>,
+    /// In place of the usual one.
+    pub lifetime: Option<Duration>,
+}
+
+/// A player has said Yes to an invitation or a gift. Whoever acts on it ends the offer.
+#[derive(Event, Clone)]
+pub struct Agreed {
+    pub offer: TeleportOffer,
+    pub told: Offer,
+}
+
 /// On a traveller: the host of its latest visit.
 #[derive(Component)]
 struct GuestOf(Entity);
@@ -79,7 +100,7 @@ pub fn offer(
     to: &PlayerName,
     kind: OfferKind,
 ) -> Result<(), Notice> {
-    point_price(world.resource()).ok_or(Notice::NotOffered)?;
+    check_kind(world, kind)?;
     let other = roster::other_player(world, asker, to)?;
     offer_to(world, asker, other, to, kind).map(drop)
 }
@@ -92,12 +113,21 @@ pub fn offer_to(
     to: &PlayerName,
     kind: OfferKind,
 ) -> Result<OfferId, Notice> {
-    point_price(world.resource()).ok_or(Notice::NotOffered)?;
+    check_kind(world, kind)?;
     if world.get::<Sheet>(asker).is_some_and(|sheet| sheet.ignored.contains(&to.key())) {
         return Err(Notice::NoOffersToTheIgnored(to.clone()));
     }
-    if world.get::<Sheet>(other).is_some_and(|sheet| sheet.refuses_offers) {
+    if world.get::<Sheet>(other).is_some_and(|sheet| sheet.refuses_offers)
+        && !share_a_party(world, asker, other)
+    {
         return Err(Notice::OffersRefused(to.clone()));
+    }
+    if let (OfferKind::Party, Some(host), Some(guest)) =
+        (kind, name_of(world, asker), name_of(world, other))
+    {
+        Draft::new(world.resource(), 0)
+            .check_invitation(host, guest)
+            .map_err(Notice::PartyRefused)?;
     }
     world.make_offer(asker, other, kind).map_err(|why| match why {
         OfferError::AlreadyOpen => Notice::OfferOpenAlready(to.clone()),
@@ -105,6 +135,45 @@ pub fn offer_to(
         OfferError::Dead => Notice::NoOffersWithTheDead,
         _ => Notice::NotOnline(to.clone()),
     })
+}
+
+/// A meeting needs content that has a rune to pay for it with.
+fn check_kind(world: &World, kind: OfferKind) -> Result<(), Notice> {
+    let is_offered = !kind.is_meeting() || point_price(world.resource()).is_some();
+    is_offered.then_some(()).ok_or(Notice::NotOffered)
+}
+
+/// The offers that `make` opens from `asker` have these details.
+pub fn with_details<T>(
+    world: &mut World,
+    asker: Entity,
+    details: OfferDetails,
+    make: impl FnOnce(&mut World) -> T,
+) -> T {
+    world.entity_mut(asker).insert(details);
+    let made = make(world);
+    world.entity_mut(asker).remove::<OfferDetails>();
+    made
+}
+
+/// The name of a character or of a stand-in.
+pub fn name_of(world: &World, player: Entity) -> Option<&PlayerName> {
+    let stand_in = || world.get::<StandIn>(player).map(|it| &it.0);
+    world.get::<Account>(player).map(|it| &it.name).or_else(stand_in)
+}
+
+fn share_a_party(world: &World, one: Entity, other: Entity) -> bool {
+    let names = name_of(world, one).zip(name_of(world, other));
+    names.is_some_and(|(one, other)| {
+        world.resource::<Parties>().are_together(&one.key(), &other.key())
+    })
+}
+
+/// Every offer that is open to a character from the player of this name. A led trip's stands beside any other.
+fn offers_from(world: &World, from: &PlayerName, to: Entity) -> Vec<TeleportOffer> {
+    let is_theirs =
+        |it: &TeleportOffer| it.to == to && parties(world, from).any(|asker| asker == it.from);
+    world.offers_of(to).into_iter().filter(is_theirs).collect()
 }
 
 /// The character of this name and its stand-in, as far as this world has them.
@@ -126,19 +195,19 @@ pub fn withdraw(world: &mut World, asker: Entity, to: &PlayerName) -> Result<(),
 
 /// Ends the offers between a character and the player of this name, both ways.
 pub fn break_off(world: &mut World, character: Entity, other: &PlayerName) {
-    if let Some(offer) = open_offer(world, other, character) {
+    for offer in offers_from(world, other, character) {
         _ = world.decline_offer(character, offer.id);
     }
     _ = withdraw(world, character, other);
 }
 
-/// Turning offers off says No to those that wait.
+/// Turning offers off says No to those that wait, unless they are from the party.
 pub fn take_offers(world: &mut World, character: Entity, are_taken: bool) -> Notice {
     if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
         sheet.refuses_offers = !are_taken;
     }
     for offer in world.offers_of(character) {
-        if !are_taken && offer.to == character {
+        if !are_taken && offer.to == character && !share_a_party(world, offer.from, character) {
             _ = world.decline_offer(character, offer.id);
         }
     }
@@ -152,13 +221,18 @@ pub fn answer(
     named: Option<OfferId>,
     yes: bool,
 ) -> Result<(), Notice> {
-    let open = open_offer(world, &from, character);
-    let Some(offer) = open.filter(|offer| Some(offer.id) == named) else {
+    let open = offers_from(world, &from, character);
+    let Some(offer) = open.into_iter().find(|offer| Some(offer.id) == named) else {
         let mut past = world.get::<PastOffers>(character).into_iter().flat_map(|past| &past.0);
         let ending = past.find(|(id, _)| Some(*id) == named).map(|&(_, ending)| ending);
         return Err(Notice::NoOffer(from, ending));
     };
     match yes {
+        true if matches!(offer.kind, OfferKind::Party | OfferKind::Gift) => {
+            if let Some(telling) = world.resource::<Told>().0.get(&offer.id) {
+                world.trigger(Agreed { offer, told: telling.offer.clone() });
+            }
+        }
         true if world.get::<StandIn>(offer.from).is_some() => world.trigger(SaidYes(offer)),
         true => match world.accept_offer(character, offer.id) {
             // The plugin has told the traveller why.
@@ -195,6 +269,7 @@ fn tell_of_offer(
     (rules, catalogue): (Res<OfferRules>, Res<Catalogue>),
     names: Query<AnyOf<(&Account, &StandIn)>>,
     places: Query<(&Transform, Option<&SummonsFrom>)>,
+    details: Query<&OfferDetails>,
     mut characters: Query<(&Sheet, &mut Unread)>,
 ) -> Result {
     let TeleportOffer { id, kind, .. } = made.offer;
@@ -203,18 +278,20 @@ fn tell_of_offer(
         own.map(|it| &it.name).or(other.map(|it| &it.0)).cloned().ok_or("a party has no name")
     };
     let [from, to] = names.get_many(parties)?.map(name);
+    let OfferDetails { place, gift, lifetime } =
+        details.get(made.offer.from).cloned().unwrap_or_default();
     let place = match places.get(made.offer.from)? {
-        _ if kind != OfferKind::Summon => None,
+        _ if kind != OfferKind::Summon => place,
         (_, Some(abroad)) => abroad.0.clone(),
         (at, None) => Some(catalogue.whereabouts(at.translation)),
     };
-    let offer = Offer { id, from: from?, to: to?, kind, place };
+    let offer = Offer { id, from: from?, to: to?, kind, place, gift };
     let asked = characters.get(made.offer.to);
     let is_ignored = asked.is_ok_and(|(sheet, _)| sheet.ignored.contains(&offer.from.key()));
     let hearers = parties[..if is_ignored { 1 } else { 2 }].to_vec();
     let mut players = characters.iter_many_mut(&hearers);
     while let Some((_, mut unread)) = players.fetch_next() {
-        unread.0.push(ServerMessage::OfferMade(offer.clone(), rules.lifetime));
+        unread.0.push(ServerMessage::OfferMade(offer.clone(), lifetime.unwrap_or(rules.lifetime)));
     }
     told.0.insert(id, Telling { offer, hearers, has_been_held: false });
     Ok(())
@@ -227,7 +304,7 @@ fn tell_of_ending(
     mut players: Query<(&mut Unread, &mut PastOffers), With<Owner>>,
 ) {
     let Some(Telling { offer, hearers, .. }) = told.0.remove(&ended.offer.id) else { return };
-    if ended.reason == OfferEnding::Accepted {
+    if ended.reason == OfferEnding::Accepted && offer.kind.is_meeting() {
         commands.entity(ended.offer.traveller()).try_insert(GuestOf(ended.offer.host()));
     }
     for hearer in hearers {

@@ -7,9 +7,12 @@ use farstep_shared::{
     teleport::{CROSSING_TIME, Obstacle, WorldId},
 };
 
-use super::event::{CustodyEvent, Outcomes};
+use super::{
+    event::{CustodyEvent, Outcomes},
+    pacts::{self, Pacts},
+};
 use crate::game::{
-    play::claim::HandoffState,
+    play::{claim::HandoffState, gifts::Transfer},
     realm::database::{
         Batch, Claim, Epoch, Hold, Reach, Request, RunId, Save, Serial, Ticket, Version, Watermark,
     },
@@ -21,6 +24,7 @@ pub struct Holdings {
     epochs: BTreeMap<NameKey, Epoch>,
     writes: WriteQueue,
     crossings: BTreeMap<NameKey, Crossing>,
+    pacts: Pacts,
     /// Every attempt at saving has a new number, so that a repeat is not taken for a stale save.
     number: Serial,
     highest: Epoch,
@@ -54,8 +58,8 @@ pub enum Whereabouts {
 
 impl Holdings {
     pub fn new(run: RunId) -> Self {
-        let (epochs, writes, crossings, number, highest) = Default::default();
-        Self { run, epochs, writes, crossings, number, highest }
+        let (epochs, writes, crossings, pacts, number, highest) = Default::default();
+        Self { run, epochs, writes, crossings, pacts, number, highest }
     }
 
     pub fn whereabouts(&self, name: &NameKey) -> Whereabouts {
@@ -90,9 +94,40 @@ impl Holdings {
     /// A save of a character that is not in play here is dropped, and its number is never acknowledged.
     pub fn save(&mut self, now: Duration, record: Arc<Record>) -> SaveNumber {
         match self.whereabouts(&record.account.name.key()) {
-            Whereabouts::InPlay => self.writes.save(now, record),
+            Whereabouts::InPlay => self.writes.save(now, self.amended(record)),
             _ => SaveNumber::default(),
         }
+    }
+
+    /// A save from the simulation, less any gift that has been undone.
+    fn amended(&self, mut record: Arc<Record>) -> Arc<Record> {
+        if let Some(transfer) = self.pacts.undone_for(&record.account.name.key()) {
+            pacts::revert(transfer, Arc::make_mut(&mut record));
+        }
+        record
+    }
+
+    pub fn save_transfer(
+        &mut self,
+        now: Duration,
+        transfer: &Transfer,
+        records: [Record; 2],
+        out: &mut Outcomes,
+    ) -> SaveNumber {
+        let in_play = |name: &NameKey| self.whereabouts(name) == Whereabouts::InPlay;
+        let names: Vec<_> = transfer.names().into_iter().filter(in_play).collect();
+        if names.len() < records.len() {
+            self.pacts.add(transfer.clone(), names, None);
+            out.acks.push(Ack::Undone(transfer.clone()));
+            return SaveNumber::NEVER;
+        }
+        let holds = transfer.names().map(|name| (name.clone(), self.epochs[&name]));
+        self.pacts.add(transfer.clone(), names, Some(holds));
+        records.map(|record| self.save(now, record.into()))[0]
+    }
+
+    pub fn forget_transfer(&mut self, transfer: &Transfer) {
+        self.pacts.forget(transfer);
     }
 
     pub fn release(&mut self, name: NameKey) {
@@ -116,7 +151,8 @@ impl Holdings {
     ) {
         let (name, record) = (record.account.name.key(), Arc::new(record));
         if self.whereabouts(&name) == Whereabouts::InPlay {
-            self.save(now, record.clone());
+            let record = self.amended(record);
+            self.writes.save(now, record.clone());
             let ticket = Ticket { digest: secret.digest(), world, handoff };
             let (since, stage, is_stuck) = (now, Stage::Saving, false);
             self.crossings
@@ -164,11 +200,13 @@ impl Holdings {
     }
 
     pub fn batch(&mut self, now: Duration, known: Watermark) -> Option<Batch> {
+        let batch = Serial(self.number.0 + 1);
         let save = |(name, QueuedSave { record, number, made })| Save {
             hold: (NameKey::clone(&name), self.epochs[&name]),
             record,
             age: now - made,
             ticket: self.crossings.get(&name).map(|crossing| crossing.ticket.clone()),
+            pact: self.pacts.send(&name, batch),
             label: number,
         };
         let saves: Vec<_> = self.writes.batch().into_iter().map(save).collect();
@@ -180,8 +218,42 @@ impl Holdings {
         })
     }
 
-    /// Call [`lose`](Self::lose) first, for those that were turned down.
-    pub fn finish_saves(&mut self, number: Serial, saves: Vec<Save>, out: &mut Outcomes) {
+    /// `lost` are those whose saves were turned down.
+    pub fn finish_batch(
+        &mut self,
+        number: Serial,
+        saves: Vec<Save>,
+        lost: Vec<NameKey>,
+        out: &mut Outcomes,
+    ) {
+        let (refused, written): (Vec<_>, Vec<_>) =
+            saves.into_iter().partition(|save| lost.contains(&save.hold.0));
+        for save in written.iter().filter(|save| save.pact.is_some()) {
+            self.pacts.fulfil(&save.hold.0);
+        }
+        for Save { hold: (name, _), pact, .. } in refused {
+            let is_written = |partner: &Hold| written.iter().any(|save| save.hold == *partner);
+            // Its pact alone may have held it back. The next batch has none, and shows whether the character is lost.
+            match pact.filter(|pact| !is_written(&pact.partner)) {
+                Some(_) => self.undo_transfer(&name, out),
+                None => self.lose(name, out),
+            }
+        }
+        self.finish_saves(number, written, out);
+    }
+
+    fn undo_transfer(&mut self, name: &NameKey, out: &mut Outcomes) {
+        let Some((transfer, names)) = self.pacts.undo(name) else { return };
+        for name in names {
+            self.writes.amend(&name, |record| pacts::revert(&transfer, record));
+            if let Some(crossing) = self.crossings.get_mut(&name) {
+                pacts::revert(&transfer, Arc::make_mut(&mut crossing.record));
+            }
+        }
+        out.acks.push(Ack::Undone(transfer));
+    }
+
+    fn finish_saves(&mut self, number: Serial, saves: Vec<Save>, out: &mut Outcomes) {
         for Save { hold: (name, epoch), ticket, label, .. } in saves {
             if !self.writes.finish_save(&name, label) {
                 continue;
@@ -249,6 +321,7 @@ impl Holdings {
 
     /// Drops a character that another world has claimed.
     pub fn lose(&mut self, name: NameKey, out: &mut Outcomes) {
+        let orphan = self.pacts.lose(&name);
         let had_play = self.writes.discard(&name) | !self.writes.remove_release(&name);
         self.epochs.remove(&name);
         match self.crossings.remove(&name).map(|crossing| crossing.stage) {
@@ -258,5 +331,6 @@ impl Holdings {
             _ if had_play => out.acks.push(Ack::Fenced(name)),
             _ => out.acks.push(Ack::Released(name)),
         }
+        out.acks.extend(orphan.map(Ack::Undone));
     }
 }

@@ -7,11 +7,15 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     address::DatabaseUrl,
+    party_rows,
     requests::{duration, likenesses, ms},
     session::{PATIENCE, Session},
 };
 use crate::game::{
-    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    play::{
+        admin_actions::{ActionNumber, AdminAction, LoggedAction},
+        parties::{PartyRow, PartyWrite, Revision},
+    },
     store::{
         ActionError, Archive, Deletion, Export, Exported, StoreError, Visitor, clock::Timestamp,
     },
@@ -24,7 +28,7 @@ const LONGEST_BACKUP: Duration = Duration::from_secs(600);
 
 pub struct RealmArchive {
     url: DatabaseUrl,
-    /// For admin actions, which are asked for often. Longer jobs have connections of their own.
+    /// For admin actions and parties, which are asked for often. Longer jobs have connections of their own.
     session: Mutex<Option<Session>>,
 }
 
@@ -58,6 +62,8 @@ impl Export for RealmArchive {
                 visit(Exported::AdminAction(action, Timestamp(duration(row.get(1)))))?;
             }
         }
+        let parties = party_rows::since(&mut session, Revision::default())?;
+        parties.into_iter().filter_map(Exported::of_party).try_for_each(&mut *visit)?;
         let mut after = String::new();
         loop {
             let page = session.query(
@@ -122,6 +128,14 @@ impl Archive for RealmArchive {
 
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
         clear_ignore_lists(&mut Session::open(&self.url, None)?, deletion)
+    }
+
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        self.briefly(|session| party_rows::since(session, after))
+    }
+
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
+        self.briefly(|session| party_rows::write(session, Some(seen), writes))
     }
 
     fn propagation_time(&self) -> Duration {

@@ -7,7 +7,7 @@ use thiserror::Error;
 
 use super::{
     address::DatabaseUrl,
-    archive,
+    archive, party_rows,
     requests::{likenesses, ms},
     session::Session,
 };
@@ -52,7 +52,7 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
     let (batch, taken, imported) = Default::default();
     let is_partial = save.origin.is_partial;
     let mut import = Import { session, in_force, is_partial, batch, taken, imported };
-    let mut admin_actions = AdminActions::default();
+    let (mut admin_actions, mut parties) = (AdminActions::default(), Vec::new());
     save.export(now, &mut |item| match item {
         Exported::Character(record, age) if is_partial && is_deleted(&record, age, &log) => {
             import.imported.passed_over += 1;
@@ -70,9 +70,14 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
             admin_actions.apply(LoggedAction { number, action, age }, Duration::ZERO);
             Ok(())
         }
+        Exported::Party(id, party) => {
+            parties.push((id, Some(party)));
+            Ok(())
+        }
         Exported::Lineage(_) => Ok(()),
     })?;
     import.send()?;
+    party_rows::write(&mut import.session, None, &parties)?;
     import.finish(&admin_actions.summary(Duration::ZERO))
 }
 

@@ -187,24 +187,34 @@ fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> O
     let tickets = of_tickets(|ticket| ticket.digest.to_string());
     let (worlds, handoff) =
         (of_tickets(|it| it.world.to_string()), of_tickets(|it| it.handoff.0.clone()));
+    let pacts = || saves.iter().map(|save| save.pact.as_ref());
+    let partners: Vec<_> = pacts().map(|pact| Some(pact?.partner.0.as_str())).collect();
+    let (partner_epochs, firsts): (Vec<_>, Vec<_>) =
+        pacts().map(|pact| pact.map(|it| (it.partner.1.0, it.since.0)).unzip()).unzip();
+    // A row that the statement has written can no longer be locked, so `partners` is a condition for the whole of it.
     let rows = session.query(
         "WITH standing AS (SELECT is_rewound($1, $10, $11, $12)),
          noted AS (
              UPDATE worlds SET latest_save = $2 WHERE run = $1 AND latest_save < $2 AND NOT (TABLE standing)),
+         partners AS (
+             SELECT ARRAY(SELECT name_key || ' ' || epoch FROM characters WHERE name_key = ANY ($13::text[]) AND owner = $1 FOR UPDATE)),
          written AS (
              UPDATE characters
              SET save_number = $2, record = new.record, saved_at = clock_timestamp() - new.age_ms * interval '1 ms',
                  ticket = new.ticket, ticket_world = new.world, luggage = new.luggage
-             FROM unnest($3::text[], $4::bigint[], $5::text[], $6::bigint[], $7::text[], $8::text[], $9::text[])
-                 WITH ORDINALITY AS new (who, epoch, record, age_ms, ticket, world, luggage, place)
+             FROM unnest($3::text[], $4::bigint[], $5::text[], $6::bigint[], $7::text[], $8::text[], $9::text[],
+                         $13::text[], $14::bigint[], $15::bigint[])
+                 WITH ORDINALITY AS new (who, epoch, record, age_ms, ticket, world, luggage, partner, partner_epoch, since, place)
              WHERE name_key = who AND save_number < $2 AND NOT (TABLE standing)
                  AND (owner, characters.epoch) IS NOT DISTINCT FROM ($1::bigint, new.epoch)
+                 AND (TABLE partners) IS NOT NULL
+                 AND (partner IS NULL OR save_number >= since OR ARRAY[partner || ' ' || partner_epoch] <@ (TABLE partners))
              RETURNING place)
          SELECT generate_series(1, cardinality($3)::bigint) EXCEPT SELECT place FROM written
          UNION SELECT NULL WHERE (TABLE standing)",
         &[
             &run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &handoff,
-            &known.heartbeat.0, &known.save.0, &known.action.0,
+            &known.heartbeat.0, &known.save.0, &known.action.0, &partners, &partner_epochs, &firsts,
         ],
     )?;
     if rows.iter().any(|row| row.get::<_, Option<i64>>(0).is_none()) {

@@ -13,8 +13,12 @@ use crate::game::{realm::custody::NoAnswer, store::StoreError};
 
 /// One entry for each schema version. Add to it, in ways that leave running worlds working; never edit
 /// what has been released.
-const MIGRATIONS: &[&str] =
-    &[include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema_1.sql"),
+    include_str!("schema_2.sql"),
+    include_str!("schema_3.sql"),
+    include_str!("schema_4.sql"),
+];
 
 /// The longest that a world waits for an answer, before it connects afresh.
 pub const PATIENCE: Duration = Duration::from_secs(5);

@@ -7,10 +7,13 @@ use rusqlite::{Connection, ErrorCode};
 use super::{
     file,
     live::{LiveSave, lock},
-    rows,
+    party_rows, rows,
 };
 use crate::game::{
-    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    play::{
+        admin_actions::{ActionNumber, AdminAction, LoggedAction},
+        parties::{PartyRow, PartyWrite, Revision},
+    },
     store::{
         archive::{ActionError, Archive},
         clock::Timestamp,
@@ -80,6 +83,19 @@ impl Archive for SaveArchive {
         let mut live = lock(&live);
         live.write(|save| rows::clear_ignore_lists(save, deletion))?;
         live.scrub()
+    }
+
+    fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
+        self.read(|save| party_rows::since(save, after))
+    }
+
+    fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
+        let mut is_current = false;
+        lock(&*self.live()?).write(|save| {
+            is_current = party_rows::revision(save)? == seen;
+            if is_current { party_rows::write(save, writes) } else { Ok(()) }
+        })?;
+        Ok(is_current)
     }
 
     fn verify(&self) -> Result<(), StoreError> {

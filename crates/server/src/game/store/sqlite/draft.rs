@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{
     file::{self, WITHOUT_LOG, WRITE_VERSION},
     origin::Origin,
-    rows,
+    party_rows, rows,
 };
 use crate::game::store::{
     export::{Exported, Visitor},
@@ -98,6 +98,7 @@ pub fn write_new(
         Exported::AdminAction(action, made_at) => rows::log(&save, &action, made_at),
         Exported::Character(record, _) => rows::write(&save, &record),
         Exported::Damaged(row) => rows::write_damaged(&save, &row),
+        Exported::Party(id, party) => party_rows::write(&save, &[(id, Some(party))]),
     })?;
     origin.write(&save)?;
     save.commit()?;

@@ -33,6 +33,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("schema_2.sql")),
     M::up(include_str!("schema_3.sql")),
     M::up(include_str!("schema_4.sql")),
+    M::up(include_str!("schema_5.sql")),
 ];
 pub(super) const SCHEMA: usize = MIGRATIONS.len();
 

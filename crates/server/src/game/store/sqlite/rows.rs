@@ -5,13 +5,17 @@ use std::time::Duration;
 use farstep_shared::game::{duration::millis, name::PlayerName};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::origin::Origin;
+use super::{origin::Origin, party_rows};
 use crate::game::{
-    play::admin_actions::{ActionNumber, AdminAction, LoggedAction},
+    play::{
+        admin_actions::{ActionNumber, AdminAction, LoggedAction},
+        parties::Revision,
+    },
     store::{
         clock::Timestamp,
         deletion::Deletion,
         export::{DamagedRow, Exported, Visitor},
+        parties,
         record::{Record, StoreError},
     },
 };
@@ -59,6 +63,8 @@ pub(super) fn export(save: &Connection, now: Timestamp, visit: Visitor) -> Resul
     for (action, made_at) in dated_actions(&save)? {
         visit(Exported::AdminAction(action, made_at))?;
     }
+    let parties = party_rows::since(&save, Revision::default())?;
+    parties.into_iter().filter_map(Exported::of_party).try_for_each(&mut *visit)?;
     export_characters(&save, now, visit)
 }
 
@@ -130,6 +136,10 @@ fn dated_action(row: &Row) -> Result<(AdminAction, Timestamp), StoreError> {
 /// All of a deletion but logging its admin actions.
 pub(super) fn delete(save: &Connection, deletion: &Deletion) -> Result<(), StoreError> {
     save.execute("DELETE FROM characters WHERE name_key = ?", [deletion.name.as_str()])?;
+    party_rows::write(
+        save,
+        &parties::without(party_rows::since(save, Revision::default())?, &deletion.names),
+    )?;
     let erased = serde_json::to_string(&AdminAction::Erased).map_err(StoreError::failed)?;
     for number in &deletion.erased {
         save.execute("UPDATE rulings SET ruling = ? WHERE number = ?", params![erased, number.0])?;

@@ -128,7 +128,7 @@ impl Host {
             Ack::Saved(name, number) => around
                 .facts
                 .extend(self.saves.remove(&number).map(|it| Fact::Saved(index_of(&name), it))),
-            Ack::Released(_) => (),
+            Ack::Released(_) | Ack::Undone(_) => (),
             Ack::TurnedBack(fetched, _) => {
                 let name = fetched.record.account.name.key();
                 around.counts.note("turned back");

@@ -1,0 +1,115 @@
+//! The parties as they would be after some changes, and the rules of membership.
+
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use farstep_shared::game::{
+    name::{NameKey, PlayerName},
+    party::{MOST_MEMBERS, PartyError},
+};
+
+use super::{
+    party::{Party, PartyId, PartyWrite},
+    replica::Parties,
+};
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    saved: &'a Parties,
+    edited: BTreeMap<PartyId, Party>,
+    /// Sets new ids apart from those of other stores, which an import may bring together.
+    salt: u64,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(saved: &'a Parties, salt: u64) -> Self {
+        Self { saved, edited: BTreeMap::new(), salt }
+    }
+
+    pub fn get(&self, id: PartyId) -> Option<&Party> {
+        self.edited.get(&id).or(self.saved.get(id))
+    }
+
+    /// A character must be in one document at most, so change members with [`join`](Self::join) and [`Party::remove`].
+    pub fn get_mut(&mut self, id: PartyId) -> Option<&mut Party> {
+        let party = self.get(id)?.clone();
+        Some(self.edited.entry(id).or_insert(party))
+    }
+
+    /// The document that lists this character, even if it lists no other.
+    pub fn id_of(&self, name: &NameKey) -> Option<PartyId> {
+        let edited = self.edited.iter().find(|(_, party)| party.has(name)).map(|(&id, _)| id);
+        edited.or(self.saved.id_of(name).filter(|id| !self.edited.contains_key(id)))
+    }
+
+    /// The party that this character is in with others.
+    pub fn of(&self, name: &NameKey) -> Option<(PartyId, &Party)> {
+        let id = self.id_of(name)?;
+        Some((id, self.get(id).filter(|party| party.has_company())?))
+    }
+
+    /// The document that lists this character, or else a new one that lists it alone.
+    pub fn own(&mut self, name: &PlayerName) -> (PartyId, &mut Party) {
+        let id = self.id_of(&name.key()).unwrap_or_else(|| self.new_id(name));
+        let party = self.get(id).cloned().unwrap_or_else(|| Party { members: vec![name.clone()] });
+        (id, self.edited.entry(id).or_insert(party))
+    }
+
+    fn new_id(&self, founder: &PlayerName) -> PartyId {
+        let mut hasher = DefaultHasher::new();
+        (self.salt, self.saved.revision(), self.edited.len(), founder.key()).hash(&mut hasher);
+        // A page's scripts hold whole numbers of up to 53 bits exactly.
+        PartyId((hasher.finish() >> 11).cast_signed())
+    }
+
+    /// Whether `host` may invite `guest`, in words for the host.
+    pub fn check_invitation(
+        &self,
+        host: &PlayerName,
+        guest: &PlayerName,
+    ) -> Result<(), PartyError> {
+        match (self.of(&host.key()), self.of(&guest.key())) {
+            (Some((own, _)), Some((other, _))) if own == other => {
+                Err(PartyError::AlreadyAMember(guest.clone()))
+            }
+            (_, Some(_)) => Err(PartyError::InAnotherParty(guest.clone())),
+            (Some((_, party)), _) if party.members.len() >= MOST_MEMBERS => Err(PartyError::Full),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes up an invitation, which `host` made while in the party `meant`, or in none. An error is in words for the guest.
+    pub fn join(
+        &mut self,
+        host: &PlayerName,
+        meant: Option<PartyId>,
+        guest: &PlayerName,
+    ) -> Result<(), PartyError> {
+        let is_current = match (meant, self.of(&host.key())) {
+            (_, Some((_, party))) if party.has(&guest.key()) => return Ok(()),
+            (Some(meant), now) => now.is_some_and(|(id, _)| id == meant),
+            // An earlier guest's Yes may have founded it.
+            (None, now) => now.is_none_or(|(_, party)| party.is_led_by(&host.key())),
+        };
+        if !is_current {
+            return Err(PartyError::Stale(host.clone()));
+        }
+        if self.of(&guest.key()).is_some() {
+            return Err(PartyError::StillInAParty);
+        }
+        self.check_invitation(host, guest)?;
+        if let Some(alone) = self.id_of(&guest.key()).and_then(|id| self.get_mut(id)) {
+            alone.remove(&guest.key());
+        }
+        self.own(host).1.members.push(guest.clone());
+        Ok(())
+    }
+
+    /// The documents that differ from those that are saved.
+    pub fn into_writes(self) -> Vec<PartyWrite> {
+        let writes = self.edited.into_iter().map(|(id, party)| (id, party.kept()));
+        writes.filter(|(id, party)| party.as_ref() != self.saved.get(*id)).collect()
+    }
+}

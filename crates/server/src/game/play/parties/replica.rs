@@ -1,0 +1,132 @@
+//! This world's copy of the store's parties.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use farstep_shared::game::name::{NameKey, PlayerName};
+
+use super::party::{Party, PartyId, PartyRow, Revision};
+use crate::game::play::admin_actions::{AdminAction, AdminActions};
+
+/// In a realm it may be half a second behind another world's write.
+#[derive(Resource, Default)]
+pub struct Parties {
+    revision: Revision,
+    documents: BTreeMap<PartyId, Party>,
+    by_member: BTreeMap<NameKey, PartyId>,
+}
+
+impl Parties {
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub fn get(&self, id: PartyId) -> Option<&Party> {
+        self.documents.get(&id)
+    }
+
+    /// The document that lists this character, even if it lists no other.
+    pub fn id_of(&self, name: &NameKey) -> Option<PartyId> {
+        self.by_member.get(name).copied()
+    }
+
+    /// The party that this character is in with others.
+    pub fn of(&self, name: &NameKey) -> Option<(PartyId, &Party)> {
+        let id = self.id_of(name)?;
+        Some((id, self.get(id).filter(|party| party.has_company())?))
+    }
+
+    pub fn are_together(&self, one: &NameKey, other: &NameKey) -> bool {
+        self.id_of(one).is_some_and(|id| self.id_of(other) == Some(id))
+    }
+
+    /// Returns the document that it replaces.
+    fn put(&mut self, id: PartyId, party: Option<Party>) -> Option<Party> {
+        let before = self.documents.remove(&id);
+        for name in before.iter().flat_map(|it| &it.members).map(PlayerName::key) {
+            // The party that a member has gone to may have been put first.
+            if self.id_of(&name) == Some(id) {
+                self.by_member.remove(&name);
+            }
+        }
+        if let Some(party) = party {
+            self.by_member.extend(party.members.iter().map(|name| (name.key(), id)));
+            self.documents.insert(id, party);
+        }
+        before
+    }
+}
+
+/// A party's document has changed, here or in another world. One that is new, or has ended, is empty on that side.
+#[derive(Event, Clone, Debug)]
+pub struct PartyChanged {
+    pub id: PartyId,
+    pub before: Party,
+    pub after: Party,
+}
+
+/// A party's document lists a character that it did not, who need not be in this world.
+#[derive(Event, Clone, Debug)]
+pub struct PartyJoined {
+    pub id: PartyId,
+    pub name: PlayerName,
+}
+
+/// A party's document no longer lists a character, who need not be in this world.
+#[derive(Event, Clone, Debug)]
+pub struct PartyLeft {
+    pub id: PartyId,
+    pub name: PlayerName,
+}
+
+/// Takes in what the store has written. The events come once all of it is in, and each leaving before any joining.
+pub fn install(world: &mut World, rows: Vec<PartyRow>) {
+    let mut changes = Vec::new();
+    for PartyRow { id, revision, mut party } in rows {
+        if let Some(party) = &mut party {
+            rename_members(party, world.resource());
+        }
+        let mut parties = world.resource_mut::<Parties>();
+        parties.revision = parties.revision.max(revision);
+        let before = parties.put(id, party.clone()).unwrap_or_default();
+        changes.push(PartyChanged { id, before, after: party.unwrap_or_default() });
+    }
+    changes.retain(|change| change.before != change.after);
+    for PartyChanged { id, before, after } in &changes {
+        for name in before.members.iter().filter(|name| !after.has(&name.key())) {
+            world.trigger(PartyLeft { id: *id, name: name.clone() });
+        }
+    }
+    for PartyChanged { id, before, after } in &changes {
+        for name in after.members.iter().filter(|name| !before.has(&name.key())) {
+            world.trigger(PartyJoined { id: *id, name: name.clone() });
+        }
+    }
+    // A member is told of the party that they have left before the one that they have joined.
+    changes.sort_by_key(|change| change.after.members.len() > change.before.members.len());
+    changes.into_iter().for_each(|change| world.trigger(change));
+    world.flush();
+}
+
+/// A document keeps a former name until it is next written, which is safe since no other character can take that name.
+fn rename_members(party: &mut Party, admin_actions: &AdminActions) {
+    for member in &mut party.members {
+        if let Some(today) = admin_actions.successor(&member.key()) {
+            member.clone_from(today);
+        }
+    }
+}
+
+pub(super) fn follow_renames(
+    action: On<AdminAction>,
+    mut parties: ResMut<Parties>,
+    admin_actions: Res<AdminActions>,
+) {
+    if let AdminAction::Rename { old, .. } = &*action
+        && let Some(id) = parties.id_of(&old.key())
+        && let Some(mut party) = parties.get(id).cloned()
+    {
+        rename_members(&mut party, &admin_actions);
+        parties.put(id, Some(party));
+    }
+}

@@ -1,0 +1,53 @@
+//! Who has a share in a player's fight.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::game::{character::Health, party::SHARING_RANGE, skills::Experience};
+
+use super::{account::Account, parties::Parties, roster::Roster, training::Train};
+use crate::teleport::Owner;
+
+/// On a monster: the player whose blow it took last.
+#[derive(Component)]
+pub struct StruckBy(pub Entity);
+
+#[derive(SystemParam)]
+pub struct Sharers<'w, 's> {
+    parties: Res<'w, Parties>,
+    roster: Res<'w, Roster>,
+    accounts: Query<'w, 's, &'static Account>,
+    monsters: Query<'w, 's, (&'static Transform, &'static StruckBy)>,
+    players: Query<'w, 's, (&'static Transform, &'static Health), With<Owner>>,
+}
+
+impl Sharers<'_, '_> {
+    /// The player who struck this monster last, and then the living members of that player's party who are near it.
+    pub fn of(&self, monster: Entity) -> Vec<Entity> {
+        let Ok((there, &StruckBy(striker))) = self.monsters.get(monster) else { return Vec::new() };
+        let Ok(account) = self.accounts.get(striker) else { return Vec::new() };
+        let is_near = |member: &Entity| {
+            self.players.get(*member).is_ok_and(|(at, health)| {
+                !health.is_dead() && at.translation.distance(there.translation) <= SHARING_RANGE
+            })
+        };
+        let members = self.parties.of(&account.name.key()).into_iter().flat_map(|it| &it.1.members);
+        let others = members.filter_map(|name| self.roster.get(name)).filter(|&it| it != striker);
+        [striker].into_iter().chain(others.filter(is_near)).collect()
+    }
+}
+
+/// The experience of the blow that this monster has just been dealt.
+#[derive(EntityEvent)]
+pub struct Earned {
+    pub entity: Entity,
+    pub experience: Experience,
+}
+
+/// The shares are equal, and the striker gets what is left over.
+pub(super) fn share_experience(earned: On<Earned>, mut commands: Commands, sharers: Sharers) {
+    let sharers = sharers.of(earned.entity);
+    let (whole, count) = (earned.experience.0, sharers.len() as u32);
+    for (place, entity) in sharers.into_iter().enumerate() {
+        let rest = if place == 0 { whole % count } else { 0 };
+        commands.trigger(Train { entity, experience: Experience(whole / count + rest) });
+    }
+}
