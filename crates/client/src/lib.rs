@@ -28,7 +28,7 @@ pub mod prelude {
         TransitionPlugin,
     };
     #[cfg(feature = "effects")]
-    pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours};
+    pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours, PortalRadii};
     #[cfg(any(feature = "widgets", feature = "effects"))]
     pub use crate::teleport::{SpaceViewPlugin, TeleportStyle};
 }

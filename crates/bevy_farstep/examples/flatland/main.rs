@@ -11,6 +11,7 @@ mod blink;
 mod extras;
 mod hero;
 mod levels;
+mod party;
 mod places;
 mod teleports;
 #[cfg(test)]
@@ -64,18 +65,12 @@ fn run_server(link: Link) {
 }
 
 fn shared(app: &mut App) {
-    app.add_plugins((hero::protocol, teleports::shared, extras::shared));
+    app.add_plugins((hero::protocol, teleports::shared, extras::shared, party::shared));
 }
 
 fn server(app: &mut App) {
-    app.add_plugins((
-        teleports::server,
-        blink::server,
-        back::server,
-        extras::server,
-        levels::server,
-        hero::plugin,
-    ));
+    app.add_plugins((teleports::server, blink::server, back::server, extras::server, hero::plugin));
+    app.add_plugins((levels::server, party::server));
 }
 
 fn client(app: &mut App) {

@@ -15,6 +15,7 @@ use crate::{
     extras::{Dog, Knock},
     hero::{self, Hero, Walk},
     levels::DOORS,
+    party::Squire,
     places::*,
     view::Avatar,
 };
@@ -224,5 +225,18 @@ fn doors_lead_into_the_house_and_down_to_the_heros_own_cellar_and_back_leads_up_
         assert_eq!(play.client().resource::<Transition>().space(), &own);
         play.ask(Back, 3);
         assert_eq!(play.client().resource::<Transition>().space(), &Space::new("house"));
+    }
+}
+
+#[test]
+fn the_squire_comes_along_when_the_hero_goes_home_from_beside_him() {
+    for mut play in Play::both_ways() {
+        let trips =
+            [(TeleportRequest::Spell("orchard".into()), SQUIRE), (TeleportRequest::Home, CAMP)];
+        for (request, place) in trips {
+            play.ask(request, 5);
+            let world = play.client();
+            assert!(world.query::<&Squire>().single(world).unwrap().0.distance(place) < 2.0);
+        }
     }
 }

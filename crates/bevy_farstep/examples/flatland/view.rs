@@ -11,6 +11,7 @@ use crate::{
     blink::{Blink, FARTHEST},
     extras::{Dog, Knock},
     hero::{Hero, KEY, Walk},
+    party::Squire,
     places::*,
 };
 
@@ -62,7 +63,7 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 read_keys.in_set(TeleportClientSystems::Input),
-                (show, show_dog).in_set(TeleportClientSystems::Draw),
+                (show, show_dog, show_squire).in_set(TeleportClientSystems::Draw),
             ),
         );
 }
@@ -90,6 +91,9 @@ struct WayBack;
 
 #[derive(Component)]
 struct DrawnDog;
+
+#[derive(Component)]
+struct DrawnSquire;
 
 #[derive(SystemParam)]
 struct Modeller<'w> {
@@ -160,6 +164,7 @@ fn spawn_figures(
     avatar: Single<Entity, With<Avatar>>,
     mut maker: Modeller,
 ) {
+    commands.spawn((DrawnSquire, maker.model(Capsule3d::new(0.35, 0.9), EMERALD_800)));
     commands.spawn((
         DrawnDog,
         maker.model(Cuboid::new(0.4, 0.9, 0.8), AMBER_800),
@@ -254,4 +259,8 @@ fn show(
 fn show_dog(dog: Single<&Dog>, drawn: Single<(&mut Transform, &Presence), With<DrawnDog>>) {
     let (mut at, presence) = drawn.into_inner();
     *at = Transform::from_translation(dog.0).with_scale(Vec3::splat(1.0 - presence.vanished()));
+}
+
+fn show_squire(squire: Single<&Squire>, mut drawn: Single<&mut Transform, With<DrawnSquire>>) {
+    drawn.translation = squire.0 + Vec3::Y * 0.8;
 }

@@ -244,16 +244,16 @@ pub(super) fn location(world: &World, entity: Entity) -> Location {
     stance(world, entity).in_space(Space::of(world, entity).clone())
 }
 
-struct Start {
-    route: Route,
-    arrival: Location,
-    crossing: Option<Crossing>,
-    plan: Option<ApprovedPlan>,
-    momentum: Vec3,
+pub(super) struct Start {
+    pub route: Route,
+    pub arrival: Location,
+    pub crossing: Option<Crossing>,
+    pub plan: Option<ApprovedPlan>,
+    pub momentum: Vec3,
 }
 
 /// A route with no cast is paid for here, and has not started unless that succeeds.
-fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal> {
+pub(super) fn start(world: &mut World, entity: Entity, start: Start) -> Result<(), Refusal> {
     let Start { route, arrival, crossing, plan, momentum } = start;
     let (price, requirements) =
         plan.as_ref().map(|it| (it.price.clone(), it.requirements.clone())).unwrap_or_default();

@@ -48,6 +48,8 @@ pub struct Traveller {
     pub(super) momentum: Vec3,
     /// The route of a journey whose start has yet to be announced, since it is being paid for.
     pub(super) unannounced: Option<RouteId>,
+    /// Set while it is being checked as a member of this character's group.
+    pub(super) leader: Option<Entity>,
     #[reflect(ignore)]
     pub(super) session: Session,
 }

@@ -46,6 +46,16 @@ pub(super) fn pile(item: ItemId, count: u32, at: (Space, Vec3), now: Duration) -
     pile_until(item, count, at, now + LIFETIME)
 }
 
+/// A command that puts a drop in a character's bag.
+pub(super) fn award(entity: Entity, item: ItemId, count: u32) -> impl FnOnce(&mut World) {
+    move |world| {
+        if let Some(mut sheet) = world.get_mut::<Sheet>(entity) {
+            sheet.give(&item, count);
+            world.trigger(Notify { entity, notice: Notice::Received(item, count) });
+        }
+    }
+}
+
 fn pile_until(
     item: ItemId,
     count: u32,

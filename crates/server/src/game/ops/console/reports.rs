@@ -24,6 +24,7 @@ use crate::{
         account::Account,
         admin_actions::AdminActions,
         chat::Mute,
+        parties::Parties,
         roster::{Played, Roster},
     },
     teleport::Owner,
@@ -51,6 +52,9 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         )>();
     let levels: BTreeMap<_, _> =
         sheet.skills.iter().map(|(id, experience)| (id, experience.level())).collect();
+    let party = world.resource::<Parties>().of(&account.name.key());
+    let party =
+        party.map(|(_, party)| json!({ "leader": party.leader(), "members": party.members }));
     Answer::listing(json!({
         "name": account.name,
         "online": character.contains::<Owner>(),
@@ -75,6 +79,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "return": sheet.return_point.as_ref().map(|point| console::position(point.position)),
         "discovered": sheet.discovered,
         "ignored": sheet.ignored,
+        "party": party,
         "muted": character.get::<Mute>().is_some_and(|mute| *mute != Mute::Off),
     }))
 }
