@@ -36,7 +36,7 @@ pub use control::TeleportControl;
 pub use declare::TeleportAppExt;
 pub use discovery::Discovered;
 pub use groups::{Followers, Following, GroupDeparted, GroupRules, TeleportGroups};
-pub use hooks::{CheckConditions, ChooseLanding, HoldMove, ScatterArrival};
+pub use hooks::{CheckConditions, ChooseLanding, HoldMove, ReserveCopy, ScatterArrival};
 pub use offers::{OfferEnded, OfferError, OfferMade, OfferRules, TeleportOffer, TeleportOffers};
 pub use orders::{InvalidOrder, OrderVoided, Ordered};
 pub use payment::{PayForTeleport, RefundTeleport, TeleportPaid};

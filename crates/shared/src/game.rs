@@ -8,6 +8,7 @@ pub mod character;
 pub mod chat;
 pub mod console;
 pub mod content;
+pub mod copies;
 #[cfg(not(target_family = "wasm"))]
 pub mod data_folder;
 pub mod duration;

@@ -9,6 +9,7 @@ pub(super) mod character;
 pub mod chat;
 pub mod claim;
 pub mod combat;
+pub mod copies;
 pub mod devices;
 pub(super) mod dice;
 mod errands;
@@ -28,6 +29,7 @@ pub(super) mod recent;
 pub mod roster;
 mod sharing;
 pub(super) mod step;
+pub mod time_of_day;
 mod training;
 pub mod travel;
 
@@ -35,6 +37,7 @@ use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<outage::SavingFails>()
+        .init_resource::<time_of_day::TimeOfDay>()
         .add_plugins((step::plugin, nearby::plugin, notices::plugin))
         .add_plugins((roster::plugin, claim::plugin, inheritance::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
@@ -45,5 +48,5 @@ pub(super) fn plugin(app: &mut App) {
             monsters::plugin,
             loot::plugin,
         ))
-        .add_plugins((parties::plugin, party::plugin, gifts::plugin));
+        .add_plugins((parties::plugin, party::plugin, gifts::plugin, copies::plugin));
 }

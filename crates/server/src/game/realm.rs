@@ -5,6 +5,7 @@
 //! of it.
 
 mod admin_actions;
+mod copies;
 pub mod crossing;
 pub mod custody;
 pub mod database;
@@ -46,7 +47,7 @@ use worlds::Worlds;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, reservations::plugin, crossing::plugin, drain::plugin))
         .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
-        .add_plugins((failed_visit::plugin, parties::plugin))
+        .add_plugins((failed_visit::plugin, parties::plugin, copies::plugin))
         .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
 }
 

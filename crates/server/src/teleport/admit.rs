@@ -13,7 +13,7 @@ use farstep_shared::teleport::{
 use super::{
     advance::{self, CannotCancel},
     gates,
-    hooks::{CheckConditions, ReservePlace, ScatterArrival},
+    hooks::{CheckConditions, ReserveCopy, ReservePlace, ScatterArrival},
     judge::{self, Verdict},
     orders, payment,
     sets::TeleportSystems,
@@ -127,23 +127,17 @@ fn try_admit(
         Ok(approved) if is_overtaken && !approved.route.cast.is_zero() => {
             plan = Err(Refusal::Moved)
         }
-        Ok(ApprovedPlan { crossing: Some(Crossing { world: to, .. }), route, .. }) => {
-            let (to, route) = (to.clone(), route.clone());
-            let mut place = ReservePlace { entity, world: to, route, answer: Some(Ok(())) };
-            match hook::ask(world, &mut place).map(|()| place.answer) {
-                Ok(Some(Ok(()))) => (),
-                Ok(Some(Err(refusal))) => plan = Err(refusal),
-                Ok(None) if may_wait && now < since + LONGEST_RESERVATION => {
-                    if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
-                        traveller.session.waiting_since = Some(since);
-                    }
-                    return Poll::Pending;
+        Ok(approved) => match reserve(world, entity, approved) {
+            Ok(()) => (),
+            Err(Unreserved::Waiting(_)) if may_wait && now < since + LONGEST_RESERVATION => {
+                if let Some(mut traveller) = world.get_mut::<Traveller>(entity) {
+                    traveller.session.waiting_since = Some(since);
                 }
-                Ok(None) => plan = Err(Refusal::WorldUnavailable(place.world, Obstacle::Unreached)),
-                Err(_) => plan = Err(Refusal::HookFailed),
+                return Poll::Pending;
             }
-        }
-        _ => (),
+            Err(unreserved) => plan = Err(unreserved.into()),
+        },
+        Err(_) => (),
     }
     let started = plan.and_then(|plan| {
         let (arrival, momentum) = choose_arrival(world, entity, &plan)?;
@@ -158,6 +152,41 @@ fn try_admit(
         }
     }
     Poll::Ready(started)
+}
+
+pub(super) enum Unreserved {
+    Refused(Refusal),
+    /// With the refusal for a teleport that cannot wait any longer.
+    Waiting(Refusal),
+}
+
+impl From<Unreserved> for Refusal {
+    fn from((Unreserved::Refused(refusal) | Unreserved::Waiting(refusal)): Unreserved) -> Self {
+        refusal
+    }
+}
+
+/// Asks for the private copy that a plan leads into, and then for its place in another world.
+pub(super) fn reserve(
+    world: &mut World,
+    entity: Entity,
+    plan: &ApprovedPlan,
+) -> Result<(), Unreserved> {
+    let failed = |_| Unreserved::Refused(Refusal::HookFailed);
+    let (space, to) = (&plan.arrival.space, plan.crossing.as_ref().map(|it| it.world.clone()));
+    if space.copy.is_some() && space != Space::of(world, entity) {
+        let mut copy =
+            ReserveCopy { entity, space: space.clone(), world: to.clone(), answer: Some(Ok(())) };
+        hook::ask(world, &mut copy).map_err(failed)?;
+        let waiting = Unreserved::Waiting(Refusal::NoCopy(space.id.title()));
+        copy.answer.ok_or(waiting)?.map_err(Unreserved::Refused)?;
+    }
+    let Some(to) = to else { return Ok(()) };
+    let mut place =
+        ReservePlace { entity, world: to, route: plan.route.clone(), answer: Some(Ok(())) };
+    hook::ask(world, &mut place).map_err(failed)?;
+    let waiting = Unreserved::Waiting(Refusal::WorldUnavailable(place.world, Obstacle::Unreached));
+    place.answer.ok_or(waiting)?.map_err(Unreserved::Refused)
 }
 
 /// The player is told only if `tells_owner`.

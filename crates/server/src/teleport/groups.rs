@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Absence, Attempt, Journey, MoveTrigger, Obstacle, OfferEnding, OfferId, OfferKind, Phase,
-    Refusal, Route, hook,
+    Absence, Attempt, Journey, MoveTrigger, OfferEnding, OfferId, OfferKind, Phase, Refusal, Route,
 };
 
 use super::{
     admit::{self, Start},
     advance::SAME_SPOT,
     control::sealed::Sealed,
-    hooks::ReservePlace,
     judge,
     offers::{self, OfferEnded, OfferError, TeleportOffers},
     relocate,
@@ -261,12 +259,7 @@ fn set_out(
 
     let whole = journey.route().clone();
     let route = Route { cast: Duration::ZERO, vanish: whole.vanish.min(whole.flight), ..whole };
-    if let Some(crossing) = &plan.crossing {
-        let (to, route) = (crossing.world.clone(), route.clone());
-        let mut place = ReservePlace { entity, world: to, route, answer: Some(Ok(())) };
-        hook::ask(world, &mut place).map_err(|_| Refusal::HookFailed)?;
-        place.answer.unwrap_or(Err(Refusal::WorldUnavailable(place.world, Obstacle::Unreached)))?;
-    }
+    admit::reserve(world, entity, &ApprovedPlan { route: route.clone(), ..plan.clone() })?;
     let (arrival, crossing) = (journey.target().clone(), plan.crossing.clone());
     admit::start(
         world,

@@ -90,3 +90,19 @@ pub struct ReservePlace {
     /// player's request is asked about again in each step.
     pub answer: Option<Result<(), Refusal>>,
 }
+
+/// Makes sure of a private copy, for a teleport into one that has passed every other check. It is not asked
+/// for a dry run, so this is the place to create the copy.
+#[derive(EntityEvent, Debug)]
+#[non_exhaustive]
+pub struct ReserveCopy {
+    /// The character.
+    pub entity: Entity,
+    /// The copy.
+    pub space: Space,
+    /// The other world that the teleport leads to.
+    pub world: Option<WorldId>,
+    /// A yes, until an observer changes it, for instance to [`Refusal::NoCopy`]. Set it to `None` while you
+    /// wait for your database, and a player's request is planned and asked about again in each step.
+    pub answer: Option<Result<(), Refusal>>,
+}

@@ -158,7 +158,10 @@ fn an_admin_action_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
 }
 
 fn party(members: &[&str]) -> Option<Party> {
-    Some(Party { members: members.iter().map(|name| name.parse().unwrap()).collect() })
+    Some(Party {
+        members: members.iter().map(|name| name.parse().unwrap()).collect(),
+        copies: Vec::new(),
+    })
 }
 
 fn parties_are_written_only_over_the_latest_revision_and_come_back_whole(open: impl Open) {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{character::Health, name::PlayerName};
+use super::{character::Health, copies::ResetError, name::PlayerName};
 use crate::teleport::{Absence, Refusal, Space, WorldId};
 
 pub const MOST_MEMBERS: usize = 5;
@@ -74,6 +74,8 @@ pub enum PartyError {
     Stale(PlayerName),
     #[error("Parties cannot change while saving fails. Try again later.")]
     Unsaved,
+    #[error(transparent)]
+    Reset(#[from] ResetError),
 }
 
 /// What has happened in a player's party.

@@ -29,6 +29,7 @@ use super::{
     secret::{Binding, Digest, KeyProof, Secret},
     sheet::Sheet,
 };
+use crate::teleport::SpaceId;
 use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, WorldId};
 use snapshot::{Changes, Walkers};
 
@@ -205,6 +206,8 @@ pub enum ServerMessage {
     MarkLimit(MarkLimit),
     /// After a login, and twice a second while anything in it changes. `None` for a player who is in no party.
     Party(Option<PartyView>),
+    /// The spaces whose copies have progress that this player may reset.
+    Resettable(Vec<SpaceId>),
 }
 
 /// An offer, as its two players know it.

@@ -10,6 +10,7 @@ use super::{
     catalogue::{
         Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Renames, Stacks,
     },
+    copies::CopyNotes,
     marks::{MarkLimit, Marks},
     name::NameKey,
     recent::RecentActs,
@@ -61,6 +62,8 @@ pub struct Sheet {
     /// The runes that have been given back for a gate, until the player is told.
     #[serde(default)]
     pub untold_refund: Option<Stacks>,
+    #[serde(default)]
+    pub copies: CopyNotes,
     /// Set in a save alone. In the world its parts are components.
     #[serde(default)]
     pub recent: Option<RecentActs>,

@@ -113,6 +113,11 @@ pub enum Action {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
+    /// As leader, end your copy of a space, so that it starts afresh
+    Reset {
+        #[arg(value_parser = id)]
+        space: String,
+    },
     /// Cast a spell for the party members near you
     Lead {
         #[arg(value_parser = id)]
@@ -256,6 +261,7 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         Action::Visit { player } => return tell(Social::Offer(player, OfferKind::Visit), world),
         Action::Summon { player } => return tell(Social::Offer(player, OfferKind::Summon), world),
         Action::Invite { player } => return tell(Social::Offer(player, OfferKind::Party), world),
+        Action::Reset { space } => return tell(Social::Reset(space.into()), world),
         Action::Leave => return tell(Social::LeaveParty, world),
         Action::Dismiss { player } => return tell(Social::Dismiss(player), world),
         Action::Promote { player } => return tell(Social::Promote(player), world),

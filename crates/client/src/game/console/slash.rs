@@ -161,6 +161,9 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
             words(world.resource::<Party>().0.iter().flat_map(|party| party.names()))
         }
         ("hand", "item") => words(held.map(|(id, _)| id)),
+        ("reset", _) => {
+            words(catalogue.spaces.iter().filter(|(_, it)| it.is_private).map(|(id, _)| id))
+        }
         ("offers", _) => words(["on", "off"]),
         ("help", _) => words(Slash::command().get_subcommands().map(|it| it.get_name())),
         ("unignore", _) => words(sheet.ignored.iter().map(|key| key.as_str())),

@@ -5,6 +5,7 @@ use farstep_shared::teleport::{Arrival, Journey, RouteId, Space};
 
 use crate::{
     game::play::{
+        copies::eviction,
         nearby::{Kind, Nearby},
         roster::Played,
     },
@@ -20,7 +21,8 @@ pub(super) fn find_room(world: &mut World, entity: Entity) {
     if character.contains::<Played>() || character.contains::<Journey>() {
         return;
     }
-    let landing = Arrival::from(character.components::<&Transform>());
+    eviction::wake(world, entity);
+    let landing = Arrival::from(world.entity(entity).components::<&Transform>());
     let space = Space::of(world, entity).clone();
     let mut choice = ChooseLanding { entity, route: LOGIN, landing, space };
     world.trigger_ref(&mut choice);

@@ -28,6 +28,7 @@ use crate::{
         net::{admission::Admission, limits::Limits, proxies::Proxies, tls_files::TlsFiles},
         play::{
             combat::CombatDuration,
+            copies::CopyRules,
             travel::{gate::OpenedGateLifetime, routes},
         },
     },
@@ -47,6 +48,8 @@ const MOST_FAULTS: usize = 50;
 const SUMMONS_RANGE: f32 = 30.0;
 /// It bounds the size of a save.
 const MOST_MARKS: u32 = 100;
+/// A copy must outlast the way in from another world.
+const SHORTEST_LINGER: Duration = Duration::from_secs(1);
 /// Two heartbeats.
 const SHORTEST_LEASE: Duration = Duration::from_secs(1);
 
@@ -56,6 +59,7 @@ pub struct Settings {
     pub points: PointTimings,
     pub offers: OfferRules,
     pub marks: MarkLimit,
+    pub copies: CopyRules,
     pub gate_lifetime: Duration,
     pub combat_duration: Duration,
     pub lease: Duration,
@@ -77,6 +81,7 @@ impl Default for Settings {
             points: default(),
             offers,
             marks: default(),
+            copies: default(),
             gate_lifetime: Duration::from_secs(30),
             combat_duration,
             lease: Duration::from_secs(10),
@@ -127,7 +132,7 @@ pub enum SettingError {
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 38] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 41] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -144,6 +149,9 @@ impl Settings {
             ("realm.drain_time", Field::Duration(&mut self.drain_time, Duration::ZERO)),
             ("offer.lifetime", Field::Duration(&mut self.offers.lifetime, Duration::ZERO)),
             ("marks.most", Field::AtMost(&mut self.marks.0, MOST_MARKS)),
+            ("copies.most", Field::Count(&mut self.copies.most, 0)),
+            ("copies.linger", Field::Duration(&mut self.copies.linger, SHORTEST_LINGER)),
+            ("copies.grace", Field::Duration(&mut self.copies.grace, Duration::ZERO)),
             ("gate.lifetime", Field::Duration(&mut self.gate_lifetime, Duration::ZERO)),
             ("death.pose", Field::Duration(&mut timings.death_pose, Duration::ZERO)),
             ("transition.fade_out", Field::Duration(&mut timings.fade_out, Duration::ZERO)),
@@ -177,7 +185,7 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 38] {
+    pub fn keys() -> [&'static str; 41] {
         Self::default().fields().map(|(key, _)| key)
     }
 
@@ -267,6 +275,7 @@ impl Settings {
         routes::set_timings(world, &self.timings, self.points.clone());
         world.insert_resource(self.offers.clone());
         world.insert_resource(self.marks);
+        world.insert_resource(self.copies);
         world.insert_resource(OpenedGateLifetime(self.gate_lifetime));
         world.insert_resource(CombatDuration(self.combat_duration));
         #[cfg(not(target_family = "wasm"))]

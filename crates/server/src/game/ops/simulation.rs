@@ -19,7 +19,9 @@ use crate::{
         net,
         play::{self, admin_actions::AdminActions, dice::Dice, roster::Roster},
         store::{
-            Closing, Finished, Store, admin_log, clock::WallClock, deleting, gifts, parties, saving,
+            Closing, Finished, Store, admin_log,
+            clock::{self, WallClock},
+            deleting, gifts, parties, saving,
         },
     },
     teleport::{TeleportControl, TeleportServerPlugin},
@@ -59,7 +61,7 @@ impl Simulation {
         .init_resource::<Stop>();
         settings.install(app.world_mut());
         app.add_plugins((play::plugin, saving::plugin, admin_log::plugin, deleting::plugin))
-            .add_plugins((parties::plugin, gifts::plugin, net::plugin));
+            .add_plugins((clock::plugin, parties::plugin, gifts::plugin, net::plugin));
         extend(&mut app);
         Registry::install(app.world_mut(), content.atlas);
         app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);

@@ -20,6 +20,7 @@ use super::{
     account::Account,
     chat::Mute,
     combat::Fighter,
+    copies::ownership,
     gifts, inheritance,
     movement::Speed,
     notices::Unread,
@@ -81,5 +82,7 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
         (health, Swing::default(), Fighter::default(), Afflictions { teleblock, ..default() });
     let unread = Unread(notices.into_iter().map(ServerMessage::Notice).collect());
     let social = (unread, speech, offers, PastOffers::default(), mute);
-    world.spawn((account, sheet, social, public, motion, travel, combat)).id()
+    let character = world.spawn((account, sheet, social, public, motion, travel, combat)).id();
+    ownership::assign(world, character);
+    character
 }

@@ -21,12 +21,15 @@ use farstep_shared::{
 };
 
 use super::{
+    account::Account,
     activity::{AttackedBy, Attacking},
     combat::{self, Died, Fighter, NaturalWeapon},
+    copies::rewards,
     dice::Dice,
     loot::{self, Expires},
     movement::Speed,
     nearby::{Kind, Nearby},
+    parties::{Parties, Party, PartyChanged, Post},
     sharing::Sharers,
     step::{GameSystems, between_snapshots},
 };
@@ -43,6 +46,7 @@ const SNAPSHOTS_PER_THOUGHT: u32 = 2;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Camps>()
         .add_observer(fall)
+        .add_observer(clear_fallen)
         .add_observer(populate)
         .add_observer(depopulate)
         .add_systems(
@@ -62,6 +66,8 @@ pub struct Monster {
     /// As [`catalogue::Monster::respects`].
     respects: Option<skills::Level>,
     camp: Vec3,
+    /// As [`Post::number`].
+    number: usize,
 }
 
 /// Until when a monster counts as shown to some client. With nobody to see it, an idle one is left
@@ -80,6 +86,7 @@ struct Vacancy {
     kind: MonsterId,
     space: Space,
     camp: Vec3,
+    number: usize,
     filled_at: Duration,
 }
 
@@ -87,14 +94,14 @@ fn vacancies_in<'a>(
     space: &'a Space,
     (kind, monster): (&'a MonsterId, &'a catalogue::Monster),
 ) -> impl Iterator<Item = Vacancy> + 'a {
-    monster.camps.iter().filter(|camp| camp.space.covers(space)).flat_map(move |camp| {
-        let (camp, count, filled_at) = (camp.centre, camp.count, Duration::ZERO);
-        (0..count).map(move |_| Vacancy {
-            kind: kind.clone(),
-            space: space.clone(),
-            camp,
-            filled_at,
-        })
+    let camps = monster.camps.iter().filter(|camp| camp.space.covers(space));
+    let posts = camps.flat_map(|camp| (0..camp.count).map(|_| camp.centre)).enumerate();
+    posts.map(|(number, camp)| Vacancy {
+        kind: kind.clone(),
+        space: space.clone(),
+        camp,
+        number,
+        filled_at: Duration::ZERO,
     })
 }
 
@@ -160,18 +167,21 @@ fn refill_camps(
     mut commands: Commands,
     time: Res<Time<Fixed>>,
     catalogue: Res<Catalogue>,
-    grounds: Res<Grounds>,
+    (grounds, parties): (Res<Grounds>, Res<Parties>),
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
     let Camps { kinds, vacancies, serial } = &mut *camps;
-    for Vacancy { kind, space, camp, .. } in
+    for Vacancy { kind, space, camp, number, .. } in
         vacancies.extract_if(.., |vacancy| vacancy.filled_at <= time.elapsed())
     {
         let Some(sort @ &catalogue::Monster { health, damage, teleblock, .. }) = kinds.get(&kind)
         else {
             continue;
         };
+        if has_fallen(&parties, &space, &Post { kind: kind.clone(), number }) {
+            continue;
+        }
         let (respects, ground) = (sort.respects(), grounds.of(&space));
         let is_in_its_room = |spot: &Vec3| {
             ground.land.floor_plan().is_none() || walk_line(ground, camp, spot.xz()).is_some()
@@ -185,11 +195,37 @@ fn refill_camps(
         *serial += 1;
         commands.spawn((
             (Identity::Monster(kind, Serial(*serial)), Body::default(), space),
-            (Monster { respects, camp }, NaturalWeapon { damage, teleblock }),
+            (Monster { respects, camp, number }, NaturalWeapon { damage, teleblock }),
             Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
             (Intent::Stand, STROLLING, Progress::default()),
             (Health::new(health), Swing::default(), Fighter::default(), Afflictions::default()),
         ));
+    }
+}
+
+fn has_fallen(parties: &Parties, space: &Space, post: &Post) -> bool {
+    space.copy.and_then(|id| parties.copy(id)).is_some_and(|(_, copy)| copy.has_fallen(post))
+}
+
+/// A level may have been made before its falls were known here: in another world's copy, or while saving failed.
+fn clear_fallen(
+    changed: On<PartyChanged>,
+    mut commands: Commands,
+    monsters: Query<(Entity, &Identity, &Monster, &Space, &Health)>,
+    parties: Res<Parties>,
+) {
+    let count = |party: &Party| party.copies.iter().map(|copy| copy.fallen.len()).sum::<usize>();
+    if count(&changed.after) <= count(&changed.before) {
+        return;
+    }
+    for (entity, identity, monster, space, health) in monsters {
+        if let Identity::Monster(kind, _) = identity
+            && changed.after.copies.iter().any(|copy| Some(copy.id) == space.copy)
+            && !health.is_dead()
+            && has_fallen(&parties, space, &Post { kind: kind.clone(), number: monster.number })
+        {
+            commands.entity(entity).try_despawn();
+        }
     }
 }
 
@@ -275,7 +311,7 @@ fn fall(
     mut commands: Commands,
     time: Res<Time>,
     monsters: Query<(&Identity, &Monster, &Space, &Transform)>,
-    sharers: Sharers,
+    (sharers, parties, accounts): (Sharers, Res<Parties>, Query<&Account>),
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
@@ -283,9 +319,22 @@ fn fall(
         return;
     };
     commands.entity(died.0).insert(Expires(time.elapsed() + CORPSE_TIME));
-    let drops = camps.kinds.get(kind).map_or(&[][..], |kind| &kind.drops);
+    let (sharers, sort) = (sharers.of(died.0), camps.kinds.get(kind));
+    let once = sort.is_some_and(|sort| sort.once);
+    if let Some((party, copy)) = space.copy.filter(|_| once).and_then(|id| parties.copy(id)) {
+        let names = accounts.iter_many(&sharers).map(|account| account.name.clone());
+        let members: Vec<_> =
+            names.filter(|name| parties.id_of(&name.key()) == Some(party)).collect();
+        // One who has left the party cannot spend its monsters.
+        if !members.is_empty() {
+            let (copy, post) = (copy.id, Post { kind: kind.clone(), number: monster.number });
+            return commands
+                .queue(move |world: &mut World| rewards::record_fall(world, copy, post, members));
+        }
+    }
+    let drops = sort.filter(|_| !once).map_or(&[][..], |sort| &sort.drops);
     let mut roll = || drops.iter().filter(|drop| dice.f32() < drop.chance).collect::<Vec<_>>();
-    match &sharers.of(died.0)[..] {
+    match &sharers[..] {
         [] | [_] => {
             for drop in roll() {
                 commands.spawn(loot::pile(
@@ -309,6 +358,7 @@ fn fall(
         kind: kind.clone(),
         space: space.clone(),
         camp: monster.camp,
+        number: monster.number,
         filled_at: time.elapsed() + RETURN_TIME,
     });
 }

@@ -8,11 +8,13 @@
 mod changes;
 mod draft;
 mod party;
+mod private_copy;
 mod replica;
 
 pub use changes::{Change, Changes, OnFailure, change};
 pub use draft::Draft;
 pub use party::{Party, PartyId, PartyRow, PartyWrite, Revision};
+pub use private_copy::{Fallen, Post, PrivateCopy};
 pub use replica::{Parties, PartyChanged, PartyJoined, PartyLeft, install};
 
 use bevy::prelude::*;

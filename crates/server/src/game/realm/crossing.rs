@@ -195,7 +195,7 @@ fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) 
         take_back(world, character, why, passport.journey());
     }
     if passport.journey().needs_its_world() {
-        paid = failed_visit::charge_again(world, character);
+        paid = failed_visit::charge_again(world, character, &passport.journey().route().id, paid);
     }
     let mut entity = world.entity_mut(character);
     entity.insert((Paid(paid), Progress { order, ..default() }));

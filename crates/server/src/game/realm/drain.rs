@@ -1,6 +1,10 @@
 //! Carries every player to other worlds, and then stops the server.
 
-use std::{collections::BTreeMap, net::IpAddr, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -12,15 +16,17 @@ use farstep_shared::{
         routes::WORLD,
         stop::Stop,
     },
-    teleport::{Crossing, Journey, Phase, Refusal, Route, Routes, WorldId},
+    teleport::{CopyId, Crossing, Journey, Phase, Refusal, Route, Routes, Space, WorldId},
 };
 
 use super::{crossing::Crossings, member::Member, reservations, worlds::Worlds};
-use crate::game::play::location;
 use crate::{
     game::{
         net::peer::Peer,
-        play::{account::Account, notices::Notify, roster::Roster, step::GameSystems},
+        play::{
+            account::Account, location, notices::Notify, parties::Parties, roster::Roster,
+            step::GameSystems,
+        },
     },
     teleport::{Owner, TeleportControl, crossing},
 };
@@ -63,12 +69,18 @@ struct Drain {
     under_way: BTreeMap<NameKey, Move>,
     /// The worlds that each player has failed to get to.
     failures: BTreeMap<NameKey, Vec<WorldId>>,
+    /// Where each private copy is going.
+    copies: BTreeMap<CopyId, WorldId>,
 }
 
 struct Move {
     to: WorldId,
     from: Option<IpAddr>,
     has_started: bool,
+}
+
+pub(super) fn is_under_way(world: &World) -> bool {
+    world.contains_resource::<Drain>()
 }
 
 /// It does nothing to a world that is draining already.
@@ -102,8 +114,12 @@ fn carry_on(world: &mut World) {
     world.resource_scope(|world, mut drain: Mut<Drain>| drain.note_endings(world));
 
     let mut is_anyone_left = !world.resource::<Crossings>().is_empty();
-    for character in world.resource::<Roster>().characters().collect::<Vec<_>>() {
-        is_anyone_left |= send_on(world, character);
+    let characters: Vec<_> = world.resource::<Roster>().characters().collect();
+    let busy =
+        characters.iter().filter(|&&it| world.get::<Owner>(it).is_some() && !is_free(world, it));
+    let busy_copies: BTreeSet<_> = busy.filter_map(|&it| Space::of(world, it).copy).collect();
+    for character in characters {
+        is_anyone_left |= send_on(world, character, &busy_copies);
     }
     // A world that has only just started is in the list that shows this one as draining. And while the
     // database is away, nobody can be carried, but it may come back.
@@ -142,7 +158,9 @@ impl Drain {
 }
 
 /// Returns whether there is still hope of carrying this character's player.
-fn send_on(world: &mut World, character: Entity) -> bool {
+///
+/// All who are in one copy set out together, for one world.
+fn send_on(world: &mut World, character: Entity, busy_copies: &BTreeSet<CopyId>) -> bool {
     let Some(client) = world.get::<Owner>(character).and_then(|owner| owner.0.entity()) else {
         return false;
     };
@@ -158,7 +176,16 @@ fn send_on(world: &mut World, character: Entity) -> bool {
     let open: Vec<_> = (worlds.others())
         .filter(|card| worlds.obstacle(&card.name).is_none() && failures(&card.name) < TRIES)
         .collect();
-    if open.is_empty() || !is_free(world, character) {
+    let copy = Space::of(world, character).copy;
+    let bound = copy.and_then(|copy| {
+        let saved = world.resource::<Parties>().copy(copy).and_then(|(_, it)| it.world.as_ref());
+        let chosen = saved.filter(|&it| *it != worlds.here).or(drain.copies.get(&copy));
+        chosen.filter(|&to| open.iter().any(|card| card.name == *to))
+    });
+    let open: Vec<_> =
+        open.into_iter().filter(|card| bound.is_none_or(|to| card.name == *to)).collect();
+    let is_awaited = bound.is_none() && copy.is_some_and(|it| busy_copies.contains(&it));
+    if open.is_empty() || is_awaited || !is_free(world, character) {
         return !open.is_empty();
     }
     let has_capacity = |to: &WorldId| {
@@ -171,6 +198,7 @@ fn send_on(world: &mut World, character: Entity) -> bool {
     });
     if let Some((to, route)) = emptiest.map(|card| card.name.clone()).zip(route(world)) {
         _ = world.cancel_teleport(character);
+        world.resource_mut::<Drain>().copies.extend(copy.map(|copy| (copy, to.clone())));
         let under_way = Move { to: to.clone(), from, has_started: false };
         world.resource_mut::<Drain>().under_way.insert(name.clone(), under_way);
         reservations::when_known(
@@ -225,7 +253,7 @@ fn is_free(world: &World, character: Entity) -> bool {
 
 /// The route `world`, with no cast and no cooldown. Its flight is as long as the fade, and nothing
 /// holds a character in a world that is closing.
-fn route(world: &World) -> Option<Route> {
+pub(super) fn route(world: &World) -> Option<Route> {
     let route = world.resource::<Routes>().get(&WORLD)?.clone();
     let (cast, cooldown, flight) = (Duration::ZERO, Duration::ZERO, route.fade_out);
     let route = Route { cast, cooldown, flight, vanish: flight, ..route };

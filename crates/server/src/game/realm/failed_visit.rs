@@ -1,4 +1,4 @@
-//! A visit to another world is made there or not at all, since its point means nothing anywhere else.
+//! A visit to another world, or a trip into a copy there, is made there or not at all, since its point means nothing anywhere else.
 //!
 //! It is saved as if it had not begun, so a crash undoes it too. The world that spawns the visitor takes
 //! the price again, and gives it back if it is not the friend's.
@@ -7,8 +7,12 @@ use std::mem::take;
 
 use bevy::prelude::*;
 use farstep_shared::game::{
-    catalogue::Stacks, protocol::Notice, routes::point_price, sheet::Sheet,
+    catalogue::{Catalogue, Stacks},
+    protocol::Notice,
+    routes::point_price,
+    sheet::Sheet,
 };
+use farstep_shared::teleport::RouteId;
 
 use crate::{
     game::play::{notices::Notify, travel::price::Paid},
@@ -20,9 +24,24 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Returns what it has taken.
-pub(super) fn charge_again(world: &mut World, visitor: Entity) -> Stacks {
-    let (price, sheet) = (point_price(world.resource()), world.get_mut::<Sheet>(visitor));
-    let paid = price.zip(sheet).and_then(|(price, mut sheet)| sheet.pay(&price).then_some(price));
+pub(super) fn charge_again(
+    world: &mut World,
+    visitor: Entity,
+    route: &RouteId,
+    paid: Stacks,
+) -> Stacks {
+    let catalogue = world.resource::<Catalogue>();
+    let price = match *route == RouteId::VISIT {
+        true => point_price(catalogue),
+        false => Some(
+            paid.into_iter()
+                .map(|(item, count)| (catalogue.former.items.today(item), count))
+                .collect(),
+        ),
+    };
+    let paid = price
+        .zip(world.get_mut::<Sheet>(visitor))
+        .and_then(|(price, mut sheet)| sheet.pay(&price).then_some(price));
     paid.unwrap_or_default()
 }
 

@@ -15,11 +15,11 @@ use farstep_shared::{
     teleport::{Arrival, Crossing, Obstacle, Refusal, Registry, Space, TeleportRequest, WorldId},
 };
 
-use super::{database::WorldRow, member::Member, pinned};
+use super::{copies, database::WorldRow, member::Member, pinned};
 use crate::{
     game::{
         net::{publish, web::Origins},
-        play::step::GameSystems,
+        play::{parties::Parties, step::GameSystems},
     },
     teleport::{Owner, Plan, Target, crossing::ChooseWorld},
 };
@@ -109,9 +109,15 @@ fn choose(
     mut choice: On<ChooseWorld>,
     worlds: Res<Worlds>,
     registry: Res<Registry>,
-    sheets: Query<&Sheet>,
+    (sheets, spaces, parties): (Query<&Sheet>, Query<&Space>, Res<Parties>),
 ) {
+    let copy = choice.space.copy.and_then(|id| parties.copy(id)).map(|(_, copy)| copy);
+    let is_inside = spaces.get(choice.entity).is_ok_and(|here| *here == choice.space);
+    if copy.is_some() {
+        choice.crossing = None;
+    }
     let name = match (&choice.target, &choice.request, sheets.get(choice.entity)) {
+        _ if let Some(copy) = copy => copies::world_to_enter(copy, &worlds).filter(|_| !is_inside),
         (Target::InWorld(name, _), ..) => Some(name),
         (target, Some(request), Ok(sheet)) if let Some(point) = target.point() => {
             let is_listed = |name: &WorldId| worlds.card(name.as_str()).is_some();
@@ -126,10 +132,14 @@ fn choose(
     }
     let obstacle = worlds.obstacle(&name);
     choice.refusals.extend(obstacle.map(|why| Refusal::WorldUnavailable(name.clone(), why)));
-    // Every world has the same ground, but only one has the friend.
+    // Every world has the same ground, but only one has the friend, or the copy.
     let is_visit = choice.request == Some(TeleportRequest::Visit);
     let crossing = Crossing::to(name);
-    choice.crossing = Some(if is_visit { crossing } else { crossing.falling_back() });
+    choice.crossing = Some(if is_visit || choice.space.copy.is_some() {
+        crossing
+    } else {
+        crossing.falling_back()
+    });
 }
 
 fn tell_players(

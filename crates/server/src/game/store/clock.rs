@@ -6,6 +6,13 @@ use time::OffsetDateTime;
 use web_time::SystemTime;
 
 use super::document;
+use crate::game::play::time_of_day::TimeOfDay;
+
+pub(in crate::game) fn plugin(app: &mut App) {
+    app.add_systems(First, |clock: Res<WallClock>, mut time: ResMut<TimeOfDay>| {
+        time.0 = clock.now().0
+    });
+}
 
 /// The time of day. Rules of play use it only to tell how long something was out of the world.
 #[derive(Resource, Clone)]

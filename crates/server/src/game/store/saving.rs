@@ -33,6 +33,7 @@ use crate::{
         chat::Mute,
         claim::{self, Wanted},
         combat::TeleblockChanged,
+        copies::rewards::Rewarded,
         gifts::{Transfer, Transfers},
         outage::SavingFails,
         roster::Roster,
@@ -63,6 +64,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<DepositSettled, ()>)
     .add_observer(save_at_once::<TeleblockChanged, ()>)
     .add_observer(save_at_once::<Insert, Owner>)
+    .add_observer(save_at_once::<Rewarded, ()>)
     .add_observer(save_at_once::<SaveNow, ()>)
     .add_observer(save_link)
     .add_observer(save_and_release)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::game::copies::CopyNews;
 use crate::{
     game::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
@@ -118,6 +119,7 @@ pub enum Notice {
     Link(Result<LinkCode, LinkRefusal>),
     Party(PartyNews),
     PartyRefused(PartyError),
+    Copy(CopyNews),
     /// To this player.
     GiftGiven(PlayerName, Gift),
     /// From this player.
@@ -294,7 +296,8 @@ impl Notice {
             Self::Link(Ok(code)) => (Tone::Good, code.words()),
             Self::Link(Err(why)) => bad(why.to_string()),
 Self::Party(news) => (Tone::Plain, news.to_string()),
-Self::PartyRefused(why) => bad(why.to_string()),
+Self::Copy(news) => (Tone::Plain, news.to_string()),
+            Self::PartyRefused(why) => bad(why.to_string()),
 Self::GiftGiven(to, gift) => (Tone::Plain, format!("You hand {to} {}.", gift.words(catalogue))),
 Self::GiftReceived(from, gift) => (Tone::Good, format!("{from} hands you {}.", gift.words(catalogue))),
 Self::GiftRefused(why) => bad(why.words(catalogue)),

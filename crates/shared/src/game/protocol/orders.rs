@@ -1,6 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::teleport::SpaceId;
 use crate::{
     game::{
         catalogue::{ItemId, QuestId},
@@ -69,6 +70,8 @@ pub enum Social {
     Dismiss(PlayerName),
     /// The leader makes another member the leader.
     Promote(PlayerName),
+    /// The leader ends the party's copy of a space.
+    Reset(SpaceId),
 }
 
 impl Social {
@@ -84,7 +87,11 @@ impl Social {
             | Self::Dismiss(name)
             | Self::Promote(name)
             | Self::Withdraw(name) => Some(name),
-            Self::Say(_) | Self::TakeOffers(_) | Self::TellParty(_) | Self::LeaveParty => None,
+            Self::Say(_)
+            | Self::TakeOffers(_)
+            | Self::TellParty(_)
+            | Self::LeaveParty
+            | Self::Reset(_) => None,
         }
     }
 }

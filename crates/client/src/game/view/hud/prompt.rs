@@ -1,17 +1,18 @@
-//! Offers what is in reach besides a station: a quest giver, or a hearth.
+//! Offers what is in reach besides a station: a quest giver, a hearth, or the gate of a copy that can be reset.
 
 use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Catalogue, QuestId, TALKING_REACH},
-    protocol::orders::Order,
+    protocol::orders::{Order, Social},
     reach::nearest_in_reach,
     sheet::Sheet,
     world::Ground,
 };
+use farstep_shared::teleport::{Registry, SpaceId};
 
 use crate::{
     game::{
-        play::player::GiveOrder,
+        play::{party::Resettable, player::GiveOrder},
         view::{
             frame::ViewSystems,
             keys::{Control, Keys},
@@ -23,7 +24,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, offer.in_set(ViewSystems::Draw));
+    app.init_resource::<Considered>().add_systems(Update, offer.in_set(ViewSystems::Draw));
 }
 
 #[derive(Component, Default)]
@@ -34,13 +35,26 @@ pub(super) struct Prompt;
 enum Offer {
     Talk(QuestId),
     Bind,
+    /// Asks whether the player is sure.
+    ConsiderReset(SpaceId),
+    Reset(SpaceId),
 }
+
+/// The space that the player has been asked about, for as long as its gate is in reach.
+#[derive(Resource, Default)]
+struct Considered(Option<SpaceId>);
 
 impl Offer {
     fn accept(&self, world: &mut World) {
         match self {
             Self::Talk(quest) => world.resource_mut::<Dialogue>().0 = Some(quest.clone()),
             Self::Bind => world.trigger(GiveOrder(Order::Bind)),
+            Self::ConsiderReset(space) => {
+                world.resource_mut::<Considered>().0 = Some(space.clone())
+            }
+            Self::Reset(space) => {
+                world.trigger(GiveOrder(Order::Social(Social::Reset(space.clone()))))
+            }
         }
     }
 }
@@ -56,6 +70,7 @@ fn offer(
         Res<TeleportStatus>,
         InputLocks,
     ),
+    (resettable, registry, mut considered): (Res<Resettable>, Res<Registry>, ResMut<Considered>),
     keys: Keys,
     style: Res<Style>,
     mut shown: Local<Option<Option<(Offer, String)>>>,
@@ -73,10 +88,25 @@ fn offer(
             }
         });
     let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Make home".to_owned(), hearth.position));
+    let reset =
+        catalogue.gates.values().filter(|it| it.space.covers(&ground.space)).filter_map(|gate| {
+            let space = &registry.destination(&gate.destination)?.space.id;
+            let name = &catalogue.spaces.get(space).filter(|_| resettable.0.contains(space))?.name;
+            let (offer, words) = match considered.0.as_ref() == Some(space) {
+                true => (Offer::Reset(space.clone()), "Sure? Its fallen return".to_owned()),
+                false => (Offer::ConsiderReset(space.clone()), format!("Reset {name}")),
+            };
+            Some((offer, words, gate.at.position + gate.at.facing.rotation() * Vec3::NEG_Z))
+        });
     let busy = dialogue.0.is_some() || menu.is_open() || status.is_under_way() || locks.any();
-    let open = giver.into_iter().chain(hearth).filter(|it| !ground.is_walled_off(here, it.2));
+    let open =
+        giver.into_iter().chain(hearth).chain(reset).filter(|it| !ground.is_walled_off(here, it.2));
     let nearest = nearest_in_reach(here, TALKING_REACH, open, |it| it.2);
     let current = nearest.map(|(offer, name, _)| (offer, name)).filter(|_| !busy);
+
+    if !matches!(current, Some((Offer::Reset(_), _))) {
+        considered.0 = None;
+    }
 
     if let Some((offer, _)) = current.clone().filter(|_| keys.just_pressed(Control::Use)) {
         commands.queue(move |world: &mut World| offer.accept(world));

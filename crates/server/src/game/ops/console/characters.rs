@@ -28,6 +28,7 @@ use super::{
     queue::Reply,
     reports,
 };
+use crate::game::play::copies::entry;
 use crate::{
     game::{
         net::dismissal::Dismissal,
@@ -157,15 +158,17 @@ fn apply(
             let position = ground.nearest_footing(point, PLACING_RADIUS)?;
             let arrival =
                 Arrival { position, ..world.entity(entity).components::<&Transform>().into() };
+            let space = entry::open_own(world, entity, space);
             world.force_teleport(entity, &RouteId::FORCED, arrival.in_space(space))?;
             let words = format!("Placed at {:.1} {:.1}.", position.x, position.z);
             return Ok(Answer::words(words));
         }
         Send { destination, .. } => {
             let id = catalogue.former.destinations.today(destination.as_str().into());
-            let target =
-                Target::Destination(known("destination", id.as_str(), &atlas.destinations)?);
+            let id = known("destination", id.as_str(), &atlas.destinations)?;
+            let (space, target) = (atlas.destinations[&id].space.clone(), Target::Destination(id));
             in_the_world(world, entity)?;
+            entry::open_own(world, entity, space);
             world.start_teleport(entity, &RouteId::STATION, target)?;
         }
         Give { item, count, .. } => {

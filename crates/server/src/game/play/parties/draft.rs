@@ -3,15 +3,18 @@
 use std::{
     collections::BTreeMap,
     hash::{DefaultHasher, Hash, Hasher},
+    mem::take,
 };
 
 use farstep_shared::game::{
     name::{NameKey, PlayerName},
     party::{MOST_MEMBERS, PartyError},
 };
+use farstep_shared::teleport::CopyId;
 
 use super::{
     party::{Party, PartyId, PartyWrite},
+    private_copy::PrivateCopy,
     replica::Parties,
 };
 
@@ -53,8 +56,28 @@ impl<'a> Draft<'a> {
     /// The document that lists this character, or else a new one that lists it alone.
     pub fn own(&mut self, name: &PlayerName) -> (PartyId, &mut Party) {
         let id = self.id_of(&name.key()).unwrap_or_else(|| self.new_id(name));
-        let party = self.get(id).cloned().unwrap_or_else(|| Party { members: vec![name.clone()] });
+        let party = self
+            .get(id)
+            .cloned()
+            .unwrap_or_else(|| Party { members: vec![name.clone()], copies: Vec::new() });
         (id, self.edited.entry(id).or_insert(party))
+    }
+
+    pub fn copies(&self) -> impl Iterator<Item = &PrivateCopy> {
+        let untouched = self.saved.copies().filter(|(id, _)| !self.edited.contains_key(id));
+        untouched.map(|(_, copy)| copy).chain(self.edited.values().flat_map(|party| &party.copies))
+    }
+
+    /// The document that has this copy.
+    pub fn holder_of(&mut self, copy: CopyId) -> Option<&mut Party> {
+        let has_it = |party: &Party| party.copies.iter().any(|it| it.id == copy);
+        let edited = self.edited.iter().find(|(_, party)| has_it(party)).map(|(&id, _)| id);
+        let id = edited.or(self.saved.copy(copy).map(|(id, _)| id))?;
+        self.get_mut(id).filter(|party| has_it(party))
+    }
+
+    pub fn copy_mut(&mut self, copy: CopyId) -> Option<&mut PrivateCopy> {
+        self.holder_of(copy)?.copies.iter_mut().find(|it| it.id == copy)
     }
 
     fn new_id(&self, founder: &PlayerName) -> PartyId {
@@ -100,10 +123,15 @@ impl<'a> Draft<'a> {
             return Err(PartyError::StillInAParty);
         }
         self.check_invitation(host, guest)?;
-        if let Some(alone) = self.id_of(&guest.key()).and_then(|id| self.get_mut(id)) {
-            alone.remove(&guest.key());
+        let alone = self.id_of(&guest.key()).and_then(|id| self.get_mut(id)).map(take);
+        let party = self.own(host).1;
+        party.members.push(guest.clone());
+        // The guest's progress is given up only for the party's.
+        for copy in alone.into_iter().flat_map(|alone| alone.copies) {
+            if party.copies.iter().all(|own| own.space != copy.space) {
+                party.copies.push(copy);
+            }
         }
-        self.own(host).1.members.push(guest.clone());
         Ok(())
     }
 

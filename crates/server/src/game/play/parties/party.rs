@@ -3,6 +3,8 @@
 use farstep_shared::game::name::{NameKey, PlayerName};
 use serde::{Deserialize, Serialize};
 
+use super::private_copy::PrivateCopy;
+
 /// Names a party for as long as it lasts, in every world, backup and import.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PartyId(pub i64);
@@ -12,6 +14,9 @@ pub struct PartyId(pub i64);
 pub struct Party {
     /// The leader is first, and the others follow in the order in which they joined.
     pub members: Vec<PlayerName>,
+    /// A character who is in no party has a document to itself while it has a copy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<PrivateCopy>,
 }
 
 impl Party {
@@ -34,12 +39,17 @@ impl Party {
 
     /// What is saved of it: `None` once it has nothing worth keeping.
     pub fn kept(self) -> Option<Self> {
-        self.has_company().then_some(self)
+        (self.has_company() || !(self.members.is_empty() || self.copies.is_empty())).then_some(self)
     }
 
     /// If the leader goes, the next member leads.
     pub fn remove(&mut self, name: &NameKey) {
-        self.members.retain(|member| member.key() != *name);
+        self.lists_of_names().for_each(|list| list.retain(|member| member.key() != *name));
+    }
+
+    pub(super) fn lists_of_names(&mut self) -> impl Iterator<Item = &mut Vec<PlayerName>> {
+        let fallen = self.copies.iter_mut().flat_map(|copy| &mut copy.fallen);
+        fallen.map(|fallen| &mut fallen.sharers).chain([&mut self.members])
     }
 }
 

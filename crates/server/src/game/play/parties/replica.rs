@@ -3,9 +3,15 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use farstep_shared::game::name::{NameKey, PlayerName};
+use farstep_shared::{
+    game::name::{NameKey, PlayerName},
+    teleport::CopyId,
+};
 
-use super::party::{Party, PartyId, PartyRow, Revision};
+use super::{
+    party::{Party, PartyId, PartyRow, Revision},
+    private_copy::PrivateCopy,
+};
 use crate::game::play::admin_actions::{AdminAction, AdminActions};
 
 /// In a realm it may be half a second behind another world's write.
@@ -14,6 +20,7 @@ pub struct Parties {
     revision: Revision,
     documents: BTreeMap<PartyId, Party>,
     by_member: BTreeMap<NameKey, PartyId>,
+    by_copy: BTreeMap<CopyId, PartyId>,
 }
 
 impl Parties {
@@ -40,6 +47,16 @@ impl Parties {
         self.id_of(one).is_some_and(|id| self.id_of(other) == Some(id))
     }
 
+    /// A private copy, and the document that has it.
+    pub fn copy(&self, copy: CopyId) -> Option<(PartyId, &PrivateCopy)> {
+        let id = *self.by_copy.get(&copy)?;
+        Some((id, self.get(id)?.copies.iter().find(|it| it.id == copy)?))
+    }
+
+    pub fn copies(&self) -> impl Iterator<Item = (PartyId, &PrivateCopy)> {
+        self.by_copy.keys().filter_map(|&copy| self.copy(copy))
+    }
+
     /// Returns the document that it replaces.
     fn put(&mut self, id: PartyId, party: Option<Party>) -> Option<Party> {
         let before = self.documents.remove(&id);
@@ -49,7 +66,13 @@ impl Parties {
                 self.by_member.remove(&name);
             }
         }
+        for copy in before.iter().flat_map(|it| &it.copies) {
+            if self.by_copy.get(&copy.id) == Some(&id) {
+                self.by_copy.remove(&copy.id);
+            }
+        }
         if let Some(party) = party {
+            self.by_copy.extend(party.copies.iter().map(|copy| (copy.id, id)));
             self.by_member.extend(party.members.iter().map(|name| (name.key(), id)));
             self.documents.insert(id, party);
         }
@@ -110,7 +133,7 @@ pub fn install(world: &mut World, rows: Vec<PartyRow>) {
 
 /// A document keeps a former name until it is next written, which is safe since no other character can take that name.
 fn rename_members(party: &mut Party, admin_actions: &AdminActions) {
-    for member in &mut party.members {
+    for member in party.lists_of_names().flatten() {
         if let Some(today) = admin_actions.successor(&member.key()) {
             member.clone_from(today);
         }

@@ -140,13 +140,27 @@ fn submit(
     asker: Entity,
     edit: impl Fn(&mut Draft) -> Result<(), PartyError> + Send + Sync + 'static,
 ) -> Result<(), PartyError> {
+    submit_then(world, asker, edit, |_| ())
+}
+
+/// `then` is called once the change is saved.
+pub fn submit_then(
+    world: &mut World,
+    asker: Entity,
+    edit: impl Fn(&mut Draft) -> Result<(), PartyError> + Send + Sync + 'static,
+    then: impl FnOnce(&mut World) + Send + Sync + 'static,
+) -> Result<(), PartyError> {
     if world.resource::<SavingFails>().0 {
         return Err(PartyError::Unsaved);
     }
     let name = name_of(world, asker).clone();
     parties::change(world, OnFailure::GiveUp, edit, move |world, outcome| {
-        if let (Err(why), Some(entity)) = (outcome, world.resource::<Roster>().get(&name)) {
-            world.trigger(Notify { entity, notice: Notice::PartyRefused(why) });
+        match (outcome, world.resource::<Roster>().get(&name)) {
+            (Ok(()), _) => then(world),
+            (Err(why), Some(entity)) => {
+                world.trigger(Notify { entity, notice: Notice::PartyRefused(why) })
+            }
+            (Err(_), None) => (),
         }
     });
     Ok(())

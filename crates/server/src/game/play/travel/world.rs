@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::routes::ChangeWorld,
-    teleport::{Refusal, Registry, ReturnPoint, Route},
+    game::{catalogue::Catalogue, routes::ChangeWorld},
+    teleport::{Refusal, Registry, ReturnPoint, Route, Space},
 };
 
 use super::routes;
-use crate::teleport::Plan;
+use crate::{game::play::copies, teleport::Plan};
 
 pub(super) fn plugin(app: &mut App) {
     routes::add::<ChangeWorld>(app, |route, timings| Route {
@@ -17,8 +17,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(plan);
 }
 
-fn plan(mut plan: On<Plan<ChangeWorld>>, registry: Res<Registry>) {
+fn plan(
+    mut plan: On<Plan<ChangeWorld>>,
+    spaces: Query<&Space>,
+    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
+) -> Result {
+    let here = spaces.get(plan.entity)?;
     if registry.world().is_none() {
         plan.refusals.push(Refusal::NoSuch("This server has no other worlds.".into()));
+    } else if here.copy.is_some() {
+        plan.refusals.push(Refusal::RestrictedZone(copies::name_of(&here.id, &catalogue)));
     }
+    Ok(())
 }

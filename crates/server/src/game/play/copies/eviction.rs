@@ -1,0 +1,113 @@
+//! Takes a character to a space's exit, when the copy that it is in is not its own.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{catalogue::Catalogue, copies::CopyNews, protocol::Notice, sheet::Sheet},
+    teleport::{Copies, Journey, Location, Phase, Registry, RouteId, Space},
+};
+
+use super::{CopyRules, name_of};
+use crate::{
+    game::play::{
+        location,
+        notices::Notify,
+        parties::Parties,
+        roster::Played,
+        step::{GameSystems, between_snapshots},
+        time_of_day::TimeOfDay,
+    },
+    teleport::TeleportControl,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(FixedUpdate, watch.run_if(between_snapshots(1)).in_set(GameSystems::Think));
+}
+
+/// Also true in a space that is shared.
+fn is_own(space: &Space, copies: &Copies) -> bool {
+    space.copy == copies.0.get(&space.id).copied()
+}
+
+fn watch(
+    mut commands: Commands,
+    players: Query<(Entity, &Space, &Copies, &mut Sheet), With<Played>>,
+    (clock, rules, catalogue): (Res<TimeOfDay>, Res<CopyRules>, Res<Catalogue>),
+) {
+    for (entity, space, copies, mut sheet) in players {
+        if space.is_main() || is_own(space, copies) {
+            sheet.reborrow().map_unchanged(|it| &mut it.copies.out_at).set_if_neq(None);
+            continue;
+        }
+        let (name, latest) = (name_of(&space.id, &catalogue), clock.0.saturating_add(rules.grace));
+        match sheet.copies.out_at {
+            _ if !catalogue.is_private(space) => {
+                commands.queue(move |world: &mut World| join_the_rest(world, entity))
+            }
+            None => {
+                sheet.copies.out_at = Some(latest);
+                commands.trigger(Notify {
+                    entity,
+                    notice: Notice::Copy(CopyNews::NotYours(name, rules.grace)),
+                });
+            }
+            // The clock has been set back.
+            Some(at) if at > latest => sheet.copies.out_at = Some(latest),
+            Some(at) if at <= clock.0 => commands
+                .queue(move |world: &mut World| take_out(world, entity, CopyNews::TakenOut(name))),
+            Some(_) => (),
+        }
+    }
+}
+
+/// New content has made a private space a shared one.
+fn join_the_rest(world: &mut World, character: Entity) {
+    let mut spot = location::of(world, character);
+    spot.space.copy = None;
+    force(world, character, spot);
+}
+
+/// It does nothing to one who is dead or in flight, since both are about to be moved anyway.
+pub fn take_out(world: &mut World, entity: Entity, news: CopyNews) {
+    if force(world, entity, exit(world, entity)) {
+        world.trigger(Notify { entity, notice: Notice::Copy(news) });
+    }
+}
+
+fn force(world: &mut World, character: Entity, to: Location) -> bool {
+    world.get::<Journey>(character).is_none_or(|it| it.phase() != Phase::Departing)
+        && world.force_teleport(character, &RouteId::FORCED, to).is_ok()
+}
+
+fn exit(world: &World, character: Entity) -> Location {
+    let (space, sheet) = world.entity(character).components::<(&Space, &Sheet)>();
+    let (catalogue, registry) = (world.resource::<Catalogue>(), world.resource::<Registry>());
+    let exit =
+        catalogue.spaces.get(&space.id).and_then(|it| registry.destination(it.exit.as_ref()?));
+    exit.map_or_else(|| sheet.home(catalogue, registry).0, |it| it.location())
+}
+
+/// Before a login: puts a character at the exit, unless the copy that it was saved in is still its place.
+pub fn wake(world: &mut World, entity: Entity) {
+    let (space, copies, sheet) = world.entity(entity).components::<(&Space, &Copies, &Sheet)>();
+    let (catalogue, now) = (world.resource::<Catalogue>(), world.resource::<TimeOfDay>().0);
+    if !catalogue.is_private(space) {
+        if space.copy.is_some() {
+            let shared = Space::new(space.id.clone());
+            world.entity_mut(entity).insert(shared);
+        }
+        return;
+    }
+    let copy = space.copy.and_then(|id| world.resource::<Parties>().copy(id));
+    let name = name_of(&space.id, catalogue);
+    let news = if copy.is_none_or(|(_, copy)| world.resource::<CopyRules>().has_run_out(copy, now))
+    {
+        CopyNews::Ended(name)
+    } else if is_own(space, copies) || sheet.copies.out_at.is_some_and(|at| now < at) {
+        return;
+    } else {
+        CopyNews::TakenOut(name)
+    };
+    let exit = exit(world, entity);
+    world.entity_mut(entity).insert((Transform::from(exit.stance()), exit.space));
+    world.trigger(Notify { entity, notice: Notice::Copy(news) });
+}

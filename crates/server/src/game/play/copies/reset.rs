@@ -1,0 +1,99 @@
+//! The leader's right to end the party's copy of a space, so that it starts afresh.
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{
+        catalogue::Catalogue,
+        copies::{CopyNews, ResetError},
+        party::PartyError,
+        protocol::{Notice, ServerMessage},
+        spaces::ISLAND,
+    },
+    teleport::{Registry, SpaceId},
+};
+
+use super::{copy_of, is_here, name_of, occupancy::Occupied};
+use crate::{
+    game::play::{
+        account::Account,
+        notices::{Notify, Unread},
+        parties::{Draft, Parties, Party, PartyChanged},
+        party::membership,
+        roster::Roster,
+    },
+    teleport::Owner,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|changed: On<PartyChanged>, mut commands: Commands, roster: Res<Roster>| {
+        let PartyChanged { before, after, .. } = &*changed;
+        if (before.leader(), &before.copies) != (after.leader(), &after.copies) {
+            for leader in [before, after].into_iter().filter_map(|it| roster.get(it.leader()?)) {
+                commands.run_system_cached_with(offer, leader);
+            }
+        }
+    })
+    .add_observer(|played: On<Insert, Owner>, mut commands: Commands| {
+        commands.run_system_cached_with(offer, played.entity);
+    });
+}
+
+/// Tells a player which spaces they could reset.
+fn offer(
+    In(character): In<Entity>,
+    mut players: Query<(&Account, &mut Unread), With<Owner>>,
+    (parties, catalogue): (Res<Parties>, Res<Catalogue>),
+) {
+    let Ok((account, mut unread)) = players.get_mut(character) else { return };
+    let copies =
+        document_of(&parties, account).filter(|it| it.is_led_by(&account.name.key())).into_iter();
+    let spent = copies
+        .flat_map(|it| &it.copies)
+        .filter(|it| it.empty_since.is_some() && !it.fallen.is_empty());
+    let spaces = spent.map(|copy| catalogue.former_spaces.today(copy.space.clone()));
+    unread.0.push(ServerMessage::Resettable(spaces.collect()));
+}
+
+fn document_of<'a>(parties: &'a Parties, account: &Account) -> Option<&'a Party> {
+    parties.get(parties.id_of(&account.name.key())?)
+}
+
+pub fn reset(world: &mut World, leader: Entity, space: SpaceId) -> Result<(), PartyError> {
+    let catalogue = world.resource::<Catalogue>();
+    let space = catalogue.former_spaces.today(space);
+    let name = name_of(&space, catalogue);
+    match catalogue.spaces.get(&space) {
+        None if space.as_str() != ISLAND => {
+            return Err(ResetError::NoSuchSpace(space.to_string()).into());
+        }
+        rules if !rules.is_some_and(|it| it.is_private) => {
+            return Err(ResetError::Shared(name).into());
+        }
+        _ => (),
+    }
+    let account = world.entity(leader).components::<&Account>();
+    let party = document_of(world.resource(), account);
+    let copy = party.and_then(|party| copy_of(party, &space, &catalogue.former_spaces));
+    let copy = copy.ok_or(ResetError::NoCopy(name.clone()))?;
+    let (id, own, members) = (copy.id, account.name.key(), party.map(|it| it.members.clone()));
+    // This world knows who is in its own copies before the document does.
+    let is_empty_here = is_here(copy, world.resource::<Registry>())
+        .then(|| !world.resource::<Occupied>().0.contains(&id));
+    let news = CopyNews::Reset(name.clone());
+    let edit = move |draft: &mut Draft| {
+        let Some(party) = draft.holder_of(id) else { return Ok(()) };
+        if !party.is_led_by(&own) {
+            return Err(PartyError::NotLeader);
+        }
+        let ended = party.copies.extract_if(.., |copy| copy.id == id).next();
+        let is_empty = is_empty_here.unwrap_or(ended.is_some_and(|it| it.empty_since.is_some()));
+        is_empty.then_some(()).ok_or(ResetError::Occupied(name.clone()).into())
+    };
+    membership::submit_then(world, leader, edit, move |world| {
+        for member in members.into_iter().flatten() {
+            if let Some(entity) = world.resource::<Roster>().get(&member) {
+                world.trigger(Notify { entity, notice: Notice::Copy(news.clone()) });
+            }
+        }
+    })
+}

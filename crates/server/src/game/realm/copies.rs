@@ -1,0 +1,172 @@
+//! A private copy is played in one world. Whoever stands in it in any other is carried there, unless that world
+//! can no longer have it, and then the copy comes here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+use farstep_shared::{
+    game::{catalogue::Catalogue, copies::CopyNews, name::NameKey},
+    teleport::{CopyId, Crossing, Journey, Obstacle, Phase, Registry, Space, WorldId},
+};
+
+use super::{crossing::CrossingEnded, drain, reservations, worlds::Worlds};
+use crate::{
+    game::play::{
+        account::Account,
+        copies::{self, eviction},
+        location,
+        parties::{self, Draft, OnFailure, Parties, PrivateCopy},
+        step::{GameSystems, between_snapshots},
+        time_of_day::TimeOfDay,
+    },
+    teleport::{Owner, TeleportControl, crossing},
+};
+
+/// Ten seconds.
+const SNAPSHOTS_PER_SWEEP: u32 = 100;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Strays>()
+        .add_observer(|ended: On<CrossingEnded>, mut strays: ResMut<Strays>| {
+            if strays.carried.remove(&ended.name.key()) && ended.turned_back.is_some() {
+                strays.turned_back.insert(ended.name.key());
+            }
+        })
+        .add_systems(
+            FixedUpdate,
+            (
+                find_strays.run_if(between_snapshots(1)).run_if(not(drain::is_under_way)),
+                empty_abandoned.run_if(between_snapshots(SNAPSHOTS_PER_SWEEP)),
+            )
+                .in_set(GameSystems::Think),
+        );
+}
+
+/// The characters that stand in a copy of another world's.
+#[derive(Resource, Default)]
+struct Strays {
+    carried: BTreeSet<NameKey>,
+    turned_back: BTreeSet<NameKey>,
+}
+
+/// On a stray for whom an answer is awaited.
+#[derive(Component)]
+struct Waiting;
+
+/// The other world that one who enters this copy must cross to. A world that is down has nobody in its copies, and an
+/// empty copy need not wait for a world that takes no travellers.
+pub(super) fn world_to_enter<'a>(copy: &'a PrivateCopy, worlds: &Worlds) -> Option<&'a WorldId> {
+    copy.world.as_ref().filter(|&there| *there != worlds.here).filter(|there| {
+        match worlds.obstacle(there) {
+            Some(Obstacle::Down) => false,
+            Some(Obstacle::Draining | Obstacle::Incompatible) => copy.empty_since.is_none(),
+            _ => true,
+        }
+    })
+}
+
+fn find_strays(
+    mut commands: Commands,
+    players: Query<(Entity, &Space, Option<&Journey>), (With<Owner>, Without<Waiting>)>,
+    (parties, registry, worlds): (Res<Parties>, Res<Registry>, Res<Worlds>),
+) {
+    for (character, space, journey) in players.iter().filter(|_| !worlds.is_cut_off) {
+        if let Some((_, copy)) = space.copy.and_then(|id| parties.copy(id))
+            && !copies::is_here(copy, &registry)
+            && journey.is_none_or(|it| it.phase() != Phase::Departing)
+        {
+            let (id, here) = (copy.id, worlds.here.clone());
+            let is_closing = |there: &WorldId| worlds.obstacle(there) == Some(Obstacle::Draining);
+            let is_free = world_to_enter(copy, &worlds).is_none_or(is_closing);
+            let seen = (copy.world.clone(), copy.empty_since);
+            // Even a change of nothing brings the newest documents, which may say that the copy is here after all.
+            let edit = move |draft: &mut Draft| {
+                if let Some(copy) = draft
+                    .copy_mut(id)
+                    .filter(|it| is_free && (it.world.clone(), it.empty_since) == seen)
+                {
+                    (copy.world, copy.empty_since) = (Some(here.clone()), None);
+                }
+                Ok(())
+            };
+            commands.entity(character).insert(Waiting);
+            commands.queue(move |world: &mut World| {
+                parties::change(world, OnFailure::Retry, edit, move |world, _| {
+                    if carry(world, character, id).is_none() {
+                        stop_waiting(world, character);
+                    }
+                })
+            });
+        }
+    }
+}
+
+fn stop_waiting(world: &mut World, character: Entity) {
+    if let Ok(mut character) = world.get_entity_mut(character) {
+        character.remove::<Waiting>();
+    }
+}
+
+fn is_still_inside(world: &World, character: Entity, copy: CopyId) -> bool {
+    Space::of(world, character).copy == Some(copy)
+        && world.get::<Owner>(character).is_some()
+        && world.get::<Journey>(character).is_none_or(|it| it.phase() != Phase::Departing)
+}
+
+/// Returns `Some` if it has asked for a place in the copy's world.
+fn carry(world: &mut World, character: Entity, id: CopyId) -> Option<()> {
+    let (_, copy) =
+        world.resource::<Parties>().copy(id).filter(|_| is_still_inside(world, character, id))?;
+    let (worlds, route) = (world.resource::<Worlds>(), drain::route(world)?);
+    let to = world_to_enter(copy, worlds)?.clone();
+    let (obstacle, name) = (worlds.obstacle(&to), world.get::<Account>(character)?.name.key());
+    if matches!(obstacle, Some(Obstacle::Draining | Obstacle::NoDatabase)) {
+        return None;
+    }
+    let news = CopyNews::OutOfReach(copies::name_of(&copy.space, world.resource::<Catalogue>()));
+    if world.resource_mut::<Strays>().turned_back.remove(&name) || obstacle.is_some() {
+        eviction::take_out(world, character, news);
+        return None;
+    }
+    _ = world.cancel_teleport(character);
+    reservations::when_known(world, character, to.clone(), route.clone(), move |world, place| {
+        stop_waiting(world, character);
+        if !is_still_inside(world, character, id) {
+            return;
+        }
+        let (spot, crossing) = (location::of(world, character), Crossing::to(to).falling_back());
+        match place.and_then(|()| crossing::force(world, character, route, spot, crossing)) {
+            Ok(()) => _ = world.resource_mut::<Strays>().carried.insert(name),
+            Err(_) => eviction::take_out(world, character, news),
+        }
+    });
+    Some(())
+}
+
+/// A world that has gone down has not said that its copies are empty, and without that they would never end.
+fn empty_abandoned(
+    mut commands: Commands,
+    (parties, worlds): (Res<Parties>, Res<Worlds>),
+    clock: Res<TimeOfDay>,
+) {
+    let is_gone =
+        |there: &WorldId| *there != worlds.here && worlds.obstacle(there) == Some(Obstacle::Down);
+    let abandoned = parties
+        .copies()
+        .filter(|(_, it)| it.empty_since.is_none() && it.world.as_ref().is_none_or(is_gone));
+    let abandoned: BTreeMap<_, _> =
+        abandoned.map(|(_, copy)| (copy.id, copy.world.clone())).collect();
+    if abandoned.is_empty() {
+        return;
+    }
+    let now = clock.0;
+    let edit = move |draft: &mut Draft| {
+        for (&id, there) in &abandoned {
+            if let Some(copy) = draft.copy_mut(id).filter(|it| it.world == *there) {
+                copy.empty_since.get_or_insert(now);
+            }
+        }
+        Ok(())
+    };
+    commands.queue(|world: &mut World| parties::change(world, OnFailure::GiveUp, edit, |_, _| ()));
+}

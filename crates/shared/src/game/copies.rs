@@ -1,0 +1,45 @@
+//! Private copies, as players and saves know them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use crate::teleport::{CopyId, Countdown};
+
+/// What a character's save has of private copies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CopyNotes {
+    /// For each copy, how many of its fallen monsters the character has had its share of. The oldest is first.
+    pub rewarded: Vec<(CopyId, usize)>,
+    /// While it stands in a copy that is not its own: when it is taken out, as the time since 1970.
+    pub out_at: Option<Duration>,
+}
+
+/// Each has the name of the space.
+#[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
+pub enum CopyNews {
+    #[error("{} is no longer yours here. You will be taken out in {}.", .0, Countdown(*.1))]
+    NotYours(String, Duration),
+    #[error("{0} was no longer yours, so you have been taken outside.")]
+    TakenOut(String),
+    #[error("{0} has ended, or been reset, since you left. You are outside it.")]
+    Ended(String),
+    #[error("{0} is in a world that cannot take you now, so you have been taken outside.")]
+    OutOfReach(String),
+    #[error("{0} has been reset. It starts afresh when you next go in.")]
+    Reset(String),
+}
+
+/// Why a copy is not reset. Each has the name of the space, or the word that was given for one.
+#[derive(Clone, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ResetError {
+    #[error("There is no space called {0}.")]
+    NoSuchSpace(String),
+    #[error("{0} is shared by everyone, and cannot be reset.")]
+    Shared(String),
+    #[error("{0} is as it began, so there is nothing to reset.")]
+    NoCopy(String),
+    #[error("{0} cannot be reset while anyone is in it.")]
+    Occupied(String),
+}
