@@ -9,6 +9,7 @@ pub mod model;
 mod operator;
 mod players;
 mod realm;
+mod undercroft;
 pub mod wiring;
 
 use std::{
@@ -40,6 +41,7 @@ use tempfile::TempDir;
 pub use client::ClientKind;
 pub use farstep_shared::teleport::testing::{LinkConditions, STEP};
 pub use hunting::*;
+pub use undercroft::WARDENS_DROP;
 
 pub use disk::MemoryDisk;
 pub use realm::{Host, PINNED, REALM_CONTENT};

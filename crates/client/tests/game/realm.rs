@@ -2,6 +2,7 @@
 //! modelled database. `processes` alone runs the programs themselves, on PostgreSQL.
 
 mod cases;
+mod copies;
 mod crossing;
 mod draining;
 mod gifts;

@@ -4,6 +4,7 @@ mod advice;
 mod backups;
 mod chat;
 mod combat;
+mod copies;
 mod deleting;
 mod formerly;
 mod gates;

@@ -117,8 +117,9 @@ fn a_saved_point_whose_space_is_gone_leads_home_with_a_notice() {
         record.sheet.marks.set("loft".parse().unwrap(), gone.clone());
         record.stance = gone;
     });
-    game.rejoin(ada);
-    assert!(game.expect(ada, "notice")["text"].as_str().unwrap().contains("sent home"));
+    game.connect(ada, None);
+    game.advance(seconds(2.0));
+    assert!(game.expect(ada, "notice")["message"].as_str().unwrap().contains("sent home"));
     game.assert_at(ada, HOME);
 
     game.place(ada, TIDEWATCH);

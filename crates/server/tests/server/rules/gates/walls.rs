@@ -54,18 +54,27 @@ fn no_home_is_bound_and_no_quest_taken_through_a_wall() {
 }
 
 #[test]
-fn all_that_the_island_has_works_from_every_spot_in_its_reach() {
+fn all_that_the_game_has_works_from_every_spot_in_its_reach() {
     let catalogue = &CONTENT.catalogue;
-    let things = (CONTENT.atlas.stations.iter().map(|it| it.position))
-        .chain(catalogue.gates.values().map(|it| it.at.position))
-        .chain(catalogue.hearths.values().map(|it| it.position))
-        .chain(catalogue.quests.values().map(|it| it.giver_stands.position));
-    for thing in things {
+    let things = (CONTENT.atlas.stations.iter().map(|it| (&it.space, it.position, None)))
+        .chain(catalogue.gates.values().map(|it| (&it.space, it.at.position, Some(it))))
+        .chain(catalogue.hearths.values().map(|it| (&it.arrival.space, it.position, None)))
+        .chain(
+            catalogue
+                .quests
+                .values()
+                .map(|it| (&it.giver_stands.space, it.giver_stands.position, None)),
+        );
+    for (space, thing, gate) in things {
+        let ground = CONTENT.grounds.of(space);
         let grid =
             (0..17 * 17).map(|it| 0.5 * Vec3::new((it % 17 - 8) as f32, 0.0, (it / 17 - 8) as f32));
-        let spots = grid.filter_map(|offset| CONTENT.grounds.island().footing(thing + offset).ok());
-        for spot in spots.filter(|spot| spot.distance(thing) <= 4.0) {
-            assert!(!CONTENT.grounds.island().is_walled_off(spot, thing), "{thing} from {spot}");
+        let spots = grid.filter_map(|offset| ground.footing(thing + offset).ok());
+        // A gate's reach is in front of it.
+        for spot in
+            spots.filter(|&spot| gate.map_or(spot.distance(thing) <= 4.0, |it| it.reaches(spot)))
+        {
+            assert!(!ground.is_walled_off(spot, thing), "{thing} from {spot}");
         }
     }
 }
