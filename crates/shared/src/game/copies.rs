@@ -1,20 +1,11 @@
-//! Private copies, as players and saves know them.
+//! Private copies, as players are told of them.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::teleport::{CopyId, Countdown};
-
-/// What a character's save has of private copies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CopyNotes {
-    /// For each copy, how many of its fallen monsters the character has had its share of. The oldest is first.
-    pub rewarded: Vec<(CopyId, usize)>,
-    /// While it stands in a copy that is not its own: when it is taken out, as the time since 1970.
-    pub out_at: Option<Duration>,
-}
+use crate::teleport::Countdown;
 
 /// Each has the name of the space.
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]

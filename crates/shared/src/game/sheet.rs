@@ -1,6 +1,9 @@
 //! What a character owns and has done. Only its owner's client is told.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,7 +13,6 @@ use super::{
     catalogue::{
         Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Renames, Stacks,
     },
-    copies::CopyNotes,
     marks::{MarkLimit, Marks},
     name::NameKey,
     recent::RecentActs,
@@ -19,7 +21,7 @@ use super::{
 };
 use crate::id::title;
 use crate::teleport::{
-    CheckRequirement, Destination, DestinationId, Journey, Location, Registry, Requirement,
+    CheckRequirement, CopyId, Destination, DestinationId, Journey, Location, Registry, Requirement,
     RequirementKind, ReturnPoint, Space, Station, WorldId,
 };
 
@@ -62,8 +64,12 @@ pub struct Sheet {
     /// The runes that have been given back for a gate, until the player is told.
     #[serde(default)]
     pub untold_refund: Option<Stacks>,
+    /// For each private copy, how many of its falls the character has had its share of. The oldest is first.
     #[serde(default)]
-    pub copies: CopyNotes,
+    pub rewarded: Vec<(CopyId, usize)>,
+    /// Set in a save alone: how much longer it may stay in a copy that is no longer its own.
+    #[serde(default)]
+    pub overstay: Option<Duration>,
     /// Set in a save alone. In the world its parts are components.
     #[serde(default)]
     pub recent: Option<RecentActs>,

@@ -84,8 +84,8 @@ pub enum Refusal {
     /// The point lies in the zone or the space of this name, which is closed to the character.
     #[error("You can't teleport into {0}.")]
     NoEntry(String),
-    /// The server can make no more private copies of the space of this name.
-    #[error("Too many others are in {0}. Try again later.")]
+    /// The server cannot make a private copy of the space of this name now.
+    #[error("{0} has no room for you now. Try again later.")]
     NoCopy(String),
     /// There is nowhere to stand at the point.
     #[error("There is no room to stand there.")]

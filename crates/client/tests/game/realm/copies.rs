@@ -80,7 +80,7 @@ fn one_for_whom_the_copys_world_has_no_room_wakes_at_the_exit() {
     game.log_out(bob);
     game.advance(seconds(2.0));
     game.at("east").join("cy");
-    game.at("west").rejoin(bob);
+    game.at("west").connect(bob, None);
     assert!(words(game.expect(bob, "notice")).contains("cannot take you now"));
     game.expect(bob, "teleported");
     assert_in(&mut game, bob, "west", arrival_of("undercroft_stair"));
@@ -119,4 +119,16 @@ fn a_leader_in_another_world_resets_a_copy_only_once_it_is_empty() {
     assert!(game.notice(ada, "reset undercroft").contains("has been reset"));
     game.advance(seconds(1.0));
     assert_ne!(game.go_down(bob), copy);
+}
+
+#[test]
+fn a_copy_whose_world_stays_down_ends_in_its_time() {
+    let mut game = two_worlds(&["copies.linger=20s"]);
+    let [ada] = party(&mut game, [("east", "ada")]);
+    game.go_down(ada);
+    game.advance(seconds(1.0));
+    game.kill_world("east", false);
+    game.advance(LEASE + seconds(42.0));
+    game.at("west").rejoin(ada);
+    assert_in(&mut game, ada, "west", arrival_of("undercroft_stair"));
 }

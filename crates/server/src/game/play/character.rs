@@ -20,7 +20,7 @@ use super::{
     account::Account,
     chat::Mute,
     combat::Fighter,
-    copies::ownership,
+    copies::{eviction::Overstay, ownership},
     gifts, inheritance,
     movement::Speed,
     notices::Unread,
@@ -60,6 +60,7 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     deposit::settle(world, &account.name, &mut sheet);
     gifts::hold_back(world, &account.name, &mut sheet);
     let RecentActs { speech, offers } = sheet.recent.take().unwrap_or_default();
+    let overstay = sheet.overstay.take();
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     let stance = world.resource::<Catalogue>().today(stance);
     // The world may have changed under a save.
@@ -83,6 +84,9 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let unread = Unread(notices.into_iter().map(ServerMessage::Notice).collect());
     let social = (unread, speech, offers, PastOffers::default(), mute);
     let character = world.spawn((account, sheet, social, public, motion, travel, combat)).id();
+    if let Some(left) = overstay {
+        world.entity_mut(character).insert(Overstay(left));
+    }
     ownership::assign(world, character);
     character
 }

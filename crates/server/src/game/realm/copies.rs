@@ -1,7 +1,11 @@
 //! A private copy is played in one world. Whoever stands in it in any other is carried there, unless that world
 //! can no longer have it, and then the copy comes here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -13,11 +17,10 @@ use super::{crossing::CrossingEnded, drain, reservations, worlds::Worlds};
 use crate::{
     game::play::{
         account::Account,
-        copies::{self, eviction},
+        copies::{self, CopyRules, eviction},
         location,
         parties::{self, Draft, OnFailure, Parties, PrivateCopy},
         step::{GameSystems, between_snapshots},
-        time_of_day::TimeOfDay,
     },
     teleport::{Owner, TeleportControl, crossing},
 };
@@ -36,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
             FixedUpdate,
             (
                 find_strays.run_if(between_snapshots(1)).run_if(not(drain::is_under_way)),
-                empty_abandoned.run_if(between_snapshots(SNAPSHOTS_PER_SWEEP)),
+                end_abandoned.run_if(between_snapshots(SNAPSHOTS_PER_SWEEP)),
             )
                 .in_set(GameSystems::Think),
         );
@@ -143,30 +146,30 @@ fn carry(world: &mut World, character: Entity, id: CopyId) -> Option<()> {
     Some(())
 }
 
-/// A world that has gone down has not said that its copies are empty, and without that they would never end.
-fn empty_abandoned(
+/// A world that is gone for good cannot end its copies. The others do, once it has been down for as long as one lingers.
+fn end_abandoned(
     mut commands: Commands,
     (parties, worlds): (Res<Parties>, Res<Worlds>),
-    clock: Res<TimeOfDay>,
+    (time, rules): (Res<Time>, Res<CopyRules>),
+    mut since: Local<BTreeMap<CopyId, Duration>>,
 ) {
     let is_gone =
         |there: &WorldId| *there != worlds.here && worlds.obstacle(there) == Some(Obstacle::Down);
-    let abandoned = parties
-        .copies()
-        .filter(|(_, it)| it.empty_since.is_none() && it.world.as_ref().is_none_or(is_gone));
-    let abandoned: BTreeMap<_, _> =
-        abandoned.map(|(_, copy)| (copy.id, copy.world.clone())).collect();
-    if abandoned.is_empty() {
-        return;
-    }
-    let now = clock.0;
-    let edit = move |draft: &mut Draft| {
-        for (&id, there) in &abandoned {
-            if let Some(copy) = draft.copy_mut(id).filter(|it| it.world == *there) {
-                copy.empty_since.get_or_insert(now);
-            }
+    let known = take(&mut *since);
+    for (_, copy) in parties.copies().filter(|(_, copy)| copy.world.as_ref().is_none_or(is_gone)) {
+        let (id, there) = (copy.id, copy.world.clone());
+        let first_seen = known.get(&id).copied().unwrap_or(time.elapsed());
+        since.insert(id, first_seen);
+        if time.elapsed() - first_seen >= rules.linger {
+            let edit = move |draft: &mut Draft| {
+                if let Some(party) = draft.holder_of(id) {
+                    party.copies.retain(|copy| copy.id != id || copy.world != there);
+                }
+                Ok(())
+            };
+            commands.queue(|world: &mut World| {
+                parties::change(world, OnFailure::GiveUp, edit, |_, _| ())
+            });
         }
-        Ok(())
-    };
-    commands.queue(|world: &mut World| parties::change(world, OnFailure::GiveUp, edit, |_, _| ()));
+    }
 }

@@ -33,7 +33,10 @@ use crate::{
         chat::Mute,
         claim::{self, Wanted},
         combat::TeleblockChanged,
-        copies::rewards::Rewarded,
+        copies::{
+            eviction::{Overstay, OverstayBegun},
+            rewards::Rewarded,
+        },
         gifts::{Transfer, Transfers},
         outage::SavingFails,
         roster::Roster,
@@ -64,6 +67,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<DepositSettled, ()>)
     .add_observer(save_at_once::<TeleblockChanged, ()>)
     .add_observer(save_at_once::<Insert, Owner>)
+    .add_observer(save_at_once::<OverstayBegun, ()>)
     .add_observer(save_at_once::<Rewarded, ()>)
     .add_observer(save_at_once::<SaveNow, ()>)
     .add_observer(save_link)
@@ -152,6 +156,7 @@ struct Character {
     mute: &'static Mute,
     recent_speech: &'static RecentSpeech,
     journey: Option<&'static Journey>,
+    overstay: Option<&'static Overstay>,
 }
 
 #[derive(SystemParam)]
@@ -198,6 +203,9 @@ impl Saver<'_, '_> {
         }
         if let Some(recent) = RecentActs::of(character.recent_speech, &save.recent_offers) {
             sheet.recent = Some(recent);
+        }
+        if let Some(&Overstay(left)) = character.overstay {
+            sheet.overstay = Some(left);
         }
         let formerly = former_ids(&sheet, &self.catalogue.former);
         if formerly != sheet.formerly {
@@ -352,6 +360,7 @@ fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Enti
     cooldowns.resume(offline, world.resource::<Routes>());
     let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
     sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));
+    sheet.overstay = sheet.overstay.map(|left| left.saturating_sub(offline));
     let fetch = Fetch {
         is_untouched: handoff.is_none().into(),
         // A realm's database dates saves by its own clock.

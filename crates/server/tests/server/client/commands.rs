@@ -82,6 +82,7 @@ fn obey(world: &mut World) {
             ["gate", spell] => order(world, Order::OpenGate(spell.into())),
             ["enter", gate] => world.trigger(GateId::from(gate).request()),
             ["lead", spell] => world.trigger(routes::lead(&spell.into())),
+            ["reset", space] => order(world, Order::Social(Social::Reset(space.into()))),
             ["leave"] => order(world, Order::Social(Social::LeaveParty)),
             ["party", ref words @ ..] => {
                 order(world, Order::Social(Social::TellParty(words.join(" "))))

@@ -290,8 +290,7 @@ fn no_copy_is_opened_while_saving_fails() {
     game.disk.set_full(true);
     game.op("give ada law_rune 1");
     game.advance(seconds(2.0));
-    let refusal = game.refusal(ada, "enter undercroft_gate");
-    assert!(refusal["message"].as_str().unwrap().contains("while saving fails"), "{refusal}");
+    assert_eq!(game.refusal(ada, "enter undercroft_gate")["reason"], "no_copy");
     game.disk.set_full(false);
     game.advance(seconds(3.0));
     game.go_down(ada);

@@ -170,6 +170,7 @@ fn an_old_character_with_such_a_name_logs_in_and_every_command_can_name_it() {
         for command in [
             "status {}",
             "place {} -140 90",
+            "place {} 17 30 --space inn",
             "network obelisk {}",
             "teleblock {} 5s",
             "teleblock -- {} 1m 5s",

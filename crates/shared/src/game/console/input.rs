@@ -101,11 +101,24 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
 }
 
 /// Puts a `--` before the words that are arguments, even a player's name such as `--help`. That is any
-/// command's only word, and every word but its switches for a command with no flag that takes a value.
+/// command's only word, and every word but its flags for a command with no flag that takes several values.
 fn mark_arguments(command: &clap::Command, words: &mut Vec<String>) {
     let flags = || command.get_arguments().filter(|arg| !arg.is_positional());
-    let is_switch = |word: &String| {
-        flags().any(|flag| word.strip_prefix("--").is_some_and(|it| flag.get_long() == Some(it)))
+    let flag = |word: &str| {
+        flags().find(|flag| flag.get_long().is_some() && flag.get_long() == word.strip_prefix("--"))
+    };
+    let takes_several =
+        flags().any(|flag| flag.get_num_args().is_some_and(|it| it.max_values() > 1));
+    if !takes_several && words.len() > 1 + command.get_positionals().count() {
+        let takes_one = |word: &String| flag(word).is_some_and(|it| it.get_action().takes_values());
+        if let Some(place) = words[..words.len() - 1].iter().rposition(takes_one) {
+            let value = words.remove(place + 1);
+            words[place] += &format!("={value}");
+        }
+    }
+    let is_switch = |word: &String| match word.split_once('=') {
+        Some((name, _)) => flag(name).is_some_and(|it| it.get_action().takes_values()),
+        None => flag(word).is_some_and(|it| !it.get_action().takes_values()),
     };
     // If the line has a `--` of its own for that purpose, it has one word too many.
     let switches = words.iter().skip(3).filter(|word| is_switch(word)).count();
@@ -113,7 +126,7 @@ fn mark_arguments(command: &clap::Command, words: &mut Vec<String>) {
         && words.len() - switches > 1 + command.get_positionals().count();
     if words.len() == 2 && !has_marker {
         words.insert(1, "--".into());
-    } else if !flags().any(|flag| flag.get_action().takes_values()) {
+    } else if !takes_several {
         // The word after the line's own marker is an argument, whatever it looks like.
         let end = if has_marker { words.len().min(3) } else { 1 };
         let marked: Vec<_> = words.drain(1..end).collect();

@@ -81,7 +81,6 @@ pub enum CharacterCommand {
     Status { name: PlayerName },
     /// Teleport a character to a point, with no checks
     Place {
-        #[arg(allow_hyphen_values = true)]
         name: PlayerName,
         #[arg(allow_negative_numbers = true, value_parser = coordinate)]
         x: f32,

@@ -38,13 +38,9 @@ fn reserve(
     let (character, space) = (asked.entity, asked.space.clone());
     let (name, to) =
         (name_of(&space.id, &catalogue), asked.world.as_ref().or(registry.world()).cloned());
-    asked.answer = if saving.0 {
-        Some(Err(Refusal::Forbidden(format!(
-            "{name} cannot be opened while saving fails. Try again later."
-        ))))
-    } else if opening.contains(character) {
+    asked.answer = if opening.contains(character) && !saving.0 {
         None
-    } else if is_full(parties.copies().map(|(_, copy)| copy), to.as_ref(), rules.most) {
+    } else if saving.0 || is_full(parties.copies().map(|(_, copy)| copy), to.as_ref(), rules.most) {
         Some(Err(Refusal::NoCopy(name)))
     } else {
         let most = rules.most;

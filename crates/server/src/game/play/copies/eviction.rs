@@ -1,26 +1,24 @@
 //! Takes a character to a space's exit, when the copy that it is in is not its own.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Catalogue, copies::CopyNews, protocol::Notice, sheet::Sheet},
     teleport::{Copies, Journey, Location, Phase, Registry, RouteId, Space},
 };
 
-use super::{CopyRules, name_of};
+use super::{CopyRules, is_here, name_of};
 use crate::{
     game::play::{
-        location,
-        notices::Notify,
-        parties::Parties,
-        roster::Played,
-        step::{GameSystems, between_snapshots},
+        location, notices::Notify, parties::Parties, roster::Played, step::GameSystems,
         time_of_day::TimeOfDay,
     },
     teleport::TeleportControl,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, watch.run_if(between_snapshots(1)).in_set(GameSystems::Think));
+    app.add_systems(FixedUpdate, watch.in_set(GameSystems::Think));
 }
 
 /// Also true in a space that is shared.
@@ -28,36 +26,42 @@ fn is_own(space: &Space, copies: &Copies) -> bool {
     space.copy == copies.0.get(&space.id).copied()
 }
 
+/// On a character in a copy that is not its own: how much longer it may stay. It runs down while the character is away.
+#[derive(Component, Clone, Copy)]
+pub struct Overstay(pub Duration);
+
 fn watch(
     mut commands: Commands,
-    players: Query<(Entity, &Space, &Copies, &mut Sheet), With<Played>>,
-    (clock, rules, catalogue): (Res<TimeOfDay>, Res<CopyRules>, Res<Catalogue>),
+    players: Query<(Entity, &Space, &Copies, Option<&mut Overstay>), With<Played>>,
+    (time, rules, catalogue): (Res<Time>, Res<CopyRules>, Res<Catalogue>),
 ) {
-    for (entity, space, copies, mut sheet) in players {
-        if space.is_main() || is_own(space, copies) {
-            sheet.reborrow().map_unchanged(|it| &mut it.copies.out_at).set_if_neq(None);
-            continue;
-        }
-        let (name, latest) = (name_of(&space.id, &catalogue), clock.0.saturating_add(rules.grace));
-        match sheet.copies.out_at {
+    for (entity, space, copies, overstay) in players {
+        let name = || name_of(&space.id, &catalogue);
+        match (space.is_main() || is_own(space, copies), overstay) {
+            (true, None) => (),
+            (true, Some(_)) => _ = commands.entity(entity).remove::<Overstay>(),
             _ if !catalogue.is_private(space) => {
                 commands.queue(move |world: &mut World| join_the_rest(world, entity))
             }
-            None => {
-                sheet.copies.out_at = Some(latest);
-                commands.trigger(Notify {
-                    entity,
-                    notice: Notice::Copy(CopyNews::NotYours(name, rules.grace)),
-                });
+            (false, None) => {
+                commands.entity(entity).insert(Overstay(rules.grace));
+                let notice = Notice::Copy(CopyNews::NotYours(name(), rules.grace));
+                commands.trigger(Notify { entity, notice });
+                commands.trigger(OverstayBegun(entity));
             }
-            // The clock has been set back.
-            Some(at) if at > latest => sheet.copies.out_at = Some(latest),
-            Some(at) if at <= clock.0 => commands
-                .queue(move |world: &mut World| take_out(world, entity, CopyNews::TakenOut(name))),
-            Some(_) => (),
+            (false, Some(mut left)) => {
+                left.0 = left.0.saturating_sub(time.delta());
+                if left.0.is_zero() {
+                    let news = CopyNews::TakenOut(name());
+                    commands.queue(move |world: &mut World| take_out(world, entity, news));
+                }
+            }
         }
     }
 }
+
+#[derive(EntityEvent)]
+pub struct OverstayBegun(pub Entity);
 
 /// New content has made a private space a shared one.
 fn join_the_rest(world: &mut World, character: Entity) {
@@ -88,7 +92,8 @@ fn exit(world: &World, character: Entity) -> Location {
 
 /// Before a login: puts a character at the exit, unless the copy that it was saved in is still its place.
 pub fn wake(world: &mut World, entity: Entity) {
-    let (space, copies, sheet) = world.entity(entity).components::<(&Space, &Copies, &Sheet)>();
+    let (space, copies, overstay) =
+        world.entity(entity).components::<(&Space, &Copies, Option<&Overstay>)>();
     let (catalogue, now) = (world.resource::<Catalogue>(), world.resource::<TimeOfDay>().0);
     if !catalogue.is_private(space) {
         if space.copy.is_some() {
@@ -99,10 +104,12 @@ pub fn wake(world: &mut World, entity: Entity) {
     }
     let copy = space.copy.and_then(|id| world.resource::<Parties>().copy(id));
     let name = name_of(&space.id, catalogue);
-    let news = if copy.is_none_or(|(_, copy)| world.resource::<CopyRules>().has_run_out(copy, now))
-    {
+    let has_run_out = |copy| {
+        is_here(copy, world.resource()) && world.resource::<CopyRules>().has_run_out(copy, now)
+    };
+    let news = if copy.is_none_or(|(_, copy)| has_run_out(copy)) {
         CopyNews::Ended(name)
-    } else if is_own(space, copies) || sheet.copies.out_at.is_some_and(|at| now < at) {
+    } else if is_own(space, copies) || overstay.is_some_and(|left| !left.0.is_zero()) {
         return;
     } else {
         CopyNews::TakenOut(name)

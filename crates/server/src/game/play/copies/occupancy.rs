@@ -46,20 +46,18 @@ fn tend(
         return;
     }
     let (now, rules) = (clock.0, *rules);
-    for (_, copy) in parties.copies() {
+    for (_, copy) in parties.copies().filter(|(_, copy)| is_here(copy, &registry)) {
         let (id, is_occupied) = (copy.id, occupied.0.contains(&copy.id));
-        // Any world may end one, since its own may be gone for good.
-        let is_due = (!is_occupied && rules.has_run_out(copy, now))
-            || (is_here(copy, &registry) && is_occupied == copy.empty_since.is_some());
+        // A time to come is from a run whose clock was ahead.
+        let empty_since = (!is_occupied).then(|| copy.empty_since.unwrap_or(now).min(now));
+        let is_due = empty_since != copy.empty_since || rules.has_run_out(copy, now);
         if !(is_due && unwritten.0.insert(id)) {
             continue;
         }
-        let is_ours = is_here(copy, &registry).then(|| copy.world.clone());
+        let own = copy.world.clone();
         let edit = move |draft: &mut Draft| {
-            if let Some(copy) = draft.copy_mut(id).filter(|it| Some(&it.world) == is_ours.as_ref())
-            {
-                copy.empty_since = copy.empty_since.or(Some(now)).filter(|_| !is_occupied);
-            }
+            let Some(copy) = draft.copy_mut(id).filter(|it| it.world == own) else { return Ok(()) };
+            copy.empty_since = empty_since;
             if let Some(party) = draft.holder_of(id) {
                 party.copies.retain(|copy| copy.id != id || !rules.has_run_out(copy, now));
             }

@@ -59,18 +59,14 @@ fn collect(
     let name = account.name.key();
     let party = parties.id_of(&name).and_then(|id| parties.get(id));
     for copy in party.into_iter().flat_map(|party| &party.copies) {
-        let had = sheet
-            .copies
-            .rewarded
-            .iter()
-            .find(|(id, _)| *id == copy.id)
-            .map_or(0, |&(_, count)| count);
+        let had =
+            sheet.rewarded.iter().find(|(id, _)| *id == copy.id).map_or(0, |&(_, count)| count);
         let is_shared = |fallen: &&Fallen| fallen.sharers.iter().any(|it| it.key() == name);
         let due: Vec<_> = copy.fallen.iter().skip(had).filter(is_shared).collect();
         if due.is_empty() {
             continue;
         }
-        let notes = &mut sheet.copies.rewarded;
+        let notes = &mut sheet.rewarded;
         notes.retain(|(id, _)| *id != copy.id);
         let excess = notes.len().saturating_sub(REMEMBERED);
         notes.extract_if(..excess, |(id, _)| parties.copy(*id).is_none()).for_each(drop);

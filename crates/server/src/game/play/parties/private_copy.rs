@@ -16,7 +16,7 @@ pub struct PrivateCopy {
     pub space: SpaceId,
     /// The one world where it is played; `None` if a lone server opened it.
     pub world: Option<WorldId>,
-    /// As the time since 1970.
+    /// By its world's [`TimeOfDay`](crate::game::play::time_of_day::TimeOfDay).
     pub empty_since: Option<Duration>,
     /// In the order that they fell.
     pub fallen: Vec<Fallen>,
