@@ -68,6 +68,20 @@ fn each_member_is_checked_and_pays_alone_and_a_silent_client_delays_nobody() {
 }
 
 #[test]
+fn a_member_sets_out_for_the_arrival_and_not_for_where_the_leader_has_landed() {
+    let (mut game, guide) = guided();
+    let (hero, world) = (game.character, game.server());
+    world.add_observer(move |mut choice: On<ChooseLanding>| {
+        if choice.entity == guide {
+            choice.landing.position.x += 2.0;
+        }
+    });
+    world.bring_along(guide, hero).unwrap();
+    game.stage.advance(seconds(11.0));
+    assert_eq!(game.position(), FAR);
+}
+
+#[test]
 fn a_yes_ends_with_its_cast_or_its_leader() {
     let endings: [fn(&mut World, Entity); 2] = [
         |world, guide| {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Absence, Attempt, Journey, MoveTrigger, Obstacle, OfferEnding, OfferId, OfferKind, Phase,
-    Refusal, Route, hook,
+    Absence, Arrival, Attempt, Journey, MoveTrigger, Obstacle, OfferEnding, OfferId, OfferKind,
+    Phase, Refusal, Route, hook,
 };
 
 use super::{
@@ -118,6 +118,8 @@ impl TeleportGroups for World {
 struct Group {
     /// The leader's journey.
     attempt: Attempt,
+    /// Where that leads. After a move, the journey has only where the leader has landed.
+    arrival: Arrival,
     members: Vec<Member>,
 }
 
@@ -138,12 +140,16 @@ fn group_for(world: &mut World, leader: Entity, member: Entity) -> Result<Group,
         journey.phase() == Phase::Casting && journey.route().trigger == MoveTrigger::Clock
     };
     let cast = world.get::<Journey>(leader).filter(can_lead).and(trip_of(world, leader));
-    let attempt = cast.ok_or(OfferError::NoCastToJoin)?.0.attempt();
+    let (journey, _) = cast.ok_or(OfferError::NoCastToJoin)?;
+    let (attempt, arrival) = (journey.attempt(), journey.arrival());
     if world.get::<Group>(leader).is_some_and(|group| group.attempt != attempt) {
         disband(world, leader, OfferEnding::Withdrawn);
     }
-    let group =
-        world.get::<Group>(leader).cloned().unwrap_or(Group { attempt, members: Vec::new() });
+    let group = world.get::<Group>(leader).cloned().unwrap_or(Group {
+        attempt,
+        arrival,
+        members: Vec::new(),
+    });
     match group.members.iter().any(|it| it.entity == member) {
         true => Err(OfferError::AlreadyOpen),
         false => Ok(group),
@@ -214,7 +220,7 @@ fn depart(world: &mut World, leader: Entity) {
     let absent = others.into_iter().map(|it| (it.entity, it.absence)).collect();
     let mut departed = GroupDeparted { entity: leader, followers: Vec::new(), absent };
     for Member { entity, .. } in willing {
-        match set_out(world, entity, leader, &journey, &plan) {
+        match set_out(world, entity, leader, (&journey, &plan), group.arrival) {
             Ok(()) => departed.followers.push(entity),
             Err(refusal) => {
                 admit::refuse(world, entity, journey.route().id.clone(), refusal.clone(), true);
@@ -235,8 +241,8 @@ fn set_out(
     world: &mut World,
     entity: Entity,
     leader: Entity,
-    journey: &Journey,
-    led: &ApprovedPlan,
+    (journey, led): (&Journey, &ApprovedPlan),
+    arrival: Arrival,
 ) -> Result<(), Refusal> {
     world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?.leader = Some(leader);
     let plan = judge::start(world, entity, &led.cause).plan;
@@ -265,7 +271,7 @@ fn set_out(
         hook::ask(world, &mut place).map_err(|_| Refusal::HookFailed)?;
         place.answer.unwrap_or(Err(Refusal::WorldUnavailable(place.world, Obstacle::Unreached)))?;
     }
-    let (arrival, crossing) = (journey.arrival(), plan.crossing.clone());
+    let crossing = plan.crossing.clone();
     admit::start(
         world,
         entity,
