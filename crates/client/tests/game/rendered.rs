@@ -11,6 +11,7 @@ mod hud;
 mod layout;
 mod menus;
 mod mouse;
+mod party;
 mod portal;
 mod shaders;
 mod sound;

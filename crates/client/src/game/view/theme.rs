@@ -61,7 +61,7 @@ pub(super) fn plugin(app: &mut App) {
         (RouteId::GATE, GATE_COLOUR),
     ];
     app.insert_resource(PortalColours::from_iter(portals));
-    app.insert_resource(PortalRadii::from_iter([(LEAD, 2.8)]));
+    app.insert_resource(PortalRadii::from_iter([(LEAD, 2.3)]));
     app.insert_resource(style).insert_resource(glyphs).add_systems(
         Update,
         (scale, ring_focus, reduce_motion.run_if(resource_changed::<Preferences>)),

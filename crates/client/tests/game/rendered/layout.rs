@@ -29,7 +29,7 @@ fn overlap(one: Rect, other: Rect) -> bool {
 }
 
 #[track_caller]
-fn assert_apart_and_within(widgets: &[Widget], screen: Rect) {
+pub(super) fn assert_apart_and_within(widgets: &[Widget], screen: Rect) {
     for (index, one) in widgets.iter().enumerate() {
         assert_eq!(one.rect.intersect(screen), one.rect, "{one:?} leaves the window");
         let other = widgets[..index].iter().find(|other| overlap(one.rect, other.rect));

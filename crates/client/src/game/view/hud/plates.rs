@@ -18,6 +18,7 @@ use super::{
     vitals::HEALTH_COLOUR,
 };
 use crate::{
+    game::play::party::Party,
     game::view::{
         frame::ViewSystems,
         picking::{Clicked, LabelOf},
@@ -107,7 +108,7 @@ fn write(
     plates: Query<(&TagOf, &Parts)>,
     owners: Query<(&Plate, Option<(&Identity, &Body)>, Option<&GateLifetime>, Has<LocalTraveller>)>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
-    catalogue: Res<Catalogue>,
+    (catalogue, party): (Res<Catalogue>, Res<Party>),
     style: Res<Style>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
     mut nodes: Query<&mut Node>,
@@ -120,7 +121,10 @@ fn write(
                 .get(id)
                 .map(|it| giver_plate(id, it, &sheet, &style))
                 .unwrap_or_default(),
-            (_, Some(Identity::Player(name))) if !is_player => (name.to_string(), NAME_COLOUR),
+            (_, Some(Identity::Player(name))) if !is_player => {
+                let is_member = party.0.as_ref().is_some_and(|party| party.has(name));
+                (name.to_string(), if is_member { theme::PARTY_COLOUR } else { NAME_COLOUR })
+            }
             (_, Some(Identity::Gate(gate, _))) => {
                 let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
                 (gate.name.clone() + &left.unwrap_or_default(), theme::GATE_COLOUR)
