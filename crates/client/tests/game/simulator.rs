@@ -39,9 +39,14 @@ fn every_rule_holds_on_every_route(topology: Topology) -> Tally {
     println!("{tally}");
     for route in [
         "home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item",
-        "gate",
+        "gate", "lead",
     ] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
+    }
+    for (group, deed) in
+        [("lead", "members taken along"), ("parties", "members gone"), ("parties", "gifts begun")]
+    {
+        assert!(tally.count(group, deed) > 0, "there were no {deed}");
     }
     assert!(tally.count("gate", "opened") > 0, "nobody opened a gate");
     assert!(tally.count("besides", "blows struck by players") > 0, "nobody fought");

@@ -48,7 +48,7 @@ impl PartyView {
     }
 
     pub fn has(&self, name: &PlayerName) -> bool {
-        self.names().any(|member| member.key() == name.key())
+        self.names().any(|member| member == name)
     }
 }
 

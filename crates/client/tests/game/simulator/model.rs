@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        routes::{ChangeWorld, Recall, UseItem},
+        routes::{ChangeWorld, Lead, Recall, UseItem},
         sheet::{QuestStage, Sheet},
         world::Ground,
     },
@@ -16,7 +16,7 @@ use farstep_shared::{
     },
 };
 
-use super::moment::{Character, Request, Server, WORLDS, is_visit_abroad, target_world};
+use super::moment::{Character, Request, Server, Side, WORLDS, is_visit_abroad, target_world};
 use crate::harness::{CONTENT, PINNED};
 
 /// The part of a sheet that only payments, blows and loot may change.
@@ -37,12 +37,12 @@ impl Purse {
         *self.items.get_mut(item).unwrap() += count;
     }
 
-    pub fn pay_for(&mut self, request: &TeleportRequest, atlas: &Atlas) {
-        price(request, atlas)
+    pub fn pay_for(&mut self, request: &TeleportRequest, is_led: bool, atlas: &Atlas) {
+        price(request, is_led, atlas)
             .into_iter()
             .for_each(|(item, count)| self.add(&item, -i64::from(count)));
-        if let TeleportRequest::Spell(spell) = request {
-            self.experience += i64::from(CONTENT.catalogue.spells[spell].experience.0);
+        if let Some(spell) = spell_of(request).filter(|_| !is_led) {
+            self.experience += i64::from(CONTENT.catalogue.spells[&spell].experience.0);
         }
     }
 
@@ -59,11 +59,21 @@ impl Purse {
 /// The one destination that scatters, and how far.
 const ANYWHERE: (&str, f32) = ("anywhere", 600.0);
 
-fn price(request: &TeleportRequest, atlas: &Atlas) -> Vec<(String, u32)> {
+/// The spell that a request casts, alone or for a party.
+fn spell_of(request: &TeleportRequest) -> Option<SpellId> {
+    match request {
+        TeleportRequest::Spell(id) => Some(id.clone()),
+        _ => request.decode().map(|Lead(id)| id),
+    }
+}
+
+/// `is_led` is set for one who is taken along on another's request.
+fn price(request: &TeleportRequest, is_led: bool, atlas: &Atlas) -> Vec<(String, u32)> {
     match request {
         TeleportRequest::Home => Vec::new(),
-        TeleportRequest::Spell(id) => {
-            let runes = CONTENT.catalogue.spells.get(id).into_iter().flat_map(|spell| &spell.runes);
+        _ if let Some(id) = spell_of(request).filter(|_| !is_led) => {
+            let runes =
+                CONTENT.catalogue.spells.get(&id).into_iter().flat_map(|spell| &spell.runes);
             runes.map(|(rune, &count)| (rune.to_string(), count)).collect()
         }
         TeleportRequest::Station { station, destination } => {
@@ -98,10 +108,20 @@ pub fn locks_at<'a>(point: Vec3, sheet: &Sheet, atlas: &'a Atlas) -> Vec<&'a Req
     locks.filter(|wanted| !meets(sheet, wanted)).collect()
 }
 
+/// A character's sheet if a gift that waits for the store goes to this side: the receiver's if it is saved, and the
+/// giver's if it is undone.
+pub fn with_pending(character: &Character, winner: Side) -> Sheet {
+    let mut sheet = Sheet::clone(&character.sheet);
+    if let Some((_, gift)) = character.pending.as_ref().filter(|(side, _)| *side == winner) {
+        *sheet.items.entry(gift.item.clone()).or_default() += gift.count;
+    }
+    sheet
+}
+
 /// The sheet that a save must hold. A journey that is paid for counts as arrived, but a visit to another
 /// world as not begun.
-pub fn saved_sheet(character: &Character) -> Sheet {
-    let mut sheet = Sheet::clone(&character.sheet);
+pub fn saved_sheet(character: &Character, winner: Side) -> Sheet {
+    let mut sheet = with_pending(character, winner);
     let goes_ahead = |it: &&Journey| {
         it.phase() == Phase::Arriving || (it.phase() == Phase::Departing && character.health > 0)
     };
@@ -187,15 +207,15 @@ pub fn is_in_the_hollow(here: Vec3) -> bool {
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
 /// character `busy` at its second check. Whether the other world has room, or is running, is no part of this.
 pub fn decide(
-    Request { request, meeting, meeting_world, gate, is_walled_off }: &Request,
+    Request { request, meeting, meeting_world, gate, is_walled_off, leader }: &Request,
     character: &Character,
     server: &Server,
     busy: bool,
 ) -> Result<Target, &'static str> {
     let (sheet, here, atlas) = (&*character.sheet, character.stance.position, &*server.atlas);
     let (spell, station, destination) = match request {
-        TeleportRequest::Spell(id) => {
-            let spell = CONTENT.catalogue.spells.get(id);
+        _ if let Some(id) = spell_of(request) => {
+            let spell = CONTENT.catalogue.spells.get(&id);
             (spell, None, spell.map(|spell| &atlas.destinations[&spell.destination]))
         }
         TeleportRequest::Station { station, destination } => {
@@ -227,7 +247,12 @@ pub fn decide(
     };
     let is_home = *request == TeleportRequest::Home;
     let requirements = destination.iter().flat_map(|place| &place.requirements);
-    let mut requirements = requirements.chain(spell.map(|spell| &spell.level));
+    let mut requirements =
+        requirements.chain(spell.filter(|_| leader.is_none()).map(|spell| &spell.level));
+    let price = price(request, leader.is_some(), atlas);
+    let has_company = leader
+        .as_ref()
+        .map_or(character.fellows.contains(&true), |leader| character.fellows[leader.who]);
     let is_short =
         |(item, count): &(String, u32)| sheet.items.get(&**item).is_none_or(|held| held < count);
     // No two destinations of a network are within 100 m of each other.
@@ -250,7 +275,7 @@ pub fn decide(
     let is_there = station.zip(destination).is_some_and(stands_at);
     let buys_nothing = end.is_some_and(|end| {
         end.position.distance(here) < 3.0 && end != atlas.destinations[ANYWHERE.0].arrival
-    }) && !price(request, atlas).is_empty()
+    }) && !price.is_empty()
         && character.afflictions.combat.is_zero();
     let objections = [
         ("dead", character.health == 0),
@@ -264,7 +289,12 @@ pub fn decide(
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
         ("restricted_zone", is_in_the_hollow(here)),
+        ("forbidden", route.as_str() == "lead" && spell.is_some() && !has_company),
         ("unknown", end.is_none()),
+        (
+            "out_of_range",
+            leader.as_ref().is_some_and(|it| it.origin.position.distance(here) > 10.0),
+        ),
         ("out_of_range", station.is_some_and(|station| station.position.distance(here) > 4.0)),
         (
             "out_of_range",
@@ -274,7 +304,7 @@ pub fn decide(
         ("out_of_range", *is_walled_off),
         ("requirements", requirements.any(|wanted| !meets(sheet, wanted))),
         ("requirements", point.is_some_and(|it| !locks_at(it.position, sheet, atlas).is_empty())),
-        ("cost", !is_there && price(request, atlas).iter().any(is_short)),
+        ("cost", !is_there && price.iter().any(is_short)),
         ("already_there", abroad.is_none() && (is_there || buys_nothing || changes_world)),
         // No point here ever lacks room.
         ("no_entry", point.is_some_and(|it| is_in_the_hollow(it.position))),

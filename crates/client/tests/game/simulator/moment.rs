@@ -7,8 +7,10 @@ use farstep_client::teleport::Presence;
 use farstep_server::game::store::Record;
 use farstep_shared::{
     game::{
-        catalogue::ItemId,
+        catalogue::{ItemId, MonsterId},
         character::{Afflictions, Body, Swing},
+        gift::Gift,
+        party::PartyView,
         protocol::orders::Order,
         sheet::Sheet,
         world::Ground,
@@ -55,6 +57,7 @@ pub struct Config {
     pub settings: Vec<String>,
     pub timings: Timings,
     pub offer_lifetime: Duration,
+    pub lead_cast: Duration,
     pub gate_lifetime: Duration,
     pub max_players: usize,
     /// Nothing breaks. Messages are delayed and lost, and the operator moves and harms characters.
@@ -161,6 +164,8 @@ pub struct Moment {
     pub servers: Vec<Server>,
     /// What a crash would leave.
     pub saves: EachCharacter<Save>,
+    /// The members of each party in the store, the leader first.
+    pub parties: Vec<Vec<usize>>,
     /// The places that a realm's database holds for travellers.
     pub reservations: usize,
     pub frames: Vec<Frame>,
@@ -251,6 +256,10 @@ pub struct Spoils {
     pub damage: u32,
     /// The piles of loot that went, picked up or not.
     pub piles: Vec<(ItemId, u32, Vec3)>,
+    /// Where monsters were struck.
+    pub struck: Vec<Vec3>,
+    /// The monsters that fell.
+    pub fallen: Vec<(MonsterId, Vec3)>,
 }
 
 /// What the script did just before a step.
@@ -291,6 +300,16 @@ pub struct Character {
     pub return_cooldown: Duration,
     pub world_cooldown: Duration,
     pub journey: Option<Journey>,
+    /// Who else is in its party, as far as its server knows.
+    pub fellows: EachCharacter<bool>,
+    /// A gift that waits for the store, and is in neither bag meanwhile.
+    pub pending: Option<(Side, Gift)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Giver,
+    Receiver,
 }
 
 impl Character {
@@ -366,6 +385,14 @@ pub enum Fact {
     Cancelled(RouteId, Cancellation),
     /// With where every other character stood then.
     Moved(RouteId, Arrival, Vec<Vec3>),
+    /// A gift has left its bag, for this character.
+    Gave(usize, Gift),
+    /// A gift is on its way to it.
+    Awaits,
+    /// The store has answered, and a gift has come to its bag, or come back.
+    Got(Gift),
+    /// Its led trip's cast has ended, and these have set out with it.
+    Led(Vec<usize>),
     /// Its deposit has been struck off or repaid.
     DepositSettled,
     /// It has left, for its move to be made in another world.
@@ -384,6 +411,21 @@ pub struct Request {
     pub gate: Option<Gate>,
     /// Whether a wall stands before its gate or station. The model has no geometry of its own for this.
     pub is_walled_off: bool,
+    /// Set if it is another's request, on which the character is being taken along.
+    pub leader: Option<Leader>,
+}
+
+pub struct Leader {
+    pub who: usize,
+    /// Where the cast was made.
+    pub origin: Arrival,
+}
+
+impl Request {
+    /// Whether the character's own client sent it. A Yes stands in for any other.
+    pub fn is_own(&self) -> bool {
+        self.meeting.is_none() && self.leader.is_none()
+    }
 }
 
 impl fmt::Display for Entry {
@@ -420,6 +462,14 @@ impl fmt::Display for Entry {
                 write!(f, "{route} moves to {:.1}", landing.position.xz())
             }
             Fact::DepositSettled => write!(f, "has its deposit settled"),
+            Fact::Gave(to, gift) => write!(f, "gives {} {} {}", NAMES[*to], gift.count, gift.item),
+            Fact::Awaits => write!(f, "awaits a gift"),
+            Fact::Got(gift) => write!(f, "gets {} {}", gift.count, gift.item),
+            Fact::Led(members) => write!(
+                f,
+                "takes along {:?}",
+                members.iter().map(|&it| NAMES[it]).collect::<Vec<_>>()
+            ),
             Fact::HandedOver => write!(f, "is handed over"),
             Fact::Left => write!(f, "leaves the world"),
         }
@@ -476,6 +526,10 @@ pub struct Frame {
     pub speech: Vec<String>,
     pub reports: Vec<Report>,
     pub sheets: Vec<Sheet>,
+    /// The views of a party that it has been sent.
+    pub party_views: Vec<PartyView>,
+    /// The members that it shows, the leader first.
+    pub party: Vec<usize>,
 }
 
 impl Frame {

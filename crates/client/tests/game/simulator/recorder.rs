@@ -12,7 +12,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use farstep_server::game::realm::worlds::Worlds;
+use farstep_server::game::{play::parties::Party, realm::worlds::Worlds, store::Archive};
 use farstep_shared::{
     game::{console::ConsoleLine, stop::Stop, world::Ground},
     teleport::{Atlas, Registry},
@@ -111,9 +111,16 @@ impl Recorder {
                 (saves, database.reservations().count())
             }
         };
+        let rows = match self.topology {
+            Topology::LoneDriver => game.disk.parties(default()).unwrap(),
+            Topology::Realm => game.database().parties.since(default()),
+        };
+        let members =
+            |party: Party| party.members.iter().map(|it| index_of(it.as_str()).unwrap()).collect();
+        let parties = rows.into_iter().filter_map(|row| row.party).map(members).collect();
         let (now, operations) = (game.now(), self.take_operations(game.now()));
         game.journal.clear();
-        Moment { now, actions, operations, servers, saves, reservations, frames }
+        Moment { now, actions, operations, servers, saves, parties, reservations, frames }
     }
 
     fn take_operations(&mut self, now: Duration) -> Vec<(usize, Operation)> {

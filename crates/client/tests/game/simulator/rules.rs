@@ -10,6 +10,8 @@ mod deposits;
 mod exactly_once;
 mod finished_world;
 mod gates;
+mod items_add_up;
+mod led_trips;
 mod legible_text;
 mod never_locked_out;
 mod never_stranded;
@@ -20,6 +22,7 @@ mod one_companion;
 mod one_exit;
 mod one_writer;
 mod paid_means_delivered;
+mod parties;
 mod play_is_saved;
 mod privacy;
 mod return_point;
@@ -75,6 +78,9 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         gates,
         deposits,
         one_companion,
+        parties,
+        led_trips,
+        items_add_up,
         legible_text,
         undisturbed
     ]

@@ -4,7 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use farstep_client::teleport::{CoverHold, LocalTraveller};
-use farstep_server::game::play::account::Account;
+use farstep_server::game::play::{
+    account::Account,
+    gifts::{Transfer, Transfers},
+};
 use farstep_shared::{
     game::{
         character::Health,
@@ -172,6 +175,26 @@ sabotages! {
     one_companion: LoneDriver, 60, "with []", Sabotage::Record(|moment| {
         let figures = moment.frames.iter_mut().flat_map(|frame| &mut frame.figures);
         figures.for_each(|figure| figure.companions.clear())
+    });
+    parties: Realm, 60, "out of the party for no reason", Sabotage::Record(|moment| {
+        if moment.now.as_secs() % 10 == 0 { moment.parties.clear() }
+    });
+    led_trips: LoneDriver, 100, "taken along with no Yes", Sabotage::Record(|moment| {
+        for entry in entries(moment) {
+            if let Fact::Ordered(_, Order::Social(Social::Answer { yes, .. })) = &mut entry.fact {
+                *yes = false;
+            }
+        }
+    });
+    items_add_up: LoneDriver, 100, "do not add up", Sabotage::Game(|game, _| {
+        // The giver keeps what it has given.
+        each_character(game, |mut it| {
+            let name = it.get::<Account>().unwrap().name.clone();
+            let transfer = it.resource::<Transfers>().of(&name).filter(|it| it.from == name);
+            if let Some(Transfer { gift, .. }) = transfer.cloned() {
+                it.get_mut::<Sheet>().unwrap().give(&gift.item, gift.count);
+            }
+        })
     });
     legible_text: LoneDriver, 60, "was shown", Sabotage::Record(|moment| {
         let lines = moment.frames.iter_mut().flat_map(|frame| &mut frame.speech);

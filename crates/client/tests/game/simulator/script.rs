@@ -1,6 +1,7 @@
 //! What the seed has the players, the operator and the machines do.
 
 mod faults;
+mod parties;
 mod players;
 
 use std::time::Duration;
@@ -21,7 +22,7 @@ use faults::Fault;
 
 /// One seed in four has the shipped settings. The others take one value of each of these, which are
 /// shorter so that more happens.
-const SETTINGS: [(&str, &[&str]); 15] = [
+const SETTINGS: [(&str, &[&str]); 16] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
     ("home.cooldown", &["0s", "1s", "4s", "8s"]),
     ("spell.flight", &["0s", "50ms", "300ms", "1 tick"]),
@@ -29,6 +30,7 @@ const SETTINGS: [(&str, &[&str]); 15] = [
     ("return.cooldown", &["0s", "2s"]),
     ("recall.cast", &["0s", "300ms", "1s"]),
     ("visit.cast", &["0s", "300ms", "1s"]),
+    ("lead.cast", &["1s", "1500ms"]),
     ("offer.lifetime", &["500ms", "5s", "60s"]),
     ("gate.lifetime", &["300ms", "2s", "30s"]),
     ("death.pose", &["0s", "500ms"]),
@@ -62,8 +64,10 @@ pub struct Script {
     outages: EachDevice<Duration>,
     /// When each world's faults end.
     world_outages: [Duration; WORLDS.len()],
-    /// Until when each device mostly lets a fight run its course.
+    /// Until when each device mostly lets a fight, or another's cast, run its course.
     hunts: EachDevice<Duration>,
+    /// When the next outing begins, or the present one began.
+    outing: Duration,
     first_attempts: EachDevice<Option<Attempt>>,
     spare_idle_for: Duration,
     assets: TempDir,
@@ -88,7 +92,12 @@ impl Script {
             game.rejoin(player);
             equip(&mut game, who);
         }
+        // One seed in three starts with no party.
+        if !seed.is_multiple_of(3) {
+            game.form_party(&players[..4]);
+        }
         game.advance(ticks(1));
+        let outing = game.now() + seconds(10.0);
         let (actions, outages, world_outages, hunts, first_attempts, healed_at) = default();
         Self {
             recorder: Recorder::new(&mut game, &players, topology),
@@ -102,6 +111,7 @@ impl Script {
             outages,
             world_outages,
             hunts,
+            outing,
             first_attempts,
             spare_idle_for: Duration::ZERO,
             assets,
@@ -117,7 +127,12 @@ impl Script {
     /// Acts for one step.
     pub fn stir(&mut self) {
         self.end_outages();
-        (0..DEVICES.len()).for_each(|device| self.play(device));
+        self.go_on_outings();
+        for device in 0..DEVICES.len() {
+            if !self.keeps_still(device) {
+                self.play(device);
+            }
+        }
         // Faults come in clusters, as they do in life.
         let mut chance = self.turmoil;
         while self.rng.f32() < chance {
@@ -215,13 +230,14 @@ fn choose_config(topology: Topology, seed: u64, rng: &mut Rng) -> Config {
     let settings: Vec<_> =
         choices.map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap())).collect();
     let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
-    let Settings { timings, offers, gate_lifetime, limits, .. } =
+    let Settings { timings, points, offers, gate_lifetime, limits, .. } =
         Settings::load(None, &overrides).unwrap();
     Config {
         topology,
         settings,
         timings,
         offer_lifetime: offers.lifetime,
+        lead_cast: points.lead_cast,
         gate_lifetime,
         max_players: limits.players as usize,
         is_gentle: seed % 4 == 1,

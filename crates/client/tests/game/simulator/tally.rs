@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use farstep_shared::teleport::{MoveTrigger, Phase, RouteId};
 
-use super::moment::{Entry, Fact, Scene, Server, longest_flight, target_world};
+use super::moment::{Entry, Fact, Scene, Server, Side, longest_flight, target_world};
 
 const TO_A_POINT: &[&str] = &[
     "arrived",
@@ -20,7 +20,7 @@ const TO_A_POINT: &[&str] = &[
 ];
 
 /// Every ending that the rules allow. Each has a row, even if it never came.
-const PATHS: [(&str, &[&str]); 12] = [
+const PATHS: [(&str, &[&str]); 14] = [
     (
         "gate",
         &[
@@ -135,6 +135,22 @@ const PATHS: [(&str, &[&str]); 12] = [
             "cut short by a crash",
         ],
     ),
+    (
+        "lead",
+        &[
+            "arrived",
+            "members taken along",
+            "cancelled: moved",
+            "cancelled: dead",
+            "cut short by a crash",
+            "refused: forbidden",
+            "refused: busy",
+            "refused: out_of_range",
+            "refused: requirements",
+            "refused: cost",
+        ],
+    ),
+    ("parties", &["members joined", "members gone", "gifts begun", "gifts undone"]),
     ("forced", &["arrived", "arrived with its player gone"]),
     ("besides", &["blows struck by players", "piles of loot gone", "landings beside someone"]),
     (
@@ -176,6 +192,7 @@ const REALM_PATHS: [(&str, &[&str]); 2] = [
             "by return",
             "by recall",
             "by visit",
+            "by lead",
             "by world",
             "by a drain",
         ],
@@ -192,6 +209,10 @@ impl Tally {
     pub fn observe(&mut self, scene: &Scene) {
         let swings = scene.characters().filter(|it| it.2.swings != it.3.swings).count();
         self.note("besides", "blows struck by players", swings as u64);
+        let [before, now] =
+            [scene.before, scene.now].map(|it| it.parties.iter().flatten().count() as u64);
+        self.note("parties", "members joined", now.saturating_sub(before));
+        self.note("parties", "members gone", before.saturating_sub(now));
         scene.now.actions.faults.iter().for_each(|fault| self.note("faults", fault, 1));
         for server in &scene.now.servers {
             self.note("besides", "piles of loot gone", server.spoils.piles.len() as u64);
@@ -244,6 +265,15 @@ impl Tally {
         });
         let (route, ending) = match &entry.fact {
             Fact::Started(_) => return self.journeys += 1,
+            Fact::Led(members) => {
+                return self.note("lead", "members taken along", members.len() as u64);
+            }
+            Fact::Gave(..) => return self.note("parties", "gifts begun", 1),
+            Fact::Got(_) => {
+                let before = scene.before.characters().filter(|it| it.2.life == entry.state.life);
+                let givers = before.filter(|it| matches!(it.2.pending, Some((Side::Giver, _))));
+                return self.note("parties", "gifts undone", givers.count() as u64);
+            }
             Fact::OpenedGate(..) => (&RouteId::GATE, "opened".into()),
             Fact::Joined | Fact::DepositSettled
                 if entry.state.sheet.untold_refund.is_some()

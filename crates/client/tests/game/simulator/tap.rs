@@ -13,14 +13,17 @@ use farstep_server::{
         play::{
             abroad::StandIn,
             account::Account,
-            combat::{Blow, TeleblockChanged},
+            combat::{Blow, Died, TeleblockChanged},
+            gifts::{TransferBegun, TransferEnded, Transfers},
+            parties::Parties,
+            roster::Roster,
             travel::{deposit::DepositSettled, gate::GateOpened},
         },
         realm::crossing::Crossings,
         store::saving::Received,
     },
     teleport::{
-        CastFinished, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,
+        CastFinished, GroupDeparted, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,
         TeleportSystems, Traveller, Travellers,
     },
 };
@@ -100,6 +103,8 @@ struct Tap<'w, 's> {
     log: Res<'w, SharedLog>,
     boot: Res<'w, Boot>,
     stop: Res<'w, Stop>,
+    parties: Res<'w, Parties>,
+    transfers: Res<'w, Transfers>,
     crossings: Option<Res<'w, Crossings>>,
     characters: Query<
         'w,
@@ -125,6 +130,13 @@ impl Tap<'_, '_> {
         let id = |entity| ServerEntity { boot: *self.boot, entity };
         // A sheet that is unchanged is shared, which lets the checkers skip it.
         let known = self.log.lock().characters[who].as_ref().map(|it| it.sheet.clone());
+        let members = self.parties.of(&account.name.key()).map_or(&[][..], |it| &it.1.members);
+        let fellows = std::array::from_fn(|it| {
+            it != who && members.iter().any(|name| name.as_str() == NAMES[it])
+        });
+        let pending = self.transfers.of(&account.name).map(|it| {
+            (if it.from == account.name { Side::Giver } else { Side::Receiver }, it.gift.clone())
+        });
         let character = Character {
             life: id(entity),
             owner: owner.and_then(|owner| owner.0.entity()).map(id),
@@ -138,6 +150,8 @@ impl Tap<'_, '_> {
             return_cooldown: cooldowns.remaining(&RETURN),
             world_cooldown: cooldowns.remaining(&WORLD),
             journey: journey.cloned(),
+            fellows,
+            pending,
         };
         Some((who, character))
     }
@@ -192,6 +206,14 @@ pub fn tap_server(server: &mut App) -> SharedLog {
         .add_observer(tap_offer)
         .add_observer(tap_move)
         .add_observer(tap_leaving)
+        .add_observer(tap_gift)
+        .add_observer(tap_group)
+        .add_observer(tap_fall)
+        .add_observer(|ended: On<TransferEnded>, tap: Tap| {
+            if let Some(holder) = ended.holder {
+                tap.write(holder, Fact::Got(ended.transfer.gift.clone()));
+            }
+        })
         .add_observer(|add: On<Add, Account>, tap: Tap| tap.write(add.entity, Fact::Entered))
         .add_observer(|received: On<Received>, log: Res<SharedLog>| {
             log.lock().received = Some(received.entity)
@@ -200,11 +222,15 @@ pub fn tap_server(server: &mut App) -> SharedLog {
             let spell = tap.log.lock().spell.take().unwrap();
             tap.write(opened.entity, Fact::OpenedGate(spell, opened.gate.clone()))
         })
-        .add_observer(|blow: On<Blow>, log: Res<SharedLog>, players: Query<(), With<Account>>| {
-            if !players.contains(blow.entity) {
-                log.lock().spoils.damage += u32::from(blow.damage);
-            }
-        })
+        .add_observer(
+            |blow: On<Blow>, log: Res<SharedLog>, monsters: Query<&Transform, Without<Account>>| {
+                if let Ok(at) = monsters.get(blow.entity) {
+                    let spoils = &mut log.lock().spoils;
+                    spoils.damage += u32::from(blow.damage);
+                    spoils.struck.push(at.translation);
+                }
+            },
+        )
         .add_observer(
             |gone: On<Despawn, Identity>,
              log: Res<SharedLog>,
@@ -266,9 +292,19 @@ fn tap_plan(
         Some(Target::InWorld(world, point)) => (Some(point), Some(world)),
         _ => (None, None),
     };
-    let request =
-        Request { request: plan.request.clone(), meeting, meeting_world, gate, is_walled_off };
-    if tap.log.lock().is_moving {
+    let leader = plan
+        .leader
+        .and_then(|leader| tap.read(leader))
+        .map(|(who, state)| Leader { who, origin: state.journey.unwrap().origin() });
+    let request = Request {
+        request: plan.request.clone(),
+        meeting,
+        meeting_world,
+        gate,
+        is_walled_off,
+        leader,
+    };
+    if tap.log.lock().is_moving && request.leader.is_none() {
         return tap.write(plan.entity, Fact::Rechecked(request));
     }
     let asked = tap.entry(plan.entity, Fact::Deferred(request));
@@ -287,6 +323,23 @@ fn tap_offer(made: On<OfferMade>, tap: Tap, parties: Query<AnyOf<(&Account, &Sta
         tap.write(offer.from, Fact::Offered(offer.id, to, offer.kind));
     } else {
         tap.write(offer.to, Fact::OfferedFromAbroad(offer.id, from, offer.kind));
+    }
+}
+
+fn tap_gift(begun: On<TransferBegun>, tap: Tap, roster: Res<Roster>) {
+    let [giver, receiver] = [&begun.0.from, &begun.0.to].map(|name| roster.get(name).unwrap());
+    tap.write(giver, Fact::Gave(index_of(begun.0.to.as_str()).unwrap(), begun.0.gift.clone()));
+    tap.write(receiver, Fact::Awaits);
+}
+
+fn tap_group(departed: On<GroupDeparted>, tap: Tap) {
+    let members = departed.followers.iter().map(|&it| tap.read(it).unwrap().0);
+    tap.write(departed.entity, Fact::Led(members.collect()));
+}
+
+fn tap_fall(died: On<Died>, log: Res<SharedLog>, things: Query<(&Identity, &Transform)>) {
+    if let Ok((Identity::Monster(kind, _), at)) = things.get(died.0) {
+        log.lock().spoils.fallen.push((kind.clone(), at.translation));
     }
 }
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_client::{
     game::{
-        play::{companions::Companion, intro::Loading},
+        play::{companions::Companion, intro::Loading, party::Party},
         session::{CurrentConnection, Remote, Screen},
     },
     teleport::{
@@ -108,6 +108,7 @@ impl Device {
 
         let (requests, reports, sheets) =
             (take(&mut frame.requests), take(&mut frame.reports), take(&mut frame.sheets));
+        let party_views = take(&mut frame.party_views);
         self.last = Frame { ran: false, swapped: false, changed_server: false, ..frame.clone() };
         for line in game.forget_events(self.player) {
             let words = ["event", "route", "reason"].map(|field| line[field].as_str());
@@ -121,7 +122,7 @@ impl Device {
             }
             frame.events.push(words.into_iter().flatten().collect::<Vec<_>>().join(" "));
         }
-        Frame { requests, reports, sheets, ..frame }
+        Frame { requests, reports, sheets, party_views, ..frame }
     }
 }
 
@@ -134,8 +135,10 @@ fn read_messages(
     draft.0.connection = connections.iter().next().map(|it| it.0);
     draft.0.reports.extend(reports.read().cloned());
     for message in server_messages.read() {
-        if let ServerMessage::Sheet(sheet) = message {
-            draft.0.sheets.push(sheet.clone());
+        match message {
+            ServerMessage::Sheet(sheet) => draft.0.sheets.push(sheet.clone()),
+            ServerMessage::Party(view) => draft.0.party_views.extend(view.clone()),
+            _ => (),
         }
     }
 }
@@ -161,6 +164,7 @@ fn read_view(
     )>,
     companions: Query<(Option<&TravelsWith>, &Transform, &Presence), With<Companion>>,
     points: Query<&WarmPoint>,
+    party: Res<Party>,
     (loading, standbys): (
         Query<(), With<Loading>>,
         Query<(), (With<Remote>, Without<CurrentConnection>)>,
@@ -198,6 +202,12 @@ fn read_view(
         home_cooldown: status.cooldown(&routes, &RouteId::HOME).unwrap_or_default().remaining,
         journey_warm_points: points.iter().filter(|point| point.attempt().is_some()).count(),
         companions: companions.iter().count(),
+        party: party
+            .0
+            .iter()
+            .flat_map(|it| it.names())
+            .filter_map(|it| index_of(it.as_str()))
+            .collect(),
         ..take(frame)
     };
 }

@@ -2,6 +2,8 @@
 //! the other stood at that Yes, and once. No offer outlives a withdrawal, an ignoring, the acceptance of its
 //! reverse or, for a summons, a walk of 30 m. Nobody makes more than five a minute, however often they log in.
 //!
+//! Invitations and gifts count against the same limit. What their Yes does is for other checkers, as are a led trip's asks.
+//!
 //! An offer between two worlds is open in each of them, and a visit needs it open in the traveller's.
 
 use std::{collections::BTreeMap, time::Duration};
@@ -110,6 +112,7 @@ impl Checker {
             let (name, who) = (NAMES[*who], *who);
             latest[who] = Some(state).filter(|_| !matches!(fact, Fact::Left | Fact::HandedOver));
             match *fact {
+                Fact::Offered(_, _, OfferKind::Lead) => (),
                 Fact::Offered(id, other, kind) | Fact::OfferedFromAbroad(id, other, kind) => {
                     let is_own = matches!(fact, Fact::Offered(..));
                     let (from, to) = if is_own { (who, other) } else { (other, who) };
@@ -120,14 +123,22 @@ impl Checker {
                         expires: server.clock + scene.config.offer_lifetime,
                         made_from: is_own.then_some(state.stance.position),
                     };
-                    let is_unwanted =
-                        latest[to].is_some_and(|it| it.sheet.refuses_offers) && !turned_on[to];
+                    let is_unwanted = latest[to].is_some_and(|it| it.sheet.refuses_offers)
+                        && !state.fellows[other]
+                        && !turned_on[to];
                     require!(!is_unwanted, "{} has turned offers off, and got {id:?}", NAMES[to]);
                     self.check_making(scene, server, entry, &offer)?;
-                    self.open.insert((server.boot, id), offer);
+                    if kind.is_meeting() {
+                        self.open.insert((server.boot, id), offer);
+                    }
                 }
                 Fact::Ordered(_, Order::Social(ref social)) => match *social {
-                    Social::Offer(ref to, kind) => {
+                    Social::Offer(ref to, _) | Social::Hand(ref to, _) => {
+                        let kind = if let Social::Offer(_, kind) = *social {
+                            kind
+                        } else {
+                            OfferKind::Gift
+                        };
                         let asked = self.asked.entry(state.life).or_default();
                         // A lone server has nobody to look for, so it makes an offer at once or never.
                         asked.retain(|_| server.world.is_some());
@@ -142,7 +153,7 @@ impl Checker {
                     }
                     Social::TakeOffers(are_taken) => {
                         turned_on[who] = are_taken;
-                        self.end(server, |it| !are_taken && it.to == who)
+                        self.end(server, |it| !are_taken && it.to == who && !state.fellows[it.from])
                     }
                     Social::Answer { offer: Some(id), yes, .. } => {
                         let key = (server.boot, id);

@@ -14,7 +14,10 @@ use farstep_shared::{
 use super::{Rule, Verdict};
 use crate::{
     harness::{CONTENT, STEP},
-    simulator::{model::saved_sheet, moment::*},
+    simulator::{
+        model::{saved_sheet, with_pending},
+        moment::*,
+    },
 };
 
 const LONGEST_LAG: Duration = Duration::from_secs(1);
@@ -41,6 +44,8 @@ struct History {
 
 struct Version {
     sheet: Sheet,
+    /// The same, if the store turns down a gift that it has.
+    undone: Option<Sheet>,
     place: Vec2,
     /// The server on which it last opened a gate.
     gate: Option<Boot>,
@@ -56,7 +61,21 @@ fn lasting(sheet: Sheet) -> Sheet {
 impl Version {
     /// Whether a character may enter this server so. The checker of deposits says when one is struck off.
     fn explains(&self, entered: &Character, server: &Server, deposit_is_in_doubt: bool) -> bool {
-        let (sheet, mut settled) = (lasting(Sheet::clone(&entered.sheet)), self.sheet.clone());
+        self.sheets().any(|saved| self.explains_by(saved, entered, server, deposit_is_in_doubt))
+    }
+
+    fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        [&self.sheet].into_iter().chain(&self.undone)
+    }
+
+    fn explains_by(
+        &self,
+        saved: &Sheet,
+        entered: &Character,
+        server: &Server,
+        deposit_is_in_doubt: bool,
+    ) -> bool {
+        let (sheet, mut settled) = (lasting(with_pending(entered, Side::Receiver)), saved.clone());
         let is_from_here =
             |world: &Option<WorldId>| world.as_ref().map(WorldId::as_str) == server.world;
         let deposit = settled.gate_deposit.take_if(|it| is_from_here(&it.world));
@@ -68,7 +87,7 @@ impl Version {
         let is_intact = if is_orphaned {
             sheet == repaid
         } else {
-            sheet == self.sheet || sheet == settled || (sheet == repaid && deposit_is_in_doubt)
+            sheet == *saved || sheet == settled || (sheet == repaid && deposit_is_in_doubt)
         };
         // It may step aside for a station that has come since.
         is_intact && self.place.distance(entered.place()) <= 3.0
@@ -83,21 +102,26 @@ impl History {
             flight => flight.unwrap_or(character.stance),
         };
         let place = place.position.xz();
-        let source = character.journey.is_none().then(|| character.sheet.clone());
+        let source = (character.journey.is_none() && character.pending.is_none())
+            .then(|| character.sheet.clone());
         let is_known =
             source.as_ref().zip(self.source.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
-        let sheet = (!is_known).then(|| lasting(saved_sheet(character)));
+        let sheet = (!is_known).then(|| lasting(saved_sheet(character, Side::Receiver)));
+        // Only a realm can turn a gift down, but the checker of items holds every store to the sum.
+        let undone =
+            character.pending.as_ref().map(|_| lasting(saved_sheet(character, Side::Giver)));
         self.source = source;
         match self.versions.last_mut() {
             Some(last)
                 if last.place == place && sheet.as_ref().is_none_or(|it| *it == last.sheet) =>
             {
-                last.due = last.due.min(due)
+                last.due = last.due.min(due);
+                last.undone = undone;
             }
             last => {
                 let gate = last.as_ref().and_then(|it| it.gate);
                 let sheet = sheet.or_else(|| Some(last?.sheet.clone())).unwrap();
-                self.versions.push(Version { sheet, place, gate, due });
+                self.versions.push(Version { sheet, undone, place, gate, due });
             }
         }
     }
@@ -106,7 +130,9 @@ impl History {
     fn find(&self, save: &Save) -> Option<usize> {
         let (sheet, place) =
             (lasting(Sheet::clone(&save.record.sheet)), save.record.stance.position);
-        self.versions.iter().rposition(|it| it.place == place.xz() && it.sheet == sheet)
+        self.versions
+            .iter()
+            .rposition(|it| it.place == place.xz() && it.sheets().any(|it| *it == sheet))
     }
 
     fn check_entry(&self, scene: &Scene, server: &Server, entry: &Entry) -> Verdict {
@@ -176,7 +202,9 @@ impl Rule for Checker {
                 Fact::Cancelled(..)
                 | Fact::CastFinished
                 | Fact::OpenedGate(..)
-                | Fact::DepositSettled => true,
+                | Fact::DepositSettled
+                | Fact::Gave(..)
+                | Fact::Awaits => true,
                 _ => false,
             };
             if self.touched.insert(state.life) && is_owner {

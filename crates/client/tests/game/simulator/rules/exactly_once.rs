@@ -8,7 +8,10 @@ use farstep_shared::teleport::Journey;
 use super::{Rule, Verdict};
 use crate::{
     harness::STEP,
-    simulator::{model::Purse, moment::*},
+    simulator::{
+        model::{Purse, with_pending},
+        moment::*,
+    },
 };
 
 #[derive(Default)]
@@ -39,9 +42,13 @@ impl Checker {
             target_world(journey) == server.world || (is_back && !is_visit_abroad(journey)),
             "{name} arrived in the wrong world"
         );
+        // A gift may have been saved or undone on the way.
+        let [purse, before @ ..] =
+            [(state, Side::Receiver), (&left, Side::Receiver), (&left, Side::Giver)]
+                .map(|(it, winner)| Purse::of(&with_pending(it, winner)));
         let is_repaid = left.sheet.gate_deposit.is_some() && state.sheet.untold_refund.is_some();
         require!(
-            (is_repaid || Purse::of(&left.sheet) == Purse::of(&state.sheet))
+            (is_repaid || before.contains(&purse))
                 && left.health == state.health
                 && left.afflictions.teleblock == state.afflictions.teleblock,
             "{name} left as {left:?}, and arrived as {state:?}"

@@ -53,6 +53,7 @@ fn objection(
         meeting_world: None,
         gate: None,
         is_walled_off: false,
+        leader: None,
     };
     let mut purse = Purse::of(&state.sheet);
     if CONTENT.catalogue.spells.contains_key(spell) {

@@ -41,7 +41,7 @@ impl Rule for Checker {
             {
                 (model.fence, model.waiting) = Default::default();
             }
-            let is_answer = entry.answers.as_ref().is_some_and(|it| it.0.meeting.is_none());
+            let is_answer = entry.answers.as_ref().is_some_and(|it| it.0.is_own());
             let request = model.waiting.pop_front_if(|_| is_answer);
             require!(
                 walked_out.is_none() || matches!(fact, Fact::Ordered(..)),
@@ -93,7 +93,14 @@ impl Rule for Checker {
         }
         require!(walked_out.is_none(), "no new order ended the cast of {walked_out:?}");
         for (server, who, before, now) in scene.characters() {
-            let (from, to) = (before.place(), now.place());
+            // One who is taken along sets out after the step's walking, and must stand from there on.
+            let is_taken = |it: &&Entry| {
+                it.who == who
+                    && matches!(it.fact, Fact::Started(_))
+                    && it.answers.as_ref().is_some_and(|it| it.0.leader.is_some())
+            };
+            let first = server.entries.iter().find(is_taken).map_or(before, |entry| &entry.state);
+            let (from, to) = (first.place(), now.place());
             require!(
                 from == to
                     || self.models[&now.life].may_walk

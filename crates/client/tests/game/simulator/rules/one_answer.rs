@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use farstep_shared::teleport::{RouteId, protocol::TeleportClientMessage};
+use farstep_shared::teleport::{Obstacle, Refusal, RouteId, protocol::TeleportClientMessage};
 
 use super::{Rule, Verdict};
 use crate::simulator::{model::decide, moment::*};
@@ -37,7 +37,7 @@ impl Checker {
                 (Fact::Deferred(request), _) => {
                     let due = decide(request, state, server, state.journey.is_some());
                     require!(
-                        due.is_ok_and(|it| it.world.is_some()) && request.meeting.is_none(),
+                        due.is_ok_and(|it| it.world.is_some()) && request.is_own(),
                         "{name}'s request got no answer, and the model has {due:?}"
                     );
                     waiting.push(state.life);
@@ -49,7 +49,15 @@ impl Checker {
                     let due = decide(request, before, server, before.journey.is_some());
                     let is_right = match due {
                         Ok(it) => {
-                            it.world.is_some_and(|to| scene.excuses(refusal.word(), server, to))
+                            // A Yes at the last moment of a led trip's cast leaves no time to reserve a place.
+                            let is_late = request.leader.is_some()
+                                && matches!(
+                                    refusal,
+                                    Refusal::WorldUnavailable(_, Obstacle::Unreached)
+                                );
+                            it.world.is_some_and(|to| {
+                                is_late || scene.excuses(refusal.word(), server, to)
+                            })
                         }
                         Err(word) => word == refusal.word(),
                     };
@@ -71,7 +79,7 @@ impl Checker {
             };
             let Some(owner) = state.owner else { continue };
             // A Yes stands in for the traveller's own request.
-            let is_answer = answers.as_ref().is_some_and(|it| it.0.meeting.is_none());
+            let is_answer = answers.as_ref().is_some_and(|it| it.0.is_own());
             let connection = self.connections.entry(owner).or_default();
             connection.unanswered += i32::from(event.is_none()) - i32::from(is_answer);
             require!(connection.unanswered >= 0, "{name} got an answer too many");

@@ -1,10 +1,12 @@
-//! Rule 3. Items and experience change by exactly the runes, fares and tablets paid, blows struck, loot taken
-//! and prices given back. Each flight arrives on time unless a death, a teleblock or an operator stops it.
+//! Rule 3. Items and experience change by exactly the runes, fares and tablets paid, blows struck, loot taken,
+//! gifts and prices given back. A party shares the experience of a blow within 30 m, and each member there rolls for loot.
+//! Each flight arrives on time unless a death, a teleblock or an operator stops it.
 //!
 //! The ledger is for one life. The checker of crashes holds each life to the one before it.
 
 use std::{sync::Arc, time::Duration};
 
+use bevy::prelude::*;
 use farstep_shared::{
     game::sheet::Sheet,
     teleport::{Cancellation, Journey, Phase},
@@ -12,11 +14,12 @@ use farstep_shared::{
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::STEP,
+    harness::{CONTENT, STEP},
     simulator::{model::Purse, moment::*},
 };
 
 const LONGEST_LINGER: Duration = Duration::from_secs(60);
+const EXPERIENCE_PER_DAMAGE: i64 = 4;
 
 #[derive(Default)]
 pub struct Checker {
@@ -33,16 +36,32 @@ struct Account {
     played_at: Option<Duration>,
 }
 
+/// What is left to be won of one step's fighting.
+struct Booty {
+    spoils: Spoils,
+    experience: i64,
+    has_swung: EachCharacter<bool>,
+}
+
 impl Account {
     /// Credits the purse with what its character can have won in this step. It must then be right.
-    fn balance(&mut self, now: &Character, first: &Character, spoils: &mut Spoils) -> Verdict {
-        const EXPERIENCE_PER_DAMAGE: i64 = 4;
+    fn balance(&mut self, now: &Character, first: &Character, booty: &mut Booty) -> Verdict {
+        const SHARING_RANGE: f32 = 30.0;
         const PICKING_REACH: f32 = 1.8;
         let (held, purse) = (Purse::of(&now.sheet), &mut self.purse);
-        let damage = (held.experience - purse.experience) / EXPERIENCE_PER_DAMAGE;
-        if first.swings != now.swings && (0..=spoils.damage.into()).contains(&damage) {
-            spoils.damage -= damage as u32;
-            purse.experience += damage * EXPERIENCE_PER_DAMAGE;
+        let Booty { spoils, experience, has_swung } = booty;
+        // An operator may have put it there earlier in the step.
+        let is_near = |at: &Vec3| {
+            [first, now].iter().any(|it| it.stance.position.distance(*at) <= SHARING_RANGE)
+        };
+        let has_fighting_fellow = (0..NAMES.len()).any(|it| now.fellows[it] && has_swung[it]);
+        let has_struck = first.swings != now.swings;
+        let gain = held.experience - purse.experience;
+        if (has_struck || (has_fighting_fellow && spoils.struck.iter().any(is_near)))
+            && (0..=*experience).contains(&gain)
+        {
+            *experience -= gain;
+            purse.experience += gain;
         }
         spoils.piles.retain(|(item, count, at)| {
             let is_taken = held.items[item.as_str()] > purse.items[item.as_str()]
@@ -50,6 +69,12 @@ impl Account {
             purse.add(item.as_str(), if is_taken { (*count).into() } else { 0 });
             !is_taken
         });
+        let shares = now.fellows.contains(&true) && (has_struck || has_fighting_fellow);
+        let fallen = spoils.fallen.iter().filter(|(_, at)| shares && is_near(at));
+        for drop in fallen.flat_map(|(kind, _)| &CONTENT.catalogue.monsters[kind].drops) {
+            let (item, count) = (drop.item.as_str(), i64::from(drop.count));
+            purse.add(item, if held.items[item] >= purse.items[item] + count { count } else { 0 });
+        }
         require!(held == *purse, "has {held:?}, and should have {purse:?}");
         self.sheet = now.sheet.clone();
         Ok(())
@@ -59,6 +84,9 @@ impl Account {
         let (Entry { who, fact, state, .. }, now) = (entry, server.clock);
         match fact {
             Fact::OpenedGate(spell, _) => self.purse.pay_for_a_gate(spell),
+            // The checker of items holds these to a Yes, and to each other.
+            Fact::Gave(_, gift) => self.purse.add(gift.item.as_str(), -i64::from(gift.count)),
+            Fact::Got(gift) => self.purse.add(gift.item.as_str(), gift.count.into()),
             // The checker of deposits says whether a refund is due.
             Fact::DepositSettled if state.sheet.untold_refund.is_some() => {
                 for (rune, &count) in self.sheet.gate_deposit.iter().flat_map(|it| &it.runes) {
@@ -68,7 +96,8 @@ impl Account {
             Fact::Started(_) | Fact::CastFinished => {
                 let flight = state.in_phase(Phase::Departing);
                 if let Some(request) = flight.and_then(Journey::request) {
-                    self.purse.pay_for(request, &server.atlas);
+                    let is_led = entry.answers.as_ref().is_some_and(|it| it.0.leader.is_some());
+                    self.purse.pay_for(request, is_led, &server.atlas);
                 }
                 require!(self.flight.is_none(), "had a flight replaced without a word");
                 self.flight = flight.map(|journey| (journey.clone(), now));
@@ -128,7 +157,17 @@ impl Checker {
             let mut states = scene.character_before(server, who).into_iter().chain(entered);
             states.find(|it| it.life == life).ok_or_else(|| of(who)("came from nowhere".into()))
         };
-        let mut spoils = server.spoils.clone();
+        let has_swung = std::array::from_fn(|who| {
+            let mut states = server
+                .entries
+                .iter()
+                .filter(|it| it.who == who)
+                .map(|it| &it.state)
+                .chain(&server.characters[who]);
+            states.any(|now| at_first(who, now.life).is_ok_and(|first| first.swings != now.swings))
+        });
+        let experience = i64::from(server.spoils.damage) * EXPERIENCE_PER_DAMAGE;
+        let mut booty = Booty { spoils: server.spoils.clone(), experience, has_swung };
         for entry @ Entry { who, state, .. } in &server.entries {
             let account = self.accounts.entry(state.life).or_insert_with(|| Account {
                 purse: Purse::of(&state.sheet),
@@ -137,7 +176,7 @@ impl Checker {
                 played_at: None,
             });
             account.hear(scene, server, entry).map_err(of(*who))?;
-            account.balance(state, at_first(*who, state.life)?, &mut spoils).map_err(of(*who))?;
+            account.balance(state, at_first(*who, state.life)?, &mut booty).map_err(of(*who))?;
         }
         for (who, character) in server.characters.iter().enumerate() {
             let Some(character) = character else { continue };
@@ -145,11 +184,11 @@ impl Checker {
             let account = self.accounts.get_mut(&character.life).ok_or("a life has no entry")?;
             account.played_at = character.owner.map(|_| server.clock).or(account.played_at);
             if !Arc::ptr_eq(&account.sheet, &character.sheet) {
-                account.balance(character, first, &mut spoils).map_err(of(who))?;
+                account.balance(character, first, &mut booty).map_err(of(who))?;
             }
             account.check_flight(character, server.clock).map_err(of(who))?;
         }
-        require!(spoils.damage == 0, "nobody got the experience for {} damage", spoils.damage);
+        require!(booty.experience == 0, "nobody got {} of the experience", booty.experience);
         Ok(())
     }
 }

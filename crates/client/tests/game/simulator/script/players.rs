@@ -7,7 +7,7 @@ use farstep_client::{
 };
 use farstep_shared::teleport::Gate;
 
-use super::Script;
+use super::{Script, parties::is_asked};
 use crate::{
     client::whereabouts,
     harness::*,
@@ -37,9 +37,13 @@ impl Script {
             || world.resource::<Transition>().is_locked();
         // Or a long cast would never be left to finish.
         let impatience = 0.04 / self.config.timings.home_cast.as_secs_f32().max(1.0).sqrt();
-        let mut chance = if is_busy { impatience } else { 0.6 };
+        let mut chance = match is_busy {
+            true if is_asked(world) => 0.15,
+            true => impatience,
+            false => 0.6,
+        };
         while self.rng.f32() < chance && !self.game.weather(player).frozen {
-            let line = self.next_line(device, here);
+            let line = self.party_line(device).unwrap_or_else(|| self.next_line(device, here));
             if line == "attack" {
                 self.hunts[device] = self.game.now() + seconds(6.0);
             }
