@@ -17,6 +17,7 @@ mod gates;
 mod groups;
 mod hooks;
 mod judge;
+mod levels;
 mod offers;
 mod orders;
 mod payment;
@@ -63,6 +64,7 @@ impl Plugin for TeleportServerPlugin {
             relocate::plugin,
             discovery::plugin,
             gates::plugin,
+            levels::plugin,
             offers::plugin,
             groups::plugin,
             save::plugin,

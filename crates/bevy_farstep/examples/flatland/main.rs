@@ -10,6 +10,7 @@ mod back;
 mod blink;
 mod extras;
 mod hero;
+mod levels;
 mod party;
 mod places;
 mod teleports;
@@ -69,7 +70,7 @@ fn shared(app: &mut App) {
 
 fn server(app: &mut App) {
     app.add_plugins((teleports::server, blink::server, back::server, extras::server, hero::plugin));
-    app.add_plugins(party::server);
+    app.add_plugins((levels::server, party::server));
 }
 
 fn client(app: &mut App) {

@@ -121,6 +121,18 @@ fn nobody_is_taken_to_a_place_that_their_own_plan_does_not_lead_to() {
 }
 
 #[test]
+fn a_member_in_another_space_is_out_of_range() {
+    let (mut game, guide) = guided();
+    let world = game.server();
+    let departures = record(world, |it: &GroupDeparted| it.absent.clone());
+    let below = world.spawn((Autonomous, Mana(10), Space::new("cellar"))).id();
+    world.bring_along(guide, below).unwrap();
+    game.stage.advance(seconds(11.0));
+    let too_far = Absence::Refused(Refusal::OutOfRange("portal".into()));
+    assert_eq!(departures.try_recv(), Ok(vec![(below, too_far)]));
+}
+
+#[test]
 fn only_a_cast_that_is_under_way_can_be_joined_and_only_once() {
     let (mut game, guide) = guided();
     let (hero, world) = (game.character, game.server());

@@ -10,6 +10,7 @@ mod hardening;
 mod holding;
 mod orders;
 mod prices;
+mod spaces;
 mod widgets;
 
 use std::{

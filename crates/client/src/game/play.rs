@@ -12,6 +12,7 @@ pub mod party;
 pub mod player;
 pub(super) mod pose;
 mod sight;
+pub mod spaces;
 pub mod streaming;
 pub mod targeting;
 mod threshold;
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((
             streaming::plugin,
             sight::plugin,
+            spaces::plugin,
             linking::plugin,
             log::plugin,
             offers::plugin,

@@ -15,4 +15,5 @@ mod party;
 mod portal;
 mod shaders;
 mod sound;
+mod spaces;
 mod window;

@@ -14,6 +14,7 @@ pub(super) mod dice;
 mod errands;
 pub mod gifts;
 mod inheritance;
+pub mod location;
 mod loot;
 pub(super) mod monsters;
 mod movement;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Absence, Arrival, Attempt, Journey, MoveTrigger, Obstacle, OfferEnding, OfferId, OfferKind,
+    Absence, Attempt, Journey, Location, MoveTrigger, Obstacle, OfferEnding, OfferId, OfferKind,
     Phase, Refusal, Route, hook,
 };
 
@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct GroupRules {
-    /// How near the spot of the cast a member must be as it ends: 10 m by default.
+    /// How near the spot of the cast a member must be as it ends, in the same space: 10 m by default.
     pub range: f32,
 }
 
@@ -119,7 +119,7 @@ struct Group {
     /// The leader's journey.
     attempt: Attempt,
     /// Where that leads. After a move, the journey has only where the leader has landed.
-    arrival: Arrival,
+    arrival: Location,
     members: Vec<Member>,
 }
 
@@ -141,7 +141,7 @@ fn group_for(world: &mut World, leader: Entity, member: Entity) -> Result<Group,
     };
     let cast = world.get::<Journey>(leader).filter(can_lead).and(trip_of(world, leader));
     let (journey, _) = cast.ok_or(OfferError::NoCastToJoin)?;
-    let (attempt, arrival) = (journey.attempt(), journey.arrival());
+    let (attempt, arrival) = (journey.attempt(), journey.target().clone());
     if world.get::<Group>(leader).is_some_and(|group| group.attempt != attempt) {
         disband(world, leader, OfferEnding::Withdrawn);
     }
@@ -220,7 +220,7 @@ fn depart(world: &mut World, leader: Entity) {
     let absent = others.into_iter().map(|it| (it.entity, it.absence)).collect();
     let mut departed = GroupDeparted { entity: leader, followers: Vec::new(), absent };
     for Member { entity, .. } in willing {
-        match set_out(world, entity, leader, (&journey, &plan), group.arrival) {
+        match set_out(world, entity, leader, (&journey, &plan), group.arrival.clone()) {
             Ok(()) => departed.followers.push(entity),
             Err(refusal) => {
                 admit::refuse(world, entity, journey.route().id.clone(), refusal.clone(), true);
@@ -242,14 +242,15 @@ fn set_out(
     entity: Entity,
     leader: Entity,
     (journey, led): (&Journey, &ApprovedPlan),
-    arrival: Arrival,
+    arrival: Location,
 ) -> Result<(), Refusal> {
     world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?.leader = Some(leader);
     let plan = judge::start(world, entity, &led.cause).plan;
     world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?.leader = None;
 
-    let distance = admit::stance(world, entity).position.distance(journey.origin().position);
-    let is_near = distance <= world.resource::<GroupRules>().range;
+    let (here, origin) = (admit::location(world, entity), journey.source());
+    let is_near = here.space == origin.space
+        && here.position.distance(origin.position) <= world.resource::<GroupRules>().range;
     let too_far = Refusal::OutOfRange("portal".into());
     let plan = match plan {
         Ok(_) if !is_near => Err(too_far),
@@ -258,6 +259,7 @@ fn set_out(
     }?;
     // Only the place that its own plan leads to has been checked for it.
     if plan.arrival.position.distance(led.arrival.position) > SAME_SPOT
+        || plan.arrival.space != led.arrival.space
         || plan.crossing != led.crossing
     {
         return Err(Refusal::Other("That teleport would take you somewhere else.".into()));

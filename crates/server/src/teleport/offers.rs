@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Journey, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
+    Journey, Location, OfferEnding, OfferId, OfferKind, Phase, RecentOffers, Refusal, RouteId,
     TeleportRequest,
 };
 use thiserror::Error;
@@ -201,7 +201,7 @@ impl TeleportOffers for World {
         if self.is_on_a_visit(host) {
             return Err(OfferError::HostIsOnAVisit);
         }
-        let meeting = Target::Point(admit::stance(self, host));
+        let meeting = Target::from(admit::location(self, host));
         self.request_teleport_to(traveller, TeleportRequest::Visit, meeting)
             .map_err(OfferError::Refused)?;
         end(self, offer.id, OfferEnding::Accepted);
@@ -243,12 +243,12 @@ struct Offers {
     latest: OfferId,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct OpenOffer {
     offer: TeleportOffer,
     expires: Duration,
     /// Where the one who asks stood.
-    made_at: Vec3,
+    made_at: Location,
 }
 
 /// The id that the next offer gets.
@@ -265,7 +265,7 @@ pub(super) fn open(
     lifetime: Duration,
 ) -> OfferId {
     let offer = TeleportOffer { id: next_id(world), from, to, kind };
-    let (expires, made_at) = (now(world).saturating_add(lifetime), position(world, from));
+    let (expires, made_at) = (now(world).saturating_add(lifetime), admit::location(world, from));
     let mut offers = world.resource_mut::<Offers>();
     offers.latest = offer.id;
     offers.open.insert(offer.id, OpenOffer { offer, expires, made_at });
@@ -279,10 +279,6 @@ fn now(world: &World) -> Duration {
 
 fn is_dead(world: &mut World, character: Entity) -> bool {
     CheckConditions::ask(world, character).contains(&Refusal::Dead)
-}
-
-fn position(world: &World, character: Entity) -> Vec3 {
-    world.get::<Transform>(character).map(|at| at.translation).unwrap_or_default()
 }
 
 fn find(world: &World, id: OfferId) -> Option<TeleportOffer> {
@@ -317,10 +313,12 @@ fn forget_old_offers(time: Res<Time>, characters: Query<&mut RecentOffers>) {
 
 fn lapse(world: &mut World) {
     let range = world.resource::<OfferRules>().summons_range;
-    let open: Vec<_> = world.resource::<Offers>().open.values().copied().collect();
+    let open: Vec<_> = world.resource::<Offers>().open.values().cloned().collect();
     for OpenOffer { offer, expires, made_at } in open {
-        let has_strayed =
-            range.is_some_and(|it| position(world, offer.from).distance(made_at) >= it);
+        let at = admit::location(world, offer.from);
+        let has_strayed = range.is_some_and(|it| {
+            at.space != made_at.space || at.position.distance(made_at.position) >= it
+        });
         if is_dead(world, offer.from) || is_dead(world, offer.to) {
             end(world, offer.id, OfferEnding::Dead);
         } else if expires <= now(world) {

@@ -40,7 +40,7 @@ fn early_zoe() -> Record {
             credential: Credential::key(Secret::from_code("zoe").digest()),
             ban: Some(Ban::default()),
         },
-        stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) },
+        stance: Arrival { position: Vec3::new(700.5, 2.25, -520.0), facing: Facing(90.0) }.into(),
         health: 17,
         sheet: Sheet {
             items: [("fur_cloak".into(), 1), ("x'); DROP TABLE characters; --".into(), 2)].into(),
@@ -62,8 +62,8 @@ fn early_zoe() -> Record {
 pub fn zoe() -> Record {
     let mut zoe = Record { mute: Mute::For(Duration::from_secs(90)), ..early_zoe() };
     let spot = Arrival { position: Vec3::new(1.5, 9.0, -2.0), facing: Facing(45.0) };
-    zoe.sheet.marks.set("'); -- \"旅\"".parse().unwrap(), spot);
-    zoe.sheet.return_point = Some(spot);
+    zoe.sheet.marks.set("'); -- \"旅\"".parse().unwrap(), spot.into());
+    zoe.sheet.return_point = Some(spot.into());
     zoe.sheet.discovered.insert("lark_stone".into());
     zoe.sheet.ignored.insert("Bob".parse::<PlayerName>().unwrap().key());
     zoe
@@ -139,6 +139,7 @@ fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
         (include_str!("schema_1_save.sql"), early_zoe()),
         (include_str!("schema_2_save.sql"), zoe()),
         (include_str!("schema_3_save.sql"), zoe_with_a_reason()),
+        (include_str!("schema_5_save.sql"), zoe_with_a_reason()),
     ];
     for (dump, held) in dumps {
         let folder = TempDir::new().unwrap();
@@ -189,7 +190,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 4 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 5 }));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{character::Health, name::PlayerName};
-use crate::teleport::{Absence, Refusal, WorldId};
+use crate::teleport::{Absence, Refusal, Space, WorldId};
 
 pub const MOST_MEMBERS: usize = 5;
 /// Members this near a monster share its experience and roll for its loot, in metres.
@@ -33,6 +33,7 @@ pub struct Vitals {
     pub health: Health,
     /// `None` on a lone server.
     pub world: Option<WorldId>,
+    pub space: Space,
     pub position: Vec3,
     /// The position in a few words.
     pub place: String,
@@ -128,6 +129,7 @@ fn excuse(absence: &Absence) -> String {
         Refusal::Cost(missing) => format!("short of {}", missing.join(", ")),
         Refusal::AlreadyThere(place) => format!("already at {place}"),
         Refusal::NoEntry(place) => format!("not let into {place}"),
+        Refusal::NoCopy(place) => format!("finds no room in {place}"),
         Refusal::WorldFull(world) => format!("the world {world} is full"),
         Refusal::WorldUnavailable(world, _) => format!("the world {world} cannot be reached"),
         Refusal::Forbidden(_) => "no longer in the party".into(),

@@ -20,7 +20,7 @@ use farstep_server::{
             travel::{deposit::DepositSettled, gate::GateOpened},
         },
         realm::crossing::Crossings,
-        store::saving::Received,
+        store::saving::{Received, SaveNow},
     },
     teleport::{
         CastFinished, GroupDeparted, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,
@@ -35,7 +35,7 @@ use farstep_shared::{
         routes::{RETURN, WORLD},
         sheet::Sheet,
         stop::Stop,
-        world::Ground,
+        world::Grounds,
     },
     teleport::{protocol::TeleportClientMessage, *},
 };
@@ -110,7 +110,7 @@ struct Tap<'w, 's> {
         'w,
         's,
         (
-            (&'static Account, &'static Traveller, &'static Transform),
+            (&'static Account, &'static Traveller, &'static Space, &'static Transform),
             (&'static Health, &'static Swing, &'static Afflictions),
             (&'static Sheet, &'static Cooldowns),
             (Option<&'static Owner>, Option<&'static Journey>),
@@ -121,7 +121,7 @@ struct Tap<'w, 's> {
 impl Tap<'_, '_> {
     fn read(&self, entity: Entity) -> Option<(usize, Character)> {
         let (
-            (account, traveller, at),
+            (account, traveller, space, at),
             (health, &swings, &afflictions),
             (sheet, cooldowns),
             (owner, journey),
@@ -140,7 +140,7 @@ impl Tap<'_, '_> {
         let character = Character {
             life: id(entity),
             owner: owner.and_then(|owner| owner.0.entity()).map(id),
-            stance: at.into(),
+            stance: Arrival::from(at).in_space(space.clone()),
             jumps: traveller.jumps(),
             health: health.current,
             swings,
@@ -185,6 +185,7 @@ pub fn tap_server(server: &mut App) -> SharedLog {
     }
     tap(server, |_: &Joined| Fact::Joined);
     tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
+    tap(server, |_: &SaveNow| Fact::SavedAtOnce);
     tap(server, |_: &CastFinished| Fact::CastFinished);
     tap(server, |_: &DepositSettled| Fact::DepositSettled);
     tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
@@ -223,11 +224,13 @@ pub fn tap_server(server: &mut App) -> SharedLog {
             tap.write(opened.entity, Fact::OpenedGate(spell, opened.gate.clone()))
         })
         .add_observer(
-            |blow: On<Blow>, log: Res<SharedLog>, monsters: Query<&Transform, Without<Account>>| {
-                if let Ok(at) = monsters.get(blow.entity) {
+            |blow: On<Blow>,
+             log: Res<SharedLog>,
+             monsters: Query<(&Space, &Transform), Without<Account>>| {
+                if let Ok((space, at)) = monsters.get(blow.entity) {
                     let spoils = &mut log.lock().spoils;
                     spoils.damage += u32::from(blow.damage);
-                    spoils.struck.push(at.translation);
+                    spoils.struck.push((space.clone(), at.translation));
                 }
             },
         )
@@ -271,8 +274,8 @@ fn tap_order(tap: &Tap, character: Entity, stamp: OrderStamp, order: &Order) {
 fn tap_plan(
     plan: On<PlanTeleport>,
     tap: Tap,
-    (gates, places): (Query<&Gate>, Query<&Transform>),
-    (registry, ground): (Res<Registry>, Res<Ground>),
+    (gates, places): (Query<&Gate>, Query<(&Space, &Transform)>),
+    (registry, grounds): (Res<Registry>, Res<Grounds>),
 ) {
     let opening = tap.log.lock().opening.take();
     if let Some((stamp, spell)) = opening {
@@ -283,19 +286,19 @@ fn tap_plan(
         TeleportRequest::Station { station, .. } => registry.station(station).map(|it| it.position),
         _ => gate.as_ref().map(|gate| gate.at.position),
     };
-    let here = places.get(plan.entity).unwrap().translation;
-    let is_walled_off =
-        thing.is_some_and(|thing| here.distance(thing) <= 4.0 && ground.is_walled_off(here, thing));
+    let (space, &Transform { translation: here, .. }) = places.get(plan.entity).unwrap();
+    let is_walled_off = thing.is_some_and(|thing| {
+        here.distance(thing) <= 4.0 && grounds.of(space).is_walled_off(here, thing)
+    });
     let (meeting, meeting_world) = match plan.target.clone() {
         _ if plan.request != TeleportRequest::Visit => (None, None),
-        Some(Target::Point(point)) => (Some(point), None),
         Some(Target::InWorld(world, point)) => (Some(point), Some(world)),
-        _ => (None, None),
+        target => (target.and_then(|it| it.point()), None),
     };
     let leader = plan
         .leader
         .and_then(|leader| tap.read(leader))
-        .map(|(who, state)| Leader { who, origin: state.journey.unwrap().origin() });
+        .map(|(who, state)| Leader { who, origin: state.journey.unwrap().source().clone() });
     let request = Request {
         request: plan.request.clone(),
         meeting,
@@ -337,14 +340,21 @@ fn tap_group(departed: On<GroupDeparted>, tap: Tap) {
     tap.write(departed.entity, Fact::Led(members.collect()));
 }
 
-fn tap_fall(died: On<Died>, log: Res<SharedLog>, things: Query<(&Identity, &Transform)>) {
-    if let Ok((Identity::Monster(kind, _), at)) = things.get(died.0) {
-        log.lock().spoils.fallen.push((kind.clone(), at.translation));
+fn tap_fall(died: On<Died>, log: Res<SharedLog>, things: Query<(&Identity, &Space, &Transform)>) {
+    if let Ok((Identity::Monster(kind, _), space, at)) = things.get(died.0) {
+        log.lock().spoils.fallen.push((kind.clone(), (space.clone(), at.translation)));
     }
 }
 
-fn tap_move(moved: On<Teleported>, tap: Tap, all: Query<(Entity, &Transform), With<Account>>) {
-    let others = all.iter().filter(|(it, _)| *it != moved.entity).map(|(_, at)| at.translation);
+fn tap_move(
+    moved: On<Teleported>,
+    tap: Tap,
+    all: Query<(Entity, &Space, &Transform), With<Account>>,
+) {
+    let others = all
+        .iter()
+        .filter(|it| it.0 != moved.entity && *it.1 == moved.space)
+        .map(|(.., at)| at.translation);
     tap.write(moved.entity, Fact::Moved(moved.route.clone(), moved.landing, others.collect()));
 }
 

@@ -80,7 +80,7 @@ impl Bot {
         Self {
             name,
             itinerary: Itinerary::new(
-                playbook.content.catalogue.origins.start,
+                &playbook.content.catalogue.origins.start,
                 playbook.fights,
                 seed,
             ),
@@ -277,7 +277,7 @@ impl Bot {
         if std::mem::replace(&mut self.jumps, report.jumps) != report.jumps
             && let Some(landed) = report.landed
         {
-            self.itinerary.land(landed.arrival());
+            self.itinerary.land(landed.target());
             tally.count(landed.route().id.clone(), "arrived");
             if landed.route().id == RouteId::VISIT {
                 self.befriend_host();
@@ -309,7 +309,7 @@ impl Bot {
             self.party.iter().flat_map(|party| &party.members).filter(|it| it.name != self.name);
         let mut here =
             others.filter_map(|it| it.vitals.as_ref()).filter(|it| it.world == self.world);
-        here.any(|it| it.position.distance(self.itinerary.position()) <= LEADING_RANGE)
+        here.any(|it| self.itinerary.is_within(LEADING_RANGE, &it.space, it.position))
     }
 
     /// Lets time pass. Call it about once a step.

@@ -11,12 +11,13 @@ use farstep_shared::{
         name::{NameKey, PlayerName},
         protocol::Notice,
         sheet::Sheet,
-        world::Ground,
+        world::Grounds,
     },
     teleport::{Journey, OfferEnding, OfferKind},
 };
 
 use super::{
+    location,
     notices::Notify,
     outage::SavingFails,
     roster::{self, Roster},
@@ -116,8 +117,10 @@ fn held(world: &World, character: Entity, gift: &Gift) -> u32 {
 
 /// What must hold at the offer, and again at the Yes. `other` is the one of the two who is not told of an error.
 fn check_meeting(world: &World, pair: [Entity; 2], other: &PlayerName) -> Result<(), GiftError> {
-    let [here, there] = pair.map(|it| world.entity(it).components::<&Transform>().translation);
-    if here.distance(there) > HANDING_REACH || world.resource::<Ground>().is_walled_off(here, there)
+    let [here, there] = pair.map(|it| location::of(world, it));
+    if here.space != there.space
+        || here.position.distance(there.position) > HANDING_REACH
+        || world.resource::<Grounds>().of(&here.space).is_walled_off(here.position, there.position)
     {
         Err(GiftError::TooFar(other.clone()))
     } else if world.resource::<SavingFails>().0 {

@@ -2,6 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::game::{character::Health, party::SHARING_RANGE, skills::Experience};
+use farstep_shared::teleport::Space;
 
 use super::{account::Account, parties::Parties, roster::Roster, training::Train};
 use crate::teleport::Owner;
@@ -15,18 +16,22 @@ pub struct Sharers<'w, 's> {
     parties: Res<'w, Parties>,
     roster: Res<'w, Roster>,
     accounts: Query<'w, 's, &'static Account>,
-    monsters: Query<'w, 's, (&'static Transform, &'static StruckBy)>,
-    players: Query<'w, 's, (&'static Transform, &'static Health), With<Owner>>,
+    monsters: Query<'w, 's, (&'static Space, &'static Transform, &'static StruckBy)>,
+    players: Query<'w, 's, (&'static Space, &'static Transform, &'static Health), With<Owner>>,
 }
 
 impl Sharers<'_, '_> {
     /// The player who struck this monster last, and then the living members of that player's party who are near it.
     pub fn of(&self, monster: Entity) -> Vec<Entity> {
-        let Ok((there, &StruckBy(striker))) = self.monsters.get(monster) else { return Vec::new() };
+        let Ok((space, there, &StruckBy(striker))) = self.monsters.get(monster) else {
+            return Vec::new();
+        };
         let Ok(account) = self.accounts.get(striker) else { return Vec::new() };
         let is_near = |member: &Entity| {
-            self.players.get(*member).is_ok_and(|(at, health)| {
-                !health.is_dead() && at.translation.distance(there.translation) <= SHARING_RANGE
+            self.players.get(*member).is_ok_and(|(own, at, health)| {
+                own == space
+                    && !health.is_dead()
+                    && at.translation.distance(there.translation) <= SHARING_RANGE
             })
         };
         let members = self.parties.of(&account.name.key()).into_iter().flat_map(|it| &it.1.members);

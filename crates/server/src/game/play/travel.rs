@@ -15,6 +15,7 @@ pub mod price;
 mod recall;
 mod respawn;
 pub mod routes;
+mod spaces;
 mod spell;
 mod station;
 pub mod visit;
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
             gate::plugin,
             deposit::plugin,
             marks::plugin,
+            spaces::plugin,
             world::plugin,
         ));
 }

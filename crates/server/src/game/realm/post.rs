@@ -10,7 +10,7 @@ use farstep_shared::{
         party::Vitals,
         protocol::Notice,
     },
-    teleport::{Arrival, OfferEnding, OfferId, OfferKind, WorldId},
+    teleport::{Location, OfferEnding, OfferId, OfferKind, WorldId},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -72,7 +72,7 @@ pub enum OfferStep {
     /// To the one who summons, after the Yes.
     Where,
     /// To the one who travels.
-    Come(Arrival),
+    Come(Location),
     Ended(OfferEnding),
     /// To the asker: the offer was never shown, for this reason.
     Refused(Notice),

@@ -165,3 +165,35 @@ fn a_crash_in_the_flight_delivers_all_who_paid() {
         );
     }
 }
+
+#[test]
+fn a_member_at_the_same_coordinates_in_another_space_is_not_near() {
+    let (mut game, [ada, bob, cy]) = party(["ada", "bob", "cy"]);
+    game.place(ada, GROVE);
+    game.place(bob, GROVE - 1.0);
+    game.place_in(cy, "inn", GROVE);
+    assert!(game.notice(ada, "hand cy law_rune 1").starts_with("cy is too far away."));
+    lead(&mut game, &[ada, bob]);
+    game.say(bob, "accept ada");
+    game.advance(ticks(1));
+    game.place_in(bob, "inn", GROVE);
+    assert_eq!(game.expect(ada, "notice")["message"], "bob stays behind: too far from the portal.");
+    assert!(!game.events(cy).contains(&"offer"));
+    assert_eq!(runes(&mut game, [bob, cy]), [20, 20]);
+}
+
+#[test]
+fn a_trip_from_indoors_takes_everyone_to_the_island() {
+    let (mut game, players) = party(["ada", "bob"]);
+    for player in players {
+        game.place_in(player, "inn", arrival_of("inn"));
+        game.forget_events(player);
+    }
+    lead(&mut game, &players);
+    game.say(players[1], "accept ada");
+    for player in players {
+        game.expect(player, "teleported");
+        assert_eq!(game.space_of(player), "island");
+        assert!(game.place_of(player).distance(TIDEWATCH) < 1.0);
+    }
+}

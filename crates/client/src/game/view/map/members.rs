@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
-    game::{character::Identity, name::PlayerName},
+    game::{character::Identity, name::PlayerName, world::Ground},
     teleport::Registry,
 };
 
@@ -20,6 +20,7 @@ use crate::game::{
         tooltip::Tooltip,
     },
 };
+use crate::teleport::Transition;
 
 pub(super) const SIZE: f32 = 15.0;
 
@@ -32,15 +33,16 @@ pub(super) struct Members<'w, 's> {
     party: Res<'w, Party>,
     report: Res<'w, CharacterReport>,
     registry: Res<'w, Registry>,
+    transition: Res<'w, Transition>,
     figures: Query<'w, 's, (&'static Identity, &'static Transform)>,
 }
 
 impl Members<'_, '_> {
-    /// Those who are being played in this world. One who is in sight is where its figure is drawn.
+    /// Those who are being played in this world and space. One who is in sight is where its figure is drawn.
     pub fn here(&self) -> impl Iterator<Item = (&PlayerName, Vec3)> {
         let members = self.party.0.iter().flat_map(|party| &party.members);
         members.filter(|member| self.report.name.as_ref() != Some(&member.name)).filter_map(|member| {
-            let vitals = member.vitals.as_ref().filter(|it| it.world.as_ref() == self.registry.world())?;
+            let vitals = member.vitals.as_ref().filter(|it| it.world.as_ref() == self.registry.world() && it.space == *self.transition.space())?;
             let is_it = |identity: &Identity| matches!(identity, Identity::Player(name) if *name == member.name);
             let figure = self.figures.iter().find(|(identity, _)| is_it(identity));
             Some((&member.name, figure.map_or(vitals.position, |(_, at)| at.translation)))
@@ -61,12 +63,14 @@ fn pin_on_world_map(
     map: Single<Entity, With<MapSheet>>,
     members: Members,
     pins: Query<(Entity, &MemberPin, &mut Node)>,
-    glyphs: Res<Glyphs>,
+    (glyphs, ground): (Res<Glyphs>, Res<Ground>),
 ) {
     let mut unpinned: Vec<_> = members.here().collect();
     for (entity, pinned, mut node) in pins {
         match unpinned.iter().position(|(name, _)| **name == pinned.0) {
-            Some(place) => _ = node.set_if_neq(pin(share(unpinned.remove(place).1.xz()), SIZE)),
+            Some(place) => {
+                _ = node.set_if_neq(pin(share(&ground, unpinned.remove(place).1.xz()), SIZE))
+            }
             None => commands.entity(entity).try_despawn(),
         }
     }
@@ -76,7 +80,7 @@ fn pin_on_world_map(
         let aside = UiTransform::from_translation(Val2::px(7.0, 7.0));
         commands.spawn((
             MemberPin(name.clone()),
-            pin(share(position.xz()), SIZE),
+            pin(share(&ground, position.xz()), SIZE),
             aside,
             mark(&glyphs),
             labels,

@@ -56,7 +56,8 @@ impl Checker {
                         (from, receiver) == (*who, *to) && asked.contains(gift),
                         "{gift:?} was never offered"
                     );
-                    let distance = answer.state.stance.position.distance(state.stance.position);
+                    let distance =
+                        answer.state.metres_to(&state.stance.space, state.stance.position);
                     require!(distance <= 4.0, "{} hands over across {distance} m", NAMES[*who]);
                 }
                 Fact::Got(gift)

@@ -45,8 +45,8 @@ impl Checker {
                 let mut states = states.chain(scene.character_before(server, member));
                 // A reload may have had either step aside earlier in this step.
                 let range = if scene.reloaded(server) { 13.0 } else { 10.0 };
-                let is_near =
-                    states.any(|it| it.stance.position.distance(state.stance.position) <= range);
+                let is_near = states
+                    .any(|it| it.metres_to(&state.stance.space, state.stance.position) <= range);
                 require!(
                     is_near && state.fellows[member],
                     "{name} asks {}, who is no member nearby",

@@ -37,7 +37,7 @@ impl Checker {
                 (Fact::Deferred(request), _) => {
                     let due = decide(request, state, server, state.journey.is_some());
                     require!(
-                        due.is_ok_and(|it| it.world.is_some()) && request.is_own(),
+                        due.as_ref().is_ok_and(|it| it.world.is_some()) && request.is_own(),
                         "{name}'s request got no answer, and the model has {due:?}"
                     );
                     waiting.push(state.life);
@@ -47,7 +47,7 @@ impl Checker {
                 (Fact::Cancelled(_, why), _) => Some(format!("teleport_cancelled {}", why.word())),
                 (Fact::Refused(_, refusal), Some((request, before))) => {
                     let due = decide(request, before, server, before.journey.is_some());
-                    let is_right = match due {
+                    let is_right = match &due {
                         Ok(it) => {
                             // A Yes at the last moment of a led trip's cast leaves no time to reserve a place.
                             let is_late = request.leader.is_some()
@@ -59,7 +59,7 @@ impl Checker {
                                 is_late || scene.excuses(refusal.word(), server, to)
                             })
                         }
-                        Err(word) => word == refusal.word(),
+                        Err(word) => *word == refusal.word(),
                     };
                     require!(
                         is_right,

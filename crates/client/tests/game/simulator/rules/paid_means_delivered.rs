@@ -9,7 +9,7 @@ use std::{sync::Arc, time::Duration};
 use bevy::prelude::*;
 use farstep_shared::{
     game::sheet::Sheet,
-    teleport::{Cancellation, Journey, Phase},
+    teleport::{Cancellation, Journey, Phase, Space},
 };
 
 use super::{Rule, Verdict};
@@ -51,8 +51,8 @@ impl Account {
         let (held, purse) = (Purse::of(&now.sheet), &mut self.purse);
         let Booty { spoils, experience, has_swung } = booty;
         // An operator may have put it there earlier in the step.
-        let is_near = |at: &Vec3| {
-            [first, now].iter().any(|it| it.stance.position.distance(*at) <= SHARING_RANGE)
+        let is_near = |(space, at): &(Space, Vec3)| {
+            [first, now].iter().any(|it| it.metres_to(space, *at) <= SHARING_RANGE)
         };
         let has_fighting_fellow = (0..NAMES.len()).any(|it| now.fellows[it] && has_swung[it]);
         let has_struck = first.swings != now.swings;

@@ -11,7 +11,7 @@ use farstep_shared::{
         party::{MemberView, PartyView, Vitals},
         protocol::ServerMessage,
     },
-    teleport::Registry,
+    teleport::{Registry, Space},
 };
 
 use crate::{
@@ -48,7 +48,7 @@ pub struct LocalVitals<'w, 's> {
     roster: Res<'w, Roster>,
     catalogue: Res<'w, Catalogue>,
     registry: Res<'w, Registry>,
-    players: Query<'w, 's, (&'static Transform, &'static Health), With<Owner>>,
+    players: Query<'w, 's, (&'static Space, &'static Transform, &'static Health), With<Owner>>,
 }
 
 impl LocalVitals<'_, '_> {
@@ -57,10 +57,10 @@ impl LocalVitals<'_, '_> {
     }
 
     pub fn of(&self, name: &PlayerName) -> Option<Vitals> {
-        let (at, &health) = self.players.get(self.roster.get(name)?).ok()?;
+        let (space, at, &health) = self.players.get(self.roster.get(name)?).ok()?;
         let (world, place) =
-            (self.registry.world().cloned(), self.catalogue.whereabouts(at.translation));
-        Some(Vitals { health, world, position: at.translation, place })
+            (self.registry.world().cloned(), self.catalogue.whereabouts(space, at.translation));
+        Some(Vitals { health, world, space: space.clone(), position: at.translation, place })
     }
 }
 

@@ -9,7 +9,7 @@ use farstep_shared::{
         protocol::Notice,
         routes::{LEAD, Lead, point_price},
     },
-    teleport::{Journey, Refusal, Registry, Route, TeleportCancelled, TeleportStarted},
+    teleport::{Journey, Refusal, Registry, Route, Space, TeleportCancelled, TeleportStarted},
 };
 
 use super::{
@@ -76,8 +76,11 @@ fn plan(
 }
 
 fn ask_members(world: &mut World, caster: Entity) -> Option<()> {
-    let (account, at, journey) =
-        world.get_entity(caster).ok()?.get_components::<(&Account, &Transform, &Journey)>().ok()?;
+    let (account, space, at, journey) = world
+        .get_entity(caster)
+        .ok()?
+        .get_components::<(&Account, &Space, &Transform, &Journey)>()
+        .ok()?;
     // A member who is taken along starts this route too, with no cast.
     let cast = Some(journey.route().cast).filter(|cast| !cast.is_zero())?;
     let spell =
@@ -85,8 +88,9 @@ fn ask_members(world: &mut World, caster: Entity) -> Option<()> {
     let place = world.resource::<Registry>().destination(&spell.destination)?.name.clone();
     let near = |name: &PlayerName| {
         let member = world.resource::<Roster>().get(name).filter(|&it| it != caster)?;
-        let (there, _) = world.entity(member).get_components::<(&Transform, &Owner)>().ok()?;
-        (there.translation.distance(at.translation) <= LEADING_RANGE)
+        let (own, there, _) =
+            world.entity(member).get_components::<(&Space, &Transform, &Owner)>().ok()?;
+        (own == space && there.translation.distance(at.translation) <= LEADING_RANGE)
             .then(|| (member, name.clone()))
     };
     let party = world.resource::<Parties>().of(&account.name.key())?.1;

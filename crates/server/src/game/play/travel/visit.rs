@@ -16,7 +16,9 @@ use farstep_shared::{
         routes::point_price,
         sheet::Sheet,
     },
-    teleport::{OfferEnding, OfferId, OfferKind, RouteId, TeleportCancelled, TeleportRequest},
+    teleport::{
+        OfferEnding, OfferId, OfferKind, RouteId, Space, TeleportCancelled, TeleportRequest,
+    },
 };
 
 use super::{points::Points, routes};
@@ -88,7 +90,7 @@ pub struct PastOffers(VecDeque<(OfferId, OfferEnding)>);
 
 fn plan(mut plan: On<PlanTeleport>, points: Points) {
     if plan.request == TeleportRequest::Visit
-        && let Some(Target::Point(meeting) | Target::InWorld(_, meeting)) = plan.target
+        && let Some(meeting) = plan.target.as_ref().and_then(Target::point)
     {
         points.lead_to(&mut plan, Ok(meeting));
     }
@@ -268,7 +270,7 @@ fn tell_of_offer(
     mut told: ResMut<Told>,
     (rules, catalogue): (Res<OfferRules>, Res<Catalogue>),
     names: Query<AnyOf<(&Account, &StandIn)>>,
-    places: Query<(&Transform, Option<&SummonsFrom>)>,
+    places: Query<((&Space, &Transform), Option<&SummonsFrom>)>,
     details: Query<&OfferDetails>,
     mut characters: Query<(&Sheet, &mut Unread)>,
 ) -> Result {
@@ -283,7 +285,7 @@ fn tell_of_offer(
     let place = match places.get(made.offer.from)? {
         _ if kind != OfferKind::Summon => place,
         (_, Some(abroad)) => abroad.0.clone(),
-        (at, None) => Some(catalogue.whereabouts(at.translation)),
+        ((space, at), None) => Some(catalogue.whereabouts(space, at.translation)),
     };
     let offer = Offer { id, from: from?, to: to?, kind, place, gift };
     let asked = characters.get(made.offer.to);
