@@ -68,6 +68,20 @@ fn each_member_is_checked_and_pays_alone_and_a_silent_client_delays_nobody() {
 }
 
 #[test]
+fn a_member_sets_out_for_the_arrival_and_not_for_where_the_leader_has_landed() {
+    let (mut game, guide) = guided();
+    let (hero, world) = (game.character, game.server());
+    world.add_observer(move |mut choice: On<ChooseLanding>| {
+        if choice.entity == guide {
+            choice.landing.position.x += 2.0;
+        }
+    });
+    world.bring_along(guide, hero).unwrap();
+    game.stage.advance(seconds(11.0));
+    assert_eq!(game.position(), FAR);
+}
+
+#[test]
 fn a_yes_ends_with_its_cast_or_its_leader() {
     let endings: [fn(&mut World, Entity); 2] = [
         |world, guide| {
@@ -104,6 +118,18 @@ fn nobody_is_taken_to_a_place_that_their_own_plan_does_not_lead_to() {
     [hero, homebody].into_iter().for_each(|member| world.bring_along(guide, member).unwrap());
     game.stage.advance(seconds(2.0));
     assert_eq!([hero, homebody].map(|it| fate(game.server(), it)), [(true, 7), (false, 10)]);
+}
+
+#[test]
+fn a_member_in_another_space_is_out_of_range() {
+    let (mut game, guide) = guided();
+    let world = game.server();
+    let departures = record(world, |it: &GroupDeparted| it.absent.clone());
+    let below = world.spawn((Autonomous, Mana(10), Space::new("cellar"))).id();
+    world.bring_along(guide, below).unwrap();
+    game.stage.advance(seconds(11.0));
+    let too_far = Absence::Refused(Refusal::OutOfRange("portal".into()));
+    assert_eq!(departures.try_recv(), Ok(vec![(below, too_far)]));
 }
 
 #[test]

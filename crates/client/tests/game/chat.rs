@@ -118,7 +118,7 @@ fn status_shows_the_offers_both_ways_their_switch_and_the_most_marks() {
     let mut game = Game::with(&["marks.most=7"]);
     let (ada, bob) = (game.join_at("ada", SHRINE), game.join("bob"));
     game.offer(ada, "summon", bob);
-    let offer = serde_json::json!([{ "from": "ada", "to": "bob", "kind": "summon", "place": "Dawn Shrine" }]);
+    let offer = serde_json::json!([{ "from": "ada", "to": "bob", "kind": "summon", "place": "Dawn Shrine", "gift": null }]);
     assert_eq!([ada, bob].map(|it| game.view(it)["offers"].clone()), [offer.clone(), offer]);
     game.say(ada, "withdraw bob");
     assert_eq!(game.expect(bob, "offer_ended")["reason"], "withdrawn");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Absence, Attempt, Journey, MoveTrigger, OfferEnding, OfferId, OfferKind, Phase, Refusal, Route,
+    Absence, Attempt, Journey, Location, MoveTrigger, OfferEnding, OfferId, OfferKind, Phase, Refusal, Route,
 };
 
 use super::{
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct GroupRules {
-    /// How near the spot of the cast a member must be as it ends: 10 m by default.
+    /// How near the spot of the cast a member must be as it ends, in the same space: 10 m by default.
     pub range: f32,
 }
 
@@ -116,6 +116,8 @@ impl TeleportGroups for World {
 struct Group {
     /// The leader's journey.
     attempt: Attempt,
+    /// Where that leads. After a move, the journey has only where the leader has landed.
+    arrival: Location,
     members: Vec<Member>,
 }
 
@@ -136,12 +138,16 @@ fn group_for(world: &mut World, leader: Entity, member: Entity) -> Result<Group,
         journey.phase() == Phase::Casting && journey.route().trigger == MoveTrigger::Clock
     };
     let cast = world.get::<Journey>(leader).filter(can_lead).and(trip_of(world, leader));
-    let attempt = cast.ok_or(OfferError::NoCastToJoin)?.0.attempt();
+    let (journey, _) = cast.ok_or(OfferError::NoCastToJoin)?;
+    let (attempt, arrival) = (journey.attempt(), journey.target().clone());
     if world.get::<Group>(leader).is_some_and(|group| group.attempt != attempt) {
         disband(world, leader, OfferEnding::Withdrawn);
     }
-    let group =
-        world.get::<Group>(leader).cloned().unwrap_or(Group { attempt, members: Vec::new() });
+    let group = world.get::<Group>(leader).cloned().unwrap_or(Group {
+        attempt,
+        arrival,
+        members: Vec::new(),
+    });
     match group.members.iter().any(|it| it.entity == member) {
         true => Err(OfferError::AlreadyOpen),
         false => Ok(group),
@@ -212,7 +218,7 @@ fn depart(world: &mut World, leader: Entity) {
     let absent = others.into_iter().map(|it| (it.entity, it.absence)).collect();
     let mut departed = GroupDeparted { entity: leader, followers: Vec::new(), absent };
     for Member { entity, .. } in willing {
-        match set_out(world, entity, leader, &journey, &plan) {
+        match set_out(world, entity, leader, (&journey, &plan), group.arrival.clone()) {
             Ok(()) => departed.followers.push(entity),
             Err(refusal) => {
                 admit::refuse(world, entity, journey.route().id.clone(), refusal.clone(), true);
@@ -233,8 +239,8 @@ fn set_out(
     world: &mut World,
     entity: Entity,
     leader: Entity,
-    journey: &Journey,
-    led: &ApprovedPlan,
+    (journey, led): (&Journey, &ApprovedPlan),
+    arrival: Location,
 ) -> Result<(), Refusal> {
     world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?.leader = Some(leader);
     let plan = judge::start(world, entity, &led.cause).plan;
@@ -260,7 +266,7 @@ fn set_out(
     let whole = journey.route().clone();
     let route = Route { cast: Duration::ZERO, vanish: whole.vanish.min(whole.flight), ..whole };
     admit::reserve(world, entity, &ApprovedPlan { route: route.clone(), ..plan.clone() })?;
-    let (arrival, crossing) = (journey.target().clone(), plan.crossing.clone());
+    let crossing = plan.crossing.clone();
     admit::start(
         world,
         entity,

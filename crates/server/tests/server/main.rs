@@ -16,6 +16,7 @@ mod realm;
 mod restore;
 mod rules;
 mod save_file;
+mod saved_parties;
 mod settings;
 mod sockets;
 mod store;

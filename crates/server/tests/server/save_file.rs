@@ -139,6 +139,7 @@ fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
         (include_str!("schema_1_save.sql"), early_zoe()),
         (include_str!("schema_2_save.sql"), zoe()),
         (include_str!("schema_3_save.sql"), zoe_with_a_reason()),
+        (include_str!("schema_5_save.sql"), zoe_with_a_reason()),
     ];
     for (dump, held) in dumps {
         let folder = TempDir::new().unwrap();
@@ -189,7 +190,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 4 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 5 }));
 }
 
 #[test]

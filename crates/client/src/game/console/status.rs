@@ -137,6 +137,7 @@ fn party(party: &PartyView) -> Value {
             "health": vitals.health.current,
             "full_health": vitals.health.full,
             "world": vitals.world,
+            "space": spaces::word(&vitals.space),
             "place": vitals.place,
             "position": console::position(vitals.position),
         });

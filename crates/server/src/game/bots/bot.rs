@@ -309,7 +309,7 @@ impl Bot {
             self.party.iter().flat_map(|party| &party.members).filter(|it| it.name != self.name);
         let mut here =
             others.filter_map(|it| it.vitals.as_ref()).filter(|it| it.world == self.world);
-        here.any(|it| it.position.distance(self.itinerary.position()) <= LEADING_RANGE)
+        here.any(|it| self.itinerary.is_within(LEADING_RANGE, &it.space, it.position))
     }
 
     /// Lets time pass. Call it about once a step.

@@ -103,8 +103,8 @@ impl Itinerary {
         self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death | Trip::Hunt));
     }
 
-    pub fn position(&self) -> Vec3 {
-        self.stance.position
+    pub fn is_within(&self, metres: f32, space: &Space, point: Vec3) -> bool {
+        self.space == *space && self.stance.position.distance(point) <= metres
     }
 
     /// Stands still for about this long.
