@@ -43,9 +43,14 @@ fn every_rule_holds_on_every_route(topology: Topology) -> Tally {
     ] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
     }
-    for (group, deed) in
-        [("lead", "members taken along"), ("parties", "members gone"), ("parties", "gifts begun")]
-    {
+    for (group, deed) in [
+        ("lead", "members taken along"),
+        ("parties", "members gone"),
+        ("parties", "gifts begun"),
+        ("copies", "ended"),
+        ("copies", "rewards"),
+        ("copies", "taken out"),
+    ] {
         assert!(tally.count(group, deed) > 0, "there were no {deed}");
     }
     assert!(tally.count("gate", "opened") > 0, "nobody opened a gate");

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::teleport::{
-    Absence, Attempt, Journey, Location, MoveTrigger, OfferEnding, OfferId, OfferKind, Phase, Refusal, Route,
+    Absence, Attempt, Journey, Location, MoveTrigger, OfferEnding, OfferId, OfferKind, Phase,
+    Refusal, Route,
 };
 
 use super::{

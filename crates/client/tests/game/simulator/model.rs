@@ -17,7 +17,7 @@ use farstep_shared::{
 };
 
 use super::moment::{
-    Character, Request, Server, Side, WORLDS, is_visit_abroad, metres, target_world,
+    Character, Request, Server, Side, WORLDS, fare_abroad, is_visit_abroad, metres, target_world,
 };
 use crate::harness::{CONTENT, PINNED};
 
@@ -127,8 +127,8 @@ pub fn saved_sheet(character: &Character, winner: Side) -> Sheet {
     let goes_ahead = |it: &&Journey| {
         it.phase() == Phase::Arriving || (it.phase() == Phase::Departing && character.health > 0)
     };
-    if character.in_phase(Phase::Departing).is_some_and(is_visit_abroad) {
-        *sheet.items.entry("law_rune".into()).or_default() += 1;
+    if let Some(journey) = character.in_phase(Phase::Departing).filter(|it| is_visit_abroad(it)) {
+        sheet.give(&"law_rune".into(), fare_abroad(journey));
     } else if let Some(journey) = character.journey.as_ref().filter(goes_ahead) {
         let origin = (journey.source().clone(), journey.origin_world().map(WorldId::as_str));
         if let Some(way_back) = way_back(journey, origin) {
@@ -147,9 +147,10 @@ pub fn way_back(
     match journey.request()?.route().as_str() {
         "world" => None,
         "return" => Some((None, None)),
-        route => {
-            Some((Some(origin), world.filter(|_| crosses && route != "visit").map(Into::into)))
-        }
+        _ => Some((
+            Some(origin),
+            world.filter(|_| crosses && !is_visit_abroad(journey)).map(Into::into),
+        )),
     }
 }
 
@@ -267,7 +268,18 @@ pub fn decide(
     };
     let end = point.clone().or(destination.map(Destination::location));
     let end = if is_home { Some(home(sheet, atlas)) } else { end };
+    // Within the Undercroft a character stays in the copy that it is in. From outside, it has only its own.
+    let (mut end, inside) = (end, character.space().copy);
+    let mut is_anothers = false;
+    if let Some(Space { copy, .. }) =
+        end.as_mut().map(|it| &mut it.space).filter(|it| it.id.as_str() == "undercroft")
+    {
+        let copy = *copy.get_or_insert(inside.unwrap_or(character.copy));
+        is_anothers = Some(copy) != inside && copy != character.copy;
+    }
+    let copy = end.as_ref().and_then(|it| it.space.copy);
     let world = match route.as_str() {
+        _ if copy.is_some() => character.copy_world.filter(|_| copy != inside),
         "world" => request.decode().and_then(|ChangeWorld(name)| known_world(name.as_str())),
         "visit" => meeting_world.as_ref().and_then(|name| known_world(name.as_str())),
         "return" => sheet.return_world.as_ref().and_then(|it| known_world(it.as_str())),
@@ -296,6 +308,10 @@ pub fn decide(
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
         ("restricted_zone", is_in_the_hollow(&character.stance)),
+        (
+            "restricted_zone",
+            route.as_str() == "world" && server.world.is_some() && inside.is_some(),
+        ),
         ("forbidden", route.as_str() == "lead" && spell.is_some() && !has_company),
         ("unknown", end.is_none()),
         (
@@ -321,7 +337,7 @@ pub fn decide(
         ("cost", !is_there && price.iter().any(is_short)),
         ("already_there", abroad.is_none() && (is_there || buys_nothing || changes_world)),
         // No point here ever lacks room.
-        ("no_entry", point.as_ref().is_some_and(is_in_the_hollow)),
+        ("no_entry", is_anothers || point.as_ref().is_some_and(is_in_the_hollow)),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {
         Some((word, _)) => Err(word),

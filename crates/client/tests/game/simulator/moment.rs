@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 use farstep_client::teleport::Presence;
-use farstep_server::game::store::Record;
+use farstep_server::game::{
+    play::{copies::CopyRules, parties::PrivateCopy},
+    store::Record,
+};
 use farstep_shared::{
     game::{
         catalogue::{ItemId, MonsterId},
@@ -16,7 +19,7 @@ use farstep_shared::{
         world::Grounds,
     },
     teleport::{
-        Arrival, Atlas, CROSSING_TIME, Cancellation, Gate, Journey, JumpCount, Location,
+        Arrival, Atlas, CROSSING_TIME, Cancellation, CopyId, Gate, Journey, JumpCount, Location,
         MoveTrigger, OfferId, OfferKind, OrderStamp, Phase, Refusal, Route, RouteId, Space,
         SpellId, TeleportRequest, Timings, WorldId,
         protocol::{Report, TeleportClientMessage},
@@ -60,6 +63,7 @@ pub struct Config {
     pub lead_cast: Duration,
     pub gate_lifetime: Duration,
     pub max_players: usize,
+    pub copies: CopyRules,
     /// Nothing breaks. Messages are delayed and lost, and the operator moves and harms characters.
     pub is_gentle: bool,
 }
@@ -141,6 +145,14 @@ impl Scene<'_> {
         self.now.servers.iter().any(|server| server.is_at_risk() && self.owns(server, who))
     }
 
+    /// Whether a fault, or the bound on copies, can account for this refusal of a way into one.
+    pub fn excuses_no_copy(&self, refusal: &str, server: &Server, to: &Location) -> bool {
+        let is_tight = self.config.copies.most < CopyRules::default().most;
+        refusal == "no_copy"
+            && to.space.copy.is_some()
+            && (is_tight || server.fault_free_for < 5 * RECOVERY)
+    }
+
     /// Whether a fault can account for this refusal of a trip from one world to another.
     pub fn excuses(&self, refusal: &str, from: &Server, to: &str) -> bool {
         let is_open =
@@ -166,12 +178,18 @@ pub struct Moment {
     pub saves: EachCharacter<Save>,
     /// The members of each party in the store, the leader first.
     pub parties: Vec<Vec<usize>>,
+    /// Each private copy in the store, with those whose it is.
+    pub copies: Vec<(Vec<usize>, PrivateCopy)>,
     /// The places that a realm's database holds for travellers.
     pub reservations: usize,
     pub frames: Vec<Frame>,
 }
 
 impl Moment {
+    pub fn copy(&self, id: CopyId) -> Option<&(Vec<usize>, PrivateCopy)> {
+        self.copies.iter().find(|(_, copy)| copy.id == id)
+    }
+
     pub fn server(&self, boot: Boot) -> Option<&Server> {
         self.servers.iter().find(|server| server.boot == boot)
     }
@@ -219,6 +237,8 @@ pub struct Server {
     /// Who has left it for another world, and is not known to have arrived.
     pub crossings: EachCharacter<bool>,
     pub gates: Vec<Gate>,
+    /// The copy of each warden that stands.
+    pub wardens: Vec<CopyId>,
     pub atlas: Arc<Atlas>,
     pub grounds: Grounds,
 }
@@ -302,6 +322,10 @@ pub struct Character {
     pub journey: Option<Journey>,
     /// Who else is in its party, as far as its server knows.
     pub fellows: EachCharacter<bool>,
+    /// Its own copy of the Undercroft, as far as its server knows.
+    pub copy: CopyId,
+    /// The other world that has that copy, and is to keep it.
+    pub copy_world: Option<&'static str>,
     /// A gift that waits for the store, and is in neither bag meanwhile.
     pub pending: Option<(Side, Gift)>,
 }
@@ -356,8 +380,15 @@ pub fn crossing_time(journey: &Journey) -> Duration {
     target_world(journey).map_or(Duration::ZERO, |_| CROSSING_TIME)
 }
 
+/// Whether it is to a friend or into a copy in another world, and so is made there or not at all.
 pub fn is_visit_abroad(journey: &Journey) -> bool {
-    journey.route().id == RouteId::VISIT && target_world(journey).is_some()
+    let enters_a_copy = journey.space().copy.is_some() && journey.request().is_some();
+    (journey.route().id == RouteId::VISIT || enters_a_copy) && target_world(journey).is_some()
+}
+
+/// The law runes that such a journey costs.
+pub fn fare_abroad(journey: &Journey) -> u32 {
+    (is_visit_abroad(journey) && journey.route().id != RouteId::GATE).into()
 }
 
 pub struct Entry {
@@ -411,6 +442,8 @@ pub enum Fact {
     Got(Gift),
     /// Its led trip's cast has ended, and these have set out with it.
     Led(Vec<usize>),
+    /// It has taken its share of what has fallen in a copy.
+    Rewarded,
     /// Its deposit has been struck off or repaid.
     DepositSettled,
     /// It has left, for its move to be made in another world.
@@ -482,6 +515,7 @@ impl fmt::Display for Entry {
             }
             Fact::DepositSettled => write!(f, "has its deposit settled"),
             Fact::Gave(to, gift) => write!(f, "gives {} {} {}", NAMES[*to], gift.count, gift.item),
+            Fact::Rewarded => write!(f, "is rewarded"),
             Fact::Awaits => write!(f, "awaits a gift"),
             Fact::Got(gift) => write!(f, "gets {} {}", gift.count, gift.item),
             Fact::Led(members) => write!(

@@ -115,12 +115,20 @@ impl Recorder {
             Topology::LoneDriver => game.disk.parties(default()).unwrap(),
             Topology::Realm => game.database().parties.since(default()),
         };
-        let members =
-            |party: Party| party.members.iter().map(|it| index_of(it.as_str()).unwrap()).collect();
-        let parties = rows.into_iter().filter_map(|row| row.party).map(members).collect();
+        let members = |party: &Party| -> Vec<_> {
+            party.members.iter().map(|it| index_of(it.as_str()).unwrap()).collect()
+        };
+        let documents = || rows.iter().filter_map(|row| row.party.as_ref());
+        let parties = documents()
+            .filter(|it| it.members.len() != 1 || it.copies.is_empty())
+            .map(members)
+            .collect();
+        let copies = documents()
+            .flat_map(|it| it.copies.iter().map(|copy| (members(it), copy.clone())))
+            .collect();
         let (now, operations) = (game.now(), self.take_operations(game.now()));
         game.journal.clear();
-        Moment { now, actions, operations, servers, saves, parties, reservations, frames }
+        Moment { now, actions, operations, servers, saves, parties, copies, reservations, frames }
     }
 
     fn take_operations(&mut self, now: Duration) -> Vec<(usize, Operation)> {
@@ -149,7 +157,7 @@ impl Tapped {
         self.fault_free_for = if has_fault { Duration::ZERO } else { self.fault_free_for + STEP };
         let mut log = self.log.lock();
         if has_ended {
-            (log.characters, log.crossings, log.gates) = default();
+            (log.characters, log.crossings, log.gates, log.wardens) = default();
         }
         Server {
             boot: self.boot,
@@ -165,6 +173,7 @@ impl Tapped {
             characters: log.characters.clone(),
             crossings: log.crossings,
             gates: log.gates.clone(),
+            wardens: log.wardens.clone(),
             atlas: self.content.0.clone(),
             grounds: self.content.1.clone(),
         }

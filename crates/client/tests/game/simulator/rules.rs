@@ -16,20 +16,25 @@ mod legible_text;
 mod never_locked_out;
 mod never_stranded;
 mod no_way_round;
+mod nothing_across;
 mod nothing_from_before;
 mod one_answer;
 mod one_companion;
 mod one_exit;
+mod one_reward;
 mod one_writer;
 mod paid_means_delivered;
 mod parties;
+mod party_meets;
 mod play_is_saved;
 mod privacy;
+mod progress_is_kept;
 mod return_point;
 mod safe_arrival;
 mod server_decides;
 mod undisturbed;
 mod unseen_cut;
+mod waking;
 
 use super::moment::{Moment, Scene};
 use crate::verdict::Verdict;
@@ -81,6 +86,11 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         parties,
         led_trips,
         items_add_up,
+        party_meets,
+        progress_is_kept,
+        waking,
+        one_reward,
+        nothing_across,
         legible_text,
         undisturbed
     ]

@@ -8,6 +8,10 @@ use farstep_server::game::play::{
     account::Account,
     gifts::{Transfer, Transfers},
 };
+use farstep_server::game::play::{
+    copies::eviction::Overstay,
+    parties::{self, Draft, OnFailure},
+};
 use farstep_shared::{
     game::{
         character::Health,
@@ -15,7 +19,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Intent,
     },
-    teleport::{Cooldowns, Gate, Journey, Phase},
+    teleport::{Cooldowns, Copies, CopyId, Gate, Journey, Phase, Space},
 };
 
 use super::{
@@ -195,6 +199,43 @@ sabotages! {
                 it.get_mut::<Sheet>().unwrap().give(&gift.item, gift.count);
             }
         })
+    });
+    party_meets: Realm, 100, "not given the party's copy", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            let own = CopyId(it.id().to_bits());
+            it.insert(Copies([("undercroft".into(), own)].into()));
+        })
+    });
+    progress_is_kept: LoneDriver, 100, "has lost progress", Sabotage::Game(|game, _| {
+        let forget = |draft: &mut Draft| {
+            let copies: Vec<_> = draft.copies().map(|it| it.id).collect();
+            copies.into_iter().for_each(|id| draft.copy_mut(id).unwrap().fallen.clear());
+            Ok(())
+        };
+        if game.now().subsec_millis() == 0 {
+            parties::change(game.server(), OnFailure::GiveUp, forget, |_, _| ())
+        }
+    });
+    waking: LoneDriver, 100, "has overstayed", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| {
+            if it.get::<Space>().unwrap().copy.is_some() {
+                it.insert((Space::new("undercroft").with_copy(CopyId(1)), Overstay(Duration::MAX)));
+            }
+        })
+    });
+    one_reward: LoneDriver, 100, "forgotten a reward", Sabotage::Game(|game, _| {
+        each_character(game, |mut it| it.get_mut::<Sheet>().unwrap().rewarded.clear())
+    });
+    nothing_across: LoneDriver, 100, "in another copy", Sabotage::Record(|moment| {
+        // Each is in a copy of its own, and the server shows them to each other.
+        for Server { characters, entries, spoils, .. } in &mut moment.servers {
+            let slots = characters.iter_mut().enumerate();
+            let states = slots.filter_map(|(who, it)| Some((who, it.as_mut()?)));
+            for (who, state) in states.chain(entries.iter_mut().map(|it| (it.who, &mut it.state))) {
+                state.stance.space.copy.iter_mut().for_each(|it| *it = CopyId(who as u64 + 1));
+            }
+            spoils.struck.clear();
+        }
     });
     legible_text: LoneDriver, 60, "was shown", Sabotage::Record(|moment| {
         let lines = moment.frames.iter_mut().flat_map(|frame| &mut frame.speech);

@@ -1,5 +1,6 @@
 //! What the seed has the players, the operator and the machines do.
 
+mod delving;
 mod faults;
 mod parties;
 mod players;
@@ -22,7 +23,7 @@ use faults::Fault;
 
 /// One seed in four has the shipped settings. The others take one value of each of these, which are
 /// shorter so that more happens.
-const SETTINGS: [(&str, &[&str]); 16] = [
+const SETTINGS: [(&str, &[&str]); 19] = [
     ("home.cast", &["300ms", "620ms", "1s"]),
     ("home.cooldown", &["0s", "1s", "4s", "8s"]),
     ("spell.flight", &["0s", "50ms", "300ms", "1 tick"]),
@@ -33,6 +34,9 @@ const SETTINGS: [(&str, &[&str]); 16] = [
     ("lead.cast", &["1s", "1500ms"]),
     ("offer.lifetime", &["500ms", "5s", "60s"]),
     ("gate.lifetime", &["300ms", "2s", "30s"]),
+    ("copies.most", &["2", "200", "200"]),
+    ("copies.linger", &["3s", "20s", "30m"]),
+    ("copies.grace", &["0s", "2s", "8s"]),
     ("death.pose", &["0s", "500ms"]),
     ("transition.fade_out", &["0s", "100ms", "400ms"]),
     ("transition.fade_in", &["0s", "100ms", "400ms"]),
@@ -68,6 +72,8 @@ pub struct Script {
     hunts: EachDevice<Duration>,
     /// When the next outing begins, or the present one began.
     outing: Duration,
+    /// The same for a visit to the Undercroft.
+    delve: Duration,
     first_attempts: EachDevice<Option<Attempt>>,
     spare_idle_for: Duration,
     assets: TempDir,
@@ -112,6 +118,7 @@ impl Script {
             world_outages,
             hunts,
             outing,
+            delve: outing + seconds(9.0),
             first_attempts,
             spare_idle_for: Duration::ZERO,
             assets,
@@ -128,6 +135,7 @@ impl Script {
     pub fn stir(&mut self) {
         self.end_outages();
         self.go_on_outings();
+        self.go_delving();
         for device in 0..DEVICES.len() {
             if !self.keeps_still(device) {
                 self.play(device);
@@ -230,7 +238,7 @@ fn choose_config(topology: Topology, seed: u64, rng: &mut Rng) -> Config {
     let settings: Vec<_> =
         choices.map(|(key, values)| format!("{key}={}", rng.choice(*values).unwrap())).collect();
     let overrides: Vec<_> = settings.iter().map(|line| line.parse().unwrap()).collect();
-    let Settings { timings, points, offers, gate_lifetime, limits, .. } =
+    let Settings { timings, points, offers, gate_lifetime, limits, copies, .. } =
         Settings::load(None, &overrides).unwrap();
     Config {
         topology,
@@ -240,6 +248,7 @@ fn choose_config(topology: Topology, seed: u64, rng: &mut Rng) -> Config {
         lead_cast: points.lead_cast,
         gate_lifetime,
         max_players: limits.players as usize,
+        copies,
         is_gentle: seed % 4 == 1,
     }
 }
@@ -264,5 +273,6 @@ fn equip(game: &mut Game, who: usize) {
         format!("give {name} sun_sigil {who}"),
         format!("skill {name} magic {}", 31 + 10 * who),
     ];
-    commands.into_iter().chain(shortage).for_each(|command| _ = game.submit(&command));
+    let quest = (who != 3).then(|| format!("quest {name} keepers_errand"));
+    commands.into_iter().chain(shortage).chain(quest).for_each(|command| _ = game.submit(&command));
 }

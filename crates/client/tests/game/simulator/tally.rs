@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, fmt};
 
 use farstep_shared::teleport::{MoveTrigger, Phase, RouteId};
 
-use super::moment::{Entry, Fact, Scene, Server, Side, longest_flight, target_world};
+use super::moment::{
+    Entry, Fact, Moment, Operation, Scene, Server, Side, longest_flight, target_world,
+};
 
 const TO_A_POINT: &[&str] = &[
     "arrived",
@@ -213,6 +215,11 @@ impl Tally {
             [scene.before, scene.now].map(|it| it.parties.iter().flatten().count() as u64);
         self.note("parties", "members joined", now.saturating_sub(before));
         self.note("parties", "members gone", before.saturating_sub(now));
+        let absent = |from: &Moment, of: &Moment| {
+            of.copies.iter().filter(|it| from.copy(it.1.id).is_none()).count() as u64
+        };
+        self.note("copies", "opened", absent(scene.before, scene.now));
+        self.note("copies", "ended", absent(scene.now, scene.before));
         scene.now.actions.faults.iter().for_each(|fault| self.note("faults", fault, 1));
         for server in &scene.now.servers {
             self.note("besides", "piles of loot gone", server.spoils.piles.len() as u64);
@@ -259,6 +266,21 @@ impl Tally {
             let is_beside = others.iter().any(|other| other.distance(landing.position) < 1.0);
             self.note("besides", "landings beside someone", is_beside.into());
         }
+        if entry.state.space().copy.is_some() {
+            match &entry.fact {
+                Fact::Joined => self.note("copies", "logins and arrivals inside", 1),
+                Fact::Started(route) if *route == RouteId::RESPAWN => {
+                    self.note("copies", "deaths inside", 1)
+                }
+                Fact::Started(route)
+                    if *route == RouteId::FORCED
+                        && !scene.operated(entry.who, Operation::Place) =>
+                {
+                    self.note("copies", "taken out", 1)
+                }
+                _ => (),
+            }
+        }
         let timed_out = entry.state.journey.as_ref().is_some_and(|journey| {
             journey.route().trigger == MoveTrigger::Ready
                 && journey.elapsed() >= longest_flight(journey.route())
@@ -268,6 +290,7 @@ impl Tally {
             Fact::Led(members) => {
                 return self.note("lead", "members taken along", members.len() as u64);
             }
+            Fact::Rewarded => return self.note("copies", "rewards", 1),
             Fact::Gave(..) => return self.note("parties", "gifts begun", 1),
             Fact::Got(_) => {
                 let before = scene.before.characters().filter(|it| it.2.life == entry.state.life);
@@ -338,7 +361,9 @@ impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} journeys", self.journeys)?;
         let for_realms = REALM_PATHS.into_iter().filter(|_| self.endings.contains_key("crossings"));
-        for (route, expected) in PATHS.into_iter().chain(for_realms).chain([("faults", &[][..])]) {
+        for (route, expected) in
+            PATHS.into_iter().chain(for_realms).chain([("copies", &[][..]), ("faults", &[][..])])
+        {
             write!(f, "\n{route}")?;
             let seen =
                 self.endings.get(route).into_iter().flat_map(BTreeMap::keys).map(String::as_str);

@@ -14,12 +14,13 @@ use farstep_server::{
             abroad::StandIn,
             account::Account,
             combat::{Blow, Died, TeleblockChanged},
+            copies::rewards::Rewarded,
             gifts::{TransferBegun, TransferEnded, Transfers},
             parties::Parties,
             roster::Roster,
             travel::{deposit::DepositSettled, gate::GateOpened},
         },
-        realm::crossing::Crossings,
+        realm::{crossing::Crossings, worlds::Worlds},
         store::saving::{Received, SaveNow},
     },
     teleport::{
@@ -56,10 +57,11 @@ impl SharedLog {
 pub struct Log {
     pub steps: u32,
     pub spoils: Spoils,
-    /// These three are as of the end of the latest step.
+    /// These four are as of the end of the latest step.
     pub characters: EachCharacter<Option<Character>>,
     pub crossings: EachCharacter<bool>,
     pub gates: Vec<Gate>,
+    pub wardens: Vec<CopyId>,
     entries: Vec<Entry>,
     /// The request that is being decided, as the entry that it becomes if it gets no answer.
     deciding: Option<Entry>,
@@ -106,13 +108,14 @@ struct Tap<'w, 's> {
     parties: Res<'w, Parties>,
     transfers: Res<'w, Transfers>,
     crossings: Option<Res<'w, Crossings>>,
+    worlds: Option<Res<'w, Worlds>>,
     characters: Query<
         'w,
         's,
         (
             (&'static Account, &'static Traveller, &'static Space, &'static Transform),
             (&'static Health, &'static Swing, &'static Afflictions),
-            (&'static Sheet, &'static Cooldowns),
+            (&'static Sheet, &'static Cooldowns, &'static Copies),
             (Option<&'static Owner>, Option<&'static Journey>),
         ),
     >,
@@ -123,7 +126,7 @@ impl Tap<'_, '_> {
         let (
             (account, traveller, space, at),
             (health, &swings, &afflictions),
-            (sheet, cooldowns),
+            (sheet, cooldowns, copies),
             (owner, journey),
         ) = self.characters.get(entity).ok()?;
         let who = index_of(account.name.as_str())?;
@@ -137,7 +140,19 @@ impl Tap<'_, '_> {
         let pending = self.transfers.of(&account.name).map(|it| {
             (if it.from == account.name { Side::Giver } else { Side::Receiver }, it.gift.clone())
         });
+        // It is given its copies just after it has entered.
+        let copy = copies.0.get("undercroft").copied().unwrap_or(CopyId(0));
+        let copy_world =
+            self.parties.copy(copy).zip(self.worlds.as_ref()).and_then(|((_, copy), worlds)| {
+                let there = copy.world.as_ref().filter(|&it| *it != worlds.here)?;
+                let obstacle = worlds.obstacle(there);
+                let comes_here = obstacle == Some(Obstacle::Down)
+                    || (obstacle == Some(Obstacle::Draining) && copy.empty_since.is_some());
+                WORLDS.into_iter().find(|&it| it == there.as_str() && !comes_here)
+            });
         let character = Character {
+            copy,
+            copy_world,
             life: id(entity),
             owner: owner.and_then(|owner| owner.0.entity()).map(id),
             stance: Arrival::from(at).in_space(space.clone()),
@@ -186,6 +201,7 @@ pub fn tap_server(server: &mut App) -> SharedLog {
     tap(server, |_: &Joined| Fact::Joined);
     tap(server, |_: &TeleblockChanged| Fact::Teleblocked);
     tap(server, |_: &SaveNow| Fact::SavedAtOnce);
+    tap(server, |_: &Rewarded| Fact::Rewarded);
     tap(server, |_: &CastFinished| Fact::CastFinished);
     tap(server, |_: &DepositSettled| Fact::DepositSettled);
     tap(server, |event: &TeleportStarted| Fact::Started(event.route.clone()));
@@ -389,7 +405,12 @@ fn tap_messages(
     });
 }
 
-fn read_world(tap: Tap, present: Query<Entity, With<Account>>, gates: Query<&Gate>) {
+fn read_world(
+    tap: Tap,
+    present: Query<Entity, With<Account>>,
+    gates: Query<&Gate>,
+    monsters: Query<(&Space, &Health), Without<Account>>,
+) {
     let mut characters = EachCharacter::default();
     for (who, character) in present.iter().filter_map(|entity| tap.read(entity)) {
         characters[who] = Some(character);
@@ -397,5 +418,10 @@ fn read_world(tap: Tap, present: Query<Entity, With<Account>>, gates: Query<&Gat
     let mut log = tap.log.lock();
     log.characters = characters;
     log.crossings = std::array::from_fn(|who| tap.is_crossing(who));
+    log.wardens = monsters
+        .iter()
+        .filter(|(_, health)| !health.is_dead())
+        .filter_map(|(space, _)| space.copy)
+        .collect();
     log.gates = gates.iter().cloned().collect();
 }

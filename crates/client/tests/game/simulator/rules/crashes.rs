@@ -59,7 +59,7 @@ fn on_the_map(at: &Location) -> (Space, Vec2) {
 
 /// Less what only times speech and notices.
 fn lasting(sheet: Sheet) -> Sheet {
-    Sheet { recent: None, untold_refund: None, ..sheet }
+    Sheet { recent: None, overstay: None, untold_refund: None, ..sheet }
 }
 
 impl Version {

@@ -37,7 +37,9 @@ impl Checker {
                 (Fact::Deferred(request), _) => {
                     let due = decide(request, state, server, state.journey.is_some());
                     require!(
-                        due.as_ref().is_ok_and(|it| it.world.is_some()) && request.is_own(),
+                        due.as_ref()
+                            .is_ok_and(|it| it.world.is_some() || it.arrival.space.copy.is_some())
+                            && request.is_own(),
                         "{name}'s request got no answer, and the model has {due:?}"
                     );
                     waiting.push(state.life);
@@ -57,7 +59,7 @@ impl Checker {
                                 );
                             it.world.is_some_and(|to| {
                                 is_late || scene.excuses(refusal.word(), server, to)
-                            })
+                            }) || scene.excuses_no_copy(refusal.word(), server, &it.arrival)
                         }
                         Err(word) => *word == refusal.word(),
                     };

@@ -14,7 +14,7 @@ use farstep_shared::{
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::{CONTENT, STEP},
+    harness::{CONTENT, STEP, WARDENS_DROP},
     simulator::{model::Purse, moment::*},
 };
 
@@ -70,7 +70,8 @@ impl Account {
             !is_taken
         });
         let shares = now.fellows.contains(&true) && (has_struck || has_fighting_fellow);
-        let fallen = spoils.fallen.iter().filter(|(_, at)| shares && is_near(at));
+        let fallen =
+            spoils.fallen.iter().filter(|(_, at)| shares && at.0.copy.is_none() && is_near(at));
         for drop in fallen.flat_map(|(kind, _)| &CONTENT.catalogue.monsters[kind].drops) {
             let (item, count) = (drop.item.as_str(), i64::from(drop.count));
             purse.add(item, if held.items[item] >= purse.items[item] + count { count } else { 0 });
@@ -87,6 +88,14 @@ impl Account {
             // The checker of items holds these to a Yes, and to each other.
             Fact::Gave(_, gift) => self.purse.add(gift.item.as_str(), -i64::from(gift.count)),
             Fact::Got(gift) => self.purse.add(gift.item.as_str(), gift.count.into()),
+            // The checker of rewards says how many are due.
+            Fact::Rewarded => {
+                let shares =
+                    state.sheet.count(WARDENS_DROP).saturating_sub(self.sheet.count(WARDENS_DROP));
+                for drop in &CONTENT.catalogue.monsters["crypt_warden"].drops {
+                    self.purse.add(drop.item.as_str(), (shares * drop.count).into());
+                }
+            }
             // The checker of deposits says whether a refund is due.
             Fact::DepositSettled if state.sheet.untold_refund.is_some() => {
                 for (rune, &count) in self.sheet.gate_deposit.iter().flat_map(|it| &it.runes) {
@@ -104,8 +113,8 @@ impl Account {
             }
             // A visitor is fetched as if it had not paid.
             Fact::Moved(..) if entry.ends_crossing => {
-                let is_visit = state.journey.as_ref().is_some_and(is_visit_abroad);
-                self.purse.add("law_rune", -i64::from(is_visit));
+                self.purse
+                    .add("law_rune", -i64::from(state.journey.as_ref().map_or(0, fare_abroad)));
             }
             Fact::Moved(..) | Fact::HandedOver => {
                 let (journey, paid_at) = self.flight.take().ok_or("moved unpaid")?;
@@ -114,9 +123,10 @@ impl Account {
             }
             Fact::Cancelled(route, reason) => {
                 let Some((journey, _)) = self.flight.take() else { return Ok(()) };
+                let fare = fare_abroad(&journey);
                 let is_repaid = is_visit_abroad(&journey)
-                    && state.sheet.count("law_rune") > self.sheet.count("law_rune");
-                self.purse.add("law_rune", is_repaid.into());
+                    && state.sheet.count("law_rune") >= self.sheet.count("law_rune") + fare;
+                self.purse.add("law_rune", if is_repaid { fare.into() } else { 0 });
                 let has_cause = match reason {
                     Cancellation::Dead => state.health == 0,
                     Cancellation::Teleblocked => !state.afflictions.teleblock.is_zero(),

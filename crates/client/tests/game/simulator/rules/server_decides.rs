@@ -62,7 +62,9 @@ impl Rule for Checker {
                     let has_cause = (*route == RouteId::RESPAWN && state.health == 0)
                         || (*route == RouteId::FORCED && scene.operated(*who, Operation::Place))
                         || (*route == RouteId::STATION && scene.operated(*who, Operation::Send))
-                        || (route.as_str() == "world" && server.is_draining);
+                        || (route.as_str() == "world" && server.is_draining)
+                        // The checker of waking judges these.
+                        || (["forced", "world"].contains(&route.as_str()) && state.space().copy.is_some());
                     require!(has_cause, "{name}'s {route} started with nobody asking");
                 }
                 _ => (),
@@ -73,8 +75,10 @@ impl Rule for Checker {
             // Sliding round a corner can add a little to a stride.
             let is_a_stride =
                 before.space() == now.space() && distance <= 2.0 * RUN_SPEED * STEP.as_secs_f32();
+            let has_woken_outside = before.space().copy.is_some()
+                && server.facts(who).any(|it| matches!(it, Fact::Joined));
             require!(
-                is_a_stride || server.moved(who) || scene.reloaded(server),
+                is_a_stride || has_woken_outside || server.moved(who) || scene.reloaded(server),
                 "{} jumped {distance} m",
                 NAMES[who]
             );

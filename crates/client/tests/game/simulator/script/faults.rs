@@ -19,8 +19,10 @@ use crate::{
 /// It is given a device at random, which it may ignore.
 pub type Fault = fn(&mut Script, usize);
 
-/// Where the operator puts people: gates, the inn, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
-const PLACES: [&str; 20] = [
+/// Where the operator puts people: gates, the Undercroft, the inn, towns, waystones, a wall, wisps, wolves, and wraiths in a restricted zone.
+const PLACES: [&str; 22] = [
+    "12 -615",
+    "13 42 --space undercroft",
     "-5 16",
     "17 30 --space inn",
     "22 16 --space inn",

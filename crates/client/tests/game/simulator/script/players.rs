@@ -43,7 +43,10 @@ impl Script {
             false => 0.6,
         };
         while self.rng.f32() < chance && !self.game.weather(player).frozen {
-            let line = self.party_line(device).unwrap_or_else(|| self.next_line(device, here));
+            let line = self
+                .party_line(device)
+                .or_else(|| self.delving_line(device, here))
+                .unwrap_or_else(|| self.next_line(device, here));
             if line == "attack" {
                 self.hunts[device] = self.game.now() + seconds(6.0);
             }

@@ -1,0 +1,79 @@
+//! Nothing reaches from one space or copy to another. A monster is struck only from within its own, and a client is shown
+//! someone in a copy only if it is in that copy, or may enter it. The other checkers measure no distance between spaces,
+//! so they hold stations, gates, gifts, leads and discoveries to the same.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use farstep_shared::teleport::CopyId;
+
+use super::{Rule, Verdict};
+use crate::{harness::CONTENT, simulator::moment::*};
+
+/// The server chooses neighbours in turns, and a view outlasts a move until the reveal.
+const MARGIN: Duration = Duration::from_secs(1);
+
+/// On each server, for each character, a time by the server's clock for each copy.
+type Times = BTreeMap<(Boot, usize), BTreeMap<CopyId, Duration>>;
+
+#[derive(Default)]
+pub struct Checker {
+    /// When it last stood there.
+    stood: Times,
+    /// When it could last look in.
+    could_see: Times,
+}
+
+impl Rule for Checker {
+    fn check(&mut self, scene: &Scene) -> Verdict {
+        for (server, who, state) in scene.now.states() {
+            let (key, here) = ((server.boot, who), state.space().copy);
+            let ends =
+                state.journey.iter().flat_map(|it| [it.source().space.copy, it.space().copy]);
+            let stamp = |copy| (copy, server.clock);
+            self.stood.entry(key).or_default().extend(here.map(stamp));
+            self.could_see
+                .entry(key)
+                .or_default()
+                .extend(ends.chain([here, Some(state.copy)]).flatten().map(stamp));
+        }
+        for server in &scene.now.servers {
+            for (space, _) in &server.spoils.struck {
+                let all = scene.before.characters().chain(scene.now.states());
+                let mut here = all.filter(|it| it.0.boot == server.boot);
+                require!(
+                    here.any(|it| it.2.space() == space),
+                    "a monster in {space:?} was struck from elsewhere"
+                );
+            }
+        }
+        for (_, before, frame) in scene.frames() {
+            let Some(boot) = frame.connection.map(|it| it.boot) else { continue };
+            let since = before.heard.min(frame.heard).saturating_sub(MARGIN);
+            let lately = |times: &Times, who| -> Vec<CopyId> {
+                let times = times.get(&(boot, who)).into_iter().flatten();
+                times.filter(|(_, at)| **at >= since).map(|(copy, _)| *copy).collect()
+            };
+            for figure in frame.figures.iter().filter(|it| it.who != frame.who) {
+                let known = before
+                    .figures
+                    .iter()
+                    .find(|it| it.entity == figure.entity)
+                    .and_then(|it| it.body);
+                let news =
+                    figure.body.filter(|body| known.is_none_or(|it| it.position != body.position));
+                if news.is_some_and(|body| {
+                    CONTENT.catalogue.is_private(&CONTENT.grounds.at(body.space).space)
+                }) {
+                    let open = lately(&self.could_see, frame.who);
+                    require!(
+                        lately(&self.stood, figure.who).iter().any(|it| open.contains(it)),
+                        "{} is shown {}, who is in another copy",
+                        frame.name,
+                        NAMES[figure.who]
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}
