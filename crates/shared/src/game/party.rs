@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{character::Health, name::PlayerName};
+use super::{character::Health, copies::ResetError, name::PlayerName};
 use crate::teleport::{Absence, Refusal, Space, WorldId};
 
 pub const MOST_MEMBERS: usize = 5;
@@ -37,6 +37,17 @@ pub struct Vitals {
     pub position: Vec3,
     /// The position in a few words.
     pub place: String,
+}
+
+impl MemberView {
+    /// Where it is, in a few words, for a player in the world `here`.
+    pub fn whereabouts(&self, here: Option<&WorldId>) -> String {
+        let Some(vitals) = &self.vitals else { return "Offline".into() };
+        match vitals.world.as_ref().filter(|&world| Some(world) != here) {
+            Some(world) => format!("{world}: {}", vitals.place),
+            None => vitals.place.clone(),
+        }
+    }
 }
 
 impl PartyView {
@@ -74,6 +85,8 @@ pub enum PartyError {
     Stale(PlayerName),
     #[error("Parties cannot change while saving fails. Try again later.")]
     Unsaved,
+    #[error(transparent)]
+    Reset(#[from] ResetError),
 }
 
 /// What has happened in a player's party.

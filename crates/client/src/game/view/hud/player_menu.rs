@@ -18,7 +18,7 @@ use farstep_shared::{
     teleport::{OfferKind, Registry},
 };
 
-use super::{hand_over::ChooseGift, log::NAME_COLOUR, party::whereabouts};
+use super::{hand_over::ChooseGift, log::NAME_COLOUR};
 use crate::teleport::widget::PushButton;
 use crate::{
     game::{
@@ -111,7 +111,10 @@ fn open(
         let members = party.0.as_ref().map_or(&[][..], |party| &party.members);
         let member = members.iter().find(|member| member.name == *player);
         if let Some(member) = member {
-            menu.spawn((style.text(whereabouts(member, &registry), 12.0, style.faint), across()));
+            menu.spawn((
+                style.text(member.whereabouts(registry.world()), 12.0, style.faint),
+                across(),
+            ));
         }
         if offers.sent.iter().any(|sent| sent.offer.to == *player) {
             menu.spawn((tell("Withdraw offer", Social::Withdraw(player.clone())), AutoFocus));
