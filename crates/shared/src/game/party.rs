@@ -39,6 +39,17 @@ pub struct Vitals {
     pub place: String,
 }
 
+impl MemberView {
+    /// Where it is, in a few words, for a player in the world `here`.
+    pub fn whereabouts(&self, here: Option<&WorldId>) -> String {
+        let Some(vitals) = &self.vitals else { return "Offline".into() };
+        match vitals.world.as_ref().filter(|&world| Some(world) != here) {
+            Some(world) => format!("{world}: {}", vitals.place),
+            None => vitals.place.clone(),
+        }
+    }
+}
+
 impl PartyView {
     pub fn names(&self) -> impl Iterator<Item = &PlayerName> {
         self.members.iter().map(|member| &member.name)

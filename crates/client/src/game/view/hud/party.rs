@@ -1,10 +1,7 @@
 //! A frame for each other member of the party, with their health and their place. It opens that player's menu.
 
 use bevy::prelude::*;
-use farstep_shared::{
-    game::{name::PlayerName, party::MemberView},
-    teleport::Registry,
-};
+use farstep_shared::{game::name::PlayerName, teleport::Registry};
 
 use super::{
     player_menu::OpenPlayerMenu,
@@ -42,15 +39,6 @@ struct MemberFrame {
     name: Entity,
     place: Entity,
     health: Entity,
-}
-
-/// Where a member is, in a few words.
-pub(super) fn whereabouts(member: &MemberView, registry: &Registry) -> String {
-    let Some(vitals) = &member.vitals else { return "Offline".into() };
-    match vitals.world.as_ref().filter(|&world| Some(world) != registry.world()) {
-        Some(world) => format!("{world}: {}", vitals.place),
-        None => vitals.place.clone(),
-    }
 }
 
 /// Frames stay while their members do, so that none is replaced under a click.
@@ -138,7 +126,7 @@ fn write(
             continue;
         };
         let (health, place) =
-            (member.vitals.as_ref().map(|it| it.health), whereabouts(member, &registry));
+            (member.vitals.as_ref().map(|it| it.health), member.whereabouts(registry.world()));
         let figures =
             health.map(|it| format!(", {} of {} health", it.current, it.full)).unwrap_or_default();
         commands
