@@ -19,8 +19,10 @@ const GLIDE: f32 = 1.5;
 const TURNING: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(show_departure)
-        .add_systems(Update, (greet.in_set(GameSystems::Hear), glide.in_set(GameSystems::Place)));
+    app.add_observer(show_departure).add_systems(
+        Update,
+        ((greet, follow_spaces).in_set(GameSystems::Hear), glide.in_set(GameSystems::Place)),
+    );
 }
 
 #[derive(Component)]
@@ -43,21 +45,32 @@ fn greet(
     }
 }
 
-fn glide(
+/// Its [`Presence`] takes the new space up in the frame in which it is let go of its old place.
+fn follow_spaces(
     mut commands: Commands,
     grounds: Res<Grounds>,
-    time: Res<Time<Real>>,
     neighbours: Query<
-        (Entity, Ref<Body>, &Presence, &mut Glide, &mut Transform),
-        Without<LocalTraveller>,
+        (Entity, &Body, &Space),
+        (Changed<Body>, With<Glide>, Without<LocalTraveller>),
     >,
 ) {
-    for (entity, body, presence, mut glide, mut transform) in neighbours {
+    for (entity, body, shown) in neighbours {
+        let space = &grounds.at(body.space).space;
+        if space != shown {
+            commands.entity(entity).try_insert(space.clone());
+        }
+    }
+}
+
+fn glide(
+    time: Res<Time<Real>>,
+    neighbours: Query<(Ref<Body>, &Presence, &mut Glide, &mut Transform), Without<LocalTraveller>>,
+) {
+    for (body, presence, mut glide, mut transform) in neighbours {
         if body.jumps != glide.jumps {
             if !presence.holds_its_place() {
                 glide.jumps = body.jumps;
                 *transform = body.stance().into();
-                commands.entity(entity).try_insert(grounds.at(body.space).space.clone());
             }
             continue;
         }
@@ -76,15 +89,20 @@ fn glide(
 fn show_departure(
     despawn: On<Despawn, Glide>,
     mut commands: Commands,
-    others: Query<(&Identity, &Space, &Transform, &Presence), Without<LocalTraveller>>,
+    others: Query<(&Identity, &Transform, &Presence), Without<LocalTraveller>>,
     transition: Res<Transition>,
 ) {
-    if let Ok((identity @ Identity::Player(_), space, transform, presence)) =
-        others.get(despawn.entity)
+    if let Ok((identity @ Identity::Player(_), transform, presence)) = others.get(despawn.entity)
         && presence.vanished() < 1.0
         && !transition.is_arriving()
         && transition.cover() < 1.0
     {
-        commands.spawn((identity.clone(), space.clone(), *transform, presence.clone(), Departed));
+        commands.spawn((
+            identity.clone(),
+            presence.space().clone(),
+            *transform,
+            presence.clone(),
+            Departed,
+        ));
     }
 }

@@ -128,6 +128,7 @@ fn a_copy_whose_world_stays_down_ends_in_its_time() {
     game.go_down(ada);
     game.advance(seconds(1.0));
     game.kill_world("east", false);
+    game.log_out(ada);
     game.advance(LEASE + seconds(42.0));
     game.at("west").rejoin(ada);
     assert_in(&mut game, ada, "west", arrival_of("undercroft_stair"));
