@@ -1,6 +1,6 @@
 //! The real server and its real save, with bots in place of a transport.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_replicon::prelude::*;
@@ -10,15 +10,17 @@ use farstep_server::game::{
     ops::{console::Console, setup::Setup},
     store::{Sqlite, Store, clock::WallClock},
 };
+use farstep_server::teleport::Owner;
 use farstep_shared::{
     game::{
         STEP,
         character::{Body, Health},
         console::Printer,
         content::Source,
+        party::MOST_MEMBERS,
         secret::{Binding, Secret},
     },
-    teleport::RouteId,
+    teleport::{GateId, RouteId, Space},
 };
 use fastrand::Rng;
 
@@ -45,6 +47,8 @@ pub struct Figures {
     /// To each client in each second.
     pub bytes: f64,
     pub homecomings: u32,
+    /// The longest step while the copies were opened.
+    pub opening: Duration,
     pub film: Film,
 }
 
@@ -71,6 +75,34 @@ impl Crowd {
         step
     }
 
+    /// Forms parties, and has them all enter in one second. Returns the longest step from then until all are in.
+    fn go_down(&mut self) -> Duration {
+        let mut clients: Vec<_> = self.bots.keys().copied().collect();
+        clients.sort();
+        for party in clients.chunks(MOST_MEMBERS) {
+            for guest in &party[1..] {
+                let name = self.bots[guest].name.clone();
+                self.bots.get_mut(&party[0]).unwrap().invite(name);
+            }
+        }
+        (0..100).for_each(|_| _ = self.step());
+        let mut steps = Vec::new();
+        for batch in clients.chunks(clients.len() / 20) {
+            for client in batch {
+                self.bots.get_mut(client).unwrap().ask(GateId::from("undercroft_gate").request());
+            }
+            steps.push(self.step().whole);
+        }
+        steps.extend((0..60).map(|_| self.step().whole));
+        let world = self.server.world_mut();
+        let mut players = world.query_filtered::<&Space, With<Owner>>();
+        let copies: BTreeSet<_> =
+            players.iter(world).map(|it| it.copy.expect("a bot is outside")).collect();
+        assert_eq!(copies.len(), clients.len() / MOST_MEMBERS);
+        self.bots.values_mut().for_each(Bot::confine);
+        percentile(&steps, 1.0)
+    }
+
     fn join(&mut self, workload: Workload, players: u32) {
         let (playbook, mut rng) = (Arc::new(Playbook::new(CONTENT.clone())), Rng::with_seed(1));
         for batch in (0..players).collect::<Vec<_>>().chunks(25) {
@@ -83,7 +115,7 @@ impl Crowd {
                     rng.u64(..),
                 );
                 bot.log_in(|| Some(Binding::IN_PROCESS));
-                if workload == Workload::Storm {
+                if workload != Workload::Spread {
                     bot.stay();
                 }
                 self.bots.insert(
@@ -118,6 +150,7 @@ pub fn run(workload: Workload, players: u32) -> Figures {
     stopwatch::start(&mut server);
     let mut crowd = Crowd { server, bots: default(), tally: default(), bytes: 0 };
     crowd.join(workload, players);
+    let opening = if workload == Workload::Copies { crowd.go_down() } else { Duration::ZERO };
     let steps_in = |time: Duration| time.div_duration_f32(STEP).round() as usize;
     (0..steps_in(workload.warm_up())).for_each(|_| _ = crowd.step());
     if workload == Workload::Storm {
@@ -165,5 +198,5 @@ pub fn run(workload: Workload, players: u32) -> Figures {
     let homecomings =
         crowd.tally.teleports.get(&RouteId::HOME).and_then(|home| home.get("arrived"));
     let homecomings = homecomings.copied().unwrap_or_default();
-    Figures { players, entities, steps, cpu, own, bytes, homecomings, film }
+    Figures { players, entities, steps, cpu, own, bytes, homecomings, opening, film }
 }

@@ -51,6 +51,7 @@ struct Options {
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
     Memory,
+    Copies,
     Turns,
     Scale,
     Storm,
@@ -99,6 +100,7 @@ fn score(options: &Options) -> ExitCode {
     for part in if options.only.is_empty() { Part::value_variants() } else { &options.only } {
         match part {
             Part::Memory => score_in_memory(&mut card),
+            Part::Copies => score_copies(&mut card),
             Part::Turns => score_by_turns(&mut card),
             Part::Scale => score_scale(&mut card, cast),
             Part::Storm => score_storm(&mut card, cast),
@@ -146,6 +148,21 @@ fn score_in_memory(card: &mut Scorecard) {
         "Storm in memory: players who did not arrive",
         (1000 - storm.homecomings).into(),
         0.0,
+    );
+}
+
+fn score_copies(card: &mut Scorecard) {
+    let [spread, copies] = [Workload::Spread, Workload::Copies].map(|it| in_memory::run(it, 1000));
+    card.ratio(
+        "CPU for a second with 200 parties in copies (ms), to spread's",
+        ms(copies.cpu),
+        ms(spread.cpu),
+        1.1,
+    );
+    card.limit(
+        "Longest step while 200 copies are opened in a second (ms)",
+        ms(copies.opening),
+        50.0,
     );
 }
 

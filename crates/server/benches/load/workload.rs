@@ -17,16 +17,18 @@ pub enum Workload {
     Spread,
     /// Standing in the towns, until all go home in one second.
     Storm,
+    /// In parties of five, each walking about its own copy of the Undercroft, and taking a gate about once a minute.
+    Copies,
 }
 
 impl Workload {
     /// Teleports draw a crowd towards the towns, and it takes a minute to settle so.
     pub fn warm_up(self) -> Duration {
-        Duration::from_secs(if self == Self::Spread { 60 } else { 4 })
+        Duration::from_secs(if self == Self::Storm { 4 } else { 60 })
     }
 
     pub fn length(self) -> Duration {
-        Duration::from_secs(if self == Self::Spread { 30 } else { 16 })
+        Duration::from_secs(if self == Self::Storm { 16 } else { 30 })
     }
 
     /// The operator's commands that put a new player in its place, and unlock all but Frostpeak,
@@ -41,8 +43,10 @@ impl Workload {
                     .find(|&point| CONTENT.catalogue.zone_at(&Space::MAIN, point).is_none())
             }
             Self::Storm => {
-                rng.choice(CONTENT.atlas.destinations.values()).map(|town| town.arrival.position)
+                let towns = CONTENT.atlas.destinations.values().filter(|it| it.space.is_main());
+                rng.choice(towns.collect::<Vec<_>>()).map(|town| town.arrival.position)
             }
+            Self::Copies => Some(CONTENT.atlas.destinations["undercroft_stair"].arrival.position),
         };
         let Vec3 { x, z, .. } = place.unwrap();
         vec![

@@ -188,6 +188,15 @@ impl Bot {
         self.itinerary.stay();
     }
 
+    /// From now on it travels only by the gates that lead within its space.
+    pub fn confine(&mut self) {
+        self.itinerary.confine();
+    }
+
+    pub fn invite(&mut self, guest: PlayerName) {
+        self.order(Order::Social(Social::Offer(guest, OfferKind::Party)));
+    }
+
     /// Drops its plans, and goes home after `delay`.
     pub fn go_home_in(&mut self, delay: Duration) {
         self.itinerary.go_home_in(delay);
@@ -216,6 +225,9 @@ impl Bot {
                     }
                     self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
                 }
+                Some(ServerMessage::Resettable(spaces)) => spaces
+                    .into_iter()
+                    .for_each(|space| self.order(Order::Social(Social::Reset(space)))),
                 Some(ServerMessage::Party(party)) => self.party = party,
                 Some(ServerMessage::Worlds(here, all)) => {
                     (self.world, self.worlds) = (Some(here), all)
@@ -389,8 +401,8 @@ impl Bot {
             && journey.request().is_some()
             // A visit is timed from the other's Yes, which this bot's clock does not know.
             && route.id != RouteId::VISIT
-// Nor does it know when another's cast began.
-&& !(route.id == LEAD && route.cast.is_zero())
+            // Nor does it know when another's cast began.
+            && !(route.id == LEAD && route.cast.is_zero())
             && route.trigger == MoveTrigger::Clock
         {
             let due = self.asked_at + route.cast + route.flight;

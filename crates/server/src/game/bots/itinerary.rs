@@ -9,11 +9,12 @@ use farstep_shared::{
         catalogue::Monster,
         content::Content,
         marks::MarkName,
+        reach::nearest_in_reach,
         routes,
         sheet::Sheet,
         world::{EXTENT, Intent, MOST_WAYPOINTS, RUN_SPEED, find_path},
     },
-    teleport::{Arrival, Destination, Location, Network, Space, Station, TeleportRequest},
+    teleport::{Arrival, Destination, Gate, Location, Network, Space, Station, TeleportRequest},
 };
 use fastrand::Rng;
 
@@ -56,6 +57,8 @@ enum Trip {
     Death,
     /// It walks into a camp of monsters, fights them, and leaves by a spell.
     Hunt,
+    /// It walks up to a standing gate, and goes through.
+    Gate,
     /// It stands and waits to be sent.
     Stay,
 }
@@ -72,6 +75,8 @@ pub(super) struct Itinerary {
     trip: Option<Trip>,
     until_trip: Duration,
     fights: bool,
+    /// It takes no trip out of its space.
+    is_confined: bool,
     rng: Rng,
 }
 
@@ -88,6 +93,7 @@ impl Itinerary {
             trip: None,
             until_trip: INTERVAL.mul_f32(rng.f32()),
             fights,
+            is_confined: false,
             rng,
         }
     }
@@ -100,7 +106,8 @@ impl Itinerary {
         self.space.clone_from(&landing.space);
         (self.stance, self.heading) = (landing.stance(), self.rng.f32() * TAU);
         self.trail.clear();
-        self.trip.take_if(|trip| matches!(trip, Trip::Station | Trip::Death | Trip::Hunt));
+        self.trip
+            .take_if(|trip| matches!(trip, Trip::Station | Trip::Gate | Trip::Death | Trip::Hunt));
     }
 
     pub fn is_within(&self, metres: f32, space: &Space, point: Vec3) -> bool {
@@ -123,6 +130,10 @@ impl Itinerary {
         self.trip = Some(Trip::Stay);
     }
 
+    pub fn confine(&mut self) {
+        (self.trip, self.is_confined) = (None, true);
+    }
+
     pub fn go_home_in(&mut self, delay: Duration) {
         (self.trip, self.until_trip) = (Some(Trip::Home), delay);
     }
@@ -133,13 +144,20 @@ impl Itinerary {
 
     /// One step of being free to act.
     pub fn step(&mut self, content: &Content, sheet: &Sheet) -> Option<BotAction> {
-        let trip = self.trip.unwrap_or_else(|| self.choose_trip(content));
+        let trip = self.trip.unwrap_or_else(|| self.choose_trip(content, sheet));
         self.trip = Some(trip);
         if trip == Trip::Stay {
             return None;
         }
         let is_back = self.trail.is_empty() && self.intent == Intent::Stand && self.rest == 0;
-        if self.until_trip.is_zero() && (trip != Trip::Station || is_back) {
+        if trip == Trip::Gate
+            && self.until_trip.is_zero()
+            && self.intent == Intent::Stand
+            && self.rest == 0
+        {
+            return Some(self.approach_gate(content, sheet));
+        }
+        if self.until_trip.is_zero() && trip != Trip::Gate && (trip != Trip::Station || is_back) {
             (self.trip, self.until_trip) = (None, INTERVAL.mul_f32(0.75 + 0.5 * self.rng.f32()));
             return Some(self.depart(trip, content, sheet));
         }
@@ -160,9 +178,11 @@ impl Itinerary {
         Some(BotAction::Walk(path))
     }
 
-    fn choose_trip(&mut self, content: &Content) -> Trip {
+    fn choose_trip(&mut self, content: &Content, sheet: &Sheet) -> Trip {
         let at_station = self.trail.is_empty() && self.station(content).is_some();
         match self.rng.u8(..10) {
+            _ if self.is_confined => Trip::Gate,
+            9 if self.gate(content, sheet).is_some() => Trip::Gate,
             0 if self.camp(Trip::Death, content).is_some() => Trip::Death,
             6..9 if self.fights && self.camp(Trip::Hunt, content).is_some() => {
                 // Or a crowd that has landed together would all search for a path in one step.
@@ -176,6 +196,38 @@ impl Itinerary {
                 others.get(self.rng.usize(..2 * others.len())).copied().unwrap_or(Trip::Spell)
             }
         }
+    }
+
+    /// The nearest standing gate that is open to it, and a spot in front of it.
+    fn gate<'a>(&self, content: &'a Content, sheet: &Sheet) -> Option<(&'a Gate, Vec3)> {
+        let (Content { atlas, catalogue, .. }, here) = (content, self.stance.position);
+        let is_open = |gate: &&Gate| {
+            let beyond = &atlas.destinations[&gate.destination];
+            gate.space.covers(&self.space)
+                && (!self.is_confined || beyond.space.id == self.space.id)
+                && beyond.requirements.iter().all(|wanted| sheet.meets(wanted, catalogue))
+        };
+        let front = |gate: &'a Gate| {
+            (gate, gate.at.position + gate.at.facing.rotation() * Vec3::NEG_Z * 2.0)
+        };
+        nearest_in_reach(here, BRAVADO, catalogue.gates.values().filter(is_open).map(front), |it| {
+            it.1
+        })
+    }
+
+    /// It walks there first, if it can. Otherwise it asks from where it is, and is refused.
+    fn approach_gate(&mut self, content: &Content, sheet: &Sheet) -> BotAction {
+        let (here, gate) = (self.stance.position, self.gate(content, sheet));
+        let far = gate.filter(|(gate, _)| !gate.reaches(here) && !self.trail.is_empty());
+        let path =
+            far.map(|(_, front)| find_path(content.grounds.of(&self.space), here, front.xz()));
+        if let Some(path) = path.filter(|path| !path.is_empty()) {
+            self.trail.clear();
+            (self.intent, self.rest) = (Intent::Follow(path.iter().copied().collect()), REST);
+            return BotAction::Walk(path);
+        }
+        (self.trip, self.until_trip) = (None, INTERVAL.mul_f32(0.75 + 0.5 * self.rng.f32()));
+        BotAction::Teleport(gate.map_or(TeleportRequest::Home, |(gate, _)| gate.request()))
     }
 
     fn next_path(&mut self, trip: Trip, content: &Content) -> Option<Vec<Vec2>> {

@@ -58,7 +58,7 @@ pub(in crate::game) fn plan_colour(plan: &FloorPlan, point: Vec2) -> [u8; 4] {
     palette::pixel(linear(match (plan.tile_at(point), plan.interior) {
         (Tile::Floor, Interior::Timber) => 0xb98c58,
         (Tile::Floor, Interior::Stone) => 0x8a88a0,
-        (Tile::Rug, _) => 0xa8423c,
+        (Tile::Rug, _) => 0xb08a4e,
         (Tile::Water, _) => 0x2f8c9c,
         (Tile::Lava, _) => 0xf06420,
         _ if FloorPlan::NEIGHBOURS.into_iter().any(is_open) => 0xe8dcc4,
