@@ -37,7 +37,7 @@ fn mark_elsewhere(
     things: Query<(Entity, AnyOf<(&Space, &Presence)>, Has<Elsewhere>), Without<LocalTraveller>>,
 ) {
     for (entity, (space, presence), was_elsewhere) in things {
-        let space = space.or(presence.map(Presence::space));
+        let space = presence.map(Presence::space).or(space);
         match (was_elsewhere, space.is_some_and(|it| !it.covers(transition.space()))) {
             (false, true) => _ = commands.entity(entity).try_insert(Elsewhere),
             (true, false) => _ = commands.entity(entity).try_remove::<Elsewhere>(),
