@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use farstep_client::game::play::{offers::Offers, party::Party};
 use farstep_shared::{
-    game::character::{Body, Identity},
+    game::{
+        character::{Body, Identity},
+        sheet::Sheet,
+    },
     teleport::OfferKind,
 };
 
@@ -34,8 +37,10 @@ impl Script {
             let mut devices: Vec<_> = (0..NAMES.len()).collect();
             self.rng.shuffle(&mut devices);
             for is_lead in [true, false] {
-                let found =
-                    devices.iter().find_map(|&it| Some((it, self.neighbour(it, 4.0, is_lead)?)));
+                let found = devices.iter().find_map(|&it| {
+                    let neighbour = self.neighbour(it, 4.0, is_lead)?;
+                    (is_lead || self.has_a_sigil(it)).then_some((it, neighbour))
+                });
                 let Some((device, neighbour)) = found else { continue };
                 devices.retain(|&it| it != device);
                 let line = if is_lead {
@@ -46,8 +51,27 @@ impl Script {
                 self.game.say(self.players[device], &line);
                 self.note(device, line);
             }
+        } else if since == seconds(5.5) {
+            (0..NAMES.len()).for_each(|device| self.take_up_offer(device));
         } else if since >= seconds(5.5) + self.config.lead_cast {
             self.outing = self.game.now() + STEP * self.rng.u32(400..900);
+        }
+    }
+
+    fn has_a_sigil(&mut self, device: usize) -> bool {
+        let world = self.game.world(self.players[device]);
+        world.query::<&Sheet>().iter(world).any(|sheet| sheet.count("sun_sigil") > 0)
+    }
+
+    /// Says Yes to a gift or a led trip that still waits for its answer.
+    fn take_up_offer(&mut self, device: usize) {
+        let offers = self.game.world(self.players[device]).resource::<Offers>().open.iter();
+        let mut own =
+            offers.map(|it| &it.offer).filter(|it| it.to.as_str() == NAMES[DEVICES[device].1]);
+        if let Some(offer) = own.find(|it| matches!(it.kind, OfferKind::Lead | OfferKind::Gift)) {
+            let line = format!("accept {}", offer.from);
+            self.game.say(self.players[device], &line);
+            self.note(device, line);
         }
     }
 
