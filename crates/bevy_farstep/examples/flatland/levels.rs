@@ -8,7 +8,7 @@ use crate::hero::Hero;
 
 /// Each door's space, where it stands, and the destination that it leads to. The atlas has those.
 pub const DOORS: [(&str, Vec3, &str); 4] = [
-    ("", Vec3::new(-7.0, 0.0, -6.0), "house"),
+    ("", Vec3::new(-10.0, 0.0, -5.0), "house"),
     ("house", Vec3::new(-3.0, 0.0, -5.0), "camp"),
     ("house", Vec3::new(3.0, 0.0, -5.0), "cellar"),
     ("cellar", Vec3::new(0.0, 0.0, -5.0), "house"),

@@ -176,7 +176,10 @@ impl Site<'_, '_> {
 
     /// As [`stand`](Self::stand), for a point that belongs with another, and so is in that one's space.
     pub(super) fn stand_beside(&self, other: &Location, table: &Table, what: &str) -> Location {
-        if space_of(self.reader, table).is_some_and(|own| own != other.space) {
+        // One that could not be read has had its fault.
+        if *other == Location::default() {
+            return self.stand(table, what);
+        } else if space_of(self.reader, table).is_some_and(|own| own != other.space) {
             table.fault(
                 format!("`{what}` must be in the space `{}` too", word(&other.space)),
                 || None,
