@@ -86,6 +86,11 @@ impl Catalogue {
         self.spaces.get(&space.id).is_some_and(|it| it.is_private)
     }
 
+    /// What players call a space other than the island.
+    pub fn space_name(&self, space: &SpaceId) -> String {
+        self.spaces.get(space).map_or_else(|| space.title(), |rules| rules.name.clone())
+    }
+
     /// A saved point, with today's id for its space.
     pub fn today(&self, mut point: Location) -> Location {
         point.space.id = self.former_spaces.today(point.space.id);

@@ -17,6 +17,7 @@ mod models;
 mod places;
 mod possessions;
 mod reader;
+mod space_lands;
 mod spaces;
 mod travel;
 

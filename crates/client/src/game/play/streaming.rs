@@ -134,7 +134,14 @@ fn start_jobs(
         wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
         for cell in wanted {
             let land = grounds.of(&point.space).land.clone();
-            let build = || Priority::Urgent.spawn(async move { Scenery::build(&land, cell).await });
+            let build = || {
+                Priority::Urgent.spawn(async move {
+                    match land.floor_plan() {
+                        Some(plan) => interior::build(&land, plan, cell).await,
+                        None => Scenery::outdoors(&land, cell).await,
+                    }
+                })
+            };
             let job = match *jobs {
                 CellJobs::Threaded => Job::Running(build()),
                 CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),

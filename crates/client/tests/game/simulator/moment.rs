@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use farstep_client::teleport::Presence;
 use farstep_server::game::{
-    play::{copies::CopyRules, parties::PrivateCopy},
+    play::{copies::rules::CopyRules, parties::PrivateCopy},
     store::Record,
 };
 use farstep_shared::{

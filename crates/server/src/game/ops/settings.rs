@@ -28,7 +28,7 @@ use crate::{
         net::{admission::Admission, limits::Limits, proxies::Proxies, tls_files::TlsFiles},
         play::{
             combat::CombatDuration,
-            copies::CopyRules,
+            copies::rules::CopyRules,
             travel::{gate::OpenedGateLifetime, routes},
         },
     },

@@ -21,7 +21,6 @@ use farstep_shared::{
 };
 
 use super::{
-    account::Account,
     activity::{AttackedBy, Attacking},
     combat::{self, Died, Fighter, NaturalWeapon},
     copies::rewards,
@@ -311,7 +310,7 @@ fn fall(
     mut commands: Commands,
     time: Res<Time>,
     monsters: Query<(&Identity, &Monster, &Space, &Transform)>,
-    (sharers, parties, accounts): (Sharers, Res<Parties>, Query<&Account>),
+    (sharers, parties): (Sharers, Res<Parties>),
     mut camps: ResMut<Camps>,
     mut dice: ResMut<Dice>,
 ) {
@@ -319,13 +318,12 @@ fn fall(
         return;
     };
     commands.entity(died.0).insert(Expires(time.elapsed() + CORPSE_TIME));
-    let (sharers, sort) = (sharers.of(died.0), camps.kinds.get(kind));
+    let sort = camps.kinds.get(kind);
     let once = sort.is_some_and(|sort| sort.once);
     if let Some((party, copy)) = space.copy.filter(|_| once).and_then(|id| parties.copy(id)) {
-        let names = accounts.iter_many(&sharers).map(|account| account.name.clone());
-        let members: Vec<_> =
-            names.filter(|name| parties.id_of(&name.key()) == Some(party)).collect();
-        // One who has left the party cannot spend its monsters.
+        let near = parties.get(party).into_iter().flat_map(|party| sharers.near(died.0, party));
+        let members: Vec<_> = near.map(|(_, name)| name.clone()).collect();
+        // One who has left the party cannot spend its monsters alone.
         if !members.is_empty() {
             let (copy, post) = (copy.id, Post { kind: kind.clone(), number: monster.number });
             return commands
@@ -334,7 +332,7 @@ fn fall(
     }
     let drops = sort.filter(|_| !once).map_or(&[][..], |sort| &sort.drops);
     let mut roll = || drops.iter().filter(|drop| dice.f32() < drop.chance).collect::<Vec<_>>();
-    match &sharers[..] {
+    match &sharers.of(died.0)[..] {
         [] | [_] => {
             for drop in roll() {
                 commands.spawn(loot::pile(

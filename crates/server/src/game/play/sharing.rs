@@ -1,10 +1,17 @@
 //! Who has a share in a player's fight.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use farstep_shared::game::{character::Health, party::SHARING_RANGE, skills::Experience};
+use farstep_shared::game::{
+    character::Health, name::PlayerName, party::SHARING_RANGE, skills::Experience,
+};
 use farstep_shared::teleport::Space;
 
-use super::{account::Account, parties::Parties, roster::Roster, training::Train};
+use super::{
+    account::Account,
+    parties::{Parties, Party},
+    roster::Roster,
+    training::Train,
+};
 use crate::teleport::Owner;
 
 /// On a monster: the player whose blow it took last.
@@ -23,20 +30,28 @@ pub struct Sharers<'w, 's> {
 impl Sharers<'_, '_> {
     /// The player who struck this monster last, and then the living members of that player's party who are near it.
     pub fn of(&self, monster: Entity) -> Vec<Entity> {
-        let Ok((space, there, &StruckBy(striker))) = self.monsters.get(monster) else {
-            return Vec::new();
-        };
+        let Ok((.., &StruckBy(striker))) = self.monsters.get(monster) else { return Vec::new() };
         let Ok(account) = self.accounts.get(striker) else { return Vec::new() };
-        let is_near = |member: &Entity| {
-            self.players.get(*member).is_ok_and(|(own, at, health)| {
-                own == space
-                    && !health.is_dead()
-                    && at.translation.distance(there.translation) <= SHARING_RANGE
-            })
-        };
-        let members = self.parties.of(&account.name.key()).into_iter().flat_map(|it| &it.1.members);
-        let others = members.filter_map(|name| self.roster.get(name)).filter(|&it| it != striker);
-        [striker].into_iter().chain(others.filter(is_near)).collect()
+        let party = self.parties.of(&account.name.key());
+        let others =
+            party.into_iter().flat_map(|(_, party)| self.near(monster, party)).map(|(it, _)| it);
+        [striker].into_iter().chain(others.filter(|&it| it != striker)).collect()
+    }
+
+    /// The living members of a party who are near this monster.
+    pub fn near<'a>(
+        &'a self,
+        monster: Entity,
+        party: &'a Party,
+    ) -> impl Iterator<Item = (Entity, &'a PlayerName)> {
+        party.members.iter().filter_map(move |name| {
+            let (member, (space, there, _)) =
+                (self.roster.get(name)?, self.monsters.get(monster).ok()?);
+            let (own, at, health) = self.players.get(member).ok()?;
+            let is_near =
+                own == space && at.translation.distance(there.translation) <= SHARING_RANGE;
+            (is_near && !health.is_dead()).then_some((member, name))
+        })
     }
 }
 

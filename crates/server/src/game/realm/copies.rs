@@ -10,16 +10,20 @@ use std::{
 use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Catalogue, copies::CopyNews, name::NameKey},
-    teleport::{CopyId, Crossing, Journey, Obstacle, Phase, Registry, Space, WorldId},
+    teleport::{CopyId, Crossing, Journey, Obstacle, Phase, Refusal, Registry, Space, WorldId},
 };
 
 use super::{crossing::CrossingEnded, drain, reservations, worlds::Worlds};
 use crate::{
     game::play::{
         account::Account,
-        copies::{self, CopyRules, eviction},
+        copies::{
+            eviction,
+            rules::{CopyRules, is_here},
+        },
         location,
-        parties::{self, Draft, OnFailure, Parties, PrivateCopy},
+        parties::{self, Draft, OnFailure, Parties},
+        roster::Roster,
         step::{GameSystems, between_snapshots},
     },
     teleport::{Owner, TeleportControl, crossing},
@@ -29,12 +33,18 @@ use crate::{
 const SNAPSHOTS_PER_SWEEP: u32 = 100;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Strays>()
-        .add_observer(|ended: On<CrossingEnded>, mut strays: ResMut<Strays>| {
-            if strays.carried.remove(&ended.name.key()) && ended.turned_back.is_some() {
-                strays.turned_back.insert(ended.name.key());
-            }
-        })
+    app.init_resource::<Carried>()
+        .add_observer(
+            |ended: On<CrossingEnded>,
+             mut commands: Commands,
+             mut carried: ResMut<Carried>,
+             roster: Res<Roster>| {
+                let has_failed = carried.0.remove(&ended.name.key()) && ended.turned_back.is_some();
+                if let Some(character) = roster.get(&ended.name).filter(|_| has_failed) {
+                    commands.entity(character).try_insert(TurnedBack);
+                }
+            },
+        )
         .add_systems(
             FixedUpdate,
             (
@@ -45,28 +55,17 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// The characters that stand in a copy of another world's.
+/// Those who are on their way to their copy's world. A stray is one who stands in the copy in any other.
 #[derive(Resource, Default)]
-struct Strays {
-    carried: BTreeSet<NameKey>,
-    turned_back: BTreeSet<NameKey>,
-}
+struct Carried(BTreeSet<NameKey>);
+
+/// On a stray whose crossing has failed.
+#[derive(Component)]
+struct TurnedBack;
 
 /// On a stray for whom an answer is awaited.
 #[derive(Component)]
 struct Waiting;
-
-/// The other world that one who enters this copy must cross to. A world that is down has nobody in its copies, and an
-/// empty copy need not wait for a world that takes no travellers.
-pub(super) fn world_to_enter<'a>(copy: &'a PrivateCopy, worlds: &Worlds) -> Option<&'a WorldId> {
-    copy.world.as_ref().filter(|&there| *there != worlds.here).filter(|there| {
-        match worlds.obstacle(there) {
-            Some(Obstacle::Down) => false,
-            Some(Obstacle::Draining | Obstacle::Incompatible) => copy.empty_since.is_none(),
-            _ => true,
-        }
-    })
-}
 
 fn find_strays(
     mut commands: Commands,
@@ -75,12 +74,12 @@ fn find_strays(
 ) {
     for (character, space, journey) in players.iter().filter(|_| !worlds.is_cut_off) {
         if let Some((_, copy)) = space.copy.and_then(|id| parties.copy(id))
-            && !copies::is_here(copy, &registry)
+            && !is_here(copy, &registry)
             && journey.is_none_or(|it| it.phase() != Phase::Departing)
         {
             let (id, here) = (copy.id, worlds.here.clone());
             let is_closing = |there: &WorldId| worlds.obstacle(there) == Some(Obstacle::Draining);
-            let is_free = world_to_enter(copy, &worlds).is_none_or(is_closing);
+            let is_free = worlds.host_of(copy).is_none_or(is_closing);
             let seen = (copy.world.clone(), copy.empty_since);
             // Even a change of nothing brings the newest documents, which may say that the copy is here after all.
             let edit = move |draft: &mut Draft| {
@@ -121,13 +120,13 @@ fn carry(world: &mut World, character: Entity, id: CopyId) -> Option<()> {
     let (_, copy) =
         world.resource::<Parties>().copy(id).filter(|_| is_still_inside(world, character, id))?;
     let (worlds, route) = (world.resource::<Worlds>(), drain::route(world)?);
-    let to = world_to_enter(copy, worlds)?.clone();
+    let to = worlds.host_of(copy)?.clone();
     let (obstacle, name) = (worlds.obstacle(&to), world.get::<Account>(character)?.name.key());
     if matches!(obstacle, Some(Obstacle::Draining | Obstacle::NoDatabase)) {
         return None;
     }
-    let news = CopyNews::OutOfReach(copies::name_of(&copy.space, world.resource::<Catalogue>()));
-    if world.resource_mut::<Strays>().turned_back.remove(&name) || obstacle.is_some() {
+    let news = CopyNews::OutOfReach(world.resource::<Catalogue>().space_name(&copy.space));
+    if world.entity_mut(character).take::<TurnedBack>().is_some() || obstacle.is_some() {
         eviction::take_out(world, character, news);
         return None;
     }
@@ -139,7 +138,9 @@ fn carry(world: &mut World, character: Entity, id: CopyId) -> Option<()> {
         }
         let (spot, crossing) = (location::of(world, character), Crossing::to(to).falling_back());
         match place.and_then(|()| crossing::force(world, character, route, spot, crossing)) {
-            Ok(()) => _ = world.resource_mut::<Strays>().carried.insert(name),
+            Ok(()) => _ = world.resource_mut::<Carried>().0.insert(name),
+            // This world has yet to hear of the drain, which is bringing the copy here.
+            Err(Refusal::WorldUnavailable(_, Obstacle::Draining)) => (),
             Err(_) => eviction::take_out(world, character, news),
         }
     });

@@ -15,11 +15,14 @@ use farstep_shared::{
     teleport::{Arrival, Crossing, Obstacle, Refusal, Registry, Space, TeleportRequest, WorldId},
 };
 
-use super::{copies, database::WorldRow, member::Member, pinned};
+use super::{database::WorldRow, member::Member, pinned};
 use crate::{
     game::{
         net::{publish, web::Origins},
-        play::{parties::Parties, step::GameSystems},
+        play::{
+            parties::{Parties, PrivateCopy},
+            step::GameSystems,
+        },
     },
     teleport::{Owner, Plan, Target, crossing::ChooseWorld},
 };
@@ -76,6 +79,17 @@ impl Worlds {
         self.cards().find(|card| card.name.as_str() == name)
     }
 
+    /// The other world that one who enters this copy must cross to. A world that is down has nobody in its copies, and
+    /// an empty copy need not wait for a world that takes no travellers.
+    pub(super) fn host_of<'a>(&self, copy: &'a PrivateCopy) -> Option<&'a WorldId> {
+        let there = copy.world.as_ref().filter(|&there| *there != self.here)?;
+        match self.obstacle(there) {
+            Some(Obstacle::Down) => None,
+            Some(Obstacle::Draining | Obstacle::Incompatible) if copy.empty_since.is_some() => None,
+            _ => Some(there),
+        }
+    }
+
     /// What is known to stand in the way there. Whether it has room is for a reservation to show.
     pub fn obstacle(&self, name: &WorldId) -> Option<Obstacle> {
         let row = self.rows.iter().find(|row| row.card.name == *name);
@@ -117,7 +131,7 @@ fn choose(
         choice.crossing = None;
     }
     let name = match (&choice.target, &choice.request, sheets.get(choice.entity)) {
-        _ if let Some(copy) = copy => copies::world_to_enter(copy, &worlds).filter(|_| !is_inside),
+        _ if let Some(copy) = copy => worlds.host_of(copy).filter(|_| !is_inside),
         (Target::InWorld(name, _), ..) => Some(name),
         (target, Some(request), Ok(sheet)) if let Some(point) = target.point() => {
             let is_listed = |name: &WorldId| worlds.card(name.as_str()).is_some();

@@ -315,3 +315,13 @@ fn content_that_makes_a_space_private_or_shared_strands_nobody() {
     game.expect(ada, "teleported");
     assert_outside(&mut game, ada);
 }
+
+#[test]
+fn a_warden_that_a_former_member_slays_rewards_the_members_beside_it() {
+    let mut game = Game::new();
+    let players @ [ada, bob] = party(&mut game, ["ada", "bob"]);
+    let before = players.map(|it| (game.go_down(it), game.count(it, WARDENS_DROP)).1);
+    game.notice(ada, "leave");
+    game.slay_warden(&players);
+    assert_eq!([ada, bob].map(|it| game.count(it, WARDENS_DROP)), [before[0], before[1] + 1]);
+}

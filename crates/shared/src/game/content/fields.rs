@@ -18,6 +18,7 @@ use crate::game::{
     duration::{self, DurationError},
     text::suggest,
 };
+use crate::teleport::Facing;
 use crate::teleport::Space;
 
 const LONGEST_NAME: usize = 60;
@@ -79,6 +80,10 @@ impl<'a> Table<'a> {
     /// Optional running text.
     pub(super) fn prose(&self, key: &'static str) -> String {
         self.optional(key).map(|value| value.text(LONGEST_PROSE)).unwrap_or_default()
+    }
+
+    pub fn facing(&self) -> Facing {
+        Facing(self.number_or("facing", -720.0..=720.0, 0.0).rem_euclid(360.0))
     }
 
     pub(super) fn number_or(

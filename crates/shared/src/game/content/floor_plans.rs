@@ -8,7 +8,6 @@ use unicode_normalization::UnicodeNormalization;
 use super::{
     fields::{Table, Value, variant},
     models::Models,
-    places::facing,
 };
 use crate::{
     game::world::{FloorPlan, PlacedProp, Tile},
@@ -114,7 +113,7 @@ fn read_meaning(meaning: Value, models: &mut Models) -> (Tile, Option<PlacedProp
         };
     };
     let point = Vec2::from(["x", "z"].map(|key| table.number_or(key, -2.0..=2.0, 0.0)));
-    let (facing, scale) = (facing(&table), table.number_or("scale", 0.2..=5.0, 1.0));
+    let (facing, scale) = (table.facing(), table.number_or("scale", 0.2..=5.0, 1.0));
     let prop =
         table.required("kind").and_then(prop).map(|it| PlacedProp { point, facing, scale, ..it });
     (table.optional("on").and_then(Value::choice).unwrap_or_default(), prop)

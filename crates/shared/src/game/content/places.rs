@@ -9,7 +9,7 @@ use super::{
     folders::Folder,
     models::Models,
     reader::Reader,
-    spaces,
+    space_lands,
 };
 use crate::{
     game::{
@@ -17,7 +17,7 @@ use crate::{
         spaces::{ISLAND, word},
         world::{EXTENT, Earthwork, Ground, Grounds, Landscape, PlacedProp, Region, Unfit},
     },
-    teleport::{Facing, Location, Space, SpaceId},
+    teleport::{Location, Space, SpaceId},
 };
 
 const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
@@ -35,7 +35,7 @@ pub(super) fn read_landscapes(
     let seed =
         reader.root("world", |world| world.required("seed").map(|seed| seed.count(0..=u32::MAX)));
     let (mut roads, mut models) = (Vec::new(), Models::new(reader));
-    let mut landscapes = spaces::read_landscapes(reader, &mut models);
+    let mut landscapes = space_lands::read(reader, &mut models);
     landscapes.insert(SpaceId::MAIN, Landscape { seed: seed.flatten().unwrap_or(0), ..default() });
 
     catalogue.places = reader.each(Folder::PLACES, |_, place| {
@@ -69,7 +69,7 @@ pub(super) fn read_landscapes(
             kind: prop.required("kind").and_then(|kind| models.kind(kind)).unwrap_or_default(),
             point: centre + coordinates(&prop, ON_THE_MAP).unwrap_or_default(),
             height: prop.optional("y").and_then(|y| y.number(HEIGHT)),
-            facing: facing(&prop),
+            facing: prop.facing(),
             scale: prop.number_or("scale", 0.2..=5.0, 1.0),
         }));
         for road in place.list("roads") {
@@ -150,10 +150,6 @@ fn coordinates(table: &Table, range: RangeInclusive<f32>) -> Option<Vec2> {
     Some(Vec2::new(x?, z?))
 }
 
-pub(super) fn facing(table: &Table) -> Facing {
-    Facing(table.number_or("facing", -720.0..=720.0, 0.0).rem_euclid(360.0))
-}
-
 /// The ground that authored points must stand on.
 pub(super) struct Site<'r, 'f> {
     pub(super) reader: &'r Reader<'f>,
@@ -189,7 +185,7 @@ impl Site<'_, '_> {
     }
 
     fn stand_in(&self, space: Space, table: &Table, what: &str) -> Location {
-        let facing = facing(table);
+        let facing = table.facing();
         let y = table.optional("y").and_then(|y| y.number(ANY));
         let Some(point) = coordinates(table, ANY) else { return default() };
         table.note_spot(&space, point);

@@ -8,7 +8,6 @@ use farstep_shared::game::world::{
 };
 
 use super::{
-    interior,
     minimap::{TILE_PIXELS, stamp},
     palette, paving,
 };
@@ -33,10 +32,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub(super) async fn build(island: &Land, id: CellId) -> Self {
-        if let Some(plan) = island.floor_plan() {
-            return interior::build(island, plan, id).await;
-        }
+    pub(super) async fn outdoors(island: &Land, id: CellId) -> Self {
         let open_sea;
         let cell = match island.cell(id) {
             Some(cell) => cell,

@@ -7,7 +7,7 @@ use farstep_shared::{
     teleport::{Copies, Refusal, Registry, Space, WorldId},
 };
 
-use super::{CopyRules, copy_of, name_of};
+use super::rules::{CopyRules, copy_of};
 use crate::{
     game::play::{
         account::Account,
@@ -37,7 +37,7 @@ fn reserve(
     }
     let (character, space) = (asked.entity, asked.space.clone());
     let (name, to) =
-        (name_of(&space.id, &catalogue), asked.world.as_ref().or(registry.world()).cloned());
+        (catalogue.space_name(&space.id), asked.world.as_ref().or(registry.world()).cloned());
     asked.answer = if opening.contains(character) && !saving.0 {
         None
     } else if saving.0 || is_full(parties.copies().map(|(_, copy)| copy), to.as_ref(), rules.most) {

@@ -8,7 +8,7 @@ use farstep_shared::{
     teleport::{Copies, Journey, Location, Phase, Registry, RouteId, Space},
 };
 
-use super::{CopyRules, is_here, name_of};
+use super::rules::{CopyRules, is_here};
 use crate::{
     game::play::{
         location, notices::Notify, parties::Parties, roster::Played, step::GameSystems,
@@ -36,7 +36,7 @@ fn watch(
     (time, rules, catalogue): (Res<Time>, Res<CopyRules>, Res<Catalogue>),
 ) {
     for (entity, space, copies, overstay) in players {
-        let name = || name_of(&space.id, &catalogue);
+        let name = || catalogue.space_name(&space.id);
         match (space.is_main() || is_own(space, copies), overstay) {
             (true, None) => (),
             (true, Some(_)) => _ = commands.entity(entity).remove::<Overstay>(),
@@ -103,7 +103,7 @@ pub fn wake(world: &mut World, entity: Entity) {
         return;
     }
     let copy = space.copy.and_then(|id| world.resource::<Parties>().copy(id));
-    let name = name_of(&space.id, catalogue);
+    let name = catalogue.space_name(&space.id);
     let has_run_out = |copy| {
         is_here(copy, world.resource()) && world.resource::<CopyRules>().has_run_out(copy, now)
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use farstep_shared::teleport::{CopyId, Journey, Registry, Space};
 
-use super::{CopyRules, is_here};
+use super::rules::{CopyRules, is_here};
 use crate::game::play::{
     parties::{self, Draft, OnFailure, Parties},
     roster::Played,

@@ -14,7 +14,7 @@ use farstep_shared::{
     teleport::{Copies, CopyId, SpaceId},
 };
 
-use super::copy_of;
+use super::rules::copy_of;
 use crate::game::play::{
     account::Account,
     parties::{Parties, PartyChanged},

@@ -12,7 +12,10 @@ use farstep_shared::{
     teleport::{Registry, SpaceId},
 };
 
-use super::{copy_of, is_here, name_of, occupancy::Occupied};
+use super::{
+    occupancy::Occupied,
+    rules::{copy_of, is_here},
+};
 use crate::{
     game::play::{
         account::Account,
@@ -61,7 +64,7 @@ fn document_of<'a>(parties: &'a Parties, account: &Account) -> Option<&'a Party>
 pub fn reset(world: &mut World, leader: Entity, space: SpaceId) -> Result<(), PartyError> {
     let catalogue = world.resource::<Catalogue>();
     let space = catalogue.former_spaces.today(space);
-    let name = name_of(&space, catalogue);
+    let name = catalogue.space_name(&space);
     match catalogue.spaces.get(&space) {
         None if space.as_str() != ISLAND => {
             return Err(ResetError::NoSuchSpace(space.to_string()).into());

@@ -7,7 +7,7 @@ use farstep_shared::{
 };
 
 use super::routes;
-use crate::{game::play::copies, teleport::Plan};
+use crate::teleport::Plan;
 
 pub(super) fn plugin(app: &mut App) {
     routes::add::<ChangeWorld>(app, |route, timings| Route {
@@ -26,7 +26,7 @@ fn plan(
     if registry.world().is_none() {
         plan.refusals.push(Refusal::NoSuch("This server has no other worlds.".into()));
     } else if here.copy.is_some() {
-        plan.refusals.push(Refusal::RestrictedZone(copies::name_of(&here.id, &catalogue)));
+        plan.refusals.push(Refusal::RestrictedZone(catalogue.space_name(&here.id)));
     }
     Ok(())
 }
