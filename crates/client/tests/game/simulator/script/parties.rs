@@ -28,34 +28,36 @@ pub(super) fn is_asked(client: &World) -> bool {
 
 impl Script {
     /// Parties would seldom stand together by chance. So now and then the operator gathers everyone at Tidewatch, and they
-    /// mostly keep still while one leads and one hands something over.
+    /// mostly keep still while they hand things over and one leads.
     pub(super) fn go_on_outings(&mut self) {
         let Some(since) = self.game.now().checked_sub(self.outing) else { return };
         if since == seconds(1.0) {
             (0..NAMES.len()).for_each(|device| self.operate(device, Operation::Send, "tidewatch"));
+        } else if since == seconds(3.5) {
+            for device in 0..NAMES.len() {
+                if self.has_a_sigil(device) {
+                    let other = NAMES[(device + self.rng.usize(1..NAMES.len())) % NAMES.len()];
+                    self.type_line(device, format!("hand {other} sun_sigil 1"));
+                }
+            }
         } else if since == seconds(5.0) {
             let mut devices: Vec<_> = (0..NAMES.len()).collect();
             self.rng.shuffle(&mut devices);
-            for is_lead in [true, false] {
-                let found = devices.iter().find_map(|&it| {
-                    let neighbour = self.neighbour(it, 4.0, is_lead)?;
-                    (is_lead || self.has_a_sigil(it)).then_some((it, neighbour))
-                });
-                let Some((device, neighbour)) = found else { continue };
-                devices.retain(|&it| it != device);
-                let line = if is_lead {
-                    "lead elderwood".into()
-                } else {
-                    format!("hand {neighbour} sun_sigil 1")
-                };
-                self.game.say(self.players[device], &line);
-                self.note(device, line);
+            if let Some(device) =
+                devices.into_iter().find(|&it| self.neighbour(it, 4.0, true).is_some())
+            {
+                self.type_line(device, "lead elderwood".into());
             }
-        } else if since == seconds(5.5) {
+        } else if since == seconds(3.9) || since == seconds(5.4) {
             (0..NAMES.len()).for_each(|device| self.take_up_offer(device));
         } else if since >= seconds(5.5) + self.config.lead_cast {
             self.outing = self.game.now() + STEP * self.rng.u32(400..900);
         }
+    }
+
+    fn type_line(&mut self, device: usize, line: String) {
+        self.game.say(self.players[device], &line);
+        self.note(device, line);
     }
 
     fn has_a_sigil(&mut self, device: usize) -> bool {
@@ -70,8 +72,7 @@ impl Script {
             offers.map(|it| &it.offer).filter(|it| it.to.as_str() == NAMES[DEVICES[device].1]);
         if let Some(offer) = own.find(|it| matches!(it.kind, OfferKind::Lead | OfferKind::Gift)) {
             let line = format!("accept {}", offer.from);
-            self.game.say(self.players[device], &line);
-            self.note(device, line);
+            self.type_line(device, line);
         }
     }
 
