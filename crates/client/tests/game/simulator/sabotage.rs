@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
-use farstep_client::teleport::{CoverHold, LocalTraveller};
+use farstep_client::{
+    game::play::offers::Offers,
+    teleport::{CoverHold, LocalTraveller},
+};
 use farstep_server::game::play::{
     account::Account,
     gifts::{Transfer, Transfers},
@@ -190,7 +193,13 @@ sabotages! {
             }
         }
     });
-    items_add_up: LoneDriver, 100, "do not add up", Sabotage::Game(|game, _| {
+    items_add_up: LoneDriver, 10, "do not add up", Sabotage::Game(|game, players| {
+        // A seed may have no gift of its own. Everyone starts side by side.
+        let offers = &game.world(players[0]).resource::<Offers>().open;
+        match offers.iter().any(|it| it.offer.gift.is_some()) {
+            true => game.say(players[0], "accept bob"),
+            false => game.say(players[1], "hand ada sun_sigil 1"),
+        }
         // The giver keeps what it has given.
         each_character(game, |mut it| {
             let name = it.get::<Account>().unwrap().name.clone();
