@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use farstep_shared::teleport::{Phase, TeleportRequest};
 
 use super::{Rule, Verdict};
+use crate::harness::arrival_of;
 use crate::simulator::{
     model::{is_in_the_hollow, locks_at},
     moment::*,
@@ -26,6 +27,14 @@ impl Rule for Checker {
             };
             // A change of worlds leads to the spot that the character stands on.
             if request.route().as_str() == "world" {
+                continue;
+            }
+            // The Undercroft's exit is within The Hollow's lock, and open to whoever an operator has put inside.
+            if state.space().copy.is_some()
+                && matches!(request, TeleportRequest::Gate(_))
+                && point.space.is_main()
+                && point.position.xz() == arrival_of("undercroft_stair")
+            {
                 continue;
             }
             let lacking = locks_at(point, &state.sheet, &server.atlas);
