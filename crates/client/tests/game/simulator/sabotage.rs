@@ -7,18 +7,21 @@ use farstep_client::{
     game::play::offers::Offers,
     teleport::{CoverHold, LocalTraveller},
 };
-use farstep_server::game::play::{
-    account::Account,
-    gifts::{Transfer, Transfers},
-};
-use farstep_server::game::play::{
-    copies::eviction::Overstay,
-    parties::{self, Draft, OnFailure},
+use farstep_server::{
+    game::play::{
+        account::Account,
+        copies::{eviction::Overstay, rewards},
+        gifts::{Transfer, Transfers},
+        parties::{self, Draft, OnFailure, Parties, Post},
+        roster::Roster,
+    },
+    teleport::{TeleportControl, TeleportGroups},
 };
 use farstep_shared::{
     game::{
         character::Health,
         protocol::orders::{Order, Social},
+        routes,
         sheet::Sheet,
         world::Intent,
     },
@@ -52,6 +55,16 @@ fn each_character(game: &mut Game, change: fn(EntityWorldMut)) {
         for entity in characters.iter(server).collect::<Vec<_>>() {
             change(server.entity_mut(entity));
         }
+    }
+}
+
+/// In every copy, since a seed may have no fall of its own.
+fn fell_a_warden(game: &mut Game) {
+    let server = game.server();
+    let copies: Vec<_> = server.resource::<Parties>().copies().map(|(_, it)| it.id).collect();
+    for copy in copies {
+        let post = Post { kind: "crypt_warden".into(), number: 0 };
+        rewards::record_fall(server, copy, post, NAMES.map(|it| it.parse().unwrap()).into());
     }
 }
 
@@ -186,11 +199,16 @@ sabotages! {
     parties: Realm, 60, "out of the party for no reason", Sabotage::Record(|moment| {
         if moment.now.as_secs() % 10 == 0 { moment.parties.clear() }
     });
-    led_trips: LoneDriver, 100, "taken along with no Yes", Sabotage::Record(|moment| {
-        for entry in entries(moment) {
-            if let Fact::Ordered(_, Order::Social(Social::Answer { yes, .. })) = &mut entry.fact {
-                *yes = false;
-            }
+    led_trips: LoneDriver, 60, "taken along with no Yes", Sabotage::Game(|game, _| {
+        // Ada leads whenever she can, and Bob is made to go along.
+        let server = game.server();
+        let [ada, bob] = ["ada", "bob"].map(|name| server.resource::<Roster>().get(&name.parse().unwrap()));
+        let Some((ada, bob)) = ada.zip(bob) else { return };
+        let place = (*server.get::<Transform>(ada).unwrap(), Space::of(server, ada).clone());
+        server.entity_mut(bob).insert(place);
+        _ = server.request_teleport(ada, routes::lead(&"elderwood".into()));
+        if server.get::<Journey>(ada).is_some_and(|it| it.route().id == routes::LEAD) {
+            _ = server.bring_along(ada, bob);
         }
     });
     items_add_up: LoneDriver, 10, "do not add up", Sabotage::Game(|game, players| {
@@ -221,8 +239,10 @@ sabotages! {
             copies.into_iter().for_each(|id| draft.copy_mut(id).unwrap().fallen.clear());
             Ok(())
         };
-        if game.now().subsec_millis() == 0 {
-            parties::change(game.server(), OnFailure::GiveUp, forget, |_, _| ())
+        match game.now().subsec_millis() {
+            0 => fell_a_warden(game),
+            500 => parties::change(game.server(), OnFailure::GiveUp, forget, |_, _| ()),
+            _ => (),
         }
     });
     waking: LoneDriver, 100, "has overstayed", Sabotage::Game(|game, _| {
@@ -233,6 +253,7 @@ sabotages! {
         })
     });
     one_reward: LoneDriver, 100, "forgotten a reward", Sabotage::Game(|game, _| {
+        fell_a_warden(game);
         each_character(game, |mut it| it.get_mut::<Sheet>().unwrap().rewarded.clear())
     });
     nothing_across: LoneDriver, 100, "in another copy", Sabotage::Record(|moment| {

@@ -10,10 +10,12 @@ use crate::game::play::time_of_day::TimeOfDay;
 
 pub(in crate::game) fn plugin(app: &mut App) {
     let now = app.world().resource::<WallClock>().now();
-    app.insert_resource(TimeOfDay(now.0))
-        .add_systems(FixedFirst, |time: Res<Time>, mut of_day: ResMut<TimeOfDay>| {
-            of_day.0 += time.delta()
-        });
+    app.insert_resource(TimeOfDay(now.0)).add_systems(
+        FixedFirst,
+        |time: Res<Time>, clock: Res<WallClock>, mut of_day: ResMut<TimeOfDay>| {
+            of_day.0 = clock.now().0.max(of_day.0 + time.delta())
+        },
+    );
 }
 
 /// The time of day. Rules of play use it only to tell how long something was out of the world.

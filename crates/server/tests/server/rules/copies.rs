@@ -1,5 +1,7 @@
 //! Private copies: a party always meets, its progress is kept, nobody wakes in the wrong place, and a reward comes once.
 
+use std::sync::atomic::Ordering;
+
 use farstep_shared::teleport::Space;
 
 use super::*;
@@ -324,4 +326,17 @@ fn a_warden_that_a_former_member_slays_rewards_the_members_beside_it() {
     game.notice(ada, "leave");
     game.slay_warden(&players);
     assert_eq!([ada, bob].map(|it| game.count(it, WARDENS_DROP)), [before[0], before[1] + 1]);
+}
+
+#[test]
+fn a_machine_that_has_slept_with_a_player_inside_keeps_the_copy_through_a_restart() {
+    let mut game = Game::new();
+    let ada = game.join_as_delver("ada");
+    let copy = game.go_down(ada);
+    game.clock.fetch_add(3_600_000, Ordering::Relaxed);
+    log_out(&mut game, ada);
+    game.advance(seconds(1.0));
+    game.restart();
+    log_in(&mut game, ada);
+    assert_eq!(game.copy_of(ada), Some(copy));
 }
