@@ -6,7 +6,10 @@ use farstep_client::{
     teleport::{GateCamera, LocalTraveller},
 };
 use farstep_shared::{
-    game::world::{CEILING, Ground},
+    game::{
+        catalogue::Catalogue,
+        world::{CEILING, Ground},
+    },
     teleport::Space,
 };
 
@@ -88,6 +91,8 @@ fn indoors_the_camera_stays_in_the_room_and_in_sight_of_the_character() {
 fn two_hundred_trips_between_spaces_leave_as_many_entities_and_assets_as_ten() {
     let mut theatre = Theatre::unlit(&[]);
     let ada = theatre.ada;
+    // They wander in and out of sight.
+    theatre.server().resource_mut::<Catalogue>().monsters.clear();
     theatre.place(ada, arrival_of("inn_porch"));
     let mut after = |trips: usize| {
         for gate in ["inn_door", "inn_exit"].into_iter().cycle().take(trips) {
