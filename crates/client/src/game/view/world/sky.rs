@@ -25,7 +25,7 @@ use crate::{
             paint::{Air, Paint, Paints},
         },
     },
-    teleport::{FarCamera, GateLight, LocalTraveller, SpaceViewPlugin, Transition},
+    teleport::{FarCamera, GateCamera, GateLight, LocalTraveller, SpaceViewPlugin, Transition},
 };
 
 /// The light that a gate spills is stronger in colour than its far side's, or it would not show.
@@ -151,7 +151,8 @@ fn breathe(
     viewpoint: Single<&WarmPoint, With<Viewpoint>>,
     far: Single<&FarCamera>,
     (grounds, orbit, transition): (Res<Grounds>, Res<Orbit>, Res<Transition>),
-    player: Query<(), With<LocalTraveller>>,
+    player: Query<&Transform, (With<LocalTraveller>, Without<Side>)>,
+    camera: Single<&Transform, (With<GateCamera>, Without<Side>)>,
     suns: Query<(&Side, &mut Transform)>,
     (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
     mut current: Local<([Air; 2], f32)>,
@@ -166,7 +167,10 @@ fn breathe(
         );
     }
 
-    let focus = if player.is_empty() { 0.0 } else { (4.0 * orbit.reach()).round() / 4.0 };
+    // In a glide through a gate the camera is nearer than its orbit, which may differ on the two sides.
+    let reach =
+        |player: &Transform| orbit.reach().min(camera.translation.distance(player.translation));
+    let focus = (4.0 * player.single().map_or(0.0, reach)).round() / 4.0;
     if std::mem::replace(&mut *current, (airs, focus)) != (airs, focus) {
         for (_, paint) in paints.iter_mut() {
             ([paint.air, paint.far_air], paint.focus) = (airs, focus);
