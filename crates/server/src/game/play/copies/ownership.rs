@@ -63,7 +63,7 @@ fn assign_one(
 ) {
     let Ok((account, mut copies, mut unopened)) = characters.get_mut(character) else { return };
     let name = account.name.key();
-    let party = parties.id_of(&name).and_then(|id| parties.get(id));
+    let party = parties.document_of(&name);
     unopened.0.retain(|_, id| parties.copy(*id).is_none());
     let mut draw = || {
         drawn.0 += 1;

@@ -20,7 +20,7 @@ use crate::{
     game::play::{
         account::Account,
         notices::{Notify, Unread},
-        parties::{Draft, Parties, Party, PartyChanged},
+        parties::{Draft, Parties, PartyChanged},
         party::membership,
         roster::Roster,
     },
@@ -48,17 +48,15 @@ fn offer(
     (parties, catalogue): (Res<Parties>, Res<Catalogue>),
 ) {
     let Ok((account, mut unread)) = players.get_mut(character) else { return };
-    let copies =
-        document_of(&parties, account).filter(|it| it.is_led_by(&account.name.key())).into_iter();
+    let copies = parties
+        .document_of(&account.name.key())
+        .filter(|it| it.is_led_by(&account.name.key()))
+        .into_iter();
     let spent = copies
         .flat_map(|it| &it.copies)
         .filter(|it| it.empty_since.is_some() && !it.fallen.is_empty());
     let spaces = spent.map(|copy| catalogue.former_spaces.today(copy.space.clone()));
     unread.0.push(ServerMessage::Resettable(spaces.collect()));
-}
-
-fn document_of<'a>(parties: &'a Parties, account: &Account) -> Option<&'a Party> {
-    parties.get(parties.id_of(&account.name.key())?)
 }
 
 pub fn reset(world: &mut World, leader: Entity, space: SpaceId) -> Result<(), PartyError> {
@@ -75,7 +73,7 @@ pub fn reset(world: &mut World, leader: Entity, space: SpaceId) -> Result<(), Pa
         _ => (),
     }
     let account = world.entity(leader).components::<&Account>();
-    let party = document_of(world.resource(), account);
+    let party = world.resource::<Parties>().document_of(&account.name.key());
     let copy = party.and_then(|party| copy_of(party, &space, &catalogue.former_spaces));
     let copy = copy.ok_or(ResetError::NoCopy(name.clone()))?;
     let (id, own, members) = (copy.id, account.name.key(), party.map(|it| it.members.clone()));

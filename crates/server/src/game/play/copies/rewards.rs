@@ -57,7 +57,7 @@ fn collect(
 ) {
     let Ok((account, mut sheet)) = characters.get_mut(character) else { return };
     let name = account.name.key();
-    let party = parties.id_of(&name).and_then(|id| parties.get(id));
+    let party = parties.document_of(&name);
     for copy in party.into_iter().flat_map(|party| &party.copies) {
         let had =
             sheet.rewarded.iter().find(|(id, _)| *id == copy.id).map_or(0, |&(_, count)| count);

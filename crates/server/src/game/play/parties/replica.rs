@@ -37,6 +37,11 @@ impl Parties {
         self.by_member.get(name).copied()
     }
 
+    /// That document itself.
+    pub fn document_of(&self, name: &NameKey) -> Option<&Party> {
+        self.get(self.id_of(name)?)
+    }
+
     /// The party that this character is in with others.
     pub fn of(&self, name: &NameKey) -> Option<(PartyId, &Party)> {
         let id = self.id_of(name)?;
