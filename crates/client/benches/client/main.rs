@@ -63,6 +63,10 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut card = Scorecard::default();
+    if named == ["spaces"] {
+        // It measures growth too, so it has a process to itself.
+        score_growth_over(&mut card, "trips between spaces", SPACES_TOUR);
+    }
     for (_, score) in parts
         .into_iter()
         .filter(|(name, _)| named.is_empty() || named.iter().any(|named| named == name))
@@ -270,7 +274,22 @@ fn score_portals(card: &mut Scorecard) {
     card.ratio("Assets with 100 portals, to those with one", hundred, one, 1.0);
 }
 
+const ISLAND_TOUR: [&str; 5] =
+    ["home", "cast tidewatch", "cast elderwood", "cast tidewatch", "cast elderwood"];
+/// Each is in another space than the one before it.
+const SPACES_TOUR: [&str; 5] = [
+    "place ada 17 26 --space inn",
+    "cast elderwood",
+    "place ada 17 26 --space inn",
+    "place ada 13 21 --space undercroft",
+    "cast tidewatch",
+];
+
 fn score_growth(card: &mut Scorecard) {
+    score_growth_over(card, "teleports", ISLAND_TOUR);
+}
+
+fn score_growth_over(card: &mut Scorecard, trips: &str, tour: [&str; 5]) {
     let hasty = [
         "home.cast=500ms",
         "home.cooldown=0s",
@@ -285,9 +304,11 @@ fn score_growth(card: &mut Scorecard) {
         .into_iter()
         .for_each(|rune| _ = theatre.op(&format!("give ada {rune}_rune 900")));
     let [early, late] = [10, 190].map(|teleports| {
-        let tour = ["home", "cast tidewatch", "cast elderwood", "cast tidewatch", "cast elderwood"];
         for trip in tour.into_iter().cycle().take(teleports) {
-            theatre.say(ada, trip);
+            match trip.starts_with("place") {
+                true => _ = theatre.op(trip),
+                false => theatre.say(ada, trip),
+            }
             theatre.expect(ada, "released");
         }
         theatre.settle(ada);
@@ -298,7 +319,7 @@ fn score_growth(card: &mut Scorecard) {
     });
     for (index, measure) in ["Memory (MB)", "Entities", "Assets"].into_iter().enumerate() {
         card.ratio(
-            &format!("{measure} after 200 teleports, to after 10"),
+            &format!("{measure} after 200 {trips}, to after 10"),
             late[index],
             early[index],
             1.05,

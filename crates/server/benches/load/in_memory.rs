@@ -1,6 +1,6 @@
 //! The real server and its real save, with bots in place of a transport.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, path::Path, sync::Arc, time::Duration};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_replicon::prelude::*;
@@ -8,6 +8,7 @@ use cpu_time::{ProcessTime, ThreadTime};
 use farstep_server::game::{
     bots::{Bot, Playbook, Tally, percentile},
     ops::{console::Console, setup::Setup},
+    play::parties::Parties,
     store::{Sqlite, Store, clock::WallClock},
 };
 use farstep_server::teleport::Owner;
@@ -25,6 +26,7 @@ use farstep_shared::{
 use fastrand::Rng;
 
 use crate::{
+    gauges,
     stopwatch::{self, Step},
     workload::{CONTENT, Workload},
 };
@@ -134,24 +136,69 @@ impl Crowd {
     }
 }
 
-pub fn run(workload: Workload, players: u32) -> Figures {
-    let data = tempfile::tempdir().unwrap();
+fn start(data: &Path) -> Crowd {
     let mut server = farstep_server::game::ops::setup::app(Setup {
         admin_actions: default(),
         content: CONTENT.clone(),
         source: Source::BuiltIn,
         settings: default(),
-        store: Store::spawn(Sqlite::open(data.path()).unwrap()).unwrap(),
+        store: Store::spawn(Sqlite::open(data).unwrap()).unwrap(),
         member: None,
         clock: WallClock::system(),
         seed: 1,
         printer: Printer::silent(),
     });
     stopwatch::start(&mut server);
-    let mut crowd = Crowd { server, bots: default(), tally: default(), bytes: 0 };
+    Crowd { server, bots: default(), tally: default(), bytes: 0 }
+}
+
+fn steps_in(time: Duration) -> usize {
+    time.div_duration_f32(STEP).round() as usize
+}
+
+/// What copies cost once everyone has left them.
+pub struct EmptyCopies {
+    /// The median second, without the copies and with them.
+    pub cpu: [Duration; 2],
+    pub kilobytes_each: f64,
+}
+
+/// Two crowds stand at the stair, and take turns. Each player of the second has opened a copy, and come back.
+pub fn leave_copies_empty(count: u32) -> EmptyCopies {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut crowds = folders.each_ref().map(|data| start(data.path()));
+    let mut megabytes = 0.0;
+    for (crowd, gate) in crowds.iter_mut().zip([None, Some(GateId::from("undercroft_gate"))]) {
+        crowd.join(Workload::Copies, count);
+        (0..100).for_each(|_| _ = crowd.step());
+        megabytes = gauges::megabytes(std::process::id(), "VmRSS");
+        let requests = gate.iter().map(GateId::request).cycle();
+        crowd.bots.values_mut().zip(requests).for_each(|(bot, request)| bot.ask(request));
+        (0..100).for_each(|_| _ = crowd.step());
+        let operator = crowd.server.world().resource::<Console>().operator();
+        for bot in crowd.bots.values() {
+            let back = Workload::Copies.outfit(bot.name.as_str(), &mut Rng::new()).pop().unwrap();
+            operator.submit(back, Printer::silent());
+        }
+        crowd.bots.values_mut().for_each(Bot::stay);
+        (0..200).for_each(|_| _ = crowd.step());
+    }
+    let megabytes = gauges::megabytes(std::process::id(), "VmRSS") - megabytes;
+    let copies = crowds[1].server.world().resource::<Parties>().copies();
+    assert_eq!(copies.filter(|(_, copy)| copy.empty_since.is_some()).count(), count as usize);
+    let second = |crowd: &mut Crowd| (0..20).map(|_| crowd.step().whole).sum();
+    let turns: Vec<[Duration; 2]> = (0..31).map(|_| crowds.each_mut().map(second)).collect();
+    EmptyCopies {
+        cpu: [0, 1].map(|it| percentile(&Vec::from_iter(turns.iter().map(|turn| turn[it])), 0.5)),
+        kilobytes_each: megabytes * 1000.0 / f64::from(count),
+    }
+}
+
+pub fn run(workload: Workload, players: u32) -> Figures {
+    let data = tempfile::tempdir().unwrap();
+    let mut crowd = start(data.path());
     crowd.join(workload, players);
     let opening = if workload == Workload::Copies { crowd.go_down() } else { Duration::ZERO };
-    let steps_in = |time: Duration| time.div_duration_f32(STEP).round() as usize;
     (0..steps_in(workload.warm_up())).for_each(|_| _ = crowd.step());
     if workload == Workload::Storm {
         let mut rng = Rng::with_seed(1);
@@ -191,9 +238,11 @@ pub fn run(workload: Workload, players: u32) -> Figures {
     let bytes = crowd.bytes as f64 / f64::from(players * seconds);
     let [middle, slow, worst] = [0.75, 0.99, 1.0].map(|share| percentile(&steps, share));
     println!(
-        "{workload:?} {players} in memory: {cpu:.1?} a second (ours {own:.1?}, the store {:.1?}); steps p75 {middle:.1?}, p99 {slow:.1?}, worst {worst:.1?}; {bytes:.0} B/s\n  {:?}",
+        "{workload:?} {players} in memory: {cpu:.1?} a second (ours {own:.1?}, the store {:.1?}); steps p75 {middle:.1?}, p99 {slow:.1?}, worst {worst:.1?}; {bytes:.0} B/s\n  {:?}, {} gifts, {} resets",
         store / seconds,
-        crowd.tally.teleports
+        crowd.tally.teleports,
+        crowd.tally.gifts,
+        crowd.tally.resets
     );
     let homecomings =
         crowd.tally.teleports.get(&RouteId::HOME).and_then(|home| home.get("arrived"));

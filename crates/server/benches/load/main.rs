@@ -50,8 +50,9 @@ struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
-    Memory,
+    /// First, or its memory could hide in what another part has freed.
     Copies,
+    Memory,
     Turns,
     Scale,
     Storm,
@@ -152,6 +153,10 @@ fn score_in_memory(card: &mut Scorecard) {
 }
 
 fn score_copies(card: &mut Scorecard) {
+    let empty = in_memory::leave_copies_empty(200);
+    let [without, with] = empty.cpu.map(ms);
+    card.ratio("CPU for a second with 200 empty copies (ms), to with none", with, without, 1.05);
+    card.limit("Memory for each empty copy (kB)", empty.kilobytes_each, 100.0);
     let [spread, copies] = [Workload::Spread, Workload::Copies].map(|it| in_memory::run(it, 1000));
     card.ratio(
         "CPU for a second with 200 parties in copies (ms), to spread's",

@@ -160,7 +160,7 @@ fn an_admin_action_is_logged_with_what_it_does_or_not_at_all(open: impl Open) {
 fn party(members: &[&str]) -> Option<Party> {
     Some(Party {
         members: members.iter().map(|name| name.parse().unwrap()).collect(),
-        copies: Vec::new(),
+        ..Party::default()
     })
 }
 
@@ -217,6 +217,21 @@ fn a_gifts_two_saves_are_acknowledged_together(open: impl Open) {
     assert_eq!(["ada", "bob"].map(|name| claim(&mut store, name).unwrap()), records.map(Some));
 }
 
+fn the_rows_of_parties_that_ended_long_ago_are_pruned(open: impl Open) {
+    let store = open();
+    let (archive, [lasting, old, recent, busy]) = (store.archive(), [1, 2, 3, 4].map(PartyId));
+    let mut writes =
+        vec![vec![(busy, party(&["cy", "dee"]))]; 2 * Revision::REMEMBERED as usize + 1];
+    writes[0] = vec![(lasting, party(&["ada", "bob"])), (old, None)];
+    writes[Revision::REMEMBERED as usize] = vec![(recent, None)];
+    for (seen, write) in (0..).zip(&writes) {
+        assert!(archive.write_parties(Revision(seen), write).unwrap());
+    }
+    let mut kept: Vec<_> = archive.parties(Revision(0)).unwrap().iter().map(|it| it.id).collect();
+    kept.sort();
+    assert_eq!(kept, [lasting, recent, busy]);
+}
+
 macro_rules! suite {
     ($backend:ident, $open:expr) => {
         suite!($backend, $open, [
@@ -227,6 +242,7 @@ macro_rules! suite {
             closing_writes_all_that_waits,
             an_admin_action_is_logged_with_what_it_does_or_not_at_all,
             parties_are_written_only_over_the_latest_revision_and_come_back_whole,
+            the_rows_of_parties_that_ended_long_ago_are_pruned,
             a_gifts_two_saves_are_acknowledged_together
         ]);
     };

@@ -1,3 +1,4 @@
+use farstep_server::game::play::parties::{PartyId, Revision};
 use serde_json::json;
 
 use super::*;
@@ -88,4 +89,22 @@ fn a_led_trip_to_another_world_takes_the_party_there() {
     }
     assert_eq!(game.count(bob, "law_rune"), runes - 1);
     assert_eq!(game.database().reservations().count(), 0);
+}
+
+#[test]
+fn a_world_that_has_missed_a_pruned_row_still_learns_that_the_party_has_ended() {
+    let mut game = two_worlds(&[]);
+    let party = [join(&mut game, "east", "ada"), join(&mut game, "east", "bob")];
+    game.form_party(&party);
+    {
+        let parties = &mut game.database().parties;
+        let id = parties.since(default())[0].id;
+        assert!(parties.write(parties.revision(), &[(id, None)]));
+        for _ in 0..2 * Revision::REMEMBERED {
+            assert!(parties.write(parties.revision(), &[(PartyId(1), None)]));
+        }
+        assert!(parties.since(default()).iter().all(|row| row.id != id));
+    }
+    game.advance(seconds(6.0));
+    assert_eq!(members(&mut game, party[0]), Value::Null);
 }

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use farstep_client::teleport::Presence;
 use farstep_server::game::{
-    play::{copies::rules::CopyRules, parties::PrivateCopy},
+    play::{
+        copies::rules::CopyRules,
+        parties::{PrivateCopy, Share},
+    },
     store::Record,
 };
 use farstep_shared::{
@@ -180,6 +183,8 @@ pub struct Moment {
     pub parties: Vec<Vec<usize>>,
     /// Each private copy in the store, with those whose it is.
     pub copies: Vec<(Vec<usize>, PrivateCopy)>,
+    /// The shares in the store.
+    pub owed: Vec<Share>,
     /// The places that a realm's database holds for travellers.
     pub reservations: usize,
     pub frames: Vec<Frame>,

@@ -120,15 +120,27 @@ impl Recorder {
         };
         let documents = || rows.iter().filter_map(|row| row.party.as_ref());
         let parties = documents()
-            .filter(|it| it.members.len() != 1 || it.copies.is_empty())
+            .filter(|it| it.members.len() != 1 || (it.copies.is_empty() && it.owed.is_empty()))
             .map(members)
             .collect();
         let copies = documents()
             .flat_map(|it| it.copies.iter().map(|copy| (members(it), copy.clone())))
             .collect();
+        let owed = documents().flat_map(|it| it.owed.clone()).collect();
         let (now, operations) = (game.now(), self.take_operations(game.now()));
         game.journal.clear();
-        Moment { now, actions, operations, servers, saves, parties, copies, reservations, frames }
+        Moment {
+            now,
+            actions,
+            operations,
+            servers,
+            saves,
+            parties,
+            copies,
+            owed,
+            reservations,
+            frames,
+        }
     }
 
     fn take_operations(&mut self, now: Duration) -> Vec<(usize, Operation)> {

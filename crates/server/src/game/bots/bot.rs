@@ -9,10 +9,12 @@ use farstep_shared::{
         STEP,
         address::ServerAddress,
         character::Identity,
+        copies::CopyNews,
+        gift::Gift,
         name::PlayerName,
         party::{LEADING_RANGE, MOST_MEMBERS, PartyView},
         protocol::{
-            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, ServerMessage, TurnBack,
+            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, Notice, ServerMessage, TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
@@ -36,6 +38,9 @@ use super::{
     tally::Tally,
 };
 
+/// Long enough for a visitor to come, or for a led trip to leave.
+const PATIENCE: Duration = Duration::from_secs(8);
+
 pub struct Bot {
     pub name: PlayerName,
     playbook: Arc<Playbook>,
@@ -47,7 +52,9 @@ pub struct Bot {
     /// The latest other player to have come into sight.
     acquaintance: Option<PlayerName>,
     /// The player whom it has last asked to visit.
-    host: Option<PlayerName>,
+    visited: Option<PlayerName>,
+    /// The player whom it has invited, until they join.
+    invited: Option<PlayerName>,
     party: Option<PartyView>,
     outbox: Vec<(usize, Bytes)>,
     now: Duration,
@@ -86,7 +93,8 @@ impl Bot {
             ),
             quarry: default(),
             acquaintance: None,
-            host: None,
+            visited: None,
+            invited: None,
             party: None,
             outbox: Vec::new(),
             credentials,
@@ -217,18 +225,20 @@ impl Bot {
             match decode(bytes) {
                 Some(ServerMessage::Sheet(sheet)) => self.hear_sheet(sheet),
                 Some(ServerMessage::OfferMade(offer, lifetime)) if offer.to == self.name => {
-                    // It follows no summons, and says Yes to all else.
+                    // It follows no summons. To all else it says Yes, and waits for the one who asked.
                     let (from, yes) = (offer.from, offer.kind != OfferKind::Summon);
-                    if offer.kind == OfferKind::Lead {
-                        self.itinerary.pause(lifetime);
+                    if yes {
+                        self.itinerary.pause(lifetime.min(PATIENCE));
                         self.order(Order::Halt);
                     }
                     self.order(Order::Social(Social::Answer { from, offer: Some(offer.id), yes }));
                 }
+                Some(ServerMessage::Notice(Notice::GiftGiven(..))) => tally.gifts += 1,
+                Some(ServerMessage::Notice(Notice::Copy(CopyNews::Reset(_)))) => tally.resets += 1,
                 Some(ServerMessage::Resettable(spaces)) => spaces
                     .into_iter()
                     .for_each(|space| self.order(Order::Social(Social::Reset(space)))),
-                Some(ServerMessage::Party(party)) => self.party = party,
+                Some(ServerMessage::Party(party)) => self.hear_party(party),
                 Some(ServerMessage::Worlds(here, all)) => {
                     (self.world, self.worlds) = (Some(here), all)
                 }
@@ -303,11 +313,22 @@ impl Bot {
         self.journey = report.journey;
     }
 
+    /// It hands a rune to a host who has joined its party.
+    fn hear_party(&mut self, party: Option<PartyView>) {
+        self.party = party;
+        let mut members = self.party.iter().flat_map(|party| &party.members);
+        let host = self.invited.take_if(|host| members.any(|it| it.name == *host));
+        let most = self.sheet.iter().flat_map(|it| &it.items).max_by_key(|&(_, count)| count);
+        if let Some((host, (item, _))) = host.zip(most) {
+            self.order(Order::Social(Social::Hand(host, Gift { item: item.clone(), count: 1 })));
+        }
+    }
+
     /// It invites the player whom it has come to, and leaves a party that is full, so that parties keep forming.
     fn befriend_host(&mut self) {
-        let social = match (&self.party, self.host.take()) {
+        let social = match (&self.party, self.visited.take()) {
             (Some(party), _) if party.members.len() == MOST_MEMBERS => Social::LeaveParty,
-            (_, Some(host)) => Social::Offer(host, OfferKind::Party),
+            (_, Some(host)) => Social::Offer(self.invited.insert(host).clone(), OfferKind::Party),
             (_, None) => return,
         };
         // With luck they are still together for its next spell.
@@ -360,7 +381,7 @@ impl Bot {
             Some(BotAction::Mark(name)) => self.order(Order::Mark(name)),
             Some(BotAction::Visit) => match self.acquaintance.clone() {
                 Some(host) => {
-                    self.host = Some(host.clone());
+                    self.visited = Some(host.clone());
                     self.order(Order::Social(Social::Offer(host, OfferKind::Visit)))
                 }
                 None => self.ask(TeleportRequest::Home),

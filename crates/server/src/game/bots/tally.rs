@@ -11,6 +11,9 @@ pub struct Tally {
     pub reveal_delays: Vec<Duration>,
     /// Orders to attack a monster.
     pub attacks: u32,
+    pub gifts: u32,
+    /// Resets of a copy, counted by each member who is told.
+    pub resets: u32,
     /// From the server, and to it.
     pub down: Flow,
     pub up: Flow,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, ItemId},
+        catalogue::{Catalogue, ItemId, Monster},
         character::{Body, Identity},
         protocol::Notice,
         reach::nearest_in_reach,
@@ -15,6 +15,7 @@ use farstep_shared::{
 };
 
 use super::{
+    dice::Dice,
     nearby::{Kind, Nearby},
     notices::Notify,
     step::{GameSystems, between_snapshots},
@@ -41,6 +42,12 @@ struct Loot;
 /// The entity is despawned when the simulation's time reaches this.
 #[derive(Component)]
 pub(super) struct Expires(pub Duration);
+
+/// One roll of a monster's drops.
+pub(super) fn roll(monster: &Monster, dice: &mut Dice) -> Vec<(ItemId, u32)> {
+    let won = monster.drops.iter().filter(|drop| dice.f32() < drop.chance);
+    won.map(|drop| (drop.item.clone(), drop.count)).collect()
+}
 
 pub(super) fn pile(item: ItemId, count: u32, at: (Space, Vec3), now: Duration) -> impl Bundle {
     pile_until(item, count, at, now + LIFETIME)

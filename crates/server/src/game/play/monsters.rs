@@ -330,24 +330,20 @@ fn fall(
                 .queue(move |world: &mut World| rewards::record_fall(world, copy, post, members));
         }
     }
-    let drops = sort.filter(|_| !once).map_or(&[][..], |sort| &sort.drops);
-    let mut roll = || drops.iter().filter(|drop| dice.f32() < drop.chance).collect::<Vec<_>>();
+    let mut roll =
+        || sort.filter(|_| !once).map(|it| loot::roll(it, &mut dice)).unwrap_or_default();
     match &sharers.of(died.0)[..] {
         [] | [_] => {
-            for drop in roll() {
-                commands.spawn(loot::pile(
-                    drop.item.clone(),
-                    drop.count,
-                    (space.clone(), transform.translation),
-                    time.elapsed(),
-                ));
+            for (item, count) in roll() {
+                let at = (space.clone(), transform.translation);
+                commands.spawn(loot::pile(item, count, at, time.elapsed()));
             }
         }
         // A pile would go to whoever reached it first, so each member's roll goes straight to their bag.
         members => {
             for &member in members {
-                for drop in roll() {
-                    commands.queue(loot::award(member, drop.item.clone(), drop.count));
+                for (item, count) in roll() {
+                    commands.queue(loot::award(member, item, count));
                 }
             }
         }

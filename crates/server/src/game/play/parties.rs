@@ -14,8 +14,8 @@ mod replica;
 pub use changes::{Change, Changes, OnFailure, change};
 pub use draft::Draft;
 pub use party::{Party, PartyId, PartyRow, PartyWrite, Revision};
-pub use private_copy::{Fallen, Post, PrivateCopy};
-pub use replica::{Parties, PartyChanged, PartyJoined, PartyLeft, install};
+pub use private_copy::{Post, PrivateCopy, Share};
+pub use replica::{Parties, PartyChanged, PartyJoined, PartyLeft, install, install_all};
 
 use bevy::prelude::*;
 

@@ -46,9 +46,24 @@ struct Answer {
     /// Whether the batch was made from the newest parties, and so is written.
     is_taken: bool,
     has_written: bool,
-    rows: Vec<PartyRow>,
+    rows: Rows,
     /// A row may have a name that only these explain.
     admin_actions: Vec<LoggedAction>,
+}
+
+enum Rows {
+    Newer(Vec<PartyRow>),
+    /// For a world that is so far behind that rows which it has not seen may have been pruned.
+    All(Vec<PartyRow>),
+}
+
+impl Rows {
+    fn install(self, world: &mut World) {
+        match self {
+            Self::Newer(rows) => parties::install(world, rows),
+            Self::All(rows) => parties::install_all(world, rows),
+        }
+    }
 }
 
 /// Has this world read what others have written.
@@ -88,9 +103,14 @@ fn prepare(
     let ask = move || {
         let has_written = !writes.is_empty() && archive.write_parties(seen, &writes)?;
         let rows = archive.parties(seen)?;
+        let is_current = rows.is_empty();
+        let rows = match rows.iter().any(|row| seen.is_forgotten_by(row.revision)) {
+            true => Rows::All(archive.parties(Revision::default())?),
+            false => Rows::Newer(rows),
+        };
         let admin_actions =
-            if rows.is_empty() { Vec::new() } else { archive.admin_actions(latest, now)? };
-        let is_taken = has_written || (writes.is_empty() && rows.is_empty());
+            if is_current { Vec::new() } else { archive.admin_actions(latest, now)? };
+        let is_taken = has_written || (writes.is_empty() && is_current);
         Ok(Answer { is_taken, has_written, rows, admin_actions })
     };
     (outcomes, ask)
@@ -104,7 +124,7 @@ fn receive(world: &mut World, answer: Result<Answer, StoreError>) {
     match answer {
         Ok(Answer { has_written, rows, admin_actions, .. }) => {
             admin_log::enact(world, admin_actions);
-            parties::install(world, rows);
+            rows.install(world);
             if has_written {
                 world.trigger(PartiesWritten);
             }
@@ -142,7 +162,7 @@ pub fn flush(world: &mut World) {
     }
     for _ in 0..MOST_TRIES {
         match prepare(world, &changes).1() {
-            Ok(Answer { is_taken: false, rows, .. }) => parties::install(world, rows),
+            Ok(Answer { is_taken: false, rows, .. }) => rows.install(world),
             Ok(_) => return,
             Err(cause) => return warn!(%cause, "the last changes to parties could not be saved"),
         }
@@ -153,7 +173,7 @@ pub fn flush(world: &mut World) {
 pub(super) fn without(rows: Vec<PartyRow>, names: &BTreeSet<NameKey>) -> Vec<PartyWrite> {
     let strip = |row: PartyRow| {
         let mut party = row.party.filter(|party| names.iter().any(|name| party.has(name)))?;
-        names.iter().for_each(|name| party.remove(name));
+        names.iter().for_each(|name| _ = party.remove(name));
         Some((row.id, party.kept()))
     };
     rows.into_iter().filter_map(strip).collect()

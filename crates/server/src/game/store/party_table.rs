@@ -30,6 +30,9 @@ impl PartyTable {
         if self.revision() != seen {
             return false;
         }
+        if let Some(old) = seen.prunes_through() {
+            self.0.retain(|row| row.party.is_some() || row.revision > old);
+        }
         for (id, party) in writes.iter().cloned() {
             self.0.retain(|row| row.id != id);
             self.0.push(PartyRow { id, revision: Revision(seen.0 + 1), party });

@@ -35,10 +35,11 @@ use crate::{
         combat::TeleblockChanged,
         copies::{
             eviction::{Overstay, OverstayBegun},
-            rewards::Rewarded,
+            rewards::{self, SharesTaken},
         },
         gifts::{Transfer, Transfers},
         outage::SavingFails,
+        parties::Share,
         roster::Roster,
         step::{GameSystems, between_snapshots},
         travel::{deposit::DepositSettled, gate::GateOpened, price},
@@ -68,9 +69,9 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<TeleblockChanged, ()>)
     .add_observer(save_at_once::<Insert, Owner>)
     .add_observer(save_at_once::<OverstayBegun, ()>)
-    .add_observer(save_at_once::<Rewarded, ()>)
     .add_observer(save_at_once::<SaveNow, ()>)
     .add_observer(save_link)
+    .add_observer(save_shares)
     .add_observer(save_and_release)
     .add_systems(
         FixedUpdate,
@@ -259,6 +260,31 @@ fn confirm_link(world: &mut World, name: &NameKey, written: SaveNumber) {
     }
 }
 
+/// The first save that has these shares, until it is written.
+#[derive(Component)]
+struct SharesSave(SaveNumber, Vec<Share>);
+
+fn save_shares(
+    taken: On<SharesTaken>,
+    mut commands: Commands,
+    saver: Saver,
+    characters: Query<Character>,
+) {
+    if let Ok(character) = characters.get(taken.entity) {
+        let save = SharesSave(saver.save(character), taken.shares.clone());
+        commands.entity(taken.entity).try_insert(save);
+    }
+}
+
+fn confirm_shares(world: &mut World, name: &NameKey, written: SaveNumber) {
+    if let Some(character) = world.resource::<Roster>().find(name)
+        && world.get::<SharesSave>(character).is_some_and(|save| save.0 <= written)
+        && let Some(SharesSave(_, shares)) = world.entity_mut(character).take()
+    {
+        rewards::discharge(world, name.clone(), shares);
+    }
+}
+
 fn save_and_release(
     gone: On<Despawn, Account>,
     saver: Saver,
@@ -334,6 +360,7 @@ fn hear_the_store(world: &mut World) {
             Ack::Saved(name, number) => {
                 written += 1;
                 confirm_link(world, &name, number);
+                confirm_shares(world, &name, number);
                 world.trigger(Saved(name, number));
                 world.flush();
             }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
+use farstep_server::game::store::Archive;
 use farstep_shared::teleport::Space;
 
 use super::*;
@@ -146,17 +147,29 @@ fn a_crash_in_any_step_after_a_fall_leaves_one_reward_each_or_the_monster_standi
 }
 
 #[test]
-fn a_share_that_a_crash_took_from_the_save_is_given_again_once() {
+fn a_share_that_a_crash_took_from_the_save_outlasts_the_copy_and_the_party_and_comes_once() {
     let mut game = Game::new();
-    let ada = game.join_as_delver("ada");
+    let players @ [ada, bob] = party(&mut game, ["ada", "bob"]);
     game.go_down(ada);
-    let before = game.get::<Sheet>(ada);
-    game.slay_warden(&[ada]);
+    let before = game.get::<Sheet>(bob);
+    let owed = |game: &mut Game| {
+        let rows = game.disk.parties(default()).unwrap();
+        rows.into_iter().filter_map(|row| row.party).flat_map(|party| party.owed).count()
+    };
+    game.strike_warden_down(&players);
+    game.until("the fall's save", |game| owed(game) == 2);
     game.crash();
-    game.disk.edit("ada", |record| *record.sheet = before.clone());
+    game.disk.edit("bob", |record| *record.sheet = before.clone());
+
+    log_in(&mut game, ada);
+    step_out(&mut game, ada);
+    assert!(game.notice(ada, "reset undercroft").contains("has been reset"));
+    game.notice(ada, "dismiss bob");
+    assert_eq!(owed(&mut game), 1);
     for _ in 0..2 {
-        log_in(&mut game, ada);
-        assert_eq!(game.count(ada, WARDENS_DROP), before.count(WARDENS_DROP) + 1);
+        log_in(&mut game, bob);
+        assert_eq!(game.count(bob, WARDENS_DROP), before.count(WARDENS_DROP) + 1);
+        assert_eq!(owed(&mut game), 0);
         game.restart();
     }
 }

@@ -53,8 +53,7 @@ impl Rule for Checker {
                 );
                 continue;
             };
-            let kept =
-                before.fallen.iter().zip(&after.fallen).filter(|(a, b)| a.post == b.post).count();
+            let kept = before.fallen.iter().zip(&after.fallen).filter(|(a, b)| a == b).count();
             require!(kept == before.fallen.len(), "{before:?} has lost progress, and is {after:?}");
             let host =
                 scene.now.servers.iter().find(|it| {

@@ -158,7 +158,11 @@ fn summarise(swarm: &mut Swarm, count: u32, joined: u32, played: Duration) -> An
             outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
         _ = writeln!(words, "  {route:<8} {}", outcomes.join(", "));
     }
-    _ = writeln!(words, "They attacked monsters {} times.", tally.attacks);
+    let (attacks, gifts, resets) = (tally.attacks, tally.gifts, tally.resets);
+    _ = writeln!(
+        words,
+        "Attacks on monsters: {attacks}. Gifts: {gifts}. Resets of a copy: {resets}."
+    );
     if !tally.reveal_delays.is_empty() {
         _ = writeln!(
             words,
@@ -171,7 +175,7 @@ fn summarise(swarm: &mut Swarm, count: u32, joined: u32, played: Duration) -> An
     );
     let fields = json!({
         "count": count, "joined": joined, "dropped": dropped, "duration_ms": millis(played),
-        "teleports": tally.teleports, "attacks": tally.attacks,
+        "teleports": tally.teleports, "attacks": attacks, "gifts": gifts, "resets": resets,
         "reveals": { "count": tally.reveal_delays.len(), "median_ms": median, "worst_ms": worst },
         "per_bot_second": {
             "bytes_down": bytes_down, "packets_down": packets_down,

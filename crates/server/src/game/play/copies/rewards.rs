@@ -1,11 +1,17 @@
 //! The monsters that fall once in a copy, and their drops.
 //!
-//! A fall is saved first, with the names of those who share it. Each of them then takes a roll, and notes that in the
-//! same save as the items. So a crash loses the fall whole, or leaves each share to be taken once.
+//! A fall is saved first, with a [`Share`] for each member who was there. A character takes its roll, and notes that in the
+//! same save as the items. The share is deleted once that save is written. So a crash loses the fall whole, or leaves each
+//! share to be taken once.
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, name::PlayerName, protocol::Notice, sheet::Sheet},
+    game::{
+        catalogue::Catalogue,
+        name::{NameKey, PlayerName},
+        protocol::Notice,
+        sheet::Sheet,
+    },
     teleport::CopyId,
 };
 
@@ -13,8 +19,9 @@ use crate::{
     game::play::{
         account::Account,
         dice::Dice,
+        loot,
         notices::Notify,
-        parties::{self, Draft, Fallen, OnFailure, Parties, PartyChanged, Post},
+        parties::{self, Draft, OnFailure, Parties, PartyChanged, Post, Share},
         roster::Roster,
     },
     teleport::Owner,
@@ -34,14 +41,37 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
-/// A character has taken its share of a fall.
+/// A character has taken a share.
 #[derive(EntityEvent)]
 pub struct Rewarded(pub Entity);
 
+/// A character's sheet has these shares. Save it, and then call [`discharge`].
+#[derive(EntityEvent)]
+pub struct SharesTaken {
+    pub entity: Entity,
+    pub shares: Vec<Share>,
+}
+
 pub fn record_fall(world: &mut World, copy: CopyId, post: Post, sharers: Vec<PlayerName>) {
     let edit = move |draft: &mut Draft| {
-        if let Some(copy) = draft.copy_mut(copy).filter(|copy| !copy.has_fallen(&post)) {
-            copy.fallen.push(Fallen { post: post.clone(), sharers: sharers.clone() });
+        let Some(record) = draft.copy_mut(copy).filter(|it| !it.has_fallen(&post)) else {
+            return Ok(());
+        };
+        let fall = record.fallen.len();
+        record.fallen.push(post.clone());
+        for member in sharers.iter().cloned() {
+            draft.owe(Share { member, copy, fall, kind: post.kind.clone() });
+        }
+        Ok(())
+    };
+    parties::change(world, OnFailure::Retry, edit, |_, _| ());
+}
+
+/// Deletes shares that a character's written save has.
+pub fn discharge(world: &mut World, name: NameKey, shares: Vec<Share>) {
+    let edit = move |draft: &mut Draft| {
+        if let Some(party) = draft.id_of(&name).and_then(|id| draft.get_mut(id)) {
+            party.owed.retain(|share| !shares.contains(share));
         }
         Ok(())
     };
@@ -49,36 +79,34 @@ pub fn record_fall(world: &mut World, copy: CopyId, post: Post, sharers: Vec<Pla
 }
 
 fn collect(
-    In(character): In<Entity>,
+    In(entity): In<Entity>,
     mut commands: Commands,
     mut characters: Query<(&Account, &mut Sheet), With<Owner>>,
     (parties, catalogue): (Res<Parties>, Res<Catalogue>),
     mut dice: ResMut<Dice>,
 ) {
-    let Ok((account, mut sheet)) = characters.get_mut(character) else { return };
+    let Ok((account, mut sheet)) = characters.get_mut(entity) else { return };
     let name = account.name.key();
-    let party = parties.document_of(&name);
-    for copy in party.into_iter().flat_map(|party| &party.copies) {
-        let had =
-            sheet.rewarded.iter().find(|(id, _)| *id == copy.id).map_or(0, |&(_, count)| count);
-        let is_shared = |fallen: &&Fallen| fallen.sharers.iter().any(|it| it.key() == name);
-        let due: Vec<_> = copy.fallen.iter().skip(had).filter(is_shared).collect();
-        if due.is_empty() {
+    let owed = parties.document_of(&name).into_iter().flat_map(|party| &party.owed);
+    let shares: Vec<_> = owed.filter(|share| share.member.key() == name).cloned().collect();
+    let is_over = |copy| parties.copy(copy).is_none() && shares.iter().all(|it| it.copy != copy);
+    for share in &shares {
+        if sheet.rewarded.iter().any(|&(copy, had)| copy == share.copy && share.fall < had) {
             continue;
         }
         let notes = &mut sheet.rewarded;
-        notes.retain(|(id, _)| *id != copy.id);
+        notes.retain(|&(copy, _)| copy != share.copy);
         let excess = notes.len().saturating_sub(REMEMBERED);
-        notes.extract_if(..excess, |(id, _)| parties.copy(*id).is_none()).for_each(drop);
-        notes.push((copy.id, copy.fallen.len()));
-        let kinds = due.iter().filter_map(|fallen| catalogue.monsters.get(&fallen.post.kind));
-        for drop in kinds.flat_map(|kind| &kind.drops).filter(|drop| dice.f32() < drop.chance) {
-            sheet.give(&drop.item, drop.count);
-            commands.trigger(Notify {
-                entity: character,
-                notice: Notice::Received(drop.item.clone(), drop.count),
-            });
+        notes.extract_if(..excess, |&mut (copy, _)| is_over(copy)).for_each(drop);
+        notes.push((share.copy, share.fall + 1));
+        let kind = catalogue.monsters.get(&share.kind);
+        for (item, count) in kind.map(|it| loot::roll(it, &mut dice)).unwrap_or_default() {
+            sheet.give(&item, count);
+            commands.trigger(Notify { entity, notice: Notice::Received(item, count) });
         }
-        commands.trigger(Rewarded(character));
+        commands.trigger(Rewarded(entity));
+    }
+    if !shares.is_empty() {
+        commands.trigger(SharesTaken { entity, shares });
     }
 }

@@ -14,7 +14,7 @@ use farstep_shared::teleport::CopyId;
 
 use super::{
     party::{Party, PartyId, PartyWrite},
-    private_copy::PrivateCopy,
+    private_copy::{PrivateCopy, Share},
     replica::Parties,
 };
 
@@ -35,7 +35,7 @@ impl<'a> Draft<'a> {
         self.edited.get(&id).or(self.saved.get(id))
     }
 
-    /// A character must be in one document at most, so change members with [`join`](Self::join) and [`Party::remove`].
+    /// A character must be in one document at most, so change members with [`join`](Self::join) and [`remove`](Self::remove).
     pub fn get_mut(&mut self, id: PartyId) -> Option<&mut Party> {
         let party = self.get(id)?.clone();
         Some(self.edited.entry(id).or_insert(party))
@@ -59,8 +59,18 @@ impl<'a> Draft<'a> {
         let party = self
             .get(id)
             .cloned()
-            .unwrap_or_else(|| Party { members: vec![name.clone()], copies: Vec::new() });
+            .unwrap_or_else(|| Party { members: vec![name.clone()], ..Party::default() });
         (id, self.edited.entry(id).or_insert(party))
+    }
+
+    /// Takes a character out of a party, with the shares that it is owed.
+    pub fn remove(&mut self, id: PartyId, name: &NameKey) {
+        let shares = self.get_mut(id).map(|party| party.remove(name));
+        shares.into_iter().flatten().for_each(|share| self.owe(share));
+    }
+
+    pub fn owe(&mut self, share: Share) {
+        self.own(&share.member).1.owed.push(share);
     }
 
     pub fn copies(&self) -> impl Iterator<Item = &PrivateCopy> {
@@ -124,10 +134,11 @@ impl<'a> Draft<'a> {
         }
         self.check_invitation(host, guest)?;
         let alone = self.id_of(&guest.key()).and_then(|id| self.get_mut(id)).map(take);
-        let party = self.own(host).1;
+        let (alone, party) = (alone.unwrap_or_default(), self.own(host).1);
         party.members.push(guest.clone());
+        party.owed.extend(alone.owed);
         // The guest's progress is given up only for the party's.
-        for copy in alone.into_iter().flat_map(|alone| alone.copies) {
+        for copy in alone.copies {
             if party.copies.iter().all(|own| own.space != copy.space) {
                 party.copies.push(copy);
             }

@@ -19,12 +19,12 @@ pub struct PrivateCopy {
     /// By its world's [`TimeOfDay`](crate::game::play::time_of_day::TimeOfDay).
     pub empty_since: Option<Duration>,
     /// In the order that they fell.
-    pub fallen: Vec<Fallen>,
+    pub fallen: Vec<Post>,
 }
 
 impl PrivateCopy {
     pub fn has_fallen(&self, post: &Post) -> bool {
-        self.fallen.iter().any(|fallen| fallen.post == *post)
+        self.fallen.contains(post)
     }
 }
 
@@ -35,9 +35,12 @@ pub struct Post {
     pub number: usize,
 }
 
+/// A roll of a fallen monster's drops. It is kept until the member's save has it, so it outlasts the copy and the party.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fallen {
-    pub post: Post,
-    /// The members who have a roll of its drops.
-    pub sharers: Vec<PlayerName>,
+pub struct Share {
+    pub member: PlayerName,
+    pub copy: CopyId,
+    /// The monster's index in [`PrivateCopy::fallen`].
+    pub fall: usize,
+    pub kind: MonsterId,
 }

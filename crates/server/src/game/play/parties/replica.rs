@@ -1,6 +1,6 @@
 //! This world's copy of the store's parties.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -136,9 +136,18 @@ pub fn install(world: &mut World, rows: Vec<PartyRow>) {
     world.flush();
 }
 
+/// [`install`] for every row that the store has: a party that is not among them has ended.
+pub fn install_all(world: &mut World, mut rows: Vec<PartyRow>) {
+    let (parties, stored) = (world.resource::<Parties>(), rows.iter().map(|row| row.id));
+    let stored: BTreeSet<_> = stored.collect();
+    let ended = parties.documents.keys().filter(|id| !stored.contains(id));
+    rows.extend(ended.map(|&id| PartyRow { id, revision: parties.revision, party: None }));
+    install(world, rows);
+}
+
 /// A document keeps a former name until it is next written, which is safe since no other character can take that name.
 fn rename_members(party: &mut Party, admin_actions: &AdminActions) {
-    for member in party.lists_of_names().flatten() {
+    for member in party.names_mut() {
         if let Some(today) = admin_actions.successor(&member.key()) {
             member.clone_from(today);
         }

@@ -81,9 +81,7 @@ pub fn leave(world: &mut World, member: Entity) -> Result<(), Notice> {
     let (id, _) =
         world.resource::<Parties>().of(&name).ok_or(Notice::PartyRefused(PartyError::NoParty))?;
     let edit = move |draft: &mut Draft| {
-        if let Some(party) = draft.get_mut(id) {
-            party.remove(&name);
-        }
+        draft.remove(id, &name);
         Ok(())
     };
     submit(world, member, edit).map_err(Notice::PartyRefused)
@@ -92,8 +90,8 @@ pub fn leave(world: &mut World, member: Entity) -> Result<(), Notice> {
 pub fn dismiss(world: &mut World, leader: Entity, member: PlayerName) -> Result<(), Notice> {
     let (id, own) = (led_party(world, leader, &member)?, name_of(world, leader).key());
     let edit = move |draft: &mut Draft| {
-        match draft.get_mut(id).filter(|party| party.has(&member.key())) {
-            Some(party) if party.is_led_by(&own) => party.remove(&member.key()),
+        match draft.get(id).filter(|party| party.has(&member.key())) {
+            Some(party) if party.is_led_by(&own) => draft.remove(id, &member.key()),
             Some(_) => return Err(PartyError::NotLeader),
             None => (),
         }

@@ -26,6 +26,9 @@ pub fn write(
     let ids: Vec<_> = writes.iter().map(|(id, _)| id.0).collect();
     let documents = writes.iter().map(|(_, party)| parties::encode(party.as_ref()));
     let documents = documents.collect::<Result<Vec<_>, _>>()?;
+    if let Some(old) = seen.and_then(Revision::prunes_through) {
+        session.query("DELETE FROM parties WHERE party IS NULL AND revision <= $1", &[&old.0])?;
+    }
     let seen = seen.map(|revision| revision.0);
     Ok(session.one("SELECT write_parties($1, $2, $3)", &[&seen, &ids, &documents])?.get(0))
 }

@@ -24,7 +24,11 @@ pub(super) fn revision(save: &Connection) -> Result<Revision, StoreError> {
 
 /// Writes these as the next revision.
 pub(super) fn write(save: &Connection, writes: &[PartyWrite]) -> Result<(), StoreError> {
-    let next = revision(save)?.0 + 1;
+    let latest = revision(save)?;
+    if let Some(old) = latest.prunes_through() {
+        save.execute("DELETE FROM parties WHERE party IS NULL AND revision <= ?", [old.0])?;
+    }
+    let next = latest.0 + 1;
     for (id, party) in writes {
         save.prepare_cached("INSERT OR REPLACE INTO parties VALUES (?, ?, ?)")?
             .execute(params![id.0, next, parties::encode(party.as_ref())?])?;
