@@ -180,6 +180,11 @@ impl Tap<'_, '_> {
         let Some(mut entry) = self.entry(entity, fact) else { return };
         let mut log = self.log.lock();
         entry.answers = log.take_request(&entry);
+        // A request that came before an order, and has no answer yet, has been put off.
+        if matches!(entry.fact, Fact::Ordered(..) | Fact::Cancelled(_, Cancellation::Moved)) {
+            let unanswered = log.deciding.take();
+            log.entries.extend(unanswered);
+        }
         entry.ends_crossing = matches!(entry.fact, Fact::Moved(..) | Fact::Cancelled(..))
             && log.received.take_if(|it| *it == entity).is_some();
         log.entries.push(entry);
