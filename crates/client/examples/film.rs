@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::Parser;
 use farstep_client::game::{play::player::GiveOrder, preferences::Quality, session::Leave};
-use farstep_client::teleport::{LocalTraveller, Presence};
-use farstep_shared::game::{protocol::orders::Order, sheet::Sheet};
+use farstep_client::teleport::Transition;
+use farstep_shared::game::protocol::orders::Order;
 use rig::{harness::*, theatre::Theatre};
 
 #[derive(Parser)]
@@ -37,9 +37,9 @@ enum Subject {
     Gate,
     /// Every frame of a gate that is opened, used by another player, and closes
     OpenedGate,
-    /// Each arrival that needs no discovering
+    /// Each town and each space
     Places,
-    /// The departure of each route
+    /// Each route at four moments, from its request to its cover
     Routes,
     /// Each panel, menu and map
     Panels,
@@ -84,6 +84,7 @@ fn main() {
     let settings: &[&str] = match subject {
         Subject::Teleport => &["home.cast=3s"],
         Subject::OpenedGate => &["gate.lifetime=4s"],
+        Subject::Routes => &["home.cooldown=0s", "return.cooldown=0s", "world.cooldown=0s"],
         _ => &[],
     };
     let mut theatre = Theatre::new(settings, UVec2::new(width, width * 9 / 16), Quality::High);
@@ -92,6 +93,8 @@ fn main() {
         "give ada sun_sigil 1",
         "give ada fur_cloak 1",
         "quest ada keepers_errand",
+        "give ada sky_key 1",
+        "give ada warden_seal 3",
     ] {
         theatre.submit(line);
     }
@@ -116,7 +119,7 @@ fn portal(film: &mut Film) {
     film.theatre.begin(ada, "home");
     film.theatre.advance(4 * STEP);
     film.theatre.draw(false);
-    film.theatre.advance(seconds(4.0));
+    film.theatre.advance(seconds(7.5));
     film.shoot("portal");
 }
 
@@ -159,10 +162,10 @@ fn places(film: &mut Film) {
     film.theatre.step();
     film.theatre.say(ada, "equip fur_cloak");
     film.theatre.advance(ticks(1));
-    let newcomer = Sheet::default();
-    for (id, _) in CONTENT.atlas.destinations.iter().filter(|(id, it)| newcomer.knows(id, it)) {
-        film.go(id.as_str());
-        film.shoot(id.as_str());
+    let towns = ["tidewatch", "elderwood", "frostpeak", "emberfall", "sunscar", "hollow_gate"];
+    for id in towns.into_iter().chain(["aurora_ridge", "inn", "vault", "skyreach"]) {
+        film.go(id);
+        film.shoot(id);
     }
     film.theatre.say(ada, "home");
     film.theatre.settle(ada);
@@ -178,43 +181,75 @@ fn places(film: &mut Film) {
 fn routes(film: &mut Film) {
     let ada = film.theatre.ada;
     let bob = film.theatre.join_at("Bob", HOME);
-    film.theatre.op("give ada haven_tablet 1");
+    film.theatre.form_party(&[ada, bob]);
+    for line in ["give ada haven_tablet 2", "give ada air_rune 99", "place ada 166 -142"] {
+        film.theatre.op(line);
+    }
+    film.theatre.settle(ada);
     film.theatre.say(ada, "mark Here");
     film.theatre.advance(ticks(1));
     let ways = [
-        ("home", "home"),
-        ("spell", "cast tidewatch"),
-        ("station", "travel elderwood_tree tidewatch"),
-        ("return", "back"),
-        ("recall", "recall Here"),
-        ("visit", "visit Bob"),
-        ("item", "use haven_tablet"),
-        ("respawn", "stop"),
+        ("home", "elderwood", "home"),
+        ("spell", "elderwood", "cast tidewatch"),
+        ("tree", "elderwood", "travel elderwood_tree tidewatch"),
+        ("obelisk", "haven_obelisk", "travel haven_obelisk sunscar"),
+        ("waystone", "haven_stone", "travel haven_stone lark_stone"),
+        ("return", "elderwood", "back"),
+        ("recall", "elderwood", "recall Here"),
+        ("visit", "elderwood", "visit Bob"),
+        ("item", "elderwood", "use haven_tablet"),
+        ("lead", "elderwood", "lead tidewatch"),
+        ("gate", "haven_gate", "enter haven_gate"),
+        ("blink", "elderwood", "blink -660 552"),
+        ("respawn", "elderwood", "stop"),
+        ("world", "elderwood", "world west"),
     ];
-    for (name, command) in ways {
-        film.go("elderwood");
-        let feet = film.theatre.get::<Transform>(ada).translation;
-        let eye = Transform::from_translation(feet + Vec3::new(6.5, 3.2, 1.6));
-        film.theatre.look_from(Some(eye.looking_at(feet + Vec3::Y * 1.6, Vec3::Y)));
-        film.theatre.say(ada, command);
-        if name == "visit" {
-            film.theatre.advance(seconds(0.3));
-            film.theatre.say(bob, "accept ada");
-        } else if name == "respawn" {
-            film.theatre.op("kill ada");
+    for (row, (name, from, command)) in ways.into_iter().enumerate() {
+        if name == "world" {
+            film.theatre.become_a_realm(&["east", "west"]);
+            film.theatre.at("east").rejoin(ada);
         }
-        let vanished = |game: &mut Game| {
-            let world = game.world(ada);
-            world
-                .query_filtered::<&Presence, With<LocalTraveller>>()
-                .single(world)
-                .unwrap()
-                .vanished()
+        let set_out = |film: &mut Film, command: &str| {
+            film.theatre.advance(seconds(8.0));
+            film.go(from);
+            let feet = film.theatre.get::<Transform>(ada).translation;
+            let eye = Transform::from_translation(feet + Vec3::new(6.0, 4.4, 1.6));
+            film.theatre.look_from(Some(eye.looking_at(feet + Vec3::Y * 1.3, Vec3::Y)));
+            match name {
+                "respawn" => _ = film.theatre.op("kill ada"),
+                "visit" => {
+                    film.theatre.offer(ada, "visit", bob);
+                    film.theatre.say(bob, "accept ada");
+                }
+                _ => film.theatre.say(ada, command),
+            }
         };
-        film.theatre.until("the departure", |game| vanished(game) > 0.0);
-        film.theatre.draw(true);
-        film.theatre.until("its middle", |game| vanished(game) > 0.2);
-        film.shoot(name);
+        // A first take, unfilmed, finds how many steps pass before the cover.
+        set_out(film, command);
+        let is_in_view = |game: &mut Game| {
+            let view = game.world(ada).resource::<Transition>();
+            view.cover() < 0.1 && view.glide() < 0.9
+        };
+        let most = if name == "blink" { 8 } else { 400 };
+        let steps = (0..most)
+            .take_while(|_| (film.theatre.step(), is_in_view(&mut film.theatre)).1)
+            .count();
+        film.theatre.settle(ada);
+
+        set_out(film, &command.replace("west", "east"));
+        let moments = [0.2, 0.5, 0.8, 1.0].map(|share| (share * steps as f32) as usize);
+        for step in 1..=steps {
+            // Particles move only in frames that are drawn.
+            film.theatre.draw(step < 4 || moments.iter().any(|it| (step..step + 3).contains(it)));
+            film.theatre.step();
+            for (column, _) in moments.iter().enumerate().filter(|(_, it)| **it == step) {
+                film.theatre
+                    .picture()
+                    .save(film.folder.join(format!("{row:02}-{column}-{name}.png")))
+                    .unwrap();
+            }
+        }
+        film.theatre.draw(false);
         film.theatre.look_from(None);
         film.theatre.settle(ada);
     }

@@ -28,7 +28,9 @@ pub mod prelude {
         TransitionPlugin,
     };
     #[cfg(feature = "effects")]
-    pub use crate::teleport::{GateCamera, GateViewPlugin, PortalColours, PortalRadii};
+    pub use crate::teleport::{
+        GateCamera, GateViewPlugin, PortalColours, PortalShape, PortalShapes, Veil,
+    };
     #[cfg(any(feature = "widgets", feature = "effects"))]
     pub use crate::teleport::{SpaceViewPlugin, TeleportStyle};
 }

@@ -49,7 +49,7 @@ use bevy::{app::PluginGroupBuilder, prelude::*};
 
 #[cfg(feature = "widgets")]
 pub use self::{
-    cast_bar::{CastBar, CastBarPlugin},
+    cast_bar::{CastBar, CastBarPlugin, CastDestination},
     cover::CoverPlugin,
     home_button::{HomeButton, HomeButtonPlugin},
     home_orb::{HomeOrb, HomeOrbPlugin},
@@ -65,7 +65,7 @@ pub use self::{
     gate_view::{
         FarCamera, GateCamera, GateLight, GateOpacity, GateOutline, GateViewPlugin, GateViewSystems,
     },
-    portal::{GroundProbe, PortalColours, PortalPlugin, PortalRadii},
+    portal::{GroundProbe, PortalColours, PortalPlugin, PortalShape, PortalShapes, Veil},
 };
 pub use self::{
     input_lock::{InputLock, InputLocks},

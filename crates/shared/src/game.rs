@@ -2,6 +2,9 @@
 
 pub mod address;
 pub mod advice;
+pub mod appearance;
+pub mod blink;
+pub mod blows;
 pub mod casting;
 pub mod catalogue;
 pub mod character;
@@ -22,6 +25,7 @@ pub mod name;
 pub mod net;
 pub mod party;
 pub mod protocol;
+pub mod quests;
 pub mod reach;
 pub mod realm;
 pub mod recent;

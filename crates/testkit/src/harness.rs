@@ -41,7 +41,7 @@ use tempfile::TempDir;
 pub use client::ClientKind;
 pub use farstep_shared::teleport::testing::{LinkConditions, STEP};
 pub use hunting::*;
-pub use undercroft::WARDENS_DROP;
+pub use undercroft::{WARDENS_DROP, is_a_warden};
 
 pub use disk::MemoryDisk;
 pub use realm::{Host, PINNED, REALM_CONTENT};

@@ -8,6 +8,7 @@ mod geometry;
 mod groups;
 mod hardening;
 mod holding;
+mod in_view;
 mod orders;
 mod prices;
 mod spaces;

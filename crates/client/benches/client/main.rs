@@ -44,13 +44,14 @@ const SIZE: UVec2 = UVec2::new(320, 180);
 
 fn main() -> ExitCode {
     // Growth comes first, or it could hide in memory that another part had freed.
-    let parts: [(_, fn(&mut Scorecard)); 6] = [
+    let parts: [(_, fn(&mut Scorecard)); 7] = [
         ("growth", score_growth),
         ("latency", score_latency),
         ("warming", score_warming),
         ("frames", score_frames),
         ("portals", score_portals),
         ("gates", score_gates),
+        ("casts", score_casts),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if named == ["rates"] {
@@ -227,28 +228,57 @@ fn score_gates(card: &mut Scorecard) {
         {
             let frame = |theatre: &mut Theatre| {
                 theatre.look_from(Some(pose));
-                let began = Instant::now();
-                theatre.step();
-                theatre.picture();
-                began.elapsed()
+                time_whole_frame(theatre)
             };
             let turns: Vec<_> = (0..25).map(|_| theatres.each_mut().map(frame)).collect();
-            let is_live = theatres.each_mut().map(|theatre| {
-                let world = theatre.client();
-                world.query_filtered::<&Camera, With<FarCamera>>().single(world).unwrap().is_active
-            });
-            assert_eq!(is_live, [false, pose == facing]);
-            let median = |side: usize| {
-                ms(percentile(&Vec::from_iter(turns.iter().map(|turn| turn[side])), 0.5))
-            };
+            assert_eq!(theatres.each_mut().map(has_a_far_view), [false, pose == facing]);
             card.ratio(
                 &format!("Frame time at {quality:?} with {what} (ms), to without"),
-                median(1),
-                median(0),
+                median_of(&turns, 1),
+                median_of(&turns, 0),
                 most,
             );
         }
     }
+}
+
+/// Whole frames from the player's own camera, in two games that take turns: one casts, and one faces a live gate.
+fn score_casts(card: &mut Scorecard) {
+    for quality in [Quality::Low, Quality::High] {
+        let mut theatres = [true, false].map(|casts| {
+            let mut theatre = Theatre::new(&["home.cast=20s"], UVec2::new(640, 360), quality);
+            let ada = theatre.ada;
+            theatre.server().resource_mut::<Catalogue>().gates.retain(|_, _| !casts);
+            if casts {
+                theatre.begin(ada, "home");
+            }
+            theatre.draw(false);
+            theatre.advance(seconds(17.0));
+            theatre.draw(true);
+            theatre
+        });
+        let turns: Vec<_> = (0..25).map(|_| theatres.each_mut().map(time_whole_frame)).collect();
+        assert_eq!(theatres.each_mut().map(has_a_far_view), [true; 2]);
+        let measure = format!("Frame time at {quality:?} with a cast's view (ms), to a live gate");
+        card.ratio(&measure, median_of(&turns, 0), median_of(&turns, 1), 1.0);
+    }
+}
+
+fn time_whole_frame(theatre: &mut Theatre) -> Duration {
+    let began = Instant::now();
+    theatre.step();
+    theatre.picture();
+    began.elapsed()
+}
+
+fn has_a_far_view(theatre: &mut Theatre) -> bool {
+    let world = theatre.client();
+    world.query_filtered::<&Camera, With<FarCamera>>().single(world).unwrap().is_active
+}
+
+/// In milliseconds.
+fn median_of(turns: &[[Duration; 2]], side: usize) -> f64 {
+    ms(percentile(&Vec::from_iter(turns.iter().map(|turn| turn[side])), 0.5))
 }
 
 fn score_portals(card: &mut Scorecard) {

@@ -1,6 +1,7 @@
 //! The game as a client keeps it, whether or not it is drawn.
 
 pub mod approach;
+pub mod blink;
 pub mod companions;
 mod frame;
 pub mod intro;
@@ -16,6 +17,7 @@ pub mod spaces;
 pub mod streaming;
 pub mod targeting;
 mod threshold;
+pub mod ways;
 
 use bevy::prelude::*;
 
@@ -32,5 +34,6 @@ pub(super) fn plugin(app: &mut App) {
             companions::plugin,
             approach::plugin,
             threshold::plugin,
+            blink::plugin,
         ));
 }

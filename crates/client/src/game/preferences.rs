@@ -75,14 +75,21 @@ impl UiSize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Lesson {
+    Walk,
+    Gate,
+    Look,
     Spell,
+    Blink,
     Home,
     Station,
 }
 
 impl Lesson {
-    /// In the order that they are taught.
-    pub const ALL: [Self; 3] = [Self::Spell, Self::Home, Self::Station];
+    /// The first five minutes, in order. The others are taught when they are first of use.
+    pub const FIRST: [Self; 4] = [Self::Walk, Self::Gate, Self::Look, Self::Spell];
+    /// The most urgent first.
+    pub const ALL: [Self; 7] =
+        [Self::Blink, Self::Walk, Self::Gate, Self::Look, Self::Spell, Self::Home, Self::Station];
 }
 
 #[derive(

@@ -12,6 +12,7 @@ impl Plugin for CastBarPlugin {
     fn build(&self, app: &mut App) {
         widget::require(app);
         app.register_type::<CastBar>()
+            .init_resource::<CastDestination>()
             .add_observer(build)
             .add_systems(Update, fill.in_set(TeleportClientSystems::Draw));
     }
@@ -28,6 +29,10 @@ impl CastBar {
     /// rasterise.
     pub const TEXT_SIZE: f32 = 14.0;
 }
+
+/// The name of the place that the player's cast leads to. Set it, and the cast bar names that in place of the route.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
+pub struct CastDestination(pub Option<String>);
 
 #[derive(Component)]
 struct Fill;
@@ -69,7 +74,7 @@ fn build(add: On<Add, CastBar>, mut commands: Commands, style: Res<TeleportStyle
 
 fn fill(
     status: Res<TeleportStatus>,
-    wording: Res<TeleportWording>,
+    (wording, destination): (Res<TeleportWording>, Res<CastDestination>),
     bars: Query<&mut Node, (With<CastBar>, Without<Fill>)>,
     fills: Query<&mut Node, With<Fill>>,
     captions: Query<&mut Text, With<Caption>>,
@@ -84,6 +89,9 @@ fn fill(
     }
     let left = route.cast.mul_f32(1.0 - progress);
     for mut caption in captions {
-        caption.set_if_neq(Text(wording.say(Phrase::CastBar(&route.id, left))));
+        caption.set_if_neq(Text(wording.say(match &destination.0 {
+            Some(place) => Phrase::CastBarTo(&route.id, place, left),
+            None => Phrase::CastBar(&route.id, left),
+        })));
     }
 }

@@ -1,6 +1,7 @@
 //! Draws gates, and the view of its destination through the nearest gate.
 
 mod cameras;
+mod cast_view;
 mod far_sides;
 mod glide;
 mod material;
@@ -17,7 +18,8 @@ pub use openings::{GateLight, GateOpacity};
 pub use outline::GateOutline;
 
 /// Draws every [`Gate`](farstep_shared::teleport::Gate). Put [`GateCamera`] on your camera, and the nearest
-/// gate in its view shows its far side, and is walked through with no black.
+/// gate in its view shows its far side, and is walked through with no black. The ground inside the player's own portal
+/// shows where the cast leads.
 pub struct GateViewPlugin;
 
 impl GateViewPlugin {
@@ -38,7 +40,7 @@ impl Plugin for GateViewPlugin {
         app.init_resource::<TeleportStyle>()
             .register_type::<(GateCamera, FarCamera, GateLight, GateOpacity)>()
             .add_plugins((material::plugin, cameras::plugin, glide::plugin, openings::plugin))
-            .add_plugins(shared_textures::plugin)
+            .add_plugins((shared_textures::plugin, cast_view::plugin))
             .configure_sets(Update, GateViewSystems.after(TeleportClientSystems::Draw))
             .add_systems(
                 Update,
@@ -46,6 +48,7 @@ impl Plugin for GateViewPlugin {
                     glide::glide,
                     far_sides::choose,
                     cameras::match_cameras,
+                    cast_view::open,
                     cameras::aim,
                     openings::follow_gates,
                     openings::animate,

@@ -28,6 +28,8 @@ pub enum Phrase<'a> {
     Countdown(Duration),
     /// The cast bar, with the route and the time left.
     CastBar(&'a RouteId, Duration),
+    /// The cast bar, with the route, the name of the place that it leads to, and the time left.
+    CastBarTo(&'a RouteId, &'a str, Duration),
     /// A station's name, with the name that its atlas gives.
     StationName(&'a StationId, &'a str),
     /// A destination's name, with the name that its atlas gives.
@@ -101,6 +103,7 @@ impl Phrase<'_> {
     /// | `casting` | `percent` |
     /// | `countdown` | `minutes` and `seconds`, rounded up to a second |
     /// | `cast-bar` | `route`, and `seconds` to a tenth |
+    /// | `cast-bar-to` | those of `cast-bar`, and `place` |
     /// | `station-name`, `destination-name` | `id`, `name` |
     /// | `key`, `gamepad-button`, `favourite`, `confirm` | `name` |
     /// | `requirement-met`, `requirement-unmet`, `hint`, `fare` | `kind`, `key`, `amount`, `text`, `hint` |
@@ -127,6 +130,10 @@ impl Phrase<'_> {
                 let seconds = number("seconds", (left.as_secs_f64() * 10.0).round() / 10.0);
                 ("teleport-cast-bar", [text("route", route), seconds].concat())
             }
+            Self::CastBarTo(route, place, left) => (
+                "teleport-cast-bar-to",
+                [Phrase::CastBar(route, left).args(), text("place", &place)].concat(),
+            ),
             Self::StationName(id, name) => {
                 ("teleport-station-name", [text("id", id), text("name", name)].concat())
             }

@@ -9,6 +9,7 @@ use super::passage::GateStep;
 
 /// The length of the vanish, for a move that gave no warning.
 pub(super) const SUDDEN_VANISH: Duration = Duration::from_millis(250);
+const FLASH: Duration = Duration::from_millis(400);
 const ARRIVAL: Duration = Duration::from_millis(900);
 
 /// Drives a character's teleport animation. Give one to every character that is drawn.
@@ -19,6 +20,8 @@ pub struct Presence {
     vanished: f32,
     /// The route that is being cast.
     portal: Option<RouteId>,
+    pub(super) cast_progress: f32,
+    flash: f32,
     route: Option<RouteId>,
     arrived: Option<Attempt>,
     seen: bool,
@@ -74,6 +77,22 @@ impl Presence {
         self.portal.as_ref()
     }
 
+    /// How far the cast has come, from 0 to 1. For another player it counts from when the cast was first seen.
+    pub fn cast_progress(&self) -> f32 {
+        self.cast_progress
+    }
+
+    /// How much is left of the flash of a move [in plain view](farstep_shared::teleport::Route::in_view): 1 as the
+    /// character sets out, and 0 soon after. The player's own begins in the frame of the request.
+    pub fn flash(&self) -> f32 {
+        self.flash
+    }
+
+    pub(super) fn begin_flash(&mut self) {
+        // More than one frame can fade, so that even a slow one draws it whole.
+        self.flash = f32::MAX;
+    }
+
     /// The route that the animation belongs to, from the cast to the end of the arrival. `None` for a
     /// character that is standing, and for a follower.
     pub fn route(&self) -> Option<&RouteId> {
@@ -108,6 +127,12 @@ impl Presence {
         let share =
             |length: Duration| if length.is_zero() { 1.0 } else { delta.div_duration_f32(length) };
         let first_sight = !std::mem::replace(&mut self.seen, true);
+        if let Cue::Flash(attempt) = cue
+            && self.arrived.replace(attempt) != Some(attempt)
+        {
+            self.begin_flash();
+        }
+        self.flash = (self.flash - share(FLASH)).clamp(0.0, 1.0);
         let (stage, vanished) = match cue {
             Cue::Arrive(attempt) if self.arrived != Some(attempt) => {
                 if first_sight || self.vanished >= 1.0 {
@@ -133,11 +158,15 @@ pub(super) enum Cue {
     None,
     Vanish(Duration),
     Arrive(Attempt),
+    Flash(Attempt),
 }
 
 impl Cue {
     pub(super) fn of(teleporting: Option<&Teleporting>, routes: &Routes) -> Self {
         match teleporting {
+            Some(seen) if seen.phase == Phase::Arriving && routes.is_in_view(&seen.route) => {
+                Self::Flash(seen.attempt)
+            }
             Some(seen) if seen.phase == Phase::Arriving => Self::Arrive(seen.attempt),
             Some(seen) if seen.vanishing => {
                 Self::Vanish(routes.get(&seen.route).map_or(SUDDEN_VANISH, |route| route.vanish))

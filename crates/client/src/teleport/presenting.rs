@@ -49,6 +49,7 @@ fn present_player(
         None => Cue::of(status.journey().map(|journey| journey.outline()).as_ref(), &routes),
     };
     presence.follow(cue, status.cast().map(|(route, _)| route.id.clone()), time.delta());
+    presence.cast_progress = status.cast().map_or(0.0, |(_, progress)| progress);
     presence.note_route(journey.map(|it| &it.route().id));
     presence.space.clone_from(transition.space());
     presence.gate_step = match passage {
@@ -123,6 +124,14 @@ fn present_others(
             let casting = teleporting
                 .filter(|seen| seen.phase == Phase::Casting)
                 .map(|seen| seen.route.clone());
+            let cast = casting.as_ref().and_then(|id| routes.get(id)).map(|route| route.cast);
+            presence.cast_progress =
+                match cast.filter(|_| presence.portal_route() == casting.as_ref()) {
+                    Some(cast) => {
+                        (presence.cast_progress + time.delta().div_duration_f32(cast)).min(1.0)
+                    }
+                    None => 0.0,
+                };
             presence.follow(Cue::of(teleporting, &routes), casting, time.delta());
         }
         if let Some(space) =

@@ -7,7 +7,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::teleport::{
     Cooldown, Cooldowns, GateLifetime, Journey, OrderStamp, Phase, Price, Refusal, Registry, Route,
     RouteId, Routes, Sequence, TeleportCancelled, TeleportRefused, TeleportRequest,
-    TeleportStarted,
+    TeleportStarted, Teleported,
     protocol::{AtlasIssued, CharacterId, Report, TeleportClientMessage, TeleportOutcome},
 };
 
@@ -170,12 +170,18 @@ impl TeleportStatus {
     }
 }
 
+/// Whether the route's move is shown as it is asked for.
+fn is_a_blink(route: &Route) -> bool {
+    route.is_in_view && route.cast.is_zero()
+}
+
 fn send_request(
     request: On<TeleportRequest>,
     mut status: ResMut<TeleportStatus>,
     transition: Res<Transition>,
     routes: Res<Routes>,
     mut client_messages: MessageWriter<TeleportClientMessage>,
+    player: Option<Single<&mut Presence, With<LocalTraveller>>>,
 ) {
     let route = request.route();
     let likely = status.journey.is_none()
@@ -184,8 +190,12 @@ fn send_request(
     status.latest_request = status.stamp(&transition).sequence;
     client_messages.write(TeleportClientMessage::Request(status.latest_request, request.clone()));
 
-    let (sequence, expected) =
+    let (sequence, mut expected) =
         (status.latest_request, routes.get(&route).filter(|_| likely).cloned());
+    // A blink is never under way, so it pauses nothing.
+    if let Some((_, mut presence)) = expected.take_if(|it| is_a_blink(it)).zip(player) {
+        presence.begin_flash();
+    }
     status.unanswered.push_back(Unanswered { sequence, route, expected, waited: Duration::ZERO });
 }
 
@@ -286,7 +296,13 @@ fn read_reports(
         transition.hear(report.jumps, report.space, report.landed, arriving);
 
         for outcome in report.outcomes {
-            tell_listeners(&mut commands, entity, outcome, *connection == ClientState::Connected);
+            if let TeleportOutcome::MovedInView(route, _) = &outcome
+                && !routes.get(route).is_some_and(is_a_blink)
+            {
+                commands.entity(entity).entry::<Presence>().and_modify(|mut it| it.begin_flash());
+            }
+            let is_remote = *connection == ClientState::Connected;
+            tell_listeners(&mut commands, entity, outcome, &routes, is_remote);
         }
     }
 }
@@ -295,6 +311,7 @@ fn tell_listeners(
     commands: &mut Commands,
     entity: Entity,
     outcome: TeleportOutcome,
+    routes: &Routes,
     is_remote: bool,
 ) {
     match outcome {
@@ -303,7 +320,13 @@ fn tell_listeners(
         }
         // In a listen server's own `App`, the server's plugin has triggered the rest already.
         _ if !is_remote => (),
-        TeleportOutcome::Started(route) => commands.trigger(TeleportStarted::new(entity, route)),
+        TeleportOutcome::Started(route) => {
+            let is_in_view = routes.is_in_view(&route);
+            commands.trigger(TeleportStarted::new(entity, route).in_view(is_in_view));
+        }
+        TeleportOutcome::MovedInView(route, landing) => {
+            commands.trigger(Teleported::new(entity, route, landing).in_view(true));
+        }
         TeleportOutcome::Refused(route, refusal) => {
             commands.trigger(TeleportRefused::new(entity, route, refusal));
         }

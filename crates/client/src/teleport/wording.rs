@@ -41,6 +41,9 @@ impl TeleportWording {
             Phrase::CastBar(route, left) => {
                 format!("{} teleport   {:.1}s", route.title(), left.as_secs_f32())
             }
+            Phrase::CastBarTo(_, place, left) => {
+                format!("Teleporting to {place}   {:.1}s", left.as_secs_f32())
+            }
             Phrase::StationName(_, name) | Phrase::DestinationName(_, name) => name.into(),
             Phrase::Teleport => "Teleport".into(),
             Phrase::Examine => "Examine".into(),

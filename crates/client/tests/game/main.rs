@@ -6,6 +6,7 @@
 extern crate farstep_testkit;
 
 mod binaries;
+mod blink;
 mod cases;
 mod chat;
 mod client;

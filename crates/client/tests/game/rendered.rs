@@ -2,6 +2,7 @@
 //! `scripts/test` installs them.
 
 mod camera;
+mod cast_view;
 mod clicks;
 mod cuts;
 mod favourites;

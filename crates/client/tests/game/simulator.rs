@@ -39,7 +39,7 @@ fn every_rule_holds_on_every_route(topology: Topology) -> Tally {
     println!("{tally}");
     for route in [
         "home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item",
-        "gate", "lead",
+        "gate", "lead", "blink",
     ] {
         assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
     }

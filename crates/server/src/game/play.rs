@@ -5,6 +5,8 @@ pub mod account;
 mod activity;
 pub mod admin_actions;
 pub mod ban;
+mod binding;
+mod blows;
 pub(super) mod character;
 pub mod chat;
 pub mod claim;
@@ -12,7 +14,6 @@ pub mod combat;
 pub mod copies;
 pub mod devices;
 pub(super) mod dice;
-mod errands;
 pub mod gifts;
 mod inheritance;
 pub mod location;
@@ -25,6 +26,7 @@ pub(super) mod orders;
 pub(super) mod outage;
 pub mod parties;
 pub mod party;
+mod quests;
 pub(super) mod recent;
 pub mod roster;
 mod sharing;
@@ -46,7 +48,9 @@ pub(super) fn plugin(app: &mut App) {
             combat::plugin,
             training::plugin,
             monsters::plugin,
+            blows::plugin,
             loot::plugin,
+            quests::plugin,
         ))
         .add_plugins((parties::plugin, party::plugin, gifts::plugin, copies::plugin));
 }

@@ -15,7 +15,7 @@ use super::{
     gates,
     hooks::{CheckConditions, ReserveCopy, ReservePlace, ScatterArrival},
     judge::{self, Verdict},
-    orders, payment,
+    orders, payment, relocate,
     sets::TeleportSystems,
     traveller::{ApprovedPlan, Momentum, TeleportCause, Traveller, Travellers, announce},
 };
@@ -139,13 +139,17 @@ fn try_admit(
         },
         Err(_) => (),
     }
+    let is_in_view =
+        plan.as_ref().is_ok_and(|it| it.crossing.is_none() && it.stays_in_view(world, entity));
     let started = plan.and_then(|plan| {
         let (arrival, momentum) = choose_arrival(world, entity, &plan)?;
         let (route, crossing) = (plan.route.clone(), plan.crossing.clone());
         start(world, entity, Start { route, arrival, crossing, plan: Some(plan), momentum })
     });
     match (&started, sequence, world.get_mut::<Traveller>(entity)) {
-        (Ok(()), Some(request), Some(mut traveller)) => traveller.session.void_before = request,
+        (Ok(()), Some(request), Some(mut traveller)) if !is_in_view => {
+            traveller.session.void_before = request
+        }
         (Ok(()), ..) => (),
         (Err(refusal), ..) => {
             refuse(world, entity, cause.route(), refusal.clone(), cause.request().is_some());
@@ -292,6 +296,7 @@ pub(super) fn start(world: &mut World, entity: Entity, start: Start) -> Result<(
     }
     let (id, request) =
         (route.id.clone(), plan.as_ref().and_then(|it| it.cause.request()).cloned());
+    let is_random = plan.as_ref().is_some_and(|it| it.scatter.is_some());
     let mut traveller = world.get_mut::<Traveller>(entity).ok_or(Refusal::NotATraveller)?;
     traveller.attempt = traveller.attempt.next();
     (traveller.plan, traveller.paid, traveller.momentum) = (plan, default(), momentum);
@@ -300,13 +305,18 @@ pub(super) fn start(world: &mut World, entity: Entity, start: Start) -> Result<(
     let journey = Journey::new(traveller.attempt, route, request, arrival)
         .leaving(origin)
         .bound_for(crossing)
-        .setting_out_in(here);
-    let departs = journey.cast_is_over();
+        .setting_out_in(here)
+        .at_random(is_random);
+    let (departs, is_in_view) = (journey.cast_is_over(), journey.is_in_view());
     world.entity_mut(entity).insert(journey);
     if departs && let Err(refusal) = payment::pay_and_depart(world, entity, price) {
         advance::end(world, entity);
         return Err(refusal);
     }
     advance::announce_start(world, entity);
+    if is_in_view {
+        // At once, so that the player's next order is carried out from the landing.
+        relocate::move_if_due(world, entity);
+    }
     Ok(())
 }

@@ -171,9 +171,9 @@ pub(super) fn cancel(world: &mut World, entity: Entity, reason: Cancellation) {
 /// still come before the cancellation.
 pub(super) fn announce_start(world: &mut World, entity: Entity) {
     let route = world.get_mut::<Traveller>(entity).and_then(|mut it| it.unannounced.take());
-    if let Some(route) = route.filter(|_| world.get::<Journey>(entity).is_some()) {
+    if let Some((route, is_in_view)) = route.zip(world.get(entity).map(Journey::is_in_view)) {
         announce(world, entity, TeleportOutcome::Started(route.clone()));
-        world.trigger(TeleportStarted::new(entity, route));
+        world.trigger(TeleportStarted::new(entity, route).in_view(is_in_view));
     }
 }
 

@@ -207,7 +207,9 @@ fn check(
         crossing,
         refusals: Vec::new(),
     };
-    refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
+    if !plan.stays_in_view(world, entity) {
+        refusals.extend(hook::ask(world, &mut choice).err().map(|_| Refusal::HookFailed));
+    }
     refusals.extend(choice.refusals);
     plan.crossing = choice.crossing;
 

@@ -105,7 +105,8 @@ pub struct AdjustRoute {
     pub route: Route,
 }
 
-/// Says which other world a plan leads to, if any, and what stands against going there.
+/// Says which other world a plan leads to, if any, and what stands against going there. It is not asked about a move
+/// [in plain view](Route::in_view).
 #[derive(EntityEvent, Debug)]
 #[non_exhaustive]
 pub struct ChooseWorld {

@@ -4,6 +4,7 @@ use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use farstep_shared::teleport::{
     Cooldowns, Entourage, Interruption, Journey, LevelUser, Levels, Location, Phase, Refusal,
     Registry, Requirement, Route, RouteId, Routes, Space, Teleported, hook,
+    protocol::TeleportOutcome,
 };
 
 use super::{
@@ -11,6 +12,7 @@ use super::{
     hooks::{CheckConditions, ChooseLanding, HoldMove},
     judge,
     levels::LONGEST_LOAD,
+    report,
     sets::TeleportSystems,
     traveller::{Autonomous, Handoff, Leaving, Momentum, Owner, Traveller, report_change},
 };
@@ -86,7 +88,8 @@ pub(super) fn make_move(world: &mut World, leader: Entity) {
     if is_astray(journey, registry) {
         return advance::call_off(world, leader, Interruption::TurnedBack);
     }
-    let plane = registry.ground_plane();
+    let (plane, in_view) =
+        (registry.ground_plane(), journey.is_in_view().then(|| journey.attempt()));
     let Some(&from) = world.get::<Transform>(leader) else { return };
     let requirements = world.get::<Traveller>(leader).map(|it| it.requirements.clone());
     let (requirements, Some(landing)) = (requirements.unwrap_or_default(), land(world, leader))
@@ -110,6 +113,11 @@ pub(super) fn make_move(world: &mut World, leader: Entity) {
                 Err(refusal) => admit::refuse(world, follower, route.id.clone(), refusal, true),
             }
         }
+    }
+    // With no cover there is no reveal to wait for.
+    if in_view.is_some() && world.get::<Journey>(leader).map(Journey::attempt) == in_view {
+        report::show_arrival(world, leader);
+        advance::end(world, leader);
     }
 }
 
@@ -170,8 +178,14 @@ fn land(world: &mut World, entity: Entity) -> Option<Location> {
         .ok()?;
     journey.land(landing.stance());
     *running = cooldowns;
-    traveller.jumps = traveller.jumps.next();
-    traveller.landed = Some(journey.clone());
+    let is_in_view = journey.is_in_view();
+    if is_in_view {
+        let outcome = TeleportOutcome::MovedInView(route.id.clone(), landing.clone());
+        traveller.session.outcomes.push(outcome);
+    } else {
+        traveller.jumps = traveller.jumps.next();
+        traveller.landed = Some(journey.clone());
+    }
     traveller.session.report_due = true;
     let carried = traveller.momentum;
     if let Some(mut momentum) = world.get_mut::<Momentum>(entity) {
@@ -179,6 +193,6 @@ fn land(world: &mut World, entity: Entity) -> Option<Location> {
     }
     place(world, entity, landing.clone());
 
-    world.trigger(Teleported::new(entity, route.id, landing.clone()));
+    world.trigger(Teleported::new(entity, route.id, landing.clone()).in_view(is_in_view));
     Some(landing)
 }

@@ -126,6 +126,14 @@ fn report_to_owners(
 #[derive(Component)]
 struct ArrivalShownUntil(Duration);
 
+/// For a journey that ends in the step of its move, before [`show_bystanders`] could see it.
+pub(super) fn show_arrival(world: &mut World, character: Entity) {
+    let until = ArrivalShownUntil(world.resource::<Time>().elapsed() + TICK);
+    if let Some(outline) = world.get(character).map(Journey::outline) {
+        world.entity_mut(character).insert((outline, until));
+    }
+}
+
 fn show_bystanders(
     mut commands: Commands,
     time: Res<Time>,

@@ -68,6 +68,13 @@ pub(super) struct ApprovedPlan {
     pub price: Price,
 }
 
+impl ApprovedPlan {
+    /// Whether it is by a route in plain view, and leads within the character's own space.
+    pub fn stays_in_view(&self, world: &World, character: Entity) -> bool {
+        self.route.is_in_view && self.arrival.space == *Space::of(world, character)
+    }
+}
+
 /// How far the latest journey has come on its way between servers.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Handoff {

@@ -2,6 +2,8 @@
 
 mod advice;
 mod backups;
+mod blink;
+mod blows;
 mod chat;
 mod combat;
 mod copies;
@@ -21,6 +23,7 @@ mod offers;
 mod operators;
 mod orders;
 mod parties;
+mod pilot;
 mod points;
 mod quests;
 mod reloading;

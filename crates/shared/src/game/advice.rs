@@ -1,22 +1,29 @@
 //! What a character had best do next, and how to get there: its quests, easiest first, and then training
 //! for its next spell. It follows from the content, so it holds on any island.
 
+mod gates;
+mod words;
+
 use bevy::prelude::*;
 
 use super::{
-    catalogue::{Catalogue, ItemId, Monster, MonsterId, Quest, QuestId},
-    sheet::{QuestStage, Sheet},
+    catalogue::{Camp, Catalogue, ItemId, Monster, MonsterId, Quest, QuestId},
+    quests::Objective,
+    sheet::Sheet,
     skills::Level,
+    world::Grounds,
 };
-use crate::teleport::{DestinationId, Location, Registry, Space, Station};
+use crate::teleport::{DestinationId, GateId, Location, Registry, Space, Station};
 
 /// A teleport is advised if it saves more of a walk than this, in metres.
 const WORTH_A_TRIP: f32 = 100.0;
+/// In a private copy, a party can beat monsters of so many levels above its own.
+const PARTYS_EDGE: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Advice {
     pub goal: Goal,
-    /// Where to walk first: to a leg's station, or else to the goal. `None` if anywhere will do.
+    /// Where to walk first: to a leg's station or gate, or else to the goal. `None` if anywhere will do.
     pub spot: Option<Vec3>,
     pub leg: Option<Leg>,
 }
@@ -26,6 +33,8 @@ pub enum Goal {
     Wear(ItemId),
     Meet(QuestId),
     Gather(QuestId, ItemId, MonsterId),
+    Defeat(QuestId, MonsterId),
+    Reach(QuestId, DestinationId),
     HandIn(QuestId),
     Train(Level, MonsterId),
 }
@@ -34,6 +43,7 @@ pub enum Goal {
 pub enum Leg {
     Home,
     Station(Station, DestinationId),
+    Gate(GateId),
 }
 
 /// A character, as far as advice depends on it.
@@ -41,20 +51,32 @@ pub struct Adviser<'a> {
     pub sheet: &'a Sheet,
     pub space: &'a Space,
     pub here: Vec3,
+    pub is_in_a_party: bool,
     pub catalogue: &'a Catalogue,
     pub registry: &'a Registry,
+    pub grounds: &'a Grounds,
 }
 
 impl Adviser<'_> {
     /// `None` once all is done.
     pub fn advice(&self) -> Option<Advice> {
-        let (goal, place) = self.errand().or_else(|| self.training())?;
-        if !place.space.covers(self.space) {
-            return Some(self.way_into(goal, &place.space));
-        }
-        let place = place.position;
+        let wear = |item: &ItemId| Advice { goal: Goal::Wear(item.clone()), spot: None, leg: None };
+        let Some((goal, place)) = self.errand().or_else(|| self.training()) else {
+            let last_reward = self.worth_wearing(self.here).filter(|_| !self.space.is_main());
+            return last_reward.map(wear);
+        };
+        let gates = self.gates_to(&place);
+        let is_far_inside = !self.space.is_main()
+            && !place.space.covers(self.space)
+            && gates.as_ref().is_none_or(|gates| gates.len() > 1 && place.space.is_main());
+        let Some(gates) = gates.filter(|_| !is_far_inside) else {
+            return Some(Advice { goal, spot: None, leg: is_far_inside.then_some(Leg::Home) });
+        };
+        let gate = gates.first();
+        let place = gate
+            .map_or(place.position, |it| it.at.position + it.at.facing.rotation() * Vec3::NEG_Z);
         if let Some(item) = self.worth_wearing(place) {
-            return Some(Advice { goal: Goal::Wear(item.clone()), spot: None, leg: None });
+            return Some(wear(item));
         }
         let (walk, leg) = self.way(self.here, place);
         let home = self.sheet.home(self.catalogue, self.registry).0;
@@ -65,34 +87,24 @@ impl Adviser<'_> {
             return Some(Advice { goal, spot: None, leg: Some(Leg::Home) });
         }
         let spot = if let Some(Leg::Station(station, _)) = &leg { station.position } else { place };
-        Some(Advice { goal, spot: Some(spot), leg })
+        Some(Advice {
+            goal,
+            spot: Some(spot),
+            leg: leg.or(gate.map(|it| Leg::Gate(it.id.clone()))),
+        })
     }
 
-    /// For a goal in another space: the nearest gate that leads there, or else out of this one, or else home.
-    fn way_into(&self, goal: Goal, space: &Space) -> Advice {
-        let ways = self.catalogue.gates.values().filter(|gate| gate.space.covers(self.space));
-        let ways = ways.filter_map(|gate| {
-            let beyond = &self.registry.destination(&gate.destination)?.space;
-            let is_on_the_way = beyond == space || (beyond.is_main() && !self.space.is_main());
-            is_on_the_way.then_some((beyond != space, gate.at.position))
-        });
-        let spot =
-            ways.min_by_key(|&(is_detour, at)| (is_detour, at.distance(self.here).to_bits()));
-        let leg = (spot.is_none() && !self.space.is_main()).then_some(Leg::Home);
-        Advice { goal, spot: spot.map(|(_, at)| at), leg }
-    }
-
-    /// Something held that opens a place. It is advised beside whoever gave it, and wherever it shortens the
-    /// way to `place`, so that a player who has taken it off is otherwise left in peace.
+    /// Something held that opens a place or hastens a route. It is advised where it was given, and wherever it
+    /// shortens the way to `place`, so that a player who has taken it off is otherwise left in peace.
     fn worth_wearing(&self, place: Vec3) -> Option<&ItemId> {
         let Self { sheet, here, catalogue, .. } = *self;
         let is_free = |slot| {
             sheet.equipped.iter().all(|it| catalogue.items.get(it).is_none_or(|it| it.slot != slot))
         };
         let is_just_given = |id: &ItemId| {
-            catalogue
-                .quest_in_reach(self.space, here)
-                .is_some_and(|(_, quest)| quest.gives.contains_key(id))
+            let giver = catalogue.quest_in_reach(self.space, here);
+            giver.is_some_and(|(_, quest)| quest.gives.contains_key(id))
+                || (!self.space.is_main() && !catalogue.items[id].hastens.is_empty())
         };
         let shortens_the_way = |id: &ItemId| {
             let mut dressed = sheet.clone();
@@ -102,68 +114,97 @@ impl Adviser<'_> {
         };
         sheet.items.keys().find(|&id| {
             let item = catalogue.items.get(id);
-            item.is_some_and(|it| it.slot.is_some() && !it.tags.is_empty() && is_free(it.slot))
+            let is_of_use = item.is_some_and(|it| !(it.tags.is_empty() && it.hastens.is_empty()));
+            is_of_use
+                && item.is_some_and(|it| it.slot.is_some() && is_free(it.slot))
                 && (is_just_given(id) || shortens_the_way(id))
         })
     }
 
+    /// One that is under way comes first, then one whose giver is near, and then the easiest.
     fn errand(&self) -> Option<(Goal, Location)> {
         let step = |(id, quest): (&QuestId, &Quest)| {
-            let (stage, giver) = (self.sheet.quests.get(id), quest.giver_stands.clone());
-            let lacking = self.sheet.shortfall(&quest.wants).into_keys();
-            let hunts: Vec<_> =
-                lacking.map(|item| Some((self.source_of(&item)?, item))).collect::<Option<_>>()?;
-            let hardest = hunts
+            let unmet = self.sheet.tallies(id, quest).filter(|it| !it.is_met());
+            let mut tasks: Vec<_> =
+                unmet.map(|it| self.task(id, it.objective)).collect::<Option<_>>()?;
+            tasks.sort_by_key(|(foe, _, place)| {
+                (foe.unwrap_or(Level(u32::MAX)), self.remoteness(place))
+            });
+            let hardest = tasks
                 .iter()
-                .map(|((monster, _), _)| self.catalogue.monsters[monster].level())
-                .max();
-            let step = match (stage, hunts.into_iter().next()) {
-                (Some(QuestStage::Done), _) => return None,
-                (None, _) => (Goal::Meet(id.clone()), giver),
-                (_, None) => (Goal::HandIn(id.clone()), giver),
-                (_, Some(((monster, camp), item))) => {
-                    (Goal::Gather(id.clone(), item, monster), camp)
-                }
+                .filter_map(|(foe, ..)| *foe)
+                .max()
+                .unwrap_or(self.sheet.magic(self.catalogue));
+            let (is_new, giver) = (!self.sheet.quests.contains_key(id), quest.giver_stands.clone());
+            let is_far = self.remoteness(&giver) > (false, WORTH_A_TRIP.to_bits());
+            let step = match tasks.into_iter().next() {
+                _ if is_new => (Goal::Meet(id.clone()), giver),
+                Some((_, goal, place)) => (goal, place),
+                None => (Goal::HandIn(id.clone()), giver),
             };
-            Some(((stage.is_none(), hardest), step))
+            Some(((is_new, is_new && is_far, hardest), step))
         };
-        self.catalogue
-            .quests
-            .iter()
-            .filter_map(step)
-            .min_by_key(|(order, _)| *order)
-            .map(|(_, step)| step)
+        let steps = self.sheet.open_quests(self.catalogue).filter_map(step);
+        steps.min_by_key(|(order, _)| *order).map(|(_, step)| step)
     }
 
-    fn source_of(&self, item: &ItemId) -> Option<(MonsterId, Location)> {
-        self.nearest_camp(|monster| {
-            monster.drops.iter().any(|it| it.item == *item && it.chance > 0.0)
-        })
+    /// With the level of the monster that it takes. `None` if the character is not up to it.
+    fn task(
+        &self,
+        quest: &QuestId,
+        objective: Objective,
+    ) -> Option<(Option<Level>, Goal, Location)> {
+        let quest = quest.clone();
+        let (kind, camp) = match objective {
+            Objective::Reach(id) => {
+                let place = self.registry.destination(id)?.location();
+                return Some((None, Goal::Reach(quest, id.clone()), place));
+            }
+            Objective::Defeat(wanted) => self.nearest_camp(|id, _| id == wanted)?,
+            Objective::Gather(item) => self.nearest_camp(|_, monster| {
+                monster.drops.iter().any(|it| it.item == *item && it.chance > 0.0)
+            })?,
+        };
+        let level = self.catalogue.monsters[&kind].level;
+        let goal = match objective {
+            Objective::Gather(item) => Goal::Gather(quest, item.clone(), kind),
+            _ => Goal::Defeat(quest, kind),
+        };
+        Some((Some(level), goal, camp))
     }
 
     fn training(&self) -> Option<(Goal, Location)> {
         let magic = self.sheet.magic(self.catalogue);
         let levels = self.catalogue.spells.values().map(|spell| Level(spell.level.amount));
         let next = levels.filter(|&level| level > magic).min()?;
-        let worthy = self.nearest_camp(|monster| 2 * monster.level().0 >= magic.0);
-        let (monster, camp) = worthy.or_else(|| self.nearest_camp(|_| true))?;
+        let is_quarry = |monster: &Monster| monster.camps.iter().any(|it| it.space.is_main());
+        let worthy = self.nearest_camp(|_, it| is_quarry(it) && 2 * it.level.0 >= magic.0);
+        let (monster, camp) = worthy.or_else(|| self.nearest_camp(|_, it| !it.once))?;
         Some((Goal::Train(next, monster), camp))
     }
 
     /// Of a monster that the character can beat, in a place that it can leave.
-    fn nearest_camp(&self, suits: impl Fn(&Monster) -> bool) -> Option<(MonsterId, Location)> {
+    fn nearest_camp(
+        &self,
+        suits: impl Fn(&MonsterId, &Monster) -> bool,
+    ) -> Option<(MonsterId, Location)> {
         let magic = self.sheet.magic(self.catalogue);
-        let monsters =
-            self.catalogue.monsters.iter().filter(|(_, it)| it.level() <= magic && suits(it));
-        let camps = monsters.flat_map(|(id, it)| it.camps.iter().map(move |camp| (id, camp)));
-        let open = camps.filter(|(_, camp)| {
-            self.catalogue.zone_at(&camp.space, camp.centre).is_none()
-                && !self.catalogue.is_private(&camp.space)
+        let is_open = |monster: &Monster, camp: &Camp| {
+            let has_help = self.is_in_a_party && self.catalogue.is_private(&camp.space);
+            monster.level.0 <= magic.0 + if has_help { PARTYS_EDGE } else { 0 }
+                && self.catalogue.zone_at(&camp.space, camp.centre).is_none()
+        };
+        let monsters = self.catalogue.monsters.iter().filter(|(id, it)| suits(id, it));
+        let camps = monsters.flat_map(|(id, monster)| {
+            let open = monster.camps.iter().filter(|camp| is_open(monster, camp));
+            open.map(move |camp| (id, Location { space: camp.space.clone(), ..camp.centre.into() }))
         });
-        let (id, camp) = open.min_by_key(|(_, camp)| {
-            (!camp.space.covers(self.space), camp.centre.distance(self.here).to_bits())
-        })?;
-        Some((id.clone(), Location { space: camp.space.clone(), ..camp.centre.into() }))
+        camps.min_by_key(|(_, camp)| self.remoteness(camp)).map(|(id, camp)| (id.clone(), camp))
+    }
+
+    /// It sorts places from near to far.
+    fn remoteness(&self, place: &Location) -> (bool, u32) {
+        (!place.space.covers(self.space), place.position.distance(self.here).to_bits())
     }
 
     /// The metres to walk, with a leg by a network that has no fare if that is worth it.
@@ -189,49 +230,5 @@ impl Adviser<'_> {
             Some((walk, station, id)) => (walk, Some(Leg::Station(station.clone(), id.clone()))),
             None => (here.distance(place), None),
         }
-    }
-
-    /// A heading, and a sentence or two.
-    pub fn words(&self, Advice { goal, leg, .. }: &Advice) -> (String, String) {
-        let Self { sheet, catalogue, registry, .. } = *self;
-        let prey = |id| {
-            format!("{} (level {})", catalogue.monsters[id].name, catalogue.monsters[id].level().0)
-        };
-        let (heading, task) = match goal {
-            Goal::Wear(item) => (
-                "Dress for the road".into(),
-                format!("Put on the {}, in your inventory.", catalogue.item_name(item)),
-            ),
-            Goal::Meet(id) => match &catalogue.quests[id] {
-                quest if quest.hint.is_empty() => {
-                    (quest.name.clone(), format!("Speak to {}.", quest.giver))
-                }
-                quest => (quest.name.clone(), quest.hint.clone()),
-            },
-            Goal::Gather(id, item, monster) => {
-                let (quest, held) = (&catalogue.quests[id], sheet.count(item.as_str()));
-                let tally =
-                    format!("{}: {held} of {}", catalogue.item_name(item), quest.wants[item]);
-                (
-                    quest.name.clone(),
-                    format!("{tally}. Dropped by: {}. Open with a fireball.", prey(monster)),
-                )
-            }
-            Goal::HandIn(id) => (
-                catalogue.quests[id].name.clone(),
-                format!("Go back to {}.", catalogue.quests[id].giver),
-            ),
-            Goal::Train(level, monster) => (
-                format!("Next spell at Magic {}", level.0),
-                format!("You have {}. Train on: {}.", sheet.magic(catalogue).0, prey(monster)),
-            ),
-        };
-        let way = leg.as_ref().and_then(|leg| match leg {
-            Leg::Home => Some(" Go home first: it saves a long walk.".into()),
-            Leg::Station(station, id) => {
-                Some(format!(" Take the {} to {}.", station.name, registry.destination(id)?.name))
-            }
-        });
-        (heading, task + &way.unwrap_or_default())
     }
 }

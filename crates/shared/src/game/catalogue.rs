@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    blows::WarnedBlow,
     former::FormerIds,
     reach::nearest_in_reach,
     skills::{Experience, Level, SkillId},
@@ -16,8 +17,8 @@ use super::{
 };
 use crate::id::id_type;
 use crate::teleport::{
-    DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, Space, SpaceId,
-    SpellId,
+    DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, RouteId, Space,
+    SpaceId, SpellId,
 };
 
 id_type!(ItemId);
@@ -169,6 +170,8 @@ pub struct Item {
     pub teleport: Option<ItemTeleport>,
     /// The creature that it is, if it is worn as a companion.
     pub model: Option<MonsterModel>,
+    /// The routes whose cast and cooldown it halves while it is worn.
+    pub hastens: BTreeSet<RouteId>,
 }
 
 /// Where using an item up leads.
@@ -214,7 +217,7 @@ impl Spell {
     }
 }
 
-/// An errand: bring the giver what they want.
+/// An errand: things to bring, monsters to defeat and places to reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quest {
     pub name: String,
@@ -222,7 +225,13 @@ pub struct Quest {
     pub hint: String,
     pub giver: String,
     pub giver_stands: Location,
+    /// To begin it.
+    pub requirements: Vec<Requirement>,
     pub wants: Stacks,
+    pub defeat: BTreeMap<MonsterId, u32>,
+    pub reach: BTreeSet<DestinationId>,
+    /// Whether it ends at its giver. Otherwise it ends as its last objective is met.
+    pub is_handed_in: bool,
     pub gives: Stacks,
     pub experience: Experience,
     /// What the giver says before, during, at the end of and after the errand.
@@ -237,8 +246,16 @@ pub struct Monster {
     pub name: String,
     pub model: MonsterModel,
     pub health: u16,
-    /// Its hardest blow.
+    /// About the Magic level that it takes to beat it.
+    pub level: Level,
+    /// Its model's scale.
+    pub size: f32,
+    /// The hardest of its plain blows, which cannot be dodged; zero if it has none.
     pub damage: u16,
+    /// It deals them in turn.
+    pub blows: Vec<WarnedBlow>,
+    /// From one of those to the warning of the next.
+    pub pause: Duration,
     /// Whether it attacks unprovoked.
     pub aggressive: bool,
     /// The teleblock that it casts; zero for none.
@@ -250,14 +267,9 @@ pub struct Monster {
 }
 
 impl Monster {
-    /// About the Magic level that it takes to beat several in a row.
-    pub fn level(&self) -> Level {
-        Level((u32::from(self.health) * (u32::from(self.damage) + 1) / 2).max(1))
-    }
-
     /// If it is aggressive, the Magic level from which it leaves a player alone.
     pub fn respects(&self) -> Option<Level> {
-        self.aggressive.then(|| Level(2 * self.level().0))
+        self.aggressive.then(|| Level(2 * self.level.0))
     }
 }
 
@@ -272,6 +284,8 @@ pub enum MonsterModel {
     Imp,
     Wraith,
     Pup,
+    Golem,
+    Regent,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::teleport::Gate;
 
-pub use body::Body;
+pub use body::{Attire, Body};
 pub use state::{Afflictions, Health, Progress, Swing};
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]

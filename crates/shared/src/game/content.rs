@@ -109,8 +109,8 @@ fn survey_with(reader: Reader) -> Survey {
     travel::read_fixtures(&reader, &site, &mut atlas, &mut catalogue);
 
     let site = places::Site { grounds: site.grounds.furnished(&atlas, &catalogue), ..site };
-    travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
     creatures::read(&reader, &site, &mut catalogue);
+    travel::read_routes(&reader, &site, &mut atlas, &mut catalogue);
     spaces::check_exits(&reader, &atlas, &catalogue);
     let grounds = site.grounds;
 

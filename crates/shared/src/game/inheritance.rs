@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{
     catalogue::{Catalogue, HearthId, ItemId, QuestId, Renames},
     former::FormerIds,
+    quests::Deeds,
     sheet::Sheet,
     skills::SkillId,
 };
@@ -100,10 +101,15 @@ fn rename(mut sheet: Sheet, former: &Renames) -> Sheet {
         let left = count - sheet.give(new, count);
         sheet.give(&old, left);
     }
+    let renamed_deeds = |(quest, Deeds { defeated, reached })| {
+        let reached = reached.into_iter().map(|id| former.destinations.today(id)).collect();
+        (former.quests.today(quest), Deeds { defeated, reached })
+    };
     Sheet {
         equipped: sheet.equipped.into_iter().map(|id| former.items.today(id)).collect(),
         skills: keep_the_best(sheet.skills, &former.skills),
         quests: keep_the_best(sheet.quests, &former.quests),
+        deeds: sheet.deeds.into_iter().map(renamed_deeds).collect(),
         home: sheet.home.map(|id| former.hearths.today(id)),
         discovered: sheet.discovered.into_iter().map(|id| former.destinations.today(id)).collect(),
         ..sheet

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    catalogue::{
-        Catalogue, Hearth, HearthId, ItemId, MonsterModel, Quest, QuestId, Renames, Stacks,
-    },
+    appearance::Appearance,
+    catalogue::{Catalogue, Hearth, HearthId, Item, ItemId, QuestId, Renames, Stacks},
     marks::{MarkLimit, Marks},
     name::NameKey,
+    quests::Deeds,
     recent::RecentActs,
     routes::LOCK_RADIUS,
     skills::{Experience, Level, SkillId},
@@ -67,6 +67,12 @@ pub struct Sheet {
     /// For each private copy, how many of its falls the character has had its share of. The oldest is first.
     #[serde(default)]
     pub rewarded: Vec<(CopyId, usize)>,
+    /// For the quests that are not done.
+    #[serde(default)]
+    pub deeds: BTreeMap<QuestId, Deeds>,
+    /// `None` until its player chooses.
+    #[serde(default)]
+    pub appearance: Option<Appearance>,
     /// Set in a save alone: how much longer it may stay in a copy that is no longer its own.
     #[serde(default)]
     pub overstay: Option<Duration>,
@@ -118,25 +124,13 @@ impl Sheet {
         self.level(catalogue.magic().as_str())
     }
 
-    /// Begun or not.
-    pub fn unfinished_quests<'a>(
-        &self,
-        catalogue: &'a Catalogue,
-    ) -> impl Iterator<Item = &'a Quest> {
-        let is_open = |id| self.quests.get(id) != Some(&QuestStage::Done);
-        catalogue.quests.iter().filter_map(move |(id, quest)| is_open(id).then_some(quest))
-    }
-
     pub fn meets(&self, requirement: &Requirement, catalogue: &Catalogue) -> bool {
         let key = requirement.key.as_str();
         match &requirement.kind {
             kind if *kind == SKILLS => self.level(key) >= Level(requirement.amount),
             kind if *kind == QUESTS => self.quests.get(key) == Some(&QuestStage::Done),
             kind if *kind == ITEMS => self.count(key) >= requirement.amount,
-            kind if *kind == EQUIPPED => {
-                let mut worn = self.equipped.iter().filter_map(|item| catalogue.items.get(item));
-                worn.any(|item| item.tags.contains(key))
-            }
+            kind if *kind == EQUIPPED => self.worn(catalogue).any(|item| item.tags.contains(key)),
             _ => requirement.is_discovery() && self.discovered.contains(key),
         }
     }
@@ -192,8 +186,8 @@ impl Sheet {
         };
     }
 
-    pub fn companion(&self, catalogue: &Catalogue) -> Option<MonsterModel> {
-        self.equipped.iter().find_map(|id| catalogue.items.get(id)?.model)
+    pub fn worn<'a>(&self, catalogue: &'a Catalogue) -> impl Iterator<Item = &'a Item> {
+        self.equipped.iter().filter_map(|id| catalogue.items.get(id))
     }
 
     /// The requirements of a hearth's town that are not met, in words.

@@ -32,7 +32,7 @@ pub use ground::{Ground, Unfit};
 pub use grounds::{Grounds, SpaceIndex};
 pub use landscape::{Cover, Earthwork, Landscape, PlacedProp, Region};
 pub use model::{Facet, Model, ModelIndex};
-pub use path::{MOST_WAYPOINTS, find_path, walk_line};
+pub use path::{MOST_WAYPOINTS, find_path, walk_line, walk_towards};
 pub use prop::{Prop, PropKind};
 pub use rolls::Rolls;
 pub use solid::Hull;

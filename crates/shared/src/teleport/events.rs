@@ -18,12 +18,20 @@ pub struct TeleportStarted {
     pub entity: Entity,
     /// The route taken.
     pub route: RouteId,
+    /// Whether it moves [in plain view](super::Route::in_view), and so stops nothing that the character is doing.
+    pub is_in_view: bool,
 }
 
 impl TeleportStarted {
     /// The event, for a front end or a test that triggers its own.
     pub fn new(entity: Entity, route: RouteId) -> Self {
-        Self { entity, route }
+        Self { entity, route, is_in_view: false }
+    }
+
+    /// Sets whether it moves in plain view.
+    #[must_use]
+    pub fn in_view(self, is_in_view: bool) -> Self {
+        Self { is_in_view, ..self }
     }
 }
 
@@ -85,12 +93,20 @@ pub struct Teleported {
     pub landing: Arrival,
     /// The space that it is in now.
     pub space: Space,
+    /// Whether it has moved [in plain view](super::Route::in_view). Then the view has not jumped.
+    pub is_in_view: bool,
 }
 
 impl Teleported {
     /// The event, for a front end or a test that triggers its own.
     pub fn new(entity: Entity, route: RouteId, landing: impl Into<Location>) -> Self {
         let landing = landing.into();
-        Self { entity, route, landing: landing.stance(), space: landing.space }
+        Self { entity, route, landing: landing.stance(), space: landing.space, is_in_view: false }
+    }
+
+    /// Sets whether it has moved in plain view.
+    #[must_use]
+    pub fn in_view(self, is_in_view: bool) -> Self {
+        Self { is_in_view, ..self }
     }
 }

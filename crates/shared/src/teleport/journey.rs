@@ -64,6 +64,7 @@ pub struct Journey {
     arrival: Location,
     crossing: Option<Crossing>,
     origin_world: Option<WorldId>,
+    is_random: bool,
     elapsed: Duration,
     departed_at: Option<Duration>,
     moved_at: Option<Duration>,
@@ -144,6 +145,16 @@ impl Journey {
         self.crossing.as_ref().is_some_and(|crossing| !crossing.falls_back)
     }
 
+    /// Whether its arrival was rolled, for a destination that scatters.
+    pub fn is_random(&self) -> bool {
+        self.is_random
+    }
+
+    /// Whether its move is made [in plain view](Route::in_view).
+    pub fn is_in_view(&self) -> bool {
+        self.route.is_in_view && self.origin.space == self.arrival.space && self.crossing.is_none()
+    }
+
     /// What its move does to the character's return point. A move that nobody asked for keeps it.
     pub fn return_point(&self) -> ReturnPoint {
         if self.request.is_some() { self.route.return_point } else { ReturnPoint::Keep }
@@ -169,6 +180,7 @@ impl Journey {
             arrival,
             crossing: None,
             origin_world: None,
+            is_random: false,
             elapsed: Duration::ZERO,
             departed_at: None,
             moved_at: None,
@@ -194,6 +206,12 @@ impl Journey {
     #[must_use]
     pub fn setting_out_in(self, origin_world: Option<WorldId>) -> Self {
         Self { origin_world, ..self }
+    }
+
+    /// Sets whether its arrival was rolled.
+    #[must_use]
+    pub fn at_random(self, is_random: bool) -> Self {
+        Self { is_random, ..self }
     }
 
     /// The `elapsed` by which word of the move is on its way to the client.
@@ -261,6 +279,7 @@ impl Journey {
     /// Whether the owner's view should be fading out, or black.
     pub fn wants_cover(&self) -> bool {
         match self.route.trigger {
+            _ if self.is_in_view() => false,
             MoveTrigger::Clock => self.elapsed + self.route.fade_out > self.flight_end(),
             MoveTrigger::Ready => self.elapsed > self.flight_end(),
         }
@@ -285,7 +304,7 @@ impl Journey {
             attempt: self.attempt,
             route: self.route.id.clone(),
             phase: self.phase(),
-            vanishing: self.elapsed >= vanish_start,
+            vanishing: self.elapsed >= vanish_start && !self.is_in_view(),
         }
     }
 

@@ -20,12 +20,12 @@ use super::{
     refusal::{Cancellation, Interruption, Refusal},
     request::TeleportRequest,
     route::{MoveTrigger, RouteId, Routes},
-    space::{Copies, Space},
+    space::{Copies, Location, Space},
 };
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
 /// anything below changes.
-pub const REVISION: u32 = 7;
+pub const REVISION: u32 = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));
@@ -135,6 +135,8 @@ pub struct Report {
 pub enum TeleportOutcome {
     /// A journey has begun.
     Started(RouteId),
+    /// The character has moved in plain view, which no jump count tells of.
+    MovedInView(RouteId, Location),
     /// A request was turned down.
     Refused(RouteId, Refusal),
     /// A journey ended before its move.

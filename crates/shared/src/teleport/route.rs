@@ -112,6 +112,8 @@ pub struct Route {
     pub second_check: SecondCheck,
     /// What its move does to the return point.
     pub return_point: ReturnPoint,
+    /// Whether its move is made in plain view. See [`in_view`](Self::in_view).
+    pub is_in_view: bool,
 }
 
 impl Route {
@@ -135,6 +137,7 @@ impl Route {
             cooldown_group: None,
             second_check: SecondCheck::Whole,
             return_point: ReturnPoint::Set,
+            is_in_view: false,
         }
     }
 
@@ -154,6 +157,15 @@ impl Route {
     #[must_use]
     pub fn with_cooldown(self, cooldown: Duration) -> Self {
         Self { cooldown, ..self }
+    }
+
+    /// Makes it a short move in plain view, such as a blink. It has no cover and no input lock, voids no order,
+    /// protects nobody and keeps the return point. The jump count stays, so a client sees the move as it would a walk.
+    ///
+    /// A journey by it that leaves its space or its world is covered like any other.
+    #[must_use]
+    pub fn in_view(self) -> Self {
+        Self { is_in_view: true, return_point: ReturnPoint::Keep, ..self }
     }
 
     /// The route through gates. Its fades also time the camera's glide in and out.
@@ -261,6 +273,11 @@ impl Routes {
     /// The route with this id.
     pub fn get(&self, id: &RouteId) -> Option<&Route> {
         self.iter().find(|route| route.id == *id)
+    }
+
+    /// Whether the route with this id moves [in plain view](Route::in_view).
+    pub fn is_in_view(&self, id: &RouteId) -> bool {
+        self.get(id).is_some_and(|route| route.is_in_view)
     }
 }
 

@@ -15,7 +15,8 @@ fn every_place_can_be_reached_on_foot_from_home() {
         .values()
         .filter(|it| it.space.is_main())
         .map(|it| (&it.name, it.arrival.position.xz()));
-    for (name, goal) in catalogue.places.values().map(|it| (&it.name, it.centre)).chain(arrivals) {
+    let places = catalogue.places.values().filter(|it| it.space.is_main());
+    for (name, goal) in places.map(|it| (&it.name, it.centre)).chain(arrivals) {
         let mut stance: Arrival = catalogue.origins.home.stance();
         // A player clicks again when a long walk stops short.
         for _ in 0..4 {

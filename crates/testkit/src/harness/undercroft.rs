@@ -11,6 +11,11 @@ use super::*;
 /// What a warden always drops.
 pub const WARDENS_DROP: &str = "haven_tablet";
 
+/// Whether it is one of the three that wait in the first rooms, and start no fight.
+pub fn is_a_warden(identity: &Identity) -> bool {
+    matches!(identity, Identity::Monster(kind, _) if kind.as_str() == "crypt_warden")
+}
+
 impl<C: ClientKind> Game<C> {
     /// Joins at the Undercroft's gate, with its quest done and the strength for its wardens.
     pub fn join_as_delver(&mut self, name: &str) -> Player {
@@ -56,7 +61,7 @@ impl<C: ClientKind> Game<C> {
             let here = things
                 .iter(app.world())
                 .filter(|(_, space, health)| **space == own && !health.is_dead());
-            here.filter(|(identity, ..)| matches!(identity, Identity::Monster(..))).count()
+            here.filter(|(identity, ..)| is_a_warden(identity)).count()
         };
         // A world from which someone looks through the gate has a level of it too.
         self.servers().map(count).filter(|&it| it > 0).min().unwrap_or(0)

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        appearance::Appearance,
         catalogue::{Catalogue, ItemId},
         chat::Speech,
         console::{Answer, VERBATIM},
@@ -29,6 +30,7 @@ use super::{
 use crate::{
     game::{
         play::{
+            blink::BlinkTowards,
             linking::{AskToLink, Linking},
             log::MessageLog,
             offers::Offers,
@@ -170,6 +172,15 @@ pub enum Action {
         #[arg(allow_negative_numbers = true, value_parser = coordinate)]
         z: f32,
     },
+    /// Blink up to 10 m towards a point
+    Blink {
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        x: f32,
+        #[arg(allow_negative_numbers = true, value_parser = coordinate)]
+        z: f32,
+    },
+    /// Choose your robe, your skin and your hat
+    Dress(Appearance),
     /// Stop walking, fighting and casting
     Stop,
     /// Attack the nearest monster
@@ -311,6 +322,11 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
             return request(TeleportRequest::Station { station, destination }, world);
         }
         Action::Walk { x, z } => world.trigger(WalkTo(Vec2::new(x, z))),
+        Action::Blink { x, z } => {
+            world.trigger(BlinkTowards(Vec2::new(x, z)));
+            return Ok(Answer::words("Asked."));
+        }
+        Action::Dress(appearance) => world.trigger(GiveOrder(Order::Dress(appearance))),
         Action::Stop => {
             world.trigger(StopCast);
             world.trigger(GiveOrder(Order::Halt));

@@ -5,6 +5,7 @@ use farstep_shared::game::net::Connection;
 use farstep_shared::{
     game::{
         advice::Adviser,
+        blink::BLINK,
         character::{Body, Identity},
         console::{self, Answer},
         duration::millis,
@@ -53,6 +54,7 @@ pub fn status(world: &mut World) -> Answer {
     let phase = status.journey().map(Journey::phase).or(status.cast().map(|_| Phase::Casting));
     let phase = phase.or(transition.is_arriving().then_some(Phase::Arriving));
     let cooldown = status.cooldown(world.resource::<Routes>(), &RouteId::HOME).unwrap_or_default();
+    let blink = status.cooldown(world.resource::<Routes>(), &BLINK).unwrap_or_default();
     let afflictions = world.resource::<CharacterReport>().afflictions;
     let player = players.single(world).ok();
 
@@ -80,9 +82,17 @@ pub fn status(world: &mut World) -> Answer {
         .map(|gate| (&gate.id, console::position(gate.at.position)))
         .collect();
     let sheet = player.map(|(.., sheet)| sheet);
-    let (catalogue, registry) = (world.resource(), world.resource());
-    let adviser =
-        sheet.zip(here).map(|(sheet, here)| Adviser { sheet, space, here, catalogue, registry });
+    let (catalogue, registry, grounds) = (world.resource(), world.resource(), world.resource());
+    let is_in_a_party = world.resource::<Party>().0.is_some();
+    let adviser = sheet.zip(here).map(|(sheet, here)| Adviser {
+        sheet,
+        space,
+        here,
+        is_in_a_party,
+        catalogue,
+        registry,
+        grounds,
+    });
     let advice = adviser.and_then(|adviser| {
         let advice = adviser.advice()?;
         Some(json!({ "text": adviser.words(&advice).1, "position": advice.spot.map(console::position) }))
@@ -110,6 +120,7 @@ pub fn status(world: &mut World) -> Answer {
         "health": player.map(|(body, ..)| body.health.current),
         "full_health": player.map(|(body, ..)| body.health.full),
         "fireball_ms": millis(afflictions.fireball),
+        "blink_ms": millis(blink.remaining),
         "items": sheet.map(|sheet| &sheet.items),
         "marks": sheet.map(|sheet| console::marks(&sheet.marks)),
         "most_marks": world.resource::<MarkLimit>().0,

@@ -11,7 +11,10 @@ use farstep_shared::{
         protocol::{Tone, orders::Order},
         world::{Ground, Intent, MOST_WAYPOINTS, find_path},
     },
-    teleport::{Gate, Network, Registry, Sequence, StationId, TeleportStarted, Teleported},
+    teleport::{
+        DestinationId, Gate, Network, Registry, Sequence, StationId, TeleportRequest,
+        TeleportStarted, Teleported,
+    },
 };
 
 use super::{
@@ -28,6 +31,8 @@ const SILL: f32 = 0.8;
 const FLANK: f32 = 3.2;
 /// The server's position counts as at the walk's end from this near, so that a snapshot's age costs no wait.
 const NEARLY_THERE: f32 = 1.5;
+/// A place's very middle may be taken by a well or a tree.
+const AT_A_SPOT: f32 = 8.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(set_out)
@@ -42,6 +47,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event, Clone, Debug)]
 pub enum Approach {
     Station(StationId),
+    /// To a station, and on by it to this destination.
+    Journey(StationId, DestinationId),
+    /// To a place, however far.
+    Spot(Vec3),
     Giver(QuestId),
     Gate(Gate),
 }
@@ -74,7 +83,8 @@ impl Surroundings<'_> {
     /// `None` if new content has done away with it.
     fn foot_of(&self, target: &Approach) -> Option<Vec3> {
         Some(match target {
-            Approach::Station(id) => self.registry.station(id)?.position,
+            Approach::Station(id) | Approach::Journey(id, _) => self.registry.station(id)?.position,
+            Approach::Spot(spot) => *spot,
             Approach::Giver(id) => self.catalogue.quests.get(id)?.giver_stands.position,
             Approach::Gate(gate) => gate.at.position,
         })
@@ -82,7 +92,8 @@ impl Surroundings<'_> {
 
     fn is_usable_from(&self, target: &Approach, foot: Vec3, feet: Vec3) -> bool {
         let is_in_reach = match target {
-            Approach::Station(_) => feet.distance(foot) <= Network::REACH,
+            Approach::Spot(_) => return feet.xz().distance(foot.xz()) <= AT_A_SPOT,
+            Approach::Station(_) | Approach::Journey(..) => feet.distance(foot) <= Network::REACH,
             Approach::Giver(_) => feet.distance(foot) <= TALKING_REACH,
             Approach::Gate(gate) => gate.reaches(feet),
         };
@@ -167,6 +178,10 @@ fn arrive(
         forget(commands.reborrow(), player);
         match target.clone() {
             Approach::Station(id) => commands.trigger(OpenStationMenu(id)),
+            Approach::Journey(station, destination) => {
+                commands.trigger(TeleportRequest::Station { station, destination })
+            }
+            Approach::Spot(_) => (),
             Approach::Giver(id) => commands.trigger(MetGiver(id)),
             Approach::Gate(gate) => commands.trigger(gate.request()),
         }

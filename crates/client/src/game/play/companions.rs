@@ -39,7 +39,7 @@ fn dismiss(
     owners: Query<&Body>,
 ) {
     for (entity, companion, owner) in companions {
-        let worn = owner.and_then(|owner| owners.get(owner.0).ok()?.companion);
+        let worn = owner.and_then(|owner| owners.get(owner.0).ok()?.attire.companion);
         if worn != Some(companion.0) {
             commands.entity(entity).remove::<TravelsWith>().insert(Departed);
         }
@@ -51,7 +51,7 @@ fn summon(
     owners: Query<(Entity, &Body), (With<Transform>, Without<Entourage>)>,
 ) {
     for (owner, body) in owners {
-        if let Some(model) = body.companion {
+        if let Some(model) = body.attire.companion {
             commands.spawn((Companion(model), TravelsWith(owner)));
         }
     }

@@ -191,6 +191,9 @@ fn word_arrival(
     registry: Res<Registry>,
     mut log: ResMut<MessageLog>,
 ) {
+    if moved.is_in_view {
+        return;
+    }
     let point = moved.landing.position;
     let space = catalogue.spaces.get(&moved.space.id).map(|space| space.name.as_str());
     let landmark = || {

@@ -89,16 +89,17 @@ fn glide(
 fn show_departure(
     despawn: On<Despawn, Glide>,
     mut commands: Commands,
-    others: Query<(&Identity, &Transform, &Presence), Without<LocalTraveller>>,
+    others: Query<(&Identity, &Body, &Transform, &Presence), Without<LocalTraveller>>,
     transition: Res<Transition>,
 ) {
-    if let Ok((identity @ Identity::Player(_), transform, presence)) = others.get(despawn.entity)
+    if let Ok((identity @ Identity::Player(_), body, transform, presence)) =
+        others.get(despawn.entity)
         && presence.vanished() < 1.0
         && !transition.is_arriving()
         && transition.cover() < 1.0
     {
         commands.spawn((
-            identity.clone(),
+            (identity.clone(), body.attire),
             presence.space().clone(),
             *transform,
             presence.clone(),

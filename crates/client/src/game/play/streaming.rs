@@ -26,7 +26,10 @@ use crate::{
 };
 pub(in crate::game) use interior::plan_colour;
 pub(in crate::game) use palette::map_colour;
-pub(in crate::game) use {minimap::TILE_PIXELS, scenery::Scenery};
+pub(in crate::game) use {
+    minimap::{TILE_PIXELS, stamp},
+    scenery::Scenery,
+};
 
 /// A point is warm when every cell within this radius is built. The fog ends short of it.
 pub const WARM_RADIUS: f32 = 172.0;

@@ -5,6 +5,7 @@ use farstep_shared::game::{
     character::{Body, Identity, Serial},
     fighting::Attack,
     protocol::orders::Order,
+    world::Ground,
 };
 
 use super::{player::Prediction, spaces::Elsewhere};
@@ -15,8 +16,11 @@ pub fn aim(world: &mut World, attack: Attack, range: f32) -> Option<Order> {
     let player = world.query::<&Prediction>().single(world).ok()?;
     let (here, target) = (player.position(), player.target());
     let mut bodies = world.query_filtered::<(&Identity, &Body), Without<Elsewhere>>();
+    let ground = world.resource::<Ground>();
     let monsters = bodies.iter(world).filter_map(|(identity, body)| match identity {
-        Identity::Monster(_, serial) if !body.health.is_dead() => {
+        Identity::Monster(_, serial)
+            if !(body.health.is_dead() || ground.is_parted(here, body.position)) =>
+        {
             Some((*serial, body.position.distance(here)))
         }
         _ => None,

@@ -18,6 +18,7 @@ pub enum Control {
     TiltDown,
     Fireball,
     Strike,
+    Blink,
     Tablet,
     Spell,
     Home,
@@ -44,7 +45,7 @@ pub enum Control {
 
 impl Control {
     /// Those that the player may move, each with its name and its usual key.
-    pub const MOVABLE: [(Self, &str, KeyCode); 22] = {
+    pub const MOVABLE: [(Self, &str, KeyCode); 23] = {
         use KeyCode::*;
         [
             (Self::Forward, "Walk forward", KeyW),
@@ -57,6 +58,7 @@ impl Control {
             (Self::TiltDown, "Camera down", ArrowDown),
             (Self::Fireball, "Cast a fireball", Digit1),
             (Self::Strike, "Strike", Digit2),
+            (Self::Blink, "Blink", KeyQ),
             (Self::Tablet, "Use a tablet", Digit3),
             (Self::Spell, "Escape by spell", Digit4),
             (Self::Home, "Go home", KeyH),
@@ -91,6 +93,13 @@ impl Bindings {
     /// The main one first.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = KeyCode> + use<> {
         let usual = Control::MOVABLE.iter().find(|it| it.0 == control).map(|it| it.2);
+        // A file from before this control existed may have given its key away. Then some other usual key is free.
+        let is_given = |key| self.0.values().any(|it| *it == key);
+        let usual = usual.filter(|&key| !is_given(key)).or_else(|| {
+            let spare =
+                Control::MOVABLE.iter().find(|it| self.0.contains_key(&it.0) && !is_given(it.2));
+            usual.and(spare).map(|it| it.2)
+        });
         let fixed = Control::FIXED.into_iter().filter(move |it| it.0 == control).map(|it| it.1);
         self.0.get(&control).copied().or(usual).into_iter().chain(fixed)
     }
@@ -105,6 +114,8 @@ impl Bindings {
         if matches!(key, KeyCode::Unidentified(_)) || Control::FIXED.iter().any(|it| it.1 == key) {
             return false;
         }
+        // So that it keeps a spare key, whatever becomes free.
+        self.0.insert(Control::Blink, self.key(Control::Blink));
         if let Some((rival, ..)) = Control::MOVABLE.into_iter().find(|it| self.key(it.0) == key) {
             self.0.insert(rival, self.key(control));
         }
@@ -117,6 +128,15 @@ impl Bindings {
 mod tests {
     use super::*;
     use crate::game::preferences::Preferences;
+
+    #[test]
+    fn a_control_whose_key_was_given_away_before_it_existed_has_a_free_one() {
+        let keys = Bindings([(Control::Left, KeyCode::KeyQ)].into());
+        assert_eq!(
+            [Control::Left, Control::Blink].map(|it| keys.key(it)),
+            [KeyCode::KeyQ, KeyCode::KeyA]
+        );
+    }
 
     #[test]
     fn a_key_that_is_taken_changes_places_and_a_fixed_one_is_refused() {

@@ -2,15 +2,18 @@
 
 mod animation;
 mod beasts;
+mod blow_marks;
 mod emblems;
 mod figure;
 mod flourish;
 mod garb;
 mod look;
+mod mage;
 mod missiles;
 mod people;
 mod rig;
 mod rigs;
+mod streaks;
 
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
@@ -18,8 +21,9 @@ use bevy::{
     prelude::*,
 };
 use farstep_shared::game::{
+    appearance::Appearance,
     catalogue::{Catalogue, MonsterModel},
-    character::Identity,
+    character::{Attire, Body, Identity},
 };
 
 use super::{frame::ViewSystems, models::Models, paint::Paints};
@@ -32,16 +36,26 @@ use animation::Motion;
 pub(super) use animation::{Hurt, Stepped, Swung};
 pub(super) use figure::Figure;
 pub(super) use look::Look;
+pub(super) use mage::{robe_colours, skin_colours};
+use rig::RigAssets;
 use rigs::Rigs;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Figure, Motion>()
         .init_resource::<Rigs>()
-        .add_plugins((flourish::plugin, missiles::plugin))
+        .add_plugins((flourish::plugin, missiles::plugin, streaks::plugin, blow_marks::plugin))
+        .add_systems(Startup, rigs::make_ahead)
         .add_observer(embody)
         .add_systems(
             Update,
-            (dress, dress_companions, animation::track, animation::pose, clear_the_lens)
+            (
+                dress,
+                dress_players,
+                dress_companions,
+                animation::track,
+                animation::pose,
+                clear_the_lens,
+            )
                 .chain()
                 .in_set(ViewSystems::Draw),
         );
@@ -49,22 +63,44 @@ pub(super) fn plugin(app: &mut App) {
 
 fn dress(
     mut commands: Commands,
-    bare: Query<(Entity, &Identity), (With<Transform>, Without<Figure>, Without<Mesh3d>)>,
+    bare: Query<(Entity, &Identity, &mut Transform), (Without<Figure>, Without<Mesh3d>)>,
     catalogue: Res<Catalogue>,
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    for (entity, identity) in bare {
+    for (entity, identity, mut transform) in bare {
         let mut entity = commands.entity(entity);
         match identity {
-            Identity::Player(name) => _ = entity.insert(Figure::new(Look::player(name))),
             Identity::Loot(..) => _ = entity.insert((models.loot.clone(), paints.solid.clone())),
-            Identity::Gate(..) => (),
+            Identity::Player(_) | Identity::Gate(..) => (),
             Identity::Monster(kind, _) => {
                 if let Some(monster) = catalogue.monsters.get(kind) {
+                    transform.scale = Vec3::splat(monster.size);
                     entity.insert(Figure::new(Look::Monster(monster.model)));
                 }
             }
+        }
+    }
+}
+
+/// A double that is finishing a vanish has an attire, and no body.
+fn dress_players(
+    mut commands: Commands,
+    players: Query<
+        (Entity, &Identity, AnyOf<(&Body, &Attire)>, Option<&Figure>),
+        (With<Transform>, Or<(Changed<Body>, Without<Figure>)>),
+    >,
+) {
+    for (entity, identity, (body, attire), figure) in players {
+        let Identity::Player(name) = identity else { continue };
+        let chosen = body.map(|body| &body.attire).or(attire).and_then(|it| it.appearance);
+        let look = Look::Mage(chosen.unwrap_or_else(|| Appearance::of_name(name)));
+        if figure.is_none_or(|figure| figure.look != look) {
+            figure
+                .iter()
+                .flat_map(|it| [it.root, it.shadow])
+                .for_each(|it| commands.entity(it).despawn());
+            commands.entity(entity).remove::<Figure>().insert(Figure::new(look));
         }
     }
 }
@@ -105,12 +141,12 @@ fn embody(
     add: On<Add, Figure>,
     mut commands: Commands,
     mut figures: Query<&mut Figure>,
-    rigs: Res<Rigs>,
+    (mut rigs, mut stores): (ResMut<Rigs>, RigAssets),
     models: Res<Models>,
     paints: Res<Paints>,
 ) -> Result {
     let mut figure = figures.get_mut(add.entity)?;
-    let rig = rigs.get(figure.look);
+    let rig = rigs.get(figure.look, &mut stores);
     figure.root =
         commands.spawn((Transform::default(), Visibility::default(), ChildOf(add.entity))).id();
     figure.shadow = commands

@@ -22,7 +22,10 @@ use super::{
     touch::{Pinched, Swiped},
 };
 use crate::{
-    game::{play::player::Viewpoint, session::Screen},
+    game::{
+        play::player::{CharacterReport, Viewpoint},
+        session::Screen,
+    },
     teleport::{GateCamera, InputLocks, LocalTraveller, StationMenu, Transition},
 };
 
@@ -32,6 +35,8 @@ pub(super) const FARTHEST_ZOOM: f32 = 22.0;
 const NEAREST_ZOOM: f32 = 4.0;
 /// Degrees below level.
 const PITCH: (f32, f32) = (2.0, 75.0);
+/// In a fight it looks down at least this steeply, so that the character hides neither its foe nor the ground.
+const FIGHTING_PITCH: f32 = 38.0;
 /// Degrees from the top of the view to its bottom. An upright phone has more, or it would see little to
 /// either side.
 const FIELD_OF_VIEW: f32 = 52.0;
@@ -54,7 +59,9 @@ const HEADROOM: f32 = 0.9;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Orbit>()
         .add_observer(|moved: On<Teleported>, orbit: ResMut<Orbit>| {
-            face(orbit, moved.landing.facing)
+            if !moved.is_in_view {
+                face(orbit, moved.landing.facing)
+            }
         })
         .add_observer(face_as_the_player_does)
         .add_observer(drag)
@@ -67,6 +74,7 @@ pub(super) fn plugin(app: &mut App) {
             (
                 widen.run_if(resource_changed::<FormFactor>),
                 turn_by_keys,
+                lean,
                 tour.run_if(in_state(Screen::Title)),
                 place,
             )
@@ -84,6 +92,8 @@ pub(super) struct Orbit {
     reach: f32,
     /// Indoors, how far back it may be along the floor.
     floor_room: f32,
+    /// How far it has risen for a fight, from 0 to 1.
+    lean: f32,
 }
 
 impl Default for Orbit {
@@ -94,6 +104,7 @@ impl Default for Orbit {
             zoom: 11.0,
             reach: 11.0,
             floor_room: FARTHEST_ZOOM,
+            lean: 0.0,
         }
     }
 }
@@ -102,6 +113,11 @@ impl Orbit {
     /// From the camera to what it looks at, in metres.
     pub fn reach(&self) -> f32 {
         self.reach
+    }
+
+    /// In radians below level.
+    fn tilt(&self) -> f32 {
+        self.pitch.lerp(self.pitch.max(FIGHTING_PITCH), self.lean).to_radians()
     }
 
     fn turn(&mut self, degrees: Vec2) {
@@ -189,6 +205,19 @@ fn turn_by_keys(
     }
 }
 
+fn lean(
+    (time, report, transition): (Res<Time>, Res<CharacterReport>, Res<Transition>),
+    style: Res<Style>,
+    mut orbit: ResMut<Orbit>,
+) {
+    let (wanted, rate) =
+        (f32::from(report.afflictions.in_combat()), if style.reduced_motion { 0.8 } else { 2.5 });
+    if transition.cover() == 1.0 {
+        orbit.lean = 0.0;
+    }
+    orbit.lean.smooth_nudge(&wanted, rate, time.delta_secs());
+}
+
 /// Behind the title screen, the camera turns slowly over the market square.
 fn tour(
     time: Res<Time>,
@@ -255,7 +284,7 @@ fn room_behind(plan: &FloorPlan, point: Vec2, orbit: &Orbit) -> f32 {
 
 /// From what the camera looks at to the camera, which may be `headroom` higher at most.
 fn offset_indoors(orbit: &Orbit, headroom: f32) -> Vec3 {
-    let (slope, run) = orbit.pitch.to_radians().sin_cos();
+    let (slope, run) = orbit.tilt().sin_cos();
     let reach = orbit.zoom.min(orbit.floor_room / run).min(headroom / slope);
     let least = LEAST_ROOM_INDOORS.min(orbit.zoom);
     let rise = (reach * slope).max((least.powi(2) - (reach * run).powi(2)).max(0.0).sqrt());
@@ -271,7 +300,7 @@ fn pitch_over_ground(ground: &Ground, focus: Vec3, orbit: &Orbit) -> f32 {
         let floor = ground.terrain(focus.xz() + back * away).map_or(SEA_LEVEL, |it| it.height);
         (floor.max(SEA_LEVEL) + GROUND_CLEARANCE - focus.y).atan2(away)
     });
-    slopes.fold(orbit.pitch.to_radians(), f32::max)
+    slopes.fold(orbit.tilt(), f32::max)
 }
 
 /// Whether a pointer event fell on the world itself, and did not bubble up from the UI.

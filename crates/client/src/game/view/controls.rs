@@ -34,7 +34,9 @@ const STEERING: [(Control, Vec2); 4] = [
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<OnFoot>()
-        .add_observer(|_: On<TeleportStarted>, mut feet: ResMut<OnFoot>| feet.interrupted = true)
+        .add_observer(|started: On<TeleportStarted>, mut feet: ResMut<OnFoot>| {
+            feet.interrupted |= !started.is_in_view
+        })
         .add_systems(
             Update,
             (escape, hotkeys, steer)

@@ -1,6 +1,8 @@
 //! The layout of everything that is on screen during play.
 
+mod banner;
 mod bubbles;
+mod cast_destination;
 mod chat;
 mod desktop;
 mod dialogue;
@@ -10,6 +12,7 @@ mod hints;
 mod hosting;
 mod hotbar;
 mod inventory;
+mod lessons;
 mod log;
 mod marks;
 mod offers;
@@ -28,6 +31,7 @@ mod stop_button;
 mod tags;
 mod tracker;
 mod vitals;
+mod wardrobe;
 mod warnings;
 
 use bevy::prelude::*;
@@ -47,7 +51,7 @@ pub(super) fn plugin(app: &mut App) {
         prompt::plugin,
     ))
     .add_plugins((hints::plugin, vitals::plugin, return_button::plugin, tags::plugin))
-    .add_plugins((party::plugin, hand_over::plugin))
+    .add_plugins((party::plugin, hand_over::plugin, banner::plugin, cast_destination::plugin))
     .add_plugins((chat::plugin, bubbles::plugin, offers::plugin, player_menu::plugin))
     .add_plugins((
         floaters::plugin,

@@ -2,10 +2,12 @@
 
 mod blips;
 mod chart;
+mod close_up;
 mod lens;
 mod members;
 mod minimap;
 mod symbols;
+mod way_list;
 mod world_list;
 mod world_map;
 
@@ -17,7 +19,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         blips::plugin,
         chart::plugin,
+        close_up::plugin,
         lens::plugin,
+        way_list::plugin,
         minimap::plugin,
         members::plugin,
         world_map::plugin,

@@ -72,6 +72,7 @@ pub(super) struct Models {
     pub flame: Mesh3d,
     pub sails: Mesh3d,
     pub loot: Mesh3d,
+    pub beacon: Mesh3d,
     /// Each as it flies, and as it lands.
     pub bolt: [Mesh3d; 2],
     pub fireball: [Mesh3d; 2],
@@ -110,7 +111,9 @@ impl FromWorld for Models {
         let prop = |&kind: &PropKind| {
             let mesh = sculpted(world, |sculpt| {
                 shape_of(kind)(sculpt);
-                if !kind.is_floor() && kind != PropKind::Boat {
+                if !(kind.is_floor()
+                    || matches!(kind, PropKind::Boat | PropKind::Cloud | PropKind::FloatingRock))
+                {
                     sculpt.shade_foot();
                 }
             });
@@ -135,6 +138,7 @@ impl FromWorld for Models {
             flame: model(furniture::flame),
             sails: model(buildings::sails),
             loot: model(tokens::loot),
+            beacon: model(tokens::beacon),
             bolt: [model(tokens::bolt), model(|it| tokens::burst(it, 0x8cc4ff))],
             fireball: [model(tokens::fireball), model(|it| tokens::burst(it, 0xff8a24))],
             marker: model(tokens::marker),
@@ -217,6 +221,8 @@ fn shape_of(kind: PropKind) -> fn(&mut Sculpt) {
         Post => indoors::post,
         Pillar => indoors::pillar,
         Tomb => indoors::tomb,
+        Cloud => nature::cloud,
+        FloatingRock => nature::floating_rock,
         Model(_) => |_| (),
     }
 }

@@ -48,6 +48,8 @@ pub(super) enum Finish {
     Light,
     /// The same, but daylight outshines it.
     Halo,
+    /// Light that no fog hides, so that it shows from beyond the built cells.
+    Beacon,
 }
 
 impl Finish {
@@ -61,6 +63,7 @@ impl Finish {
             Self::Shadow => "SHADOW",
             Self::Light => "LIGHT",
             Self::Halo => "HALO",
+            Self::Beacon => "BEACON",
         }
     }
 }
@@ -120,7 +123,9 @@ impl Material for Paint {
             Finish::Solid | Finish::Yielding | Finish::Water | Finish::Lava => AlphaMode::Opaque,
             // Nothing is cut out of it. Masks are drawn after all that is opaque, so only the sky that shows is shaded.
             Finish::Sky => AlphaMode::Mask(0.0),
-            Finish::Shadow | Finish::Light | Finish::Halo => AlphaMode::Premultiplied,
+            Finish::Shadow | Finish::Light | Finish::Halo | Finish::Beacon => {
+                AlphaMode::Premultiplied
+            }
         }
     }
 
@@ -147,13 +152,14 @@ pub(super) struct Paints {
     pub shadow: MeshMaterial3d<Paint>,
     pub light: MeshMaterial3d<Paint>,
     pub halo: MeshMaterial3d<Paint>,
+    pub beacon: MeshMaterial3d<Paint>,
 }
 
 impl Paints {
     /// Shows `mesh` in every finish but the sky's, which is always in view.
     pub fn rehearsal(&self, mesh: &Mesh3d) -> impl Bundle {
-        let Self { solid, yielding, water, sky: _, lava, shadow, light, halo } = self;
-        let samples = [solid, yielding, water, lava, shadow, light, halo]
+        let Self { solid, yielding, water, sky: _, lava, shadow, light, halo, beacon } = self;
+        let samples = [solid, yielding, water, lava, shadow, light, halo, beacon]
             .map(|paint| (mesh.clone(), paint.clone()));
         (
             Transform::default(),
@@ -175,6 +181,7 @@ impl FromWorld for Paints {
             shadow: paint(Finish::Shadow),
             light: paint(Finish::Light),
             halo: paint(Finish::Halo),
+            beacon: paint(Finish::Beacon),
         }
     }
 }

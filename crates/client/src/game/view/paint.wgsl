@@ -167,7 +167,10 @@ fn fragment(interpolated: VertexOutput) -> @location(0) vec4<f32> {
     let direction = offset / distance;
     let fog = smoothstep(air().fog_start, air().fog_end, length(offset.xz));
 
-#ifdef BLEND_PREMULTIPLIED_ALPHA
+#ifdef BEACON
+    // It fades before the sky's dome would cut it off.
+    return vec4(in.color.rgb, 0.9 * in.color.r) * (1.0 - smoothstep(300.0, 380.0, length(offset.xz)));
+#else ifdef BLEND_PREMULTIPLIED_ALPHA
     return see_through(in) * (1.0 - fog);
 #else ifdef SKY
     // Red is 0 on the dome and 1 on a cloud.

@@ -1,9 +1,17 @@
 //! Clicks on the world: walk, attack, pick up, or go and use something.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::{light::NotShadowCaster, picking::hover::HoverMap, prelude::*};
+use bevy::{
+    light::NotShadowCaster,
+    picking::{
+        hover::HoverMap,
+        pointer::{PointerId, PointerLocation},
+    },
+    prelude::*,
+};
 use farstep_shared::{
     game::{
+        blink::Blink,
         character::{Body, Identity},
         protocol::orders::Order,
         world::{Ground, Intent},
@@ -12,13 +20,14 @@ use farstep_shared::{
 };
 
 use super::{
-    camera::is_on_the_world,
+    camera::{DOME_RADIUS, is_on_the_world},
     frame::ViewSystems,
     guidance::Guidance,
     models::Models,
     open::Say,
     paint::Paints,
     picking::{Clicked, LabelOf, Pick, Picker},
+    tooltip::Shortcut,
     world::{
         landmarks::{Arch, QuestGiver, StationFigure},
         townsfolk::Townsperson,
@@ -28,9 +37,10 @@ use crate::teleport::SpaceViewPlugin;
 use crate::{
     game::play::{
         approach::Approach,
+        blink::BlinkTowards,
         player::{GiveOrder, Prediction, WalkTo},
     },
-    teleport::{GateCamera, InputLocks},
+    teleport::{GateCamera, InputLocks, LocalTraveller},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -65,6 +75,30 @@ fn click(
         Some(Pick::Scenery(point)) => commands.trigger(WalkTo(point.xz())),
         None => (),
     }
+}
+
+/// Blinks towards the mouse if that is over the world, and otherwise straight ahead.
+pub(super) fn blink(
+    mut commands: Commands,
+    player: Single<&Transform, With<LocalTraveller>>,
+    camera: Single<(&Camera, &GlobalTransform), With<GateCamera>>,
+    pointers: Query<(&PointerId, &PointerLocation)>,
+    (hover, buttons): (Res<HoverMap>, Query<(), With<Shortcut>>),
+) {
+    let (here, (camera, eye)) = (player.translation, *camera);
+    let hovered = hover.get(&PointerId::Mouse).into_iter().flat_map(|hits| hits.keys());
+    let is_on_a_button = buttons.iter_many(hovered).next().is_some();
+    let mouse = pointers.iter().find(|(id, _)| id.is_mouse()).and_then(|(_, at)| at.location());
+    let ray = mouse
+        .filter(|_| !is_on_a_button)
+        .and_then(|at| camera.viewport_to_world(eye, at.position).ok());
+    let goal = ray.map_or(here + player.forward() * Blink::RANGE, |ray| {
+        // Above the horizon it points far away.
+        ray.get_point(
+            ray.intersect_plane(here, InfinitePlane3d::new(Vec3::Y)).unwrap_or(DOME_RADIUS),
+        )
+    });
+    commands.trigger(BlinkTowards(goal.xz()));
 }
 
 fn attack_or_pick_up(

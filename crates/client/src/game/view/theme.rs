@@ -24,7 +24,7 @@ pub(super) use crate::teleport::{
 };
 use crate::{
     game::preferences::Preferences,
-    teleport::{PortalColours, PortalRadii},
+    teleport::{PortalColours, PortalShape, PortalShapes, Veil},
 };
 
 /// The HUD is laid out for a window of this size, and scales with the real one.
@@ -61,7 +61,14 @@ pub(super) fn plugin(app: &mut App) {
         (RouteId::GATE, GATE_COLOUR),
     ];
     app.insert_resource(PortalColours::from_iter(portals));
-    app.insert_resource(PortalRadii::from_iter([(LEAD, 2.3)]));
+    app.insert_resource(PortalShapes::from_iter([
+        (RETURN, PortalShape::new(Veil::Hourglass)),
+        (RECALL, PortalShape::new(Veil::Spire)),
+        (RouteId::VISIT, PortalShape::new(Veil::Funnel)),
+        (ITEM, PortalShape::new(Veil::Bowl)),
+        (WORLD, PortalShape::new(Veil::Dome)),
+        (LEAD, PortalShape::new(Veil::Bowl).with_radius(2.3)),
+    ]));
     app.insert_resource(style).insert_resource(glyphs).add_systems(
         Update,
         (scale, ring_focus, reduce_motion.run_if(resource_changed::<Preferences>)),

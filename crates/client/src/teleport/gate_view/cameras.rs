@@ -10,6 +10,7 @@ use bevy::{
 use farstep_shared::teleport::Gate;
 
 use super::{
+    cast_view::CastView,
     material::GateAssets,
     projection::{Eye, FarProjection},
 };
@@ -121,38 +122,35 @@ pub(super) fn match_cameras(
 
 pub(super) fn aim(
     eye: Res<PlayersEye>,
-    live: Res<LiveGate>,
+    (live, cast): (Res<LiveGate>, Res<CastView>),
     rehearsals: Query<(), With<Rehearsal>>,
     own: Single<&Camera, (With<GateCamera>, Without<FarCamera>)>,
     far: Single<(&mut FarCamera, &mut Camera, &mut Transform, &mut Projection)>,
 ) {
     let (mut far, mut camera, mut transform, mut projection) = far.into_inner();
-    if let Some(way) = &live.0 {
-        far.shows = way.arrival.position;
-    }
+    let gate_shows = live.0.as_ref().map(|way| way.arrival.position);
+    far.shows = cast.shot.as_ref().map(|shot| shot.shows).or(gate_shows).unwrap_or(far.shows);
     let shot = eye.0.as_ref().filter(|_| own.is_active).and_then(|eye| {
         if !rehearsals.is_empty() {
             let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
-            return Some((eye, whole, eye.at, Vec3::NEG_Z.extend(-eye.lens.near)));
+            return Some((whole, eye.at, FarProjection::whole(eye)));
+        } else if let Some(shot) = &cast.shot {
+            return Some((shot.frame, shot.eye.at, FarProjection::whole(&shot.eye)));
         }
         let ClearGate { gate, arrival, .. } = live.0.as_ref()?;
         let (at, exit) = (gate.carry(eye.at, *arrival), Gate::exit(*arrival));
         let distance = gate.clearance(eye.at.translation) + CLIP_MARGIN;
-        Some((
-            eye,
-            eye.frame(gate)?,
-            at,
-            (at.rotation.inverse() * *exit.forward()).extend(-distance),
-        ))
+        let (frame, plane) = (eye.frame(gate)?, at.rotation.inverse() * *exit.forward());
+        Some((frame, at, FarProjection::new(eye, frame, plane.extend(-distance))))
     });
     camera.is_active = shot.is_some();
-    camera.viewport = shot.map(|(_, frame, ..)| Viewport {
+    camera.viewport = shot.as_ref().map(|(frame, ..)| Viewport {
         physical_position: frame.min,
         physical_size: frame.size(),
         ..default()
     });
-    if let Some((eye, frame, at, plane)) = shot {
+    if let Some((_, at, lens)) = shot {
         (camera.order, camera.clear_color) = (own.order - 1, own.clear_color);
-        (*transform, *projection) = (at, Projection::custom(FarProjection::new(eye, frame, plane)));
+        (*transform, *projection) = (at, Projection::custom(lens));
     }
 }

@@ -57,8 +57,8 @@ pub(super) fn surface(size: Vec2) -> Mesh {
     quad(Rect::new(-half, -HALO, half, top), Vec3::Z, |at| at.extend(0.0))
 }
 
-/// A quad whose UVs are metres from the gate's foot.
-fn quad(area: Rect, normal: Vec3, place: impl Fn(Vec2) -> Vec3) -> Mesh {
+/// A quad whose UVs are its corners in `area`.
+pub(super) fn quad(area: Rect, normal: Vec3, place: impl Fn(Vec2) -> Vec3) -> Mesh {
     let corners = [area.min, area.min.with_x(area.max.x), area.max, area.max.with_x(area.min.x)];
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.map(place).to_vec())

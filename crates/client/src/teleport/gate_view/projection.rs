@@ -21,10 +21,16 @@ pub(super) struct Eye {
 impl Eye {
     /// The pixels that a gate's opening may cover; `None` if its front is out of view.
     pub fn frame(&self, gate: &Gate) -> Option<URect> {
-        let view_from_gate = self.at.compute_affine().inverse() * gate.entry().compute_affine();
-        let (half, top) = (gate.size.x / 2.0, gate.size.y);
+        let (half, top, entry) = (gate.size.x / 2.0, gate.size.y, gate.entry());
         let corners = [(-half, -SKIRT), (half, -SKIRT), (half, top), (-half, top)]
-            .map(|(x, y)| view_from_gate.transform_point3(Vec3::new(x, y, 0.0)));
+            .map(|(x, y)| entry.transform_point(Vec3::new(x, y, 0.0)));
+        self.bounds(corners).filter(|_| gate.clearance(self.at.translation) > 0.0)
+    }
+
+    /// The pixels that a convex polygon may cover; `None` if it is out of view.
+    pub fn bounds<const N: usize>(&self, corners: [Vec3; N]) -> Option<URect> {
+        let view_from_world = self.at.compute_affine().inverse();
+        let corners = corners.map(|corner| view_from_world.transform_point3(corner));
         let near = -self.lens.near;
         let edges = corners.into_iter().zip(corners.into_iter().cycle().skip(1));
         let cuts = edges
@@ -38,8 +44,7 @@ impl Eye {
             .fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
         let [min, max] = [bounds.min.floor() - 1.0, bounds.max.ceil() + 1.0]
             .map(|corner| corner.clamp(Vec2::ZERO, size).as_uvec2());
-        (gate.clearance(self.at.translation) > 0.0 && min.cmplt(max).all())
-            .then_some(URect { min, max })
+        min.cmplt(max).all().then_some(URect { min, max })
     }
 }
 
@@ -52,6 +57,12 @@ pub(super) struct FarProjection {
 }
 
 impl FarProjection {
+    /// A projection that draws all that the eye sees.
+    pub fn whole(eye: &Eye) -> Self {
+        let frame = URect::from_corners(UVec2::ZERO, eye.pixels);
+        Self::new(eye, frame, Vec3::NEG_Z.extend(-eye.lens.near))
+    }
+
     /// A projection that draws only the pixels of `frame`, and clips what is nearer than the view-space `plane`.
     pub fn new(eye: &Eye, frame: URect, plane: Vec4) -> Self {
         let lens = eye.lens.clone();

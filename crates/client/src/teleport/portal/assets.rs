@@ -14,14 +14,19 @@ use bevy::{
 };
 use farstep_shared::teleport::RouteId;
 
-use super::colours::{HueShift, PortalColours};
+use super::{
+    colours::{HueShift, PortalColours},
+    shapes::Veil,
+};
 use crate::teleport::style::TeleportStyle;
 
-const VEIL_RADIUS: f32 = 1.0;
 const VEIL_HEIGHT: f32 = 3.0;
 /// The veil starts this far underground, so that it meets a slope all the way round.
 const VEIL_SKIRT: f32 = 0.9;
 const VEIL_SEGMENTS: u16 = 32;
+const VEIL_ROWS: u8 = 12;
+/// The inner and the outer edge of a ring's mesh.
+pub(super) const RING_RADII: [f32; 2] = [1.3, 2.0];
 const RING_SEGMENTS: u16 = 64;
 /// The rings float this high, to clear cobbles and the creases between the terrain's triangles.
 const RING_LIFT: f32 = 0.12;
@@ -41,13 +46,17 @@ fn set_pace(style: Res<TeleportStyle>, mut materials: ResMut<Assets<PortalMateri
 
 #[derive(Resource)]
 pub(super) struct PortalAssets {
-    pub veil: Handle<Mesh>,
+    veils: [Handle<Mesh>; Veil::ALL.len()],
     pub ring: Handle<Mesh>,
     usual: Look,
     by_route: BTreeMap<RouteId, Look>,
 }
 
 impl PortalAssets {
+    pub fn veil(&self, veil: Veil) -> Handle<Mesh> {
+        self.veils[veil as usize].clone()
+    }
+
     pub fn look(&self, route: Option<&RouteId>) -> &Look {
         route.and_then(|route| self.by_route.get(route)).unwrap_or(&self.usual)
     }
@@ -60,16 +69,20 @@ impl PortalAssets {
 
 impl FromWorld for PortalAssets {
     fn from_world(world: &mut World) -> Self {
-        let veil = [
-            (VEIL_RADIUS, -VEIL_SKIRT, -VEIL_SKIRT / VEIL_HEIGHT),
-            (VEIL_RADIUS, VEIL_HEIGHT, 1.0),
-        ];
+        let veil = |veil: Veil| {
+            let skirt = (veil.profile(0.0).0, -VEIL_SKIRT, -VEIL_SKIRT / VEIL_HEIGHT);
+            let rows = (0..=VEIL_ROWS).map(|row| f32::from(row) / f32::from(VEIL_ROWS)).map(|up| {
+                let (radius, height) = veil.profile(up);
+                (radius, height * VEIL_HEIGHT, up)
+            });
+            band(VEIL_SEGMENTS, &Vec::from_iter([skirt].into_iter().chain(rows)))
+        };
+        let ring = [(RING_RADII[0], RING_LIFT, 0.0), (RING_RADII[1], RING_LIFT, 1.0)];
         let usual = world.resource::<TeleportStyle>().portal;
         let colours = world.get_resource_or_init::<PortalColours>().0.clone();
         Self {
-            veil: world.add_asset(band(VEIL_SEGMENTS, veil)),
-            ring: world
-                .add_asset(band(RING_SEGMENTS, [(1.3, RING_LIFT, 0.0), (2.0, RING_LIFT, 1.0)])),
+            veils: Veil::ALL.map(|it| world.add_asset(veil(it))),
+            ring: world.add_asset(band(RING_SEGMENTS, &ring)),
             usual: Look::new(world, usual),
             by_route: colours.into_iter().map(|(id, it)| (id, Look::new(world, it))).collect(),
         }
@@ -106,20 +119,22 @@ impl Look {
     }
 }
 
-/// A strip between two circles, each given as (radius, height, v). U runs once round.
-fn band(segments: u16, edges: [(f32, f32, f32); 2]) -> Mesh {
+/// A surface through some circles, each given as (radius, height, v). U runs once round.
+fn band(segments: u16, edges: &[(f32, f32, f32)]) -> Mesh {
     let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
     for segment in 0..=segments {
         let u = f32::from(segment) / f32::from(segments);
         let outward = Quat::from_rotation_y(u * TAU) * Vec3::X;
-        for (radius, height, v) in edges {
+        for &(radius, height, v) in edges {
             positions.push(outward * radius + Vec3::Y * height);
             normals.push(outward);
             uvs.push(Vec2::new(u, v));
         }
     }
-    let indices =
-        (0..segments).flat_map(|segment| [0, 2, 1, 1, 2, 3].map(|corner| 2 * segment + corner));
+    let rows = edges.len() as u16;
+    let quads =
+        (0..segments).flat_map(|segment| (0..rows - 1).map(move |row| rows * segment + row));
+    let indices = quads.flat_map(|first| [0, rows, 1, 1, rows, rows + 1].map(|it| first + it));
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
@@ -170,6 +185,11 @@ impl Material for PortalMaterial {
 
     fn alpha_mode(&self) -> AlphaMode {
         AlphaMode::Premultiplied
+    }
+
+    /// The view underfoot is drawn over the veil, and the rings over that.
+    fn depth_bias(&self) -> f32 {
+        if self.pattern == Pattern::Ring { 6.0 } else { 0.0 }
     }
 
     fn enable_prepass() -> bool {

@@ -1,7 +1,7 @@
-// The portal's veil and rings. They animate from the clock alone, with no texture.
+// The portal's veil and rings. They animate from the clock and the cast's progress, with no texture.
 // Colours are premultiplied, so light can be added beyond what the alpha hides.
 
-#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::{globals, view}}
+#import bevy_pbr::{forward_io::VertexOutput, mesh_functions::get_tag, mesh_view_bindings::{globals, view}}
 
 struct Portal {
     foot: vec4<f32>,
@@ -27,6 +27,11 @@ fn clock() -> f32 {
     return globals.time * portal.pace;
 }
 
+// From 0 to 1.
+fn progress(in: VertexOutput) -> f32 {
+    return f32(get_tag(in.instance_index)) / 1000.0;
+}
+
 fn hash(n: f32) -> f32 {
     return fract(sin(n * 12.9898) * 43758.547);
 }
@@ -46,7 +51,7 @@ fn veil(in: VertexOutput) -> vec4<f32> {
     let angle = in.uv.x * TAU;
     let spiral = pow(saturate(0.5 + 0.5 * sin(3.0 * angle + 9.0 * height - 3.0 * clock())), 14.0);
     let rays = pow(saturate(0.5 + 0.5 * sin(17.0 * angle + 2.0 * sin(5.0 * angle + clock()))), 5.0);
-    let light = 1.2 * spiral + 0.5 * rays * (1.0 - height) + 1.3 * rim + stroke(height, 0.06);
+    let light = (0.6 + 1.6 * progress(in)) * spiral + 0.5 * rays * (1.0 - height) + 1.3 * rim + stroke(height, 0.06);
 
     let colour = gradient.rgb * portal.tint.rgb + portal.glow.rgb + portal.hot.rgb * light;
     return vec4(colour * alpha, alpha);
@@ -67,7 +72,9 @@ fn ring(in: VertexOutput) -> vec4<f32> {
     let marks = glyph(vec2((fract(along) - 0.5) * 0.75, across - 0.48), floor(along));
     let lines = max(stroke(across - 0.82, 0.055), stroke(across - 0.14, 0.035));
     let shimmer = 1.0 + 0.35 * sin(2.0 * in.uv.x * TAU - 2.5 * clock());
-    let light = max(lines, marks) * shimmer;
+    // The glyphs light up in turn, like a dial.
+    let lit = mix(0.22, 1.0, saturate(progress(in) * GLYPHS - floor(along)));
+    let light = max(lines, marks * lit) * shimmer;
 
     let band = smoothstep(0.0, 0.16, across) * (1.0 - smoothstep(0.8, 1.0, across));
     let colour = portal.glow.rgb * band * 0.6 + (portal.tint.rgb + portal.hot.rgb) * light * 1.6;

@@ -12,6 +12,10 @@ use farstep_client::game::{
     session::Profile,
 };
 use farstep_shared::game::character::Health;
+use farstep_shared::game::{
+    sheet::Sheet,
+    skills::{Experience, Level},
+};
 
 use crate::{harness::*, theatre::Theatre};
 
@@ -82,14 +86,14 @@ fn a_line_that_is_typed_within_one_frame_is_said_and_presses_no_hotkey() {
 }
 
 #[test]
-fn a_hint_counts_a_lesson_that_was_done_out_of_order() {
+fn one_who_has_cast_a_spell_is_not_taught_to_walk() {
     let mut theatre = Theatre::unlit(&[]);
     let ada = theatre.ada;
     theatre.client().resource_mut::<Preferences>().learned.clear();
     theatre.advance(seconds(0.2));
-    assert!(theatre.shows("Cast a spell  ·  1 of 3"));
-    theatre.travel(ada, "home");
-    assert!(theatre.shows("Cast a spell  ·  2 of 3"));
+    assert!(theatre.shows("Walk  ·  1 of 4"));
+    theatre.travel(ada, "cast tidewatch");
+    assert!(!theatre.shows("Skip the hints"));
 }
 
 #[test]
@@ -122,4 +126,48 @@ fn low_health_is_announced_and_the_hotbar_gets_the_player_away() {
     theatre.press(KeyCode::Digit4, 1);
     theatre.expect(ada, "released");
     assert!(theatre.place_of(ada).distance(TIDEWATCH) < 4.0);
+}
+
+#[test]
+fn a_level_and_a_death_are_announced_and_the_cast_bar_names_the_place() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.travel(ada, "cast tidewatch");
+    theatre.begin(ada, "home");
+    theatre.advance(seconds(0.2));
+    assert!(theatre.shows("Teleporting to Central Haven"));
+    theatre.op("kill ada");
+    theatre.advance(seconds(0.4));
+    assert!(theatre.shows("You have fallen"));
+
+    theatre.settle(ada);
+    let character = theatre.character(ada).unwrap().id();
+    let nearly = Experience(Level(37).threshold().0 - 1);
+    theatre.server().get_mut::<Sheet>(character).unwrap().skills.insert("magic".into(), nearly);
+    theatre.advance(seconds(4.0));
+    theatre.travel(ada, "cast tidewatch");
+    assert!(theatre.shows("New spell: Frostpeak Teleport") && !theatre.shows("You have fallen"));
+}
+
+#[test]
+fn a_place_on_the_map_lists_every_way_there_and_takes_the_one_that_is_chosen() {
+    let mut theatre = Theatre::unlit(&[]);
+    let ada = theatre.ada;
+    theatre.place(ada, Vec2::new(0.0, 20.0));
+    theatre.press(KeyCode::KeyM, 2);
+    theatre.activate("Ways to Emberfall");
+    assert!(theatre.shows("Needs: Magic level 40"));
+    theatre.activate("Ways to Tidewatch");
+    for way in ["Tidewatch Teleport: 3 × Air rune, 1 × Fire rune, 1 × Law rune", "On foot: Free"]
+    {
+        assert!(theatre.shows(way), "{way}");
+    }
+
+    theatre.activate("Spirit Tree: Free, after a walk of");
+
+    theatre.expect(ada, "released");
+    assert!(
+        theatre.place_of(ada).distance(TIDEWATCH) < 4.0
+            && theatre.outcomes("station").contains(&"arrived")
+    );
 }

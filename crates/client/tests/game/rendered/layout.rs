@@ -58,7 +58,7 @@ fn every_panel_fits_at_every_scale_and_no_tooltip_covers_the_player() {
     at_every_scale(&mut theatre, |theatre, screen| {
         for key in [KeyCode::KeyI, KeyCode::KeyK, KeyCode::KeyB] {
             let (panel, hud) = open(theatre, key);
-            let cards = ["ada", "30 / 30", "Cast a spell"].map(|label| theatre.widget(label));
+            let cards = ["ada", "30 / 30", "Walk  ·"].map(|label| theatre.widget(label));
             assert_apart_and_within(&[panel, hud, cards.to_vec()].concat(), screen);
         }
         let scale = theatre.client().resource::<UiScale>().0;

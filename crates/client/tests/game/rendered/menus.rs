@@ -9,6 +9,7 @@ use farstep_client::{
     teleport::StationMenu,
 };
 use farstep_shared::game::secret::OneTimeCode;
+use farstep_shared::game::{appearance::Hat, character::Body};
 
 use crate::{harness::*, linking, theatre::Theatre};
 
@@ -39,7 +40,7 @@ fn the_station_menu_closes_when_the_player_is_moved_walks_away_or_dies() {
 }
 
 #[test]
-fn hints_lead_through_three_routes_and_settings_are_remembered() {
+fn hints_lead_on_one_at_a_time_and_settings_are_remembered() {
     let mut theatre = Theatre::unlit(&[]);
     let ada = theatre.ada;
     theatre.press(KeyCode::Escape, 2);
@@ -49,17 +50,32 @@ fn hints_lead_through_three_routes_and_settings_are_remembered() {
         theatre.activate(button);
     }
 
+    // Neither the tracker nor the tree's prompt speaks over the first hint.
+    assert!(
+        theatre.shows("Click the ground")
+            && !theatre.shows("Speak to")
+            && !theatre.shows("Examine")
+    );
+    theatre.press(KeyCode::KeyS, 15);
+    assert!(theatre.shows("That is Aurora Ridge in the arch") && !theatre.shows("Speak to"));
+    theatre.place(ada, arrival_of("haven_gate"));
+    theatre.travel(ada, "enter haven_gate");
+    theatre.press(KeyCode::KeyI, 2);
+    theatre.activate("Hat: Hood");
+    theatre.advance(seconds(0.3));
+    assert_eq!(theatre.get::<Body>(ada).attire.appearance.map(|it| it.hat), Some(Hat::Hood));
+    theatre.press(KeyCode::KeyI, 2);
     assert!(theatre.shows("open your spellbook"));
     theatre.press(KeyCode::KeyB, 2);
     assert!(theatre.shows("Click Tidewatch Teleport"));
     theatre.activate("Tidewatch Teleport");
     theatre.expect(ada, "released");
-    assert!(theatre.shows("Press H"));
-    theatre.press(KeyCode::KeyH, 1);
-    theatre.expect(ada, "released");
-    assert!(theatre.shows("Follow the arrow to the Spirit Tree"));
+    assert!(theatre.shows("Speak to the Harbourmaster") && !theatre.shows("Skip the hints"));
+
+    theatre.op("quest ada pearls_for_the_sun");
+    theatre.op("quest ada keepers_errand");
     theatre.place(ada, GROVE);
-    assert!(theatre.shows("Press E"));
+    assert!(theatre.shows("Press E") && theatre.shows("Choose Elderwood"));
     theatre.press(KeyCode::KeyE, 1);
     theatre.activate("Elderwood");
     theatre.activate("Yes");
@@ -69,7 +85,7 @@ fn hints_lead_through_three_routes_and_settings_are_remembered() {
     let saved = Preferences::load(&theatre.client().resource::<Profile>().data).0;
     assert_eq!(
         (saved.learned.len(), saved.ui_scale, saved.reduced_motion, saved.quality),
-        (3, UiSize::Large, true, Some(Quality::Low))
+        (5, UiSize::Large, true, Some(Quality::Low))
     );
 }
 

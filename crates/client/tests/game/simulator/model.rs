@@ -92,7 +92,7 @@ fn price(request: &TeleportRequest, is_led: bool, atlas: &Atlas) -> Vec<(String,
                 .collect()
         }
         _ => match (request.route().as_str(), request.decode()) {
-            ("gate" | "world", _) => Vec::new(),
+            ("gate" | "world" | "blink", _) => Vec::new(),
             (_, Some(UseItem(item))) => vec![(item.to_string(), 1)],
             _ => vec![("law_rune".into(), 1)],
         },
@@ -145,7 +145,7 @@ pub fn way_back(
 ) -> Option<(Option<Location>, Option<WorldId>)> {
     let crosses = target_world(journey).is_some();
     match journey.request()?.route().as_str() {
-        "world" => None,
+        "world" | "blink" => None,
         "return" => Some((None, None)),
         _ => Some((
             Some(origin),
@@ -167,6 +167,9 @@ pub fn leads_to(journey: &Journey, target: &Target, atlas: &Atlas) -> bool {
     let (spot, ruled) = (journey.target(), &target.arrival);
     if target_world(journey) != target.world {
         false
+    } else if journey.route().id.as_str() == "blink" {
+        // The checker of blinks judges the spot.
+        spot.space == ruled.space
     } else if *ruled == atlas.destinations[ANYWHERE.0].location() {
         spot.position.xz().distance(ruled.position.xz()) <= ANYWHERE.1
             && spot.space.is_main()
@@ -214,7 +217,7 @@ pub fn is_in_the_hollow(Location { position: here, space, .. }: &Location) -> bo
 /// Where a request should lead, or the word for why not. A cast's own journey does not make its
 /// character `busy` at its second check. Whether the other world has room, or is running, is no part of this.
 pub fn decide(
-    Request { request, meeting, meeting_world, gate, is_walled_off, leader }: &Request,
+    Request { request, meeting, meeting_world, gate, is_walled_off, is_hemmed_in, leader }: &Request,
     character: &Character,
     server: &Server,
     busy: bool,
@@ -288,7 +291,8 @@ pub fn decide(
     };
     let world = world.filter(|_| server.world.is_some());
     let changes_world = route.as_str() == "world" && world.is_some();
-    let end = if changes_world { Some(character.stance.clone()) } else { end };
+    let is_blink = route.as_str() == "blink";
+    let end = if changes_world || is_blink { Some(character.stance.clone()) } else { end };
     let abroad = world.filter(|_| world != server.world);
     let is_there = station.zip(destination).is_some_and(stands_at);
     let buys_nothing = end.as_ref().is_some_and(|end| {
@@ -302,12 +306,14 @@ pub fn decide(
         ("cooldown", is_home && !character.home_cooldown.is_zero()),
         ("cooldown", route.as_str() == "return" && !character.return_cooldown.is_zero()),
         ("cooldown", route.as_str() == "world" && !character.world_cooldown.is_zero()),
+        ("cooldown", is_blink && !character.blink_cooldown.is_zero()),
         (
             "in_combat",
-            !character.afflictions.combat.is_zero() && !["spell", "item"].contains(&route.as_str()),
+            !character.afflictions.combat.is_zero()
+                && !["spell", "item", "blink"].contains(&route.as_str()),
         ),
         ("teleblocked", !character.afflictions.teleblock.is_zero()),
-        ("restricted_zone", is_in_the_hollow(&character.stance)),
+        ("restricted_zone", !is_blink && is_in_the_hollow(&character.stance)),
         (
             "restricted_zone",
             route.as_str() == "world" && server.world.is_some() && inside.is_some(),
@@ -336,7 +342,8 @@ pub fn decide(
         ("requirements", point.as_ref().is_some_and(|it| !locks_at(it, sheet, atlas).is_empty())),
         ("cost", !is_there && price.iter().any(is_short)),
         ("already_there", abroad.is_none() && (is_there || buys_nothing || changes_world)),
-        // No point here ever lacks room.
+        // No other point here ever lacks room.
+        ("no_room", *is_hemmed_in),
         ("no_entry", is_anothers || point.as_ref().is_some_and(is_in_the_hollow)),
     ];
     match objections.into_iter().find(|(_, holds)| *holds) {

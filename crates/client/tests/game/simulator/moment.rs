@@ -324,6 +324,7 @@ pub struct Character {
     pub home_cooldown: Duration,
     pub return_cooldown: Duration,
     pub world_cooldown: Duration,
+    pub blink_cooldown: Duration,
     pub journey: Option<Journey>,
     /// Who else is in its party, as far as its server knows.
     pub fellows: EachCharacter<bool>,
@@ -342,6 +343,10 @@ pub enum Side {
 }
 
 impl Character {
+    pub fn is_blinking(&self) -> bool {
+        self.journey.as_ref().is_some_and(|journey| journey.route().id.as_str() == "blink")
+    }
+
     pub fn in_phase(&self, phase: Phase) -> Option<&Journey> {
         self.journey.as_ref().filter(|journey| journey.phase() == phase)
     }
@@ -467,6 +472,8 @@ pub struct Request {
     pub gate: Option<Gate>,
     /// Whether a wall stands before its gate or station. The model has no geometry of its own for this.
     pub is_walled_off: bool,
+    /// Likewise, whether it is a blink that would get nowhere.
+    pub is_hemmed_in: bool,
     /// Set if it is another's request, on which the character is being taken along.
     pub leader: Option<Leader>,
 }

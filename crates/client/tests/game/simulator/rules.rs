@@ -1,6 +1,7 @@
 //! One checker for each of the guarantees in `docs/guarantees.md`. Each keeps a model of its own, and
 //! takes nothing on trust from the code that it checks. All of them run on a lone server and in a realm.
 
+mod blinks;
 mod consent;
 mod cooldowns;
 mod crashes;
@@ -91,6 +92,7 @@ pub fn all() -> Vec<(&'static str, Box<dyn Rule>)> {
         waking,
         one_reward,
         nothing_across,
+        blinks,
         legible_text,
         undisturbed
     ]

@@ -267,6 +267,10 @@ sabotages! {
             spoils.struck.clear();
         }
     });
+    blinks: LoneDriver, 60, "where a walk cannot go", Sabotage::Record(|moment| {
+        // It lands on top of something.
+        entries(moment).filter(|it| it.state.is_blinking()).for_each(|it| it.state.stance.position.y += 3.0)
+    });
     legible_text: LoneDriver, 60, "was shown", Sabotage::Record(|moment| {
         let lines = moment.frames.iter_mut().flat_map(|frame| &mut frame.speech);
         lines.for_each(|line| *line = "\u{200b}".into())

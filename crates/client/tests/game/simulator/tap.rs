@@ -30,6 +30,7 @@ use farstep_server::{
 };
 use farstep_shared::{
     game::{
+        blink::{BLINK, Blink},
         character::{Afflictions, Health, Identity, Swing},
         name::PlayerName,
         protocol::orders::Order,
@@ -42,6 +43,7 @@ use farstep_shared::{
 };
 
 use super::moment::*;
+use crate::harness::is_a_warden;
 
 /// The recorder has a clone, so that it outlives its server.
 #[derive(Resource, Clone, Default)]
@@ -164,6 +166,7 @@ impl Tap<'_, '_> {
             home_cooldown: cooldowns.remaining(&RouteId::HOME),
             return_cooldown: cooldowns.remaining(&RETURN),
             world_cooldown: cooldowns.remaining(&WORLD),
+            blink_cooldown: cooldowns.remaining(&BLINK),
             journey: journey.cloned(),
             fellows,
             pending,
@@ -326,6 +329,10 @@ fn tap_plan(
         meeting_world,
         gate,
         is_walled_off,
+        is_hemmed_in: plan
+            .request
+            .decode()
+            .is_some_and(|it: Blink| it.landing(grounds.of(space), here).is_none()),
         leader,
     };
     if tap.log.lock().is_moving && request.leader.is_none() {
@@ -414,7 +421,7 @@ fn read_world(
     tap: Tap,
     present: Query<Entity, With<Account>>,
     gates: Query<&Gate>,
-    monsters: Query<(&Space, &Health), Without<Account>>,
+    monsters: Query<(&Identity, &Space, &Health)>,
 ) {
     let mut characters = EachCharacter::default();
     for (who, character) in present.iter().filter_map(|entity| tap.read(entity)) {
@@ -425,8 +432,8 @@ fn read_world(
     log.crossings = std::array::from_fn(|who| tap.is_crossing(who));
     log.wardens = monsters
         .iter()
-        .filter(|(_, health)| !health.is_dead())
-        .filter_map(|(space, _)| space.copy)
+        .filter(|(identity, _, health)| is_a_warden(identity) && !health.is_dead())
+        .filter_map(|(_, space, _)| space.copy)
         .collect();
     log.gates = gates.iter().cloned().collect();
 }

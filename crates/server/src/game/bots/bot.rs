@@ -293,6 +293,7 @@ impl Bot {
                 TeleportOutcome::Started(_) => self.itinerary.halt(),
                 TeleportOutcome::Refused(route, _) => tally.count(route, "refused"),
                 TeleportOutcome::Cancelled(route, ..) => tally.count(route, "cancelled"),
+                TeleportOutcome::MovedInView(route, _) => tally.count(route, "arrived"),
                 TeleportOutcome::DryRun(..) => (),
             }
         }

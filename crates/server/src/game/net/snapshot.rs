@@ -8,8 +8,8 @@ use bevy::{
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, Slot},
-        character::{Body, Health, Identity, Progress, Swing},
+        catalogue::Catalogue,
+        character::{Attire, Body, Health, Identity, Progress, Swing},
         protocol::{
             LARGEST_UNRELIABLE,
             encoded::Encoded,
@@ -68,7 +68,7 @@ fn update_spaces(grounds: Res<Grounds>, things: Query<(&mut Body, &Space), Chang
 fn update_bodies(
     catalogue: Res<Catalogue>,
     characters: Query<
-        (&mut Body, &Transform, &Health, &Swing, &Progress, Option<&Traveller>, Option<&Sheet>),
+        (&mut Body, &Transform, &Health, &Swing, &Progress, Option<&Traveller>, Option<Ref<Sheet>>),
         Or<(
             Changed<Transform>,
             Changed<Health>,
@@ -80,23 +80,11 @@ fn update_bodies(
 ) {
     for (mut body, transform, &health, &swing, &progress, traveller, sheet) in characters {
         let Arrival { position, facing } = transform.into();
-        let mut worn =
-            sheet.iter().flat_map(|sheet| &sheet.equipped).filter_map(|id| catalogue.items.get(id));
-        let cloaked = worn.any(|item| item.slot == Some(Slot::Back));
         let jumps = traveller.map(Traveller::jumps).unwrap_or_default();
-        let companion = sheet.and_then(|sheet| sheet.companion(&catalogue));
-        let space = body.space;
-        body.set_if_neq(Body {
-            space,
-            position,
-            facing,
-            jumps,
-            health,
-            swing,
-            progress,
-            cloaked,
-            companion,
-        });
+        let changed = sheet.filter(DetectChanges::is_changed);
+        let attire = changed.map_or(body.attire, |sheet| Attire::of(&sheet, &catalogue));
+        let now = Body { position, facing, jumps, health, swing, progress, attire, ..*body };
+        body.set_if_neq(now);
     }
 }
 

@@ -6,9 +6,15 @@ use farstep_shared::{game::world::Intent, teleport::TeleportStarted};
 use crate::teleport::Owner;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(halt_on::<TeleportStarted, ()>)
-        // A character does nothing more of its own once its player has gone.
-        .add_observer(halt_on::<Discard, Owner>);
+    app.add_observer(|started: On<TeleportStarted>, mut commands: Commands| {
+        if !started.is_in_view {
+            commands.entity(started.entity).queue_silenced(halt);
+        }
+    })
+    // A character does nothing more of its own once its player has gone.
+    .add_observer(|gone: On<Discard, Owner>, mut commands: Commands| {
+        commands.entity(gone.entity).queue_silenced(halt);
+    });
 }
 
 #[derive(Component)]
@@ -38,8 +44,4 @@ pub fn halt(mut character: EntityWorldMut) {
 pub fn disengage(mut character: EntityWorldMut) {
     character.remove::<AttackedBy>();
     halt(character);
-}
-
-fn halt_on<E: EntityEvent, B: Bundle>(event: On<E, B>, mut commands: Commands) {
-    commands.entity(event.event_target()).queue_silenced(halt);
 }

@@ -6,13 +6,14 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         STEP,
+        blows::Warning,
         catalogue::Catalogue,
         character::{Afflictions, Health, Swing},
         fighting::{Attack, LEAST_HEALTH},
         protocol::Notice,
         sheet::Sheet,
         skills::Experience,
-        world::Intent,
+        world::{Grounds, Intent},
     },
     teleport::{Facing, Journey, Phase, Space, TICK},
 };
@@ -27,7 +28,6 @@ use super::{
 use crate::teleport::{Owner, TeleportSystems};
 
 const ATTACK_INTERVAL: Duration = TICK.saturating_mul(3);
-const MONSTER_REACH: f32 = 1.9;
 /// A fight ends when its two sides are farther apart than this.
 const OUT_OF_SIGHT: f32 = 45.0;
 const EXPERIENCE_PER_DAMAGE: u32 = 4;
@@ -55,8 +55,10 @@ pub struct CombatDuration(pub Duration);
 /// What a monster attacks with.
 #[derive(Component)]
 pub struct NaturalWeapon {
-    /// Its hardest blow.
+    /// Its hardest plain blow; zero if it has none.
     pub damage: u16,
+    /// In metres.
+    pub reach: f32,
     /// The teleblock that it casts; zero for none.
     pub teleblock: Duration,
 }
@@ -108,8 +110,9 @@ fn attack(
         (Option<&Sheet>, Option<&Tactic>, Option<&NaturalWeapon>),
     )>,
     mut bodies: Query<(&mut Transform, &Health, &mut Afflictions, Option<&Journey>, &Space)>,
+    warnings: Query<(), With<Warning>>,
     combat: Res<CombatDuration>,
-    catalogue: Res<Catalogue>,
+    (catalogue, grounds): (Res<Catalogue>, Res<Grounds>),
     mut dice: ResMut<Dice>,
 ) {
     for (
@@ -130,7 +133,7 @@ fn attack(
         };
         let is_ready = tactic == Some(&Tactic::Fireball) && afflictions.fireball.is_zero();
         let attack = if is_ready { Attack::Fireball } else { Attack::Plain };
-        let reach = if monster.is_some() { MONSTER_REACH } else { attack.reach() };
+        let reach = monster.map_or(attack.reach(), |weapon| weapon.reach);
         let limit = if tactic == Some(&Tactic::StandGround) { reach } else { OUT_OF_SIGHT };
         let offset = there.translation - transform.translation;
         if health.is_dead()
@@ -138,12 +141,18 @@ fn attack(
             || is_protected(journey)
             || offset.length() > limit
             || space != far_space
+            || grounds.of(space).is_parted(transform.translation, there.translation)
         {
             commands.entity(entity).queue(halt);
             continue;
         }
-        *intent = Intent::approach(transform.translation, there.translation, reach);
-        if *intent != Intent::Stand || !fighter.until_next_blow.is_zero() {
+        // A monster stands while it warns, and no chase takes a player back into what they have just dodged.
+        let chase = Intent::approach(transform.translation, there.translation, reach);
+        let is_in_reach = chase == Intent::Stand;
+        let is_warning = warnings.contains(entity);
+        *intent = if is_warning || warnings.contains(target) { Intent::Stand } else { chase };
+        let is_unarmed = monster.is_some_and(|weapon| weapon.damage == 0);
+        if !is_in_reach || is_warning || is_unarmed || !fighter.until_next_blow.is_zero() {
             continue;
         }
 
@@ -177,7 +186,7 @@ fn attack(
 }
 
 /// Only for a player who is doing nothing else, so that it never spoils an escape.
-fn strike_back(mut victim: EntityWorldMut, attacker: Entity) {
+pub(super) fn strike_back(mut victim: EntityWorldMut, attacker: Entity) {
     let is_busy = victim.contains::<Attacking>() || victim.contains::<Journey>();
     if victim.contains::<Owner>() && victim.get() == Some(&Intent::Stand) && !is_busy {
         victim.insert((Attacking(attacker), Tactic::StandGround));

@@ -10,6 +10,7 @@ use std::{
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        blows::Warning,
         catalogue::{self, Camp, Catalogue, MonsterId},
         character::{Afflictions, Body, Health, Identity, Progress, Serial, Swing},
         reach::nearest_in_reach,
@@ -22,6 +23,7 @@ use farstep_shared::{
 
 use super::{
     activity::{AttackedBy, Attacking},
+    blows::Rhythm,
     combat::{self, Died, Fighter, NaturalWeapon},
     copies::rewards,
     dice::Dice,
@@ -38,6 +40,10 @@ const STROLLING: Speed = Speed(1.4);
 const CHASING: Speed = Speed(4.6);
 /// A monster gives up a chase this far from its camp.
 const LEASH: f32 = 32.0;
+/// At size 1, in metres. It keeps a monster out from behind the character that it fights.
+const REACH: f32 = 2.6;
+/// One that falls once keeps this near its post, in metres.
+const GUARDING: f32 = 3.0;
 const CORPSE_TIME: Duration = Duration::from_millis(2400);
 const RETURN_TIME: Duration = Duration::from_secs(12);
 const SNAPSHOTS_PER_THOUGHT: u32 = 2;
@@ -65,6 +71,8 @@ pub struct Monster {
     /// As [`catalogue::Monster::respects`].
     respects: Option<skills::Level>,
     camp: Vec3,
+    /// How far from the camp it wanders, in metres.
+    roaming: f32,
     /// As [`Post::number`].
     number: usize,
 }
@@ -182,23 +190,30 @@ fn refill_camps(
             continue;
         }
         let (respects, ground) = (sort.respects(), grounds.of(&space));
+        let roaming = if sort.once { GUARDING } else { Camp::ROAMING_RADIUS };
         let is_in_its_room = |spot: &Vec3| {
             ground.land.floor_plan().is_none() || walk_line(ground, camp, spot.xz()).is_some()
         };
-        let spot =
-            ground.top(somewhere_near(camp, &mut dice)).and_then(|feet| ground.footing(feet).ok());
+        let spot = ground
+            .top(somewhere_near(camp, roaming, &mut dice))
+            .and_then(|feet| ground.footing(feet).ok());
         let position = spot
             .filter(|spot| !catalogue.is_safe(&space, spot.xz()))
             .filter(is_in_its_room)
             .unwrap_or(camp);
         *serial += 1;
-        commands.spawn((
+        let reach = REACH + sort.size - 1.0;
+        let mut monster = commands.spawn((
             (Identity::Monster(kind, Serial(*serial)), Body::default(), space),
-            (Monster { respects, camp, number }, NaturalWeapon { damage, teleblock }),
+            (
+                Monster { respects, camp, roaming, number },
+                NaturalWeapon { damage, reach, teleblock },
+            ),
             Transform::from(Arrival { position, facing: Facing(dice.f32() * 360.0) }),
             (Intent::Stand, STROLLING, Progress::default()),
             (Health::new(health), Swing::default(), Fighter::default(), Afflictions::default()),
         ));
+        monster.insert_if(Rhythm::default(), || !sort.blows.is_empty());
     }
 }
 
@@ -231,17 +246,20 @@ fn clear_fallen(
 fn think(
     mut commands: Commands,
     time: Res<Time>,
-    catalogue: Res<Catalogue>,
-    monsters: Query<(
-        Entity,
-        &Monster,
-        &mut Speed,
-        (&Space, &Transform),
-        &mut Intent,
-        &mut Health,
-        &Audience,
-        Option<&Attacking>,
-    )>,
+    (catalogue, grounds): (Res<Catalogue>, Res<Grounds>),
+    monsters: Query<
+        (
+            Entity,
+            &Monster,
+            &mut Speed,
+            (&Space, &Transform),
+            &mut Intent,
+            &mut Health,
+            &Audience,
+            Option<&Attacking>,
+        ),
+        Without<Warning>,
+    >,
     nearby: Res<Nearby>,
     players: Query<
         (&Transform, &Health, &Afflictions, &Sheet, Option<&Journey>, Option<&AttackedBy>),
@@ -288,6 +306,7 @@ fn think(
             let is_engaged = afflictions.in_combat() || foes.is_some() || picked.contains(&player);
             monster.respects.is_some_and(|level| sheet.magic(&catalogue) < level)
                 && in_range(at)
+                && !grounds.of(space).is_parted(here, at)
                 && !(is_engaged || health.is_dead() || combat::is_protected(journey))
         };
         let near =
@@ -297,7 +316,7 @@ fn think(
             commands.entity(entity).insert(Attacking(prey));
         } else if *intent == Intent::Stand && dice.f32() < 0.05 {
             *speed = STROLLING;
-            let goal = somewhere_near(camp, &mut dice);
+            let goal = somewhere_near(camp, monster.roaming, &mut dice);
             if !catalogue.is_safe(space, goal) {
                 *intent = Intent::Follow([goal].into());
             }
@@ -330,6 +349,9 @@ fn fall(
                 .queue(move |world: &mut World| rewards::record_fall(world, copy, post, members));
         }
     }
+    for member in sharers.of(died.0) {
+        commands.run_system_cached_with(count_fall, (member, kind.clone()));
+    }
     let mut roll =
         || sort.filter(|_| !once).map(|it| loot::roll(it, &mut dice)).unwrap_or_default();
     match &sharers.of(died.0)[..] {
@@ -357,6 +379,18 @@ fn fall(
     });
 }
 
-fn somewhere_near(camp: Vec3, dice: &mut Dice) -> Vec2 {
-    camp.xz() + Vec2::from_angle(dice.f32() * TAU) * dice.f32().sqrt() * Camp::ROAMING_RADIUS
+fn count_fall(
+    In((player, kind)): In<(Entity, MonsterId)>,
+    mut sheets: Query<&mut Sheet>,
+    catalogue: Res<Catalogue>,
+) {
+    if let Ok(mut sheet) = sheets.get_mut(player)
+        && !sheet.hunts_for(&kind, &catalogue).is_empty()
+    {
+        sheet.count_fall(&kind, &catalogue);
+    }
+}
+
+fn somewhere_near(camp: Vec3, radius: f32, dice: &mut Dice) -> Vec2 {
+    camp.xz() + Vec2::from_angle(dice.f32() * TAU) * dice.f32().sqrt() * radius
 }

@@ -20,12 +20,13 @@ use super::{
     account::LinkAsked,
     activity::{Attacking, Tactic, halt},
     admin_actions::AdminActions,
-    chat,
+    binding, chat,
     copies::reset,
-    errands, gifts,
+    gifts,
     monsters::Monster,
     notices::Notify,
     party::{self, membership},
+    quests,
     roster::Roster,
     travel::{gate, marks, visit},
 };
@@ -37,15 +38,18 @@ pub(super) fn plugin(app: &mut App) {
 
 fn obey(ordered: On<Ordered<Order>>, mut commands: Commands) {
     let (character, stamp, order) = (ordered.entity, ordered.stamp, ordered.order.clone());
+    if order.is_acknowledged() {
+        commands.entity(character).insert(acknowledgement(stamp));
+    }
     if order.replaces_activity() {
-        commands.entity(character).insert(acknowledgement(stamp)).queue(halt);
+        commands.entity(character).queue(halt);
     }
     commands.queue(move |world: &mut World| carry_out(world, character, stamp, order));
 }
 
 /// Even a void order is acknowledged, so that its sender stops predicting it.
 fn acknowledge_void(void: On<OrderVoided<Order>>, mut commands: Commands) {
-    if void.order.replaces_activity() {
+    if void.order.is_acknowledged() {
         commands.entity(void.entity).insert(acknowledgement(void.stamp));
     }
 }
@@ -58,7 +62,12 @@ fn carry_out(world: &mut World, character: Entity, stamp: OrderStamp, order: Ord
     match order {
         Order::Walk(path) => _ = world.entity_mut(character).insert(Intent::Follow(path.into())),
         Order::Steer(way) => _ = world.entity_mut(character).insert(Intent::Steer(way)),
-        Order::Halt => (),
+        Order::Halt | Order::Resume => (),
+        Order::Dress(appearance) => {
+            if let Some(mut sheet) = world.get_mut::<Sheet>(character) {
+                sheet.appearance = Some(appearance);
+            }
+        }
         Order::Attack(serial) | Order::Fireball(serial) => {
             if let Ok(Some(monster)) = world.run_system_cached_with(find_monster, serial) {
                 world.entity_mut(character).insert(Attacking(monster));
@@ -73,8 +82,8 @@ fn carry_out(world: &mut World, character: Entity, stamp: OrderStamp, order: Ord
                 sheet.equipped.remove(&item);
             }
         }
-        Order::Bind => errands::bind(world, character),
-        Order::Talk(quest) => errands::talk(world, character, quest),
+        Order::Bind => binding::bind(world, character),
+        Order::Talk(quest) => quests::talk(world, character, quest),
         Order::Mark(name) => marks::mark(world, character, &name),
         Order::Unmark(name) => marks::unmark(world, character, name),
         Order::OpenGate(spell) => {

@@ -1,5 +1,6 @@
 //! Where the game answers the teleport plugin. Each route is one file, and the others hold for several.
 
+mod blink;
 mod conditions;
 pub mod deposit;
 mod discovery;
@@ -18,6 +19,7 @@ pub mod routes;
 mod spaces;
 mod spell;
 mod station;
+mod timing;
 pub mod visit;
 mod world;
 
@@ -37,5 +39,7 @@ pub(super) fn plugin(app: &mut App) {
             marks::plugin,
             spaces::plugin,
             world::plugin,
+            blink::plugin,
+            timing::plugin,
         ));
 }

@@ -8,6 +8,7 @@ use std::sync::{
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        blink::Blink,
         character::{Body, Identity},
         gift::Gift,
         name::PlayerName,
@@ -44,6 +45,7 @@ fn obey(world: &mut World) {
     for line in lines {
         let body = own_body(world);
         let here = || body.expect("the puppet is in the world").position;
+        let ground = || CONTENT.grounds.at(body.unwrap_or_default().space);
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["home"] => world.trigger(TeleportRequest::Home),
             ["cast", spell] => world.trigger(TeleportRequest::Spell(spell.into())),
@@ -53,16 +55,19 @@ fn obey(world: &mut World) {
             }
             ["walk", x, z] => {
                 let goal = Vec2::from([x, z].map(|metres| metres.parse().unwrap()));
-                order(world, Order::Walk(find_path(CONTENT.grounds.island(), here(), goal)));
+                order(world, Order::Walk(find_path(ground(), here(), goal)));
             }
+            ["blink", x, z] => world
+                .trigger(TeleportRequest::from(Blink([x, z].map(|it| it.parse().unwrap()).into()))),
             ["stop"] => {
                 world.write_message(TeleportClientMessage::StopCast);
                 order(world, Order::Halt);
             }
             [verb @ ("attack" | "fireball")] => {
                 let mut things = world.query::<(&Identity, &Body)>();
-                let monsters =
-                    things.iter(world).filter(|(identity, body)| is_live_monster(identity, body));
+                let monsters = things.iter(world).filter(|(identity, body)| {
+                    is_live_monster(identity, body) && !ground().is_parted(here(), body.position)
+                });
                 let nearest =
                     monsters.min_by_key(|(_, body)| body.position.distance(here()).to_bits());
                 if let Some((&Identity::Monster(_, serial), _)) = nearest {

@@ -141,6 +141,9 @@ fn hear_reports(
                     let fields = json!({ "reason": why.word(), "message": message, "remaining_ms": remaining });
                     print(&printer, "teleport_refused", fields);
                 }
+                TeleportOutcome::MovedInView(route, _) => {
+                    print(&printer, "teleported", json!({ "route": route }))
+                }
                 TeleportOutcome::DryRun(..) => (),
             }
         }

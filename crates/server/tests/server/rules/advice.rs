@@ -1,114 +1,87 @@
-//! A newcomer who does what the game advises, and nothing else. No operator helps.
+//! Newcomers who do what the game advises, and nothing else. No operator helps.
 
-use std::time::Duration;
+use farstep_shared::game::{advice::Goal, content::Source, sheet::QuestStage};
 
-use farstep_shared::{
-    game::{
-        advice::{Advice, Adviser, Goal, Leg},
-        catalogue::Camp,
-        content::Source,
-        sheet::QuestStage,
-    },
-    teleport::{Registry, Space},
+use super::{
+    pilot::{Pilot, advice},
+    *,
 };
 
-use super::*;
-
-/// A person takes this long to read, choose and click.
-const THINKING: Duration = Duration::from_secs(1);
-
-fn advice(game: &mut Game, ada: Player) -> Option<Advice> {
-    let (sheet, here) = (game.get::<Sheet>(ada), game.get::<Transform>(ada).translation);
-    let registry = game.server().resource::<Registry>();
-    Adviser { sheet: &sheet, space: &Space::MAIN, here, catalogue: &CONTENT.catalogue, registry }
-        .advice()
+/// In minutes from the start.
+#[derive(Debug, Default)]
+struct Milestones {
+    magic_40: Option<f32>,
+    undercroft: Option<f32>,
+    skyreach: Option<f32>,
+    /// On the way down.
+    magic: Option<Level>,
 }
 
-fn walk(game: &mut Game, ada: Player, to: Vec3) {
-    game.say(ada, &format!("walk {} {}", to.x, to.z));
-    game.advance(4 * STEP);
-    let look_up = game.now() + seconds(10.0);
-    game.until("the walk", |game| !game.get::<Body>(ada).progress.walking || game.now() > look_up);
-}
-
-/// Opens with a fireball, as the tracker says to, and gathers what falls.
-fn fight(game: &mut Game, ada: Player) {
-    let Some((prey, _)) = in_sight(game, ada, is_live_monster).into_iter().next() else { return };
-    game.say(ada, "fireball");
-    let give_up = game.now() + seconds(25.0);
-    game.until("the kill", |game| {
-        game.now() > give_up
-            || in_sight(game, ada, is_live_monster).iter().all(|(it, _)| *it != prey)
-    });
-    game.advance(THINKING);
-    let here = game.place_of(ada);
-    if let Some((_, pile)) =
-        in_sight(game, ada, is_loot).first().filter(|it| it.1.position.xz().distance(here) < 18.0)
-    {
-        walk(game, ada, pile.position);
-    }
-}
-
-/// The low-health warning says to get away, and to let the wounds heal.
-fn rest(game: &mut Game, ada: Player) {
-    let here = game.get::<Transform>(ada).translation;
-    let town = CONTENT.catalogue.places.values().filter(|it| it.safe_radius > 0.0);
-    let town = town.min_by_key(|it| it.centre.distance(here.xz()).to_bits()).unwrap().centre;
-    let safety = here.xz().move_towards(town, 45.0);
-    walk(game, ada, Vec3::new(safety.x, 0.0, safety.y));
-    game.until("health", |game| game.get::<Health>(ada).fraction() > 0.9);
-}
-
-fn follow(game: &mut Game, ada: Player, Advice { goal, spot, leg }: Advice) {
-    let is_a_hunt = matches!(goal, Goal::Gather(..) | Goal::Train(..)) && leg.is_none();
-    let near_enough = if is_a_hunt { 2.0 * Camp::ROAMING_RADIUS } else { 3.5 };
-    match (spot.filter(|it| it.xz().distance(game.place_of(ada)) > near_enough), leg, goal) {
-        (Some(spot), ..) => walk(game, ada, spot),
-        (_, Some(_), _) if game.get::<Afflictions>(ada).in_combat() => (),
-        (_, Some(Leg::Station(station, to)), _) => {
-            game.travel(ada, &format!("travel {} {to}", station.id))
+fn play_to_the_end(game: &mut Game, pilots: &mut [Pilot]) -> Milestones {
+    let (mut passed, first) = (Milestones::default(), pilots[0].player);
+    while pilots.iter().any(|pilot| !pilot.is_done) {
+        pilots.iter_mut().for_each(|pilot| pilot.play(game));
+        game.step_unwatched();
+        for &Pilot { player, .. } in pilots.iter() {
+            assert!(!game.get::<Health>(player).is_dead(), "one fell at {}", game.place_of(player));
         }
-        (_, Some(Leg::Home), _) => {
-            game.say(ada, "home");
-            game.settle(ada);
+        if game.now().subsec_millis() != 0 {
+            continue;
         }
-        (.., Goal::Wear(item)) => game.say(ada, &format!("equip {item}")),
-        (.., Goal::Meet(quest) | Goal::HandIn(quest)) => game.say(ada, &format!("talk {quest}")),
-        (.., Goal::Gather(..) | Goal::Train(..)) => fight(game, ada),
+        let (minutes, magic) =
+            (game.now().as_secs_f32() / 60.0, game.get::<Sheet>(first).level("magic"));
+        if magic >= Level(40) {
+            passed.magic_40.get_or_insert(minutes);
+        }
+        match game.space_of(first).as_str() {
+            "undercroft" => {
+                _ = (passed.undercroft.get_or_insert(minutes), passed.magic.get_or_insert(magic))
+            }
+            "skyreach" => _ = passed.skyreach.get_or_insert(minutes),
+            _ => (),
+        }
+        let limit = passed.undercroft.map_or(60.0, |it| it + 25.0);
+        for &Pilot { player, .. } in pilots.iter().filter(|_| minutes > limit) {
+            let (place, next) = (game.place_of(player), advice(game, player));
+            assert_eq!(next, None, "still at {place}, at {magic:?}, with {passed:?}");
+        }
     }
+    println!("{passed:?}");
+    for pilot in pilots {
+        let sheet = game.get::<Sheet>(pilot.player);
+        assert!(CONTENT.catalogue.quests.keys().all(|id| sheet.quests[id] == QuestStage::Done));
+        assert!(
+            ["fur_cloak", "regents_crown", "dawn_amulet"]
+                .iter()
+                .all(|it| sheet.equipped.contains(*it))
+        );
+    }
+    passed
 }
 
 #[test]
-fn the_games_advice_leads_through_every_quest_to_magic_58_within_an_hour() {
+fn the_games_advice_leads_to_magic_58_within_an_hour_and_then_alone_to_skyreach() {
     let mut game = Game::start(&[], Source::BuiltIn, 7);
     let ada = game.join("ada");
-    let minutes = |game: &Game| game.now().as_secs_f32() / 60.0;
-    let mut to_40 = None;
 
-    while let Some(next) = advice(&mut game, ada) {
-        assert!(
-            minutes(&game) < 60.0,
-            "still at {next:?}, with {:?}",
-            game.get::<Sheet>(ada).skills
-        );
-        if game.get::<Health>(ada).is_low() {
-            rest(&mut game, ada)
-        } else {
-            follow(&mut game, ada, next)
-        }
-        game.advance(THINKING);
-        if game.get::<Sheet>(ada).level("magic") >= Level(40) {
-            to_40.get_or_insert(minutes(&game));
-        }
-    }
+    let passed = play_to_the_end(&mut game, &mut [Pilot::new(ada)]);
 
-    let sheet = game.get::<Sheet>(ada);
-    println!("Magic 40 after {to_40:?} minutes, and 58 after {}", minutes(&game));
-    assert!((12.0..18.0).contains(&to_40.unwrap()), "{to_40:?}");
-    assert_eq!(sheet.level("magic"), Level(58));
-    assert!(CONTENT.catalogue.quests.keys().all(|id| sheet.quests[id] == QuestStage::Done));
-    assert!(sheet.equipped.contains("fur_cloak"));
-    assert_eq!(game.outcomes("respawn"), [""; 0]);
+    assert!((12.0..18.0).contains(&passed.magic_40.unwrap()), "{passed:?}");
+    assert_eq!((passed.magic, game.space_of(ada).as_str()), (Some(Level(58)), "skyreach"));
+}
+
+#[test]
+fn the_games_advice_leads_a_party_of_two_to_skyreach_before_magic_58() {
+    let mut game = Game::start(&[], Source::BuiltIn, 8);
+    let party = ["ada", "bob"].map(|name| game.join(name));
+    game.form_party(&party);
+    let mut pilots = party.map(Pilot::new);
+    (pilots[0].fellow, pilots[1].fellow) = (Some(party[1]), Some(party[0]));
+
+    let passed = play_to_the_end(&mut game, &mut pilots);
+
+    assert!((Level(50)..Level(54)).contains(&passed.magic.unwrap()), "{passed:?}");
+    assert!(passed.skyreach.is_some());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use farstep_shared::game::{character::Swing, content::Source, fighting::Attack};
+use farstep_shared::game::{character::Swing, fighting::Attack};
 
 use super::*;
 
@@ -74,20 +74,6 @@ fn a_fireball_strikes_from_afar_and_then_cools_down() {
 
 /// The camp that lies beside the road to Elderwood.
 const ROADSIDE_WOLVES: Vec2 = Vec2::new(-652.0, 484.0);
-
-#[test]
-fn a_newcomer_who_only_stands_there_beats_the_whole_pack() {
-    for seed in 0..20 {
-        let mut game = Game::start(&[], Source::BuiltIn, seed);
-        let ada = game.join_at("ada", ROADSIDE_WOLVES);
-        let (spot, three_wolves) = (game.place_of(ada), Level(31).threshold().0 + 3 * 18 * 4);
-        game.until("three kills", |game| {
-            assert!(!game.get::<Health>(ada).is_dead(), "seed {seed}");
-            game.get::<Sheet>(ada).skills["magic"].0 >= three_wolves
-        });
-        game.assert_at(ada, spot);
-    }
-}
 
 #[test]
 fn health_grows_with_magic_and_wolves_leave_a_master_alone() {

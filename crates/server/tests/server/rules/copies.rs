@@ -1,6 +1,6 @@
 //! Private copies: a party always meets, its progress is kept, nobody wakes in the wrong place, and a reward comes once.
 
-use std::sync::atomic::Ordering;
+use std::{fs, path::Path, sync::atomic::Ordering};
 
 use farstep_server::game::store::Archive;
 use farstep_shared::teleport::Space;
@@ -317,9 +317,12 @@ fn content_that_makes_a_space_private_or_shared_strands_nobody() {
     let ada = game.join_as_delver("ada");
     game.go_down(ada);
     let private = include_str!("../../../../../assets/spaces/undercroft.toml");
-    let warden = include_str!("../../../../../assets/monsters/crypt_warden.toml");
     write("spaces/undercroft.toml", &private.replace("copies = \"party\"", ""));
-    write("monsters/crypt_warden.toml", &warden.replace("once = true", ""));
+    let monsters = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/monsters");
+    for file in fs::read_dir(monsters).unwrap().map(Result::unwrap) {
+        let monster = fs::read_to_string(file.path()).unwrap().replace("once = true", "");
+        write(&format!("monsters/{}", file.file_name().display()), &monster);
+    }
     game.op("reload");
     game.expect(ada, "teleported");
     assert_eq!(game.get::<Space>(ada), Space::new("undercroft"));
@@ -352,4 +355,13 @@ fn a_machine_that_has_slept_with_a_player_inside_keeps_the_copy_through_a_restar
     game.restart();
     log_in(&mut game, ada);
     assert_eq!(game.copy_of(ada), Some(copy));
+}
+
+#[test]
+fn an_operator_sends_a_player_into_a_copy_that_is_new() {
+    let mut game = Game::new();
+    let ada = game.join_as_delver("ada");
+    game.op("send ada cistern");
+    game.settle(ada);
+    assert!(game.copy_of(ada).is_some() && game.place_of(ada) == arrival_of("cistern"));
 }

@@ -168,7 +168,7 @@ fn a_space_that_nobody_is_in_has_no_level_and_no_monsters() {
     };
     let (levels, things) = census(&mut game);
     game.place_in(ada, "undercroft", arrival_of("ossuary"));
-    assert_eq!(census(&mut game).1, things + 3);
+    assert_eq!(census(&mut game).1, things + 9);
     game.place(ada, TIDEWATCH);
     assert_eq!(census(&mut game), (levels, things));
 }

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::state::{Health, Progress, Swing};
 use crate::{
     game::{
-        catalogue::MonsterModel,
+        appearance::Appearance,
+        blows::Warning,
+        catalogue::{Catalogue, MonsterModel, Slot},
+        sheet::Sheet,
         world::{EXTENT, SpaceIndex},
     },
     teleport::{Arrival, Facing, JumpCount, Sequence},
@@ -23,10 +26,37 @@ pub struct Body {
     pub health: Health,
     pub swing: Swing,
     pub progress: Progress,
-    /// Whether something is worn on the back.
-    pub cloaked: bool,
+    pub attire: Attire,
+    /// Only a monster has one.
+    pub warning: Option<Warning>,
+}
+
+/// What others see of a player's sheet.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Attire {
+    /// Whether something is worn on the back, on the head and round the neck.
+    pub has_cloak: bool,
+    pub has_crown: bool,
+    pub has_amulet: bool,
     /// The creature at its heel. Each client moves that itself, so it costs the server nothing more.
     pub companion: Option<MonsterModel>,
+    pub appearance: Option<Appearance>,
+}
+
+impl Attire {
+    pub fn of(sheet: &Sheet, catalogue: &Catalogue) -> Self {
+        let mut attire = Self { appearance: sheet.appearance, ..default() };
+        for item in sheet.worn(catalogue) {
+            match item.slot {
+                Some(Slot::Back) => attire.has_cloak = true,
+                Some(Slot::Head) => attire.has_crown = true,
+                Some(Slot::Neck) => attire.has_amulet = true,
+                Some(Slot::Companion) => attire.companion = item.model,
+                None => (),
+            }
+        }
+        attire
+    }
 }
 
 impl Body {
@@ -41,9 +71,9 @@ impl Body {
 /// Positions are rounded to 1/256 m, which leaves whole metres exact.
 const UNITS_PER_METRE: f32 = 256.0;
 const LOWEST: Vec3 = Vec3::splat(-EXTENT);
-/// The widths of x, y, z, the facing and two flags.
-const BITS: [u32; 6] = [19, 19, 19, 13, 1, 1];
-const DEGREES_PER_UNIT: f32 = 1.0 / 16.0;
+/// The widths of x, y, z, the facing and four flags.
+const BITS: [u32; 8] = [19, 19, 19, 11, 1, 1, 1, 1];
+const DEGREES_PER_UNIT: f32 = 0.25;
 
 #[derive(Serialize, Deserialize)]
 struct Packed {
@@ -54,45 +84,65 @@ struct Packed {
     swing: Swing,
     order: Sequence,
     strides: u16,
-    companion: Option<MonsterModel>,
+    extra: Extra,
+}
+
+/// What most bodies lack, in one byte while they do.
+#[derive(Serialize, Deserialize)]
+enum Extra {
+    None,
+    Companion(MonsterModel),
+    Dressed(u8, Option<MonsterModel>),
+    Warning(Warning),
 }
 
 impl From<Body> for Packed {
     fn from(body: Body) -> Self {
-        let Body { space, position, facing, jumps, health, swing, progress, cloaked, companion } =
+        let Body { space, position, facing, jumps, health, swing, progress, attire, warning } =
             body;
         let [x, y, z] = ((position - LOWEST) * UNITS_PER_METRE).round().as_u64vec3().to_array();
         let turn = (facing.0.rem_euclid(360.0) / DEGREES_PER_UNIT).round() as u64;
-        let fields = [x, y, z, turn, progress.walking.into(), cloaked.into()].into_iter().zip(BITS);
-        let stance = fields.rev().fold(0_u128, |all, (field, bits)| {
-            all << bits | u128::from(field.min((1 << bits) - 1))
+        let flags = [progress.walking, attire.has_cloak, attire.has_crown, attire.has_amulet];
+        let fields = [x, y, z, turn].into_iter().chain(flags.map(u64::from));
+        let (stance, _) = fields.zip(BITS).fold((0_u128, 0), |(all, shift), (field, bits)| {
+            (all | u128::from(field.min((1 << bits) - 1)) << shift, shift + bits)
         });
         let stance = std::array::from_fn(|byte| (stance >> (8 * byte)) as u8);
+        let extra = match (warning, attire.appearance, attire.companion) {
+            (Some(warning), ..) => Extra::Warning(warning),
+            (_, Some(appearance), companion) => Extra::Dressed(appearance.code(), companion),
+            (.., companion) => companion.map_or(Extra::None, Extra::Companion),
+        };
         let Progress { order, strides, .. } = progress;
-        Self { space, stance, jumps, health, swing, order, strides, companion }
+        Self { space, stance, jumps, health, swing, order, strides, extra }
     }
 }
 
 impl From<Packed> for Body {
-    fn from(
-        Packed { space, stance, jumps, health, swing, order, strides, companion }: Packed,
-    ) -> Self {
+    fn from(Packed { space, stance, jumps, health, swing, order, strides, extra }: Packed) -> Self {
         let mut rest = stance.into_iter().rev().fold(0, |all, byte| all << 8 | u128::from(byte));
-        let [x, y, z, turn, walking, cloaked] = BITS.map(|bits| {
+        let [x, y, z, turn, flags @ ..] = BITS.map(|bits| {
             let field = rest & ((1 << bits) - 1);
             rest >>= bits;
             field as f32
         });
+        let [walking, has_cloak, has_crown, has_amulet] = flags.map(|flag| flag != 0.0);
+        let (warning, appearance, companion) = match extra {
+            Extra::None => default(),
+            Extra::Companion(model) => (None, None, Some(model)),
+            Extra::Dressed(code, companion) => (None, Some(Appearance::from_code(code)), companion),
+            Extra::Warning(warning) => (Some(warning), None, None),
+        };
         Self {
             space,
             position: Vec3::new(x, y, z) / UNITS_PER_METRE + LOWEST,
             facing: Facing(turn * DEGREES_PER_UNIT % 360.0),
-            progress: Progress { order, strides, walking: walking != 0.0 },
-            cloaked: cloaked != 0.0,
+            progress: Progress { order, strides, walking },
+            attire: Attire { has_cloak, has_crown, has_amulet, companion, appearance },
             jumps,
             health,
             swing,
-            companion,
+            warning,
         }
     }
 }
@@ -109,7 +159,13 @@ mod tests {
                 position,
                 facing: Facing(270.0),
                 progress,
-                cloaked: position.x < 0.0,
+                attire: Attire {
+                    has_cloak: position.x < 0.0,
+                    has_crown: position.x > 0.0,
+                    has_amulet: true,
+                    companion: Some(MonsterModel::Pup),
+                    appearance: (position.x > 0.0).then(|| Appearance::from_code(77)),
+                },
                 ..default()
             };
             let arrived = Body::from(Packed::from(body));

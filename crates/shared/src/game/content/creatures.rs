@@ -1,12 +1,26 @@
+use std::time::Duration;
+
 use bevy::math::{Vec3, Vec3Swizzles};
 
 use super::{
-    fields::Value, folders::Folder, places::Site, possessions::MOST_IN_A_STACK, reader::Reader,
+    fields::{Table, Value},
+    folders::Folder,
+    places::Site,
+    possessions::MOST_IN_A_STACK,
+    reader::Reader,
 };
 use crate::{
-    game::catalogue::{Camp, Catalogue, Drop, Monster, Villager},
+    game::{
+        blows::WarnedBlow,
+        catalogue::{Camp, Catalogue, Drop, Monster, Villager},
+        skills::Level,
+    },
     teleport::Location,
 };
+
+const MOST_BLOWS: usize = 16;
+const USUAL_WARNING: Duration = Duration::from_millis(1200);
+const USUAL_PAUSE: Duration = Duration::from_millis(3500);
 
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
     catalogue.townsfolk = reader.each(Folder::TOWNSFOLK, |_, group| {
@@ -39,11 +53,22 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
             }
             Camp { space, centre, count: camp.count_or("count", 1..=20, 1) }
         });
+        let health = monster.required("health").map_or(1, |health| health.count(1..=10_000));
+        let damage = monster.count_or("damage", 0..=10_000, 1);
+        let blows: Vec<_> = monster.tables("blows").map(|it| read_blow(reader, &it)).collect();
+        if blows.len() > MOST_BLOWS {
+            monster.fault(format!("a monster has at most {MOST_BLOWS} `blows`"), || None);
+        }
+        let worth = (health * (damage + 1) / 2).max(1);
         Monster {
             name: monster.name("name"),
             model: monster.required("model").and_then(Value::choice).unwrap_or_default(),
-            health: monster.required("health").map_or(1, |health| health.count(1..=10_000)) as u16,
-            damage: monster.count_or("damage", 1..=10_000, 1) as u16,
+            health: health as u16,
+            level: Level(monster.count_or("level", 1..=999, worth)),
+            size: monster.number_or("size", 0.5..=3.0, 1.0),
+            damage: damage as u16,
+            blows,
+            pause: monster.optional("pause").map_or(USUAL_PAUSE, Value::duration),
             aggressive: monster.optional("aggressive").is_some_and(Value::flag),
             teleblock: monster.optional("teleblock").map(Value::duration).unwrap_or_default(),
             once,
@@ -51,4 +76,16 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
             camps: camps.collect(),
         }
     });
+}
+
+fn read_blow(reader: &Reader, blow: &Table) -> WarnedBlow {
+    WarnedBlow {
+        aim: blow.optional("aim").and_then(Value::choice).unwrap_or_default(),
+        radius: blow.number_or("radius", 0.5..=15.0, 2.5),
+        warning: blow.optional("warning").map_or(USUAL_WARNING, Value::duration),
+        damage: blow.count_or("damage", 0..=10_000, 0) as u16,
+        teleblock: blow.optional("teleblock").map(Value::duration).unwrap_or_default(),
+        banish: blow.optional("banish").map(|id| reader.reference(Folder::DESTINATIONS, id)),
+        blinks: blow.optional("blink").is_some_and(Value::flag),
+    }
 }

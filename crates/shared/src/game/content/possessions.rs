@@ -7,6 +7,7 @@ use super::{
     folders::Folder,
     places::Site,
     reader::Reader,
+    spaces::routes,
 };
 use crate::{
     game::{
@@ -21,6 +22,9 @@ use crate::{
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
 
+/// The routes that have a cast or a cooldown.
+const HASTENED: [&str; 8] = ["blink", "home", "item", "lead", "recall", "return", "visit", "world"];
+
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
     catalogue.items = reader.each(Folder::ITEMS, |_, item| read_item(reader, item));
     catalogue.skills = reader.each(Folder::SKILLS, |_, skill| Skill {
@@ -34,7 +38,18 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         hint: quest.prose("hint"),
         giver: quest.name("giver"),
         giver_stands: site.stance(quest, "at"),
+        // They may name other quests, so they are read below.
+        requirements: quest.optional("requires").map(|_| Vec::new()).unwrap_or_default(),
         wants: stacks(reader, quest, "wants"),
+        defeat: (quest.pairs("defeat").into_iter())
+            .map(|(kind, count)| {
+                (reader.reference(Folder::MONSTERS, kind), count.count(1..=10_000))
+            })
+            .collect(),
+        reach: (quest.one_or_more("reach").into_iter())
+            .map(|id| reader.reference(Folder::DESTINATIONS, id))
+            .collect(),
+        is_handed_in: quest.optional("hand_in").is_none_or(Value::flag),
         gives: stacks(reader, quest, "gives"),
         experience: experience(quest),
         offer: quest.prose("offer"),
@@ -42,6 +57,14 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         thanks: quest.prose("thanks"),
         farewell: quest.prose("farewell"),
     });
+    let tags = wearable_tags(catalogue);
+    let required: BTreeMap<QuestId, _> = reader.again(Folder::QUESTS, |quest| {
+        let requires = quest.optional("requires").and_then(Value::table);
+        requires.map(|it| requirements(reader, catalogue, &tags, &it)).unwrap_or_default()
+    });
+    for (id, requirements) in required {
+        catalogue.quests.entry(id).and_modify(|quest| quest.requirements = requirements);
+    }
 }
 
 fn read_item(reader: &Reader, item: &Table) -> Item {
@@ -68,6 +91,7 @@ fn read_item(reader: &Reader, item: &Table) -> Item {
         starting_count: item.count_or("starting_count", 0..=MOST_IN_A_STACK, 0),
         teleport,
         model: model.and_then(Value::choice),
+        hastens: routes(item, "hastens", &HASTENED),
     }
 }
 

@@ -38,23 +38,25 @@ pub(super) fn read_rules(reader: &Reader, catalogue: &mut Catalogue) {
             exit: exit.map(|id| reader.reference(Folder::DESTINATIONS, id)),
             bars: bars
                 .map(|it| Bars {
-                    leaving: routes(&it, "leaving"),
-                    entering: routes(&it, "entering"),
+                    leaving: routes(&it, "leaving", &Bars::ROUTES),
+                    entering: routes(&it, "entering", &Bars::ROUTES),
                 })
                 .unwrap_or_default(),
         }
     });
 }
 
-fn routes(bars: &Table, key: &'static str) -> BTreeSet<RouteId> {
+pub(super) fn routes(table: &Table, key: &'static str, known: &[&str]) -> BTreeSet<RouteId> {
     let route = |value: Value| {
         let word = value.string()?;
-        if !Bars::ROUTES.contains(&word) {
-            value.fault_with(format!("unknown route `{word}`"), || suggest(word, Bars::ROUTES));
+        if !known.contains(&word) {
+            value.fault_with(format!("unknown route `{word}`"), || {
+                suggest(word, known.iter().copied())
+            });
         }
         Some(word.into())
     };
-    bars.one_or_more(key).into_iter().filter_map(route).collect()
+    table.one_or_more(key).into_iter().filter_map(route).collect()
 }
 
 /// An exit must be a place where anybody can be put.

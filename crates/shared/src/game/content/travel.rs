@@ -101,8 +101,17 @@ pub(super) fn read_routes(
         catalogue.items.values().filter_map(|item| Some(&item.teleport.as_ref()?.destination));
     let by_gate = catalogue.gates.values().map(|gate| &gate.destination);
     let by_exit = catalogue.spaces.values().filter_map(|space| space.exit.as_ref());
-    let needs_no_network: BTreeSet<_> =
-        by_spell.chain(by_item).chain(by_gate).chain(by_exit).collect();
+    let blows = catalogue.monsters.values().flat_map(|monster| &monster.blows);
+    let by_blow = blows.filter_map(|blow| blow.banish.as_ref());
+    // A quest may send a player to one on foot.
+    let by_quest = catalogue.quests.values().flat_map(|quest| &quest.reach);
+    let needs_no_network: BTreeSet<_> = by_spell
+        .chain(by_item)
+        .chain(by_gate)
+        .chain(by_exit)
+        .chain(by_blow)
+        .chain(by_quest)
+        .collect();
     let with_stations: BTreeSet<_> =
         atlas.stations.iter().map(|station| &station.network).collect();
     // An id that is unknown has had its fault, and may be a slip for the one that seems to lack a way.
@@ -129,7 +138,14 @@ pub(super) fn read_routes(
                 .then(|| format!("the network `{network}` has no station")),
         };
         let may_have_lead = || {
-            let leads = [Folder::SPELLS, Folder::ITEMS, Folder::GATES, Folder::SPACES];
+            let leads = [
+                Folder::SPELLS,
+                Folder::ITEMS,
+                Folder::GATES,
+                Folder::SPACES,
+                Folder::MONSTERS,
+                Folder::QUESTS,
+            ];
             has_stray_lead
                 || reader.may_have_missed(Folder::ITEMS, "teleport")
                 || leads.into_iter().any(|it| reader.may_have_missed(it, id.as_str()))
@@ -190,10 +206,18 @@ fn read_destination(
         site.stand(&point, "arrival")
     });
     let name = table.name("name");
-    let discovery = table
+    let hint = table.prose("hint");
+    let mut discovery = table
         .optional("discover")
         .is_some_and(Value::flag)
         .then(|| Requirement::discovery(id, &name));
+    match &mut discovery {
+        _ if hint.is_empty() => (),
+        Some(discovery) => discovery.hint = hint,
+        None => {
+            table.warn("nobody is shown its `hint`", "it is for a place with `discover = true`")
+        }
+    }
     let requires = table.optional("requires").and_then(Value::table);
     let requires =
         requires.map(|requires| possessions::requirements(reader, catalogue, tags, &requires));

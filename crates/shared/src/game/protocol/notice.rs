@@ -30,6 +30,10 @@ pub enum Notice {
     LevelReached(SkillId, Level),
     QuestStarted(QuestId),
     QuestDone(QuestId),
+    /// What is lacking to begin a quest.
+    QuestRequires(Vec<String>),
+    /// By the monster of this name.
+    Banished(String),
     Bound(HearthId),
     /// Home has been bound to another hearth than this one.
     Unbound(HearthId),
@@ -149,6 +153,10 @@ impl Notice {
             }
             Self::QuestStarted(id) => (Tone::Good, format!("Quest started: {}.", quest(id))),
             Self::QuestDone(id) => (Tone::Good, format!("Quest completed: {}.", quest(id))),
+            Self::QuestRequires(unmet) => bad(format!("To begin this quest you need: {}.", unmet.join(", "))),
+            Self::Banished(monster) => {
+                bad(format!("{monster} banishes you. A friend's summons is the quick way back."))
+            }
             Self::Bound(id) => {
                 let hearth = catalogue.hearths.get(id).map_or("here", |hearth| &hearth.name);
                 (Tone::Good, format!("Your home is now {hearth}."))

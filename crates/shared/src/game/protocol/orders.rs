@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::teleport::SpaceId;
 use crate::{
     game::{
+        appearance::Appearance,
         catalogue::{ItemId, QuestId},
         character::Serial,
         gift::Gift,
@@ -40,6 +41,9 @@ pub enum Order {
     Fireball(Serial),
     /// Ask for a code that lets another device play this character too.
     Link,
+    /// Carry on, and count strides afresh. It follows a blink, so that its owner can tell the snapshots from after it.
+    Resume,
+    Dress(Appearance),
 }
 
 /// What passes between players. It is heard whatever the character is doing, and disturbs none of that.
@@ -105,6 +109,11 @@ impl Order {
     /// Whether it ends whatever the character is doing.
     pub fn replaces_activity(&self) -> bool {
         self.moves() || *self == Self::Halt
+    }
+
+    /// Whether a body's progress counts from it.
+    pub fn is_acknowledged(&self) -> bool {
+        self.replaces_activity() || *self == Self::Resume
     }
 }
 

@@ -17,10 +17,12 @@ pub enum Biome {
     Blight,
     /// Snow, at night.
     Aurora,
+    /// Gardens in the evening sun, with cloud in place of the sea.
+    Sky,
 }
 
 impl Biome {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Meadow,
         Self::Coast,
         Self::Forest,
@@ -29,12 +31,13 @@ impl Biome {
         Self::Desert,
         Self::Blight,
         Self::Aurora,
+        Self::Sky,
     ];
 
     /// The mean height, and the height of its hills and of its ridges.
     pub(super) fn relief(self) -> bevy::math::Vec3 {
         match self {
-            Self::Meadow => [12.0, 13.0, 0.0],
+            Self::Meadow | Self::Sky => [12.0, 13.0, 0.0],
             Self::Coast => [6.0, 5.0, 0.0],
             Self::Forest => [14.0, 13.0, 3.0],
             Self::Snow => [44.0, 18.0, 16.0],
@@ -57,6 +60,7 @@ impl Biome {
             }
             Self::Snow => &[(SnowPine, 0.3), (Boulder, 0.07), (IceCrystal, 0.05)],
             Self::Aurora => &[(SnowPine, 0.26), (IceCrystal, 0.1), (Boulder, 0.04)],
+            Self::Sky => &[(Blossom, 0.12), (Birch, 0.05), (BrokenColumn, 0.03)],
             Self::Ash => &[(Basalt, 0.17), (DeadTree, 0.05), (EmberVent, 0.08)],
             Self::Desert => &[(Cactus, 0.07), (Sandstone, 0.05), (BrokenColumn, 0.015)],
             Self::Blight => &[(DeadTree, 0.42), (Gravestone, 0.08), (Boulder, 0.04)],
@@ -69,7 +73,7 @@ impl Biome {
 pub struct Climate([f32; Biome::ALL.len()], Option<Interior>);
 
 impl Climate {
-    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], None);
+    pub(super) const MEADOW: Self = Self([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], None);
 
     /// Indoors, the biome only chooses the look of people, hearths and stations.
     pub(super) fn indoors(interior: Interior) -> Self {

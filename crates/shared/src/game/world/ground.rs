@@ -202,6 +202,11 @@ impl Ground {
             .min_by(f32::total_cmp)
     }
 
+    /// Whether a wall of the floor plan stands between two fighters. Outdoors, nothing parts them.
+    pub fn is_parted(&self, one: Vec3, other: Vec3) -> bool {
+        self.land.floor_plan().is_some_and(|plan| plan.first_wall(one.xz(), other.xz()).is_some())
+    }
+
     /// Whether a wall stands between a character and the foot of something near it. A post or a barrel, which
     /// a couple of steps lead round, is no wall.
     pub fn is_walled_off(&self, feet: Vec3, thing: Vec3) -> bool {

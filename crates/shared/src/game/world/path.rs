@@ -88,7 +88,17 @@ fn leads_to(ground: &Ground, from: Vec3, to: Vec3) -> bool {
 
 /// Where a straight walk ends, if nothing is in its way.
 pub fn walk_line(ground: &Ground, from: Vec3, to: Vec2) -> Option<Vec3> {
-    let steps = (from.xz().distance(to) / PROBE).ceil().max(1.0);
-    (1..=steps as u32)
-        .try_fold(from, |feet, step| ground.step_to(feet, from.xz().lerp(to, step as f32 / steps)))
+    probes(from.xz(), to).try_fold(from, |feet, probe| ground.step_to(feet, probe))
+}
+
+/// Where a straight walk ends, be that short of `to`.
+pub fn walk_towards(ground: &Ground, from: Vec3, to: Vec2) -> Vec3 {
+    let walk =
+        probes(from.xz(), to).try_fold(from, |feet, it| ground.step_to(feet, it).ok_or(feet));
+    walk.unwrap_or_else(|stopped| stopped)
+}
+
+fn probes(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
+    let steps = (from.distance(to) / PROBE).ceil().max(1.0);
+    (1..=steps as u32).map(move |step| from.lerp(to, step as f32 / steps))
 }

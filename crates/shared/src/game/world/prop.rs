@@ -40,6 +40,7 @@ prop_kinds![
     Treehouse, Warehouse, Crane, NetRack, Longhouse, Beacon, Totem, Smelter, Anvil, Adobe, Colossus,
     Observatory, Bunting, Inn,
     Table, Counter, Casks, Bookcase, Fireplace, Chandelier, Post, Pillar, Tomb,
+    Cloud, FloatingRock,
 ];
 
 impl PropKind {
@@ -51,7 +52,12 @@ impl PropKind {
             [-x, x].map(|x| Shape::post(Vec2::new(x, 0.0), radius, height)).to_vec()
         };
         match self {
-            Self::Bush | Self::Fern | Self::Chandelier | Self::Model(_) => vec![],
+            Self::Bush
+            | Self::Fern
+            | Self::Chandelier
+            | Self::Cloud
+            | Self::FloatingRock
+            | Self::Model(_) => vec![],
             Self::Lamp | Self::Banner => post(0.15, 3.0),
             Self::Birch | Self::Palm | Self::Mushroom => post(0.25, 3.0),
             Self::Oak | Self::Blossom | Self::DeadTree | Self::Cactus => post(0.4, 3.0),

@@ -90,9 +90,20 @@ impl Prediction {
             Order::Halt => (Intent::Stand, None),
             // Only the server knows where a chase leads.
             Order::Attack(serial) | Order::Fireball(serial) => (Intent::Stand, Some(*serial)),
+            Order::Resume => (self.intent.clone(), self.target),
             _ => return,
         };
         (self.order, self.strides) = (sequence, 0);
+    }
+
+    /// The view eases after it, as it does after a correction.
+    pub(in crate::game::play) fn blink(&mut self, landing: Arrival) {
+        self.offset = self.shown() - landing.position;
+        (self.stance, self.previous) = (landing, landing.position);
+        self.history.clear();
+        if matches!(self.intent, Intent::Follow(_)) {
+            self.intent = Intent::Stand;
+        }
     }
 
     fn stride(&mut self, ground: &Ground) {

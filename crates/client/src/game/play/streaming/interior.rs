@@ -47,7 +47,7 @@ pub(super) async fn build(land: &Land, plan: &FloorPlan, id: CellId) -> Scenery 
     let mut tile: Vec<_> = (0..TILE_PIXELS * TILE_PIXELS).map(pixel).collect();
     let props = land.cell(id).map(|cell| cell.props.clone()).unwrap_or_default();
     for prop in land.props_touching(id).chain(&props) {
-        stamp(prop, land, id, &mut tile);
+        stamp(prop, land, id.area(), &mut tile);
     }
     Scenery { land: mason.sculpt.into_mesh(), water: None, lava: lava.into_mesh(), props, tile }
 }

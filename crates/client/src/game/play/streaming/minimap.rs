@@ -1,15 +1,15 @@
 //! A cell's tile on the minimap.
 
 use bevy::prelude::*;
-use farstep_shared::game::world::{CellId, Land, Prop, PropKind};
+use farstep_shared::game::world::{Land, Prop, PropKind};
 
 use super::palette;
 use crate::game::sculpt::linear;
 
 pub const TILE_PIXELS: usize = 64;
 
-/// Draws a prop on the minimap, as seen from above.
-pub(super) fn stamp(prop: &Prop, island: &Land, id: CellId, tile: &mut [[u8; 4]]) {
+/// Draws a prop, as seen from above, on a square map of `area`.
+pub(in crate::game) fn stamp(prop: &Prop, island: &Land, area: Rect, tile: &mut [[u8; 4]]) {
     use PropKind::*;
     let (half, colour, round) = match prop.kind {
         Oak | Birch | Pine | Palm => (Vec2::splat(2.0), 0x2f6b3a, true),
@@ -38,18 +38,22 @@ pub(super) fn stamp(prop: &Prop, island: &Land, id: CellId, tile: &mut [[u8; 4]]
         }
         _ => return,
     };
-    let (centre, half) =
-        (prop.transform.translation.xz() - id.area().min, half * prop.transform.scale.x);
+    let side = tile.len().isqrt();
+    let pixels = side as f32 / area.width();
+    let (centre, half) = (
+        (prop.transform.translation.xz() - area.min) * pixels,
+        half * prop.transform.scale.x * pixels,
+    );
     let span = |middle: f32| {
         (middle - half.length()).max(0.0) as usize
-            ..((middle + half.length()).max(0.0) as usize + 1).min(TILE_PIXELS)
+            ..((middle + half.length()).max(0.0) as usize + 1).min(side)
     };
     for (x, z) in span(centre.x).flat_map(|x| span(centre.y).map(move |z| (x, z))) {
         let offset = Vec2::new(x as f32, z as f32) + 0.5 - centre;
         let local =
             (prop.transform.rotation.inverse() * Vec3::new(offset.x, 0.0, offset.y)).xz() / half;
         if (if round { local.length() } else { local.abs().max_element() }) <= 1.0 {
-            tile[z * TILE_PIXELS + x] =
+            tile[z * side + x] =
                 palette::pixel(linear(colour) * if local.y < 0.0 { 1.0 } else { 0.75 });
         }
     }

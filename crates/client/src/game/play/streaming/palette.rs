@@ -14,6 +14,7 @@ fn soils(biome: Biome) -> [u32; 4] {
         Biome::Snow | Biome::Aurora => [0xcfdff2, 0xf4f8ff, 0x68748c, 0xaab4c8],
         Biome::Ash => [0x332d36, 0x584a4c, 0x2c262e, 0x70605a],
         Biome::Desert => [0xd9a860, 0xf0cf8c, 0xb5763f, 0xc99a5e],
+        Biome::Sky => [0x6cac58, 0xa8cc64, 0xb8a8b4, 0xe8d8b8],
         Biome::Blight => [0x45445a, 0x66705f, 0x3e3a4c, 0x787080],
     }
 }
@@ -27,6 +28,7 @@ pub(super) fn paving(climate: &Climate) -> Vec3 {
             Biome::Snow | Biome::Aurora => 0x8f9ab0,
             Biome::Ash => 0x5a5058,
             Biome::Desert => 0xe0bd8a,
+            Biome::Sky => 0xf0e8dc,
             Biome::Blight => 0x6c6880,
         })
     })
@@ -68,6 +70,13 @@ fn mottled(terrain: &Terrain, at: Vec3, upright: f32, mottle: f32) -> Tint {
     }
 }
 
+/// Whether cloud lies here in place of the sea.
+pub(super) fn is_cloud(terrain: &Terrain, point: Vec2) -> bool {
+    terrain.climate(point).main() == Biome::Sky
+}
+
+pub(super) const CLOUD: Vec3 = Vec3::new(0.92, 0.86, 0.9);
+
 pub(super) fn water(depth: f32) -> Vec3 {
     let body = linear(0x52c8c4).lerp(linear(0x1f6fae), smoothstep(0.0, 5.5, depth));
     body.lerp(linear(0xeafcff), smoothstep(0.5, -0.2, depth))
@@ -75,7 +84,9 @@ pub(super) fn water(depth: f32) -> Vec3 {
 
 /// A map's pixel for ground of this height and normal, shaded as if lit from the north-west.
 pub(in crate::game) fn map_colour(terrain: &Terrain, at: Vec3, normal: Vec3) -> [u8; 4] {
-    let colour = if at.y < SEA_LEVEL {
+    let colour = if at.y < SEA_LEVEL && is_cloud(terrain, at.xz()) {
+        CLOUD
+    } else if at.y < SEA_LEVEL {
         water(SEA_LEVEL - at.y + 0.4)
     } else {
         // At this scale the grass's own pattern would be noise, so height takes its place.

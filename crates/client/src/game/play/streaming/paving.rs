@@ -30,7 +30,7 @@ fn pattern(biome: Biome) -> Pattern {
         Biome::Forest => ([1.15, 1.0], 0.5, 9, 0.8, 0.25, 0.3),
         Biome::Snow | Biome::Aurora => ([1.7, 1.4], 0.37, 5, 0.92, 0.4, 0.25),
         Biome::Ash => ([1.1, 0.95], 0.5, 6, 1.07, 0.04, 0.0),
-        Biome::Desert => ([1.5, 1.5], 0.0, 4, 0.95, 0.0, 0.07),
+        Biome::Desert | Biome::Sky => ([1.5, 1.5], 0.0, 4, 0.95, 0.0, 0.07),
         Biome::Blight => ([1.2, 1.8], 0.3, 4, 0.8, 0.55, 0.4),
     };
     Pattern { spacing: spacing.into(), stagger, sides, fill, roughness, missing }

@@ -81,7 +81,7 @@ impl Scenery {
         }
         grow_tufts(&island.terrain, cell, id, &mut land);
         for prop in island.props_touching(id).chain(&cell.props) {
-            stamp(prop, island, id, &mut tile);
+            stamp(prop, island, id.area(), &mut tile);
         }
         Priority::Urgent.pause().await;
         let [land, water, lava] = [land, water, lava].map(Sculpt::into_mesh);
@@ -98,7 +98,19 @@ fn face(
     water: &mut Sculpt,
 ) -> Vec3 {
     let centre = corners.into_iter().sum::<Vec3>() / 3.0;
-    if corners.iter().any(|corner| corner.y < SEA_LEVEL) {
+    let is_sunken = corners.iter().any(|corner| corner.y < SEA_LEVEL);
+    if is_sunken && palette::is_cloud(terrain, centre.xz()) {
+        let billow = |point| {
+            2.0 + 5.0 * terrain.noise(point, 23.0).abs() + 2.5 * terrain.noise(point, 7.0).abs()
+        };
+        let tint = Tint::from(palette::CLOUD).glowing(0.6);
+        land.shaded_triangle(
+            corners.map(|corner| (corner.with_y(SEA_LEVEL + billow(corner.xz())), tint)),
+        );
+        if corners.iter().all(|corner| corner.y < SEA_LEVEL) {
+            return palette::CLOUD;
+        }
+    } else if is_sunken {
         water.shaded_triangle(
             corners.map(|corner| {
                 (corner.with_y(SEA_LEVEL), palette::water(SEA_LEVEL - corner.y).into())
@@ -146,7 +158,7 @@ fn grow_tufts(terrain: &Terrain, cell: &Cell, id: CellId, land: &mut Sculpt) {
         let foot = Vec3::new(point.x, surface.height, point.y);
         let biome = terrain.climate(point).pick(land.roll());
         let (grass, blooms): (u32, &[Tint]) = match biome {
-            Biome::Meadow => {
+            Biome::Meadow | Biome::Sky => {
                 (0x8cc455, &[0xfff6e0.into(), 0xffd23f.into(), 0xf07890.into(), 0xa08cf0.into()])
             }
             Biome::Coast => (0xb8c474, &[0xffb8d0.into()]),

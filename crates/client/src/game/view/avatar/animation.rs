@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
 use farstep_shared::game::{
-    character::{Body, Swing},
+    character::{Attire, Body, Swing},
     world::smoothstep,
 };
 
@@ -41,7 +41,7 @@ pub(super) struct Motion {
     swings: Option<Swing>,
     /// As last seen.
     health: u16,
-    cloaked: bool,
+    attire: Attire,
     /// From where it stands to where it is drawn, on its way through a gate.
     displacement: Option<Transform>,
 }
@@ -67,10 +67,17 @@ pub struct Stepped(pub Entity);
 pub(super) fn track(
     mut commands: Commands,
     time: Res<Time>,
-    characters: Query<(Entity, &mut Motion, &Transform, Option<&Body>, &Presence, Has<Companion>)>,
+    characters: Query<(
+        Entity,
+        &mut Motion,
+        &Transform,
+        (Option<&Body>, Option<&Attire>),
+        &Presence,
+        Has<Companion>,
+    )>,
 ) {
     let delta = time.delta_secs();
-    for (entity, mut motion, transform, body, presence, is_companion) in characters {
+    for (entity, mut motion, transform, (body, attire), presence, is_companion) in characters {
         let pose = Pose::of(body, presence);
         let stepping =
             presence.through_gate(transform, if is_companion { HEEL } else { Vec3::ZERO });
@@ -88,13 +95,14 @@ pub(super) fn track(
         }
         motion.phase = phase % TAU;
         motion.walk.smooth_nudge(&(speed / 3.0).min(1.0), BLENDING, delta);
-        motion.cast.smooth_nudge(&f32::from(presence.has_portal()), BLENDING, delta);
+        let is_casting = presence.has_portal() || body.is_some_and(|body| body.warning.is_some());
+        motion.cast.smooth_nudge(&f32::from(is_casting), BLENDING, delta);
         motion.fallen =
             if pose == Pose::Dead { (motion.fallen + delta / FALL_SECONDS).min(1.0) } else { 0.0 };
         motion.swing = (motion.swing - delta / SWING_SECONDS).max(0.0);
+        motion.attire = body.map(|body| body.attire).or(attire.copied()).unwrap_or_default();
 
         let Some(body) = body else { continue };
-        motion.cloaked = body.cloaked;
         if motion.swings.replace(body.swing).is_some_and(|last| last != body.swing) {
             motion.swing = 1.0;
             commands.trigger(Swung { entity, swing: body.swing });
@@ -148,11 +156,21 @@ pub(super) fn pose(
             *transforms.get_mut(bone)? = Transform {
                 translation: offset + shift(limb, motion, seconds),
                 rotation: wrist * turn(limb),
-                scale: Vec3::splat(if limb == Limb::Cloak && !motion.cloaked { 1e-3 } else { 1.0 }),
+                scale: Vec3::splat(if is_worn(limb, motion.attire) { 1.0 } else { 1e-3 }),
             };
         }
     }
     Ok(())
+}
+
+fn is_worn(limb: Limb, attire: Attire) -> bool {
+    match limb {
+        Limb::Cloak => attire.has_cloak,
+        Limb::Hat => !attire.has_crown,
+        Limb::Crown => attire.has_crown,
+        Limb::Amulet => attire.has_amulet,
+        _ => true,
+    }
 }
 
 /// The vanish lifts, spins and draws the body out into a thread. The arrival is the same, backwards.
@@ -231,6 +249,7 @@ fn angles(limb: Limb, motion: &Motion, vanished: f32, seconds: f32) -> Vec3 {
         }
         Limb::Tail => Vec3::Y * 0.4 * (seconds * 4.0).sin() * alive,
         Limb::Halo => Vec3::Y * seconds * 2.2,
+        Limb::Hat | Limb::Crown | Limb::Amulet => Vec3::ZERO,
     }
 }
 

@@ -1,4 +1,7 @@
-use super::rig::{Limb, Rigger};
+use super::{
+    mage::crown,
+    rig::{Limb, Rigger},
+};
 use crate::game::sculpt::{Sculpt, Tint};
 
 const IVORY: u32 = 0xf4ecd8;
@@ -188,21 +191,73 @@ pub(super) fn imp(rig: &mut Rigger) {
     }
 }
 
+pub(super) fn golem(rig: &mut Rigger) {
+    const ROCK: u32 = 0xa89c88;
+    const DARK: u32 = 0x6c6458;
+    let fire = Tint::from(0xffb040).glowing(2.2);
+    let hips = rig.bone(None, Limb::Hips, [0.0, 0.9, 0.0], |s| {
+        s.taper([0.0, 0.75, 0.0], [0.7, 0.35, 0.5], [0.55, 0.42], DARK)
+    });
+    let chest = rig.bone(hips, Limb::Chest, [0.0, 1.1, 0.0], |s| {
+        s.taper([0.0, 1.08, 0.0], [0.62, 0.78, 0.5], [1.15, 0.7], ROCK);
+        s.ball([0.0, 1.52, 0.0], [0.17, 0.17, 0.38], fire);
+    });
+    rig.bone(chest, Limb::Head, [0.0, 1.85, 0.0], |s| {
+        s.taper([0.0, 1.86, -0.08], [0.42, 0.4, 0.42], [0.32, 0.34], DARK);
+        eyes(s, [0.1, 2.06, -0.27], 0.05, fire);
+    });
+    for side in [-1.0, 1.0] {
+        let (shoulder, hip) = ([0.68 * side, 1.68, 0.0], [0.24 * side, 0.8, 0.0]);
+        rig.bone(chest, Limb::Arm(side), shoulder, |s| {
+            s.blob(shoulder, [0.28; 3], DARK);
+            s.rod((shoulder, 0.17), ([0.82 * side, 0.85, -0.1], 0.2), ROCK);
+            s.blob([0.84 * side, 0.68, -0.12], [0.27; 3], DARK);
+        });
+        rig.bone(hips, Limb::Thigh(side), hip, |s| {
+            s.rod((hip, 0.19), ([0.3 * side, 0.0, 0.0], 0.26), ROCK)
+        });
+    }
+}
+
 pub(super) fn wraith(rig: &mut Rigger) {
-    const SHROUD: u32 = 0x3a3458;
-    let ghostlight = Tint::from(0x7cffbc).glowing(2.4);
+    spectre(rig, [0x3a3458, 0x57508a, 0x7cffbc], |_| ());
+}
+
+pub(super) fn regent(rig: &mut Rigger) {
+    let core =
+        spectre(rig, [0xd8d4ec, 0x8c5cd0, 0x8cf0ff], |s| s.at([0.0, 2.14, 0.02], 0.0, crown));
+    rig.bone(core, Limb::Halo, [0.0, 1.3, 0.0], |s| {
+        s.around(5, |s, index| {
+            let foot = [0.95, 0.9 + 0.25 * f32::from(index * 2 % 5), 0.0];
+            s.lathe(
+                foot,
+                4,
+                &[(0.0, 0.0), (0.08, 0.16), (0.0, 0.4)],
+                Tint::from(0x8cf0ff).glowing(2.2),
+            );
+        });
+    });
+}
+
+/// Returns the bone of its core.
+fn spectre(
+    rig: &mut Rigger,
+    [shroud, tatters, light]: [u32; 3],
+    headdress: fn(&mut Sculpt),
+) -> usize {
+    let ghostlight = Tint::from(light).glowing(2.4);
     let core = rig.bone(None, Limb::Core, [0.0, 1.2, 0.0], |s| {
         s.lathe(
             [0.0, 0.75, 0.0],
             7,
             &[(0.42, 0.0), (0.28, 0.55), (0.38, 0.9), (0.14, 1.08)],
-            SHROUD,
+            shroud,
         );
         s.around(7, |s, index| {
             s.rod(
                 ([0.28, 0.82, 0.0], 0.15),
                 ([0.4, 0.2 + 0.12 * f32::from(index % 3), 0.0], 0.0),
-                0x57508a,
+                tatters,
             )
         });
     });
@@ -211,16 +266,18 @@ pub(super) fn wraith(rig: &mut Rigger) {
             [0.0, 1.72, 0.03],
             6,
             &[(0.2, 0.0), (0.28, 0.22), (0.2, 0.44), (0.0, 0.66)],
-            SHROUD,
+            shroud,
         );
         s.ball([0.0, 1.96, -0.13], [0.17, 0.18, 0.13], 0x08080c);
         eyes(s, [0.07, 1.99, -0.24], 0.04, ghostlight);
+        headdress(s);
     });
     for side in [-1.0, 1.0] {
         let shoulder = [0.33 * side, 1.62, 0.0];
         rig.bone(core, Limb::Arm(side), shoulder, |s| {
-            s.rod((shoulder, 0.12), ([0.5 * side, 1.12, -0.25], 0.18), SHROUD);
+            s.rod((shoulder, 0.12), ([0.5 * side, 1.12, -0.25], 0.18), shroud);
             s.rod(([0.5 * side, 1.14, -0.24], 0.08), ([0.54 * side, 0.86, -0.48], 0.0), ghostlight);
         });
     }
+    core
 }

@@ -48,6 +48,14 @@ pub(super) fn emblems(style: RouteStyle) -> Vec<Emblem> {
             solid(leaves, 4.0, [[0.0, 1.3, 0.3], [0.0, 0.85, 1.15]]),
             solid(petals, -0.5, [[0.0, 1.0, 0.3], [0.0, 0.75, 1.6]]),
         ],
+        RouteStyle::Obelisk => vec![
+            solid(frames, 0.0, [[0.0, 1.3, 0.3], [0.0, 0.7, 1.3]]),
+            solid(capstone, 1.2, [[3.6, 1.0, 1.0], [1.9, 1.3, 1.3]]),
+        ],
+        RouteStyle::Waystone => vec![
+            solid(boulders, 2.6, [[0.0, 1.4, 1.0], [1.5, 0.7, 1.0]]),
+            solid(chevrons, 0.0, [[0.0, 1.0, 0.4], [1.6, 1.0, 1.2]]),
+        ],
         RouteStyle::Respawn => vec![
             Emblem { is_light: true, ..solid(rays, 0.5, [[0.0, 1.3, 0.4], [0.0, 1.0, 1.0]]) },
             solid(|s| hoop(s, 0.5, 0.05, glow(0xffd860)), 1.0, [[2.5, 1.0, 1.0], [3.4, 1.8, 1.0]]),
@@ -158,6 +166,35 @@ fn petals(s: &mut Sculpt) {
             [[0.5, 0.05, 0.0], [1.15, 0.3, 0.36], [1.45, 0.9, 0.0], [1.15, 0.3, -0.36]],
             Tint::from(0x2fc8a0).glowing(0.9),
         )
+    });
+}
+
+/// Square frames that narrow as they rise, like the obelisk itself.
+fn frames(s: &mut Sculpt) {
+    for level in 0..5_u8 {
+        let (half, y) = (1.1 - 0.14 * f32::from(level), 0.2 + 0.6 * f32::from(level));
+        s.around(4, |s, _| s.block([half, y, 0.0], [0.07, 0.09, 2.0 * half], glow(0xc08cff)));
+    }
+}
+
+fn capstone(s: &mut Sculpt) {
+    s.lathe([0.0; 3], 4, &[(0.0, 0.0), (0.45, 0.35), (0.0, 1.1)], glow(0xe4ccff));
+}
+
+fn boulders(s: &mut Sculpt) {
+    s.around(6, |s, index| {
+        s.blob([1.25, 0.25 + 0.3 * f32::from(index % 2), 0.0], [0.24, 0.34, 0.24], 0x8a929c)
+    });
+}
+
+/// They point up, as on the stone.
+fn chevrons(s: &mut Sculpt) {
+    s.around(2, |s, _| {
+        for (y, [x, z]) in
+            [0.9, 1.5, 2.1].into_iter().flat_map(|y| [(y, [0.6, 0.0]), (y, [0.0, 0.6])])
+        {
+            s.rod(([x, y, z], 0.06), ([0.0, y + 0.45, 0.0], 0.06), glow(0xffb040));
+        }
     });
 }
 

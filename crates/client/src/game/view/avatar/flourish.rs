@@ -12,7 +12,7 @@ use crate::{
         frame::ViewSystems,
         models::sculpted,
         paint::{Paint, Paints},
-        route_style::RouteStyle,
+        route_style::{RouteStyle, RouteStyles},
         theme::Style,
     },
     teleport::{Presence, PresenceAnimation},
@@ -56,11 +56,11 @@ struct Flourish {
 
 fn open_and_close(
     mut commands: Commands,
-    flourishes: Res<Flourishes>,
-    travellers: Query<(Entity, &Presence, Option<&Flourish>), With<Figure>>,
+    (flourishes, styles): (Res<Flourishes>, RouteStyles),
+    travellers: Query<(Entity, &Presence, &Transform, Option<&Flourish>), With<Figure>>,
 ) {
-    for (traveller, presence, shown) in travellers {
-        let style = RouteStyle::of(presence).map(|(style, _)| style);
+    for (traveller, presence, at, shown) in travellers {
+        let style = styles.of(presence, at);
         if style == shown.map(|it| it.style) {
             continue;
         }

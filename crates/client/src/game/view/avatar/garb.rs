@@ -28,7 +28,7 @@ impl Garb {
 
     pub(super) fn of(biome: Biome) -> Self {
         match biome {
-            Biome::Meadow => Self::Farmer,
+            Biome::Meadow | Biome::Sky => Self::Farmer,
             Biome::Coast => Self::Sailor,
             Biome::Forest | Biome::Blight => Self::Forester,
             Biome::Snow | Biome::Aurora => Self::Trapper,

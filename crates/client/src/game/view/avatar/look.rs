@@ -1,25 +1,15 @@
-use farstep_shared::game::{catalogue::MonsterModel, name::PlayerName, world::Biome};
+use farstep_shared::game::{appearance::Appearance, catalogue::MonsterModel, world::Biome};
 
-use super::{
-    garb::{self, Garb},
-    people,
-};
+use super::garb::{self, Garb};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Look {
-    Mage(usize),
+    Mage(Appearance),
     Villager(Garb, usize),
     Monster(MonsterModel),
 }
 
 impl Look {
-    /// The same on every client.
-    pub fn player(name: &PlayerName) -> Self {
-        Self::Mage(
-            name.key().as_str().bytes().map(usize::from).sum::<usize>() % people::ROBES.len(),
-        )
-    }
-
     pub fn villager(biome: Biome, index: usize) -> Self {
         Self::Villager(Garb::of(biome), index % garb::DYES)
     }
@@ -27,7 +17,8 @@ impl Look {
     /// From its feet to just above its head.
     pub fn height(self) -> f32 {
         match self {
-            Self::Mage(_) | Self::Monster(MonsterModel::Wraith) => 2.45,
+            Self::Mage(_) | Self::Monster(MonsterModel::Wraith | MonsterModel::Golem) => 2.45,
+            Self::Monster(MonsterModel::Regent) => 2.75,
             Self::Villager(..) => 2.2,
             Self::Monster(MonsterModel::Wisp | MonsterModel::Imp) => 1.8,
             Self::Monster(_) => 1.4,

@@ -1,5 +1,5 @@
 use super::rig::{Limb, Rigger};
-use crate::game::sculpt::{Sculpt, Tint};
+use crate::game::sculpt::Sculpt;
 
 pub(super) const LEATHER: u32 = 0x6a4a30;
 pub(super) const GOLD: u32 = 0xf0c050;
@@ -25,6 +25,7 @@ pub(super) const ROBES: [Dress; 6] = [
 /// The bones that clothes hang from.
 pub(super) struct Frame {
     pub chest: usize,
+    pub head: usize,
     pub right_forearm: usize,
 }
 
@@ -34,36 +35,6 @@ pub(super) enum Piece {
     Skirt,
     Bodice,
     Hat,
-}
-
-/// A mage has a hat, a staff and a cloak, which is hidden until one is worn.
-pub(super) fn mage(rig: &mut Rigger, dress: Dress) {
-    let Dress { robe, trim, .. } = dress;
-    let frame = person(rig, dress, robe, |s, piece| match piece {
-        Piece::Skirt => {
-            s.lathe([0.0, 0.52, 0.0], 8, &[(0.35, 0.0), (0.22, 0.46)], robe);
-            s.lathe([0.0, 0.47, 0.0], 8, &[(0.37, 0.0), (0.345, 0.09)], GOLD);
-            s.block([0.0, 0.915, -0.225], [0.1, 0.1, 0.04], GOLD);
-            s.block([-0.25, 0.74, 0.02], [0.1, 0.18, 0.17], LEATHER);
-        }
-        Piece::Bodice => {
-            s.lathe([0.0, 1.25, 0.0], 8, &[(0.34, 0.0), (0.27, 0.14), (0.1, 0.22)], trim)
-        }
-        Piece::Hat => s.turned([0.0, 1.76, 0.01], [9.0, 0.0, 0.0], |s| {
-            s.lathe([0.0; 3], 9, &[(0.42, 0.0), (0.4, 0.03), (0.21, 0.07)], trim);
-            s.lathe([0.0, 0.05, 0.0], 7, &[(0.22, 0.0), (0.2, 0.07)], GOLD);
-            s.rod(([0.0, 0.1, 0.0], 0.2), ([0.0, 0.38, 0.04], 0.1), robe);
-            s.rod(([0.0, 0.35, 0.03], 0.12), ([0.0, 0.55, 0.22], 0.0), robe);
-        }),
-    });
-    rig.bone(frame.right_forearm, Limb::Staff, [0.375, 0.8, 0.0], staff);
-    rig.bone(frame.chest, Limb::Cloak, [0.0, 1.38, 0.16], |s| {
-        s.turned([0.0, 0.45, 0.38], [-11.0, 0.0, 0.0], |s| {
-            s.taper([0.0; 3], [0.8, 0.95, 0.1], [0.52, 0.12], 0x8a5f3c);
-            s.block([0.0, -0.04, 0.0], [0.84, 0.12, 0.15], FUR);
-        });
-        s.blob([0.0, 1.39, 0.06], [0.38, 0.12, 0.3], FUR);
-    });
 }
 
 /// A body in a shirt and trousers, with whatever `wear` adds.
@@ -83,7 +54,7 @@ pub(super) fn person(
         s.lathe([0.0, 0.98, 0.0], 8, &[(0.21, 0.0), (0.255, 0.3), (0.2, 0.42), (0.08, 0.48)], robe);
         wear(s, Piece::Bodice);
     });
-    rig.bone(chest, Limb::Head, [0.0, 1.45, 0.0], |s| {
+    let head = rig.bone(chest, Limb::Head, [0.0, 1.45, 0.0], |s| {
         head(s, dress);
         wear(s, Piece::Hat);
     });
@@ -112,7 +83,7 @@ pub(super) fn person(
             s.taper([ankle[0], 0.0, -0.05], [0.15, 0.12, 0.29], [0.12, 0.17], LEATHER)
         });
     }
-    Frame { chest, right_forearm }
+    Frame { chest, head, right_forearm }
 }
 
 fn head(s: &mut Sculpt, Dress { skin, hair, .. }: Dress) {
@@ -122,17 +93,4 @@ fn head(s: &mut Sculpt, Dress { skin, hair, .. }: Dress) {
         s.block([x, 1.61, -0.172], [0.04, 0.065, 0.03], 0x20202c);
     }
     s.taper([0.0, 1.555, -0.185], [0.05, 0.06, 0.05], [0.025, 0.02], skin);
-}
-
-fn staff(s: &mut Sculpt) {
-    s.at([0.375, 0.0, 0.0], 0.0, |s| {
-        s.rod(([0.0; 3], 0.03), ([0.0, 1.62, 0.0], 0.042), 0x7a5638);
-        s.around(3, |s, _| s.rod(([0.0, 1.56, 0.0], 0.03), ([0.12, 1.78, 0.0], 0.012), GOLD));
-        s.lathe(
-            [0.0, 1.66, 0.0],
-            5,
-            &[(0.0, 0.0), (0.085, 0.13), (0.0, 0.32)],
-            Tint::from(0x7cc0ff).glowing(2.2),
-        );
-    });
 }

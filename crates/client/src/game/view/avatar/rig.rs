@@ -1,6 +1,7 @@
 //! Skeletons, and the meshes that are bound to them.
 
 use bevy::{
+    ecs::system::SystemParam,
     mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     prelude::*,
 };
@@ -23,6 +24,9 @@ pub(super) enum Limb {
     Foot,
     Staff,
     Cloak,
+    Hat,
+    Crown,
+    Amulet,
     Tail,
     /// Circles its parent.
     Halo,
@@ -50,6 +54,12 @@ impl Rig {
     }
 }
 
+#[derive(SystemParam)]
+pub(super) struct RigAssets<'w> {
+    meshes: ResMut<'w, Assets<Mesh>>,
+    bind_poses: ResMut<'w, Assets<SkinnedMeshInverseBindposes>>,
+}
+
 /// Sculpts a body bone by bone, all in the model's own space.
 pub(super) struct Rigger {
     sculpt: Sculpt,
@@ -62,12 +72,13 @@ impl Rigger {
         Self { sculpt: Sculpt::new(5), bones: Vec::new(), pivots: Vec::new() }
     }
 
-    pub fn finish(self, world: &mut World) -> Rig {
+    pub fn finish(self, stores: &mut RigAssets) -> Rig {
         let Self { sculpt, bones, pivots } = self;
         let bind_poses: Vec<_> =
             pivots.into_iter().map(|pivot| Mat4::from_translation(-pivot)).collect();
-        let mesh = sculpt.into_skinned_mesh().map(|mesh| world.add_asset(mesh)).unwrap_or_default();
-        Rig { bones, mesh, bind_poses: world.add_asset(bind_poses) }
+        let mesh =
+            sculpt.into_skinned_mesh().map(|mesh| stores.meshes.add(mesh)).unwrap_or_default();
+        Rig { bones, mesh, bind_poses: stores.bind_poses.add(bind_poses) }
     }
 
     /// Adds a bone and the flesh that moves with it. Returns its index, for its children.

@@ -27,7 +27,7 @@ pub(super) fn lay_out(commands: &mut Commands, parts: &Parts) -> Entity {
                 MinTrackSizingFunction::Px(vitals::WIDTH),
                 MaxTrackSizingFunction::Fraction(1.0),
             ),
-            GridTrack::minmax(MinTrackSizingFunction::Px(0.0), MaxTrackSizingFunction::Px(520.0)),
+            GridTrack::minmax(MinTrackSizingFunction::Px(0.0), MaxTrackSizingFunction::Px(572.0)),
             GridTrack::fr(1.0),
         ],
         grid_template_rows: vec![GridTrack::flex(1.0)],

@@ -84,12 +84,16 @@ fn draw(
         *opened_unfinished = stage != Some(QuestStage::Done);
     }
     let wanted = catalogue.describe(&quest.wants).join(", ");
+    let report =
+        if wanted.is_empty() { "It is done".into() } else { format!("Hand over {wanted}") };
+    let unmet = sheet.unmet_for_quest(quest, &catalogue);
+    let not_yet = format!("I have a task, but not for you yet. You need: {}.", unmet.join(", "));
     let (speech, reply) = match stage {
+        None if !unmet.is_empty() => (&not_yet, None),
         None => (&quest.offer, Some("I'll do it".to_owned())),
-        Some(QuestStage::Started) => (
-            &quest.reminder,
-            sheet.shortfall(&quest.wants).is_empty().then(|| format!("Hand over {wanted}")),
-        ),
+        Some(QuestStage::Started) => {
+            (&quest.reminder, sheet.can_finish(id, quest).then_some(report))
+        }
         Some(QuestStage::Done) if *opened_unfinished => (&quest.thanks, None),
         Some(QuestStage::Done) => (&quest.farewell, None),
     };

@@ -17,6 +17,8 @@ pub const FLOATER_TEXT_SIZE: f32 = 22.0;
 const SECONDS: f32 = 1.1;
 /// Pixels a second.
 const RISE: f32 = 34.0;
+/// The player's own numbers rise from beside the hips, wounds on the left, and leave the foe's plate clear.
+const BESIDE: Vec2 = Vec2::new(52.0, -90.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(show_damage).add_systems(
@@ -49,12 +51,14 @@ fn show_damage(
     players: Query<(), With<LocalTraveller>>,
     style: Res<Style>,
 ) {
-    let colour = if players.contains(hurt.entity) {
-        Color::srgb(1.0, 0.35, 0.3)
+    let (colour, lift) = if players.contains(hurt.entity) {
+        (Color::srgb(1.0, 0.35, 0.3), BESIDE * Vec2::new(-1.0, 1.0))
     } else {
-        Color::srgb(1.0, 0.92, 0.5)
+        (Color::srgb(1.0, 0.92, 0.5), Vec2::Y * 30.0)
     };
-    commands.spawn(floater(hurt.entity, format!("-{}", hurt.damage), colour, &style));
+    commands
+        .spawn(floater(hurt.entity, format!("-{}", hurt.damage), colour, &style))
+        .insert(Lift(lift));
 }
 
 /// In all skills, as last shown.
@@ -70,10 +74,9 @@ fn show_experience(
     let now: u64 = sheet.skills.values().map(|it| u64::from(it.0)).sum();
     commands.entity(entity).insert(Earned(now));
     if let Some(gain @ 1..) = before.map(|it| now.saturating_sub(it.0)) {
-        // Above any blow that lands in the same moment.
         commands
             .spawn(floater(entity, format!("+{gain} xp"), style.magic, &style))
-            .insert(Lift(50.0));
+            .insert(Lift(BESIDE + Vec2::X * 24.0));
     }
 }
 
@@ -85,7 +88,7 @@ fn rise(
 ) {
     for (entity, mut floater, mut lift) in floaters {
         floater.age += time.delta_secs();
-        lift.0 += RISE * time.delta_secs() * f32::from(!style.reduced_motion);
+        lift.0.y += RISE * time.delta_secs() * f32::from(!style.reduced_motion);
         if floater.age > SECONDS {
             commands.entity(entity).despawn();
         }

@@ -1,11 +1,16 @@
-//! What a fight calls for, each one key away: two attacks, and two ways out.
-
-use std::time::Duration;
+//! What a fight calls for, each one key away: two attacks, a dodge, and two ways out.
 
 use bevy::{ecs::system::SystemParam, prelude::*, ui::InteractionDisabled};
 use farstep_shared::{
-    game::{catalogue::Catalogue, fighting::Attack, protocol::Tone, routes, sheet::Sheet},
-    teleport::{IconId, Registry, TeleportRequest},
+    game::{
+        blink::{BLINK, Blink},
+        catalogue::Catalogue,
+        fighting::Attack,
+        protocol::Tone,
+        routes,
+        sheet::Sheet,
+    },
+    teleport::{IconId, Registry, Routes, TeleportRequest},
 };
 
 use crate::game::view::icon::Icon;
@@ -18,15 +23,16 @@ use crate::{
         },
         session::Screen,
         view::{
-            form_factor::{OnPhone, TOUCH_TARGET},
+            form_factor::{DesktopOnly, OnPhone, TOUCH_TARGET},
             frame::ViewSystems,
             keys::{Control, Keys},
             open::Overlay,
+            pointer,
             theme::{self, Glyphs, Style, column, key_cap, on_activate, row},
             tooltip::{Shortcut, Tooltip},
         },
     },
-    teleport::{Icons, InputLocks, LocalTraveller, StationMenu},
+    teleport::{Icons, InputLocks, LocalTraveller, StationMenu, TeleportStatus},
 };
 
 /// A key picks a monster no farther off than its plate can be read, in metres.
@@ -60,17 +66,22 @@ struct Slot {
 #[derive(Clone, PartialEq)]
 enum Deed {
     Attack(Attack),
+    Blink,
     Teleport(TeleportRequest, IconId),
 }
 
-/// Covers as much of the fireball's slot as is left of its cooldown.
+/// Covers as much of a slot as is left of its cooldown.
 #[derive(Component)]
-struct Shade;
+enum Shade {
+    Fireball,
+    Blink,
+}
 
 impl Slot {
     fn act(&self, world: &mut World) {
         match &self.deed {
             Some(Deed::Teleport(request, _)) => world.trigger(request.clone()),
+            Some(Deed::Blink) => _ = world.run_system_cached(pointer::blink),
             Some(Deed::Attack(attack)) => match targeting::aim(world, *attack, SIGHT) {
                 Some(order) => world.trigger(GiveOrder(order)),
                 None => world
@@ -163,6 +174,16 @@ fn fill(
     let slots = vec![
         kit.attack(Control::Fireball, "Fireball", Attack::Fireball, &every),
         kit.attack(Control::Strike, "Strike", Attack::Plain, "until the monster falls"),
+        Slot {
+            control: Control::Blink,
+            name: "Blink".into(),
+            about: format!(
+                "Up to {} m towards the pointer, or straight ahead. It is free, and works in a fight.",
+                Blink::RANGE
+            ),
+            deed: Some(Deed::Blink),
+            uses: None,
+        },
         kit.tablet(),
         kit.spell(),
     ];
@@ -197,25 +218,29 @@ fn spawn_slot(
         slot.clone(),
     ));
     let corner = Node { position_type: PositionType::Absolute, ..default() };
+    let shade = |shade: Shade| {
+        let node = Node {
+            width: percent(100),
+            bottom: px(0),
+            border_radius: BorderRadius::all(px(5)),
+            ..corner.clone()
+        };
+        (shade, node, BackgroundColor(Color::BLACK.with_alpha(0.85)), Pickable::IGNORE)
+    };
     match &slot.deed {
         Some(Deed::Teleport(_, icon)) => button.with_child(icons.node(icon, 30.0)),
-        Some(Deed::Attack(Attack::Plain)) => {
-            button.with_child(glyphs.icon(Icon::WandSparkles, 25.0, style.magic))
-        }
-        Some(Deed::Attack(Attack::Fireball)) => {
-            button.with_child(glyphs.icon(Icon::Flame, 27.0, theme::RETURN_COLOUR)).with_child((
-                (
-                    Shade,
-                    Node {
-                        width: percent(100),
-                        bottom: px(0),
-                        border_radius: BorderRadius::all(px(5)),
-                        ..corner.clone()
-                    },
-                ),
-                (BackgroundColor(Color::BLACK.with_alpha(0.85)), Pickable::IGNORE),
-            ))
-        }
+        // A phone has no room for it, and a tap on the monster does the same.
+        Some(Deed::Attack(Attack::Plain)) => button.insert(DesktopOnly).with_child(glyphs.icon(
+            Icon::WandSparkles,
+            25.0,
+            style.magic,
+        )),
+        Some(Deed::Attack(Attack::Fireball)) => button
+            .with_child(glyphs.icon(Icon::Flame, 27.0, theme::RETURN_COLOUR))
+            .with_child(shade(Shade::Fireball)),
+        Some(Deed::Blink) => button
+            .with_child(glyphs.icon(Icon::Zap, 25.0, theme::GATE_COLOUR))
+            .with_child(shade(Shade::Blink)),
         None => button.insert(InteractionDisabled).with_child(glyphs.icon(
             Icon::CircleDashed,
             22.0,
@@ -249,10 +274,20 @@ fn read_keys(
     }
 }
 
-fn cool_down(shade: Single<&mut Node, With<Shade>>, report: Res<CharacterReport>) {
-    let left = Duration::div_duration_f32(report.afflictions.fireball, Attack::FIREBALL_COOLDOWN);
-    shade
-        .into_inner()
-        .map_unchanged(|node| &mut node.height)
-        .set_if_neq(percent((100.0 * left).round()));
+fn cool_down(
+    shades: Query<(&Shade, &mut Node)>,
+    (report, status, routes): (Res<CharacterReport>, Res<TeleportStatus>, Res<Routes>),
+) {
+    for (shade, node) in shades {
+        let left = match shade {
+            Shade::Fireball => {
+                report.afflictions.fireball.div_duration_f32(Attack::FIREBALL_COOLDOWN)
+            }
+            Shade::Blink if !report.afflictions.teleblock.is_zero() => 1.0,
+            Shade::Blink => status
+                .cooldown(&routes, &BLINK)
+                .map_or(0.0, |it| it.remaining.div_duration_f32(it.length)),
+        };
+        node.map_unchanged(|node| &mut node.height).set_if_neq(percent((100.0 * left).round()));
+    }
 }

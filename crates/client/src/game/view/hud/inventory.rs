@@ -5,7 +5,7 @@ use farstep_shared::game::{
     routes,
 };
 
-use super::page::Page;
+use super::{page::Page, wardrobe};
 use crate::game::{
     play::player::GiveOrder,
     view::{
@@ -47,6 +47,7 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
             );
         }
     });
+    wardrobe::fill(list, page);
 }
 
 fn spawn_cell(

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, marks::MarkLimit, sheet::Sheet},
+    game::{appearance::Appearance, catalogue::Catalogue, marks::MarkLimit, sheet::Sheet},
     teleport::Registry,
 };
 
@@ -12,6 +12,7 @@ use crate::{
 /// What a panel is drawn from.
 pub(super) struct Page<'a> {
     pub sheet: &'a Sheet,
+    pub appearance: Appearance,
     pub catalogue: &'a Catalogue,
     pub registry: &'a Registry,
     pub icons: &'a Icons,

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, marks::MarkLimit, sheet::Sheet},
+    game::{
+        appearance::Appearance, catalogue::Catalogue, character::Identity, marks::MarkLimit,
+        sheet::Sheet,
+    },
     teleport::{Registry, Teleported},
 };
 
@@ -31,7 +34,11 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panel>()
         .init_resource::<Casting>()
         .add_observer(build_tabs)
-        .add_observer(|_: On<Teleported>, mut panel: ResMut<Panel>| *panel = Panel::None)
+        .add_observer(|moved: On<Teleported>, mut panel: ResMut<Panel>| {
+            if !moved.is_in_view {
+                *panel = Panel::None
+            }
+        })
         .add_systems(OnExit(Screen::Playing), |mut panel: ResMut<Panel>| *panel = Panel::None)
         .add_systems(
             Update,
@@ -111,7 +118,7 @@ fn fill_drawer(
     mut commands: Commands,
     drawer: Single<Entity, With<Drawer>>,
     (open, casting, mark_limit): (Res<Panel>, Res<Casting>, Res<MarkLimit>),
-    sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
+    player: Single<(Ref<Sheet>, &Identity), With<LocalTraveller>>,
     catalogue: Res<Catalogue>,
     registry: Res<Registry>,
     icons: Res<Icons>,
@@ -120,6 +127,7 @@ fn fill_drawer(
     scrolled: Query<(&ScrollPosition, &Leaf)>,
     (party, mut was_in_party): (Res<Party>, Local<bool>),
 ) {
+    let (sheet, Identity::Player(name)) = player.into_inner() else { return };
     let is_in_party = party.0.is_some();
     if !(std::mem::replace(&mut *was_in_party, is_in_party) != is_in_party
         || open.is_changed()
@@ -141,6 +149,7 @@ fn fill_drawer(
     };
     let page = Page {
         sheet: &sheet,
+        appearance: sheet.appearance.unwrap_or_else(|| Appearance::of_name(name)),
         catalogue: &catalogue,
         registry: &registry,
         icons: &icons,

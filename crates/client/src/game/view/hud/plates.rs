@@ -18,7 +18,7 @@ use super::{
     vitals::HEALTH_COLOUR,
 };
 use crate::{
-    game::play::party::Party,
+    game::play::{party::Party, player::CharacterReport},
     game::view::{
         frame::ViewSystems,
         picking::{Clicked, LabelOf},
@@ -27,6 +27,8 @@ use crate::{
     },
     teleport::LocalTraveller,
 };
+
+const LOOT_COLOUR: Color = Color::srgb(1.0, 0.78, 0.4);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(issue_to_giver)
@@ -108,18 +110,22 @@ fn write(
     plates: Query<(&TagOf, &Parts)>,
     owners: Query<(&Plate, Option<(&Identity, &Body)>, Option<&GateLifetime>, Has<LocalTraveller>)>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
-    (catalogue, party): (Res<Catalogue>, Res<Party>),
+    (catalogue, party, report): (Res<Catalogue>, Res<Party>, Res<CharacterReport>),
     style: Res<Style>,
     mut texts: Query<(&mut Text, &mut TextColor)>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
     for (owner, parts) in plates {
         let (plate, seen, lifetime, is_player) = owners.get(owner.0)?;
+        let health = seen.map(|(_, body)| body.health).unwrap_or_default();
+        let is_hurt = (1..health.full).contains(&health.current);
+        // In a fight, only those who are in it keep their names.
+        let is_named = is_hurt || !(health.is_dead() || report.afflictions.in_combat());
         let (name, colour) = match (plate, seen.map(|(identity, _)| identity)) {
             (Plate::Giver(id), _) => catalogue
                 .quests
                 .get(id)
-                .map(|it| giver_plate(id, it, &sheet, &style))
+                .map(|it| giver_plate(id, it, &sheet, &catalogue, &style))
                 .unwrap_or_default(),
             (_, Some(Identity::Player(name))) if !is_player => {
                 let is_member = party.0.as_ref().is_some_and(|party| party.has(name));
@@ -129,7 +135,10 @@ fn write(
                 let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
                 (gate.name.clone() + &left.unwrap_or_default(), theme::GATE_COLOUR)
             }
-            (_, Some(Identity::Monster(kind, _))) => {
+            (_, Some(Identity::Loot(item, count))) if !report.afflictions.in_combat() => {
+                (format!("{count} × {}", catalogue.item_name(item)), LOOT_COLOUR)
+            }
+            (_, Some(Identity::Monster(kind, _))) if is_named => {
                 let plate = |monster| monster_plate(monster, sheet.magic(&catalogue), &style);
                 catalogue.monsters.get(kind).map(plate).unwrap_or_default()
             }
@@ -140,8 +149,7 @@ fn write(
         text.set_if_neq(Text(name));
         tint.set_if_neq(TextColor(colour));
 
-        let health = seen.map(|(_, body)| body.health).unwrap_or_default();
-        theme::show(nodes.get_mut(parts.trough)?, (1..health.full).contains(&health.current));
+        theme::show(nodes.get_mut(parts.trough)?, is_hurt && !is_player);
         nodes
             .get_mut(parts.filling)?
             .map_unchanged(|node| &mut node.width)
@@ -151,28 +159,36 @@ fn write(
 }
 
 /// An errand to take, or one to hand in. One that is under way shows how far it has come.
-fn giver_plate(id: &QuestId, quest: &Quest, sheet: &Sheet, style: &Style) -> (String, Color) {
+fn giver_plate(
+    id: &QuestId,
+    quest: &Quest,
+    sheet: &Sheet,
+    catalogue: &Catalogue,
+    style: &Style,
+) -> (String, Color) {
     let giver = &quest.giver;
     match sheet.quests.get(id) {
-        None => (format!("! {giver}"), style.highlight),
-        Some(QuestStage::Done) => (giver.clone(), style.text),
+        None if sheet.unmet_for_quest(quest, catalogue).is_empty() => {
+            (format!("! {giver}"), style.highlight)
+        }
+        None | Some(QuestStage::Done) => (giver.clone(), style.text),
+        Some(QuestStage::Started) if sheet.can_finish(id, quest) => {
+            (format!("? {giver}"), style.met)
+        }
         Some(QuestStage::Started) => {
-            let [wanted, lacking] =
-                [&quest.wants, &sheet.shortfall(&quest.wants)].map(|it| it.values().sum::<u32>());
-            match lacking {
-                0 => (format!("? {giver}"), style.met),
-                _ => (format!("{giver}  ·  {} of {wanted}", wanted - lacking), style.faint),
-            }
+            let UVec2 { x: done, y: wanted } =
+                sheet.tallies(id, quest).map(|it| UVec2::new(it.done, it.wanted)).sum();
+            (format!("{giver}  ·  {done} of {wanted}"), style.faint)
         }
     }
 }
 
 /// Red for one above the player's Magic, and gold for one that starts fights.
 fn monster_plate(monster: &Monster, magic: Level, style: &Style) -> (String, Color) {
-    let colour = match monster.level() {
+    let colour = match monster.level {
         level if level > magic => style.unmet,
         _ if monster.respects().is_some_and(|level| magic < level) => style.highlight,
         _ => style.text,
     };
-    (format!("{}  ·  Lv {}", monster.name, monster.level().0), colour)
+    (format!("{}  ·  Lv {}", monster.name, monster.level.0), colour)
 }

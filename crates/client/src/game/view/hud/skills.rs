@@ -1,7 +1,7 @@
 //! Levels, and the state of each quest with what to do next.
 
 use bevy::prelude::*;
-use farstep_shared::game::{catalogue::ItemId, sheet::QuestStage};
+use farstep_shared::game::sheet::QuestStage;
 
 use super::page::Page;
 use crate::game::view::theme::{self, column, row};
@@ -40,10 +40,8 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
             None => (style.text, quest.hint.clone()),
             Some(QuestStage::Done) => (style.met, "Completed.".into()),
             Some(QuestStage::Started) => {
-                let tally = |(item, wanted): (&ItemId, &u32)| {
-                    format!("{} {}/{wanted}", catalogue.item_name(item), sheet.count(item.as_str()))
-                };
-                let tallies: Vec<_> = quest.wants.iter().map(tally).collect();
+                let tallies: Vec<_> =
+                    sheet.tallies(id, quest).map(|it| it.words(catalogue, page.registry)).collect();
                 (style.magic, format!("For {}: {}.", quest.giver, tallies.join(", ")))
             }
         };

@@ -34,12 +34,12 @@ pub(super) struct TagOf(pub Entity);
 #[relationship_target(relationship = TagOf, linked_spawn)]
 pub(super) struct Tags(Vec<Entity>);
 
-/// How far above the name a tag floats, in pixels. A name has none, and gives way to a nearer one.
+/// How far to the right of the name and above it a tag floats, in pixels. A name has none, and gives way to a nearer one.
 #[derive(Component)]
-pub(super) struct Lift(pub f32);
+pub(super) struct Lift(pub Vec2);
 
 impl Lift {
-    pub const CLEAR_OF_THE_NAME: Self = Self(24.0);
+    pub const CLEAR_OF_THE_NAME: Self = Self(Vec2::new(0.0, 24.0));
 }
 
 pub(super) fn tag(owner: Entity) -> impl Bundle {
@@ -93,7 +93,8 @@ pub(super) fn position(
                 let (range, height) = match identity {
                     Some(Identity::Gate(gate, None)) => (Gate::SIGHT, gate.size.y + KEYSTONE),
                     Some(Identity::Gate(gate, _)) => (Gate::SIGHT, gate.size.y + HALO),
-                    Some(Identity::Monster(..)) => (28.0, figure?.look.height()),
+                    Some(Identity::Loot(..)) => (26.0, 1.2),
+                    Some(Identity::Monster(..)) => (28.0, figure?.look.height() * at.scale.y),
                     _ => (45.0, figure?.look.height()),
                 };
                 let head = at.translation + Vec3::Y * height;
@@ -128,8 +129,9 @@ pub(super) fn position(
             Visibility::Hidden
         });
         if let Some(pixel) = pixel {
-            let rise = lift.map_or(0.0, |lift| lift.0);
-            let corner = (pixel - Vec2::new(WIDTH / 2.0, 40.0 + rise) * scale.0).round() / scale.0;
+            let lift = lift.map_or(Vec2::ZERO, |lift| lift.0);
+            let corner = (pixel - Vec2::new(WIDTH / 2.0 - lift.x, 40.0 + lift.y) * scale.0).round()
+                / scale.0;
             transform.translation = Val2::px(corner.x, corner.y);
         }
     }

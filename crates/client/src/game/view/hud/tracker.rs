@@ -12,7 +12,7 @@ use crate::{
             camera::Orbit,
             form_factor::OnPhone,
             frame::ViewSystems,
-            guidance::Guidance,
+            guidance::{Guidance, Teaching},
             open::Overlay,
             theme::{self, Glyphs, Style, column, row},
         },
@@ -90,11 +90,14 @@ fn aim(
     }
 }
 
-/// Offers and the chat's history need its room.
+/// Offers and the chat's history need its room, and a hint speaks in its place.
 fn make_way(
     tracker: Single<&mut Node, With<Tracker>>,
-    offers: Res<Offers>,
+    (offers, teaching): (Res<Offers>, Res<Teaching>),
     overlay: Res<State<Overlay>>,
 ) {
-    theme::show(tracker.into_inner(), offers.is_empty() && *overlay != Overlay::Chat);
+    theme::show(
+        tracker.into_inner(),
+        offers.is_empty() && !teaching.0 && *overlay != Overlay::Chat,
+    );
 }

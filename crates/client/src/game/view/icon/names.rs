@@ -8,6 +8,7 @@ icons! {
     Crown,
     DoorOpen,
     Flame,
+    Footprints,
     HeartCrack,
     House,
     Lock,
@@ -25,4 +26,5 @@ icons! {
     Users,
     WandSparkles,
     X,
+    Zap,
 }

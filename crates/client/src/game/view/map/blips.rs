@@ -18,7 +18,7 @@ use crate::game::view::icon::Icon;
 use crate::{
     game::view::{
         frame::ViewSystems,
-        guidance::Guidance,
+        guidance::{Guidance, Teaching},
         theme::{GATE_COLOUR, Glyphs, Style},
         tooltip::Tooltip,
     },
@@ -41,7 +41,12 @@ enum Symbol {
 fn place_symbols(
     mut commands: Commands,
     player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
-    (glyphs, guidance, transition): (Res<Glyphs>, Res<Guidance>, Res<Transition>),
+    (glyphs, guidance, teaching, transition): (
+        Res<Glyphs>,
+        Res<Guidance>,
+        Res<Teaching>,
+        Res<Transition>,
+    ),
     mut arrow: Single<&mut UiTransform, With<Arrow>>,
     layer: Single<(Entity, Option<&Children>), With<Symbols>>,
     mut symbols: Query<(&Symbol, &mut Node)>,
@@ -62,7 +67,8 @@ fn place_symbols(
         (Symbol::Dot(colour), at.translation)
     });
     let givers = sheet
-        .unfinished_quests(&catalogue)
+        .open_quests(&catalogue)
+        .map(|(_, quest)| quest)
         .filter(|quest| quest.giver_stands.space.covers(transition.space()))
         .map(|quest| (Symbol::Dot(style.highlight), quest.giver_stands.position));
     let share = |position: Vec3| (position - player.translation).xz() / (2.0 * RANGE);
@@ -83,7 +89,7 @@ fn place_symbols(
     let next = guidance
         .0
         .iter()
-        .filter_map(|step| step.spot)
+        .filter_map(|step| step.spot.filter(|_| !teaching.0))
         .map(|spot| (Symbol::Errand, within_rim(spot)));
     let members = members.here().map(|(name, at)| (Symbol::Member(name.clone()), within_rim(at)));
     let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks).chain(members);

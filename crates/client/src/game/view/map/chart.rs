@@ -6,16 +6,18 @@ use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
-use farstep_shared::game::world::{Ground, Grounds, Land};
+use farstep_shared::game::world::{CellId, Ground, Grounds, Land};
 
 use super::symbols::square_image;
 use crate::game::{
     background::Priority,
-    play::streaming::{map_colour, plan_colour},
+    play::streaming::{map_colour, plan_colour, stamp},
     view::frame::ViewSystems,
 };
 
 const PIXELS: usize = 640;
+/// In metres.
+const WIDEST_WITH_PROPS: f32 = 950.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Charts>().add_systems(
@@ -61,13 +63,14 @@ fn start_painting(
         charts.0.push(kept.unwrap_or_else(|| Chart {
             land: land.clone(),
             image: images.add(square_image(1, vec![[31, 111, 174, 255]])),
-            painting: Some(Priority::Idle.spawn(paint(land.clone()))),
+            painting: Some(Priority::Idle.spawn(paint(land.clone(), land.landscape().map_area()))),
         }));
     }
 }
 
-async fn paint(land: Arc<Land>) -> Image {
-    let (terrain, area) = (&land.terrain, land.landscape().map_area());
+/// A square of the land. One that is small enough has its buildings and its trees.
+pub(super) async fn paint(land: Arc<Land>, area: Rect) -> Image {
+    let terrain = &land.terrain;
     let spacing = area.width() / PIXELS as f32;
     let row = |z: usize| -> Vec<_> {
         let points = (0..=PIXELS).map(|x| Vec2::new(x as f32, z as f32) * spacing + area.min);
@@ -83,6 +86,11 @@ async fn paint(land: Arc<Land>) -> Image {
             None => map_colour(terrain, north[x], normal(x)),
         }));
         north = south;
+        Priority::Idle.pause().await;
+    }
+    for id in CellId::covering(area).filter(|_| area.width() <= WIDEST_WITH_PROPS) {
+        let props = land.cell(id).into_iter().flat_map(|cell| &cell.props);
+        props.for_each(|prop| stamp(prop, &land, area, &mut pixels));
         Priority::Idle.pause().await;
     }
     square_image(PIXELS, pixels)

@@ -17,7 +17,7 @@ use crate::{
 
 /// The side of the map's frame, as a percentage of the window's height.
 pub(super) const SIDE: f32 = 88.0;
-const CLOSEST: f32 = 6.0;
+const CLOSEST: f32 = 12.0;
 /// For each of the columns beside the map. They share what room a phone has left.
 pub(super) const COLUMN_ON_A_PHONE: OnPhone = OnPhone(|node, form| match form {
     FormFactor::Upright => {
@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The part of the chart that shows, within a square from 0 to 1.
 #[derive(Resource, PartialEq)]
-struct Lens(Rect);
+pub(super) struct Lens(pub Rect);
 
 impl Default for Lens {
     fn default() -> Self {

@@ -1,25 +1,28 @@
 //! The whole of the space in view, with its places, stations, gates, errands, restricted zones, home and the player.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, prelude::*, ui_widgets::Button};
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, Place},
+        catalogue::{Catalogue, Place, PlaceId},
         marks::MarkedSpot,
         sheet::Sheet,
         world::Ground,
     },
-    teleport::Registry,
+    teleport::{Registry, Space},
 };
 
 use super::{
     chart::{Charts, share},
+    close_up::CloseUp,
     lens::{self, COLUMN_ON_A_PHONE, MapSheet, SIDE},
     members,
     symbols::{arrow, badge, flag, heading, pin},
+    way_list::{self, Chosen},
     world_list::WorldList,
 };
 use crate::game::view::icon::Icon;
 use crate::{
+    game::play::ways::Wayfinder,
     game::view::{
         form_factor::{FormFactor, OnPhone},
         frame::ViewSystems,
@@ -60,12 +63,13 @@ fn draw(
     mut commands: Commands,
     panel: Res<Panel>,
     open: Option<Single<Entity, With<WorldMap>>>,
-    sheet: Option<Single<Ref<Sheet>, With<LocalTraveller>>>,
-    (chart, form): (Res<Charts>, Res<FormFactor>),
+    player: Option<Single<(Ref<Sheet>, &Transform), With<LocalTraveller>>>,
+    (chart, form, chosen): (Res<Charts>, Res<FormFactor>, Res<Chosen>),
     maker: Cartographer,
 ) {
-    let has_news =
-        sheet.as_ref().is_some_and(|sheet| sheet.is_changed()) || maker.guidance.is_changed();
+    let has_news = player.as_ref().is_some_and(|it| it.0.is_changed())
+        || chosen.is_changed()
+        || maker.guidance.is_changed();
     if !(*panel == Panel::Map && has_news
         || panel.is_changed()
         || form.is_changed()
@@ -78,7 +82,9 @@ fn draw(
     if let Some(open) = open {
         commands.entity(*open).despawn();
     }
-    let Some(sheet) = sheet.filter(|_| *panel == Panel::Map) else { return };
+    let Some((sheet, at)) = player.filter(|_| *panel == Panel::Map).map(Single::into_inner) else {
+        return;
+    };
 
     let screen = (
         WorldMap,
@@ -97,6 +103,7 @@ fn draw(
     let map = commands
         .spawn((MapSheet, picture))
         .with_children(|map| {
+            map.spawn(CloseUp);
             maker.zones(map);
             maker.pins(map, &sheet);
             maker.names(map, &sheet);
@@ -107,7 +114,22 @@ fn draw(
     let worlds = commands.spawn(WorldList).id();
     let legend = commands
         .spawn((Node { width: px(172), height: vh(SIDE), ..column(10.0) }, COLUMN_ON_A_PHONE))
-        .with_children(|it| maker.legend(it))
+        .with_children(|side| {
+            match chosen.0.as_ref().and_then(|id| maker.catalogue.places.get(id)) {
+                Some(place) => {
+                    let Cartographer { catalogue, registry, ground, style, .. } = &maker;
+                    let finder = Wayfinder {
+                        sheet: &sheet,
+                        here: at.translation,
+                        ground,
+                        catalogue,
+                        registry,
+                    };
+                    way_list::fill(side, place, &finder, style)
+                }
+                None => maker.legend(side),
+            }
+        })
         .id();
 
     let columns = |gap| Node { align_items: AlignItems::Stretch, ..row(gap) };
@@ -134,6 +156,18 @@ fn draw(
         }
     };
     commands.spawn((maker.style.panel(layout), ChildOf(screen))).add_children(&contents);
+}
+
+fn choose(place: &PlaceId) -> impl Bundle + use<> {
+    let place = place.clone();
+    on_activate(move |world| world.insert_resource(Chosen(Some(place.clone()))))
+}
+
+/// A click on a pin is a click on the place that it stands in.
+fn choose_at(catalogue: &Catalogue, space: &Space, point: Vec3) -> impl Bundle + use<> {
+    let place = catalogue.place_at(space, point);
+    let id = catalogue.places.iter().find(|(_, it)| Some(*it) == place).map(|(id, _)| id.clone());
+    (Button, on_activate(move |world| world.insert_resource(Chosen(id.clone()))))
 }
 
 fn named(name: &str) -> impl Bundle + use<> {
@@ -196,7 +230,9 @@ impl Cartographer<'_> {
     fn pins(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
         let Self { catalogue, registry, icons, glyphs, ground, .. } = self;
         let space = &ground.space;
-        let at = |point: Vec3, size| pin(share(ground, point.xz()), size);
+        let at = |point: Vec3, size| {
+            (pin(share(ground, point.xz()), size), choose_at(catalogue, space, point))
+        };
         for station in registry
             .atlas()
             .stations
@@ -217,7 +253,8 @@ impl Cartographer<'_> {
                 on_the_map(&gate.name),
             ));
         }
-        for quest in sheet.unfinished_quests(catalogue).filter(|it| it.giver_stands.space == *space)
+        for (_, quest) in
+            sheet.open_quests(catalogue).filter(|(_, it)| it.giver_stands.space == *space)
         {
             let name = format!("{}: {}", quest.giver, quest.name);
             map.spawn((
@@ -258,13 +295,14 @@ impl Cartographer<'_> {
 
     fn names(&self, map: &mut ChildSpawnerCommands, sheet: &Sheet) {
         let Self { catalogue, registry, style, ground, .. } = self;
-        let is_known = |place: &&Place| {
+        let is_known = |place: &Place| {
             let centre = Vec3::new(place.centre.x, 0.0, place.centre.y);
             registry
                 .destinations_near(&place.space, centre, PLACE_RADIUS)
                 .all(|(id, it)| sheet.knows(id, it))
         };
-        for place in catalogue.places_in(&ground.space).filter(is_known) {
+        let here = catalogue.places.iter().filter(|(_, it)| it.space.covers(&ground.space));
+        for (id, place) in here.filter(|(_, it)| is_known(it)) {
             // A name goes under its place, unless another place is there.
             let is_below = |other: &Place| {
                 (other.centre - place.centre - Vec2::Y * 90.0)
@@ -274,7 +312,12 @@ impl Cartographer<'_> {
             };
             let drop = if catalogue.places_in(&ground.space).any(is_below) { -33.0 } else { 22.0 };
             let tag = (
-                (theme::name_backing(style), Pickable::IGNORE),
+                (
+                    theme::name_backing(style),
+                    Button,
+                    AccessibleLabel(format!("Ways to {}", place.name)),
+                    choose(id),
+                ),
                 children![(style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap())],
             );
             map.spawn((pin(share(ground, place.centre), 0.0), aside(0.0, drop), children![tag]));
@@ -295,6 +338,11 @@ impl Cartographer<'_> {
         let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
         let space = self.catalogue.spaces.get(&self.ground.space.id);
         legend.spawn(style.bold(space.map_or("World map", |it| &it.name), 20.0, style.highlight));
+        legend.spawn(style.text(
+            format!("{} a place for the ways there.", theme::click_or_tap(style)),
+            12.0,
+            style.faint,
+        ));
         let parent = legend.target_entity();
         let list = style.spawn_scroll_area(&mut legend.commands(), parent, 10.0);
         legend.commands().entity(list).with_children(|legend| {

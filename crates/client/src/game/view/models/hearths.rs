@@ -13,7 +13,7 @@ pub fn flame_of(biome: Biome) -> (f32, f32) {
         Biome::Desert => (1.05, 0.85),
         Biome::Snow | Biome::Aurora => (0.5, 1.5),
         Biome::Forest => (0.1, 0.6),
-        Biome::Meadow | Biome::Blight => (0.2, 1.0),
+        Biome::Meadow | Biome::Blight | Biome::Sky => (0.2, 1.0),
     }
 }
 
@@ -73,7 +73,7 @@ pub fn hearth(s: &mut Sculpt, biome: Biome) {
             s.taper([0.0, 0.25, 0.0], [0.8, 0.45, 0.8], [0.55, 0.55], 0x2fa8a8);
             s.lathe([0.0, 0.7, 0.0], 10, &[(0.2, 0.0), (0.62, 0.2), (0.78, 0.42)], 0xe0a83c);
         }
-        Biome::Meadow | Biome::Blight => {
+        Biome::Meadow | Biome::Blight | Biome::Sky => {
             s.around(10, |s, _| s.block([0.0, -0.1, 0.72], [0.48, 0.45, 0.24], STONE));
             s.around(10, |s, _| s.block([0.0, 0.35, 0.74], [0.5, 0.08, 0.34], PALE_STONE));
             s.lathe([0.0, -0.1, 0.0], 8, &[(0.6, 0.0), (0.5, 0.3)], coals);

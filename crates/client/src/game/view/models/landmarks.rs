@@ -94,7 +94,7 @@ fn bough(s: &mut Sculpt, biome: Biome, wood: u32, tier: usize) {
                 s.lathe(tip, 4, &[(0.0, -0.2), (0.17, 0.0), (0.0, 0.4)], bud);
             }
         }
-        Biome::Meadow => s.blob(
+        Biome::Meadow | Biome::Sky => s.blob(
             [reach, height + 0.4, 0.0],
             [1.6, 1.0, 1.6],
             Tint::from([0x2fae9a, 0x5cd4b0][tier]).glowing(0.25),

@@ -184,3 +184,23 @@ pub fn ember_vent(s: &mut Sculpt) {
         )
     });
 }
+
+pub fn cloud(s: &mut Sculpt) {
+    for (x, z, size) in
+        [(0.0, 0.0, 2.6), (-3.0, 0.5, 1.9), (2.9, -0.4, 2.0), (0.8, 2.0, 1.6), (-5.0, 0.0, 1.1)]
+    {
+        s.blob(
+            [x, 0.3 * size, z],
+            [1.2 * size, 0.65 * size, size],
+            Tint::from(0xfff4f0).glowing(0.7),
+        );
+    }
+}
+
+/// Its lawn is at its foot, and the rock hangs below.
+pub fn floating_rock(s: &mut Sculpt) {
+    s.lathe([0.0, -5.5, 0.0], 7, &[(0.0, 0.0), (1.2, 1.8), (2.6, 3.9), (3.2, 5.1)], 0xa898a8);
+    s.lathe([0.0, -0.4, 0.0], 7, &[(3.35, 0.0), (3.2, 0.35), (0.0, 0.5)], 0x8cc05c);
+    s.rod(([1.7, -1.5, 0.8], 0.9), ([2.0, -4.0, 1.0], 0.0), 0x988898);
+    broadleaf(s, [0xec92b4, 0xf8bcd0]);
+}

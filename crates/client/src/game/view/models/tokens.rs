@@ -5,13 +5,30 @@ use bevy::prelude::*;
 use crate::game::sculpt::{Sculpt, Tint, linear};
 
 pub fn loot(s: &mut Sculpt) {
-    s.blob([0.0, 0.2, 0.0], [0.27, 0.23, 0.27], 0xb5864e);
-    s.lathe([0.0, 0.38, 0.0], 6, &[(0.1, 0.0), (0.07, 0.06), (0.15, 0.17)], 0xd8b078);
-    s.lathe(
-        [0.0, 0.75, 0.0],
-        4,
-        &[(0.0, 0.0), (0.08, 0.13), (0.0, 0.26)],
-        Tint::from(0xffe07a).glowing(2.2),
+    s.blob([0.0, 0.3, 0.0], [0.4, 0.34, 0.4], 0xb5864e);
+    s.lathe([0.0, 0.56, 0.0], 6, &[(0.15, 0.0), (0.1, 0.09), (0.22, 0.25)], 0xd8b078);
+    s.around(5, |s, _| {
+        let (foot, height) = ([0.55, 0.15, 0.0], 0.25 + 0.3 * s.roll());
+        s.lathe(
+            foot,
+            4,
+            &[(0.0, 0.0), (0.08, 0.13), (0.0, height)],
+            Tint::from(0xffe07a).glowing(2.2),
+        );
+    });
+}
+
+/// The pillar of light over a place that is there to be found.
+pub fn beacon(s: &mut Sculpt) {
+    let amber = linear(0xffa030);
+    s.gradient(
+        8,
+        &[
+            (0.3, 3.0, Vec3::ZERO),
+            (1.1, 14.0, amber * 0.6),
+            (2.4, 60.0, amber * 0.5),
+            (3.0, 130.0, Vec3::ZERO),
+        ],
     );
 }
 

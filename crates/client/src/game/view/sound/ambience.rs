@@ -52,6 +52,13 @@ pub fn of(biome: Biome) -> Wave {
             let glow = round.over(0.2, drone(220.0, 2.0)).over(0.14, drone(330.0, 3.0));
             scatter(glow.over(0.25, wind(400.0, 3.0, 1.0)), 6, 0.3, star)
         }
+        Biome::Sky => {
+            let chime = |dice: &mut Rng| {
+                BELL.play(note(523.3, [0, 4, 7, 11, 12][dice.usize(..5)])).echoing(0.5, 0.5)
+            };
+            let chord = round.over(0.18, drone(131.0, 1.0)).over(0.14, drone(196.0, 2.0));
+            scatter(chord.over(0.4, wind(700.0, 2.0, 2.0)), 5, 0.3, chime)
+        }
         Biome::Blight => {
             let dread = round.over(0.3, drone(73.0, 1.0)).over(0.2, drone(103.0, 2.0));
             scatter(dread.over(0.6, wind(330.0, 16.0, 2.0)), 1, 0.2, |_| {

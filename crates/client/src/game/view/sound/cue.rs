@@ -20,6 +20,7 @@ pub enum Cue {
     Hearth,
     Heartbeat,
     Step(Footing),
+    Blink,
     Bolt,
     Fireball,
     Bite,
@@ -41,7 +42,7 @@ impl Cue {
         journeys
             .chain(Biome::ALL.map(Ambience))
             .chain([Grass, Sand, Snow, Stone, Planks].map(Step))
-            .chain([GateHum, Hearth, Heartbeat, Bolt, Fireball, Bite, Blow, Fall])
+            .chain([GateHum, Hearth, Heartbeat, Blink, Bolt, Fireball, Bite, Blow, Fall])
             .chain([Click, Refusal, Pickup, Chime, Fanfare])
     }
 
@@ -63,6 +64,7 @@ impl Cue {
             Self::Hearth => ambience::hearth().peaking_at(0.2),
             Self::Heartbeat => effects::heartbeat().peaking_at(0.45),
             Self::Step(footing) => effects::step(footing).peaking_at(0.14),
+            Self::Blink => effects::blink().peaking_at(0.35),
             Self::Bolt => effects::bolt().peaking_at(0.25),
             Self::Fireball => effects::fireball().peaking_at(0.5),
             Self::Bite => effects::bite().peaking_at(0.35),

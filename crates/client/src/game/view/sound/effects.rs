@@ -46,6 +46,11 @@ pub fn bolt() -> Wave {
     )
 }
 
+pub fn blink() -> Wave {
+    let rush = Wave::air(0.4, 3.0, |time| 700.0 * (9.0 * time).exp2()).struck(0.05, 0.05);
+    rush.with(0.0, 0.3, &Wave::tone(0.4, |time| 500.0 + 5000.0 * time).struck(0.02, 0.05))
+}
+
 pub fn fireball() -> Wave {
     let roar = Wave::air(0.7, 1.5, |time| 300.0 + 2000.0 * time).struck(0.2, 0.1);
     roar.with(0.33, 0.8, &thump(58.0, 0.14)).with(0.33, 1.2, &hiss(380.0, 0.0, 0.16))

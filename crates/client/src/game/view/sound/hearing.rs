@@ -30,16 +30,17 @@ use crate::{
             avatar::{Figure, Hurt, Look, Stepped, Swung},
             camera::Orbit,
             frame::ViewSystems,
-            route_style::RouteStyle,
+            route_style::{RouteStyle, RouteStyles},
         },
     },
     teleport::{LocalTraveller, Presence, PresenceAnimation, Transition},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let in_play = (journeys, heartbeat).run_if(in_state(Screen::Playing));
+    let in_play = (journeys, blinks, heartbeat).run_if(in_state(Screen::Playing));
     let around = (surroundings, gates).run_if(not(in_state(Screen::Entering)));
     app.register_required_components::<Figure, Sounded>()
+        .register_required_components::<Figure, Flashed>()
         .add_systems(Update, (place_ears, in_play, around).chain().in_set(ViewSystems::Draw))
         .add_observer(step)
         .add_observer(swing)
@@ -118,9 +119,26 @@ fn place_ears(
 #[derive(Component, Default, PartialEq)]
 struct Sounded(Option<(RouteStyle, PresenceAnimation)>);
 
-fn journeys(mut ears: Ears, travellers: Query<(Entity, &Presence, &mut Sounded)>) {
-    for (traveller, presence, mut sounded) in travellers {
-        let is_new = sounded.set_if_neq(Sounded(RouteStyle::of(presence)));
+/// Whether a blink's flash has been heard.
+#[derive(Component, Default, PartialEq)]
+struct Flashed(bool);
+
+fn blinks(mut ears: Ears, travellers: Query<(Entity, &Presence, &mut Flashed)>) {
+    for (traveller, presence, mut flashed) in travellers {
+        if flashed.set_if_neq(Flashed(presence.flash() > 0.0)) && flashed.0 {
+            ears.hear(traveller, Cue::Blink);
+        }
+    }
+}
+
+fn journeys(
+    mut ears: Ears,
+    styles: RouteStyles,
+    travellers: Query<(Entity, &Presence, &Transform, &mut Sounded)>,
+) {
+    for (traveller, presence, at, mut sounded) in travellers {
+        let is_new =
+            sounded.set_if_neq(Sounded(styles.of(presence, at).map(|it| (it, presence.stage()))));
         let Some((style, stage)) = sounded.0 else { continue };
         match stage {
             PresenceAnimation::Vanishing if is_new => ears.hear(traveller, Cue::Departure(style)),

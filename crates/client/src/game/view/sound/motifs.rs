@@ -65,6 +65,8 @@ impl Motif {
             RouteStyle::Home => (GLASS, 293.7, &[0, 7, 12, 16, 19, 14], 0.4, 900.0),
             RouteStyle::Spell => (BELL, 659.3, &[0, 3, 7, 10, 14, 15, 19, 22], 0.09, 3200.0),
             RouteStyle::Station => (WOOD, 196.0, &[0, 2, 7, 9, 12, 14], 0.13, 4800.0),
+            RouteStyle::Obelisk => (GLASS, 164.8, &[0, 6, 12, 18], 0.2, 3600.0),
+            RouteStyle::Waystone => (CLAY, 130.8, &[0, 3, 0, 7, 12], 0.15, 600.0),
             RouteStyle::Respawn => (CHOIR, 174.6, &[0, 7, 16], 0.6, 500.0),
             RouteStyle::Return => (CLOCK, 880.0, &[12, 5, 10, 3, 7, 0], 0.17, 1500.0),
             RouteStyle::Recall => (HARP, 246.9, &[0, 5, 7, 12, 17, 19, 24], 0.2, 2100.0),

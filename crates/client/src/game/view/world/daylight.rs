@@ -35,6 +35,7 @@ fn daylight(biome: Biome) -> Daylight {
         Biome::Ash => ([0x8c4434, 0x241828, 0xff9c5c, 0x8884b4], [75.0, 24.0, 1.7], 25.0, 0.8),
         Biome::Desert => ([0xf8d4a0, 0x4894d0, 0xffdca0, 0x988cc0], [290.0, 28.0, 1.45], 55.0, 0.2),
         Biome::Aurora => ([0x18284e, 0x050818, 0x7c9cd0, 0x44548c], [230.0, 40.0, 1.0], 70.0, 1.0),
+        Biome::Sky => ([0xffdcc0, 0x5c88dc, 0xffd8a0, 0xb4a8d8], [325.0, 17.0, 1.3], 60.0, 0.5),
         Biome::Blight => ([0x5c6484, 0x161630, 0xb8f0d8, 0x7c74ac], [300.0, 27.0, 1.15], 8.0, 0.9),
     };
     Daylight { colours, sun, fog_start, dusk }

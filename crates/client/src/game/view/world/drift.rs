@@ -37,9 +37,9 @@ pub(super) type DriftPaint = ExtendedMaterial<Paint, Drift>;
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 pub(in crate::game::view) struct Drift {
     #[uniform(100)]
-    near: [Vec4; 2],
+    near: [Vec4; 3],
     #[uniform(100)]
-    far: [Vec4; 2],
+    far: [Vec4; 3],
 }
 
 impl Drift {
@@ -47,7 +47,8 @@ impl Drift {
         let [near, far] = climates.map(|climate| {
             let is_still = climate.interior() == Some(Interior::Timber);
             let shares = Biome::ALL.map(|biome| if is_still { 0.0 } else { climate.share(biome) });
-            [Vec4::from_slice(&shares), Vec4::from_slice(&shares[4..])]
+            let share = |index: usize| shares.get(index).copied().unwrap_or(0.0);
+            [0, 4, 8].map(|first| Vec4::from([0, 1, 2, 3].map(|lane| share(first + lane))))
         });
         Self { near, far }
     }
@@ -84,7 +85,7 @@ struct Flecks {
 fn carried_by(biome: Biome) -> Flecks {
     let glowing = |hex: u32, glow| Tint::from(hex).glowing(glow);
     let (count, tint, size, velocity, wander) = match biome {
-        // Petals, spray, fireflies, snow, embers, sand, dead leaves and frost.
+        // Petals, spray, fireflies, snow, embers, sand, dead leaves, frost and down.
         Biome::Meadow => (110, glowing(0xffb8d4, 0.5), [0.09, 0.055], [0.9, -0.35, 0.3], 0.7),
         Biome::Coast => (60, glowing(0xffffff, 0.8), [0.04, 0.04], [-2.0, 0.1, -0.5], 0.5),
         Biome::Forest => (420, glowing(0xd8ff60, 2.6), [0.05, 0.05], [0.05, 0.03, 0.0], 1.2),
@@ -93,6 +94,7 @@ fn carried_by(biome: Biome) -> Flecks {
         Biome::Desert => (300, glowing(0xffe4b0, 0.9), [0.05, 0.025], [5.0, 0.1, 1.0], 0.4),
         Biome::Blight => (200, glowing(0x9cffc4, 1.5), [0.06, 0.06], [0.0, 0.25, 0.1], 0.9),
         Biome::Aurora => (260, glowing(0xc8e4ff, 1.1), [0.04, 0.04], [0.2, -0.3, 0.0], 0.3),
+        Biome::Sky => (70, glowing(0xfff0d0, 1.3), [0.05, 0.05], [0.6, 0.2, 0.2], 0.8),
     };
     Flecks { count, tint, size, velocity, wander }
 }

@@ -8,8 +8,8 @@
 
 struct Drift {
     // Each biome's share, where the player is and beyond the live gate.
-    near: array<vec4<f32>, 2>,
-    far: array<vec4<f32>, 2>,
+    near: array<vec4<f32>, 3>,
+    far: array<vec4<f32>, 3>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> drift: Drift;

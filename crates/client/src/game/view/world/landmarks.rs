@@ -6,7 +6,7 @@ use farstep_shared::{
         catalogue::{Catalogue, QuestId},
         world::Grounds,
     },
-    teleport::{Gate, Registry, Space, Station, StationId},
+    teleport::{Gate, Registry, Requirement, Space, Station, StationId},
 };
 
 use super::{restless::Restless, trimmings::halo};
@@ -41,7 +41,7 @@ fn raise(
     mut commands: Commands,
     old: Query<Entity, With<Landmark>>,
     stations: Query<&Station>,
-    catalogue: Res<Catalogue>,
+    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
     grounds: Res<Grounds>,
     models: Res<Models>,
     paints: Res<Paints>,
@@ -62,6 +62,16 @@ fn raise(
             paints.yielding.clone(),
             Transform::from_translation(station.position),
             children![circling],
+        ));
+    }
+    let destinations = registry.atlas().destinations.values();
+    for place in destinations.filter(|it| it.requirements.iter().any(Requirement::is_discovery)) {
+        let beacon = (models.beacon.clone(), paints.beacon.clone(), NotShadowCaster);
+        commands.spawn((
+            Landmark,
+            place.space.clone(),
+            beacon,
+            Transform::from_translation(place.arrival.position),
         ));
     }
     for gate in catalogue.gates.values() {

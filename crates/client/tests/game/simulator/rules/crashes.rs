@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use bevy::prelude::*;
 use farstep_shared::{
     game::sheet::Sheet,
-    teleport::{Journey, Location, Phase, Space, WorldId},
+    teleport::{Journey, Location, Phase, RouteId, Space, WorldId},
 };
 
 use super::{Rule, Verdict};
@@ -107,7 +107,10 @@ impl History {
             _ if character.health == 0 => &CONTENT.catalogue.origins.respawn,
             flight => flight.unwrap_or(&character.stance),
         };
-        let place = on_the_map(place);
+        self.note_at(on_the_map(place), character, due);
+    }
+
+    fn note_at(&mut self, place: (Space, Vec2), character: &Character, due: Duration) {
         let source = (character.journey.is_none() && character.pending.is_none())
             .then(|| character.sheet.clone());
         let is_known =
@@ -218,6 +221,11 @@ impl Rule for Checker {
                 history.hand_to(scene, *who, server.boot);
             }
             if history.writer == Some(server.boot) {
+                // Until it is revived it counts as on the shrine, though it may land beside it.
+                if matches!(fact, Fact::Moved(route, ..) if *route == RouteId::RESPAWN) {
+                    let shrine = on_the_map(&CONTENT.catalogue.origins.respawn);
+                    history.note_at(shrine, state, now + LONGEST_LAG);
+                }
                 history.note(state, now + if is_urgent { STEP } else { LONGEST_LAG });
                 if let (Fact::OpenedGate(..), Some(last)) = (fact, history.versions.last_mut()) {
                     (last.gate, history.deposit_is_in_doubt) = (Some(server.boot), false);

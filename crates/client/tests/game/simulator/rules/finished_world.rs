@@ -37,7 +37,9 @@ impl Rule for Checker {
             if matches!(fact, Fact::Entered | Fact::Moved(..)) {
                 self.appeared_at.insert(state.life, now);
             }
-            if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey) {
+            if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey)
+                && !state.is_blinking()
+            {
                 let started_at = scene.start_of(*who, journey)?.time;
                 self.moves.push(Move {
                     life: state.life,

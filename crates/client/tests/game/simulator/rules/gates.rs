@@ -53,6 +53,7 @@ fn objection(
         meeting_world: None,
         gate: None,
         is_walled_off: false,
+        is_hemmed_in: false,
         leader: None,
     };
     let mut purse = Purse::of(&state.sheet);

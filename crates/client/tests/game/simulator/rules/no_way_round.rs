@@ -25,8 +25,8 @@ impl Rule for Checker {
             else {
                 continue;
             };
-            // A change of worlds leads to the spot that the character stands on.
-            if request.route().as_str() == "world" {
+            // A change of worlds leads to the spot that the character stands on, and a blink where it could walk.
+            if request.route().as_str() == "world" || state.is_blinking() {
                 continue;
             }
             // The Undercroft's exit is within The Hollow's lock, and open to whoever an operator has put inside.

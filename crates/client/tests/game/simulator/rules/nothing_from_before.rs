@@ -69,6 +69,7 @@ impl Rule for Checker {
                             .or(model.ready);
                     }
                 }
+                Fact::Started(_) | Fact::Moved(..) if state.is_blinking() => (),
                 Fact::Started(_) => {
                     (model.fence, model.may_walk) = (request.unwrap_or(model.fence), false);
                     model.ready.take_if(|ready| {

@@ -17,7 +17,8 @@ impl Rule for Checker {
         for (_, _, frame) in scene.frames() {
             for figure in &frame.figures {
                 let (name, owner) = (frame.name, NAMES[figure.who]);
-                let worn = usize::from(figure.body.is_some_and(|body| body.companion.is_some()));
+                let worn =
+                    usize::from(figure.body.is_some_and(|body| body.attire.companion.is_some()));
                 require!(
                     figure.companions.len() == worn,
                     "{name} shows {owner} with {:?}",

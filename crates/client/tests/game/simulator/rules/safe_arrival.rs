@@ -21,7 +21,8 @@ pub struct Checker {
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         for (server, Entry { who, fact, state, .. }) in scene.now.entries() {
-            let (Fact::Moved(route, _, others), Some(journey)) = (fact, &state.journey) else {
+            let journey = state.journey.as_ref().filter(|_| !state.is_blinking());
+            let (Fact::Moved(route, _, others), Some(journey)) = (fact, journey) else {
                 continue;
             };
             let (name, stance, Server { atlas, grounds, .. }) =

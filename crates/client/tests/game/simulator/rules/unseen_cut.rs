@@ -1,5 +1,7 @@
 //! Rule 6. The owner's view jumps only between two black frames, and nobody is drawn where they never were.
 
+use std::time::Duration;
+
 use bevy::{platform::collections::HashSet, prelude::*};
 use farstep_shared::game::world::RUN_SPEED;
 use farstep_shared::teleport::SpaceId;
@@ -9,6 +11,9 @@ use crate::{harness::STEP, simulator::moment::*};
 
 /// Room for a prediction and its correction, and less than any teleport between these places.
 const LEEWAY: f32 = 4.0;
+const BLINK_RANGE: f32 = 10.0;
+/// From the answer to a blink until the view has followed it, or has come back.
+const SETTLING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Checker {
@@ -16,6 +21,7 @@ pub struct Checker {
     visited: EachCharacter<HashSet<(SpaceId, IVec2)>>,
     /// The steps that each client's next frame will last, less one.
     frozen_for: EachDevice<u32>,
+    blink_settled_at: EachDevice<Duration>,
 }
 
 fn square(position: Vec3) -> IVec2 {
@@ -25,7 +31,16 @@ fn square(position: Vec3) -> IVec2 {
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         for (_, who, state) in scene.now.states() {
-            self.visited[who].insert((state.space().id.clone(), square(state.stance.position)));
+            let from = state
+                .journey
+                .as_ref()
+                .filter(|_| state.is_blinking())
+                .map(|it| it.source().position);
+            let way = from
+                .map(|from| from.midpoint(state.stance.position))
+                .into_iter()
+                .chain([state.stance.position]);
+            self.visited[who].extend(way.map(|point| (state.space().id.clone(), square(point))));
         }
         self.frozen_for.iter_mut().for_each(|steps| *steps += 1);
         for (device, before, frame) in scene.frames() {
@@ -36,9 +51,16 @@ impl Rule for Checker {
                 "{} changed worlds in plain view",
                 frame.name
             );
+            let has_blinked = frame.events.iter().any(|it| it.ends_with(" blink"))
+                || frame.figures.iter().any(|it| it.is_own && it.presence.flash() > 0.0);
+            let settled_at = &mut self.blink_settled_at[device];
+            if has_blinked || (frame.awaits_answer && *settled_at > scene.before.now - length) {
+                *settled_at = scene.now.now + SETTLING;
+            }
+            let blink = if scene.now.now - length <= *settled_at { BLINK_RANGE } else { 0.0 };
             if let Some((from, to)) = before.position.zip(frame.position).filter(|_| before.playing)
             {
-                let walkable = LEEWAY + RUN_SPEED * length.as_secs_f32();
+                let walkable = LEEWAY + blink + RUN_SPEED * length.as_secs_f32();
                 let jumped = from.distance(to) > walkable
                     || frame.jumps != before.jumps
                     || frame.space != before.space;

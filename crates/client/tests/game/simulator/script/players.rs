@@ -156,6 +156,10 @@ impl Script {
                 let goal = here.xz() + (Vec2::new(self.rng.f32(), self.rng.f32()) - 0.5) * 4.0;
                 format!("walk {:.1} {:.1}", goal.x, goal.y)
             }
+            37 => {
+                let goal = here.xz() + (Vec2::new(self.rng.f32(), self.rng.f32()) - 0.5) * 30.0;
+                format!("blink {:.1} {:.1}", goal.x, goal.y)
+            }
             _ => "stop".into(),
         }
     }

@@ -17,22 +17,28 @@ use crate::{
     teleport::ReserveCopy,
 };
 
+const UNBOUNDED: u32 = u32::MAX;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(reserve);
 }
 
 /// On a character whose copy is being written.
 #[derive(Component)]
-struct Opening;
+struct Opening {
+    /// Whether an operator has opened it, who waits for no write.
+    is_forced: bool,
+}
 
 fn reserve(
     mut asked: On<ReserveCopy>,
     mut commands: Commands,
-    opening: Query<(), With<Opening>>,
+    opening: Query<&Opening>,
     (parties, rules, saving): (Res<Parties>, Res<CopyRules>, Res<SavingFails>),
     (catalogue, registry): (Res<Catalogue>, Res<Registry>),
 ) {
-    if asked.space.copy.is_some_and(|id| parties.copy(id).is_some()) {
+    let is_forced = opening.get(asked.entity).is_ok_and(|it| it.is_forced);
+    if is_forced || asked.space.copy.is_some_and(|id| parties.copy(id).is_some()) {
         return;
     }
     let (character, space) = (asked.entity, asked.space.clone());
@@ -65,7 +71,7 @@ pub fn open_own(world: &mut World, character: Entity, space: Space) -> Space {
     let own = own.unwrap_or(space);
     if own.copy.is_some_and(|id| world.resource::<Parties>().copy(id).is_none()) {
         let here = world.resource::<Registry>().world().cloned();
-        open(world, character, own.clone(), here, u32::MAX);
+        open(world, character, own.clone(), here, UNBOUNDED);
     }
     own
 }
@@ -91,7 +97,7 @@ fn open(world: &mut World, character: Entity, space: Space, to: Option<WorldId>,
         });
         Ok(())
     };
-    world.entity_mut(character).insert(Opening);
+    world.entity_mut(character).insert(Opening { is_forced: most == UNBOUNDED });
     // The request is judged again in each step, and so learns of a failure by itself.
     parties::change(world, OnFailure::GiveUp, edit, move |world, _| {
         if let Ok(mut character) = world.get_entity_mut(character) {

@@ -99,6 +99,7 @@ fn collect(
         let excess = notes.len().saturating_sub(REMEMBERED);
         notes.extract_if(..excess, |&mut (copy, _)| is_over(copy)).for_each(drop);
         notes.push((share.copy, share.fall + 1));
+        sheet.count_fall(&share.kind, &catalogue);
         let kind = catalogue.monsters.get(&share.kind);
         for (item, count) in kind.map(|it| loot::roll(it, &mut dice)).unwrap_or_default() {
             sheet.give(&item, count);

@@ -39,6 +39,8 @@ fn warn_of_a_lost_point(
 
 fn remember(moved: On<Teleported>, mut characters: Query<(&mut Sheet, &Journey)>) -> Result {
     let (mut sheet, journey) = characters.get_mut(moved.entity)?;
-    sheet.note_move(journey);
+    if journey.return_point() != ReturnPoint::Keep {
+        sheet.note_move(journey);
+    }
     Ok(())
 }

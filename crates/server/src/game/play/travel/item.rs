@@ -1,23 +1,25 @@
 //! The route `item`, by something that is used up.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Item, ItemId},
         routes::UseItem,
     },
-    teleport::{Refusal, Route, TICK},
+    teleport::{Refusal, Route, TICK, TeleportRequest},
 };
 
 use super::{price, routes};
-use crate::teleport::{AdjustRoute, Plan, Target};
+use crate::teleport::{Plan, Target};
 
 pub(super) fn plugin(app: &mut App) {
     routes::add::<UseItem>(app, |route, _| Route {
         allowed_in_combat: true,
         ..route.with_flight(3 * TICK)
     });
-    app.add_observer(plan).add_observer(set_cast);
+    app.add_observer(plan);
 }
 
 /// The item may have been renamed during the cast.
@@ -38,10 +40,7 @@ fn plan(mut plan: On<Plan<UseItem>>, catalogue: Res<Catalogue>) {
     plan.refusals.push(Refusal::NoSuch(lack));
 }
 
-/// Each item has its own cast.
-fn set_cast(mut adjustment: On<AdjustRoute>, catalogue: Res<Catalogue>) {
-    let item = adjustment.request.decode().and_then(|request| used(&request, &catalogue));
-    if let Some(teleport) = item.and_then(|(_, item)| item.teleport.as_ref()) {
-        adjustment.route.cast = teleport.cast;
-    }
+/// Each item has its own cast. `None` for a request that uses none.
+pub(super) fn cast_of(request: &TeleportRequest, catalogue: &Catalogue) -> Option<Duration> {
+    Some(used(&request.decode()?, catalogue)?.1.teleport.as_ref()?.cast)
 }

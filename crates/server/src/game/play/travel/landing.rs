@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        blink::BLINK,
         catalogue::Catalogue,
         protocol::Notice,
         routes::{LANDING_RADIUS, LOCK_RADIUS},
@@ -29,7 +30,9 @@ const ELBOW_ROOM: f32 = 0.62;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(choose_scattered).add_observer(choose_landing).add_observer(
         |moved: On<Teleported>, mut commands: Commands| {
-            commands.entity(moved.entity).queue(disengage);
+            if !moved.is_in_view {
+                commands.entity(moved.entity).queue(disengage);
+            }
         },
     );
 }
@@ -61,6 +64,10 @@ fn choose_landing(
     nearby: Res<Nearby>,
     catalogue: Res<Catalogue>,
 ) {
+    // To step aside could take a blink where a walk could not go.
+    if choice.route == BLINK {
+        return;
+    }
     let (traveller, point) = (choice.entity, choice.landing.position);
     let (space, ground) = (&choice.space, grounds.of(&choice.space));
     let near = nearby.within(Kind::Player, space, point.xz(), LANDING_RADIUS + ELBOW_ROOM);

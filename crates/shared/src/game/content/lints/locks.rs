@@ -26,6 +26,12 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     };
     for (id, quest) in &catalogue.quests {
         check_stacks(Folder::QUESTS, id.as_str(), "wants", &quest.wants);
+        for wanted in &quest.requirements {
+            if let Some((message, help)) = supply.objection(wanted) {
+                let keys = ["requires", wanted.kind.as_str(), wanted.key.as_str()];
+                reader.warn(Folder::QUESTS, id.as_str(), &keys, message, help);
+            }
+        }
     }
     for (id, fare) in atlas.networks.iter().filter_map(|(id, it)| Some((id, it.fare.as_ref()?))) {
         if let Some(message) = supply.lack(fare.currency.key.as_str(), fare.base.max(1)) {
@@ -107,17 +113,25 @@ impl<'a> Supply<'a> {
         let quests = &self.catalogue.quests;
         // For each item, the quests that are still short of it, by the count that they want.
         let mut short = BTreeMap::<_, BTreeSet<_>>::new();
+        // For each quest, those that require it.
+        let mut sequels = BTreeMap::<_, Vec<_>>::new();
         let mut lacking = BTreeMap::new();
         for (id, quest) in quests {
             let unmet =
                 quest.wants.iter().filter(|&(item, &count)| self.items[item.as_str()] < count);
             let unmet =
                 unmet.map(|(item, &count)| short.entry(item).or_default().insert((count, id)));
-            lacking.insert(id, unmet.count());
+            let earlier = quest.requirements.iter().filter(|it| it.kind == sheet::QUESTS);
+            let earlier = earlier.map(|it| sequels.entry(it.key.as_str()).or_default().push(id));
+            lacking.insert(id, unmet.count() + earlier.count());
         }
         let mut ready: Vec<_> = quests.keys().filter(|id| lacking[id] == 0).collect();
         while let Some(id) = ready.pop() {
             self.quests.insert(id.as_str());
+            for quest in sequels.remove(id.as_str()).unwrap_or_default() {
+                lacking.insert(quest, lacking[quest] - 1);
+                ready.extend((lacking[quest] == 0).then_some(quest));
+            }
             for (item, &count) in &quests[id].gives {
                 let held = self.items.entry(item.as_str()).or_default();
                 *held = held.saturating_add(count);
@@ -146,7 +160,10 @@ impl<'a> Supply<'a> {
         } else if *kind == sheet::EQUIPPED && !self.tags.contains_key(key) {
             Some((format!("nothing gives an item with the tag `{key}`"), HOW_TO_GIVE))
         } else if *kind == sheet::QUESTS && !self.quests.contains(key) {
-            Some((format!("the quest `{key}` cannot be finished"), "nothing gives what it wants"))
+            Some((
+                format!("the quest `{key}` cannot be finished"),
+                "nothing gives what it wants, or quests require each other",
+            ))
         } else if *kind == sheet::SKILLS && key != self.catalogue.magic().as_str() {
             let stays = self.catalogue.skills.get(key)?.starting_level;
             let message = format!("nothing trains `{key}` past level {}", stays.0);

@@ -4,15 +4,19 @@ use std::{collections::BTreeMap, time::Duration};
 
 use crate::{
     game::{
+        blink::Blink,
         catalogue::Catalogue,
         content::{folders::Folder, reader::Reader},
         fighting::LEAST_HEALTH,
+        world::RUN_SPEED,
     },
     teleport::{Atlas, Countdown, Fare},
 };
 
 /// A teleblock runs down only while its player is in the world.
 const LONGEST_TELEBLOCK: Duration = Duration::from_secs(3600);
+/// A player needs this long to see a warning, and for the answer to reach the server.
+const REACTION: Duration = Duration::from_millis(500);
 /// Any step cancels a cast.
 const LONGEST_CAST: Duration = Duration::from_secs(60);
 
@@ -48,6 +52,12 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     {
         let message = "its tags count only while it is worn, and it cannot be";
         reader.warn(Folder::ITEMS, id.as_str(), &["tags"], message, "give it a `slot`");
+    }
+    for (id, _) in
+        catalogue.items.iter().filter(|(_, it)| it.slot.is_none() && !it.hastens.is_empty())
+    {
+        let message = "it hastens only while it is worn, and it cannot be";
+        reader.warn(Folder::ITEMS, id.as_str(), &["hastens"], message, "give it a `slot`");
     }
     if !catalogue.skills.contains_key(&catalogue.magic()) {
         for id in catalogue.spells.keys() {
@@ -160,6 +170,21 @@ fn monsters(reader: &Reader, catalogue: &Catalogue) {
                 &message,
                 "that is time in the world, which only death cuts short",
             );
+        }
+        for (index, blow) in monster.blows.iter().enumerate() {
+            let keys = ["blows", &index.to_string()];
+            let run = RUN_SPEED * blow.warning.saturating_sub(REACTION).as_secs_f32();
+            if blow.warning < REACTION || blow.radius >= Blink::RANGE + run {
+                warn(
+                    &keys,
+                    "nobody can dodge this blow",
+                    "lengthen its `warning`, or narrow its `radius`",
+                );
+            }
+            if blow.damage == 0 && blow.teleblock.is_zero() && blow.banish.is_none() && !blow.blinks
+            {
+                warn(&keys, "this blow does nothing", "give it a `damage`");
+            }
         }
         for (index, _) in monster.drops.iter().enumerate().filter(|(_, drop)| drop.chance == 0.0) {
             warn(

@@ -45,7 +45,7 @@ fn colour(ground: &Ground, point: Vec2) -> [u8; 3] {
 
 fn tint(biome: Biome) -> Vec3 {
     Vec3::from(match biome {
-        Biome::Meadow => [200.0, 220.0, 176.0],
+        Biome::Meadow | Biome::Sky => [200.0, 220.0, 176.0],
         Biome::Coast => [218.0, 226.0, 184.0],
         Biome::Forest => [166.0, 198.0, 160.0],
         Biome::Snow | Biome::Aurora => [232.0, 237.0, 244.0],

@@ -1,0 +1,204 @@
+//! Which hint is due, and its words. The first four lead on from each other: a walk to the gate by the start, a step
+//! through it, and a spell from its far side to the town of the first errand.
+
+use std::collections::BTreeSet;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use farstep_shared::{
+    game::{advice::Leg, catalogue::Catalogue, character::Body, sheet::Sheet},
+    teleport::{Gate, Registry},
+};
+
+use crate::{
+    game::{
+        play::player::CharacterReport,
+        preferences::Lesson,
+        view::{
+            guidance::Guidance,
+            keys::{Control, Keys},
+            open::Panel,
+            theme::{Style, click_or_tap},
+        },
+    },
+    teleport::{LocalTraveller, StationMenu, TeleportStatus, Transition},
+};
+
+/// A player who is farther than this from the first gate is not called back to it, in metres.
+const WITHIN_CALL: f32 = 60.0;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Hint {
+    pub lesson: Lesson,
+    pub words: String,
+    pub aid: Aid,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aid {
+    None,
+    RingTab(Panel),
+    RingHome,
+    PointTo(Vec3),
+}
+
+#[derive(SystemParam)]
+pub(super) struct Situation<'w, 's> {
+    player:
+        Single<'w, 's, (&'static Transform, &'static Sheet, &'static Body), With<LocalTraveller>>,
+    report: Res<'w, CharacterReport>,
+    catalogue: Res<'w, Catalogue>,
+    registry: Res<'w, Registry>,
+    guidance: Res<'w, Guidance>,
+    panel: Res<'w, Panel>,
+    menu: Res<'w, StationMenu>,
+    status: Res<'w, TeleportStatus>,
+    style: Res<'w, Style>,
+    keys: Keys<'w>,
+    transition: Res<'w, Transition>,
+}
+
+impl Situation<'_, '_> {
+    pub fn hint(&self, learned: &BTreeSet<Lesson>) -> Option<Hint> {
+        // The station menu and the map need the room.
+        if self.menu.is_open() || *self.panel == Panel::Map {
+            return None;
+        }
+        // Whoever has cast a spell, or has taken on an errand, is past the first five minutes.
+        let is_a_newcomer = !learned.contains(&Lesson::Spell) && self.player.1.quests.is_empty();
+        let is_due =
+            |it: &Lesson| !learned.contains(it) && (is_a_newcomer || !Lesson::FIRST.contains(it));
+        Lesson::ALL.into_iter().filter(is_due).find_map(|lesson| {
+            let (words, aid) = match lesson {
+                Lesson::Walk => Some(self.walk()),
+                Lesson::Gate => self.gate(),
+                Lesson::Look => Some(self.look()),
+                Lesson::Spell => self.spell(),
+                Lesson::Blink => self.blink(),
+                Lesson::Home => self.home(),
+                Lesson::Station => self.station(),
+            }?;
+            Some(Hint { lesson, words, aid })
+        })
+    }
+
+    /// Such as "Press B, or click the book," or "Tap the book".
+    fn press(&self, control: Control, button: &str) -> String {
+        match self.style.touch {
+            true => format!("Tap {button}"),
+            false => format!("Press {}, or click {button},", self.keys.label(control)),
+        }
+    }
+
+    fn first_gate(&self) -> Option<&Gate> {
+        let (start, here) = (&self.catalogue.origins.start, self.player.0.translation);
+        let gates = self.catalogue.gates.values().filter(|it| it.space == start.space);
+        let gate = gates.min_by_key(|it| it.at.position.distance(start.position).to_bits())?;
+        (gate.space.covers(self.transition.space())
+            && gate.at.position.distance(here) < WITHIN_CALL)
+            .then_some(gate)
+    }
+
+    fn leg(&self) -> Option<&Leg> {
+        self.guidance.0.as_ref()?.leg.as_ref()
+    }
+
+    fn walk(&self) -> (String, Aid) {
+        let keys = [Control::Forward, Control::Left, Control::Back, Control::Right]
+            .map(|it| self.keys.label(it));
+        let words = match self.style.touch {
+            true => "Tap the ground to walk there. Swipe to look around.".into(),
+            false => format!(
+                "Click the ground, or use {}. Drag with the right button to look around.",
+                keys.join(" ")
+            ),
+        };
+        (words, Aid::None)
+    }
+
+    fn gate(&self) -> Option<(String, Aid)> {
+        let gate = self.first_gate()?;
+        let beyond = &self.registry.destination(&gate.destination)?.name;
+        let words = format!(
+            "That is {beyond} in the arch. Walk into it, or {} it.",
+            click_or_tap(&self.style).to_lowercase()
+        );
+        Some((words, Aid::PointTo(gate.at.position)))
+    }
+
+    fn look(&self) -> (String, Aid) {
+        match *self.panel {
+            Panel::Inventory => {
+                ("Pick your colours and your hat, and then close the bag.".into(), Aid::None)
+            }
+            _ => (
+                format!(
+                    "{} to pick your colours and your hat.",
+                    self.press(Control::Inventory, "the bag")
+                ),
+                Aid::RingTab(Panel::Inventory),
+            ),
+        }
+    }
+
+    fn spell(&self) -> Option<(String, Aid)> {
+        let (sheet, atlas) = (self.player.1, self.registry.atlas());
+        let known =
+            self.catalogue.spells.values().filter(|it| sheet.can_cast(it, atlas, &self.catalogue));
+        let spell = known.min_by_key(|spell| spell.level.amount)?;
+        Some(match *self.panel {
+            Panel::Spellbook => (
+                format!(
+                    "{} {}. It spends a few runes, and works even in a fight.",
+                    click_or_tap(&self.style),
+                    spell.name
+                ),
+                Aid::None,
+            ),
+            _ => (
+                format!("{} to open your spellbook.", self.press(Control::Spellbook, "the book")),
+                Aid::RingTab(Panel::Spellbook),
+            ),
+        })
+    }
+
+    fn blink(&self) -> Option<(String, Aid)> {
+        let blink = match self.style.touch {
+            true => "tap the bolt to blink ahead".into(),
+            false => {
+                format!("press {} to blink towards the pointer", self.keys.label(Control::Blink))
+            }
+        };
+        let words = format!(
+            "A ring on the ground shows where a blow will land. Walk out of it, or {blink}."
+        );
+        (self.report.afflictions.in_combat() && !self.player.2.health.is_dead())
+            .then_some((words, Aid::None))
+    }
+
+    fn home(&self) -> Option<(String, Aid)> {
+        self.leg().filter(|leg| **leg == Leg::Home)?;
+        Some(match self.status.cast() {
+            Some(_) => (
+                "Stand still until the portal takes you. Walking would end the cast.".into(),
+                Aid::None,
+            ),
+            None => (
+                format!(
+                    "{} to save yourself a long walk. It is free, but slow.",
+                    self.press(Control::Home, "Home")
+                ),
+                Aid::RingHome,
+            ),
+        })
+    }
+
+    fn station(&self) -> Option<(String, Aid)> {
+        let Leg::Station(station, to) = self.leg()? else { return None };
+        let (press, to) =
+            (self.press(Control::Station, "Teleport"), &self.registry.destination(to)?.name);
+        let words = format!("{press} to travel by the {}. Choose {to}.", station.name);
+        self.registry
+            .reaches(station, self.transition.space(), self.player.0.translation)
+            .then_some((words, Aid::None))
+    }
+}
