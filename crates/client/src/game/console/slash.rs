@@ -186,9 +186,10 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
                     .map(|it| &it.id),
             )
         }
-        (_, "destination") => words(
-            atlas.destinations.iter().filter(|(id, it)| sheet.knows(id, it)).map(|(id, _)| id),
-        ),
+        (_, "destination") => {
+            let served = atlas.destinations.iter().filter(|(_, it)| !it.networks.is_empty());
+            words(served.filter(|(id, it)| sheet.knows(id, it)).map(|(id, _)| id))
+        }
         _ => Vec::new(),
     }
 }

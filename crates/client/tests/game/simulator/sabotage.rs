@@ -228,8 +228,12 @@ sabotages! {
         })
     });
     party_meets: Realm, 100, "not given the party's copy", Sabotage::Game(|game, _| {
+        // A seed may open no copy of its own.
+        if game.now().as_millis() % 10_000 == 0 {
+            _ = NAMES.map(|name| game.submit(&format!("place {name} 13 21 --space undercroft")));
+        }
         each_character(game, |mut it| {
-            let own = CopyId(it.id().to_bits());
+            let own = CopyId(it.id().to_bits() + it.resource::<Time>().elapsed().as_secs());
             it.insert(Copies([("undercroft".into(), own)].into()));
         })
     });
