@@ -14,8 +14,10 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::Parser;
 use farstep_client::game::{play::player::GiveOrder, preferences::Quality, session::Leave};
-use farstep_client::teleport::Transition;
-use farstep_shared::game::protocol::orders::Order;
+use farstep_shared::{
+    game::protocol::orders::Order,
+    teleport::{Journey, MoveTrigger},
+};
 use rig::{harness::*, theatre::Theatre};
 
 #[derive(Parser)]
@@ -200,7 +202,7 @@ fn routes(film: &mut Film) {
         ("item", "elderwood", "use haven_tablet"),
         ("lead", "elderwood", "lead tidewatch"),
         ("gate", "haven_gate", "enter haven_gate"),
-        ("blink", "elderwood", "blink -660 552"),
+        ("blink", "elderwood", "blink -660 564.5"),
         ("respawn", "elderwood", "stop"),
         ("world", "elderwood", "world west"),
     ];
@@ -209,35 +211,40 @@ fn routes(film: &mut Film) {
             film.theatre.become_a_realm(&["east", "west"]);
             film.theatre.at("east").rejoin(ada);
         }
-        let set_out = |film: &mut Film, command: &str| {
-            film.theatre.advance(seconds(8.0));
+        film.theatre.advance(seconds(8.0));
+        if name == "return" {
+            film.go("tidewatch");
+            film.theatre.say(ada, "cast elderwood");
+            film.theatre.settle(ada);
+        } else {
             film.go(from);
-            let feet = film.theatre.get::<Transform>(ada).translation;
-            let eye = Transform::from_translation(feet + Vec3::new(6.0, 4.4, 1.6));
-            film.theatre.look_from(Some(eye.looking_at(feet + Vec3::Y * 1.3, Vec3::Y)));
-            match name {
-                "respawn" => _ = film.theatre.op("kill ada"),
-                "visit" => {
-                    film.theatre.offer(ada, "visit", bob);
-                    film.theatre.say(bob, "accept ada");
+        }
+        // The cover goes with the HUD, so that a departure shows as it does to a bystander.
+        film.theatre.hide::<(With<Node>, Without<ChildOf>)>();
+        let feet = film.theatre.get::<Transform>(ada).translation;
+        let eye = Transform::from_translation(feet + Vec3::new(6.6, 4.6, 1.8));
+        film.theatre.look_from(Some(eye.looking_at(feet + Vec3::Y * 1.3, Vec3::Y)));
+        match name {
+            "respawn" => _ = film.theatre.op("kill ada"),
+            "visit" => {
+                film.theatre.offer(ada, "visit", bob);
+                film.theatre.say(bob, "accept ada");
+            }
+            _ => film.theatre.say(ada, command),
+        }
+        let length = match name {
+            "blink" => 6 * STEP,
+            _ => {
+                film.theatre.until(name, |game| game.phase(ada).is_some());
+                let route = film.theatre.get::<Journey>(ada).route().clone();
+                match route.trigger {
+                    MoveTrigger::Clock => route.cast + route.flight - 2 * STEP,
+                    MoveTrigger::Ready => route.flight + route.fade_out,
                 }
-                _ => film.theatre.say(ada, command),
             }
         };
-        // A first take, unfilmed, finds how many steps pass before the cover.
-        set_out(film, command);
-        let is_in_view = |game: &mut Game| {
-            let view = game.world(ada).resource::<Transition>();
-            view.cover() < 0.1 && view.glide() < 0.9
-        };
-        let most = if name == "blink" { 8 } else { 400 };
-        let steps = (0..most)
-            .take_while(|_| (film.theatre.step(), is_in_view(&mut film.theatre)).1)
-            .count();
-        film.theatre.settle(ada);
-
-        set_out(film, &command.replace("west", "east"));
-        let moments = [0.2, 0.5, 0.8, 1.0].map(|share| (share * steps as f32) as usize);
+        let steps = length.div_duration_f32(STEP) as usize;
+        let moments = [0.25, 0.5, 0.75, 0.97].map(|share| (share * steps as f32).round() as usize);
         for step in 1..=steps {
             // Particles move only in frames that are drawn.
             film.theatre.draw(step < 4 || moments.iter().any(|it| (step..step + 3).contains(it)));

@@ -85,7 +85,7 @@ fn a_faulty_space_gets_one_error_on_its_line() {
         ("name =", "seed = 1\nname =", 1, "either outdoors or indoors"),
         ("name =", "copies = 'party'\nname =", 1, "`exit` is missing"),
         ("name =", "copies = 'party'\nexit = 'hut'\nname =", 2, "has copies"),
-        ("name =", "bars = { leaving = ['hoem'] }\nname =", 1, "unknown route `hoem`"),
+        ("name =", "bars = { leaving = ['hoem'] }\nname =", 1, "`leaving` takes no route `hoem`"),
     ] {
         let fault = only_fault(read_hut(&HUT.replace(from, to), ARRIVAL));
         assert!(

@@ -158,7 +158,7 @@ fn hit(world: &mut World, (monster, name): (Entity, String), entity: Entity, blo
             world.trigger(Teleblock { entity, duration: blow.teleblock });
             world.trigger(Notify { entity, notice: Notice::Banished(name) });
         }
-    } else if !blow.teleblock.is_zero() {
+    } else if world.get::<Afflictions>(entity).is_some_and(|it| it.teleblock < blow.teleblock) {
         world.trigger(Teleblock { entity, duration: blow.teleblock });
     }
 }

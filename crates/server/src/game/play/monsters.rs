@@ -340,8 +340,8 @@ fn fall(
     let sort = camps.kinds.get(kind);
     let once = sort.is_some_and(|sort| sort.once);
     if let Some((party, copy)) = space.copy.filter(|_| once).and_then(|id| parties.copy(id)) {
-        let near = parties.get(party).into_iter().flat_map(|party| sharers.near(died.0, party));
-        let members: Vec<_> = near.map(|(_, name)| name.clone()).collect();
+        // It falls once, so a member who has just been slain or banished must not miss it.
+        let members = parties.get(party).map(|it| sharers.within(space, it)).unwrap_or_default();
         // One who has left the party cannot spend its monsters alone.
         if !members.is_empty() {
             let (copy, post) = (copy.id, Post { kind: kind.clone(), number: monster.number });

@@ -33,24 +33,28 @@ impl Sharers<'_, '_> {
         let Ok((.., &StruckBy(striker))) = self.monsters.get(monster) else { return Vec::new() };
         let Ok(account) = self.accounts.get(striker) else { return Vec::new() };
         let party = self.parties.of(&account.name.key());
-        let others =
-            party.into_iter().flat_map(|(_, party)| self.near(monster, party)).map(|(it, _)| it);
+        let others = party.into_iter().flat_map(|(_, party)| self.near(monster, party));
         [striker].into_iter().chain(others.filter(|&it| it != striker)).collect()
     }
 
+    /// The members of a party who are in this space, dead or alive.
+    pub fn within(&self, space: &Space, party: &Party) -> Vec<PlayerName> {
+        let is_within = |name: &&PlayerName| {
+            let member = self.roster.get(name).and_then(|it| self.players.get(it).ok());
+            member.is_some_and(|(own, ..)| own == space)
+        };
+        party.members.iter().filter(is_within).cloned().collect()
+    }
+
     /// The living members of a party who are near this monster.
-    pub fn near<'a>(
-        &'a self,
-        monster: Entity,
-        party: &'a Party,
-    ) -> impl Iterator<Item = (Entity, &'a PlayerName)> {
+    fn near(&self, monster: Entity, party: &Party) -> impl Iterator<Item = Entity> {
         party.members.iter().filter_map(move |name| {
             let (member, (space, there, _)) =
                 (self.roster.get(name)?, self.monsters.get(monster).ok()?);
             let (own, at, health) = self.players.get(member).ok()?;
             let is_near =
                 own == space && at.translation.distance(there.translation) <= SHARING_RANGE;
-            (is_near && !health.is_dead()).then_some((member, name))
+            (is_near && !health.is_dead()).then_some(member)
         })
     }
 }

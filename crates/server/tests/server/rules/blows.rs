@@ -140,3 +140,18 @@ fn nothing_strikes_through_a_wall() {
     game.advance(seconds(8.0));
     assert!(game.get::<Health>(ada).current >= health && !game.get::<Afflictions>(ada).in_combat());
 }
+
+#[test]
+fn a_blow_never_shortens_a_teleblock() {
+    let (mut game, ada, _) = meet("hollow_regent", 3);
+    game.op("skill ada magic 99");
+    game.op("teleblock ada 1h");
+    game.say(ada, "attack");
+    let blows = &CONTENT.catalogue.monsters["hollow_regent"].blows;
+    let binding = blows.iter().position(|it| !it.teleblock.is_zero()).unwrap() as u8;
+    let is_binding = |game: &mut Game| warning(game, ada).is_some_and(|it| it.blow == binding);
+    game.until("the blow that binds", is_binding);
+    let health = game.get::<Health>(ada).current;
+    game.until("its landing", |game| game.get::<Health>(ada).current < health);
+    assert!(game.get::<Afflictions>(ada).teleblock > seconds(3000.0));
+}

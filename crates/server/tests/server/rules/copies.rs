@@ -365,3 +365,15 @@ fn an_operator_sends_a_player_into_a_copy_that_is_new() {
     game.settle(ada);
     assert!(game.copy_of(ada).is_some() && game.place_of(ada) == arrival_of("cistern"));
 }
+
+#[test]
+fn a_warden_rewards_every_member_in_the_copy_and_none_outside() {
+    let mut game = Game::new();
+    let players @ [ada, bob, cy] = party(&mut game, ["ada", "bob", "cy"]);
+    let before = players.map(|it| game.count(it, WARDENS_DROP));
+    game.go_down(ada);
+    game.place_in(bob, "undercroft", arrival_of("cell"));
+    game.slay_warden(&[ada]);
+    let after = [ada, bob, cy].map(|it| game.count(it, WARDENS_DROP));
+    assert_eq!(after, [before[0] + 1, before[1] + 1, before[2]]);
+}

@@ -1,7 +1,13 @@
 //! Advice in words.
 
 use super::{Advice, Adviser, Goal, Leg};
-use crate::game::quests::Objective;
+use crate::game::{
+    catalogue::{Camp, Monster},
+    quests::Objective,
+};
+
+/// From this near, a player can see whether a monster still stands at its post. In metres.
+const AT_ITS_POST: f32 = 10.0;
 
 impl Adviser<'_> {
     /// A heading, and a sentence or two.
@@ -14,6 +20,13 @@ impl Adviser<'_> {
             let tally =
                 sheet.tallies(id, &catalogue.quests[id]).find(|it| it.objective == objective);
             tally.map(|it| it.words(catalogue, registry)).unwrap_or_default()
+        };
+        let may_have_missed = |id| {
+            let monster: &Monster = &catalogue.monsters[id];
+            let is_here = |it: &Camp| {
+                it.space.covers(self.space) && it.centre.distance(self.here) < AT_ITS_POST
+            };
+            monster.once && self.is_in_a_party && monster.camps.iter().any(is_here)
         };
         let name = |id| catalogue.quests[id].name.clone();
         let (heading, task) = match goal {
@@ -30,6 +43,10 @@ impl Adviser<'_> {
                 (name(id), format!("{tally}. Dropped by: {}. Open with a fireball.", prey(monster)))
             }
             Goal::Defeat(id, monster) => match catalogue.quests[id].defeat[monster] {
+                1 if may_have_missed(monster) => (
+                    name(id),
+                    format!("Defeat: {}. If it fell without you, ask for a Reset.", prey(monster)),
+                ),
                 1 => (name(id), format!("Defeat: {}.", prey(monster))),
                 _ => (name(id), format!("{} defeated.", tally(id, Objective::Defeat(monster)))),
             },

@@ -50,7 +50,7 @@ pub(super) fn routes(table: &Table, key: &'static str, known: &[&str]) -> BTreeS
     let route = |value: Value| {
         let word = value.string()?;
         if !known.contains(&word) {
-            value.fault_with(format!("unknown route `{word}`"), || {
+            value.fault_with(format!("`{key}` takes no route `{word}`"), || {
                 suggest(word, known.iter().copied())
             });
         }

@@ -29,7 +29,7 @@ struct GhostMesh(Mesh3d);
 
 /// A figure's outline, in light.
 fn ghost(s: &mut Sculpt) {
-    let light = linear(0x54c8ff);
+    let light = linear(0x54c8ff) * 2.0;
     let profile =
         [(0.42, 0.1, 0.0), (0.24, 0.95, 0.4), (0.34, 1.35, 0.5), (0.18, 1.7, 0.4), (0.0, 2.2, 0.0)];
     s.gradient(6, &profile.map(|(radius, y, share)| (radius, y, light * share)));
