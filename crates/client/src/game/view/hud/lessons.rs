@@ -176,7 +176,7 @@ impl Situation<'_, '_> {
     }
 
     fn home(&self) -> Option<(String, Aid)> {
-        self.leg().filter(|leg| **leg == Leg::Home)?;
+        self.leg().filter(|leg| **leg == Leg::Home && !self.report.afflictions.in_combat())?;
         Some(match self.status.cast() {
             Some(_) => (
                 "Stand still until the portal takes you. Walking would end the cast.".into(),
