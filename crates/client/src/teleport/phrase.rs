@@ -132,7 +132,7 @@ impl Phrase<'_> {
             }
             Self::CastBarTo(route, place, left) => (
                 "teleport-cast-bar-to",
-                [Phrase::CastBar(route, left).args(), text("place", &place)].concat(),
+                [Phrase::CastBar(route, left).args(), text("place", place)].concat(),
             ),
             Self::StationName(id, name) => {
                 ("teleport-station-name", [text("id", id), text("name", name)].concat())

@@ -15,7 +15,7 @@ use super::{
     gates,
     hooks::{CheckConditions, ReserveCopy, ReservePlace, ScatterArrival},
     judge::{self, Verdict},
-    orders, payment, relocate,
+    orders, payment,
     sets::TeleportSystems,
     traveller::{ApprovedPlan, Momentum, TeleportCause, Traveller, Travellers, announce},
 };
@@ -316,7 +316,12 @@ pub(super) fn start(world: &mut World, entity: Entity, start: Start) -> Result<(
     advance::announce_start(world, entity);
     if is_in_view {
         // At once, so that the player's next order is carried out from the landing.
-        relocate::move_if_due(world, entity);
+        world.trigger(MoveAtOnce(entity));
+        world.flush();
     }
     Ok(())
 }
+
+/// A journey in plain view has begun, whose move does not wait for the step's.
+#[derive(EntityEvent)]
+pub(super) struct MoveAtOnce(pub Entity);

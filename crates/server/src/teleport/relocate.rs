@@ -21,6 +21,10 @@ use super::{
 const FARTHEST_FOLLOWER: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|begun: On<admit::MoveAtOnce>, mut commands: Commands| {
+        let entity = begun.0;
+        commands.queue(move |world: &mut World| move_if_due(world, entity));
+    });
     app.add_systems(FixedUpdate, make_due_moves.in_set(TeleportSystems::Relocate));
 }
 

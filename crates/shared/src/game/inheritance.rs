@@ -7,8 +7,7 @@ use serde::Serialize;
 use super::{
     catalogue::{Catalogue, HearthId, ItemId, QuestId, Renames},
     former::FormerIds,
-    quests::Deeds,
-    sheet::Sheet,
+    sheet::{Deeds, Sheet},
     skills::SkillId,
 };
 use crate::teleport::{Atlas, DestinationId};

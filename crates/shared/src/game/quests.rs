@@ -1,9 +1,5 @@
 //! What a quest asks for, and how far a character has come with it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
-
 use super::{
     catalogue::{Catalogue, ItemId, MonsterId, Quest, QuestId},
     sheet::{QuestStage, Sheet},
@@ -12,13 +8,6 @@ use crate::teleport::{DestinationId, Registry};
 
 /// A character this near a destination's arrival has reached it, in metres.
 pub const REACHING_RADIUS: f32 = 12.0;
-
-/// What has been done for one quest, besides gathering.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Deeds {
-    pub defeated: BTreeMap<MonsterId, u32>,
-    pub reached: BTreeSet<DestinationId>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Objective<'a> {

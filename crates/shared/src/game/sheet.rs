@@ -11,10 +11,9 @@ use thiserror::Error;
 
 use super::{
     appearance::Appearance,
-    catalogue::{Catalogue, Hearth, HearthId, Item, ItemId, QuestId, Renames, Stacks},
+    catalogue::{Catalogue, Hearth, HearthId, Item, ItemId, MonsterId, QuestId, Renames, Stacks},
     marks::{MarkLimit, Marks},
     name::NameKey,
-    quests::Deeds,
     recent::RecentActs,
     routes::LOCK_RADIUS,
     skills::{Experience, Level, SkillId},
@@ -94,6 +93,13 @@ pub struct GateDeposit {
 pub enum QuestStage {
     Started,
     Done,
+}
+
+/// What has been done for one quest, besides gathering.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Deeds {
+    pub defeated: BTreeMap<MonsterId, u32>,
+    pub reached: BTreeSet<DestinationId>,
 }
 
 /// Why home does not lead to the hearth that it is bound to.

@@ -10,7 +10,6 @@ use bevy::{
 use farstep_shared::teleport::Gate;
 
 use super::{
-    cast_view::CastView,
     material::GateAssets,
     projection::{Eye, FarProjection},
 };
@@ -20,7 +19,21 @@ use crate::teleport::passage::ClearGate;
 const CLIP_MARGIN: f32 = 0.03;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<PlayersEye>().init_resource::<LiveGate>().add_observer(spawn);
+    app.init_resource::<PlayersEye>()
+        .init_resource::<LiveGate>()
+        .init_resource::<CastShot>()
+        .add_observer(spawn);
+}
+
+/// What the far camera is to draw for the disc of a cast, while that is open and in view.
+#[derive(Resource, Default)]
+pub(super) struct CastShot(pub Option<Shot>);
+
+pub(super) struct Shot {
+    pub eye: Eye,
+    /// The pixels that the disc may cover.
+    pub frame: URect,
+    pub shows: Vec3,
 }
 
 /// Marks the perspective camera that the player sees through. The plugin then spawns a [`FarCamera`], so
@@ -122,19 +135,19 @@ pub(super) fn match_cameras(
 
 pub(super) fn aim(
     eye: Res<PlayersEye>,
-    (live, cast): (Res<LiveGate>, Res<CastView>),
+    (live, cast): (Res<LiveGate>, Res<CastShot>),
     rehearsals: Query<(), With<Rehearsal>>,
     own: Single<&Camera, (With<GateCamera>, Without<FarCamera>)>,
     far: Single<(&mut FarCamera, &mut Camera, &mut Transform, &mut Projection)>,
 ) {
     let (mut far, mut camera, mut transform, mut projection) = far.into_inner();
     let gate_shows = live.0.as_ref().map(|way| way.arrival.position);
-    far.shows = cast.shot.as_ref().map(|shot| shot.shows).or(gate_shows).unwrap_or(far.shows);
+    far.shows = cast.0.as_ref().map(|shot| shot.shows).or(gate_shows).unwrap_or(far.shows);
     let shot = eye.0.as_ref().filter(|_| own.is_active).and_then(|eye| {
         if !rehearsals.is_empty() {
             let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
             return Some((whole, eye.at, FarProjection::whole(eye)));
-        } else if let Some(shot) = &cast.shot {
+        } else if let Some(shot) = &cast.0 {
             return Some((shot.frame, shot.eye.at, FarProjection::whole(&shot.eye)));
         }
         let ClearGate { gate, arrival, .. } = live.0.as_ref()?;

@@ -12,7 +12,7 @@ use bevy::{
 use farstep_shared::teleport::{Attempt, Facing, Journey, WarmPoint};
 
 use super::{
-    cameras::{LiveGate, PlayersEye},
+    cameras::{CastShot, LiveGate, PlayersEye, Shot},
     material::{self, GateAssets},
     projection::Eye,
 };
@@ -49,15 +49,6 @@ pub(super) struct CastView {
     material: Handle<DiscMaterial>,
     /// The cast whose destination has been warm, and the bearing that the player's camera had then.
     opened: Option<(Attempt, Facing)>,
-    /// What the far camera is to draw, while the disc is open and in view.
-    pub shot: Option<Shot>,
-}
-
-pub(super) struct Shot {
-    pub eye: Eye,
-    /// The pixels that the disc may cover.
-    pub frame: URect,
-    pub shows: Vec3,
 }
 
 impl FromWorld for CastView {
@@ -68,7 +59,6 @@ impl FromWorld for CastView {
             mesh: world.add_asset(material::quad(Rect::new(-1.0, -1.0, 1.0, 1.0), Vec3::Y, flat)),
             material: world.add_asset(DiscMaterial { look: default(), far_side }),
             opened: None,
-            shot: None,
         }
     }
 }
@@ -88,7 +78,7 @@ pub(super) fn open(
     (style, colours, assets): (Res<TeleportStyle>, Res<PortalColours>, Res<GateAssets>),
     floors: Query<(&Aperture, &GlobalTransform)>,
     discs: Query<(&ChildOf, &mut Transform), With<Disc>>,
-    view: ResMut<CastView>,
+    (view, mut shot): (ResMut<CastView>, ResMut<CastShot>),
     (mut live, mut transition): (ResMut<LiveGate>, ResMut<Transition>),
     mut materials: ResMut<Assets<DiscMaterial>>,
 ) {
@@ -96,7 +86,7 @@ pub(super) fn open(
     // Another world's creatures are not known here, and a roll is a surprise.
     let can_be_shown = |it: &&Journey| !it.is_random() && it.world().is_none();
     let cast = status.journey().filter(|_| status.cast().is_some()).filter(can_be_shown);
-    view.shot = None;
+    shot.0 = None;
     view.opened.take_if(|(attempt, _)| cast.is_none_or(|it| it.attempt() != *attempt));
     if let Some((journey, eye)) = cast.zip(eye.0.as_ref()).filter(|it| is_warm(&points, it.0)) {
         view.opened.get_or_insert((journey.attempt(), bearing(eye)));
@@ -107,7 +97,7 @@ pub(super) fn open(
         let radius = OVERLAP * aperture.0;
         *transform = Transform::from_xyz(0.0, LIFT, 0.0).with_scale(Vec3::new(radius, 1.0, radius));
         if let (Some(journey), Some(eye), Some((_, first))) = (cast, &eye.0, view.opened) {
-            view.shot = shoot(journey, eye, first, floor.mul_transform(*transform));
+            shot.0 = shoot(journey, eye, first, floor.mul_transform(*transform));
             live.0 = None;
             transition.far_space = Some(journey.space().clone());
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 
-use super::Adviser;
+use super::adviser::Adviser;
 use crate::{
     game::world::Room,
     teleport::{Gate, Location, Space, SpaceId},

@@ -1,6 +1,6 @@
 //! Advice in words.
 
-use super::{Advice, Adviser, Goal, Leg};
+use super::adviser::{Advice, Adviser, Goal, Leg};
 use crate::game::{
     catalogue::{Camp, Monster},
     quests::Objective,

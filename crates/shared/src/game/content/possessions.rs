@@ -1,13 +1,12 @@
 //! Reads what a character can have: items, skills and quests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     fields::{Table, Value},
     folders::Folder,
     places::Site,
     reader::Reader,
-    spaces::routes,
 };
 use crate::{
     game::{
@@ -17,7 +16,7 @@ use crate::{
         text::suggest,
     },
     id::title,
-    teleport::Requirement,
+    teleport::{Requirement, RouteId},
 };
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
@@ -181,4 +180,17 @@ fn tag_requirement(reader: &Reader, tags: &Tags, value: Value) -> Option<Require
         text: format!("{} equipped", title(tag)),
         hint: item.hint.clone(),
     })
+}
+
+pub(super) fn routes(table: &Table, key: &'static str, known: &[&str]) -> BTreeSet<RouteId> {
+    let route = |value: Value| {
+        let word = value.string()?;
+        if !known.contains(&word) {
+            value.fault_with(format!("`{key}` takes no route `{word}`"), || {
+                suggest(word, known.iter().copied())
+            });
+        }
+        Some(word.into())
+    };
+    table.one_or_more(key).into_iter().filter_map(route).collect()
 }

@@ -1,20 +1,12 @@
 //! Reads, from `spaces/`, each one's rules, once there are quests and items.
 
-use std::collections::BTreeSet;
-
-use super::{
-    fields::{Table, Value},
-    folders::Folder,
-    possessions,
-    reader::Reader,
-};
+use super::{fields::Value, folders::Folder, possessions, reader::Reader};
 use crate::{
     game::{
         catalogue::Catalogue,
         spaces::{Bars, SpaceRules},
-        text::suggest,
     },
-    teleport::{Atlas, RouteId, SpaceId},
+    teleport::{Atlas, SpaceId},
 };
 
 #[derive(serde::Deserialize)]
@@ -38,25 +30,12 @@ pub(super) fn read_rules(reader: &Reader, catalogue: &mut Catalogue) {
             exit: exit.map(|id| reader.reference(Folder::DESTINATIONS, id)),
             bars: bars
                 .map(|it| Bars {
-                    leaving: routes(&it, "leaving", &Bars::ROUTES),
-                    entering: routes(&it, "entering", &Bars::ROUTES),
+                    leaving: possessions::routes(&it, "leaving", &Bars::ROUTES),
+                    entering: possessions::routes(&it, "entering", &Bars::ROUTES),
                 })
                 .unwrap_or_default(),
         }
     });
-}
-
-pub(super) fn routes(table: &Table, key: &'static str, known: &[&str]) -> BTreeSet<RouteId> {
-    let route = |value: Value| {
-        let word = value.string()?;
-        if !known.contains(&word) {
-            value.fault_with(format!("`{key}` takes no route `{word}`"), || {
-                suggest(word, known.iter().copied())
-            });
-        }
-        Some(word.into())
-    };
-    table.one_or_more(key).into_iter().filter_map(route).collect()
 }
 
 /// An exit must be a place where anybody can be put.
