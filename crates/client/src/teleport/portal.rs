@@ -198,8 +198,10 @@ impl Part {
         match self {
             Self::Veil => {
                 let width = radius * (1.0 + 0.1 * (2.0 * age).sin());
-                let height = open * VEIL_GROWTH[0].lerp(VEIL_GROWTH[1], progress);
-                Transform::from_scale(Vec3::new(width, height, width))
+                let growth = VEIL_GROWTH[0].lerp(VEIL_GROWTH[1], progress);
+                // While it is low it is sunk, so that its skirt still reaches down a slope.
+                Transform::from_xyz(0.0, assets::VEIL_SKIRT * (growth - 1.0).min(0.0), 0.0)
+                    .with_scale(Vec3::new(width, open * growth, width))
             }
             Self::OuterRing => ring(RING_SPEED, radius + RING_GROWTH * progress),
             Self::InnerRing => ring(RING_SPEED * INNER_RING_RATIO, 0.66 * radius)

@@ -22,7 +22,7 @@ use crate::teleport::style::TeleportStyle;
 
 const VEIL_HEIGHT: f32 = 3.0;
 /// The veil starts this far underground, so that it meets a slope all the way round.
-const VEIL_SKIRT: f32 = 0.9;
+pub(super) const VEIL_SKIRT: f32 = 0.9;
 const VEIL_SEGMENTS: u16 = 32;
 const VEIL_ROWS: u8 = 12;
 /// The inner and the outer edge of a ring's mesh.

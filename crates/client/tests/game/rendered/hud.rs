@@ -130,7 +130,7 @@ fn low_health_is_announced_and_the_hotbar_gets_the_player_away() {
 
 #[test]
 fn a_level_and_a_death_are_announced_and_the_cast_bar_names_the_place() {
-    let mut theatre = Theatre::unlit(&[]);
+    let mut theatre = Theatre::unlit(&["home.cast=10s"]);
     let ada = theatre.ada;
     theatre.travel(ada, "cast tidewatch");
     theatre.begin(ada, "home");

@@ -112,7 +112,9 @@ fn veil_rings_and_motes_show_touch_the_ground_and_go_with_a_cancel() {
 
         let [(veil, veil_at)] = shoot.parts("Portal veil")[..] else { panic!("one veil") };
         let drawn = differences(&shoot.picture_of(Some(veil)), &bare);
-        assert!(shoot.coverage(&drawn, veil_at, 0.9) > 0.9, "the veil leaves a gap over {place}");
+        // On the veil itself, since it begins too low to be seen in front of the floor within.
+        let coverage = shoot.coverage(&drawn, veil_at, 0.99);
+        assert!(coverage > 0.9, "the veil leaves a gap over {place}: {coverage}");
 
         let rings = shoot.parts("Portal ring");
         assert_eq!(rings.len(), 2);

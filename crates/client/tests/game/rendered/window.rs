@@ -144,12 +144,13 @@ impl Drop for Desk {
 #[test]
 fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     let mut desk = Desk::new("--set home.cast=6s --set home.cooldown=12s");
+    desk.click("Skip the hints", true);
     desk.point_at("Home", true);
     desk.see_above("Home teleport (H)", "Examine");
     desk.xdotool("click 1");
     desk.see("Casting... ", false);
     // The pointer is still on the button, whose tooltip leaves the cast bar in sight.
-    desk.see_above("Home teleport (H)", "Home teleport   ");
+    desk.see_above("Home teleport (H)", "Teleporting to Central Haven");
     desk.arrive("home", HOME);
     desk.game.poll("ui", |ui| ui.to_string().contains("Free, but slow"));
 
@@ -236,6 +237,7 @@ fn the_title_screen_takes_a_code_from_another_device() {
 #[test]
 fn the_menu_a_spell_and_the_orb_each_travel() {
     let mut desk = Desk::new("--set home.cast=1s --set transition.min_black=0s");
+    desk.click("Skip the hints", true);
     desk.key("e");
     desk.click("Elderwood", true);
     desk.see("Teleport to Elderwood?", true);

@@ -93,14 +93,15 @@ fn draw(
     mut shown: Local<Option<Hint>>,
 ) {
     let hint = situation.hint(&preferences.learned);
+    let is_first = hint.as_ref().is_some_and(|hint| hint.lesson == Lesson::Walk);
+    let gives_way = is_first || situation.is_on_the_map();
+    for mut prompt in prompts {
+        prompt.set_if_neq(if gives_way { Visibility::Hidden } else { Visibility::Inherited });
+    }
     if std::mem::replace(&mut *shown, hint.clone()) == hint {
         return;
     }
     teaching.set_if_neq(Teaching(hint.is_some()));
-    let is_first = hint.as_ref().is_some_and(|hint| hint.lesson == Lesson::Walk);
-    for mut prompt in prompts {
-        prompt.set_if_neq(if is_first { Visibility::Hidden } else { Visibility::Inherited });
-    }
     for (button, tab) in buttons {
         let aid = Some(tab.map_or(Aid::RingHome, |tab| Aid::RingTab(tab.0)));
         let colour =

@@ -60,7 +60,7 @@ pub(super) struct Situation<'w, 's> {
 impl Situation<'_, '_> {
     pub fn hint(&self, learned: &BTreeSet<Lesson>) -> Option<Hint> {
         // The station menu and the map need the room.
-        if self.menu.is_open() || *self.panel == Panel::Map {
+        if self.menu.is_open() || self.is_on_the_map() {
             return None;
         }
         // Whoever has cast a spell, or has taken on an errand, is past the first five minutes.
@@ -79,6 +79,10 @@ impl Situation<'_, '_> {
             }?;
             Some(Hint { lesson, words, aid })
         })
+    }
+
+    pub fn is_on_the_map(&self) -> bool {
+        *self.panel == Panel::Map
     }
 
     /// Such as "Press B, or click the book," or "Tap the book".

@@ -1,6 +1,10 @@
 //! The whole of the space in view, with its places, stations, gates, errands, restricted zones, home and the player.
 
-use bevy::{ecs::system::SystemParam, prelude::*, ui_widgets::Button};
+use bevy::{
+    ecs::system::SystemParam,
+    prelude::*,
+    ui_widgets::{Button, observe},
+};
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Place, PlaceId},
@@ -163,11 +167,11 @@ fn choose(place: &PlaceId) -> impl Bundle + use<> {
     on_activate(move |world| world.insert_resource(Chosen(Some(place.clone()))))
 }
 
-/// A click on a pin is a click on the place that it stands in.
+/// A click on a pin is a click on the place that it stands in. Pins may overlap, so only the names are buttons.
 fn choose_at(catalogue: &Catalogue, space: &Space, point: Vec3) -> impl Bundle + use<> {
     let place = catalogue.place_at(space, point);
     let id = catalogue.places.iter().find(|(_, it)| Some(*it) == place).map(|(id, _)| id.clone());
-    (Button, on_activate(move |world| world.insert_resource(Chosen(id.clone()))))
+    observe(move |_: On<Pointer<Click>>, mut chosen: ResMut<Chosen>| chosen.0.clone_from(&id))
 }
 
 fn named(name: &str) -> impl Bundle + use<> {
@@ -307,10 +311,10 @@ impl Cartographer<'_> {
             let is_below = |other: &Place| {
                 (other.centre - place.centre - Vec2::Y * 90.0)
                     .abs()
-                    .cmplt(Vec2::new(200.0, 50.0))
+                    .cmplt(Vec2::new(200.0, 60.0))
                     .all()
             };
-            let drop = if catalogue.places_in(&ground.space).any(is_below) { -33.0 } else { 22.0 };
+            let drop = if catalogue.places_in(&ground.space).any(is_below) { -37.0 } else { 22.0 };
             let tag = (
                 (
                     theme::name_backing(style),

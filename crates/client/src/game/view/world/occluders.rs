@@ -1,7 +1,13 @@
 //! Fades out a building or a gate that stands between the camera and the player. Anything smaller is left
 //! to the paint, which dissolves a hole in it.
 
-use bevy::{camera::primitives::Aabb, ecs::system::SystemParam, mesh::MeshTag, prelude::*};
+use bevy::{
+    camera::primitives::Aabb,
+    ecs::system::SystemParam,
+    math::bounding::{Aabb3d, IntersectsVolume, RayCast3d},
+    mesh::MeshTag,
+    prelude::*,
+};
 use farstep_shared::teleport::Gate;
 
 use super::{landmarks::Arch, scenery::PropFigure};
@@ -24,6 +30,8 @@ const BULK: f32 = 3.5;
 const LARGEST_PROP: f32 = 40.0;
 /// A gate is in the way of a line that passes this near the sides and the top of its opening, in metres.
 const GATE_FRAME: Vec2 = Vec2::new(1.4, 1.6);
+/// The width and the depth of a gate's pillar, in metres.
+const PILLAR: f32 = 1.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Gate, Opacity>()
@@ -107,8 +115,22 @@ fn fade_gates(sight: Sight, gates: Query<(AnyOf<(&Gate, &Arch)>, Has<Elsewhere>,
                 ray.intersect_plane(entry.translation, plane).filter(|&it| it < length)?;
             Some(entry.rotation.inverse() * (ray.get_point(distance) - entry.translation))
         });
-        sight.fade(opacity, crossing.is_some_and(|at| at.xy().abs().cmplt(frame).all()));
+        let is_in_the_way = crossing.is_some_and(|at| at.xy().abs().cmplt(frame).all())
+            || line.is_some_and(|line| !is_elsewhere && passes_a_pillar(gate, line));
+        sight.fade(opacity, is_in_the_way);
     }
+}
+
+/// Seen from its side, a gate hides the player though no line crosses its opening.
+fn passes_a_pillar(gate: &Gate, (ray, length): (Ray3d, f32)) -> bool {
+    let (entry, half) = (gate.entry(), Vec3::new(PILLAR, gate.size.y, PILLAR) / 2.0);
+    let turn = entry.rotation.inverse();
+    let line =
+        RayCast3d::new(turn * (ray.origin - entry.translation), turn * ray.direction, length);
+    [-1.0, 1.0].into_iter().any(|side| {
+        let centre = Vec3::new(side * (gate.size.x / 2.0 + half.x), half.y, 0.0);
+        line.intersects(&Aabb3d::new(centre, half))
+    })
 }
 
 fn repaint(
