@@ -6,7 +6,7 @@ use bevy::{
 };
 use farstep_shared::game::{secret::Digest, world::Ground};
 
-use super::{chart, lens::Lens};
+use super::{chart, lens::Lens, symbols::patch};
 use crate::game::{background::Priority, view::frame::ViewSystems};
 
 pub(super) fn plugin(app: &mut App) {
@@ -54,16 +54,7 @@ fn paint(
         node.map_unchanged(|node| &mut node.display).set_if_neq(Display::None);
         return;
     };
-    let [left, top, width, height] =
-        [part.min.x, part.min.y, part.width(), part.height()].map(|it| percent(100.0 * it));
-    node.set_if_neq(Node {
-        position_type: PositionType::Absolute,
-        left,
-        top,
-        width,
-        height,
-        ..default()
-    });
+    node.set_if_neq(patch(*part));
     if picture.image != *image {
         *picture = ImageNode::new(image.clone()).with_mode(NodeImageMode::Stretch);
     }

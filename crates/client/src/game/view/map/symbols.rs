@@ -65,3 +65,10 @@ pub(super) fn badge(glyphs: &Glyphs, icon: Icon, colour: Color) -> impl Bundle +
         children![glyphs.icon(icon, 11.0, Color::BLACK)],
     )
 }
+
+/// Covers a part of a map, given in shares of its sides.
+pub(super) fn patch(part: Rect) -> Node {
+    let [left, top, width, height] =
+        [part.min.x, part.min.y, part.width(), part.height()].map(|it| percent(100.0 * it));
+    Node { position_type: PositionType::Absolute, left, top, width, height, ..default() }
+}

@@ -20,7 +20,7 @@ use super::{
     close_up::CloseUp,
     lens::{self, COLUMN_ON_A_PHONE, MapSheet, SIDE},
     members,
-    symbols::{arrow, badge, flag, heading, pin},
+    symbols::{arrow, badge, flag, heading, patch, pin},
     way_list::{self, Chosen},
     world_list::WorldList,
 };
@@ -213,19 +213,10 @@ impl Cartographer<'_> {
 
     fn zones(&self, map: &mut ChildSpawnerCommands) {
         for restricted in self.catalogue.zones.values().filter(|it| it.space == self.ground.space) {
-            let [min, max] = [restricted.area.min, restricted.area.max]
-                .map(|it| 100.0 * share(&self.ground, it));
-            let (left, top, width, height) =
-                (percent(min.x), percent(min.y), percent(max.x - min.x), percent(max.y - min.y));
+            let [min, max] =
+                [restricted.area.min, restricted.area.max].map(|it| share(&self.ground, it));
             map.spawn((
-                Node {
-                    position_type: PositionType::Absolute,
-                    left,
-                    top,
-                    width,
-                    height,
-                    ..default()
-                },
+                patch(Rect { min, max }),
                 (zone(), named(&format!("{}: no teleport leaves it", restricted.name))),
             ));
         }
