@@ -1,7 +1,7 @@
 //! Builds flat-shaded, vertex-coloured meshes from a few solids. Every model in the game is made
 //! with it. A model's foot is at the origin, and its front faces −z.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::LazyLock};
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -16,8 +16,11 @@ const BRIGHTEST_GLOW: f32 = 4.0;
 
 /// `0xRRGGBB` in linear light.
 pub fn linear(hex: u32) -> Vec3 {
-    let [_, red, green, blue] = hex.to_be_bytes();
-    LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_vec3()
+    /// The ground asks for several colours at every vertex, and a power for each would be half of its cost.
+    static CHANNELS: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| Srgba::gamma_function(byte as f32 / 255.0)));
+    let [_, channels @ ..] = hex.to_be_bytes();
+    channels.map(|byte| CHANNELS[usize::from(byte)]).into()
 }
 
 #[derive(Clone, Copy)]
