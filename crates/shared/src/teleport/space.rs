@@ -44,10 +44,11 @@ pub struct CopyId(pub u64);
 #[reflect(Component, Default)]
 #[component(immutable)]
 pub struct Space {
-    /// The level.
-    pub id: SpaceId,
+    // First, so that a search among hundreds of copies compares numbers, and the id only once.
     /// Which copy. A destination, station or gate that names none is in every copy.
     pub copy: Option<CopyId>,
+    /// The level.
+    pub id: SpaceId,
 }
 
 static MAIN: Space = Space::MAIN;
@@ -79,7 +80,7 @@ impl Space {
 
     /// Whether something that is in this space is there for a character in `other`.
     pub fn covers(&self, other: &Self) -> bool {
-        self.id == other.id && (self.copy.is_none() || self.copy == other.copy)
+        (self.copy.is_none() || self.copy == other.copy) && self.id == other.id
     }
 }
 

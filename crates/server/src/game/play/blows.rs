@@ -68,13 +68,15 @@ fn warn(
 ) -> Result {
     for (entity, identity, &Attacking(foe), mut rhythm, mut body) in monsters {
         rhythm.wait = rhythm.wait.saturating_sub(time.delta());
+        if !rhythm.wait.is_zero() {
+            continue;
+        }
         let blows = kind_of(identity, &catalogue).map_or(&[][..], |kind| &kind.blows);
         let [mut own, foe] = places.get_many_mut([entity, foe])?;
         // One that is out of reach gives up its turn, so that keeping away does not stop them all.
         let mut turns = (rhythm.next..).take(blows.len()).map(|turn| turn % blows.len());
         let distance = own.translation.distance(foe.translation);
-        let turn = turns.find(|&turn| distance <= blows[turn].reach());
-        let Some(turn) = turn.filter(|_| rhythm.wait.is_zero()) else { continue };
+        let Some(turn) = turns.find(|&turn| distance <= blows[turn].reach()) else { continue };
         let centre = match blows[turn].aim {
             Aim::Foe => foe.translation,
             Aim::Around => own.translation,

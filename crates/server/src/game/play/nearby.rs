@@ -106,6 +106,11 @@ impl Grid {
             .map(|metres| ((metres / SQUARE) as usize).min(self.across - 1))
     }
 
+    fn square_number(&self, position: Vec3) -> usize {
+        let [column, row] = self.square(position.xz());
+        row * self.across + column
+    }
+
     fn around(&self, kind: Kind, centre: Vec2, radius: f32) -> impl Iterator<Item = &Square> {
         let ([west, north], [east, south]) =
             (self.square(centre - radius), self.square(centre + radius));
@@ -169,8 +174,7 @@ impl Nearby {
             self.grids.len() - 1
         });
         let grid = &mut self.grids[number];
-        let [column, row] = grid.square(position.xz());
-        let square = row * grid.across + column;
+        let square = grid.square_number(position);
         let things = &mut grid.squares[kind as usize][square];
         let index = entity.index_u32() as usize;
         if self.slots.len() <= index {
@@ -181,7 +185,7 @@ impl Nearby {
         grid.count += 1;
     }
 
-    /// Notes a move that is no walk.
+    /// Notes where something has moved to.
     pub(in crate::game) fn follow(
         &mut self,
         entity: Entity,
@@ -189,6 +193,14 @@ impl Nearby {
         space: &Space,
         position: Vec3,
     ) {
+        if let Some(&Slot { grid, square, place }) = self.slots.get(entity.index_u32() as usize)
+            && let Some(grid) = self.grids.get_mut(grid).filter(|grid| grid.space == *space)
+            && grid.square_number(position) == square
+            && let Some(noted) = grid.squares[kind as usize][square].get_mut(place)
+            && noted.0 == entity
+        {
+            return noted.1 = position;
+        }
         self.remove(entity, kind);
         self.insert(entity, kind, space, position);
     }
@@ -225,10 +237,23 @@ fn measure(mut nearby: ResMut<Nearby>, grounds: Res<Grounds>) {
         grounds.iter().map(|it| (it.space.id.clone(), it.land.landscape().area())).collect();
 }
 
-fn survey(mut nearby: ResMut<Nearby>, things: Query<(Entity, &Identity, &Space, &Transform)>) {
-    nearby.clear();
-    for (entity, identity, space, at) in things {
-        nearby.insert(entity, identity.into(), space, at.translation);
+type Thing = (Entity, &'static Identity, &'static Space, &'static Transform);
+
+fn survey(
+    mut nearby: ResMut<Nearby>,
+    things: Query<Thing>,
+    moved: Query<Thing, Or<(Changed<Transform>, Changed<Space>)>>,
+    grounds: Res<Grounds>,
+) {
+    if grounds.is_changed() || nearby.grids[1..].iter().any(|grid| grid.count == 0) {
+        nearby.clear();
+        for (entity, identity, space, at) in things {
+            nearby.insert(entity, identity.into(), space, at.translation);
+        }
+    } else {
+        for (entity, identity, space, at) in moved {
+            nearby.follow(entity, identity.into(), space, at.translation);
+        }
     }
 }
 

@@ -37,7 +37,36 @@ const SKY: f32 = 1000.0;
 pub struct Ground {
     pub space: Space,
     pub land: Arc<Land>,
-    fixtures: Arc<HashMap<CellId, Vec<Solid>>>,
+    fixtures: Arc<Fixtures>,
+}
+
+/// The same solids twice: for a line of sight, and for a stride among a dungeon's many gates.
+#[derive(Default)]
+struct Fixtures {
+    by_cell: HashMap<CellId, Vec<Solid>>,
+    by_square: HashMap<IVec2, Vec<Solid>>,
+}
+
+impl Fixtures {
+    /// In metres.
+    const SQUARE: f32 = 4.0;
+
+    fn square(point: Vec2) -> IVec2 {
+        (point / Self::SQUARE).floor().as_ivec2()
+    }
+
+    fn add(&mut self, solid: &Solid) {
+        let area = solid.bounds().inflate(MARGIN);
+        for cell in CellId::covering(area) {
+            self.by_cell.entry(cell).or_default().push(solid.clone());
+        }
+        let [first, last] = [area.min, area.max].map(Self::square);
+        for x in first.x..=last.x {
+            for z in first.y..=last.y {
+                self.by_square.entry(IVec2::new(x, z)).or_default().push(solid.clone());
+            }
+        }
+    }
 }
 
 /// Why a character cannot stand somewhere.
@@ -85,13 +114,10 @@ impl Ground {
                 })
             });
 
-        let mut fixtures = HashMap::<_, Vec<_>>::new();
+        let mut fixtures = Fixtures::default();
         for (foot, radius) in stations.chain(hearths).chain(pillars) {
-            let solid =
-                Shape::post(Vec2::ZERO, radius, 1.6).placed(&Transform::from_translation(foot));
-            for cell in CellId::covering(solid.bounds().inflate(MARGIN)) {
-                fixtures.entry(cell).or_default().push(solid.clone());
-            }
+            let post = Shape::post(Vec2::ZERO, radius, 1.6);
+            fixtures.add(&post.placed(&Transform::from_translation(foot)));
         }
         Self { fixtures: Arc::new(fixtures), ..self.clone() }
     }
@@ -260,13 +286,13 @@ impl Ground {
     fn solids_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = &Solid> {
         let id = CellId::at(point);
         let props = self.land.cell(id).map_or(&[][..], |cell| cell.solids_near(point));
-        let fixtures = self.fixtures.get(&id).map_or(&[][..], Vec::as_slice);
+        let fixtures = self.fixtures.by_square.get(&Fixtures::square(point)).map_or(&[][..], Vec::as_slice);
         props.iter().chain(fixtures).filter(move |solid| solid.is_within(distance, point))
     }
 
     fn solids_in(&self, cell: CellId) -> impl Iterator<Item = &Solid> {
         let props = self.land.cell(cell).map(|cell| &cell.solids);
-        props.into_iter().chain(self.fixtures.get(&cell)).flatten()
+        props.into_iter().chain(self.fixtures.by_cell.get(&cell)).flatten()
     }
 }
 

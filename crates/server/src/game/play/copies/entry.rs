@@ -17,8 +17,6 @@ use crate::{
     teleport::ReserveCopy,
 };
 
-const UNBOUNDED: u32 = u32::MAX;
-
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(reserve);
 }
@@ -26,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 /// On a character whose copy is being written.
 #[derive(Component)]
 struct Opening {
-    /// Whether an operator has opened it, who waits for no write.
+    /// Whether an operator or a banishment has opened it. Neither waits for the write.
     is_forced: bool,
 }
 
@@ -50,7 +48,7 @@ fn reserve(
         Some(Err(Refusal::NoCopy(name)))
     } else {
         let most = rules.most;
-        commands.queue(move |world: &mut World| open(world, character, space, to, most));
+        commands.queue(move |world: &mut World| open(world, character, space, to, Some(most)));
         None
     };
 }
@@ -63,7 +61,7 @@ fn is_full<'a>(
     copies.filter(|copy| world.is_none() || copy.world.as_ref() == world).count() >= most as usize
 }
 
-/// For an operator, whom no bound stops: the character's own copy of a space, which is opened if it is new.
+/// For an operator or a banishment, which no bound stops: the character's own copy of a space, which is opened if it is new.
 pub fn open_own(world: &mut World, character: Entity, space: Space) -> Space {
     let own = world
         .get::<Copies>(character)
@@ -71,19 +69,19 @@ pub fn open_own(world: &mut World, character: Entity, space: Space) -> Space {
     let own = own.unwrap_or(space);
     if own.copy.is_some_and(|id| world.resource::<Parties>().copy(id).is_none()) {
         let here = world.resource::<Registry>().world().cloned();
-        open(world, character, own.clone(), here, UNBOUNDED);
+        open(world, character, own.clone(), here, None);
     }
     own
 }
 
 /// It does nothing if the party has a copy by then. The character is given that one.
-fn open(world: &mut World, character: Entity, space: Space, to: Option<WorldId>, most: u32) {
+fn open(world: &mut World, character: Entity, space: Space, to: Option<WorldId>, most: Option<u32>) {
     let Some((id, account)) = space.copy.zip(world.get::<Account>(character)) else { return };
     let (name, renames) =
         (account.name.clone(), world.resource::<Catalogue>().former_spaces.clone());
     let edit = move |draft: &mut Draft| {
         if copy_of(draft.own(&name).1, &space.id, &renames).is_some()
-            || is_full(draft.copies(), to.as_ref(), most)
+            || most.is_some_and(|most| is_full(draft.copies(), to.as_ref(), most))
         {
             return Ok(());
         }
@@ -97,7 +95,7 @@ fn open(world: &mut World, character: Entity, space: Space, to: Option<WorldId>,
         });
         Ok(())
     };
-    world.entity_mut(character).insert(Opening { is_forced: most == UNBOUNDED });
+    world.entity_mut(character).insert(Opening { is_forced: most.is_none() });
     // The request is judged again in each step, and so learns of a failure by itself.
     parties::change(world, OnFailure::GiveUp, edit, move |world, _| {
         if let Ok(mut character) = world.get_entity_mut(character) {

@@ -32,10 +32,15 @@ pub struct Overstay(pub Duration);
 
 fn watch(
     mut commands: Commands,
-    players: Query<(Entity, &Space, &Copies, Option<&mut Overstay>), With<Played>>,
+    players: Query<(Entity, Ref<Space>, Ref<Copies>, Ref<Played>, Option<&mut Overstay>)>,
     (time, rules, catalogue): (Res<Time>, Res<CopyRules>, Res<Catalogue>),
 ) {
-    for (entity, space, copies, overstay) in players {
+    for (entity, space, copies, played, overstay) in players {
+        let has_news = space.is_changed() || copies.is_changed() || played.is_added();
+        if !(has_news || overstay.is_some() || catalogue.is_changed()) {
+            continue;
+        }
+        let (space, copies) = (&*space, &*copies);
         let name = || catalogue.space_name(&space.id);
         match (space.is_main() || is_own(space, copies), overstay) {
             (true, None) => (),
