@@ -36,6 +36,11 @@ pub(super) struct Shot {
     pub shows: Vec3,
 }
 
+impl Shot {
+    /// In metres. The disc is so small that the ground beyond would be a few rows of pixels, and most of its cost.
+    const REACH: f32 = 60.0;
+}
+
 /// Marks the perspective camera that the player sees through. The plugin then spawns a [`FarCamera`], so
 /// filter any query for a single `Camera3d` by this marker.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
@@ -148,7 +153,7 @@ pub(super) fn aim(
             let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
             return Some((whole, eye.at, FarProjection::whole(eye)));
         } else if let Some(shot) = &cast.0 {
-            return Some((shot.frame, shot.eye.at, FarProjection::whole(&shot.eye)));
+            return Some((shot.frame, shot.eye.at, FarProjection::whole(&shot.eye).reaching(Shot::REACH)));
         }
         let ClearGate { gate, arrival, .. } = live.0.as_ref()?;
         let (at, exit) = (gate.carry(eye.at, *arrival), Gate::exit(*arrival));

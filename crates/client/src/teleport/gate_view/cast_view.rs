@@ -34,7 +34,7 @@ const OVERLAP: f32 = 1.08;
 const HEIGHT: f32 = 3.0;
 const PITCH: f32 = -0.06;
 /// From the disc's left to its right, in radians.
-const FIELD_OF_VIEW: f32 = 1.3;
+const FIELD_OF_VIEW: f32 = 1.05;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "cast_view.wgsl");

@@ -1,8 +1,8 @@
 //! The lens for the far side: the player's own, cut down to the opening.
 
 use bevy::{
-    camera::{CameraProjection, SubCameraView},
-    math::Vec3A,
+    camera::{CameraProjection, SubCameraView, primitives::Frustum},
+    math::{Vec3A, primitives::ViewFrustum},
     prelude::*,
 };
 use farstep_shared::teleport::Gate;
@@ -54,6 +54,8 @@ impl Eye {
 pub(super) struct FarProjection {
     lens: PerspectiveProjection,
     clip_from_view: Mat4,
+    /// What lies wholly beyond this many metres is not drawn.
+    reach: Option<f32>,
 }
 
 impl FarProjection {
@@ -75,7 +77,11 @@ impl FarProjection {
         let centre = (frame.center() / whole - 0.5) * Vec2::new(2.0, -2.0);
         let crop = Mat4::from_scale((whole / frame.size()).extend(1.0))
             * Mat4::from_translation(-centre.extend(0.0));
-        Self { lens, clip_from_view: crop * rows.transpose() }
+        Self { lens, clip_from_view: crop * rows.transpose(), reach: None }
+    }
+
+    pub fn reaching(self, metres: f32) -> Self {
+        Self { reach: Some(metres), ..self }
     }
 }
 
@@ -94,8 +100,25 @@ impl CameraProjection for FarProjection {
         self.lens.far
     }
 
+    fn compute_frustum(&self, at: &GlobalTransform) -> Frustum {
+        let (clip_from_world, far) =
+            (self.clip_from_view * at.affine().inverse(), self.reach.unwrap_or(self.lens.far));
+        let mut frustum = ViewFrustum::from_clip_from_world_custom_far(
+            &clip_from_world,
+            &at.translation(),
+            &at.back(),
+            far,
+        );
+        // Bevy culls by the near plane, and never by the far one.
+        if self.reach.is_some() {
+            frustum.half_spaces.swap(ViewFrustum::NEAR_PLANE_IDX, ViewFrustum::FAR_PLANE_IDX);
+        }
+        Frustum(frustum)
+    }
+
     /// The corners of the whole view's frustum, so that shadows are the same on both sides of the cut.
     fn get_frustum_corners(&self, z_near: f32, z_far: f32) -> [Vec3A; 8] {
-        self.lens.get_frustum_corners(z_near, z_far)
+        let within = |z: f32| self.reach.map_or(z, |reach| z.clamp(-reach, reach));
+        self.lens.get_frustum_corners(z_near, within(z_far))
     }
 }
