@@ -12,7 +12,14 @@ mod tokens;
 mod towns;
 mod waterfront;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    camera::{
+        primitives::{Aabb, MeshAabb},
+        visibility::NoAutoAabb,
+    },
+    platform::collections::HashMap,
+    prelude::*,
+};
 use farstep_shared::game::{
     catalogue::StationModel,
     secret::Digest,
@@ -52,14 +59,13 @@ fn sculpt_designers_models(
                 sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
             }
         }
-        let mesh = sculpt.into_model().map(|mesh| Mesh3d(meshes.add(mesh))).unwrap_or_default();
-        models.props.insert(PropKind::Model(ModelIndex(index)), mesh);
+        models.props.insert(PropKind::Model(ModelIndex(index)), bounded(sculpt, &mut meshes));
     }
 }
 
 #[derive(Resource)]
 pub(super) struct Models {
-    props: HashMap<PropKind, Mesh3d>,
+    props: HashMap<PropKind, (Mesh3d, Aabb)>,
     /// These two by biome.
     trees: [[Mesh3d; 2]; Biome::ALL.len()],
     hearths: [Mesh3d; Biome::ALL.len()],
@@ -81,8 +87,9 @@ pub(super) struct Models {
 }
 
 impl Models {
-    pub fn prop(&self, kind: PropKind) -> Mesh3d {
-        self.props.get(&kind).cloned().unwrap_or_default()
+    /// With its bounds, which Bevy would work out from every vertex again for each tree.
+    pub fn prop(&self, kind: PropKind) -> impl Bundle {
+        (self.props.get(&kind).cloned().unwrap_or_default(), NoAutoAabb)
     }
 
     pub fn hearth(&self, biome: Biome) -> Mesh3d {
@@ -106,18 +113,23 @@ pub(super) fn sculpted(world: &mut World, shape: impl FnOnce(&mut Sculpt)) -> Me
     sculpt.into_model().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
 }
 
+fn bounded(sculpt: Sculpt, meshes: &mut Assets<Mesh>) -> (Mesh3d, Aabb) {
+    let Some(mesh) = sculpt.into_model() else { return default() };
+    let bounds = mesh.compute_aabb().unwrap_or_default();
+    (Mesh3d(meshes.add(mesh)), bounds)
+}
+
 impl FromWorld for Models {
     fn from_world(world: &mut World) -> Self {
         let prop = |&kind: &PropKind| {
-            let mesh = sculpted(world, |sculpt| {
-                shape_of(kind)(sculpt);
-                if !(kind.is_floor()
-                    || matches!(kind, PropKind::Boat | PropKind::Cloud | PropKind::FloatingRock))
-                {
-                    sculpt.shade_foot();
-                }
-            });
-            (kind, mesh)
+            let mut sculpt = Sculpt::new(3);
+            shape_of(kind)(&mut sculpt);
+            if !(kind.is_floor()
+                || matches!(kind, PropKind::Boat | PropKind::Cloud | PropKind::FloatingRock))
+            {
+                sculpt.shade_foot();
+            }
+            (kind, bounded(sculpt, &mut world.resource_mut()))
         };
         let props = PropKind::BUILT_IN.iter().map(prop).collect();
         let lights = sculpted(world, landmarks::spirit_lights);

@@ -153,7 +153,11 @@ pub(super) fn aim(
             let whole = URect::from_corners(UVec2::ZERO, eye.pixels);
             return Some((whole, eye.at, FarProjection::whole(eye)));
         } else if let Some(shot) = &cast.0 {
-            return Some((shot.frame, shot.eye.at, FarProjection::whole(&shot.eye).reaching(Shot::REACH)));
+            return Some((
+                shot.frame,
+                shot.eye.at,
+                FarProjection::whole(&shot.eye).reaching(Shot::REACH),
+            ));
         }
         let ClearGate { gate, arrival, .. } = live.0.as_ref()?;
         let (at, exit) = (gate.carry(eye.at, *arrival), Gate::exit(*arrival));

@@ -286,7 +286,8 @@ impl Ground {
     fn solids_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = &Solid> {
         let id = CellId::at(point);
         let props = self.land.cell(id).map_or(&[][..], |cell| cell.solids_near(point));
-        let fixtures = self.fixtures.by_square.get(&Fixtures::square(point)).map_or(&[][..], Vec::as_slice);
+        let fixtures =
+            self.fixtures.by_square.get(&Fixtures::square(point)).map_or(&[][..], Vec::as_slice);
         props.iter().chain(fixtures).filter(move |solid| solid.is_within(distance, point))
     }
 

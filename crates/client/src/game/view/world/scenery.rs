@@ -6,6 +6,7 @@ use farstep_shared::game::world::{Ground, PropKind};
 use crate::{
     game::{
         play::streaming::{self, Scenery},
+        session::Screen,
         view::{models::Models, paint::Paints},
     },
     teleport::{GroundProbe, TeleportClientSystems, Transition},
@@ -13,6 +14,8 @@ use crate::{
 
 /// While the world is in view, no frame uploads more cells than this.
 const CELLS_PER_FRAME: usize = 3;
+/// A page's one thread uploads them too, so in play it takes no more than this, however slow or hidden its frames.
+const MOST_IN_A_PAGE: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -37,7 +40,7 @@ fn upload(
     mut commands: Commands,
     time: Res<Time<Real>>,
     frame: Res<FrameCount>,
-    transition: Res<Transition>,
+    (transition, screen): (Res<Transition>, Res<State<Screen>>),
     mut cells: Query<(Entity, &mut Scenery), Without<Uploaded>>,
     mut meshes: ResMut<Assets<Mesh>>,
     models: Res<Models>,
@@ -46,7 +49,10 @@ fn upload(
     let hidden = transition.cover() == 1.0;
     // A slow machine takes more in each frame, or warming would take it many seconds.
     let budget = CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize);
-    for (entity, mut scenery) in cells.iter_mut().take(if hidden { usize::MAX } else { budget }) {
+    let budget = if hidden { usize::MAX } else { budget };
+    let is_bounded = cfg!(target_family = "wasm") && *screen == Screen::Playing;
+    let budget = if is_bounded { budget.min(MOST_IN_A_PAGE) } else { budget };
+    for (entity, mut scenery) in cells.iter_mut().take(budget) {
         let sheets = [
             (scenery.land.take(), &paints.solid),
             (scenery.water.take(), &paints.water),

@@ -75,7 +75,13 @@ pub fn open_own(world: &mut World, character: Entity, space: Space) -> Space {
 }
 
 /// It does nothing if the party has a copy by then. The character is given that one.
-fn open(world: &mut World, character: Entity, space: Space, to: Option<WorldId>, most: Option<u32>) {
+fn open(
+    world: &mut World,
+    character: Entity,
+    space: Space,
+    to: Option<WorldId>,
+    most: Option<u32>,
+) {
     let Some((id, account)) = space.copy.zip(world.get::<Account>(character)) else { return };
     let (name, renames) =
         (account.name.clone(), world.resource::<Catalogue>().former_spaces.clone());
