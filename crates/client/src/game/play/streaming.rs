@@ -35,6 +35,8 @@ pub(in crate::game) use {
 pub const WARM_RADIUS: f32 = 172.0;
 /// Cells are kept this much farther out, so that pacing about rebuilds nothing.
 const SLACK: f32 = 40.0;
+/// A teleport leaves all its cells behind at once. No frame drops more than this, or it would be felt.
+const DROPPED_PER_FRAME: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cells>()
@@ -110,14 +112,21 @@ fn drop_all_cells(_: On<LandChanged>, mut commands: Commands, mut cells: ResMut<
 }
 
 fn drop_cells(mut commands: Commands, points: Query<&WarmPoint>, mut cells: ResMut<Cells>) {
-    cells.slots.retain(|(space, cell), slot| {
-        let wanted = points.iter().any(|point| {
+    let is_wanted = |(space, cell): &(SpaceId, CellId)| {
+        points.iter().any(|point| {
             point.space.id == *space && cell.distance(point.position.xz()) <= WARM_RADIUS + SLACK
-        });
-        if !wanted {
-            commands.entity(slot.entity).despawn();
+        })
+    };
+    let mut dropped = 0;
+    cells.slots.retain(|place, slot| {
+        // One that is still being built costs nothing to drop, and its job would go on.
+        let is_built = slot.job.is_none();
+        if is_wanted(place) || (is_built && dropped == DROPPED_PER_FRAME) {
+            return true;
         }
-        wanted
+        dropped += usize::from(is_built);
+        commands.entity(slot.entity).despawn();
+        false
     });
 }
 

@@ -14,8 +14,6 @@ use crate::{
 
 /// While the world is in view, no frame uploads more cells than this.
 const CELLS_PER_FRAME: usize = 3;
-/// A page's one thread uploads them too, so in play it takes no more than this, however slow or hidden its frames.
-const MOST_IN_A_PAGE: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -46,12 +44,15 @@ fn upload(
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    let hidden = transition.cover() == 1.0;
-    // A slow machine takes more in each frame, or warming would take it many seconds.
-    let budget = CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize);
-    let budget = if hidden { usize::MAX } else { budget };
-    let is_bounded = cfg!(target_family = "wasm") && *screen == Screen::Playing;
-    let budget = if is_bounded { budget.min(MOST_IN_A_PAGE) } else { budget };
+    let budget = if cfg!(target_family = "wasm") && *screen == Screen::Playing {
+        // A page's one thread does the uploading too, and must stay free for input.
+        CELLS_PER_FRAME
+    } else if transition.cover() == 1.0 {
+        usize::MAX
+    } else {
+        // A slow machine takes more in each frame, or warming would take it many seconds.
+        CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize)
+    };
     for (entity, mut scenery) in cells.iter_mut().take(budget) {
         let sheets = [
             (scenery.land.take(), &paints.solid),
