@@ -6,6 +6,7 @@
 //! [`Presence`] says how to draw any character.
 
 mod cutting;
+mod far_world;
 mod input_lock;
 mod orders;
 mod passage;
@@ -60,14 +61,8 @@ pub use self::{
         StationPrompt, TravelAdvice,
     },
 };
-#[cfg(feature = "effects")]
 pub use self::{
-    gate_view::{
-        FarCamera, GateCamera, GateLight, GateOpacity, GateOutline, GateViewPlugin, GateViewSystems,
-    },
-    portal::{GroundProbe, PortalColours, PortalPlugin, PortalShape, PortalShapes, Veil},
-};
-pub use self::{
+    far_world::FarWorld,
     input_lock::{InputLock, InputLocks},
     orders::{Orders, TeleportClientCommands},
     phrase::{Phrase, PhraseArg},
@@ -79,6 +74,13 @@ pub use self::{
     },
     transition::{CoverHold, Covered, Released, Revealed, Transition},
     wording::TeleportWording,
+};
+#[cfg(feature = "effects")]
+pub use self::{
+    gate_view::{
+        FarCamera, GateCamera, GateLight, GateOpacity, GateOutline, GateViewPlugin, GateViewSystems,
+    },
+    portal::{GroundProbe, PortalColours, PortalPlugin, PortalShape, PortalShapes, Veil},
 };
 #[cfg(any(feature = "widgets", feature = "effects"))]
 pub use self::{space_view::SpaceViewPlugin, style::TeleportStyle};
@@ -118,6 +120,7 @@ impl Plugin for TransitionPlugin {
             .add_plugins((
                 wording::plugin,
                 status::plugin,
+                far_world::plugin,
                 warming::plugin,
                 cutting::plugin,
                 presenting::plugin,

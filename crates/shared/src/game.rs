@@ -19,6 +19,7 @@ pub mod fighting;
 pub mod former;
 pub mod gift;
 pub mod inheritance;
+pub mod landfall;
 pub mod linking;
 pub mod marks;
 pub mod name;

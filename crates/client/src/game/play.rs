@@ -12,8 +12,9 @@ pub mod offers;
 pub mod party;
 pub mod player;
 pub(super) mod pose;
-mod sight;
+pub mod sight;
 pub mod spaces;
+mod speech;
 pub mod streaming;
 pub mod targeting;
 mod threshold;
@@ -35,5 +36,6 @@ pub(super) fn plugin(app: &mut App) {
             approach::plugin,
             threshold::plugin,
             blink::plugin,
+            speech::plugin,
         ));
 }

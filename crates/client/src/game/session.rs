@@ -7,6 +7,7 @@ mod crossing;
 mod download;
 pub mod keyring;
 mod login;
+mod looking;
 #[cfg(not(target_family = "wasm"))]
 mod lookup;
 #[cfg(target_family = "wasm")]
@@ -16,6 +17,7 @@ mod remote;
 mod roaming;
 #[cfg(target_family = "wasm")]
 pub mod solo_save;
+mod standby;
 mod state;
 mod worlds;
 
@@ -32,9 +34,11 @@ use farstep_shared::{
     teleport::link::{HangUp, LinkClosed, Standby},
 };
 
-pub use content::{Downloaded, LandChanged, LocalContent};
+pub use content::{Contents, Downloaded, FarContent, LocalContent};
+pub use crossing::Crossed;
 pub use download::{Download, Progress};
 use keyring::Keyring;
+pub use looking::{Beyond, Glimpsed};
 #[cfg(not(target_family = "wasm"))]
 use lookup::plugin as dial_plugin;
 #[cfg(target_family = "wasm")]
@@ -56,6 +60,7 @@ pub(super) fn plugin(app: &mut App) {
             worlds::plugin,
             crossing::plugin,
             login::plugin,
+            looking::plugin,
             roaming::plugin,
         ))
         .add_observer(connect)

@@ -9,6 +9,7 @@ use farstep_shared::teleport::{
 };
 
 use super::{
+    far_world::Targets,
     input_lock::InputLock,
     passage::Passage,
     presence::LocalTraveller,
@@ -31,7 +32,7 @@ fn move_cover(
     mut commands: Commands,
     time: Res<Time<Real>>,
     status: Res<TeleportStatus>,
-    holds: Query<&CoverHold>,
+    (holds, targets): (Query<&CoverHold>, Targets),
     transition: ResMut<Transition>,
 ) {
     let transition = transition.into_inner();
@@ -39,10 +40,13 @@ fn move_cover(
         transition.unrevealed().or(status.journey().filter(|it| it.wants_cover())).cloned();
     let for_hold = holds.iter().map(|hold| (Duration::ZERO, hold.fade_in)).max();
     if transition.passage.is_none() && transition.cover == 0.0 {
-        transition.passage =
-            hiding.as_ref().and_then(|it| Passage::begin(it, &transition.clear_gates));
+        transition.passage = hiding
+            .as_ref()
+            .and_then(|it| Passage::begin(it, targets.of(it)?, &transition.clear_gates));
     }
-    let attempt = transition.passage.as_ref().map(|passage| passage.attempt);
+    // A far world that falls silent in the middle of a glide leaves the rest to the cover.
+    let passage = transition.passage.as_ref().filter(|it| targets.can_show(&it.way.space));
+    let attempt = passage.map(|passage| passage.attempt);
     let fades = |journey: &Journey| (journey.route().fade_out, journey.route().fade_in);
     let glides = hiding.as_ref().filter(|it| Some(it.attempt()) == attempt && for_hold.is_none());
     let covers = for_hold.or(hiding.as_ref().filter(|_| glides.is_none()).map(fades));

@@ -1,7 +1,9 @@
 //! The way through a gate, which hides the cut in place of the cover.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Arrival, Attempt, Facing, Gate, GroundPlane, Journey, Space};
+use farstep_shared::teleport::{
+    Arrival, Attempt, Facing, Gate, GroundPlane, Journey, Location, Phase, Space,
+};
 
 /// A gate whose far side is ready to be drawn, with its destination's arrival.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,19 +38,21 @@ pub(super) struct Passage {
 
 impl Passage {
     /// `None` unless the journey goes through a clear gate, and lands at the far side that the gate shows.
-    pub fn begin(journey: &Journey, clear: &[ClearGate]) -> Option<Self> {
-        let (attempt, landing) = (journey.attempt(), journey.arrival());
+    pub fn begin(journey: &Journey, target: Location, clear: &[ClearGate]) -> Option<Self> {
+        let (attempt, landing) = (journey.attempt(), target.stance());
         let way = clear.iter().find(|way| journey.request() == Some(&way.gate.request()))?.clone();
         let crossing = way.crossing(landing);
         let ahead = Transform::from(way.arrival).transform_point(crossing.extend(0.0));
         let is_shown =
-            *journey.space() == way.space && landing.position.distance(ahead) <= Gate::STEP_OUT;
+            target.space == way.space && landing.position.distance(ahead) <= Gate::STEP_OUT;
         is_shown.then_some(Self { attempt, way, crossing, landing, depth: 0.0, is_through: false })
     }
 
     /// The player's step through the gate. It ends at `journey`'s arrival, which the server may have moved.
     pub fn step(&self, journey: Option<&Journey>) -> GateStep {
         let own = journey.filter(|journey| journey.attempt() == self.attempt);
+        // Until the move, a crossing's arrival is a point on this world's ground.
+        let own = own.filter(|it| it.world().is_none() || it.phase() == Phase::Arriving);
         let shift = Transform::from_translation(self.crossing.extend(0.0));
         GateStep::Through {
             entry: self.way.gate.entry() * shift,

@@ -86,7 +86,7 @@ fn gate_step(
             let here = at?.translation;
             let distance = |gate: &&Gate| gate.distance(here).to_bits();
             let is_in_reach =
-                |gate: &&Gate| gate.space.id == presence.space.id && gate.reaches(here);
+                |gate: &&Gate| gate.space.is_level_of(&presence.space) && gate.reaches(here);
             let nearest = gates.iter().filter(is_in_reach).min_by_key(distance)?;
             Some(GateStep::into_gate(nearest, here))
         }

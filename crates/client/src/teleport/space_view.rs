@@ -44,14 +44,22 @@ impl Plugin for SpaceViewPlugin {
 fn choose_layers(
     mut commands: Commands,
     transition: Res<Transition>,
-    things: Query<(Entity, AnyOf<(&Presence, &Space)>, Option<&Propagate<RenderLayers>>)>,
+    things: Query<(
+        Entity,
+        AnyOf<(&Presence, &Space)>,
+        Has<Level>,
+        Option<&Propagate<RenderLayers>>,
+    )>,
 ) {
     let sides = [
         (SpaceViewPlugin::NEAR, transition.space()),
         (SpaceViewPlugin::FAR, transition.far_space()),
     ];
-    for (entity, (presence, space), current) in things {
+    for (entity, (presence, space), is_level, current) in things {
         let Some(space) = presence.map(Presence::space).or(space) else { continue };
+        // A far world has no levels of its own.
+        let shared = is_level.then(|| space.clone().in_both_worlds());
+        let space = shared.as_ref().unwrap_or(space);
         let seen_from = sides.iter().filter(|(_, side)| space.covers(side));
         let layers = Propagate(seen_from.map(|&(layer, _)| layer).collect::<RenderLayers>());
         if current != Some(&layers) {

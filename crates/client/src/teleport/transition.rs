@@ -88,6 +88,11 @@ impl Transition {
         self.passage.as_ref().map_or(0.0, |passage| passage.depth)
     }
 
+    /// Whether the cover, or a gate's far side, hides all of the place that the player is in.
+    pub fn is_hidden(&self) -> bool {
+        self.cover == 1.0 || self.glide() == 1.0
+    }
+
     /// Whether the camera is gliding into a gate, and has not yet come out on its far side.
     pub fn is_entering_gate(&self) -> bool {
         self.passage.as_ref().is_some_and(|passage| !passage.is_through)

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use farstep_shared::teleport::{Journey, LevelLoading, LevelUser, Levels, WarmPoint};
 
-use super::{sets::TeleportClientSystems, status::TeleportStatus, transition::Transition};
+use super::{
+    far_world::Targets, sets::TeleportClientSystems, status::TeleportStatus, transition::Transition,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -21,27 +23,32 @@ pub(super) fn plugin(app: &mut App) {
 fn set_out_warm_points(
     mut commands: Commands,
     status: Res<TeleportStatus>,
-    transition: Res<Transition>,
+    (transition, targets): (Res<Transition>, Targets),
     points: Query<(Entity, &mut WarmPoint)>,
 ) {
     let mut wanted: Vec<_> = status.journey().into_iter().chain(transition.landed()).collect();
+    let end = |journey: &Journey| targets.of(journey).unwrap_or_else(|| journey.target().clone());
     for (entity, mut point) in points {
         let Some(attempt) = point.attempt() else { continue };
         match wanted.iter().position(|journey| journey.attempt() == attempt) {
-            Some(index) => point.move_to(wanted.swap_remove(index).target().clone()),
+            Some(index) => point.move_to(end(wanted.swap_remove(index))),
             None => commands.entity(entity).despawn(),
         }
     }
     for journey in wanted {
-        commands.spawn(WarmPoint::for_journey(journey.attempt(), journey.target().clone()));
+        commands.spawn(WarmPoint::for_journey(journey.attempt(), end(journey)));
     }
 }
 
 fn require_levels(world: &mut World, points: &mut QueryState<&WarmPoint>) {
     let transition = world.resource::<Transition>();
     let shown = Some(transition.space()).filter(|_| transition.is_informed());
-    let needed: BTreeSet<_> =
-        points.iter(world).map(|it| &it.space).chain(shown).cloned().collect();
+    let needed: BTreeSet<_> = points
+        .iter(world)
+        .map(|it| &it.space)
+        .chain(shown)
+        .map(|it| it.clone().in_own_world())
+        .collect();
     Levels::require_only(world, LevelUser::Client, &needed);
 }
 
@@ -52,7 +59,10 @@ fn presume_warm(
 ) {
     for mut point in points {
         point.presume_warm();
-        if levels.get(&point.space).is_some_and(|level| loading.contains(level)) {
+        if levels
+            .get(&point.space.clone().in_own_world())
+            .is_some_and(|level| loading.contains(level))
+        {
             point.hold();
         }
     }

@@ -94,3 +94,26 @@ fn a_client_with_other_content_plays_on_the_servers() {
     game.step();
     assert_eq!(island(game.world(ada)), own);
 }
+
+#[test]
+fn new_ground_moves_only_those_with_no_room_and_them_under_a_cover() {
+    let (mut game, write) = Game::editable(&[]);
+    let [ada, bob] = [("ada", SHRINE + 20.0), ("bob", GROVE)].map(|(it, at)| game.join_at(it, at));
+    let Vec2 { x, y } = game.place_of(ada);
+    let house = "props = [{ kind = 'cottage', x = 0, z = 0 }]";
+    write("places/house.toml", &format!("name = 'House'\nat = {{ x = {x}, z = {y} }}\n{house}"));
+    game.set_cell_time(ada, seconds(1.0));
+
+    game.op("reload");
+
+    game.expect(ada, "covered");
+    assert_eq!(game.expect(ada, "revealed")["missing_cells"], 0);
+    game.settle(ada);
+    assert!((1.0..16.0).contains(&game.place_of(ada).distance(Vec2::new(x, y))));
+    assert!(game.events(bob).is_empty());
+    game.assert_at(bob, GROVE);
+    for player in [ada, bob] {
+        let land = game.world(player).resource::<Ground>().land.fingerprint;
+        assert_ne!(land, CONTENT.grounds.island().land.fingerprint);
+    }
+}

@@ -18,3 +18,4 @@ mod shaders;
 mod sound;
 mod spaces;
 mod window;
+mod worlds;

@@ -70,6 +70,7 @@ fn every_rule_holds_in_a_realm() {
     for (group, ending) in [
         ("crossings", "crossed"),
         ("crossings", "turned back"),
+        ("besides", "players seen in other worlds"),
         ("faults", "kill"),
         ("faults", "cut"),
     ] {

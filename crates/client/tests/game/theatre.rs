@@ -34,6 +34,7 @@ use farstep_client::{
     },
     teleport::{GateCamera, GateViewSystems},
 };
+use farstep_shared::game::content::Content;
 use image::RgbImage;
 
 use super::harness::{CONTENT, Game, Player, seconds};
@@ -56,6 +57,11 @@ fn mount(tripod: If<Res<Tripod>>, mut camera: Single<&mut Transform, With<GateCa
 impl Theatre {
     /// Ada is in control, and has no hints to see. A cell takes 400 ms.
     pub fn new(settings: &[&str], size: UVec2, quality: Quality) -> Self {
+        Self::of(Game::with(settings), CONTENT.clone(), size, quality)
+    }
+
+    /// The same, in a game of your own that has this content.
+    pub fn of(mut game: Game, content: Content, size: UVec2, quality: Quality) -> Self {
         let window = Window { resolution: WindowResolution::new(size.x, size.y), ..default() };
         let engine = DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
@@ -75,8 +81,7 @@ impl Theatre {
             commands.entity(add.entity).insert((target.clone(), IsDefaultUiCamera));
         });
 
-        let mut game = Game::with(settings);
-        let ada = game.client_in(app, "ada", "ada", CONTENT.clone(), |app| {
+        let ada = game.client_in(app, "ada", "ada", content, |app| {
             view::add(app, Preferences { learned: Lesson::ALL.into(), ..default() }, Some(quality));
             app.add_systems(Update, mount.after(view::ViewSystems::Camera).before(GateViewSystems));
             app.insert_resource(CellJobs::Paced(seconds(0.4)));

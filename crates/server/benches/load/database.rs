@@ -85,6 +85,7 @@ fn open(cluster: &Cluster, number: usize) -> World {
         state: WorldState::Up,
         players: 0,
         capacity,
+        compatible: true,
     };
     let (run, lease) = (RunId(number as i64), Duration::from_secs(3600));
     let entry = Entry { run, card, folder: digest, key: digest, build: digest, lease };

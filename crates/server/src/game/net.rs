@@ -9,12 +9,13 @@ mod entrance;
 mod handshake_limiter;
 #[cfg(not(target_family = "wasm"))]
 pub mod identity;
-mod interest;
+pub(super) mod interest;
 pub mod limits;
 mod linking;
 #[cfg(not(target_family = "wasm"))]
 pub mod listen;
 pub mod login;
+pub mod looks;
 #[cfg(not(target_family = "wasm"))]
 mod migration;
 pub mod peer;
@@ -35,7 +36,7 @@ use bevy_replicon::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<ConnectedClient, peer::Peer>()
         .add_plugins((admission::plugin, dismissal::plugin, limits::plugin, login::plugin))
-        .add_plugins(linking::plugin)
+        .add_plugins((linking::plugin, looks::plugin))
         .add_plugins((publish::plugin, interest::plugin, snapshot::plugin));
     #[cfg(not(target_family = "wasm"))]
     app.add_plugins(migration::plugin);

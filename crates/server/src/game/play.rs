@@ -21,6 +21,7 @@ mod loot;
 pub(super) mod monsters;
 mod movement;
 pub(super) mod nearby;
+pub(super) mod new_ground;
 pub(super) mod notices;
 pub(super) mod orders;
 pub(super) mod outage;
@@ -51,6 +52,7 @@ pub(super) fn plugin(app: &mut App) {
             blows::plugin,
             loot::plugin,
             quests::plugin,
+            new_ground::plugin,
         ))
         .add_plugins((parties::plugin, party::plugin, gifts::plugin, copies::plugin));
 }

@@ -14,6 +14,7 @@ mod failed_visit;
 mod gates;
 pub mod joining;
 pub mod leftovers;
+mod looks;
 mod member;
 mod offers;
 mod parties;
@@ -39,7 +40,7 @@ use super::{
     store::StoreError,
 };
 use crate::teleport::Travellers;
-use custody::CustodyEvent;
+use custody::{Custody, CustodyEvent};
 pub use member::Member;
 use worlds::Worlds;
 
@@ -47,13 +48,25 @@ use worlds::Worlds;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, reservations::plugin, crossing::plugin, drain::plugin))
         .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
-        .add_plugins((failed_visit::plugin, parties::plugin, copies::plugin))
-        .add_systems(FixedUpdate, hear_the_realm.in_set(GameSystems::Confer));
+        .add_plugins((failed_visit::plugin, parties::plugin, copies::plugin, looks::plugin))
+        .add_systems(
+            FixedUpdate,
+            (
+                await_claims.after(GameSystems::Connect).before(GameSystems::Fetch),
+                hear_the_realm.in_set(GameSystems::Confer),
+            ),
+        );
 }
 
 /// A request to the database has failed.
 #[derive(Event)]
 pub struct DatabaseFailed;
+
+/// So that a ticket is answered in the step that reads it.
+fn await_claims(member: Res<Member>) {
+    member.renew_patience();
+    member.linger_for(Custody::awaits_a_claim);
+}
 
 fn hear_the_realm(world: &mut World) {
     let (delta, players) =

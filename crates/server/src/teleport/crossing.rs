@@ -47,6 +47,11 @@ impl Passport {
     pub fn journey(&self) -> &Journey {
         &self.journey
     }
+
+    /// Changes where the journey leads, for a server whose ground is not that of the first.
+    pub fn redirect(&mut self, arrival: Location) {
+        self.journey.redirect(arrival);
+    }
 }
 
 /// Issues the passport of a character that is [`Leaving`]. The plugin will not move this entity again, so

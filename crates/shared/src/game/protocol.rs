@@ -25,19 +25,18 @@ use super::{
     marks::MarkLimit,
     name::PlayerName,
     party::PartyView,
-    realm::WorldCard,
+    realm::{Outlook, WorldCard},
     secret::{Binding, Digest, KeyProof, Secret},
     sheet::Sheet,
 };
-use crate::teleport::SpaceId;
-use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, WorldId};
+use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, Sequence, SpaceId, WorldId};
 use snapshot::{Changes, Walkers};
 
 pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 11;
+const PROTOCOL_REVISION: u32 = 12;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -59,6 +58,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_client_message::<Login>(Channel::Ordered)
         .add_client_message::<Heartbeat>(Channel::Unreliable)
         .add_client_message::<TurnBack>(Channel::Ordered)
+        .add_client_message::<Look>(Channel::Ordered)
         .add_server_message::<ServerMessage>(Channel::Ordered)
         .make_message_independent::<ServerMessage>()
         .add_server_message_with::<Changes>(
@@ -166,6 +166,10 @@ impl Crowded {
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub struct TurnBack(pub Attempt, pub Option<String>);
 
+/// Asks a world to show what the player's own world has vouched for, with the pass of an [`Outlook`]. It needs no login.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+pub struct Look(pub Secret);
+
 #[derive(Message, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heartbeat;
 
@@ -198,8 +202,9 @@ pub enum ServerMessage {
     GoTo(WorldCard),
     /// The login waits, because this world has the character and has fallen silent.
     Waiting(WorldId),
-    /// The journey's move is to be made in that world. Log in there with this.
-    Ticket(Attempt, WorldCard, Secret),
+    /// The journey's move is to be made in that world. Log in there with this, and say again whatever was said after
+    /// the order of that number.
+    Ticket(Attempt, WorldCard, Sequence, Secret),
     /// The key does not open this character, which has had all these names. Log in with another key.
     Formerly(Vec<PlayerName>),
     /// After a login, and when the setting changes.
@@ -208,6 +213,8 @@ pub enum ServerMessage {
     Party(Option<PartyView>),
     /// The spaces whose copies have progress that this player may reset.
     Resettable(Vec<SpaceId>),
+    /// `None` once the player neither stands before a gate to another world, nor is on the way to one.
+    Outlook(Option<Outlook>),
 }
 
 /// An offer, as its two players know it.

@@ -9,9 +9,10 @@ use thiserror::Error;
 use super::{
     address::{PageAddress, ServerAddress},
     console::Answer,
+    secret::Secret,
     text::one_line,
 };
-use crate::teleport::{Obstacle, WorldId};
+use crate::teleport::{DestinationId, Obstacle, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +45,18 @@ pub struct WorldCard {
     pub state: WorldState,
     pub players: u32,
     pub capacity: u32,
+    /// Whether it has the protocol of the world that lists it, so that the two take each other's travellers.
+    pub compatible: bool,
+}
+
+/// The other world that a player stands before a gate to, or is on the way to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outlook {
+    pub world: WorldId,
+    /// Where the gate leads, if there is one.
+    pub beyond_gate: Option<DestinationId>,
+    /// What that world will show its ground for, or why it will not.
+    pub pass: Result<Secret, Obstacle>,
 }
 
 /// A crossing that has failed, as its player is told of it.
@@ -84,10 +97,12 @@ pub fn world_name(text: &str) -> Result<WorldId, BadWorldName> {
 
 /// The reply to `worlds`, at either console.
 pub fn list(worlds: &[WorldCard], here: Option<&WorldId>) -> Answer {
-    let row = |WorldCard { name, address, state, players, capacity, .. }: &WorldCard| {
-        let (word, mark) = (state.word(), if Some(name) == here { " (here)" } else { "" });
-        format!("{name:<16} {word:<9} {players:>5} of {capacity:<5} {address}{mark}")
-    };
+    let row =
+        |WorldCard { name, address, state, players, capacity, compatible, .. }: &WorldCard| {
+            let (word, mark) = (state.word(), if Some(name) == here { " (here)" } else { "" });
+            let fit = if *compatible { "compatible" } else { "incompatible" };
+            format!("{name:<16} {word:<9} {fit:<12} {players:>5} of {capacity:<5} {address}{mark}")
+        };
     let rows: Vec<_> = worlds.iter().map(row).collect();
     let words =
         if rows.is_empty() { "This server is in no realm.".into() } else { rows.join("\n") };

@@ -50,7 +50,7 @@ pub enum Obstacle {
     /// It is sending its own players away.
     #[error("it is closing")]
     Draining,
-    /// Its protocol or its landscape is another.
+    /// Its protocol is another.
     #[error("it runs another version")]
     Incompatible,
     /// It has no room.

@@ -135,6 +135,11 @@ impl Journey {
         self.crossing.as_ref().map(|crossing| &crossing.world)
     }
 
+    /// The world that it has yet to move to, for one who is in `here`.
+    pub fn world_ahead(&self, here: Option<&WorldId>) -> Option<&WorldId> {
+        self.world().filter(|&world| Some(world) != here && self.moved_at.is_none())
+    }
+
     /// The world that it started in; `None` on a lone server.
     pub fn origin_world(&self) -> Option<&WorldId> {
         self.origin_world.as_ref()
@@ -253,6 +258,11 @@ impl Journey {
     pub fn hold(&mut self, longest: Duration) -> Duration {
         self.longest_hold = self.longest_hold.max(longest);
         self.longest_hold.saturating_sub(*self.held_for.get_or_insert_default())
+    }
+
+    /// Changes where it leads.
+    pub fn redirect(&mut self, arrival: Location) {
+        self.arrival = arrival;
     }
 
     /// Notes the move.

@@ -27,13 +27,15 @@ pub struct Level {
 #[reflect(Component, Default)]
 pub struct LevelLoading;
 
-/// The half of the plugin that needs a level. A listen server has both.
+/// Who needs a level. A listen server has both halves of the plugin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LevelUser {
     /// The server's plugin.
     Server,
     /// The client's plugin.
     Client,
+    /// Your game, for reasons of its own, such as a player of another world who looks in.
+    Host,
 }
 
 /// Finds the [`Level`] of a space.

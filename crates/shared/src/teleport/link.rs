@@ -69,17 +69,23 @@ impl Link {
         self.send(Packet::Message { channel, bytes });
     }
 
-    /// Whether a message is waiting. The message stays queued. If the link has closed instead, the error
-    /// is what the other end said.
-    pub fn peek(&mut self) -> Result<bool, Option<String>> {
+    /// The next message, with its channel. It stays queued. If the link has closed instead, the error is what the
+    /// other end said.
+    pub fn peek(&mut self) -> Result<Option<(usize, Bytes)>, Option<String>> {
         match self.receive() {
             Err(TryRecvError::Disconnected) => return Err(None),
             received => self.peeked = received.ok(),
         }
-        match &self.peeked {
-            Some(Packet::Close { reason }) => Err(Some(reason.clone())),
-            peeked => Ok(peeked.is_some()),
+        match self.peeked.clone() {
+            Some(Packet::Close { reason }) => Err(Some(reason)),
+            Some(Packet::Message { channel, bytes }) => Ok(Some((channel, bytes))),
+            None => Ok(None),
         }
+    }
+
+    /// Drops the message that [`peek`](Self::peek) has shown.
+    pub fn skip(&mut self) {
+        self.peeked.take_if(|packet| matches!(packet, Packet::Message { .. }));
     }
 
     pub(super) fn send(&self, packet: Packet) {

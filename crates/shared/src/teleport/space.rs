@@ -49,17 +49,27 @@ pub struct Space {
     pub copy: Option<CopyId>,
     /// The level.
     pub id: SpaceId,
+    side: Side,
+}
+
+/// On a client that is shown another world besides its own, which of the two something is in. It is never sent or saved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+enum Side {
+    #[default]
+    Own,
+    Far,
+    Both,
 }
 
 static MAIN: Space = Space::MAIN;
 
 impl Space {
     /// The space of whatever names none. A game with one level has no other.
-    pub const MAIN: Self = Self { id: SpaceId::MAIN, copy: None };
+    pub const MAIN: Self = Self { id: SpaceId::MAIN, copy: None, side: Side::Own };
 
     /// A level, and no copy of it in particular.
     pub fn new(id: impl Into<SpaceId>) -> Self {
-        Self { id: id.into(), copy: None }
+        Self { id: id.into(), copy: None, side: Side::Own }
     }
 
     /// One copy of this level.
@@ -80,7 +90,38 @@ impl Space {
 
     /// Whether something that is in this space is there for a character in `other`.
     pub fn covers(&self, other: &Self) -> bool {
-        (self.copy.is_none() || self.copy == other.copy) && self.id == other.id
+        (self.copy.is_none() || self.copy == other.copy) && self.is_level_of(other)
+    }
+
+    /// Whether it is the same level as `other`, in the same world, whichever copy either is.
+    pub fn is_level_of(&self, other: &Self) -> bool {
+        (self.side == other.side || self.side == Side::Both) && self.id == other.id
+    }
+}
+
+/// For a client that has a `FarWorld`.
+impl Space {
+    /// This space as the far world has it.
+    #[must_use]
+    pub fn in_far_world(self) -> Self {
+        Self { side: Side::Far, ..self }
+    }
+
+    /// This space as the player's own world has it, which is how every space is made.
+    #[must_use]
+    pub fn in_own_world(self) -> Self {
+        Self { side: Side::Own, ..self }
+    }
+
+    /// For ground and scenery that the two worlds have in common.
+    #[must_use]
+    pub fn in_both_worlds(self) -> Self {
+        Self { side: Side::Both, ..self }
+    }
+
+    /// Whether it is in the far world alone.
+    pub fn is_in_far_world(&self) -> bool {
+        self.side == Side::Far
     }
 }
 
@@ -112,7 +153,11 @@ impl Serialize for Space {
 impl<'de> Deserialize<'de> for Space {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if !deserializer.is_human_readable() {
-            return Deserialize::deserialize(deserializer).map(|(id, copy)| Self { id, copy });
+            return Deserialize::deserialize(deserializer).map(|(id, copy)| Self {
+                id,
+                copy,
+                ..Self::MAIN
+            });
         }
         Ok(match Written::deserialize(deserializer)? {
             Written::Level(id) => Self::new(id),
@@ -133,7 +178,7 @@ impl Copies {
     /// Where a character who is in `here` comes to, by a teleport into `target`. `None` if that is a copy
     /// of someone else's. Within a level, a character stays in the copy that it is in.
     pub fn resolve(&self, here: &Space, target: &Space) -> Option<Space> {
-        let own = Space { id: target.id.clone(), copy: self.0.get(&target.id).copied() };
+        let own = Space { copy: self.0.get(&target.id).copied(), ..target.clone() };
         match target {
             _ if here.copy.is_some() && target.covers(here) => Some(here.clone()),
             _ => target.covers(&own).then_some(own),

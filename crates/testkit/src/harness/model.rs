@@ -61,6 +61,7 @@ pub fn entry(name: &str, run: i64, capacity: u32, lease: Duration) -> Entry {
         state: WorldState::Up,
         players: 0,
         capacity,
+        compatible: true,
     };
     let [folder, key, build] = [name, "key", "build"].map(|text| Digest::of(text.as_bytes()));
     Entry { run: RunId(run), card, folder, key, build, lease }

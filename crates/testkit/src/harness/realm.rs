@@ -13,7 +13,7 @@ use farstep_server::game::{
         settings::Settings,
         setup::{Setup, app},
     },
-    realm::{Member, joining},
+    realm::{Member, drain::Terminate, joining},
     store::clock::{Timestamp, WallClock},
 };
 use farstep_shared::{
@@ -22,6 +22,7 @@ use farstep_shared::{
         console::{ConsoleLine, Printer},
         content::{Content, SharedContent, Source},
         protocol::SILENCE_LIMIT,
+        secret::Digest,
         stop::Stop,
     },
     teleport::{
@@ -72,6 +73,8 @@ pub struct Host {
     /// For its next start.
     pub settings: Settings,
     pub content: Content,
+    /// Stands for its protocol.
+    pub build: Digest,
     pub folder: TempDir,
     output: Receiver<ConsoleLine>,
 }
@@ -156,6 +159,7 @@ impl<C: ClientKind> Game<C> {
             is_walled_off: false,
             settings: self.settings.clone(),
             content: REALM_CONTENT.clone(),
+            build: joining::build(),
             folder: TempDir::new().unwrap(),
             output: Printer::channel().1,
         };
@@ -191,7 +195,7 @@ impl<C: ClientKind> Game<C> {
         let (run, seed, source) = (self.the_realm().runs, self.seed, self.source.clone());
         let host = self.host(name);
         let mut entry = model::entry(name, run, host.settings.limits.players, host.settings.lease);
-        entry.build = joining::build(&host.content.grounds);
+        entry.build = host.build;
         let folder = (host.folder.path(), Timestamp::default());
         let Ok(custody) = joining::join_from(folder, &mut host.wiring, entry, |_| unreachable!())
         else {
@@ -225,6 +229,11 @@ impl<C: ClientKind> Game<C> {
         let cables = self.the_realm().cables.iter_mut();
         cables.filter(|cable| cable.host == place).for_each(|cable| cable.is_dead |= silently);
         self.host(name).app = None;
+    }
+
+    /// Sends it SIGTERM.
+    pub fn terminate_world(&mut self, name: &str) {
+        self.at(name).server().resource::<Terminate>().0.request();
     }
 
     /// The world in which this player's character is being played.

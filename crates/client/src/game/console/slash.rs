@@ -145,8 +145,14 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         values.into_iter().map(|value| value.to_string()).collect()
     }
     let players = acquaintances(world);
-    let gates =
-        words(world.query::<&Gate>().iter(world).map(|gate| &gate.id).collect::<BTreeSet<_>>());
+    let gates = words(
+        world
+            .query::<&Gate>()
+            .iter(world)
+            .filter(|gate| !gate.space.is_in_far_world())
+            .map(|gate| &gate.id)
+            .collect::<BTreeSet<_>>(),
+    );
     let Ok(sheet) = world.query_filtered::<&Sheet, With<LocalTraveller>>().single(world) else {
         return Vec::new();
     };

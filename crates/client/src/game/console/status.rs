@@ -27,10 +27,11 @@ use crate::{
         party::Party,
         player::{CharacterReport, Viewpoint},
         pose::Pose,
+        sight::Abroad,
         streaming::Cells,
     },
-    game::session::CurrentConnection,
-    teleport::{InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
+    game::session::{Beyond, CurrentConnection},
+    teleport::{FarWorld, InputLock, LocalTraveller, Presence, TeleportStatus, Transition},
 };
 
 /// In metres.
@@ -40,13 +41,16 @@ pub fn status(world: &mut World) -> Answer {
     let mut viewpoints = world.query_filtered::<&WarmPoint, With<Viewpoint>>();
     let mut players = world.query_filtered::<(&Body, &Presence, &Sheet), With<LocalTraveller>>();
     let mut others = world
-        .query_filtered::<(&Identity, &Transform, &Body, &Presence), Without<LocalTraveller>>();
+        .query_filtered::<(&Identity, &Transform, &Body, &Presence), (Without<LocalTraveller>, Without<Abroad>)>();
     let mut companions = world.query_filtered::<(&TravelsWith, &Transform), With<Companion>>();
-    let mut gates = world.query::<&Gate>();
+    let mut gates = world.query_filtered::<&Gate, Without<Abroad>>();
     let mut connections = world.query_filtered::<&Connection, With<CurrentConnection>>();
     let transport = connections.iter(world).find_map(|it| Some(it.info()?.transport));
-    let portals =
-        world.query::<&Presence>().iter(world).filter(|presence| presence.has_portal()).count();
+    let portals = world
+        .query_filtered::<&Presence, Without<Abroad>>()
+        .iter(world)
+        .filter(|presence| presence.has_portal())
+        .count();
     let input_locked = world.query::<&InputLock>().iter(world).next().is_some();
     let warm_points = world.query::<&WarmPoint>().iter(world).count();
 
@@ -66,7 +70,9 @@ pub fn status(world: &mut World) -> Answer {
         }
     }
     let by_owner = |(owner, at): (&TravelsWith, &Transform)| match world.get(owner.0)? {
-        Identity::Player(name) => Some((name.as_str(), console::position(at.translation))),
+        Identity::Player(name) if !world.entity(owner.0).contains::<Abroad>() => {
+            Some((name.as_str(), console::position(at.translation)))
+        }
         _ => None,
     };
     let companions: BTreeMap<_, _> = companions.iter(world).filter_map(by_owner).collect();
@@ -102,11 +108,16 @@ pub fn status(world: &mut World) -> Answer {
         json!({ "from": from, "to": to, "kind": kind.word(), "place": place, "gift": gift })
     });
     let offers: Vec<_> = offers.collect();
+    let far_world = world.get_resource::<FarWorld>().map(|far| {
+        let veiled_by = world.resource::<Beyond>().obstacle().map(|why| why.to_string());
+        json!({ "name": far.id, "showing": far.is_showing, "veiled_by": veiled_by })
+    });
     Answer::listing(json!({
         "advice": advice,
         "connected": player.is_some(),
         "transport": transport,
         "world": world.resource::<Registry>().world().filter(|_| player.is_some()),
+        "far_world": far_world,
         "space": player.map(|_| spaces::word(space)),
         "position": here.map(console::position),
         "phase": Phase::word(phase),

@@ -10,8 +10,8 @@ use farstep_shared::{
     teleport::{JumpCount, Space},
 };
 
-use super::frame::GameSystems;
-use crate::teleport::{Departed, LocalTraveller, Presence, Transition};
+use super::{frame::GameSystems, sight::Abroad};
+use crate::teleport::{Departed, FarWorld, LocalTraveller, Presence, Transition};
 
 /// A neighbour takes this many snapshots to reach its latest position, so one late packet does not
 /// make it stumble.
@@ -31,16 +31,25 @@ struct Glide {
     speed: f32,
 }
 
+fn space_of(body: &Body, is_abroad: bool, grounds: &Grounds) -> Space {
+    match is_abroad {
+        true => grounds.far().at(body.space).space.clone().in_far_world(),
+        false => grounds.at(body.space).space.clone(),
+    }
+}
+
+/// What the far world shows waits for that world's content.
 fn greet(
     mut commands: Commands,
-    grounds: Res<Grounds>,
-    newcomers: Query<(Entity, &Body), Without<Glide>>,
+    (grounds, far): (Res<Grounds>, Option<Res<FarWorld>>),
+    newcomers: Query<(Entity, &Body, Has<Abroad>), Without<Glide>>,
 ) {
-    for (entity, body) in newcomers {
+    let is_showing = far.is_some_and(|far| far.is_showing);
+    for (entity, body, is_abroad) in newcomers.iter().filter(|it| is_showing || !it.2) {
         let transform = Transform::from(body.stance());
         commands
             .entity(entity)
-            .insert((Glide { jumps: body.jumps, speed: 0.0 }, grounds.at(body.space).space.clone()))
+            .insert((Glide { jumps: body.jumps, speed: 0.0 }, space_of(body, is_abroad, &grounds)))
             .insert_if_new((transform, Presence::default()));
     }
 }
@@ -50,14 +59,16 @@ fn follow_spaces(
     mut commands: Commands,
     grounds: Res<Grounds>,
     neighbours: Query<
-        (Entity, &Body, &Space),
-        (Changed<Body>, With<Glide>, Without<LocalTraveller>),
+        (Entity, Ref<Body>, &Space, Has<Abroad>),
+        (With<Glide>, Without<LocalTraveller>),
     >,
 ) {
-    for (entity, body, shown) in neighbours {
-        let space = &grounds.at(body.space).space;
-        if space != shown {
-            commands.entity(entity).try_insert(space.clone());
+    // New content can number the spaces anew.
+    let changed = neighbours.iter().filter(|it| it.1.is_changed() || grounds.is_changed());
+    for (entity, body, shown, is_abroad) in changed {
+        let space = space_of(&body, is_abroad, &grounds);
+        if space != *shown {
+            commands.entity(entity).try_insert(space);
         }
     }
 }
@@ -89,14 +100,16 @@ fn glide(
 fn show_departure(
     despawn: On<Despawn, Glide>,
     mut commands: Commands,
-    others: Query<(&Identity, &Body, &Transform, &Presence), Without<LocalTraveller>>,
+    others: Query<(&Identity, &Body, &Transform, &Presence, Has<Abroad>), Without<LocalTraveller>>,
     transition: Res<Transition>,
 ) {
-    if let Ok((identity @ Identity::Player(_), body, transform, presence)) =
+    if let Ok((identity @ Identity::Player(_), body, transform, presence, is_abroad)) =
         others.get(despawn.entity)
+        // A look can end before a newcomer has been drawn in its world.
+        && presence.space().is_in_far_world() == is_abroad
         && presence.vanished() < 1.0
         && !transition.is_arriving()
-        && transition.cover() < 1.0
+        && !transition.is_hidden()
     {
         commands.spawn((
             (identity.clone(), body.attire),

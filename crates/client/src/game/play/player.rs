@@ -13,10 +13,10 @@ use farstep_shared::{
         sheet::Sheet,
         world::{Ground, find_path},
     },
-    teleport::WarmPoint,
+    teleport::{Sequence, WarmPoint},
 };
 
-use super::frame::GameSystems;
+use super::{frame::GameSystems, sight::Abroad};
 use crate::teleport::{InputLocks, LocalTraveller, Orders, Transition};
 pub use prediction::Prediction;
 
@@ -44,6 +44,9 @@ pub struct Viewpoint;
 /// or asks for a gate.
 #[derive(Event, Clone, Debug)]
 pub struct GiveOrder(pub Order);
+
+#[derive(Event)]
+pub(super) struct OrderSent(pub Sequence, pub Order);
 
 /// Finds a way to this point and orders the walk.
 #[derive(Event, Clone, Copy, Debug)]
@@ -97,7 +100,7 @@ fn recognise_player(
     mut commands: Commands,
     mut report: ResMut<CharacterReport>,
     player: Option<Single<Entity, With<LocalTraveller>>>,
-    characters: Query<(Entity, &Identity, &Body)>,
+    characters: Query<(Entity, &Identity, &Body), Without<Abroad>>,
 ) {
     let is_mine = |identity: &Identity| matches!(identity, Identity::Player(name) if report.name.as_ref() == Some(name));
     let player = player.map(Single::into_inner).or_else(|| {
@@ -127,6 +130,7 @@ fn follow_player(
 
 fn give_order(
     command: On<GiveOrder>,
+    mut commands: Commands,
     locks: InputLocks,
     mut orders: Orders,
     mut prediction: Single<&mut Prediction>,
@@ -137,6 +141,7 @@ fn give_order(
         && let Some(sequence) = orders.send(&command.0)
     {
         prediction.obey(sequence, &command.0);
+        commands.trigger(OrderSent(sequence, command.0.clone()));
     }
 }
 

@@ -6,7 +6,7 @@ mod palette;
 mod paving;
 mod scenery;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bevy::{
     prelude::*,
@@ -15,14 +15,14 @@ use bevy::{
 use farstep_shared::{
     game::{
         routes::LANDING_RADIUS,
-        world::{CellId, Grounds},
+        world::{CellId, Grounds, Land},
     },
     teleport::{Space, SpaceId, WarmPoint},
 };
 
 use crate::{
-    game::{background::Priority, session::LandChanged},
-    teleport::TeleportClientSystems,
+    game::background::Priority,
+    teleport::{TeleportClientSystems, Transition},
 };
 pub(in crate::game) use interior::plan_colour;
 pub(in crate::game) use palette::map_colour;
@@ -39,15 +39,21 @@ const SLACK: f32 = 40.0;
 const DROPPED_PER_FRAME: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Cells>()
-        .init_resource::<CellJobs>()
-        .add_observer(drop_all_cells)
-        .add_systems(
-            Update,
-            (drop_cells, start_jobs, finish_jobs, hold_cold_points)
+    app.init_resource::<Cells>().init_resource::<CellJobs>().add_systems(
+        Update,
+        (
+            (
+                follow_grounds.run_if(resource_changed::<Grounds>),
+                drop_cells,
+                start_jobs,
+                finish_jobs,
+                hold_cold_points,
+            )
                 .chain()
                 .in_set(TeleportClientSystems::Warm),
-        );
+            replace_old_ground.in_set(TeleportClientSystems::Present),
+        ),
+    );
 }
 
 /// How cells get built.
@@ -64,10 +70,41 @@ pub enum CellJobs {
 /// An entity for each cell that is wanted.
 #[derive(Resource, Default)]
 pub struct Cells {
-    slots: BTreeMap<(SpaceId, CellId), Slot>,
+    lands: Vec<LandCells>,
+    /// The cells of ground that has been changed in plain view. They are drawn until all that takes their place is ready.
+    outdated: Vec<Entity>,
     /// Jobs started since the program began.
     pub started: usize,
 }
+
+/// Those of one space, as the player's world has it, or the far world, or both.
+struct LandCells {
+    space: Space,
+    land: Arc<Land>,
+    slots: BTreeMap<CellId, Slot>,
+}
+
+impl LandCells {
+    fn serves(&self, space: &Space) -> bool {
+        self.space.is_level_of(space)
+    }
+}
+
+/// The space of this land, in whichever worlds have it. `None` if neither does.
+fn space_of(id: &SpaceId, land: &Land, grounds: &Grounds) -> Option<Space> {
+    let own = Space::new(id.clone());
+    let has_it = |space: &Space| grounds.of(space).land.fingerprint == land.fingerprint;
+    match (has_it(&own), has_it(&own.clone().in_far_world())) {
+        (true, true) => Some(own.in_both_worlds()),
+        (true, false) => Some(own),
+        (false, true) => Some(own.in_far_world()),
+        (false, false) => None,
+    }
+}
+
+/// On a cell: the land that it is a part of.
+#[derive(Component)]
+pub struct PartOf(pub Arc<Land>);
 
 struct Slot {
     entity: Entity,
@@ -81,15 +118,17 @@ enum Job {
 
 impl Cells {
     pub fn loaded(&self) -> usize {
-        self.slots.values().filter(|slot| slot.job.is_none()).count()
+        self.slots().filter(|slot| slot.job.is_none()).count()
     }
 
     /// The entity of a cell that has been built.
     pub fn get(&self, space: &Space, cell: CellId) -> Option<Entity> {
-        self.slots
-            .get(&(space.id.clone(), cell))
-            .filter(|slot| slot.job.is_none())
-            .map(|slot| slot.entity)
+        let slot = self.lands.iter().find(|it| it.serves(space))?.slots.get(&cell)?;
+        slot.job.is_none().then_some(slot.entity)
+    }
+
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.lands.iter().flat_map(|it| it.slots.values())
     }
 
     pub fn missing_around(&self, space: &Space, position: Vec3) -> usize {
@@ -105,28 +144,59 @@ pub fn needed_by(point: &WarmPoint) -> impl Iterator<Item = CellId> + use<> {
     CellId::around(point.position.xz(), WARM_RADIUS + leeway)
 }
 
-fn drop_all_cells(_: On<LandChanged>, mut commands: Commands, mut cells: ResMut<Cells>) {
-    std::mem::take(&mut cells.slots)
-        .into_values()
-        .for_each(|it| commands.entity(it.entity).despawn());
+fn follow_grounds(mut commands: Commands, grounds: Res<Grounds>, cells: ResMut<Cells>) {
+    let Cells { lands, outdated, .. } = cells.into_inner();
+    lands.retain_mut(|LandCells { space, land, slots }| {
+        let entities = slots.values().map(|slot| slot.entity);
+        match space_of(&space.id, land, &grounds) {
+            Some(now) if now == *space => (),
+            Some(now) => {
+                entities.for_each(|cell| _ = commands.entity(cell).insert(now.clone()));
+                *space = now;
+            }
+            None if space.is_in_far_world() => {
+                entities.for_each(|cell| commands.entity(cell).despawn());
+                return false;
+            }
+            None => {
+                outdated.extend(entities);
+                return false;
+            }
+        }
+        true
+    });
+}
+
+/// In one frame, so that the new ground is never seen to load.
+fn replace_old_ground(
+    mut commands: Commands,
+    (transition, mut cells): (Res<Transition>, ResMut<Cells>),
+    points: Query<&WarmPoint>,
+) {
+    let is_ready = || transition.is_hidden() || points.iter().all(WarmPoint::is_warm);
+    if !cells.outdated.is_empty() && is_ready() {
+        cells.outdated.drain(..).for_each(|cell| commands.entity(cell).despawn());
+        cells.slots().for_each(|it| _ = commands.entity(it.entity).insert(Visibility::Inherited));
+    }
 }
 
 fn drop_cells(mut commands: Commands, points: Query<&WarmPoint>, mut cells: ResMut<Cells>) {
-    let is_wanted = |(space, cell): &(SpaceId, CellId)| {
-        points.iter().any(|point| {
-            point.space.id == *space && cell.distance(point.position.xz()) <= WARM_RADIUS + SLACK
-        })
-    };
     let mut dropped = 0;
-    cells.slots.retain(|place, slot| {
-        // One that is still being built costs nothing to drop, and its job would go on.
-        let is_built = slot.job.is_none();
-        if is_wanted(place) || (is_built && dropped == DROPPED_PER_FRAME) {
-            return true;
-        }
-        dropped += usize::from(is_built);
-        commands.entity(slot.entity).despawn();
-        false
+    cells.lands.retain_mut(|land| {
+        let points = points.iter().filter(|it| land.serves(&it.space));
+        let centres: Vec<_> = points.map(|it| it.position.xz()).collect();
+        land.slots.retain(|cell, slot| {
+            let is_wanted = centres.iter().any(|&it| cell.distance(it) <= WARM_RADIUS + SLACK);
+            // One that is still being built costs nothing to drop, and its job would go on.
+            let is_built = slot.job.is_none();
+            if is_wanted || (is_built && dropped == DROPPED_PER_FRAME) {
+                return true;
+            }
+            dropped += usize::from(is_built);
+            commands.entity(slot.entity).despawn();
+            false
+        });
+        !land.slots.is_empty()
     });
 }
 
@@ -136,16 +206,23 @@ fn start_jobs(
     jobs: Res<CellJobs>,
     grounds: Res<Grounds>,
     points: Query<&WarmPoint>,
-    mut cells: ResMut<Cells>,
+    cells: ResMut<Cells>,
 ) {
+    let Cells { lands, outdated, started } = cells.into_inner();
+    let visibility = if outdated.is_empty() { Visibility::Inherited } else { Visibility::Hidden };
     for point in points {
-        let (space, centre) = (&point.space.id, point.position.xz());
-        let mut wanted: Vec<_> = needed_by(point)
-            .filter(|&cell| !cells.slots.contains_key(&(space.clone(), cell)))
-            .collect();
+        if !lands.iter().any(|it| it.serves(&point.space)) {
+            let land = grounds.of(&point.space).land.clone();
+            let space = space_of(&point.space.id, &land, &grounds);
+            lands.extend(space.map(|space| LandCells { space, land, slots: default() }));
+        }
+        let Some(cells) = lands.iter_mut().find(|it| it.serves(&point.space)) else { continue };
+        let centre = point.position.xz();
+        let mut wanted: Vec<_> =
+            needed_by(point).filter(|it| !cells.slots.contains_key(it)).collect();
         wanted.sort_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
         for cell in wanted {
-            let land = grounds.of(&point.space).land.clone();
+            let land = cells.land.clone();
             let build = || {
                 Priority::Urgent.spawn(async move {
                     match land.floor_plan() {
@@ -159,15 +236,16 @@ fn start_jobs(
                 CellJobs::Simulated(length) => Job::DueAt(time.elapsed() + length, None),
                 CellJobs::Paced(length) => Job::DueAt(time.elapsed() + length, Some(build())),
             };
-            cells.started += 1;
-            let entity = commands.spawn(Space::new(space.clone())).id();
-            cells.slots.insert((space.clone(), cell), Slot { entity, job: Some(job) });
+            *started += 1;
+            let entity =
+                commands.spawn((cells.space.clone(), PartOf(cells.land.clone()), visibility)).id();
+            cells.slots.insert(cell, Slot { entity, job: Some(job) });
         }
     }
 }
 
 fn finish_jobs(mut commands: Commands, time: Res<Time<Real>>, mut cells: ResMut<Cells>) {
-    for Slot { entity, job } in cells.slots.values_mut() {
+    for Slot { entity, job } in cells.lands.iter_mut().flat_map(|it| it.slots.values_mut()) {
         let scenery = match job {
             Some(Job::Running(task)) => check_ready(task).map(Some),
             Some(Job::DueAt(due, task)) if time.elapsed() >= *due => {

@@ -1,8 +1,8 @@
-//! Keeps the client on its server's content, terrain included.
+//! Keeps the client on its server's content, terrain included, and gets that of a world that it looks into.
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
@@ -34,18 +34,76 @@ pub(super) fn plugin(app: &mut App) {
         .insert_resource(bare)
         .insert_resource(Held(own.into()))
         .init_resource::<Catalogue>()
+        .init_resource::<FarContent>()
+        .init_resource::<Spare>()
         .register_required_components::<CurrentConnection, ContentRequest>()
         .add_systems(OnEnter(ClientState::Connected), install.after(ClientSystems::Receive))
         .add_systems(OnEnter(Screen::Title), forget)
         .add_systems(
             PreUpdate,
-            (hear, finish_download, obtain).chain().after(ClientSystems::Receive),
+            (hear, finish_download, obtain, obtain_far, choose_far)
+                .chain()
+                .after(ClientSystems::Receive),
         );
 }
 
 /// The content that the client has in hand: its own at first, and then its latest server's.
 #[derive(Resource)]
 pub(super) struct Held(pub Arc<Content>);
+
+/// The content of the world that the player looks into, while that is in hand and is not the same.
+#[derive(Resource, Default)]
+pub struct FarContent(pub Option<Arc<Content>>);
+
+/// Another world's content, kept so that going back and forth reads it once.
+#[derive(Resource, Default)]
+struct Spare(Option<Arc<Content>>);
+
+impl Spare {
+    fn get(&self, edition: Digest) -> Option<Arc<Content>> {
+        self.0.clone().filter(|it| it.edition.digest == edition)
+    }
+}
+
+/// On the second connection.
+#[derive(Component, Default)]
+pub(super) struct FarEdition {
+    pub wanted: Option<Digest>,
+    pub is_in_hand: bool,
+    /// A fetch that fails leaves the world veiled. A crossing then tries again, and gives the reason.
+    tried: Option<Digest>,
+}
+
+/// The content of the player's own world, and of the far one.
+#[derive(SystemParam)]
+pub struct Contents<'w> {
+    catalogue: Res<'w, Catalogue>,
+    far: Res<'w, FarContent>,
+}
+
+/// The atlas is `None` for the player's own world, whose `Registry` has it. The function puts a space in the worlds that have this content.
+pub type Side<'a> = (&'a Catalogue, Option<&'a Atlas>, fn(Space) -> Space);
+
+impl Contents<'_> {
+    pub fn catalogue(&self, space: &Space) -> &Catalogue {
+        let far = self.far.0.as_ref().filter(|_| space.is_in_far_world());
+        far.map_or(&self.catalogue, |content| &content.catalogue)
+    }
+
+    pub fn sides(&self) -> Vec<Side<'_>> {
+        match &self.far.0 {
+            None => vec![(&self.catalogue, None, Space::in_both_worlds)],
+            Some(far) => vec![
+                (&self.catalogue, None, Space::in_own_world),
+                (&far.catalogue, Some(&far.atlas), Space::in_far_world),
+            ],
+        }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.catalogue.is_changed() || self.far.is_changed()
+    }
+}
 
 /// On a connection to a server in this process, whose content needs no fetching.
 #[derive(Component)]
@@ -58,10 +116,6 @@ pub(super) struct ReadyToLogIn;
 /// A server's content has been put together.
 #[derive(Event)]
 pub struct Downloaded(pub Progress);
-
-/// The terrain or the props are not those that have been drawn so far.
-#[derive(Event)]
-pub struct LandChanged;
 
 /// What the server has asked for, and the client has yet to do.
 #[derive(Component, Default)]
@@ -85,6 +139,23 @@ fn hear(
     }
 }
 
+/// The editions that are here.
+#[derive(SystemParam)]
+struct Stock<'w> {
+    held: Res<'w, Held>,
+    spare: ResMut<'w, Spare>,
+    profile: Res<'w, Profile>,
+}
+
+impl Stock<'_> {
+    fn fetch(&self, connection: Option<&Connection>, edition: Digest) -> Option<Download> {
+        let in_hand = [self.held.0.edition.clone(), self.profile.content.edition.clone()];
+        // A browser has a cache of its own.
+        let cache = cfg!(not(target_family = "wasm")).then(|| Cache::new(&self.profile.data));
+        Some(Download::start(connection?.session()?.clone(), edition, in_hand, cache))
+    }
+}
+
 /// One download at a time, however often the server changes its mind.
 fn obtain(
     mut commands: Commands,
@@ -92,20 +163,16 @@ fn obtain(
         (Entity, &mut ContentRequest, Option<&Connection>, Option<&LocalContent>),
         Without<Download>,
     >,
-    held: Res<Held>,
-    profile: Res<Profile>,
+    stock: Stock,
 ) {
     let (entity, mut request, connection, shared_content) = current.into_inner();
-    if let Some(edition) = request.edition.take().filter(|&it| it != held.0.edition.digest) {
-        if let Some(session) = connection.and_then(Connection::session) {
-            let in_hand = [held.0.edition.clone(), profile.content.edition.clone()];
-            // A browser has a cache of its own.
-            let cache = cfg!(not(target_family = "wasm")).then(|| Cache::new(&profile.data));
-            let download = Download::start(session.clone(), edition, in_hand, cache);
+    if let Some(edition) = request.edition.take().filter(|&it| it != stock.held.0.edition.digest) {
+        if let Some(content) = stock.spare.get(edition) {
+            adopt(&mut commands, content);
+        } else if let Some(download) = stock.fetch(connection, edition) {
             commands.entity(entity).try_insert(download);
             return;
-        }
-        if let Some(shared_content) = shared_content {
+        } else if let Some(shared_content) = shared_content {
             adopt(&mut commands, shared_content.0.content());
         }
     }
@@ -135,9 +202,72 @@ fn finish_download(
     }
 }
 
+fn obtain_far(
+    mut commands: Commands,
+    standby: Single<(
+        Entity,
+        &mut FarEdition,
+        (Option<&Connection>, Option<&LocalContent>),
+        Option<&mut Download>,
+    )>,
+    mut stock: Stock,
+) {
+    let (entity, mut edition, (connection, shared_content), download) = standby.into_inner();
+    if let Some(mut download) = download {
+        let Some(outcome) = download.outcome() else { return };
+        commands.entity(entity).try_remove::<Download>();
+        if let Ok(content) = outcome {
+            stock.spare.0 = Some(content.into());
+            commands.trigger(Downloaded(download.progress()));
+        }
+    } else if let Some(wanted) = edition.wanted.filter(|&it| it != stock.held.0.edition.digest)
+        && stock.spare.get(wanted).is_none()
+        && edition.tried.replace(wanted) != Some(wanted)
+    {
+        match stock.fetch(connection, wanted) {
+            Some(download) => _ = commands.entity(entity).try_insert(download),
+            None => stock.spare.0 = shared_content.map(|it| it.0.content()),
+        }
+    }
+}
+
+fn choose_far(
+    mut edition: Option<Single<&mut FarEdition>>,
+    (held, spare): (Res<Held>, Res<Spare>),
+    (mut far, mut grounds): (ResMut<FarContent>, ResMut<Grounds>),
+) {
+    let wanted = edition.as_ref().and_then(|it| it.wanted);
+    let is_the_same = wanted == Some(held.0.edition.digest);
+    let content = wanted.filter(|_| !is_the_same).and_then(|it| spare.get(it));
+    if let Some(edition) = &mut edition {
+        edition.is_in_hand = is_the_same || content.is_some();
+    }
+    let digest = |content: &Option<Arc<Content>>| content.as_ref().map(|it| it.edition.digest);
+    if digest(&content) != digest(&far.0) {
+        grounds.set_far(content.as_ref().map(|it| &it.grounds));
+        far.0 = content;
+    }
+}
+
+/// The far world has become the player's own.
+pub(super) fn take_far(world: &mut World) {
+    if let Some(content) = world.resource::<FarContent>().0.clone() {
+        world.resource_mut::<FarContent>().0 = None;
+        hold(world, content);
+    }
+}
+
 fn adopt(commands: &mut Commands, content: Arc<Content>) {
-    commands.insert_resource(Held(content));
-    commands.queue(install);
+    commands.queue(|world: &mut World| hold(world, content));
+}
+
+fn hold(world: &mut World, content: Arc<Content>) {
+    let before = std::mem::replace(&mut world.resource_mut::<Held>().0, content);
+    // A reload in the player's own world leaves the far one's as it is.
+    if world.resource::<FarContent>().0.is_none() {
+        world.resource_mut::<Spare>().0 = Some(before);
+    }
+    install(world);
 }
 
 fn install(world: &mut World) {
@@ -152,15 +282,10 @@ fn forget(world: &mut World) {
 }
 
 fn show(world: &mut World, grounds: &Grounds, atlas: Atlas, catalogue: Catalogue) {
-    // The lands on show have their cells built already.
-    let shown = world.resource::<Grounds>();
-    let is_same = shown.fingerprint() == grounds.fingerprint();
-    let grounds = if is_same { shown } else { grounds }.furnished(&atlas, &catalogue);
+    let mut grounds = grounds.sharing_with(world.resource()).furnished(&atlas, &catalogue);
+    grounds.set_far(world.resource::<FarContent>().0.as_ref().map(|it| &it.grounds));
     world.insert_resource(grounds.of(world.resource::<Transition>().space()).clone());
     world.insert_resource(grounds);
     world.insert_resource(catalogue);
     Registry::install(world, atlas);
-    if !is_same {
-        world.trigger(LandChanged);
-    }
 }

@@ -1,28 +1,32 @@
 //! The client's part in a teleport to another world.
 //!
-//! It dials that world as the journey starts. Behind the cover it shows its ticket there, and plays on
-//! that connection from the first word that comes back. Replicon stays connected throughout.
+//! It dials that world as the journey starts, unless it is looking into it already. Behind the cover, or in a gate that
+//! fills the view, it shows its ticket there. It plays on that connection from the first word that is no part of a look.
+//! Replicon stays connected throughout.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::{postcard_utils, prelude::*};
+use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
 use farstep_shared::{
     game::{
-        net::{Connection, Ending, transport::Active},
+        net::{Connection, transport::Active},
         protocol::{LOGIN_CHANNEL, Login, ServerMessage, TurnBack},
         realm::WorldCard,
-        secret::{Binding, Secret},
+        secret::Secret,
     },
     teleport::{
-        Attempt, Registry, WarmPoint,
-        link::{HangUp, Link, Standby},
+        Attempt, Registry, Sequence, WarmPoint,
+        link::{HangUp, Standby},
     },
 };
 
 use super::{
+    content::{self, FarEdition},
     download::Download,
+    looking::{Beyond, Looking},
     remote::Remote,
+    standby::Line,
     state::{CurrentConnection, Session},
     worlds::Worlds,
 };
@@ -31,8 +35,13 @@ use crate::teleport::{
 };
 
 const REDIAL_PAUSE: Duration = Duration::from_millis(500);
-/// A server closes a connection that has not logged in after 10 s, so a long cast gets a fresh one.
+/// For a world that is only to be looked into.
+const LOOKERS_PAUSE: Duration = Duration::from_secs(2);
+/// A server closes a connection after 10 s in which it has neither logged in nor been vouched for, so a long cast gets a
+/// fresh one.
 const LONGEST_STANDBY: Duration = Duration::from_secs(7);
+/// Of the second connection's messages, so that no server can keep a frame from ending.
+const MOST_IN_A_FRAME: usize = 1024;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crossing>()
@@ -56,6 +65,10 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
+/// The player is in another world now. The old one has not heard what was said after the order of this number.
+#[derive(Event)]
+pub struct Crossed(pub Sequence);
+
 #[derive(Resource, Default)]
 pub(super) struct Crossing {
     /// From when it comes until one of the two worlds says welcome.
@@ -70,6 +83,7 @@ pub(super) struct Crossing {
 struct Ticket {
     attempt: Attempt,
     to: WorldCard,
+    speech: Sequence,
     secret: Secret,
     stage: Stage,
 }
@@ -102,9 +116,9 @@ impl Crossing {
 fn hear(mut server_messages: MessageReader<ServerMessage>, mut crossing: ResMut<Crossing>) {
     for message in server_messages.read() {
         match message {
-            ServerMessage::Ticket(attempt, to, secret) => {
-                let (attempt, to, secret) = (*attempt, to.clone(), secret.clone());
-                crossing.ticket = Some(Ticket { attempt, to, secret, stage: Stage::Held });
+            ServerMessage::Ticket(attempt, to, speech, secret) => {
+                let (attempt, to, speech, secret) = (*attempt, to.clone(), *speech, secret.clone());
+                crossing.ticket = Some(Ticket { attempt, to, speech, secret, stage: Stage::Held });
             }
             ServerMessage::Welcome(_) => crossing.ticket = None,
             _ => (),
@@ -112,34 +126,36 @@ fn hear(mut server_messages: MessageReader<ServerMessage>, mut crossing: ResMut<
     }
 }
 
-/// Keeps a second connection for exactly as long as a journey needs one.
+/// Keeps a second connection for exactly as long as a journey or a look needs one.
 fn dial_ahead(
     mut commands: Commands,
-    (time, status, worlds, session): (
-        Res<Time<Real>>,
-        Res<TeleportStatus>,
-        Res<Worlds>,
-        Res<Session>,
-    ),
+    (time, status, worlds): (Res<Time<Real>>, Res<TeleportStatus>, Res<Worlds>),
+    (session, beyond, registry): (Res<Session>, Res<Beyond>, Res<Registry>),
     mut crossing: ResMut<Crossing>,
-    standby: Option<Single<(Entity, &Remote), With<Standby>>>,
+    standby: Option<Single<(Entity, &Remote, &Looking)>>,
 ) {
-    let age = crossing.dialled_at.map_or(Duration::MAX, |then| time.elapsed() - then);
-    let bound_for = status.journey().and_then(|journey| journey.world());
+    let active_at = crossing.dialled_at.max(standby.as_ref().and_then(|it| it.2.heard_at));
+    let age = active_at.map_or(Duration::MAX, |then| time.elapsed() - then);
+    let bound_for = status.journey().and_then(|journey| journey.world_ahead(registry.world()));
     crossing.is_crowded_out &= bound_for.is_some();
+    let world = bound_for.or(beyond.pass().map(|(world, _)| world));
     let wanted = match &crossing.ticket {
         Some(ticket) => {
             Some(&ticket.to).filter(|_| matches!(ticket.stage, Stage::Held | Stage::Shown))
         }
         None if crossing.is_crowded_out || (standby.is_some() && age > LONGEST_STANDBY) => None,
-        None => worlds.0.iter().find(|world| Some(&world.name) == bound_for),
+        None => worlds.0.iter().find(|card| Some(&card.name) == world),
     };
-    match (wanted.map(|world| world.address.clone()), standby.as_deref()) {
-        (Some(address), None) if age >= REDIAL_PAUSE => {
-            commands.spawn((Standby, Remote { address, others: Vec::new(), key: session.key }));
+    let pause = if bound_for.is_some() { REDIAL_PAUSE } else { LOOKERS_PAUSE };
+    match (wanted.cloned(), standby.as_deref()) {
+        (Some(WorldCard { name, address, .. }), None) if age >= pause => {
+            let remote = Remote { address, others: Vec::new(), key: session.key };
+            commands.spawn((Standby, remote, Looking::into_world(name)));
             crossing.dialled_at = Some(time.elapsed());
         }
-        (wanted, Some(&(entity, remote))) if wanted.as_ref() != Some(&remote.address) => {
+        (wanted, Some(&(entity, remote, _)))
+            if wanted.as_ref().is_none_or(|card| card.address != remote.address) =>
+        {
             commands.entity(entity).despawn();
             crossing.dialled_at = None;
         }
@@ -149,7 +165,7 @@ fn dial_ahead(
 
 fn show_ticket(
     mut commands: Commands,
-    standby: Single<AnyOf<(&mut Connection, &Link)>, With<Standby>>,
+    mut standby: Single<Line, With<Standby>>,
     (status, transition, session): (Res<TeleportStatus>, Res<Transition>, Res<Session>),
     mut crossing: ResMut<Crossing>,
     holds: Query<(), With<HoldFor>>,
@@ -157,29 +173,17 @@ fn show_ticket(
     let is_due = |ticket: &&mut Ticket| {
         let is_current =
             status.journey().is_some_and(|journey| journey.attempt() == ticket.attempt);
-        ticket.stage == Stage::Held && is_current && transition.cover() == 1.0
+        ticket.stage == Stage::Held && is_current && transition.is_hidden()
     };
     let Some(ticket) = crossing.ticket.as_mut().filter(is_due) else { return Ok(()) };
-    let binding = match &standby.0 {
-        Some(connection) => connection.binding(),
-        None => Some(Binding::IN_PROCESS),
+    let Some((credentials, binding)) = session.login.as_ref().zip(standby.binding()) else {
+        return Ok(());
     };
-    let Some((credentials, binding)) = session.login.as_ref().zip(binding) else { return Ok(()) };
-    let mut bytes = Vec::new();
-    postcard_utils::to_extend_mut(
-        &Login { ticket: Some(ticket.secret.clone()), ..credentials.login(binding) },
-        &mut bytes,
-    )?;
-    match standby.into_inner() {
-        (Some(mut connection), _) => {
-            connection.send(LOGIN_CHANNEL, &bytes);
-            connection.flush();
-        }
-        (_, link) => link.ok_or("a standby has no connection")?.post(LOGIN_CHANNEL, bytes.into()),
-    }
+    let login = Login { ticket: Some(ticket.secret.clone()), ..credentials.login(binding) };
+    standby.send(LOGIN_CHANNEL, &login)?;
     ticket.stage = Stage::Shown;
     let fade_in = status.journey().map(|journey| journey.route().fade_in).unwrap_or_default();
-    if holds.is_empty() {
+    if transition.cover() == 1.0 && holds.is_empty() {
         commands.spawn((HoldFor(ticket.attempt), CoverHold::new(fade_in)));
     }
     Ok(())
@@ -203,20 +207,33 @@ fn lift_cover(
 
 fn watch_standby(
     mut commands: Commands,
-    standby: Single<(Entity, AnyOf<(&mut Connection, &mut Link)>), With<Standby>>,
+    standby: Single<(Entity, Line, &mut Looking, &mut FarEdition)>,
+    (time, channels): (Res<Time<Real>>, Res<RemoteMessageRegistry>),
     current: Option<Single<Entity, With<CurrentConnection>>>,
     mut crossing: ResMut<Crossing>,
     mut registry: ResMut<Registry>,
     mut turn_backs: MessageWriter<TurnBack>,
 ) {
-    let (entity, (connection, link)) = standby.into_inner();
-    let has_mail = match (connection, link) {
-        (Some(mut connection), _) => connection.peek(),
-        (_, Some(mut link)) => {
-            link.peek().map_err(|words| words.map_or(Ending::Lost, Ending::Said))
+    let (entity, mut line, mut looking, mut edition) = standby.into_inner();
+    let mut has_mail = Ok(false);
+    for _ in 0..MOST_IN_A_FRAME {
+        let message = match line.peek() {
+            Ok(Some(message)) => message,
+            other => {
+                has_mail = other.map(|_| false);
+                break;
+            }
+        };
+        match looking.read(message, &channels, (time.elapsed(), &mut edition)) {
+            Some(glimpsed) => commands.trigger(glimpsed),
+            None if crossing.awaits_answer() => {
+                has_mail = Ok(true);
+                break;
+            }
+            None => (),
         }
-        (None, None) => return,
-    };
+        line.skip();
+    }
     let Crossing { ticket, is_crowded_out, .. } = &mut *crossing;
     match (ticket, &has_mail) {
         // With the old world gone, the new one's ending is the session's.
@@ -227,6 +244,7 @@ fn watch_standby(
             registry.set_world(Some(ticket.to.name.clone()));
             let old = current.map(Single::into_inner);
             commands.queue(move |world: &mut World| swap(world, old, entity));
+            commands.trigger(Crossed(ticket.speech));
         }
         (ticket, Err(ending)) => {
             commands.entity(entity).despawn();
@@ -250,15 +268,19 @@ fn swap(world: &mut World, old: Option<Entity>, new: Entity) {
         world.trigger(HangUp { entity, reason: "crossed".into() });
         world.flush();
     }
-    let mut new = world.entity_mut(new);
-    new.remove::<Standby>().insert(CurrentConnection);
-    if new.contains::<Connection>() {
-        new.insert(Active);
+    let mut connection = world.entity_mut(new);
+    connection.remove::<Standby>().insert(CurrentConnection);
+    if connection.contains::<Connection>() {
+        connection.insert(Active);
     }
     world.resource_mut::<NextState<ClientState>>().reset();
     // What the old world never took is refused here, so the new one must not answer it too.
     world.resource_mut::<ClientMessages>().drain_sent().for_each(drop);
     world.trigger(ServerChanged);
+    world.flush();
+    // Only now, or what has been seen of this world would go too.
+    world.entity_mut(new).remove::<(Looking, FarEdition)>();
+    content::take_far(world);
 }
 
 fn stay_connected(
@@ -274,13 +296,13 @@ fn stay_connected(
 /// No destination is finished while its world, or that world's content, is still to come.
 fn await_the_other_world(
     crossing: Res<Crossing>,
-    downloads: Query<(), With<Download>>,
+    downloads: Query<Has<Standby>, With<Download>>,
     points: Query<&mut WarmPoint>,
 ) {
-    if crossing.has_ticket() || !downloads.is_empty() {
-        points
-            .into_iter()
-            .filter(|point| point.attempt().is_some())
-            .for_each(|mut point| point.hold());
+    for mut point in points.into_iter().filter(|point| point.attempt().is_some()) {
+        let is_far = point.space.is_in_far_world();
+        if crossing.has_ticket() || downloads.iter().any(|is_standby| is_standby == is_far) {
+            point.hold();
+        }
     }
 }

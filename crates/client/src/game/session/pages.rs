@@ -26,7 +26,7 @@ fn hear(mut server_messages: MessageReader<ServerMessage>, mut pages: ResMut<Pag
     for message in server_messages.read() {
         let cards = match message {
             ServerMessage::Worlds(_, cards) => cards.as_slice(),
-            ServerMessage::GoTo(card) | ServerMessage::Ticket(_, card, _) => {
+            ServerMessage::GoTo(card) | ServerMessage::Ticket(_, card, ..) => {
                 std::slice::from_ref(card)
             }
             _ => &[],

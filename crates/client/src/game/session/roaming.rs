@@ -211,7 +211,7 @@ fn in_order(
         .0
         .iter()
         .cloned()
-        .partition(|it| it.state == WorldState::Up && Some(&it.name) != lost);
+        .partition(|it| it.state == WorldState::Up && it.compatible && Some(&it.name) != lost);
     let turn = usize::from(lot(session, 0)) + tries;
     let turn = turn.checked_rem(likely.len()).unwrap_or_default();
     likely.rotate_left(turn);

@@ -22,14 +22,17 @@ use bevy::{
 };
 use farstep_shared::game::{
     appearance::Appearance,
-    catalogue::{Catalogue, MonsterModel},
+    catalogue::MonsterModel,
     character::{Attire, Body, Identity},
 };
+use farstep_shared::teleport::Space;
 
 use super::{frame::ViewSystems, models::Models, paint::Paints};
-use crate::game::play::spaces::Elsewhere;
 use crate::{
-    game::play::companions::Companion,
+    game::{
+        play::{companions::Companion, spaces::Elsewhere},
+        session::Contents,
+    },
     teleport::{GateCamera, LocalTraveller, Transition},
 };
 use animation::Motion;
@@ -63,18 +66,18 @@ pub(super) fn plugin(app: &mut App) {
 
 fn dress(
     mut commands: Commands,
-    bare: Query<(Entity, &Identity, &mut Transform), (Without<Figure>, Without<Mesh3d>)>,
-    catalogue: Res<Catalogue>,
+    bare: Query<(Entity, &Identity, &Space, &mut Transform), (Without<Figure>, Without<Mesh3d>)>,
+    contents: Contents,
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    for (entity, identity, mut transform) in bare {
+    for (entity, identity, space, mut transform) in bare {
         let mut entity = commands.entity(entity);
         match identity {
             Identity::Loot(..) => _ = entity.insert((models.loot.clone(), paints.solid.clone())),
             Identity::Player(_) | Identity::Gate(..) => (),
             Identity::Monster(kind, _) => {
-                if let Some(monster) = catalogue.monsters.get(kind) {
+                if let Some(monster) = contents.catalogue(space).monsters.get(kind) {
                     transform.scale = Vec3::splat(monster.size);
                     entity.insert(Figure::new(Look::Monster(monster.model)));
                 }

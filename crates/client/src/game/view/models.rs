@@ -23,7 +23,7 @@ use bevy::{
 use farstep_shared::game::{
     catalogue::StationModel,
     secret::Digest,
-    world::{Biome, Facet, Grounds, ModelIndex, PropKind},
+    world::{Biome, Facet, Grounds, Land, Model, ModelIndex, PropKind},
 };
 
 use crate::{
@@ -39,33 +39,37 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// In place of the last island's.
+/// Those of the player's world and of the far one.
 fn sculpt_designers_models(
     grounds: Res<Grounds>,
-    mut island: Local<Option<Digest>>,
     mut models: ResMut<Models>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
+    let mut before = std::mem::take(&mut models.designers);
     // Every space has the same models.
-    let ground = grounds.island();
-    if island.replace(ground.land.fingerprint) == Some(ground.land.fingerprint) {
-        return;
+    let far = grounds.far();
+    for model in [&*grounds, &far].into_iter().flat_map(|it| &it.island().land.landscape().models) {
+        models.designers.entry(model.digest).or_insert_with(|| {
+            before.remove(&model.digest).unwrap_or_else(|| bounded(sculpt_of(model), &mut meshes))
+        });
     }
-    models.props.retain(|kind, _| !matches!(kind, PropKind::Model(_)));
-    for (model, index) in ground.land.landscape().models.iter().zip(0..) {
-        let mut sculpt = Sculpt::new(3);
-        for &Facet { corners: [a, b, c], colour, glow, is_two_sided } in &*model.facets {
-            for corners in [[a, b, c], [c, b, a]].iter().take(1 + usize::from(is_two_sided)) {
-                sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
-            }
+}
+
+fn sculpt_of(model: &Model) -> Sculpt {
+    let mut sculpt = Sculpt::new(3);
+    for &Facet { corners: [a, b, c], colour, glow, is_two_sided } in &*model.facets {
+        for corners in [[a, b, c], [c, b, a]].iter().take(1 + usize::from(is_two_sided)) {
+            sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
         }
-        models.props.insert(PropKind::Model(ModelIndex(index)), bounded(sculpt, &mut meshes));
     }
+    sculpt
 }
 
 #[derive(Resource)]
 pub(super) struct Models {
     props: HashMap<PropKind, (Mesh3d, Aabb)>,
+    /// By the digests of their files.
+    designers: HashMap<Digest, (Mesh3d, Aabb)>,
     /// These two by biome.
     trees: [[Mesh3d; 2]; Biome::ALL.len()],
     hearths: [Mesh3d; Biome::ALL.len()],
@@ -88,8 +92,15 @@ pub(super) struct Models {
 
 impl Models {
     /// With its bounds, which Bevy would work out from every vertex again for each tree.
-    pub fn prop(&self, kind: PropKind) -> impl Bundle {
-        (self.props.get(&kind).cloned().unwrap_or_default(), NoAutoAabb)
+    pub fn prop(&self, kind: PropKind, land: &Land) -> impl Bundle + use<> {
+        let model = match kind {
+            PropKind::Model(ModelIndex(index)) => {
+                let model = land.landscape().models.get(usize::from(index));
+                model.and_then(|model| self.designers.get(&model.digest))
+            }
+            built_in => self.props.get(&built_in),
+        };
+        (model.cloned().unwrap_or_default(), NoAutoAabb)
     }
 
     pub fn hearth(&self, biome: Biome) -> Mesh3d {
@@ -139,6 +150,7 @@ impl FromWorld for Models {
         let mut model = |shape: fn(&mut Sculpt)| sculpted(world, shape);
         Self {
             props,
+            designers: default(),
             trees,
             hearths,
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],

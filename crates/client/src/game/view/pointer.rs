@@ -33,6 +33,7 @@ use super::{
         townsfolk::Townsperson,
     },
 };
+use crate::game::play::spaces::Elsewhere;
 use crate::teleport::SpaceViewPlugin;
 use crate::{
     game::play::{
@@ -163,7 +164,7 @@ fn mark_goal(
     time: Res<Time>,
     ground: Res<Ground>,
     prediction: Option<Single<&Prediction>>,
-    monsters: Query<(&Identity, &Body, &Transform), Without<GoalMarker>>,
+    monsters: Query<(&Identity, &Body, &Transform), (Without<GoalMarker>, Without<Elsewhere>)>,
     mut marker: Single<(&mut Transform, &mut Visibility), With<GoalMarker>>,
 ) {
     let goal = prediction.and_then(|prediction| match (prediction.target(), prediction.intent()) {

@@ -9,7 +9,7 @@ use bevy::{
     render::render_resource::{AsBindGroup, ShaderType},
     shader::ShaderRef,
 };
-use farstep_shared::teleport::{Attempt, Facing, Journey, WarmPoint};
+use farstep_shared::teleport::{Arrival, Attempt, Facing, WarmPoint};
 
 use super::{
     cameras::{CastShot, LiveGate, PlayersEye, Shot},
@@ -17,6 +17,7 @@ use super::{
     projection::Eye,
 };
 use crate::teleport::{
+    far_world::Targets,
     portal::{Aperture, PortalColours},
     status::TeleportStatus,
     style::TeleportStyle,
@@ -73,7 +74,7 @@ fn lay_disc(add: On<Add, Aperture>, mut commands: Commands, view: Res<CastView>)
 
 /// The disc takes the far camera from any gate, since the player is about to go there.
 pub(super) fn open(
-    time: Res<Time<Real>>,
+    (time, targets): (Res<Time<Real>>, Targets),
     (status, eye, points): (Res<TeleportStatus>, Res<PlayersEye>, Query<&WarmPoint>),
     (style, colours, assets): (Res<TeleportStyle>, Res<PortalColours>, Res<GateAssets>),
     floors: Query<(&Aperture, &GlobalTransform)>,
@@ -83,9 +84,10 @@ pub(super) fn open(
     mut materials: ResMut<Assets<DiscMaterial>>,
 ) {
     let view = view.into_inner();
-    // Another world's creatures are not known here, and a roll is a surprise.
-    let can_be_shown = |it: &&Journey| !it.is_random() && it.world().is_none();
-    let cast = status.journey().filter(|_| status.cast().is_some()).filter(can_be_shown);
+    // A roll is a surprise.
+    let cast = status.journey().filter(|it| status.cast().is_some() && !it.is_random());
+    let end = cast.and_then(|it| targets.of(it)).filter(|end| targets.can_show(&end.space));
+    let cast = cast.filter(|_| end.is_some());
     shot.0 = None;
     view.opened.take_if(|(attempt, _)| cast.is_none_or(|it| it.attempt() != *attempt));
     if let Some((journey, eye)) = cast.zip(eye.0.as_ref()).filter(|it| is_warm(&points, it.0)) {
@@ -96,10 +98,10 @@ pub(super) fn open(
         let Ok((aperture, floor)) = floors.get(floor.parent()) else { continue };
         let radius = OVERLAP * aperture.0;
         *transform = Transform::from_xyz(0.0, LIFT, 0.0).with_scale(Vec3::new(radius, 1.0, radius));
-        if let (Some(journey), Some(eye), Some((_, first))) = (cast, &eye.0, view.opened) {
-            shot.0 = shoot(journey, eye, first, floor.mul_transform(*transform));
+        if let (Some(end), Some(eye), Some((_, first))) = (&end, &eye.0, view.opened) {
+            shot.0 = shoot(end.stance(), eye, first, floor.mul_transform(*transform));
             live.0 = None;
-            transition.far_space = Some(journey.space().clone());
+            transition.far_space = Some(end.space.clone());
         }
     }
 
@@ -123,7 +125,7 @@ fn bearing(eye: &Eye) -> Facing {
 }
 
 /// The view from the arrival, fitted to the disc. It turns as the player's camera has turned since `first`.
-fn shoot(journey: &Journey, eye: &Eye, first: Facing, disc: GlobalTransform) -> Option<Shot> {
+fn shoot(arrival: Arrival, eye: &Eye, first: Facing, disc: GlobalTransform) -> Option<Shot> {
     const SIDES: usize = 16;
     let corner = |side: usize| {
         // A polygon about the circle.
@@ -131,8 +133,7 @@ fn shoot(journey: &Journey, eye: &Eye, first: Facing, disc: GlobalTransform) -> 
         disc.transform_point(Vec3::new(way.x, 0.0, way.y))
     };
     let frame = eye.bounds(std::array::from_fn::<_, SIDES, _>(corner))?;
-    let (arrival, aspect_ratio) =
-        (journey.arrival(), frame.as_rect().width() / frame.as_rect().height());
+    let aspect_ratio = frame.as_rect().width() / frame.as_rect().height();
     let facing = Facing(arrival.facing.0 + bearing(eye).0 - first.0);
     let at = Transform::from_translation(arrival.position + Vec3::Y * HEIGHT)
         .with_rotation(facing.rotation() * Quat::from_rotation_x(PITCH));

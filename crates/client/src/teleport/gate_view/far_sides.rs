@@ -1,11 +1,12 @@
 //! Chooses whose far sides are kept warm, and which gate is live.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{Gate, Registry, WarmPoint};
+use farstep_shared::teleport::{Gate, WarmPoint};
 
 use super::cameras::{LiveGate, PlayersEye};
 use crate::teleport::{
-    passage::ClearGate, presence::LocalTraveller, style::TeleportStyle, transition::Transition,
+    far_world::Targets, passage::ClearGate, presence::LocalTraveller, style::TeleportStyle,
+    transition::Transition,
 };
 
 /// A far side stays warm this many metres beyond [`Gate::SIGHT`], so that pacing at that edge reloads nothing.
@@ -23,7 +24,7 @@ pub(super) struct FarSide {
 /// gate most recently in view.
 pub(super) fn choose(
     mut commands: Commands,
-    (eye, registry, style): (Res<PlayersEye>, Res<Registry>, Res<TeleportStyle>),
+    (eye, targets, style): (Res<PlayersEye>, Targets, Res<TeleportStyle>),
     player: Query<Entity, With<LocalTraveller>>,
     transforms: TransformHelper,
     gates: Query<&Gate>,
@@ -42,17 +43,23 @@ pub(super) fn choose(
     near.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
 
     let entering = transition.passage.as_ref().filter(|it| !it.is_through).map(|it| it.way.clone());
+    let entering = entering.filter(|way| targets.can_show(&way.space));
     let is_seen = |gate: &&Gate| {
         distance(gate) <= Gate::SIGHT && eye.0.as_ref().is_some_and(|eye| eye.frame(gate).is_some())
     };
     let seen = near.iter().copied().find(is_seen);
     *watched = seen.cloned().or(watched.take().filter(|gate| near.contains(&gate)));
-    // A gate to another world keeps its veil, since this server cannot say who is beyond it.
     let way = |gate: &Gate| {
-        registry.crossing_to(&gate.destination).is_none().then_some(())?;
+        let Targets { far, registry } = &targets;
         let destination = registry.destination(&gate.destination)?;
-        let space = transition.own_copy(&destination.space)?;
-        Some(ClearGate { gate: gate.clone(), arrival: destination.arrival, space })
+        let end = destination.arrival.in_space(transition.own_copy(&destination.space)?);
+        // Only another world can say who is beyond a gate that leads there.
+        let end = match far.as_ref().filter(|it| it.beyond_gate.as_ref() == Some(&gate.destination))
+        {
+            Some(far) => far.is_showing.then(|| far.locate(end))?,
+            None => registry.crossing_to(&gate.destination).is_none().then_some(end)?,
+        };
+        Some(ClearGate { gate: gate.clone(), arrival: end.stance(), space: end.space })
     };
     let mut wanted: Vec<_> =
         near.first().copied().into_iter().chain(&*watched).filter_map(way).collect();

@@ -8,9 +8,11 @@ use super::{
     material::{self, GateAssets, GateMaterial, Look, USUAL_SIZE},
 };
 use crate::teleport::{
+    far_world::bring_home,
     passage::GateStep,
     portal::{GroundProbe, PortalColours},
     presence::{LocalTraveller, Presence},
+    status::ServerChanged,
     style::TeleportStyle,
     transition::Transition,
 };
@@ -25,7 +27,7 @@ const CLEARING: f32 = 0.7;
 const LONGEST_SPILL: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<PortalColours>().add_observer(build);
+    app.init_resource::<PortalColours>().add_observer(build).add_observer(move_in);
 }
 
 /// Put this on a `Gate` to colour the light that it spills on the ground.
@@ -64,17 +66,27 @@ pub(super) struct OpeningOf(Entity);
 #[relationship_target(relationship = OpeningOf)]
 pub(super) struct HasOpening(Entity);
 
+/// The far world's gates keep their openings as it becomes the player's own.
+fn move_in(_: On<ServerChanged>, openings: Query<&mut Opening>) {
+    for mut opening in openings {
+        opening.gate.iter_mut().for_each(|gate| bring_home(&mut gate.space));
+    }
+}
+
 pub(super) fn follow_gates(
     mut commands: Commands,
+    openings: Query<&Opening>,
     gates: Query<(Entity, Ref<Gate>, Option<&GateLifetime>, Option<&HasOpening>)>,
     characters: Query<
         (Entity, &Presence, &Transform, Option<&HasOpening>),
         (Without<TravelsWith>, Without<LocalTraveller>, Without<Gate>),
     >,
 ) {
-    for (entity, gate, lifetime, _) in
-        gates.iter().filter(|(_, gate, _, has)| has.is_none() || gate.is_changed())
-    {
+    for (entity, gate, lifetime, has) in &gates {
+        let drawn = || openings.get(has?.0).ok()?.gate.as_ref();
+        if has.is_some() && (!gate.is_changed() || drawn() == Some(&gate)) {
+            continue;
+        }
         let open = lifetime
             .map_or(1.0, |it| it.whole.saturating_sub(it.remaining).as_secs_f32() / OPENING);
         let opening = Opening {
@@ -88,7 +100,7 @@ pub(super) fn follow_gates(
     for (entity, presence, at, has) in characters {
         let is_out = matches!(presence.gate_step, Some(GateStep::Out(_)));
         let is_its_arch = |gate: &Gate| {
-            gate.space.id == presence.space().id
+            gate.space.is_level_of(presence.space())
                 && gate.shows_to(at.translation)
                 && gate.distance(at.translation) < 2.0 * Gate::STEP_OUT
         };

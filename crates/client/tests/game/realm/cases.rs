@@ -106,8 +106,8 @@ fn a_dead_worlds_character_is_free_within_the_lease_and_a_little_more() {
 fn a_ticket_that_is_never_shown_locks_nobody_out_and_holds_no_seat() {
     for origin_dies in [false, true] {
         let mut game = two_worlds(&["max_players=1"]);
-        let ada = join(&mut game, "east", "ada");
         game.host("west").is_walled_off = true;
+        let ada = join(&mut game, "east", "ada");
         set_out(&mut game, ada);
         game.advance(4 * STEP);
         assert!(
@@ -248,7 +248,7 @@ fn nobody_bounces_between_two_worlds_that_drain_at_once() {
         let mut game = Game::realm(names, &[], 1);
         let players =
             [("east", "ada"), ("west", "bob")].map(|(world, name)| game.at(world).join(name));
-        ["east", "west"].iter().for_each(|world| _ = game.at(world).submit("drain"));
+        ["east", "west"].iter().for_each(|world| game.terminate_world(world));
         game.until("both to stop", |game| game.hosts()[..2].iter().all(|host| host.app.is_none()));
         game.advance(seconds(1.0));
         for player in players {

@@ -1,12 +1,12 @@
 use farstep_client::game::session::Remote;
 use farstep_shared::{
-    game::{character::Afflictions, content},
+    game::{character::Afflictions, secret::Digest},
     teleport::{Registry, link::Standby, protocol::Report},
 };
 
 use super::*;
 
-fn standbys(game: &mut Game, player: Player) -> Vec<String> {
+pub(super) fn standbys(game: &mut Game, player: Player) -> Vec<String> {
     let world = game.world(player);
     world
         .query_filtered::<&Remote, With<Standby>>()
@@ -105,18 +105,6 @@ fn a_station_leads_to_its_own_town_in_another_world() {
 }
 
 #[test]
-fn nobody_is_shown_who_stands_beyond_a_gate_to_another_world() {
-    let mut game = two_worlds(&[]);
-    for (world, names, is_shown) in [("east", ["ada", "bob"], false), ("west", ["cy", "dee"], true)]
-    {
-        let watcher = game.at(world).join_at(names[0], Vec2::new(19.0, 16.0));
-        game.join_at(names[1], arrival_of("aurora_ridge"));
-        game.advance(seconds(1.0));
-        assert_eq!(!game.view(watcher)["nearby"][names[1]].is_null(), is_shown, "in {world}");
-    }
-}
-
-#[test]
 fn a_crossing_carries_health_combat_the_companion_and_protection() {
     let mut game = two_worlds(&[]);
     let ada = join(&mut game, "east", "ada");
@@ -182,6 +170,7 @@ fn a_crossing_that_fails_arrives_in_the_origin_and_says_why() {
         let ada = join(&mut game, "east", "ada");
         let runes = game.count(ada, "law_rune");
         // So that the fault comes before the client has dialled.
+        game.place(ada, SHRINE);
         game.weather(ada).delay = STEP;
         game.begin(ada, "cast tidewatch");
         fault(&mut game);
@@ -211,6 +200,7 @@ fn a_request_made_between_worlds_gets_its_one_answer() {
     for is_walled_off in [false, true] {
         let mut game = two_worlds(&[]);
         let ada = join(&mut game, "east", "ada");
+        game.place(ada, SHRINE);
         game.host("west").is_walled_off = is_walled_off;
         game.weather(ada).delay = seconds(0.1);
         set_out(&mut game, ada);
@@ -236,7 +226,7 @@ fn a_cast_longer_than_a_login_may_wait_still_crosses() {
 #[test]
 fn a_cast_that_is_stopped_gives_up_its_seat_and_its_second_connection() {
     let mut game = two_worlds(&[]);
-    let ada = game.join("ada");
+    let ada = game.join_at("ada", SHRINE);
     game.begin(ada, "world west");
     assert_eq!(game.database().reservations().count(), 1);
     game.say(ada, "stop");
@@ -246,16 +236,14 @@ fn a_cast_that_is_stopped_gives_up_its_seat_and_its_second_connection() {
 }
 
 #[test]
-fn a_world_with_another_landscape_is_refused_and_one_that_dies_in_the_cast_costs_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    content::Source::BuiltIn.files().unwrap().export(folder.path()).unwrap();
-    let islet = "name = 'Islet'\nat = { x = 300, z = 300 }\nclearing = 30";
-    std::fs::write(folder.path().join("places/islet.toml"), islet).unwrap();
+fn a_world_with_another_protocol_is_refused_and_one_that_dies_in_the_cast_costs_nothing() {
     let mut game = Game::realm(&["east", "north", "west"], &[], 1);
-    game.host("north").content = content::Source::Folder(folder.path().into()).load().unwrap();
+    game.host("north").build = Digest::of(b"another protocol");
     game.start_world("north");
     let ada = game.join_at("ada", GROVE);
     assert!(words(game.refusal(ada, "world north")).contains("another version"));
+    let worlds = game.op("worlds")["worlds"].clone();
+    assert_eq!([0, 1, 2].map(|row| worlds[row]["compatible"] == true), [true, false, true]);
 
     game.begin(ada, "world west");
     game.kill_world("west", true);

@@ -1,4 +1,4 @@
-use farstep_shared::game::character::Afflictions;
+use farstep_shared::game::{character::Afflictions, secret::Digest};
 
 use super::*;
 
@@ -53,11 +53,17 @@ fn a_drain_waits_for_a_flight_and_a_fight_but_a_minute_at_most() {
 }
 
 #[test]
-fn those_for_whom_there_is_no_room_are_saved_and_told() {
+fn with_no_room_for_all_drain_refuses_and_sigterm_saves_and_tells_the_rest() {
     let mut game = two_worlds(&["max_players=2"]);
     game.at("west").join("cy");
     let players = ["ada", "bob"].map(|name| game.at("east").join(name));
-    game.op("drain");
+    game.advance(seconds(3.0));
+    let refusal = game.op_error("drain");
+    assert!(refusal.contains("1 of this world's 2 players: west has room for 1"), "{refusal}");
+    game.advance(seconds(3.0));
+    assert_eq!(players.map(|player| game.world_of(player)), [Some("east"); 2]);
+
+    game.terminate_world("east");
     game.until("the exit", has_stopped("east"));
     game.advance(seconds(1.0));
     assert_eq!(players.map(|player| game.world_of(player)), [Some("west"), None]);
@@ -74,6 +80,7 @@ fn worlds_are_restarted_one_by_one_and_nobody_is_disconnected() {
         game.at(world).op("drain");
         game.until("the exit", has_stopped(world));
         game.start_world(world);
+        game.advance(seconds(2.0));
     }
     for (player, place) in players.into_iter().zip([GROVE, HOME]) {
         assert_in(&mut game, player, "east", place);
@@ -81,4 +88,17 @@ fn worlds_are_restarted_one_by_one_and_nobody_is_disconnected() {
             game.events(player).iter().all(|event| !["disconnected", "joined"].contains(event))
         );
     }
+}
+
+#[test]
+fn drain_says_why_each_other_world_takes_nobody() {
+    let mut game = Game::realm(&["east", "north", "west"], &["max_players=1"], 1);
+    game.host("north").build = Digest::of(b"another protocol");
+    game.start_world("north");
+    game.at("west").join("bob");
+    game.at("east").join("ada");
+    game.advance(seconds(3.0));
+    let refusal = game.op_error("drain");
+    assert!(refusal.contains("north takes nobody, since it runs another version"), "{refusal}");
+    assert!(refusal.contains("west takes nobody, since it is full"), "{refusal}");
 }

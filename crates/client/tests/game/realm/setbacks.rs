@@ -124,8 +124,8 @@ fn a_world_that_begins_to_drain_in_the_flight_is_said_to_be_closing() {
 #[test]
 fn an_outage_is_not_blamed_on_the_other_world() {
     let mut game = two_worlds(&[]);
-    let ada = join(&mut game, "east", "ada");
     game.host("west").is_walled_off = true;
+    let ada = join(&mut game, "east", "ada");
     set_out(&mut game, ada);
     game.until("the ticket", |game| game.database().saved("ada").ticket.is_some());
     game.host("east").wiring.faults().is_cut = true;
@@ -139,8 +139,8 @@ fn an_outage_is_not_blamed_on_the_other_world() {
 #[test]
 fn one_who_waits_between_worlds_loses_sight_of_those_who_leave() {
     let mut game = two_worlds(&[]);
-    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| join(&mut game, "east", name));
     game.host("west").is_walled_off = true;
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| join(&mut game, "east", name));
     set_out(&mut game, ada);
     let players_shown = |game: &mut Game| {
         in_sight(game, ada, |identity, _| matches!(identity, Identity::Player(_))).len()

@@ -21,7 +21,7 @@ use crate::{
     theatre::{Theatre, differences},
 };
 
-const SIZE: UVec2 = UVec2::new(480, 270);
+pub const SIZE: UVec2 = UVec2::new(480, 270);
 pub const MOST_CHANGE: f32 = 0.01;
 /// The rim's light reaches this far into the opening, in metres.
 const RIM: f32 = 0.22;
@@ -34,7 +34,10 @@ pub fn stance(gate: &str) -> Transform {
 /// Ada stands before Haven's gate, and Bob beyond it. The HUD and the plates are hidden, and so are the
 /// monsters, since their server cannot be held still.
 pub fn held_still(quality: Quality, prepare: fn(&mut Theatre)) -> Theatre {
-    let mut theatre = Theatre::new(&[], SIZE, quality);
+    hold_still(Theatre::new(&[], SIZE, quality), prepare)
+}
+
+pub fn hold_still(mut theatre: Theatre, prepare: fn(&mut Theatre)) -> Theatre {
     let ada = theatre.ada;
     theatre.draw(false);
     let hide = |things: Query<(&Identity, &mut Visibility)>| {

@@ -1,9 +1,11 @@
 //! All that the rules get to see of one step.
 
-use std::{collections::BTreeMap, fmt, sync::Arc, time::Duration};
+mod entry;
+mod frame;
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
-use farstep_client::teleport::Presence;
 use farstep_server::game::{
     play::{
         copies::rules::CopyRules,
@@ -14,22 +16,20 @@ use farstep_server::game::{
 use farstep_shared::{
     game::{
         catalogue::{ItemId, MonsterId},
-        character::{Afflictions, Body, Swing},
+        character::{Afflictions, Swing},
         gift::Gift,
-        party::PartyView,
-        protocol::orders::Order,
         sheet::Sheet,
         world::Grounds,
     },
     teleport::{
-        Arrival, Atlas, CROSSING_TIME, Cancellation, CopyId, Gate, Journey, JumpCount, Location,
-        MoveTrigger, OfferId, OfferKind, OrderStamp, Phase, Refusal, Route, RouteId, Space,
-        SpellId, TeleportRequest, Timings, WorldId,
-        protocol::{Report, TeleportClientMessage},
+        Atlas, CROSSING_TIME, CopyId, Gate, Journey, JumpCount, Location, MoveTrigger, Phase,
+        Route, RouteId, Space, Timings, WorldId,
     },
 };
 
 pub use crate::harness::{Boot, ServerEntity};
+pub use entry::{Entry, Fact, Leader, Request};
+pub use frame::{Figure, Frame};
 
 /// A character is known by its index in this.
 pub const NAMES: [&str; 5] = ["ada", "bob", "cy", "dee", "eve"];
@@ -37,6 +37,8 @@ pub const NAMES: [&str; 5] = ["ada", "bob", "cy", "dee", "eve"];
 pub const DEVICES: [(&str, usize); 6] =
     [("ada", 0), ("bob", 1), ("cy", 2), ("dee", 3), ("eve", 4), ("ada's spare", 0)];
 pub const WORLDS: [&str; 3] = ["east", "north", "west"];
+/// Where a reload may put a boulder.
+pub const BOULDER: Vec2 = Vec2::new(701.0, 523.0);
 
 /// How long a world may take to catch up after a fault: a heartbeat, and the requests that follow it.
 pub const RECOVERY: Duration = Duration::from_secs(1);
@@ -122,10 +124,12 @@ impl Scene<'_> {
 
     /// Whether the operator's command may have run in this step.
     pub fn operated(&self, who: usize, operation: Operation) -> bool {
+        // A reload places whoever it leaves no room.
         self.now.operations.contains(&(who, operation))
+            || (operation == Operation::Place
+                && self.now.servers.iter().any(|it| self.reloaded(it)))
     }
 
-    /// A reload may have a character step aside for a new station.
     pub fn reloaded(&self, server: &Server) -> bool {
         self.before.server(server.boot).is_some_and(|it| !Arc::ptr_eq(&it.atlas, &server.atlas))
     }
@@ -399,222 +403,4 @@ pub fn is_visit_abroad(journey: &Journey) -> bool {
 /// The law runes that such a journey costs.
 pub fn fare_abroad(journey: &Journey) -> u32 {
     (is_visit_abroad(journey) && journey.route().id != RouteId::GATE).into()
-}
-
-pub struct Entry {
-    pub who: usize,
-    pub fact: Fact,
-    /// As it stood then.
-    pub state: Character,
-    /// The request that this start or refusal answers, and the character as it stood before that.
-    pub answers: Option<Box<(Request, Character)>>,
-    /// This move or cancellation ends a journey that the server has just taken over with its character.
-    pub ends_crossing: bool,
-    /// The server was shutting down in good order.
-    pub at_shutdown: bool,
-}
-
-pub enum Fact {
-    /// It has been fetched from the store, whether to be played, edited or looked at.
-    Entered,
-    /// A player has taken control of it.
-    Joined,
-    Signalled(TeleportClientMessage),
-    /// An order has come, whether or not it counts. Any cast that it ends has been cancelled just before.
-    Ordered(OrderStamp, Order),
-    /// An offer of its own is open, to this character.
-    Offered(OfferId, usize, OfferKind),
-    /// An offer is open to it from this character, who is in another world.
-    OfferedFromAbroad(OfferId, usize, OfferKind),
-    /// The server has considered this request, and has put off its answer.
-    Deferred(Request),
-    /// The server is about to decide on opening a gate by this spell.
-    AskedForGate(OrderStamp, SpellId),
-    OpenedGate(SpellId, Gate),
-    /// The server is about to check a cast again.
-    Rechecked(Request),
-    /// A monster or the operator has set its teleblock.
-    Teleblocked,
-    /// It is being saved out of turn, as after an operator's edit.
-    SavedAtOnce,
-    Started(RouteId),
-    /// Its cast has ended, and been paid for.
-    CastFinished,
-    Refused(RouteId, Refusal),
-    Cancelled(RouteId, Cancellation),
-    /// With where every other character in that space stood then.
-    Moved(RouteId, Arrival, Vec<Vec3>),
-    /// A gift has left its bag, for this character.
-    Gave(usize, Gift),
-    /// A gift is on its way to it.
-    Awaits,
-    /// The store has answered, and a gift has come to its bag, or come back.
-    Got(Gift),
-    /// Its led trip's cast has ended, and these have set out with it.
-    Led(Vec<usize>),
-    /// It has taken its share of what has fallen in a copy.
-    Rewarded,
-    /// Its deposit has been struck off or repaid.
-    DepositSettled,
-    /// It has left, for its move to be made in another world.
-    HandedOver,
-    Left,
-}
-
-/// A request as the server considers it.
-pub struct Request {
-    pub request: TeleportRequest,
-    /// Where an accepted offer leads. The checker of consent holds it to the Yes.
-    pub meeting: Option<Location>,
-    /// The world of that meeting, if it is another.
-    pub meeting_world: Option<WorldId>,
-    /// The gate that it names. The checker of gates holds that to its opening and its time.
-    pub gate: Option<Gate>,
-    /// Whether a wall stands before its gate or station. The model has no geometry of its own for this.
-    pub is_walled_off: bool,
-    /// Likewise, whether it is a blink that would get nowhere.
-    pub is_hemmed_in: bool,
-    /// Set if it is another's request, on which the character is being taken along.
-    pub leader: Option<Leader>,
-}
-
-pub struct Leader {
-    pub who: usize,
-    /// Where the cast was made.
-    pub origin: Location,
-}
-
-impl Request {
-    /// Whether the character's own client sent it. A Yes stands in for any other.
-    pub fn is_own(&self) -> bool {
-        self.meeting.is_none() && self.leader.is_none()
-    }
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: ", NAMES[self.who])?;
-        match &self.fact {
-            Fact::Entered => write!(f, "is fetched"),
-            Fact::Joined => write!(f, "is played"),
-            Fact::Signalled(TeleportClientMessage::Request(sequence, _)) => {
-                write!(f, "request {sequence:?} comes")
-            }
-            Fact::Signalled(message) => write!(f, "{message:?} comes"),
-            Fact::Ordered(_, Order::Social(social)) => write!(f, "{social:?} comes"),
-            Fact::Ordered(stamp, _) => {
-                write!(f, "order {:?} of {:?} comes", stamp.sequence, stamp.jumps)
-            }
-            Fact::Offered(id, to, kind) => write!(f, "{id:?} is a {kind:?} to {}", NAMES[*to]),
-            Fact::OfferedFromAbroad(id, from, kind) => {
-                write!(f, "{id:?} is a {kind:?} from {}", NAMES[*from])
-            }
-            Fact::CastFinished => write!(f, "the cast is paid for"),
-            Fact::Deferred(it) => write!(f, "{} waits", it.request.route()),
-            Fact::Rechecked(it) => write!(f, "{} is checked again", it.request.route()),
-            Fact::AskedForGate(_, spell) => write!(f, "asks for a gate by {spell}"),
-            Fact::OpenedGate(_, gate) => write!(f, "opens {}", gate.id),
-            Fact::SavedAtOnce => write!(f, "is saved at once"),
-            Fact::Teleblocked => write!(f, "is teleblocked"),
-            Fact::Started(route) => match self.state.journey.as_ref().and_then(target_world) {
-                Some(world) => write!(f, "{route} starts, for {world}"),
-                None => write!(f, "{route} starts"),
-            },
-            Fact::Refused(route, refusal) => write!(f, "{route} is refused: {}", refusal.word()),
-            Fact::Cancelled(route, reason) => write!(f, "{route} is cancelled: {}", reason.word()),
-            Fact::Moved(route, landing, _) => {
-                write!(f, "{route} moves to {:.1}", landing.position.xz())
-            }
-            Fact::DepositSettled => write!(f, "has its deposit settled"),
-            Fact::Gave(to, gift) => write!(f, "gives {} {} {}", NAMES[*to], gift.count, gift.item),
-            Fact::Rewarded => write!(f, "is rewarded"),
-            Fact::Awaits => write!(f, "awaits a gift"),
-            Fact::Got(gift) => write!(f, "gets {} {}", gift.count, gift.item),
-            Fact::Led(members) => write!(
-                f,
-                "takes along {:?}",
-                members.iter().map(|&it| NAMES[it]).collect::<Vec<_>>()
-            ),
-            Fact::HandedOver => write!(f, "is handed over"),
-            Fact::Left => write!(f, "leaves the world"),
-        }
-    }
-}
-
-/// What one client shows.
-#[derive(Clone, Default)]
-pub struct Frame {
-    pub name: &'static str,
-    pub who: usize,
-    /// False if it was frozen.
-    pub ran: bool,
-    /// The server's entity for its latest connection.
-    pub connection: Option<ServerEntity>,
-    /// It has changed to another world's connection, with no break.
-    pub swapped: bool,
-    /// Whether it gave up its old server, even if the new one hung up in the same frame.
-    pub changed_server: bool,
-    /// The lives that it has played since it logged in: one, and one more for each crossing.
-    pub lives: Vec<ServerEntity>,
-    pub connected: bool,
-    /// It has a second connection, ready for a crossing.
-    pub has_standby: bool,
-    /// The world that it believes it is in.
-    pub world: Option<WorldId>,
-    /// It holds the cover down for its login.
-    pub loading: bool,
-    /// It is in control.
-    pub playing: bool,
-    /// Its connection has brought it every reliable message that the server sent up to this time, by the
-    /// server's clock.
-    pub heard: Duration,
-    pub position: Option<Vec3>,
-    pub space: Space,
-    pub jumps: JumpCount,
-    pub cover: f32,
-    pub locked: bool,
-    pub journey: Option<Journey>,
-    pub arriving: bool,
-    pub awaits_answer: bool,
-    pub home_cooldown: Duration,
-    pub journey_warm_points: usize,
-    /// Counted only in the frame of a reveal.
-    pub missing_cells: usize,
-    /// The players that it draws, its own included.
-    pub figures: Vec<Figure>,
-    /// All that it draws, with an owner or not.
-    pub companions: usize,
-    /// How many teleports it has asked for.
-    pub requests: usize,
-    /// Its console events, each with its reason or route.
-    pub events: Vec<String>,
-    /// The lines of chat that it has shown.
-    pub speech: Vec<String>,
-    pub reports: Vec<Report>,
-    pub sheets: Vec<Sheet>,
-    /// The views of a party that it has been sent.
-    pub party_views: Vec<PartyView>,
-    /// The members that it shows, the leader first.
-    pub party: Vec<usize>,
-}
-
-impl Frame {
-    pub fn saw(&self, event: &str) -> bool {
-        self.events.iter().any(|seen| seen.split(' ').next() == Some(event))
-    }
-}
-
-#[derive(Clone)]
-pub struct Figure {
-    pub who: usize,
-    pub entity: Entity,
-    pub is_own: bool,
-    pub space: Space,
-    pub position: Vec3,
-    /// `None` for a double that is finishing its vanish.
-    pub body: Option<Body>,
-    pub presence: Presence,
-    pub has_private_state: bool,
-    /// Each with where it stands, and how far it has vanished.
-    pub companions: Vec<(Vec3, f32)>,
 }

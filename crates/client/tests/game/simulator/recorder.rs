@@ -12,7 +12,11 @@ use std::{
 };
 
 use bevy::prelude::*;
-use farstep_server::game::{play::parties::Party, realm::worlds::Worlds, store::Archive};
+use farstep_server::game::{
+    play::parties::Party,
+    realm::{drain, worlds::Worlds},
+    store::Archive,
+};
 use farstep_shared::{
     game::{console::ConsoleLine, stop::Stop, world::Grounds},
     teleport::{Atlas, Registry},
@@ -66,12 +70,6 @@ impl Recorder {
 
     pub fn note_command(&mut self, operation: (usize, Operation), reply: Receiver<ConsoleLine>) {
         self.commands.push(Command { operation, reply, expires: None });
-    }
-
-    pub fn note_drain(&mut self, world: &str) {
-        for server in self.servers.iter_mut().filter(|it| it.world == Some(world)) {
-            server.is_draining = true;
-        }
     }
 
     /// Call this after starting a server.
@@ -158,7 +156,10 @@ impl Recorder {
 impl Tapped {
     fn record(&mut self, game: &mut Game) -> Server {
         let running = game.servers().find(|app| *app.world().resource::<Boot>() == self.boot);
-        let has_ended = running.map(|app| self.content = content_of(app.world())).is_none();
+        let has_ended = running.is_none();
+        if let Some(server) = running.map(|app| app.world()) {
+            (self.content, self.is_draining) = (content_of(server), drain::is_under_way(server));
+        }
         let has_fault = match self.world.map(|name| game.host(name)) {
             Some(host) => {
                 let faults = host.wiring.faults();

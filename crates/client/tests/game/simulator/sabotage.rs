@@ -8,6 +8,7 @@ use farstep_client::{
     teleport::{CoverHold, LocalTraveller},
 };
 use farstep_server::{
+    game::net::looks::Vouches,
     game::play::{
         account::Account,
         copies::{eviction::Overstay, rewards},
@@ -33,7 +34,7 @@ use super::{
     rules,
     run::{Run, Sabotage},
 };
-use crate::harness::Game;
+use crate::harness::{CONTENT, Game};
 
 /// It has short durations and no fault that could excuse the sabotage. The tests of every rule run it too.
 const GENTLE_SEED: u64 = 1;
@@ -282,4 +283,17 @@ sabotages! {
     undisturbed: LoneDriver, 5, "no fault to blame", Sabotage::Game(|game, players| {
         game.disconnect(players[0])
     });
+}
+
+#[test]
+fn privacy_across_worlds() {
+    // Every pass comes to show Haven, wherever its bearer stands.
+    let sabotage = Sabotage::Game(|game, _| {
+        for server in game.servers().map(App::world_mut) {
+            for (points, _) in server.resource_mut::<Vouches>().0.values_mut() {
+                points.beyond_gate = Some(CONTENT.catalogue.origins.home.clone());
+            }
+        }
+    });
+    assert_caught("privacy", Topology::Realm, 100, "out of sight", sabotage);
 }

@@ -235,7 +235,11 @@ impl Tally {
                 self.note(journey.route().id.as_str(), "cut short by a crash", 1);
             }
         }
-        for (_, _, frame) in scene.frames() {
+        for (_, before, frame) in scene.frames() {
+            let is_new = |entity: &_| before.all_figures().all(|old| old.entity != *entity);
+            let glimpsed =
+                frame.far_figures.iter().map(|it| it.entity).filter(is_new).count() as u64;
+            self.note("besides", "players seen in other worlds", glimpsed);
             if frame.saw("revealed") {
                 self.note(
                     "the view",

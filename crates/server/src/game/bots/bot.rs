@@ -14,11 +14,12 @@ use farstep_shared::{
         name::PlayerName,
         party::{LEADING_RANGE, MOST_MEMBERS, PartyView},
         protocol::{
-            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, Notice, ServerMessage, TurnBack,
+            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, Look, Notice, ServerMessage,
+            TurnBack,
             orders::{Order, Social},
             snapshot::Changes,
         },
-        realm::WorldCard,
+        realm::{Outlook, WorldCard},
         routes::{self, LEAD},
         secret::{Binding, Secret},
         sheet::Sheet,
@@ -68,6 +69,8 @@ pub struct Bot {
     journey: Option<Journey>,
     /// The journey whose destination has its creatures.
     populated: Option<Attempt>,
+    /// The same, in the world that it looks into.
+    populated_abroad: Option<Attempt>,
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,
     handshake: Handshake,
@@ -75,6 +78,7 @@ pub struct Bot {
     worlds: Vec<WorldCard>,
     /// From when it comes until one of the two worlds says welcome.
     ticket: Option<Secret>,
+    outlook: Option<Outlook>,
     /// Where its login has been sent on to.
     sent_to: Option<ServerAddress>,
 }
@@ -109,11 +113,13 @@ impl Bot {
             asked_at: default(),
             journey: None,
             populated: None,
+            populated_abroad: None,
             black_at: None,
             handshake: default(),
             world: None,
             worlds: Vec::new(),
             ticket: None,
+            outlook: None,
             sent_to: None,
         }
     }
@@ -156,10 +162,32 @@ impl Bot {
         self.itinerary = old.itinerary;
     }
 
-    /// The address of the world that its journey is bound for, until the move.
-    pub(super) fn bound_for(&self) -> Option<&ServerAddress> {
-        let to = self.journey.as_ref().filter(|it| it.phase() != Phase::Arriving)?.world()?;
+    /// The address of the world that its journey is bound for, or that it may look into.
+    pub(super) fn other_world(&self) -> Option<&ServerAddress> {
+        let ahead = self.journey.as_ref().and_then(|it| it.world_ahead(self.world.as_ref()));
+        let to =
+            ahead.or(self.outlook.as_ref().filter(|it| it.pass.is_ok()).map(|it| &it.world))?;
         self.worlds.iter().find(|card| card.name == *to).map(|card| &card.address)
+    }
+
+    pub(super) fn pass(&self) -> Option<&Secret> {
+        self.outlook.as_ref()?.pass.as_ref().ok()
+    }
+
+    pub(super) fn show_pass(&self, pass: Secret) -> (usize, Bytes) {
+        self.playbook.look.wrap(&Look(pass))
+    }
+
+    /// Reads a message from the other world, unless it is that world's answer to a ticket. Returns whether it did.
+    pub(super) fn glimpse(&mut self, channel: usize, bytes: Bytes) -> bool {
+        if Some(channel) != self.playbook.changes {
+            return Some(channel) == self.playbook.walkers;
+        }
+        let Some(changes) = decode::<Changes>(bytes).filter(|it| it.glimpse.is_some()) else {
+            return false;
+        };
+        self.populated_abroad = changes.populated.or(self.populated_abroad);
+        true
     }
 
     /// Its login for that world, once it has the ticket.
@@ -180,7 +208,8 @@ impl Bot {
 
     /// What it has heard from the old world says nothing of the new one.
     pub(super) fn change_server(&mut self) {
-        (self.asked, self.populated, self.quarry, self.ticket) = default();
+        (self.asked, self.outlook, self.quarry, self.ticket) = default();
+        self.populated = self.populated_abroad.take();
     }
 
     pub(super) fn take_redirection(&mut self) -> Option<ServerAddress> {
@@ -242,7 +271,8 @@ impl Bot {
                 Some(ServerMessage::Worlds(here, all)) => {
                     (self.world, self.worlds) = (Some(here), all)
                 }
-                Some(ServerMessage::Ticket(_, _, ticket)) => self.ticket = Some(ticket),
+                Some(ServerMessage::Ticket(.., ticket)) => self.ticket = Some(ticket),
+                Some(ServerMessage::Outlook(outlook)) => self.outlook = outlook,
                 Some(ServerMessage::Welcome(_)) => self.ticket = None,
                 Some(ServerMessage::GoTo(world)) => self.sent_to = Some(world.address),
                 // It plays by the content that it was given, and fetches nothing.
@@ -417,7 +447,9 @@ impl Bot {
             self.black_at.get_or_insert(self.now + route.fade_out);
         }
         let black_for = self.black_at.and_then(|at| self.now.checked_sub(at));
-        let Some(black_for) = black_for.filter(|_| self.populated == Some(attempt)) else { return };
+        let is_warm =
+            self.populated == Some(attempt) || journey.world_ahead(self.world.as_ref()).is_some();
+        let Some(black_for) = black_for.filter(|_| is_warm) else { return };
         let Some(message) = self.handshake.poll(journey, black_for, true) else { return };
         if phase == Phase::Arriving
             && journey.request().is_some()

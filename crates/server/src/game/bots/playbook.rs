@@ -6,7 +6,10 @@ use farstep_shared::{
     game::{
         content::Content,
         net::Terms,
-        protocol::{Heartbeat, Login, ServerMessage, TurnBack, snapshot::Changes},
+        protocol::{
+            Heartbeat, Login, Look, ServerMessage, TurnBack,
+            snapshot::{Changes, Walkers},
+        },
     },
     teleport::protocol::{Report, TeleportClientMessage},
 };
@@ -22,10 +25,12 @@ pub struct Playbook {
     pub(super) login: Outlet<Login>,
     pub(super) heartbeat: Outlet<Heartbeat>,
     pub(super) turn_back: Outlet<TurnBack>,
+    pub(super) look: Outlet<Look>,
     pub client_messages: Outlet<TeleportClientMessage>,
     pub reports: Option<usize>,
     pub server_messages: Option<usize>,
     pub(super) changes: Option<usize>,
+    pub(super) walkers: Option<usize>,
 }
 
 impl Playbook {
@@ -41,10 +46,12 @@ impl Playbook {
             login: Outlet::find(channels),
             heartbeat: Outlet::find(channels),
             turn_back: Outlet::find(channels),
+            look: Outlet::find(channels),
             client_messages: Outlet::find(channels),
             reports: channels.server_message_channel::<Report>(),
             server_messages: channels.server_message_channel::<ServerMessage>(),
             changes: channels.server_message_channel::<Changes>(),
+            walkers: channels.server_message_channel::<Walkers>(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A bot with real connections: one to its world, and one to the next while it crosses.
+//! A bot with real connections: one to its world, and one to another while it looks into that or crosses to it.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use farstep_shared::game::{
     address::ServerAddress,
     net::{Connection, Ending},
     protocol::SILENCE_LIMIT,
+    secret::Secret,
 };
 
 use super::{bot::Bot, dialler::Dialler, tally::Tally};
@@ -20,7 +21,9 @@ pub struct Player {
 }
 
 struct Next {
+    address: ServerAddress,
     connection: Connection,
+    shown_pass: Option<Secret>,
     has_shown_ticket: bool,
 }
 
@@ -70,16 +73,25 @@ impl Player {
     }
 
     fn watch_next(&mut self) {
-        match self.next.as_mut().map(|next| next.connection.peek()) {
-            Some(Ok(true)) => _ = self.swap(),
-            Some(Err(ending)) => {
+        let Some(Next { connection, .. }) = &mut self.next else { return };
+        let answer = loop {
+            match connection.peek() {
+                Ok(Some((channel, bytes))) if self.bot.glimpse(channel, bytes.clone()) => {
+                    connection.skip()
+                }
+                other => break other,
+            }
+        };
+        match answer {
+            Ok(Some(_)) => _ = self.swap(),
+            Err(ending) => {
                 let has_shown_ticket = self.next.take().is_some_and(|it| it.has_shown_ticket);
                 self.is_crowded_out = ending.is_crowded();
                 if has_shown_ticket && !self.is_crowded_out {
                     self.bot.turn_back(ending.words().map(String::from));
                 }
             }
-            _ => (),
+            Ok(None) => (),
         }
     }
 
@@ -90,7 +102,7 @@ impl Player {
     }
 
     fn prepare_next(&mut self, dialler: &mut Dialler) -> Result<(), Ending> {
-        let Some(address) = self.bot.bound_for() else {
+        let Some(address) = self.bot.other_world() else {
             (self.next, self.is_crowded_out) = (None, false);
             return Ok(());
         };
@@ -98,11 +110,22 @@ impl Player {
             return Ok(());
         }
         let next = match &mut self.next {
-            Some(next) => next,
-            none => {
-                none.insert(Next { connection: dial(dialler, address)?, has_shown_ticket: false })
+            Some(next) if next.address == *address => next,
+            other => {
+                let (address, connection) = (address.clone(), dial(dialler, address)?);
+                other.insert(Next {
+                    address,
+                    connection,
+                    shown_pass: None,
+                    has_shown_ticket: false,
+                })
             }
         };
+        if let Some(pass) = self.bot.pass().filter(|&it| next.shown_pass.as_ref() != Some(it)) {
+            let (channel, look) = self.bot.show_pass(next.shown_pass.insert(pass.clone()).clone());
+            next.connection.send(channel, &look);
+            next.connection.flush();
+        }
         if !next.has_shown_ticket
             && let Some((channel, login)) = self.bot.show_ticket(|| next.connection.binding())
         {

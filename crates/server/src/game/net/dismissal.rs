@@ -113,6 +113,8 @@ pub enum Dismissal {
     TooManyPending(Crowded),
     #[error("Your client took too long to log in.")]
     SlowLogin,
+    #[error("No world of this realm vouches for that pass, so it shows nothing.")]
+    NotVouchedFor,
     #[error("Nothing was heard from your client for too long.")]
     Silent,
     #[error("Your client sent too many messages.")]

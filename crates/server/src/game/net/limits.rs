@@ -4,11 +4,12 @@
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
-use farstep_shared::game::protocol::{Crowded, LOGIN_CHANNEL, SILENCE_LIMIT};
+use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
+use farstep_shared::game::protocol::{Crowded, LOGIN_CHANNEL, Look, SILENCE_LIMIT};
 
 use super::{
     dismissal::{Dismiss, Dismissal},
+    looks::{Looker, Pass},
     peer::Peer,
 };
 
@@ -130,10 +131,11 @@ impl Meter {
 
 fn screen_messages(
     limits: Res<Limits>,
-    channels: Res<RepliconChannels>,
+    (channels, registry): (Res<RepliconChannels>, Res<RemoteMessageRegistry>),
     mut messages: ResMut<ServerMessages>,
     mut clients: Query<(&mut Meter, Has<AuthorizedClient>)>,
 ) {
+    let looks = registry.client_message_channel::<Look>();
     for channel in 0..channels.client_channels().len() {
         let received: Vec<_> = messages.drain_received(channel).collect();
         for (client, bytes) in received {
@@ -150,7 +152,7 @@ fn screen_messages(
             } else if is_login && std::mem::replace(&mut meter.sent_login, true) {
                 meter.offence = Some(Dismissal::Nonsense);
             }
-            if meter.offence.is_none() && (logged_in || is_login) {
+            if meter.offence.is_none() && (logged_in || is_login || Some(channel) == looks) {
                 messages.insert_received(client, channel, bytes);
             }
         }
@@ -161,10 +163,13 @@ fn enforce_deadlines(
     mut commands: Commands,
     time: Res<Time>,
     limits: Res<Limits>,
-    clients: Query<(Entity, &Peer, &mut Meter, Has<AuthorizedClient>)>,
+    clients: Query<(Entity, &Peer, &mut Meter, Has<AuthorizedClient>, Has<Pass>, Has<Looker>)>,
 ) {
-    for (entity, peer, mut meter, logged_in) in clients {
+    for (entity, peer, mut meter, logged_in, has_pass, is_looking) in clients {
         meter.age += time.delta();
+        if is_looking {
+            meter.excuse();
+        }
         meter.silence += time.delta();
         meter.messages.recover(time.delta(), limits.messages_per_second);
         let lapse = if *peer == Peer::Host {
@@ -173,7 +178,8 @@ fn enforce_deadlines(
         } else if logged_in {
             (meter.silence > SILENCE_LIMIT).then_some(Dismissal::Silent)
         } else {
-            (meter.age > limits.login_time + meter.extra_time).then_some(Dismissal::SlowLogin)
+            let why = if has_pass { Dismissal::NotVouchedFor } else { Dismissal::SlowLogin };
+            (meter.age > limits.login_time + meter.extra_time).then_some(why)
         };
         if let Some(why) = meter.offence.take().or(lapse) {
             commands.trigger(Dismiss { entity, why });
@@ -186,7 +192,7 @@ fn enforce_deadlines(
 fn limit_pending(
     mut commands: Commands,
     limits: Res<Limits>,
-    pending: Query<(Entity, &Peer, &Meter), Without<AuthorizedClient>>,
+    pending: Query<(Entity, &Peer, &Meter), (Without<AuthorizedClient>, Without<Looker>)>,
 ) {
     let mut best_first: Vec<_> =
         pending.iter().filter(|(_, peer, _)| **peer != Peer::Host).collect();

@@ -26,6 +26,7 @@ use super::{
     handshake_limiter::HandshakeLimiter,
     identity::Identity,
     limits::Limits,
+    looks::Looker,
     peer::{Listening, Peer},
     reception::{Caller, Reception, Waiting},
     short_lived::ShortLived,
@@ -176,7 +177,7 @@ fn spawn_callers(mut commands: Commands, mut port: ResMut<Port>) {
     }
 }
 
-fn give_up_place(add: On<Add, AuthorizedClient>, waiting: Query<&Waiting>) {
+fn give_up_place(add: On<Add, (AuthorizedClient, Looker)>, waiting: Query<&Waiting>) {
     if let Some(place) = waiting.get(add.entity).ok().and_then(|waiting| waiting.0.upgrade()) {
         place.give_up();
     }

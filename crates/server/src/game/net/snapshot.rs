@@ -13,7 +13,7 @@ use farstep_shared::{
         protocol::{
             LARGEST_UNRELIABLE,
             encoded::Encoded,
-            snapshot::{Changes, EntitySnapshot, NetEntityId, Walkers},
+            snapshot::{Changes, EntitySnapshot, Glimpse, NetEntityId, Walkers},
         },
         sheet::Sheet,
         world::Grounds,
@@ -21,7 +21,10 @@ use farstep_shared::{
     teleport::{Arrival, Space, Teleporting},
 };
 
-use super::interest::{self, Shown};
+use super::{
+    interest::{self, Shown},
+    looks::Looker,
+};
 use crate::{
     game::play::step::{GameSystems, snapshot_number},
     teleport::Traveller,
@@ -29,6 +32,8 @@ use crate::{
 
 /// What one message has room for, after its snapshot number and its length.
 const WALKERS_ROOM: usize = LARGEST_UNRELIABLE - 8;
+/// One who looks in is told something this often, even if nothing has changed.
+const SNAPSHOTS_PER_SIGN_OF_LIFE: u32 = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EndedTeleports>().add_observer(end_teleporting).add_systems(
@@ -59,9 +64,11 @@ fn dress_again(sheets: Query<&mut Sheet>) {
     sheets.into_iter().for_each(|mut sheet| sheet.set_changed());
 }
 
-fn update_spaces(grounds: Res<Grounds>, things: Query<(&mut Body, &Space), Changed<Space>>) {
-    for (mut body, space) in things {
-        body.space = grounds.index_of(space).unwrap_or_default();
+/// New content can number the spaces anew.
+fn update_spaces(grounds: Res<Grounds>, things: Query<(&mut Body, Ref<Space>)>) {
+    for (body, space) in things.into_iter().filter(|it| it.1.is_changed() || grounds.is_changed()) {
+        let index = grounds.index_of(&space).unwrap_or_default();
+        body.map_unchanged(|body| &mut body.space).set_if_neq(index);
     }
 }
 
@@ -102,7 +109,7 @@ fn send(
     teleporting: Query<Entity, Changed<Teleporting>>,
     mut ended: ResMut<EndedTeleports>,
     things: Query<(&Identity, &Body, Option<&Teleporting>)>,
-    clients: Query<(Entity, &mut Shown)>,
+    clients: Query<(Entity, &mut Shown, Option<&Looker>)>,
     mut reliable: MessageWriter<ToClients<Changes>>,
     mut unreliable: MessageWriter<ToClients<Walkers>>,
 ) -> Result {
@@ -128,7 +135,7 @@ fn send(
 
     let (mut introduced, mut introductions) = (EntityHashMap::default(), Encoded::default());
     let (mut entered, mut changed, mut walking) = <(Encoded<_>, Encoded<_>, Encoded<_>)>::default();
-    for (client, mut shown) in clients {
+    for (client, mut shown, looker) in clients {
         for &entity in &shown.entered {
             let span = match introduced.entry(entity) {
                 Entry::Occupied(span) => span.into_mut(),
@@ -166,8 +173,12 @@ fn send(
             entered: entered.take(),
             changed: changed.take(),
             populated: shown.populated,
+            glimpse: shown
+                .glimpse
+                .or(looker.map(|it| if it.0.is_some() { Glimpse::Live } else { Glimpse::Refused })),
         };
-        if !changes.is_empty() {
+        let is_due = looker.is_some() && snapshot.0.is_multiple_of(SNAPSHOTS_PER_SIGN_OF_LIFE);
+        if !changes.is_empty() || shown.glimpse.is_some() || is_due {
             reliable.write(ToClients { targets, message: changes });
         }
         shown.count_as_told();

@@ -92,11 +92,11 @@ fn carry_out(world: &mut World, command: Command, mut reply: Reply) {
             reply.send(Ok(realm::list(&cards, worlds.map(|worlds| &worlds.here))));
         }
         Command::Drain if world.contains_resource::<Worlds>() => {
-            drain::begin(world);
             let players = reports::players(world).len();
             let words =
                 format!("Draining. The server exits once its players ({players}) have left.");
-            reply.send(Ok(Answer::new(words, json!({ "players": players }))));
+            let answer = Answer::new(words, json!({ "players": players }));
+            reply.send(drain::begin_if_harmless(world).map(|()| answer).map_err(Into::into));
         }
         Command::Drain => reply.send(Err(CommandError::NoRealm)),
         Command::Characters { prefix } => {

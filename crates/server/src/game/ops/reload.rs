@@ -18,7 +18,7 @@ use super::{
 };
 use crate::game::{
     net::{identity::Identity, web::PageCertificate},
-    play::travel::landing,
+    play::new_ground,
     realm::Member,
     store::{Store, StoreError, clock::WallClock},
 };
@@ -56,14 +56,11 @@ pub(super) fn reload(
         let certificate = if serves_tls { PageCertificate::operators(web_tls) } else { Ok(None) };
         let certificate = certificate.map_err(|why| why.to_string())?;
         let mut content = source.load().map_err(|faults| faults.to_string())?;
-        if content.grounds.fingerprint() != grounds.fingerprint() {
-            return Err("it changes terrain or props, which takes a restart".into());
-        }
         if let Some(Err(why)) = settings.as_ref().map(|it| Identity::operators(&it.tls)) {
             warn!("the next start will fail: {why}");
         }
-        // The running lands have their cells built already.
-        content.grounds = grounds.furnished(&content.atlas, &content.catalogue);
+        content.grounds = content.grounds.sharing_with(&grounds);
+        content.grounds.build_like(&grounds);
         let strays = Strays::find(census, &content).inspect(Strays::log);
         Ok((content.atlas.clone(), Loaded { content, settings, certificate, strays }))
     };
@@ -99,7 +96,7 @@ fn install(world: &mut World, Loaded { content, settings, certificate, strays }:
     world.insert_resource(content.catalogue.clone());
     world.insert_resource(content.grounds.clone());
     world.resource_mut::<SharedContent>().replace(content);
-    landing::step_aside(world);
+    new_ground::settle_all(world);
 
     let answer = Answer::new(format!("{}\nReloaded.", lines.join("\n")), fields);
     match strays {

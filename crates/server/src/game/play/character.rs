@@ -10,6 +10,7 @@ use farstep_shared::{
         fighting::full_health,
         protocol::ServerMessage,
         recent::RecentActs,
+        routes::LANDING_RADIUS,
         sheet::Sheet,
         world::{Intent, RUN_SPEED},
     },
@@ -64,10 +65,11 @@ pub fn spawn(world: &mut World, account: Account, belongings: Belongings) -> Ent
     let facing = if stance.facing.0.is_finite() { stance.facing } else { Facing::default() };
     let stance = world.resource::<Catalogue>().today(stance);
     // The world may have changed under a save.
-    let (stance, notices) = match landing::refuge(world, &stance.space, stance.position, &sheet) {
-        Ok(position) => (Location { position, facing, ..stance }, Vec::new()),
-        Err(displacement) => (displacement.home, displacement.notices),
-    };
+    let (stance, notices) =
+        match landing::refuge(world, (&stance.space, stance.position), LANDING_RADIUS, &sheet) {
+            Ok(position) => (Location { position, facing, ..stance }, Vec::new()),
+            Err(displacement) => (displacement.home, displacement.notices),
+        };
     let full = full_health(sheet.magic(world.resource()));
     let health = Health { current: health.clamp(1, full), full };
     let public = (Identity::Player(account.name.clone()), Body::default());

@@ -12,17 +12,23 @@ use farstep_shared::{
     game::{
         catalogue::Stacks,
         character::{Afflictions, Progress},
+        landfall,
         name::{NameKey, PlayerName},
-        protocol::{Notice, ServerMessage, TurnBack},
+        protocol::{Notice, ServerMessage, TurnBack, orders::Order},
         realm::{Setback, WorldCard},
         routes::WORLD,
         secret::Secret,
     },
-    teleport::{Attempt, Cooldowns, Journey, Obstacle, Sequence, WorldId},
+    teleport::{Attempt, Cooldowns, DestinationId, Journey, Obstacle, Registry, Sequence, WorldId},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{failed_visit, member::Member, worlds::Worlds};
+use super::{
+    custody::{Custody, CustodyEvent},
+    failed_visit,
+    member::Member,
+    worlds::Worlds,
+};
 use crate::{
     game::{
         net::{
@@ -30,19 +36,24 @@ use crate::{
             login, publish,
         },
         play::{
-            account::Account, claim::HandoffState, notices::Notify, roster::Roster,
-            step::GameSystems, travel::price::Paid,
+            account::Account,
+            claim::HandoffState,
+            notices::{Notify, Unread},
+            roster::Roster,
+            step::GameSystems,
+            travel::price::Paid,
         },
         store::saving::{self, Fenced, Received},
     },
     teleport::{
-        Owner, TeleportControl,
+        Ordered, Owner, TeleportControl,
         crossing::{self, Leaving, Passport},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crossings>()
+        .add_observer(note_speech)
         .add_observer(|received: On<Received>, mut commands: Commands| {
             let Received { entity, turned_back } = *received;
             commands.queue(move |world: &mut World| receive(world, entity, turned_back));
@@ -95,6 +106,7 @@ struct Crossing {
     attempt: Attempt,
     to: WorldCard,
     since: Duration,
+    speech: LatestSpeech,
     /// What the other world said as it turned the player away, by the player's own game.
     rebuff: Option<String>,
 }
@@ -106,12 +118,40 @@ struct Packed {
     combat: Duration,
     paid: Stacks,
     order: Sequence,
+    /// The destination that the journey leads to, which the other world may have in another place.
+    destination: Option<DestinationId>,
+}
+
+/// On a connection: the number of the latest line that its character has said. The client says any later one again in the
+/// other world.
+#[derive(Component, Clone, Copy, Default)]
+struct LatestSpeech(Sequence);
+
+fn note_speech(ordered: On<Ordered<Order>>, mut commands: Commands, owners: Query<&Owner>) {
+    if matches!(&ordered.order, Order::Social(social) if social.is_speech())
+        && let Ok(Some(client)) = owners.get(ordered.entity).map(|owner| owner.0.entity())
+    {
+        commands.entity(client).try_insert(LatestSpeech(ordered.stamp.sequence));
+    }
 }
 
 fn see_off(world: &mut World, leavers: &mut QueryState<Entity, With<Leaving>>) {
-    for character in leavers.iter(world).collect::<Vec<_>>() {
+    let leavers: Vec<_> = leavers.iter(world).collect();
+    if leavers.is_empty() {
+        return;
+    }
+    for character in leavers {
         if hand_over(world, character).is_none() {
             world.settle_teleport(character);
+        }
+    }
+    // A ticket that is committed in time leaves with this step's messages.
+    let member = world.resource::<Member>();
+    member.linger_for(Custody::awaits_a_ticket);
+    let is_ticket = |event: &mut _| matches!(event, CustodyEvent::Ticket(..));
+    for event in member.with(|it| Vec::from_iter(it.outcomes.events.extract_if(.., is_ticket))) {
+        if let CustodyEvent::Ticket(name, ticket) = event {
+            give_ticket(world, &name, ticket);
         }
     }
 }
@@ -122,16 +162,21 @@ fn hand_over(world: &mut World, character: Entity) -> Option<()> {
         .entity(character)
         .get_components::<(&Owner, &Journey, &Afflictions, &Paid, &Progress)>()
         .ok()?;
+    let client = owner.0.entity()?;
+    let atlas = world.resource::<Registry>().atlas();
+    let destination = landfall::destination_at(atlas, journey.target()).cloned();
     let crossing = Crossing {
         name: record.account.name.clone(),
-        client: owner.0.entity()?,
+        client,
+        speech: world.get(client).copied().unwrap_or_default(),
         attempt: journey.attempt(),
         to: world.resource::<Worlds>().card(journey.world()?.as_str())?.clone(),
         since: world.resource::<Time>().elapsed(),
         rebuff: None,
     };
     let (combat, paid, order) = (afflictions.combat, paid.0.clone(), progress.order);
-    let packed = Packed { passport: crossing::depart(world, character)?, combat, paid, order };
+    let packed =
+        Packed { passport: crossing::depart(world, character)?, combat, paid, order, destination };
     let (handoff, to) =
         (HandoffState(serde_json::to_string(&packed).ok()?), crossing.to.name.clone());
     world.resource::<Member>().with(|custody| custody.hand_over(record, handoff, to, ticket));
@@ -142,7 +187,7 @@ fn hand_over(world: &mut World, character: Entity) -> Option<()> {
 
 pub(super) fn give_ticket(world: &mut World, name: &NameKey, ticket: Secret) {
     tell(world, name, |crossing| {
-        ServerMessage::Ticket(crossing.attempt, crossing.to.clone(), ticket)
+        ServerMessage::Ticket(crossing.attempt, crossing.to.clone(), crossing.speech.0, ticket)
     });
 }
 
@@ -190,7 +235,9 @@ fn end(world: &mut World, name: &NameKey, turned_back: Option<Obstacle>) -> Opti
 fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) -> Result {
     let handoff = world.entity_mut(character).take::<HandoffState>();
     let handoff = handoff.ok_or("a character crossed with no handoff state")?;
-    let Packed { mut passport, combat, mut paid, order } = serde_json::from_str(&handoff.0)?;
+    let Packed { mut passport, combat, mut paid, order, destination } =
+        serde_json::from_str(&handoff.0)?;
+    find_landing(world, character, &mut passport, destination);
     if let Some(why) = turned_back {
         take_back(world, character, why, passport.journey());
     }
@@ -206,6 +253,23 @@ fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) 
     passport.cooldowns = entity.components::<&Cooldowns>().clone();
     crossing::arrive(world, character, passport);
     Ok(())
+}
+
+fn find_landing(
+    world: &mut World,
+    character: Entity,
+    passport: &mut Passport,
+    destination: Option<DestinationId>,
+) {
+    let content = (&**world.resource::<Registry>().atlas(), world.resource(), world.resource());
+    let point = passport.journey().target().clone();
+    passport.redirect(landfall::find(point, || destination.as_ref(), content));
+    // Its save names the other world's point, and has been judged as a login's is.
+    if let Some(mut unread) = world.get_mut::<Unread>(character) {
+        unread.0.retain(|it| {
+            !matches!(it, ServerMessage::Notice(Notice::Displaced | Notice::HomeLost(_)))
+        });
+    }
 }
 
 /// Gives a character that has been turned back to its player again, with the reason.

@@ -152,7 +152,7 @@ impl Custody {
 
     /// It is answered with [`CustodyEvent::Reservation`].
     pub fn reserve(&mut self, name: NameKey, world: WorldId, lifetime: Duration) {
-        self.reservations.reserve(self.lease.entry(), name, world, lifetime);
+        self.reservations.reserve(self.now, self.lease.entry(), name, world, lifetime);
     }
 
     pub fn unreserve(&mut self, name: NameKey) {
@@ -192,6 +192,23 @@ impl Custody {
             self.claims.give_up(&mut self.outcomes);
             self.contact.retry_at_once();
         }
+    }
+
+    /// This and the next two count only what has been asked for since the last tick.
+    pub fn awaits_a_reservation(&self) -> bool {
+        self.reservations.is_asking_since(self.now)
+    }
+
+    pub fn awaits_a_ticket(&self) -> bool {
+        self.holdings.is_issuing_since(self.now)
+    }
+
+    pub fn awaits_a_claim(&self) -> bool {
+        self.claims.has_ticket_since(self.now)
+    }
+
+    pub fn is_untroubled(&self) -> bool {
+        self.contact.trouble().is_none()
     }
 
     /// Why the database is taken to be away, if it is.

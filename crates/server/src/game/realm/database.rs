@@ -144,7 +144,7 @@ pub struct Entry {
     pub folder: Digest,
     /// The fingerprint of its TLS key.
     pub key: Digest,
-    /// Stands for its protocol and its landscape. Worlds are compatible if these are equal.
+    /// Stands for its protocol. Worlds are compatible if these are equal.
     pub build: Digest,
     pub lease: Duration,
 }

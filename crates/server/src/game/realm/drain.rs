@@ -11,13 +11,15 @@ use farstep_shared::{
     game::{
         character::{Afflictions, Health},
         name::NameKey,
+        net::Connection,
         protocol::Notice,
-        realm::WorldState,
+        realm::{WorldCard, WorldState},
         routes::WORLD,
         stop::Stop,
     },
     teleport::{CopyId, Crossing, Journey, Phase, Refusal, Route, Routes, Space, WorldId},
 };
+use thiserror::Error;
 
 use super::{crossing::Crossings, member::Member, reservations, worlds::Worlds};
 use crate::{
@@ -79,12 +81,60 @@ struct Move {
     has_started: bool,
 }
 
-pub(super) fn is_under_way(world: &World) -> bool {
+pub fn is_under_way(world: &World) -> bool {
     world.contains_resource::<Drain>()
 }
 
+#[derive(Debug, Error)]
+#[error(
+    "a drain would disconnect {stranded} of this world's {players} players: {}. To stop all the same, use stop or SIGTERM",
+    reasons.join("; ")
+)]
+pub struct WouldDisconnect {
+    stranded: usize,
+    players: usize,
+    /// What each other world lacks.
+    reasons: Vec<String>,
+}
+
+/// For the command `drain`.
+pub fn begin_if_harmless(world: &mut World) -> Result<(), WouldDisconnect> {
+    let owners = world.resource::<Roster>().characters().filter_map(|it| world.get::<Owner>(it));
+    let clients: Vec<_> = owners.filter_map(|owner| owner.0.entity()).collect();
+    let (players, pages) =
+        (clients.len(), clients.iter().filter(|&&it| is_page(world, it)).count());
+    let worlds = world.resource::<Worlds>();
+    let room = |card: &WorldCard| match worlds.obstacle(&card.name) {
+        Some(_) => 0,
+        None => card.capacity.saturating_sub(card.players) as usize,
+    };
+    let for_pages = worlds.others().filter(|card| card.web.is_some()).map(room).sum();
+    let stranded = (players.saturating_sub(worlds.others().map(room).sum()))
+        .max(pages.saturating_sub(for_pages));
+    if stranded == 0 || is_under_way(world) {
+        begin(world);
+        return Ok(());
+    }
+    let reason = |card: &WorldCard| match (worlds.obstacle_or_full(&card.name), &card.name) {
+        (Some(why), name) => format!("{name} takes nobody, since {why}"),
+        (None, name) if pages > 0 && card.web.is_none() => {
+            format!("{name} has no page for browsers")
+        }
+        (None, name) => format!("{name} has room for {}", room(card)),
+    };
+    let mut reasons: Vec<_> = worlds.others().map(reason).collect();
+    if reasons.is_empty() {
+        reasons.push("no other world is running".into());
+    }
+    Err(WouldDisconnect { stranded, players, reasons })
+}
+
+fn is_page(world: &World, client: Entity) -> bool {
+    world.get::<Connection>(client).and_then(Connection::info).is_some_and(|info| info.is_page)
+}
+
 /// It does nothing to a world that is draining already.
-pub fn begin(world: &mut World) {
+fn begin(world: &mut World) {
     if !world.contains_resource::<Drain>() {
         info!("draining");
         world.resource::<Member>().with(|custody| custody.drain());
@@ -175,6 +225,7 @@ fn send_on(world: &mut World, character: Entity, busy_copies: &BTreeSet<CopyId>)
     };
     let open: Vec<_> = (worlds.others())
         .filter(|card| worlds.obstacle(&card.name).is_none() && failures(&card.name) < TRIES)
+        .filter(|card| card.web.is_some() || !is_page(world, client))
         .collect();
     let copy = Space::of(world, character).copy;
     let bound = copy.and_then(|copy| {

@@ -13,7 +13,6 @@ use farstep_shared::{
         protocol::REVISIONS,
         realm::WorldCard,
         secret::{self, Digest, Secret},
-        world::Grounds,
     },
     teleport::WorldId,
 };
@@ -52,9 +51,9 @@ pub enum JoinError {
     Leftovers(PathBuf, StoreError),
 }
 
-/// What [`Entry::build`] is for this program and these lands.
-pub fn build(grounds: &Grounds) -> Digest {
-    Digest::of(format!("{REVISIONS:?} {}", grounds.fingerprint()).as_bytes())
+/// What [`Entry::build`] is for this program.
+pub fn build() -> Digest {
+    Digest::of(format!("{REVISIONS:?}").as_bytes())
 }
 
 /// What [`Entry::folder`] is for a data folder. A copy of it at another path is another folder.

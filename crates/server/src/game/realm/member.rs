@@ -8,7 +8,7 @@ use std::{
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use bevy::prelude::*;
@@ -20,6 +20,9 @@ use crate::game::{
     store::{Ack, Backlog, Finished, Record, SaveNumber, Store, StoreDriver, StoreError},
 };
 
+/// How long one step may wait for the database in all, to save a crossing a step at each turn.
+const LONGEST_LINGER: Duration = Duration::from_millis(15);
+
 /// This world's part in its realm, for any thread.
 #[derive(Resource, Clone)]
 pub struct Member(Arc<SharedCustody>);
@@ -29,12 +32,15 @@ struct SharedCustody {
     changed: Condvar,
     is_closed: AtomicBool,
     folder: OnceLock<PathBuf>,
+    /// What is left of this step's [`LONGEST_LINGER`]. `None` if the database has no thread of its own.
+    patience: Mutex<Option<Duration>>,
 }
 
 impl Member {
     /// Talks to the database on a thread of its own.
     pub fn spawn(custody: Custody, mut database: Box<dyn Database>) -> (Self, Store) {
         let (member, archive) = (Self::new(custody), database.archive());
+        *member.0.patience() = Some(LONGEST_LINGER);
         let shared = member.0.clone();
         let thread = thread::spawn(move || {
             shared.work(&mut *database, true);
@@ -53,8 +59,14 @@ impl Member {
     }
 
     fn new(custody: Custody) -> Self {
-        let (changed, is_closed, folder) = default();
-        Self(Arc::new(SharedCustody { custody: custody.into(), changed, is_closed, folder }))
+        let (changed, is_closed, folder, patience) = default();
+        Self(Arc::new(SharedCustody {
+            custody: custody.into(),
+            changed,
+            is_closed,
+            folder,
+            patience,
+        }))
     }
 
     /// Names the data folder, for the saves that are still unwritten when the world stops.
@@ -64,14 +76,32 @@ impl Member {
 
     pub fn with<T>(&self, change: impl FnOnce(&mut Custody) -> T) -> T {
         let result = change(&mut self.0.lock());
-        self.0.changed.notify_one();
+        self.0.changed.notify_all();
         result
+    }
+
+    /// Waits a moment for what this step has asked on a traveller's behalf, unless the database is in trouble.
+    pub(super) fn linger_for(&self, is_awaited: fn(&Custody) -> bool) {
+        if let Some(left) = &mut *self.0.patience() {
+            let began = Instant::now();
+            let is_waiting = |custody: &mut Custody| custody.is_untroubled() && is_awaited(custody);
+            drop(self.0.changed.wait_timeout_while(self.0.lock(), *left, is_waiting));
+            *left = left.saturating_sub(began.elapsed());
+        }
+    }
+
+    pub(super) fn renew_patience(&self) {
+        self.0.patience().iter_mut().for_each(|left| *left = LONGEST_LINGER);
     }
 }
 
 impl SharedCustody {
     fn lock(&self) -> MutexGuard<'_, Custody> {
         self.custody.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn patience(&self) -> MutexGuard<'_, Option<Duration>> {
+        self.patience.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Until there is nothing to ask or, if it `waits` for more, until the custody is closed.
@@ -84,6 +114,7 @@ impl SharedCustody {
                     let reply = database.call(&request);
                     let mut custody = self.lock();
                     custody.answer(request, reply);
+                    self.changed.notify_all();
                     custody
                 }
                 None if waits => self.changed.wait(custody).unwrap_or_else(PoisonError::into_inner),

@@ -9,15 +9,19 @@ use farstep_shared::{
         name::{NameKey, PlayerName},
         party::Vitals,
         protocol::Notice,
+        secret::Digest,
     },
-    teleport::{Location, OfferEnding, OfferId, OfferKind, WorldId},
+    teleport::{DestinationId, Location, OfferEnding, OfferId, OfferKind, WorldId},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use thiserror::Error;
 
 use super::{database::MESSAGE_LIFE, member::Member, worlds::Worlds};
-use crate::game::play::{parties::PartyId, step::GameSystems};
+use crate::game::{
+    net::looks::Viewpoints,
+    play::{parties::PartyId, step::GameSystems},
+};
 
 /// Longer than a message lasts, so that none is acted on long after its writer has given up.
 const PATIENCE: Duration = MESSAGE_LIFE.saturating_add(Duration::from_secs(1));
@@ -64,6 +68,9 @@ pub enum Subject {
     },
     /// The players in the writer's world whose parties are not all there.
     Vitals(Vec<(NameKey, Vitals)>),
+    /// By the digest of each pass, what its bearer may be shown, or that it may be shown no more. Each point comes with the
+    /// destination that arrives there, which the other world may have in another place.
+    Vouches(Vec<(Digest, Option<Viewpoints<(Location, Option<DestinationId>)>>)>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,7 +8,10 @@ use farstep_shared::{
     teleport::{CROSSING_TIME, Journey, Obstacle, Phase, Refusal, Route, WorldId},
 };
 
-use super::member::Member;
+use super::{
+    custody::{Custody, CustodyEvent},
+    member::Member,
+};
 use crate::{
     game::play::{account::Account, roster::Roster, step::GameSystems},
     teleport::{
@@ -104,27 +107,42 @@ impl Reservations<'_, '_> {
             Some(mut reservation) => {
                 (reservation.is_wanted, reservation.is_taken) =
                     (true, takes && reservation.answer == Some(Ok(())));
-                Some(reservation.answer?.map_err(|why| match why {
-                    Obstacle::Full => Refusal::WorldFull(to.clone()),
-                    why => Refusal::WorldUnavailable(to.clone(), why),
-                }))
+                Some(reservation.answer?.map_err(|why| refusal(to, why)))
             }
             None => {
                 let lifetime =
                     route.cast + route.flight.max(route.max_wait) + CROSSING_TIME + SLACK;
-                self.member
-                    .with(|custody| custody.reserve(account.name.key(), to.clone(), lifetime));
-                let reservation = Reservation {
-                    world: to.clone(),
-                    answer: None,
-                    is_wanted: true,
-                    is_taken: false,
-                };
+                let name = account.name.key();
+                self.member.with(|custody| custody.reserve(name.clone(), to.clone(), lifetime));
+                let answer = if takes { prompt_answer(&self.member, &name) } else { None };
+                let is_taken = answer == Some(Ok(()));
+                let reservation =
+                    Reservation { world: to.clone(), answer, is_wanted: true, is_taken };
                 self.commands.entity(character).insert(reservation);
-                None
+                Some(answer?.map_err(|why| refusal(to, why)))
             }
         }
     }
+}
+
+fn refusal(to: &WorldId, why: Obstacle) -> Refusal {
+    match why {
+        Obstacle::Full => Refusal::WorldFull(to.clone()),
+        why => Refusal::WorldUnavailable(to.clone(), why),
+    }
+}
+
+/// The answer to the reservation that has just been asked for, if it comes within the step.
+fn prompt_answer(member: &Member, name: &NameKey) -> Option<Result<(), Obstacle>> {
+    member.linger_for(Custody::awaits_a_reservation);
+    member.with(|custody| {
+        (!custody.awaits_a_reservation()).then_some(())?;
+        let is_it = |event: &mut _| matches!(event, CustodyEvent::Reservation(it, _) if it == name);
+        match custody.outcomes.events.extract_if(.., is_it).last()? {
+            CustodyEvent::Reservation(_, answer) => Some(answer),
+            _ => None,
+        }
+    })
 }
 
 fn ask(

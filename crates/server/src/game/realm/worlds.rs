@@ -58,6 +58,7 @@ pub struct Worlds {
 impl Worlds {
     pub(super) fn set_rows(&mut self, mut rows: Vec<WorldRow>) {
         rows.sort_by_key(|row| row.card.state == WorldState::Down);
+        rows.iter_mut().for_each(|row| row.card.compatible = row.build == self.build);
         self.rows = rows;
     }
 
@@ -92,8 +93,7 @@ impl Worlds {
 
     /// What is known to stand in the way there. Whether it has room is for a reservation to show.
     pub fn obstacle(&self, name: &WorldId) -> Option<Obstacle> {
-        let row = self.rows.iter().find(|row| row.card.name == *name);
-        match row.map(|row| (row.card.state, row.build == self.build)) {
+        match self.card(name.as_str()).map(|card| (card.state, card.compatible)) {
             _ if self.is_cut_off => Some(Obstacle::NoDatabase),
             None | Some((WorldState::Down, _)) => Some(Obstacle::Down),
             Some((WorldState::Draining, _)) => Some(Obstacle::Draining),
@@ -101,6 +101,12 @@ impl Worlds {
                 (!is_compatible).then_some(Obstacle::Incompatible)
             }
         }
+    }
+
+    /// The same, or that it was full at its latest heartbeat.
+    pub(super) fn obstacle_or_full(&self, name: &WorldId) -> Option<Obstacle> {
+        let is_full = self.card(name.as_str()).is_some_and(|it| it.players >= it.capacity);
+        self.obstacle(name).or(is_full.then_some(Obstacle::Full))
     }
 }
 
@@ -146,7 +152,7 @@ fn choose(
     }
     let obstacle = worlds.obstacle(&name);
     choice.refusals.extend(obstacle.map(|why| Refusal::WorldUnavailable(name.clone(), why)));
-    // Every world has the same ground, but only one has the friend, or the copy.
+    // Every world has the place, but only one has the friend, or the copy.
     let is_visit = choice.request == Some(TeleportRequest::Visit);
     let crossing = Crossing::to(name);
     choice.crossing = Some(if is_visit || choice.space.copy.is_some() {

@@ -168,7 +168,7 @@ impl Connection {
     /// Hands over each message that has come, with its channel, and then the ending if there is one.
     pub fn receive(&mut self, mut hear: impl FnMut(usize, Bytes)) -> Result<(), Ending> {
         let mut freed = 0;
-        while self.peek()?
+        while self.has_message()?
             && let Some((channel, message)) = self.peeked.take()
         {
             freed += weight(&message);
@@ -179,8 +179,17 @@ impl Connection {
         if self.backlog() > LONGEST_BACKLOG { Err(Breach::NotReading.into()) } else { Ok(()) }
     }
 
-    /// Whether a message waits, which it leaves there.
-    pub fn peek(&mut self) -> Result<bool, Ending> {
+    /// The next message, which it leaves there.
+    pub fn peek(&mut self) -> Result<Option<Parcel>, Ending> {
+        self.has_message().map(|_| self.peeked.clone())
+    }
+
+    /// Drops the message that [`peek`](Self::peek) has shown.
+    pub fn skip(&mut self) {
+        self.shared.room.add_permits(self.peeked.take().map_or(0, |(_, message)| weight(&message)));
+    }
+
+    fn has_message(&mut self) -> Result<bool, Ending> {
         while self.peeked.is_none()
             && self.ending.is_none()
             && self.heard != self.shared.told.load(Acquire)

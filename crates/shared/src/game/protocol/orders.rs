@@ -79,6 +79,10 @@ pub enum Social {
 }
 
 impl Social {
+    pub fn is_speech(&self) -> bool {
+        matches!(self, Self::Say(_) | Self::Whisper(..) | Self::TellParty(_))
+    }
+
     /// The other player that it names.
     pub fn player_mut(&mut self) -> Option<&mut PlayerName> {
         match self {

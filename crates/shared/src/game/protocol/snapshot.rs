@@ -14,6 +14,7 @@ use super::encoded::Encoded;
 use crate::{
     game::{
         character::{Body, Identity},
+        secret::Digest,
         step::{STEP, STEPS_PER_SNAPSHOT},
     },
     teleport::{Attempt, Teleporting},
@@ -51,6 +52,21 @@ pub struct Changes {
     pub changed: Encoded<EntitySnapshot>,
     /// The creatures and players around this journey's destination have now been sent.
     pub populated: Option<Attempt>,
+    /// Set for one who only looks in from another world.
+    pub glimpse: Option<Glimpse>,
+}
+
+/// How a look from another world stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Glimpse {
+    /// It begins, or goes on after a reload, with this edition of the content.
+    Edition(Digest),
+    /// It goes on. This comes several times a second, so that a world that hangs is noticed.
+    Live,
+    /// This comes in place of that, while the world would not let the looker in.
+    Refused,
+    /// No world vouches for the looker any more.
+    Over,
 }
 
 impl Changes {

@@ -155,6 +155,15 @@ impl Land {
         self.terrain.landscape.floor_plan.as_ref()
     }
 
+    /// The cells that have been asked for so far.
+    pub(super) fn built(&self) -> impl Iterator<Item = CellId> {
+        let built = self.cells.iter().zip(0..).filter(|(cell, _)| cell.get().is_some());
+        built.map(|(_, index): (_, i32)| CellId {
+            x: self.first.x + index / self.span.y,
+            z: self.first.y + index % self.span.y,
+        })
+    }
+
     /// `None` off the map.
     pub fn cell(&self, id: CellId) -> Option<&Cell> {
         let place = IVec2::new(id.x, id.z).saturating_sub(self.first);

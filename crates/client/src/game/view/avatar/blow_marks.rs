@@ -6,7 +6,6 @@ use bevy::{light::NotShadowCaster, prelude::*};
 use farstep_shared::{
     game::{
         blows::{WarnedBlow, Warning},
-        catalogue::Catalogue,
         character::{Body, Identity},
         world::{Ground, Grounds},
     },
@@ -15,6 +14,7 @@ use farstep_shared::{
 
 use crate::game::{
     sculpt::{Sculpt, Tint, linear},
+    session::Contents,
     view::{frame::ViewSystems, models::sculpted, paint::Paints, theme::Style},
 };
 
@@ -108,15 +108,15 @@ fn mark(
     mut commands: Commands,
     monsters: Query<(Entity, &Identity, &Body, &Space), Changed<Body>>,
     marks: Query<&Mark>,
-    (catalogue, grounds): (Res<Catalogue>, Res<Grounds>),
+    (contents, grounds): (Contents, Res<Grounds>),
     (shapes, paints): (Res<Shapes>, Res<Paints>),
 ) {
     for (monster, identity, body, space) in monsters {
         let (Identity::Monster(kind, _), Some(warning)) = (identity, body.warning) else {
             continue;
         };
-        let blow =
-            catalogue.monsters.get(kind).and_then(|it| it.blows.get(usize::from(warning.blow)));
+        let kind = contents.catalogue(space).monsters.get(kind);
+        let blow = kind.and_then(|it| it.blows.get(usize::from(warning.blow)));
         let is_marked =
             marks.iter().any(|it| (it.monster, it.warning, it.landed) == (monster, warning, None));
         let Some(blow) = blow.filter(|_| !is_marked) else { continue };

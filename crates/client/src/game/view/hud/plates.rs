@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     game::play::{party::Party, player::CharacterReport},
+    game::session::Beyond,
     game::view::{
         frame::ViewSystems,
         picking::{Clicked, LabelOf},
@@ -111,7 +112,7 @@ fn write(
     owners: Query<(&Plate, Option<(&Identity, &Body)>, Option<&GateLifetime>, Has<LocalTraveller>)>,
     sheet: Single<&Sheet, With<LocalTraveller>>,
     (catalogue, party, report): (Res<Catalogue>, Res<Party>, Res<CharacterReport>),
-    style: Res<Style>,
+    (style, beyond): (Res<Style>, Res<Beyond>),
     mut texts: Query<(&mut Text, &mut TextColor)>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
@@ -133,7 +134,13 @@ fn write(
             }
             (_, Some(Identity::Gate(gate, _))) => {
                 let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
-                (gate.name.clone() + &left.unwrap_or_default(), theme::GATE_COLOUR)
+                let name = gate.name.clone() + &left.unwrap_or_default();
+                let world = beyond.world().filter(|_| beyond.is_behind(&gate.destination));
+                match (world, beyond.obstacle()) {
+                    (Some(world), Some(why)) => (format!("{name}\n{world}: {why}"), style.unmet),
+                    (Some(world), None) => (format!("{name}  ·  {world}"), theme::GATE_COLOUR),
+                    (None, _) => (name, theme::GATE_COLOUR),
+                }
             }
             (_, Some(Identity::Loot(item, count))) if !report.afflictions.in_combat() => {
                 (format!("{count} × {}", catalogue.item_name(item)), LOOT_COLOUR)

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::layer::LAYER;
 use crate::game::{
-    session::{Download, Screen},
+    session::{CurrentConnection, Download, Screen},
     view::{
         frame::ViewSystems,
         theme::{self, Style},
@@ -24,7 +24,7 @@ struct Bar {
 
 fn show(
     mut commands: Commands,
-    download: Option<Single<&Download>>,
+    download: Option<Single<&Download, With<CurrentConnection>>>,
     bar: Option<Single<(Entity, &Bar)>>,
     mut nodes: Query<&mut Node>,
     mut texts: Query<&mut Text>,

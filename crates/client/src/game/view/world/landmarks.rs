@@ -6,15 +6,18 @@ use farstep_shared::{
         catalogue::{Catalogue, QuestId},
         world::Grounds,
     },
-    teleport::{Gate, Registry, Requirement, Space, Station, StationId},
+    teleport::{Atlas, Gate, Registry, Requirement, Space, StationId},
 };
 
 use super::{restless::Restless, trimmings::halo};
-use crate::game::view::{
-    avatar::{Figure, Look},
-    frame::ViewSystems,
-    models::{Models, hearths},
-    paint::Paints,
+use crate::game::{
+    session::Contents,
+    view::{
+        avatar::{Figure, Look},
+        frame::ViewSystems,
+        models::{Models, hearths},
+        paint::Paints,
+    },
 };
 
 /// The figure that gives this quest.
@@ -30,8 +33,7 @@ pub struct StationFigure(pub StationId);
 pub struct Arch(pub Gate);
 
 pub(super) fn plugin(app: &mut App) {
-    let has_news = resource_changed::<Catalogue>.or_eager(resource_changed::<Registry>);
-    app.add_systems(Update, raise.run_if(has_news).in_set(ViewSystems::Draw));
+    app.add_systems(Update, raise.in_set(ViewSystems::Draw));
 }
 
 #[derive(Component)]
@@ -40,16 +42,30 @@ struct Landmark;
 fn raise(
     mut commands: Commands,
     old: Query<Entity, With<Landmark>>,
-    stations: Query<&Station>,
-    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
-    grounds: Res<Grounds>,
+    (contents, registry, grounds): (Contents, Res<Registry>, Res<Grounds>),
     models: Res<Models>,
     paints: Res<Paints>,
 ) {
-    let biome_at =
-        |space: &Space, point: Vec3| grounds.of(space).land.terrain.climate(point.xz()).main();
+    if !(contents.is_changed() || registry.is_changed()) {
+        return;
+    }
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    for station in stations {
+    for (catalogue, atlas, side) in contents.sides() {
+        let atlas = atlas.unwrap_or(registry.atlas());
+        raise_side(&mut commands, (catalogue, atlas, &grounds), side, (&models, &paints));
+    }
+}
+
+fn raise_side(
+    commands: &mut Commands,
+    (catalogue, atlas, grounds): (&Catalogue, &Atlas, &Grounds),
+    side: fn(Space) -> Space,
+    (models, paints): (&Models, &Paints),
+) {
+    let biome_at = |space: &Space, point: Vec3| {
+        grounds.of(&side(space.clone())).land.terrain.climate(point.xz()).main()
+    };
+    for station in &atlas.stations {
         let [still, circling] = models.station(
             catalogue.station_models.get(&station.network).copied().unwrap_or_default(),
             biome_at(&station.space, station.position),
@@ -57,26 +73,26 @@ fn raise(
         let circling =
             (circling, paints.yielding.clone(), NotShadowCaster, Restless::Turning(Vec3::Y * 0.45));
         commands.spawn((
-            (Landmark, StationFigure(station.id.clone()), station.space.clone()),
+            (Landmark, StationFigure(station.id.clone()), side(station.space.clone())),
             still,
             paints.yielding.clone(),
             Transform::from_translation(station.position),
             children![circling],
         ));
     }
-    let destinations = registry.atlas().destinations.values();
+    let destinations = atlas.destinations.values();
     for place in destinations.filter(|it| it.requirements.iter().any(Requirement::is_discovery)) {
         let beacon = (models.beacon.clone(), paints.beacon.clone(), NotShadowCaster);
         commands.spawn((
             Landmark,
-            place.space.clone(),
+            side(place.space.clone()),
             beacon,
             Transform::from_translation(place.arrival.position),
         ));
     }
     for gate in catalogue.gates.values() {
         commands.spawn((
-            (Landmark, Arch(gate.clone()), gate.space.clone()),
+            (Landmark, Arch(gate.clone()), side(gate.space.clone())),
             models.gateway.clone(),
             paints.solid.clone(),
             Transform::from(gate.at),
@@ -93,16 +109,16 @@ fn raise(
             Transform::from_xyz(0.0, height, 0.0),
         );
         commands.spawn((
-            (Landmark, hearth.arrival.space.clone()),
+            (Landmark, side(hearth.arrival.space.clone())),
             models.hearth(biome),
             paints.yielding.clone(),
             Transform::from_translation(hearth.position),
-            children![flame, halo(&models, &paints, 5.0)],
+            children![flame, halo(models, paints, 5.0)],
         ));
     }
     for (index, (id, quest)) in catalogue.quests.iter().enumerate() {
         commands.spawn((
-            (Landmark, quest.giver_stands.space.clone()),
+            (Landmark, side(quest.giver_stands.space.clone())),
             Figure::new(Look::villager(
                 biome_at(&quest.giver_stands.space, quest.giver_stands.position),
                 index,

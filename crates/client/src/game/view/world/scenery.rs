@@ -5,7 +5,7 @@ use farstep_shared::game::world::{Ground, PropKind};
 
 use crate::{
     game::{
-        play::streaming::{self, Scenery},
+        play::streaming::{self, PartOf, Scenery},
         session::Screen,
         view::{models::Models, paint::Paints},
     },
@@ -39,7 +39,7 @@ fn upload(
     time: Res<Time<Real>>,
     frame: Res<FrameCount>,
     (transition, screen): (Res<Transition>, Res<State<Screen>>),
-    mut cells: Query<(Entity, &mut Scenery), Without<Uploaded>>,
+    mut cells: Query<(Entity, &PartOf, &mut Scenery), Without<Uploaded>>,
     mut meshes: ResMut<Assets<Mesh>>,
     models: Res<Models>,
     paints: Res<Paints>,
@@ -53,16 +53,14 @@ fn upload(
         // A slow machine takes more in each frame, or warming would take it many seconds.
         CELLS_PER_FRAME.max((time.delta_secs() * 60.0) as usize)
     };
-    for (entity, mut scenery) in cells.iter_mut().take(budget) {
+    for (entity, PartOf(land), mut scenery) in cells.iter_mut().take(budget) {
         let sheets = [
             (scenery.land.take(), &paints.solid),
             (scenery.water.take(), &paints.water),
             (scenery.lava.take(), &paints.lava),
         ];
-        commands
-            .entity(entity)
-            .insert((Uploaded(frame.0), Transform::default(), Visibility::default()))
-            .with_children(|cell| {
+        commands.entity(entity).insert((Uploaded(frame.0), Transform::default())).with_children(
+            |cell| {
                 for (mesh, paint) in
                     sheets.into_iter().filter_map(|(mesh, paint)| Some((mesh?, paint)))
                 {
@@ -70,10 +68,11 @@ fn upload(
                 }
                 for prop in &scenery.props {
                     let paint = if prop.kind.is_floor() { &paints.solid } else { &paints.yielding };
-                    let model = (models.prop(prop.kind), paint.clone(), prop.transform);
+                    let model = (models.prop(prop.kind, land), paint.clone(), prop.transform);
                     cell.spawn((PropFigure(prop.kind), model));
                 }
-            });
+            },
+        );
     }
 }
 

@@ -3,16 +3,17 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::{Catalogue, Villager},
+        catalogue::Villager,
         world::{CellId, Grounds},
     },
-    teleport::Facing,
+    teleport::{Facing, Space},
 };
 
 use super::scenery::Uploaded;
 use crate::{
     game::{
         play::streaming::Cells,
+        session::Contents,
         view::{
             avatar::{Figure, Look},
             frame::ViewSystems,
@@ -36,25 +37,24 @@ pub struct Townsperson(pub Villager);
 
 fn populate(
     mut commands: Commands,
-    catalogue: Res<Catalogue>,
+    contents: Contents,
     (cells, grounds): (Res<Cells>, Res<Grounds>),
     uploads: Query<Ref<Uploaded>>,
     present: Query<Entity, With<Townsperson>>,
 ) {
-    if catalogue.is_changed() {
+    if contents.is_changed() {
         present.iter().for_each(|person| commands.entity(person).despawn());
     }
     let is_new = |cell: &Entity| {
-        uploads.get(*cell).is_ok_and(|upload| upload.is_added() || catalogue.is_changed())
+        uploads.get(*cell).is_ok_and(|upload| upload.is_added() || contents.is_changed())
     };
-    for (index, villager) in catalogue.townsfolk.values().flatten().enumerate() {
-        if let Some(cell) = cells
-            .get(&villager.stands.space, CellId::at(villager.stands.position.xz()))
-            .filter(is_new)
-        {
+    for (catalogue, _, side) in contents.sides() {
+        for (index, villager) in catalogue.townsfolk.values().flatten().enumerate() {
+            let space = side(villager.stands.space.clone());
+            let cell = cells.get(&space, CellId::at(villager.stands.position.xz()));
+            let Some(cell) = cell.filter(is_new) else { continue };
             let size = Vec3::splat([1.0, 0.93, 1.05, 0.97, 0.74][index % 5]);
             let at = Transform::from(villager.stands.stance()).with_scale(size);
-            let space = villager.stands.space.clone();
             let biome = grounds.of(&space).land.terrain.climate(at.translation.xz()).main();
             let figure = (Figure::new(Look::villager(biome, index)), Presence::default());
             commands.spawn((Townsperson(villager.clone()), figure, space, at, ChildOf(cell)));
@@ -66,11 +66,11 @@ fn populate(
 fn stroll(
     time: Res<Time>,
     grounds: Res<Grounds>,
-    people: Query<(Ref<Townsperson>, &mut Transform)>,
+    people: Query<(Ref<Townsperson>, &Space, &mut Transform)>,
 ) {
-    for (person, mut transform) in people {
+    for (person, space, mut transform) in people {
         let Villager { ref stands, strolls_to: Some(end), .. } = person.0 else { continue };
-        let ground = grounds.of(&stands.space);
+        let ground = grounds.of(space);
         let walk = (stands.position.distance(end) / PACE).max(1.0);
         let legs = time.elapsed_secs() / (walk + PAUSE) + stands.position.x.abs();
         let [from, to] =

@@ -7,20 +7,22 @@ use bevy_replicon::prelude::*;
 use farstep_client::{
     game::{
         play::{companions::Companion, intro::Loading, party::Party},
-        session::{CurrentConnection, Remote, Screen},
+        session::{CurrentConnection, Glimpsed, Remote, Screen},
     },
     teleport::{
-        LocalTraveller, Presence, ServerChanged, TeleportClientSystems, TeleportStatus, Transition,
+        FarWorld, LocalTraveller, Presence, ServerChanged, TeleportClientSystems, TeleportStatus,
+        Transition,
     },
 };
 use farstep_shared::{
     game::{
         character::{Body, Identity},
-        protocol::ServerMessage,
+        protocol::{ServerMessage, snapshot::Changes},
         sheet::Sheet,
     },
     teleport::{
         protocol::{Report, TeleportClientMessage},
+        testing::LinkConditions,
         *,
     },
 };
@@ -34,8 +36,26 @@ pub struct Device {
     player: Player,
     /// Its latest frame, less what happened in it.
     last: Frame,
-    /// Each step of the server that it may not have heard of, and by when it must have.
-    in_transit: VecDeque<(Duration, Duration)>,
+    in_transit: InTransit,
+    from_afar: InTransit,
+}
+
+/// Each step of a server that a client may not have heard of, and by when it must have.
+#[derive(Default)]
+struct InTransit(VecDeque<(Duration, Duration)>);
+
+impl InTransit {
+    fn send(&mut self, server: &Server, now: Duration, link: &LinkConditions) {
+        // At worst a message is lost once.
+        self.0.push_back((server.clock, now + 3 * link.delay + 2 * link.jitter + STEP));
+    }
+
+    fn deliver(&mut self, heard: &mut Duration, now: Duration, link: &LinkConditions) {
+        let is_listening = !(link.frozen || link.downlink_blocked);
+        while let Some((sent, _)) = self.0.pop_front_if(|(_, due)| is_listening && *due <= now) {
+            *heard = sent;
+        }
+    }
 }
 
 /// What the client's own systems have noted of the frame under way.
@@ -50,14 +70,26 @@ impl Device {
             .add_systems(Update, read_messages.in_set(TeleportClientSystems::Receive))
             .add_systems(PostUpdate, count_requests.before(ClientSystems::Send))
             .add_systems(Last, read_view)
+            .add_observer(|seen: On<Glimpsed>, mut draft: ResMut<Draft>| {
+                draft.0.glimpsed |= matches!(*seen, Glimpsed::Changes(_))
+            })
             .add_observer(|_: On<ServerChanged>, mut draft: ResMut<Draft>| {
                 draft.0.changed_server = true
             });
         let world = game.world(player);
         world.run_system_cached(read_view).unwrap();
-        let connection = world.query::<&FarEnd>().iter(world).next().map(|it| it.0);
+        let connection = world
+            .query_filtered::<&FarEnd, With<CurrentConnection>>()
+            .iter(world)
+            .next()
+            .map(|it| it.0);
         let last = Frame { name, who, connection, ..take(&mut world.resource_mut::<Draft>().0) };
-        Self { player, last: Frame { ran: false, ..last }, in_transit: default() }
+        Self {
+            player,
+            last: Frame { ran: false, ..last },
+            in_transit: default(),
+            from_afar: default(),
+        }
     }
 
     pub fn record(&mut self, game: &mut Game, servers: &[Server]) -> Frame {
@@ -70,7 +102,7 @@ impl Device {
             if frame.connection != connection {
                 (frame.swapped, frame.heard) = (connected && frame.connected, Duration::ZERO);
                 frame.lives.retain(|_| frame.swapped);
-                self.in_transit.clear();
+                self.in_transit = default();
             }
         } else {
             frame = self.last.clone();
@@ -88,23 +120,24 @@ impl Device {
                 }
             }
             if server.ran && is_served {
-                // At worst a message is lost once.
-                let now = game.now();
-                let link = game.weather(self.player);
-                let due = now + 3 * link.delay + 2 * link.jitter + STEP;
-                self.in_transit.push_back((server.clock, due));
+                self.in_transit.send(server, game.now(), game.weather(self.player));
             }
         } else {
             // A server that has been killed sends no lost message again.
-            self.in_transit.clear();
+            self.in_transit = default();
         }
         let (now, link) = (game.now(), game.weather(self.player));
-        let is_listening = !(link.frozen || link.downlink_blocked);
-        while let Some((sent, _)) =
-            self.in_transit.pop_front_if(|(_, due)| is_listening && *due <= now)
-        {
-            frame.heard = sent;
+        self.in_transit.deliver(&mut frame.heard, now, link);
+        frame.far_heard = self.last.far_heard;
+        if frame.far_connection != self.last.far_connection {
+            (frame.far_heard, self.from_afar) = default();
         }
+        match servers.iter().find(|it| Some(it.boot) == frame.far_connection.map(|it| it.boot)) {
+            Some(server) if server.ran => self.from_afar.send(server, now, link),
+            Some(_) => (),
+            None => self.from_afar = default(),
+        }
+        self.from_afar.deliver(&mut frame.far_heard, now, link);
 
         let (requests, reports, sheets) =
             (take(&mut frame.requests), take(&mut frame.reports), take(&mut frame.sheets));
@@ -128,11 +161,15 @@ impl Device {
 
 fn read_messages(
     mut draft: ResMut<Draft>,
-    connections: Query<&FarEnd, With<CurrentConnection>>,
+    connections: Query<(&FarEnd, Has<CurrentConnection>)>,
     mut reports: MessageReader<Report>,
     mut server_messages: MessageReader<ServerMessage>,
+    mut changes: MessageReader<Changes>,
 ) {
-    draft.0.connection = connections.iter().next().map(|it| it.0);
+    // The end of a look can be overtaken by that world's welcome.
+    draft.0.glimpsed |= changes.read().filter(|it| it.glimpse.is_some()).count() > 0;
+    [draft.0.connection, draft.0.far_connection] = [true, false]
+        .map(|is_current| connections.iter().find(|it| it.1 == is_current).map(|it| it.0.0));
     draft.0.reports.extend(reports.read().cloned());
     for message in server_messages.read() {
         match message {
@@ -164,7 +201,7 @@ fn read_view(
     )>,
     companions: Query<(Option<&TravelsWith>, &Transform, &Presence), With<Companion>>,
     points: Query<&WarmPoint>,
-    party: Res<Party>,
+    (party, far): (Res<Party>, Option<Res<FarWorld>>),
     (loading, standbys): (
         Query<(), With<Loading>>,
         Query<(), (With<Remote>, Without<CurrentConnection>)>,
@@ -174,7 +211,12 @@ fn read_view(
     for ((entity, identity, at, presence, body, is_own), private) in figures {
         let Identity::Player(name) = identity else { continue };
         let own_companions = companions.iter().filter(|it| it.0.is_some_and(|it| it.0 == entity));
-        frame.figures.push(Figure {
+        let side = if presence.space().is_in_far_world() {
+            &mut frame.far_figures
+        } else {
+            &mut frame.figures
+        };
+        side.push(Figure {
             who: index_of(name.as_str()).unwrap(),
             entity,
             is_own,
@@ -190,6 +232,7 @@ fn read_view(
         ran: true,
         connected: *state == ClientState::Connected,
         has_standby: !standbys.is_empty(),
+        is_looking: far.is_some_and(|far| far.is_showing),
         world: registry.world().cloned(),
         playing: *screen == Screen::Playing,
         loading: !loading.is_empty(),
@@ -203,7 +246,7 @@ fn read_view(
         awaits_answer: status.awaits_answer(),
         home_cooldown: status.cooldown(&routes, &RouteId::HOME).unwrap_or_default().remaining,
         journey_warm_points: points.iter().filter(|point| point.attempt().is_some()).count(),
-        companions: companions.iter().count(),
+        companions: companions.iter().filter(|it| !it.2.space().is_in_far_world()).count(),
         party: party
             .0
             .iter()

@@ -186,12 +186,10 @@ impl Checker {
                     let mut agreements = yes.iter().chain(abroad).filter(is_open).peekable();
                     require!(agreements.peek().is_some(), "{name} visits with no Yes");
                     let (world, point) = (target_world(journey).or(server.world), journey.target());
-                    // A reload may have had the host step aside earlier in this step.
-                    let slack = if scene.reloaded(server) { 3.0 } else { 0.0 };
                     let kept = agreements.find(|it| {
                         it.terms.traveller_and_host().0 == who
                             && it.spots.iter().any(|it| {
-                                it.0 == world && metres(point, &it.1.space, it.1.position) <= slack
+                                it.0 == world && metres(point, &it.1.space, it.1.position) == 0.0
                             })
                     });
                     let Terms { from, to, .. } = kept

@@ -11,6 +11,8 @@ use crate::simulator::moment::*;
 
 /// Anyone this near a landing is in sight of it, wherever they have walked since.
 const NEAR: f32 = 40.0;
+/// A reload can raise or lower the ground by this much, and leave a character where it stands.
+const SETTLING: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Checker {
@@ -18,6 +20,8 @@ pub struct Checker {
     /// When each character last entered the world, or jumped.
     appeared_at: EachLife<Duration>,
     black_since: EachDevice<Duration>,
+    /// When each client was last shown another world.
+    looked_at: EachDevice<Duration>,
 }
 
 struct Move {
@@ -57,6 +61,9 @@ impl Rule for Checker {
             if before.cover < 1.0 {
                 self.black_since[device] = now;
             }
+            if frame.glimpsed {
+                self.looked_at[device] = now;
+            }
             if !frame.saw("revealed") {
                 continue;
             }
@@ -73,9 +80,8 @@ impl Rule for Checker {
                 frame.cover == 1.0 && black >= route.min_black,
                 "{name}'s black lasted {black:?}"
             );
-            // A reload can have had the character step aside.
             let is_there = frame.space == *journey.space()
-                && frame.position.is_some_and(|position| position.distance(*landing) <= 3.1);
+                && frame.position.is_some_and(|position| position.distance(*landing) <= SETTLING);
             require!(is_there, "{name} revealed {:?}, not {landing}", frame.position);
             if now >= *started_at + route.cast + route.max_wait + crossing_time(journey) {
                 continue;
@@ -90,7 +96,7 @@ impl Rule for Checker {
             let mut since = std::iter::successors(Some(frame.jumps), |it| Some(it.next())).take(8);
             let is_informed = own.is_some_and(|body| since.any(|it| it == body.jumps));
             require!(
-                is_informed || !has_crossed,
+                is_informed || self.looked_at[device] >= *started_at || !has_crossed,
                 "{name} revealed a world that has shown it nothing"
             );
             let is_still_there = |server: &&Server| {

@@ -43,10 +43,8 @@ impl Checker {
                 let states =
                     server.entries.iter().filter(|it| it.who == member).map(|it| &it.state);
                 let mut states = states.chain(scene.character_before(server, member));
-                // A reload may have had either step aside earlier in this step.
-                let range = if scene.reloaded(server) { 13.0 } else { 10.0 };
                 let is_near = states
-                    .any(|it| it.metres_to(&state.stance.space, state.stance.position) <= range);
+                    .any(|it| it.metres_to(&state.stance.space, state.stance.position) <= 10.0);
                 require!(
                     is_near && state.fellows[member],
                     "{name} asks {}, who is no member nearby",

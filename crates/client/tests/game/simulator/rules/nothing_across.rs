@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use farstep_shared::teleport::CopyId;
 
-use super::{Rule, Verdict};
+use super::{Rule, Verdict, privacy::VOUCH};
 use crate::{harness::CONTENT, simulator::moment::*};
 
 /// The server chooses neighbours in turns, and a view outlasts a move until the reveal.
@@ -31,10 +31,16 @@ impl Rule for Checker {
                 state.journey.iter().flat_map(|it| [it.source().space.copy, it.space().copy]);
             let stamp = |copy| (copy, server.clock);
             self.stood.entry(key).or_default().extend(here.map(stamp));
-            self.could_see
-                .entry(key)
-                .or_default()
-                .extend(ends.chain([here, Some(state.copy)]).flatten().map(stamp));
+            let open = ends.chain([here, Some(state.copy)]).flatten();
+            // Another world may show them too, on this one's word.
+            for host in &scene.now.servers {
+                let until =
+                    host.clock + if host.boot == server.boot { Duration::ZERO } else { VOUCH };
+                let times = self.could_see.entry((host.boot, who)).or_default();
+                for copy in open.clone() {
+                    times.entry(copy).and_modify(|it| *it = until.max(*it)).or_insert(until);
+                }
+            }
         }
         for server in &scene.now.servers {
             for (space, _) in &server.spoils.struck {
@@ -47,26 +53,18 @@ impl Rule for Checker {
             }
         }
         for (_, before, frame) in scene.frames() {
-            let Some(boot) = frame.connection.map(|it| it.boot) else { continue };
-            let since = before.heard.min(frame.heard).saturating_sub(MARGIN);
-            let lately = |times: &Times, who| -> Vec<CopyId> {
-                let times = times.get(&(boot, who)).into_iter().flatten();
-                times.filter(|(_, at)| **at >= since).map(|(copy, _)| *copy).collect()
-            };
-            for figure in frame.figures.iter().filter(|it| it.who != frame.who) {
-                let known = before
-                    .figures
-                    .iter()
-                    .find(|it| it.entity == figure.entity)
-                    .and_then(|it| it.body);
-                let news =
-                    figure.body.filter(|body| known.is_none_or(|it| it.position != body.position));
-                if news.is_some_and(|body| {
-                    CONTENT.catalogue.is_private(&CONTENT.grounds.at(body.space).space)
-                }) {
-                    let open = lately(&self.could_see, frame.who);
+            for (figure, body, boot, since) in frame.sightings(before) {
+                let lately = |times: &Times, boot, who| -> Vec<CopyId> {
+                    let times = times.get(&(boot, who)).into_iter().flatten();
+                    let is_late = |at: Duration| at + MARGIN >= since;
+                    times.filter(|(_, at)| is_late(**at)).map(|(copy, _)| *copy).collect()
+                };
+                let is_private =
+                    CONTENT.catalogue.is_private(&CONTENT.grounds.at(body.space).space);
+                if let Some(boot) = boot.filter(|_| is_private) {
+                    let open = lately(&self.could_see, boot, frame.who);
                     require!(
-                        lately(&self.stood, figure.who).iter().any(|it| open.contains(it)),
+                        lately(&self.stood, boot, figure.who).iter().any(|it| open.contains(it)),
                         "{} is shown {}, who is in another copy",
                         frame.name,
                         NAMES[figure.who]

@@ -103,10 +103,7 @@ impl Rule for Checker {
             let first = server.entries.iter().find(is_taken).map_or(before, |entry| &entry.state);
             let (from, to) = (first.place(), now.place());
             require!(
-                from == to
-                    || self.models[&now.life].may_walk
-                    || server.moved(who)
-                    || scene.reloaded(server),
+                from == to || self.models[&now.life].may_walk || server.moved(who),
                 "{} walked from {from} to {to} on an old order",
                 NAMES[who]
             );

@@ -15,7 +15,7 @@ pub struct Checker;
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         for (_, _, frame) in scene.frames() {
-            for figure in &frame.figures {
+            for figure in frame.all_figures() {
                 let (name, owner) = (frame.name, NAMES[figure.who]);
                 let worn =
                     usize::from(figure.body.is_some_and(|body| body.attire.companion.is_some()));

@@ -85,7 +85,11 @@ impl Rule for Checker {
 
     fn check_at_rest(&mut self, moment: &Moment) -> Verdict {
         for frame in &moment.frames {
-            require!(!frame.has_standby, "{} still has a second connection", frame.name);
+            require!(
+                frame.has_standby == frame.is_looking,
+                "{} has an idle second connection",
+                frame.name
+            );
             let server = moment.server_of(frame).filter(|_| frame.connected);
             let expected = server.map_or(0, |it| it.characters.iter().flatten().count());
             let standing = frame

@@ -1,5 +1,6 @@
 //! Rule 13. A client is told its own sheet and journeys alone, and of others only what is in its sight or beyond
-//! the nearest gate that it stands before. So it does not learn where they go.
+//! the nearest gate that it stands before. So it does not learn where they go. Another world shows it no more than
+//! its own would.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -19,6 +20,8 @@ use crate::{
 const SIGHT: f32 = 130.0;
 /// The server chooses neighbours in turns, and a walker can be a snapshot late.
 const MARGIN: Duration = Duration::from_secs(1);
+/// How long a world goes on showing what another has vouched for, with the time for that word to reach it.
+pub const VOUCH: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Checker {
@@ -35,7 +38,13 @@ struct View {
 }
 
 impl View {
-    fn follow(&mut self, server: &Server, before: Option<&Character>, character: &Character) {
+    /// Returns the points that are for other worlds to show, each with that world.
+    fn follow(
+        &mut self,
+        server: &Server,
+        before: Option<&Character>,
+        character: &Character,
+    ) -> Vec<(Location, &'static str)> {
         let here = &character.stance;
         if character.in_phase(Phase::Arriving).is_none() {
             // The server looks at snapshots alone, so it may or may not see a stop of one step.
@@ -44,37 +53,55 @@ impl View {
             }
             self.origins.push(here.clone());
         }
-        let bound_for = character.journey.as_ref().map(|journey| journey.target().clone());
+        let journey = character.journey.as_ref();
+        // A crossing that is turned back arrives here, and any other has left before it arrives.
+        let is_arriving = character.in_phase(Phase::Arriving).is_some();
+        let bound_for = journey.map(|journey| {
+            let world = WORLDS.into_iter().find(|&it| Some(it) == target_world(journey));
+            (journey.target().clone(), world.filter(|_| !is_arriving))
+        });
         let far_sides = self.origins.iter().flat_map(|origin| beyond(origin, server));
-        for point in
-            self.origins.iter().cloned().chain([here.clone()]).chain(bound_for).chain(far_sides)
-        {
-            let known = self.viewpoints.iter().rposition(|(known, _)| {
-                known.space == point.space && known.position.distance(point.position) <= 1.0
-            });
-            if let Some(index) = known {
-                self.viewpoints.remove(index);
+        let own = self.origins.iter().chain([here]).map(|it| (it.clone(), None));
+        let mut abroad = Vec::new();
+        for (point, world) in own.chain(bound_for).chain(far_sides).collect::<Vec<_>>() {
+            match world.filter(|&it| server.world.is_some_and(|here| here != it)) {
+                Some(world) => abroad.push((point, world)),
+                None => self.allow(point, server.clock),
             }
-            self.viewpoints.push_back((point, server.clock));
         }
+        abroad
+    }
+
+    fn allow(&mut self, point: Location, until: Duration) {
+        let is_it = |known: &Location| {
+            known.space == point.space && known.position.distance(point.position) <= 1.0
+        };
+        let known = self.viewpoints.iter().rposition(|(known, _)| is_it(known));
+        let known = known.and_then(|index| self.viewpoints.remove(index));
+        self.viewpoints.push_back((point, known.map_or(until, |it| it.1.max(until))));
     }
 }
 
 /// Where the nearest gate leads, of those within 40 m whose front faces this point. Rounding may make it
-/// any of several. A gate to another world shows nothing of this one.
-fn beyond<'a>(here: &'a Location, server: &'a Server) -> impl Iterator<Item = Location> {
+/// any of several. Each has the world that its destination lies in, if it lies in one.
+fn beyond<'a>(
+    here: &'a Location,
+    server: &'a Server,
+) -> impl Iterator<Item = (Location, Option<&'static str>)> {
     let distance = move |gate: &Gate| metres(here, &gate.space, gate.at.position);
     let facing = move |slack: f32| {
         server.gates.iter().filter(move |gate| in_front(gate, here.position) >= slack)
     };
     let nearest = facing(0.01).map(distance).fold(40.0, f32::min);
     let chosen = facing(-0.01).filter(move |gate| distance(gate) <= nearest + 0.01);
-    let leads_abroad = |gate: &Gate| {
+    chosen.flat_map(|gate| {
+        let place = &server.atlas.destinations[&gate.destination];
         let pin = PINNED.into_iter().find(|(id, _)| *id == gate.destination.as_str());
-        pin.zip(server.world).is_some_and(|((_, there), here)| there != here)
-    };
-    let local = chosen.filter(move |gate| !leads_abroad(gate));
-    local.map(|gate| server.atlas.destinations[&gate.destination].location())
+        // A party's copy can be in any world.
+        let is_private = CONTENT.catalogue.is_private(&place.space);
+        let hosts = WORLDS.into_iter().filter(move |_| is_private).map(Some);
+        hosts.chain([pin.map(|it| it.1)]).map(|world| (place.location(), world))
+    })
 }
 
 impl Rule for Checker {
@@ -88,7 +115,20 @@ impl Rule for Checker {
             // It may be moved in the very first step.
             let origins = || before.map(|it| it.stance.clone()).into_iter().collect();
             let view = view.or_insert_with(|| View { origins: origins(), ..default() });
-            view.follow(server, before, character);
+            for (point, world) in view.follow(server, before, character) {
+                for far in scene.now.servers.iter().filter(|it| it.world == Some(world)) {
+                    let until = far.clock + VOUCH;
+                    self.views.entry((far.boot, who)).or_default().allow(point.clone(), until);
+                }
+            }
+        }
+        // What a world has vouched for stands while the news that it does so no more cannot get through.
+        if scene.now.servers.iter().any(|it| it.world.is_some() && it.fault_free_for < RECOVERY) {
+            for (&(boot, _), view) in &mut self.views {
+                let Some(server) = scene.now.server(boot) else { continue };
+                let vouched = view.viewpoints.iter_mut().filter(|it| it.1 > server.clock);
+                vouched.for_each(|it| it.1 = it.1.max(server.clock + VOUCH));
+            }
         }
         for (_, before, frame) in scene.frames() {
             let name = frame.name;
@@ -104,25 +144,17 @@ impl Rule for Checker {
                     "{name} was told of another's journey: {told:?}"
                 );
             }
-            for figure in frame.figures.iter().filter(|figure| figure.who != frame.who) {
+            for figure in frame.all_figures().filter(|figure| figure.who != frame.who) {
                 let other = NAMES[figure.who];
                 require!(!figure.has_private_state, "{name} holds {other}'s private state");
-                let known = before
-                    .figures
-                    .iter()
-                    .find(|old| old.entity == figure.entity)
-                    .and_then(|old| old.body);
-                let Some(body) = figure
-                    .body
-                    .filter(|body| known.is_none_or(|known| known.position != body.position))
-                else {
-                    continue;
-                };
-                let view = frame.connection.and_then(|it| self.views.get(&(it.boot, frame.who)));
+            }
+            for (figure, body, boot, since) in frame.sightings(before) {
+                let other = NAMES[figure.who];
+                let view = boot.and_then(|boot| self.views.get(&(boot, frame.who)));
                 let lately = view
                     .into_iter()
                     .flat_map(|view| view.viewpoints.iter().rev())
-                    .take_while(|(_, until)| *until + MARGIN >= before.heard.min(frame.heard));
+                    .filter(|(_, until)| *until + MARGIN >= since);
                 let in_sight = lately
                     .filter(|(point, _)| point.space.id == CONTENT.grounds.at(body.space).space.id)
                     .map(|(point, _)| point.position.distance(body.position))

@@ -41,6 +41,7 @@ impl Rule for Checker {
             let known = self.copies.entry(before.id).or_default();
             let Some((_, after)) = scene.now.copy(before.id) else {
                 let has_lingered = known.is_in_doubt
+                    || scene.now.actions.clock_stepped
                     || now - known.occupied_at + RECOVERY >= scene.config.copies.linger;
                 let has_another = |who| scene.now.copies.iter().any(|it| it.0.contains(who));
                 let has_left = |who| {

@@ -8,14 +8,14 @@ use farstep_shared::teleport::{Journey, Phase, RouteId, protocol::TeleportClient
 
 use super::{Rule, Verdict};
 use crate::{
-    harness::STEP,
+    harness::{CONTENT, STEP},
     simulator::{model::objection_to, moment::*},
 };
 
 #[derive(Default)]
 pub struct Checker {
-    /// When its protection must end, by its server's clock.
-    limits: EachLife<Duration>,
+    /// When its protection may end and when it must, by its server's clock.
+    limits: EachLife<(Duration, Duration)>,
 }
 
 impl Rule for Checker {
@@ -37,9 +37,11 @@ impl Rule for Checker {
             };
             let spreads = *route != RouteId::FORCED;
             require!(!spreads || gap(stance.position) >= 0.6, "{name} landed on top of someone");
-            // A reload can put a station on the point, or its edge near enough to count.
+            // A reload can put a station or its boulder on the point, or its edge near enough to count.
             let is_blocked =
-                atlas.stations.iter().any(|it| metres(authored, &it.space, it.position) < 1.5);
+                atlas.stations.iter().any(|it| metres(authored, &it.space, it.position) < 1.5)
+                    || (authored.position.xz().distance(BOULDER) < 2.0
+                        && grounds.fingerprint() != CONTENT.grounds.fingerprint());
             let is_free = !is_blocked && (!spreads || gap(authored.position) > 0.65);
             require!(
                 !is_free || stance.position.distance(authored.position) < 0.01,
@@ -51,14 +53,17 @@ impl Rule for Checker {
             require!(is_near && turned < 0.01, "{name} landed as {stance:?}, not {authored:?}");
             let longest =
                 scene.config.timings.max_wait + crossing_time(journey) + journey.route().min_black;
-            self.limits.insert(state.life, server.clock + longest + Duration::from_secs(1));
+            let limit = server.clock + longest + Duration::from_secs(1);
+            // A reload moves a character ahead of the step, which then counts towards the limit.
+            let is_early = *route == RouteId::FORCED && scene.reloaded(server);
+            self.limits.insert(state.life, (limit - STEP * u32::from(is_early), limit));
         }
         for (server, who, before, after) in scene.characters() {
             let name = NAMES[who];
             let Some(attempt) = before.in_phase(Phase::Arriving).map(Journey::attempt) else {
                 continue;
             };
-            let (now, limit) = (server.clock, self.limits[&after.life]);
+            let (now, (earliest, limit)) = (server.clock, self.limits[&after.life]);
             let killed = after.health == 0 || server.moved(who);
             require!(
                 after.health >= before.health || (killed && scene.operated(who, Operation::Kill)),
@@ -74,7 +79,7 @@ impl Rule for Checker {
                 Fact::Started(_) => true,
                 _ => false,
             });
-            require!(has_cause || now >= limit, "{name} lost protection early");
+            require!(has_cause || now >= earliest, "{name} lost protection early");
         }
         Ok(())
     }

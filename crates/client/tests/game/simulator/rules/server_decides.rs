@@ -78,7 +78,7 @@ impl Rule for Checker {
             let has_woken_outside = before.space().copy.is_some()
                 && server.facts(who).any(|it| matches!(it, Fact::Joined));
             require!(
-                is_a_stride || has_woken_outside || server.moved(who) || scene.reloaded(server),
+                is_a_stride || has_woken_outside || server.moved(who),
                 "{} jumped {distance} m",
                 NAMES[who]
             );

@@ -71,7 +71,7 @@ impl Rule for Checker {
                     frame.name
                 );
             }
-            for figure in frame.figures.iter().filter(|it| !it.is_own) {
+            for figure in frame.all_figures().filter(|it| !it.is_own) {
                 let mut around = [4, 0, 1, 2, 3, 5, 6, 7, 8]
                     .into_iter()
                     .map(|n| square(figure.position) + IVec2::new(n / 3 - 1, n % 3 - 1));

@@ -13,7 +13,7 @@ use fastrand::Rng;
 use super::Script;
 use crate::{
     harness::*,
-    simulator::moment::{Config, DEVICES, Operation, Topology, WORLDS},
+    simulator::moment::{BOULDER, Config, DEVICES, Operation, Topology, WORLDS},
 };
 
 /// It is given a device at random, which it may ignore.
@@ -204,7 +204,7 @@ impl Script {
         self.actions.words.push(format!("the clock steps by {millis} ms"));
     }
 
-    /// Moves Tidewatch's arrival point on one server, and may put a station where it was.
+    /// Moves Tidewatch's arrival point on one server, and may put a station where it was, and a boulder beside it.
     fn reload(&mut self) {
         let Some(server) = self.turn_to_a_server() else { return };
         let folder = self.assets.path();
@@ -220,6 +220,10 @@ impl Script {
             format!("name = 'Stone'\nnetwork = 'obelisk'\nat = {{ x = {station}, z = 520 }}");
         fs::write(folder.join("destinations/tidewatch.toml"), destination).unwrap();
         fs::write(folder.join("stations/stone.toml"), station).unwrap();
+        let boulders = if self.rng.bool() { "{ kind = 'boulder', x = 0, z = 0 }" } else { "" };
+        let Vec2 { x, y: z } = BOULDER;
+        let place = format!("name = 'Boulder'\nat = {{ x = {x}, z = {z} }}\nprops = [{boulders}]");
+        fs::write(folder.join("places/boulder.toml"), place).unwrap();
         for (destination, world) in PINNED {
             let path = folder.join(format!("destinations/{destination}.toml"));
             let (text, pin) = (fs::read_to_string(&path).unwrap(), format!("world = '{world}'\n"));
@@ -276,8 +280,10 @@ impl Script {
                 "firewall"
             }
             WorldFault::Drain => {
-                self.game.at(name).submit("drain");
-                self.recorder.note_drain(name);
+                match self.rng.bool() {
+                    true => _ = self.game.at(name).submit("drain"),
+                    false => self.game.terminate_world(name),
+                }
                 "drain"
             }
             WorldFault::Stop => {

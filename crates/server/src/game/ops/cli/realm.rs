@@ -10,7 +10,6 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         address::ServerAddress,
-        content::Content,
         realm::{WorldCard, WorldState, world_name},
         secret::Digest,
     },
@@ -130,7 +129,6 @@ impl Applicant {
     /// It waits a while for a database that is not up yet.
     pub fn join(
         &self,
-        content: &Content,
         settings: &Settings,
         listener: &Listener,
         web: Option<&Web>,
@@ -143,10 +141,18 @@ impl Applicant {
         let (name, capacity) = (self.name.clone(), settings.limits.players);
         let entry = Entry {
             run: RunId(fastrand::i64(1..)),
-            card: WorldCard { name, address, web, state: WorldState::Up, players: 0, capacity },
+            card: WorldCard {
+                name,
+                address,
+                web,
+                state: WorldState::Up,
+                players: 0,
+                capacity,
+                compatible: true,
+            },
             folder: self.folder,
             key: listener.fingerprint,
-            build: joining::build(&content.grounds),
+            build: joining::build(),
             lease: settings.lease,
         };
         let attempt = || {

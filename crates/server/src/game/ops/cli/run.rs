@@ -77,7 +77,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         Some(applicant) => {
             let mut listener = listen()?;
             listener.advertised.clone_from(&applicant.advertised);
-            let (member, store) = applicant.join(&content, &settings, &listener, web.as_ref())?;
+            let (member, store) = applicant.join(&settings, &listener, web.as_ref())?;
             (
                 Setup::with(content, source, settings, (Some(member), store), printer.clone())?,
                 listener,

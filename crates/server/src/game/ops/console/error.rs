@@ -16,7 +16,7 @@ use crate::{
     game::{
         ops::reload::NotReloaded,
         play::{ban::AddressRange, claim::Unavailable},
-        realm::post::Unanswered,
+        realm::{drain::WouldDisconnect, post::Unanswered},
         store::{ActionError, StoreError},
     },
     teleport::CannotCancel,
@@ -68,6 +68,8 @@ pub(super) enum CommandError {
     NoBackupFolder(io::Error),
     #[error("this server is in no realm; use stop")]
     NoRealm,
+    #[error(transparent)]
+    WouldDisconnect(#[from] WouldDisconnect),
     #[error("there is no character {0}")]
     NoCharacter(PlayerName),
     #[error("unknown {noun} {id:?}{}", near.as_ref().map(|near| format!("; did you mean {near}?")).unwrap_or_default())]

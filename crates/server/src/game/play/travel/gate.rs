@@ -20,7 +20,8 @@ use farstep_shared::{
 use super::{deposit, spaces};
 use crate::{
     game::play::{
-        account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
+        account::Account, admin_actions::AdminAction, new_ground, step::GameSystems,
+        training::Train,
     },
     teleport::{PlanTeleport, TeleportControl},
 };
@@ -88,19 +89,20 @@ fn raise_standing_gates(
 /// New content may rename the destination of an opened gate, or remove it.
 fn follow_destinations(
     mut commands: Commands,
-    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
+    (catalogue, registry, grounds): (Res<Catalogue>, Res<Registry>, Res<Grounds>),
     gates: Query<(Entity, &Identity, &GateLifetime, &OpenedBy)>,
 ) {
     for (entity, identity, &lifetime, by) in gates {
         let Identity::Gate(gate, opened) = identity else { continue };
-        if registry.destination(&gate.destination).is_some() {
+        let stands = new_ground::bears(&grounds, gate);
+        if stands && registry.destination(&gate.destination).is_some() {
             continue;
         }
         // Clients are told what a gate is only as it enters their sight.
         commands.entity(entity).despawn();
         let mut gate = Gate::clone(gate);
         gate.destination = catalogue.former.destinations.today(gate.destination);
-        if registry.destination(&gate.destination).is_some() {
+        if stands && registry.destination(&gate.destination).is_some() {
             commands.spawn((in_the_world(gate, *opened), lifetime, OpenedBy(by.0.clone())));
         } else {
             commands.queue(move |world: &mut World| deposit::refund(world, &gate.id));

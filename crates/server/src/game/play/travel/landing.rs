@@ -1,4 +1,4 @@
-//! Where a character comes to stand: after a move, at a login, and when the ground changes under it.
+//! Where a character comes to stand: after a move, and at a login.
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -11,7 +11,7 @@ use farstep_shared::{
         sheet::Sheet,
         world::Grounds,
     },
-    teleport::{Journey, Location, Phase, Registry, RouteId, Space, Teleported},
+    teleport::{Location, Registry, RouteId, Space, Teleported},
 };
 
 use crate::{
@@ -19,9 +19,8 @@ use crate::{
         activity::disengage,
         dice::Dice,
         nearby::{Kind, Nearby},
-        notices::Notify,
     },
-    teleport::{ChooseLanding, ScatterArrival, TeleportControl, Traveller},
+    teleport::{ChooseLanding, ScatterArrival},
 };
 
 /// How far apart a crowd lands: 0.6 m, and a little for the rounding of positions on the wire.
@@ -70,6 +69,8 @@ fn choose_landing(
     }
     let (traveller, point) = (choice.entity, choice.landing.position);
     let (space, ground) = (&choice.space, grounds.of(&choice.space));
+    // The ground may have been raised or lowered since the journey began.
+    let point = ground.surface(point).map_or(point, |surface| point.with_y(surface.height));
     let near = nearby.within(Kind::Player, space, point.xz(), LANDING_RADIUS + ELBOW_ROOM);
     // An operator's `place` means the very spot.
     let crowd = near.filter(|&(other, _)| other != traveller && choice.route != RouteId::FORCED);
@@ -89,43 +90,17 @@ pub struct Displacement {
     pub notices: Vec<Notice>,
 }
 
-/// Where a character that was at `position` can stand now.
+/// Where a character that was at `position` can stand now, within `radius` of it.
 pub fn refuge(
     world: &World,
-    space: &Space,
-    position: Vec3,
+    (space, position): (&Space, Vec3),
+    radius: f32,
     sheet: &Sheet,
 ) -> Result<Vec3, Displacement> {
     let ground = world.resource::<Grounds>().get(space);
-    ground.and_then(|it| it.nearest_footing(position, LANDING_RADIUS).ok()).ok_or_else(|| {
+    ground.and_then(|it| it.nearest_footing(position, radius).ok()).ok_or_else(|| {
         let (home, lost) = sheet.home(world.resource::<Catalogue>(), world.resource::<Registry>());
         let notices = [Notice::Displaced].into_iter().chain(lost.map(Notice::HomeLost)).collect();
         Displacement { home, notices }
     })
-}
-
-/// After new content, a station may stand where a player does.
-pub fn step_aside(world: &mut World) {
-    let mut characters =
-        world.query_filtered::<(Entity, &Space, &Transform, &Sheet), With<Traveller>>();
-    let refuges = characters
-        .iter(world)
-        .map(|(it, space, at, sheet)| (it, refuge(world, space, at.translation, sheet)));
-    for (entity, refuge) in refuges.collect::<Vec<_>>() {
-        let mut character = world.entity_mut(entity);
-        let in_flight = character.get::<Journey>().is_some_and(|it| it.phase() == Phase::Departing);
-        match refuge {
-            Ok(position) => {
-                if let Some(mut at) = character.get_mut::<Transform>() {
-                    at.translation = position;
-                }
-            }
-            // It is about to leave the spot, and has paid for that.
-            Err(_) if in_flight => (),
-            Err(Displacement { home, notices }) => {
-                _ = world.force_teleport(entity, &RouteId::FORCED, home);
-                notices.into_iter().for_each(|notice| world.trigger(Notify { entity, notice }));
-            }
-        }
-    }
 }

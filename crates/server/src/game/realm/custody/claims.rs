@@ -59,6 +59,11 @@ impl Claims {
         self.0.push_back(PendingClaim { name, key, reason, since: now, owner, stage });
     }
 
+    pub fn has_ticket_since(&self, time: Duration) -> bool {
+        let mut recent = self.0.iter().rev().take_while(|pending| pending.since >= time);
+        recent.any(|pending| matches!(pending.reason, ClaimReason::Crossing(..)))
+    }
+
     /// Turns away every claimant.
     pub fn give_up(&mut self, out: &mut Outcomes) {
         self.0.retain_mut(|pending| {

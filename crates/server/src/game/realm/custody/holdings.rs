@@ -160,6 +160,10 @@ impl Holdings {
         }
     }
 
+    pub fn is_issuing_since(&self, time: Duration) -> bool {
+        self.crossings.values().any(|it| it.since >= time && matches!(it.stage, Stage::Saving))
+    }
+
     /// Starts to claim back a character whose ticket is out.
     pub fn turn_back(&mut self, name: &NameKey) {
         let Some(&Crossing { stage: Stage::Out(from), .. }) = self.crossings.get(name) else {

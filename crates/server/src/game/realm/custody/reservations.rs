@@ -18,12 +18,25 @@ pub struct Reservations {
     wanted: VecDeque<Reservation>,
     unwanted: BTreeMap<NameKey, Serial>,
     latest: Serial,
+    latest_at: Duration,
 }
 
 impl Reservations {
-    pub fn reserve(&mut self, own: &Entry, name: NameKey, world: WorldId, lifetime: Duration) {
+    pub fn reserve(
+        &mut self,
+        now: Duration,
+        own: &Entry,
+        name: NameKey,
+        world: WorldId,
+        lifetime: Duration,
+    ) {
+        self.latest_at = now;
         let (run, build, number) = (own.run, own.build, self.latest.advance());
         self.wanted.push_back(Reservation { run, number, name, world, build, lifetime });
+    }
+
+    pub fn is_asking_since(&self, time: Duration) -> bool {
+        self.latest_at >= time && !self.wanted.is_empty()
     }
 
     pub fn unreserve(&mut self, name: NameKey) {

@@ -269,6 +269,7 @@ fn world(row: &tokio_postgres::Row) -> Result<WorldRow, StoreError> {
             state: state.unwrap_or(WorldState::Down),
             players: number("players")?.try_into().unwrap_or_default(),
             capacity: number("capacity")?.try_into().unwrap_or_default(),
+            compatible: true,
         },
         build: parse(text("build")?)?,
         lease: duration(number("lease_ms")?),
