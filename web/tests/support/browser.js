@@ -72,8 +72,9 @@ export async function dropUdp(scene, browser) {
   await once(hole.bind(0, '127.0.0.1'), 'listening');
   scene.defer(() => hole.close());
   await browser.route('**/server.json', async (route) => {
-    const offer = await (await route.fetch()).json();
-    await route.fulfill({ json: { ...offer, port: hole.address().port } });
+    const response = await route.fetch().catch(() => null);
+    if (!response) return route.abort();
+    await route.fulfill({ json: { ...(await response.json()), port: hole.address().port } });
   });
 }
 
