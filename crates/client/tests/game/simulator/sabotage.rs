@@ -21,6 +21,7 @@ use farstep_server::{
 use farstep_shared::{
     game::{
         character::Health,
+        name::PlayerName,
         protocol::orders::{Order, Social},
         routes,
         sheet::Sheet,
@@ -200,16 +201,28 @@ sabotages! {
     parties: Realm, 60, "out of the party for no reason", Sabotage::Record(|moment| {
         if moment.now.as_secs() % 10 == 0 { moment.parties.clear() }
     });
-    led_trips: LoneDriver, 60, "taken along with no Yes", Sabotage::Game(|game, _| {
-        // Ada leads whenever she can, and Bob is made to go along.
+    led_trips: LoneDriver, 60, "taken along with no Yes", Sabotage::Game(|game, players| {
+        // Now and then no client is heard, so nobody says Yes or stops a cast. A member of a party then leads the others away.
+        let phase = game.now().as_millis() % 8000;
+        players.iter().for_each(|&player| game.weather(player).uplink_blocked = phase < 6000);
+        if !(1000..6000).contains(&phase) {
+            return;
+        }
         let server = game.server();
-        let [ada, bob] = ["ada", "bob"].map(|name| server.resource::<Roster>().get(&name.parse().unwrap()));
-        let Some((ada, bob)) = ada.zip(bob) else { return };
-        let place = (*server.get::<Transform>(ada).unwrap(), Space::of(server, ada).clone());
-        server.entity_mut(bob).insert(place);
-        _ = server.request_teleport(ada, routes::lead(&"elderwood".into()));
-        if server.get::<Journey>(ada).is_some_and(|it| it.route().id == routes::LEAD) {
-            _ = server.bring_along(ada, bob);
+        let (roster, parties) = (server.resource::<Roster>(), server.resource::<Parties>());
+        let party_of = |name: &str| parties.of(&name.parse::<PlayerName>().unwrap().key());
+        let party = NAMES.into_iter().filter_map(party_of).max_by_key(|it| it.1.members.len());
+        let members: Vec<_> = party.iter().flat_map(|it| &it.1.members).filter_map(|it| roster.get(it)).collect();
+        let Some((&leader, others)) = members.split_first() else { return };
+        let place = (*server.get::<Transform>(leader).unwrap(), Space::of(server, leader).clone());
+        for &member in &members {
+            server.entity_mut(member).insert(place.clone());
+            let mut sheet = server.get_mut::<Sheet>(member).unwrap();
+            ["law_rune", "air_rune", "earth_rune", "water_rune"].iter().for_each(|&it| _ = sheet.give(&it.into(), 5));
+        }
+        _ = server.request_teleport(leader, routes::lead(&"elderwood".into()));
+        if server.get::<Journey>(leader).is_some_and(|it| it.route().id == routes::LEAD) {
+            others.iter().for_each(|&member| _ = server.bring_along(leader, member));
         }
     });
     items_add_up: LoneDriver, 10, "do not add up", Sabotage::Game(|game, players| {
