@@ -5,25 +5,22 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         character::{Body, Identity},
-        routes::LANDING_RADIUS,
         sheet::Sheet,
         world::Grounds,
     },
-    teleport::{Gate, Journey, Location, Phase, RouteId, Space, TeleportCancelled, Teleported},
+    teleport::{Journey, Location, Phase, RouteId, Space, TeleportCancelled, Teleported},
 };
 
 use super::{
     location,
     notices::Notify,
     roster::Roster,
-    travel::landing::{self, Displacement},
+    travel::landing::{self, Displacement, SETTLING},
 };
 use crate::teleport::TeleportControl;
 
 /// Far enough to get out of any house, in metres.
 const WAY_OUT: f32 = 16.0;
-/// Ground that has risen or sunk by no more than this takes a character along in plain view, in metres.
-const SETTLING: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|moved: On<Teleported>, mut commands: Commands| {
@@ -46,13 +43,6 @@ pub(super) fn plugin(app: &mut App) {
 /// On a character that was left with no room because it was in flight, in case the flight is called off.
 #[derive(Component)]
 struct Unsettled;
-
-/// Whether an opened gate is still on the ground, with room to come up to it.
-pub fn bears(grounds: &Grounds, gate: &Gate) -> bool {
-    let (ground, foot) = (grounds.get(&gate.space), gate.at.position);
-    let ground = ground.filter(|it| it.nearest_footing(foot, LANDING_RADIUS).is_ok());
-    ground.and_then(|it| it.surface(foot)).is_some_and(|it| (it.height - foot.y).abs() <= SETTLING)
-}
 
 pub fn settle_all(world: &mut World) {
     for character in world.resource::<Roster>().characters().collect::<Vec<_>>() {

@@ -8,6 +8,7 @@ use farstep_shared::{
         catalogue::{Catalogue, Stacks},
         character::{Afflictions, Body, Identity, Opened},
         name::NameKey,
+        routes::LANDING_RADIUS,
         sheet::Sheet,
         world::{Grounds, walk_line},
     },
@@ -17,11 +18,10 @@ use farstep_shared::{
     },
 };
 
-use super::{deposit, spaces};
+use super::{deposit, landing::SETTLING, spaces};
 use crate::{
     game::play::{
-        account::Account, admin_actions::AdminAction, new_ground, step::GameSystems,
-        training::Train,
+        account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
     },
     teleport::{PlanTeleport, TeleportControl},
 };
@@ -94,7 +94,7 @@ fn follow_destinations(
 ) {
     for (entity, identity, &lifetime, by) in gates {
         let Identity::Gate(gate, opened) = identity else { continue };
-        let stands = new_ground::bears(&grounds, gate);
+        let stands = bears(&grounds, gate);
         if stands && registry.destination(&gate.destination).is_some() {
             continue;
         }
@@ -108,6 +108,13 @@ fn follow_destinations(
             commands.queue(move |world: &mut World| deposit::refund(world, &gate.id));
         }
     }
+}
+
+/// Whether an opened gate is still on the ground, with room to come up to it.
+fn bears(grounds: &Grounds, gate: &Gate) -> bool {
+    let (ground, foot) = (grounds.get(&gate.space), gate.at.position);
+    let ground = ground.filter(|it| it.nearest_footing(foot, LANDING_RADIUS).is_ok());
+    ground.and_then(|it| it.surface(foot)).is_some_and(|it| (it.height - foot.y).abs() <= SETTLING)
 }
 
 /// The plugin knows how near a traveller is, but nothing of walls.

@@ -23,6 +23,8 @@ use crate::{
     teleport::{ChooseLanding, ScatterArrival},
 };
 
+/// Ground that has risen or sunk by no more than this takes what stands on it along in plain view, in metres.
+pub const SETTLING: f32 = 0.5;
 /// How far apart a crowd lands: 0.6 m, and a little for the rounding of positions on the wire.
 const ELBOW_ROOM: f32 = 0.62;
 
