@@ -48,7 +48,7 @@ impl Plain {
 fn levels(world: &mut World) -> Vec<Space> {
     let mut spaces: Vec<_> =
         world.query::<&Level>().iter(world).map(|it| it.space.clone()).collect();
-    spaces.sort();
+    spaces.sort_by_key(|it| (it.id.clone(), it.copy));
     spaces
 }
 
