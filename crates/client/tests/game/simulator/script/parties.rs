@@ -17,6 +17,9 @@ use crate::{
     simulator::moment::{DEVICES, NAMES, Operation},
 };
 
+/// The one who comes to an outing by a visit.
+const VISITOR: usize = 2;
+
 /// Whether a led trip's ask, or a gift, waits for this client's answer. Even a busy player looks at that.
 pub(super) fn is_asked(client: &World) -> bool {
     client
@@ -27,15 +30,20 @@ pub(super) fn is_asked(client: &World) -> bool {
 }
 
 impl Script {
-    /// Parties would seldom stand together by chance. So now and then the operator gathers everyone at Tidewatch, and they
-    /// mostly keep still while they hand things over and one leads.
+    /// Parties would seldom stand together by chance, and nor would a visit be left to finish. So now and then the operator
+    /// gathers all but one at Tidewatch. They mostly keep still while that one visits, they hand things over, and one leads.
     pub(super) fn go_on_outings(&mut self) {
         let Some(since) = self.game.now().checked_sub(self.outing) else { return };
         if since == seconds(1.0) {
-            (0..NAMES.len()).for_each(|device| self.operate(device, Operation::Send, "tidewatch"));
+            for device in 0..NAMES.len() {
+                let place = if device == VISITOR { "elderwood" } else { "tidewatch" };
+                self.operate(device, Operation::Send, place);
+            }
         } else if since == seconds(3.5) {
             for device in 0..NAMES.len() {
-                if self.has_a_sigil(device) {
+                if device == VISITOR {
+                    self.type_line(device, format!("visit {}", NAMES[VISITOR + 1]));
+                } else if self.has_a_sigil(device) {
                     let other = NAMES[(device + self.rng.usize(1..NAMES.len())) % NAMES.len()];
                     self.type_line(device, format!("hand {other} sun_sigil 1"));
                 }
@@ -65,12 +73,13 @@ impl Script {
         world.query::<&Sheet>().iter(world).any(|sheet| sheet.count("sun_sigil") > 0)
     }
 
-    /// Says Yes to a gift or a led trip that still waits for its answer.
+    /// Says Yes to a gift, a visit or a led trip that still waits for its answer.
     fn take_up_offer(&mut self, device: usize) {
         let offers = self.game.world(self.players[device]).resource::<Offers>().open.iter();
         let mut own =
             offers.map(|it| &it.offer).filter(|it| it.to.as_str() == NAMES[DEVICES[device].1]);
-        if let Some(offer) = own.find(|it| matches!(it.kind, OfferKind::Lead | OfferKind::Gift)) {
+        if let Some(offer) = own.find(|it| !matches!(it.kind, OfferKind::Party | OfferKind::Summon))
+        {
             let line = format!("accept {}", offer.from);
             self.type_line(device, line);
         }
