@@ -102,3 +102,50 @@ fn drain_says_why_each_other_world_takes_nobody() {
     assert!(refusal.contains("north takes nobody, since it runs another version"), "{refusal}");
     assert!(refusal.contains("west takes nobody, since it is full"), "{refusal}");
 }
+
+#[test]
+fn drain_is_refused_while_another_worlds_allow_list_would_keep_anyone_out() {
+    let mut game = two_worlds(&[]);
+    game.host("west").settings.admission.allow_list = true;
+    game.start_world("west");
+    let players = ["ada", "bob"].map(|name| game.at("east").join(name));
+    game.op("allow bob");
+    game.advance(seconds(3.0));
+    let refusal = game.op_error("drain");
+    let reason = "1 of this world's 2 players: west takes only those on the allow-list";
+    assert!(refusal.contains(reason), "{refusal}");
+
+    game.op("allow ada");
+    game.advance(seconds(2.0));
+    game.op("drain");
+    game.until("the exit", has_stopped("east"));
+    assert_eq!(players.map(|player| game.world_of(player)), [Some("west"); 2]);
+}
+
+#[test]
+fn drain_counts_on_no_world_that_has_hung() {
+    let mut game = two_worlds(&[]);
+    game.at("east").join("ada");
+    game.advance(seconds(3.0));
+    game.host("west").is_paused = true;
+    let refusal = game.op_error("drain");
+    assert!(refusal.contains("disconnect 1 of this world's 1 players"), "{refusal}");
+}
+
+#[test]
+fn a_drain_keeps_a_worlds_last_place_for_one_who_can_go_nowhere_else() {
+    for allowed in ["amy", "zed"] {
+        let mut game = Game::realm(&["east", "north", "west"], &[], 1);
+        game.host("north").settings.limits.players = 1;
+        game.host("west").settings.admission.allow_list = true;
+        ["north", "west"].iter().for_each(|world| _ = game.start_world(world));
+        let players = ["amy", "zed"].map(|name| (name, game.at("east").join(name)));
+        game.op(&format!("allow {allowed}"));
+        game.advance(seconds(3.0));
+        game.op("drain");
+        game.until("the exit", has_stopped("east"));
+        for (name, player) in players {
+            assert_eq!(game.world_of(player), Some(if name == allowed { "west" } else { "north" }));
+        }
+    }
+}

@@ -20,16 +20,15 @@ use farstep_shared::game::{
     realm,
     stop::Stop,
 };
-use serde_json::json;
 
 use super::{
     backups::{self, BackupFolder},
     reload,
 };
 use crate::game::{
+    net::admission::Admission,
     play::{chat, step::GameSystems},
     realm::{
-        drain,
         post::{Asked, Subject},
         worlds::Worlds,
     },
@@ -66,6 +65,7 @@ fn answer_another_world(world: &mut World, asked: Asked) {
     match asked.subject.clone() {
         Subject::Players => asked.answer(&reports::players(world)),
         Subject::Announce(speech) => asked.answer(&chat::announce(world, &speech)),
+        Subject::AllowList => asked.answer(&world.resource::<Admission>().allow_list),
         Subject::Command(line, hops) => {
             let reply = Reply::abroad(line, hops, Printer::new(move |reply| asked.answer(&reply)));
             match console::parse(&reply.line) {
@@ -91,13 +91,7 @@ fn carry_out(world: &mut World, command: Command, mut reply: Reply) {
             let cards: Vec<_> = worlds.into_iter().flat_map(Worlds::cards).cloned().collect();
             reply.send(Ok(realm::list(&cards, worlds.map(|worlds| &worlds.here))));
         }
-        Command::Drain if world.contains_resource::<Worlds>() => {
-            let players = reports::players(world).len();
-            let words =
-                format!("Draining. The server exits once its players ({players}) have left.");
-            let answer = Answer::new(words, json!({ "players": players }));
-            reply.send(drain::begin_if_harmless(world).map(|()| answer).map_err(Into::into));
-        }
+        Command::Drain if world.contains_resource::<Worlds>() => everywhere::drain(world, reply),
         Command::Drain => reply.send(Err(CommandError::NoRealm)),
         Command::Characters { prefix } => {
             lists::characters(world, prefix.unwrap_or_default(), reply)

@@ -1,5 +1,7 @@
 //! Carries every player to other worlds, and then stops the server.
 
+pub mod forecast;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     net::IpAddr,
@@ -11,20 +13,18 @@ use farstep_shared::{
     game::{
         character::{Afflictions, Health},
         name::NameKey,
-        net::Connection,
         protocol::Notice,
-        realm::{WorldCard, WorldState},
+        realm::WorldState,
         routes::WORLD,
         stop::Stop,
     },
     teleport::{CopyId, Crossing, Journey, Phase, Refusal, Route, Routes, Space, WorldId},
 };
-use thiserror::Error;
 
 use super::{crossing::Crossings, member::Member, reservations, worlds::Worlds};
 use crate::{
     game::{
-        net::peer::Peer,
+        net::{admission::Admission, peer::Peer},
         play::{
             account::Account, location, notices::Notify, parties::Parties, roster::Roster,
             step::GameSystems,
@@ -32,6 +32,7 @@ use crate::{
     },
     teleport::{Owner, TeleportControl, crossing},
 };
+use forecast::{Forecast, is_page};
 
 /// After this long, a fight or a cast no longer keeps a player here.
 const LONGEST_GRACE: Duration = Duration::from_secs(60);
@@ -73,6 +74,7 @@ struct Drain {
     failures: BTreeMap<NameKey, Vec<WorldId>>,
     /// Where each private copy is going.
     copies: BTreeMap<CopyId, WorldId>,
+    forecast: Forecast,
 }
 
 struct Move {
@@ -85,60 +87,12 @@ pub fn is_under_way(world: &World) -> bool {
     world.contains_resource::<Drain>()
 }
 
-#[derive(Debug, Error)]
-#[error(
-    "a drain would disconnect {stranded} of this world's {players} players: {}. To stop all the same, use stop or SIGTERM",
-    reasons.join("; ")
-)]
-pub struct WouldDisconnect {
-    stranded: usize,
-    players: usize,
-    /// What each other world lacks.
-    reasons: Vec<String>,
-}
-
-/// For the command `drain`.
-pub fn begin_if_harmless(world: &mut World) -> Result<(), WouldDisconnect> {
-    let owners = world.resource::<Roster>().characters().filter_map(|it| world.get::<Owner>(it));
-    let clients: Vec<_> = owners.filter_map(|owner| owner.0.entity()).collect();
-    let (players, pages) =
-        (clients.len(), clients.iter().filter(|&&it| is_page(world, it)).count());
-    let worlds = world.resource::<Worlds>();
-    let room = |card: &WorldCard| match worlds.obstacle(&card.name) {
-        Some(_) => 0,
-        None => card.capacity.saturating_sub(card.players) as usize,
-    };
-    let for_pages = worlds.others().filter(|card| card.web.is_some()).map(room).sum();
-    let stranded = (players.saturating_sub(worlds.others().map(room).sum()))
-        .max(pages.saturating_sub(for_pages));
-    if stranded == 0 || is_under_way(world) {
-        begin(world);
-        return Ok(());
-    }
-    let reason = |card: &WorldCard| match (worlds.obstacle_or_full(&card.name), &card.name) {
-        (Some(why), name) => format!("{name} takes nobody, since {why}"),
-        (None, name) if pages > 0 && card.web.is_none() => {
-            format!("{name} has no page for browsers")
-        }
-        (None, name) => format!("{name} has room for {}", room(card)),
-    };
-    let mut reasons: Vec<_> = worlds.others().map(reason).collect();
-    if reasons.is_empty() {
-        reasons.push("no other world is running".into());
-    }
-    Err(WouldDisconnect { stranded, players, reasons })
-}
-
-fn is_page(world: &World, client: Entity) -> bool {
-    world.get::<Connection>(client).and_then(Connection::info).is_some_and(|info| info.is_page)
-}
-
 /// It does nothing to a world that is draining already.
-fn begin(world: &mut World) {
+pub fn begin(world: &mut World, forecast: Forecast) {
     if !world.contains_resource::<Drain>() {
         info!("draining");
         world.resource::<Member>().with(|custody| custody.drain());
-        world.init_resource::<Drain>();
+        world.insert_resource(Drain { forecast, ..default() });
     }
 }
 
@@ -147,7 +101,9 @@ fn hear_signals(world: &mut World) {
     match world.resource::<Terminate>().0.take_request() {
         true if has_come => world.resource::<Stop>().request(),
         true => {
-            begin(world);
+            // There is no time to ask, and worlds are meant to agree on it.
+            let has_allow_list = world.resource::<Admission>().allow_list;
+            begin(world, Forecast::new(world, |_| Some(has_allow_list)));
             world.resource_mut::<Drain>().is_for_sigterm = true;
         }
         false => (),
@@ -233,12 +189,13 @@ fn send_on(world: &mut World, character: Entity, busy_copies: &BTreeSet<CopyId>)
         let chosen = saved.filter(|&it| *it != worlds.here).or(drain.copies.get(&copy));
         chosen.filter(|&to| open.iter().any(|card| card.name == *to))
     });
-    let open: Vec<_> =
+    let mut open: Vec<_> =
         open.into_iter().filter(|card| bound.is_none_or(|to| card.name == *to)).collect();
     let is_awaited = bound.is_none() && copy.is_some_and(|it| busy_copies.contains(&it));
     if open.is_empty() || is_awaited || !is_free(world, character) {
         return !open.is_empty();
     }
+    drain.forecast.narrow(&name, &mut open);
     let has_capacity = |to: &WorldId| {
         drain.bound_for(to).count() < AT_ONCE
             && drain.bound_for(to).filter(|it| it.from == from).count() < AT_ONCE_FROM_ONE_ADDRESS
@@ -250,6 +207,7 @@ fn send_on(world: &mut World, character: Entity, busy_copies: &BTreeSet<CopyId>)
     if let Some((to, route)) = emptiest.map(|card| card.name.clone()).zip(route(world)) {
         _ = world.cancel_teleport(character);
         world.resource_mut::<Drain>().copies.extend(copy.map(|copy| (copy, to.clone())));
+        world.resource_mut::<Drain>().forecast.allot(&name, &to);
         let under_way = Move { to: to.clone(), from, has_started: false };
         world.resource_mut::<Drain>().under_way.insert(name.clone(), under_way);
         reservations::when_known(

@@ -40,6 +40,8 @@ pub enum Subject {
     Command(String, u8),
     Players,
     Announce(Speech),
+    /// Whether the allow-list is in force there.
+    AllowList,
     Whisper {
         from: PlayerName,
         to: PlayerName,

@@ -16,7 +16,7 @@ use crate::{
     game::{
         ops::reload::NotReloaded,
         play::{ban::AddressRange, claim::Unavailable},
-        realm::{drain::WouldDisconnect, post::Unanswered},
+        realm::{drain::forecast::WouldDisconnect, post::Unanswered},
         store::{ActionError, StoreError},
     },
     teleport::CannotCancel,

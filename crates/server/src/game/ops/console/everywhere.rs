@@ -1,4 +1,4 @@
-//! The commands that are for every world of a realm at once. A lone server is its own whole realm.
+//! The commands that ask every world of a realm. A lone server is its own whole realm.
 
 use bevy::prelude::*;
 use farstep_shared::{
@@ -8,10 +8,12 @@ use farstep_shared::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, json};
 
-use super::{queue::Reply, reports};
+use super::{error::CommandError, queue::Reply, reports};
 use crate::game::{
+    net::admission::Admission,
     play::chat,
     realm::{
+        drain::{self, forecast::Forecast},
         post::{self, Subject, Unanswered},
         worlds::Worlds,
     },
@@ -19,7 +21,7 @@ use crate::game::{
 
 pub(super) fn players(world: &mut World, reply: Reply) {
     let own = reports::players(world);
-    gather(world, Subject::Players, own, reply, |worlds: Vec<(_, Vec<PlayerName>)>| {
+    gather(world, Subject::Players, own, reply, |_, worlds: Vec<(_, Vec<PlayerName>)>| {
         let mut names: Vec<_> = worlds.iter().flat_map(|(_, names)| names).collect();
         names.sort_by_cached_key(|name| name.key());
         let names: Vec<_> = names.into_iter().map(PlayerName::as_str).collect();
@@ -27,19 +29,35 @@ pub(super) fn players(world: &mut World, reply: Reply) {
         let named = worlds
             .iter()
             .filter_map(|(world, names)| Some((world.as_ref()?.to_string(), json!(names))));
-        Answer::new(words.trim_end(), json!({ "players": names, "worlds": Map::from_iter(named) }))
+        let fields = json!({ "players": names, "worlds": Map::from_iter(named) });
+        Ok(Answer::new(words.trim_end(), fields))
     });
 }
 
 pub(super) fn announce(world: &mut World, speech: Speech, reply: Reply) {
     let own = chat::announce(world, &speech);
-    gather(world, Subject::Announce(speech), own, reply, |worlds| {
+    gather(world, Subject::Announce(speech), own, reply, |_, worlds| {
         let heard: usize = worlds.iter().map(|(_, heard)| heard).sum();
-        Answer::new(format!("Announced to {heard}."), json!({ "heard": heard }))
+        Ok(Answer::new(format!("Announced to {heard}."), json!({ "heard": heard })))
     });
 }
 
-type Summary<T> = fn(Vec<(Option<WorldId>, T)>) -> Answer;
+pub(super) fn drain(world: &mut World, reply: Reply) {
+    let own = world.resource::<Admission>().allow_list;
+    gather(world, Subject::AllowList, own, reply, |world, answers| {
+        if !drain::is_under_way(world) {
+            let answer_of = |name: &_| answers.iter().find(|it| it.0.as_ref() == Some(name));
+            let forecast = Forecast::new(world, |name| Some(answer_of(name)?.1));
+            forecast.check(world.resource())?;
+            drain::begin(world, forecast);
+        }
+        let players = reports::players(world).len();
+        let words = format!("Draining. The server exits once its players ({players}) have left.");
+        Ok(Answer::new(words, json!({ "players": players })))
+    });
+}
+
+type Summary<T> = fn(&mut World, Vec<(Option<WorldId>, T)>) -> Result<Answer, CommandError>;
 
 /// The answers so far to the one command that the console is carrying out.
 #[derive(Resource)]
@@ -84,12 +102,10 @@ fn finish<T: Send + Sync + 'static>(world: &mut World) {
         && let Some(Gathering::<T> { answers, silent, reply, summary, .. }) =
             world.remove_resource()
     {
-        let (answer, silent) =
-            (summary(answers), silent.iter().map(ToString::to_string).collect::<Vec<_>>());
-        reply.send(Ok(if silent.is_empty() {
-            answer
-        } else {
-            answer.with_warning(silent.join("; "))
+        let silent: Vec<_> = silent.iter().map(ToString::to_string).collect();
+        reply.send(summary(world, answers).map(|answer| match silent.is_empty() {
+            true => answer,
+            false => answer.with_warning(silent.join("; ")),
         }));
     }
 }
