@@ -48,7 +48,7 @@ fn read_messages(
         let waits = match travellers.of(client) {
             Some(_) if held.contains_key(&client) => Some(message),
             Some(entity) => hear(world, client, entity, message, may_wait),
-            None if travellers.awaits_return(client) => {
+            None if travellers.awaits_character(client) => {
                 Some(message).filter(|_| held.get(&client).is_none_or(|it| it.len() < MOST_HELD))
             }
             None => None,

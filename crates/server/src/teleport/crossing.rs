@@ -7,7 +7,8 @@
 //!    send the [`Passport`] to the other server with your own state of the character, and despawn it.
 //! 4. The client triggers `ChangingServer`, and connects to the other server.
 //! 5. That server spawns the character with its `Owner` and whatever travels with it, and calls [`arrive`].
-//!    If it restores a `TeleportSave` too, it does that first, in the same step.
+//!    If it restores a `TeleportSave` too, it does that first, in the same step. If any time passes between the client's
+//!    connecting and this, call [`expect`] as it connects.
 //!
 //! If the other server does not take the character, spawn it on the first again, and call [`arrive`] there.
 //! The plugin then refunds it, or lands it there if its crossing falls back. It does the same for one that
@@ -16,6 +17,7 @@
 //! Your game must see to it that only one server calls [`arrive`] with each passport.
 
 use bevy::prelude::*;
+use bevy_replicon::prelude::ClientId;
 use farstep_shared::teleport::{
     Cooldowns, Crossing, Journey, JumpCount, Location, Price, Refusal, Requirement, Route,
     protocol::CharacterId,
@@ -71,8 +73,14 @@ pub fn depart(world: &mut World, character: Entity) -> Option<Passport> {
         momentum: traveller.momentum,
     };
     world.get_mut::<Traveller>(character)?.handoff = Handoff::Sent;
-    world.resource_mut::<Travellers>().await_return(client);
+    expect(world, client);
     Some(passport)
+}
+
+/// Keeps what a connected client sends until it owns a character. Call it on the second server, if the client may come
+/// before its passport does.
+pub fn expect(world: &mut World, client: ClientId) {
+    world.resource_mut::<Travellers>().await_character(client);
 }
 
 /// Makes the move, for a [`Traveller`] that has just been spawned, once no `HoldMove` holds it. To the owner's client, this is the

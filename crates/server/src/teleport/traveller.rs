@@ -197,8 +197,8 @@ struct Player {
     characters: Vec<Entity>,
     /// Its latest request, whichever character answered that.
     answered: Sequence,
-    /// Its character has left for another world, and may yet come back.
-    awaits_return: bool,
+    /// Its character is between worlds, and may yet come to this one.
+    awaits_character: bool,
 }
 
 impl Travellers {
@@ -216,12 +216,12 @@ impl Travellers {
         self.0.get(&client).map(|player| player.answered).unwrap_or_default()
     }
 
-    pub(super) fn await_return(&mut self, client: ClientId) {
-        self.0.entry(client).and_modify(|player| player.awaits_return = true);
+    pub(super) fn await_character(&mut self, client: ClientId) {
+        self.0.entry(client).or_default().awaits_character = true;
     }
 
-    pub(super) fn awaits_return(&self, client: ClientId) -> bool {
-        self.0.get(&client).is_some_and(|player| player.awaits_return)
+    pub(super) fn awaits_character(&self, client: ClientId) -> bool {
+        self.0.get(&client).is_some_and(|player| player.awaits_character)
     }
 
     pub(super) fn note_answered(&mut self, client: ClientId, request: Sequence) {
@@ -238,7 +238,7 @@ fn take_over(
         traveller.session = Session::default();
         let player = travellers.0.entry(owner.0).or_default();
         player.characters.push(insert.entity);
-        player.awaits_return = false;
+        player.awaits_character = false;
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Faults {
     pub loss: f32,
     /// The next save fails, and is kept in `late` until the test delivers it.
     pub holds_next_save: bool,
+    /// Claims are done, and go unanswered.
+    pub mutes_claims: bool,
     /// Each with when it is to be done.
     pub late: Vec<(Duration, Request)>,
     rng: Rng,
@@ -40,8 +42,14 @@ pub struct Faults {
 impl Wiring {
     pub fn new(model: Arc<Mutex<Model>>, seed: u64) -> Self {
         let rng = Rng::with_seed(seed);
-        let faults =
-            Faults { is_cut: false, loss: 0.0, holds_next_save: false, late: Vec::new(), rng };
+        let faults = Faults {
+            is_cut: false,
+            loss: 0.0,
+            holds_next_save: false,
+            mutes_claims: false,
+            late: Vec::new(),
+            rng,
+        };
         Self { model, faults: Arc::new(faults.into()) }
     }
 
@@ -78,6 +86,9 @@ impl Database for Wiring {
                 && std::mem::take(&mut faults.holds_next_save) =>
             {
                 faults.late.push((Duration::MAX, request.clone()))
+            }
+            _ if matches!(request, Request::Claim(_)) && faults.mutes_claims => {
+                _ = model.apply(request)
             }
             _ if !is_lost => return Ok(model.apply(request)),
             0 => (),

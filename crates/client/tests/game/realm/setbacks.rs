@@ -154,3 +154,24 @@ fn one_who_waits_between_worlds_loses_sight_of_those_who_leave() {
     game.expect(ada, "teleported");
     assert_in(&mut game, ada, "east", TIDEWATCH);
 }
+
+#[test]
+fn what_is_said_to_a_world_that_has_yet_to_learn_of_its_own_claim_is_answered() {
+    let mut game = two_worlds(&[]);
+    let bob = game.at("west").join("bob");
+    let ada = join(&mut game, "east", "ada");
+    set_out(&mut game, ada);
+    game.host("west").wiring.faults().mutes_claims = true;
+    game.until("the claim", |game| game.database().owner_of("ada") == Some("west"));
+    game.host("west").is_paused = true;
+    game.until("the old world to hang up", |game| game.view(ada)["world"] == "west");
+
+    game.say(ada, "whisper bob here");
+    game.say(ada, "cast nowhere");
+    game.advance(ticks(2));
+    game.host("west").is_paused = false;
+    game.advance(ticks(2));
+    game.host("west").wiring.faults().mutes_claims = false;
+    game.expect(ada, "teleport_refused");
+    assert_eq!(game.expect(bob, "chat")["text"], "here");
+}

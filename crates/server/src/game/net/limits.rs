@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::message::registry::RemoteMessageRegistry};
-use farstep_shared::game::protocol::{Crowded, LOGIN_CHANNEL, Look, SILENCE_LIMIT};
+use farstep_shared::{
+    game::protocol::{Crowded, LOGIN_CHANNEL, Look, SILENCE_LIMIT},
+    teleport::protocol::TeleportClientMessage,
+};
 
 use super::{
     dismissal::{Dismiss, Dismissal},
@@ -85,6 +88,8 @@ pub(super) struct Meter {
     messages: Allowance,
     /// Whether a login of its own awaits an answer, or has been accepted.
     sent_login: bool,
+    /// Whether that login has a ticket.
+    is_crossing: bool,
     /// Its age at its first login.
     first_login: Option<Duration>,
     offence: Option<Dismissal>,
@@ -118,6 +123,11 @@ impl Meter {
         self.extra_time = self.extra_time.max(self.age);
     }
 
+    /// Lets its orders through before its login has been answered, for the plugin to keep.
+    pub fn allow_orders(&mut self) {
+        self.is_crossing = true;
+    }
+
     pub fn allow_another_login(&mut self) {
         self.sent_login = false;
     }
@@ -136,6 +146,7 @@ fn screen_messages(
     mut clients: Query<(&mut Meter, Has<AuthorizedClient>)>,
 ) {
     let looks = registry.client_message_channel::<Look>();
+    let orders = registry.client_message_channel::<TeleportClientMessage>();
     for channel in 0..channels.client_channels().len() {
         let received: Vec<_> = messages.drain_received(channel).collect();
         for (client, bytes) in received {
@@ -152,7 +163,8 @@ fn screen_messages(
             } else if is_login && std::mem::replace(&mut meter.sent_login, true) {
                 meter.offence = Some(Dismissal::Nonsense);
             }
-            if meter.offence.is_none() && (logged_in || is_login || Some(channel) == looks) {
+            let is_early = Some(channel) == looks || (Some(channel) == orders && meter.is_crossing);
+            if meter.offence.is_none() && (logged_in || is_login || is_early) {
                 messages.insert_received(client, channel, bytes);
             }
         }

@@ -32,7 +32,7 @@ use crate::{
         roster::Played,
         step::GameSystems,
     },
-    teleport::{Owner, Travellers},
+    teleport::{Owner, Travellers, crossing},
 };
 
 /// The most names of one character that a client is told.
@@ -84,6 +84,12 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
                 let (proof, has_other_keys) = (Proof::new(&login, binding), login.has_other_keys);
                 let ticket = login.ticket.as_ref().map(Secret::digest);
                 world.entity_mut(client).insert(AskedName(name.clone()));
+                // The old world can learn of the claim before this one does, and the client then speaks to this one.
+                if let Some(mut meter) = world.get_mut::<Meter>(client).filter(|_| ticket.is_some())
+                {
+                    meter.allow_orders();
+                    crossing::expect(world, client.into());
+                }
                 let caller =
                     Caller { client, name, proof, has_other_keys, has_ticket: ticket.is_some() };
                 let reason =
