@@ -133,3 +133,21 @@ fn a_copy_whose_world_stays_down_ends_in_its_time() {
     game.at("west").rejoin(ada);
     assert_in(&mut game, ada, "west", arrival_of("undercroft_stair"));
 }
+
+#[test]
+fn one_who_is_turned_back_into_a_copy_that_has_been_reset_meanwhile_is_taken_out_at_once() {
+    let mut game = two_worlds(&["visit.cast=0s"]);
+    let [ada, bob] = party(&mut game, [("east", "ada"), ("east", "bob")]);
+    let cy = game.at("west").join("cy");
+    game.go_down(bob);
+    game.host("west").is_walled_off = true;
+    game.offer(bob, "visit", cy);
+    game.say(cy, "accept bob");
+    game.until("the move", |game| game.character(bob).is_none());
+    game.advance(seconds(0.5));
+    assert!(game.notice(ada, "reset undercroft").contains("reset"));
+
+    game.until("the return", |game| game.character(bob).is_some());
+    game.advance(seconds(0.5));
+    assert_in(&mut game, bob, "east", arrival_of("undercroft_stair"));
+}

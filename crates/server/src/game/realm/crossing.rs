@@ -38,6 +38,7 @@ use crate::{
         play::{
             account::Account,
             claim::HandoffState,
+            copies::eviction,
             notices::{Notify, Unread},
             roster::Roster,
             step::GameSystems,
@@ -252,6 +253,9 @@ fn receive(world: &mut World, character: Entity, turned_back: Option<Obstacle>) 
     // The save's cooldowns have run on during the crossing.
     passport.cooldowns = entity.components::<&Cooldowns>().clone();
     crossing::arrive(world, character, passport);
+    if turned_back.is_some() {
+        eviction::hurry_from_ended(world, character);
+    }
     Ok(())
 }
 

@@ -1,5 +1,5 @@
-//! Rule 21. Nobody logs in to a copy that has ended. One whose copy is no longer theirs is taken to the exit when the
-//! grace has run, neither sooner nor later. No mark is in a copy.
+//! Rule 21. Nobody logs in to a copy that has ended, and one who is turned back into it is taken out at once. One whose copy is no
+//! longer theirs is taken to the exit when the grace has run, neither sooner nor later. No mark is in a copy.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -36,10 +36,18 @@ impl Rule for Checker {
                 (Fact::Joined, None) if scene.character_before(server, *who).is_none() => {
                     let is_live =
                         self.last_saved.get(&copy).is_some_and(|&at| now - at <= 3 * RECOVERY);
-                    require!(
-                        is_live || server.fault_free_for < 4 * RECOVERY,
-                        "{name} wakes in a copy that has ended"
-                    );
+                    let has_ended = !is_live && server.fault_free_for >= 4 * RECOVERY;
+                    let mut own = server.entries.iter().filter(|it| it.state.life == state.life);
+                    let is_turned_back = own.any(|it| {
+                        it.state.journey.as_ref().is_some_and(|it| target_world(it) != server.world)
+                    });
+                    require!(!has_ended || is_turned_back, "{name} wakes in a copy that has ended");
+                    if scene.now.copy(copy).is_none() && is_turned_back {
+                        self.since[*who] = Some(now.saturating_sub(grace));
+                    }
+                    if has_ended {
+                        self.overstays.insert(state.life, grace);
+                    }
                 }
                 (Fact::Started(route), Some(journey))
                     if *route == RouteId::FORCED

@@ -95,6 +95,15 @@ fn exit(world: &World, character: Entity) -> Location {
     exit.map_or_else(|| sheet.home(catalogue, registry).0, |it| it.location())
 }
 
+/// For a character that is back from between worlds, where it kept no copy from ending. It has no grace in one that has.
+pub fn hurry_from_ended(world: &mut World, character: Entity) {
+    let journey = world.get::<Journey>(character).filter(|it| it.phase() == Phase::Departing);
+    let copy = journey.map_or(Space::of(world, character), Journey::space).copy;
+    if copy.is_some_and(|id| world.resource::<Parties>().copy(id).is_none()) {
+        world.entity_mut(character).insert(Overstay(Duration::ZERO));
+    }
+}
+
 /// Before a login: puts a character at the exit, unless the copy that it was saved in is still its place.
 pub fn wake(world: &mut World, entity: Entity) {
     let (space, copies, overstay) =
