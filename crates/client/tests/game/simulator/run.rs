@@ -138,7 +138,8 @@ impl Run {
             }
         }
         for frame in &now.frames {
-            let seen = frame.events.iter();
+            let swap = frame.changed_server.then_some("another server");
+            let seen = swap.into_iter().chain(frame.events.iter().map(String::as_str));
             self.trace.extend(seen.map(|it| format!("{time:7.2}    {} sees {it}", frame.name)));
             frame.position.map(|it| it.to_array().map(f32::to_bits)).hash(&mut self.digest);
         }

@@ -102,7 +102,10 @@ impl Device {
             if frame.connection != connection {
                 (frame.swapped, frame.heard) = (connected && frame.connected, Duration::ZERO);
                 frame.lives.retain(|_| frame.swapped);
-                self.in_transit = default();
+                // What the new world has sent already comes first, however the link has changed since.
+                let earlier = self.from_afar.0.iter().filter(|_| frame.swapped);
+                self.in_transit =
+                    InTransit(earlier.map(|&(_, due)| (Duration::ZERO, due)).collect());
             }
         } else {
             frame = self.last.clone();

@@ -31,6 +31,8 @@ struct Move {
     journey: Journey,
     started_at: Duration,
     landing: Vec3,
+    /// Where the character has blinked to since, which a client that lags may reveal in its place.
+    blinks: Vec<Vec3>,
     has_crossed: bool,
 }
 
@@ -41,9 +43,10 @@ impl Rule for Checker {
             if matches!(fact, Fact::Entered | Fact::Moved(..)) {
                 self.appeared_at.insert(state.life, now);
             }
-            if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey)
-                && !state.is_blinking()
-            {
+            if let (Fact::Moved(_, landing, _), true) = (fact, state.is_blinking()) {
+                let latest = self.moves.iter_mut().rfind(|it| it.life == state.life);
+                latest.into_iter().for_each(|it| it.blinks.push(landing.position));
+            } else if let (Fact::Moved(_, landing, _), Some(journey)) = (fact, &state.journey) {
                 let started_at = scene.start_of(*who, journey)?.time;
                 self.moves.push(Move {
                     life: state.life,
@@ -52,6 +55,7 @@ impl Rule for Checker {
                     journey: journey.clone(),
                     started_at,
                     landing: landing.position,
+                    blinks: Vec::new(),
                     has_crossed: target_world(journey).is_some_and(|it| server.world == Some(it)),
                 });
             }
@@ -73,15 +77,17 @@ impl Rule for Checker {
                     || made.owner.is_some_and(|it| Some(it) == frame.connection)
             };
             let made = self.moves.iter().rfind(|made| is_own(made) && made.jumps == frame.jumps);
-            let Move { life, journey, started_at, landing, has_crossed, .. } =
+            let Move { life, journey, started_at, landing, blinks, has_crossed, .. } =
                 made.ok_or(format!("{name} revealed a move that was never made"))?;
             let (route, black) = (journey.route(), now - self.black_since[device]);
             require!(
                 frame.cover == 1.0 && black >= route.min_black,
                 "{name}'s black lasted {black:?}"
             );
-            let is_there = frame.space == *journey.space()
-                && frame.position.is_some_and(|position| position.distance(*landing) <= SETTLING);
+            let is_at =
+                |spot: &Vec3| frame.position.is_some_and(|it| it.distance(*spot) <= SETTLING);
+            let is_there =
+                frame.space == *journey.space() && blinks.iter().chain([landing]).any(is_at);
             require!(is_there, "{name} revealed {:?}, not {landing}", frame.position);
             if now >= *started_at + route.cast + route.max_wait + crossing_time(journey) {
                 continue;

@@ -122,10 +122,13 @@ impl Rule for Checker {
                 }
             }
         }
-        // What a world has vouched for stands while the news that it does so no more cannot get through.
-        if scene.now.servers.iter().any(|it| it.world.is_some() && it.fault_free_for < RECOVERY) {
-            for (&(boot, _), view) in &mut self.views {
-                let Some(server) = scene.now.server(boot) else { continue };
+        // What a world has vouched for stands while its character is between worlds, and while the news that it does so no
+        // more cannot get through.
+        let servers = || scene.now.servers.iter().filter(|it| it.world.is_some());
+        for (&(boot, who), view) in &mut self.views {
+            if servers().any(|it| it.fault_free_for < RECOVERY || it.crossings[who])
+                && let Some(server) = scene.now.server(boot)
+            {
                 let vouched = view.viewpoints.iter_mut().filter(|it| it.1 > server.clock);
                 vouched.for_each(|it| it.1 = it.1.max(server.clock + VOUCH));
             }
