@@ -32,6 +32,4 @@ mod theatre;
 mod transition;
 mod walking;
 
-use farstep_testkit::{
-    cluster, glb, heavy_assets, long_run, programs, realm_site, stranger, verdict,
-};
+use farstep_testkit::{cluster, glb, heavy_assets, programs, realm_site, stranger, verdict};

@@ -13,21 +13,16 @@ mod script;
 mod tally;
 mod tap;
 
-use std::{
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
-use moment::Topology;
+pub use moment::Topology;
 use run::Run;
-use tally::Tally;
-
-use crate::long_run;
+pub use tally::Tally;
 
 const SHORT: Duration = Duration::from_secs(100);
-const LONG: Duration = Duration::from_secs(450);
 
-fn play(topology: Topology, seed: u64, turmoil: Duration) -> Run {
+/// Panics if a rule is broken.
+pub fn play(topology: Topology, seed: u64, turmoil: Duration) -> Run {
     let mut run = Run::new(topology, seed);
     run.play(turmoil).unwrap_or_else(|why| panic!("\n{why}"));
     run
@@ -83,28 +78,4 @@ fn a_seed_replays_exactly() {
     for topology in [Topology::LoneDriver, Topology::Realm] {
         assert_eq!(play(topology, 6, SHORT / 2).digest(), play(topology, 6, SHORT / 2).digest());
     }
-}
-
-fn at_length(topology: Topology) {
-    let (total, began) = (Mutex::<Tally>::default(), Instant::now());
-    long_run::until(100_000, |seed| {
-        let tally = play(topology, seed, LONG).tally;
-        let mut total = total.lock().unwrap();
-        total.add(&tally);
-        println!("Seed {seed} is clean: {} journeys in {:.0?}", total.journeys, began.elapsed());
-        total.journeys
-    });
-    println!("{}", total.into_inner().unwrap());
-}
-
-#[test]
-#[ignore = "it takes minutes; run scripts/simulate"]
-fn a_lone_server_at_length() {
-    at_length(Topology::LoneDriver);
-}
-
-#[test]
-#[ignore = "it takes minutes; run scripts/simulate realm"]
-fn a_realm_at_length() {
-    at_length(Topology::Realm);
 }
