@@ -115,12 +115,16 @@ impl Program {
         }
     }
 
+    /// Types commands, and reads no reply.
+    pub fn submit_all(&mut self, commands: &[String]) {
+        let mut input = self.child.stdin.as_ref().unwrap();
+        commands.iter().for_each(|it| writeln!(input, "{it}").unwrap());
+    }
+
     /// Types commands that must succeed, with no wait between them.
     #[track_caller]
     pub fn say_all(&mut self, commands: &[String]) -> Vec<Value> {
-        commands
-            .iter()
-            .for_each(|it| writeln!(self.child.stdin.as_ref().unwrap(), "{it}").unwrap());
+        self.submit_all(commands);
         let mut replies = Vec::new();
         while let Some(command) = commands.get(replies.len()) {
             match self.next(command) {

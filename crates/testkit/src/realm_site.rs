@@ -2,15 +2,31 @@
 
 use std::{collections::BTreeMap, fs, io::Write, net::SocketAddr, path::PathBuf, process::Command};
 
+use bevy::math::Vec2;
 use farstep_shared::game::content::Source;
 use tempfile::TempDir;
 
 use crate::{
     cluster::Cluster,
+    harness::CONTENT,
     programs::{Program, get},
 };
 
-/// Its island has Tidewatch in the world `west`, and Elderwood in `east`.
+/// Open ground beside the shrine.
+pub const HILL: Vec2 = Vec2::new(-140.0, 130.0);
+
+/// A place's file that raises a hill of 6 m there, with a house on it.
+pub fn hill() -> String {
+    let height = CONTENT.grounds.island().land.terrain.height(HILL) + 6.0;
+    format!(
+        "name = 'Hill'\nat = {{ x = {}, z = {} }}\nclearing = 20\n\
+         earthworks = [{{ x = 0, z = 0, radius = 20, blend = 12, height = {height} }}]\n\
+         props = [{{ kind = 'cottage', x = 0, z = 0 }}]",
+        HILL.x, HILL.y
+    )
+}
+
+/// Unless told otherwise, its island has Tidewatch in the world `west`, and Elderwood in `east`.
 pub struct RealmSite {
     pub worlds: BTreeMap<&'static str, World>,
     pub cluster: Cluster,
@@ -28,18 +44,30 @@ pub struct World {
 
 impl RealmSite {
     pub fn new(names: &[&'static str], arguments: &str) -> Self {
+        let mut site = Self::pinning(&[("tidewatch", "west"), ("elderwood", "east")]);
+        site.start_all(names, arguments);
+        site
+    }
+
+    /// With no world started yet, and each of these destinations in its world.
+    pub fn pinning(pins: &[(&str, &str)]) -> Self {
         let cluster = Cluster::start();
-        let mut site = Self {
+        let site = Self {
             worlds: BTreeMap::new(),
             url: cluster.url().into(),
             cluster,
             folder: TempDir::new().unwrap(),
         };
         Source::BuiltIn.files().unwrap().export(&site.path("assets")).unwrap();
-        site.add_to_assets("destinations/tidewatch.toml", "world = 'west'");
-        site.add_to_assets("destinations/elderwood.toml", "world = 'east'");
-        names.iter().for_each(|name| site.start(name, "127.0.0.1:0".parse().unwrap(), arguments));
+        for (destination, world) in pins {
+            let file = format!("destinations/{destination}.toml");
+            site.add_to_assets(&file, &format!("world = '{world}'"));
+        }
         site
+    }
+
+    pub fn start_all(&mut self, names: &[&'static str], arguments: &str) {
+        names.iter().for_each(|name| self.start(name, "127.0.0.1:0".parse().unwrap(), arguments));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -48,7 +76,8 @@ impl RealmSite {
 
     pub fn add_to_assets(&self, file: &str, line: &str) {
         let path = self.path("assets").join(file);
-        writeln!(fs::File::options().append(true).open(path).unwrap(), "{line}").unwrap();
+        let mut file = fs::File::options().create(true).append(true).open(path).unwrap();
+        writeln!(file, "{line}").unwrap();
     }
 
     /// Starts a server from the folder of this name, with the realm's key, and waits for nothing.

@@ -1,5 +1,8 @@
 //! Bots that pay for one crossing after another, and a ledger of what they must have.
 
+mod kills;
+mod partners;
+
 use std::{
     net::SocketAddr,
     sync::Arc,
@@ -17,15 +20,18 @@ use farstep_shared::{
         secret::Secret,
         sheet::Sheet,
     },
-    teleport::TeleportRequest,
+    teleport::{RouteId, TeleportRequest},
 };
+use serde_json::Value;
 
 use crate::{programs::PATIENCE, realm_site::RealmSite};
+pub use kills::{Aftermath, amid_kills};
+pub use partners::Deeds;
 
 /// Short flights, so that more of the time is spent between worlds.
 pub const QUICK: &str =
     "--set spell.flight=100ms --set transition.fade_out=50ms --set realm.lease=2s";
-const RUNES: [&str; 4] = ["law_rune", "air_rune", "earth_rune", "fire_rune"];
+const RUNES: [&str; 5] = ["law_rune", "air_rune", "earth_rune", "fire_rune", "water_rune"];
 const GIFT: u32 = 20_000;
 /// Logins under way at once. It is below the server's default limit for one address.
 const AT_ONCE: usize = 16;
@@ -41,6 +47,8 @@ pub struct Travellers {
     /// The chance that one who is idle casts, in each step.
     pub eagerness: f32,
     pub crossings: u32,
+    /// Landings in a private copy.
+    delves: u32,
     /// Connections that ended by themselves.
     pub losses: u32,
 }
@@ -52,6 +60,8 @@ struct Traveller {
     /// The casts that it had made when it last arrived in another world. No crash may undo those.
     sure: u32,
     world: Option<String>,
+    /// The other member of its party, by number.
+    partner: Option<usize>,
     tally: Tally,
 }
 
@@ -68,6 +78,7 @@ impl Travellers {
             spells,
             eagerness: 0.0,
             crossings: 0,
+            delves: 0,
             losses: 0,
         };
         for number in 0..count {
@@ -82,6 +93,7 @@ impl Travellers {
                 asked: 0,
                 sure: 0,
                 world: None,
+                partner: None,
                 tally: default(),
             });
             let is_last = number + 1 == count;
@@ -91,11 +103,15 @@ impl Travellers {
             |it: &Traveller| RUNES.map(|rune| format!("give {} {rune} {GIFT}", it.player.bot.name));
         site.at(home).say_all(&travellers.all.iter().flat_map(gifts).collect::<Vec<_>>());
         let is_rich =
-            |it: &Traveller| it.player.bot.sheet().is_some_and(|it| it.count(RUNES[3]) >= GIFT);
+            |it: &Traveller| it.player.bot.sheet().is_some_and(|it| it.count(RUNES[4]) >= GIFT);
         travellers.until("the gifts", |it| it.all.iter().all(is_rich));
         travellers.all.iter_mut().for_each(|it| it.start = it.player.bot.sheet().cloned());
         travellers.play(Duration::from_secs(1));
         travellers
+    }
+
+    pub fn bots(&self) -> impl Iterator<Item = &Bot> {
+        self.all.iter().map(|it| &it.player.bot)
     }
 
     pub fn play(&mut self, time: Duration) {
@@ -132,23 +148,32 @@ impl Travellers {
         if relog {
             self.all.iter_mut().for_each(|it| it.log_in(&mut self.dialler, self.home));
             self.until("all to log in", is_settled);
+            // One who wakes in a copy that is in the other world is carried there.
+            self.play(Duration::from_secs(3));
+            self.until("all to stand still", is_settled);
         }
-        let mut faults = Vec::new();
+        let mut statuses = vec![Value::Null; self.all.len()];
         for (&name, world) in &mut site.worlds {
-            let present: Vec<_> =
-                self.all.iter().filter(|it| it.world.as_deref() == Some(name)).collect();
-            let commands: Vec<_> =
-                present.iter().map(|it| format!("status {}", it.player.bot.name)).collect();
-            for (traveller, status) in present.into_iter().zip(world.program.say_all(&commands)) {
-                let [x, z] = [0, 2].map(|axis| status["position"][axis].as_f64().unwrap() as f32);
-                let fault = self.check(traveller, Vec2::new(x, z));
-                faults.extend(fault.map(|fault| format!("{}: {fault}", status["name"])));
+            let is_present = |&number: &usize| self.all[number].world.as_deref() == Some(name);
+            let present: Vec<_> = (0..self.all.len()).filter(is_present).collect();
+            let command = |&number: &usize| format!("status {}", self.all[number].player.bot.name);
+            let commands: Vec<_> = present.iter().map(command).collect();
+            for (number, status) in present.into_iter().zip(world.program.say_all(&commands)) {
+                statuses[number] = status;
             }
         }
-        faults
+        let fault = |(traveller, status): (&Traveller, &Value)| {
+            let fault = match traveller.partner {
+                None => self.check(traveller, status),
+                Some(it) => self.check_partner([traveller, &self.all[it]], status),
+            };
+            Some(format!("{}: {}", status["name"], fault?))
+        };
+        self.all.iter().zip(&statuses).filter_map(fault).collect()
     }
 
-    fn check(&self, traveller: &Traveller, position: Vec2) -> Option<String> {
+    fn check(&self, traveller: &Traveller, status: &Value) -> Option<String> {
+        let position = Vec2::from([0, 2].map(|it| status["position"][it].as_f64().unwrap() as f32));
         let (mut expected, casts) = (traveller.start.clone()?, traveller.casts());
         let mut place = self.content.catalogue.origins.start.position;
         for id in self.spells.iter().cycle().take(casts as usize) {
@@ -159,7 +184,7 @@ impl Travellers {
         }
         let sheet = traveller.player.bot.sheet()?;
         // A crowd spreads at each landing, and a drain that is turned back lands twice.
-        let landings = u32::from(casts > 0) + traveller.drains();
+        let landings = u32::from(casts > 0) + traveller.arrivals(&WORLD);
         let reach = LANDING_RADIUS * landings as f32 + 0.01;
         let faults = [
             (!(traveller.sure..=traveller.asked).contains(&casts), "a cast was lost or doubled"),
@@ -178,11 +203,14 @@ impl Travellers {
     fn step(&mut self) {
         thread::sleep(STEP.saturating_sub(self.last_step.elapsed()));
         self.hear();
-        for traveller in self.all.iter_mut().filter(|it| it.player.bot.is_idle()) {
-            if fastrand::f32() < self.eagerness {
-                let spell = self.spells[traveller.casts() as usize % 2];
-                traveller.player.bot.ask(TeleportRequest::Spell(spell.into()));
-                traveller.asked += 1;
+        for number in 0..self.all.len() {
+            let traveller = &mut self.all[number];
+            if !traveller.player.bot.is_idle() || fastrand::f32() >= self.eagerness {
+                continue;
+            }
+            match traveller.partner {
+                Some(partner) => self.keep_company(number, partner),
+                None => traveller.cast(self.spells[traveller.casts() as usize % 2]),
             }
         }
     }
@@ -190,10 +218,12 @@ impl Travellers {
     fn hear(&mut self) {
         let delta = std::mem::replace(&mut self.last_step, Instant::now()).elapsed();
         for traveller in &mut self.all {
+            let was_in_a_copy = traveller.is_in_a_copy();
             if traveller.player.step(delta, &mut self.dialler, &mut traveller.tally).is_err() {
                 self.losses += 1;
                 traveller.log_in(&mut self.dialler, self.home);
             }
+            self.delves += u32::from(traveller.is_in_a_copy() && !was_in_a_copy);
             let world = traveller.player.bot.world().map(ToString::to_string);
             if std::mem::replace(&mut traveller.world, world.clone())
                 .zip(world)
@@ -214,46 +244,21 @@ impl Traveller {
             .map_or(0, |(start, now)| start.count("law_rune").saturating_sub(now.count("law_rune")))
     }
 
-    fn drains(&self) -> u32 {
-        self.tally.teleports.get(&WORLD).and_then(|ends| ends.get("arrived")).copied().unwrap_or(0)
+    fn cast(&mut self, spell: &str) {
+        self.player.bot.ask(TeleportRequest::Spell(spell.into()));
+        self.asked += 1;
+    }
+
+    fn arrivals(&self, route: &RouteId) -> u32 {
+        self.tally.teleports.get(route).and_then(|ends| ends.get("arrived")).copied().unwrap_or(0)
+    }
+
+    fn is_in_a_copy(&self) -> bool {
+        self.player.bot.space().copy.is_some()
     }
 
     fn log_in(&mut self, dialler: &mut Dialler, address: SocketAddr) {
         self.player.log_in_on(dialler.dial(address).unwrap());
         self.world = None;
     }
-}
-
-pub struct Aftermath {
-    pub crossings: u32,
-    pub faults: Vec<String>,
-}
-
-/// Kills and restarts two worlds and their database, by chance, while travellers cross between them.
-pub fn amid_kills(kills: u32, count: usize, seed: u64) -> Aftermath {
-    let mut site = RealmSite::new(&["east", "west"], QUICK);
-    site.await_worlds();
-    let mut travellers = Travellers::new(&mut site, "east", count, ["tidewatch", "elderwood"]);
-    travellers.eagerness = 0.3;
-    let mut rng = fastrand::Rng::with_seed(seed);
-    for kill in 0..kills {
-        // Each kill falls amid crossings.
-        let goal = travellers.crossings + rng.u32(1..=count as u32 / 2);
-        travellers.until("crossings", |it| it.crossings >= goal);
-        thread::sleep(STEP.mul_f32(rng.f32()));
-        match ["east", "west", "the database"]
-            [if kill < 3 { kill as usize } else { rng.usize(..3) }]
-        {
-            "the database" => {
-                site.cluster.kill();
-                travellers.play(Duration::from_millis(rng.u64(..2000) >> rng.u8(..4)));
-                site.cluster.start_again();
-            }
-            world => {
-                site.start_again(world);
-                travellers.flee(world);
-            }
-        }
-    }
-    Aftermath { faults: travellers.audit(&mut site, true), crossings: travellers.crossings }
 }

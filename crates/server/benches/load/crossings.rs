@@ -21,19 +21,28 @@ use crate::{
 const CLIENTS_EACH: u64 = 5;
 const TRIPS_EACH: usize = 44;
 
-/// From each request to control: in the realm, and on the lone server.
-pub fn run(client: &Path) -> [Vec<Duration>; 2] {
-    let faults = Faults { delay: ROUND_TRIP / 2, jitter: Duration::ZERO, lost: 0.0, repeated: 0.0 };
-    let mut realm = RealmSite::new(&[], "");
+fn slow(round_trip: Duration) -> Faults {
+    Faults { delay: round_trip / 2, jitter: Duration::ZERO, lost: 0.0, repeated: 0.0 }
+}
+
+/// Starts `east` and `west`.
+pub fn start_behind_relays(realm: &mut RealmSite, round_trip: Duration) -> [Relay; 2] {
     let relays = ["east", "west"].map(|world| {
         let address = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let relay = Relay::start(address, faults, 0);
+        let relay = Relay::start(address, slow(round_trip), 0);
         realm.start(world, address, &format!("--advertise {}", relay.address));
         relay
     });
     realm.await_worlds();
+    relays
+}
+
+/// From each request to control: in the realm, and on the lone server.
+pub fn run(client: &Path) -> [Vec<Duration>; 2] {
+    let mut realm = RealmSite::new(&[], "");
+    let relays = start_behind_relays(&mut realm, ROUND_TRIP);
     let lone = Site::start("");
-    let lone_relay = Relay::start(lone.address, faults, 0);
+    let lone_relay = Relay::start(lone.address, slow(ROUND_TRIP), 0);
 
     let mut join = |number: u64| {
         let (name, is_lone) = (format!("real{number}"), number >= CLIENTS_EACH);

@@ -2,7 +2,6 @@
 
 use std::{
     path::Path,
-    process::Command,
     thread,
     time::{Duration, Instant},
 };
@@ -14,7 +13,7 @@ use serde_json::Value;
 use crate::{
     bare_quinn::Traffic,
     process::Process,
-    site::{SERVER, Site},
+    site::{self, Site},
     workload::Workload,
 };
 
@@ -53,14 +52,9 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
 
     let (count, warm_up, length) =
         (players - clients.len() as u32, workload.warm_up(), workload.length());
-    let arguments = format!(
-        "bots --json --connect {} --count {count} --warm-up {warm_up:?} --duration {length:?} {}",
-        site.address, cast.bot_flags
-    );
     let storm = (workload == Workload::Storm).then_some("--storm");
-    let mut bots = Command::new(SERVER);
-    let mut bots =
-        Process::start(bots.args(arguments.split_whitespace()).args(storm).env("RUST_LOG", "off"));
+    let flags = format!("--warm-up {warm_up:?} --duration {length:?} {}", cast.bot_flags);
+    let mut bots = site::bots(site.address, count, &format!("{flags} {}", storm.unwrap_or("")));
     let mut rng = Rng::with_seed(1);
     for _ in 0..players {
         let joined = site.server.expect("joined");

@@ -5,8 +5,10 @@ mod bare_quinn;
 mod baselines;
 mod crossings;
 mod database;
+mod far_gates;
 mod fetching;
 mod in_memory;
+mod lookers;
 mod loopback;
 mod lossy;
 mod process;
@@ -60,6 +62,8 @@ enum Part {
     Fetching,
     Strangers,
     Crossings,
+    Gates,
+    Lookers,
     World,
     Database,
     Drain,
@@ -115,9 +119,11 @@ fn score(options: &Options) -> ExitCode {
                 card.ratio("Step to step while 50 fetch 8 MiB, 99th percentile (ms), to without", busy, quiet, 2.0);
             }
             Part::Crossings => realm::score_crossings(&mut card, client),
+            Part::Gates => realm::score_gates(&mut card, client),
+            Part::Lookers => realm::score_lookers(&mut card),
             Part::World => realm::score_world(&mut card),
             Part::Database => realm::score_database(&mut card),
-            Part::Drain => realm::score_drain(&mut card),
+            Part::Drain => realm::score_drain(&mut card, client),
             Part::Kills => realm::score_kills(&mut card),
             Part::Strangers => {
                 for addresses in [50, 500] {

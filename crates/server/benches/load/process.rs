@@ -15,7 +15,7 @@ use crate::gauges;
 
 /// `/proc` counts CPU time in these.
 pub const CLOCK_TICK: f64 = 0.01;
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Killed when dropped.
 pub struct Process {
@@ -63,9 +63,7 @@ impl Process {
 
     /// The cores that it has kept busy since the last call.
     pub fn cores(&mut self) -> f64 {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
-        let times = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-        let used = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() * CLOCK_TICK;
+        let used = cpu_seconds(&self.child);
         let (then, before) = std::mem::replace(&mut self.mark, (Instant::now(), used));
         (used - before) / then.elapsed().as_secs_f64()
     }
@@ -73,6 +71,12 @@ impl Process {
     pub fn megabytes(&self, line: &str) -> f64 {
         gauges::megabytes(self.child.id(), line)
     }
+}
+
+pub fn cpu_seconds(child: &Child) -> f64 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+    let times = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    times.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() * CLOCK_TICK
 }
 
 impl Drop for Process {

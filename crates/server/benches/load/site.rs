@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::process::Process;
 
-pub const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
+const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
 
 pub struct Site {
     pub server: Process,
@@ -32,8 +32,7 @@ impl Site {
 
     /// It dials `address`, which is the server's or a relay's.
     pub fn client(&self, program: &Path, name: &str, address: SocketAddr) -> Process {
-        let arguments = format!("--headless --connect {address} --name {name}");
-        start(program, &arguments, &self.data.path().join("clients"))
+        client(program, name, address, &self.data.path().join("clients"))
     }
 
     /// The steps that the server has made.
@@ -44,6 +43,16 @@ impl Site {
         let count = page.lines().find_map(|line| line.strip_prefix("farstep_step_seconds_count "));
         count.unwrap().parse().unwrap()
     }
+}
+
+pub fn client(program: &Path, name: &str, address: SocketAddr, data: &Path) -> Process {
+    start(program, &format!("--headless --connect {address} --name {name}"), data)
+}
+
+/// `flags` are those of `farstep-server bots`.
+pub fn bots(address: SocketAddr, count: u32, flags: &str) -> Process {
+    let arguments = format!("bots --json --connect {address} --count {count} {flags}");
+    Process::start(Command::new(SERVER).args(arguments.split_whitespace()).env("RUST_LOG", "off"))
 }
 
 fn start(program: &Path, arguments: &str, data: &Path) -> Process {

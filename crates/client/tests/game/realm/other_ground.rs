@@ -6,20 +6,11 @@ use farstep_shared::game::{
 };
 
 use super::*;
-
-/// Beside the shrine, a hill of 6 m with a house on it.
-const HILL: Vec2 = Vec2::new(-140.0, 130.0);
+use crate::realm_site::{HILL, hill};
 
 fn with_a_hill() -> Content {
     let mut files = Source::BuiltIn.files().unwrap();
-    let height = CONTENT.grounds.island().land.terrain.height(HILL) + 6.0;
-    let hill = format!(
-        "name = 'Hill'\nat = {{ x = {}, z = {} }}\nclearing = 20\n\
-         earthworks = [{{ x = 0, z = 0, radius = 20, blend = 12, height = {height} }}]\n\
-         props = [{{ kind = 'cottage', x = 0, z = 0 }}]",
-        HILL.x, HILL.y
-    );
-    files.insert("places/hill.toml", &*hill);
+    files.insert("places/hill.toml", &*hill());
     content::read(&files).unwrap()
 }
 

@@ -10,12 +10,10 @@ use farstep_shared::{
         address::ServerAddress,
         character::Identity,
         copies::CopyNews,
-        gift::Gift,
         name::PlayerName,
-        party::{LEADING_RANGE, MOST_MEMBERS, PartyView},
+        party::PartyView,
         protocol::{
-            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Login, Look, Notice, ServerMessage,
-            TurnBack,
+            Credentials, HEARTBEAT_INTERVAL, Heartbeat, Notice, ServerMessage,
             orders::{Order, Social},
             snapshot::Changes,
         },
@@ -26,7 +24,7 @@ use farstep_shared::{
     },
     teleport::{
         Attempt, Journey, JumpCount, MoveTrigger, OfferKind, OrderStamp, Phase, RouteId, Sequence,
-        TeleportRequest, WorldId,
+        Space, TeleportRequest, WorldId,
         protocol::{Handshake, Report, TeleportClientMessage, TeleportOutcome},
     },
 };
@@ -44,43 +42,45 @@ const PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct Bot {
     pub name: PlayerName,
-    playbook: Arc<Playbook>,
-    credentials: Credentials,
+    pub(super) playbook: Arc<Playbook>,
+    pub(super) credentials: Credentials,
     /// That of the connection on which it has logged in.
     binding: Option<Binding>,
-    itinerary: Itinerary,
-    quarry: Quarry,
+    pub(super) itinerary: Itinerary,
+    pub(super) quarry: Quarry,
     /// The latest other player to have come into sight.
     acquaintance: Option<PlayerName>,
     /// The player whom it has last asked to visit.
-    visited: Option<PlayerName>,
+    pub(super) visited: Option<PlayerName>,
     /// The player whom it has invited, until they join.
-    invited: Option<PlayerName>,
-    party: Option<PartyView>,
-    outbox: Vec<(usize, Bytes)>,
-    now: Duration,
+    pub(super) invited: Option<PlayerName>,
+    pub(super) party: Option<PartyView>,
+    pub(super) outbox: Vec<(usize, Bytes)>,
+    pub(super) now: Duration,
     next_heartbeat: Duration,
-    sheet: Option<Sheet>,
+    pub(super) sheet: Option<Sheet>,
     sequence: Sequence,
     jumps: JumpCount,
     /// The latest request, until the server has answered it.
-    asked: Option<Sequence>,
+    pub(super) asked: Option<Sequence>,
     asked_at: Duration,
-    journey: Option<Journey>,
+    pub(super) journey: Option<Journey>,
     /// The journey whose destination has its creatures.
-    populated: Option<Attempt>,
+    pub(super) populated: Option<Attempt>,
     /// The same, in the world that it looks into.
-    populated_abroad: Option<Attempt>,
+    pub(super) populated_abroad: Option<Attempt>,
+    /// When that world last showed it anything.
+    pub(super) glimpsed_at: Option<Duration>,
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,
     handshake: Handshake,
-    world: Option<WorldId>,
-    worlds: Vec<WorldCard>,
+    pub(super) world: Option<WorldId>,
+    pub(super) worlds: Vec<WorldCard>,
     /// From when it comes until one of the two worlds says welcome.
-    ticket: Option<Secret>,
-    outlook: Option<Outlook>,
+    pub(super) ticket: Option<Secret>,
+    pub(super) outlook: Option<Outlook>,
     /// Where its login has been sent on to.
-    sent_to: Option<ServerAddress>,
+    pub(super) sent_to: Option<ServerAddress>,
 }
 
 impl Bot {
@@ -114,6 +114,7 @@ impl Bot {
             journey: None,
             populated: None,
             populated_abroad: None,
+            glimpsed_at: None,
             black_at: None,
             handshake: default(),
             world: None,
@@ -149,6 +150,11 @@ impl Bot {
         self.world.as_ref()
     }
 
+    /// As of its latest landing.
+    pub fn space(&self) -> &Space {
+        self.itinerary.space()
+    }
+
     /// Whether it is in the world with no teleport under way or asked for.
     pub fn is_idle(&self) -> bool {
         self.has_joined() && self.journey.is_none() && self.asked.is_none()
@@ -162,64 +168,6 @@ impl Bot {
         self.itinerary = old.itinerary;
     }
 
-    /// The address of the world that its journey is bound for, or that it may look into.
-    pub(super) fn other_world(&self) -> Option<&ServerAddress> {
-        let ahead = self.journey.as_ref().and_then(|it| it.world_ahead(self.world.as_ref()));
-        let to =
-            ahead.or(self.outlook.as_ref().filter(|it| it.pass.is_ok()).map(|it| &it.world))?;
-        self.worlds.iter().find(|card| card.name == *to).map(|card| &card.address)
-    }
-
-    pub(super) fn pass(&self) -> Option<&Secret> {
-        self.outlook.as_ref()?.pass.as_ref().ok()
-    }
-
-    pub(super) fn show_pass(&self, pass: Secret) -> (usize, Bytes) {
-        self.playbook.look.wrap(&Look(pass))
-    }
-
-    /// Reads a message from the other world, unless it is that world's answer to a ticket. Returns whether it did.
-    pub(super) fn glimpse(&mut self, channel: usize, bytes: Bytes) -> bool {
-        if Some(channel) != self.playbook.changes {
-            return Some(channel) == self.playbook.walkers;
-        }
-        let Some(changes) = decode::<Changes>(bytes).filter(|it| it.glimpse.is_some()) else {
-            return false;
-        };
-        self.populated_abroad = changes.populated.or(self.populated_abroad);
-        true
-    }
-
-    /// Its login for that world, once it has the ticket.
-    pub(super) fn show_ticket(
-        &self,
-        binding: impl FnOnce() -> Option<Binding>,
-    ) -> Option<(usize, Bytes)> {
-        let ticket = Some(self.ticket.clone()?);
-        Some(self.playbook.login.wrap(&Login { ticket, ..self.credentials.login(binding()?) }))
-    }
-
-    /// `words` are what the other world said as it hung up.
-    pub(super) fn turn_back(&mut self, words: Option<String>) {
-        self.ticket = None;
-        let attempt = self.journey.as_ref().map(Journey::attempt);
-        self.outbox.extend(attempt.map(|it| self.playbook.turn_back.wrap(&TurnBack(it, words))));
-    }
-
-    /// What it has heard from the old world says nothing of the new one.
-    pub(super) fn change_server(&mut self) {
-        (self.asked, self.outlook, self.quarry, self.ticket) = default();
-        self.populated = self.populated_abroad.take();
-    }
-
-    pub(super) fn take_redirection(&mut self) -> Option<ServerAddress> {
-        self.sent_to.take()
-    }
-
-    pub(super) fn has_ticket(&self) -> bool {
-        self.ticket.is_some()
-    }
-
     /// Stands still until it is sent home.
     pub fn stay(&mut self) {
         self.itinerary.stay();
@@ -228,10 +176,6 @@ impl Bot {
     /// From now on it travels only by the gates that lead within its space.
     pub fn confine(&mut self) {
         self.itinerary.confine();
-    }
-
-    pub fn invite(&mut self, guest: PlayerName) {
-        self.order(Order::Social(Social::Offer(guest, OfferKind::Party)));
     }
 
     /// Drops its plans, and goes home after `delay`.
@@ -344,38 +288,6 @@ impl Bot {
         self.journey = report.journey;
     }
 
-    /// It hands a rune to a host who has joined its party.
-    fn hear_party(&mut self, party: Option<PartyView>) {
-        self.party = party;
-        let mut members = self.party.iter().flat_map(|party| &party.members);
-        let host = self.invited.take_if(|host| members.any(|it| it.name == *host));
-        let most = self.sheet.iter().flat_map(|it| &it.items).max_by_key(|&(_, count)| count);
-        if let Some((host, (item, _))) = host.zip(most) {
-            self.order(Order::Social(Social::Hand(host, Gift { item: item.clone(), count: 1 })));
-        }
-    }
-
-    /// It invites the player whom it has come to, and leaves a party that is full, so that parties keep forming.
-    fn befriend_host(&mut self) {
-        let social = match (&self.party, self.visited.take()) {
-            (Some(party), _) if party.members.len() == MOST_MEMBERS => Social::LeaveParty,
-            (_, Some(host)) => Social::Offer(self.invited.insert(host).clone(), OfferKind::Party),
-            (_, None) => return,
-        };
-        // With luck they are still together for its next spell.
-        self.itinerary.cast_soon();
-        self.order(Order::Social(social));
-    }
-
-    /// Whether another member of its party is near enough to be asked along.
-    fn has_company(&self) -> bool {
-        let others =
-            self.party.iter().flat_map(|party| &party.members).filter(|it| it.name != self.name);
-        let mut here =
-            others.filter_map(|it| it.vitals.as_ref()).filter(|it| it.world == self.world);
-        here.any(|it| self.itinerary.is_within(LEADING_RANGE, &it.space, it.position))
-    }
-
     /// Lets time pass. Call it about once a step.
     pub fn play(&mut self, delta: Duration, tally: &mut Tally) {
         self.now += delta;
@@ -421,7 +333,7 @@ impl Bot {
         }
     }
 
-    fn order(&mut self, order: Order) {
+    pub(super) fn order(&mut self, order: Order) {
         self.sequence = self.sequence.next();
         let stamp = OrderStamp { sequence: self.sequence, jumps: self.jumps };
         self.outbox
@@ -466,6 +378,6 @@ impl Bot {
     }
 }
 
-fn decode<T: DeserializeOwned>(mut bytes: Bytes) -> Option<T> {
+pub(super) fn decode<T: DeserializeOwned>(mut bytes: Bytes) -> Option<T> {
     postcard_utils::from_buf(&mut bytes).ok()
 }

@@ -110,6 +110,10 @@ impl Itinerary {
             .take_if(|trip| matches!(trip, Trip::Station | Trip::Gate | Trip::Death | Trip::Hunt));
     }
 
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
     pub fn is_within(&self, metres: f32, space: &Space, point: Vec3) -> bool {
         self.space == *space && self.stance.position.distance(point) <= metres
     }
