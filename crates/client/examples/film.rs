@@ -39,6 +39,8 @@ enum Subject {
     Gate,
     /// Every frame of a gate that is opened, used by another player, and closes
     OpenedGate,
+    /// Every frame of two players in two worlds who change places through a gate, as each sees it
+    Worlds,
     /// Each town and each space
     Places,
     /// Each route at four moments, from its request to its cover
@@ -83,13 +85,17 @@ impl Film {
 
 fn main() {
     let Options { subject, folder, width } = Options::parse();
+    let size = UVec2::new(width, width * 9 / 16);
+    if let Subject::Worlds = subject {
+        return (0..2).for_each(|side| worlds(side, folder.clone(), size));
+    }
     let settings: &[&str] = match subject {
         Subject::Teleport => &["home.cast=3s"],
         Subject::OpenedGate => &["gate.lifetime=4s"],
         Subject::Routes => &["home.cooldown=0s", "return.cooldown=0s", "world.cooldown=0s"],
         _ => &[],
     };
-    let mut theatre = Theatre::new(settings, UVec2::new(width, width * 9 / 16), Quality::High);
+    let mut theatre = Theatre::new(settings, size, Quality::High);
     for line in [
         "skill ada magic 45",
         "give ada sun_sigil 1",
@@ -107,6 +113,7 @@ fn main() {
         Subject::Teleport => teleport(&mut film),
         Subject::Gate => gate(&mut film),
         Subject::OpenedGate => opened_gate(&mut film),
+        Subject::Worlds => unreachable!("it has a game of its own"),
         Subject::Places => places(&mut film),
         Subject::Routes => routes(&mut film),
         Subject::Panels => panels(&mut film),
@@ -157,6 +164,58 @@ fn opened_gate(film: &mut Film) {
     film.roll("opened", 40);
     film.theatre.say(bob, "enter opened/1");
     film.roll("opened", 60);
+}
+
+/// The player who is drawn for takes this side of the pair of gates, and another takes the other.
+fn worlds(side: usize, folder: PathBuf, size: UVec2) {
+    let sides = [("east", "haven_gate", "haven_gate"), ("west", "aurora_ridge", "aurora_gate")];
+    let mut content = REALM_CONTENT.clone();
+    content.atlas.destinations.get_mut("haven_gate").unwrap().world = Some("east".into());
+    let mut game = Game::realm(&["east", "west"], &[], 1);
+    for (world, ..) in sides {
+        game.host(world).content = content.clone();
+        game.start_world(world);
+    }
+    game.advance(seconds(2.0));
+    let names = ["Ada", "Bob"];
+    let mut theatre = Theatre::starring(names[side], game, content, size, Quality::High);
+    theatre.draw(false);
+    let mut players = [theatre.ada, theatre.at("east").join(names[1 - side])];
+    players.rotate_left(side);
+    let spot = |gate: &str, right: f32, ahead: f32| {
+        let at = Transform::from(CONTENT.catalogue.gates[gate].at);
+        at.transform_point(Vec3::new(right, 0.0, -ahead)).xz()
+    };
+    let looks = ["dress red tan plumed", "dress teal fair pointed"];
+    for ((player, (world, _, gate)), look) in players.into_iter().zip(sides).zip(looks) {
+        theatre.say(player, look);
+        theatre.advance(seconds(0.5));
+        if world == "west" {
+            theatre.travel(player, "world west");
+        }
+        // A landing turns the camera the way that the character faces.
+        theatre.at(world).place(player, spot(gate, 0.9, 8.0));
+        let Vec2 { x, y } = spot(gate, 0.9, 6.0);
+        theatre.say(player, &format!("walk {x} {y}"));
+        theatre.advance(seconds(1.0));
+        theatre.place(player, spot(gate, 0.9, 5.0));
+    }
+    theatre.advance(seconds(8.0));
+
+    let (name, ada) = (sides[side].0, theatre.ada);
+    let mut film = Film { theatre, folder, frames: 0 };
+    for (right, ahead, frames) in [(-0.9, 4.0, 16), (0.9, 3.0, 20)] {
+        for (player, (.., gate)) in players.into_iter().zip(sides) {
+            let Vec2 { x, y } = spot(gate, right, ahead);
+            film.theatre.say(player, &format!("walk {x} {y}"));
+        }
+        film.roll(name, frames);
+    }
+    for (player, (.., gate)) in players.into_iter().zip(sides) {
+        film.theatre.say(player, &format!("enter {gate}"));
+    }
+    film.roll(name, 36);
+    assert_eq!(film.theatre.world_of(ada), Some(sides[1 - side].0));
 }
 
 fn places(film: &mut Film) {

@@ -61,7 +61,17 @@ impl Theatre {
     }
 
     /// The same, in a game of your own that has this content.
-    pub fn of(mut game: Game, content: Content, size: UVec2, quality: Quality) -> Self {
+    pub fn of(game: Game, content: Content, size: UVec2, quality: Quality) -> Self {
+        Self::starring("ada", game, content, size, quality)
+    }
+
+    pub fn starring(
+        name: &str,
+        mut game: Game,
+        content: Content,
+        size: UVec2,
+        quality: Quality,
+    ) -> Self {
         let window = Window { resolution: WindowResolution::new(size.x, size.y), ..default() };
         let engine = DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
@@ -81,7 +91,7 @@ impl Theatre {
             commands.entity(add.entity).insert((target.clone(), IsDefaultUiCamera));
         });
 
-        let ada = game.client_in(app, "ada", "ada", content, |app| {
+        let ada = game.client_in(app, name, name, content, |app| {
             view::add(app, Preferences { learned: Lesson::ALL.into(), ..default() }, Some(quality));
             app.add_systems(Update, mount.after(view::ViewSystems::Camera).before(GateViewSystems));
             app.insert_resource(CellJobs::Paced(seconds(0.4)));
