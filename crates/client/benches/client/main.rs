@@ -87,6 +87,8 @@ fn score_latency(card: &mut Scorecard) {
             ms(round_trip)
         );
         card.limit(&measure, ms(worst), ms(latency::allowance(round_trip)));
+        let cost = ms(latency::cost_of_a_space(round_trip));
+        card.limit("What another space or a fresh copy adds to it (ms)", cost, ms(STEP));
     }
 }
 

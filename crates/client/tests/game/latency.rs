@@ -46,3 +46,33 @@ pub fn overheads(round_trip: Duration) -> Vec<(&'static str, Duration)> {
     };
     ROUTES.into_iter().zip(authored).map(measure).collect()
 }
+
+/// From request to control, by the operator's `send` and by a gate: within the island, into the inn, and into a fresh copy.
+pub fn into_spaces(round_trip: Duration) -> [[Duration; 3]; 2] {
+    let time = |from: &str, start: &dyn Fn(&mut Game, Player)| {
+        let mut game = Game::new();
+        let ada = game.join_as_delver("ada");
+        game.set_cell_time(ada, CELL_TIME);
+        game.weather(ada).delay = round_trip / 2;
+        game.op(&format!("send ada {from}"));
+        game.expect(ada, "released");
+        game.advance(seconds(3.0));
+        start(&mut game, ada);
+        let asked = game.now();
+        game.expect_at(ada, "released").0 - asked
+    };
+    let sent = |to| time("elderwood", &|game, _| _ = game.submit(&format!("send ada {to}")));
+    let walked = |(from, gate)| time(from, &|game, ada| game.say(ada, &format!("enter {gate}")));
+    let gates = [
+        ("haven_gate", "haven_gate"),
+        ("inn_porch", "inn_door"),
+        ("undercroft_stair", "undercroft_gate"),
+    ];
+    [["tidewatch", "inn", "undercroft"].map(sent), gates.map(walked)]
+}
+
+/// The most that another space adds to the same trip within one.
+pub fn cost_of_a_space(round_trip: Duration) -> Duration {
+    let beyond = |[within, shared, copy]: [Duration; 3]| shared.max(copy).saturating_sub(within);
+    into_spaces(round_trip).into_iter().map(beyond).max().unwrap()
+}

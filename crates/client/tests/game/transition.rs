@@ -271,3 +271,12 @@ fn control_comes_back_within_a_round_trip_and_three_steps_of_the_authored_time()
         );
     }
 }
+
+#[test]
+fn another_space_or_a_fresh_copy_adds_at_most_a_step() {
+    for round_trip in crate::latency::ROUND_TRIPS {
+        let cost = crate::latency::cost_of_a_space(round_trip);
+        println!("{round_trip:?}: {cost:?}");
+        assert!(cost <= STEP, "{:?}", crate::latency::into_spaces(round_trip));
+    }
+}

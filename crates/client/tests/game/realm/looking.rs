@@ -3,7 +3,7 @@
 use bevy_replicon::prelude::*;
 use farstep_client::{
     game::play::{sight::Abroad, spaces::Elsewhere},
-    teleport::FarWorld,
+    teleport::{Departed, FarWorld},
 };
 use farstep_shared::{
     game::{
@@ -207,4 +207,35 @@ fn each_line_said_on_the_way_to_another_world_is_heard_once() {
     let lines = game.forget_events(bob);
     let heard: Vec<_> = lines.iter().filter_map(|line| line["text"].as_str()).collect();
     assert_eq!(heard, ["before", "between", "after"]);
+}
+
+#[test]
+fn an_opened_gate_shows_who_is_beyond_it_in_the_other_world() {
+    let mut game = two_worlds(&[]);
+    game.at("west").join_at("bob", TIDEWATCH + 3.0);
+    game.at("east").join_at("cy", TIDEWATCH + 3.0);
+    let ada = join(&mut game, "east", "ada");
+    game.place(ada, SHRINE);
+    game.say(ada, "gate tidewatch");
+    game.until("the view", |game| is_showing(game, ada));
+    game.advance(seconds(3.0));
+    assert_eq!(seen_abroad(&mut game, ada), ["bob"]);
+}
+
+#[test]
+fn a_player_of_another_world_who_is_seen_for_only_a_moment_leaves_no_double_in_this_one() {
+    for frames in 0..3 {
+        let (mut game, ada) = looking_west(&[]);
+        game.at("west").op("send dee aurora_ridge");
+        game.until("a sight of dee", |game| seen_abroad(game, ada).len() == 2);
+        game.advance(frames * STEP);
+
+        // As the end of a look does.
+        let world = game.world(ada);
+        let abroad: Vec<_> = world.query_filtered::<Entity, With<Abroad>>().iter(world).collect();
+        abroad.into_iter().for_each(|entity| _ = world.despawn(entity));
+        let mut doubles = world.query_filtered::<&Space, With<Departed>>();
+        let spaces: Vec<_> = doubles.iter(world).collect();
+        assert!(!spaces.is_empty() && spaces.iter().all(|it| it.is_in_far_world()), "{spaces:?}");
+    }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_client::game::{play::streaming::CellJobs, preferences::Quality};
+use farstep_shared::game::character::Identity;
 
 use crate::{harness::*, theatre::Theatre};
 
@@ -14,7 +15,12 @@ fn far_from_a_marked_home() -> (Theatre, Entity) {
     theatre.draw(false);
     theatre.place(ada, ELDERWOOD);
     theatre.advance(seconds(15.0));
-    let world = theatre.client();
+    let at = Transform::from_translation(CONTENT.catalogue.origins.home.position);
+    let wall = build_a_wall(theatre.client(), at);
+    (theatre, wall)
+}
+
+fn build_a_wall(world: &mut World, place: impl Bundle) -> Entity {
     let paint = StandardMaterial {
         base_color: Color::srgb(1.0, 0.0, 1.0),
         unlit: true,
@@ -24,10 +30,9 @@ fn far_from_a_marked_home() -> (Theatre, Entity) {
     let wall = (
         Mesh3d(world.add_asset(Cuboid::from_length(10.0))),
         MeshMaterial3d::<StandardMaterial>(world.add_asset(paint)),
-        Transform::from_translation(CONTENT.catalogue.origins.home.position),
+        place,
     );
-    let wall = world.spawn(wall).id();
-    (theatre, wall)
+    world.spawn(wall).id()
 }
 
 fn magenta_after(theatre: &mut Theatre, time: Duration) -> usize {
@@ -70,4 +75,35 @@ fn a_bystander_sees_nothing_of_the_destination() {
     let bob = theatre.join_at("Bob", ELDERWOOD + Vec2::X * 2.0);
     theatre.begin(bob, "home");
     assert_eq!(magenta_after(&mut theatre, seconds(14.0)), 0);
+}
+
+#[test]
+fn the_disc_of_a_cast_to_another_world_shows_that_world_and_not_this_one() {
+    let game = Game::realm(&["east", "west"], &["recall.cast=20s"], 1);
+    let mut theatre = Theatre::of(game, REALM_CONTENT.clone(), UVec2::new(480, 270), Quality::Low);
+    let ada = theatre.ada;
+    theatre.draw(false);
+    theatre.at("west").join_at("bob", TIDEWATCH);
+    theatre.at("east").join_at("cy", TIDEWATCH);
+    theatre.op("skill ada magic 58");
+    theatre.place(ada, TIDEWATCH);
+    theatre.say(ada, "mark Docks");
+    theatre.advance(seconds(0.5));
+    theatre.place(ada, ELDERWOOD);
+    theatre.begin(ada, "recall Docks");
+    theatre.advance(seconds(10.0));
+
+    let world = theatre.client();
+    let mut things = world.query::<(Entity, &Identity)>();
+    let players = things.iter(world).filter_map(|(entity, identity)| match identity {
+        Identity::Player(name) if name.as_str() != "ada" => Some((name.to_string(), entity)),
+        _ => None,
+    });
+    let [(name, bob)] = players.collect::<Vec<_>>().try_into().unwrap();
+    assert_eq!(name, "bob");
+    build_a_wall(world, ChildOf(bob));
+    let shown = magenta_after(&mut theatre, seconds(4.0));
+    assert!(shown > 300, "{shown} pixels");
+    theatre.say(ada, "stop");
+    assert_eq!(magenta_after(&mut theatre, seconds(1.0)), 0);
 }

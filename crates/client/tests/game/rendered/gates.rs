@@ -127,11 +127,6 @@ fn errors_of_the_view(quality: Quality, prepare: fn(&mut Theatre)) -> [f32; 3] {
     let mut theatre = held_still(quality, prepare);
     theatre.draw(false);
     let (ada, cy) = (theatre.ada, theatre.join_at("cy", Vec2::new(-800.0, -35.8)));
-    theatre.say(ada, "unequip wolf_pup");
-    theatre.advance(seconds(1.5));
-    theatre.hide::<With<LocalTraveller>>();
-    // Each stone frame has the light of its own side.
-    hide_the_frames(&mut theatre);
     compare_views(&mut theatre, ["haven_gate", "aurora_gate"], |theatre| {
         theatre.place(cy, TIDEWATCH);
         theatre.place(ada, arrival_of("aurora_ridge"));
@@ -144,6 +139,13 @@ pub fn compare_views(
     pair: [&str; 2],
     cross: impl FnOnce(&mut Theatre),
 ) -> [f32; 3] {
+    theatre.draw(false);
+    let ada = theatre.ada;
+    theatre.say(ada, "unequip wolf_pup");
+    theatre.advance(seconds(1.5));
+    theatre.hide::<With<LocalTraveller>>();
+    // Each stone frame has the light of its own side.
+    hide_the_frames(theatre);
     let gates = pair.map(stance);
     let angles = [Vec3::new(0.0, 4.5, -9.0), Vec3::new(3.2, 1.6, -4.0), Vec3::new(-2.5, 3.0, -3.5)];
     let angles =

@@ -1,10 +1,7 @@
 //! Gates from one space into another, and the camera indoors.
 
 use bevy::prelude::*;
-use farstep_client::{
-    game::preferences::Quality,
-    teleport::{GateCamera, LocalTraveller},
-};
+use farstep_client::{game::preferences::Quality, teleport::GateCamera};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -13,7 +10,7 @@ use farstep_shared::{
     teleport::Space,
 };
 
-use super::gates::{MOST_CHANGE, Trip, compare_views, held_still, hide_the_frames};
+use super::gates::{MOST_CHANGE, Trip, compare_views, held_still};
 use crate::{harness::*, theatre::Theatre};
 
 /// Ada stands before the inn's door. Cy is inside, at coordinates that are in Central Haven too.
@@ -32,12 +29,7 @@ fn on_the_porch(quality: Quality) -> Theatre {
 fn a_door_shows_what_a_camera_in_the_other_space_sees() {
     for quality in [Quality::Low, Quality::High] {
         let mut theatre = on_the_porch(quality);
-        theatre.draw(false);
         let ada = theatre.ada;
-        theatre.say(ada, "unequip wolf_pup");
-        theatre.advance(seconds(1.5));
-        theatre.hide::<With<LocalTraveller>>();
-        hide_the_frames(&mut theatre);
         let errors = compare_views(&mut theatre, ["inn_door", "inn_exit"], |theatre| {
             theatre.place_in(ada, "inn", arrival_of("inn"))
         });
