@@ -152,24 +152,21 @@ impl Travellers {
             self.play(Duration::from_secs(3));
             self.until("all to stand still", is_settled);
         }
-        let mut statuses = vec![Value::Null; self.all.len()];
+        let mut faults = Vec::new();
         for (&name, world) in &mut site.worlds {
-            let is_present = |&number: &usize| self.all[number].world.as_deref() == Some(name);
-            let present: Vec<_> = (0..self.all.len()).filter(is_present).collect();
-            let command = |&number: &usize| format!("status {}", self.all[number].player.bot.name);
-            let commands: Vec<_> = present.iter().map(command).collect();
-            for (number, status) in present.into_iter().zip(world.program.say_all(&commands)) {
-                statuses[number] = status;
+            let present: Vec<_> =
+                self.all.iter().filter(|it| it.world.as_deref() == Some(name)).collect();
+            let commands: Vec<_> =
+                present.iter().map(|it| format!("status {}", it.player.bot.name)).collect();
+            for (traveller, status) in present.into_iter().zip(world.program.say_all(&commands)) {
+                let fault = match traveller.partner {
+                    None => self.check(traveller, &status),
+                    Some(it) => self.check_partner([traveller, &self.all[it]], &status),
+                };
+                faults.extend(fault.map(|fault| format!("{}: {fault}", status["name"])));
             }
         }
-        let fault = |(traveller, status): (&Traveller, &Value)| {
-            let fault = match traveller.partner {
-                None => self.check(traveller, status),
-                Some(it) => self.check_partner([traveller, &self.all[it]], status),
-            };
-            Some(format!("{}: {}", status["name"], fault?))
-        };
-        self.all.iter().zip(&statuses).filter_map(fault).collect()
+        faults
     }
 
     fn check(&self, traveller: &Traveller, status: &Value) -> Option<String> {
