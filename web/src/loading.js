@@ -1,5 +1,7 @@
 // Fetches the game, and compiles it as it comes.
 
+import { say } from './words.js';
+
 /** @type {Record<string, number>} Each backend's module, in bytes. */
 export const SIZES = JSON.parse(document.body.dataset.sizes ?? '');
 
@@ -11,8 +13,7 @@ export async function load(backend, onProgress) {
   const size = SIZES[backend];
   const url = new URL(`${backend}.js`, import.meta.url).href;
   const response = await fetch(new URL(`${backend}_bg.wasm`, import.meta.url));
-  if (!response.ok)
-    throw new Error(`The game could not be fetched (${response.status}). It may just have been updated.`);
+  if (!response.ok) throw new Error(say('page-no-game', { status: response.status }));
 
   let received = 0;
   const counter = new WritableStream({ write: (chunk) => onProgress((received += chunk.length), size) });

@@ -10,19 +10,20 @@ import { showNotice } from './notice.js';
 import { Page } from './page.js';
 import { startSound } from './sound.js';
 import { Title } from './title.js';
+import { LANGUAGE, say, translatePage } from './words.js';
 
 async function start() {
   element('no-script', HTMLElement).hidden = true;
+  translatePage();
   const flags = new URLSearchParams(location.search);
   const title = new Title();
   const page = new Page(title);
   const backend = await chooseBackend(Object.keys(SIZES), () => page.loseGraphics());
   if (!backend) {
-    const words = 'Farstep needs WebGPU or WebGL2. Turn on hardware acceleration, or try another browser.';
-    return showNotice('This browser cannot draw the game', words);
+    return showNotice(say('page-cannot-draw-title'), say('page-cannot-draw'));
   }
   const offer = fetch('server.json', { cache: 'no-store' }).then((response) => {
-    if (!response.ok) throw new Error(`The page's server.json could not be fetched (${response.status}).`);
+    if (!response.ok) throw new Error(say('page-no-server-file', { status: response.status }));
     return response.json();
   });
   const [server, { exports, module, url }] = await Promise.all([
@@ -37,7 +38,7 @@ async function start() {
   keepFramesComing((error) => page.crash(wordsOf(error)));
   if (server) startNetwork();
   startSound(module, url);
-  const game = new exports.Game(page, server !== null, flags.get('quality') ?? undefined);
+  const game = new exports.Game(page, server !== null, flags.get('quality') ?? undefined, LANGUAGE);
   page.connect(game);
   // It is the last that a page is sure to hear before it is closed.
   document.addEventListener('visibilitychange', () => {
@@ -48,4 +49,4 @@ async function start() {
   title.open(game, server !== null, flags.get('name'));
 }
 
-start().catch((error) => showNotice('Farstep could not start', wordsOf(error)));
+start().catch((error) => showNotice(say('page-cannot-start'), wordsOf(error)));

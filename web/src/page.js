@@ -4,6 +4,7 @@ import { wordsOf } from './elements.js';
 import { runFrame, stopFrames } from './frames.js';
 import { showNotice } from './notice.js';
 import { stopSound } from './sound.js';
+import { say } from './words.js';
 
 export class Page {
   #title;
@@ -51,19 +52,19 @@ export class Page {
   }
 
   close() {
-    this.#stop('Until next time', 'You have left the island. Close this tab, or reload to play on.');
+    this.#stop(say('page-left-title'), say('page-left'));
   }
 
   async loseGraphics() {
     (await this.#game.promise).save();
     runFrame();
-    this.#stop('The picture was lost', 'The browser has taken the graphics device away. Reload to play on.');
+    this.#stop(say('page-no-graphics-title'), say('page-no-graphics'));
   }
 
   /** @param {string} cause */
   crash(cause) {
     console.error(cause);
-    this.#stop('Farstep has stopped', 'Something went wrong. Reload to play on from your last save.', cause);
+    this.#stop(say('page-crash-title'), say('page-crash'), cause);
   }
 
   /** @param {Parameters<typeof showNotice>} notice */

@@ -1,5 +1,7 @@
 // The save of a game played alone: one tab at a time, and as a file.
 
+import { say } from './words.js';
+
 /** It is more than a browser's storage holds. */
 const LARGEST_FILE = 16 << 20;
 const PATIENCE_MS = 3000;
@@ -27,12 +29,11 @@ export async function holdSave() {
  */
 function open(version) {
   return new Promise((resolve, reject) => {
-    const refused = () =>
-      reject(new Error('This browser lets the site store nothing, so your game could not be saved.'));
+    const refused = () => reject(new Error(say('page-no-storage')));
     let [isOurs, isTooLate] = [version === undefined, false];
     const taken = () => {
       isTooLate = true;
-      reject(new Error('Your game is open in another tab. Play there, or close that tab and try again.'));
+      reject(new Error(say('page-other-tab')));
     };
     try {
       const request = indexedDB.open(LOCK, version);
@@ -65,12 +66,12 @@ export function downloadSave(game) {
  * @param {File} file
  */
 export async function loadSave(game, file) {
-  if (file.size > LARGEST_FILE) throw new Error('This file is too large to be a Farstep save.');
+  if (file.size > LARGEST_FILE) throw new Error(say('page-too-large'));
   await holdSave();
   const text = await file.text();
   const replaced = game.checkSave(text).join(', ');
-  if (replaced && !confirm(`This takes the place of what this browser has for ${replaced}. Go on?`)) return false;
+  if (replaced && !confirm(say('page-replace', { names: replaced }))) return false;
   const damaged = game.importSave(text).join(', ');
-  if (damaged) throw new Error(`The save is loaded, but what it has for ${damaged} is damaged, and was left out.`);
+  if (damaged) throw new Error(say('page-damaged', { names: damaged }));
   return true;
 }

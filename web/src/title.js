@@ -2,6 +2,7 @@
 
 import { element, wordsOf } from './elements.js';
 import { downloadSave, holdSave, loadSave } from './solo-save.js';
+import { say } from './words.js';
 
 export class Title {
   #screen = element('title', HTMLElement);
@@ -27,7 +28,8 @@ export class Title {
    */
   showProgress(received, size) {
     Object.assign(element('progress', HTMLProgressElement), { max: size, value: received });
-    const words = received < size ? `Loading… ${Math.floor((100 * received) / size)}%` : 'Starting…';
+    const percent = Math.floor((100 * received) / size);
+    const words = received < size ? say('page-loading-share', { percent }) : say('page-starting');
     element('progress-words', HTMLElement).textContent = words;
   }
 
@@ -41,8 +43,8 @@ export class Title {
     element('loading', HTMLElement).hidden = true;
     element(joins ? 'linking' : 'saves', HTMLElement).hidden = false;
     element('about', HTMLElement).textContent = joins
-      ? `Join the players at ${location.hostname}.`
-      : 'Play alone. Your game is kept in this browser.';
+      ? say('page-join', { host: location.hostname })
+      : say('page-alone');
     const file = element('file', HTMLInputElement);
     element('download', HTMLElement).onclick = () => this.#attempt(() => downloadSave(game));
     element('upload', HTMLElement).onclick = () => file.click();
@@ -50,7 +52,7 @@ export class Title {
       this.#attempt(async () => {
         const [chosen] = file.files ?? [];
         file.value = '';
-        if (chosen && (await loadSave(game, chosen))) this.show('The save is loaded.', 'good');
+        if (chosen && (await loadSave(game, chosen))) this.show(say('page-loaded'), 'good');
       });
     this.show();
     this.#name.value ||= game.characters()[0] ?? '';
@@ -62,19 +64,19 @@ export class Title {
     const names = this.#loaded?.game.characters() ?? [];
     const button = (/** @type {string} */ name) =>
       Object.assign(document.createElement('button'), {
-        textContent: `Play as ${name}`,
+        textContent: say('page-play-as', { name }),
         onclick: () => (this.#name.value = name),
       });
     element('characters', HTMLElement).replaceChildren(...names.map(button));
     Object.assign(element('complaint', HTMLElement), { textContent: complaint, className: tone });
-    this.#play.textContent = 'Play';
+    this.#play.textContent = say('page-play');
     this.#play.disabled = false;
     this.#screen.hidden = false;
   }
 
   async #enter() {
     this.#play.disabled = this.#isEager = true;
-    this.#play.textContent = 'Entering…';
+    this.#play.textContent = say('page-entering');
     if (!this.#loaded) return;
     const { game, joins } = this.#loaded;
     if (!joins) await holdSave();

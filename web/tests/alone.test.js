@@ -190,3 +190,17 @@ test('a browser that cannot draw, or store, is told so', async (t) => {
   });
   assert.match(await notice(tab), /has stopped[^]*A frame has failed[^]*Reload/);
 });
+
+test("the page and the game speak the language that is asked for, or else the browser's", async (t) => {
+  const scene = new Scene(t);
+  const [browser, url] = [await launchUndrawn(scene, { ...SMALL, locale: 'de-AT' }), await host(scene)];
+  const english = await Tab.open(browser, `${url}?language=en`);
+  await english.page.getByLabel('Your name').waitFor();
+  await english.page.close();
+
+  const tab = await Tab.open(browser, url);
+  await tab.page.getByLabel('Dein Name').fill('Ada');
+  await tab.page.getByRole('button', { name: 'Spielen' }).click();
+  await tab.expect('joined');
+  await tab.widget('Heim');
+});

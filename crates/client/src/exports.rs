@@ -7,9 +7,6 @@ use std::{
 };
 
 use clap::ValueEnum;
-use farstep_shared::game::{address::ServerAddress, name::PlayerName, secret::Secret};
-use wasm_bindgen::prelude::*;
-
 use farstep_client::game::{
     browser::{DATA, Launch, Page, Request},
     console::Console,
@@ -19,9 +16,14 @@ use farstep_client::game::{
         characters::Characters,
         keyring::KeyScope,
         solo_save::{self, Import},
+        start_in,
     },
     view::{Cue, SAMPLE_RATE},
 };
+use farstep_shared::game::{
+    address::ServerAddress, language::parse_tag, name::PlayerName, secret::Secret,
+};
+use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct Game {
@@ -36,11 +38,19 @@ pub struct Game {
 impl Game {
     /// With `joins`, sessions are on the server that the page came from. Without, they are in the page.
     #[wasm_bindgen(constructor)]
-    pub fn new(page: Page, joins: bool, quality: Option<String>) -> Result<Self, JsError> {
+    pub fn new(
+        page: Page,
+        joins: bool,
+        quality: Option<String>,
+        language: &str,
+    ) -> Result<Self, JsError> {
         let witness = page.clone();
         panic::set_hook(Box::new(move |cause| witness.crash(&cause.to_string())));
         let quality = quality.map(|it| Quality::from_str(&it, true)).transpose();
         let quality = quality.map_err(|_| JsError::new("?quality= takes low or high."))?;
+        start_in(Some(
+            parse_tag(language).map_err(|why| JsError::new(&format!("?language=: {why}.")))?,
+        ));
         let server = match joins.then(ServerAddress::of_this_page) {
             Some(Some(address)) => Server::Remote(address),
             Some(None) => return Err(JsError::new("This page's address names no server.")),

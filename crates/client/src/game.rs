@@ -21,3 +21,5 @@ pub mod preferences;
 mod sculpt;
 pub mod session;
 pub mod view;
+#[cfg(not(target_family = "wasm"))]
+mod watch;

@@ -9,6 +9,7 @@ pub mod casting;
 pub mod catalogue;
 pub mod character;
 pub mod chat;
+pub mod colour;
 pub mod console;
 pub mod content;
 pub mod copies;
@@ -20,8 +21,10 @@ pub mod former;
 pub mod gift;
 pub mod inheritance;
 pub mod landfall;
+pub mod language;
 pub mod linking;
 pub mod marks;
+pub mod moderation;
 pub mod name;
 pub mod net;
 pub mod party;
@@ -32,6 +35,7 @@ pub mod realm;
 pub mod recent;
 pub mod routes;
 pub mod scatter;
+pub mod seasons;
 pub mod secret;
 pub mod sheet;
 pub mod skills;
@@ -44,10 +48,9 @@ pub mod world;
 
 use bevy::{app::PluginGroupBuilder, prelude::*, state::app::StatesPlugin};
 use bevy_replicon::prelude::*;
+pub use step::{STEP, STEPS_PER_SNAPSHOT};
 
 use crate::teleport::{TeleportPlugin, link::LinkPlugin};
-
-pub use step::{STEP, STEPS_PER_SNAPSHOT};
 
 /// Bevy, as far as a program with no window needs it.
 pub fn headless_engine() -> PluginGroupBuilder {

@@ -3,12 +3,14 @@
 mod admin_actions;
 mod client;
 mod disk;
+mod history;
 mod hunting;
 mod inspection;
 pub mod model;
 mod operator;
 mod players;
 mod realm;
+mod rules;
 mod undercroft;
 pub mod wiring;
 
@@ -23,7 +25,10 @@ use std::{
 };
 
 use bevy::prelude::*;
+pub use client::ClientKind;
+pub use disk::MemoryDisk;
 use farstep_server::game::ops::settings::Settings;
+pub use farstep_shared::teleport::testing::{LinkConditions, STEP};
 use farstep_shared::{
     game::{
         console::ConsoleLine,
@@ -35,16 +40,12 @@ use farstep_shared::{
         testing::{Harness, Seat},
     },
 };
+pub use hunting::*;
+pub use realm::{Host, PINNED, REALM_CONTENT};
+pub use rules::content_with;
 use serde_json::Value;
 use tempfile::TempDir;
-
-pub use client::ClientKind;
-pub use farstep_shared::teleport::testing::{LinkConditions, STEP};
-pub use hunting::*;
 pub use undercroft::{WARDENS_DROP, is_a_warden};
-
-pub use disk::MemoryDisk;
-pub use realm::{Host, PINNED, REALM_CONTENT};
 
 pub const HOME: Vec2 = Vec2::ZERO;
 pub const GROVE: Vec2 = Vec2::new(22.0, 16.0);

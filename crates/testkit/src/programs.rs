@@ -70,6 +70,7 @@ impl Program {
             .args(["--json", "--data"])
             .arg(data)
             .env_remove("RUST_LOG")
+            .env("LANGUAGE", "en")
             .envs(variables.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -31,6 +31,7 @@ export async function launch(scene, options = DESKTOP, flags = []) {
     executablePath,
     args,
     ignoreDefaultArgs,
+    locale: 'en-GB',
     ...options,
   });
   browser.setDefaultTimeout(PATIENCE_MS);

@@ -18,9 +18,10 @@ use farstep_shared::{
     game::{
         address::ServerAddress,
         console::{self, Printer, Reader},
-        content::Source,
+        content::{Content, Source},
         data_folder::platform_data_folder,
         headless_engine,
+        language::{self, LanguageIdentifier},
         name::PlayerName,
         net::await_farewells,
         protocol::Tone,
@@ -35,8 +36,8 @@ use super::{
     console::Console,
     play::log::MessageLog,
     preferences::{Preferences, Quality},
-    session::{Connect, Failed, Failure, Leave, Profile, Screen, Server, Session},
-    view,
+    session::{Connect, Failed, Failure, Leave, Profile, Screen, Server, Session, start_in},
+    view, watch,
 };
 
 const HEADLESS_FRAME: Duration = Duration::from_millis(16);
@@ -60,7 +61,7 @@ struct Cli {
     /// The folder for keys, known servers, preferences and the embedded server's save
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Play alone or host with this folder instead of the built-in assets
+    /// Play alone or host with this folder instead of the built-in assets. A file that is saved there takes effect at once
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// One setting of the embedded server
@@ -78,6 +79,9 @@ struct Cli {
     /// [default: high, or low on a software renderer]
     #[arg(long)]
     quality: Option<Quality>,
+    /// Such as en or de [default: the one chosen in the settings, or else the system's]
+    #[arg(long, value_name = "TAG", value_parser = language::parse_tag)]
+    language: Option<LanguageIdentifier>,
     /// Make no sound, and open no sound device
     #[arg(long)]
     mute: bool,
@@ -99,16 +103,21 @@ fn window_size(text: &str) -> Result<UVec2, &'static str> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    console::install_logging("error,farstep=warn,quinn=off,wgpu_hal=off");
+    console::install_logging("error,farstep=warn,quinn=off,wgpu_hal=off", default());
     console::exit(play(cli), Reader::Optional)
 }
 
 fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
     let data = cli.data.map_or_else(platform_data_folder, Ok)?;
     let (preferences, set_aside) = Preferences::load(&data);
-    let source = Source::from(cli.assets);
+    let source = Source::from(cli.assets.clone());
     let content = source.load()?;
     content.warnings.log();
+    // A server that is joined may have languages of its own.
+    if let Some(tag) = cli.language.as_ref().filter(|_| cli.connect.is_none()) {
+        warn_if_not_offered(tag, &content);
+    }
+    start_in(cli.language.or_else(|| preferences.language()));
     let profile = Profile { data, content, source, settings: Settings::load(None, &cli.set)? };
 
     let mut app = App::new();
@@ -119,6 +128,9 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         view::start_engine(&mut app, cli.window)?;
     }
     logic(&mut app, profile, Printer::stdout(cli.json));
+    if let Some(Err(why)) = cli.assets.map(|folder| watch::start(&mut app, &folder)) {
+        warn!("cannot watch the assets, so a change takes /reload: {why}");
+    }
     let stop = Stop::default();
     stop.on_signals()?;
     app.insert_resource(stop).add_systems(Update, exit_if_asked);
@@ -165,6 +177,14 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         Some(why) => Err(why.into()),
         None if exit == AppExit::error() => Err(RendererFailed.into()),
         None => Ok(()),
+    }
+}
+
+fn warn_if_not_offered(wanted: &LanguageIdentifier, content: &Content) {
+    let offered = content.translations.offered();
+    if offered.iter().all(|(tag, _)| tag.language != wanted.language) {
+        let tags: Vec<_> = offered.iter().map(|(tag, _)| tag.to_string()).collect();
+        warn!("there is no translation for {wanted}, so English is used; try {}", tags.join(", "));
     }
 }
 

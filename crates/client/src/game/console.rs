@@ -3,6 +3,7 @@
 mod actions;
 mod error;
 mod events;
+mod queries;
 pub mod slash;
 mod status;
 
@@ -15,19 +16,19 @@ use std::{
     time::Duration,
 };
 
+use actions::Action;
 use bevy::prelude::*;
 use clap::Parser;
+pub use error::CommandError;
 use farstep_shared::game::{
     console::{self, Answer, ConsoleLine, Printer},
     world::Grounds,
 };
 use serde_json::json;
+pub use status::status;
 
 use super::session::{Screen, Session};
 use crate::teleport::{TeleportClientSystems, TeleportStatus};
-use actions::Action;
-pub use error::CommandError;
-pub use status::status;
 
 /// Time for the last orders to leave before the connection is closed.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -49,6 +50,8 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Command {
     #[command(flatten)]
     Action(Action),
+    #[command(flatten)]
+    Query(queries::Query),
     /// Show what the player sees
     Status,
     /// List the visible controls and texts
@@ -163,6 +166,10 @@ fn carry_out(world: &mut World, command: Command) -> Result<Option<Answer>, Comm
             let attempt = world.resource::<Session>().attempt.clone().filter(|_| lost);
             world.trigger(attempt.ok_or(CommandError::NothingLost)?);
             Answer::words("Connecting.")
+        }
+        Command::Query(query) => {
+            queries::ask(world, query, reply);
+            return Ok(None);
         }
         Command::Action(Action::Link) => {
             actions::act(world, Action::Link)?;

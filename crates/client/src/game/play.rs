@@ -2,6 +2,7 @@
 
 pub mod approach;
 pub mod blink;
+pub mod bulletin;
 pub mod companions;
 mod frame;
 pub mod intro;
@@ -12,6 +13,8 @@ pub mod offers;
 pub mod party;
 pub mod player;
 pub(super) mod pose;
+pub mod questions;
+mod seasons;
 pub mod sight;
 pub mod spaces;
 mod speech;
@@ -23,19 +26,26 @@ pub mod ways;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, intro::plugin, player::plugin, neighbours::plugin))
-        .add_plugins((
-            streaming::plugin,
-            sight::plugin,
-            spaces::plugin,
-            linking::plugin,
-            log::plugin,
-            offers::plugin,
-            party::plugin,
-            companions::plugin,
-            approach::plugin,
-            threshold::plugin,
-            blink::plugin,
-            speech::plugin,
-        ));
+    app.add_plugins((
+        frame::plugin,
+        intro::plugin,
+        player::plugin,
+        neighbours::plugin,
+        seasons::plugin,
+    ))
+    .add_plugins((
+        streaming::plugin,
+        sight::plugin,
+        spaces::plugin,
+        linking::plugin,
+        log::plugin,
+        offers::plugin,
+        party::plugin,
+        companions::plugin,
+        approach::plugin,
+        threshold::plugin,
+        blink::plugin,
+        speech::plugin,
+        questions::plugin,
+    ));
 }

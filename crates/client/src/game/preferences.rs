@@ -12,15 +12,20 @@ use std::{
 };
 
 use bevy::prelude::*;
+pub use bindings::{Bindings, Control};
 use farstep_shared::{
-    game::{name::PlayerName, storage, text::parse_toml},
+    game::{
+        language::{LanguageIdentifier, parse_tag, tr},
+        name::PlayerName,
+        storage,
+        text::parse_toml,
+    },
     teleport::DestinationId,
 };
 use serde::{Deserialize, Serialize};
+pub use volumes::{Channel, Percent, Volumes};
 
 use super::session::Profile;
-pub use bindings::{Bindings, Control};
-pub use volumes::{Channel, Percent, Volumes};
 
 const FILE: &str = "preferences.toml";
 
@@ -42,6 +47,8 @@ pub struct Preferences {
     pub host_at: Option<SocketAddr>,
     /// `None` lets the graphics adapter decide.
     pub quality: Option<Quality>,
+    /// `None` follows the system.
+    pub language: Option<String>,
     pub ui_scale: UiSize,
     pub reduced_motion: bool,
     pub full_screen: bool,
@@ -124,7 +131,7 @@ impl Quality {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("Your preferences could not be read ({cause}), so the defaults are in use. The file is kept as {}.", kept_as.display())]
+#[error("{}", tr!("settings-set-aside", cause = self.cause.to_string(), path = self.kept_as.display().to_string()))]
 pub struct SetAside {
     kept_as: PathBuf,
     cause: Box<dyn Error + Send + Sync>,
@@ -155,6 +162,11 @@ impl Preferences {
         if let Err(cause) = text.and_then(|text| storage::write(&data.join(FILE), &text)) {
             warn!(%cause, "cannot save the preferences");
         }
+    }
+
+    /// One that is no tag counts as none, and is no reason to set the file aside.
+    pub fn language(&self) -> Option<LanguageIdentifier> {
+        parse_tag(self.language.as_ref()?).ok()
     }
 
     pub fn name(&self) -> PlayerName {

@@ -43,6 +43,11 @@ impl Tint {
     pub fn glowing(self, glow: f32) -> Self {
         Self { glow, ..self }
     }
+
+    /// In place of any glow. It takes a vertex's alpha past 1, where yielding paint leaves out that share of pixels.
+    pub fn translucent(self, opacity: f32) -> Self {
+        self.glowing((opacity - 1.0) * BRIGHTEST_GLOW)
+    }
 }
 
 impl From<Vec3> for Tint {
@@ -298,6 +303,14 @@ impl Sculpt {
                 .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
                 .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
         })
+    }
+
+    /// Gives all that has been sculpted this colour, in linear light. What was paler or dimmer stays so.
+    pub fn dye(&mut self, dye: Vec3) {
+        for colour in &mut self.colours {
+            let (white, brightest) = (colour.xyz().min_element(), colour.xyz().max_element());
+            *colour = (dye * (brightest - white / 2.0) + white / 2.0).extend(colour.w);
+        }
     }
 
     /// A mesh whose triangles stay in the main world, where rays can be cast at them.

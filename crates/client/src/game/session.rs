@@ -6,6 +6,7 @@ mod content;
 mod crossing;
 mod download;
 pub mod keyring;
+mod locale;
 mod login;
 mod looking;
 #[cfg(not(target_family = "wasm"))]
@@ -19,12 +20,16 @@ mod roaming;
 pub mod solo_save;
 mod standby;
 mod state;
+mod wording;
 mod worlds;
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
+pub use content::{Contents, Downloaded, FarContent, LocalContent};
+pub use crossing::Crossed;
+pub use download::{Download, Progress};
 use farstep_server::game::embed::Embedded;
 use farstep_shared::{
     game::{
@@ -33,11 +38,8 @@ use farstep_shared::{
     },
     teleport::link::{HangUp, LinkClosed, Standby},
 };
-
-pub use content::{Contents, Downloaded, FarContent, LocalContent};
-pub use crossing::Crossed;
-pub use download::{Download, Progress};
 use keyring::Keyring;
+pub use locale::{ChooseLanguage, Locale, start_in};
 pub use looking::{Beyond, Glimpsed};
 #[cfg(not(target_family = "wasm"))]
 use lookup::plugin as dial_plugin;
@@ -48,6 +50,7 @@ pub use remote::Remote;
 pub use roaming::Delayed;
 use state::Dropped;
 pub use state::{Connect, CurrentConnection, Failed, Failure, Leave, Screen, Server, Session};
+pub use wording::wording;
 pub use worlds::Worlds;
 
 pub(super) fn plugin(app: &mut App) {

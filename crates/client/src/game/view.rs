@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod avatar;
+mod bulletin;
 mod camera;
 #[cfg(target_family = "wasm")]
 mod canvas;
@@ -25,6 +26,7 @@ mod pointer;
 mod quality;
 mod raycast;
 mod rehearsal;
+mod reword;
 mod route_style;
 mod screens;
 mod screenshot;
@@ -38,14 +40,6 @@ mod window;
 mod world;
 
 use bevy::prelude::*;
-
-use super::{
-    console::WindowCommands,
-    preferences::{self, Preferences, Quality},
-};
-use crate::teleport::{
-    GateViewPlugin, GateViewSystems, TeleportClientPlugins, TeleportClientSystems, TransitionPlugin,
-};
 #[cfg(target_family = "wasm")]
 pub(super) use canvas::start_engine;
 #[cfg(not(target_family = "wasm"))]
@@ -54,6 +48,15 @@ pub use frame::ViewSystems;
 pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;
 pub use sound::{Cue, Footing, SAMPLE_RATE, Soundscape};
+pub use tooltip::Tooltip;
+
+use super::{
+    console::WindowCommands,
+    preferences::{self, Preferences, Quality},
+};
+use crate::teleport::{
+    GateViewPlugin, GateViewSystems, TeleportClientPlugins, TeleportClientSystems, TransitionPlugin,
+};
 
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
@@ -87,5 +90,11 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
             guidance::plugin,
             sound::plugin,
         ))
-        .add_plugins((tooltip::plugin, accessibility::plugin, preferences::plugin));
+        .add_plugins((
+            bulletin::plugin,
+            tooltip::plugin,
+            reword::plugin,
+            accessibility::plugin,
+            preferences::plugin,
+        ));
 }

@@ -308,6 +308,7 @@ fn the_client_explains_what_keeps_it_from_starting() {
             .args(arguments.split(' '))
             .arg("--data")
             .arg(folder.path())
+            .env("LANGUAGE", "en")
             .env_remove("DISPLAY")
             .env_remove("RUST_LOG")
             .output()

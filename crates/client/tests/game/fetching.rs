@@ -15,6 +15,7 @@ use farstep_shared::game::{
     protocol::ServerMessage,
     secret::Digest,
 };
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{
@@ -159,12 +160,19 @@ fn a_stock_client_fetches_a_designers_model_and_walks_round_it() {
     let assets = TempDir::new().unwrap();
     Source::BuiltIn.files().unwrap().export(assets.path()).unwrap();
     fs::create_dir(assets.path().join("models")).unwrap();
-    fs::write(assets.path().join("models/thing.glb"), Glb::arch().bytes()).unwrap();
+    let mut model = Glb::arch().painted(json!({ "uri": "../icons/inn.png" }));
+    model.json["buffers"][0]["uri"] = json!("thing.bin");
+    fs::write(assets.path().join("models/thing.gltf"), model.json.to_string()).unwrap();
+    fs::write(assets.path().join("models/thing.bin"), model.data).unwrap();
     fs::write(assets.path().join("places/yard.toml"), YARD).unwrap();
     let mut site = Site::new(&format!("--assets {}", assets.path().display()));
 
     let mut ada = site.client("ada", "--name ada");
-    assert_eq!(ada.expect("content")["files"], 3, "the manifest, the yard and the model");
+    assert_eq!(
+        ada.expect("content")["files"],
+        4,
+        "the manifest, the yard, the model and its buffer"
+    );
     ada.expect("joined");
     site.server.say("place ada 302 303");
     ada.expect("released");

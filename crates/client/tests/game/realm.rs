@@ -17,6 +17,7 @@ mod pinning;
 mod processes;
 mod renaming;
 mod retiring;
+mod rules;
 mod setbacks;
 mod social;
 mod stops;

@@ -109,7 +109,7 @@ fn open(cluster: &Cluster, number: usize) -> World {
 }
 
 /// It has some of every item, three marks, and every destination discovered.
-fn veteran(number: usize) -> Record {
+pub fn veteran(number: usize) -> Record {
     let (stance, mut sheet) = (CONTENT.catalogue.origins.start.clone(), Sheet::default());
     CONTENT.catalogue.items.keys().for_each(|item| _ = sheet.give(item, 123));
     ["mine", "camp", "shore"]
@@ -120,7 +120,7 @@ fn veteran(number: usize) -> Record {
     let (name, credential) =
         (format!("p{}", 10_000 + number).parse().unwrap(), Credential::key(Digest::of(b"")));
     let (teleblock, cooldowns, saved_at) = Default::default();
-    let account = Account { name, credential, ban: None };
+    let account = Account::new(name, credential);
     Record {
         account,
         stance,
@@ -130,6 +130,7 @@ fn veteran(number: usize) -> Record {
         cooldowns,
         mute: Mute::Off,
         saved_at,
+        history: Default::default(),
     }
 }
 

@@ -82,7 +82,7 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
     let trips: Vec<_> = clients.iter().filter_map(|client| clean_reveal(client, began)).collect();
     let late = trips.iter().map(|time| time.saturating_sub(Timings::default().home_cast));
     println!(
-        "{workload:?} {players} over loopback ({}{}): the server {server_cores:.2} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
+        "{workload:?} {players} over loopback ({}{}): the server {server_cores:.3} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
         if cast.server_flags.is_empty() { "" } else { "in a realm" },
         cast.bot_flags
     );

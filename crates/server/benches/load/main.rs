@@ -7,6 +7,7 @@ mod crossings;
 mod database;
 mod far_gates;
 mod fetching;
+mod history;
 mod in_memory;
 mod lookers;
 mod loopback;
@@ -20,12 +21,11 @@ mod workload;
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
+use bare_quinn::Load;
 use clap::{Parser, ValueEnum};
 use farstep_server::game::bots::percentile;
 use farstep_shared::game::STEP;
 use farstep_testkit::{cluster, gauges, heavy_assets, realm_site, relay, scorecard, travellers};
-
-use bare_quinn::Load;
 use gauges::ms;
 use loopback::{Cast, Figures};
 use scorecard::Scorecard;
@@ -68,6 +68,7 @@ enum Part {
     Database,
     Drain,
     Kills,
+    History,
 }
 
 /// The other processes that the benchmark starts.
@@ -125,6 +126,7 @@ fn score(options: &Options) -> ExitCode {
             Part::Database => realm::score_database(&mut card),
             Part::Drain => realm::score_drain(&mut card, client),
             Part::Kills => realm::score_kills(&mut card),
+            Part::History => history::score(&mut card),
             Part::Strangers => {
                 for addresses in [50, 500] {
                     let (growth, joined) = strangers::run(client, addresses);

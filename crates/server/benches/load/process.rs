@@ -47,6 +47,15 @@ impl Process {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
+    /// How long a command takes, which must succeed.
+    pub fn time(&self, command: &str) -> Duration {
+        let began = Instant::now();
+        self.say(command);
+        let (time, reply) = self.lines.iter().find(|(_, line)| !line["reply"].is_null()).unwrap();
+        assert_eq!(reply["ok"], true, "{reply}");
+        time - began
+    }
+
     pub fn expect(&self, event: &str) -> Value {
         self.expect_at(event).1
     }

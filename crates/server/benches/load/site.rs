@@ -1,12 +1,9 @@
 //! A real server on loopback, and real clients for it.
 
-use std::{
-    io::{Read, Write},
-    net::{SocketAddr, TcpStream},
-    path::Path,
-    process::Command,
-};
+use std::{net::SocketAddr, path::Path, process::Command};
 
+use farstep_testkit::programs::get;
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::process::Process;
@@ -22,7 +19,11 @@ pub struct Site {
 
 impl Site {
     pub fn start(arguments: &str) -> Self {
-        let data = TempDir::new().unwrap();
+        Self::start_in(TempDir::new().unwrap(), arguments)
+    }
+
+    /// The server's own folder is `server` within `data`.
+    pub fn start_in(data: TempDir, arguments: &str) -> Self {
         let arguments = format!("run --bind 127.0.0.1:0 --metrics 127.0.0.1:0 {arguments}");
         let server = start(SERVER.as_ref(), &arguments, &data.path().join("server"));
         let [address, metrics] = ["listening", "metrics"]
@@ -37,11 +38,18 @@ impl Site {
 
     /// The steps that the server has made.
     pub fn steps(&self) -> f64 {
-        let (mut stream, mut page) = (TcpStream::connect(self.metrics).unwrap(), String::new());
-        stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        stream.read_to_string(&mut page).unwrap();
+        let page = get(self.metrics, "/metrics");
         let count = page.lines().find_map(|line| line.strip_prefix("farstep_step_seconds_count "));
         count.unwrap().parse().unwrap()
+    }
+
+    /// In the last hour, in milliseconds.
+    pub fn longest_step(&self) -> f64 {
+        let response = get(self.metrics, "/state.json");
+        let state: Value =
+            serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+        let samples = state["samples"].as_array().unwrap();
+        samples.iter().map(|it| it["longest_step_ms"].as_f64().unwrap()).fold(0.0, f64::max)
     }
 }
 

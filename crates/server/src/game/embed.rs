@@ -11,6 +11,9 @@ pub use in_a_page::{EmbedError, Embedded};
 pub use on_a_thread::{EmbedError, Embedded};
 
 pub use super::{
-    ops::settings::{Override, Settings},
+    ops::{
+        commands::{Command, least_role},
+        settings::{Override, Settings},
+    },
     store::{JsonSave, SavedCharacters, StoreError},
 };

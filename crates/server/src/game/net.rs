@@ -19,6 +19,8 @@ pub mod looks;
 #[cfg(not(target_family = "wasm"))]
 mod migration;
 pub mod peer;
+#[cfg(not(target_family = "wasm"))]
+pub(super) mod ports;
 pub mod proxies;
 pub(super) mod publish;
 #[cfg(not(target_family = "wasm"))]

@@ -15,7 +15,8 @@ pub mod copies;
 pub mod devices;
 pub(super) mod dice;
 pub mod gifts;
-mod inheritance;
+pub mod happenings;
+pub(super) mod inheritance;
 pub mod location;
 mod loot;
 pub(super) mod monsters;
@@ -27,6 +28,7 @@ pub(super) mod orders;
 pub(super) mod outage;
 pub mod parties;
 pub mod party;
+pub mod questions;
 mod quests;
 pub(super) mod recent;
 pub mod roster;
@@ -54,5 +56,11 @@ pub(super) fn plugin(app: &mut App) {
             quests::plugin,
             new_ground::plugin,
         ))
-        .add_plugins((parties::plugin, party::plugin, gifts::plugin, copies::plugin));
+        .add_plugins((
+            parties::plugin,
+            party::plugin,
+            gifts::plugin,
+            copies::plugin,
+            happenings::plugin,
+        ));
 }

@@ -131,7 +131,7 @@ fn a_hang_up_under_nohup_is_ignored() {
 #[test]
 fn on_a_full_disk_a_backup_has_everything_and_a_stop_leaves_it_for_the_next_start() {
     // A limit on the size of files stops the save's log from growing, and leaves room for a copy.
-    let mut server = Server::start("trap '' XFSZ; ulimit -f 128; exec run >out");
+    let mut server = Server::start("trap '' XFSZ; ulimit -f 256; exec run >out");
     let runes = 40;
     (0..runes).for_each(|_| _ = server.reply("give zoë law_rune 1"));
     assert!(!server.metrics().contains("save_lag_seconds 0.0\n"), "the disk is not full");

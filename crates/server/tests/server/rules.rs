@@ -12,6 +12,7 @@ mod formerly;
 mod gates;
 mod gifts;
 mod home;
+mod in_files;
 mod items;
 mod landing;
 mod leading;

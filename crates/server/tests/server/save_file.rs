@@ -35,7 +35,10 @@ fn early_zoe() -> Record {
     let mut cooldowns = Cooldowns::default();
     cooldowns.start(Routes::default().get(&RouteId::HOME).unwrap());
     Record {
+        history: Default::default(),
         account: Account {
+            mute_reason: None,
+            last_address: None,
             name: "Zoë".parse().unwrap(),
             credential: Credential::key(Secret::from_code("zoe").digest()),
             ban: Some(Ban::default()),
@@ -97,7 +100,10 @@ pub fn contents(file: &Path) -> (Vec<Record>, Vec<AdminAction>) {
         match item {
             Exported::Character(record, _) => records.push(*record),
             Exported::AdminAction(action, _) => admin_actions.push(action),
-            Exported::Lineage(_) | Exported::Damaged(_) | Exported::Party(..) => (),
+            Exported::Lineage(_)
+            | Exported::History(_)
+            | Exported::Damaged(_)
+            | Exported::Party(..) => (),
         }
         Ok(())
     });
@@ -140,6 +146,7 @@ fn a_save_of_each_schema_opens_whole_and_takes_all_that_is_new() {
         (include_str!("schema_2_save.sql"), zoe()),
         (include_str!("schema_3_save.sql"), zoe_with_a_reason()),
         (include_str!("schema_5_save.sql"), zoe_with_a_reason()),
+        (include_str!("schema_6_save.sql"), zoe_with_a_reason()),
     ];
     for (dump, held) in dumps {
         let folder = TempDir::new().unwrap();
@@ -190,7 +197,7 @@ fn a_newer_save_is_refused() {
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 5 }));
+    assert!(matches!(refusal(folder.path()), StoreError::Newer { found: 99, known: 6 }));
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
+use crate::game::language::tr;
+
 pub const DEFAULT_PORT: u16 = 5750;
 const LONGEST_HOST: usize = 254;
 
@@ -19,11 +21,11 @@ pub struct ServerAddress {
 }
 
 #[derive(Debug, Error)]
-#[error("An address is HOST or HOST:PORT, such as 127.0.0.1:5750.")]
+#[error("{}", tr!("typed-bad-address"))]
 pub struct BadAddress;
 
 #[derive(Debug, Error)]
-#[error("Cannot find the server {address}: {cause}.")]
+#[error("{}", tr!("typed-host-not-found", address = address.to_string(), cause = cause.to_string()))]
 pub struct NotFound {
     address: ServerAddress,
     cause: io::Error,
@@ -65,7 +67,7 @@ impl ServerAddress {
         found.sort_by_key(SocketAddr::is_ipv6);
         found.dedup();
         if found.is_empty() {
-            Err(not_found(io::Error::other("it has no address")))
+            Err(not_found(io::Error::other(tr!("typed-host-without-address"))))
         } else {
             Ok(found)
         }

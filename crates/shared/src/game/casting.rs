@@ -3,9 +3,10 @@
 use crate::{
     game::{
         catalogue::{Catalogue, Spell, Stacks},
+        routes::Lead,
         sheet::Sheet,
     },
-    teleport::{Atlas, Requirement},
+    teleport::{Atlas, Requirement, Route, RouteId, Routes, SpellId, TeleportRequest},
 };
 
 /// What a character lacks to cast a spell.
@@ -39,5 +40,27 @@ impl Sheet {
         requirements.is_empty()
             && runes.is_empty()
             && atlas.destinations.contains_key(&spell.destination)
+    }
+}
+
+impl Catalogue {
+    /// The spell that a request casts, alone or for a party.
+    pub fn spell_of(&self, request: &TeleportRequest) -> Option<(&SpellId, &Spell)> {
+        match request {
+            TeleportRequest::Spell(id) => self.spells.get_key_value(id),
+            _ => self.spells.get_key_value(&request.decode::<Lead>()?.0),
+        }
+    }
+}
+
+/// What a spell's own cooldown is kept under, among those of the routes. No route's id has a slash.
+pub fn cooldown_id(spell: &SpellId) -> RouteId {
+    format!("spell/{spell}").into()
+}
+
+impl Spell {
+    /// Its own cooldown, in the form that `Cooldowns` takes. Nothing travels by it.
+    pub fn as_cooldown(&self, id: &SpellId, routes: &Routes) -> Route {
+        Route::instant(cooldown_id(id), routes.timings()).with_cooldown(self.cooldown)
     }
 }

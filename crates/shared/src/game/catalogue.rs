@@ -10,15 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     blows::WarnedBlow,
+    colour::Colour,
     former::FormerIds,
     reach::nearest_in_reach,
+    seasons::Calendar,
     skills::{Experience, Level, SkillId},
-    spaces::SpaceRules,
+    spaces::{Bars, SpaceRules},
 };
-use crate::id::id_type;
-use crate::teleport::{
-    DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, RouteId, Space,
-    SpaceId, SpellId,
+use crate::{
+    game::language::tr,
+    id::id_type,
+    teleport::{
+        DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, RouteId,
+        Space, SpaceId, SpellId,
+    },
 };
 
 id_type!(ItemId);
@@ -42,6 +47,7 @@ pub struct Catalogue {
     /// All but the island.
     pub spaces: BTreeMap<SpaceId, SpaceRules>,
     pub former_spaces: FormerIds<SpaceId>,
+    pub former_monsters: FormerIds<MonsterId>,
     pub items: BTreeMap<ItemId, Item>,
     pub skills: BTreeMap<SkillId, Skill>,
     pub spells: BTreeMap<SpellId, Spell>,
@@ -50,6 +56,9 @@ pub struct Catalogue {
     pub hearths: BTreeMap<HearthId, Hearth>,
     /// Those that always stand.
     pub gates: BTreeMap<GateId, Gate>,
+    /// For those of the gates that have one.
+    pub tolls: BTreeMap<GateId, Stacks>,
+    pub calendar: Calendar,
     pub zones: BTreeMap<ZoneId, Zone>,
     pub places: BTreeMap<PlaceId, Place>,
     pub townsfolk: BTreeMap<TownsfolkId, Vec<Villager>>,
@@ -111,23 +120,46 @@ impl Catalogue {
 
     /// A point in a few words, such as "Elderwood" or "North of Tidewatch".
     pub fn whereabouts(&self, space: &Space, position: Vec3) -> String {
-        const QUARTERS: [&str; 4] = ["North", "East", "South", "West"];
         if let Some(place) = self.place_at(space, position) {
             return place.name.clone();
         } else if let Some(rules) = self.spaces.get(&space.id) {
             return rules.name.clone();
         }
         let distance = |place: &&Place| place.centre.distance(position.xz()).to_bits();
-        self.places_in(space).min_by_key(distance).map_or("The wilds".into(), |place| {
-            let bearing = Facing::towards(position.xz() - place.centre).0;
-            format!("{} of {}", QUARTERS[(bearing / 90.0).round() as usize % 4], place.name)
-        })
+        let Some(Place { name, centre, .. }) = self.places_in(space).min_by_key(distance) else {
+            return tr!("server-wilds");
+        };
+        let bearing = Facing::towards(position.xz() - *centre).0;
+        match (bearing / 90.0).round() as usize % 4 {
+            0 => tr!("server-north-of", name),
+            1 => tr!("server-east-of", name),
+            2 => tr!("server-south-of", name),
+            _ => tr!("server-west-of", name),
+        }
     }
 
     pub fn zone_at(&self, space: &Space, position: Vec3) -> Option<&Zone> {
-        self.zones
-            .values()
-            .find(|zone| zone.area.contains(position.xz()) && zone.space.covers(space))
+        self.zones_at(space, position).next()
+    }
+
+    pub fn zones_at<'a>(&'a self, space: &Space, position: Vec3) -> impl Iterator<Item = &'a Zone> {
+        self.zones.values().filter(move |zone| zone.contains(space, position))
+    }
+
+    /// A zone here that has no `bars`, and so lets no route out.
+    pub fn sealed_zone_at(&self, space: &Space, position: Vec3) -> Option<&Zone> {
+        self.zones_at(space, position).find(|zone| zone.bars.is_none())
+    }
+
+    /// A zone here that this route does not lead out of.
+    pub fn zone_holding(&self, route: &RouteId, space: &Space, position: Vec3) -> Option<&Zone> {
+        self.zones_at(space, position).find(|zone| zone.holds(route))
+    }
+
+    /// Nothing, for a gate that is free.
+    pub fn toll(&self, gate: &GateId) -> &Stacks {
+        const FREE: &Stacks = &Stacks::new();
+        self.tolls.get(gate).unwrap_or(FREE)
     }
 
     pub fn hearth_in_reach(&self, space: &Space, position: Vec3) -> Option<(&HearthId, &Hearth)> {
@@ -208,6 +240,12 @@ pub struct Spell {
     pub level: Requirement,
     pub runes: Stacks,
     pub experience: Experience,
+    /// The wind-up before its runes are spent; zero for none.
+    pub cast: Duration,
+    /// From when its runes are spent until it can be cast again; zero for none.
+    pub cooldown: Duration,
+    /// Of its light, if that is not the usual violet.
+    pub colour: Option<Colour>,
 }
 
 impl Spell {
@@ -330,12 +368,25 @@ pub struct Villager {
     pub says: String,
 }
 
-/// An area that nobody can teleport out of.
+/// An area that restricts teleports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Zone {
     pub name: String,
     pub space: Space,
     pub area: Rect,
+    /// With none, no route leaves it, and no route to a point that a player chose enters it.
+    pub bars: Option<Bars>,
+}
+
+impl Zone {
+    pub fn contains(&self, space: &Space, position: Vec3) -> bool {
+        self.area.contains(position.xz()) && self.space.covers(space)
+    }
+
+    /// Whether this route does not lead out of it.
+    pub fn holds(&self, route: &RouteId) -> bool {
+        self.bars.as_ref().is_none_or(|bars| bars.leaving.contains(route))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

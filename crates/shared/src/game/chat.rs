@@ -9,6 +9,7 @@ use super::{
     name::PlayerName,
     text::{one_line, visible_line},
 };
+use crate::game::language::{Argument, FluentValue, tr};
 
 /// In characters.
 pub const LONGEST_SPEECH: usize = 240;
@@ -20,9 +21,9 @@ pub struct Speech(String);
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BadSpeech {
-    #[error("There is nothing in that line to say.")]
+    #[error("{}", tr!("typed-empty-line"))]
     Empty,
-    #[error("A line holds {LONGEST_SPEECH} characters, and that one has {0}.")]
+    #[error("{}", tr!("typed-long-line", most = LONGEST_SPEECH, length = _0))]
     TooLong(usize),
 }
 
@@ -74,6 +75,14 @@ pub enum Voice {
     Announcement,
     /// A member of the listener's party, who may be the listener.
     Party(PlayerName),
+    /// A moderator or, with no name, the operator, to the listener alone.
+    Tell(Option<PlayerName>),
+}
+
+impl Argument for Speech {
+    fn value(&self) -> FluentValue<'static> {
+        self.to_string().into()
+    }
 }
 
 #[cfg(test)]

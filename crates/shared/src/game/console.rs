@@ -8,7 +8,9 @@ mod program;
 mod spool;
 
 pub use answer::{Answer, ConsoleLine, marks, position};
-pub use input::{LONGEST_LINE, LineError, VERBATIM, help, join, lines, parse, takes_text};
+pub use input::{
+    LONGEST_LINE, LineError, VERBATIM, help, help_for, join, lines, parse, takes_text,
+};
 pub use printer::Printer;
-pub use program::{Reader, exit, install_logging};
+pub use program::{LogFormat, Reader, exit, install_logging};
 pub use spool::{STDERR, STDOUT, Spool};

@@ -5,32 +5,35 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::teleport::Countdown;
+use crate::{
+    game::language::{tr, translated},
+    teleport::Countdown,
+};
 
 /// Each has the name of the space.
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
 pub enum CopyNews {
-    #[error("{} is no longer yours here. You will be taken out in {}.", .0, Countdown(*.1))]
+    #[error("{}", tr!("copy-news-not-yours", space = translated(_0), time = Countdown(*_1)))]
     NotYours(String, Duration),
-    #[error("{0} was no longer yours, so you have been taken outside.")]
+    #[error("{}", tr!("copy-news-taken-out", space = translated(_0)))]
     TakenOut(String),
-    #[error("{0} has ended, or been reset, since you left. You are outside it.")]
+    #[error("{}", tr!("copy-news-ended", space = translated(_0)))]
     Ended(String),
-    #[error("{0} is in a world that cannot take you now, so you have been taken outside.")]
+    #[error("{}", tr!("copy-news-out-of-reach", space = translated(_0)))]
     OutOfReach(String),
-    #[error("{0} has been reset. It starts afresh when you next go in.")]
+    #[error("{}", tr!("copy-news-reset", space = translated(_0)))]
     Reset(String),
 }
 
 /// Why a copy is not reset. Each has the name of the space, or the word that was given for one.
 #[derive(Clone, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ResetError {
-    #[error("There is no space called {0}.")]
+    #[error("{}", tr!("copy-error-no-such-space", space = _0))]
     NoSuchSpace(String),
-    #[error("{0} is shared by everyone, and cannot be reset.")]
+    #[error("{}", tr!("copy-error-shared", space = translated(_0)))]
     Shared(String),
-    #[error("{0} is as it began, so there is nothing to reset.")]
+    #[error("{}", tr!("copy-error-untouched", space = translated(_0)))]
     NoCopy(String),
-    #[error("{0} cannot be reset while anyone is in it.")]
+    #[error("{}", tr!("copy-error-occupied", space = translated(_0)))]
     Occupied(String),
 }

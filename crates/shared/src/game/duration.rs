@@ -9,6 +9,9 @@ use crate::teleport::TICK;
 /// Longer than any sensible setting, and short enough that sums of durations cannot overflow.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
+/// The form of one, for a JSON Schema.
+pub const PATTERN: &str = r"^\s*([0-9.]+\s*([mM][sS]|[tT][iI][cC][kK][sS]?|[sSmMhHdD])\s*)+$";
+
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum DurationError {
     #[error("{0:?} is not a duration; write one like 10s, 400ms, 1m 5s, 12h, 7d or 3 ticks")]

@@ -6,6 +6,7 @@ use super::{
     catalogue::{Catalogue, ItemId},
     name::PlayerName,
 };
+use crate::game::language::tr;
 
 /// How near the two must stand, in metres.
 pub const HANDING_REACH: f32 = 4.0;
@@ -41,26 +42,19 @@ pub enum GiftError {
 impl GiftError {
     pub fn words(&self, catalogue: &Catalogue) -> String {
         match self {
-            Self::Nothing => "Hand over at least one.".into(),
-            Self::NoSuchItem => "There is no such item.".into(),
-            Self::NotHeld(gift) => format!("You do not have {}.", gift.words(catalogue)),
+            Self::Nothing => tr!("gift-error-nothing"),
+            Self::NoSuchItem => tr!("server-no-such-item"),
+            Self::NotHeld(gift) => tr!("gift-error-not-held", gift = gift.words(catalogue)),
             Self::NoLongerHeld(name, gift) => {
-                format!("{name} no longer has {}.", gift.words(catalogue))
+                tr!("gift-error-no-longer-held", name, gift = gift.words(catalogue))
             }
             Self::TooFar(name) => {
-                format!("{name} is too far away. Stand within {HANDING_REACH} m of each other.")
+                tr!("gift-error-too-far", name, metres = f64::from(HANDING_REACH))
             }
-            Self::Busy => "One of you is busy. Try again in a moment.".into(),
-            Self::NoRoom(gift) => format!("You have no room for {}.", gift.words(catalogue)),
-            Self::SavingFails => {
-                "Nothing can be handed over while saving fails. Try again later.".into()
-            }
-            Self::Undone(gift) => {
-                format!(
-                    "The gift of {} could not be saved, so it stays with its giver.",
-                    gift.words(catalogue)
-                )
-            }
+            Self::Busy => tr!("gift-error-busy"),
+            Self::NoRoom(gift) => tr!("gift-error-no-room", gift = gift.words(catalogue)),
+            Self::SavingFails => tr!("gift-error-saving-fails"),
+            Self::Undone(gift) => tr!("gift-error-undone", gift = gift.words(catalogue)),
         }
     }
 }

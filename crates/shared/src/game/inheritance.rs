@@ -40,6 +40,10 @@ pub fn follow_renames(mut sheet: Sheet, catalogue: &Catalogue) -> Sheet {
     for point in sheet.marks.spots_mut().chain(&mut sheet.return_point) {
         *point = catalogue.today(point.clone());
     }
+    for deeds in sheet.deeds.values_mut() {
+        deeds.defeated =
+            keep_the_best(std::mem::take(&mut deeds.defeated), &catalogue.former_monsters);
+    }
     rename(sheet, &catalogue.former)
 }
 

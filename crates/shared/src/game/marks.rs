@@ -11,7 +11,10 @@ use super::{
     name::fold,
     text::{one_line, visible_line},
 };
-use crate::teleport::Location;
+use crate::{
+    game::language::{Argument, FluentValue, tr},
+    teleport::Location,
+};
 
 /// Unless the server's settings say otherwise.
 pub const MOST_MARKS: usize = 3;
@@ -34,7 +37,7 @@ impl Default for MarkLimit {
 pub struct MarkName(String);
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[error("A mark's name is 1 to {LONGEST_MARK_NAME} characters that can be seen.")]
+#[error("{}", tr!("typed-bad-mark-name", most = LONGEST_MARK_NAME))]
 pub struct BadMarkName;
 
 impl MarkName {
@@ -116,5 +119,11 @@ impl Marks {
             let wanted = form(name);
             self.0.iter().position(|mark| form(mark.name.as_str()) == wanted)
         })
+    }
+}
+
+impl Argument for MarkName {
+    fn value(&self) -> FluentValue<'static> {
+        self.to_string().into()
     }
 }

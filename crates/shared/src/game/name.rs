@@ -5,6 +5,7 @@ use thiserror::Error;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::text::visible_line;
+use crate::game::language::{Argument, FluentValue, tr};
 
 /// A character's name as its player spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,9 +18,7 @@ pub struct NameKey(String);
 
 /// Words for a player whose key does not open the character of this name.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error(
-    "The name {0} belongs to someone with another key. Choose another name. If it is yours, join with a code: from /link on a device that has the character, or from the operator's reset-key."
-)]
+#[error("{}", tr!("typed-name-taken", name = _0))]
 pub struct NameTaken(pub PlayerName);
 
 /// What a name looks like, whichever letters it is spelt with.
@@ -27,7 +26,7 @@ pub struct NameTaken(pub PlayerName);
 pub struct Likeness(String);
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("A name is 2 to 20 letters, digits, _ or -.")]
+#[error("{}", tr!("typed-bad-name"))]
 pub struct BadName;
 
 impl PlayerName {
@@ -123,6 +122,12 @@ impl TryFrom<String> for PlayerName {
 impl fmt::Display for PlayerName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.0)
+    }
+}
+
+impl Argument for PlayerName {
+    fn value(&self) -> FluentValue<'static> {
+        self.to_string().into()
     }
 }
 

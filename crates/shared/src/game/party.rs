@@ -4,8 +4,13 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{character::Health, copies::ResetError, name::PlayerName};
-use crate::teleport::{Absence, Refusal, Space, WorldId};
+use super::{
+    character::Health, copies::ResetError, language::translated, name::PlayerName, sheet::needs,
+};
+use crate::{
+    game::language::tr,
+    teleport::{Absence, Refusal, Space, WorldId},
+};
 
 pub const MOST_MEMBERS: usize = 5;
 /// Members this near a monster share its experience and roll for its loot, in metres.
@@ -42,10 +47,10 @@ pub struct Vitals {
 impl MemberView {
     /// Where it is, in a few words, for a player in the world `here`.
     pub fn whereabouts(&self, here: Option<&WorldId>) -> String {
-        let Some(vitals) = &self.vitals else { return "Offline".into() };
+        let Some(vitals) = &self.vitals else { return tr!("party-member-offline") };
         match vitals.world.as_ref().filter(|&world| Some(world) != here) {
-            Some(world) => format!("{world}: {}", vitals.place),
-            None => vitals.place.clone(),
+            Some(world) => format!("{world}: {}", translated(&vitals.place)),
+            None => translated(&vitals.place),
         }
     }
 }
@@ -67,23 +72,23 @@ impl PartyView {
 /// Why a party stays as it is.
 #[derive(Clone, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PartyError {
-    #[error("You are not in a party.")]
+    #[error("{}", tr!("server-no-party"))]
     NoParty,
-    #[error("Only the party's leader can do that.")]
+    #[error("{}", tr!("party-error-not-leader"))]
     NotLeader,
-    #[error("{0} is not in your party.")]
+    #[error("{}", tr!("party-error-not-a-member", name = _0))]
     NotAMember(PlayerName),
-    #[error("{0} is in your party already.")]
+    #[error("{}", tr!("party-error-already-a-member", name = _0))]
     AlreadyAMember(PlayerName),
-    #[error("{0} is in another party.")]
+    #[error("{}", tr!("party-error-in-another", name = _0))]
     InAnotherParty(PlayerName),
-    #[error("You are in a party already. Leave it first.")]
+    #[error("{}", tr!("party-error-still-in-one"))]
     StillInAParty,
-    #[error("The party is full: it holds {MOST_MEMBERS}.")]
+    #[error("{}", tr!("party-error-full", most = MOST_MEMBERS))]
     Full,
-    #[error("That invitation is out of date: {0} is no longer in the party that it was for.")]
+    #[error("{}", tr!("party-error-stale", name = _0))]
     Stale(PlayerName),
-    #[error("Parties cannot change while saving fails. Try again later.")]
+    #[error("{}", tr!("party-error-unsaved"))]
     Unsaved,
     #[error(transparent)]
     Reset(#[from] ResetError),
@@ -93,32 +98,34 @@ pub enum PartyError {
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
 pub enum PartyNews {
     /// With the other members.
-    #[error("You are in a party with {}.", list(.0))]
+    #[error("{}", tr!("party-news-you-joined", names = list(_0)))]
     YouJoined(Vec<PlayerName>),
-    #[error("{0} has joined the party.")]
+    #[error("{}", tr!("party-news-joined", name = _0))]
     Joined(PlayerName),
-    #[error("You are no longer in the party.")]
+    #[error("{}", tr!("party-news-you-left"))]
     YouLeft,
-    #[error("{0} is no longer in the party.")]
+    #[error("{}", tr!("party-news-left", name = _0))]
     Left(PlayerName),
-    #[error("The party has broken up.")]
+    #[error("{}", tr!("party-news-disbanded"))]
     Disbanded,
-    #[error("You lead the party now.")]
+    #[error("{}", tr!("party-news-you-lead"))]
     YouLead,
-    #[error("{0} leads the party now.")]
+    #[error("{}", tr!("party-news-leads", name = _0))]
     Leads(PlayerName),
     /// This member was asked along on a led trip.
-    #[error("{} stays behind: {}.", .0, excuse(.1))]
+    #[error("{}", tr!("party-news-stays-behind", name = _0, excuse = excuse(_1)))]
     StaysBehind(PlayerName, Absence),
     /// This member's cast has ended early.
-    #[error("{0}'s trip is off, and nobody has paid.")]
+    #[error("{}", tr!("party-news-trip-off", name = _0))]
     TripCalledOff(PlayerName),
 }
 
 fn list(names: &[PlayerName]) -> String {
     let names: Vec<_> = names.iter().map(PlayerName::as_str).collect();
     match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        Some((last, others)) if !others.is_empty() => {
+            tr!("party-news-names", others = others.join(", "), last)
+        }
         _ => names.concat(),
     }
 }
@@ -126,26 +133,28 @@ fn list(names: &[PlayerName]) -> String {
 /// A refusal's own words speak to the traveller, and these are for the rest of the party too.
 fn excuse(absence: &Absence) -> String {
     let refusal = match absence {
-        Absence::Unanswered => return "no answer".into(),
-        Absence::Declined => return "said No".into(),
+        Absence::Unanswered => return tr!("party-excuse-unanswered"),
+        Absence::Declined => return tr!("party-excuse-declined"),
         Absence::Refused(refusal) => refusal,
-        _ => return "gone before the cast ended".into(),
+        _ => return tr!("party-excuse-gone"),
     };
     match refusal {
-        Refusal::Dead => "dead".into(),
-        Refusal::Busy => "on another teleport".into(),
-        Refusal::InCombat => "in combat".into(),
-        Refusal::Teleblocked(_) => "teleblocked".into(),
-        Refusal::RestrictedZone(zone) => format!("held in {zone}"),
-        Refusal::OutOfRange(_) => "too far from the portal".into(),
-        Refusal::Requirements(unmet) => format!("needs {}", unmet.join(", ")),
-        Refusal::Cost(missing) => format!("short of {}", missing.join(", ")),
-        Refusal::AlreadyThere(place) => format!("already at {place}"),
-        Refusal::NoEntry(place) => format!("not let into {place}"),
-        Refusal::NoCopy(place) => format!("finds no room in {place}"),
-        Refusal::WorldFull(world) => format!("the world {world} is full"),
-        Refusal::WorldUnavailable(world, _) => format!("the world {world} cannot be reached"),
-        Refusal::Forbidden(_) => "no longer in the party".into(),
-        other => other.word().replace('_', " "),
+        Refusal::Dead => tr!("party-excuse-dead"),
+        Refusal::Busy => tr!("party-excuse-busy"),
+        Refusal::InCombat => tr!("party-excuse-in-combat"),
+        Refusal::Teleblocked(_) => tr!("party-excuse-teleblocked"),
+        Refusal::RestrictedZone(zone) => tr!("party-excuse-held", zone = translated(zone)),
+        Refusal::OutOfRange(_) => tr!("party-excuse-too-far"),
+        Refusal::Requirements(unmet) => tr!("party-excuse-needs", needs = needs(unmet)),
+        Refusal::Cost(missing) => tr!("party-excuse-short", needs = needs(missing)),
+        Refusal::AlreadyThere(place) => {
+            tr!("party-excuse-already-there", place = translated(place))
+        }
+        Refusal::NoEntry(place) => tr!("party-excuse-no-entry", place = translated(place)),
+        Refusal::NoCopy(place) => tr!("party-excuse-no-copy", place = translated(place)),
+        Refusal::WorldFull(world) => tr!("party-excuse-world-full", world),
+        Refusal::WorldUnavailable(world, _) => tr!("party-excuse-world-unavailable", world),
+        Refusal::Forbidden(_) => tr!("party-excuse-left"),
+        other => tr!("party-excuse-other", reason = other.word()),
     }
 }

@@ -15,28 +15,31 @@ use bevy_replicon::{
         server_message::{default_deserialize, default_serialize},
     },
 };
+pub use notice::{Notice, Tone};
 use serde::{Deserialize, Deserializer, Serialize};
+use snapshot::{Changes, Walkers};
 use thiserror::Error;
 
 use super::{
     character::Afflictions,
     chat::{Speech, Voice},
+    console::ConsoleLine,
     gift::Gift,
+    language,
     marks::MarkLimit,
+    moderation::{OwnRole, QuestionId},
     name::PlayerName,
     party::PartyView,
     realm::{Outlook, WorldCard},
+    seasons::Moment,
     secret::{Binding, Digest, KeyProof, Secret},
     sheet::Sheet,
 };
 use crate::teleport::{self, Attempt, OfferEnding, OfferId, OfferKind, Sequence, SpaceId, WorldId};
-use snapshot::{Changes, Walkers};
-
-pub use notice::{Notice, Tone};
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field
 /// changes, or the way that the landscape is made.
-const PROTOCOL_REVISION: u32 = 12;
+const PROTOCOL_REVISION: u32 = 13;
 
 /// Two servers with the same of these can be played by the same client.
 pub const REVISIONS: [u32; 2] = [teleport::protocol::REVISION, PROTOCOL_REVISION];
@@ -104,6 +107,9 @@ pub struct Login {
     /// Whether the client would try another key if this one is wrong.
     #[serde(deserialize_with = "appended")]
     pub has_other_keys: bool,
+    /// The tag of the language in which the player would be told why a connection ends.
+    #[serde(deserialize_with = "appended")]
+    pub language: String,
 }
 
 /// An older client's login ends before this field, and must still be read to be answered.
@@ -146,6 +152,7 @@ impl Credentials {
             revisions: REVISIONS,
             new_key: self.new_key,
             has_other_keys: self.has_other_keys,
+            language: language::wanted_tag(),
         }
     }
 }
@@ -209,12 +216,17 @@ pub enum ServerMessage {
     Formerly(Vec<PlayerName>),
     /// After a login, and when the setting changes.
     MarkLimit(MarkLimit),
+    /// The server's time, if the content has seasons: after a login or a reload, and when a place opens or closes.
+    Time(Moment),
     /// After a login, and twice a second while anything in it changes. `None` for a player who is in no party.
     Party(Option<PartyView>),
     /// The spaces whose copies have progress that this player may reset.
     Resettable(Vec<SpaceId>),
     /// `None` once the player neither stands before a gate to another world, nor is on the way to one.
     Outlook(Option<Outlook>),
+    /// After a login, and when it changes.
+    Role(OwnRole),
+    Reply(QuestionId, ConsoleLine),
 }
 
 /// An offer, as its two players know it.

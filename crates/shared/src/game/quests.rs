@@ -4,7 +4,10 @@ use super::{
     catalogue::{Catalogue, ItemId, MonsterId, Quest, QuestId},
     sheet::{QuestStage, Sheet},
 };
-use crate::teleport::{DestinationId, Registry};
+use crate::{
+    game::language::tr,
+    teleport::{DestinationId, Registry},
+};
 
 /// A character this near a destination's arrival has reached it, in metres.
 pub const REACHING_RADIUS: f32 = 12.0;
@@ -36,7 +39,7 @@ impl Tally<'_> {
             Objective::Defeat(id) => catalogue.monsters.get(id).map_or(id.as_str(), |it| &it.name),
             Objective::Reach(id) => registry.destination(id).map_or(id.as_str(), |it| &it.name),
         };
-        format!("{name}: {} of {}", self.done, self.wanted)
+        tr!("advice-tally", name, done = self.done, wanted = self.wanted)
     }
 }
 

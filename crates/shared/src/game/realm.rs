@@ -12,7 +12,10 @@ use super::{
     secret::Secret,
     text::one_line,
 };
-use crate::teleport::{DestinationId, Obstacle, WorldId};
+use crate::{
+    game::language::tr,
+    teleport::{DestinationId, Obstacle, WorldId},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,15 +75,25 @@ pub struct Setback {
 
 impl fmt::Display for Setback {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "You could not cross to the world {}", self.world)?;
-        match &self.rebuff {
-            Some(words) => write!(f, ", which said: \"{}\"", one_line(words))?,
-            None => write!(f, ": {}.", self.why)?,
-        }
-        f.write_str(match self.is_moved {
-            true => " You arrive in this one instead.",
-            false => " You stay where you were.",
-        })
+        let world = &self.world;
+        let failure = match &self.rebuff {
+            Some(words) => tr!("setback-rebuffed", world, words = one_line(words)),
+            None => tr!("setback-hindered", world, why = explain(self.why)),
+        };
+        let outcome = if self.is_moved { tr!("setback-moved") } else { tr!("setback-stayed") };
+        write!(f, "{failure} {outcome}")
+    }
+}
+
+fn explain(obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Down => tr!("setback-down"),
+        Obstacle::Draining => tr!("setback-draining"),
+        Obstacle::Incompatible => tr!("setback-incompatible"),
+        Obstacle::Full => tr!("setback-full"),
+        Obstacle::NoDatabase => tr!("setback-no-database"),
+        Obstacle::Unreached => tr!("setback-unreached"),
+        Obstacle::Refused => tr!("setback-refused"),
     }
 }
 

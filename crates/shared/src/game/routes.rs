@@ -57,7 +57,8 @@ pub const ITEM: RouteId = UseItem::ROUTE;
 pub const WORLD: RouteId = ChangeWorld::ROUTE;
 pub const LEAD: RouteId = Lead::ROUTE;
 
-/// A point this near a destination's arrival has that destination's requirements, in metres.
+/// A point this near a destination's arrival has that destination's requirements, in metres, unless it states a
+/// `lock_radius`.
 pub const LOCK_RADIUS: f32 = 60.0;
 /// How far from its point a character may land, in metres.
 pub const LANDING_RADIUS: f32 = 3.0;

@@ -16,12 +16,16 @@ use super::{
     name::NameKey,
     recent::RecentActs,
     routes::LOCK_RADIUS,
+    seasons::OPEN,
     skills::{Experience, Level, SkillId},
 };
-use crate::id::title;
-use crate::teleport::{
-    CheckRequirement, CopyId, Destination, DestinationId, Journey, Location, Registry, Requirement,
-    RequirementKind, ReturnPoint, Space, Station, WorldId,
+use crate::{
+    game::language::{tr, translated},
+    id::title,
+    teleport::{
+        CheckRequirement, CopyId, Destination, DestinationId, Journey, Location, Registry,
+        Requirement, RequirementKind, ReturnPoint, Space, Station, WorldId,
+    },
 };
 
 pub const SKILLS: RequirementKind = RequirementKind::from_static("skills");
@@ -106,10 +110,15 @@ pub struct Deeds {
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
 pub enum LostHome {
     /// Its name has gone with it, so its id has to do.
-    #[error("Your hearth at {} is gone.", title(.0.as_str()))]
+    #[error("{}", tr!("notice-hearth-gone", place = title(_0.as_str())))]
     Gone(HearthId),
-    #[error("To go home to {town} you need: {}.", unmet.join(", "))]
+    #[error("{}", tr!("notice-home-locked", town = translated(town), needs = needs(unmet)))]
     Locked { town: String, unmet: Vec<String> },
+}
+
+/// What a server has said is lacking, as one list in the current language.
+pub(super) fn needs(unmet: &[String]) -> String {
+    unmet.iter().map(|it| translated(it)).collect::<Vec<_>>().join(", ")
 }
 
 impl Sheet {
@@ -137,6 +146,7 @@ impl Sheet {
             kind if *kind == QUESTS => self.quests.get(key) == Some(&QuestStage::Done),
             kind if *kind == ITEMS => self.count(key) >= requirement.amount,
             kind if *kind == EQUIPPED => self.worn(catalogue).any(|item| item.tags.contains(key)),
+            kind if *kind == OPEN => catalogue.calendar.is_open(key),
             _ => requirement.is_discovery() && self.discovered.contains(key),
         }
     }
@@ -196,7 +206,8 @@ impl Sheet {
         self.equipped.iter().filter_map(|id| catalogue.items.get(id))
     }
 
-    /// The requirements of a hearth's town that are not met, in words.
+    /// What is not met of the requirements of a hearth's town, and of the places that state a season or a lock's
+    /// radius and reach as far as the hearth, in words.
     pub fn unmet_for(
         &self,
         hearth: &Hearth,
@@ -205,8 +216,19 @@ impl Sheet {
     ) -> Vec<String> {
         let town = hearth.town.as_ref().and_then(|town| registry.destination(town));
         let requirements = town.into_iter().flat_map(|town| &town.requirements);
-        let unmet = requirements.filter(|wanted| !self.meets(wanted, catalogue));
-        unmet.map(|wanted| wanted.text.clone()).collect()
+        let is_stated = |id, it: &Destination| {
+            it.lock_radius.is_some() || catalogue.calendar.seasons.contains_key(id)
+        };
+        let around = registry.locks_around(&hearth.arrival, LOCK_RADIUS);
+        let around =
+            around.filter(|&(id, it)| is_stated(id, it)).flat_map(|(_, it)| &it.requirements);
+        let mut unmet = Vec::new();
+        for wanted in requirements.chain(around.filter(|it| !it.is_discovery())) {
+            if !self.meets(wanted, catalogue) && !unmet.contains(&wanted.text) {
+                unmet.push(wanted.text.clone());
+            }
+        }
+        unmet
     }
 
     /// The bound hearth, or else everyone's home. With it comes why a bound hearth is passed over.

@@ -31,7 +31,7 @@ pub struct SpaceRules {
     pub bars: Bars,
 }
 
-/// The routes that do not lead out of a space, and those that do not lead into it.
+/// The routes that do not lead out of a space or a zone, and those that do not lead into it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bars {
     pub leaving: BTreeSet<RouteId>,

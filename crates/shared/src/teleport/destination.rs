@@ -65,6 +65,10 @@ pub struct Destination {
     /// The one world that it lies in. With none, each world has its own.
     #[serde(default)]
     pub world: Option<WorldId>,
+    /// How far from the arrival its requirements hold for a bare point, in metres, in place of the radius that
+    /// [`Registry::requirements_near`](super::Registry::requirements_near) is given.
+    #[serde(default)]
+    pub lock_radius: Option<f32>,
 }
 
 impl Destination {
@@ -79,6 +83,7 @@ impl Destination {
             requirements: Vec::new(),
             scatter: None,
             world: None,
+            lock_radius: None,
         }
     }
 

@@ -25,7 +25,7 @@ use super::{
 
 /// Replicon's hash covers the names of messages but not their fields, so raise this when a field of
 /// anything below changes.
-pub const REVISION: u32 = 8;
+pub const REVISION: u32 = 9;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<ProtocolHasher>().add_custom(("farstep teleport", REVISION));

@@ -46,6 +46,7 @@ struct Index {
     by_network: BTreeMap<NetworkId, BTreeSet<(String, DestinationId)>>,
     /// Every destination, by its arrival's x in whole metres.
     west_to_east: BTreeSet<(i32, DestinationId)>,
+    with_lock_radius: BTreeSet<DestinationId>,
 }
 
 impl Index {
@@ -55,6 +56,7 @@ impl Index {
             self.by_network.entry(network.clone()).or_default().insert(row);
         }
         self.west_to_east.insert((place.arrival.position.x as i32, id.clone()));
+        self.with_lock_radius.extend(place.lock_radius.map(|_| id.clone()));
     }
 
     fn remove(&mut self, id: &DestinationId, place: &Destination) {
@@ -62,6 +64,7 @@ impl Index {
         for rows in self.by_network.values_mut() {
             rows.remove(&row);
         }
+        self.with_lock_radius.remove(id);
         self.west_to_east.remove(&(place.arrival.position.x as i32, id.clone()));
     }
 }
@@ -249,14 +252,29 @@ impl Registry {
             .filter(move |(_, place)| self.plane.distance(place.arrival.position, point) <= radius)
     }
 
-    /// What the destinations within `radius` of a bare point demand, each once. Add these to a plan, and
-    /// the point is no way round a lock. Discovery is left out, and so are destinations that scatter.
+    /// The destinations whose requirements hold at a bare point: each that has it within its own
+    /// [`lock_radius`](Destination::lock_radius), or else within `radius`. Those that scatter are left out.
+    pub fn locks_around<'a>(
+        &'a self,
+        point: &Location,
+        radius: f32,
+    ) -> impl Iterator<Item = (&'a DestinationId, &'a Destination)> {
+        let usual = self.destinations_near(&point.space, point.position, radius);
+        let own = self.index.with_lock_radius.iter().map(|id| (id, &self.atlas.destinations[id]));
+        let own = own.filter(|(_, place)| {
+            let distance = self.plane.distance(place.arrival.position, point.position);
+            place.space.covers(&point.space) && place.lock_radius.is_some_and(|it| distance <= it)
+        });
+        let usual = usual.filter(|(_, place)| place.lock_radius.is_none());
+        usual.chain(own).filter(|(_, place)| place.scatter.is_none())
+    }
+
+    /// What the [locks around](Self::locks_around) a bare point demand, each once. Add these to a plan, and
+    /// the point is no way round a lock. Discovery is left out.
     pub fn requirements_near(&self, point: impl Into<Location>, radius: f32) -> Vec<Requirement> {
         let point = point.into();
-        let near = self.destinations_near(&point.space, point.position, radius);
-        let fixed = near.filter(|(_, place)| place.scatter.is_none());
         let mut seen = BTreeSet::new();
-        fixed
+        self.locks_around(&point, radius)
             .flat_map(|(_, place)| &place.requirements)
             .filter(|it| !it.is_discovery() && seen.insert((&it.kind, &it.key, it.amount)))
             .cloned()

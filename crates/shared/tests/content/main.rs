@@ -5,10 +5,15 @@ mod faults;
 mod files;
 mod formerly;
 mod island;
+mod languages;
 mod limits;
 mod lints;
+mod messages;
+mod model_files;
 mod models;
+mod rules;
 mod spaces;
+mod walking;
 
 use farstep_shared::game::content::{self, Content, Fault, Faults, Files, Source};
 use farstep_testkit::glb;

@@ -9,7 +9,7 @@ use super::{
     *,
 };
 
-fn yard(model: Vec<u8>, place: &str) -> Result<Content, Faults> {
+pub fn yard(model: Vec<u8>, place: &str) -> Result<Content, Faults> {
     let mut files = built_in();
     files.insert("models/thing.glb", model);
     files.insert("places/yard.toml", place);
@@ -17,7 +17,7 @@ fn yard(model: Vec<u8>, place: &str) -> Result<Content, Faults> {
 }
 
 /// The height at which a character would stand, this far from the yard's middle.
-fn footing(content: &Content, x: f32, z: f32) -> Result<f32, Unfit> {
+pub fn footing(content: &Content, x: f32, z: f32) -> Result<f32, Unfit> {
     let feet = content.grounds.island().footing(Vec3::new(300.0 + x, 10.0, 300.0 + z))?;
     Ok(((feet.y - 10.0) * 100.0).round() / 100.0)
 }
@@ -76,6 +76,30 @@ fn a_texture_tints_its_material() {
     assert_eq!(content.grounds.island().land.landscape().models[0].facets[0].colour, Vec3::X);
 }
 
+/// Binds the cube of this object to one joint, as if it had been `bound_at` times its size.
+fn rig(model: &mut Glb, object: usize, bound_at: f32) {
+    let view = model.add_view(&[0; 32]);
+    let joints = json!({ "bufferView": view, "componentType": 5121, "type": "VEC4", "count": 8 });
+    let joints = model.push("accessors", joints);
+    let weights = model.add_floats("VEC4", &[1.0, 0.0, 0.0, 0.0].repeat(8));
+    let unbind =
+        model.add_floats("MAT4", &Mat4::from_scale(Vec3::splat(1.0 / bound_at)).to_cols_array());
+    let attributes = &mut model.json["meshes"][0]["primitives"][0]["attributes"];
+    (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (joints.into(), weights.into());
+    model.json["skins"] = json!([{ "joints": [1], "inverseBindMatrices": unbind }]);
+    model.json["nodes"][object]["skin"] = json!(0);
+}
+
+#[test]
+fn a_rigged_model_takes_its_size_from_its_joints_and_not_from_its_object() {
+    let joint = json!({ "scale": [0.5, 0.5, 0.5], "translation": [0, 0, 3] });
+    let mut model = Glb::of(json!([block("Body", [9.0; 3], [0.01; 3]), joint]));
+    rig(&mut model, 0, 0.25);
+    let content = yard(model.bytes(), YARD).unwrap();
+    let footprint = content.grounds.island().land.landscape().models[0].footprint;
+    assert_eq!(footprint, Rect::new(-1.0, -4.0, 1.0, -2.0));
+}
+
 #[test]
 fn only_a_model_in_use_is_sent_or_changes_the_landscape() {
     let (plain, unused) = (
@@ -89,7 +113,7 @@ fn only_a_model_in_use_is_sent_or_changes_the_landscape() {
 
     for (path, words) in [
         ("models/thing.glb", "not a binary glTF"),
-        ("models/thing.gltf", "one .glb file"),
+        ("models/thing.gltf", "not valid glTF"),
         ("thing.glb", "belongs in models/"),
     ] {
         let warnings = read_with(path, "junk").unwrap().warnings.to_string();
@@ -107,7 +131,7 @@ fn a_bad_model_is_refused_with_its_cause() {
         model.json.pointer_mut(parent).unwrap()[key] = value;
         model.bytes()
     };
-    let many = |count| Glb::of(vec![block("Brick", [0.0; 3], [1.0; 3]); count].into()).bytes();
+    let many = |count| Glb::of(vec![block("Floor", [0.0; 3], [1.0; 3]); count].into()).bytes();
     for (bytes, words) in [
         (Vec::new(), "not a binary glTF"),
         (b"glTF\x02\0\0\0\0\0\0\0".to_vec(), "not a binary glTF"),
@@ -117,8 +141,10 @@ fn a_bad_model_is_refused_with_its_cause() {
         (many(1667), "more than 20000 triangles"),
         (many(65), "more than 64 of its objects"),
         (textured(2049).bytes(), "megapixels"),
-        (with("/buffers/0/uri", json!("../../etc/passwd")), "another file, `../../etc/passwd`"),
-        (with("/images/0/uri", json!("bricks.png")), "another file, `bricks.png`"),
+        (with("/buffers/0/uri", json!("../../mesh.bin")), "`../../mesh.bin`: that is outside"),
+        (with("/buffers/0/uri", json!("data:;base64,!")), "a data URI cannot be decoded"),
+        (with("/images/0/bufferView", json!(0)), "texture 0 is not a whole PNG or JPEG"),
+        (with("/images/0/uri", json!("bricks.png")), "there is no file models/bricks.png"),
         (with("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), "needs the extension"),
         (with("/nodes/0/scale", json!([500, 500, 500])), "more than 100 m"),
         (with("/nodes/0/children", json!([0])), "inside itself"),
@@ -151,7 +177,11 @@ fn no_wrong_value_anywhere_in_a_model_causes_a_panic() {
             .chain([pointer.clone()])
             .collect()
     }
-    let sound = textured(2);
+    let mut sound = textured(2);
+    rig(&mut sound, 0, 1.0);
+    sound.json["materials"][0]["alphaMode"] = json!("MASK");
+    sound.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+        json!({ "KHR_texture_transform": { "rotation": 1, "scale": [2, 2], "texCoord": 0 } });
     let wrong =
         json!([null, 0, 1, 2, 7, 5121, 5125, u32::MAX, u64::MAX, 1e38, "VEC2", "MAT4", [], {}]);
     let (mut files, mut count) = (Files::default(), 0);

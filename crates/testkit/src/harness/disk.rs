@@ -1,5 +1,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+    ops::Range,
     sync::{Arc, Mutex},
 };
 
@@ -10,12 +12,15 @@ use farstep_server::game::{
     },
     store::{
         ActionError, Archive, Backend, Deletion, Export, Exported, PartyTable, Record, StoreError,
-        Visitor, clock::Timestamp,
+        Visitor,
+        clock::Timestamp,
+        history::{Entry, EntryNumber},
     },
 };
 use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::admin_actions::{ActionLog, clear_ignore_list};
+use crate::harness::history::HistoryTable;
 
 /// A disk that outlives its server, and can be made to fail.
 #[derive(Clone, Default)]
@@ -27,6 +32,7 @@ struct Platter {
     claims: BTreeSet<NameKey>,
     admin_actions: ActionLog,
     parties: PartyTable,
+    history: HistoryTable,
     full: bool,
     /// Whether reading all of it meets a bad page, and a stop can leave no file on it.
     damaged: bool,
@@ -79,7 +85,10 @@ impl MemoryDisk {
 impl Backend for MemoryDisk {
     fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
         let platter = &mut *self.0.lock().unwrap();
-        platter.records.extend(platter.unsaved.drain(..).map(|it| (it.account.name.key(), it)));
+        platter.unsaved.iter().for_each(|it| platter.history.write(it));
+        platter
+            .records
+            .extend(platter.unsaved.drain(..).map(|it| (it.account.name.key(), it.as_stored())));
         Ok(platter.records.values().map(|it| it.account.name.clone()).collect())
     }
 
@@ -95,7 +104,8 @@ impl Backend for MemoryDisk {
         for &record in records {
             let name = record.account.name.key();
             assert!(platter.claims.contains(&name), "{name:?} was saved without a claim");
-            platter.records.insert(name, record.clone());
+            platter.history.write(record);
+            platter.records.insert(name, record.as_stored());
         }
         Ok(())
     }
@@ -144,6 +154,7 @@ impl Archive for MemoryDisk {
     }
 
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        self.0.lock().unwrap().history.erase(deletion);
         self.0.lock().unwrap().records.values_mut().for_each(|it| clear_ignore_list(it, deletion));
         Ok(())
     }
@@ -154,6 +165,26 @@ impl Archive for MemoryDisk {
         now: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         Ok(self.0.lock().unwrap().admin_actions.since(after, now.0))
+    }
+
+    fn history(
+        &self,
+        name: &NameKey,
+        numbers: Range<EntryNumber>,
+        most: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
+        Ok(self.0.lock().unwrap().history.latest(name, numbers, most))
+    }
+
+    fn logged_in_from(
+        &self,
+        address: IpAddr,
+        since: EntryNumber,
+        most: usize,
+    ) -> Result<Vec<PlayerName>, StoreError> {
+        let platter = self.0.lock().unwrap();
+        let names = platter.history.logged_in_from(address, since).take(most);
+        Ok(names.map(|name| platter.records[name].account.name.clone()).collect())
     }
 
     fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
@@ -179,6 +210,7 @@ impl Archive for MemoryDisk {
                 (platter.records.remove(&name), action)
             {
                 record.account.name = new.clone();
+                platter.history.rename(&name, new.key());
                 platter.records.insert(new.key(), record);
             }
         }

@@ -17,6 +17,7 @@ use farstep_shared::{
 };
 
 use super::admin_actions::ActionLog;
+use crate::harness::history::HistoryTable;
 
 /// A clone of it is a backup.
 #[derive(Clone, Default)]
@@ -30,6 +31,7 @@ pub struct Model {
     mail: Vec<(WorldId, Duration, String)>,
     pub admin_actions: ActionLog,
     pub parties: PartyTable,
+    pub history: HistoryTable,
 }
 
 /// What the database keeps of a world, and tells no other.
@@ -160,6 +162,7 @@ impl Model {
                     ([&*saved.likenesses, &alike].concat().into(), None);
                 saved.version.epoch.0 += 1;
                 self.characters.remove(&name);
+                self.history.rename(&name, new.key());
                 self.characters.insert(new.key(), saved);
             } else {
                 self.characters.remove(&name);
@@ -296,7 +299,8 @@ impl Model {
             return None;
         }
         (saved.version.save, saved.saved_at) = (number, saved_at);
-        (saved.record, saved.ticket) = (Some(save.record.clone()), save.ticket.clone());
+        (saved.record, saved.ticket) = (Some(save.record.as_stored().into()), save.ticket.clone());
+        self.history.write(&save.record);
         Some(())
     }
 

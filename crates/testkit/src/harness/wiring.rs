@@ -1,6 +1,8 @@
 //! The way from one world to the modelled database, and what can go wrong on it.
 
 use std::{
+    net::IpAddr,
+    ops::Range,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
@@ -14,8 +16,10 @@ use farstep_server::game::{
     store::{
         ActionError, Archive, Deletion, Export, Exported, Record, StoreError, Visitor,
         clock::Timestamp,
+        history::{Entry, EntryNumber},
     },
 };
+use farstep_shared::game::name::{NameKey, PlayerName};
 use fastrand::Rng;
 
 use super::{admin_actions::clear_ignore_list, model::Model};
@@ -135,6 +139,7 @@ impl Archive for Wiring {
     }
 
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
+        self.reach()?.history.erase(deletion);
         for record in self.reach()?.characters.values_mut().filter_map(|it| it.record.as_mut()) {
             clear_ignore_list(Arc::make_mut(record), deletion);
         }
@@ -151,6 +156,28 @@ impl Archive for Wiring {
         _: Timestamp,
     ) -> Result<Vec<LoggedAction>, StoreError> {
         self.reach().map(|model| model.admin_actions.since(after, model.now))
+    }
+
+    fn history(
+        &self,
+        name: &NameKey,
+        numbers: Range<EntryNumber>,
+        most: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
+        Ok(self.reach()?.history.latest(name, numbers, most))
+    }
+
+    fn logged_in_from(
+        &self,
+        address: IpAddr,
+        since: EntryNumber,
+        most: usize,
+    ) -> Result<Vec<PlayerName>, StoreError> {
+        let model = self.reach()?;
+        let names = model.history.logged_in_from(address, since).take(most);
+        Ok(names
+            .filter_map(|name| Some(model.characters[name].record.as_ref()?.account.name.clone()))
+            .collect())
     }
 
     fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {

@@ -163,6 +163,12 @@ pub enum Action {
     },
     /// Silence a player's speech and offers
     Ignore { player: PlayerName },
+    /// Tell the moderators about a player
+    Report {
+        player: PlayerName,
+        #[arg(value_hint = VERBATIM)]
+        text: Speech,
+    },
     /// Hear a player again
     Unignore { player: PlayerName },
     /// Walk to a point
@@ -300,6 +306,9 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
         }
         Action::Withdraw { player } => return tell(Social::Withdraw(player), world),
         Action::Offers { switch } => return tell(Social::TakeOffers(switch == Switch::On), world),
+        Action::Report { player, text } => {
+            return tell(Social::Report(player, text.to_string()), world);
+        }
         Action::Ignore { player } => return tell(Social::Ignore(player), world),
         Action::Unignore { player } => return tell(Social::Unignore(player), world),
         Action::Mark { name } => world.trigger(GiveOrder(Order::Mark(name))),
@@ -321,7 +330,7 @@ pub(super) fn act(world: &mut World, action: Action) -> Result<Answer, CommandEr
                 (station.into(), former.destinations.today(destination.into()));
             return request(TeleportRequest::Station { station, destination }, world);
         }
-        Action::Walk { x, z } => world.trigger(WalkTo(Vec2::new(x, z))),
+        Action::Walk { x, z } => world.trigger(WalkTo::any_floor(Vec2::new(x, z))),
         Action::Blink { x, z } => {
             world.trigger(BlinkTowards(Vec2::new(x, z)));
             return Ok(Answer::words("Asked."));

@@ -1,6 +1,6 @@
 use std::{error::Error, path::PathBuf};
 
-use farstep_shared::game::console::LineError;
+use farstep_shared::game::{console::LineError, language::tr, moderation::LONGEST_COMMAND};
 
 use crate::game::play::linking::LinkError;
 
@@ -15,18 +15,25 @@ pub enum CommandError {
     NoWindow,
     #[error("no connection has been lost")]
     NothingLost,
-    #[error("you are not in the world")]
+    #[error("{}", tr!("console-not-in-world"))]
     NotInTheWorld,
-    #[error("no monster is in sight")]
+    #[error("{}", tr!("console-no-monster"))]
     NoMonster,
-    #[error("nobody has whispered to you")]
+    #[error("{}", tr!("console-no-whisper"))]
     NoWhisper,
-    #[error("there is no such quest")]
+    #[error("{}", tr!("console-no-quest"))]
     UnknownQuest,
-    #[error("there is no item {0:?}")]
+    #[error("{}", tr!("console-no-item", item = format!("{_0:?}")))]
     UnknownItem(String),
-    #[error("{0} cannot be worn")]
+    #[error("{}", tr!("console-not-wearable", item = _0))]
     NotWearable(String),
+    #[error("{}", tr!("console-long-command", most = LONGEST_COMMAND))]
+    LongCommand,
+    #[error("{}", tr!("console-no-reply"))]
+    NoReply,
+    /// In the words of the server's console.
+    #[error("{0}")]
+    Server(String),
     #[error("cannot write {path}: {1}", path = .0.display())]
     Unwritten(PathBuf, Box<dyn Error + Send + Sync>),
 }

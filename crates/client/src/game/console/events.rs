@@ -1,7 +1,6 @@
 //! Prints what happens, as it happens.
 
 use bevy::prelude::*;
-use farstep_shared::game::spaces;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -9,6 +8,7 @@ use farstep_shared::{
         console::{self, Answer, Printer},
         duration::millis,
         protocol::{Notice, Offer},
+        spaces,
     },
     teleport::{
         Registry, TeleportCancelled, TeleportRefused, TeleportStarted, Teleported, WarmPoint,
@@ -24,9 +24,9 @@ use crate::{
             player::{CharacterReport, Heard, Noticed, Viewpoint},
             streaming::Cells,
         },
-        session::{Delayed, Downloaded, Failed, Screen},
+        session::{Delayed, Downloaded, Failed, Screen, wording},
     },
-    teleport::{Covered, Released, Revealed, TeleportAbandoned},
+    teleport::{Covered, Phrase, Released, Revealed, TeleportAbandoned},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,20 +34,21 @@ pub(super) fn plugin(app: &mut App) {
         Answer::new(format!("{} teleport started.", route.title()), json!({ "route": route }))
     });
     print(app, "teleport_refused", |TeleportRefused { refusal, .. }| {
-        let (message, remaining) = (refusal.to_string(), millis(refusal.remaining()));
+        let (message, remaining) =
+            (wording().say(Phrase::Refusal(refusal)), millis(refusal.remaining()));
         Answer::new(
             &message,
             json!({ "reason": refusal.word(), "message": message, "remaining_ms": remaining }),
         )
     });
     print(app, "teleport_cancelled", |TeleportCancelled { reason, .. }| {
-        Answer::new(
-            reason.to_string(),
-            json!({ "reason": reason.word(), "message": reason.to_string() }),
-        )
+        let message = wording().say(Phrase::Cancellation(*reason));
+        Answer::new(&message, json!({ "reason": reason.word(), "message": message }))
     });
     print(app, "notice", |why: &Delayed| message(why.to_string()));
-    print(app, "teleport_abandoned", |why: &TeleportAbandoned| message(why.to_string()));
+    print(app, "teleport_abandoned", |why: &TeleportAbandoned| {
+        message(wording().say(Phrase::Abandoned(*why)))
+    });
     print(app, "covered", |Covered| Answer::words("The view is covered."));
     print(app, "released", |Released| Answer::words("You are in control."));
     print(app, "content", |Downloaded(progress)| {
@@ -116,7 +117,9 @@ fn revealed(
 fn noticed(noticed: On<Noticed>, catalogue: Res<Catalogue>, printer: Res<Printer>) {
     // A code is printed only as the reply to `link`, so one that is asked for in the window stays there.
     if !matches!(noticed.0, Notice::Link(_)) {
-        printer.event("notice", message(noticed.0.words(&catalogue).1));
+        let (_, words) =
+            noticed.0.words_with(&catalogue, |it| wording().say(Phrase::Interruption(it)));
+        printer.event("notice", message(words));
     }
 }
 
@@ -135,6 +138,7 @@ fn heard(heard: On<Heard>, printer: Res<Printer>) {
         Voice::Whisper(from) => (Some(from), "whisper"),
         Voice::Party(from) => (Some(from), "party"),
         Voice::Announcement => (None, "announce"),
+        Voice::Tell(from) => (from.as_ref(), "tell"),
         Voice::WhisperTo(_) => return,
     };
     let fields = json!({ "from": from, "kind": kind, "text": speech });

@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use clap::{CommandFactory, Parser};
+use farstep_server::game::embed::{Command as ServerCommand, least_role};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::Identity,
         chat::Voice,
         console::{self, Answer, ConsoleLine, LineError},
+        language,
+        language::tr,
+        moderation::OwnRole,
         protocol::Tone,
         sheet::Sheet,
         text::nearest,
@@ -20,10 +24,11 @@ use farstep_shared::{
 use super::{
     actions::{self, Action},
     error::CommandError,
+    queries::{self, Query},
 };
 use crate::{
     game::{
-        play::{log::MessageLog, offers::Offers, party::Party},
+        play::{bulletin::Bulletin, log::MessageLog, offers::Offers, party::Party},
         session::Worlds,
     },
     teleport::LocalTraveller,
@@ -34,36 +39,80 @@ use crate::{
 enum Slash {
     #[command(flatten)]
     Action(Action),
+    #[command(flatten)]
+    Query(Query),
     /// List the commands, or explain one
     Help { command: Option<String> },
 }
 
-const HELP: &str = "Type to speak to those nearby, or start with / for a command. Tab completes a \
-    command or a name, and /help COMMAND explains one.";
+/// A longer reply from the server goes on a bulletin, and not in the log.
+const LONGEST_IN_THE_LOG: usize = 300;
 
-/// Carries out a command, and puts in the log whatever the server will not say for it.
+/// Carries out a command, and puts in the log whatever the server will not say for it. A name that is no player's
+/// command may be the server's.
 pub fn run(world: &mut World, line: &str) {
     let (is_report, outcome) = match console::parse(line) {
-        Ok(Slash::Help { command: None }) => (true, Ok(Answer::words(HELP))),
+        Ok(Slash::Help { command: None }) => (true, Ok(Answer::words(tr!("slash-help")))),
         Ok(Slash::Help { command: Some(name) }) => (true, explain(name.trim_start_matches('/'))),
         Ok(Slash::Action(action)) => {
             (matches!(action, Action::Here | Action::Worlds), actions::act(world, action))
         }
+        Ok(Slash::Query(query)) => return ask(world, line, query),
+        Err(LineError::UnknownCommand { name, .. })
+            if ServerCommand::command().find_subcommand(&name).is_some() =>
+        {
+            return ask(world, line, Query::Op { command: line.into() });
+        }
         Err(why) => (false, Err(CommandError::from(why))),
     };
     if outcome.as_ref().is_ok_and(|answer| answer.fields()["ignored"] == true) {
-        return world.resource_mut::<MessageLog>().add(Tone::Bad, "You can't do that just now.");
+        return world.resource_mut::<MessageLog>().add(Tone::Bad, tr!("slash-ignored"));
     }
-    let reply = ConsoleLine::reply(line, outcome);
-    if is_report || !reply.ok {
-        let tone = if reply.ok { Tone::Plain } else { Tone::Bad };
-        world.resource_mut::<MessageLog>().add(tone, reply.words);
+    if is_report || outcome.is_err() {
+        show(world, line, outcome);
+    }
+}
+
+fn ask(world: &mut World, line: &str, query: Query) {
+    let line = line.to_owned();
+    queries::ask(world, query, move |world, outcome| match outcome {
+        Ok(answer) if answer.text().contains('\n') || answer.text().len() > LONGEST_IN_THE_LOG => {
+            let text = ConsoleLine::reply(&line, Ok::<_, CommandError>(answer)).words;
+            world.insert_resource(Bulletin { title: format!("/{line}"), text, tone: Tone::Plain });
+        }
+        outcome => show(world, &line, outcome),
+    });
+}
+
+fn show(world: &mut World, line: &str, outcome: Result<Answer, CommandError>) {
+    let (tone, answer) = match outcome {
+        Ok(answer) => (Tone::Plain, answer),
+        Err(CommandError::Line(why)) => {
+            (Tone::Bad, Answer::words(tr!("slash-error", cause = word_slip(why))))
+        }
+        Err(why) => (Tone::Bad, Answer::words(tr!("slash-error", cause = why.to_string()))),
+    };
+    let words = ConsoleLine::reply(line, Ok::<_, CommandError>(answer)).words;
+    world.resource_mut::<MessageLog>().add(tone, words);
+}
+
+fn word_slip(why: LineError) -> String {
+    match why {
+        LineError::UnknownCommand { name, near: Some(near) } => {
+            tr!("slash-misspelt", name = format!("{name:?}"), near)
+        }
+        LineError::UnknownCommand { name, near: None } => {
+            tr!("slash-unknown", name = format!("{name:?}"))
+        }
+        LineError::Arguments { cause, usage } => tr!("slash-arguments", cause, usage),
+        LineError::OpenQuote => tr!("slash-open-quote"),
+        _ => tr!("slash-unreadable"),
     }
 }
 
 fn explain(name: &str) -> Result<Answer, CommandError> {
-    let parser = Slash::command();
-    let Some(command) = parser.find_subcommand(name) else {
+    let (parser, server) = (Slash::command(), ServerCommand::command());
+    let Some(command) = parser.find_subcommand(name).or(server.find_subcommand(name)) else {
         let near = nearest(name, parser.get_subcommands().map(|it| it.get_name()));
         let unknown = LineError::UnknownCommand { name: name.into(), near: near.map(String::from) };
         return Err(unknown.into());
@@ -72,12 +121,23 @@ fn explain(name: &str) -> Result<Answer, CommandError> {
     Ok(Answer::words(format!("/{label}: {purpose}.")))
 }
 
+/// The player's commands, and then those of the server that the player's role allows.
+fn commands(world: &World) -> clap::Command {
+    let (own, role) = (Slash::command(), world.resource::<OwnRole>().0);
+    let is_offered = |it: &&clap::Command| {
+        role >= Some(least_role(it.get_name())) && own.find_subcommand(it.get_name()).is_none()
+    };
+    let offered: Vec<_> =
+        ServerCommand::command().get_subcommands().filter(is_offered).cloned().collect();
+    own.subcommands(offered)
+}
+
 /// The part of a command that would be spoken, if any.
 pub fn spoken(line: &str) -> Option<&str> {
     let (name, rest) = line.split_once(' ')?;
     match Slash::command().find_subcommand(name)?.get_name() {
         "say" | "reply" | "party" => Some(rest),
-        "whisper" => Some(rest.trim_start().split_once(' ')?.1),
+        "whisper" | "report" => Some(rest.trim_start().split_once(' ')?.1),
         _ => None,
     }
 }
@@ -96,20 +156,24 @@ pub struct Completion {
 impl Completion {
     fn of(command: &clap::Command) -> Self {
         let name = command.get_name();
-        let arguments =
-            command.get_positionals().map(|it| format!(" {}", it.get_id()).to_uppercase());
-        let arguments: String = arguments.collect();
+        let word = |id: String, or: String| language::current().find(&id, None).unwrap_or(or);
+        let argument = |it: &clap::Arg| {
+            let id = it.get_id().as_str();
+            format!(" {}", word(format!("argument-{}", id.replace('|', "-")), id.to_uppercase()))
+        };
+        let arguments: String = command.get_positionals().map(argument).collect();
+        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
         Self {
             line: if arguments.is_empty() { name.into() } else { format!("{name} ") },
             label: format!("{name}{arguments}"),
-            purpose: command.get_about().map(ToString::to_string).unwrap_or_default(),
+            purpose: word(format!("command-{name}"), about),
         }
     }
 }
 
 /// The commands, or the values of the next argument, that begin as typed.
 pub fn complete(world: &mut World, line: &str) -> Vec<Completion> {
-    let parser = Slash::command();
+    let parser = commands(world);
     let begins = |word: &str, typed: &str| word.to_lowercase().starts_with(&typed.to_lowercase());
     let Some((name, mut typed)) = line.split_once(' ') else {
         let mut commands: Vec<_> =
@@ -177,6 +241,9 @@ fn values(world: &mut World, command: &str, argument: &str) -> Vec<String> {
         ("equip", _) => words(held.filter(|(_, item)| item.slot.is_some()).map(|(id, _)| id)),
         ("unequip", _) => words(&sheet.equipped),
         (_, "player") => players,
+        (_, "name") if Slash::command().find_subcommand(command).is_none() => players,
+        ("give" | "take", "item") => words(catalogue.items.keys()),
+        ("send", "destination") => words(atlas.destinations.keys()),
         (_, "gate") => gates,
         (_, "world") => words(world.resource::<Worlds>().0.iter().map(|card| &card.name)),
         (_, "name") => words(sheet.marks.iter().map(|mark| &mark.name)),

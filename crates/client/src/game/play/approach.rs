@@ -8,8 +8,9 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, QuestId, TALKING_REACH},
         character::Body,
+        language::tr,
         protocol::{Tone, orders::Order},
-        world::{Ground, Intent, MOST_WAYPOINTS, find_path},
+        world::{Ground, Intent, MOST_WAYPOINTS, find_path_to},
     },
     teleport::{
         DestinationId, Gate, Network, Registry, Sequence, StationId, TeleportRequest,
@@ -113,7 +114,7 @@ impl Surroundings<'_> {
                     self.ground.footing(foot + side).ok()
                 });
                 let spot = spots.find(|&spot| self.is_usable_from(target, foot, spot));
-                find_path(&self.ground, from, spot.unwrap_or(foot).xz())
+                find_path_to(&self.ground, from, spot.unwrap_or(foot))
             }
         }
     }
@@ -122,22 +123,22 @@ impl Surroundings<'_> {
     fn path_to_sill(&self, gate: &Gate, from: Vec3) -> Vec<Vec2> {
         let entry = gate.entry();
         let point = |x: f32, z: f32| entry.transform_point(Vec3::new(x, 0.0, z));
-        let sill = point(0.0, SILL).xz();
+        let sill = point(0.0, SILL);
         let round = |side: f32| {
             let (mut path, mut feet) = (Vec::<Vec2>::new(), from);
             for stop in [point(side * FLANK, 0.0), point(side * SILL, 2.0 * SILL)] {
                 let stop = self.ground.footing(stop).ok()?;
-                path.extend(find_path(&self.ground, feet, stop.xz()));
+                path.extend(find_path_to(&self.ground, feet, stop));
                 path.last().filter(|end| end.distance(stop.xz()) < 0.1)?;
                 feet = stop;
             }
-            path.extend(find_path(&self.ground, feet, sill));
+            path.extend(find_path_to(&self.ground, feet, sill));
             (path.len() <= MOST_WAYPOINTS).then_some(path)
         };
         let nearer = (from - entry.translation).dot(*entry.right()).signum();
         let is_behind = gate.clearance(from) < -SILL;
         let sides = [nearer, -nearer].into_iter().filter(|_| is_behind);
-        sides.filter_map(round).next().unwrap_or_else(|| find_path(&self.ground, from, sill))
+        sides.filter_map(round).next().unwrap_or_else(|| find_path_to(&self.ground, from, sill))
     }
 }
 
@@ -192,7 +193,7 @@ fn arrive(
         if body.position.distance(foot) < distance - 1.0 {
             commands.trigger(target.clone());
         } else {
-            log.add(Tone::Bad, "You can't find a way there.");
+            log.add(Tone::Bad, tr!("way-not-found"));
         }
     }
 }

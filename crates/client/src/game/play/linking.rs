@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::game::{
+    language::tr,
     linking::{LinkCode, LinkRefusal},
     protocol::{Notice, SILENCE_LIMIT, Tone, orders::Order},
 };
@@ -38,9 +39,9 @@ pub enum Linking {
 pub enum LinkError {
     #[error(transparent)]
     Refused(LinkRefusal),
-    #[error("The server has sent no code. Try again.")]
+    #[error("{}", tr!("link-page-no-answer"))]
     NoAnswer,
-    #[error("That code has expired.")]
+    #[error("{}", tr!("link-page-expired"))]
     Expired,
 }
 

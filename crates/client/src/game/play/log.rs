@@ -2,11 +2,12 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
         chat::Voice,
+        language::{tr, translated},
         name::PlayerName,
         protocol::{Offer, Tone},
         sheet::Sheet,
@@ -22,21 +23,21 @@ use super::{
 };
 use crate::{
     game::session::{Delayed, Screen},
-    teleport::{ServerChanged, StationExamined, TeleportAbandoned},
+    teleport::{Phrase, ServerChanged, StationExamined, TeleportAbandoned, TeleportWording},
 };
 
 const CAPACITY: usize = 50;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<MessageLog>()
-        .add_observer(|event: On<TeleportRefused>, mut log: ResMut<MessageLog>| {
-            log.add(Tone::Bad, &event.refusal)
+        .add_observer(|event: On<TeleportRefused>, mut log: Setbacks| {
+            log.add(Phrase::Refusal(&event.refusal))
         })
-        .add_observer(|event: On<TeleportCancelled>, mut log: ResMut<MessageLog>| {
-            log.add(Tone::Bad, event.reason)
+        .add_observer(|event: On<TeleportCancelled>, mut log: Setbacks| {
+            log.add(Phrase::Cancellation(event.reason))
         })
-        .add_observer(|event: On<TeleportAbandoned>, mut log: ResMut<MessageLog>| {
-            log.add(Tone::Bad, *event)
+        .add_observer(|event: On<TeleportAbandoned>, mut log: Setbacks| {
+            log.add(Phrase::Abandoned(*event))
         })
         .add_observer(|event: On<StationExamined>, mut log: ResMut<MessageLog>| {
             log.add(Tone::Plain, &event.0.description)
@@ -80,72 +81,75 @@ impl MessageLog {
     }
 }
 
+/// Logs why a teleport has come to nothing.
+#[derive(SystemParam)]
+struct Setbacks<'w> {
+    log: ResMut<'w, MessageLog>,
+    wording: Res<'w, TeleportWording>,
+}
+
+impl Setbacks<'_> {
+    fn add(&mut self, phrase: Phrase) {
+        self.log.add(Tone::Bad, self.wording.say(phrase));
+    }
+}
+
 /// What stands before a line. No name has a space or a bracket, so none can pass for another's.
 pub fn heading(voice: &Voice) -> String {
-    match voice {
-        Voice::Say(name) => format!("{name}: "),
-        Voice::Whisper(name) => format!("{name} whispers: "),
-        Voice::WhisperTo(name) => format!("To {name}: "),
-        Voice::Announcement => "[Server] ".into(),
-        Voice::Party(name) => format!("[Party] {name}: "),
-    }
+    let heading = match voice {
+        Voice::Say(name) => format!("{name}:"),
+        Voice::Whisper(name) => tr!("voice-whisper", name),
+        Voice::WhisperTo(name) => tr!("voice-whisper-to", name),
+        Voice::Announcement => tr!("voice-announcement"),
+        Voice::Tell(Some(name)) => tr!("voice-moderator", name),
+        Voice::Tell(None) => tr!("voice-server-to-you"),
+        Voice::Party(name) => tr!("voice-party", name),
+    };
+    heading + " "
 }
 
 /// What an offer asks of the player who may answer it.
 pub fn question(Offer { from, kind, place, gift, .. }: &Offer, catalogue: &Catalogue) -> String {
     if let Some(gift) = gift {
-        return format!("{from} offers you {}.", gift.words(catalogue));
+        return tr!("offered-gift", from, gift = gift.words(catalogue));
     }
-    match (kind, place) {
-        (OfferKind::Party, _) => format!("{from} invites you to a party."),
-        (OfferKind::Lead, Some(place)) => format!("{from} is leading the party to {place}."),
-        (OfferKind::Summon, Some(place)) => format!("{from} asks you to come over: {place}."),
-        (OfferKind::Summon, None) => format!("{from} asks you to come over."),
-        _ => format!("{from} asks to visit you."),
+    match (kind, place.as_deref().map(translated)) {
+        (OfferKind::Party, _) => tr!("offered-party", from),
+        (OfferKind::Lead, Some(place)) => tr!("offered-lead", from, place),
+        (OfferKind::Summon, Some(place)) => tr!("offered-summon-to", from, place),
+        (OfferKind::Summon, None) => tr!("offered-summon", from),
+        _ => tr!("offered-visit", from),
     }
 }
 
 /// What an offer asks, to the player who made it.
 pub fn request(Offer { to, kind, gift, .. }: &Offer, catalogue: &Catalogue) -> String {
     if let Some(gift) = gift {
-        return format!("You offer {to} {}.", gift.words(catalogue));
+        return tr!("offering-gift", to, gift = gift.words(catalogue));
     }
     match kind {
-        OfferKind::Party => format!("You invite {to} to your party."),
-        OfferKind::Lead => format!("You ask {to} along."),
-        OfferKind::Summon => format!("You ask {to} to come to you."),
-        _ => format!("You ask to visit {to}."),
+        OfferKind::Party => tr!("offering-party", to),
+        OfferKind::Lead => tr!("offering-lead", to),
+        OfferKind::Summon => tr!("offering-summon", to),
+        _ => tr!("offering-visit", to),
     }
 }
 
 pub fn ending(closed: &OfferClosed) -> String {
     let other = if closed.is_incoming { &closed.offer.from } else { &closed.offer.to };
-    let offer = if closed.is_incoming {
-        format!("{other}'s offer")
-    } else {
-        format!("Your offer to {other}")
-    };
+    let direction = if closed.is_incoming { "incoming" } else { "outgoing" };
     match closed.reason {
-        OfferEnding::Accepted if closed.is_incoming => format!("You accept {offer}."),
-        OfferEnding::Accepted => format!("{other} accepts."),
-        OfferEnding::Declined if closed.is_incoming => format!("You decline {offer}."),
-        OfferEnding::Declined => format!("{other} declines."),
-        OfferEnding::Left => format!("{offer} has ended, since one of you left."),
-        OfferEnding::Dead => format!("{offer} has ended, since one of you died."),
-        OfferEnding::Withdrawn if closed.is_incoming => format!("{other} withdraws their offer."),
-        OfferEnding::Withdrawn => format!("You withdraw your offer to {other}."),
-        OfferEnding::Lapsed if closed.is_incoming => {
-            format!("{offer} has lapsed, since they have moved on.")
-        }
-        OfferEnding::Lapsed => format!("{offer} has lapsed, since you have moved on."),
+        OfferEnding::Accepted => tr!("offer-closed-accepted", other, direction),
+        OfferEnding::Declined => tr!("offer-closed-declined", other, direction),
+        OfferEnding::Left => tr!("offer-closed-left", other, direction),
+        OfferEnding::Dead => tr!("offer-closed-dead", other, direction),
+        OfferEnding::Withdrawn => tr!("offer-closed-withdrawn", other, direction),
+        OfferEnding::Lapsed => tr!("offer-closed-lapsed", other, direction),
         OfferEnding::Superseded if closed.offer.kind == OfferKind::Party => {
-            format!("{offer} has ended, since you share a party.")
+            tr!("offer-closed-same-party", other, direction)
         }
-        OfferEnding::Superseded if closed.is_incoming => {
-            format!("{offer} has ended, since they accepted yours.")
-        }
-        OfferEnding::Superseded => format!("{offer} has ended, since you accepted theirs."),
-        _ => format!("{offer} has expired."),
+        OfferEnding::Superseded => tr!("offer-closed-superseded", other, direction),
+        _ => tr!("offer-closed-expired", other, direction),
     }
 }
 
@@ -174,13 +178,13 @@ fn word_ending(closed: On<OfferClosed>, mut log: ResMut<MessageLog>) {
 
 fn name_world(registry: Res<Registry>, mut log: ResMut<MessageLog>) {
     if let Some(world) = registry.world() {
-        log.add(Tone::Plain, format!("You are in the world {world}."));
+        log.add(Tone::Plain, tr!("arrival-in-world", world));
     }
 }
 
 fn word_crossing(_: On<ServerChanged>, registry: Res<Registry>, mut log: ResMut<MessageLog>) {
     if let Some(world) = registry.world() {
-        log.add(Tone::Plain, format!("You cross to the world {world}."));
+        log.add(Tone::Plain, tr!("arrival-crossed", world));
     }
 }
 
@@ -206,14 +210,19 @@ fn word_arrival(
             .map(|place| place.name.as_str())
             .or_else(landmark)
         {
-            Some(place) if moved.route == RouteId::RESPAWN => format!("You wake at the {place}."),
-            Some(place) => format!("You arrive at {place}."),
-            None => "You arrive in the wilds.".into(),
+            Some(place) if moved.route == RouteId::RESPAWN => tr!("arrival-respawn", place),
+            Some(place) => tr!("arrival-at", place),
+            None => tr!("arrival-in-the-wilds"),
         },
     );
 }
 
-fn word_notice(noticed: On<Noticed>, catalogue: Res<Catalogue>, mut log: ResMut<MessageLog>) {
-    let (tone, text) = noticed.0.words(&catalogue);
+fn word_notice(
+    noticed: On<Noticed>,
+    catalogue: Res<Catalogue>,
+    wording: Res<TeleportWording>,
+    mut log: ResMut<MessageLog>,
+) {
+    let (tone, text) = noticed.0.words_with(&catalogue, |it| wording.say(Phrase::Interruption(it)));
     log.add(tone, text);
 }

@@ -11,14 +11,14 @@ use farstep_shared::{
         name::PlayerName,
         protocol::{Notice, ServerMessage, orders::Order},
         sheet::Sheet,
-        world::{Ground, find_path},
+        world::{Ground, find_path, find_path_to},
     },
     teleport::{Sequence, WarmPoint},
 };
+pub use prediction::Prediction;
 
 use super::{frame::GameSystems, sight::Abroad};
 use crate::teleport::{InputLocks, LocalTraveller, Orders, Transition};
-pub use prediction::Prediction;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<CharacterReport>()
@@ -50,7 +50,21 @@ pub(super) struct OrderSent(pub Sequence, pub Order);
 
 /// Finds a way to this point and orders the walk.
 #[derive(Event, Clone, Copy, Debug)]
-pub struct WalkTo(pub Vec2);
+pub struct WalkTo {
+    pub point: Vec2,
+    /// Chooses between the floors of a model.
+    pub height: Option<f32>,
+}
+
+impl WalkTo {
+    pub fn any_floor(point: Vec2) -> Self {
+        Self { point, height: None }
+    }
+
+    pub fn spot(spot: Vec3) -> Self {
+        Self { point: spot.xz(), height: Some(spot.y) }
+    }
+}
 
 /// The server has something for the message log.
 #[derive(Event)]
@@ -151,5 +165,10 @@ fn walk_to(
     ground: Res<Ground>,
     prediction: Single<&Prediction>,
 ) {
-    commands.trigger(GiveOrder(Order::Walk(find_path(&ground, prediction.position(), goal.0))));
+    let (from, WalkTo { point, height }) = (prediction.position(), goal.event());
+    let path = match *height {
+        Some(height) => find_path_to(&ground, from, Vec3::new(point.x, height, point.y)),
+        None => find_path(&ground, from, *point),
+    };
+    commands.trigger(GiveOrder(Order::Walk(path)));
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Place, Stacks},
+        language::tr,
         routes,
         sheet::Sheet,
         world::Ground,
@@ -63,7 +64,7 @@ impl Wayfinder<'_> {
             }
         }
         if let Some(spot) = self.ground.top(place.centre) {
-            let name = "On foot".into();
+            let name = tr!("way-on-foot");
             ways.push(self.way(
                 name,
                 &default(),
@@ -82,7 +83,7 @@ impl Wayfinder<'_> {
         let mut ways = Vec::new();
         if is_there(&sheet.home(catalogue, registry).0) {
             ways.push(self.way(
-                "Home".into(),
+                tr!("way-home"),
                 &default(),
                 None,
                 Start::Request(TeleportRequest::Home),
@@ -90,11 +91,11 @@ impl Wayfinder<'_> {
         }
         let Some(price) = routes::point_price(catalogue) else { return ways };
         let back =
-            sheet.return_point.iter().map(|point| ("Return".to_owned(), point, routes::go_back()));
+            sheet.return_point.iter().map(|point| (tr!("way-return"), point, routes::go_back()));
         let marks = sheet
             .marks
             .iter()
-            .map(|it| (format!("Recall to {}", it.name), &it.spot, routes::recall(&it.name)));
+            .map(|it| (tr!("way-recall", mark = it.name), &it.spot, routes::recall(&it.name)));
         for (name, _, request) in back.chain(marks).filter(|(_, point, _)| is_there(point)) {
             ways.push(self.way(name, &price, None, Start::Request(request)));
         }
@@ -137,7 +138,12 @@ impl Wayfinder<'_> {
             .filter(|it| it.destination == *id && it.space.covers(&ground.space))
         {
             let approach = Start::Approach(Approach::Gate(gate.clone()));
-            ways.push(self.way(gate.name.clone(), &default(), Some(gate.at.position), approach));
+            ways.push(self.way(
+                gate.name.clone(),
+                catalogue.toll(&gate.id),
+                Some(gate.at.position),
+                approach,
+            ));
         }
         let unmet = destination.requirements.iter().filter(|it| !sheet.meets(it, catalogue));
         for way in &mut ways {
@@ -148,14 +154,16 @@ impl Wayfinder<'_> {
 
     fn way(&self, name: String, price: &Stacks, walk_to: Option<Vec3>, start: Start) -> Way {
         let cost = if price.is_empty() {
-            "Free".into()
+            tr!("way-free")
         } else {
             self.catalogue.describe(price).join(", ")
         };
         let walk = walk_to.map(|it| it.xz().distance(self.here.xz()));
-        let after =
-            walk.map(|metres| format!(", after a walk of {metres:.0} m")).unwrap_or_default();
         let lacking = self.catalogue.describe(&self.sheet.shortfall(price));
-        Way { name, price: cost + &after, lacking, start, walk: walk.unwrap_or(0.0) }
+        let price = match walk {
+            Some(metres) => tr!("way-after-a-walk", cost, metres = format!("{metres:.0}")),
+            None => cost,
+        };
+        Way { name, price, lacking, start, walk: walk.unwrap_or(0.0) }
     }
 }

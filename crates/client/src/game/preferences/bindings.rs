@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::KeyCode;
+use farstep_shared::game::language::tr;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,34 +44,37 @@ pub enum Control {
     DebugConsole,
 }
 
+/// Words a name in the player's language.
+type Label = fn() -> String;
+
 impl Control {
     /// Those that the player may move, each with its name and its usual key.
-    pub const MOVABLE: [(Self, &str, KeyCode); 23] = {
+    pub const MOVABLE: [(Self, Label, KeyCode); 23] = {
         use KeyCode::*;
         [
-            (Self::Forward, "Walk forward", KeyW),
-            (Self::Back, "Walk back", KeyS),
-            (Self::Left, "Walk left", KeyA),
-            (Self::Right, "Walk right", KeyD),
-            (Self::TurnLeft, "Look left", ArrowLeft),
-            (Self::TurnRight, "Look right", ArrowRight),
-            (Self::TiltUp, "Camera up", ArrowUp),
-            (Self::TiltDown, "Camera down", ArrowDown),
-            (Self::Fireball, "Cast a fireball", Digit1),
-            (Self::Strike, "Strike", Digit2),
-            (Self::Blink, "Blink", KeyQ),
-            (Self::Tablet, "Use a tablet", Digit3),
-            (Self::Spell, "Escape by spell", Digit4),
-            (Self::Home, "Go home", KeyH),
-            (Self::Return, "Undo a trip", KeyR),
-            (Self::Station, "Use a station", KeyE),
-            (Self::Examine, "Examine a station", KeyX),
-            (Self::Use, "Talk, or make home", KeyF),
-            (Self::Spellbook, "Open the spellbook", KeyB),
-            (Self::Inventory, "Open the inventory", KeyI),
-            (Self::Skills, "Open the skills", KeyK),
-            (Self::Map, "Open the map", KeyM),
-            (Self::FullScreen, "Fill the screen", F11),
+            (Self::Forward, || tr!("binding-forward"), KeyW),
+            (Self::Back, || tr!("binding-back"), KeyS),
+            (Self::Left, || tr!("binding-left"), KeyA),
+            (Self::Right, || tr!("binding-right"), KeyD),
+            (Self::TurnLeft, || tr!("binding-turn-left"), ArrowLeft),
+            (Self::TurnRight, || tr!("binding-turn-right"), ArrowRight),
+            (Self::TiltUp, || tr!("binding-tilt-up"), ArrowUp),
+            (Self::TiltDown, || tr!("binding-tilt-down"), ArrowDown),
+            (Self::Fireball, || tr!("binding-fireball"), Digit1),
+            (Self::Strike, || tr!("binding-strike"), Digit2),
+            (Self::Blink, || tr!("binding-blink"), KeyQ),
+            (Self::Tablet, || tr!("binding-tablet"), Digit3),
+            (Self::Spell, || tr!("binding-spell"), Digit4),
+            (Self::Home, || tr!("binding-home"), KeyH),
+            (Self::Return, || tr!("binding-return"), KeyR),
+            (Self::Station, || tr!("binding-station"), KeyE),
+            (Self::Examine, || tr!("binding-examine"), KeyX),
+            (Self::Use, || tr!("binding-use"), KeyF),
+            (Self::Spellbook, || tr!("binding-spellbook"), KeyB),
+            (Self::Inventory, || tr!("binding-inventory"), KeyI),
+            (Self::Skills, || tr!("binding-skills"), KeyK),
+            (Self::Map, || tr!("binding-map"), KeyM),
+            (Self::FullScreen, || tr!("binding-full-screen"), F11),
         ]
     };
 

@@ -7,7 +7,8 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
-        content::{Content, SharedContent},
+        content::{Content, Localised, SharedContent},
+        language::{self, LanguageIdentifier},
         net::{Connection, fetching::BulkError},
         protocol::ServerMessage,
         secret::Digest,
@@ -19,6 +20,7 @@ use farstep_shared::{
 use super::{
     cache::Cache,
     download::{Download, DownloadError, Progress},
+    locale::{ChooseLanguage, speak},
     profile::Profile,
     state::{CurrentConnection, Failed, Screen},
 };
@@ -30,6 +32,7 @@ const MOST_SPOILT: u8 = 5;
 pub(super) fn plugin(app: &mut App) {
     let own = app.world().resource::<Profile>().content.clone();
     let bare = own.grounds.furnished(&default(), &default());
+    speak(app.world_mut(), own.localised(&wanted()).language, &own.translations);
     app.insert_resource(bare.island().clone())
         .insert_resource(bare)
         .insert_resource(Held(own.into()))
@@ -39,6 +42,7 @@ pub(super) fn plugin(app: &mut App) {
         .register_required_components::<CurrentConnection, ContentRequest>()
         .add_systems(OnEnter(ClientState::Connected), install.after(ClientSystems::Receive))
         .add_systems(OnEnter(Screen::Title), forget)
+        .add_observer(change_language)
         .add_systems(
             PreUpdate,
             (hear, finish_download, obtain, obtain_far, choose_far)
@@ -272,7 +276,24 @@ fn hold(world: &mut World, content: Arc<Content>) {
 
 fn install(world: &mut World) {
     let content = world.resource::<Held>().0.clone();
-    show(world, &content.grounds, content.atlas.clone(), content.catalogue.clone());
+    let Localised { language, atlas, catalogue } = content.localised(&wanted());
+    speak(world, language, &content.translations);
+    show(world, &content.grounds, atlas, catalogue);
+}
+
+fn wanted() -> LanguageIdentifier {
+    language::current().wanted.clone()
+}
+
+/// The ground stays as it is, since only names change.
+fn change_language(choice: On<ChooseLanguage>, mut commands: Commands, held: Res<Held>) {
+    let (content, tag) = (held.0.clone(), choice.0.clone());
+    commands.queue(move |world: &mut World| {
+        let Localised { language, atlas, catalogue } = content.localised(&tag);
+        speak(world, language, &content.translations);
+        world.insert_resource(catalogue);
+        Registry::install(world, atlas);
+    });
 }
 
 fn forget(world: &mut World) {

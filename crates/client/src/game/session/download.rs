@@ -13,6 +13,7 @@ use bevy::{platform::cell::SyncCell, prelude::*};
 use bevy_replicon::bytes::Bytes;
 use farstep_shared::game::{
     content::{self, BadManifest, Content, Edition, LARGEST_MANIFEST, Manifest},
+    language::tr,
     net::{
         self, Session,
         fetching::{BulkError, Wanted},
@@ -30,7 +31,7 @@ pub enum DownloadError {
     #[error("{0}.")]
     Manifest(#[from] BadManifest),
     /// The faults quote the server's files, so they are not shown.
-    #[error("this version of Farstep cannot read it. Install the server's version.")]
+    #[error("{}", tr!("failure-content-unreadable"))]
     Unreadable,
 }
 

@@ -21,6 +21,7 @@ use std::{
 
 use farstep_shared::game::{
     address::ServerAddress,
+    language::tr,
     name::PlayerName,
     secret::{Digest, Secret},
     storage::{self, names_in},
@@ -67,9 +68,9 @@ pub struct Key {
 
 #[derive(Debug, Error)]
 pub enum KeyringError {
-    #[error("Cannot use {path}: {1}.", path = .0.display())]
+    #[error("{}", tr!("failure-key-file-unusable", path = _0.display().to_string(), why = _1.to_string()))]
     Unusable(PathBuf, io::Error),
-    #[error("Cannot use {}: it is damaged.", .0.display())]
+    #[error("{}", tr!("failure-key-file-damaged", path = _0.display().to_string()))]
     Damaged(PathBuf),
 }
 

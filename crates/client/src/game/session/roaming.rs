@@ -8,6 +8,7 @@ use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         address::ServerAddress,
+        language::tr,
         protocol::ServerMessage,
         realm::{WorldCard, WorldState},
         secret::Digest,
@@ -47,11 +48,11 @@ pub(super) fn plugin(app: &mut App) {
 /// Why the player is not in the world yet, in the player's words.
 #[derive(Event, Clone, Debug, Error, PartialEq)]
 pub enum Delayed {
-    #[error("The connection to your world was lost. Looking for another…")]
+    #[error("{}", tr!("loading-searching"))]
     Searching,
-    #[error("The world {0} has your character, and does not answer. Waiting for it to let go…")]
+    #[error("{}", tr!("loading-waiting", world = _0))]
     Waiting(WorldId),
-    #[error("Many players are logging in at once. Waiting for your turn…")]
+    #[error("{}", tr!("loading-crowded"))]
     Crowded,
 }
 

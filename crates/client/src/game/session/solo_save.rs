@@ -7,7 +7,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use farstep_server::game::embed::{JsonSave, SavedCharacters, StoreError};
-use farstep_shared::game::{name::PlayerName, secret::Secret};
+use farstep_shared::game::{language::tr, name::PlayerName, secret::Secret};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use thiserror::Error;
@@ -26,11 +26,11 @@ struct File<Save> {
 
 #[derive(Debug, Error)]
 pub enum SoloSaveError {
-    #[error("This file is not a Farstep save, or is damaged: {0}.")]
+    #[error("{}", tr!("solo-save-unreadable", why = _0.to_string()))]
     Unreadable(#[from] serde_json::Error),
-    #[error("Cannot use this save: {0}.")]
+    #[error("{}", tr!("solo-save-unusable", why = _0.to_string()))]
     Store(#[from] StoreError),
-    #[error("This file is damaged: it has no key for {0}.")]
+    #[error("{}", tr!("solo-save-no-key", name = _0))]
     NoKey(PlayerName),
     #[error(transparent)]
     Keyring(#[from] KeyringError),

@@ -4,14 +4,17 @@ use std::{net::SocketAddr, sync::Arc};
 
 use bevy::prelude::*;
 use farstep_server::game::embed::{EmbedError, Embedded};
-use farstep_shared::game::{
-    address::{NotFound, ServerAddress},
-    name::{NameTaken, PlayerName},
-    net::Breach,
-    protocol::{Credentials, Crowded},
-    secret::{Digest, Secret},
+use farstep_shared::{
+    game::{
+        address::{NotFound, ServerAddress},
+        language::{tr, translated},
+        name::{NameTaken, PlayerName},
+        net::Breach,
+        protocol::{Credentials, Crowded},
+        secret::{Digest, Secret},
+    },
+    teleport::WorldId,
 };
-use farstep_shared::teleport::WorldId;
 use thiserror::Error;
 
 use super::{download::DownloadError, keyring::KeyringError};
@@ -78,36 +81,30 @@ pub enum Failure {
     NotFound(#[from] NotFound),
     #[cfg_attr(
         not(target_family = "wasm"),
-        error("Cannot reach the server at {0}. Check the address, and that its UDP port is open.")
+        error("{}", tr!("failure-unreachable", address = _0.to_string()))
     )]
-    #[cfg_attr(target_family = "wasm", error("Cannot reach the server at {0}. Try again shortly."))]
+    #[cfg_attr(target_family = "wasm", error("{}", tr!("failure-unreachable-in-browser", address = _0.to_string())))]
     Unreachable(ServerAddress),
-    #[error(
-        "The key of the server at {0} has changed, so someone may be posing as it. If its operator \
-         confirms this fingerprint, start again with --trust {1}"
-    )]
+    #[error("{}", tr!("failure-key-changed", address = _0.to_string(), fingerprint = _1.to_string()))]
     KeyChanged(ServerAddress, Digest),
-    #[error(
-        "The server at {0} does not have the key given with --trust, so someone may be posing as it. \
-         Check the address and the fingerprint with its operator."
-    )]
+    #[error("{}", tr!("failure-not-trusted", address = _0.to_string()))]
     NotTrusted(ServerAddress),
-    #[error("The server at {0} has too many connections waiting to log in. Try again shortly.")]
+    #[error("{}", tr!("failure-busy", address = _0.to_string()))]
     Busy(ServerAddress),
-    #[error("The server at {0} runs an older version of Farstep. Ask its operator to update it.")]
+    #[error("{}", tr!("failure-older-server", address = _0.to_string()))]
     OlderServer(ServerAddress),
-    #[error("The connection was closed, because the server {0}.")]
+    #[error("{}", tr!("failure-breach", breach = _0.to_string()))]
     Breach(Breach),
-    #[error("Cannot fetch the server's world: {0}")]
+    #[error("{}", tr!("failure-content", why = _0.to_string()))]
     Content(#[from] DownloadError),
     /// In the server's own words.
-    #[error("{0}")]
+    #[error("{}", translated(_0))]
     Dismissed(String),
-    #[error("The realm's worlds keep sending you to one another. Try again shortly.")]
+    #[error("{}", tr!("failure-sent-in-circles"))]
     SentInCircles,
-    #[error("You were sent to the world {0}, which has no page for a browser. Tell the operator.")]
+    #[error("{}", tr!("failure-no-page", world = _0))]
     NoPage(WorldId),
-    #[error("The connection to the server was lost.")]
+    #[error("{}", tr!("failure-lost"))]
     Lost,
 }
 

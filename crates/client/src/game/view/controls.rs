@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     game::{
-        play::player::{GiveOrder, Prediction},
+        play::{
+            bulletin::Bulletin,
+            player::{GiveOrder, Prediction},
+        },
         session::Screen,
     },
     teleport::{InputLocks, StationMenu, StopCast, TeleportStatus},
@@ -132,7 +135,7 @@ fn escape(
     overlay: Res<State<Overlay>>,
     mut next_overlay: ResMut<NextState<Overlay>>,
     mut dialogue: ResMut<Dialogue>,
-    mut panel: ResMut<Panel>,
+    (mut panel, bulletin): (ResMut<Panel>, Option<Res<Bulletin>>),
 ) {
     if !keys.just_pressed(Control::Escape) {
         return;
@@ -141,6 +144,8 @@ fn escape(
         next_overlay.set(Overlay::None);
     } else if status.cast().is_some() {
         commands.trigger(StopCast);
+    } else if bulletin.is_some() {
+        commands.remove_resource::<Bulletin>();
     } else if dialogue.0.take().is_none() && !panel.set_if_neq(Panel::None) {
         next_overlay.set(Overlay::Menu);
     }

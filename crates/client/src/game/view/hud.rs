@@ -25,6 +25,7 @@ mod plates;
 mod player_menu;
 mod prompt;
 mod return_button;
+mod rules;
 mod skills;
 mod spellbook;
 mod stop_button;
@@ -35,12 +36,12 @@ mod wardrobe;
 mod warnings;
 
 use bevy::prelude::*;
-
-use super::{form_factor::FormFactor, frame::ViewSystems};
-use crate::game::session::Screen;
 pub(super) use floaters::{FLOATER_TEXT_SIZE, Floater, floater};
 pub(super) use log::LOG_TEXT_SIZE;
 use parts::{Part, Parts, Unplaced};
+
+use super::{form_factor::FormFactor, frame::ViewSystems};
+use crate::game::session::Screen;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

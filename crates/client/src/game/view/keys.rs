@@ -6,7 +6,7 @@ use super::frame::ViewSystems;
 pub use crate::game::preferences::Control;
 use crate::{
     game::preferences::Preferences,
-    teleport::{KeyLabels, StationPrompt},
+    teleport::{KeyLabels, Phrase, StationPrompt, TeleportWording},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,6 +21,7 @@ pub struct Keys<'w> {
     input: Res<'w, ButtonInput<KeyCode>>,
     preferences: Res<'w, Preferences>,
     labels: Res<'w, KeyLabels>,
+    wording: Res<'w, TeleportWording>,
 }
 
 impl Keys<'_> {
@@ -43,7 +44,7 @@ impl Keys<'_> {
 
     /// What is printed on its key.
     pub fn label(&self, control: Control) -> String {
-        self.labels.of(self.preferences.keys.key(control))
+        self.wording.say(Phrase::Key(&self.labels.of(self.preferences.keys.key(control))))
     }
 }
 
@@ -52,8 +53,10 @@ impl Keys<'_> {
 pub struct KeyCap(pub Control);
 
 fn label_caps(keys: Keys, caps: Query<(Ref<KeyCap>, &mut Text)>) {
+    let is_stale =
+        keys.preferences.is_changed() || keys.labels.is_changed() || keys.wording.is_changed();
     for (cap, mut text) in caps {
-        if cap.is_changed() || keys.preferences.is_changed() || keys.labels.is_changed() {
+        if is_stale || cap.is_changed() {
             text.set_if_neq(Text(keys.label(cap.0)));
         }
     }

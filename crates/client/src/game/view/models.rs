@@ -57,9 +57,11 @@ fn sculpt_designers_models(
 
 fn sculpt_of(model: &Model) -> Sculpt {
     let mut sculpt = Sculpt::new(3);
-    for &Facet { corners: [a, b, c], colour, glow, is_two_sided } in &*model.facets {
+    for &Facet { corners: [a, b, c], colour, glow, opacity, is_two_sided } in &*model.facets {
+        let tint = Tint::from(colour);
+        let tint = if opacity < 1.0 { tint.translucent(opacity) } else { tint.glowing(2.0 * glow) };
         for corners in [[a, b, c], [c, b, a]].iter().take(1 + usize::from(is_two_sided)) {
-            sculpt.face(corners, Tint::from(colour).glowing(2.0 * glow));
+            sculpt.face(corners, tint);
         }
     }
     sculpt
@@ -75,7 +77,6 @@ pub(super) struct Models {
     hearths: [Mesh3d; Biome::ALL.len()],
     obelisk: [Mesh3d; 2],
     waystone: [Mesh3d; 2],
-    pub gateway: Mesh3d,
     pub halo: Mesh3d,
     pub banner_cloth: Mesh3d,
     pub gulls: Mesh3d,
@@ -124,6 +125,13 @@ pub(super) fn sculpted(world: &mut World, shape: impl FnOnce(&mut Sculpt)) -> Me
     sculpt.into_model().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default()
 }
 
+/// A standing gate's frame, for an opening of this size.
+pub(super) fn gateway(opening: Vec2, meshes: &mut Assets<Mesh>) -> Mesh3d {
+    let mut sculpt = Sculpt::new(3);
+    landmarks::gateway(&mut sculpt, opening);
+    bounded(sculpt, meshes).0
+}
+
 fn bounded(sculpt: Sculpt, meshes: &mut Assets<Mesh>) -> (Mesh3d, Aabb) {
     let Some(mesh) = sculpt.into_model() else { return default() };
     let bounds = mesh.compute_aabb().unwrap_or_default();
@@ -155,7 +163,6 @@ impl FromWorld for Models {
             hearths,
             obelisk: [model(landmarks::obelisk), model(landmarks::obelisk_shards)],
             waystone: [model(landmarks::waystone), model(landmarks::waystone_pebbles)],
-            gateway: model(landmarks::gateway),
             halo: model(tokens::halo),
             banner_cloth: model(furniture::banner_cloth),
             gulls: model(waterfront::gulls),

@@ -1,7 +1,7 @@
 //! What is open over the game. The HUD, the maps and the screens draw it, and the controls change it.
 
 use bevy::prelude::*;
-use farstep_shared::game::catalogue::QuestId;
+use farstep_shared::game::{catalogue::QuestId, language::tr};
 
 use super::keys::Control;
 use crate::game::view::icon::Icon;
@@ -42,23 +42,24 @@ impl Panel {
         }
     }
 
-    pub fn title(self) -> (&'static str, Icon) {
+    pub fn title(self) -> (String, Icon) {
         match self {
-            Self::None => ("Menu", Icon::Menu),
-            Self::Spellbook => ("Spellbook", Icon::BookOpen),
-            Self::Inventory => ("Inventory", Icon::Backpack),
-            Self::Skills => ("Skills", Icon::ScrollText),
-            Self::Map => ("World map", Icon::Map),
+            Self::None => (tr!("tab-menu"), Icon::Menu),
+            Self::Spellbook => (tr!("tab-spellbook"), Icon::BookOpen),
+            Self::Inventory => (tr!("tab-inventory"), Icon::Backpack),
+            Self::Skills => (tr!("tab-skills"), Icon::ScrollText),
+            Self::Map => (tr!("tab-map"), Icon::Map),
         }
     }
 
     /// Fits under its tab's icon.
-    pub fn short_title(self) -> &'static str {
+    pub fn short_title(self) -> String {
         match self {
-            Self::Spellbook => "Spells",
-            Self::Inventory => "Bag",
-            Self::Map => "Map",
-            Self::None | Self::Skills => self.title().0,
+            Self::Spellbook => tr!("tab-spellbook-short"),
+            Self::Inventory => tr!("tab-inventory-short"),
+            Self::Map => tr!("tab-map-short"),
+            Self::Skills => tr!("tab-skills-short"),
+            Self::None => self.title().0,
         }
     }
 

@@ -1,5 +1,5 @@
 // Vertex colour under one sun and a tinted sky, fading into the horizon.
-// A vertex's alpha is 1 for plain paint, and falls as it glows.
+// A vertex's alpha is 1 for plain paint, falls as it glows, and rises to 2 as it clears.
 
 #import bevy_pbr::{
     forward_io::VertexOutput,
@@ -182,7 +182,7 @@ fn fragment(interpolated: VertexOutput) -> @location(0) vec4<f32> {
     return vec4(mix(sky(direction, bare), white, cloud * 0.85), 1.0);
 #else
 #ifdef YIELDING
-    let opacity = 1.0 - f32(get_tag(in.instance_index)) / 255.0;
+    let opacity = (1.0 - f32(get_tag(in.instance_index)) / 255.0) * saturate(2.001 - interpolated.color.a);
     if dither(in.position.xy) >= min(opacity, min((distance - 4.5) * 0.8, clearance(in.world_position))) {
         discard;
     }

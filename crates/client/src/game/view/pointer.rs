@@ -1,7 +1,7 @@
 //! Clicks on the world: walk, attack, pick up, or go and use something.
 
-use bevy::camera::visibility::RenderLayers;
 use bevy::{
+    camera::visibility::RenderLayers,
     light::NotShadowCaster,
     picking::{
         hover::HoverMap,
@@ -13,8 +13,9 @@ use farstep_shared::{
     game::{
         blink::Blink,
         character::{Body, Identity},
+        language::tr,
         protocol::orders::Order,
-        world::{Ground, Intent},
+        world::{Ground, Intent, walk_towards},
     },
     teleport::Gate,
 };
@@ -33,15 +34,14 @@ use super::{
         townsfolk::Townsperson,
     },
 };
-use crate::game::play::spaces::Elsewhere;
-use crate::teleport::SpaceViewPlugin;
 use crate::{
     game::play::{
         approach::Approach,
         blink::BlinkTowards,
         player::{GiveOrder, Prediction, WalkTo},
+        spaces::Elsewhere,
     },
-    teleport::{GateCamera, InputLocks, LocalTraveller},
+    teleport::{GateCamera, InputLocks, LocalTraveller, SpaceViewPlugin},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -73,7 +73,7 @@ fn click(
     });
     match pick {
         Some(Pick::Thing(thing)) => commands.trigger(Clicked(thing)),
-        Some(Pick::Scenery(point)) => commands.trigger(WalkTo(point.xz())),
+        Some(Pick::Scenery(point)) => commands.trigger(WalkTo::spot(point)),
         None => (),
     }
 }
@@ -113,7 +113,7 @@ fn attack_or_pick_up(
         }
         // What a monster has dropped lies where it fell.
         Ok((Identity::Monster(..) | Identity::Loot(..), body)) => {
-            commands.trigger(WalkTo(body.position.xz()))
+            commands.trigger(WalkTo::spot(body.position))
         }
         _ => (),
     }
@@ -142,8 +142,10 @@ fn greet(
     let Ok(Townsperson(villager)) = townsfolk.get(click.0) else { return };
     let own = Some(&villager.says).filter(|line| !line.is_empty());
     let line = own.or(guidance.0.as_ref().map(|step| &step.task));
-    commands
-        .trigger(Say { entity: click.0, words: line.map_or("Safe travels.".into(), Clone::clone) });
+    commands.trigger(Say {
+        entity: click.0,
+        words: line.cloned().unwrap_or_else(|| tr!("voice-villager")),
+    });
 }
 
 #[derive(Component)]
@@ -166,7 +168,9 @@ fn mark_goal(
     prediction: Option<Single<&Prediction>>,
     monsters: Query<(&Identity, &Body, &Transform), (Without<GoalMarker>, Without<Elsewhere>)>,
     mut marker: Single<(&mut Transform, &mut Visibility), With<GoalMarker>>,
+    mut destination: Local<Option<Vec3>>,
 ) {
+    let last_destination = destination.take();
     let goal = prediction.and_then(|prediction| match (prediction.target(), prediction.intent()) {
         (Some(target), _) => monsters
             .iter()
@@ -175,7 +179,18 @@ fn mark_goal(
                     && !body.health.is_dead()
             })
             .map(|(.., at)| (at.translation, 2.0)),
-        (None, Intent::Follow(path)) => Some((ground.top(*path.back()?)?, 1.0)),
+        (None, Intent::Follow(path)) => {
+            let end = *path.back()?;
+            // Only the way there says which of a model's floors it is on, and that is walked once.
+            let on_a_model = || {
+                let leg = |feet, &next| walk_towards(&ground, feet, next);
+                let feet = last_destination.filter(|it| it.xz() == end);
+                let feet = feet.unwrap_or_else(|| path.iter().fold(prediction.position(), leg));
+                Vec3::new(end.x, feet.y, end.y)
+            };
+            *destination = ground.is_by_a_model(end).then(on_a_model);
+            Some((destination.or_else(|| ground.top(end))?, 1.0))
+        }
         _ => None,
     });
     marker.1.set_if_neq(if goal.is_some() { Visibility::Inherited } else { Visibility::Hidden });

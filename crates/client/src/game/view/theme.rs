@@ -9,7 +9,10 @@ use bevy::{
     window::PrimaryWindow,
 };
 use farstep_shared::{
-    game::routes::{ITEM, LEAD, RECALL, RETURN, WORLD},
+    game::{
+        language::tr,
+        routes::{ITEM, LEAD, RECALL, RETURN, WORLD},
+    },
     teleport::RouteId,
 };
 
@@ -17,13 +20,12 @@ use super::{
     form_factor::{DesktopOnly, FormFactor, OnPhone, PhoneOnly, TOUCH_TARGET},
     keys::{Control, KeyCap},
 };
-use crate::game::view::icon::Icon;
 pub(super) use crate::teleport::{
     TeleportStyle as Style,
     widget::{show, whole_screen},
 };
 use crate::{
-    game::preferences::Preferences,
+    game::{preferences::Preferences, view::icon::Icon},
     teleport::{PortalColours, PortalShape, PortalShapes, Veil},
 };
 
@@ -112,18 +114,13 @@ pub(super) fn name_backing(style: &Style) -> impl Bundle + use<> {
     )
 }
 
-/// How an instruction to point at something starts.
-pub(super) fn click_or_tap(style: &Style) -> &'static str {
-    if style.touch { "Tap" } else { "Click" }
-}
-
 /// The name of the key that does this. A phone shows none.
 pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle + use<> {
     (KeyCap(control), DesktopOnly, style.bold("", size, style.highlight))
 }
 
 /// The word under a tab's icon on a phone, where nothing can be hovered over.
-pub(super) fn tab_caption(style: &Style, word: &'static str) -> impl Bundle + use<> {
+pub(super) fn tab_caption(style: &Style, word: String) -> impl Bundle + use<> {
     (PhoneOnly, Decorative, style.text(word, 10.0, style.faint))
 }
 
@@ -169,7 +166,12 @@ pub(super) fn close_button<A: Action>(
 ) -> impl Bundle + use<A> {
     let layout = Node { justify_content: JustifyContent::Center, flex_shrink: 0.0, ..default() };
     (
-        (style.button(layout), PhoneOnly, AccessibleLabel::new("Close"), on_activate(action)),
+        (
+            style.button(layout),
+            PhoneOnly,
+            AccessibleLabel::new(tr!("hud-close")),
+            on_activate(action),
+        ),
         children![glyphs.icon(Icon::X, 20.0, style.text)],
     )
 }

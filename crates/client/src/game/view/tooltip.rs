@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Shown while the mouse is over this node, or a finger is held on it.
 #[derive(Component)]
-pub(super) struct Tooltip(pub String);
+pub struct Tooltip(pub String);
 
 /// Adds this control's key to the first line of the node's [`Tooltip`].
 #[derive(Component)]

@@ -8,13 +8,15 @@ use farstep_client::{
     teleport::{CoverHold, LocalTraveller},
 };
 use farstep_server::{
-    game::net::looks::Vouches,
-    game::play::{
-        account::Account,
-        copies::{eviction::Overstay, rewards},
-        gifts::{Transfer, Transfers},
-        parties::{self, Draft, OnFailure, Parties, Post},
-        roster::Roster,
+    game::{
+        net::looks::Vouches,
+        play::{
+            account::Account,
+            copies::{eviction::Overstay, rewards},
+            gifts::{Transfer, Transfers},
+            parties::{self, Draft, OnFailure, Parties, Post},
+            roster::Roster,
+        },
     },
     teleport::{TeleportControl, TeleportGroups},
 };
@@ -205,6 +207,12 @@ sabotages! {
         // Now and then no client is heard, so nobody says Yes or stops a cast. A member of a party then leads the others away.
         let phase = game.now().as_millis() % 8000;
         players.iter().for_each(|&player| game.weather(player).uplink_blocked = phase < 6000);
+        // A seed may have no party of its own.
+        match phase {
+            6200 => NAMES[1..].iter().for_each(|name| game.say(players[0], &format!("invite {name}"))),
+            7000 => players[1..].iter().for_each(|&player| game.say(player, "accept ada")),
+            _ => (),
+        }
         if !(1000..6000).contains(&phase) {
             return;
         }
@@ -215,10 +223,16 @@ sabotages! {
         let members: Vec<_> = party.iter().flat_map(|it| &it.1.members).filter_map(|it| roster.get(it)).collect();
         let Some((&leader, others)) = members.split_first() else { return };
         let place = (*server.get::<Transform>(leader).unwrap(), Space::of(server, leader).clone());
+        // Gathering them breaks the rule too, unless a step has recorded it.
+        let is_near = |&it: &Entity| *Space::of(server, it) == place.1 && server.get::<Transform>(it).unwrap().translation.distance(place.0.translation) < 5.0;
+        let is_gathered = others.iter().all(is_near);
         for &member in &members {
             server.entity_mut(member).insert(place.clone());
             let mut sheet = server.get_mut::<Sheet>(member).unwrap();
             ["law_rune", "air_rune", "earth_rune", "water_rune"].iter().for_each(|&it| _ = sheet.give(&it.into(), 5));
+        }
+        if !is_gathered {
+            return;
         }
         _ = server.request_teleport(leader, routes::lead(&"elderwood".into()));
         if server.get::<Journey>(leader).is_some_and(|it| it.route().id == routes::LEAD) {

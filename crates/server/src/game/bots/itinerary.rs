@@ -209,6 +209,7 @@ impl Itinerary {
             let beyond = &atlas.destinations[&gate.destination];
             gate.space.covers(&self.space)
                 && (!self.is_confined || beyond.space.id == self.space.id)
+                && sheet.shortfall(catalogue.toll(&gate.id)).is_empty()
                 && beyond.requirements.iter().all(|wanted| sheet.meets(wanted, catalogue))
         };
         let front = |gate: &'a Gate| {

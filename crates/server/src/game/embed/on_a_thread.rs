@@ -17,6 +17,7 @@ use farstep_shared::{
     game::{
         console::Printer,
         content::{Content, SharedContent, Source},
+        language::english,
         stop::Stop,
     },
     teleport::link::Link,
@@ -111,7 +112,7 @@ impl Embedded {
                 world.resource::<SharedContent>().clone(),
                 world.resource::<Stop>().clone(),
             ));
-            runner::run(app)
+            english().scope(|| runner::run(app))
         });
         let (operator, shared_content, stop) =
             handed_over.recv().map_err(|_| EmbedError::Crashed)?;

@@ -21,11 +21,19 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, turn_out.run_if(is_due).in_set(GameSystems::Connect));
 }
 
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
+#[derive(Resource, Clone, Debug, PartialEq)]
 pub struct Admission {
     /// Whether only the names that have been allowed get in.
     pub allow_list: bool,
+    /// Whether a name that has no character, and no code from `allow`, may make one.
+    pub new_characters: bool,
     pub greeting: Option<Speech>,
+}
+
+impl Default for Admission {
+    fn default() -> Self {
+        Self { allow_list: false, new_characters: true, greeting: None }
+    }
 }
 
 impl Admission {

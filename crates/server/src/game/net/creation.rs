@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::game::name::PlayerName;
 
 use super::{
+    admission::Admission,
     dismissal::Dismissal,
     limits::Limits,
     peer::{Listening, Peer},
@@ -14,6 +15,7 @@ use crate::game::play::{
     account::{Account, Credential, Proof},
     admin_actions::AdminActions,
     character::{self, Belongings},
+    happenings::{Happened, Happening},
     recent::{Rate, Recent},
     roster,
 };
@@ -42,7 +44,9 @@ pub(super) fn create(
     }
     let account = open_account(world, name, proof, peer)?;
     count_creation(world, peer)?;
-    Ok(character::spawn(world, account, Belongings::of_newcomer(world.resource())))
+    let character = character::spawn(world, account, Belongings::of_newcomer(world.resource()));
+    world.trigger(Happened::to(character, Happening::Created));
+    Ok(character)
 }
 
 /// A name that no character has may still be banned, or be kept for whoever has its code.
@@ -62,6 +66,11 @@ fn open_account(
     if code.is_none() && proof.has_code() && peer != Peer::Host {
         return Err(Dismissal::NothingToClaim(name));
     }
+    let is_open =
+        world.resource::<Admission>().new_characters && admin_actions.is_registration_open();
+    if !is_open && code.is_none() && peer != Peer::Host {
+        return Err(Dismissal::RegistrationClosed(name));
+    }
     let likenesses = name.likenesses();
     let is_alike = |other: &PlayerName| {
         other.key() != name.key() && other.likenesses().iter().any(|it| likenesses.contains(it))
@@ -70,7 +79,7 @@ fn open_account(
         return Err(Dismissal::NameLikeAnother(name));
     }
     let credential = code.map_or(Credential::key(proof.key), Credential::Code);
-    let account = Account { name, credential, ban: None };
+    let account = Account::new(name, credential);
     match code.is_none() || account.opens_to(proof) {
         true => Ok(account),
         false if proof.has_code() => Err(Dismissal::WrongCode),

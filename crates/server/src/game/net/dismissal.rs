@@ -1,8 +1,13 @@
 //! Why connections are ended.
 
+use std::sync::Arc;
+
 use bevy::{log::tracing::field, prelude::*};
 use farstep_shared::{
     game::{
+        chat::Speech,
+        content::SharedContent,
+        language::{LanguageIdentifier, tr},
         name::{BadName, NameTaken, PlayerName},
         net::{Breach, Connection, Ending, transport::ConnectionEnded},
         protocol::Crowded,
@@ -25,6 +30,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub struct AskedName(pub PlayerName);
 
+/// The language in which a connection has asked to be told why it ends.
+#[derive(Component)]
+pub struct AskedLanguage(pub LanguageIdentifier);
+
 /// Ends a connection, with one log line and the reason in words for the player.
 #[derive(EntityEvent)]
 pub struct Dismiss {
@@ -35,116 +44,104 @@ pub struct Dismiss {
 /// The words travel as text, so that a client of any version can show them.
 #[derive(Clone, Debug, Error)]
 pub enum Dismissal {
-    #[error("This server runs another version of Farstep: it has {server}, and you have {0}. Install the server's version.", server = env!("CARGO_PKG_VERSION"))]
+    #[error("{}", tr!("dismissal-version", server = env!("CARGO_PKG_VERSION"), client = _0))]
     Version(String),
-    #[error("This server runs a newer version of Farstep ({}). Update your game to join it.", env!("CARGO_PKG_VERSION"))]
+    #[error("{}", tr!("dismissal-outdated", server = env!("CARGO_PKG_VERSION")))]
     Outdated,
-    #[error("The server is full. Try again later.")]
+    #[error("{}", tr!("dismissal-full"))]
     Full,
     #[error(transparent)]
     WrongKey(NameTaken),
-    #[error(
-        "That claim code is wrong, has expired or has been used. Get a new one from /link on a device that has the character, or from the operator."
-    )]
+    #[error("{}", tr!("dismissal-wrong-code"))]
     WrongCode,
-    #[error(
-        "There is no character called {0} for that code to claim. Check the name or, to make a new character, give no code."
-    )]
+    #[error("{}", tr!("dismissal-nothing-to-claim", name = _0))]
     NothingToClaim(PlayerName),
     #[error(transparent)]
     BadName(#[from] BadName),
-    #[error("A new name cannot begin with -. Choose another.")]
+    #[error("{}", tr!("dismissal-name-like-a-flag"))]
     NameLikeAFlag,
-    #[error("That name has too many accents on one letter. Choose another.")]
+    #[error("{}", tr!("dismissal-piled-accents"))]
     PiledAccents,
-    #[error("The name {0} looks too much like another player's. Choose another.")]
+    #[error("{}", tr!("dismissal-name-like-another", name = _0))]
     NameLikeAnother(PlayerName),
-    #[error("You were kicked from the server.")]
-    Kicked,
-    #[error("You are banned from this server{0}")]
+    #[error("{}", kicked(_0.as_ref()))]
+    Kicked(Option<Speech>),
+    #[error("{}", tr!("dismissal-registration-closed", name = _0))]
+    RegistrationClosed(PlayerName),
+    #[error("{}", tr!("dismissal-banned", terms = _0.to_string()))]
     Banned(Ban),
-    #[error("Your address is banned from this server{0}")]
+    #[error("{}", tr!("dismissal-address-banned", terms = _0.to_string()))]
     AddressBanned(Ban),
-    #[error(
-        "This server is only for the players on its list, and {0} is not on it. Ask its operator to add you."
-    )]
+    #[error("{}", tr!("dismissal-not-allowed", name = _0))]
     NotAllowed(PlayerName),
-    #[error("The operator is renaming your character to {0}. Reconnect to play on.")]
+    #[error("{}", tr!("dismissal-renamed", name = _0))]
     Renamed(PlayerName),
-    #[error("Your character has logged in from somewhere else.")]
+    #[error("{}", tr!("dismissal-taken-over"))]
     TakenOver,
-    #[error("The operator has reset your key. Log in again with --claim CODE.")]
+    #[error("{}", tr!("dismissal-key-reset"))]
     KeyReset,
-    #[error("The server cannot read your character's save. Please tell the operator.")]
+    #[error("{}", tr!("dismissal-unreadable-save"))]
     UnreadableSave,
-    #[error("The realm's database is out of reach, so nobody can log in. Try again shortly.")]
+    #[error("{}", tr!("dismissal-no-database"))]
     NoDatabase,
-    #[error("This world is closing, and no other has room. Try again shortly.")]
+    #[error("{}", tr!("dismissal-draining"))]
     Draining,
-    #[error("This world is closing.")]
+    #[error("{}", tr!("dismissal-closing"))]
     Closing,
-    #[error("That ticket is forged, too old or used already.")]
+    #[error("{}", tr!("dismissal-bad-ticket"))]
     BadTicket,
-    #[error("Your character is now in another world of this realm.")]
+    #[error("{}", tr!("dismissal-in-another-world"))]
     InAnotherWorld,
-    #[error("The server is stopping. Your character is saved.")]
+    #[error("{}", tr!("dismissal-stopping"))]
     Stopping,
-    #[error("The server is stopping, and cannot save. Your latest play may be lost.")]
+    #[error("{}", tr!("dismissal-stopping-unsaved"))]
     StoppingUnsaved,
-    #[error(
-        "The server is stopping while it cannot save. Your latest play is kept, and is saved when it starts again."
-    )]
+    #[error("{}", tr!("dismissal-stopping-saves-kept"))]
     StoppingWithSavesKept,
-    #[error(
-        "The server is stopping while its database is away. Your latest play is kept on this world, and is saved when it starts again. If you log in at another world before that, you go on from your last save."
-    )]
+    #[error("{}", tr!("dismissal-stopping-saves-waiting"))]
     StoppingWithSavesWaiting,
-    #[error(
-        "The realm's database has been set back to an earlier state, so this world is stopping. You will go on from what the database has."
-    )]
+    #[error("{}", tr!("dismissal-rewound"))]
     Rewound,
-    #[error(
-        "The name {0} is kept for a player whom the operator has given a code. If that is you, start once with --claim CODE."
-    )]
+    #[error("{}", tr!("dismissal-needs-code", name = _0))]
     NeedsCode(PlayerName),
-    #[error("Too many new characters have come from your address. Try again in an hour.")]
+    #[error("{}", tr!("dismissal-too-many-characters"))]
     TooManyCharacters,
     #[error(transparent)]
     TooManyPending(Crowded),
-    #[error("Your client took too long to log in.")]
+    #[error("{}", tr!("dismissal-slow-login"))]
     SlowLogin,
-    #[error("No world of this realm vouches for that pass, so it shows nothing.")]
+    #[error("{}", tr!("dismissal-not-vouched-for"))]
     NotVouchedFor,
-    #[error("Nothing was heard from your client for too long.")]
+    #[error("{}", tr!("dismissal-silent"))]
     Silent,
-    #[error("Your client sent too many messages.")]
+    #[error("{}", tr!("dismissal-flooding"))]
     Flooding,
-    #[error("Your client sent a message that is too large.")]
+    #[error("{}", tr!("dismissal-oversized"))]
     Oversized,
-    #[error("Your client sent a message that makes no sense.")]
+    #[error("{}", tr!("dismissal-nonsense"))]
     Nonsense,
-    #[error("Your client opened too many streams.")]
+    #[error("{}", tr!("dismissal-too-many-streams"))]
     TooManyStreams,
-    #[error("Your client has fallen too far behind what the server sends.")]
+    #[error("{}", tr!("dismissal-not-reading"))]
     NotReading,
-    #[error("This page belongs to another site, so it cannot join this server.")]
+    #[error("{}", tr!("dismissal-foreign-page"))]
     ForeignPage,
+}
+
+fn kicked(reason: Option<&Speech>) -> String {
+    match reason {
+        Some(reason) => tr!("dismissal-kicked-for", reason),
+        None => tr!("dismissal-kicked"),
+    }
 }
 
 impl Dismissal {
     /// A page has no command line, and nothing to install.
     fn words_for_a_page(&self) -> String {
         match self {
-            Self::Version(_) | Self::Outdated => {
-                "This server runs another version of Farstep than this page. Reload the page."
-                    .into()
-            }
-            Self::KeyReset => {
-                "The operator has reset your key. Log in again with their code.".into()
-            }
-            Self::NeedsCode(name) => format!(
-                "The name {name} is kept for a player whom the operator has given a code. If that is you, log in with the code."
-            ),
+            Self::Version(_) | Self::Outdated => tr!("dismissal-version-page"),
+            Self::KeyReset => tr!("dismissal-key-reset-page"),
+            Self::NeedsCode(name) => tr!("dismissal-needs-code-page", name),
             same => same.to_string(),
         }
     }
@@ -171,11 +168,16 @@ fn dismiss(
     dismiss: On<Dismiss>,
     mut commands: Commands,
     peers: Query<(&Peer, Option<&AskedName>, Option<&Connection>), Without<Dismissed>>,
+    (languages, content): (Query<&AskedLanguage>, Res<SharedContent>),
 ) {
     let Ok((peer, name, connection)) = peers.get(dismiss.entity) else { return };
     let is_page = connection.and_then(Connection::info).is_some_and(|info| info.is_page);
-    let reason = if is_page { dismiss.why.words_for_a_page() } else { dismiss.why.to_string() };
+    let words = || if is_page { dismiss.why.words_for_a_page() } else { dismiss.why.to_string() };
+    let reason = words();
     info!(name = name.map(|name| field::display(&name.0)), %peer, reason, "disconnected");
+    let reason = languages.get(dismiss.entity).map_or(reason, |asked| {
+        Arc::new(content.content().translations.language(&asked.0)).scope(words)
+    });
     commands.entity(dismiss.entity).try_insert(Dismissed);
     commands.trigger(HangUp { entity: dismiss.entity, reason });
 }

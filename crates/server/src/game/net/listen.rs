@@ -28,6 +28,7 @@ use super::{
     limits::Limits,
     looks::Looker,
     peer::{Listening, Peer},
+    ports,
     reception::{Caller, Reception, Waiting},
     short_lived::ShortLived,
 };
@@ -121,7 +122,7 @@ impl Listener {
 }
 
 fn open(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = UdpSocket::bind(address)?;
+    let socket = ports::udp(address)?;
     let granted = quic::enlarge_buffers(&socket)?;
     if granted.receive.min(granted.send) < quic::SOCKET_BUFFER {
         warn!(

@@ -17,7 +17,7 @@ use farstep_shared::{
 use super::{
     admission::Admission,
     creation,
-    dismissal::{AskedName, Dismiss, Dismissal},
+    dismissal::{AskedLanguage, AskedName, Dismiss, Dismissal},
     entrance,
     limits::{Limits, Meter},
     peer::{Listening, Peer},
@@ -28,6 +28,7 @@ use crate::{
         account::{Account, OpenedBy, Proof},
         admin_actions::AdminActions,
         claim::{self, ClaimReason, HandoffState, Unavailable},
+        happenings::{Happened, Happening},
         notices::Notify,
         roster::Played,
         step::GameSystems,
@@ -65,6 +66,9 @@ fn read_logins(world: &mut World, mut cursor: Local<MessageCursor<FromClient<Log
         let Some(binding) = binding_of(world, client) else { continue };
         if let Ok(name) = login.name.parse() {
             world.entity_mut(client).insert(AskedName(name));
+        }
+        if let Ok(tag) = login.language.parse() {
+            world.entity_mut(client).insert(AskedLanguage(tag));
         }
         let edition = world.resource::<SharedContent>().content().edition.clone();
         match check(world, client, &login) {
@@ -202,6 +206,11 @@ impl Caller {
         }
         if !self.has_ticket {
             entrance::find_room(world, character);
+            let address = peer.address();
+            if let Some(mut account) = world.get_mut::<Account>(character) {
+                account.last_address = address;
+            }
+            world.trigger(Happened::to(character, Happening::Login { address }));
         }
         hand_to(world, self.client, character);
         if let Some(words) =

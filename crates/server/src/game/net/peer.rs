@@ -44,7 +44,10 @@ impl Peer {
 impl fmt::Display for Peer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Remote(socket) => socket.fmt(f),
+            // A port that takes both kinds gives an IPv4 address in the form of IPv6.
+            Self::Remote(socket) => {
+                SocketAddr::new(socket.ip().to_canonical(), socket.port()).fmt(f)
+            }
             Self::Host | Self::Guest => f.write_str("in-process"),
         }
     }

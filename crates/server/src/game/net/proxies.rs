@@ -8,6 +8,8 @@ use std::{
 use ipnet::IpNet;
 use thiserror::Error;
 
+use crate::game::play::ban::AddressRange;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Proxies(Vec<IpNet>);
 
@@ -22,6 +24,12 @@ impl Proxies {
 
     pub fn contains(&self, address: IpAddr) -> bool {
         self.0.iter().any(|network| network.contains(&address.to_canonical()))
+    }
+
+    pub fn overlap(&self, range: AddressRange) -> bool {
+        self.0.iter().any(|&network| {
+            range.covers(network.into()) || AddressRange::from(network).covers(range)
+        })
     }
 
     /// `forwarded` are the entries of `X-Forwarded-For`. Each proxy appends whom it heard from, so they are believed

@@ -16,6 +16,7 @@ use std::{
 };
 
 use bevy::prelude::*;
+pub use certificate::PageCertificate;
 use farstep_shared::game::{
     address::{PageAddress, ServerAddress},
     console::{Answer, Printer},
@@ -23,23 +24,20 @@ use farstep_shared::game::{
     net::{quic, session::Pages},
     secret::Digest,
 };
+pub use origins::Origins;
 use serde_json::json;
+use site::{Site, WebTransportOffer};
 use thiserror::Error;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::TcpListener;
+use visits::Visits;
 
 use super::{
     identity::IdentityError,
     listen::{ListenError, Listener},
+    ports,
     proxies::Proxies,
     tls_files::TlsFiles,
 };
-pub use certificate::PageCertificate;
-pub use origins::Origins;
-use site::{Site, WebTransportOffer};
-use visits::Visits;
-
-/// Connections that the system may hold until they are accepted.
-const BACKLOG: u32 = 1024;
 
 pub struct WebOptions<'a> {
     pub address: SocketAddr,
@@ -169,9 +167,5 @@ fn scheme(certificate: &Option<PageCertificate>) -> &'static str {
 
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let _inside = quic::runtime().enter();
-    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
-    // On Windows the option would let another program take the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
+    TcpListener::from_std(ports::tcp(address)?)
 }

@@ -4,19 +4,22 @@ mod bots;
 mod check;
 mod ctl;
 mod data;
+mod environment;
 mod import;
 mod later;
 mod neighbours;
 mod realm;
 mod restore;
 mod run;
+mod schemas;
 mod web;
+mod words;
 
 use std::{error::Error, io, path::PathBuf, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use farstep_shared::game::{
-    console::{self, Reader},
+    console::{self, LogFormat, Reader},
     content::Source,
 };
 
@@ -35,6 +38,13 @@ enum Cli {
         /// A folder that does not hold assets yet
         dir: PathBuf,
     },
+    /// Write JSON Schemas of the content and the settings, for completion in an editor
+    Schemas {
+        /// The folder for them. Schemas that are there already are replaced
+        dir: PathBuf,
+    },
+    /// Print every message of the game and the content in English, as a start for a translation
+    Words(words::Options),
     /// Copy the characters of a save or a backup into a realm's database, all of them or none
     Import(import::Options),
     /// Check a backup, and make it the save of a server that is stopped. The old save is kept
@@ -45,16 +55,21 @@ enum Cli {
 
 pub fn main() -> ExitCode {
     let cli = parse();
-    console::install_logging("warn,farstep_server=info,quinn=off");
+    let format = if let Cli::Run(options) = &cli { options.log_format } else { LogFormat::Text };
+    console::install_logging("warn,farstep_server=info,quinn=off", format);
     let reader = if matches!(cli, Cli::Run(_)) { Reader::Optional } else { Reader::Awaited };
     let result = match cli {
         Cli::Run(options) => run::run(options),
         Cli::Check(options) => check::run(options),
         Cli::Restore(options) => restore::run(options),
         Cli::Ctl(options) => ctl::run(options),
+        Cli::Words(options) => words::run(options),
         Cli::Import(options) => import::run(options),
         Cli::Bots(options) => bots::run(options),
         Cli::ExportAssets { dir } => export_assets(dir),
+        Cli::Schemas { dir } => {
+            schemas::write(&dir).map_err(|cause| CannotExport(dir, cause).into())
+        }
     };
     console::exit(result, reader)
 }
@@ -65,7 +80,8 @@ fn parse() -> Cli {
         let own = ctl::arrange(arguments.drain(2..));
         arguments.extend(own);
     }
-    Cli::parse_from(arguments)
+    let matches = environment::add_to(Cli::command()).get_matches_from(arguments);
+    Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit())
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,5 +89,9 @@ fn parse() -> Cli {
 struct CannotExport(PathBuf, io::Error);
 
 fn export_assets(folder: PathBuf) -> Result<(), Box<dyn Error>> {
-    Ok(Source::BuiltIn.files()?.export(&folder).map_err(|cause| CannotExport(folder, cause))?)
+    let written = Source::BuiltIn
+        .files()?
+        .export(&folder)
+        .and_then(|()| schemas::write_beside_assets(&folder));
+    Ok(written.map_err(|cause| CannotExport(folder, cause))?)
 }

@@ -1,4 +1,4 @@
-//! Serves `/metrics`, `/health`, `/live` and `/ready`, from a thread of their own.
+//! Serves the dashboard, `/metrics`, `/health`, `/live` and `/ready`, from a thread of their own.
 
 use std::{fmt::Display, io, net::SocketAddr, sync::Arc, thread};
 
@@ -12,8 +12,8 @@ use axum::{
 use thiserror::Error;
 use tokio::{net::TcpListener, runtime};
 
-use super::{metrics::Metrics, probes::Probes};
-use crate::game::store::Backlog;
+use super::{dashboard::Dashboard, metrics::Metrics, probes::Probes};
+use crate::game::{net::ports, store::Backlog};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -29,10 +29,12 @@ pub(super) fn serve(
     metrics: Metrics,
     backlog: Arc<dyn Backlog>,
     probes: Probes,
+    dashboard: Dashboard,
 ) -> Result<SocketAddr, CannotServe> {
     let cannot = |cause| CannotServe(address, cause);
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(cannot)?;
-    let listener = runtime.block_on(TcpListener::bind(address)).map_err(cannot)?;
+    let listener =
+        runtime.block_on(async { TcpListener::from_std(ports::tcp(address)?) }).map_err(cannot)?;
     let address = listener.local_addr().map_err(cannot)?;
     let probe = |ask: fn(&Probes) -> Result<(), _>| {
         let probes = probes.clone();
@@ -44,8 +46,9 @@ pub(super) fn serve(
         .route("/healthz", any(health))
         .route("/live", probe(Probes::live))
         .route("/ready", probe(Probes::ready))
-        .fallback((StatusCode::NOT_FOUND, "try /metrics, /health, /live or /ready\n"))
-        .with_state((metrics, backlog));
+        .fallback((StatusCode::NOT_FOUND, "try /, /metrics, /health, /live or /ready\n"))
+        .with_state((metrics, backlog))
+        .merge(dashboard.routes());
     thread::spawn(move || runtime.block_on(axum::serve(listener, routes).into_future()));
     Ok(address)
 }

@@ -3,7 +3,7 @@
 use std::{
     fmt,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -26,6 +26,7 @@ use prometheus_client::{
 };
 use thiserror::Error;
 
+use super::trends::{Sample, Trends};
 use crate::{
     game::{
         play::step::GameSystems,
@@ -67,6 +68,8 @@ pub(super) struct Metrics {
     is_in_a_realm: bool,
     /// What the latest backup found of the save.
     is_damaged: Arc<AtomicBool>,
+    started: Instant,
+    trends: Arc<Mutex<Trends>>,
 }
 
 #[derive(Clone)]
@@ -95,6 +98,8 @@ impl Default for Metrics {
             },
             is_in_a_realm: false,
             is_damaged: default(),
+            started: Instant::now(),
+            trends: default(),
         }
     }
 }
@@ -102,10 +107,29 @@ impl Default for Metrics {
 impl Metrics {
     pub fn count_teleport(&self, route: &str, outcome: &str) {
         self.teleports.get_or_create(&[("route", route.into()), ("outcome", outcome.into())]).inc();
+        self.sample(|it| match outcome {
+            "arrived" => it.teleports += 1,
+            "refused" => it.refusals += 1,
+            _ => (),
+        });
+    }
+
+    fn sample(&self, change: impl FnOnce(&mut Sample)) {
+        change(
+            self.trends
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .sample(self.started.elapsed()),
+        );
+    }
+
+    pub fn last_hour(&self) -> Vec<Sample> {
+        self.trends.lock().unwrap_or_else(PoisonError::into_inner).samples()
     }
 
     pub fn count_step(&self, time: Duration) {
         self.step_time.observe(time.as_secs_f64());
+        self.sample(|it| it.count_step(time));
         if let Ok(mut last_step) = self.last_step.lock() {
             *last_step = Instant::now();
         }

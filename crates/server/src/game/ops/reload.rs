@@ -20,7 +20,7 @@ use crate::game::{
     net::{identity::Identity, web::PageCertificate},
     play::new_ground,
     realm::Member,
-    store::{Store, StoreError, clock::WallClock},
+    store::{Store, StoreError, clock, clock::WallClock},
 };
 
 #[derive(Resource)]
@@ -94,6 +94,7 @@ fn install(world: &mut World, Loaded { content, settings, certificate, strays }:
     });
 
     world.insert_resource(content.catalogue.clone());
+    clock::set_calendar(world);
     world.insert_resource(content.grounds.clone());
     world.resource_mut::<SharedContent>().replace(content);
     new_ground::settle_all(world);

@@ -1,6 +1,8 @@
-//! The operator's settings, from a TOML file and from `--set`.
+//! The operator's settings, from a TOML file, the environment and `--set`.
 
 mod field;
+#[cfg(not(target_family = "wasm"))]
+mod schema;
 
 use std::{
     fs::File,
@@ -19,6 +21,7 @@ use farstep_shared::{
     },
     teleport::Timings,
 };
+use field::{BadValue, Field};
 use thiserror::Error;
 
 #[cfg(not(target_family = "wasm"))]
@@ -31,10 +34,10 @@ use crate::{
             copies::rules::CopyRules,
             travel::{gate::OpenedGateLifetime, routes},
         },
+        store::pruning::HistoryLife,
     },
     teleport::OfferRules,
 };
-use field::{BadValue, Field};
 
 /// For each limit that can be set too low: below the first figure nobody could play, and below the
 /// second some honest players would be disconnected.
@@ -64,6 +67,9 @@ pub struct Settings {
     pub combat_duration: Duration,
     pub lease: Duration,
     pub drain_time: Duration,
+    /// How long a lone server warns its players after SIGTERM.
+    pub stop_countdown: Duration,
+    pub history_life: HistoryLife,
     pub limits: Limits,
     pub admission: Admission,
     pub backups: BackupRules,
@@ -86,6 +92,8 @@ impl Default for Settings {
             combat_duration,
             lease: Duration::from_secs(10),
             drain_time: Duration::from_secs(75),
+            stop_countdown: Duration::ZERO,
+            history_life: HistoryLife(Duration::from_secs(30 * 24 * 3600)),
             limits: default(),
             admission: default(),
             backups: default(),
@@ -127,12 +135,16 @@ pub enum SettingError {
     TooLarge,
     #[error("{} faults:{}", .0.len(), .0.iter().map(|why| format!("\n  {why}")).collect::<String>())]
     Several(Vec<Self>),
+    #[error("cannot use {0}: {1}")]
+    InVariable(String, Box<Self>),
+    #[error("it is not UTF-8")]
+    NotUtf8,
     #[error("cannot use the settings in {path}: {1}", path = .0.display())]
     InFile(PathBuf, Box<Self>),
 }
 
 impl Settings {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 41] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 44] {
         let Self { timings, points, limits, .. } = self;
         [
             ("home.cast", Field::Duration(&mut timings.home_cast, Duration::ZERO)),
@@ -175,6 +187,9 @@ impl Settings {
             ("limits.exempt_loopback", Field::Flag(&mut limits.exempt_loopback)),
             ("greeting", Field::Speech(&mut self.admission.greeting)),
             ("allow_list", Field::Flag(&mut self.admission.allow_list)),
+            ("new_characters", Field::Flag(&mut self.admission.new_characters)),
+            ("history.keep", Field::Duration(&mut self.history_life.0, Duration::ZERO)),
+            ("stop.countdown", Field::Duration(&mut self.stop_countdown, Duration::ZERO)),
             ("backup.every", Field::Duration(&mut self.backups.every, Duration::ZERO)),
             ("backup.keep", Field::Count(&mut self.backups.keep, 1)),
             ("tls.certificate", Field::Path(&mut self.tls.certificate)),
@@ -185,8 +200,14 @@ impl Settings {
         ]
     }
 
-    pub fn keys() -> [&'static str; 41] {
+    pub fn keys() -> [&'static str; 44] {
         Self::default().fields().map(|(key, _)| key)
+    }
+
+    /// The JSON Schema of a file of settings.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn schema() -> schemars::Schema {
+        schema::of(Self::default().fields())
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
@@ -199,7 +220,7 @@ impl Settings {
         field.set(value).map_err(|why| SettingError::Value(key, why))
     }
 
-    /// The defaults, then the file, then each `--set`.
+    /// The defaults, then the file, then each override in turn.
     pub fn load(file: Option<&Path>, overrides: &[Override]) -> Result<Self, SettingError> {
         let mut settings = Self::default();
         if let Some(file) = file {
@@ -283,6 +304,7 @@ impl Settings {
         world.insert_resource(self.limits.clone());
         world.insert_resource(self.admission.clone());
         world.insert_resource(self.backups);
+        world.insert_resource(self.history_life);
         world.insert_resource(self);
     }
 }
@@ -300,11 +322,18 @@ pub struct ConfigFile {
     pub overrides: Vec<Override>,
 }
 
-/// One `--set KEY=VALUE`, checked as the command line is parsed.
+/// One `--set KEY=VALUE` or environment variable, which has been checked.
 #[derive(Clone, Debug)]
 pub struct Override {
     key: String,
     value: String,
+}
+
+impl Override {
+    pub fn new(key: &str, value: &str) -> Result<Self, SettingError> {
+        Settings::default().set(key, value)?;
+        Ok(Self { key: key.into(), value: value.into() })
+    }
 }
 
 impl FromStr for Override {
@@ -316,7 +345,6 @@ impl FromStr for Override {
         // Quotes round the whole value are TOML's. Any others are a part of it.
         let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let value = unquoted.filter(|inner| !inner.contains('"')).unwrap_or(value);
-        Settings::default().set(key, value)?;
-        Ok(Self { key: key.into(), value: value.into() })
+        Self::new(key, value)
     }
 }

@@ -10,13 +10,13 @@ use farstep_shared::game::{
 use thiserror::Error;
 
 use super::{
-    backups, console, journal, metrics, reload::ContentSource, settings::Settings,
+    backups, console, countdown, journal, metrics, reload::ContentSource, settings::Settings,
     simulation::Simulation, strays::Strays,
 };
 use crate::game::{
     play::admin_actions::AdminActions,
     realm::{self, Member},
-    store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, failing},
+    store::{SAVE_FILE, Sqlite, Store, StoreError, clock::WallClock, failing, pruning},
 };
 
 /// Everything that a server is made from. The store, the clock and the seed are the seams through
@@ -85,5 +85,6 @@ pub fn app(setup: Setup) -> App {
             app.add_plugins(failing::plugin);
         }
         app.add_plugins((backups::plugin, console::plugin, journal::plugin, metrics::plugin));
+        app.add_plugins((countdown::plugin, pruning::plugin));
     })
 }

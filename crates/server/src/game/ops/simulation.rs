@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
         content::{Content, SharedContent},
+        language::english,
         stop::Stop,
     },
     run_single_threaded,
@@ -39,6 +40,10 @@ pub struct Simulation {
     pub seed: u64,
 }
 
+/// Runs [`Main`]. A server's words are for every player, whatever the language of the one who hosts it.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct InEnglish;
+
 impl Simulation {
     /// Each update of the `App` is one step. `extend` adds whatever only this kind of server has.
     pub fn into_app(self, extend: impl FnOnce(&mut App)) -> App {
@@ -62,6 +67,10 @@ impl Simulation {
         settings.install(app.world_mut());
         app.add_plugins((play::plugin, saving::plugin, admin_log::plugin, deleting::plugin))
             .add_plugins((clock::plugin, parties::plugin, gifts::plugin, net::plugin));
+        app.add_systems(InEnglish, |world: &mut World| {
+            english().scope(|| world.run_schedule(Main))
+        });
+        app.main_mut().update_schedule = Some(InEnglish.intern());
         extend(&mut app);
         Registry::install(app.world_mut(), content.atlas);
         app.world_mut().resource_mut::<NextState<ServerState>>().set(ServerState::Running);

@@ -1,7 +1,8 @@
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use bevy::prelude::*;
 use farstep_shared::game::{
+    chat::Speech,
     name::PlayerName,
     protocol::Login,
     secret::{Binding, Digest, KeyProof, OneTimeCode, Secret},
@@ -15,6 +16,10 @@ pub struct Account {
     pub name: PlayerName,
     pub credential: Credential,
     pub ban: Option<Ban>,
+    /// Why it was last muted.
+    pub mute_reason: Option<Speech>,
+    /// That of its latest login, as limits count addresses.
+    pub last_address: Option<IpAddr>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +99,10 @@ impl Proof {
 }
 
 impl Account {
+    pub fn new(name: PlayerName, credential: Credential) -> Self {
+        Self { name, credential, ban: None, mute_reason: None, last_address: None }
+    }
+
     /// As it is once this much time has passed.
     #[must_use]
     pub fn after(mut self, time: Duration) -> Self {
@@ -149,4 +158,15 @@ impl Account {
 pub fn one_time_code() -> std::io::Result<(String, Digest)> {
     let code = OneTimeCode::generate()?;
     Ok((code.expose(), code.secret().digest()))
+}
+
+impl Credential {
+    pub fn has_a_key_of(&self, other: &Self) -> bool {
+        let (Self::Keys(own), Self::Keys(other)) = (self, other) else { return self == other };
+        other
+            .earlier
+            .iter()
+            .chain([&other.latest])
+            .any(|key| own.latest == *key || own.earlier.contains(key))
+    }
 }

@@ -10,6 +10,7 @@ use std::{
 
 use bevy::prelude::*;
 use farstep_shared::game::{
+    moderation::{Report, Role},
     name::{NameKey, PlayerName},
     secret::Digest,
 };
@@ -38,6 +39,31 @@ pub enum AdminAction {
     Deleted(Tombstone),
     /// In place of an admin action that named a character which has been deleted.
     Erased,
+    Role(PlayerName, Option<Role>),
+    /// Its number is that of the admin action.
+    Report(Report),
+    /// It holds the report's digest, since numbers differ between a store and its copies.
+    CloseReport(Digest),
+    /// Whether new characters may be made.
+    Registration(bool),
+}
+
+/// A report that no moderator has closed.
+#[derive(Clone, Debug)]
+pub struct OpenReport {
+    /// With today's names.
+    pub report: Report,
+    /// Of the report as it was made.
+    pub digest: Digest,
+    /// Its age when the simulation's time was `heard_at`.
+    age: Duration,
+    heard_at: Duration,
+}
+
+impl OpenReport {
+    pub fn age(&self, now: Duration) -> Duration {
+        self.age + now.saturating_sub(self.heard_at)
+    }
 }
 
 /// All that is left of a deleted character. It tells whether a name was that character's, and holds none.
@@ -88,9 +114,22 @@ impl AdminAction {
             | Self::Delete(name)
             | Self::Invite(name, _)
             | Self::BanName(name, _)
+            | Self::Role(name, _)
+            | Self::Report(Report { about: name, .. })
             | Self::UnbanName(name) => Some(name),
-            Self::BanAddress(..) | Self::UnbanAddress(_) | Self::Deleted(_) | Self::Erased => None,
+            Self::BanAddress(..)
+            | Self::UnbanAddress(_)
+            | Self::Deleted(_)
+            | Self::Erased
+            | Self::CloseReport(_)
+            | Self::Registration(_) => None,
         }
+    }
+
+    /// Every name that it holds, as of when it was made.
+    pub fn names(&self) -> impl Iterator<Item = &PlayerName> {
+        let reporter = if let Self::Report(report) = self { Some(&report.from) } else { None };
+        self.subject().into_iter().chain(reporter)
     }
 }
 
@@ -122,6 +161,9 @@ pub struct AdminActions {
     successors: BTreeMap<NameKey, PlayerName>,
     /// By today's name, oldest first.
     former_names: BTreeMap<NameKey, Vec<PlayerName>>,
+    roles: BTreeMap<NameKey, (PlayerName, Role)>,
+    reports: BTreeMap<ActionNumber, OpenReport>,
+    is_registration_closed: bool,
 }
 
 impl AdminActions {
@@ -145,7 +187,7 @@ impl AdminActions {
             return false;
         }
         self.latest = number;
-        if let Some(name) = action.subject() {
+        for name in action.names() {
             self.subjects.insert(Tombstone::digest(&name.key()), name.clone());
         }
         match action {
@@ -175,11 +217,24 @@ impl AdminActions {
                     if let Some(name) = self.subjects.remove(digest) {
                         self.unerased.remove(&name.key());
                         self.disallow(&name);
+                        self.roles.remove(&name.key());
+                        self.reports.retain(|_, OpenReport { report, .. }| {
+                            report.from.key() != name.key() && report.about.key() != name.key()
+                        });
                         self.take_former_names(&name);
                     }
                 }
             }
             AdminAction::Erased => (),
+            AdminAction::Role(name, Some(role)) => _ = self.roles.insert(name.key(), (name, role)),
+            AdminAction::Role(name, None) => _ = self.roles.remove(&name.key()),
+            AdminAction::Report(report) => {
+                let Report { from, about, text } = &report;
+                let digest = Digest::of(format!("{from} {about} {text}").as_bytes());
+                self.reports.insert(number, OpenReport { report, digest, age, heard_at: now });
+            }
+            AdminAction::CloseReport(digest) => self.reports.retain(|_, it| it.digest != digest),
+            AdminAction::Registration(is_open) => self.is_registration_closed = !is_open,
         }
         true
     }
@@ -191,6 +246,12 @@ impl AdminActions {
 
     fn rename(&mut self, old: PlayerName, new: PlayerName) {
         self.invitations.remove(&old.key());
+        if let Some((_, role)) = self.roles.remove(&old.key()) {
+            self.roles.insert(new.key(), (new.clone(), role));
+        }
+        let named =
+            self.reports.values_mut().flat_map(|it| [&mut it.report.from, &mut it.report.about]);
+        named.filter(|name| name.key() == old.key()).for_each(|name| name.clone_from(&new));
         if self.allowed.remove(&old.key()).is_some() {
             self.allowed.insert(new.key(), new.clone());
         }
@@ -257,6 +318,23 @@ impl AdminActions {
         self.allowed.values()
     }
 
+    pub fn role(&self, name: &PlayerName) -> Option<Role> {
+        self.roles.get(&name.key()).map(|&(_, role)| role)
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = (&PlayerName, Role)> {
+        self.roles.values().map(|(name, role)| (name, *role))
+    }
+
+    /// Oldest first.
+    pub fn reports(&self) -> &BTreeMap<ActionNumber, OpenReport> {
+        &self.reports
+    }
+
+    pub fn is_registration_open(&self) -> bool {
+        !self.is_registration_closed
+    }
+
     /// What the character that had this name is called now.
     pub fn successor(&self, name: &NameKey) -> Option<&PlayerName> {
         self.successors.get(name)
@@ -293,6 +371,9 @@ impl AdminActions {
         }))
         .chain(self.name_bans(now).map(|(name, ban)| AdminAction::BanName(name.clone(), ban)))
         .chain(self.address_bans(now).map(|(range, ban)| AdminAction::BanAddress(range, ban)))
+        .chain(self.roles().map(|(name, role)| AdminAction::Role(name.clone(), Some(role))))
+        .chain(self.reports.values().map(|it| AdminAction::Report(it.report.clone())))
+        .chain(self.is_registration_closed.then_some(AdminAction::Registration(false)))
         .collect()
     }
 }

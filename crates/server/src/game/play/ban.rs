@@ -2,7 +2,7 @@
 
 use std::{fmt, net::IpAddr, str::FromStr, time::Duration};
 
-use farstep_shared::game::{chat::Speech, duration};
+use farstep_shared::game::{chat::Speech, duration, language::tr};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
@@ -30,11 +30,11 @@ impl Ban {
 impl fmt::Display for Ban {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.left {
-            Some(left) => write!(f, " for {}.", duration::words(left))?,
-            None if self.reason.is_some() => f.write_str(" until further notice.")?,
+            Some(left) => write!(f, " {}", tr!("ban-for", time = duration::words(left)))?,
+            None if self.reason.is_some() => write!(f, " {}", tr!("ban-indefinite"))?,
             None => f.write_str(".")?,
         }
-        self.reason.iter().try_for_each(|reason| write!(f, " Reason: {reason}"))
+        self.reason.iter().try_for_each(|reason| write!(f, " {}", tr!("ban-reason", reason)))
     }
 }
 
@@ -58,8 +58,31 @@ impl AddressRange {
         std::iter::successors(Some(IpNet::from(address.to_canonical())), IpNet::supernet).map(Self)
     }
 
+    /// Whether it is more than one small network.
+    pub fn is_wide(self) -> bool {
+        self.0.prefix_len() < if self.0.addr().is_ipv4() { 24 } else { 48 }
+    }
+
+    pub fn is_loopback(self) -> bool {
+        self.0.addr().is_loopback() || self.0.contains(&IpAddr::V6(std::net::Ipv6Addr::LOCALHOST))
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.0.contains(&other.0)
+    }
+}
+
+impl From<IpNet> for AddressRange {
+    fn from(network: IpNet) -> Self {
+        Self(network.trunc())
+    }
+}
+
+/// The address of one subscriber, who has a whole /64 of IPv6.
+impl From<IpAddr> for AddressRange {
+    fn from(address: IpAddr) -> Self {
+        let mut ranges = Self::around(address);
+        ranges.find(|it| it.0.prefix_len() <= 64).unwrap_or(Self(address.into()))
     }
 }
 

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::game::{
-    chat::{Speech, Voice},
-    name::PlayerName,
-    protocol::{Notice, ServerMessage},
-    recent::RecentSpeech,
-    sheet::Sheet,
+use farstep_shared::{
+    game::{
+        chat::{Speech, Voice},
+        name::PlayerName,
+        protocol::{Notice, ServerMessage},
+        recent::RecentSpeech,
+        sheet::Sheet,
+    },
+    teleport::Space,
 };
-use farstep_shared::teleport::Space;
 
 use super::{
     account::Account,
@@ -51,11 +53,11 @@ impl Mute {
         }
     }
 
-    pub fn notice(self) -> Notice {
+    pub fn notice(self, reason: Option<Speech>) -> Notice {
         match self {
             Self::Off => Notice::Unmuted,
-            Self::For(left) => Notice::Muted(Some(left)),
-            Self::UntilLifted => Notice::Muted(None),
+            Self::For(left) => Notice::Muted(Some(left), reason),
+            Self::UntilLifted => Notice::Muted(None, reason),
         }
     }
 }
@@ -152,7 +154,9 @@ pub(super) fn unignore(world: &mut World, character: Entity, name: PlayerName) -
 /// The line as it will be heard, counted against its speaker's allowance.
 pub fn allow(world: &mut World, speaker: Entity, text: &str) -> Result<Speech, Notice> {
     if let Some(mute) = world.get::<Mute>(speaker).filter(|mute| **mute != Mute::Off) {
-        return Err(mute.notice());
+        return Err(
+            mute.notice(world.get::<Account>(speaker).and_then(|it| it.mute_reason.clone()))
+        );
     }
     let speech = text.parse().map_err(Notice::BadSpeech)?;
     if let Some(mut recent) = world.get_mut::<RecentSpeech>(speaker) {

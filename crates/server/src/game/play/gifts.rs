@@ -17,6 +17,7 @@ use farstep_shared::{
 };
 
 use super::{
+    happenings::{Actor, Happened, Happening},
     location,
     notices::Notify,
     outage::SavingFails,
@@ -151,6 +152,10 @@ fn begin(world: &mut World, Agreed { offer, told }: Agreed, gift: Gift) -> Resul
     }
     let transfer = Transfer { from: told.from, to: told.to, gift };
     world.resource_mut::<Transfers>().0.push((transfer.clone(), transfer.names().into()));
+    for (entity, other) in [(offer.from, &transfer.to), (offer.to, &transfer.from)] {
+        let by = Actor::Player(other.clone());
+        world.trigger(Happened { entity, happening: Happening::Gift, by });
+    }
     world.trigger(TransferBegun(transfer));
     world.flush();
     world.end_offer(offer.id, OfferEnding::Accepted);

@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, update_sheets.run_if(is_due).in_set(GameSystems::Think));
 }
 
-pub(super) fn up_to_date(
+pub fn up_to_date(
     sheet: Sheet,
     shared_content: &SharedContent,
     admin_actions: &AdminActions,

@@ -16,6 +16,7 @@ use farstep_shared::{
 
 use super::{
     dice::Dice,
+    happenings::{Happened, Happening},
     nearby::{Kind, Nearby},
     notices::Notify,
     step::{GameSystems, between_snapshots},
@@ -58,6 +59,7 @@ pub(super) fn award(entity: Entity, item: ItemId, count: u32) -> impl FnOnce(&mu
     move |world| {
         if let Some(mut sheet) = world.get_mut::<Sheet>(entity) {
             sheet.give(&item, count);
+            world.trigger(Happened::to(entity, Happening::Loot));
             world.trigger(Notify { entity, notice: Notice::Received(item, count) });
         }
     }
@@ -110,6 +112,7 @@ fn pick_up(
             && let Ok(mut sheet) = players.get_mut(entity)
         {
             sheet.give(item, *count);
+            commands.trigger(Happened::to(entity, Happening::Loot));
             commands.trigger(Notify { entity, notice: Notice::Received(item.clone(), *count) });
             commands.entity(pile).despawn();
         }

@@ -192,7 +192,12 @@ fn refill_camps(
         let (respects, ground) = (sort.respects(), grounds.of(&space));
         let roaming = if sort.once { GUARDING } else { Camp::ROAMING_RADIUS };
         let is_in_its_room = |spot: &Vec3| {
-            ground.land.floor_plan().is_none() || walk_line(ground, camp, spot.xz()).is_some()
+            if ground.is_by_a_model(spot.xz()) {
+                // And not on its roof.
+                walk_line(ground, camp, spot.xz()).is_some_and(|end| (end.y - spot.y).abs() < 0.1)
+            } else {
+                ground.land.floor_plan().is_none() || walk_line(ground, camp, spot.xz()).is_some()
+            }
         };
         let spot = ground
             .top(somewhere_near(camp, roaming, &mut dice))

@@ -26,7 +26,7 @@ use super::{
     monsters::Monster,
     notices::Notify,
     party::{self, membership},
-    quests,
+    questions, quests,
     roster::Roster,
     travel::{gate, marks, visit},
 };
@@ -144,6 +144,8 @@ pub fn socialise(world: &mut World, entity: Entity, social: Social) {
         Social::Hand(to, gift) => gifts::offer(world, entity, &to, gift).err(),
         Social::TellParty(text) => party::chat::say(world, entity, &text).err(),
         Social::Reset(space) => reset::reset(world, entity, space).err().map(Notice::PartyRefused),
+        Social::Report(about, text) => questions::report(world, entity, about, &text).err(),
+        Social::Ask(id, question) => return questions::ask(world, entity, id, question),
         Social::LeaveParty => membership::leave(world, entity).err(),
         Social::Dismiss(member) => membership::dismiss(world, entity, member).err(),
         Social::Promote(member) => membership::promote(world, entity, member).err(),

@@ -13,6 +13,7 @@ use farstep_shared::{
 };
 
 use super::{
+    happenings::{Happened, Happening},
     notices::Notify,
     roster::Played,
     step::{GameSystems, between_snapshots},
@@ -61,6 +62,7 @@ fn finish(world: &mut World, entity: Entity, id: QuestId) {
     sheet.deeds.remove(&id);
     sheet.pay(&quest.wants);
     quest.gives.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
+    world.trigger(Happened::to(entity, Happening::Quest { quest: id.clone() }));
     world.trigger(Notify { entity, notice: Notice::QuestDone(id) });
     for (item, count) in quest.gives {
         world.trigger(Notify { entity, notice: Notice::Received(item, count) });

@@ -4,7 +4,11 @@ use farstep_shared::game::{
     skills::Experience,
 };
 
-use super::{notices::Notify, step::GameSystems};
+use super::{
+    happenings::{Happened, Happening},
+    notices::Notify,
+    step::GameSystems,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(train).add_systems(FixedUpdate, grow.in_set(GameSystems::Think));
@@ -25,6 +29,7 @@ fn train(
 ) -> Result {
     if let Some(level) = sheets.get_mut(train.entity)?.train(&catalogue.magic(), train.experience) {
         let notice = Notice::LevelReached(catalogue.magic(), level);
+        commands.trigger(Happened::to(train.entity, Happening::Level));
         commands.trigger(Notify { entity: train.entity, notice });
     }
     Ok(())

@@ -16,17 +16,20 @@ pub mod price;
 mod recall;
 mod respawn;
 pub mod routes;
+mod seasons;
 mod spaces;
-mod spell;
+pub mod spell;
 mod station;
 mod timing;
 pub mod visit;
 mod world;
+mod zones;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((conditions::plugin, discovery::plugin, landing::plugin, price::plugin))
+        .add_plugins((seasons::plugin, zones::plugin))
         .add_plugins((home::plugin, spell::plugin, station::plugin, respawn::plugin))
         .add_plugins((
             going_back::plugin,

@@ -6,16 +6,22 @@
 use std::mem::take;
 
 use bevy::prelude::*;
-use farstep_shared::game::{
-    catalogue::{Catalogue, Stacks},
-    protocol::Notice,
-    routes::point_price,
-    sheet::Sheet,
+use farstep_shared::{
+    game::{
+        catalogue::{Catalogue, Stacks},
+        protocol::Notice,
+        routes::point_price,
+        sheet::Sheet,
+    },
+    teleport::RouteId,
 };
-use farstep_shared::teleport::RouteId;
 
 use crate::{
-    game::play::{notices::Notify, travel::price::Paid},
+    game::play::{
+        happenings::{Happened, Happening},
+        notices::Notify,
+        travel::price::Paid,
+    },
     teleport::RefundTeleport,
 };
 
@@ -42,6 +48,7 @@ pub(super) fn charge_again(
     let paid = price
         .zip(world.get_mut::<Sheet>(visitor))
         .and_then(|(price, mut sheet)| sheet.pay(&price).then_some(price));
+    world.trigger(Happened::to(visitor, Happening::Payment));
     paid.unwrap_or_default()
 }
 
@@ -55,6 +62,7 @@ fn repay(
     let price = take(&mut paid.0);
     price.iter().for_each(|(item, &count)| _ = sheet.give(item, count));
     if !price.is_empty() {
+        commands.trigger(Happened::to(refund.entity, Happening::Refund));
         commands.trigger(Notify { entity: refund.entity, notice: Notice::Repaid(price) });
     }
     Ok(())

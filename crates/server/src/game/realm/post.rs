@@ -21,6 +21,7 @@ use super::{database::MESSAGE_LIFE, member::Member, worlds::Worlds};
 use crate::game::{
     net::looks::Viewpoints,
     play::{parties::PartyId, step::GameSystems},
+    store::Record,
 };
 
 /// Longer than a message lasts, so that none is acted on long after its writer has given up.
@@ -38,7 +39,12 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Subject {
     /// An operator's command, and how many worlds have passed it on.
     Command(String, u8),
+    /// A moderator's command.
+    CommandBy(String, u8, PlayerName),
+    /// A `rollback`, with the character that the asker has read from its file.
+    Rollback(String, u8, Box<EarlierSave>),
     Players,
+    Who,
     Announce(Speech),
     /// Whether the allow-list is in force there.
     AllowList,
@@ -179,4 +185,12 @@ fn give_up(world: &mut World) {
     let open = &mut world.resource_mut::<Questions>().into_inner().open;
     let late: Vec<_> = open.extract_if(.., |_, (deadline, _)| *deadline <= now).collect();
     late.into_iter().for_each(|(_, (_, asker))| asker(world, None));
+}
+
+/// A character as a backup has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EarlierSave {
+    pub record: Record,
+    /// Whether the backup's server had another key than this one has.
+    pub is_foreign: bool,
 }

@@ -4,6 +4,7 @@ mod address;
 mod archive;
 mod dial;
 mod failure;
+mod history_rows;
 mod import;
 mod party_rows;
 mod requests;
@@ -13,12 +14,13 @@ mod tls;
 
 use std::sync::Arc;
 
-use super::database::{Database, Reply, Request};
-use crate::game::store::{Archive, StoreError};
 pub use address::{BadUrl, DatabaseUrl};
 pub use archive::RealmArchive;
 pub use import::{ImportError, Imported, import};
 use session::{PATIENCE, Session};
+
+use super::database::{Database, Reply, Request};
+use crate::game::store::{Archive, StoreError};
 
 pub struct Postgres {
     url: DatabaseUrl,

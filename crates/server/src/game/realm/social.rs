@@ -1,7 +1,5 @@
 //! Whispering to, ignoring and making offers to a player who may be in another world.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
@@ -9,7 +7,6 @@ use farstep_shared::{
         gift::GiftError,
         name::PlayerName,
         protocol::{Notice, orders::Social},
-        recent::RecentSpeech,
     },
     teleport::WorldId,
 };
@@ -26,14 +23,11 @@ use crate::{
         chat,
         claim::{self, ClaimReason, Unavailable},
         notices::Notify,
-        orders,
-        recent::Rate,
+        orders, questions,
     },
     teleport::Owner,
 };
 
-/// Each name that is looked up is a request to the database. This is more than speech and offers allow.
-const LOOKUPS: Rate = Rate { most: 20, within: Duration::from_secs(10) };
 /// How many worlds a whisper follows its listener through.
 const MOST_HOPS: u8 = 3;
 
@@ -70,9 +64,8 @@ fn look_up(world: &mut World, speaker: Entity, name: &PlayerName, social: Social
         let notice = chat::ignore_known(world, speaker, name);
         return notify(world, speaker, notice);
     }
-    let recent = world.get_mut::<RecentSpeech>(speaker);
-    if let Some(Err(wait)) = recent.map(|mut it| it.lookups.count(LOOKUPS.most, LOOKUPS.within)) {
-        return notify(world, speaker, Notice::TooManyLookups(wait));
+    if let Err(notice) = questions::count_lookup(world, speaker) {
+        return notify(world, speaker, notice);
     }
     claim::claim(world, name, ClaimReason::Reading, move |world, found| {
         let notice = match (found, social) {

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{
+        language::tr,
         protocol::ServerMessage,
         realm::{WorldCard, WorldState, world_name},
         routes::ChangeWorld,
@@ -120,7 +121,7 @@ fn plan(
         let (space, at) = places.get(plan.entity)?;
         plan.target = Some(Target::InWorld(name, Arrival::from(at).in_space(space.clone())));
     } else if world_name(name.as_str()).is_ok() {
-        plan.refusals.push(Refusal::NoSuch(format!("There is no world called {name}.")));
+        plan.refusals.push(Refusal::NoSuch(tr!("server-no-such-world", name)));
     }
     Ok(())
 }

@@ -1,10 +1,17 @@
 //! What is done to a store as a whole, beside its claims and saves.
 
-use std::time::Duration;
+use std::{net::IpAddr, ops::Range, time::Duration};
 
+use farstep_shared::game::name::{NameKey, PlayerName};
 use thiserror::Error;
 
-use super::{clock::Timestamp, deletion::Deletion, export::Export, record::StoreError};
+use super::{
+    clock::Timestamp,
+    deletion::Deletion,
+    export::Export,
+    history::{Entry, EntryNumber},
+    record::StoreError,
+};
 use crate::game::play::{
     admin_actions::{ActionNumber, AdminAction, LoggedAction},
     parties::{PartyRow, PartyWrite, Revision},
@@ -33,6 +40,37 @@ pub trait Archive: Export {
 
     /// Writes all of these as the next revision, if the latest is still `seen`. Returns whether it has.
     fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError>;
+
+    /// A character's latest entries with these numbers, the newest first.
+    fn history(
+        &self,
+        _name: &NameKey,
+        _numbers: Range<EntryNumber>,
+        _most: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    /// Characters whose histories have a login from this address, with a number from `since` on.
+    fn logged_in_from(
+        &self,
+        _address: IpAddr,
+        _since: EntryNumber,
+        _most: usize,
+    ) -> Result<Vec<PlayerName>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    /// Deletes the entries below `horizon`, and those past [`MOST_ENTRIES`](super::history::MOST_ENTRIES), of the next
+    /// `count` characters whose keys sort after `after`. Returns the last of those keys.
+    fn prune_history(
+        &self,
+        _after: &str,
+        _count: usize,
+        _horizon: EntryNumber,
+    ) -> Result<Option<String>, StoreError> {
+        Ok(None)
+    }
 
     /// How long other servers of this store take to hear of an admin action and save what it changes.
     fn propagation_time(&self) -> Duration {

@@ -1,12 +1,17 @@
 //! Every character at about one moment, written or not, for another thread to go through.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+    time::Duration,
+};
 
 use farstep_shared::game::name::NameKey;
 
 use super::{
     clock::Timestamp,
     export::{DamagedRow, Export, Exported, Visitor},
+    history::EntryNumber,
     record::{Record, StoreError},
 };
 
@@ -32,7 +37,10 @@ impl Census {
             match item {
                 Exported::Character(record, age) => visit(*record, age),
                 Exported::Damaged(row) => damaged.push(row),
-                Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
+                Exported::Lineage(_)
+                | Exported::AdminAction(..)
+                | Exported::Party(..)
+                | Exported::History(_) => (),
             }
             Ok(())
         })?;
@@ -48,6 +56,25 @@ impl Census {
             _ => visit(item),
         })?;
         self.export_unwritten(visit)
+    }
+
+    /// With each character's history, up to the save that is visited.
+    pub(super) fn export_with_history(&self, visit: Visitor) -> Result<(), StoreError> {
+        let mut latest = HashMap::new();
+        self.export(&mut |item| {
+            match &item {
+                Exported::Character(it, _) => {
+                    latest.insert(it.account.name.key().as_str().to_owned(), it.history.latest)
+                }
+                Exported::Damaged(row) => latest.insert(row.key.clone(), EntryNumber::ALL.end),
+                _ => None,
+            };
+            visit(item)
+        })?;
+        self.source.export_history(&mut |row| match latest.get(&row.key) {
+            Some(&latest) if row.number <= latest => visit(Exported::History(row)),
+            _ => Ok(()),
+        })
     }
 
     pub(super) fn export_unwritten(&self, visit: Visitor) -> Result<(), StoreError> {

@@ -1,6 +1,7 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
+use farstep_shared::game::catalogue::Catalogue;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 use web_time::SystemTime;
@@ -10,6 +11,7 @@ use crate::game::play::time_of_day::TimeOfDay;
 
 pub(in crate::game) fn plugin(app: &mut App) {
     let now = app.world().resource::<WallClock>().now();
+    app.add_systems(FixedFirst, set_calendar);
     app.insert_resource(TimeOfDay(now.0)).add_systems(
         FixedFirst,
         |time: Res<Time>, clock: Res<WallClock>, mut of_day: ResMut<TimeOfDay>| {
@@ -18,7 +20,13 @@ pub(in crate::game) fn plugin(app: &mut App) {
     );
 }
 
-/// The time of day. Rules of play use it only to tell how long something was out of the world.
+/// The passing of time is no change of content.
+pub fn set_calendar(world: &mut World) {
+    let now = world.resource::<WallClock>().now();
+    world.resource_mut::<Catalogue>().bypass_change_detection().calendar.now = now.0.into();
+}
+
+/// The time of day. Rules of play use it only to tell how long something was out of the world, and which places are open.
 #[derive(Resource, Clone)]
 pub struct WallClock(Arc<dyn Fn() -> Timestamp + Send + Sync>);
 
@@ -49,6 +57,16 @@ impl Timestamp {
     /// Zero if `earlier` is later.
     pub fn since(self, earlier: Self) -> Duration {
         self.0.saturating_sub(earlier.0)
+    }
+}
+
+impl Timestamp {
+    /// In UTC, such as `2027-01-31T23:59:59Z`.
+    pub fn rfc_3339(self) -> String {
+        let mut text = self.to_string();
+        let end = text.len();
+        [end - 3, end - 5].into_iter().for_each(|place| text.insert(place, ':'));
+        text
     }
 }
 

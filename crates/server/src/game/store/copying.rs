@@ -24,7 +24,9 @@ pub struct Copied {
 impl Census {
     /// Writes a new SQLite save, and checks it. `key` is the digest of the key file that goes with it.
     pub fn copy(&self, path: &Path, key: Option<Digest>) -> Result<Copied, StoreError> {
-        self.write(path, Origin { key, ..Origin::default() }, |visit| self.export(visit))
+        self.write(path, Origin { key, ..Origin::default() }, |visit| {
+            self.export_with_history(visit)
+        })
     }
 
     /// Makes a [`copy`](Self::copy) or, if that fails while saves are waiting, a partial save of those alone.
@@ -54,7 +56,10 @@ impl Census {
                         row.log();
                         copied.damaged.push(row.key.clone());
                     }
-                    Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
+                    Exported::Lineage(_)
+                    | Exported::AdminAction(..)
+                    | Exported::Party(..)
+                    | Exported::History(_) => (),
                 }
                 write(item)
             })

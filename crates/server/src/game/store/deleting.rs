@@ -8,11 +8,12 @@ use farstep_shared::game::{name::PlayerName, sheet::Sheet};
 use super::{
     admin_log::{self, PATIENCE},
     archive::ActionError,
+    chronicle::Chronicle,
     clock::WallClock,
     deletion::Deletion,
     handle::Store,
     parties,
-    record::StoreError,
+    record::{Record, StoreError},
     saving::SaveNow,
 };
 use crate::game::play::{
@@ -23,7 +24,7 @@ use crate::game::play::{
 
 pub(in crate::game) fn plugin(app: &mut App) {
     app.init_resource::<Unscrubbed>()
-        .add_observer(clear_ignore_lists)
+        .add_observer(clear_names)
         .add_systems(FixedUpdate, scrub.in_set(GameSystems::Confer));
 }
 
@@ -104,13 +105,14 @@ fn carry_out(world: &mut World, name: PlayerName, doomed: Doomed, then: Then) {
     });
 }
 
-fn clear_ignore_lists(
+fn clear_names(
     action: On<AdminAction>,
     mut commands: Commands,
-    sheets: Query<(Entity, &mut Sheet)>,
+    sheets: Query<(Entity, &mut Sheet, &mut Chronicle)>,
 ) {
     let AdminAction::Deleted(tombstone) = &*action else { return };
-    for (character, mut sheet) in sheets {
+    for (character, mut sheet, mut chronicle) in sheets {
+        chronicle.forget(|name| tombstone.covers(name));
         if sheet.ignored.iter().any(|name| tombstone.covers(name)) {
             sheet.ignored.retain(|name| !tombstone.covers(name));
             commands.trigger(SaveNow(character));
@@ -121,8 +123,12 @@ fn clear_ignore_lists(
 fn scrub(time: Res<Time>, mut store: ResMut<Store>, mut unscrubbed: ResMut<Unscrubbed>) {
     let (now, backlog) = (time.elapsed(), store.backlog());
     let is_due = |Waiting { deletion, heard, .. }: &mut Waiting| {
-        let is_clean =
-            || backlog.unwritten().iter().all(|it| it.sheet.ignored.is_disjoint(&deletion.names));
+        let is_named = |record: &Record| {
+            let mut others = record.history.unwritten.iter().filter_map(|it| it.by.player());
+            !record.sheet.ignored.is_disjoint(&deletion.names)
+                || others.any(|it| deletion.names.contains(&it.key()))
+        };
+        let is_clean = || !backlog.unwritten().iter().any(|it| is_named(it));
         *heard <= now && (*heard + PATIENCE <= now || is_clean())
     };
     for Waiting { deletion, then, .. } in unscrubbed.0.extract_if(.., is_due) {

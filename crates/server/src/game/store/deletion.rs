@@ -13,7 +13,7 @@ use crate::game::play::{
 pub struct Deletion {
     /// Its row goes.
     pub name: NameKey,
-    /// All that it has been called. They leave every ignore list.
+    /// All that it has been called. They leave every ignore list, and the histories of others.
     pub names: BTreeSet<NameKey>,
     /// The admin actions that name it. Each becomes [`AdminAction::Erased`].
     pub erased: Vec<ActionNumber>,
@@ -26,7 +26,7 @@ impl Deletion {
         let (mut names, mut erased) = (BTreeSet::from([name.key()]), Vec::new());
         // Backwards, so that each rename gives the name that the admin actions before it use.
         for LoggedAction { number, action, .. } in log.iter().rev() {
-            if action.subject().is_some_and(|subject| names.contains(&subject.key())) {
+            if action.names().any(|name| names.contains(&name.key())) {
                 names.extend(action.character().map(PlayerName::key));
                 erased.push(*number);
             }

@@ -16,7 +16,7 @@ pub(super) mod millis {
 }
 
 pub(super) mod account {
-    use std::time::Duration;
+    use std::{net::IpAddr, time::Duration};
 
     use farstep_shared::game::{chat::Speech, duration, name::PlayerName, secret::Digest};
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -42,6 +42,10 @@ pub(super) mod account {
         other_keys: Vec<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         link: Option<Link>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        mute_reason: Option<Speech>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        last_address: Option<IpAddr>,
     }
 
     /// A code that links another device.
@@ -53,7 +57,7 @@ pub(super) mod account {
     }
 
     pub fn serialize<S: Serializer>(account: &Account, to: S) -> Result<S::Ok, S::Error> {
-        let Account { name, credential, ban } = account.clone();
+        let Account { name, credential, ban, mute_reason, last_address } = account.clone();
         let awaiting_claim = matches!(credential, Credential::Code(_));
         let Devices { latest, earlier, link } = match credential {
             Credential::Keys(devices) => devices,
@@ -63,6 +67,8 @@ pub(super) mod account {
             name,
             credential: latest.to_string(),
             awaiting_claim,
+            mute_reason,
+            last_address,
             banned: ban.is_some(),
             ban_ms: ban.as_ref().and_then(|ban| ban.left).map(duration::millis),
             ban_reason: ban.and_then(|ban| ban.reason),
@@ -89,7 +95,8 @@ pub(super) mod account {
             }),
         };
         let ban = Ban { reason: it.ban_reason, left: it.ban_ms.map(Duration::from_millis) };
-        Ok(Account { name: it.name, credential, ban: it.banned.then_some(ban) })
+        let Fields { name, mute_reason, last_address, .. } = it;
+        Ok(Account { name, credential, ban: it.banned.then_some(ban), mute_reason, last_address })
     }
 
     /// The account of a damaged document. Its fields come first, so they outlast damage to the rest.

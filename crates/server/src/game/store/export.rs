@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{
     clock::Timestamp,
     document,
+    history::HistoryRow,
     record::{Record, StoreError},
 };
 use crate::game::play::{
@@ -18,10 +19,17 @@ use crate::game::play::{
 /// An error from a visitor ends the export.
 pub type Visitor<'a> = &'a mut dyn FnMut(Exported) -> Result<(), StoreError>;
 
+pub type HistoryVisitor<'a> = &'a mut dyn FnMut(HistoryRow) -> Result<(), StoreError>;
+
 pub trait Export: Send + Sync {
     /// Visits everything as it stood at one moment, the admin actions in order. It blocks, and holds up no save. A store
     /// that has a clock of its own ignores `now`.
     fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError>;
+
+    /// Visits every entry of history, which [`export`](Self::export) leaves out.
+    fn export_history(&self, _visit: HistoryVisitor) -> Result<(), StoreError> {
+        Ok(())
+    }
 }
 
 #[derive(Debug)]
@@ -33,6 +41,8 @@ pub enum Exported {
     Character(Box<Record>, Duration),
     Damaged(DamagedRow),
     Party(PartyId, Party),
+    /// Only a copy is given these, after its characters.
+    History(HistoryRow),
 }
 
 impl Exported {

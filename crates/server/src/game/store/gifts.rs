@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::game::name::NameKey;
 
 use super::{
+    chronicle::Chronicle,
     driver::SaveNumber,
     handle::Store,
     saving::{self, Fenced, Saved, TransferUndone},
@@ -51,6 +52,7 @@ fn save(world: &mut World, transfer: Transfer) {
         saving::record_of(world, character)
     });
     let [Some(giver), Some(receiver)] = records else {
+        strike_from_history(world, &transfer);
         return gifts::finish(world, &transfer, false);
     };
     let first = world.resource::<Store>().save_transfer(&transfer, [giver, receiver]);
@@ -67,6 +69,18 @@ fn confirm(saved: On<Saved>, mut commands: Commands, mut unwritten: ResMut<Unwri
 
 fn undo(world: &mut World, transfer: &Transfer) {
     world.resource_mut::<Unwritten>().0.retain(|it| it.transfer != *transfer);
+    strike_from_history(world, transfer);
     gifts::finish(world, transfer, false);
     world.resource::<Store>().forget_transfer(transfer);
+}
+
+fn strike_from_history(world: &mut World, transfer: &Transfer) {
+    for name in [&transfer.from, &transfer.to] {
+        if world.resource::<Transfers>().of(name) == Some(transfer)
+            && let Some(character) = world.resource::<Roster>().get(name)
+            && let Some(mut chronicle) = world.get_mut::<Chronicle>(character)
+        {
+            chronicle.strike_gift();
+        }
+    }
 }

@@ -191,7 +191,7 @@ impl Backend for JsonSave {
 
     fn save(&mut self, records: &[&Record]) -> Result<(), StoreError> {
         let entry = |record: &&Record| {
-            Ok((record.account.name.key().as_str().to_owned(), to_raw_value(record)?))
+            Ok((record.account.name.key().as_str().to_owned(), to_raw_value(&record.as_stored())?))
         };
         let characters = records.iter().map(entry).collect::<Result<Vec<_>, serde_json::Error>>();
         let characters = characters.map_err(StoreError::failed)?;
@@ -219,7 +219,7 @@ impl Export for JsonSave {
     }
 }
 
-/// A page has no operator, so its save has no admin actions and takes none.
+/// A page has no operator, so its save has no admin actions and no history, and takes none.
 impl Archive for JsonSave {
     fn admin_actions(
         &self,

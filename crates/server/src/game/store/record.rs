@@ -5,7 +5,12 @@ use std::{error::Error, sync::Arc, time::Duration};
 use farstep_shared::teleport::{Cooldowns, Location};
 use serde::{Deserialize, Serialize};
 
-use super::{clock::Timestamp, document, saved_sheet::SavedSheet};
+use super::{
+    clock::Timestamp,
+    document,
+    history::{HistoryRow, HistoryTail},
+    saved_sheet::SavedSheet,
+};
 use crate::game::play::{account::Account, chat::Mute, claim::Unavailable};
 
 /// A whole character. It is written in one transaction, so a payment is never saved without the
@@ -29,11 +34,30 @@ pub struct Record {
     /// clock instead.
     #[serde(rename = "saved_at_ms")]
     pub saved_at: Timestamp,
+    #[serde(default, skip_serializing_if = "HistoryTail::is_empty")]
+    pub history: HistoryTail,
 }
 
 impl Record {
+    /// The document alone. A store writes the [`history_rows`](Self::history_rows) with it.
     pub fn encode(&self) -> Result<String, StoreError> {
-        serde_json::to_string(self).map_err(StoreError::failed)
+        match self.history.unwritten.is_empty() {
+            true => serde_json::to_string(self).map_err(StoreError::failed),
+            false => self.as_stored().encode(),
+        }
+    }
+
+    /// The record as a store gives it back.
+    pub fn as_stored(&self) -> Self {
+        let history = HistoryTail { latest: self.history.latest, ..HistoryTail::default() };
+        Self { history, ..self.clone() }
+    }
+
+    pub fn history_rows(&self) -> Vec<HistoryRow> {
+        match self.history.unwritten.is_empty() {
+            true => Vec::new(),
+            false => self.history.rows(&self.account.name.key()).collect(),
+        }
     }
 
     pub fn decode(document: &str) -> Result<Self, StoreError> {

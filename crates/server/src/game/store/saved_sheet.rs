@@ -16,6 +16,11 @@ use serde_json::value::{RawValue, to_raw_value};
 pub struct SavedSheet(Arc<(Sheet, OnceLock<Box<RawValue>>)>);
 
 impl SavedSheet {
+    /// Whether the two are copies of one sheet. Two that are not may still be equal.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn into_inner(self) -> Sheet {
         Arc::unwrap_or_clone(self.0).0
     }

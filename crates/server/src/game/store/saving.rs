@@ -15,10 +15,13 @@ use farstep_shared::{
         recent::{RecentActs, RecentSpeech},
         sheet::Sheet,
     },
-    teleport::{Journey, Obstacle, Phase, Routes, TeleportCancelled, TeleportStarted, Teleported},
+    teleport::{
+        Journey, Obstacle, Phase, Price, Routes, TeleportCancelled, TeleportStarted, Teleported,
+    },
 };
 
 use super::{
+    chronicle::Chronicle,
     clock::{Timestamp, WallClock},
     driver::{Ack, Fetched, SaveNumber},
     handle::Store,
@@ -38,11 +41,12 @@ use crate::{
             rewards::{self, SharesTaken},
         },
         gifts::{Transfer, Transfers},
+        happenings::{Happened, Happening},
         outage::SavingFails,
         parties::Share,
         roster::Roster,
         step::{GameSystems, between_snapshots},
-        travel::{deposit::DepositSettled, gate::GateOpened, price},
+        travel::{deposit::DepositSettled, gate::GateOpened, price, spell},
     },
     teleport::{CastFinished, Owner, TeleportSaves},
 };
@@ -57,6 +61,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
 
     app.register_required_components::<Account, LastSheet>();
     app.register_required_components::<Account, Fetch>();
+    app.register_required_components::<Account, Chronicle>();
     app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
         store.claim(wanted.0.clone(), wanted.1)
     })
@@ -70,6 +75,7 @@ pub(in crate::game) fn plugin(app: &mut App) {
     .add_observer(save_at_once::<Insert, Owner>)
     .add_observer(save_at_once::<OverstayBegun, ()>)
     .add_observer(save_at_once::<SaveNow, ()>)
+    .add_observer(note_happening)
     .add_observer(save_link)
     .add_observer(save_shares)
     .add_observer(save_and_release)
@@ -115,8 +121,8 @@ pub struct TransferUndone(pub Transfer);
 
 /// What would be saved of a character now.
 pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
-    fn read(In(it): In<Entity>, saver: Saver, characters: Query<Character>) -> Option<Record> {
-        characters.get(it).ok().map(|character| saver.record(character))
+    fn read(In(it): In<Entity>, saver: Saver, mut characters: Query<Character>) -> Option<Record> {
+        characters.get_mut(it).ok().map(|mut character| saver.record(&mut character))
     }
     world.run_system_cached_with(read, character).ok()?
 }
@@ -146,8 +152,10 @@ impl Fetch {
 }
 
 #[derive(QueryData)]
+#[query_data(mutable)]
 struct Character {
     entity: Entity,
+    chronicle: &'static mut Chronicle,
     fetch: &'static Fetch,
     account: Ref<'static, Account>,
     transform: Ref<'static, Transform>,
@@ -171,24 +179,35 @@ struct Saver<'w, 's> {
 
 impl Saver<'_, '_> {
     fn save(&self, character: CharacterItem) -> SaveNumber {
+        self.save_with(Sheet::clone(&character.sheet).into(), character)
+    }
+
+    fn save_with(&self, sheet: SavedSheet, mut character: CharacterItem) -> SaveNumber {
         character.fetch.is_untouched.store(false, Relaxed);
-        self.store.save(self.record(character))
+        let number = self.store.save(self.record_with(sheet, &mut character));
+        character.chronicle.note_save(number);
+        number
     }
 
-    fn record(&self, character: CharacterItem) -> Record {
-        self.record_with(Sheet::clone(&character.sheet).into(), character)
-    }
-
-    /// A character that is departing is saved as arrived, and one that is dead as respawned. A visit to
-    /// another world is saved as not begun, until that world has made its move.
-    fn record_with(&self, mut sheet: SavedSheet, character: CharacterItem) -> Record {
-        let save = self.teleports.of(character.entity).expect("every character is a traveller");
-        for (item, count) in price::stacks(&save.refund) {
+    /// Adds what is on its way to the character: a price that a crash would give back, and a gift.
+    fn add_owed(&self, sheet: &mut SavedSheet, character: &CharacterItem, refund: &Price) {
+        for (item, count) in price::stacks(refund) {
             sheet.give(&item, count);
         }
         if let Some(gift) = self.transfers.bound_for(&character.account.name) {
             sheet.give(&gift.item, gift.count);
         }
+    }
+
+    fn record(&self, character: &mut CharacterItem) -> Record {
+        self.record_with(Sheet::clone(&character.sheet).into(), character)
+    }
+
+    /// A character that is departing is saved as arrived, and one that is dead as respawned. A visit to
+    /// another world is saved as not begun, until that world has made its move.
+    fn record_with(&self, mut sheet: SavedSheet, character: &mut CharacterItem) -> Record {
+        let save = self.teleports.of(character.entity).expect("every character is a traveller");
+        self.add_owed(&mut sheet, character, &save.refund);
         let is_undone = |it: &Journey| it.needs_its_world() && it.phase() == Phase::Departing;
         let journey = character.journey.filter(|journey| !is_undone(journey));
         let flight = journey.filter(|journey| journey.phase() == Phase::Departing);
@@ -212,7 +231,9 @@ impl Saver<'_, '_> {
         if formerly != sheet.formerly {
             sheet.formerly = formerly;
         }
+        let now = self.clock.now();
         Record {
+            history: character.chronicle.tail_for(now, &sheet),
             account: Account::clone(&character.account),
             stance,
             health,
@@ -220,7 +241,7 @@ impl Saver<'_, '_> {
             teleblock: character.afflictions.teleblock,
             cooldowns: save.cooldowns,
             mute: *character.mute,
-            saved_at: character.fetch.date(self.clock.now(), &character.account, *character.mute),
+            saved_at: character.fetch.date(now, &character.account, *character.mute),
         }
     }
 }
@@ -228,10 +249,21 @@ impl Saver<'_, '_> {
 fn save_at_once<E: EntityEvent, B: Bundle>(
     event: On<E, B>,
     saver: Saver,
-    characters: Query<Character>,
+    mut characters: Query<Character>,
 ) {
-    if let Ok(character) = characters.get(event.event_target()) {
+    if let Ok(character) = characters.get_mut(event.event_target()) {
         saver.save(character);
+    }
+}
+
+fn note_happening(happened: On<Happened>, saver: Saver, mut characters: Query<Character>) {
+    if let Ok(mut character) = characters.get_mut(happened.entity)
+        && let Some(save) = saver.teleports.of(happened.entity)
+    {
+        let mut sheet = Sheet::clone(&character.sheet).into();
+        saver.add_owed(&mut sheet, &character, &save.refund);
+        let Happened { happening, by, .. } = &*happened;
+        character.chronicle.note(saver.clock.now(), happening.clone(), by.clone(), &sheet);
     }
 }
 
@@ -243,9 +275,9 @@ fn save_link(
     made: On<LinkMade>,
     mut commands: Commands,
     saver: Saver,
-    characters: Query<Character>,
+    mut characters: Query<Character>,
 ) {
-    if let Ok(character) = characters.get(made.0) {
+    if let Ok(character) = characters.get_mut(made.0) {
         commands.entity(made.0).try_insert(LinkSave(saver.save(character)));
     }
 }
@@ -268,9 +300,9 @@ fn save_shares(
     taken: On<SharesTaken>,
     mut commands: Commands,
     saver: Saver,
-    characters: Query<Character>,
+    mut characters: Query<Character>,
 ) {
-    if let Ok(character) = characters.get(taken.entity) {
+    if let Ok(character) = characters.get_mut(taken.entity) {
         let save = SharesSave(saver.save(character), taken.shares.clone());
         commands.entity(taken.entity).try_insert(save);
     }
@@ -288,9 +320,9 @@ fn confirm_shares(world: &mut World, name: &NameKey, written: SaveNumber) {
 fn save_and_release(
     gone: On<Despawn, Account>,
     saver: Saver,
-    characters: Query<Character>,
+    mut characters: Query<Character>,
 ) -> Result {
-    let character = characters.get(gone.entity)?;
+    let character = characters.get_mut(gone.entity)?;
     let name = character.account.name.key();
     if !character.fetch.is_untouched.load(Relaxed) {
         saver.save(character);
@@ -308,9 +340,10 @@ fn save_changes(saver: Saver, characters: Query<(Character, &mut LastSheet)>) {
             || character.health.is_changed()
             || character.sheet.is_changed()
             || character.account.is_changed()
+            || character.chronicle.needs_saving()
             || !character.afflictions.teleblock.is_zero();
         if changed && !character.fetch.is_untouched.load(Relaxed) {
-            saver.store.save(saver.record_with(last.0.clone(), character));
+            saver.save_with(last.0.clone(), character);
         }
     }
 }
@@ -359,6 +392,11 @@ fn hear_the_store(world: &mut World) {
             }
             Ack::Saved(name, number) => {
                 written += 1;
+                let character = world.resource::<Roster>().find(&name);
+                if let Some(mut chronicle) = character.and_then(|it| world.get_mut::<Chronicle>(it))
+                {
+                    chronicle.note_written(number);
+                }
                 confirm_link(world, &name, number);
                 confirm_shares(world, &name, number);
                 world.trigger(Saved(name, number));
@@ -380,11 +418,22 @@ fn hear_the_store(world: &mut World) {
 }
 
 fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Entity {
-    let Record { account, stance, health, sheet, teleblock, mut cooldowns, mute, saved_at } =
-        record;
+    let Record {
+        account,
+        stance,
+        health,
+        sheet,
+        teleblock,
+        mut cooldowns,
+        mute,
+        saved_at,
+        history,
+    } = record;
+    let (chronicle, had_deposit) =
+        (Chronicle::new(history, sheet.clone()), sheet.gate_deposit.is_some());
     let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
     let account = account.after(offline);
-    cooldowns.resume(offline, world.resource::<Routes>());
+    cooldowns.resume(offline, &spell::with_cooldowns(world.resource::<Routes>(), world.resource()));
     let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
     sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));
     sheet.overstay = sheet.overstay.map(|left| left.saturating_sub(offline));
@@ -397,7 +446,11 @@ fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Enti
     };
     let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
     let character = character::spawn(world, account, belongings);
-    world.entity_mut(character).insert(fetch);
+    world.entity_mut(character).insert((fetch, chronicle));
+    world.trigger(Happened::to(
+        character,
+        if had_deposit { Happening::Refund } else { Happening::Other },
+    ));
     if let Some(handoff) = handoff {
         world.entity_mut(character).insert(handoff);
     }

@@ -5,6 +5,7 @@ mod backend;
 mod checked;
 mod draft;
 mod file;
+mod history_rows;
 mod keeping;
 mod litter;
 mod live;
@@ -15,7 +16,7 @@ mod rows;
 mod unsaved_files;
 
 pub use backend::Sqlite;
-pub use checked::{CheckedCopy, has_whole, origin_of};
+pub use checked::{CheckedCopy, character_in, has_whole, origin_of};
 pub use draft::write_new;
 pub use file::{BACKUPS, FolderLock, SAVE_FILE, give_to_owner_of};
 pub use keeping::{Kept, LaterSave};

@@ -30,7 +30,7 @@ fn stand(game: &mut Game, player: Player, place: Vec2, way: Vec2) {
 }
 
 #[track_caller]
-fn open(game: &mut Game, player: Player, spell: &str) {
+pub(super) fn open(game: &mut Game, player: Player, spell: &str) {
     game.journal.clear();
     game.say(player, &format!("gate {spell}"));
     game.advance(3 * STEP);

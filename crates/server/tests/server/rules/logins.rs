@@ -177,6 +177,8 @@ fn an_old_character_with_such_a_name_logs_in_and_every_command_can_name_it() {
             "mute {} 1h",
             "mute {} 5s --replace",
             "mute -- {} 1s --replace",
+            "mute -- {} --replace 2s --reason too loud",
+            "history -- {} --since 1h 5m",
             "kick {}",
         ] {
             game.op(&command.replace("{}", name));

@@ -2,14 +2,16 @@
 
 use bevy::prelude::*;
 
-use crate::game::{
-    catalogue::{Camp, Catalogue, ItemId, Monster, MonsterId, Quest, QuestId},
-    quests::Objective,
-    sheet::Sheet,
-    skills::Level,
-    world::Grounds,
+use crate::{
+    game::{
+        catalogue::{Camp, Catalogue, ItemId, Monster, MonsterId, Quest, QuestId},
+        quests::Objective,
+        sheet::Sheet,
+        skills::Level,
+        world::Grounds,
+    },
+    teleport::{DestinationId, GateId, Location, Registry, RouteId, Space, Station},
 };
-use crate::teleport::{DestinationId, GateId, Location, Registry, Space, Station};
 
 /// A teleport is advised if it saves more of a walk than this, in metres.
 const WORTH_A_TRIP: f32 = 100.0;
@@ -76,7 +78,7 @@ impl Adviser<'_> {
         }
         let (walk, leg) = self.way(self.here, place);
         let home = self.sheet.home(self.catalogue, self.registry).0;
-        if self.catalogue.zone_at(self.space, self.here).is_none()
+        if self.catalogue.zone_holding(&RouteId::HOME, self.space, self.here).is_none()
             && home.space.covers(self.space)
             && self.way(home.position, place).0 + WORTH_A_TRIP < walk
         {
@@ -188,7 +190,7 @@ impl Adviser<'_> {
         let is_open = |monster: &Monster, camp: &Camp| {
             let has_help = self.is_in_a_party && self.catalogue.is_private(&camp.space);
             monster.level.0 <= magic.0 + if has_help { PARTYS_EDGE } else { 0 }
-                && self.catalogue.zone_at(&camp.space, camp.centre).is_none()
+                && self.catalogue.zone_holding(&RouteId::HOME, &camp.space, camp.centre).is_none()
         };
         let monsters = self.catalogue.monsters.iter().filter(|(id, it)| suits(id, it));
         let camps = monsters.flat_map(|(id, monster)| {

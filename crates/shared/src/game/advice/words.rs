@@ -3,6 +3,7 @@
 use super::adviser::{Advice, Adviser, Goal, Leg};
 use crate::game::{
     catalogue::{Camp, Monster},
+    language::tr,
     quests::Objective,
 };
 
@@ -14,7 +15,11 @@ impl Adviser<'_> {
     pub fn words(&self, Advice { goal, leg, .. }: &Advice) -> (String, String) {
         let Self { sheet, catalogue, registry, .. } = *self;
         let prey = |id| {
-            format!("{} (level {})", catalogue.monsters[id].name, catalogue.monsters[id].level.0)
+            tr!(
+                "advice-prey",
+                monster = catalogue.monsters[id].name,
+                level = catalogue.monsters[id].level.0
+            )
         };
         let tally = |id, objective| {
             let tally =
@@ -30,45 +35,50 @@ impl Adviser<'_> {
         };
         let name = |id| catalogue.quests[id].name.clone();
         let (heading, task) = match goal {
-            Goal::Wear(item) => (
-                "Dress for the road".into(),
-                format!("Put on the {}, in your inventory.", catalogue.item_name(item)),
-            ),
+            Goal::Wear(item) => {
+                (tr!("advice-wear-heading"), tr!("advice-wear", item = catalogue.item_name(item)))
+            }
             Goal::Meet(id) => match &catalogue.quests[id] {
-                quest if quest.hint.is_empty() => (name(id), format!("Speak to {}.", quest.giver)),
+                quest if quest.hint.is_empty() => {
+                    (name(id), tr!("advice-meet", giver = quest.giver))
+                }
                 quest => (name(id), quest.hint.clone()),
             },
             Goal::Gather(id, item, monster) => {
                 let tally = tally(id, Objective::Gather(item));
-                (name(id), format!("{tally}. Dropped by: {}. Open with a fireball.", prey(monster)))
+                (name(id), tr!("advice-gather", tally, prey = prey(monster)))
             }
             Goal::Defeat(id, monster) => match catalogue.quests[id].defeat[monster] {
-                1 if may_have_missed(monster) => (
+                1 if may_have_missed(monster) => {
+                    (name(id), tr!("advice-defeat-or-reset", prey = prey(monster)))
+                }
+                1 => (name(id), tr!("advice-defeat", prey = prey(monster))),
+                _ => (
                     name(id),
-                    format!("Defeat: {}. If it fell without you, ask for a Reset.", prey(monster)),
+                    tr!("advice-defeat-many", tally = tally(id, Objective::Defeat(monster))),
                 ),
-                1 => (name(id), format!("Defeat: {}.", prey(monster))),
-                _ => (name(id), format!("{} defeated.", tally(id, Objective::Defeat(monster)))),
             },
             Goal::Reach(id, place) => {
                 let place = registry.destination(place).map_or(place.as_str(), |it| &it.name);
-                (name(id), format!("Make your way to {place}."))
+                (name(id), tr!("advice-reach", place))
             }
-            Goal::HandIn(id) => (name(id), format!("Go back to {}.", catalogue.quests[id].giver)),
+            Goal::HandIn(id) => {
+                (name(id), tr!("advice-hand-in", giver = catalogue.quests[id].giver))
+            }
             Goal::Train(level, monster) => (
-                format!("Next spell at Magic {}", level.0),
-                format!("You have {}. Train on: {}.", sheet.magic(catalogue).0, prey(monster)),
+                tr!("advice-train-heading", level = level.0),
+                tr!("advice-train", level = sheet.magic(catalogue).0, prey = prey(monster)),
             ),
         };
         let way = leg.as_ref().and_then(|leg| match leg {
-            Leg::Home => Some(" Go home first: it saves a long walk.".into()),
-            Leg::Station(station, id) => {
-                Some(format!(" Take the {} to {}.", station.name, registry.destination(id)?.name))
-            }
-            Leg::Gate(id) => {
-                Some(format!(" The way is through: {}.", catalogue.gates.get(id)?.name))
-            }
+            Leg::Home => Some(tr!("advice-by-home")),
+            Leg::Station(station, id) => Some(tr!(
+                "advice-by-station",
+                station = station.name,
+                place = registry.destination(id)?.name
+            )),
+            Leg::Gate(id) => Some(tr!("advice-by-gate", gate = catalogue.gates.get(id)?.name)),
         });
-        (heading, task + &way.unwrap_or_default())
+        (heading, way.iter().fold(task, |task, way| format!("{task} {way}")))
     }
 }

@@ -9,6 +9,7 @@ use crate::{
         appearance::Appearance,
         blows::Warning,
         catalogue::{Catalogue, MonsterModel, Slot},
+        colour::Colour,
         sheet::Sheet,
         world::{EXTENT, SpaceIndex},
     },
@@ -29,6 +30,8 @@ pub struct Body {
     pub attire: Attire,
     /// Only a monster has one.
     pub warning: Option<Warning>,
+    /// While a player travels by a spell that has one.
+    pub spell_colour: Option<Colour>,
 }
 
 /// What others see of a player's sheet.
@@ -94,12 +97,23 @@ enum Extra {
     Companion(MonsterModel),
     Dressed(u8, Option<MonsterModel>),
     Warning(Warning),
+    Casting(Colour, Option<u8>, Option<MonsterModel>),
 }
 
 impl From<Body> for Packed {
     fn from(body: Body) -> Self {
-        let Body { space, position, facing, jumps, health, swing, progress, attire, warning } =
-            body;
+        let Body {
+            space,
+            position,
+            facing,
+            jumps,
+            health,
+            swing,
+            progress,
+            attire,
+            warning,
+            spell_colour,
+        } = body;
         let [x, y, z] = ((position - LOWEST) * UNITS_PER_METRE).round().as_u64vec3().to_array();
         let turn = (facing.0.rem_euclid(360.0) / DEGREES_PER_UNIT).round() as u64;
         let flags = [progress.walking, attire.has_cloak, attire.has_crown, attire.has_amulet];
@@ -110,6 +124,9 @@ impl From<Body> for Packed {
         let stance = std::array::from_fn(|byte| (stance >> (8 * byte)) as u8);
         let extra = match (warning, attire.appearance, attire.companion) {
             (Some(warning), ..) => Extra::Warning(warning),
+            (_, appearance, companion) if let Some(colour) = spell_colour => {
+                Extra::Casting(colour, appearance.map(Appearance::code), companion)
+            }
             (_, Some(appearance), companion) => Extra::Dressed(appearance.code(), companion),
             (.., companion) => companion.map_or(Extra::None, Extra::Companion),
         };
@@ -127,11 +144,15 @@ impl From<Packed> for Body {
             field as f32
         });
         let [walking, has_cloak, has_crown, has_amulet] = flags.map(|flag| flag != 0.0);
+        let spell_colour = if let Extra::Casting(colour, ..) = extra { Some(colour) } else { None };
         let (warning, appearance, companion) = match extra {
             Extra::None => default(),
             Extra::Companion(model) => (None, None, Some(model)),
             Extra::Dressed(code, companion) => (None, Some(Appearance::from_code(code)), companion),
             Extra::Warning(warning) => (Some(warning), None, None),
+            Extra::Casting(_, code, companion) => {
+                (None, code.map(Appearance::from_code), companion)
+            }
         };
         Self {
             space,
@@ -143,6 +164,7 @@ impl From<Packed> for Body {
             health,
             swing,
             warning,
+            spell_colour,
         }
     }
 }

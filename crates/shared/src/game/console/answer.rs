@@ -24,6 +24,10 @@ impl Answer {
         Self::new(words, json!({}))
     }
 
+    pub fn text(&self) -> &str {
+        &self.words
+    }
+
     pub fn fields(&self) -> &Value {
         &self.fields
     }

@@ -101,7 +101,7 @@ pub fn parse<C: Parser>(line: &str) -> Result<C, LineError> {
 }
 
 /// Puts a `--` before the words that are arguments, even a player's name such as `--help`. That is any
-/// command's only word, and every word but its flags for a command with no flag that takes several values.
+/// command's only word, and every word but its flags and their values.
 fn mark_arguments(command: &clap::Command, words: &mut Vec<String>) {
     let flags = || command.get_arguments().filter(|arg| !arg.is_positional());
     let flag = |word: &str| {
@@ -126,11 +126,16 @@ fn mark_arguments(command: &clap::Command, words: &mut Vec<String>) {
         && words.len() - switches > 1 + command.get_positionals().count();
     if words.len() == 2 && !has_marker {
         words.insert(1, "--".into());
-    } else if !takes_several {
+    } else {
         // The word after the line's own marker is an argument, whatever it looks like.
         let end = if has_marker { words.len().min(3) } else { 1 };
         let marked: Vec<_> = words.drain(1..end).collect();
-        let (switches, arguments): (Vec<_>, Vec<_>) = words.drain(1..).partition(is_switch);
+        // A flag that takes several values has every word up to the next flag.
+        let mut is_value = false;
+        let (switches, arguments): (Vec<_>, Vec<_>) = words.drain(1..).partition(|word| {
+            is_value = !is_switch(word) && (is_value || takes_several && flag(word).is_some());
+            is_value || is_switch(word)
+        });
         let marker = (!has_marker).then(|| "--".into());
         words.extend(switches.into_iter().chain(marker).chain(marked).chain(arguments));
     }
@@ -181,12 +186,18 @@ fn split(line: &str, on_windows: bool) -> Option<Vec<String>> {
 
 /// Every command, with its arguments and its purpose.
 pub fn help<C: Parser>() -> Answer {
+    help_for::<C>(|_| true)
+}
+
+/// The [`help`] of the commands whose names are wanted.
+pub fn help_for<C: Parser>(is_wanted: impl Fn(&str) -> bool) -> Answer {
     let parser = C::command();
     let row = |command: &clap::Command| {
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();
         format!("{:<26} {about}", usage(command))
     };
-    let rows: Vec<_> = parser.get_subcommands().map(row).collect();
+    let rows: Vec<_> =
+        parser.get_subcommands().filter(|it| is_wanted(it.get_name())).map(row).collect();
     Answer::new(rows.join("\n"), json!({ "commands": rows }))
 }
 

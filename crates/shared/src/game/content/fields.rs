@@ -10,16 +10,21 @@ use std::{
 
 use bevy::math::Vec2;
 use serde::de::{self, DeserializeOwned, value::StrDeserializer};
-use toml::de::{DeTable, DeValue};
+use toml::{
+    de::{DeTable, DeValue},
+    value::Datetime,
+};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{fault::Severity, findings::Document};
-use crate::game::{
-    duration::{self, DurationError},
-    text::suggest,
+use super::{demands::Demand, fault::Severity, findings::Document};
+use crate::{
+    game::{
+        colour::Colour,
+        duration::{self, DurationError},
+        text::suggest,
+    },
+    teleport::{Facing, Space},
 };
-use crate::teleport::Facing;
-use crate::teleport::Space;
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_PROSE: usize = 600;
@@ -46,12 +51,18 @@ impl<'a> Table<'a> {
         self.reports_the_rest = false;
     }
 
+    fn demand(&self, demand: Demand) {
+        self.document.note_demand((!self.span.is_empty()).then_some(self.span.start), || demand);
+    }
+
     pub(super) fn optional(&self, key: &'static str) -> Option<Value<'a>> {
+        self.demand(Demand::Key(key));
         self.asked.borrow_mut().push(key);
         self.entries.get(key).map(|value| Value::of(self.document, key, value))
     }
 
     pub(super) fn required(&self, key: &'static str) -> Option<Value<'a>> {
+        self.demand(Demand::RequiredKey(key));
         let value = self.optional(key);
         if value.is_none() {
             self.fault(format!("`{key}` is missing"), || None);
@@ -113,7 +124,7 @@ impl<'a> Table<'a> {
 
     /// The items of an optional list, or the one value that stands in its place.
     pub(super) fn one_or_more(&self, key: &'static str) -> Vec<Value<'a>> {
-        match self.optional(key) {
+        match self.optional(key).inspect(|it| it.demand(|| Demand::OneOrMore)) {
             Some(one) if !one.value.is_some_and(DeValue::is_array) => vec![one],
             _ => self.list(key),
         }
@@ -126,8 +137,10 @@ impl<'a> Table<'a> {
 
     /// The keys and values of an optional table whose keys are ids.
     pub(super) fn pairs(&self, key: &'static str) -> Vec<(Value<'a>, Value<'a>)> {
-        let entries =
-            self.optional(key).and_then(|map| map.expect("a table in braces", DeValue::as_table));
+        let entries = self
+            .optional(key)
+            .inspect(|it| it.demand(|| Demand::Pairs))
+            .and_then(|map| map.expect("a table in braces", DeValue::as_table));
         let pair = |(key, value): (&'a toml::Spanned<toml::de::DeString<'a>>, _)| {
             let value = Value::of(self.document, key.get_ref(), value);
             (Value { value: None, span: (key.span().start, key.span().end), ..value }, value)
@@ -173,6 +186,10 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub(super) fn demand(self, demand: impl FnOnce() -> Demand) {
+        self.document.note_demand(Some(self.span.0), demand);
+    }
+
     pub(super) fn fault(self, message: impl Display) {
         self.fault_with(message, || None);
     }
@@ -190,6 +207,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn string(self) -> Option<&'a str> {
+        self.demand(|| Demand::Text);
         self.value.map_or(Some(self.key), |_| self.expect("text in quotes", DeValue::as_str))
     }
 
@@ -203,6 +221,7 @@ impl<'a> Value<'a> {
 
     /// One line, however the file wraps it or spells its accents.
     fn text(self, longest: usize) -> String {
+        self.demand(|| Demand::ShortText(longest));
         let text =
             self.string().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
         let text: String = text.nfc().collect();
@@ -215,6 +234,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn flag(self) -> bool {
+        self.demand(|| Demand::Flag);
         self.expect("true or false", DeValue::as_bool).unwrap_or_default()
     }
 
@@ -248,6 +268,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn number(self, range: RangeInclusive<f32>) -> Option<f32> {
+        self.demand(|| Demand::Number(range.clone()));
         let number = (self.finite()? as f32).clamp(f32::MIN, f32::MAX);
         if !range.contains(&number) {
             self.fault(format!("`{}` must be from {} to {}", self.key, range.start(), range.end()));
@@ -256,6 +277,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn count(self, range: RangeInclusive<u32>) -> u32 {
+        self.demand(|| Demand::Count(range.clone()));
         let (least, most) = range.into_inner();
         match self.finite() {
             Some(number)
@@ -272,6 +294,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn duration(self) -> Duration {
+        self.demand(|| Demand::Duration);
         match self.string().map(duration::parse) {
             Some(Ok(length)) => return length,
             Some(Err(DurationError::Ambiguous(text, length))) => {
@@ -286,6 +309,20 @@ impl<'a> Value<'a> {
         Duration::ZERO
     }
 
+    pub(super) fn colour(self) -> Option<Colour> {
+        self.demand(|| Demand::Colour);
+        self.string()?.parse().map_err(|why| self.fault(why)).ok()
+    }
+
+    /// With or without quotes.
+    pub(super) fn date(self) -> Option<Datetime> {
+        self.demand(|| Demand::Date);
+        self.expect("a date, written as in 2027-12-20", |value| {
+            let date = value.as_datetime().copied().or_else(|| value.as_str()?.trim().parse().ok());
+            date.filter(|it: &Datetime| it.date.is_some())
+        })
+    }
+
     pub(super) fn table(self) -> Option<Table<'a>> {
         let entries = self.expect("a table in braces", DeValue::as_table)?;
         Some(Table::new(self.document, entries, self.span.0..self.span.1))
@@ -293,6 +330,7 @@ impl<'a> Value<'a> {
 
     /// One of an enum's unit variants.
     pub(super) fn choice<T: DeserializeOwned>(self) -> Option<T> {
+        self.demand(|| Demand::NoOtherWord);
         self.choice_among(std::iter::empty())
     }
 
@@ -301,6 +339,7 @@ impl<'a> Value<'a> {
         self,
         further: impl Iterator<Item = &'w str> + Clone,
     ) -> Option<T> {
+        self.demand(words_of::<T>);
         let word = self.string()?;
         T::deserialize(StrDeserializer::new(word))
             .map_err(|Choices(choices)| {
@@ -309,11 +348,17 @@ impl<'a> Value<'a> {
             })
             .ok()
     }
+
+    /// The unit variant that it names. Another word is no fault.
+    pub(super) fn variant<T: DeserializeOwned>(self) -> Option<T> {
+        self.demand(words_of::<T>);
+        T::deserialize(StrDeserializer::<Choices>::new(self.value?.as_str()?)).ok()
+    }
 }
 
-/// The unit variant that is written so.
-pub(super) fn variant<T: DeserializeOwned>(word: &str) -> Option<T> {
-    T::deserialize(StrDeserializer::<Choices>::new(word)).ok()
+fn words_of<T: DeserializeOwned>() -> Demand {
+    let words = T::deserialize(StrDeserializer::new("")).err().map_or(&[][..], |Choices(it)| it);
+    Demand::Words(words.iter().map(|&word| word.into()).collect())
 }
 
 fn as_number(value: &DeValue) -> Option<f64> {

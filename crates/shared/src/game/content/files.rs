@@ -14,7 +14,7 @@ use thiserror::Error;
 
 use super::fault::{Fault, Faults};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/$FARSTEP_ASSETS");
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/$BUILT_IN_ASSETS");
 
 pub(super) const LARGEST_FILE: u64 = 1 << 20;
 /// Deep enough for folders of icons, and an end to links that lead in circles.
@@ -38,7 +38,7 @@ impl Source {
         let mut files = Files::default();
         match self {
             Self::BuiltIn => files.add_built_in(&BUILT_IN),
-            Self::Folder(folder) => files.add_folder(folder, "").map_err(|error| {
+            Self::Folder(folder) => files.add_root(folder).map_err(|error| {
                 let message = format!("cannot read the assets folder: {error}");
                 Fault::error(&folder.display().to_string(), message)
             })?,
@@ -51,6 +51,8 @@ impl Source {
 pub(super) enum Unreadable {
     #[error("the file is larger than 1 MiB")]
     TooLarge,
+    #[error("it is a link that leads outside the content's folder")]
+    Outside,
     #[error("cannot read it: {0}")]
     Io(Arc<io::Error>),
 }
@@ -106,6 +108,11 @@ impl Files {
         self.0.retain(|path, _| !path.starts_with(prefix));
     }
 
+    /// Whether this is a link, to a file or a folder, that is not followed.
+    pub(super) fn leads_outside(&self, path: &str) -> bool {
+        matches!(self.0.get(path), Some(Asset::InHand(Err(Unreadable::Outside))))
+    }
+
     /// Those that can be read.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.iter().filter_map(|(path, file)| Some((path.as_str(), file.bytes().ok()?)))
@@ -138,13 +145,17 @@ impl Files {
         }
     }
 
-    fn add_folder(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
+    fn add_root(&mut self, folder: &Path) -> io::Result<()> {
+        self.add_folder(&folder.canonicalize()?, folder, "")
+    }
+
+    fn add_folder(&mut self, root: &Path, folder: &Path, prefix: &str) -> io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let path = format!("{prefix}{name}");
             if !is_litter(&name)
-                && let Err(error) = self.add_entry(&entry.path(), &path)
+                && let Err(error) = self.add_entry(root, &entry.path(), &path)
             {
                 self.0.insert(path, Asset::InHand(Err(Unreadable::Io(error.into()))));
             }
@@ -152,10 +163,17 @@ impl Files {
         Ok(())
     }
 
-    fn add_entry(&mut self, entry: &Path, path: &str) -> io::Result<()> {
-        let kind = fs::metadata(entry)?;
+    fn add_entry(&mut self, root: &Path, entry: &Path, path: &str) -> io::Result<()> {
+        let mut kind = fs::symlink_metadata(entry)?;
+        if kind.is_symlink() {
+            if !entry.canonicalize()?.starts_with(root) {
+                self.0.insert(path.into(), Asset::InHand(Err(Unreadable::Outside)));
+                return Ok(());
+            }
+            kind = fs::metadata(entry)?;
+        }
         if kind.is_dir() && path.matches('/').count() < DEEPEST_FOLDER {
-            self.add_folder(entry, &format!("{path}/"))
+            self.add_folder(root, entry, &format!("{path}/"))
         } else if kind.is_file() {
             self.0.insert(path.into(), Asset::OnDisk(entry.into(), OnceLock::new()));
             Ok(())
@@ -167,7 +185,7 @@ impl Files {
 }
 
 /// What editors and file managers leave beside real files.
-fn is_litter(name: &str) -> bool {
+pub fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with(['.', '#', '~'])
         || ["~", ".bak", ".swp", ".tmp", ".orig", ".old"].iter().any(|end| name.ends_with(end))

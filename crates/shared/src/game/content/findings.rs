@@ -5,7 +5,10 @@ use std::{cell::RefCell, collections::BTreeMap, fmt::Display, ops::Range};
 
 use bevy::math::Vec2;
 
-use super::fault::{Fault, Faults, Severity};
+use super::{
+    demands::{Demand, Demands},
+    fault::{Fault, Faults, Severity},
+};
 use crate::teleport::Space;
 
 /// The most errors that are listed, and the most warnings.
@@ -23,6 +26,8 @@ struct Gathered {
     listed_by_file: BTreeMap<(Severity, String), usize>,
     /// The points that each file names, by where in it they are written.
     spots: BTreeMap<String, BTreeMap<usize, (Space, Vec2)>>,
+    /// `None` unless they are wanted.
+    demands: Option<Demands>,
 }
 
 impl Findings {
@@ -50,6 +55,14 @@ impl Findings {
             (None, Severity::Error) => faults.unlisted_errors += 1,
             (None, Severity::Warning) => faults.unlisted_warnings += 1,
         }
+    }
+
+    /// What `read` demands of the files.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn demands_of(&self, read: impl FnOnce()) -> Demands {
+        self.0.borrow_mut().demands = Some(Vec::new());
+        read();
+        self.0.borrow_mut().demands.take().unwrap_or_default()
     }
 
     pub(super) fn errors(&self) -> usize {
@@ -85,6 +98,12 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
+    pub(super) fn note_demand(self, start: Option<usize>, demand: impl FnOnce() -> Demand) {
+        if let Some(demands) = &mut self.findings.0.borrow_mut().demands {
+            demands.push((self.path.into(), start, demand()));
+        }
+    }
+
     pub(super) fn note_spot(&self, offset: usize, spot: (Space, Vec2)) {
         let spots = &mut self.findings.0.borrow_mut().spots;
         spots.entry(self.path.into()).or_default().insert(offset, spot);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    fields::{Table, Value, variant},
+    fields::{Table, Value},
     models::Models,
 };
 use crate::{
@@ -107,7 +107,7 @@ fn read_meaning(meaning: Value, models: &mut Models) -> (Tile, Option<PlacedProp
         Some(PlacedProp { kind, point: Vec2::ZERO, height: None, facing: Facing(0.0), scale: 1.0 })
     };
     let Some(table) = Some(meaning).filter(|it| it.is_table()).and_then(Value::table) else {
-        return match meaning.string().map(variant) {
+        return match meaning.string().map(|_| meaning.variant()) {
             Some(None) => (Tile::Floor, prop(meaning)),
             tile => (tile.flatten().unwrap_or(Tile::Wall), None),
         };

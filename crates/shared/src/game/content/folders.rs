@@ -4,8 +4,15 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::fault::Fault;
+use super::{
+    fault::{Fault, Severity},
+    files::Unreadable,
+};
 use crate::game::text::suggest;
+
+const MODELS: [&str; 2] = ["glb", "gltf"];
+/// What icons are, and what models draw on.
+const PARTS: [&str; 4] = ["png", "jpg", "jpeg", "bin"];
 
 /// A folder of documents, and the word for one of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,18 +47,23 @@ impl Folder {
     ];
 }
 
-/// A document's folder and id; `None` for a picture or a model.
+/// A document's folder and id; `None` for a picture, a model or a translation.
 pub(super) fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>> {
     let (folder_name, name) = path.rsplit_once('/').unwrap_or(("", path));
-    if has_extension(name, "png") || model_id(path).is_some() {
+    if PARTS.iter().any(|it| has_extension(name, it)) || model_id(path).is_some() {
+        return Ok(None);
+    }
+    if language_tag(path).is_some() {
         return Ok(None);
     }
     let stray =
         |why: &str, help| Box::new(Fault::warning(path, format!("not loaded: {why}")).help(help));
-    if has_extension(name, "glb") {
+    if MODELS.iter().any(|it| has_extension(name, it)) {
         return Err(stray("a model belongs in models/", None));
-    } else if has_extension(name, "gltf") {
-        return Err(stray("a model is one .glb file", Some("export it as glTF Binary".into())));
+    } else if has_extension(name, "ftl") {
+        return Err(stray("a translation belongs in languages/", None));
+    } else if name.to_lowercase().contains(".ftl") {
+        return Err(stray("a translation is a .ftl file", Some("end its name with .ftl".into())));
     } else if !has_extension(name, "toml") {
         let help = name.to_lowercase().contains(".toml").then(|| "end its name with .toml".into());
         return Err(stray("it is neither a .toml nor a .png file", help));
@@ -77,6 +89,15 @@ pub(super) fn classify(path: &str) -> Result<Option<(Folder, &str)>, Box<Fault>>
     Ok(Some((folder, id)))
 }
 
+/// For a link out of the content's folder that is no document, picture or model. It may be a folder of them.
+pub(super) fn unfollowed(path: &str) -> Fault {
+    let mut names = Folder::ALL.iter().map(|it| it.name).chain(["models"]);
+    let is_missed = names.any(|name| name.eq_ignore_ascii_case(path));
+    let severity = if is_missed { Severity::Error } else { Severity::Warning };
+    let help = Some("put a copy in its place".into());
+    Fault::new(severity, path, format!("not loaded: {}", Unreadable::Outside)).help(help)
+}
+
 /// Warns of each file that would overwrite another where a name's case, or the way that its accents are
 /// spelt, makes no difference. Two that have the same id have had their fault.
 pub(super) fn twins<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Fault> {
@@ -93,14 +114,21 @@ pub(super) fn twins<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Fault> {
     paths.filter_map(twin).collect()
 }
 
+/// The name of a file in `languages/`, which should be a tag.
+pub(super) fn language_tag(path: &str) -> Option<&str> {
+    let (folder, name) = path.split_once('/')?;
+    (folder.eq_ignore_ascii_case("languages") && !name.contains('/') && has_extension(name, "ftl"))
+        .then(|| &name[..name.len() - ".ftl".len()])
+}
+
 pub(super) fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
 }
 
-/// The prop `kind` of a file in `models/`.
+/// The prop `kind` of a file under `models/`: its path from there, with no extension.
 pub(super) fn model_id(path: &str) -> Option<&str> {
     let (folder, name) = path.split_once('/')?;
     let is_model =
-        folder.eq_ignore_ascii_case("models") && !name.contains('/') && has_extension(name, "glb");
-    is_model.then(|| &name[..name.len() - ".glb".len()])
+        folder.eq_ignore_ascii_case("models") && MODELS.iter().any(|it| has_extension(name, it));
+    name.rsplit_once('.').filter(|_| is_model).map(|(id, _)| id)
 }

@@ -1,127 +1,128 @@
-//! Reads a designer's binary glTF file as a prop.
+//! Reads a designer's glTF file as a prop.
 
 mod container;
 mod error;
+mod mosaic;
 mod paint;
+mod scene;
+mod sources;
 
-use std::f32::consts::PI;
+use std::sync::Arc;
 
 use bevy::prelude::*;
-use gltf::{Node, Primitive, mesh::Mode};
+use container::{Container, Vertex};
+pub(super) use error::BadModel;
+use error::{FARTHEST, MOST_SOLIDS, MOST_TRIANGLES};
+use gltf::Primitive;
+use mosaic::Piece;
+use paint::Painter;
+use scene::{Object, Role, Scene};
+pub(super) use sources::Sources;
 
 use crate::game::{
     secret::Digest,
-    world::{Facet, Hull, Model},
+    world::{Facet, Hull, Model, Trimesh},
 };
-use container::Container;
-pub(super) use error::BadModel;
-use error::{FARTHEST, MOST_SOLIDS, MOST_TRIANGLES};
-use paint::Painter;
 
-/// What an object is for, by the first word of its name.
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Wall,
-    /// Seen and walked through.
-    Decor,
-    /// Seen and walked on.
-    Floor,
-    /// Unseen. If a model has any, its walls do not collide.
-    Collider,
+pub(super) struct Loaded {
+    pub model: Model,
+    /// Those of its own that are seen.
+    pub triangles: usize,
+    /// Those that were added to show its textures.
+    pub detail: usize,
 }
 
-impl Role {
-    fn of(node: &Node) -> Option<Self> {
-        let word = node.name()?.split(|c: char| !c.is_alphabetic()).next()?;
-        let roles = [("decor", Self::Decor), ("floor", Self::Floor), ("collider", Self::Collider)];
-        roles.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, role)| role)
-    }
-}
+pub(super) fn read(sources: &mut Sources, spare_detail: usize) -> Result<Loaded, BadModel> {
+    let container = Container::open(sources)?;
+    let scene = Scene::of(&container)?;
+    check_size(&container, &scene)?;
+    let has_colliders = scene.objects.iter().any(|object| object.role == Role::Collider);
 
-struct Object<'a> {
-    mesh: gltf::Mesh<'a>,
-    frame: Mat4,
-    role: Role,
-}
+    let mut painter = Painter::new(&container, sources);
+    // For each triangle that is seen, its corners if it collides as it looks.
+    let (mut pieces, mut solid, mut hulls) = (Vec::new(), Vec::new(), Vec::new());
+    for object in &scene.objects {
+        let mut points = Vec::new();
+        for primitive in object.mesh.primitives() {
+            for vertices in container.triangles(&primitive)? {
+                let vertices = placed(vertices, &scene, object, &primitive)?;
+                let corners = vertices.map(|it| it.position);
+                points.extend(corners);
+                if object.role != Role::Collider {
+                    pieces.push(Piece::new(
+                        solid.len(),
+                        vertices,
+                        painter.paint(&primitive.material())?,
+                    ));
+                    solid.push((object.role == Role::Plain && !has_colliders).then_some(corners));
+                }
+            }
+        }
+        if is_wrapped(object) {
+            hulls.extend(Hull::around(points, object.role == Role::Floor));
+        }
+    }
+    mosaic::refine(&mut pieces, spare_detail);
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model, BadModel> {
-    let container = Container::open(bytes)?;
-    let objects = objects(&container.document)?;
-    // Counted before any is built, since a small file can repeat one mesh many times.
-    let mut triangles = 0;
-    for primitive in objects.iter().flat_map(|object| object.mesh.primitives()) {
-        triangles += container.corners(&primitive)?.div_ceil(3);
-        if triangles > MOST_TRIANGLES {
-            return Err(BadModel::TooManyTriangles);
-        }
-    }
-    let has_colliders = objects.iter().any(|object| object.role == Role::Collider);
-    let collides = |role| role != Role::Decor && (role != Role::Wall || !has_colliders);
-    if objects.iter().filter(|object| collides(object.role)).count() > MOST_SOLIDS {
-        return Err(BadModel::TooManySolids);
-    }
-
-    let (mut painter, mut facets, mut hulls) = (Painter::new(&container), Vec::new(), Vec::new());
-    for Object { mesh, frame, role } in objects {
-        let mut own = Vec::new();
-        for primitive in mesh.primitives() {
-            own.extend(facets_of(&container, &primitive, frame, &mut painter)?);
-        }
-        if collides(role) {
-            hulls.extend(Hull::around(own.iter().flat_map(|it| it.corners), role == Role::Floor));
-        }
-        if role != Role::Collider {
-            facets.append(&mut own);
-        }
-    }
+    let facets: Arc<[Facet]> = pieces.iter().filter_map(Piece::facet).collect();
     if facets.is_empty() {
         return Err(BadModel::Empty);
     }
     let corners = facets.iter().flat_map(|facet| facet.corners);
     let footprint = corners.fold(Rect::EMPTY, |area, corner| area.union_point(corner.xz()));
-    Ok(Model { digest: Digest::of(bytes), facets: facets.into(), hulls, footprint })
+    let (triangles, detail) = (solid.len(), pieces.len() - solid.len());
+    let digest = Digest::of(format!("{} {detail}", sources.digest()).as_bytes());
+    let trimesh = trimesh(&solid, &pieces).map(Arc::new);
+    Ok(Loaded { model: Model { digest, facets, hulls, trimesh, footprint }, triangles, detail })
 }
 
-fn objects(document: &gltf::Document) -> Result<Vec<Object<'_>>, BadModel> {
-    let scene = document.default_scene().or(document.scenes().next()).ok_or(BadModel::Empty)?;
-    // glTF's front is +z, and a prop's is −z.
-    let about_turn = Mat4::from_rotation_y(PI);
-    let mut waiting: Vec<_> = scene.nodes().map(|node| (node, about_turn, Role::Wall)).collect();
-    let (mut objects, mut seen) = (Vec::new(), vec![false; document.nodes().len()]);
-    while let Some((node, outer, inherited)) = waiting.pop() {
-        if std::mem::replace(&mut seen[node.index()], true) {
-            return Err(BadModel::Damaged("an object is inside itself, or inside two others"));
+fn is_wrapped(object: &Object) -> bool {
+    matches!(object.role, Role::Floor | Role::Collider)
+}
+
+/// Counts before anything is built, since a small file can repeat one mesh many times.
+fn check_size(container: &Container, scene: &Scene) -> Result<(), BadModel> {
+    let (mut triangles, mut primitives) = (0, 0);
+    for primitive in scene.objects.iter().flat_map(|object| object.mesh.primitives()) {
+        triangles += container.triangle_count(&primitive)?;
+        primitives += 1;
+        if triangles.max(primitives) > MOST_TRIANGLES {
+            return Err(BadModel::TooManyTriangles);
         }
-        let frame = outer * Mat4::from_cols_array_2d(&node.transform().matrix());
-        let role = Role::of(&node).unwrap_or(inherited);
-        waiting.extend(node.children().map(|child| (child, frame, role)));
-        objects.extend(node.mesh().map(|mesh| Object { mesh, frame, role }));
     }
-    Ok(objects)
+    if triangles == 0 && primitives > 0 {
+        Err(BadModel::NotTriangles)
+    } else if scene.objects.iter().filter(|it| is_wrapped(it)).count() > MOST_SOLIDS {
+        Err(BadModel::TooManySolids)
+    } else {
+        Ok(())
+    }
 }
 
-fn facets_of(
-    container: &Container,
+fn placed(
+    mut vertices: [Vertex; 3],
+    scene: &Scene,
+    object: &Object,
     primitive: &Primitive,
-    frame: Mat4,
-    painter: &mut Painter,
-) -> Result<Vec<Facet>, BadModel> {
-    if primitive.mode() != Mode::Triangles {
-        return Err(BadModel::NotTriangles);
+) -> Result<[Vertex; 3], BadModel> {
+    let mut handedness = 0.0;
+    for vertex in &mut vertices {
+        let frame = scene.frame(object, primitive, vertex.index)?;
+        vertex.position = (frame * vertex.position.extend(1.0)).truncate();
+        handedness += frame.determinant();
     }
-    let vertices = container.vertices(primitive)?;
-    let (triangles, _) = vertices.as_chunks::<3>();
-    let facet = |triangle: &[_; 3]| {
-        let mut corners = triangle.map(|it: container::Vertex| frame.transform_point3(it.position));
-        if !corners.iter().all(|corner| corner.length() <= FARTHEST) {
-            return Err(BadModel::TooLarge);
-        }
-        if frame.determinant() < 0.0 {
-            corners.reverse();
-        }
-        let (material, is_two_sided) = (primitive.material(), primitive.material().double_sided());
-        let (colour, glow) = painter.paint(&material, triangle)?;
-        Ok(Facet { corners, colour, glow, is_two_sided })
-    };
-    triangles.iter().map(facet).collect()
+    if handedness < 0.0 {
+        vertices.reverse();
+    }
+    let is_near = vertices.iter().all(|it| it.position.length() <= FARTHEST);
+    is_near.then_some(vertices).ok_or(BadModel::TooLarge)
+}
+
+/// A triangle collides whole, or else by the pieces that its cut-outs have left.
+fn trimesh(solid: &[Option<[Vec3; 3]>], pieces: &[Piece]) -> Option<Trimesh> {
+    let mut uncut = solid.to_vec();
+    pieces.iter().filter(|it| it.facet().is_none()).for_each(|it| uncut[it.whole] = None);
+    let remains = pieces.iter().filter(|it| solid[it.whole].is_some() && uncut[it.whole].is_none());
+    let remains = remains.filter_map(|it| Some(it.facet()?.corners));
+    Trimesh::new(&uncut.iter().copied().flatten().chain(remains).collect::<Vec<_>>())
 }

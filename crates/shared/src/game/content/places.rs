@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 use bevy::prelude::*;
 
 use super::{
+    bars,
     fields::{Table, Value},
     folders::Folder,
     models::Models,
@@ -102,7 +103,12 @@ pub(super) fn read_zones(reader: &Reader, catalogue: &mut Catalogue) {
         }
         let space = space.or(other).unwrap_or_default();
         zone.note_spot(&space, from.midpoint(to));
-        Zone { name: zone.name("name"), space, area: Rect::from_corners(from, to) }
+        Zone {
+            name: zone.name("name"),
+            space,
+            area: Rect::from_corners(from, to),
+            bars: bars::read(zone),
+        }
     });
 }
 

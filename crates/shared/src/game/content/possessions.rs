@@ -1,8 +1,9 @@
 //! Reads what a character can have: items, skills and quests.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{
+    bars::routes,
     fields::{Table, Value},
     folders::Folder,
     places::Site,
@@ -16,7 +17,7 @@ use crate::{
         text::suggest,
     },
     id::title,
-    teleport::{Requirement, RouteId},
+    teleport::Requirement,
 };
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
@@ -180,17 +181,4 @@ fn tag_requirement(reader: &Reader, tags: &Tags, value: Value) -> Option<Require
         text: format!("{} equipped", title(tag)),
         hint: item.hint.clone(),
     })
-}
-
-pub(super) fn routes(table: &Table, key: &'static str, known: &[&str]) -> BTreeSet<RouteId> {
-    let route = |value: Value| {
-        let word = value.string()?;
-        if !known.contains(&word) {
-            value.fault_with(format!("`{key}` takes no route `{word}`"), || {
-                suggest(word, known.iter().copied())
-            });
-        }
-        Some(word.into())
-    };
-    table.one_or_more(key).into_iter().filter_map(route).collect()
 }

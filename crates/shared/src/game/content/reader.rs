@@ -10,12 +10,13 @@ use std::{
 use toml::de::{DeTable, DeValue};
 
 use super::{
+    demands::Demand,
     edition::Edition,
     fault::{Fault, Faults, Severity},
     fields::{Table, Value},
     files::Files,
     findings::{Document, Findings},
-    folders::{Folder, classify, has_extension, twins},
+    folders::{Folder, classify, has_extension, language_tag, twins, unfollowed},
     formerly::Successors,
     icons::{self, BadIcon, MOST_ICON_BYTES, MOST_PIXELS},
 };
@@ -45,7 +46,7 @@ pub(super) struct Reader<'f> {
     models: RefCell<BTreeSet<&'f str>>,
     icons: RefCell<BTreeMap<IconId, Result<&'f [u8], BadIcon>>>,
     icon_pixels: Cell<u64>,
-    findings: Findings,
+    pub(super) findings: Findings,
 }
 
 impl<'f> Reader<'f> {
@@ -62,6 +63,7 @@ impl<'f> Reader<'f> {
                         findings.add(Fault::error(path, format!("it has the same id as {twin}")));
                     }
                 }
+                Err(_) if files.leads_outside(path) => findings.add(unfollowed(path)),
                 Err(fault) => findings.add(*fault),
             }
         }
@@ -168,6 +170,7 @@ impl<'f> Reader<'f> {
 
     /// The id that a value names, which must be a document of this folder, now or formerly.
     pub(super) fn reference<Id: for<'a> From<&'a str>>(&self, folder: Folder, value: Value) -> Id {
+        value.demand(|| Demand::Id(folder.noun));
         let Some(id) = value.string() else { return "".into() };
         let id = self.successors.of(folder, id).unwrap_or(id);
         let ids = self.documents.get(&folder);
@@ -249,13 +252,17 @@ impl<'f> Reader<'f> {
         self.findings.errors()
     }
 
-    /// Has a model's file sent to clients.
+    /// Has a model's file, or one that it draws on, sent to clients.
     pub(super) fn use_model(&self, path: &'f str) {
         self.models.borrow_mut().insert(path);
     }
 
     pub(super) fn report(&self, fault: Fault) {
         self.findings.add(fault);
+    }
+
+    pub(super) fn document<'a>(&'a self, path: &'a str, text: &'a str) -> Document<'a> {
+        Document { path, text, findings: &self.findings }
     }
 
     /// The icons in use.
@@ -290,7 +297,8 @@ impl<'f> Reader<'f> {
         let icons = self.icons.borrow();
         let is_used =
             |path: &str| documents.contains(path) || icons.contains_key(&IconId::from(path));
-        let used = self.files.0.iter().filter(|(path, _)| is_used(path));
+        let used =
+            self.files.0.iter().filter(|(path, _)| is_used(path) || language_tag(path).is_some());
         Edition::new(used.filter_map(|(path, file)| Some((path.as_str(), file.bytes().ok()?))))
             .map_err(|why| {
                 self.report(Fault::error("assets", format!("the content cannot be sent: {why}")))

@@ -1,11 +1,8 @@
 //! Reads, from `spaces/`, each one's rules, once there are quests and items.
 
-use super::{fields::Value, folders::Folder, possessions, reader::Reader};
+use super::{bars, fields::Value, folders::Folder, possessions, reader::Reader};
 use crate::{
-    game::{
-        catalogue::Catalogue,
-        spaces::{Bars, SpaceRules},
-    },
+    game::{catalogue::Catalogue, spaces::SpaceRules},
     teleport::{Atlas, SpaceId},
 };
 
@@ -22,18 +19,12 @@ pub(super) fn read_rules(reader: &Reader, catalogue: &mut Catalogue) {
         let requires = requires.map(|it| possessions::requirements(reader, catalogue, &tags, &it));
         let is_private = space.optional("copies").and_then(Value::choice::<Copies>).is_some();
         let exit = if is_private { space.required("exit") } else { space.optional("exit") };
-        let bars = space.optional("bars").and_then(Value::table);
         SpaceRules {
             name: space.name("name"),
             requirements: requires.unwrap_or_default(),
             is_private,
             exit: exit.map(|id| reader.reference(Folder::DESTINATIONS, id)),
-            bars: bars
-                .map(|it| Bars {
-                    leaving: possessions::routes(&it, "leaving", &Bars::ROUTES),
-                    entering: possessions::routes(&it, "entering", &Bars::ROUTES),
-                })
-                .unwrap_or_default(),
+            bars: bars::read(space).unwrap_or_default(),
         }
     });
 }

@@ -1,6 +1,9 @@
 //! Reads everything that starts a teleport or ends one.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+};
 
 use bevy::prelude::*;
 
@@ -10,6 +13,7 @@ use super::{
     places::{self, Site},
     possessions::{self, MOST_IN_A_STACK, Tags},
     reader::Reader,
+    seasons,
 };
 use crate::{
     game::{
@@ -26,6 +30,9 @@ use crate::{
 
 /// A hearth's fire and a body's width: the room that an arrival must leave.
 const HEARTH_CLEARANCE: f32 = 1.2;
+/// The least leaves room for a character between the pillars and under the arch.
+const GATE_WIDTH: RangeInclusive<f32> = 1.5..=20.0;
+const GATE_HEIGHT: RangeInclusive<f32> = 2.0..=20.0;
 
 /// Networks, stations, gates and hearths, which stand on the ground and so come before arrivals.
 pub(super) fn read_fixtures(
@@ -59,7 +66,18 @@ pub(super) fn read_fixtures(
         let destination =
             destination.map_or("".into(), |id| reader.reference(Folder::DESTINATIONS, id));
         let (name, at) = (gate.name("name"), site.stance(gate, "at"));
-        Gate::new(id.clone(), name, at.stance(), destination).in_space(at.space)
+        let toll = possessions::stacks(reader, gate, "toll");
+        catalogue.tolls.extend((!toll.is_empty()).then(|| (id.clone(), toll)));
+        let size = gate.optional("size").and_then(Value::table);
+        let (width, height) = size.map_or((Gate::WIDTH, Gate::HEIGHT), |size| {
+            (
+                size.number_or("width", GATE_WIDTH, Gate::WIDTH),
+                size.number_or("height", GATE_HEIGHT, Gate::HEIGHT),
+            )
+        });
+        Gate::new(id.clone(), name, at.stance(), destination)
+            .in_space(at.space)
+            .with_size(width, height)
     });
 
     catalogue.hearths = reader.each(Folder::HEARTHS, |_, hearth| {
@@ -120,8 +138,14 @@ pub(super) fn read_routes(
     let has_stray_station =
         with_stations.iter().any(|id| !reader.has(Folder::NETWORKS, id.as_str()));
     let tags = possessions::wearable_tags(catalogue);
+    let mut seasons = BTreeMap::new();
     atlas.destinations = reader.each(Folder::DESTINATIONS, |id: &DestinationId, table| {
-        let destination = read_destination(reader, site, catalogue, &tags, id, table);
+        let mut destination = read_destination(reader, site, catalogue, &tags, id, table);
+        if let Some(season) = seasons::read(table) {
+            // It comes first, since nothing else that a player lacks matters while the place is closed.
+            destination.requirements.insert(0, season.requirement(id));
+            seasons.insert(id.clone(), season);
+        }
         // One that is unknown has had its fault.
         let is_idle = |network: &NetworkId| {
             atlas.networks.contains_key(network)
@@ -155,6 +179,7 @@ pub(super) fn read_routes(
         }
         destination
     });
+    catalogue.calendar.seasons = seasons;
 }
 
 /// A character is put at such a point whatever its party, and whatever the space requires.
@@ -183,6 +208,9 @@ fn read_spell(reader: &Reader, catalogue: &Catalogue, id: &SpellId, spell: &Tabl
         level: possessions::skill_requirement(catalogue, &catalogue.magic(), level),
         runes: possessions::stacks(reader, spell, "runes"),
         experience: possessions::experience(spell),
+        cast: spell.optional("cast").map(Value::duration).unwrap_or_default(),
+        cooldown: spell.optional("cooldown").map(Value::duration).unwrap_or_default(),
+        colour: spell.optional("colour").and_then(Value::colour),
     }
 }
 
@@ -224,6 +252,8 @@ fn read_destination(
     let arrival = arrival.unwrap_or_default();
     let mut destination = Destination::new(name, arrival.stance()).in_space(arrival.space);
     destination.scatter = table.optional("scatter").and_then(|it| it.number(1.0..=2.0 * EXTENT));
+    destination.lock_radius =
+        table.optional("lock_radius").and_then(|it| it.number(0.0..=2.0 * EXTENT));
     if let Some(world) = table.optional("world") {
         match world.string().map(world_name) {
             Some(Ok(name)) => destination.world = Some(name),

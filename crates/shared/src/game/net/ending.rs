@@ -4,7 +4,7 @@
 use quinn::{ConnectionError, TransportErrorCode};
 use thiserror::Error;
 
-use crate::game::{protocol::Crowded, secret::Digest};
+use crate::game::{language::tr, protocol::Crowded, secret::Digest};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -33,19 +33,19 @@ impl Ending {
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum Breach {
-    #[error("runs an older version of Farstep")]
+    #[error("{}", tr!("breach-older-version"))]
     OlderVersion,
-    #[error("sent a message that is too large")]
+    #[error("{}", tr!("breach-oversized"))]
     Oversized,
-    #[error("sent something that makes no sense")]
+    #[error("{}", tr!("breach-nonsense"))]
     Nonsense,
-    #[error("sent too much")]
+    #[error("{}", tr!("breach-flooding"))]
     Flooding,
-    #[error("opened too many streams")]
+    #[error("{}", tr!("breach-too-many-streams"))]
     TooManyStreams,
-    #[error("does not read what it is sent")]
+    #[error("{}", tr!("breach-not-reading"))]
     NotReading,
-    #[error("is a page of another site")]
+    #[error("{}", tr!("breach-foreign-page"))]
     ForeignPage,
 }
 

@@ -2,15 +2,15 @@
 
 use thiserror::Error;
 
-use crate::game::secret::Digest;
+use crate::game::{language::tr, secret::Digest};
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum BulkError {
-    #[error("the server no longer has it")]
+    #[error("{}", tr!("cause-content-gone"))]
     Gone,
-    #[error("the server has stopped sending it")]
+    #[error("{}", tr!("cause-content-stalled"))]
     Stalled,
-    #[error("a file is not what the server said that it would be")]
+    #[error("{}", tr!("cause-content-forged"))]
     Forged,
 }
 

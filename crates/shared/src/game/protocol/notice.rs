@@ -5,19 +5,21 @@ use std::time::Duration;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::game::copies::CopyNews;
 use crate::{
     game::{
         catalogue::{Catalogue, HearthId, ItemId, QuestId, Stacks},
         chat::{BadSpeech, Speech},
+        copies::CopyNews,
         duration,
         gift::{Gift, GiftError},
+        language::{tr, translated},
         linking::{LinkCode, LinkRefusal},
         marks::{BadMarkName, MarkName},
+        moderation::ModerationNews,
         name::PlayerName,
         party::{PartyError, PartyNews},
         realm::Setback,
-        sheet::LostHome,
+        sheet::{LostHome, needs},
         skills::{Level, SkillId},
     },
     teleport::{Countdown, Interruption, OfferEnding, WorldId},
@@ -100,8 +102,8 @@ pub enum Notice {
     TooManyLookups(Duration),
     BadSpeech(BadSpeech),
     TooManyLines(Duration),
-    /// For so long, or until an operator lifts it.
-    Muted(Option<Duration>),
+    /// For so long, or until an operator lifts it, and why.
+    Muted(Option<Duration>, Option<Speech>),
     Unmuted,
     Ignoring(PlayerName),
     NotIgnoring(PlayerName),
@@ -129,6 +131,7 @@ pub enum Notice {
     /// From this player.
     GiftReceived(PlayerName, Gift),
     GiftRefused(GiftError),
+    Moderation(ModerationNews),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,176 +142,167 @@ pub enum Tone {
 }
 
 impl Notice {
+    /// As [`words_with`](Self::words_with), but the plugin's reasons are in English.
     pub fn words(&self, catalogue: &Catalogue) -> (Tone, String) {
-        let quest = |id| catalogue.quests.get(id).map_or("an errand", |quest| &quest.name);
+        self.words_with(catalogue, Interruption::to_string)
+    }
+
+    /// In the current language. `explain` words the plugin's reason for a failed cast.
+    pub fn words_with(
+        &self,
+        catalogue: &Catalogue,
+        explain: impl FnOnce(&Interruption) -> String,
+    ) -> (Tone, String) {
+        let quest = |id| {
+            catalogue
+                .quests
+                .get(id)
+                .map_or_else(|| tr!("notice-unknown-quest"), |it| it.name.clone())
+        };
         let stacks = |stacks| catalogue.describe(stacks).join(", ");
         let bad = |words: String| (Tone::Bad, words);
         match self {
             Self::Received(item, count) => {
-                (Tone::Plain, format!("You receive {count} × {}.", catalogue.item_name(item)))
+                (Tone::Plain, tr!("notice-received", count, item = catalogue.item_name(item)))
             }
             Self::LevelReached(skill, level) => {
                 let skill = catalogue.skills.get(skill).map_or(skill.as_str(), |skill| &skill.name);
-                (Tone::Good, format!("Your {skill} level is now {}.", level.0))
+                (Tone::Good, tr!("notice-level-reached", skill, level = level.0))
             }
-            Self::QuestStarted(id) => (Tone::Good, format!("Quest started: {}.", quest(id))),
-            Self::QuestDone(id) => (Tone::Good, format!("Quest completed: {}.", quest(id))),
-            Self::QuestRequires(unmet) => bad(format!("To begin this quest you need: {}.", unmet.join(", "))),
-            Self::Banished(monster) => {
-                bad(format!("{monster} banishes you. A friend's summons is the quick way back."))
-            }
+            Self::QuestStarted(id) => (Tone::Good, tr!("notice-quest-started", quest = quest(id))),
+            Self::QuestDone(id) => (Tone::Good, tr!("notice-quest-done", quest = quest(id))),
+            Self::QuestRequires(unmet) => bad(tr!("notice-quest-requires", needs = needs(unmet))),
+            Self::Banished(monster) => bad(tr!("notice-banished", monster = translated(monster))),
             Self::Bound(id) => {
-                let hearth = catalogue.hearths.get(id).map_or("here", |hearth| &hearth.name);
-                (Tone::Good, format!("Your home is now {hearth}."))
+                let hearth = catalogue
+                    .hearths
+                    .get(id)
+                    .map_or_else(|| tr!("notice-unknown-hearth"), |it| it.name.clone());
+                (Tone::Good, tr!("notice-bound", hearth))
             }
             Self::Unbound(id) => {
-                let hearth = catalogue.hearths.get(id).map_or("Your old hearth", |it| &it.name);
-                (Tone::Plain, format!("{hearth} is no longer your home."))
+                let hearth = catalogue
+                    .hearths
+                    .get(id)
+                    .map_or_else(|| tr!("notice-old-hearth"), |it| it.name.clone());
+                (Tone::Plain, tr!("notice-unbound", hearth))
             }
-            Self::NoHearthInReach => (Tone::Bad, "There is no hearth within reach.".into()),
-            Self::TooBusyToBind => {
-                (Tone::Bad, "You can't bind your home while fighting or teleporting.".into())
-            }
+            Self::NoHearthInReach => (Tone::Bad, tr!("notice-no-hearth")),
+            Self::TooBusyToBind => (Tone::Bad, tr!("notice-too-busy-to-bind")),
             Self::BindRequires(unmet) => {
-                (Tone::Bad, format!("To make your home here you need: {}.", unmet.join(", ")))
+                (Tone::Bad, tr!("notice-bind-requires", needs = needs(unmet)))
             }
             Self::CannotEquip(item) => {
-                (Tone::Bad, format!("You have no {} to wear.", catalogue.item_name(item)))
+                (Tone::Bad, tr!("notice-cannot-equip", item = catalogue.item_name(item)))
             }
             Self::Swapped(old, new) => {
                 let [old, new] = [old, new].map(|item| catalogue.item_name(item));
-                (Tone::Plain, format!("{new} takes the place of {old}, which is in your bag."))
+                (Tone::Plain, tr!("notice-swapped", new, old))
             }
-            Self::TooFarToTalk(giver) => bad(format!("{giver} is too far away to talk to.")),
-            Self::Repaid(price) => (Tone::Good, format!("You are given back {}.", stacks(price))),
-            Self::GateRepaid(runes) => (
-                Tone::Good,
-                format!(
-                    "The server closed your gate before anyone used it, so you are given back {}.",
-                    stacks(runes)
-                ),
-            ),
+            Self::TooFarToTalk(giver) => {
+                bad(tr!("notice-too-far-to-talk", giver = translated(giver)))
+            }
+            Self::Repaid(price) => (Tone::Good, tr!("notice-repaid", items = stacks(price))),
+            Self::GateRepaid(runes) => {
+                (Tone::Good, tr!("notice-gate-repaid", items = stacks(runes)))
+            }
             Self::Teleblocked(length) => {
-                (Tone::Bad, format!("A spell blocks your teleports for {}.", Countdown(*length)))
+                (Tone::Bad, tr!("notice-teleblocked", time = Countdown(*length)))
             }
-            Self::Died => (Tone::Bad, "You have died.".into()),
+            Self::Died => (Tone::Bad, tr!("notice-died")),
             Self::HomeLost(lost) => {
-                let fallback = catalogue.place_at(&catalogue.origins.home.space, catalogue.origins.home.position);
-                let fallback = fallback.map_or("where everyone's does", |place| &place.name);
-                (Tone::Bad, format!("{lost} Home leads to {fallback} instead."))
+                let fallback = catalogue
+                    .place_at(&catalogue.origins.home.space, catalogue.origins.home.position);
+                let fallback =
+                    fallback.map_or_else(|| tr!("notice-common-home"), |it| it.name.clone());
+                (Tone::Bad, tr!("notice-home-lost", lost = lost.to_string(), fallback))
             }
-            Self::CastFailed(reason, None) => (Tone::Bad, reason.to_string()),
-            Self::CastFailed(reason, Some(lost)) => (Tone::Bad, format!("{lost} {reason}")),
-            Self::Displaced => (
-                Tone::Bad,
-                "The world has changed where you stood, so you have been sent home.".into(),
-            ),
-            Self::PointGone => bad("That place is no more, so you are going home.".into()),
-            Self::Discovered(place) => (Tone::Good, format!("You have discovered {place}.")),
-            Self::Marked(name) => (Tone::Good, format!("You mark this spot as {name}.")),
+            Self::CastFailed(reason, None) => bad(explain(reason)),
+            Self::CastFailed(reason, Some(lost)) => bad(format!("{lost} {}", explain(reason))),
+            Self::Displaced => (Tone::Bad, tr!("notice-displaced")),
+            Self::PointGone => bad(tr!("notice-point-gone")),
+            Self::Discovered(place) => {
+                (Tone::Good, tr!("notice-discovered", place = translated(place)))
+            }
+            Self::Marked(name) => (Tone::Good, tr!("notice-marked", name)),
             Self::MarkMoved(name, from) => {
-                (Tone::Good, format!("You move the mark {name} here, from its old spot ({from})."))
+                (Tone::Good, tr!("notice-mark-moved", name, from = translated(from)))
             }
-            Self::Unmarked(name) => (Tone::Plain, format!("You forget the mark {name}.")),
-            Self::NoSuchMark(name) => bad(format!("You have no mark called {name}.")),
+            Self::Unmarked(name) => (Tone::Plain, tr!("notice-unmarked", name)),
+            Self::NoSuchMark(name) => bad(tr!("server-no-mark", name)),
             Self::BadMarkName => bad(BadMarkName.to_string()),
-            &Self::TooManyMarks { most, held } => {
-                let most_marks = if most == 1 { "1 mark".into() } else { format!("{most} marks") };
-                bad(match held.saturating_sub(most) {
-                    0 => format!("You can keep {most_marks}. Forget one first, or use its name again."),
-                    over => format!(
-                        "You can keep {most_marks}, and have {held}. Forget {} first, or use a name again.",
-                        over + 1
-                    ),
-                })
-            }
-            Self::TooBusyToMark => {
-                bad("You can't set a mark while fighting or teleporting.".into())
-            }
-            Self::NoMarksIn(zone) => bad(format!("You can't set a mark in {zone}.")),
-            Self::NotOffered => bad("This world has no such teleport.".into()),
-            Self::NotOnline(name) => bad(format!("{name} is not online.")),
-            Self::NoSuchPlayer(name) => bad(format!("There is no player called {name}.")),
-            Self::NotYourself => bad("That is you. Name another player.".into()),
-            Self::OfferOpenAlready(name) => bad(format!("You have asked {name} already.")),
-            Self::TooManyOffers(wait) => {
-                bad(format!("You have made too many offers. Try again in {}.", Countdown(*wait)))
-            }
-            Self::NoOffersWithTheDead => {
-                bad("No offer can be made while either of you is dead.".into())
-            }
-            Self::NoOffer(name, ending) => bad(match ending {
-                Some(OfferEnding::Accepted) => format!("You have accepted {name}'s offer already."),
-                Some(OfferEnding::Declined) => format!("You have declined {name}'s offer."),
-                Some(OfferEnding::Expired) => format!("{name}'s offer has expired."),
-                Some(OfferEnding::Left) => format!("{name}'s offer ended when one of you left."),
-                Some(OfferEnding::Dead) => format!("{name}'s offer ended when one of you died."),
-                Some(OfferEnding::Withdrawn) => format!("{name} has withdrawn that offer."),
-                Some(OfferEnding::Lapsed) => {
-                    format!("{name}'s summons has lapsed, since they have moved on.")
-                }
-                Some(OfferEnding::Superseded) => {
-                    format!("{name}'s offer ended when they accepted yours.")
-                }
-                _ => format!("You have no offer from {name}."),
+            &Self::TooManyMarks { most, held } => bad(match held.saturating_sub(most) {
+                0 => tr!("notice-marks-full", most),
+                over => tr!("notice-marks-over", most, held, forget = over + 1),
             }),
-            Self::NoOfferTo(name) => bad(format!("You have no offer open to {name}.")),
-            Self::NoOffersToTheIgnored(name) => {
-                bad(format!("You are ignoring {name}. Stop that before you make them an offer."))
+            Self::TooBusyToMark => bad(tr!("notice-too-busy-to-mark")),
+            Self::NoMarksIn(zone) => bad(tr!("notice-no-marks-in", zone = translated(zone))),
+            Self::NotOffered => bad(tr!("server-no-such-teleport")),
+            Self::NotOnline(name) => bad(tr!("notice-not-online", name)),
+            Self::NoSuchPlayer(name) => bad(tr!("notice-no-such-player", name)),
+            Self::NotYourself => bad(tr!("notice-not-yourself")),
+            Self::OfferOpenAlready(name) => bad(tr!("notice-asked-already", name)),
+            Self::TooManyOffers(wait) => {
+                bad(tr!("notice-too-many-offers", time = Countdown(*wait)))
             }
-            Self::OffersRefused(name) => bad(format!("{name} has turned offers off.")),
-            Self::TakingOffers(true) => {
-                (Tone::Plain, "Offers are on: players may ask to visit or summon you.".into())
+            Self::NoOffersWithTheDead => bad(tr!("notice-no-offers-with-the-dead")),
+            Self::NoOffer(name, ending) => bad(match ending {
+                Some(OfferEnding::Accepted) => tr!("notice-offer-accepted", name),
+                Some(OfferEnding::Declined) => tr!("notice-offer-declined", name),
+                Some(OfferEnding::Expired) => tr!("notice-offer-expired", name),
+                Some(OfferEnding::Left) => tr!("notice-offer-left", name),
+                Some(OfferEnding::Dead) => tr!("notice-offer-dead", name),
+                Some(OfferEnding::Withdrawn) => tr!("notice-offer-withdrawn", name),
+                Some(OfferEnding::Lapsed) => tr!("notice-offer-lapsed", name),
+                Some(OfferEnding::Superseded) => tr!("notice-offer-superseded", name),
+                _ => tr!("notice-no-offer-from", name),
+            }),
+            Self::NoOfferTo(name) => bad(tr!("notice-no-offer-to", name)),
+            Self::NoOffersToTheIgnored(name) => bad(tr!("notice-no-offers-to-the-ignored", name)),
+            Self::OffersRefused(name) => bad(tr!("notice-offers-refused", name)),
+            Self::TakingOffers(true) => (Tone::Plain, tr!("notice-offers-on")),
+            Self::TakingOffers(false) => (Tone::Plain, tr!("notice-offers-off")),
+            Self::OfferHeld(name) => (Tone::Plain, tr!("notice-offer-held", name)),
+            Self::OnAVisit => bad(tr!("notice-on-a-visit")),
+            Self::VisitCalledOff(name) => (Tone::Plain, tr!("notice-visit-called-off", name)),
+            Self::TooManyLookups(wait) => {
+                bad(tr!("notice-too-many-lookups", time = Countdown(*wait)))
             }
-            Self::TakingOffers(false) => {
-                (Tone::Plain, "Offers are off: nobody outside your party may make you one.".into())
-            }
-            Self::OfferHeld(name) => {
-                (Tone::Plain, format!("{name} cannot meet you just now. The offer stays open."))
-            }
-            Self::OnAVisit => {
-                bad("You are on your way to a player yourself. The offer stays open.".into())
-            }
-            Self::VisitCalledOff(name) => (Tone::Plain, format!("{name} is not coming after all.")),
-            Self::TooManyLookups(wait) => bad(format!(
-                "You have named too many players who are not in this world. Try again in {}.",
-                Countdown(*wait)
-            )),
             Self::BadSpeech(why) => bad(why.to_string()),
-            Self::TooManyLines(wait) => {
-                bad(format!("You are talking too fast. Try again in {}.", Countdown(*wait)))
+            Self::TooManyLines(wait) => bad(tr!("notice-too-many-lines", time = Countdown(*wait))),
+            Self::Muted(left, reason) => {
+                let muted = match left {
+                    Some(left) => tr!("notice-muted-for", time = duration::words(*left)),
+                    None => tr!("notice-muted"),
+                };
+                bad(reason
+                    .iter()
+                    .fold(muted, |sentence, reason| tr!("notice-with-reason", sentence, reason)))
             }
-            Self::Muted(None) => bad("You are muted.".into()),
-            Self::Muted(Some(left)) => bad(format!("You are muted for {}.", duration::words(*left))),
-            Self::Unmuted => (Tone::Good, "You are no longer muted.".into()),
-            Self::Ignoring(name) => (Tone::Plain, format!("You are ignoring {name}.")),
-            Self::NotIgnoring(name) => (Tone::Plain, format!("You are not ignoring {name}.")),
-            Self::IgnoringTooMany(most) => {
-                bad(format!("You can ignore {most} players. Stop ignoring one first."))
-            }
+            Self::Moderation(news) => (Tone::Good, news.words()),
+            Self::Unmuted => (Tone::Good, tr!("notice-unmuted")),
+            Self::Ignoring(name) => (Tone::Plain, tr!("notice-ignoring", name)),
+            Self::NotIgnoring(name) => (Tone::Plain, tr!("notice-not-ignoring", name)),
+            Self::IgnoringTooMany(most) => bad(tr!("notice-ignoring-too-many", most)),
             Self::TurnedBack(setback) => bad(setback.to_string()),
-            Self::BetweenWorlds => bad(
-                "The realm's database is out of reach. Your character is safe, and arrives as soon as it is back."
-                    .into(),
-            ),
-            Self::Evacuated(world) => {
-                (Tone::Plain, format!("This world is closing, so you are taken to {world}."))
-            }
+            Self::BetweenWorlds => bad(tr!("notice-between-worlds")),
+            Self::Evacuated(world) => (Tone::Plain, tr!("notice-evacuated", world)),
             Self::Greeting(words) => (Tone::Good, words.to_string()),
-            Self::RealmOutOfReach => bad("The other worlds cannot be reached just now.".into()),
-            Self::SavingFails => bad(
-                "Your character cannot be saved: its storage is full or failing. Your play is kept in memory until that is mended."
-                    .into(),
-            ),
-            Self::SavingWorks => (Tone::Good, "Saving works again, and nothing was lost.".into()),
+            Self::RealmOutOfReach => bad(tr!("notice-realm-out-of-reach")),
+            Self::SavingFails => bad(tr!("notice-saving-fails")),
+            Self::SavingWorks => (Tone::Good, tr!("notice-saving-works")),
             Self::Link(Ok(code)) => (Tone::Good, code.words()),
             Self::Link(Err(why)) => bad(why.to_string()),
-Self::Party(news) => (Tone::Plain, news.to_string()),
-Self::Copy(news) => (Tone::Plain, news.to_string()),
+            Self::Party(news) => (Tone::Plain, news.to_string()),
+            Self::Copy(news) => (Tone::Plain, news.to_string()),
             Self::PartyRefused(why) => bad(why.to_string()),
-Self::GiftGiven(to, gift) => (Tone::Plain, format!("You hand {to} {}.", gift.words(catalogue))),
-Self::GiftReceived(from, gift) => (Tone::Good, format!("{from} hands you {}.", gift.words(catalogue))),
-Self::GiftRefused(why) => bad(why.words(catalogue)),
+            Self::GiftGiven(to, gift) => {
+                (Tone::Plain, tr!("notice-gift-given", to, gift = gift.words(catalogue)))
+            }
+            Self::GiftReceived(from, gift) => {
+                (Tone::Good, tr!("notice-gift-received", from, gift = gift.words(catalogue)))
+            }
+            Self::GiftRefused(why) => bad(why.words(catalogue)),
         }
     }
 }

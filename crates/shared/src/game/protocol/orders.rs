@@ -1,7 +1,6 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::teleport::SpaceId;
 use crate::{
     game::{
         appearance::Appearance,
@@ -9,10 +8,11 @@ use crate::{
         character::Serial,
         gift::Gift,
         marks::MarkName,
+        moderation::{Question, QuestionId},
         name::PlayerName,
         world::{EXTENT, MOST_WAYPOINTS},
     },
-    teleport::{OfferId, OfferKind, OrderId, OrderKind, PlayerOrder, SpellId},
+    teleport::{OfferId, OfferKind, OrderId, OrderKind, PlayerOrder, SpaceId, SpellId},
 };
 
 /// What a player tells their character to do, teleports aside. It holds intent alone: the server
@@ -76,6 +76,9 @@ pub enum Social {
     Promote(PlayerName),
     /// The leader ends the party's copy of a space.
     Reset(SpaceId),
+    /// Tells the moderators of a player. The text is unchecked.
+    Report(PlayerName, String),
+    Ask(QuestionId, Question),
 }
 
 impl Social {
@@ -92,6 +95,7 @@ impl Social {
             | Self::Offer(name, _)
             | Self::Answer { from: name, .. }
             | Self::Hand(name, _)
+            | Self::Report(name, _)
             | Self::Dismiss(name)
             | Self::Promote(name)
             | Self::Withdraw(name) => Some(name),
@@ -99,6 +103,7 @@ impl Social {
             | Self::TakeOffers(_)
             | Self::TellParty(_)
             | Self::LeaveParty
+            | Self::Ask(..)
             | Self::Reset(_) => None,
         }
     }

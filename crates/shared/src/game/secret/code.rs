@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::key::Secret;
+use crate::game::language::tr;
 
 /// What a player gives to `--claim`: 80 random bits, written to be copied by hand. It cannot be printed by
 /// accident.
@@ -11,7 +12,7 @@ use super::key::Secret;
 pub struct OneTimeCode([u8; 10]);
 
 #[derive(Debug, Error, PartialEq, Eq)]
-#[error("A code is four groups of five, made of digits and the letters a to f.")]
+#[error("{}", tr!("typed-bad-code"))]
 pub struct BadCode;
 
 impl OneTimeCode {

@@ -11,6 +11,8 @@ use std::{
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DomException, Storage};
 
+use crate::game::language::tr;
+
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_to_string(path).map(String::into_bytes)
 }
@@ -72,12 +74,12 @@ fn storage() -> io::Result<Storage> {
 fn explain(error: JsValue) -> io::Error {
     match error.dyn_ref::<DomException>() {
         Some(error) if error.name() == "QuotaExceededError" => {
-            io::Error::new(ErrorKind::StorageFull, "this browser's storage for the site is full")
+            io::Error::new(ErrorKind::StorageFull, tr!("cause-storage-full"))
         }
         _ => refused(),
     }
 }
 
 fn refused() -> io::Error {
-    io::Error::new(ErrorKind::PermissionDenied, "this browser lets the site store nothing")
+    io::Error::new(ErrorKind::PermissionDenied, tr!("cause-storage-refused"))
 }

@@ -257,7 +257,9 @@ impl Land {
 
 fn solids_of(Prop { kind, transform }: Prop, landscape: &Landscape) -> Vec<Solid> {
     if let PropKind::Model(index) = kind {
-        landscape.model(index).hulls.iter().map(|hull| hull.placed(&transform)).collect()
+        let model = landscape.model(index);
+        let trimesh = model.trimesh.iter().map(|it| Solid::of_trimesh(it, &transform));
+        model.hulls.iter().map(|hull| hull.placed(&transform)).chain(trimesh).collect()
     } else {
         kind.shapes().into_iter().map(|shape| shape.placed(&transform)).collect()
     }

@@ -29,18 +29,18 @@ fn floods_out(ground: &Ground, from: Vec3) -> bool {
     const GRID: f32 = 0.5;
     let mut feet = vec![from];
     let mut open = BinaryHeap::from([(0, [0, 0], 0)]);
-    let mut seen = HashSet::from([IVec2::ZERO]);
+    let mut seen = HashSet::from([(IVec2::ZERO, ground.storey(from))]);
     while let Some((_, point, index)) = open.pop() {
         for offset in (0..9).map(|n| IVec2::new(n / 3 - 1, n % 3 - 1)) {
             let next = IVec2::from(point) + offset;
-            if !seen.contains(&next)
-                && let Some(step) =
-                    walk_line(ground, feet[index], from.xz() + next.as_vec2() * GRID)
+            let spot = from.xz() + next.as_vec2() * GRID;
+            if !seen.contains(&(next, ground.storey(Vec3::new(spot.x, feet[index].y, spot.y))))
+                && let Some(step) = walk_line(ground, feet[index], spot)
+                && seen.insert((next, ground.storey(step)))
             {
                 if step.xz().distance(from.xz()) >= way_out(ground) {
                     return true;
                 }
-                seen.insert(next);
                 open.push((next.length_squared(), next.to_array(), feet.len()));
                 feet.push(step);
             }

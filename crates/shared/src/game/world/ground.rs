@@ -8,19 +8,15 @@ use thiserror::Error;
 use super::{
     cell::{CellId, Land, MARGIN, Surface},
     floor_plan::Tile,
-    solid::{Shape, Solid},
+    solid::{PlacedTrimesh, Shape, Solid},
+    stature::{self, BODY_RADIUS, KNEE, SHUFFLE, SOLE, STEP_UP, WAIST},
     terrain::SEA_LEVEL,
 };
 use crate::{
     game::catalogue::{Catalogue, StationModel},
-    teleport::{Atlas, Gate, Space},
+    teleport::{Atlas, Space},
 };
 
-/// A body meets props as a ball of this radius, at [`WAIST`] height.
-const BODY_RADIUS: f32 = 0.4;
-const WAIST: f32 = 1.0;
-/// The highest ledge that a character steps onto.
-const STEP_UP: f32 = 0.55;
 /// The deepest drop that it steps off. Nothing falls.
 const STEP_DOWN: f32 = 1.2;
 /// How far a character would step aside to reach round something, in metres.
@@ -30,6 +26,8 @@ const WADING_DEPTH: f32 = 0.3;
 const STEEPEST: f32 = 0.743;
 /// Above everything.
 const SKY: f32 = 1000.0;
+/// Feet that are put down inside a pile of low things rise through this many.
+const MOST_LAYERS: usize = 4;
 
 /// One space's land, with the stations, hearths and gates that stand on it. A client has that of the space in
 /// view as a resource.
@@ -87,8 +85,8 @@ pub enum Unfit {
 }
 
 impl Ground {
-    /// From the middle of a standing gate to that of each pillar.
-    pub const GATE_PILLAR: f32 = Gate::WIDTH / 2.0 + 0.45;
+    /// From the edge of a standing gate's opening to the middle of its frame.
+    pub const GATE_FRAME: f32 = 0.45;
 
     pub fn bare(space: Space, land: Arc<Land>) -> Self {
         Self { space, land, fixtures: default() }
@@ -110,7 +108,12 @@ impl Ground {
         let pillars =
             catalogue.gates.values().filter(|it| it.space == self.space).flat_map(|gate| {
                 [-1.0, 1.0].map(|side| {
-                    (gate.entry().transform_point(Vec3::X * side * Self::GATE_PILLAR), 0.4)
+                    (
+                        gate.entry().transform_point(
+                            Vec3::X * side * (gate.size.x / 2.0 + Self::GATE_FRAME),
+                        ),
+                        0.4,
+                    )
                 })
             });
 
@@ -130,6 +133,24 @@ impl Ground {
 
     /// What feet at this position would rest on.
     pub fn surface(&self, feet: Vec3) -> Option<Surface> {
+        let mut surface = self.terrain_or_deck(feet)?;
+        let mut level = feet.y.max(surface.height);
+        for _ in 0..MOST_LAYERS {
+            let models = self.models_near(feet.xz(), SOLE);
+            let heights = models.filter_map(|it| it.support(feet.with_y(level + KNEE), SOLE));
+            let Some(height) = heights.reduce(f32::max).filter(|&it| it > surface.height) else {
+                break;
+            };
+            surface = Surface { height, normal: Vec3::Y, built: true };
+            if height <= level {
+                break;
+            }
+            level = height;
+        }
+        Some(surface)
+    }
+
+    fn terrain_or_deck(&self, feet: Vec3) -> Option<Surface> {
         let mut surface = self.terrain(feet.xz())?;
         let origin = feet + Vec3::Y * STEP_UP;
         let decks = self.solids_near(feet.xz(), 0.0).filter(|solid| solid.deck);
@@ -142,12 +163,29 @@ impl Ground {
         Some(surface)
     }
 
-    /// The point on the highest surface here.
+    /// The point on the highest deck here, or the terrain. A model's roof or beam counts only if there is no room
+    /// to stand under it.
     pub fn top(&self, point: Vec2) -> Option<Vec3> {
-        let height = self.surface(Vec3::new(point.x, SKY, point.y))?.height;
+        let sky = Vec3::new(point.x, SKY, point.y);
         // A ray from the sky is only good to a few millimetres, so ask again from close by.
-        let height = self.surface(Vec3::new(point.x, height, point.y))?.height;
-        Some(Vec3::new(point.x, height, point.y))
+        let settle =
+            |rough: Surface| Some(sky.with_y(self.surface(sky.with_y(rough.height))?.height));
+        let under = settle(self.terrain_or_deck(sky)?)?;
+        if self.is_by_a_model(point) && self.footing(under).is_err() {
+            settle(self.surface(sky)?)
+        } else {
+            Some(under)
+        }
+    }
+
+    /// Whether a model's triangles may be within a stride of a body here.
+    pub fn is_by_a_model(&self, point: Vec2) -> bool {
+        self.models_near(point, MARGIN).next().is_some()
+    }
+
+    /// Tells apart the floors that a model may have over one point. Elsewhere it is `None`.
+    pub(super) fn storey(&self, feet: Vec3) -> Option<i32> {
+        self.is_by_a_model(feet.xz()).then(|| feet.y.floor() as i32)
     }
 
     /// Settles feet onto the surface under them, if a character can stand there.
@@ -249,6 +287,15 @@ impl Ground {
 
     /// Where a step leads, if nothing at all is in its way.
     pub(super) fn step_to(&self, from: Vec3, to: Vec2) -> Option<Vec3> {
+        if !self.is_by_a_model(to) {
+            return self.tread(from, to);
+        }
+        let parts = (from.xz().distance(to) / SHUFFLE).ceil().max(1.0);
+        let short_of = |left: u32| to + (from.xz() - to) * (left as f32 / parts);
+        (0..parts as u32).rev().try_fold(from, |feet, left| self.tread(feet, short_of(left)))
+    }
+
+    fn tread(&self, from: Vec3, to: Vec2) -> Option<Vec3> {
         let feet = self.footing(Vec3::new(to.x, from.y, to.y)).ok()?;
         (from.y - feet.y <= STEP_DOWN).then_some(feet)
     }
@@ -256,15 +303,33 @@ impl Ground {
     /// Where a step leads after sliding along whatever is in its way. It must be shorter than a
     /// body's radius, so that nothing is passed through.
     pub(super) fn slide(&self, from: Vec3, step: Vec2) -> Vec3 {
+        if !self.is_by_a_model(from.xz()) {
+            return self.glance(from, step);
+        }
+        self.step_to(from, from.xz() + step).unwrap_or_else(|| {
+            let parts = (step.length() / SHUFFLE).ceil();
+            (0..parts as u32).fold(from, |feet, _| {
+                let ahead = self.tread(feet, feet.xz() + step / parts);
+                ahead.unwrap_or_else(|| self.glance(feet, step / parts))
+            })
+        })
+    }
+
+    fn glance(&self, from: Vec3, step: Vec2) -> Vec3 {
         let attempt = |step: Vec2| {
             let mut feet = from + Vec3::new(step.x, 0.0, step.y);
+            // Off the side of a stair, it is on the level below that the next stair is in the way.
+            if self.is_by_a_model(from.xz()) {
+                let below = self.surface(feet)?.height;
+                feet.y = if (0.0..=KNEE).contains(&(feet.y - below)) { below } else { feet.y };
+            }
             for _ in 0..3 {
                 let Some(offset) = self.overlaps(feet, BODY_RADIUS - 0.01).next() else { break };
                 let clearance = (BODY_RADIUS.powi(2) - offset.y.powi(2)).sqrt();
                 let away = offset.with_y(0.0);
                 feet += away.normalize_or_zero() * (clearance - away.length());
             }
-            self.step_to(from, feet.xz())
+            self.tread(from, feet.xz())
         };
         // Shores and cliffs have no collider to slide on, so try a glancing step to each side.
         let glancing =
@@ -277,9 +342,19 @@ impl Ground {
         let walls = self.land.floor_plan().into_iter();
         let walls = walls.flat_map(move |plan| plan.offsets_from_walls(feet.xz(), radius));
         self.solids_near(feet.xz(), radius)
-            .map(move |solid| solid.offset_to(feet + Vec3::Y * WAIST))
+            .filter_map(move |solid| match solid.as_trimesh() {
+                Some(model) => stature::offset_from(model, feet),
+                None => solid.offset_to(feet + Vec3::Y * WAIST),
+            })
             .chain(walls.map(|offset| Vec3::new(offset.x, 0.0, offset.y)))
             .filter(move |offset| offset.length() < radius)
+    }
+
+    fn models_near(&self, point: Vec2, distance: f32) -> impl Iterator<Item = PlacedTrimesh<'_>> {
+        let has_models = !self.land.landscape().models.is_empty();
+        let cell = has_models.then(|| self.land.cell(CellId::at(point))).flatten();
+        let solids = cell.map_or(&[][..], |cell| cell.solids_near(point));
+        solids.iter().filter(move |it| it.is_within(distance, point)).filter_map(Solid::as_trimesh)
     }
 
     /// `distance` is at most [`MARGIN`].

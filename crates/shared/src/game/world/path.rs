@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::ground::Ground;
 
@@ -16,10 +16,24 @@ const GREED: f32 = 1.6;
 const LONGEST_LEG: usize = 40;
 /// No longer than a stride, so that what passes here can be walked.
 const PROBE: f32 = 0.3;
+/// Between grid points by a model, whose doors may be narrow, in metres. Elsewhere every other point is used.
+const GRID: f32 = 0.5;
+/// A height that is this near a floor's means that floor, in metres.
+const SAME_FLOOR: f32 = 0.6;
 
 /// Waypoints that lead to the goal, or as near to it as can be found.
 pub fn find_path(ground: &Ground, from: Vec3, goal: Vec2) -> Vec<Vec2> {
-    let trail = search(ground, from, goal);
+    straighten(ground, &search(ground, from, goal, None))
+}
+
+/// The same. Where a model has one floor over another, it leads to the one that the goal is on.
+pub fn find_path_to(ground: &Ground, from: Vec3, goal: Vec3) -> Vec<Vec2> {
+    let floor = ground.is_by_a_model(goal.xz()).then(|| ground.footing(goal).ok()).flatten();
+    let height = floor.map(|feet| feet.y).filter(|height| (height - goal.y).abs() < SAME_FLOOR);
+    straighten(ground, &search(ground, from, goal.xz(), height))
+}
+
+fn straighten(ground: &Ground, trail: &[Vec3]) -> Vec<Vec2> {
     let mut waypoints = Vec::new();
     let mut at = 0;
     while at + 1 < trail.len() && waypoints.len() < MOST_WAYPOINTS {
@@ -33,43 +47,53 @@ pub fn find_path(ground: &Ground, from: Vec3, goal: Vec2) -> Vec<Vec2> {
     waypoints
 }
 
-/// A* over a one-metre grid that has `from` as its origin.
-fn search(ground: &Ground, from: Vec3, goal: Vec2) -> Vec<Vec3> {
+/// A* over a grid that has `from` as its origin.
+fn search(ground: &Ground, from: Vec3, goal: Vec2, height: Option<f32>) -> Vec<Vec3> {
     struct Visit {
         feet: Vec3,
         cost: f32,
         previous: Option<usize>,
     }
-    let left = |visit: &Visit| visit.feet.xz().distance(goal);
+    let climb = |feet: Vec3| height.map_or(0.0, |height| (height - feet.y).abs());
+    let left = |visit: &Visit| visit.feet.xz().distance(goal) + climb(visit.feet);
+    let finish = |feet| walk_line(ground, feet, goal).filter(|&end| climb(end) < SAME_FLOOR);
+    // The grid may miss a door that lies straight ahead.
+    if !ground.land.landscape().models.is_empty()
+        && from.xz().distance(goal) <= LONGEST_LEG as f32
+        && let Some(end) = finish(from)
+    {
+        return vec![from, end];
+    }
     let mut visits = vec![Visit { feet: from, cost: 0.0, previous: None }];
-    let mut seen = HashMap::from([(IVec2::ZERO, 0)]);
-    let mut open = BinaryHeap::from([Reverse((0, [0, 0]))]);
+    let mut seen = HashSet::from([(IVec2::ZERO, ground.storey(from))]);
+    let mut open = BinaryHeap::from([Reverse((0, [0, 0], 0))]);
     let mut best = 0;
 
-    while let Some(Reverse((_, point))) = open.pop().filter(|_| visits.len() < MOST_VISITS) {
-        let point = IVec2::from(point);
-        let index = seen[&point];
+    while let Some(Reverse((_, point, index))) = open.pop().filter(|_| visits.len() < MOST_VISITS) {
         let Visit { feet, cost, .. } = visits[index];
         if left(&visits[index]) < left(&visits[best]) {
             best = index;
         }
         if left(&visits[index]) < 1.5
-            && let Some(feet) = walk_line(ground, feet, goal)
+            && let Some(feet) = finish(feet)
         {
             visits.push(Visit { feet, cost, previous: Some(index) });
             best = visits.len() - 1;
             break;
         }
+        let (point, spacing) =
+            (IVec2::from(point), if ground.is_by_a_model(feet.xz()) { 1 } else { 2 });
         for offset in (0..9).map(|n| IVec2::new(n / 3 - 1, n % 3 - 1)) {
-            let next = point + offset;
-            if !seen.contains_key(&next)
-                && let Some(feet) = walk_line(ground, feet, from.xz() + next.as_vec2())
+            let next = (point / spacing + offset) * spacing;
+            let spot = from.xz() + next.as_vec2() * GRID;
+            if !seen.contains(&(next, ground.storey(Vec3::new(spot.x, feet.y, spot.y))))
+                && let Some(feet) = walk_line(ground, feet, spot)
+                && seen.insert((next, ground.storey(feet)))
             {
-                let visit =
-                    Visit { feet, cost: cost + offset.as_vec2().length(), previous: Some(index) };
+                let cost = cost + (next - point).as_vec2().length() * GRID;
+                let visit = Visit { feet, cost, previous: Some(index) };
                 let centimetres = (100.0 * (visit.cost + GREED * left(&visit))) as u32;
-                open.push(Reverse((centimetres, next.to_array())));
-                seen.insert(next, visits.len());
+                open.push(Reverse((centimetres, next.to_array(), visits.len())));
                 visits.push(visit);
             }
         }

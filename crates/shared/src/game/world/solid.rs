@@ -1,10 +1,12 @@
 //! Avian colliders for what cannot be walked through. None of them ever moves, so they are
 //! queried directly and cost nothing in a step that does not touch them.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use avian3d::prelude::Collider;
 use bevy::prelude::*;
+
+use super::trimesh::Trimesh;
 
 /// Walls and trunks reach this far under their foot, so that a slope leaves no gap beneath.
 const FOUNDATION: f32 = 2.0;
@@ -51,7 +53,7 @@ impl Shape {
         };
         let centre = transform.transform_point(self.centre);
         Solid {
-            collider: collider.into(),
+            form: Form::Convex(collider.into()),
             centre,
             rotation: transform.rotation,
             scale: 1.0,
@@ -93,7 +95,7 @@ impl Hull {
 
     pub(super) fn placed(&self, transform: &Transform) -> Solid {
         Solid {
-            collider: self.collider.clone(),
+            form: Form::Convex(self.collider.clone()),
             centre: transform.transform_point(self.centre),
             rotation: transform.rotation,
             scale: transform.scale.x,
@@ -104,9 +106,15 @@ impl Hull {
 }
 
 #[derive(Clone)]
+enum Form {
+    Convex(Arc<Collider>),
+    Trimesh(Arc<Trimesh>),
+}
+
+#[derive(Clone)]
 pub(super) struct Solid {
     /// Kept apart, since each stride looks through a cell's solids and touches few.
-    collider: Arc<Collider>,
+    form: Form,
     centre: Vec3,
     rotation: Quat,
     /// So that all the props of one model share its colliders.
@@ -116,6 +124,17 @@ pub(super) struct Solid {
 }
 
 impl Solid {
+    pub(super) fn of_trimesh(trimesh: &Arc<Trimesh>, transform: &Transform) -> Self {
+        Self {
+            form: Form::Trimesh(trimesh.clone()),
+            centre: transform.transform_point(trimesh.centre),
+            rotation: transform.rotation,
+            scale: transform.scale.x,
+            radius: trimesh.radius * transform.scale.x,
+            deck: false,
+        }
+    }
+
     /// A square that holds it, seen from above.
     pub(super) fn bounds(&self) -> Rect {
         Rect::from_center_half_size(self.centre.xz(), Vec2::splat(self.radius))
@@ -125,16 +144,63 @@ impl Solid {
         self.centre.xz().distance_squared(point) <= (self.radius + distance).powi(2)
     }
 
-    /// From its nearest point to this one; zero inside it.
-    pub(super) fn offset_to(&self, point: Vec3) -> Vec3 {
+    /// From its nearest point to this one; zero inside it. `None` if it is not convex.
+    pub(super) fn offset_to(&self, point: Vec3) -> Option<Vec3> {
+        let Form::Convex(collider) = &self.form else { return None };
         let point = (point - self.centre) / self.scale;
-        (point - self.collider.project_point(Vec3::ZERO, self.rotation, point, true).0) * self.scale
+        let (nearest, _) = collider.project_point(Vec3::ZERO, self.rotation, point, true);
+        Some((point - nearest) * self.scale)
     }
 
     /// The distance along a ray to it; zero from inside.
     pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<f32> {
-        let (origin, limit) = ((origin - self.centre) / self.scale, limit / self.scale);
-        let hit = self.collider.cast_ray(Vec3::ZERO, self.rotation, origin, direction, limit, true);
-        hit.map(|(distance, _)| distance * self.scale)
+        let limit = limit / self.scale;
+        let distance = match &self.form {
+            Form::Convex(collider) => {
+                let origin = (origin - self.centre) / self.scale;
+                collider.cast_ray(Vec3::ZERO, self.rotation, origin, direction, limit, true)?.0
+            }
+            Form::Trimesh(trimesh) => {
+                trimesh.cast_ray(self.local(origin), self.rotation.inverse() * direction, limit)?
+            }
+        };
+        Some(distance * self.scale)
+    }
+
+    pub(super) fn as_trimesh(&self) -> Option<PlacedTrimesh<'_>> {
+        let Form::Trimesh(trimesh) = &self.form else { return None };
+        Some(PlacedTrimesh { trimesh, solid: self })
+    }
+
+    fn local(&self, point: Vec3) -> Vec3 {
+        self.rotation.inverse() * (point - self.centre) / self.scale
+    }
+}
+
+/// Answers as a [`Trimesh`] does, in the world's coordinates.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedTrimesh<'a> {
+    trimesh: &'a Trimesh,
+    solid: &'a Solid,
+}
+
+impl PlacedTrimesh<'_> {
+    pub(super) fn support(self, top: Vec3, reach: f32) -> Option<f32> {
+        let Self { trimesh, solid } = self;
+        let height = trimesh.support(solid.local(top), reach / solid.scale)?;
+        Some(solid.centre.y + height * solid.scale)
+    }
+
+    /// `heights` are above the feet.
+    pub(super) fn offset_to(self, feet: Vec3, heights: Range<f32>, reach: f32) -> Option<Vec3> {
+        let Self { trimesh, solid } = self;
+        let feet = solid.local(feet);
+        let heights = feet.y + heights.start / solid.scale..feet.y + heights.end / solid.scale;
+        let offset = trimesh.offset_to(feet.xz(), heights, reach / solid.scale)?;
+        Some(solid.rotation * Vec3::new(offset.x, 0.0, offset.y) * solid.scale)
+    }
+
+    pub(super) fn contains(self, point: Vec3) -> bool {
+        self.trimesh.contains(self.solid.local(point))
     }
 }

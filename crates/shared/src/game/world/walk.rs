@@ -12,6 +12,8 @@ use crate::{
 
 /// A player's speed, in metres a second.
 pub const RUN_SPEED: f32 = 6.0;
+/// Whoever is this near a waypoint has reached it, in metres.
+const ON_THE_SPOT: f32 = 0.02;
 
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub enum Intent {
@@ -39,7 +41,12 @@ impl Intent {
             Self::Stand => return,
             Self::Steer(direction) => direction.clamp_length_max(1.0) * length,
             Self::Follow(path) => {
-                while path.len() > 1 && path[0].distance(here) < length {
+                // To cut a corner on a model may be to miss its stairs.
+                let is_passed = |next: Vec2| {
+                    let distance = next.distance(here);
+                    distance < length && (distance < ON_THE_SPOT || !ground.is_by_a_model(next))
+                };
+                while path.len() > 1 && is_passed(path[0]) {
                     path.pop_front();
                 }
                 path.front().map_or(Vec2::ZERO, |next| (*next - here).clamp_length_max(length))

@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use farstep_shared::game::{
-    catalogue::Catalogue, protocol::Notice, skills::Level, world::smoothstep,
+    catalogue::Catalogue,
+    language::{tr, translated},
+    protocol::Notice,
+    skills::Level,
+    world::smoothstep,
 };
 
 use crate::game::{
@@ -60,7 +64,8 @@ fn announce(
             let spell =
                 spells.find(|it| *skill == catalogue.magic() && Level(it.level.amount) == *level);
             let skill = catalogue.skills.get(skill).map_or(skill.as_str(), |it| &it.name);
-            let words = spell.map(|it| format!("New spell: {}", it.name)).unwrap_or_default();
+            let words =
+                spell.map(|it| tr!("hud-banner-new-spell", spell = it.name)).unwrap_or_default();
             (format!("{skill} {}", level.0), words, style.magic)
         }
         Notice::QuestDone(id) => {
@@ -71,17 +76,13 @@ fn announce(
             } else {
                 quest.thanks.clone()
             };
-            (format!("{} is done", quest.name), words, style.highlight)
+            (tr!("hud-banner-quest-done", quest = quest.name), words, style.highlight)
         }
-        Notice::Discovered(place) => (place.clone(), "Discovered".into(), style.met),
-        Notice::Banished(_) => (
-            "Banished".into(),
-            "Run for the gate, or have a friend summon you.".into(),
-            style.unmet,
-        ),
-        Notice::Died => {
-            ("You have fallen".into(), "You keep all that you carried.".into(), style.unmet)
+        Notice::Discovered(place) => (translated(place), tr!("hud-banner-discovered"), style.met),
+        Notice::Banished(_) => {
+            (tr!("hud-banner-banished"), tr!("hud-banner-banished-advice"), style.unmet)
         }
+        Notice::Died => (tr!("hud-banner-died"), tr!("hud-banner-died-advice"), style.unmet),
         _ => return,
     };
     waiting.0.push_back(News { title, words, colour });

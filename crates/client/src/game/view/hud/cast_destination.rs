@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, routes::WORLD, sheet::Sheet},
+    game::{catalogue::Catalogue, language::tr, routes::WORLD, sheet::Sheet},
     teleport::{Registry, RouteId},
 };
 
@@ -20,8 +20,10 @@ fn name(
     let Some((route, _)) = status.cast() else { return };
     let name = |point| sheet.name_for(point, &catalogue, &registry);
     destination.set_if_neq(CastDestination(match status.journey() {
-        Some(journey) if journey.is_random() => Some("who knows where".into()),
-        Some(journey) if route.id == WORLD => journey.world().map(|it| format!("the world {it}")),
+        Some(journey) if journey.is_random() => Some(tr!("hud-cast-to-anywhere")),
+        Some(journey) if route.id == WORLD => {
+            journey.world().map(|world| tr!("hud-cast-to-world", world))
+        }
         Some(journey) => Some(name(journey.target())),
         // Home is known before the server answers.
         None if route.id == RouteId::HOME => Some(name(&sheet.home(&catalogue, &registry).0)),

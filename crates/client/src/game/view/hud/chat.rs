@@ -9,13 +9,13 @@ use bevy::{
 };
 use farstep_shared::game::{
     chat::{BadSpeech, LONGEST_SPEECH, Speech},
+    language::tr,
     protocol::{
         Tone,
         orders::{Order, Social},
     },
 };
 
-use crate::game::view::icon::Icon;
 use crate::{
     game::{
         console::slash::{self, Completion},
@@ -24,8 +24,10 @@ use crate::{
         view::{
             form_factor::{DesktopOnly, OnPhone, PhoneOnly},
             frame::ViewSystems,
+            icon::Icon,
             keys::{Control, Keys},
             open::{OpenChat, Overlay},
+            reword::{Caption, reworded},
             theme::{self, Glyphs, Style, column, on_activate, row, small_button, text_field},
             tooltip::Tooltip,
         },
@@ -34,7 +36,7 @@ use crate::{
 };
 
 /// More than there are commands.
-const MOST_SUGGESTIONS: usize = 60;
+const MOST_SUGGESTIONS: usize = 120;
 /// Of the list of suggestions, which scrolls, in pixels.
 const LIST_HEIGHT: f32 = 170.0;
 const ARROW_SCROLL: f32 = 40.0;
@@ -84,9 +86,10 @@ struct Entry;
 struct Advice(Option<String>);
 
 fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
+    let caption = || reworded(|| Caption(tr!("hud-chat")));
     let opener = commands.spawn((Opener, row(5.0), Pickable::IGNORE, ChildOf(add.entity))).id();
     commands.spawn((
-        (ChildOf(opener), AccessibleLabel::new("Chat")),
+        (ChildOf(opener), reworded(|| AccessibleLabel(tr!("hud-chat")))),
         style.button(Node {
             align_self: AlignSelf::Start,
             padding: UiRect::axes(px(9), px(3)),
@@ -101,10 +104,10 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
         on_activate(|world| world.trigger(OpenChat(default()))),
         children![
             (glyphs.icon(Icon::MessageCircle, 14.0, style.text), DesktopOnly),
-            (style.bold("Chat", 13.0, style.text), DesktopOnly),
+            (style.bold("", 13.0, style.text), caption(), DesktopOnly),
             theme::key_cap(&style, Control::Submit, 12.0),
             (glyphs.icon(Icon::MessageCircle, 22.0, style.text), PhoneOnly),
-            theme::tab_caption(&style, "Chat"),
+            (theme::tab_caption(&style, default()), caption()),
         ],
     ));
     let reply = |world: &mut World| {
@@ -112,9 +115,9 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
             world.trigger(OpenChat(format!("/{line}")));
         }
     };
-    let tip = Tooltip("Whisper to whoever whispered to you last.\nOr type /r".into());
-    let button = (small_button(&style, "Reply", reply), OnPhone::NARROW);
-    commands.spawn((Replier, button, tip, ChildOf(opener)));
+    let words = reworded(|| (Caption(tr!("hud-chat-reply")), Tooltip(tr!("hud-chat-reply-tip"))));
+    let button = (small_button(&style, "", reply), OnPhone::NARROW);
+    commands.spawn((Replier, button, words, ChildOf(opener)));
 }
 
 fn show_replier(log: Res<MessageLog>, replier: Single<&mut Node, With<Replier>>) {
@@ -180,12 +183,15 @@ fn open(
     lines.iter().for_each(|line| commands.entity(line).despawn());
     NextState::set_if_neq(&mut overlay, Overlay::Chat);
     let keep_tab = |mut key: On<FocusedInput<KeyboardInput>>| key.propagate(false);
-    let mut entry = commands.spawn((Entry, text_field(&style, "Chat line", &open.0)));
+    let mut entry = commands.spawn((Entry, text_field(&style, &tr!("hud-chat-line"), &open.0)));
     let entry = entry.observe(keep_tab).id();
     focus.set(entry, FocusCause::Navigated);
 
-    let send = commands.spawn((small_button(&style, "Send", send), OnPhone::NARROW)).id();
-    let help = commands.spawn((small_button(&style, "Help", show_help), OnPhone::NARROW)).id();
+    let send =
+        commands.spawn((small_button(&style, &tr!("hud-chat-send"), send), OnPhone::NARROW)).id();
+    let help = commands
+        .spawn((small_button(&style, &tr!("hud-chat-help"), show_help), OnPhone::NARROW))
+        .id();
     let close = commands.spawn(theme::close_button(&style, &glyphs, close)).id();
     let fields = commands
         .spawn(Node { align_items: AlignItems::Stretch, ..row(5.0) })
@@ -317,7 +323,7 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
     world.entity_mut(list).insert(ScrollPosition::default()).despawn_children().with_children(
         |list| {
             for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
-                let key = if index == 0 { "Tab" } else { "" };
+                let key = if index == 0 { tr!("hud-chat-complete-key") } else { String::new() };
                 let words = children![
                     style.bold(format!("/{}", completion.label), 13.0, style.text),
                     (
@@ -345,7 +351,11 @@ fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
                     _ = list.spawn(style.text(why.to_string(), 12.0, style.unmet))
                 }
                 Some(Ok(speech)) if speech.as_str().chars().count() >= NEARLY_FULL => {
-                    let count = format!("{} of {LONGEST_SPEECH}", speech.as_str().chars().count());
+                    let count = tr!(
+                        "hud-count-of",
+                        count = speech.as_str().chars().count(),
+                        most = LONGEST_SPEECH
+                    );
                     list.spawn(style.text(count, 12.0, style.faint));
                 }
                 _ => (),

@@ -1,10 +1,15 @@
 //! Talking to a quest giver.
 
 use bevy::prelude::*;
-use farstep_shared::game::{
-    catalogue::{Catalogue, TALKING_REACH},
-    protocol::orders::Order,
-    sheet::{QuestStage, Sheet},
+use farstep_shared::{
+    game::{
+        catalogue::{Catalogue, TALKING_REACH},
+        language::tr,
+        protocol::orders::Order,
+        quests::Objective,
+        sheet::{QuestStage, Sheet},
+    },
+    teleport::Registry,
 };
 
 use crate::{
@@ -66,7 +71,7 @@ fn draw(
     dialogue: Res<Dialogue>,
     sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
     catalogue: Res<Catalogue>,
-    style: Res<Style>,
+    (style, registry): (Res<Style>, Res<Registry>),
     mut opened_unfinished: Local<bool>,
 ) {
     if !(dialogue.is_changed() || sheet.is_changed() || catalogue.is_changed()) {
@@ -84,19 +89,24 @@ fn draw(
         *opened_unfinished = stage != Some(QuestStage::Done);
     }
     let wanted = catalogue.describe(&quest.wants).join(", ");
-    let report =
-        if wanted.is_empty() { "It is done".into() } else { format!("Hand over {wanted}") };
+    let report = if wanted.is_empty() {
+        tr!("hud-dialogue-report")
+    } else {
+        tr!("hud-dialogue-hand-in", wanted)
+    };
     let unmet = sheet.unmet_for_quest(quest, &catalogue);
-    let not_yet = format!("I have a task, but not for you yet. You need: {}.", unmet.join(", "));
+    let not_yet = tr!("hud-dialogue-not-yet", needs = unmet.join(", "));
     let (speech, reply) = match stage {
         None if !unmet.is_empty() => (&not_yet, None),
-        None => (&quest.offer, Some("I'll do it".to_owned())),
+        None => (&quest.offer, Some(tr!("hud-dialogue-accept"))),
         Some(QuestStage::Started) => {
             (&quest.reminder, sheet.can_finish(id, quest).then_some(report))
         }
         Some(QuestStage::Done) if *opened_unfinished => (&quest.thanks, None),
         Some(QuestStage::Done) => (&quest.farewell, None),
     };
+
+    let is_asked = stage.map_or(unmet.is_empty(), |stage| stage == QuestStage::Started);
 
     view.with_children(|view| {
         view.spawn(style.panel(Node {
@@ -114,6 +124,19 @@ fn draw(
             let words =
                 (style.text(speech, 14.5, style.text), Node { flex_shrink: 0.0, ..default() });
             panel.commands().spawn((words, ChildOf(page)));
+            for tally in sheet
+                .tallies(id, quest)
+                .filter(|it| is_asked && matches!(it.objective, Objective::Defeat(_)))
+            {
+                let words = tr!("rules-quest-defeat", tally = tally.words(&catalogue, &registry));
+                let words =
+                    style.text(words, 13.0, if tally.is_met() { style.met } else { style.faint });
+                panel.commands().spawn((
+                    words,
+                    Node { flex_shrink: 0.0, ..default() },
+                    ChildOf(page),
+                ));
+            }
             panel.spawn(Node { justify_content: JustifyContent::End, ..row(8.0) }).with_children(
                 |replies| {
                     if let Some(reply) = reply {
@@ -126,7 +149,7 @@ fn draw(
                         ));
                     }
                     replies.spawn((
-                        style.text_button("Goodbye"),
+                        style.text_button(&tr!("hud-dialogue-leave")),
                         on_activate(|world| world.resource_mut::<Dialogue>().0 = None),
                     ));
                 },

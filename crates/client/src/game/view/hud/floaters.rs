@@ -1,7 +1,7 @@
 //! The numbers that rise from a head: damage, and experience gained.
 
 use bevy::prelude::*;
-use farstep_shared::game::sheet::Sheet;
+use farstep_shared::game::{language::tr, sheet::Sheet};
 
 use super::tags::{self, Lift, tag};
 use crate::{
@@ -75,7 +75,7 @@ fn show_experience(
     commands.entity(entity).insert(Earned(now));
     if let Some(gain @ 1..) = before.map(|it| now.saturating_sub(it.0)) {
         commands
-            .spawn(floater(entity, format!("+{gain} xp"), style.magic, &style))
+            .spawn(floater(entity, tr!("hud-experience-gained", gain), style.magic, &style))
             .insert(Lift(BESIDE + Vec2::X * 24.0));
     }
 }

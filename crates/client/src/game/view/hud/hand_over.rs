@@ -8,6 +8,7 @@ use bevy::{
 use farstep_shared::game::{
     catalogue::{Catalogue, ItemId},
     gift::Gift,
+    language::tr,
     name::PlayerName,
     protocol::orders::{Order, Social},
     sheet::Sheet,
@@ -20,9 +21,7 @@ use crate::{
             form_factor::OnPhone,
             frame::ViewSystems,
             open::Overlay,
-            theme::{
-                self, PARTY_COLOUR, Style, column, menu_button, on_activate, row, small_button,
-            },
+            theme::{PARTY_COLOUR, Style, column, menu_button, on_activate, row, small_button},
             tooltip::Tooltip,
         },
     },
@@ -31,8 +30,11 @@ use crate::{
 
 const CELL: f32 = 46.0;
 /// What each button does to the count.
-const STEPS: [(&str, i64); 5] =
-    [("−10", -10), ("−1", -1), ("+1", 1), ("+10", 10), ("All", u32::MAX as i64)];
+fn steps() -> impl Iterator<Item = (String, i64)> {
+    let by = [("−10", -10), ("−1", -1), ("+1", 1), ("+10", 10)]
+        .map(|(word, step)| (word.to_owned(), step));
+    by.into_iter().chain([(tr!("hud-gift-all"), i64::from(u32::MAX))])
+}
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open)
@@ -81,7 +83,7 @@ fn open(
     };
     let panel = commands.spawn((style.panel(layout), ChildOf(open.entity))).id();
     commands.spawn((
-        style.bold(format!("Hand over to {}", open.to), 15.0, style.highlight),
+        style.bold(tr!("hud-gift-title", name = open.to), 15.0, style.highlight),
         ChildOf(panel),
     ));
 
@@ -109,7 +111,7 @@ fn open(
             let label = format!("{}, {count}", item.name);
             grid.spawn((
                 (style.button(layout), ItemButton(id.clone()), TabIndex(0)),
-                (AccessibleLabel(format!("Choose {label}")), Tooltip(label)),
+                (AccessibleLabel(tr!("hud-gift-choose", label)), Tooltip(label)),
                 on_activate(move |world| world.insert_resource(Choice(Some(gift.clone())))),
                 children![icons.node(&item.icon, 34.0)],
             ))
@@ -121,8 +123,8 @@ fn open(
     let wide = || (OnPhone::SHARE_ROW, TabIndex(0));
     commands.spawn((Summary, style.text("", 14.0, style.text), ChildOf(panel)));
     commands.spawn((line(), ChildOf(panel))).with_children(|line| {
-        for (word, step) in STEPS {
-            line.spawn((small_button(&style, word, move |world| count_on(world, step)), wide()));
+        for (word, step) in steps() {
+            line.spawn((small_button(&style, &word, move |world| count_on(world, step)), wide()));
         }
     });
     let to = open.to.clone();
@@ -136,8 +138,8 @@ fn open(
         Node { justify_content: JustifyContent::End, ..line() },
         ChildOf(panel),
         children![
-            menu_button(&style, "Cancel", close),
-            (menu_button(&style, "Offer", offer), OfferButton)
+            menu_button(&style, &tr!("hud-gift-cancel"), close),
+            (menu_button(&style, &tr!("hud-gift-offer"), offer), OfferButton)
         ],
     ));
 }
@@ -170,10 +172,14 @@ fn show_choice(
         };
     }
     let Some(gift) = &choice.0 else {
-        summary.0 = format!("{} an item.", theme::click_or_tap(&style));
+        summary.0 = tr!("hud-gift-prompt", touch = u8::from(style.touch));
         commands.entity(*offer).insert(InteractionDisabled);
         return;
     };
-    summary.0 = format!("{}, of your {}", gift.words(&catalogue), sheet.count(gift.item.as_str()));
+    summary.0 = tr!(
+        "hud-gift-summary",
+        gift = gift.words(&catalogue),
+        held = sheet.count(gift.item.as_str())
+    );
     commands.entity(*offer).remove::<InteractionDisabled>();
 }

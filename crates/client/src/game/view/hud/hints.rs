@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{blink::BLINK, world::Intent},
+    game::{blink::BLINK, language::tr, world::Intent},
     teleport::{RouteId, Teleported},
 };
 
@@ -17,7 +17,7 @@ use crate::{
         play::player::Prediction,
         preferences::{Lesson, Preferences},
         view::{
-            form_factor::{DesktopOnly, OnPhone},
+            form_factor::{DesktopOnly, OnPhone, TOUCH_TARGET},
             frame::ViewSystems,
             guidance::Teaching,
             icon::Icon,
@@ -112,17 +112,19 @@ fn draw(
     let Some(Hint { lesson, words, aid }) = hint else { return };
 
     let (title, icon) = match lesson {
-        Lesson::Walk => ("Walk", Icon::Footprints),
-        Lesson::Gate => ("Step through a gate", Icon::DoorOpen),
-        Lesson::Look => ("Choose your look", Icon::Backpack),
-        Lesson::Spell => ("Cast a spell", Icon::Sparkles),
-        Lesson::Blink => ("Dodge", Icon::Zap),
-        Lesson::Home => ("Go home", Icon::House),
-        Lesson::Station => ("Travel by station", Icon::TreeDeciduous),
+        Lesson::Walk => (tr!("hud-hint-walk-title"), Icon::Footprints),
+        Lesson::Gate => (tr!("hud-hint-gate-title"), Icon::DoorOpen),
+        Lesson::Look => (tr!("hud-hint-look-title"), Icon::Backpack),
+        Lesson::Spell => (tr!("hud-hint-spell-title"), Icon::Sparkles),
+        Lesson::Blink => (tr!("hud-hint-blink-title"), Icon::Zap),
+        Lesson::Home => (tr!("hud-hint-home-title"), Icon::House),
+        Lesson::Station => (tr!("hud-hint-station-title"), Icon::TreeDeciduous),
     };
     let title = match Lesson::FIRST.iter().position(|it| *it == lesson) {
-        Some(index) => format!("{title}  ·  {} of {}", index + 1, Lesson::FIRST.len()),
-        None => title.into(),
+        Some(index) => {
+            tr!("hud-hint-numbered", title, number = index + 1, count = Lesson::FIRST.len())
+        }
+        None => title,
     };
     let skip = |world: &mut World| world.resource_mut::<Preferences>().learned = Lesson::ALL.into();
     let card =
@@ -131,6 +133,20 @@ fn draw(
         width: percent(100),
         column_gap: px(4),
         padding: UiRect { left: px(10), ..px(6).all() },
+        ..node
+    });
+    // A phone's card is too narrow for words and a button side by side.
+    let in_the_corner = OnPhone(|node, _| Node {
+        position_type: PositionType::Absolute,
+        top: px(3),
+        right: px(3),
+        width: px(TOUCH_TARGET),
+        padding: UiRect::ZERO,
+        ..node
+    });
+    let beside_the_button = OnPhone(|node, _| Node {
+        min_height: px(TOUCH_TARGET - 4.0),
+        margin: px(TOUCH_TARGET).right(),
         ..node
     });
     commands.spawn((card, narrow, ChildOf(*view))).with_children(|card| {
@@ -143,7 +159,7 @@ fn draw(
         card.spawn((
             Node { flex_grow: 1.0, flex_basis: px(0), ..column(1.0) },
             children![
-                style.bold(title, 15.0, style.highlight),
+                (style.bold(title, 15.0, style.highlight), beside_the_button),
                 style.text(words, 13.5, style.text)
             ],
         ));
@@ -153,8 +169,11 @@ fn draw(
                 justify_content: JustifyContent::Center,
                 ..default()
             }),
-            (AccessibleLabel::new("Skip the hints"), on_activate(skip)),
-            children![style.text("Skip", 12.0, style.faint)],
+            (AccessibleLabel::new(tr!("hud-hint-skip-label")), on_activate(skip), in_the_corner),
+            children![(
+                style.text(tr!("hud-hint-skip"), 12.0, style.faint),
+                TextLayout::justify(Justify::Center)
+            )],
         ));
     });
 }

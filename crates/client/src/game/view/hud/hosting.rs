@@ -2,14 +2,15 @@
 
 use bevy::{clipboard::Clipboard, prelude::*};
 use farstep_server::game::embed::Embedded;
-use farstep_shared::game::protocol::Tone;
+use farstep_shared::game::{language::tr, protocol::Tone};
 
-use crate::game::view::icon::Icon;
 use crate::game::{
     play::log::MessageLog,
     session::{Screen, Session},
     view::{
         frame::ViewSystems,
+        icon::Icon,
+        reword::reworded,
         theme::{self, Glyphs, Style, on_activate, row},
         tooltip::Tooltip,
     },
@@ -40,37 +41,34 @@ fn announce(
     commands.entity(chip).despawn_children();
     let Some(address) = address else { return };
 
-    let port = address.port();
-    let reach = match address.ip().is_loopback() {
-        true => format!("Only this machine can join, at {address}."),
-        false => format!(
-            "Friends on your network join at {address}. For others, forward UDP port {port} and give your public address."
-        ),
+    let (port, is_private) = (address.port(), address.ip().is_loopback());
+    let address = address.to_string();
+    let (named, touch) = (address.clone(), u8::from(style.touch));
+    let reach = move || match is_private {
+        true => tr!("hud-hosting-private", address = named),
+        false => tr!("hud-hosting-network", address = named, port),
     };
-    log.add(Tone::Good, format!("You are hosting. {reach}"));
+    log.add(Tone::Good, tr!("hud-hosting-started", reach = reach()));
+    let shown = address.clone();
     let copy = move |world: &mut World| {
-        let (tone, words) = match world.resource_mut::<Clipboard>().set_text(address.to_string()) {
-            Ok(()) => (Tone::Plain, format!("Copied {address}.")),
-            Err(why) => (Tone::Bad, format!("Cannot copy the address: {why}")),
+        let (tone, words) = match world.resource_mut::<Clipboard>().set_text(address.clone()) {
+            Ok(()) => (Tone::Plain, tr!("hud-hosting-copied", address)),
+            Err(why) => (Tone::Bad, tr!("hud-hosting-copy-failed", why = why.to_string())),
         };
         world.resource_mut::<MessageLog>().add(tone, words);
     };
     commands.spawn((
         style.button(Node { padding: UiRect::axes(px(9), px(3)), ..row(6.0) }),
-        Tooltip(format!("{} to copy the address.\n{reach}", theme::click_or_tap(&style))),
+        reworded(move || Tooltip(tr!("hud-hosting-tip", touch, reach = reach()))),
         (on_activate(copy), ChildOf(chip)),
         children![
             glyphs.icon(Icon::Users, 14.0, style.met),
-            style.text(address.to_string(), 13.0, style.text),
+            style.text(shown, 13.0, style.text),
             (Guests, style.text("", 13.0, style.faint))
         ],
     ));
 }
 
 fn count(mut words: Single<&mut Text, With<Guests>>, session: Res<Session>) {
-    words.set_if_neq(Text(match session.guests() {
-        0 => "no guests".into(),
-        1 => "1 guest".into(),
-        guests => format!("{guests} guests"),
-    }));
+    words.set_if_neq(Text(tr!("hud-hosting-guests", count = session.guests())));
 }

@@ -6,6 +6,7 @@ use farstep_shared::{
         blink::{BLINK, Blink},
         catalogue::Catalogue,
         fighting::Attack,
+        language::tr,
         protocol::Tone,
         routes,
         sheet::Sheet,
@@ -13,7 +14,6 @@ use farstep_shared::{
     teleport::{IconId, Registry, Routes, TeleportRequest},
 };
 
-use crate::game::view::icon::Icon;
 use crate::{
     game::{
         play::{
@@ -25,6 +25,7 @@ use crate::{
         view::{
             form_factor::{DesktopOnly, OnPhone, TOUCH_TARGET},
             frame::ViewSystems,
+            icon::Icon,
             keys::{Control, Keys},
             open::Overlay,
             pointer,
@@ -84,9 +85,9 @@ impl Slot {
             Some(Deed::Blink) => _ = world.run_system_cached(pointer::blink),
             Some(Deed::Attack(attack)) => match targeting::aim(world, *attack, SIGHT) {
                 Some(order) => world.trigger(GiveOrder(order)),
-                None => world
-                    .resource_mut::<MessageLog>()
-                    .add(Tone::Bad, "There is nothing near to fight."),
+                None => {
+                    world.resource_mut::<MessageLog>().add(Tone::Bad, tr!("hud-hotbar-no-target"))
+                }
             },
             None => world.resource_mut::<MessageLog>().add(Tone::Bad, &self.about),
         }
@@ -101,11 +102,25 @@ struct Kit<'w, 's> {
 }
 
 impl Kit<'_, '_> {
-    fn attack(&self, control: Control, name: &str, attack: Attack, pace: &str) -> Slot {
-        let (damage, reach) = (attack.damage(self.sheet.magic(&self.catalogue)), attack.reach());
-        let about =
-            format!("{} to {} damage from {reach} m, {pace}.", damage.start(), damage.end());
-        Slot { control, name: name.into(), about, deed: Some(Deed::Attack(attack)), uses: None }
+    fn attack(&self, attack: Attack) -> Slot {
+        let damage = attack.damage(self.sheet.magic(&self.catalogue));
+        let (least, most, reach) = (damage.start(), damage.end(), attack.reach().to_string());
+        let (control, name, about) = match attack {
+            Attack::Fireball => {
+                let seconds = Attack::FIREBALL_COOLDOWN.as_secs();
+                (
+                    Control::Fireball,
+                    tr!("hud-hotbar-fireball"),
+                    tr!("hud-hotbar-fireball-about", least, most, reach, seconds),
+                )
+            }
+            Attack::Plain => (
+                Control::Strike,
+                tr!("hud-hotbar-strike"),
+                tr!("hud-hotbar-strike-about", least, most, reach),
+            ),
+        };
+        Slot { control, name, about, deed: Some(Deed::Attack(attack)), uses: None }
     }
 
     fn tablet(&self) -> Slot {
@@ -117,41 +132,44 @@ impl Kit<'_, '_> {
         match held.into_iter().find(|(_, item, _)| item.teleport.is_some()) {
             Some((id, item, count)) => Slot {
                 control: Control::Tablet,
-                name: format!("Use {}", item.name),
+                name: tr!("hud-hotbar-use", item = item.name),
                 about: item.description.clone(),
                 deed: Some(Deed::Teleport(routes::use_item(id), item.icon.clone())),
                 uses: Some(count),
             },
-            None => Self::empty(Control::Tablet, "Tablet", "You have no tablet."),
+            None => {
+                Self::empty(Control::Tablet, tr!("hud-hotbar-tablet"), tr!("hud-hotbar-no-tablet"))
+            }
         }
     }
 
-    /// The slot of the easiest spell that the player can cast.
+    /// The slot of the quickest spell that the player can cast, and of those the easiest.
     fn spell(&self) -> Slot {
         let Self { sheet, catalogue, registry } = self;
         let castable = catalogue.spells.iter().filter_map(|(id, spell)| {
             let place = registry.destination(&spell.destination)?;
             sheet.can_cast(spell, registry.atlas(), catalogue).then_some((id, spell, place))
         });
-        match castable.min_by_key(|(_, spell, _)| spell.level.amount) {
+        match castable.min_by_key(|(_, spell, _)| (spell.cast, spell.cooldown, spell.level.amount))
+        {
             Some((id, spell, place)) => Slot {
                 control: Control::Spell,
-                name: format!("Escape to {}", place.name),
-                about: format!(
-                    "It works even in a fight, for {}.",
-                    catalogue.describe(&spell.runes).join(", ")
+                name: tr!("hud-hotbar-escape-to", place = place.name),
+                about: tr!(
+                    "hud-hotbar-escape-about",
+                    price = catalogue.describe(&spell.runes).join(", ")
                 ),
                 deed: Some(Deed::Teleport(TeleportRequest::Spell(id.clone()), spell.icon.clone())),
                 uses: sheet.casts_left(&spell.runes),
             },
             None => {
-                Self::empty(Control::Spell, "Escape by spell", "You lack the runes for any spell.")
+                Self::empty(Control::Spell, tr!("hud-hotbar-escape"), tr!("hud-hotbar-no-runes"))
             }
         }
     }
 
-    fn empty(control: Control, name: &str, about: &str) -> Slot {
-        Slot { control, name: name.into(), about: about.into(), deed: None, uses: None }
+    fn empty(control: Control, name: String, about: String) -> Slot {
+        Slot { control, name, about, deed: None, uses: None }
     }
 }
 
@@ -169,18 +187,13 @@ fn fill(
     {
         return;
     }
-    let every =
-        format!("once in {} seconds. Open a fight with it", Attack::FIREBALL_COOLDOWN.as_secs());
     let slots = vec![
-        kit.attack(Control::Fireball, "Fireball", Attack::Fireball, &every),
-        kit.attack(Control::Strike, "Strike", Attack::Plain, "until the monster falls"),
+        kit.attack(Attack::Fireball),
+        kit.attack(Attack::Plain),
         Slot {
             control: Control::Blink,
-            name: "Blink".into(),
-            about: format!(
-                "Up to {} m towards the pointer, or straight ahead. It is free, and works in a fight.",
-                Blink::RANGE
-            ),
+            name: tr!("hud-hotbar-blink"),
+            about: tr!("hud-hotbar-blink-about", range = f64::from(Blink::RANGE)),
             deed: Some(Deed::Blink),
             uses: None,
         },

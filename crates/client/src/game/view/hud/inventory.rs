@@ -1,6 +1,7 @@
 use bevy::prelude::*;
 use farstep_shared::game::{
     catalogue::{Item, ItemId, Slot},
+    language::tr,
     protocol::orders::Order,
     routes,
 };
@@ -29,13 +30,13 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
                 spawn_cell(grid, page, carried.get(cell).copied(), false);
             }
         });
-    list.spawn(style.bold("Equipment", 14.0, style.faint));
+    list.spawn(style.bold(tr!("hud-bag-equipment"), 14.0, style.faint));
     list.spawn(Node { flex_shrink: 0.0, ..row(5.0) }).with_children(|slots| {
         for (slot, name) in [
-            (Slot::Head, "Head"),
-            (Slot::Neck, "Neck"),
-            (Slot::Back, "Back"),
-            (Slot::Companion, "Companion"),
+            (Slot::Head, tr!("hud-bag-head")),
+            (Slot::Neck, tr!("hud-bag-neck")),
+            (Slot::Back, tr!("hud-bag-back")),
+            (Slot::Companion, tr!("hud-bag-companion")),
         ] {
             slots.spawn(Node { align_items: AlignItems::Center, ..column(1.0) }).with_children(
                 |place| {
@@ -70,18 +71,25 @@ fn spawn_cell(
     };
     let count =
         if worn { 1 } else { sheet.count(id.as_str()) - u32::from(sheet.equipped.contains(id)) };
-    let (order, effect) = match item.slot {
-        Some(Slot::Companion) if worn => (Some(Order::Unequip(id.clone())), Some("let it rest")),
-        Some(_) if worn => (Some(Order::Unequip(id.clone())), Some("take it off")),
-        _ if item.teleport.is_some() => (None, Some("use it up")),
+    let touch = u8::from(style.touch);
+    let (order, advice) = match item.slot {
+        Some(Slot::Companion) if worn => {
+            (Some(Order::Unequip(id.clone())), Some(tr!("hud-bag-rest", touch)))
+        }
+        Some(_) if worn => (Some(Order::Unequip(id.clone())), Some(tr!("hud-bag-take-off", touch))),
+        _ if item.teleport.is_some() => (None, Some(tr!("hud-bag-use", touch))),
         None => (None, None),
-        Some(Slot::Companion) => (Some(Order::Equip(id.clone())), Some("take it along")),
-        Some(_) => (Some(Order::Equip(id.clone())), Some("wear it")),
+        Some(Slot::Companion) => {
+            (Some(Order::Equip(id.clone())), Some(tr!("hud-bag-take-along", touch)))
+        }
+        Some(_) => (Some(Order::Equip(id.clone())), Some(tr!("hud-bag-wear", touch))),
     };
-    let advice =
-        effect.map(|it| format!("\n{} to {it}.", theme::click_or_tap(style))).unwrap_or_default();
-    let label =
-        if worn { format!("{}, worn", item.name) } else { format!("{}, {count}", item.name) };
+    let advice = advice.map(|it| format!("\n{it}")).unwrap_or_default();
+    let label = if worn {
+        tr!("hud-bag-worn", item = item.name)
+    } else {
+        format!("{}, {count}", item.name)
+    };
     let tip = Tooltip(format!("{}\n{}{advice}", item.name, item.description));
     let mut cell = parent.spawn((
         style.button(layout),
@@ -106,7 +114,11 @@ fn spawn_cell(
             bottom: px(0),
             ..default()
         };
-        let count = if count >= 100_000 { format!("{}k", count / 1000) } else { count.to_string() };
+        let count = if count >= 100_000 {
+            tr!("hud-bag-thousands", thousands = count / 1000)
+        } else {
+            count.to_string()
+        };
         cell.with_child((style.bold(count, 12.0, style.text), corner, theme::shadow()));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
-    game::{advice::Leg, catalogue::Catalogue, character::Body, sheet::Sheet},
+    game::{advice::Leg, catalogue::Catalogue, character::Body, language::tr, sheet::Sheet},
     teleport::{Gate, Registry},
 };
 
@@ -17,7 +17,7 @@ use crate::{
             guidance::Guidance,
             keys::{Control, Keys},
             open::Panel,
-            theme::{Style, click_or_tap},
+            theme::Style,
         },
     },
     teleport::{LocalTraveller, StationMenu, TeleportStatus, Transition},
@@ -85,12 +85,9 @@ impl Situation<'_, '_> {
         *self.panel == Panel::Map
     }
 
-    /// Such as "Press B, or click the book," or "Tap the book".
-    fn press(&self, control: Control, button: &str) -> String {
-        match self.style.touch {
-            true => format!("Tap {button}"),
-            false => format!("Press {}, or click {button},", self.keys.label(control)),
-        }
+    /// Chooses between a message's words for a finger and those for a mouse and keys.
+    fn touch(&self) -> u8 {
+        self.style.touch.into()
     }
 
     fn first_gate(&self) -> Option<&Gate> {
@@ -109,35 +106,25 @@ impl Situation<'_, '_> {
     fn walk(&self) -> (String, Aid) {
         let keys = [Control::Forward, Control::Left, Control::Back, Control::Right]
             .map(|it| self.keys.label(it));
-        let words = match self.style.touch {
-            true => "Tap the ground to walk there. Swipe to look around.".into(),
-            false => format!(
-                "Click the ground, or use {}. Drag with the right button to look around.",
-                keys.join(" ")
-            ),
-        };
+        let words = tr!("hud-hint-walk", touch = self.touch(), keys = keys.join(" "));
         (words, Aid::None)
     }
 
     fn gate(&self) -> Option<(String, Aid)> {
         let gate = self.first_gate()?;
         let beyond = &self.registry.destination(&gate.destination)?.name;
-        let words = format!(
-            "That is {beyond} in the arch. Walk into it, or {} it.",
-            click_or_tap(&self.style).to_lowercase()
-        );
+        let words = tr!("hud-hint-gate", touch = self.touch(), beyond);
         Some((words, Aid::PointTo(gate.at.position)))
     }
 
     fn look(&self) -> (String, Aid) {
         match *self.panel {
-            Panel::Inventory => {
-                ("Pick your colours and your hat, and then close the bag.".into(), Aid::None)
-            }
+            Panel::Inventory => (tr!("hud-hint-look-open"), Aid::None),
             _ => (
-                format!(
-                    "{} to pick your colours and your hat.",
-                    self.press(Control::Inventory, "the bag")
+                tr!(
+                    "hud-hint-look",
+                    touch = self.touch(),
+                    key = self.keys.label(Control::Inventory)
                 ),
                 Aid::RingTab(Panel::Inventory),
             ),
@@ -150,31 +137,23 @@ impl Situation<'_, '_> {
             self.catalogue.spells.values().filter(|it| sheet.can_cast(it, atlas, &self.catalogue));
         let spell = known.min_by_key(|spell| spell.level.amount)?;
         Some(match *self.panel {
-            Panel::Spellbook => (
-                format!(
-                    "{} {}. It spends a few runes, and works even in a fight.",
-                    click_or_tap(&self.style),
-                    spell.name
-                ),
-                Aid::None,
-            ),
+            Panel::Spellbook => {
+                (tr!("hud-hint-spell-open", touch = self.touch(), spell = spell.name), Aid::None)
+            }
             _ => (
-                format!("{} to open your spellbook.", self.press(Control::Spellbook, "the book")),
+                tr!(
+                    "hud-hint-spell",
+                    touch = self.touch(),
+                    key = self.keys.label(Control::Spellbook)
+                ),
                 Aid::RingTab(Panel::Spellbook),
             ),
         })
     }
 
     fn blink(&self) -> Option<(String, Aid)> {
-        let blink = match self.style.touch {
-            true => "tap the bolt to blink ahead".into(),
-            false => {
-                format!("press {} to blink towards the pointer", self.keys.label(Control::Blink))
-            }
-        };
-        let words = format!(
-            "A ring on the ground shows where a blow will land. Walk out of it, or {blink}."
-        );
+        let words =
+            tr!("hud-hint-blink", touch = self.touch(), key = self.keys.label(Control::Blink));
         (self.report.afflictions.in_combat() && !self.player.2.health.is_dead())
             .then_some((words, Aid::None))
     }
@@ -182,15 +161,9 @@ impl Situation<'_, '_> {
     fn home(&self) -> Option<(String, Aid)> {
         self.leg().filter(|leg| **leg == Leg::Home && !self.report.afflictions.in_combat())?;
         Some(match self.status.cast() {
-            Some(_) => (
-                "Stand still until the portal takes you. Walking would end the cast.".into(),
-                Aid::None,
-            ),
+            Some(_) => (tr!("hud-hint-home-casting"), Aid::None),
             None => (
-                format!(
-                    "{} to save yourself a long walk. It is free, but slow.",
-                    self.press(Control::Home, "Home")
-                ),
+                tr!("hud-hint-home", touch = self.touch(), key = self.keys.label(Control::Home)),
                 Aid::RingHome,
             ),
         })
@@ -198,9 +171,14 @@ impl Situation<'_, '_> {
 
     fn station(&self) -> Option<(String, Aid)> {
         let Leg::Station(station, to) = self.leg()? else { return None };
-        let (press, to) =
-            (self.press(Control::Station, "Teleport"), &self.registry.destination(to)?.name);
-        let words = format!("{press} to travel by the {}. Choose {to}.", station.name);
+        let to = &self.registry.destination(to)?.name;
+        let words = tr!(
+            "hud-hint-station",
+            touch = self.touch(),
+            key = self.keys.label(Control::Station),
+            station = station.name,
+            to
+        );
         self.registry
             .reaches(station, self.transition.space(), self.player.0.translation)
             .then_some((words, Aid::None))

@@ -5,16 +5,18 @@ use std::time::Duration;
 use bevy::{prelude::*, text::LineBreak};
 use farstep_shared::game::{chat::Voice, protocol::Tone};
 
-use crate::game::{
-    play::log::{Entry, MessageLog, heading},
-    view::{
-        form_factor::FormFactor,
-        frame::ViewSystems,
-        open::Overlay,
-        theme::{PARTY_COLOUR, Style, VISIT_COLOUR, column},
+use crate::{
+    game::{
+        play::log::{Entry, MessageLog, heading},
+        view::{
+            form_factor::FormFactor,
+            frame::ViewSystems,
+            open::Overlay,
+            theme::{PARTY_COLOUR, Style, VISIT_COLOUR, column},
+        },
     },
+    teleport::Transition,
 };
-use crate::teleport::Transition;
 
 const LINES: usize = 5;
 /// More of the past shows while the player is writing.
@@ -109,7 +111,7 @@ fn spawn_line(view: &mut ChildSpawnerCommands, entry: &Entry, alpha: f32, style:
         (Some(Voice::Say(_)), _) => NAME_COLOUR,
         (Some(Voice::Party(_)), _) => PARTY_COLOUR,
         (Some(Voice::Whisper(_) | Voice::WhisperTo(_)), _) => VISIT_COLOUR,
-        (Some(Voice::Announcement), _) | (None, Tone::Good) => style.highlight,
+        (Some(Voice::Announcement | Voice::Tell(_)), _) | (None, Tone::Good) => style.highlight,
         (None, Tone::Plain) => style.text,
         (None, Tone::Bad) => style.unmet,
     };

@@ -1,37 +1,36 @@
 //! The marks under the spells of the spellbook.
 
 use bevy::{prelude::*, ui::InteractionDisabled};
-use farstep_shared::game::{
-    catalogue::Stacks,
-    marks::{LONGEST_MARK_NAME, MarkedSpot},
-    protocol::orders::Order,
-    routes::{self, LOCK_RADIUS},
-    sheet::Sheet,
+use farstep_shared::{
+    game::{
+        catalogue::Stacks,
+        language::tr,
+        marks::{LONGEST_MARK_NAME, MarkedSpot},
+        protocol::orders::Order,
+        routes::{self, LOCK_RADIUS},
+        sheet::Sheet,
+    },
+    teleport::Arrival,
 };
-use farstep_shared::teleport::Arrival;
 
 use super::page::Page;
-use crate::game::view::icon::Icon;
-use crate::teleport::Transition;
 use crate::{
     game::{
         play::player::GiveOrder,
         view::{
+            icon::Icon,
             open::OpenChat,
             theme::{RECALL_COLOUR, on_activate, row, small_button},
             tooltip::Tooltip,
         },
     },
-    teleport::LocalTraveller,
+    teleport::{LocalTraveller, Transition},
 };
 
 pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     let Page { sheet, catalogue, style, .. } = *page;
     let Some(price) = routes::point_price(catalogue) else { return };
-    let tip = Tooltip(
-        "Name this spot, and recall to it later.\nA name that you have already is moved here."
-            .into(),
-    );
+    let tip = Tooltip(tr!("hud-marks-add-tip"));
     list.spawn((
         Node {
             justify_content: JustifyContent::SpaceBetween,
@@ -41,11 +40,15 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
         },
         children![
             style.bold(
-                format!("Marks: {} of {}", sheet.marks.iter().len(), page.mark_limit.0),
+                tr!(
+                    "hud-marks-heading",
+                    count = sheet.marks.iter().len(),
+                    most = page.mark_limit.0
+                ),
                 14.0,
                 style.faint
             ),
-            (small_button(style, "Mark this spot", propose_name), tip),
+            (small_button(style, &tr!("hud-marks-add"), propose_name), tip),
         ],
     ));
     sheet.marks.iter().for_each(|mark| spawn_mark(list, page, mark, &price));
@@ -57,7 +60,8 @@ fn propose_name(world: &mut World) {
     let Ok((at, sheet)) = players.single(world) else { return };
     let here = Arrival::from(at).in_space(world.resource::<Transition>().space().clone());
     let place = sheet.name_for(&here, world.resource(), world.resource());
-    let mut names = [place].into_iter().chain((1..).map(|number| format!("Mark {number}")));
+    let mut names =
+        [place].into_iter().chain((1_u32..).map(|number| tr!("hud-marks-default-name", number)));
     let name =
         names.find(|it| it.chars().count() <= LONGEST_MARK_NAME && sheet.marks.get(it).is_none());
     world.trigger(OpenChat(format!("/mark {}", name.unwrap_or_default())));
@@ -70,7 +74,7 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
     let unmet = unmet.filter(|wanted| !sheet.meets(wanted, catalogue)).map(|wanted| wanted.text);
     let lacking = unmet.chain(catalogue.describe(&sheet.shortfall(price))).next();
     let (note, colour) = match &lacking {
-        Some(lacking) => (format!("Needs {lacking}"), style.unmet),
+        Some(lacking) => (tr!("hud-needs", lacking), style.unmet),
         None => (sheet.name_for(point, catalogue, registry), style.faint),
     };
     let (request, order) = (routes::recall(name), Order::Unmark(name.clone()));
@@ -86,10 +90,11 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
                     overflow: Overflow::clip(),
                     ..row(7.0)
                 }),
-                AccessibleLabel(format!("Recall to {name}")),
-                Tooltip(format!(
-                    "Recall to {name}\nCosts {}.",
-                    catalogue.describe(price).join(", ")
+                AccessibleLabel(tr!("hud-marks-recall", name)),
+                Tooltip(tr!(
+                    "hud-marks-recall-tip",
+                    name,
+                    price = catalogue.describe(price).join(", ")
                 )),
                 on_activate(move |world| world.trigger(request.clone())),
                 children![
@@ -107,7 +112,10 @@ fn spawn_mark(list: &mut ChildSpawnerCommands, page: &Page, mark: &MarkedSpot, p
                     justify_content: JustifyContent::Center,
                     ..default()
                 }),
-                (AccessibleLabel(format!("Forget {name}")), Tooltip(format!("Forget {name}"))),
+                (
+                    AccessibleLabel(tr!("hud-marks-forget", name)),
+                    Tooltip(tr!("hud-marks-forget", name)),
+                ),
                 on_activate(move |world| world.trigger(GiveOrder(order.clone()))),
                 children![glyphs.icon(Icon::Trash2, 14.0, style.faint)],
             ))

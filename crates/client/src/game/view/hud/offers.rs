@@ -6,6 +6,7 @@ use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::tr,
         protocol::{
             Offer,
             orders::{Order, Social},
@@ -21,6 +22,7 @@ use crate::game::{
         offers::{Offers, OpenOffer},
         player::GiveOrder,
     },
+    session::Locale,
     view::{
         form_factor::{FormFactor, OnPhone},
         frame::ViewSystems,
@@ -39,7 +41,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         (
-            deal.run_if(resource_changed::<Offers>.or_else(resource_changed::<FormFactor>)),
+            deal.run_if(
+                resource_changed::<Offers>
+                    .or_else(resource_changed::<FormFactor>)
+                    .or_else(resource_changed::<Locale>),
+            ),
             run_down,
             settle,
         )
@@ -87,7 +93,7 @@ fn deal(
         }
         if let waiting @ 1.. = offers.iter().count().saturating_sub(most) {
             list.spawn((
-                style.text(format!("and {waiting} more"), 13.0, style.text),
+                style.text(tr!("hud-offer-more", waiting), 13.0, style.text),
                 theme::shadow(),
             ));
         }
@@ -102,13 +108,12 @@ fn spawn_card(
     style: &Style,
 ) {
     let other = if is_own { &offer.to } else { &offer.from };
-    let button = |word: &'static str, social: Social| {
+    let button = |word: String, label: String, command: &str, social: Social| {
         let send = move |world: &mut World| world.trigger(GiveOrder(Order::Social(social.clone())));
-        let command = format!("{} {other}", word.to_lowercase());
-        let labels =
-            (AccessibleLabel(format!("{word} {other}")), Tooltip(format!("Or type /{command}")));
+        let command = format!("/{command} {other}");
+        let labels = (AccessibleLabel(label), Tooltip(tr!("hud-offer-command-tip", command)));
         (
-            (small_button(style, word, send), OnPhone::SHARE_ROW),
+            (small_button(style, &word, send), OnPhone::SHARE_ROW),
             labels,
             InteractionDisabled,
             Settling(settled),
@@ -120,16 +125,39 @@ fn spawn_card(
     list.spawn(style.panel(layout)).insert(BorderColor::all(colour)).with_children(|card| {
         if is_own {
             card.spawn(style.text(request(offer, catalogue), 13.0, style.text));
-            card.spawn((row(5.0), children![button("Withdraw", Social::Withdraw(other.clone()))]));
+            card.spawn((
+                row(5.0),
+                children![button(
+                    tr!("hud-offer-withdraw"),
+                    tr!("hud-offer-withdraw-label", name = other),
+                    "withdraw",
+                    Social::Withdraw(other.clone())
+                )],
+            ));
         } else {
             card.spawn(style.bold(question(offer, catalogue), 14.0, style.text));
             card.spawn(style.text(terms(offer.kind, catalogue), 12.0, style.faint));
             card.spawn((
                 row(5.0),
                 children![
-                    button("Accept", answer(true)),
-                    button("Decline", answer(false)),
-                    button("Ignore", Social::Ignore(other.clone())),
+                    button(
+                        tr!("hud-offer-accept"),
+                        tr!("hud-offer-accept-label", name = other),
+                        "accept",
+                        answer(true)
+                    ),
+                    button(
+                        tr!("hud-offer-decline"),
+                        tr!("hud-offer-decline-label", name = other),
+                        "decline",
+                        answer(false)
+                    ),
+                    button(
+                        tr!("hud-offer-ignore"),
+                        tr!("hud-offer-ignore-label", name = other),
+                        "ignore",
+                        Social::Ignore(other.clone())
+                    ),
                 ],
             ));
         }
@@ -144,11 +172,11 @@ fn spawn_card(
 fn terms(kind: OfferKind, catalogue: &Catalogue) -> String {
     let price = catalogue.describe(&point_price(catalogue).unwrap_or_default()).join(", ");
     match kind {
-        OfferKind::Summon => format!("It costs you {price}."),
-        OfferKind::Lead => format!("It costs you {price}. Stay near the portal."),
-        OfferKind::Party => "Members see where you are, and share kills.".into(),
-        OfferKind::Gift => "It goes into your bag.".into(),
-        _ => "They come to where you stand.".into(),
+        OfferKind::Summon => tr!("hud-offer-summon-terms", price),
+        OfferKind::Lead => tr!("hud-offer-lead-terms", price),
+        OfferKind::Party => tr!("hud-offer-party-terms"),
+        OfferKind::Gift => tr!("hud-offer-gift-terms"),
+        _ => tr!("hud-offer-visit-terms"),
     }
 }
 

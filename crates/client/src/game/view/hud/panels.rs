@@ -23,6 +23,7 @@ use crate::{
             frame::ViewSystems,
             map::Minimap,
             open::{Overlay, Panel},
+            reword::{Caption, reworded},
             theme::{Glyphs, Style, close_button, column, key_cap, on_activate, row, tab_caption},
             tooltip::{KeptClear, Shortcut, Tooltip},
         },
@@ -70,7 +71,7 @@ pub(super) struct Drawer;
 
 fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
     for panel in Panel::ALL.into_iter().chain([Panel::None]) {
-        let (title, icon) = panel.title();
+        let icon = panel.title().1;
         let open = move |world: &mut World| match panel {
             Panel::None => world.resource_mut::<NextState<Overlay>>().set(Overlay::Menu),
             panel => world.resource_mut::<Panel>().toggle(panel),
@@ -78,8 +79,8 @@ fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, gly
         commands.spawn((
             (
                 Tab(panel),
-                AccessibleLabel::new(title),
-                (Tooltip(title.into()), Shortcut(panel.control())),
+                reworded(move || (AccessibleLabel(panel.title().0), Tooltip(panel.title().0))),
+                Shortcut(panel.control()),
                 on_activate(open),
             ),
             style.button(Node {
@@ -97,7 +98,7 @@ fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, gly
             children![
                 glyphs.icon(icon, 22.0, style.text),
                 key_cap(&style, panel.control(), 10.0),
-                tab_caption(&style, panel.short_title()),
+                (tab_caption(&style, default()), reworded(move || Caption(panel.short_title()))),
             ],
             ChildOf(add.entity),
         ));
@@ -168,7 +169,14 @@ fn fill_drawer(
         .unwrap_or_default();
     let layout = Node { width: px(330), min_height: px(0), padding: px(10).all(), ..column(6.0) };
     let panel = commands.spawn((style.panel(layout), OnPhone::FULL_WIDTH, ChildOf(*drawer))).id();
-    commands.spawn((Node { flex_shrink: 0.0, ..row(4.0) }, ChildOf(panel))).with_children(|line| {
+    let heading = Node {
+        flex_shrink: 0.0,
+        flex_wrap: FlexWrap::Wrap,
+        justify_content: JustifyContent::End,
+        row_gap: px(4),
+        ..row(4.0)
+    };
+    commands.spawn((heading, ChildOf(panel))).with_children(|line| {
         let title = style.bold(open.title().0, 17.0, style.highlight);
         line.spawn((title, Node { flex_grow: 1.0, ..default() }));
         if *open == Panel::Spellbook {

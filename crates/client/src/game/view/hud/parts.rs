@@ -1,6 +1,7 @@
 //! The pieces of the HUD. They are spawned once, and each layout puts them in frames of its own.
 
 use bevy::prelude::*;
+use farstep_shared::game::language::tr;
 
 use super::{
     chat::ChatBar, dialogue::DialogueView, hints::HintView, hosting::HostingChip, hotbar::Hotbar,
@@ -13,6 +14,7 @@ use crate::{
         form_factor::OnPhone,
         keys::Control,
         map::Minimap,
+        reword::reworded,
         tooltip::{Shortcut, Tooltip},
     },
     teleport::{CastBar, HomeButton, StationPrompt},
@@ -54,7 +56,7 @@ impl Parts {
     pub fn spawn(commands: &mut Commands) -> Self {
         let home = (
             (HomeButton, Shortcut(Control::Home)),
-            Tooltip("Home teleport\nFree, but slow: walking or combat ends the cast.".into()),
+            reworded(|| Tooltip(tr!("hud-home-tip"))),
             OnPhone(|node, _| Node { min_width: px(64), height: px(48), flex_grow: 1.0, ..node }),
         );
         let slim = OnPhone(|node, _| Node {

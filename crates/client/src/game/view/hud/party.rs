@@ -1,7 +1,10 @@
 //! A frame for each other member of the party, with their health and their place. It opens that player's menu.
 
 use bevy::prelude::*;
-use farstep_shared::{game::name::PlayerName, teleport::Registry};
+use farstep_shared::{
+    game::{language::tr, name::PlayerName},
+    teleport::Registry,
+};
 
 use super::{
     player_menu::OpenPlayerMenu,
@@ -9,6 +12,7 @@ use super::{
 };
 use crate::game::{
     play::{party::Party, player::CharacterReport},
+    session::Locale,
     view::{
         form_factor::{DesktopOnly, OnPhone},
         frame::ViewSystems,
@@ -20,7 +24,10 @@ use crate::game::{
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (build, write).chain().run_if(resource_changed::<Party>).in_set(ViewSystems::Draw),
+        (build, write)
+            .chain()
+            .run_if(resource_changed::<Party>.or_else(resource_changed::<Locale>))
+            .in_set(ViewSystems::Draw),
     );
 }
 
@@ -127,11 +134,14 @@ fn write(
         };
         let (health, place) =
             (member.vitals.as_ref().map(|it| it.health), member.whereabouts(registry.world()));
-        let figures =
-            health.map(|it| format!(", {} of {} health", it.current, it.full)).unwrap_or_default();
-        commands
-            .entity(entity)
-            .insert(AccessibleLabel(format!("Party member {}{figures}, {place}", member.name)));
+        let name = &member.name;
+        let label = match health {
+            Some(it) => {
+                tr!("hud-party-member-health", name, place, health = it.current, full = it.full)
+            }
+            None => tr!("hud-party-member", name, place),
+        };
+        commands.entity(entity).insert(AccessibleLabel(label));
         texts.get_mut(frame.name)?.1.set_if_neq(TextColor(if health.is_some() {
             PARTY_COLOUR
         } else {

@@ -5,26 +5,30 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, Monster, Quest, QuestId},
         character::{Body, Identity},
+        language::{InWords, tr, translated},
         sheet::{QuestStage, Sheet},
         skills::Level,
     },
-    teleport::{Countdown, GateLifetime},
+    teleport::{Countdown, GateLifetime, Obstacle},
 };
 
 use super::{
     log::NAME_COLOUR,
     player_menu::{self, OpenPlayerMenu},
+    rules,
     tags::{self, TagOf, tag},
     vitals::HEALTH_COLOUR,
 };
 use crate::{
-    game::play::{party::Party, player::CharacterReport},
-    game::session::Beyond,
-    game::view::{
-        frame::ViewSystems,
-        picking::{Clicked, LabelOf},
-        theme::{self, Style},
-        world::landmarks::QuestGiver,
+    game::{
+        play::{party::Party, player::CharacterReport},
+        session::Beyond,
+        view::{
+            frame::ViewSystems,
+            picking::{Clicked, LabelOf},
+            theme::{self, Style},
+            world::landmarks::QuestGiver,
+        },
     },
     teleport::LocalTraveller,
 };
@@ -133,14 +137,18 @@ fn write(
                 (name.to_string(), if is_member { theme::PARTY_COLOUR } else { NAME_COLOUR })
             }
             (_, Some(Identity::Gate(gate, _))) => {
-                let left = lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining)));
-                let name = gate.name.clone() + &left.unwrap_or_default();
+                let left =
+                    lifetime.map(|it| format!("  ·  {}", Countdown(it.remaining).in_words()));
+                let name = translated(&gate.name) + &left.unwrap_or_default();
                 let world = beyond.world().filter(|_| beyond.is_behind(&gate.destination));
-                match (world, beyond.obstacle()) {
-                    (Some(world), Some(why)) => (format!("{name}\n{world}: {why}"), style.unmet),
+                let (name, colour) = match (world, beyond.obstacle()) {
+                    (Some(world), Some(why)) => {
+                        (format!("{name}\n{world}: {}", obstacle_words(why)), style.unmet)
+                    }
                     (Some(world), None) => (format!("{name}  ·  {world}"), theme::GATE_COLOUR),
                     (None, _) => (name, theme::GATE_COLOUR),
-                }
+                };
+                (name + &rules::gate_terms(gate, &catalogue), colour)
             }
             (_, Some(Identity::Loot(item, count))) if !report.afflictions.in_combat() => {
                 (format!("{count} × {}", catalogue.item_name(item)), LOOT_COLOUR)
@@ -165,6 +173,20 @@ fn write(
     Ok(())
 }
 
+/// Why the world behind a gate is veiled.
+fn obstacle_words(why: Obstacle) -> String {
+    match why {
+        Obstacle::Down => tr!("hud-plate-world-down"),
+        Obstacle::Draining => tr!("hud-plate-world-draining"),
+        Obstacle::Incompatible => tr!("hud-plate-world-incompatible"),
+        Obstacle::Full => tr!("hud-plate-world-full"),
+        Obstacle::NoDatabase => tr!("hud-plate-world-no-database"),
+        Obstacle::Unreached => tr!("hud-plate-world-unreached"),
+        Obstacle::Refused => tr!("hud-plate-world-refused"),
+        _ => why.to_string(),
+    }
+}
+
 /// An errand to take, or one to hand in. One that is under way shows how far it has come.
 fn giver_plate(
     id: &QuestId,
@@ -185,7 +207,7 @@ fn giver_plate(
         Some(QuestStage::Started) => {
             let UVec2 { x: done, y: wanted } =
                 sheet.tallies(id, quest).map(|it| UVec2::new(it.done, it.wanted)).sum();
-            (format!("{giver}  ·  {done} of {wanted}"), style.faint)
+            (tr!("hud-plate-progress", giver, done, wanted), style.faint)
         }
     }
 }
@@ -197,5 +219,5 @@ fn monster_plate(monster: &Monster, magic: Level, style: &Style) -> (String, Col
         _ if monster.respects().is_some_and(|level| magic < level) => style.highlight,
         _ => style.text,
     };
-    (format!("{}  ·  Lv {}", monster.name, monster.level.0), colour)
+    (tr!("hud-plate-monster", name = monster.name, level = monster.level.0), colour)
 }

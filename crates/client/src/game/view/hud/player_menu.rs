@@ -9,6 +9,8 @@ use bevy::{
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::tr,
+        moderation::OwnRole,
         name::PlayerName,
         party::MOST_MEMBERS,
         protocol::orders::{Order, Social},
@@ -19,9 +21,9 @@ use farstep_shared::{
 };
 
 use super::{hand_over::ChooseGift, log::NAME_COLOUR};
-use crate::teleport::widget::PushButton;
 use crate::{
     game::{
+        console::slash,
         play::{
             offers::Offers,
             party::Party,
@@ -35,11 +37,11 @@ use crate::{
             touch::InTheWorld,
         },
     },
-    teleport::LocalTraveller,
+    teleport::{LocalTraveller, widget::PushButton},
 };
 
 /// About as large as it gets, to keep it on the screen.
-const SIZE: Vec2 = Vec2::new(280.0, 270.0);
+const SIZE: Vec2 = Vec2::new(300.0, 400.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(open);
@@ -64,7 +66,7 @@ fn open(
     sheet: Single<&Sheet, With<LocalTraveller>>,
     (catalogue, offers): (Res<Catalogue>, Res<Offers>),
     (party, report, registry): (Res<Party>, Res<CharacterReport>, Res<Registry>),
-    (scale, style): (Res<UiScale>, Res<Style>),
+    (scale, style, role): (Res<UiScale>, Res<Style>, Res<OwnRole>),
 ) {
     if *overlay != Overlay::None {
         return;
@@ -92,8 +94,8 @@ fn open(
     };
     let backdrop = (theme::whole_screen(), GlobalZIndex(15), DespawnOnExit(Overlay::PlayerMenu));
     let backdrop = commands.spawn((backdrop, TabGroup::modal(), observe(close))).id();
-    let tell = |word: &'static str, social: Social| {
-        menu_button(&style, word, move |world| {
+    let tell = |word: String, social: Social| {
+        menu_button(&style, &word, move |world| {
             world.trigger(GiveOrder(Order::Social(social.clone())));
             world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
         })
@@ -117,46 +119,76 @@ fn open(
             ));
         }
         if offers.sent.iter().any(|sent| sent.offer.to == *player) {
-            menu.spawn((tell("Withdraw offer", Social::Withdraw(player.clone())), AutoFocus));
+            menu.spawn((
+                tell(tr!("player-menu-withdraw-offer"), Social::Withdraw(player.clone())),
+                AutoFocus,
+            ));
         } else if let Some(price) = point_price(&catalogue) {
             let price = catalogue.describe(&price).join(", ");
-            let visit = Tooltip(format!("Ask to go to {player}. You pay {price}."));
-            let summon = Tooltip(format!("Ask {player} to come to you. They pay {price}."));
+            let visit = Tooltip(tr!("player-menu-visit-tip", player, price));
+            let summon = Tooltip(tr!("player-menu-summon-tip", player, price));
             menu.spawn((
-                tell("Visit", Social::Offer(player.clone(), OfferKind::Visit)),
+                tell(tr!("player-menu-visit"), Social::Offer(player.clone(), OfferKind::Visit)),
                 visit,
                 AutoFocus,
             ));
-            menu.spawn((tell("Summon", Social::Offer(player.clone(), OfferKind::Summon)), summon));
+            menu.spawn((
+                tell(tr!("player-menu-summon"), Social::Offer(player.clone(), OfferKind::Summon)),
+                summon,
+            ));
         }
-        let line = format!("/whisper {player} ");
-        menu.spawn(menu_button(&style, "Whisper", move |world| {
-            world.trigger(OpenChat(line.clone()))
-        }));
+        let compose = |word: String, line: String| {
+            menu_button(&style, &word, move |world| world.trigger(OpenChat(line.clone())))
+        };
+        menu.spawn(compose(tr!("player-menu-whisper"), format!("/whisper {player} ")));
         let to = player.clone();
-        menu.spawn(menu_button(&style, "Hand over", move |world| {
+        menu.spawn(menu_button(&style, &tr!("player-menu-hand-over"), move |world| {
             world.trigger(ChooseGift { entity: backdrop, to: to.clone() })
         }));
         if member.is_some() {
             if members.first().map(|leader| &leader.name) == report.name.as_ref() {
-                menu.spawn(tell("Make leader", Social::Promote(player.clone())));
-                menu.spawn(tell("Dismiss", Social::Dismiss(player.clone())));
+                menu.spawn(tell(tr!("player-menu-make-leader"), Social::Promote(player.clone())));
+                menu.spawn(tell(tr!("player-menu-dismiss"), Social::Dismiss(player.clone())));
             }
-            menu.spawn(menu_button(&style, "Party chat", |world| {
-                world.trigger(OpenChat("/party ".into()))
-            }));
-            menu.spawn(tell("Leave party", Social::LeaveParty));
+            menu.spawn(compose(tr!("player-menu-party-chat"), "/party ".into()));
+            menu.spawn(tell(tr!("player-menu-leave-party"), Social::LeaveParty));
         } else if members.len() < MOST_MEMBERS {
-            let tip = Tooltip(format!("Ask {player} to join your party."));
-            menu.spawn((tell("Invite", Social::Offer(player.clone(), OfferKind::Party)), tip));
+            let tip = Tooltip(tr!("player-menu-invite-tip", player));
+            menu.spawn((
+                tell(tr!("player-menu-invite"), Social::Offer(player.clone(), OfferKind::Party)),
+                tip,
+            ));
         }
         menu.spawn(if sheet.ignored.contains(&player.key()) {
-            tell("Unignore", Social::Unignore(player.clone()))
+            tell(tr!("player-menu-unignore"), Social::Unignore(player.clone()))
         } else {
-            tell("Ignore", Social::Ignore(player.clone()))
+            tell(tr!("player-menu-ignore"), Social::Ignore(player.clone()))
         });
+        menu.spawn(compose(tr!("player-menu-report"), format!("/report {player} ")));
+        if role.0.is_some() {
+            let run = |word: String, command: String| {
+                menu_button(&style, &word, move |world| {
+                    slash::run(world, &command);
+                    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+                })
+            };
+            menu.spawn((style.text(tr!("player-menu-moderate"), 12.0, style.faint), across()));
+            menu.spawn(run(tr!("player-menu-status"), format!("status {player}")));
+            menu.spawn(run(tr!("player-menu-history"), format!("history {player}")));
+            menu.spawn(compose(tr!("player-menu-tell"), format!("/tell {player} ")));
+            menu.spawn(compose(tr!("player-menu-mute"), format!("/mute {player} 10m --reason ")));
+            menu.spawn(compose(tr!("player-menu-kick"), format!("/kick {player} --reason ")));
+            menu.spawn(compose(
+                tr!("player-menu-ban"),
+                format!("/ban {player} --for 1d --reason "),
+            ));
+        }
         let close =
             |world: &mut World| world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
-        menu.spawn((style.text_button("Close"), theme::on_activate(close), PhoneOnly));
+        menu.spawn((
+            style.text_button(&tr!("player-menu-close")),
+            theme::on_activate(close),
+            PhoneOnly,
+        ));
     });
 }

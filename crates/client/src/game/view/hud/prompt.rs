@@ -1,14 +1,17 @@
 //! Offers what is in reach besides a station: a quest giver, a hearth, or the gate of a copy that can be reset.
 
 use bevy::prelude::*;
-use farstep_shared::game::{
-    catalogue::{Catalogue, QuestId, TALKING_REACH},
-    protocol::orders::{Order, Social},
-    reach::nearest_in_reach,
-    sheet::Sheet,
-    world::Ground,
+use farstep_shared::{
+    game::{
+        catalogue::{Catalogue, QuestId, TALKING_REACH},
+        language::tr,
+        protocol::orders::{Order, Social},
+        reach::nearest_in_reach,
+        sheet::Sheet,
+        world::Ground,
+    },
+    teleport::{Registry, SpaceId},
 };
-use farstep_shared::teleport::{Registry, SpaceId};
 
 use crate::{
     game::{
@@ -77,7 +80,11 @@ fn offer(
 ) {
     let (here, sheet) = (player.0.translation, player.1);
     let giver = catalogue.quest_in_reach(&ground.space, here).map(|(id, quest)| {
-        (Offer::Talk(id.clone()), format!("Talk to {}", quest.giver), quest.giver_stands.position)
+        (
+            Offer::Talk(id.clone()),
+            tr!("hud-prompt-talk", giver = quest.giver),
+            quest.giver_stands.position,
+        )
     });
     let hearth =
         catalogue.hearth_in_reach(&ground.space, here).filter(|(id, hearth)| match &sheet.home {
@@ -87,14 +94,14 @@ fn offer(
                     || hearth.arrival.space != catalogue.origins.home.space
             }
         });
-    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, "Make home".to_owned(), hearth.position));
+    let hearth = hearth.map(|(_, hearth)| (Offer::Bind, tr!("hud-prompt-bind"), hearth.position));
     let reset =
         catalogue.gates.values().filter(|it| it.space.covers(&ground.space)).filter_map(|gate| {
             let space = &registry.destination(&gate.destination)?.space.id;
             let name = &catalogue.spaces.get(space).filter(|_| resettable.0.contains(space))?.name;
             let (offer, words) = match considered.0.as_ref() == Some(space) {
-                true => (Offer::Reset(space.clone()), "Sure? Its fallen return".to_owned()),
-                false => (Offer::ConsiderReset(space.clone()), format!("Reset {name}")),
+                true => (Offer::Reset(space.clone()), tr!("hud-prompt-reset-sure")),
+                false => (Offer::ConsiderReset(space.clone()), tr!("hud-prompt-reset", name)),
             };
             Some((offer, words, gate.at.position + gate.at.facing.rotation() * Vec3::NEG_Z))
         });

@@ -4,6 +4,7 @@ use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::{InWords, tr},
         routes::{self, RETURN},
         sheet::Sheet,
     },
@@ -36,7 +37,9 @@ struct Parts {
 
 fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) {
     let parts = Parts {
-        caption: commands.spawn(style.bold("Return", HomeButton::TEXT_SIZE, style.text)).id(),
+        caption: commands
+            .spawn(style.bold(tr!("hud-return"), HomeButton::TEXT_SIZE, style.text))
+            .id(),
         place: commands
             .spawn((style.text("", HomeButton::COUNTDOWN_SIZE, style.faint), TextLayout::no_wrap()))
             .insert(OnPhone(|node, _| Node { max_width: percent(100), ..node }))
@@ -54,7 +57,7 @@ fn build(add: On<Add, ReturnButton>, mut commands: Commands, style: Res<Style>) 
     commands.entity(add.entity).add_children(&[parts.caption, parts.place]).insert((
         (style.button(layout), go, parts),
         OnPhone(|node, _| Node { width: px(84), height: px(48), flex_grow: 2.0, ..node }),
-        (AccessibleLabel::new("Return"), Tooltip(default()), Shortcut(Control::Return)),
+        (AccessibleLabel::new(tr!("hud-return")), Tooltip(default()), Shortcut(Control::Return)),
     ));
 }
 
@@ -78,7 +81,7 @@ fn refresh(
     theme::show(node, price.is_some());
     if catalogue.is_changed() || tooltip.0.is_empty() {
         let price = catalogue.describe(&price.unwrap_or_default());
-        tooltip.0 = format!("Return\nTo where your last trip began, for {}.", price.join(", "));
+        tooltip.0 = tr!("hud-return-tip", price = price.join(", "));
     }
 
     let place = sheet.return_point.as_ref().map(|it| sheet.name_for(it, &catalogue, &registry));
@@ -89,21 +92,22 @@ fn refresh(
         is_disabled,
         !is_ready || status.is_under_way() || locks.any(),
     );
-    let spoken = place.as_ref().map_or("Return".into(), |place| format!("Return to {place}"));
+    let spoken = place.as_ref().map_or(tr!("hud-return"), |place| tr!("hud-return-to", place));
     if label.0 != spoken {
         commands.entity(entity).insert(AccessibleLabel(spoken));
     }
 
     // A phone's button is narrow, so there the wait takes the place's line.
     let (caption, detail) = match cooldown.map(|it| Countdown(it.remaining)) {
-        Some(wait) if style.touch => ("Return".into(), Some(wait.to_string())),
-        Some(wait) => (format!("Return in {wait}"), place),
-        None => ("Return".into(), place),
+        Some(wait) if style.touch => (tr!("hud-return"), Some(wait.in_words())),
+        Some(wait) => (tr!("hud-return-in", wait), place),
+        None => (tr!("hud-return"), place),
     };
-    let nowhere = if style.touch { "No trip" } else { "No trip to undo" };
+    let nowhere =
+        if style.touch { tr!("hud-return-nowhere-short") } else { tr!("hud-return-nowhere") };
     let lines = [
         (parts.caption, caption, style.text),
-        (parts.place, detail.unwrap_or(nowhere.into()), RETURN_COLOUR),
+        (parts.place, detail.unwrap_or(nowhere), RETURN_COLOUR),
     ];
     for (part, words, lit) in lines {
         let (mut text, mut colour) = texts.get_mut(part)?;

@@ -1,7 +1,7 @@
 //! Levels, and the state of each quest with what to do next.
 
 use bevy::prelude::*;
-use farstep_shared::game::sheet::QuestStage;
+use farstep_shared::game::{language::tr, sheet::QuestStage};
 
 use super::page::Page;
 use crate::game::view::theme::{self, column, row};
@@ -13,8 +13,8 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     for (id, skill) in &catalogue.skills {
         let experience = sheet.skills.get(id).copied().unwrap_or_default();
         let next = experience.to_next_level();
-        let progress = next.map_or("The highest level".into(), |(needed, _)| {
-            format!("{} experience to the next level", needed.0)
+        let progress = next.map_or(tr!("hud-skills-highest"), |(needed, _)| {
+            tr!("hud-skills-to-next", experience = needed.0)
         });
         let details = children![
             style.bold(format!("{} {}", skill.name, experience.level().0), 15.0, style.text),
@@ -34,15 +34,22 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
         list.spawn((entry(), children![heading, style.text(&skill.hint, 11.5, style.faint)]));
     }
 
-    list.spawn(style.bold("Quests", 17.0, style.highlight));
+    list.spawn(style.bold(tr!("hud-skills-quests"), 17.0, style.highlight));
     for (id, quest) in &catalogue.quests {
         let (colour, note) = match sheet.quests.get(id) {
             None => (style.text, quest.hint.clone()),
-            Some(QuestStage::Done) => (style.met, "Completed.".into()),
+            Some(QuestStage::Done) => (style.met, tr!("hud-skills-quest-done")),
             Some(QuestStage::Started) => {
                 let tallies: Vec<_> =
                     sheet.tallies(id, quest).map(|it| it.words(catalogue, page.registry)).collect();
-                (style.magic, format!("For {}: {}.", quest.giver, tallies.join(", ")))
+                (
+                    style.magic,
+                    tr!(
+                        "hud-skills-quest-started",
+                        giver = quest.giver,
+                        tallies = tallies.join(", ")
+                    ),
+                )
             }
         };
         list.spawn((

@@ -3,13 +3,14 @@ use bevy::{
     ui::{InteractionDisabled, Selected},
 };
 use farstep_shared::{
-    game::{casting::Lacking, catalogue::Spell, protocol::orders::Order, routes},
+    game::{casting::Lacking, catalogue::Spell, language::tr, protocol::orders::Order, routes},
     teleport::{SpellId, TeleportRequest},
 };
 
 use super::{
     marks,
     page::{Casting, Page},
+    rules,
 };
 use crate::game::{
     play::player::GiveOrder,
@@ -32,29 +33,39 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
 
 pub(super) fn spawn_switch(line: &mut ChildSpawnerCommands, page: &Page) {
     let choices = [
-        (Casting::Teleport, "Teleport", "A spell takes you there."),
+        (
+            Casting::Teleport,
+            tr!("hud-spellbook-teleport"),
+            tr!("hud-spellbook-teleport-label"),
+            tr!("hud-spellbook-teleport-tip"),
+        ),
         (
             Casting::Gate,
-            "Gate",
-            "For three times the runes, a spell opens a gate that anyone can use.",
+            tr!("hud-spellbook-gate"),
+            tr!("hud-spellbook-gate-label"),
+            tr!("hud-spellbook-gate-tip"),
         ),
     ];
     let lead = (
         Casting::Lead,
-        "Lead",
-        "A longer cast takes along the party members near you who say Yes.",
+        tr!("hud-spellbook-lead"),
+        tr!("hud-spellbook-lead-label"),
+        tr!("hud-spellbook-lead-tip"),
     );
     // The line has no room for both.
     if !page.is_in_party {
-        line.spawn((page.style.text("Cast as", 13.0, page.style.faint), DesktopOnly));
+        line.spawn((
+            page.style.text(tr!("hud-spellbook-cast-as"), 13.0, page.style.faint),
+            DesktopOnly,
+        ));
     }
-    for (casting, word, tip) in choices.into_iter().chain(page.is_in_party.then_some(lead)) {
+    for (casting, word, label, tip) in choices.into_iter().chain(page.is_in_party.then_some(lead)) {
         let choose = move |world: &mut World| world.insert_resource(casting);
         line.spawn((
-            small_button(page.style, word, choose),
-            Tooltip(tip.into()),
+            small_button(page.style, &word, choose),
+            Tooltip(tip),
             OnPhone::NARROW,
-            AccessibleLabel(format!("Cast as a {}", word.to_lowercase())),
+            AccessibleLabel(label),
         ))
         .insert_if((Selected, BorderColor::all(GATE_COLOUR)), || casting == page.casting);
     }
@@ -65,8 +76,8 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
     let place = registry.destination(&spell.destination).map_or(&spell.name, |place| &place.name);
     let (name, runes) = match casting {
         Casting::Teleport => (spell.name.clone(), spell.runes.clone()),
-        Casting::Lead => (format!("Lead to {place}"), spell.runes.clone()),
-        Casting::Gate => (format!("Gate to {place}"), spell.gate_runes()),
+        Casting::Lead => (tr!("hud-spellbook-lead-to", place), spell.runes.clone()),
+        Casting::Gate => (tr!("hud-spellbook-gate-to", place), spell.gate_runes()),
     };
     let Lacking { requirements: unmet, runes: short } =
         sheet.lacking_for(spell, &runes, registry.atlas(), catalogue);
@@ -74,14 +85,20 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
     let lacking: Vec<_> = unmet.iter().map(|wanted| wanted.text.clone()).chain(missing).collect();
 
     let mut tip = vec![name.clone()];
+    tip.extend(rules::spell_timings(spell));
     tip.extend(runes.iter().map(|(rune, needed)| {
-        format!(
-            "{}: costs {needed}, and you have {}.",
-            catalogue.item_name(rune),
-            sheet.count(rune.as_str())
+        tr!(
+            "hud-spellbook-rune-cost",
+            needed,
+            rune = catalogue.item_name(rune),
+            held = sheet.count(rune.as_str())
         )
     }));
-    tip.extend(unmet.iter().map(|wanted| format!("Needs {}. {}", wanted.text, wanted.hint)));
+    tip.extend(
+        unmet.iter().map(|wanted| {
+            tr!("hud-spellbook-needs-hint", lacking = wanted.text, hint = wanted.hint)
+        }),
+    );
     let cast = move |world: &mut World| match casting {
         Casting::Teleport => world.trigger(TeleportRequest::Spell(id.clone())),
         Casting::Gate | Casting::Lead => {
@@ -113,11 +130,15 @@ fn spawn_spell(list: &mut ChildSpawnerCommands, page: &Page, id: SpellId, spell:
         parts.spawn(icon);
         let (note, colour) = match lacking.first() {
             Some(first) if unmet.first() == Some(&&spell.level) => {
-                (format!("Needs {first}"), style.unmet)
+                (tr!("hud-needs", lacking = first), style.unmet)
             }
-            Some(first) => (format!("Level {}. Needs {first}", spell.level.amount), style.unmet),
+            Some(first) => {
+                (tr!("hud-spellbook-level-needs", first, level = spell.level.amount), style.unmet)
+            }
             None => match sheet.casts_left(&runes) {
-                Some(casts) => (format!("{}. Runes for {casts}", spell.level.text), style.faint),
+                Some(casts) => {
+                    (tr!("hud-spellbook-casts-left", casts, level = spell.level.text), style.faint)
+                }
                 None => (spell.level.text.clone(), style.faint),
             },
         };

@@ -1,18 +1,18 @@
 //! What to do next, and which way it lies.
 
 use bevy::prelude::*;
-use farstep_shared::teleport::Facing;
+use farstep_shared::{game::language::tr, teleport::Facing};
 
-use super::vitals::WIDTH;
-use crate::game::view::icon::Icon;
+use super::{vitals::WIDTH, warnings::Warnings};
 use crate::{
     game::{
         play::offers::Offers,
         view::{
             camera::Orbit,
-            form_factor::OnPhone,
+            form_factor::{FormFactor, OnPhone},
             frame::ViewSystems,
             guidance::{Guidance, Teaching},
+            icon::Icon,
             open::Overlay,
             theme::{self, Glyphs, Style, column, row},
         },
@@ -86,7 +86,8 @@ fn aim(
             .set_if_neq(UiTransform::from_rotation(Rot2::degrees(bearing.0 - orbit.bearing.0)));
     }
     for (Distance(spot), mut text) in distances {
-        text.set_if_neq(Text(format!("{:.0} m", spot.xz().distance(player.translation.xz()))));
+        let metres = spot.xz().distance(player.translation.xz()).round_ties_even() as u32;
+        text.set_if_neq(Text(tr!("hud-distance", metres)));
     }
 }
 
@@ -94,10 +95,12 @@ fn aim(
 fn make_way(
     tracker: Single<&mut Node, With<Tracker>>,
     (offers, teaching): (Res<Offers>, Res<Teaching>),
-    overlay: Res<State<Overlay>>,
+    (overlay, form): (Res<State<Overlay>>, Res<FormFactor>),
+    warnings: Query<&Children, With<Warnings>>,
 ) {
+    let is_crowded_out = *form == FormFactor::Sideways && warnings.iter().any(|it| it.len() > 1);
     theme::show(
         tracker.into_inner(),
-        offers.is_empty() && !teaching.0 && *overlay != Overlay::Chat,
+        offers.is_empty() && !teaching.0 && *overlay != Overlay::Chat && !is_crowded_out,
     );
 }

@@ -1,7 +1,7 @@
 //! The player's name, health and progress in Magic.
 
 use bevy::prelude::*;
-use farstep_shared::game::{catalogue::Catalogue, character::Body, sheet::Sheet};
+use farstep_shared::game::{catalogue::Catalogue, character::Body, language::tr, sheet::Sheet};
 
 use crate::{
     game::{
@@ -76,7 +76,7 @@ fn show(
     let words = [
         (parts.name, report.name.as_ref().map(ToString::to_string).unwrap_or_default()),
         (parts.figures, format!("{} / {}", health.current, health.full)),
-        (parts.level, format!("Magic {}", magic.level().0)),
+        (parts.level, tr!("hud-magic-level", level = magic.level().0)),
     ];
     for (part, words) in words {
         texts.get_mut(part)?.set_if_neq(Text(words));

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use farstep_shared::game::{
     appearance::{Appearance, Complexion, Dye, Hat},
+    language::tr,
     protocol::orders::Order,
 };
 
@@ -39,11 +40,11 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
             Node { width: px(17), height: px(17), border_radius: BorderRadius::MAX, ..default() };
         children![(dot, BackgroundColor(Color::srgb_u8(red, green, blue)), Pickable::IGNORE)]
     };
-    list.spawn(style.bold("Your look", 14.0, style.faint));
+    list.spawn(style.bold(tr!("hud-look"), 14.0, style.faint));
     list.spawn(line()).with_children(|line| {
         for &robe in Dye::value_variants() {
             line.spawn((
-                choice(format!("{robe:?} robe"), Appearance { robe, ..worn }),
+                choice(robe_name(robe), Appearance { robe, ..worn }),
                 swatch(robe_colours(robe)),
             ));
         }
@@ -51,18 +52,50 @@ pub(super) fn fill(list: &mut ChildSpawnerCommands, page: &Page) {
     list.spawn(line()).with_children(|line| {
         for &skin in Complexion::value_variants() {
             line.spawn((
-                choice(format!("{skin:?} skin"), Appearance { skin, ..worn }),
+                choice(skin_name(skin), Appearance { skin, ..worn }),
                 swatch(skin_colours(skin)),
             ));
         }
     });
     list.spawn(Node { margin: UiRect::bottom(px(3)), ..line() }).with_children(|line| {
         for &hat in Hat::value_variants() {
-            let word = style.text(format!("{hat:?}"), 12.0, style.text);
+            let word = style.text(hat_name(hat), 12.0, style.text);
             line.spawn((
-                choice(format!("Hat: {hat:?}"), Appearance { hat, ..worn }),
+                choice(tr!("hud-look-hat", hat = hat_name(hat)), Appearance { hat, ..worn }),
                 children![word],
             ));
         }
     });
+}
+
+fn robe_name(robe: Dye) -> String {
+    match robe {
+        Dye::Green => tr!("hud-look-robe-green"),
+        Dye::Gold => tr!("hud-look-robe-gold"),
+        Dye::Teal => tr!("hud-look-robe-teal"),
+        Dye::Violet => tr!("hud-look-robe-violet"),
+        Dye::White => tr!("hud-look-robe-white"),
+        Dye::Red => tr!("hud-look-robe-red"),
+        Dye::Blue => tr!("hud-look-robe-blue"),
+        Dye::Black => tr!("hud-look-robe-black"),
+    }
+}
+
+fn skin_name(skin: Complexion) -> String {
+    match skin {
+        Complexion::Fair => tr!("hud-look-skin-fair"),
+        Complexion::Golden => tr!("hud-look-skin-golden"),
+        Complexion::Tan => tr!("hud-look-skin-tan"),
+        Complexion::Dark => tr!("hud-look-skin-dark"),
+    }
+}
+
+fn hat_name(hat: Hat) -> String {
+    match hat {
+        Hat::Pointed => tr!("hud-look-hat-pointed"),
+        Hat::Hood => tr!("hud-look-hat-hood"),
+        Hat::Plumed => tr!("hud-look-hat-plumed"),
+        Hat::Turban => tr!("hud-look-hat-turban"),
+        Hat::Bare => tr!("hud-look-hat-bare"),
+    }
 }

@@ -4,23 +4,22 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{catalogue::Catalogue, character::Body},
+    game::{catalogue::Catalogue, character::Body, language::tr},
     teleport::{Countdown, Refusal},
 };
 
-use super::vitals::HEALTH_COLOUR;
-use crate::game::view::icon::Icon;
-use crate::teleport::Transition;
+use super::{rules, vitals::HEALTH_COLOUR};
 use crate::{
     game::{
         play::player::CharacterReport,
         session::Screen,
         view::{
             frame::ViewSystems,
+            icon::Icon,
             theme::{self, Glyphs, Style, column, row},
         },
     },
-    teleport::{LocalTraveller, TravelAdvice},
+    teleport::{LocalTraveller, Transition, TravelAdvice},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,17 +65,21 @@ fn list(
 ) {
     let ((at, body), afflictions) = (*player, report.afflictions);
     let remedy =
-        if afflictions.in_combat() { "Low health: run, or teleport" } else { "Low health: rest" };
+        if afflictions.in_combat() { tr!("hud-warning-flee") } else { tr!("hud-warning-rest") };
     let warnings = [
-        body.health.is_low().then(|| (Icon::HeartCrack, remedy.into())),
-        afflictions.in_combat().then(|| (Icon::Swords, "In combat".into())),
-        (!afflictions.teleblock.is_zero())
-            .then(|| (Icon::Lock, format!("Teleblocked {}", Countdown(afflictions.teleblock)))),
+        body.health.is_low().then_some((Icon::HeartCrack, remedy)),
+        afflictions.in_combat().then(|| (Icon::Swords, tr!("hud-warning-combat"))),
+        (!afflictions.teleblock.is_zero()).then(|| {
+            (Icon::Lock, tr!("hud-warning-teleblock", time = Countdown(afflictions.teleblock)))
+        }),
         catalogue
-            .zone_at(transition.space(), at.translation)
-            .map(|zone| (Icon::Ban, format!("No teleport leaves {}", zone.name))),
+            .sealed_zone_at(transition.space(), at.translation)
+            .map(|zone| (Icon::Ban, tr!("hud-warning-zone", zone = zone.name))),
     ];
-    let (icons, words): (Vec<_>, Vec<String>) = warnings.into_iter().flatten().unzip();
+    let bars =
+        catalogue.zones_at(transition.space(), at.translation).filter_map(rules::barred_ways_out);
+    let warnings = warnings.into_iter().flatten().chain(bars.map(|words| (Icon::Ban, words)));
+    let (icons, words): (Vec<_>, Vec<String>) = warnings.unzip();
     if *shown == words {
         return;
     }

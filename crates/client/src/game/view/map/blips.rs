@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
-        catalogue::Catalogue, character::Identity, marks::MarkName, name::PlayerName, sheet::Sheet,
+        catalogue::Catalogue, character::Identity, language::tr, marks::MarkName, name::PlayerName,
+        sheet::Sheet,
     },
     teleport::{Registry, Station},
 };
@@ -13,14 +14,16 @@ use super::{
     minimap::{Arrow, RANGE, Symbols},
     symbols::{badge, flag, heading, pin},
 };
-use crate::game::play::spaces::Elsewhere;
-use crate::game::view::icon::Icon;
 use crate::{
-    game::view::{
-        frame::ViewSystems,
-        guidance::{Guidance, Teaching},
-        theme::{GATE_COLOUR, Glyphs, Style},
-        tooltip::Tooltip,
+    game::{
+        play::spaces::Elsewhere,
+        view::{
+            frame::ViewSystems,
+            guidance::{Guidance, Teaching},
+            icon::Icon,
+            theme::{GATE_COLOUR, Glyphs, Style},
+            tooltip::Tooltip,
+        },
     },
     teleport::{Icons, LocalTraveller, Transition},
 };
@@ -129,19 +132,19 @@ fn place_symbols(
             Symbol::Errand => entity.insert(badge(&glyphs, Icon::Star, style.highlight)),
             Symbol::Member(name) => {
                 let labels =
-                    (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));
+                    (AccessibleLabel(tr!("map-on-minimap", name)), Tooltip(name.to_string()));
                 entity.insert((members::mark(&glyphs), labels))
             }
             Symbol::Mark(name) => {
                 let labels =
-                    (AccessibleLabel(format!("{name} on the minimap")), Tooltip(name.to_string()));
+                    (AccessibleLabel(tr!("map-on-minimap", name)), Tooltip(name.to_string()));
                 entity.insert((flag(&glyphs), labels))
             }
             Symbol::Station(station) => {
                 let emblem = registry.emblem(&station.network);
                 entity.insert((
                     icons.node(&emblem, 20.0).0,
-                    AccessibleLabel(format!("{} on the minimap", station.name)),
+                    AccessibleLabel(tr!("map-on-minimap", name = station.name)),
                     Tooltip(station.name),
                 ))
             }

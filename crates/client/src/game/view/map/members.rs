@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
-    game::{character::Identity, name::PlayerName, world::Ground},
+    game::{character::Identity, language::tr, name::PlayerName, world::Ground},
     teleport::Registry,
 };
 
@@ -11,16 +11,18 @@ use super::{
     lens::MapSheet,
     symbols::{badge, pin},
 };
-use crate::game::{
-    play::{party::Party, player::CharacterReport},
-    view::{
-        frame::ViewSystems,
-        icon::Icon,
-        theme::{Glyphs, PARTY_COLOUR},
-        tooltip::Tooltip,
+use crate::{
+    game::{
+        play::{party::Party, player::CharacterReport},
+        view::{
+            frame::ViewSystems,
+            icon::Icon,
+            theme::{Glyphs, PARTY_COLOUR},
+            tooltip::Tooltip,
+        },
     },
+    teleport::Transition,
 };
-use crate::teleport::Transition;
 
 pub(super) const SIZE: f32 = 15.0;
 
@@ -75,7 +77,7 @@ fn pin_on_world_map(
         }
     }
     for (name, position) in unpinned {
-        let labels = (AccessibleLabel(format!("{name} on the map")), Tooltip(name.to_string()));
+        let labels = (AccessibleLabel(tr!("map-on-map", name)), Tooltip(name.to_string()));
         // In a town everything all but coincides, so it stands a little aside.
         let aside = UiTransform::from_translation(Val2::px(7.0, 7.0));
         commands.spawn((

@@ -4,6 +4,7 @@ use bevy::{prelude::*, ui_widgets::observe};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::tr,
         sheet::Sheet,
         world::{CELL_SIZE, CellId},
     },
@@ -21,6 +22,7 @@ use crate::{
             form_factor::{DesktopOnly, OnPhone},
             frame::ViewSystems,
             keys::Control,
+            reword::{Caption, reworded},
             theme::{Glyphs, Style, column, pointed_at},
             tooltip::{Shortcut, Tooltip},
         },
@@ -73,7 +75,7 @@ fn build(
     };
     let face = (
         (Face::default(), ImageNode::new(image), Outline::new(px(3), px(0), style.border)),
-        (AccessibleLabel::new("Minimap"), observe(walk)),
+        (reworded(|| AccessibleLabel(tr!("map-minimap"))), observe(walk)),
         Node {
             width: px(DIAMETER),
             height: px(DIAMETER),
@@ -90,7 +92,10 @@ fn build(
             (
                 pin(Vec2::new(0.5, 0.0), 18.0),
                 BackgroundColor(style.panel),
-                children![style.bold("N", 11.0, style.highlight)]
+                children![(
+                    style.bold("", 11.0, style.highlight),
+                    reworded(|| Caption(tr!("map-north")))
+                )]
             ),
             (
                 (HomeOrb, DesktopOnly),
@@ -100,7 +105,7 @@ fn build(
                     bottom: px(2),
                     ..default()
                 },
-                (Tooltip("Home teleport".into()), Shortcut(Control::Home))
+                (reworded(|| Tooltip(tr!("map-home-orb-tip"))), Shortcut(Control::Home))
             ),
         ],
     );
@@ -134,7 +139,7 @@ fn walk(
 ) {
     if press.button == PointerButton::Primary && !locks.any() {
         let share = pointed_at(press.pointer_location.position, *face, &scale);
-        commands.trigger(WalkTo(player.translation.xz() + share * 2.0 * RANGE));
+        commands.trigger(WalkTo::any_floor(player.translation.xz() + share * 2.0 * RANGE));
     }
 }
 
@@ -194,5 +199,6 @@ fn name_place(
         Some(rules) => Some(rules.name.as_str()),
         None => sheet?.landmark_at(space, here, &registry),
     };
-    name.set_if_neq(Text::new(zone.or_else(place).or_else(landmark).unwrap_or("The wilds")));
+    let known = zone.or_else(place).or_else(landmark);
+    name.set_if_neq(Text(known.map_or_else(|| tr!("map-wilds"), String::from)));
 }

@@ -1,7 +1,10 @@
 //! Lists the ways to the place that was clicked on the world map, and takes the one that is chosen.
 
 use bevy::{prelude::*, ui::InteractionDisabled};
-use farstep_shared::game::catalogue::{Place, PlaceId};
+use farstep_shared::game::{
+    catalogue::{Place, PlaceId},
+    language::tr,
+};
 
 use crate::game::{
     play::ways::{Way, Wayfinder},
@@ -51,13 +54,14 @@ pub(super) fn fill(
                 start.take(world);
             }));
         } else {
-            let needs = style.text(format!("Needs: {}", lacking.join(", ")), 12.0, style.unmet);
+            let needs =
+                style.text(tr!("map-way-needs", lacking = lacking.join(", ")), 12.0, style.unmet);
             button.insert(InteractionDisabled).with_child(needs);
         }
     }
     side.spawn(Node { flex_grow: 1.0, ..default() });
     side.spawn((
-        style.text_button("Back"),
+        style.text_button(&tr!("map-back")),
         on_activate(|world| world.insert_resource(Chosen(None))),
     ));
 }

@@ -3,6 +3,7 @@
 use bevy::{prelude::*, ui::InteractionDisabled};
 use farstep_shared::{
     game::{
+        language::tr,
         realm::{WorldCard, WorldState},
         routes::{self, WORLD},
     },
@@ -51,7 +52,7 @@ fn fill(
     theme::show(node, !worlds.0.is_empty());
     let scrolled = scrolled.map(|position| ScrollPosition::clone(&position)).unwrap_or_default();
     commands.entity(entity).despawn_children().with_children(|list| {
-        list.spawn(style.bold("Worlds", 20.0, style.highlight));
+        list.spawn(style.bold(tr!("map-worlds"), 20.0, style.highlight));
         list.spawn((Advice, style.text("", 13.0, style.faint)));
         let rows = style.spawn_scroll_area(&mut list.commands(), entity, 6.0);
         list.commands().entity(rows).insert((Rows, scrolled)).with_children(|rows| {
@@ -66,12 +67,12 @@ fn fill(
 
 fn spawn_row(rows: &mut ChildSpawnerCommands, card: &WorldCard, is_here: bool, style: &Style) {
     let is_full = card.players >= card.capacity;
-    let people = format!("{} player{}", card.players, if card.players == 1 { "" } else { "s" });
+    let people = tr!("map-world-players", count = card.players);
     let state = match card.state {
-        WorldState::Down => "Down".into(),
-        WorldState::Draining => "Closing".into(),
-        WorldState::Up if is_here => format!("{people} · you are here"),
-        WorldState::Up if is_full => format!("{people} · full"),
+        WorldState::Down => tr!("map-world-down"),
+        WorldState::Draining => tr!("map-world-closing"),
+        WorldState::Up if is_here => tr!("map-world-here", people),
+        WorldState::Up if is_full => tr!("map-world-full", people),
         WorldState::Up => people,
     };
     let is_open = card.state == WorldState::Up && !is_here && !is_full;
@@ -89,7 +90,7 @@ fn spawn_row(rows: &mut ChildSpawnerCommands, card: &WorldCard, is_here: bool, s
     let share = (card.players as f32 / card.capacity.max(1) as f32).min(1.0);
     rows.spawn((
         style.button(layout),
-        AccessibleLabel(format!("World {}: {state}", card.name)),
+        AccessibleLabel(tr!("map-world-label", state, world = card.name)),
         on_activate(move |world| {
             *world.resource_mut() = Panel::None;
             world.trigger(request.clone());
@@ -114,8 +115,8 @@ fn count_down(
 ) {
     advice.set_if_neq(Text(match status.cooldown(&routes, &WORLD) {
         Some(cooldown) => {
-            format!("You can change worlds again in {}.", Countdown(cooldown.remaining))
+            tr!("map-worlds-cooldown", time = Countdown(cooldown.remaining))
         }
-        None => "Choose one, to teleport to this spot in that world.".into(),
+        None => tr!("map-worlds-prompt"),
     }));
 }

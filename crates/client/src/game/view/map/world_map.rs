@@ -8,6 +8,7 @@ use bevy::{
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Place, PlaceId},
+        language::tr,
         marks::MarkedSpot,
         sheet::Sheet,
         world::Ground,
@@ -24,16 +25,18 @@ use super::{
     way_list::{self, Chosen},
     world_list::WorldList,
 };
-use crate::game::view::icon::Icon;
 use crate::{
-    game::play::ways::Wayfinder,
-    game::view::{
-        form_factor::{FormFactor, OnPhone},
-        frame::ViewSystems,
-        guidance::Guidance,
-        open::Panel,
-        theme::{self, GATE_COLOUR, Glyphs, Style, column, on_activate, row, small_button},
-        tooltip::Tooltip,
+    game::{
+        play::ways::Wayfinder,
+        view::{
+            form_factor::{FormFactor, OnPhone},
+            frame::ViewSystems,
+            guidance::Guidance,
+            icon::Icon,
+            open::Panel,
+            theme::{self, GATE_COLOUR, Glyphs, Style, column, on_activate, row, small_button},
+            tooltip::Tooltip,
+        },
     },
     teleport::{Icons, LocalTraveller},
 };
@@ -111,7 +114,7 @@ fn draw(
             maker.zones(map);
             maker.pins(map, &sheet);
             maker.names(map, &sheet);
-            map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named("You")));
+            map.spawn((You, pin(Vec2::ZERO, 15.0), arrow(&maker.glyphs), named(tr!("map-you"))));
         })
         .id();
     let frame = commands.spawn(lens::frame(size)).add_child(map).id();
@@ -174,12 +177,12 @@ fn choose_at(catalogue: &Catalogue, space: &Space, point: Vec3) -> impl Bundle +
     observe(move |_: On<Pointer<Click>>, mut chosen: ResMut<Chosen>| chosen.0.clone_from(&id))
 }
 
-fn named(name: &str) -> impl Bundle + use<> {
-    (AccessibleLabel::new(name), Tooltip(name.into()))
+fn named(name: String) -> impl Bundle + use<> {
+    (AccessibleLabel::new(&name), Tooltip(name))
 }
 
 fn on_the_map(name: &str) -> impl Bundle + use<> {
-    (AccessibleLabel(format!("{name} on the map")), Tooltip(name.into()))
+    (AccessibleLabel(tr!("map-on-map", name)), Tooltip(name.into()))
 }
 
 /// In a town everything all but coincides, so each kind of thing stands a little aside.
@@ -217,7 +220,7 @@ impl Cartographer<'_> {
                 [restricted.area.min, restricted.area.max].map(|it| share(&self.ground, it));
             map.spawn((
                 patch(Rect { min, max }),
-                (zone(), named(&format!("{}: no teleport leaves it", restricted.name))),
+                (zone(), named(tr!("map-zone", zone = restricted.name))),
             ));
         }
     }
@@ -265,7 +268,7 @@ impl Cartographer<'_> {
                 at(home.position, 19.0),
                 aside(15.0, -14.0),
                 self.home(),
-                named("Your home"),
+                named(tr!("map-your-home")),
             ));
         }
         for MarkedSpot { name, spot } in sheet.marks.iter().filter(|it| it.spot.space == *space) {
@@ -310,7 +313,7 @@ impl Cartographer<'_> {
                 (
                     theme::name_backing(style),
                     Button,
-                    AccessibleLabel(format!("Ways to {}", place.name)),
+                    AccessibleLabel(tr!("map-ways-to", place = place.name)),
                     choose(id),
                 ),
                 children![(style.bold(&place.name, 13.0, Color::WHITE), TextLayout::no_wrap())],
@@ -330,47 +333,68 @@ impl Cartographer<'_> {
             border_radius: BorderRadius::all(px(radius)),
             ..default()
         };
-        let words = |text: &str| style.text(text.to_owned(), 14.0, style.text);
+        let words = |text: String| style.text(text, 14.0, style.text);
         let space = self.catalogue.spaces.get(&self.ground.space.id);
-        legend.spawn(style.bold(space.map_or("World map", |it| &it.name), 20.0, style.highlight));
+        legend.spawn(style.bold(
+            space.map_or_else(|| tr!("map-heading"), |it| it.name.clone()),
+            20.0,
+            style.highlight,
+        ));
         legend.spawn(style.text(
-            format!("{} a place for the ways there.", theme::click_or_tap(style)),
+            tr!("map-prompt", touch = u8::from(style.touch)),
             12.0,
             style.faint,
         ));
         let parent = legend.target_entity();
         let list = style.spawn_scroll_area(&mut legend.commands(), parent, 10.0);
         legend.commands().entity(list).with_children(|legend| {
-            legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words("You")]));
+            legend.spawn((row(9.0), children![(swatch(9), arrow(glyphs)), words(tr!("map-you"))]));
             legend.spawn((
                 row(9.0),
-                children![(swatch(9), members::mark(glyphs)), words("Your party")],
+                children![(swatch(9), members::mark(glyphs)), words(tr!("map-legend-party"))],
             ));
-            legend.spawn((row(9.0), children![(swatch(9), self.next_step()), words("Next step")]));
-            legend.spawn((row(9.0), children![(swatch(9), self.giver()), words("Quests")]));
-            legend.spawn((row(9.0), children![(swatch(9), self.home()), words("Home")]));
-            legend.spawn((row(9.0), children![(swatch(9), flag(glyphs)), words("Your marks")]));
-            legend.spawn((row(9.0), children![(swatch(9), self.gate()), words("Gates")]));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), self.next_step()), words(tr!("map-legend-next"))],
+            ));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), self.giver()), words(tr!("map-legend-quests"))],
+            ));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), self.home()), words(tr!("map-legend-home"))],
+            ));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), flag(glyphs)), words(tr!("map-legend-marks"))],
+            ));
+            legend.spawn((
+                row(9.0),
+                children![(swatch(9), self.gate()), words(tr!("map-legend-gates"))],
+            ));
             for network in registry.atlas().networks.values() {
                 legend.spawn((
                     row(7.0),
-                    children![icons.node(&network.emblem, 20.0), words(&network.name)],
+                    children![icons.node(&network.emblem, 20.0), words(network.name.clone())],
                 ));
             }
-            legend.spawn((row(9.0), children![(swatch(0), zone()), words("No teleports out")]));
+            legend.spawn((row(9.0), children![(swatch(0), zone()), words(tr!("map-legend-zone"))]));
         });
         legend.spawn(Node { flex_grow: 1.0, ..default() });
-        let otherwise = if style.touch { "pinch" } else { "turn the wheel" };
-        let zoom = |word, steps: f32| {
+        let zoom = |word: String, steps: f32| {
             (
-                small_button(style, word, move |world| lens::zoom(world, steps)),
-                Tooltip(format!("Or {otherwise}, and drag the map.")),
+                small_button(style, &word, move |world| lens::zoom(world, steps)),
+                Tooltip(tr!("map-zoom-tip", touch = u8::from(style.touch))),
                 OnPhone::SHARE_ROW,
             )
         };
-        legend.spawn((row(4.0), children![zoom("Zoom in", 2.0), zoom("Zoom out", -2.0)]));
         legend.spawn((
-            style.text_button("Close"),
+            row(4.0),
+            children![zoom(tr!("map-zoom-in"), 2.0), zoom(tr!("map-zoom-out"), -2.0)],
+        ));
+        legend.spawn((
+            style.text_button(&tr!("hud-close")),
             on_activate(|world| *world.resource_mut() = Panel::None),
         ));
     }

@@ -1,10 +1,7 @@
 //! What the player travels by: stations and gates.
 
 use bevy::prelude::*;
-use farstep_shared::{
-    game::world::{Biome, Ground},
-    teleport::Gate,
-};
+use farstep_shared::game::world::{Biome, Ground};
 
 use super::palette::{PALE_STONE, SNOW, STONE};
 use crate::game::sculpt::{Sculpt, Tint};
@@ -186,29 +183,37 @@ pub fn waystone_pebbles(s: &mut Sculpt) {
     });
 }
 
-/// A standing gate's frame. The stones of its arch hang apart, held by the light between them.
-pub fn gateway(s: &mut Sculpt) {
+/// A standing gate's frame, for an opening of this size. The stones of its arch hang apart, held by the light between them.
+pub fn gateway(s: &mut Sculpt, opening: Vec2) {
     const SLATE: u32 = 0x59607c;
     const GOLD: u32 = 0xe8b850;
-    const STONES: u8 = 7;
+    /// How much of the arch each stone takes up, in metres.
+    const STRIDE: f32 = 0.92;
     let light = Tint::from(0x54e4f4).glowing(2.0);
-    let (radius, spring) = (Ground::GATE_PILLAR, Gate::HEIGHT - Gate::WIDTH / 2.0);
-    for x in [-radius, radius] {
+    // An opening that is wider than it is high has a level stretch between its two corners.
+    let corner = opening.min_element() / 2.0;
+    let (radius, spring, level) =
+        (corner + Ground::GATE_FRAME, opening.y - corner, opening.x / 2.0 - corner);
+    for x in [-radius - level, radius + level] {
         s.taper([x, -0.8, 0.0], [0.95, 1.15, 1.15], [0.85, 1.0], PALE_STONE);
         s.taper([x, 0.35, 0.0], [0.72, spring - 0.7, 0.8], [0.64, 0.7], SLATE);
         s.block([x, spring - 0.35, 0.0], [0.76, 0.09, 0.82], GOLD);
         s.taper([x, spring - 0.26, 0.0], [0.72, 0.2, 0.78], [0.82, 0.9], PALE_STONE);
-        for (rune, y) in [0.7, 1.25, 1.8].into_iter().enumerate() {
+        for (rune, y) in [0.7, 1.25, 1.8].into_iter().filter(|y| y + 0.5 < spring).enumerate() {
             s.turned([x, y, 0.0], [0.0, 0.0, 45.0], |s| {
                 let size = if rune == 1 { 0.22 } else { 0.13 };
                 s.block([0.0, -size / 2.0, 0.0], [size, size, 0.82], light);
             });
         }
     }
-    for stone in 0..STONES {
-        let is_key = stone == STONES / 2;
-        let degrees = 180.0 * ((f32::from(stone) + 0.5) / f32::from(STONES) - 0.5);
-        s.turned([0.0, spring, 0.0], [0.0, 0.0, degrees], |s| {
+    let length = std::f32::consts::PI * radius + 2.0 * level;
+    let stones = (length / STRIDE).round() as u8 | 1;
+    for stone in 0..stones {
+        let is_key = stone == stones / 2;
+        let along = length * ((f32::from(stone) + 0.5) / f32::from(stones) - 0.5);
+        let straight = along.clamp(-level, level);
+        let degrees = ((along - straight) / radius).to_degrees();
+        s.turned([-straight, spring, 0.0], [0.0, 0.0, degrees], |s| {
             let (height, depth, tint) =
                 if is_key { (1.0, 0.86, PALE_STONE) } else { (0.62, 0.7, SLATE) };
             s.taper(

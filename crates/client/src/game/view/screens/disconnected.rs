@@ -2,6 +2,7 @@ use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
     prelude::*,
 };
+use farstep_shared::game::language::tr;
 
 use super::layer::{LAYER, quit};
 use crate::game::{
@@ -25,9 +26,9 @@ fn spawn(mut commands: Commands, session: Res<Session>, style: Res<Style>) {
     // A fingerprint is one very long word.
     let wrapping = TextLayout { linebreak: LineBreak::WordOrCharacter, ..default() };
     let buttons = children![
-        (menu_button(&style, "Reconnect", reconnect), AutoFocus),
-        menu_button(&style, "Title screen", |world| world.trigger(Leave)),
-        menu_button(&style, "Quit", quit),
+        (menu_button(&style, &tr!("failure-reconnect"), reconnect), AutoFocus),
+        menu_button(&style, &tr!("menu-title-screen"), |world| world.trigger(Leave)),
+        menu_button(&style, &tr!("menu-quit"), quit),
     ];
     commands.spawn((
         (
@@ -38,9 +39,14 @@ fn spawn(mut commands: Commands, session: Res<Session>, style: Res<Style>) {
         (DespawnOnExit(Screen::Disconnected), TabGroup::modal()),
         children![(
             style.panel(Node { width: px(480), padding: px(22).all(), ..column(14.0) }),
-            OnPhone(|node, _| Node { max_width: vw(96), padding: px(14).all(), ..node }),
+            OnPhone(|node, _| Node {
+                width: vw(96),
+                max_width: px(480),
+                padding: px(14).all(),
+                ..node
+            }),
             children![
-                style.bold("Disconnected", 22.0, style.highlight),
+                style.bold(tr!("failure-title"), 22.0, style.highlight),
                 (
                     style.text(
                         session.failure.as_ref().map(ToString::to_string).unwrap_or_default(),

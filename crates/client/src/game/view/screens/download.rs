@@ -2,6 +2,7 @@
 //! during play.
 
 use bevy::prelude::*;
+use farstep_shared::game::language::tr;
 
 use super::layer::LAYER;
 use crate::game::{
@@ -39,7 +40,8 @@ fn show(
             let [received, expected] =
                 [progress.received, progress.expected].map(|it| it as f32 / 1e6);
             nodes.get_mut(bar.filling)?.width = percent(100.0 * (received / expected).min(1.0));
-            let words = format!("Fetching the world: {received:.1} of {expected:.1} MB");
+            let [received, expected] = [received, expected].map(|it| format!("{it:.1}"));
+            let words = tr!("loading-download", received, expected);
             texts.get_mut(bar.words)?.set_if_neq(Text(words));
         }
     }

@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use farstep_shared::game::language::tr;
 
 use super::layer::LAYER;
 use crate::game::{
@@ -32,8 +33,8 @@ fn explain(mut excuse: ResMut<Excuse>, mut caption: Single<&mut Text, With<Capti
 
 fn build(add: On<Add, Loading>, mut commands: Commands, session: Res<Session>, style: Res<Style>) {
     let doing = match session.attempt.as_ref().map(|attempt| &attempt.server) {
-        Some(Server::Remote(address)) => format!("Joining {address}…"),
-        _ => "Waking the island…".into(),
+        Some(Server::Remote(address)) => tr!("loading-joining", address = address.to_string()),
+        _ => tr!("loading-waking"),
     };
     commands.entity(add.entity).insert((
         (theme::whole_screen(), GlobalZIndex(LAYER)),

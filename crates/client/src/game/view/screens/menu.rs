@@ -8,12 +8,14 @@ mod settings;
 use bevy::{
     input_focus::{AutoFocus, tab_navigation::TabGroup},
     prelude::*,
+    ui_widgets::ScrollArea,
     window::WindowCloseRequested,
 };
+use farstep_shared::game::language::tr;
 
 use super::layer::{LAYER, quit};
 use crate::game::{
-    session::{Leave, Screen, Session},
+    session::{ChooseLanguage, Leave, Locale, Screen, Session},
     view::{
         form_factor::DesktopOnly,
         open::Overlay,
@@ -24,8 +26,12 @@ use crate::game::{
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((controls::plugin, link::plugin, settings::plugin))
         .add_systems(OnEnter(Overlay::Menu), spawn)
+        .add_observer(change_language)
         .add_systems(Update, close_window.run_if(on_message::<WindowCloseRequested>));
 }
+
+#[derive(Component)]
+struct Menu;
 
 /// Holds the page that is shown.
 #[derive(Component)]
@@ -41,20 +47,21 @@ fn resume(world: &mut World) {
 
 fn spawn(mut commands: Commands, style: Res<Style>) {
     let buttons = children![
-        (style.bold("Menu", 22.0, style.highlight), DesktopOnly),
-        (menu_button(&style, "Resume", resume), AutoFocus),
-        menu_button(&style, "Controls", |world| turn_to(world, controls::page)),
-        menu_button(&style, "Settings", |world| turn_to(world, settings::page)),
-        menu_button(&style, "Link another device", |world| {
+        (style.bold(tr!("menu-title"), 22.0, style.highlight), DesktopOnly),
+        (menu_button(&style, &tr!("menu-resume"), resume), AutoFocus),
+        menu_button(&style, &tr!("menu-controls"), |world| turn_to(world, controls::page)),
+        menu_button(&style, &tr!("menu-settings"), show_settings),
+        menu_button(&style, &tr!("menu-link"), |world| {
             link::ask_if_needed(world);
             turn_to(world, link::page);
         }),
-        menu_button(&style, "Title screen", |world| leave(world, |world| world.trigger(Leave))),
-        menu_button(&style, "Quit", |world| leave(world, quit)),
+        menu_button(&style, &tr!("menu-title-screen"), |world| leave(world, |world| world
+            .trigger(Leave))),
+        menu_button(&style, &tr!("menu-quit"), |world| leave(world, quit)),
     ];
     commands.spawn((
         (theme::whole_screen(), BackgroundColor(Color::BLACK.with_alpha(0.6)), GlobalZIndex(LAYER)),
-        (DespawnOnExit(Overlay::Menu), TabGroup::modal()),
+        (Menu, DespawnOnExit(Overlay::Menu), TabGroup::modal()),
         children![(
             style.panel(Node {
                 padding: px(22).all(),
@@ -65,13 +72,36 @@ fn spawn(mut commands: Commands, style: Res<Style>) {
             children![
                 (Node { width: px(196), ..column(10.0) }, phone::BUTTONS, buttons),
                 (
-                    (Leaf, phone::PAGE),
-                    Node { width: px(500), min_height: px(460), ..column(6.0) },
+                    (Leaf, phone::PAGE, ScrollArea),
+                    Node {
+                        width: px(500),
+                        min_height: px(460),
+                        max_height: vh(86),
+                        overflow: Overflow::scroll_y(),
+                        ..column(6.0)
+                    },
                     controls::page(&style)
                 ),
             ],
         )],
     ));
+}
+
+fn show_settings(world: &mut World) {
+    let languages = world.resource::<Locale>().offered.clone();
+    turn_to(world, |style| settings::page(style, &languages));
+}
+
+/// The menu is made anew, at the same page.
+fn change_language(
+    picked: On<settings::LanguagePicked>,
+    mut commands: Commands,
+    menu: Single<Entity, With<Menu>>,
+) {
+    commands.trigger(ChooseLanguage(picked.0.clone()));
+    commands.entity(*menu).despawn();
+    commands.run_system_cached(spawn);
+    commands.queue(show_settings);
 }
 
 fn turn_to<Page: Bundle>(world: &mut World, page: impl FnOnce(&Style) -> Page) {
@@ -97,20 +127,17 @@ fn close_window(world: &mut World, questions: &mut QueryState<(), With<Question>
 fn leave(world: &mut World, go: fn(&mut World)) {
     let warning = match world.resource::<Session>().guests() {
         0 => return go(world),
-        1 => "If you leave, your guest is disconnected. Their character is saved.".into(),
-        guests => format!(
-            "If you leave, your {guests} guests are disconnected. Their characters are saved."
-        ),
+        guests => tr!("menu-stop-hosting-warning", guests),
     };
     turn_to(world, |style| {
         children![
-            (Question, style.bold("Stop hosting?", 22.0, style.highlight)),
+            (Question, style.bold(tr!("menu-stop-hosting-question"), 22.0, style.highlight)),
             style.text(warning, 15.0, style.text),
             (
                 row(8.0),
                 children![
-                    menu_button(style, "Stay", resume),
-                    menu_button(style, "Stop hosting", go)
+                    menu_button(style, &tr!("menu-stay"), resume),
+                    menu_button(style, &tr!("menu-stop-hosting"), go)
                 ]
             ),
         ]

@@ -13,6 +13,7 @@ use bevy::{
 };
 use farstep_shared::game::{
     address::{BadAddress, DEFAULT_PORT},
+    language::tr,
     name::{BadName, PlayerName},
     secret::{BadCode, OneTimeCode},
 };
@@ -26,8 +27,10 @@ use crate::game::{
         characters::{Character, Characters},
         keyring::KeyScope,
     },
-    view::form_factor::{DesktopOnly, OnPhone},
-    view::theme::{self, Style, column, menu_button, on_activate, row, show, text_field},
+    view::{
+        form_factor::{DesktopOnly, OnPhone},
+        theme::{self, Style, column, menu_button, on_activate, row, show, text_field},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -75,32 +78,32 @@ fn spawn(
     };
     let caption = |text: &str| style.text(text.to_owned(), 13.0, style.faint);
     let form = children![
-        caption("Your name"),
+        caption(&tr!("title-name")),
         (
             row(8.0),
             children![
-                (Field::Name, text_field(&style, "Your name", name.as_str())),
-                menu_button(&style, "Play", |world| start(world, Field::Name))
+                (Field::Name, text_field(&style, &tr!("title-name"), name.as_str())),
+                menu_button(&style, &tr!("title-play"), |world| start(world, Field::Name))
             ]
         ),
-        caption("Let others join you, at this address"),
+        caption(&tr!("title-host-caption")),
         (
             row(8.0),
             children![
-                (Field::HostAt, text_field(&style, "Address to host at", &host_at)),
-                menu_button(&style, "Host", |world| start(world, Field::HostAt))
+                (Field::HostAt, text_field(&style, &tr!("title-host-address"), &host_at)),
+                menu_button(&style, &tr!("title-host"), |world| start(world, Field::HostAt))
             ]
         ),
-        caption("Join a server"),
+        caption(&tr!("title-join-caption")),
         (
             row(8.0),
             children![
-                (Field::JoinAt, text_field(&style, "Server to join", &server)),
-                menu_button(&style, "Join", |world| start(world, Field::JoinAt))
+                (Field::JoinAt, text_field(&style, &tr!("title-join-address"), &server)),
+                menu_button(&style, &tr!("title-join"), |world| start(world, Field::JoinAt))
             ]
         ),
-        caption("With a code, from another device or the operator"),
-        (row(8.0), children![(Field::Code, text_field(&style, "One-time code", ""))]),
+        caption(&tr!("title-code-caption")),
+        (row(8.0), children![(Field::Code, text_field(&style, &tr!("title-code"), ""))]),
         (
             Complaint,
             style.text(
@@ -112,9 +115,9 @@ fn spawn(
         (
             Creation::default(),
             Node { display: Display::None, ..column(0.0) },
-            children![menu_button(&style, "Create a new character", create)]
+            children![menu_button(&style, &tr!("title-create"), create)]
         ),
-        menu_button(&style, "Quit", quit),
+        menu_button(&style, &tr!("menu-quit"), quit),
     ];
     let panel = |width| {
         let narrow = OnPhone(|node, _| Node { max_width: vw(94), padding: px(12).all(), ..node });
@@ -130,14 +133,17 @@ fn spawn(
     let panels = commands.spawn((panels, wrapping, children![(panel(380), form)])).id();
     if !characters.is_empty() {
         let side = commands.spawn((ChildOf(panels), panel(270))).id();
-        commands.spawn((ChildOf(side), caption("Your characters")));
+        commands.spawn((ChildOf(side), caption(&tr!("title-characters"))));
         let room =
             commands.spawn((ChildOf(side), Node { max_height: px(205), ..column(0.0) })).id();
         let list = style.spawn_scroll_area(&mut commands, room, 4.0);
         for character in characters {
             commands.spawn((ChildOf(list), choice(&style, character)));
         }
-        commands.spawn((ChildOf(side), menu_button(&style, "New character", ask_for_a_name)));
+        commands.spawn((
+            ChildOf(side),
+            menu_button(&style, &tr!("title-new-character"), ask_for_a_name),
+        ));
     }
     let shade = LinearGradient::to_right(vec![
         Color::BLACK.with_alpha(0.92).into(),
@@ -165,10 +171,7 @@ fn spawn(
             ),
             children![
                 (style.bold("Farstep", 76.0, style.highlight), theme::shadow()),
-                (
-                    style.text("The whole island is one step away.", 18.0, style.text),
-                    (theme::shadow(), DesktopOnly)
-                ),
+                (style.text(tr!("title-motto"), 18.0, style.text), (theme::shadow(), DesktopOnly)),
             ],
         ))
         .add_child(panels);
@@ -176,9 +179,9 @@ fn spawn(
 
 fn choice(style: &Style, character: Character) -> impl Bundle + use<> {
     let place = match (&character.address, character.scope) {
-        (Some(address), _) => format!("on {address}"),
-        (None, KeyScope::Server(_)) => "on a server".into(),
-        (None, KeyScope::Local) => "in your own world".into(),
+        (Some(address), _) => tr!("title-on-address", address = address.to_string()),
+        (None, KeyScope::Server(_)) => tr!("title-on-a-server"),
+        (None, KeyScope::Local) => tr!("title-in-own-world"),
     };
     let layout = Node {
         padding: UiRect::axes(px(10), px(4)),
@@ -272,12 +275,12 @@ fn start(world: &mut World, choice: Field) {
     if claim.is_some() || characters.has(name, server) || characters.list().is_empty() {
         return enter(world, connect);
     }
-    let place = match server {
-        Server::Remote(address) => format!("on {address}"),
-        Server::Own(_) | Server::Linked => "in your own world".into(),
+    let words = match server {
+        Server::Remote(address) => {
+            tr!("title-unplayed-on-server", name, address = address.to_string())
+        }
+        Server::Own(_) | Server::Linked => tr!("title-unplayed-in-own-world", name),
     };
-    let words =
-        format!("You have not played as {name} {place}. Your other characters stay as they are.");
     complain(world, &words, Some(connect));
 }
 
@@ -303,13 +306,13 @@ fn enter(world: &mut World, connect: Connect) {
 enum FormError {
     #[error(transparent)]
     Name(#[from] BadName),
-    #[error("To host, give an IP address and a port, such as 0.0.0.0:5750.")]
+    #[error("{}", tr!("title-bad-host-address"))]
     HostAt,
     #[error(transparent)]
     JoinAt(#[from] BadAddress),
     #[error(transparent)]
     Code(#[from] BadCode),
-    #[error("A code is for a server. Choose Join, or clear the code.")]
+    #[error("{}", tr!("title-code-without-server"))]
     CodeWithoutServer,
 }
 

@@ -18,12 +18,12 @@ use super::{
     effects::Footing,
     soundscape::{Sounding, Soundscape},
 };
-use crate::game::play::spaces::Elsewhere;
 use crate::{
     game::{
         play::{
             offers::Offered,
             player::{Heard, Noticed, Viewpoint},
+            spaces::Elsewhere,
         },
         session::Screen,
         view::{
@@ -50,7 +50,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(announce::<TeleportCancelled>(|_| Some(Cue::Refusal)))
         .add_observer(announce::<Offered>(|it| it.is_incoming.then_some(Cue::Chime)))
         .add_observer(announce::<Heard>(|it| {
-            matches!(it.0, Voice::Whisper(_) | Voice::Announcement).then_some(Cue::Chime)
+            matches!(it.0, Voice::Whisper(_) | Voice::Announcement | Voice::Tell(_))
+                .then_some(Cue::Chime)
         }))
         .add_observer(announce::<Noticed>(|it| match it.0 {
             Notice::Received(..) => Some(Cue::Pickup),

@@ -1,6 +1,8 @@
 //! Draws what the server's content puts in the world: stations, gates, hearths and quest givers.
 
-use bevy::{light::NotShadowCaster, prelude::*};
+use bevy::{
+    ecs::system::SystemParam, light::NotShadowCaster, platform::collections::HashMap, prelude::*,
+};
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, QuestId},
@@ -15,7 +17,7 @@ use crate::game::{
     view::{
         avatar::{Figure, Look},
         frame::ViewSystems,
-        models::{Models, hearths},
+        models::{Models, gateway, hearths},
         paint::Paints,
     },
 };
@@ -39,12 +41,27 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Landmark;
 
+/// The mesh of each size of gate that has been seen.
+#[derive(SystemParam)]
+struct Frames<'w, 's> {
+    meshes: ResMut<'w, Assets<Mesh>>,
+    by_size: Local<'s, HashMap<[u32; 2], Mesh3d>>,
+}
+
+impl Frames<'_, '_> {
+    fn of(&mut self, size: Vec2) -> Mesh3d {
+        let frame = self.by_size.entry(size.to_array().map(f32::to_bits));
+        frame.or_insert_with(|| gateway(size, &mut self.meshes)).clone()
+    }
+}
+
 fn raise(
     mut commands: Commands,
     old: Query<Entity, With<Landmark>>,
     (contents, registry, grounds): (Contents, Res<Registry>, Res<Grounds>),
     models: Res<Models>,
     paints: Res<Paints>,
+    mut frames: Frames,
 ) {
     if !(contents.is_changed() || registry.is_changed()) {
         return;
@@ -52,7 +69,13 @@ fn raise(
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     for (catalogue, atlas, side) in contents.sides() {
         let atlas = atlas.unwrap_or(registry.atlas());
-        raise_side(&mut commands, (catalogue, atlas, &grounds), side, (&models, &paints));
+        raise_side(
+            &mut commands,
+            (catalogue, atlas, &grounds),
+            side,
+            (&models, &paints),
+            &mut frames,
+        );
     }
 }
 
@@ -61,6 +84,7 @@ fn raise_side(
     (catalogue, atlas, grounds): (&Catalogue, &Atlas, &Grounds),
     side: fn(Space) -> Space,
     (models, paints): (&Models, &Paints),
+    frames: &mut Frames,
 ) {
     let biome_at = |space: &Space, point: Vec3| {
         grounds.of(&side(space.clone())).land.terrain.climate(point.xz()).main()
@@ -93,7 +117,7 @@ fn raise_side(
     for gate in catalogue.gates.values() {
         commands.spawn((
             (Landmark, Arch(gate.clone()), side(gate.space.clone())),
-            models.gateway.clone(),
+            frames.of(gate.size),
             paints.solid.clone(),
             Transform::from(gate.at),
         ));

@@ -11,7 +11,7 @@ use crate::{
 
 impl Script {
     /// Now and then the operator gathers everyone at the stair. They all try the gate at once, and later are put before a
-    /// warden.
+    /// warden, where some leave their party.
     pub(super) fn go_delving(&mut self) {
         let Some(since) = self.game.now().checked_sub(self.delve) else { return };
         for device in 0..NAMES.len() {
@@ -22,10 +22,15 @@ impl Script {
             } else if since == seconds(6.0) && self.rng.u8(..4) > 0 {
                 self.hunts[device] = self.game.now() + seconds(12.0);
                 self.operate(device, Operation::Place, "13 19 --space undercroft");
-            } else if [3.0, 8.0, 10.0].map(seconds).contains(&since)
+            } else if [3.0, 8.0, 10.0, 12.0].map(seconds).contains(&since)
                 && !self.game.weather(player).frozen
             {
-                let line = if since == seconds(3.0) { "enter undercroft_gate" } else { "attack" };
+                let line = match since.as_secs() {
+                    3 => "enter undercroft_gate",
+                    // The copy is no longer theirs, so they are taken out.
+                    12 if self.rng.u8(..3) == 0 => "leave",
+                    _ => "attack",
+                };
                 self.game.say(player, line);
                 self.note(device, line);
             }

@@ -50,7 +50,7 @@ impl BackupFolder {
         Ok(suffixes.find_map(|it| Some(path(it)).filter(|it| !it.exists())).unwrap_or_default())
     }
 
-    pub(super) fn key_digest(&self) -> Option<Digest> {
+    pub fn key_digest(&self) -> Option<Digest> {
         self.key.as_ref().map(|key| Digest::of(key.as_bytes()))
     }
 

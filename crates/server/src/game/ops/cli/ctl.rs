@@ -8,7 +8,7 @@ use std::{
 use farstep_shared::game::console::{self, ConsoleLine, LineError, STDOUT};
 
 use super::data;
-use crate::game::ops::console::{Command, control};
+use crate::game::ops::{commands::Command, console::control};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -79,7 +79,12 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let data = data::folder(data)?;
     let mut backup = None;
     // The server has a working folder of its own.
-    if let [name, file] = &mut command[..]
+    if let [name, _, file] = &mut command[..]
+        && name == "rollback"
+        && let Ok(absolute) = path::absolute(&file)
+    {
+        *file = absolute.to_string_lossy().into_owned();
+    } else if let [name, file] = &mut command[..]
         && name == "backup"
         && let Ok(absolute) = path::absolute(&file)
     {

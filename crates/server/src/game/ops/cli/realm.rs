@@ -29,7 +29,7 @@ use crate::game::{
     store::{SAVE_FILE, Store, StoreError, clock::WallClock, sqlite::FolderLock},
 };
 
-const URL_VARIABLE: &str = "FARSTEP_DATABASE_URL";
+pub(super) const URL_VARIABLE: &str = "FARSTEP_DATABASE_URL";
 
 /// It is parsed later, since clap would repeat a bad value, password and all.
 #[derive(clap::Args)]

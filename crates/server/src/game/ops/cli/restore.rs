@@ -6,6 +6,7 @@ use std::{error::Error, path::PathBuf};
 
 use bevy::prelude::*;
 use farstep_shared::game::console::STDOUT;
+use key::Keys;
 
 use super::{data, later};
 use crate::game::{
@@ -15,7 +16,6 @@ use crate::game::{
         sqlite::{CheckedCopy, FolderLock, LaterSave},
     },
 };
-use key::Keys;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -130,7 +130,10 @@ fn count(copy: &CheckedCopy) -> Result<usize, StoreError> {
         match item {
             Exported::Character(..) => characters += 1,
             Exported::Damaged(row) => row.log(),
-            Exported::Lineage(_) | Exported::AdminAction(..) | Exported::Party(..) => (),
+            Exported::Lineage(_)
+            | Exported::AdminAction(..)
+            | Exported::Party(..)
+            | Exported::History(_) => (),
         }
         Ok(())
     })?;

@@ -2,14 +2,14 @@ use std::{error::Error, io, net::SocketAddr, path::PathBuf, thread};
 
 use bevy::prelude::*;
 use farstep_shared::game::{
-    console::{self, Answer, Printer},
+    console::{self, Answer, LogFormat, Printer},
     content::Source,
     stop::Stop,
 };
 use serde_json::json;
 
 use super::{
-    data,
+    data, environment,
     realm::{RealmError, RealmFlags},
     web::WebFlags,
 };
@@ -18,6 +18,8 @@ use crate::game::{
     ops::{
         backups::BackupFolder,
         console::{Console, control},
+        countdown::Sigterm,
+        dashboard::Dashboard,
         http,
         metrics::Metrics,
         probes::Probes,
@@ -31,7 +33,7 @@ use crate::game::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The UDP address to listen on; 0.0.0.0:5750 faces the public, and port 0 picks a free one
+    /// The UDP address to listen on; `[::]:5750` faces the public by IPv6 and IPv4, 0.0.0.0:5750 by IPv4 alone, and port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5750")]
     bind: SocketAddr,
     /// The folder for the save and the server's key [default: `server` in the platform's data folder]
@@ -46,12 +48,15 @@ pub(super) struct Options {
     /// One setting, which overrides the file
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
-    /// Serve /metrics, /health, /live and /ready over HTTP at this address
+    /// Serve the dashboard, /metrics, /health, /live and /ready over HTTP at this address
     #[arg(long, value_name = "ADDR")]
     metrics: Option<SocketAddr>,
     /// Print events and replies as JSON, one object a line
     #[arg(long)]
     json: bool,
+    /// How the log on standard error is written
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
     #[command(flatten)]
     web: WebFlags,
     #[command(flatten)]
@@ -60,7 +65,9 @@ pub(super) struct Options {
 
 pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let printer = Printer::stdout(options.json);
-    let settings = Settings::load(options.config.as_deref(), &options.set)?;
+    let flags = <Options as clap::Args>::augment_args(clap::Command::new("run"));
+    let overrides = [environment::settings(&flags)?, options.set].concat();
+    let settings = Settings::load(options.config.as_deref(), &overrides)?;
     let source = Source::from(options.assets);
     let content = source.load()?;
     content.warnings.log();
@@ -88,16 +95,21 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let mut app = setup::app(setup);
     app.insert_resource(BackupFolder::within(&data, &tls));
     if let Some(path) = options.config {
-        app.insert_resource(ConfigFile { path, overrides: options.set });
+        app.insert_resource(ConfigFile { path, overrides });
     }
     let probes = Probes::install(&mut app);
-    let world = app.world();
+    let dashboard = options.metrics.map(|_| Dashboard::install(&mut app));
+    let world = app.init_resource::<Sigterm>().world();
     let member = world.get_resource::<Member>().cloned();
     let (metrics, backlog) = (world.resource::<Metrics>(), world.resource::<Store>().backlog());
-    let serve = |address| http::serve(address, metrics.clone(), backlog.clone(), probes);
-    let metrics = options.metrics.map(serve).transpose()?;
+    let serve = |(address, dashboard)| {
+        http::serve(address, metrics.clone(), backlog.clone(), probes, dashboard)
+    };
+    let metrics = options.metrics.zip(dashboard).map(serve).transpose()?;
     let stop = world.resource::<Stop>();
-    stop.on_signals_with(world.get_resource::<Terminate>().map_or(stop, |drain| &drain.0))?;
+    stop.on_signals_with(
+        world.get_resource::<Terminate>().map_or(&world.resource::<Sigterm>().0, |drain| &drain.0),
+    )?;
     let operator = world.resource::<Console>().operator();
     let _control = control::open(&data, operator.clone())
         .inspect_err(|cause| warn!(%cause, "ctl cannot reach this server"));
@@ -110,7 +122,9 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         printer.event(
             "metrics",
             Answer::new(
-                format!("Metrics on http://{address}/metrics."),
+                format!(
+                    "Metrics on http://{address}/metrics, and the dashboard on http://{address}/."
+                ),
                 json!({ "address": address }),
             ),
         );

@@ -3,20 +3,21 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use farstep_shared::game::{console::Answer, duration, name::PlayerName};
+use farstep_shared::game::{console::Answer, name::PlayerName};
 use serde_json::json;
 
-use super::{commands::BanTerms, error::CommandError, lists, queue::Reply};
+use super::{error::CommandError, lists, queue::Reply};
 use crate::{
     game::{
         net::{
             admission::Admission,
             dismissal::{Dismiss, Dismissal},
         },
+        ops::commands::{BanTerms, length_of},
         play::{
             account::one_time_code,
             admin_actions::{AdminAction, AdminActions},
-            ban::{AddressRange, Ban},
+            ban::Ban,
             claim::{self, ClaimReason, Unavailable},
         },
         store::{StoreError, admin_log},
@@ -27,12 +28,11 @@ use crate::{
 /// The ban that takes the place of any in force. One that extends another keeps its reason, unless it
 /// has its own.
 pub(super) fn ban_with(terms: BanTerms, in_force: Option<Ban>) -> Result<Ban, CommandError> {
-    let given = |words: Vec<String>| (!words.is_empty()).then(|| words.join(" "));
-    let left = given(terms.length).as_deref().map(duration::parse).transpose()?;
+    let left = length_of(&terms.length)?;
     if left.is_some_and(|left| left.is_zero()) {
         return Err(CommandError::NoTime);
     }
-    let reason = given(terms.reason).as_deref().map(str::parse).transpose()?;
+    let reason = terms.reason.speech()?;
     let Some(old) = in_force.filter(|_| !terms.replace) else { return Ok(Ban { left, reason }) };
     check_not_shorter("ban", left, old.left)?;
     Ok(Ban { left, reason: reason.or(old.reason) })
@@ -52,31 +52,6 @@ pub(super) fn check_not_shorter(
 pub(super) fn dismiss(world: &mut World, character: Entity, why: Dismissal) -> bool {
     let client = world.get::<Owner>(character).and_then(|owner| owner.0.entity());
     client.map(|entity| world.trigger(Dismiss { entity, why })).is_some()
-}
-
-pub(super) fn ban_address(world: &mut World, range: AddressRange, terms: BanTerms, reply: Reply) {
-    record_action(world, reply, move |world| {
-        let now = world.resource::<Time>().elapsed();
-        let ban = ban_with(terms, world.resource::<AdminActions>().ban_of(range, now))?;
-        let mut fields = lists::ban_fields(&ban);
-        fields["address"] = json!(range);
-        Ok((
-            AdminAction::BanAddress(range, ban.clone()),
-            Answer::new(format!("{range} is banned{ban}"), fields),
-        ))
-    });
-}
-
-pub(super) fn unban_address(world: &mut World, range: AddressRange, reply: Reply) {
-    record_action(world, reply, move |world| {
-        let (admin_actions, now) =
-            (world.resource::<AdminActions>(), world.resource::<Time>().elapsed());
-        let mut banned = admin_actions.address_bans(now).map(|(it, _)| it);
-        let wider = banned.find(|it| *it != range && it.covers(range));
-        admin_actions.ban_of(range, now).ok_or(CommandError::NotBanned(range, wider))?;
-        let warning = wider.map(|wider| format!("it is still within {wider}, which is banned"));
-        Ok((AdminAction::UnbanAddress(range), done(warning)))
-    });
 }
 
 pub(super) fn allow(world: &mut World, name: PlayerName, reply: Reply) {
@@ -113,6 +88,26 @@ pub(super) fn is_damage(why: &Unavailable) -> bool {
     matches!(why, Unavailable::Unreadable(cause) if matches!(cause.downcast_ref(), Some(StoreError::Damaged(_))))
 }
 
+pub(super) fn registration(world: &mut World, is_open: bool, reply: Reply) {
+    record_action(world, reply, move |world| {
+        let is_overruled = is_open && !world.resource::<Admission>().new_characters;
+        let warning = is_overruled
+            .then(|| "it stays closed until the settings have new_characters = true".into());
+        Ok((AdminAction::Registration(is_open), done(warning)))
+    });
+}
+
+/// Bans a name that no character has.
+pub(super) fn ban_name(world: &mut World, name: PlayerName, terms: BanTerms, reply: Reply) {
+    record_action(world, reply, |world| {
+        let now = world.resource::<Time>().elapsed();
+        let ban = ban_with(terms, world.resource::<AdminActions>().ban_of_name(&name, now))?;
+        let answer =
+            Answer::new(format!("The name {name} is banned{ban}"), lists::ban_fields(&ban));
+        Ok((AdminAction::BanName(name, ban), answer))
+    });
+}
+
 /// Lifts a ban that has outlived its character.
 pub(super) fn unban_name(world: &mut World, name: PlayerName, reply: Reply) {
     record_action(world, reply, |world| {
@@ -146,12 +141,12 @@ fn listed(world: &World, answer: Answer) -> Answer {
     }
 }
 
-fn done(warning: Option<String>) -> Answer {
+pub(super) fn done(warning: Option<String>) -> Answer {
     warning.into_iter().fold(Answer::words("Done."), Answer::with_warning)
 }
 
 /// `decide` sees all that any world has ruled so far.
-fn record_action(
+pub(super) fn record_action(
     world: &mut World,
     reply: Reply,
     decide: impl FnOnce(&World) -> Result<(AdminAction, Answer), CommandError> + Send + 'static,

@@ -7,9 +7,9 @@ use farstep_shared::{
     game::{
         catalogue::Catalogue,
         character::Health,
+        chat::Voice,
         console::Answer,
         duration,
-        realm::WorldState,
         sheet::{QuestStage, Sheet},
         skills::Level,
         spaces,
@@ -22,29 +22,27 @@ use serde_json::json;
 
 use super::{
     access::{self, dismiss},
-    commands::CharacterCommand,
     error::CommandError,
-    lists, names,
+    forwarding, history, lists, moderators, names,
     queue::Reply,
-    reports,
+    status,
 };
-use crate::game::play::copies::entry;
 use crate::{
     game::{
         net::dismissal::Dismissal,
+        ops::commands::{CharacterCommand, length_of},
         play::{
             account::Account,
             admin_actions::AdminActions,
             chat,
-            claim::{self, ClaimReason, Unavailable},
+            claim::{self, ClaimReason},
             combat::{self, Blow},
+            copies::entry,
+            happenings::{Happened, Happening},
             notices::Notify,
             roster::Played,
         },
-        realm::{
-            post::{self, Subject},
-            reservations,
-        },
+        realm::{post::Subject, reservations},
         store::{Store, deleting::Doomed, saving::SaveNow},
     },
     teleport::{Target, TeleportControl},
@@ -53,12 +51,10 @@ use crate::{
 /// An operator may point at the middle of a house, so `place` looks farther than other arrivals.
 const PLACING_RADIUS: f32 = 16.0;
 
-/// How many worlds a command follows its character through.
-const MOST_HOPS: u8 = 3;
-
 pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Reply) {
     let name = command.name().clone();
-    let reason = if command.only_reads() { ClaimReason::Reading } else { ClaimReason::Editing };
+    let is_reading = command.only_reads() || matches!(command, CharacterCommand::Tell { .. });
+    let reason = if is_reading { ClaimReason::Reading } else { ClaimReason::Editing };
     claim::claim(world, &name.clone(), reason, move |world, found| match found {
         Ok(Some(character)) => match crossing_of(world, &command) {
             Some((to, route)) => {
@@ -78,24 +74,27 @@ pub(super) fn carry_out(world: &mut World, command: CharacterCommand, reply: Rep
             {
                 names::erase(world, name, Doomed::Gone, reply);
             }
-            None => reply.send(Err(CommandError::NoCharacter(name))),
+            None => match command {
+                CharacterCommand::Ban { terms, reserve: true, .. } => {
+                    access::ban_name(world, name, terms, reply)
+                }
+                CharacterCommand::Ban { .. } => reply.send(Err(CommandError::NobodyToBan(name))),
+                _ => reply.send(Err(CommandError::NoCharacter(name))),
+            },
         },
         Err(why)
             if matches!(command, CharacterCommand::Delete { .. }) && access::is_damage(&why) =>
         {
             names::erase(world, name, Doomed::Damaged, reply);
         }
-        Err(Unavailable::Elsewhere(name, there))
-            if there.state != WorldState::Down && reply.hops < MOST_HOPS =>
-        {
-            let subject = Subject::Command(reply.line.clone(), reply.hops + 1);
-            post::ask(world, there.name, subject, |_, answer| match answer {
-                Ok(answer) => reply.relay(answer),
-                Err(why) => reply.send(Err(CommandError::Unanswered(name, why))),
-            });
+        Err(why) => {
+            let (line, hops) = (reply.line.clone(), reply.hops + 1);
+            let subject = match reply.by.player() {
+                Some(by) => Subject::CommandBy(line, hops, by.clone()),
+                None => Subject::Command(line, hops),
+            };
+            forwarding::pass_on(world, name, why, subject, reply);
         }
-        Err(Unavailable::Unreadable(why)) => reply.send(Err(CommandError::Unreadable(name, why))),
-        Err(why) => reply.send(Err(CommandError::Unavailable(name, why.into()))),
     });
 }
 
@@ -114,14 +113,40 @@ fn finish(world: &mut World, character: Entity, command: CharacterCommand, reply
     match command {
         CharacterCommand::Rename { new, .. } => return names::rename(world, character, new, reply),
         CharacterCommand::Delete { .. } => return names::delete(world, character, reply),
+        CharacterCommand::Status { .. } => return status::status(world, character, reply),
+        CharacterCommand::History { since, until, .. } => {
+            return match length_of(&since).and_then(|since| Ok([since, length_of(&until)?])) {
+                Ok(ages) => history::list(world, character, ages, reply),
+                Err(why) => reply.send(Err(why.into())),
+            };
+        }
+        CharacterCommand::Tell { name, text } => {
+            let is_heard =
+                chat::deliver(world, character, Voice::Tell(reply.by.player().cloned()), &text);
+            return reply.send(
+                is_heard.then(|| Answer::words("Told.")).ok_or(CommandError::NotOnline(name)),
+            );
+        }
         _ => (),
     }
-    let reads = command.only_reads();
+    let (reads, line) = (command.only_reads(), reply.line.trim().to_owned());
+    let happening = match command.is_sanction() {
+        true => Happening::Sanction { command: line },
+        false => Happening::Command { command: line },
+    };
+    let happened = Happened { entity: character, happening, by: reply.by.clone() };
+    if let CharacterCommand::Role { role, .. } = command {
+        let name = world.entity(character).components::<&Account>().name.clone();
+        world.trigger(happened);
+        world.trigger(SaveNow(character));
+        return moderators::set_role(world, name, role.into(), reply);
+    }
     let outcome = apply(world, character, command).map(|answer| {
-        world.flush();
         if reads {
             return answer;
         }
+        world.trigger(happened);
+        world.flush();
         world.trigger(SaveNow(character));
         match world.resource::<Store>().backlog().failure() {
             Some(cause) => answer.with_warning(format!("this is not saved yet: {cause}")),
@@ -140,9 +165,8 @@ fn apply(
     let catalogue = world.resource::<Catalogue>();
     let atlas = world.resource::<Registry>().atlas();
     match command {
-        Status { .. } => return Ok(reports::status(world, entity)),
         Network { network, .. } => {
-            return Ok(reports::network(
+            return Ok(status::network(
                 world,
                 entity,
                 &known("network", &network, &atlas.networks)?,
@@ -220,15 +244,15 @@ fn apply(
             world.trigger(combat::Teleblock { entity, duration });
         }
         Cancel { .. } => world.cancel_teleport(entity)?,
-        Mute { duration, replace, .. } => {
-            let length = (!duration.is_empty()).then(|| duration::parse(&duration.join(" ")));
-            let length = length.transpose()?;
+        Mute { duration, reason, replace, .. } => {
+            let (length, reason) = (length_of(&duration)?, reason.speech()?);
             match *world.entity(entity).components::<&chat::Mute>() {
                 _ if replace => (),
                 chat::Mute::Off => (),
                 chat::Mute::For(left) => access::check_not_shorter("mute", length, Some(left))?,
                 chat::Mute::UntilLifted => access::check_not_shorter("mute", length, None)?,
             }
+            edit(world, entity, |account: &mut Account| account.mute_reason = reason);
             mute(world, entity, length.map_or(chat::Mute::UntilLifted, chat::Mute::For));
         }
         Unmute { name } => {
@@ -236,8 +260,8 @@ fn apply(
                 return Ok(Answer::words(format!("{name} was not muted.")));
             }
         }
-        Kick { name } => {
-            if !dismiss(world, entity, Dismissal::Kicked) {
+        Kick { name, reason } => {
+            if !dismiss(world, entity, Dismissal::Kicked(reason.speech()?)) {
                 return Err(CommandError::NotOnline(name));
             }
         }
@@ -254,7 +278,13 @@ fn apply(
                 return Ok(Answer::words(format!("{name} was not banned.")));
             }
         }
-        Rename { .. } | Delete { .. } => (),
+        Rename { .. }
+        | Delete { .. }
+        | Status { .. }
+        | History { .. }
+        | Rollback { .. }
+        | Role { .. }
+        | Tell { .. } => (),
         ResetKey { name } => {
             let code = edit(world, entity, Account::reset_key)
                 .transpose()
@@ -274,7 +304,8 @@ fn mute(world: &mut World, entity: Entity, mute: chat::Mute) -> bool {
     let mute = mute.after(default());
     let is_change = edit(world, entity, |own| std::mem::replace(own, mute)) != Some(mute);
     if is_change {
-        world.trigger(Notify { entity, notice: mute.notice() });
+        let reason = world.entity(entity).components::<&Account>().mute_reason.clone();
+        world.trigger(Notify { entity, notice: mute.notice(reason) });
     }
     is_change
 }

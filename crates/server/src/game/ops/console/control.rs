@@ -51,7 +51,7 @@ pub fn open(data: &Path, operator: Operator) -> io::Result<ControlSocket> {
     let path = socket_path(data);
     secret::create_private_dir(path.parent().unwrap_or(data))?;
     _ = fs::remove_file(&path);
-    let listener = UnixListener::bind(&path)?;
+    let listener = by_a_short_path(&path, |path| UnixListener::bind(path))?;
     fs::set_permissions(&path, fs::Permissions::from_mode(0o600))?;
     let (open, closed) = mpsc::channel();
     let open = Arc::new(open);
@@ -76,12 +76,34 @@ pub fn open(data: &Path, operator: Operator) -> io::Result<ControlSocket> {
     Ok(ControlSocket { path, open: Some(open), closed })
 }
 
+/// A socket's address holds about 100 bytes, so a deeper one is reached by a short name for its folder.
+#[cfg(unix)]
+fn by_a_short_path<T>(socket: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+    use std::os::{fd::AsRawFd, unix};
+
+    let (Some(folder), Some(name), Err(_)) =
+        (socket.parent(), socket.file_name(), unix::net::SocketAddr::from_pathname(socket))
+    else {
+        return open(socket);
+    };
+    if cfg!(target_os = "linux") {
+        // A container may have no temporary folder.
+        let folder = std::fs::File::open(folder)?;
+        open(&Path::new("/proc/self/fd").join(folder.as_raw_fd().to_string()).join(name))
+    } else {
+        let temporary = tempfile::tempdir()?;
+        let link = temporary.path().join("link");
+        unix::fs::symlink(std::path::absolute(folder)?, &link)?;
+        open(&link.join(name))
+    }
+}
+
 /// Sends one command and waits for its reply.
 #[cfg(unix)]
 pub fn send(data: &Path, line: &str) -> io::Result<ConsoleLine> {
     use std::{io::Write, os::unix::net::UnixStream};
 
-    let mut stream = UnixStream::connect(socket_path(data))?;
+    let mut stream = by_a_short_path(&socket_path(data), |path| UnixStream::connect(path))?;
     writeln!(stream, "{line}")?;
     serde_json::from_reader(io::BufReader::new(stream))
         .map_err(|_| io::Error::other("the server did not reply"))

@@ -1,10 +1,11 @@
-use std::{io, path::PathBuf, sync::Arc, time::Duration};
+use std::{io, net::IpAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use farstep_shared::{
     game::{
         chat::BadSpeech,
         console::LineError,
         duration::{self, DurationError},
+        moderation::Role,
         name::PlayerName,
         world::Unfit,
     },
@@ -98,6 +99,48 @@ pub(super) enum CommandError {
         "the last changes could not be saved: {0}. The server tries for a minute more, so mend that now"
     )]
     Unsaved(StoreError),
+    #[error("that takes the role {}, and you have {}", .0.word(), .1.map_or("none", Role::word))]
+    NeedsRole(Role, Option<Role>),
+    #[error("only the server's own console may name a file")]
+    NamesAFile,
+    #[error("{0} has the role {role}, and nobody acts on an equal or higher role", role = .1.word())]
+    Outranked(PlayerName, Role),
+    #[error("nobody changes their own role or sanctions")]
+    OnOneself,
+    #[error("there is no character {0}. To ban the name all the same, add --reserve")]
+    NobodyToBan(PlayerName),
+    #[error("no address is known for {0}")]
+    NoAddress(PlayerName),
+    #[error(
+        "{0} last came from {1}, which is loopback or a proxy. A ban on it would keep everyone out"
+    )]
+    SharedAddress(PlayerName, IpAddr),
+    #[error("a moderator may ban no more than a /24 or a /48, and neither loopback nor a proxy")]
+    TooWide,
+    #[error("the backup is another server's, and its {0} is another player's")]
+    AnotherServers(PlayerName),
+    #[error("there is no open report {0}")]
+    NoReport(i64),
+    #[error("no countdown is running")]
+    NoCountdown,
+    #[error("cannot read the backup {path}: {1}", path = .0.display())]
+    BadBackup(PathBuf, BackupFault),
+    #[error("the backup {path} has no character {1}", path = .0.display())]
+    NotInBackup(PathBuf, PlayerName),
+    #[error("the backup's {0} has been deleted since, and today's is another character")]
+    DeletedSince(PlayerName),
+    #[error("{0} is in the middle of a teleport or a gift; try again in a moment")]
+    Occupied(PlayerName),
     #[error("the server has stopped")]
     Stopped,
 }
+
+/// A [`StoreError`] in words for a backup, where its own advise on the live save.
+#[derive(Debug, Error)]
+#[error("{}", match .0 {
+    StoreError::Corrupt(cause) => format!("it is damaged: {cause}"),
+    StoreError::Emptied => "it is empty".into(),
+    StoreError::InUse => "it is the save of a running server".into(),
+    other => other.to_string(),
+})]
+pub(super) struct BackupFault(pub StoreError);

@@ -13,11 +13,13 @@ use crate::{
             account::Account,
             admin_actions::{AdminAction, AdminActions},
             claim,
+            happenings::{Happened, Happening},
             roster::{self, Played, Roster},
         },
         store::{
             ActionError, Store, admin_log,
             deleting::{self, Doomed},
+            saving::SaveNow,
         },
     },
     teleport::TeleportControl,
@@ -28,6 +30,9 @@ pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, repl
     if let Err(why) = check_new_name(world, &old, &new).and_then(|()| check_store(world)) {
         return reply.send(Err(why));
     }
+    let happening = Happening::Command { command: reply.line.trim().into() };
+    world.trigger(Happened { entity: character, happening, by: reply.by.clone() });
+    world.trigger(SaveNow(character));
     dismiss(world, character, Dismissal::Renamed(new.clone()));
     let answer = Answer::new(format!("{old} is now {new}."), json!({ "old": old, "name": new }));
     let names = [old.key(), new.key()];

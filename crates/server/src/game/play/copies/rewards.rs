@@ -19,6 +19,7 @@ use crate::{
     game::play::{
         account::Account,
         dice::Dice,
+        happenings::{Happened, Happening},
         loot,
         notices::Notify,
         parties::{self, Draft, OnFailure, Parties, PartyChanged, Post, Share},
@@ -105,6 +106,7 @@ fn collect(
             sheet.give(&item, count);
             commands.trigger(Notify { entity, notice: Notice::Received(item, count) });
         }
+        commands.trigger(Happened::to(entity, Happening::Loot));
         commands.trigger(Rewarded(entity));
     }
     if !shares.is_empty() {

@@ -31,7 +31,7 @@ fn check(
     }
     let (health, afflictions, space, transform) = characters.get(check.entity)?;
     let teleblock = Some(afflictions.teleblock).filter(|left| !left.is_zero());
-    let zone = catalogue.zone_at(space, transform.translation);
+    let zone = catalogue.sealed_zone_at(space, transform.translation);
     let refusals = [
         health.is_dead().then_some(Refusal::Dead),
         afflictions.in_combat().then_some(Refusal::InCombat),

@@ -21,6 +21,7 @@ use crate::{
         account::Account,
         admin_actions::AdminAction,
         claim::{self, ClaimReason, Unavailable},
+        happenings::{Happened, Happening},
         notices::Notify,
         roster::Roster,
         step::GameSystems,
@@ -135,10 +136,12 @@ pub fn repay_now(world: &mut World, caster: Entity) {
             repay(&mut sheet, &catalogue);
         }
     });
+    world.trigger(Happened::to(caster, Happening::Refund));
     world.trigger(DepositSettled(caster));
 }
 
-fn repay(sheet: &mut Sheet, catalogue: &Catalogue) {
+/// Gives a sheet's deposit back.
+pub fn repay(sheet: &mut Sheet, catalogue: &Catalogue) {
     let Some(GateDeposit { runes, .. }) = sheet.gate_deposit.take() else { return };
     for (rune, count) in runes {
         let rune = catalogue.former.items.today(rune);

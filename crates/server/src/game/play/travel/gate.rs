@@ -7,6 +7,7 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, Stacks},
         character::{Afflictions, Body, Identity, Opened},
+        language::tr,
         name::NameKey,
         routes::LANDING_RADIUS,
         sheet::Sheet,
@@ -18,10 +19,14 @@ use farstep_shared::{
     },
 };
 
-use super::{deposit, landing::SETTLING, spaces};
+use super::{deposit, landing::SETTLING, price, spaces, spell::start_cooldown, zones};
 use crate::{
     game::play::{
-        account::Account, admin_actions::AdminAction, step::GameSystems, training::Train,
+        account::Account,
+        admin_actions::AdminAction,
+        happenings::{Happened, Happening},
+        step::GameSystems,
+        training::Train,
     },
     teleport::{PlanTeleport, TeleportControl},
 };
@@ -122,12 +127,13 @@ fn plan(
     mut plan: On<PlanTeleport>,
     gates: Query<&Gate>,
     travellers: Query<(&Space, &Transform)>,
-    grounds: Res<Grounds>,
+    (grounds, catalogue): (Res<Grounds>, Res<Catalogue>),
 ) -> Result {
-    let TeleportRequest::Gate(id) = &plan.request else { return Ok(()) };
+    let TeleportRequest::Gate(id) = &plan.request.clone() else { return Ok(()) };
+    plan.price = price::of(catalogue.toll(id), &catalogue);
     let (space, &Transform { translation: here, .. }) = travellers.get(plan.entity)?;
     let refusal = match gates.iter().find(|gate| gate.id == *id) {
-        None => Refusal::NoSuch("There is no such gate, or it has closed.".into()),
+        None => Refusal::NoSuch(tr!("server-no-such-gate")),
         Some(gate) if !gate.space.covers(space) || gate.distance(here) > Gate::REACH => {
             return Ok(());
         }
@@ -179,16 +185,20 @@ fn judge(
         (at.translation + at.forward() * AHEAD).xz(),
     );
     // Nobody could enter one in a zone.
-    let zone = foot.and_then(|foot| catalogue.zone_at(space, foot));
+    let zone = foot.and_then(|foot| catalogue.sealed_zone_at(space, foot));
     let is_near = |gate: &&Gate| {
-        gate.space.covers(space) && foot.is_some_and(|foot| foot.distance(gate.at.position) < APART)
+        gate.space.covers(space) && foot.is_some_and(|foot| gate.distance(foot) < APART)
     };
     let neighbour = gates.iter(world).filter(is_near).min_by_key(|gate| &gate.id);
     let beyond = catalogue
         .spells
         .get(id)
         .and_then(|it| world.resource::<Registry>().destination(&it.destination));
-    let barred = beyond.and_then(|to| spaces::barrier(catalogue, &RouteId::GATE, space, &to.space));
+    let barred = beyond.and_then(|to| {
+        let from = (space, foot.unwrap_or(at.translation));
+        spaces::barrier(catalogue, &RouteId::GATE, space, &to.space)
+            .or_else(|| zones::barrier_to(catalogue, &RouteId::GATE, from, to))
+    });
     // A deposit stands for a gate in any world.
     let has_one = sheet.gate_deposit.is_some()
         || open_gates.iter(world).any(|by| by.0.as_ref() == Some(&name));
@@ -209,11 +219,13 @@ fn judge(
 }
 
 fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival) {
+    start_cooldown(world, caster, spell);
     let spell = world.resource::<Catalogue>().spells[spell].clone();
     let paid = spell.gate_runes();
     if let Some(mut sheet) = world.get_mut::<Sheet>(caster) {
         sheet.pay(&paid);
     }
+    world.trigger(Happened::to(caster, Happening::Gate { destination: spell.destination.clone() }));
     world.trigger(Train { entity: caster, experience: spell.experience });
 
     let mut count = world.resource_mut::<GatesOpened>();
@@ -224,7 +236,7 @@ fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival)
         .resource::<Registry>()
         .destination(&spell.destination)
         .map_or(&spell.name, |it| &it.name);
-    let gate = Gate::new(id, format!("Gate to {place}"), at, spell.destination)
+    let gate = Gate::new(id, tr!("server-gate-to", name = place), at, spell.destination)
         .in_space(Space::of(world, caster).clone());
     let opened = Opened {
         at: world.resource::<Time<Fixed>>().elapsed(),

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{
+        language::tr,
         routes::{GoBack, RETURN},
         sheet::Sheet,
     },
@@ -23,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 fn plan(mut plan: On<Plan<GoBack>>, sheets: Query<&Sheet>, points: Points) -> Result {
     let sheet = sheets.get(plan.entity)?;
     let point = sheet.return_point.as_ref().map(|point| points.or_home(point, sheet));
-    points.lead_to(&mut plan, point.ok_or("You have made no trip to return from.".into()));
+    points.lead_to(&mut plan, point.ok_or_else(|| tr!("server-no-return")));
     Ok(())
 }
 

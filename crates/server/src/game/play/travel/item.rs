@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::{Catalogue, Item, ItemId},
+        language::tr,
         routes::UseItem,
     },
     teleport::{Refusal, Route, TICK, TeleportRequest},
@@ -34,8 +35,8 @@ fn plan(mut plan: On<Plan<UseItem>>, catalogue: Res<Catalogue>) {
             plan.price = price::of(&[(id.clone(), 1)].into(), &catalogue);
             return;
         }
-        Some((_, item)) => format!("{} is no teleport item.", item.name),
-        None => "There is no such item.".into(),
+        Some((_, item)) => tr!("server-no-teleport-item", name = item.name),
+        None => tr!("server-no-such-item"),
     };
     plan.refusals.push(Refusal::NoSuch(lack));
 }

@@ -76,9 +76,7 @@ fn choose_landing(
     let near = nearby.within(Kind::Player, space, point.xz(), LANDING_RADIUS + ELBOW_ROOM);
     // An operator's `place` means the very spot.
     let crowd = near.filter(|&(other, _)| other != traveller && choice.route != RouteId::FORCED);
-    let is_no_trap = |spot| {
-        catalogue.zone_at(space, spot).is_none() || catalogue.zone_at(space, point).is_some()
-    };
+    let is_no_trap = |spot| catalogue.zones_at(space, spot).all(|zone| zone.contains(space, point));
     let room =
         ground.nearest_room(point, LANDING_RADIUS, crowd.map(|(_, at)| at), ELBOW_ROOM, is_no_trap);
     if let Some(position) = room.or_else(|| ground.nearest_footing(point, LANDING_RADIUS).ok()) {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::tr,
         name::PlayerName,
         party::{LEADING_RANGE, PartyError, PartyNews},
         protocol::Notice,
@@ -53,7 +54,7 @@ fn plan(
 ) -> Result {
     let Some(spell) = catalogue.spells.get(&plan.request.0) else { return Ok(()) };
     let Some(fare) = point_price(&catalogue) else {
-        plan.refusals.push(Refusal::NoSuch("This world has no such teleport.".into()));
+        plan.refusals.push(Refusal::NoSuch(tr!("server-no-such-teleport")));
         return Ok(());
     };
     plan.target = Some(Target::Destination(spell.destination.clone()));

@@ -65,7 +65,10 @@ fn spot_to_mark(character: EntityRef, catalogue: &Catalogue) -> Result<Location,
         return Err(Notice::TooBusyToMark);
     }
     let private = catalogue.spaces.get(&space.id).filter(|it| it.is_private).map(|it| &it.name);
-    match private.or(catalogue.zone_at(space, at.translation).map(|zone| &zone.name)) {
+    let mut zones = catalogue.zones_at(space, at.translation);
+    let zone = zones
+        .find(|zone| zone.bars.as_ref().is_none_or(|it| it.entering.contains(&routes::RECALL)));
+    match private.or(zone.map(|zone| &zone.name)) {
         Some(name) => Err(Notice::NoMarksIn(name.clone())),
         None => Ok(Arrival::from(at).in_space(space.clone())),
     }

@@ -5,6 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
+        language::tr,
         protocol::Notice,
         routes::{LANDING_RADIUS, LOCK_RADIUS, point_price},
         sheet::Sheet,
@@ -42,7 +43,7 @@ impl Points<'_> {
     /// Leads the plan to a point, unless it has a target already, and adds the price and all that stands
     /// against it. The error says why there is no point, in words.
     pub fn lead_to(&self, plan: &mut PlanTeleport, point: Result<Location, String>) {
-        let runes = point_price(&self.catalogue).ok_or("This world has no such teleport.".into());
+        let runes = point_price(&self.catalogue).ok_or_else(|| tr!("server-no-such-teleport"));
         let (runes, point) = match runes.and_then(|runes| Ok((runes, point?))) {
             Ok(found) => found,
             Err(lack) => return plan.refusals.push(Refusal::NoSuch(lack)),
@@ -56,8 +57,10 @@ impl Points<'_> {
             .grounds
             .get(space)
             .and_then(|it| it.nearest_footing(position, LANDING_RADIUS).ok());
-        let zone =
-            [position].into_iter().chain(footing).find_map(|it| self.catalogue.zone_at(space, it));
+        let zone = [position]
+            .into_iter()
+            .chain(footing)
+            .find_map(|it| self.catalogue.sealed_zone_at(space, it));
         plan.refusals.extend(zone.map(|zone| Refusal::NoEntry(zone.name.clone())));
         plan.refusals.extend(footing.is_none().then_some(Refusal::NoRoom));
     }

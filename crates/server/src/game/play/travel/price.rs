@@ -5,6 +5,7 @@ use farstep_shared::{
     game::{
         catalogue::{Catalogue, ItemId, Stacks},
         character::Afflictions,
+        language::tr,
         sheet::{ITEMS, Sheet},
     },
     teleport::{Price, Refusal, Registry, Requirement, Space},
@@ -40,8 +41,8 @@ fn refuse_for_nothing(
     let end = match &plan.target {
         _ if plan.price.is_free() || plan.world.is_some() => None,
         Target::Destination(id) => (registry.destination(id).filter(|it| it.scatter.is_none()))
-            .map(|it| (it.arrival.position, it.name.as_str())),
-        target => target.point().map(|point| (point.position, "that spot")),
+            .map(|it| (it.arrival.position, Some(&it.name))),
+        target => target.point().map(|point| (point.position, None)),
     };
     let Some((end, name)) = end else { return Ok(()) };
     let (space, at, afflictions) = characters.get(plan.entity)?;
@@ -50,7 +51,8 @@ fn refuse_for_nothing(
         && end.distance(at.translation) < SHORTEST_TRIP
         && !afflictions.in_combat()
     {
-        plan.refusals.push(Refusal::AlreadyThere(name.into()));
+        let name = name.cloned().unwrap_or_else(|| tr!("server-that-spot"));
+        plan.refusals.push(Refusal::AlreadyThere(name));
     }
     Ok(())
 }

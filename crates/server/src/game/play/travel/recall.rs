@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use farstep_shared::{
-    game::{routes::Recall, sheet::Sheet, text::one_line},
+    game::{language::tr, routes::Recall, sheet::Sheet, text::one_line},
     teleport::{Journey, TeleportStarted},
 };
 
@@ -18,7 +18,7 @@ fn plan(mut plan: On<Plan<Recall>>, sheets: Query<&Sheet>, points: Points) -> Re
     let name = plan.request.0.as_str();
     let sheet = sheets.get(plan.entity)?;
     let spot = sheet.marks.get(name).map(|mark| points.or_home(&mark.spot, sheet));
-    let spot = spot.ok_or_else(|| format!("You have no mark called {}.", one_line(name)));
+    let spot = spot.ok_or_else(|| tr!("server-no-mark", name = one_line(name)));
     points.lead_to(&mut plan, spot);
     Ok(())
 }

@@ -1,11 +1,15 @@
 use bevy::prelude::*;
 use farstep_shared::{
     game::{catalogue::Catalogue, character::Health, protocol::Notice},
-    teleport::{RouteId, Teleported},
+    teleport::{RouteId, Space, Teleported},
 };
 
 use crate::{
-    game::play::{combat::Died, notices::Notify},
+    game::play::{
+        combat::Died,
+        happenings::{Happened, Happening},
+        notices::Notify,
+    },
     teleport::{TeleportEntityCommands, Traveller},
 };
 
@@ -16,11 +20,12 @@ pub(super) fn plugin(app: &mut App) {
 fn start(
     died: On<Died>,
     mut commands: Commands,
-    players: Query<(), With<Traveller>>,
+    players: Query<(&Space, &Transform), With<Traveller>>,
     catalogue: Res<Catalogue>,
 ) {
     let (entity, shrine) = (died.0, catalogue.origins.respawn.clone());
-    if players.contains(entity) {
+    if let Ok((space, at)) = players.get(entity) {
+        commands.trigger(Happened::to(entity, Happening::death(space, at.translation)));
         commands.trigger(Notify { entity, notice: Notice::Died });
         commands.entity(entity).force_teleport(RouteId::RESPAWN, shrine);
     }

@@ -82,6 +82,7 @@ impl Pacts {
 
 /// Takes a transfer out of its giver's save, or its receiver's.
 pub fn revert(Transfer { from, gift, .. }: &Transfer, record: &mut Record) {
+    record.history.strike_gift();
     if record.account.name.key() == from.key() {
         record.sheet.give(&gift.item, gift.count);
     } else {

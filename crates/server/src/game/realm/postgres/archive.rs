@@ -1,4 +1,6 @@
 use std::{
+    net::IpAddr,
+    ops::Range,
     sync::{Mutex, PoisonError},
     time::Duration,
 };
@@ -7,7 +9,7 @@ use farstep_shared::game::name::{NameKey, PlayerName};
 
 use super::{
     address::DatabaseUrl,
-    party_rows,
+    history_rows, party_rows,
     requests::{duration, likenesses, ms},
     session::{PATIENCE, Session},
 };
@@ -17,7 +19,9 @@ use crate::game::{
         parties::{PartyRow, PartyWrite, Revision},
     },
     store::{
-        ActionError, Archive, Deletion, Export, Exported, StoreError, Visitor, clock::Timestamp,
+        ActionError, Archive, Deletion, Export, Exported, HistoryVisitor, StoreError, Visitor,
+        clock::Timestamp,
+        history::{Entry, EntryNumber},
     },
 };
 
@@ -77,6 +81,10 @@ impl Export for RealmArchive {
             page.iter().try_for_each(|row| visit(character(row)))?;
         }
     }
+
+    fn export_history(&self, visit: HistoryVisitor) -> Result<(), StoreError> {
+        history_rows::export(&mut Session::open(&self.url, None)?, visit)
+    }
 }
 
 fn character(row: &tokio_postgres::Row) -> Exported {
@@ -122,12 +130,12 @@ impl Archive for RealmArchive {
             return Err(ActionError::InUse);
         }
         // It reads every row, so it is kept out of the transaction that locks the admin actions. `scrub` repeats it.
-        _ = clear_ignore_lists(&mut session, deletion);
+        _ = clear_names(&mut session, deletion);
         Ok(())
     }
 
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
-        clear_ignore_lists(&mut Session::open(&self.url, None)?, deletion)
+        clear_names(&mut Session::open(&self.url, None)?, deletion)
     }
 
     fn parties(&self, after: Revision) -> Result<Vec<PartyRow>, StoreError> {
@@ -136,6 +144,33 @@ impl Archive for RealmArchive {
 
     fn write_parties(&self, seen: Revision, writes: &[PartyWrite]) -> Result<bool, StoreError> {
         self.briefly(|session| party_rows::write(session, Some(seen), writes))
+    }
+
+    fn history(
+        &self,
+        name: &NameKey,
+        numbers: Range<EntryNumber>,
+        most: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
+        self.briefly(|session| history_rows::latest(session, name, numbers, most))
+    }
+
+    fn logged_in_from(
+        &self,
+        address: IpAddr,
+        since: EntryNumber,
+        most: usize,
+    ) -> Result<Vec<PlayerName>, StoreError> {
+        self.briefly(|session| history_rows::logged_in_from(session, address, since, most))
+    }
+
+    fn prune_history(
+        &self,
+        after: &str,
+        count: usize,
+        horizon: EntryNumber,
+    ) -> Result<Option<String>, StoreError> {
+        self.briefly(|session| history_rows::prune(session, after, count, horizon))
     }
 
     fn propagation_time(&self) -> Duration {
@@ -171,8 +206,10 @@ impl Archive for RealmArchive {
     }
 }
 
-fn clear_ignore_lists(session: &mut Session, deletion: &Deletion) -> Result<(), StoreError> {
+/// Takes a deleted character's names out of what is kept of others.
+fn clear_names(session: &mut Session, deletion: &Deletion) -> Result<(), StoreError> {
     let names: Vec<_> = deletion.names.iter().map(NameKey::as_str).collect();
+    history_rows::forget(session, &names)?;
     session.query("SELECT clear_ignore_lists($1)", &[&names]).map(drop)
 }
 

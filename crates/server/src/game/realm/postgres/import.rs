@@ -1,13 +1,13 @@
 //! Brings a lone server's save into a realm.
 
-use std::{mem::take, time::Duration};
+use std::{collections::BTreeSet, mem::take, time::Duration};
 
 use farstep_shared::game::name::PlayerName;
 use thiserror::Error;
 
 use super::{
     address::DatabaseUrl,
-    archive, party_rows,
+    archive, history_rows, party_rows,
     requests::{likenesses, ms},
     session::Session,
 };
@@ -16,6 +16,7 @@ use crate::game::{
     store::{
         DamagedRow, Export, Exported, Record, StoreError,
         clock::{Timestamp, WallClock},
+        history::Entry,
         sqlite::CheckedCopy,
     },
 };
@@ -49,13 +50,13 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
     session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN")?;
     let log = archive::admin_actions(&mut session, ActionNumber::default())?;
     let in_force = AdminActions::from_log(log.iter().cloned());
-    let (batch, taken, imported) = Default::default();
+    let (batch, taken, passed_over, imported) = Default::default();
     let is_partial = save.origin.is_partial;
-    let mut import = Import { session, in_force, is_partial, batch, taken, imported };
+    let mut import = Import { session, in_force, is_partial, batch, taken, passed_over, imported };
     let (mut admin_actions, mut parties) = (AdminActions::default(), Vec::new());
     save.export(now, &mut |item| match item {
         Exported::Character(record, age) if is_partial && is_deleted(&record, age, &log) => {
-            import.imported.passed_over += 1;
+            import.passed_over.insert(record.account.name.key().as_str().into());
             Ok(())
         }
         Exported::Character(record, _) => {
@@ -74,9 +75,10 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
             parties.push((id, Some(party)));
             Ok(())
         }
-        Exported::Lineage(_) => Ok(()),
+        Exported::Lineage(_) | Exported::History(_) => Ok(()),
     })?;
     import.send()?;
+    import.add_history(save)?;
     party_rows::write(&mut import.session, None, &parties)?;
     import.finish(&admin_actions.summary(Duration::ZERO))
 }
@@ -95,6 +97,8 @@ struct Import {
     batch: Vec<(PlayerName, String, Timestamp)>,
     /// The first name that the realm has, and how many there are.
     taken: Option<(String, usize)>,
+    /// The keys of the names that [`Imported::passed_over`] counts.
+    passed_over: BTreeSet<String>,
     imported: Imported,
 }
 
@@ -107,6 +111,21 @@ impl Import {
             self.batch.push((name.clone(), text.replace('\0', "\u{fffd}"), at));
         }
         if self.batch.len() < BATCH { Ok(()) } else { self.send() }
+    }
+
+    fn add_history(&mut self, save: &CheckedCopy) -> Result<(), StoreError> {
+        let mut rows = history_rows::Columns::default();
+        save.export_history(&mut |row| {
+            if !self.passed_over.contains(&row.key) && Entry::decode(&row.entry).is_some() {
+                rows.push(row);
+            }
+            if rows.keys.len() < BATCH {
+                Ok(())
+            } else {
+                history_rows::write(&mut self.session, take(&mut rows))
+            }
+        })?;
+        history_rows::write(&mut self.session, rows)
     }
 
     fn note_taken(&mut self, name: &str) {
@@ -140,7 +159,7 @@ impl Import {
         self.imported.characters += batch.len() - unwritten.len();
         for row in unwritten {
             if self.is_partial {
-                self.imported.passed_over += 1;
+                self.passed_over.insert(keys[row.get::<_, i64>(0) as usize - 1].clone());
             } else {
                 self.note_taken(batch[row.get::<_, i64>(0) as usize - 1].0.as_str());
             }
@@ -162,6 +181,6 @@ impl Import {
         }
         self.session.query("SELECT log_rulings($1)", &[&archive::encode(admin_actions)?])?;
         self.session.run("COMMIT")?;
-        Ok(self.imported)
+        Ok(Imported { passed_over: self.passed_over.len(), ..self.imported })
     }
 }

@@ -11,7 +11,7 @@ use farstep_shared::{
     teleport::Obstacle,
 };
 
-use super::session::Session;
+use super::{history_rows, session::Session};
 use crate::game::{
     play::claim::HandoffState,
     realm::database::{
@@ -191,6 +191,8 @@ fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> O
     let partners: Vec<_> = pacts().map(|pact| Some(pact?.partner.0.as_str())).collect();
     let (partner_epochs, firsts): (Vec<_>, Vec<_>) =
         pacts().map(|pact| pact.map(|it| (it.partner.1.0, it.since.0)).unzip()).unzip();
+    let mut history = history_rows::Columns::default();
+    saves.iter().flat_map(|save| save.record.history_rows()).for_each(|row| history.push(row));
     // A row that the statement has written can no longer be locked, so `partners` is a condition for the whole of it.
     let rows = session.query(
         "WITH standing AS (SELECT is_rewound($1, $10, $11, $12)),
@@ -209,12 +211,17 @@ fn save(session: &mut Session, Batch { run, number, known, saves }: &Batch) -> O
                  AND (owner, characters.epoch) IS NOT DISTINCT FROM ($1::bigint, new.epoch)
                  AND (TABLE partners) IS NOT NULL
                  AND (partner IS NULL OR save_number >= since OR ARRAY[partner || ' ' || partner_epoch] <@ (TABLE partners))
-             RETURNING place)
+             RETURNING place, who),
+        chronicled AS (
+            INSERT INTO history
+            SELECT * FROM unnest($16::text[], $17::bigint[], $18::text[], $19::text[], $20::text[]) AS entry (whose)
+            WHERE whose IN (SELECT who FROM written) ON CONFLICT DO NOTHING)
          SELECT generate_series(1, cardinality($3)::bigint) EXCEPT SELECT place FROM written
          UNION SELECT NULL WHERE (TABLE standing)",
         &[
             &run.0, &number.0, &names, &epochs, &records, &ages, &tickets, &worlds, &handoff,
             &known.heartbeat.0, &known.save.0, &known.action.0, &partners, &partner_epochs, &firsts,
+&history.keys, &history.numbers, &history.others, &history.addresses, &history.entries,
         ],
     )?;
     if rows.iter().any(|row| row.get::<_, Option<i64>>(0).is_none()) {

@@ -1,11 +1,16 @@
 //! The live save, as an archive.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::{
+    net::IpAddr,
+    ops::Range,
+    sync::{Arc, Mutex, Weak},
+};
 
+use farstep_shared::game::name::{NameKey, PlayerName};
 use rusqlite::{Connection, ErrorCode};
 
 use super::{
-    file,
+    file, history_rows,
     live::{LiveSave, lock},
     party_rows, rows,
 };
@@ -18,7 +23,8 @@ use crate::game::{
         archive::{ActionError, Archive},
         clock::Timestamp,
         deletion::Deletion,
-        export::{Export, Visitor},
+        export::{Export, HistoryVisitor, Visitor},
+        history::{Entry, EntryNumber},
         record::StoreError,
     },
 };
@@ -48,6 +54,10 @@ impl Export for SaveArchive {
     fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         self.read(|save| rows::export(save, now, visit))
     }
+
+    fn export_history(&self, visit: HistoryVisitor) -> Result<(), StoreError> {
+        self.read(|save| history_rows::export(save, visit))
+    }
 }
 
 impl Archive for SaveArchive {
@@ -66,6 +76,7 @@ impl Archive for SaveArchive {
                     "UPDATE characters SET name_key = ?, record = json_set(record, '$.name', ?) WHERE name_key = ?",
                     [new.key().as_str(), new.as_str(), old.key().as_str()],
                 )?;
+                history_rows::rename(save, &old.key(), &new.key())?;
             }
             Ok(rows::log(save, action, now)?)
         })
@@ -81,7 +92,7 @@ impl Archive for SaveArchive {
     fn scrub(&self, deletion: &Deletion) -> Result<(), StoreError> {
         let live = self.live()?;
         let mut live = lock(&live);
-        live.write(|save| rows::clear_ignore_lists(save, deletion))?;
+        live.write(|save| rows::clear_names(save, deletion))?;
         live.scrub()
     }
 
@@ -96,6 +107,36 @@ impl Archive for SaveArchive {
             if is_current { party_rows::write(save, writes) } else { Ok(()) }
         })?;
         Ok(is_current)
+    }
+
+    fn history(
+        &self,
+        name: &NameKey,
+        numbers: Range<EntryNumber>,
+        most: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
+        self.read(|save| history_rows::latest(save, name, numbers, most))
+    }
+
+    fn logged_in_from(
+        &self,
+        address: IpAddr,
+        since: EntryNumber,
+        most: usize,
+    ) -> Result<Vec<PlayerName>, StoreError> {
+        self.read(|save| history_rows::logged_in_from(save, address, since, most))
+    }
+
+    fn prune_history(
+        &self,
+        after: &str,
+        count: usize,
+        horizon: EntryNumber,
+    ) -> Result<Option<String>, StoreError> {
+        let mut last = None;
+        lock(&*self.live()?)
+            .write(|save| history_rows::prune(save, after, count, horizon).map(|it| last = it))?;
+        Ok(last)
     }
 
     fn verify(&self) -> Result<(), StoreError> {

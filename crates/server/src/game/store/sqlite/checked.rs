@@ -6,19 +6,21 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use farstep_shared::game::name::PlayerName;
 use rusqlite::{Connection, OpenFlags};
 
 use super::{
     draft::Draft,
     file::{self, FolderLock, LOCK_FILE, SAVE_FILE, beside},
+    history_rows,
     origin::Origin,
     replaced, rows,
     unsaved_files::UnsavedFiles,
 };
 use crate::game::store::{
     clock::Timestamp,
-    export::{Export, Exported, Visitor},
-    record::StoreError,
+    export::{Export, Exported, HistoryVisitor, Visitor},
+    record::{Record, StoreError},
 };
 
 /// A copy of a save of any version, checked from end to end and brought up to date. It is one of SQLite's temporary
@@ -31,12 +33,10 @@ pub struct CheckedCopy {
 impl CheckedCopy {
     /// The file stays as it is. It must not be open in a server.
     pub fn of(path: &Path) -> Result<Self, StoreError> {
-        let is_a_servers_own = path.file_name().is_some_and(|name| name == SAVE_FILE);
-        let folder_lock =
-            File::open(path.with_file_name(LOCK_FILE)).ok().filter(|_| is_a_servers_own);
-        let _lock = folder_lock.map(FolderLock::on).transpose()?;
+        let _lock = keep_servers_out(path)?;
         let mut copy = Self::check(&file::open_at_rest(path)?)?;
-        if let Some(folder) = std::path::absolute(path)?.parent().filter(|_| is_a_servers_own) {
+        if let Some(folder) = std::path::absolute(path)?.parent().filter(|_| is_a_servers_own(path))
+        {
             UnsavedFiles::of(folder)?.apply(copy.get_mut())?;
         }
         Ok(copy)
@@ -83,6 +83,7 @@ impl CheckedCopy {
             Exported::Character(record, _) => rows::write(&save, &record),
             _ => Ok(()),
         })?;
+        partial.export_history(&mut |row| history_rows::write(&save, &row))?;
         Ok(save.commit()?)
     }
 
@@ -111,6 +112,20 @@ impl Export for CheckedCopy {
     fn export(&self, now: Timestamp, visit: Visitor) -> Result<(), StoreError> {
         rows::export(&self.get(), now, visit)
     }
+
+    fn export_history(&self, visit: HistoryVisitor) -> Result<(), StoreError> {
+        history_rows::export(&self.get(), visit)
+    }
+}
+
+fn is_a_servers_own(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name == SAVE_FILE)
+}
+
+/// Fails if a server has the file open, this one included: closing a second handle would drop SQLite's locks.
+fn keep_servers_out(path: &Path) -> Result<Option<FolderLock>, StoreError> {
+    let lock = File::open(path.with_file_name(LOCK_FILE)).ok().filter(|_| is_a_servers_own(path));
+    lock.map(FolderLock::on).transpose()
 }
 
 pub fn origin_of(backup: &Path) -> Result<Origin, StoreError> {
@@ -120,4 +135,25 @@ pub fn origin_of(backup: &Path) -> Result<Origin, StoreError> {
 /// Whether a backup has an undamaged save of the character that is filed under this key.
 pub fn has_whole(backup: &Path, key: &str) -> bool {
     matches!(file::open_at_rest(backup).and_then(|save| rows::find(&save, key)), Ok(Some(_)))
+}
+
+/// A backup up to this size is checked whole for one character's sake. In a larger one, that would take seconds.
+const LARGEST_CHECKED: u64 = 64 << 20;
+
+/// The first of these characters that a backup has, and where the backup comes from.
+pub fn character_in(
+    backup: &Path,
+    names: &[PlayerName],
+) -> Result<Option<(Record, Origin)>, StoreError> {
+    let _lock = keep_servers_out(&backup.canonicalize()?)?;
+    let mut save = file::open_at_rest(backup)?;
+    if file::schema(&save)? < file::SCHEMA {
+        save = file::scratch_copy(&save)?;
+        file::migrate(&mut save)?;
+    }
+    if backup.metadata()?.len() <= LARGEST_CHECKED {
+        file::check(&save, "quick_check")?;
+    }
+    let found = names.iter().find_map(|name| rows::find(&save, name.key().as_str()).transpose());
+    found.map(|record| Ok((record?, Origin::read(&save)?))).transpose()
 }

@@ -12,6 +12,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::{
     file::{self, WITHOUT_LOG, WRITE_VERSION},
+    history_rows,
     origin::Origin,
     party_rows, rows,
 };
@@ -98,6 +99,7 @@ pub fn write_new(
         Exported::AdminAction(action, made_at) => rows::log(&save, &action, made_at),
         Exported::Character(record, _) => rows::write(&save, &record),
         Exported::Damaged(row) => rows::write_damaged(&save, &row),
+        Exported::History(row) => history_rows::write(&save, &row),
         Exported::Party(id, party) => party_rows::write(&save, &[(id, Some(party))]),
     })?;
     origin.write(&save)?;

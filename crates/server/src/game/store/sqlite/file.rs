@@ -34,6 +34,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("schema_3.sql")),
     M::up(include_str!("schema_4.sql")),
     M::up(include_str!("schema_5.sql")),
+    M::up(include_str!("schema_6.sql")),
 ];
 pub(super) const SCHEMA: usize = MIGRATIONS.len();
 

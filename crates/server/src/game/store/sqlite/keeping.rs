@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use farstep_shared::game::name::PlayerName;
+use farstep_shared::game::{moderation::Role, name::PlayerName};
 use rusqlite::Connection;
 
 use super::{
@@ -49,6 +49,8 @@ pub enum Kept {
     AddressUnban(AddressRange),
     Allowed(PlayerName),
     Disallowed(PlayerName),
+    Role(PlayerName, Option<Role>),
+    Registration(bool),
 }
 
 impl fmt::Display for Kept {
@@ -65,6 +67,10 @@ impl fmt::Display for Kept {
             Self::AddressUnban(range) => write!(f, "{range} is no longer banned."),
             Self::Allowed(name) => write!(f, "{name} is on the allow-list."),
             Self::Disallowed(name) => write!(f, "{name} is off the allow-list."),
+            Self::Role(name, Some(role)) => write!(f, "{name} has the role {}.", role.word()),
+            Self::Role(name, None) => write!(f, "{name} has no role."),
+            Self::Registration(true) => f.write_str("Registration is open."),
+            Self::Registration(false) => f.write_str("Registration is closed."),
         }
     }
 }
@@ -183,7 +189,7 @@ impl Carry<'_> {
         Ok(())
     }
 
-    /// Bans of addresses and names, and the allow-list.
+    /// Bans of addresses and names, the allow-list, roles and registration.
     fn admin_actions(
         &self,
         log: &[(AdminAction, Timestamp)],
@@ -209,10 +215,16 @@ impl Carry<'_> {
                 _ if !self.is_same_world => continue,
                 AdminAction::UnbanAddress(_)
                 | AdminAction::UnbanName(_)
-                | AdminAction::Invite(..) => action.clone(),
+                | AdminAction::Invite(..)
+                | AdminAction::Report(_)
+                | AdminAction::CloseReport(_)
+                | AdminAction::Registration(_) => action.clone(),
                 // A name whose character is gone with the restore would be anyone's.
                 AdminAction::Allow(name) if self.find(&in_backup(name)?, later)?.is_some() => {
                     AdminAction::Allow(in_backup(name)?)
+                }
+                AdminAction::Role(name, role) if self.find(&in_backup(name)?, later)?.is_some() => {
+                    AdminAction::Role(in_backup(name)?, *role)
                 }
                 AdminAction::Disallow(name) => AdminAction::Disallow(in_backup(name)?),
                 _ => continue,
@@ -249,6 +261,9 @@ impl Carry<'_> {
             (record.account.ban.clone().and_then(|ban| ban.after(since)), record.mute.after(since))
         };
         let ((own_ban, own_mute), (ban, mute)) = (sanctions(&own, time), sanctions(&later, time));
+        if is_later {
+            own.account.mute_reason = later.account.mute_reason;
+        }
         let ban = if is_later { ban } else { own_ban.clone().or(ban) };
         let mute = if is_later || own_mute == Mute::Off { mute } else { own_mute };
         let mut credential =
@@ -311,5 +326,11 @@ fn differences(before: &AdminActions, after: &AdminActions) -> Vec<Kept> {
     kept.extend(names.filter(|it| after.ban_of_name(it, now).is_none()).map(Kept::Unban));
     kept.extend(after.allowed().filter(|it| !before.allows(it)).cloned().map(Kept::Allowed));
     kept.extend(before.allowed().filter(|it| !after.allows(it)).cloned().map(Kept::Disallowed));
+    let unseated = before.roles().filter(|(name, _)| after.role(name).is_none());
+    kept.extend(unseated.map(|(name, _)| Kept::Role(name.clone(), None)));
+    let seated = after.roles().filter(|&(name, role)| before.role(name) != Some(role));
+    kept.extend(seated.map(|(name, role)| Kept::Role(name.clone(), Some(role))));
+    let is_open = after.is_registration_open();
+    kept.extend((is_open != before.is_registration_open()).then_some(Kept::Registration(is_open)));
     kept
 }

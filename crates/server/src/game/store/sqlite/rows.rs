@@ -5,7 +5,7 @@ use std::time::Duration;
 use farstep_shared::game::{duration::millis, name::PlayerName};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{origin::Origin, party_rows};
+use super::{history_rows, origin::Origin, party_rows};
 use crate::game::{
     play::{
         admin_actions::{ActionNumber, AdminAction, LoggedAction},
@@ -21,7 +21,8 @@ use crate::game::{
 };
 
 pub(super) fn write(save: &Connection, record: &Record) -> Result<(), StoreError> {
-    upsert(save, record.account.name.key().as_str(), &record.encode()?, record.saved_at)
+    upsert(save, record.account.name.key().as_str(), &record.encode()?, record.saved_at)?;
+    record.history_rows().iter().try_for_each(|row| history_rows::write(save, row))
 }
 
 pub(super) fn write_damaged(save: &Connection, row: &DamagedRow) -> Result<(), StoreError> {
@@ -136,6 +137,7 @@ fn dated_action(row: &Row) -> Result<(AdminAction, Timestamp), StoreError> {
 /// All of a deletion but logging its admin actions.
 pub(super) fn delete(save: &Connection, deletion: &Deletion) -> Result<(), StoreError> {
     save.execute("DELETE FROM characters WHERE name_key = ?", [deletion.name.as_str()])?;
+    save.execute("DELETE FROM history WHERE name_key = ?", [deletion.name.as_str()])?;
     party_rows::write(
         save,
         &parties::without(party_rows::since(save, Revision::default())?, &deletion.names),
@@ -144,10 +146,11 @@ pub(super) fn delete(save: &Connection, deletion: &Deletion) -> Result<(), Store
     for number in &deletion.erased {
         save.execute("UPDATE rulings SET ruling = ? WHERE number = ?", params![erased, number.0])?;
     }
-    clear_ignore_lists(save, deletion)
+    clear_names(save, deletion)
 }
 
-pub(super) fn clear_ignore_lists(save: &Connection, deletion: &Deletion) -> Result<(), StoreError> {
+/// Takes a deleted character's names out of what is kept of others.
+pub(super) fn clear_names(save: &Connection, deletion: &Deletion) -> Result<(), StoreError> {
     for name in &deletion.names {
         save.execute(
             "UPDATE characters
@@ -158,5 +161,5 @@ pub(super) fn clear_ignore_lists(save: &Connection, deletion: &Deletion) -> Resu
             [name.as_str()],
         )?;
     }
-    Ok(())
+    history_rows::forget(save, deletion)
 }

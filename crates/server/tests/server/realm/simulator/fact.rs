@@ -53,7 +53,10 @@ impl State {
     pub fn record(self, who: usize) -> Record {
         let (name, _, proof) = &NAMES[who];
         Record {
+            history: Default::default(),
             account: Account {
+                mute_reason: None,
+                last_address: None,
                 name: name.clone(),
                 credential: Credential::key(proof.key),
                 ban: None,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     game::{
-        catalogue::{Catalogue, Slot, Stacks},
+        catalogue::{Catalogue, MonsterId, Slot, Stacks},
         content::{folders::Folder, reader::Reader},
         sheet,
         skills::Level,
@@ -26,12 +26,19 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     };
     for (id, quest) in &catalogue.quests {
         check_stacks(Folder::QUESTS, id.as_str(), "wants", &quest.wants);
+        for kind in quest.defeat.keys().filter(|kind| !is_met(catalogue, kind)) {
+            let (keys, message) = (["defeat", kind.as_str()], format!("`{kind}` never appears"));
+            reader.warn(Folder::QUESTS, id.as_str(), &keys, message, "give that monster `camps`");
+        }
         for wanted in &quest.requirements {
             if let Some((message, help)) = supply.objection(wanted) {
                 let keys = ["requires", wanted.kind.as_str(), wanted.key.as_str()];
                 reader.warn(Folder::QUESTS, id.as_str(), &keys, message, help);
             }
         }
+    }
+    for (id, toll) in &catalogue.tolls {
+        check_stacks(Folder::GATES, id.as_str(), "toll", toll);
     }
     for (id, fare) in atlas.networks.iter().filter_map(|(id, it)| Some((id, it.fare.as_ref()?))) {
         if let Some(message) = supply.lack(fare.currency.key.as_str(), fare.base.max(1)) {
@@ -73,6 +80,10 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
             warn(&["requires", "equipped"], message, "a character wears one item in each slot");
         }
     }
+}
+
+fn is_met(catalogue: &Catalogue, kind: &MonsterId) -> bool {
+    catalogue.monsters.get(kind).is_some_and(|monster| !monster.camps.is_empty())
 }
 
 /// The most that one character could come by.
@@ -123,7 +134,8 @@ impl<'a> Supply<'a> {
                 unmet.map(|(item, &count)| short.entry(item).or_default().insert((count, id)));
             let earlier = quest.requirements.iter().filter(|it| it.kind == sheet::QUESTS);
             let earlier = earlier.map(|it| sequels.entry(it.key.as_str()).or_default().push(id));
-            lacking.insert(id, unmet.count() + earlier.count());
+            let absent = quest.defeat.keys().filter(|kind| !is_met(self.catalogue, kind));
+            lacking.insert(id, unmet.count() + earlier.count() + absent.count());
         }
         let mut ready: Vec<_> = quests.keys().filter(|id| lacking[id] == 0).collect();
         while let Some(id) = ready.pop() {
@@ -162,7 +174,7 @@ impl<'a> Supply<'a> {
         } else if *kind == sheet::QUESTS && !self.quests.contains(key) {
             Some((
                 format!("the quest `{key}` cannot be finished"),
-                "nothing gives what it wants, or quests require each other",
+                "nothing gives what it wants, its monster never appears, or quests require each other",
             ))
         } else if *kind == sheet::SKILLS && key != self.catalogue.magic().as_str() {
             let stays = self.catalogue.skills.get(key)?.starting_level;

@@ -6,6 +6,7 @@ use crate::{
     game::{
         blink::Blink,
         catalogue::Catalogue,
+        colour::Colour,
         content::{folders::Folder, reader::Reader},
         fighting::LEAST_HEALTH,
         world::RUN_SPEED,
@@ -19,6 +20,8 @@ const LONGEST_TELEBLOCK: Duration = Duration::from_secs(3600);
 const REACTION: Duration = Duration::from_millis(500);
 /// Any step cancels a cast.
 const LONGEST_CAST: Duration = Duration::from_secs(60);
+/// Of 255, in the brightest channel of a light.
+const DIMMEST: u8 = 48;
 
 pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     let rows = atlas.destinations.iter().flat_map(|(id, place)| {
@@ -42,6 +45,7 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
     );
     stations(reader, atlas);
     teleport_items(reader, catalogue);
+    spells(reader, catalogue);
     monsters(reader, catalogue);
 
     for (id, _) in catalogue.zones.iter().filter(|(_, zone)| zone.area.is_empty()) {
@@ -147,6 +151,25 @@ fn teleport_items(reader: &Reader, catalogue: &Catalogue) {
         if item.slot.is_some() {
             let message = "a click on it in the bag uses it up, and does not put it on";
             reader.warn(Folder::ITEMS, id.as_str(), &["slot"], message, "make them two items");
+        }
+    }
+}
+
+fn spells(reader: &Reader, catalogue: &Catalogue) {
+    for (id, spell) in &catalogue.spells {
+        let warn = |key, message: String, help| {
+            reader.warn(Folder::SPELLS, id.as_str(), &[key], message, help);
+        };
+        if spell.cast > LONGEST_CAST {
+            let message = format!("its cast takes {}", Countdown(spell.cast));
+            warn("cast", message, "the player must stand still throughout");
+        }
+        if spell.colour.is_some_and(|Colour(channels)| channels.iter().all(|&it| it < DIMMEST)) {
+            warn(
+                "colour",
+                "light of this colour can hardly be seen".into(),
+                "choose a brighter one",
+            );
         }
     }
 }

@@ -65,7 +65,12 @@ pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue:
             let message = format!("the hearth is not in {}", town.name);
             warn("town", message, "name the destination that it stands in, or leave `town` out");
         } else if let Some((locked, _)) =
-            survey.locked_near(&hearth.arrival.space, arrival).filter(|_| town.is_none())
+            survey.locked_near(&hearth.arrival.space, arrival).filter(|&(id, it)| {
+                // These hold for a hearth whatever its town.
+                let is_stated =
+                    it.lock_radius.is_some() || catalogue.calendar.seasons.contains_key(id);
+                town.is_none() && !is_stated
+            })
         {
             let message = format!("home would be a way round the requirements of `{locked}`");
             warn("arrival", message, "add a `town` that names that destination");
@@ -89,6 +94,10 @@ pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue:
             }
         }
     }
+}
+
+fn lock_radius(place: &Destination) -> f32 {
+    place.lock_radius.unwrap_or(LOCK_RADIUS)
 }
 
 #[derive(PartialEq)]
@@ -129,9 +138,11 @@ impl<'a, 'f> Survey<'a, 'f> {
             camps: ByCell::new(camps, |(_, it)| {
                 (it.space.clone(), around(it.centre, Camp::HUNTING_RANGE))
             }),
-            zones: ByCell::new(catalogue.zones.values(), |zone| (zone.space.clone(), zone.area)),
+            zones: ByCell::new(catalogue.zones.values().filter(|it| it.bars.is_none()), |zone| {
+                (zone.space.clone(), zone.area)
+            }),
             locked: ByCell::new(locked, |(_, it)| {
-                (it.space.clone(), around(it.arrival.position, LOCK_RADIUS))
+                (it.space.clone(), around(it.arrival.position, lock_radius(it)))
             }),
         }
     }
@@ -177,7 +188,11 @@ impl<'a, 'f> Survey<'a, 'f> {
         if let Some((locked, _)) = self.locked_near(&place.space, centre) {
             let message =
                 format!("a failed roll would be a way round the requirements of `{locked}`");
-            warn("arrival", message, "move it more than 60 m from there");
+            warn(
+                "arrival",
+                message,
+                "move it beyond that place's `lock_radius`, which is 60 m by default",
+            );
         }
         if place.requirements.iter().any(|it| it.is_discovery()) {
             let help = "players must walk to `arrival`, where nothing need show that it is there";
@@ -190,9 +205,9 @@ impl<'a, 'f> Survey<'a, 'f> {
         space: &Space,
         point: Vec3,
     ) -> Option<(&'a DestinationId, &'a Destination)> {
-        self.locked
-            .at(space, point)
-            .find(|(_, place)| place.arrival.position.xz().distance(point.xz()) <= LOCK_RADIUS)
+        self.locked.at(space, point).find(|(_, place)| {
+            place.arrival.position.xz().distance(point.xz()) <= lock_radius(place)
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
         spaces::SpaceRules,
         world::{FloorPlan, Ground, Grounds, Room},
     },
-    teleport::{Atlas, Destination, RouteId, Space},
+    teleport::{Atlas, Destination, DestinationId, RouteId, Space},
 };
 
 pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue: &Catalogue) {
@@ -29,17 +29,27 @@ pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue:
         }
         // Home is free, so no other route can be counted on in its place.
         if rules.bars.leaving.contains(&RouteId::HOME) {
-            let ways_out = rooms_with_a_way_out(&links);
-            for (id, _) in arrivals
-                .iter()
-                .filter(|(_, it)| !ways_out.contains(&room(ground, it.arrival.position)))
-            {
-                let help = "add a gate or a station that leads out, or let `home` leave";
-                warn(
-                    &["bars", "leaving"],
-                    format!("one who arrives at `{id}` has no way out"),
-                    help,
-                );
+            let ways_out = rooms_with_a_way_out(links.iter());
+            let sure_ways_out = rooms_with_a_way_out(links.iter().filter(|it| it.is_sure));
+            for (id, place) in &arrivals {
+                let room = room(ground, place.arrival.position);
+                if !ways_out.contains(&room) {
+                    let help = "add a gate or a station that leads out, or let `home` leave";
+                    warn(
+                        &["bars", "leaving"],
+                        format!("one who arrives at `{id}` has no way out"),
+                        help,
+                    );
+                } else if !sure_ways_out.contains(&room) {
+                    let message = format!(
+                        "one who arrives at `{id}` can be stranded: each way out has a `toll`, or leads to a place that closes"
+                    );
+                    warn(
+                        &["bars", "leaving"],
+                        message,
+                        "add a way out that is free and always open, or let `home` leave",
+                    );
+                }
             }
         }
         let Some(plan) = ground.land.floor_plan().filter(|_| !arrivals.is_empty()) else {
@@ -67,44 +77,59 @@ enum End {
     Outside,
 }
 
+struct Link {
+    from: Option<Room>,
+    to: End,
+    /// Whether it has no toll, and is open on every day.
+    is_sure: bool,
+}
+
 /// Where each gate and station of a space leads, from the room that it stands in.
-fn links(
-    ground: &Ground,
-    rules: &SpaceRules,
-    atlas: &Atlas,
-    catalogue: &Catalogue,
-) -> Vec<(Option<Room>, End)> {
+fn links(ground: &Ground, rules: &SpaceRules, atlas: &Atlas, catalogue: &Catalogue) -> Vec<Link> {
     let gates = catalogue.gates.values().filter(|it| it.space == ground.space);
     let gates = gates.filter_map(|it| {
-        Some((RouteId::GATE, it.at.position, atlas.destinations.get(&it.destination)?))
+        Some((
+            RouteId::GATE,
+            it.at.position,
+            atlas.destinations.get_key_value(&it.destination)?,
+            catalogue.toll(&it.id).is_empty(),
+        ))
     });
     let stations =
         atlas.stations.iter().filter(|it| it.space == ground.space).flat_map(|station| {
             let served =
-                atlas.destinations.values().filter(|it| it.networks.contains(&station.network));
-            served.map(|place| (RouteId::STATION, station.position, place))
+                atlas.destinations.iter().filter(|(_, it)| it.networks.contains(&station.network));
+            served.map(|place| (RouteId::STATION, station.position, place, true))
         });
-    let link = |(route, from, to): (RouteId, Vec3, &Destination)| {
+    let link = |(route, from, (id, to), is_free): (
+        RouteId,
+        Vec3,
+        (&DestinationId, &Destination),
+        bool,
+    )| {
         let end = match to.space == ground.space {
             true => End::Room(room(ground, to.arrival.position)),
             false if rules.bars.leaving.contains(&route) => return None,
             false => End::Outside,
         };
-        Some((room(ground, from), end))
+        let is_sure = is_free && !catalogue.calendar.seasons.contains_key(id);
+        Some(Link { from: room(ground, from), to: end, is_sure })
     };
     gates.chain(stations).filter_map(link).collect()
 }
 
-fn rooms_with_a_way_out(links: &[(Option<Room>, End)]) -> BTreeSet<Option<Room>> {
+fn rooms_with_a_way_out<'a>(
+    links: impl Iterator<Item = &'a Link> + Clone,
+) -> BTreeSet<Option<Room>> {
     let mut rooms = BTreeSet::new();
     let leads_out = |rooms: &BTreeSet<_>, end: &End| match end {
         End::Room(room) => rooms.contains(room),
         End::Outside => true,
     };
-    while let Some((from, _)) =
-        links.iter().find(|(from, end)| !rooms.contains(from) && leads_out(&rooms, end))
+    while let Some(link) =
+        links.clone().find(|it| !rooms.contains(&it.from) && leads_out(&rooms, &it.to))
     {
-        rooms.insert(*from);
+        rooms.insert(link.from);
     }
     rooms
 }

@@ -5,6 +5,7 @@ use bevy::{
     prelude::*,
     ui_widgets::{Activate, observe},
 };
+use farstep_shared::game::language::tr;
 
 use crate::{
     game::{
@@ -17,20 +18,6 @@ use crate::{
     },
     teleport::TeleportClientSystems,
 };
-
-const FIXED: &str = "Click to walk, attack, talk or use. Right-drag turns the camera, and the wheel zooms. \
-    Click a name to visit, summon or whisper. Enter opens the chat, and Esc stops a cast or closes things.";
-
-const GESTURES: [(&str, &str); 6] = [
-    ("Tap", "the ground or the minimap to walk, and anything else to attack, talk or use."),
-    ("Tap a name", "to visit, summon or whisper."),
-    ("Drag", "to turn the camera, scroll a list or move the map."),
-    ("Pinch", "to zoom the camera or the map."),
-    ("Hold", "a button to read what it does."),
-    ("Stop", "beside the cast bar ends a cast, and so does walking."),
-];
-
-const INVITATION: &str = "Click a key to change it.";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take_key.before(TeleportClientSystems::Input));
@@ -49,6 +36,7 @@ struct Outcome;
 
 pub(super) fn page(style: &Style) -> impl Bundle + use<> {
     let rows = Control::MOVABLE.map(|(control, name, _)| {
+        let name = name();
         let button = (
             style.button(Node {
                 min_width: px(78),
@@ -59,7 +47,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
             (
                 KeyButton(control),
                 TabIndex(1),
-                AccessibleLabel(format!("Key: {name}")),
+                AccessibleLabel(tr!("controls-key", name)),
                 observe(listen),
             ),
             children![key_cap(style, control, 13.0)],
@@ -80,20 +68,32 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
     };
     let reset = |world: &mut World| world.resource_mut::<Preferences>().keys = Bindings::default();
     let heading = children![
-        style.bold("Controls", 22.0, style.highlight),
-        (Outcome, style.text(INVITATION, 13.0, style.faint), Node { flex_grow: 1.0, ..default() }),
-        (small_button(style, "Reset keys", reset), TabIndex(1)),
+        style.bold(tr!("menu-controls"), 22.0, style.highlight),
+        (
+            Outcome,
+            style.text(tr!("controls-invitation"), 13.0, style.faint),
+            Node { flex_grow: 1.0, ..default() }
+        ),
+        (small_button(style, &tr!("controls-reset"), reset), TabIndex(1)),
     ];
     let keys = children![
         (row(12.0), heading),
         (grid, Children::spawn(SpawnIter(rows.into_iter()))),
-        style.text(FIXED, 13.0, style.faint)
+        style.text(tr!("controls-fixed"), 13.0, style.faint)
     ];
     children![(column(6.0), DesktopOnly, keys), (column(8.0), PhoneOnly, gestures(style))]
 }
 
 fn gestures(style: &Style) -> impl Bundle + use<> {
-    let rows = GESTURES.map(|(gesture, effect)| {
+    let gestures = [
+        (tr!("gesture-tap"), tr!("gesture-tap-effect")),
+        (tr!("gesture-tap-name"), tr!("gesture-tap-name-effect")),
+        (tr!("gesture-drag"), tr!("gesture-drag-effect")),
+        (tr!("gesture-pinch"), tr!("gesture-pinch-effect")),
+        (tr!("gesture-hold"), tr!("gesture-hold-effect")),
+        (tr!("gesture-stop"), tr!("gesture-stop-effect")),
+    ];
+    let rows = gestures.map(|(gesture, effect)| {
         let name = Node { width: px(86), flex_shrink: 0.0, ..default() };
         let words = Node { flex_grow: 1.0, flex_basis: px(0), ..default() };
         (
@@ -104,7 +104,7 @@ fn gestures(style: &Style) -> impl Bundle + use<> {
             ],
         )
     });
-    let title = style.bold("Controls", 22.0, style.highlight);
+    let title = style.bold(tr!("menu-controls"), 22.0, style.highlight);
     Children::spawn((Spawn(title), SpawnIter(rows.into_iter())))
 }
 
@@ -124,9 +124,9 @@ fn listen(
 fn rebind(keys: &mut Bindings, control: Control, key: KeyCode) -> String {
     let rival = Control::MOVABLE.into_iter().find(|it| it.0 != control && keys.key(it.0) == key);
     match (keys.bind(control, key), rival) {
-        (true, Some((_, name, _))) => format!("Swapped keys with \"{name}\"."),
-        (false, _) if key != KeyCode::Escape => "That key cannot be used.".into(),
-        _ => INVITATION.into(),
+        (true, Some((_, name, _))) => tr!("controls-swapped", name = name()),
+        (false, _) if key != KeyCode::Escape => tr!("controls-unusable"),
+        _ => tr!("controls-invitation"),
     }
 }
 
@@ -139,12 +139,12 @@ fn take_key(
     mut input: ResMut<ButtonInput<KeyCode>>,
     (mut preferences, mut focus): (ResMut<Preferences>, ResMut<InputFocus>),
 ) -> Result {
-    const ASKING: &str = "Press a key";
+    let asking = tr!("controls-asking");
     for (button, KeyButton(control), parts, listening) in buttons {
         let (mut text, mut cap) = caps.get_mut(parts[0])?;
         let pressed = input.get_just_pressed().next().copied();
         match (listening, pressed) {
-            (None, _) if text.0 == ASKING => cap.set_changed(),
+            (None, _) if text.0 == asking => cap.set_changed(),
             (None, _) => (),
             (Some(listening), Some(key)) if !listening.is_added() => {
                 outcome.0 = rebind(&mut preferences.keys, *control, key);
@@ -152,7 +152,7 @@ fn take_key(
                 commands.entity(button).remove::<Listening>();
                 focus.set(button, FocusCause::Navigated);
             }
-            (Some(_), _) => _ = text.set_if_neq(Text::new(ASKING)),
+            (Some(_), _) => _ = text.set_if_neq(Text::new(&asking)),
         }
     }
     Ok(())

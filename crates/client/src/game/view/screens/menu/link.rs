@@ -1,7 +1,10 @@
 //! The page that shows the code for another device, and says what to do with it.
 
 use bevy::{clipboard::Clipboard, input_focus::tab_navigation::TabIndex, prelude::*};
-use farstep_shared::{game::protocol::Tone, teleport::Countdown};
+use farstep_shared::{
+    game::{language::tr, protocol::Tone},
+    teleport::Countdown,
+};
 
 use crate::game::{
     play::{
@@ -39,8 +42,9 @@ pub(super) fn ask_if_needed(world: &mut World) {
 }
 
 pub(super) fn page(style: &Style) -> impl Bundle + use<> {
-    let button =
-        |text, action: fn(&mut World)| (style.text_button(text), TabIndex(1), on_activate(action));
+    let button = |text: String, action: fn(&mut World)| {
+        (style.text_button(&text), TabIndex(1), on_activate(action))
+    };
     let frame = Node {
         display: Display::None,
         padding: UiRect::axes(px(8), px(14)),
@@ -48,24 +52,28 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
         border_radius: BorderRadius::all(px(7)),
         ..default()
     };
-    let about = "Play this character from a browser or another computer too. This device keeps working, \
-        and whichever logs in last has the character.";
+    // A line does not break between a hyphen and a digit.
+    let narrow = (
+        TextLayout { linebreak: LineBreak::WordOrCharacter, justify: Justify::Center },
+        Node { width: percent(100), ..default() },
+    );
+    let about = tr!("link-page-about");
     children![(
         column(12.0),
         children![
-            style.bold("Link another device", 22.0, style.highlight),
+            style.bold(tr!("menu-link"), 22.0, style.highlight),
             style.text(about, 15.0, style.text),
             (
                 (WithCode, frame, BackgroundColor(Color::BLACK.with_alpha(0.6))),
-                children![(Words::Code, style.bold("", 36.0, style.highlight))]
+                children![(Words::Code, style.bold("", 36.0, style.highlight), narrow)]
             ),
             (Words::Standing, style.bold("", 15.0, style.text)),
             (Words::Steps, WithCode, style.text("", 15.0, style.text)),
             (
                 row(8.0),
                 children![
-                    (WithCode, button("Copy", copy)),
-                    button("New code", |world| world.trigger(AskToLink)),
+                    (WithCode, button(tr!("link-page-copy"), copy)),
+                    button(tr!("link-page-new-code"), |world| world.trigger(AskToLink)),
                 ]
             ),
         ],
@@ -76,8 +84,8 @@ fn copy(world: &mut World) {
     let Linking::Given(link) = world.resource() else { return };
     let code = link.code.expose();
     let (tone, words) = match world.resource_mut::<Clipboard>().set_text(code) {
-        Ok(()) => (Tone::Plain, "Copied the code.".into()),
-        Err(why) => (Tone::Bad, format!("Cannot copy the code: {why}")),
+        Ok(()) => (Tone::Plain, tr!("link-page-copied")),
+        Err(why) => (Tone::Bad, tr!("link-page-not-copied", why = why.to_string())),
     };
     world.resource_mut::<MessageLog>().add(tone, words);
 }
@@ -86,14 +94,9 @@ fn steps(session: &Session) -> String {
     let Some(attempt) = &session.attempt else { return String::new() };
     let server = match &attempt.server {
         Server::Remote(address) => address.to_string(),
-        _ => "this game".into(),
+        _ => tr!("link-page-this-game"),
     };
-    format!(
-        "On the other device, join {server} with the name {} and this code. The title screen and a server's \
-         page each have a field for it, and a terminal takes --claim CODE.\n\n\
-         Give it to nobody else: whoever uses it can play your character from then on.",
-        attempt.name
-    )
+    tr!("link-page-steps", server, name = attempt.name)
 }
 
 fn draw(
@@ -107,10 +110,10 @@ fn draw(
             (Words::Code, Some(Ok(link))) => link.code.expose(),
             (Words::Standing, Some(Ok(link))) => {
                 let warning = link.warning().map(|it| format!(" {it}")).unwrap_or_default();
-                format!("It works once, within {}.{warning}", Countdown(link.left))
+                tr!("link-page-time-left", time = Countdown(link.left)) + &warning
             }
             (Words::Standing, Some(Err(why))) => why.to_string(),
-            (Words::Standing, None) => "Asking the server…".into(),
+            (Words::Standing, None) => tr!("link-page-asking"),
             (Words::Steps, Some(Ok(_))) => steps(&session),
             (Words::Code | Words::Steps, _) => String::new(),
         }));

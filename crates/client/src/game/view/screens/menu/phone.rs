@@ -33,6 +33,7 @@ pub(super) const PAGE: OnPhone = OnPhone(|node, _| Node {
     width: auto(),
     min_width: px(0),
     min_height: px(0),
+    max_height: auto(),
     flex_grow: 1.0,
     flex_basis: px(0),
     overflow: Overflow::scroll_y(),

@@ -7,6 +7,7 @@ use bevy::{
     ui_widgets::{Slider, SliderRange, SliderStep, SliderValue, TrackClick, ValueChange, observe},
 };
 use farstep_shared::game::{
+    language::{LanguageIdentifier, tr},
     protocol::orders::{Order, Social},
     sheet::Sheet,
 };
@@ -15,6 +16,7 @@ use crate::{
     game::{
         play::player::GiveOrder,
         preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
+        session::Locale,
         view::{
             form_factor::{DesktopOnly, OnPhone},
             frame::ViewSystems,
@@ -29,9 +31,13 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (mark_choices, move_sliders).in_set(ViewSystems::Draw));
 }
 
+#[derive(Event)]
+pub(super) struct LanguagePicked(pub LanguageIdentifier);
+
 /// One value of one setting.
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone)]
 enum Choice {
+    Language(LanguageIdentifier),
     Quality(Quality),
     Size(UiSize),
     ReducedMotion(bool),
@@ -45,6 +51,10 @@ impl Choice {
     fn make(self, world: &mut World) {
         let mut preferences = world.resource_mut::<Preferences>();
         match self {
+            Self::Language(tag) => {
+                preferences.language = Some(tag.to_string());
+                world.trigger(LanguagePicked(tag));
+            }
             Self::Quality(quality) => {
                 preferences.quality = Some(quality);
                 world.insert_resource(quality);
@@ -61,8 +71,15 @@ impl Choice {
         }
     }
 
-    fn is_made(self, preferences: &Preferences, current: Quality, sheet: Option<&Sheet>) -> bool {
-        match self {
+    fn is_made(
+        &self,
+        preferences: &Preferences,
+        current: Quality,
+        locale: &Locale,
+        sheet: Option<&Sheet>,
+    ) -> bool {
+        match *self {
+            Self::Language(ref tag) => *tag == locale.tag,
             Self::Quality(quality) => quality == current,
             Self::Size(size) => size == preferences.ui_scale,
             Self::ReducedMotion(reduced) => reduced == preferences.reduced_motion,
@@ -73,76 +90,92 @@ impl Choice {
     }
 }
 
-pub(super) fn page(style: &Style) -> impl Bundle + use<> {
+pub(super) fn page(
+    style: &Style,
+    languages: &[(LanguageIdentifier, String)],
+) -> impl Bundle + use<> {
     use Choice::*;
-    let setting = |name: &str, about: &str, choices: &[(&str, Choice)]| {
-        let button = |&(word, choice): &(&str, Choice)| {
+    let setting = |name: String, about: String, choices: &[(String, Choice)]| {
+        let button = |(word, choice): &(String, Choice)| {
+            let choice = choice.clone();
             let label = AccessibleLabel(format!("{name}: {word}"));
             (
                 style.text_button(word),
                 OnPhone(|node, _| Node { min_width: px(68), padding: UiRect::ZERO, ..node }),
                 label,
-                choice,
+                choice.clone(),
                 TabIndex(1),
-                on_activate(move |world| choice.make(world)),
+                on_activate(move |world| choice.clone().make(world)),
             )
         };
         let buttons: Vec<_> = choices.iter().map(button).collect();
-        let words = children![
-            style.bold(name.to_owned(), 15.0, style.text),
-            style.text(about.to_owned(), 12.0, style.faint)
-        ];
+        let words =
+            children![style.bold(name, 15.0, style.text), style.text(about, 12.0, style.faint)];
         (
-            Node { padding: UiRect::vertical(px(4)), ..row(6.0) },
+            Node {
+                padding: UiRect::vertical(px(4)),
+                flex_wrap: FlexWrap::Wrap,
+                justify_content: JustifyContent::End,
+                row_gap: px(6),
+                flex_shrink: 0.0,
+                ..row(6.0)
+            },
             Children::spawn((
-                Spawn((Node { flex_grow: 1.0, flex_basis: px(0), ..column(0.0) }, words)),
+                Spawn((Node { flex_grow: 1.0, flex_basis: px(120), ..column(0.0) }, words)),
                 SpawnIter(buttons.into_iter()),
             )),
         )
     };
-    let qualities: Vec<_> = [("Low", self::Quality::Low), ("High", self::Quality::High)]
-        .into_iter()
-        .filter(|&(_, quality)| quality <= self::Quality::HIGHEST)
-        .map(|(word, quality)| (word, Quality(quality)))
-        .collect();
+    let qualities: Vec<_> =
+        [(tr!("settings-low"), self::Quality::Low), (tr!("settings-high"), self::Quality::High)]
+            .into_iter()
+            .filter(|&(_, quality)| quality <= self::Quality::HIGHEST)
+            .map(|(word, quality)| (word, Quality(quality)))
+            .collect();
+    let languages: Vec<_> =
+        languages.iter().map(|(tag, name)| (name.clone(), Language(tag.clone()))).collect();
     children![
-        style.bold("Settings", 22.0, style.highlight),
-        setting("Quality", "Shadows, bloom and smooth edges", &qualities),
+        style.bold(tr!("menu-settings"), 22.0, style.highlight),
+        setting(tr!("settings-language"), tr!("settings-language-about"), &languages),
+        setting(tr!("settings-quality"), tr!("settings-quality-about"), &qualities),
         setting(
-            "Full screen",
-            "With no border",
-            &[("Off", FullScreen(false)), ("On", FullScreen(true))]
+            tr!("settings-full-screen"),
+            tr!("settings-full-screen-about"),
+            &[(tr!("settings-off"), FullScreen(false)), (tr!("settings-on"), FullScreen(true))]
         ),
         (
             DesktopOnly,
             setting(
-                "UI scale",
-                "Text and panels",
+                tr!("settings-scale"),
+                tr!("settings-scale-about"),
                 &[
-                    ("Small", Size(UiSize::Small)),
-                    ("Normal", Size(UiSize::Normal)),
-                    ("Large", Size(UiSize::Large))
+                    (tr!("settings-small"), Size(UiSize::Small)),
+                    (tr!("settings-normal"), Size(UiSize::Normal)),
+                    (tr!("settings-large"), Size(UiSize::Large))
                 ]
             )
         ),
         setting(
-            "Reduced motion",
-            "No spinning, pulsing or sparks",
-            &[("Off", ReducedMotion(false)), ("On", ReducedMotion(true))]
+            tr!("settings-reduced-motion"),
+            tr!("settings-reduced-motion-about"),
+            &[
+                (tr!("settings-off"), ReducedMotion(false)),
+                (tr!("settings-on"), ReducedMotion(true))
+            ]
         ),
         setting(
-            "Hints",
-            "The first steps of travel",
-            &[("Off", Hints(false)), ("On", Hints(true))]
+            tr!("settings-hints"),
+            tr!("settings-hints-about"),
+            &[(tr!("settings-off"), Hints(false)), (tr!("settings-on"), Hints(true))]
         ),
         setting(
-            "Offers",
-            "Visits and summons from other players",
-            &[("Off", Offers(false)), ("On", Offers(true))]
+            tr!("settings-offers"),
+            tr!("settings-offers-about"),
+            &[(tr!("settings-off"), Offers(false)), (tr!("settings-on"), Offers(true))]
         ),
-        slider(style, "Volume", Channel::Master),
-        slider(style, "Effects", Channel::Effects),
-        slider(style, "Ambience", Channel::Ambience),
+        slider(style, tr!("settings-volume"), Channel::Master),
+        slider(style, tr!("settings-effects"), Channel::Effects),
+        slider(style, tr!("settings-ambience"), Channel::Ambience),
     ]
 }
 
@@ -150,7 +183,7 @@ pub(super) fn page(style: &Style) -> impl Bundle + use<> {
 #[derive(Component)]
 struct Volume(Channel);
 
-fn slider(style: &Style, name: &'static str, channel: Channel) -> impl Bundle + use<> {
+fn slider(style: &Style, name: String, channel: Channel) -> impl Bundle + use<> {
     let set = move |change: On<ValueChange<f32>>, preferences: ResMut<Preferences>| {
         preferences
             .map_unchanged(|it| &mut it.volume[channel])
@@ -160,7 +193,7 @@ fn slider(style: &Style, name: &'static str, channel: Channel) -> impl Bundle + 
     let track = (
         (behaviour, SliderRange::new(0.0, 100.0), SliderStep(5.0), observe(set), observe(slide)),
         OnPhone(|node, _| Node { width: percent(70), padding: px(14).all(), ..node }),
-        (TabIndex(1), AccessibleLabel::new(name)),
+        (TabIndex(1), AccessibleLabel(name.clone())),
         Node {
             width: px(280),
             height: px(16),
@@ -211,14 +244,14 @@ fn move_sliders(
 
 fn mark_choices(
     preferences: Res<Preferences>,
-    quality: Res<Quality>,
+    (quality, locale): (Res<Quality>, Res<Locale>),
     sheet: Query<&Sheet, With<LocalTraveller>>,
     style: Res<Style>,
     buttons: Query<(&Choice, &Children, &mut BorderColor, &mut AccessibilityNode)>,
     mut words: Query<&mut TextColor>,
 ) -> Result {
     for (choice, children, mut border, mut accessible) in buttons {
-        let made = choice.is_made(&preferences, *quality, sheet.single().ok());
+        let made = choice.is_made(&preferences, *quality, &locale, sheet.single().ok());
         if border.set_if_neq(BorderColor::all(if made { style.highlight } else { Color::NONE })) {
             accessible.set_selected(made);
             words.get_mut(children[0])?.0 = if made { style.highlight } else { style.faint };

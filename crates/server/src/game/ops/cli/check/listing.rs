@@ -19,12 +19,19 @@ pub(super) fn catalogue(Content { atlas, catalogue, grounds, .. }: &Content) -> 
         let fare = |fare: &Fare| json!({ "item": fare.currency.key, "base": fare.base, "per_km": fare.per_km });
         networks[id.as_str()]["fare"] = json!(network.fare.as_ref().map(fare));
     }
+    for (id, season) in &catalogue.calendar.seasons {
+        destinations[id.as_str()]["open"] = json!(season);
+    }
+    let mut gates = json!(catalogue.gates);
+    for (id, toll) in &catalogue.tolls {
+        gates[id.as_str()]["toll"] = json!(toll);
+    }
     let mut listing = json!({
         "destinations": destinations,
         "networks": networks,
         "stations": Value::Object(stations.collect()),
         "spaces": catalogue.spaces,
-        "gates": catalogue.gates,
+        "gates": gates,
         "spells": catalogue.spells,
         "items": catalogue.items,
         "skills": catalogue.skills,
@@ -79,7 +86,7 @@ fn details(entry: &Value) -> String {
     let requirements =
         entry["requirements"].as_array().into_iter().flatten().chain([&entry["level"]]);
     let requirements = requirements.filter_map(|requirement| requirement["text"].as_str());
-    let runes = entry["runes"].as_object().into_iter().flatten();
+    let runes = ["runes", "toll"].into_iter().filter_map(|key| entry[key].as_object()).flatten();
 
     let mut details = Vec::new();
     let networks =
@@ -88,6 +95,7 @@ fn details(entry: &Value) -> String {
     let leads_to = entry["destination"].as_str().or(entry["teleport"]["destination"].as_str());
     details.extend(leads_to.map(|destination| format!("to {destination}")));
     details.extend(entry["scatter"].as_f64().map(|metres| format!("within {metres} m")));
+    details.extend(entry["lock_radius"].as_f64().map(|metres| format!("locked for {metres} m")));
     details.extend(entry["world"].as_str().map(|world| format!("in the world {world}")));
     if let Some(item) = entry["fare"]["item"].as_str() {
         details

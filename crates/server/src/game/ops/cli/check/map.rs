@@ -2,21 +2,21 @@
 
 mod canvas;
 mod features;
-mod land;
 mod legend;
 
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use canvas::{Canvas, Frame, MAP_SIZE, Symbol};
 use farstep_shared::game::{
     content::{Severity, Survey},
     world::Ground,
 };
+use features::Feature;
 use image::{ImageError, ImageFormat, RgbImage};
 use thiserror::Error;
 
-use canvas::{Canvas, Frame, MAP_SIZE, Symbol};
-use features::Feature;
+use crate::game::ops::land_map;
 
 const LEGEND_WIDTH: u32 = 620;
 
@@ -47,7 +47,7 @@ fn draw_space(survey: &Survey, ground: &Ground, path: &Path) -> Result<(), MapEr
     let (space, frame) = (&ground.space, Frame(ground.land.landscape().map_area()));
     let mut picture =
         RgbImage::from_pixel(MAP_SIZE + LEGEND_WIDTH, MAP_SIZE, [250, 248, 242].into());
-    land::paint(ground, frame, &mut picture);
+    land_map::paint(ground, &mut picture);
 
     let mut canvas = Canvas::new(&mut picture);
     canvas.grid(frame);

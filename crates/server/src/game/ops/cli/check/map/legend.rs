@@ -7,10 +7,8 @@ use farstep_shared::game::{
 };
 use plotters::style::RGBColor;
 
-use super::{
-    canvas::{Canvas, INK, MAP_SIZE, Symbol},
-    land::{BLOCKED, TOO_STEEP},
-};
+use super::canvas::{Canvas, INK, MAP_SIZE, Symbol};
+use crate::game::ops::land_map::{BLOCKED, TOO_STEEP};
 
 const TEXT: f32 = 19.0;
 const LINE: i32 = 28;

@@ -4,18 +4,18 @@ use bevy::prelude::*;
 use farstep_shared::game::world::{Biome, Cover, Ground, SEA_LEVEL, Unfit};
 use image::RgbImage;
 
-use super::canvas::{Frame, MAP_SIZE};
-
 pub(super) const TOO_STEEP: [u8; 3] = [150, 140, 135];
 pub(super) const BLOCKED: [u8; 3] = [96, 104, 92];
 
 const WALL: [u8; 3] = [186, 180, 174];
 
-pub(super) fn paint(ground: &Ground, frame: Frame, picture: &mut RgbImage) {
+/// Paints a space's map into a square at the picture's left, which is as high as the picture.
+pub(super) fn paint(ground: &Ground, picture: &mut RgbImage) {
     const BLOCK: u32 = 2;
-    let corners = || (0..MAP_SIZE).step_by(BLOCK as usize);
+    let (area, size) = (ground.land.landscape().map_area(), picture.height());
+    let corners = || (0..size).step_by(BLOCK as usize);
     for (x, y) in corners().flat_map(|y| corners().map(move |x| (x, y))) {
-        let point = frame.0.min + (UVec2::new(x, y).as_vec2() + 0.6) / frame.pixels_per_metre();
+        let point = area.min + (UVec2::new(x, y).as_vec2() + 0.6) * area.width() / size as f32;
         let colour = colour(ground, point).into();
         (0..BLOCK * BLOCK).for_each(|it| picture.put_pixel(x + it % BLOCK, y + it / BLOCK, colour));
     }

@@ -1,10 +1,8 @@
-//! The commands that only look.
+//! The commands that show one character as it is.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use farstep_shared::game::spaces;
-use farstep_shared::teleport::Space;
 use farstep_shared::{
     game::{
         catalogue::Catalogue,
@@ -13,31 +11,57 @@ use farstep_shared::{
         duration::millis,
         name::PlayerName,
         sheet::Sheet,
+        spaces,
     },
-    teleport::{Cooldowns, Destination, Journey, NetworkId, Phase, Registry, RouteId},
+    teleport::{Cooldowns, Destination, Journey, NetworkId, Phase, Registry, RouteId, Space},
 };
 use serde_json::json;
 
-use super::lists;
+use super::{authority, lists, queue::Reply};
 use crate::{
-    game::play::{
-        account::Account,
-        admin_actions::AdminActions,
-        chat::Mute,
-        parties::Parties,
-        roster::{Played, Roster},
+    game::{
+        play::{
+            account::Account, admin_actions::AdminActions, chat::Mute, parties::Parties,
+            roster::Played,
+        },
+        store::{Store, pruning::HistoryLife},
     },
     teleport::Owner,
 };
 
-/// The players who are online in this world.
-pub(super) fn players(world: &World) -> Vec<PlayerName> {
-    let characters = world.resource::<Roster>().characters().map(|entity| world.entity(entity));
-    let online = characters.filter(EntityRef::contains::<Owner>);
-    online.filter_map(|it| Some(it.get::<Account>()?.name.clone())).collect()
+/// The most names that are listed for one address.
+const MOST_NEIGHBOURS: usize = 100;
+
+/// A moderator is not shown the address of anyone whose role is as high.
+pub(super) fn status(world: &mut World, character: Entity, reply: Reply) {
+    let mut fields = fields(world, character);
+    let Account { name, last_address, .. } =
+        world.entity(character).components::<&Account>().clone();
+    let address = last_address.filter(|_| authority::check_rank(world, &reply.by, &name).is_ok());
+    (fields["last_address"], fields["same_address"]) = (json!(address), json!([]));
+    let Some(address) = address else { return reply.send(Ok(Answer::listing(fields))) };
+
+    let mut accounts = world.query::<&Account>();
+    let present = accounts.iter(world).filter(|it| it.last_address == Some(address));
+    let mut names: Vec<_> = present.map(|it| it.name.clone()).collect();
+    let (archive, since) = (world.resource::<Store>().archive(), HistoryLife::horizon(world));
+    let work = move || archive.logged_in_from(address, since, MOST_NEIGHBOURS + 1);
+    world.resource_mut::<Store>().job(work, move |world, saved| {
+        names.extend(saved.iter().flatten().cloned());
+        names.retain(|it| *it != name && authority::check_rank(world, &reply.by, it).is_ok());
+        names.sort_by_cached_key(PlayerName::key);
+        names.dedup();
+        names.truncate(MOST_NEIGHBOURS);
+        fields["same_address"] = json!(names);
+        reply.send(Ok(match saved {
+            Ok(_) => Answer::listing(fields),
+            Err(why) => Answer::listing(fields)
+                .with_warning(format!("same_address has only this world's players: {why}")),
+        }));
+    });
 }
 
-pub(super) fn status(world: &World, character: Entity) -> Answer {
+fn fields(world: &World, character: Entity) -> serde_json::Value {
     let character = world.entity(character);
     let here = world.resource::<Registry>().world().filter(|_| character.contains::<Played>());
     let (account, transform, health, afflictions, cooldowns, sheet, journey) =
@@ -55,7 +79,7 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
     let party = world.resource::<Parties>().of(&account.name.key());
     let party =
         party.map(|(_, party)| json!({ "leader": party.leader(), "members": party.members }));
-    Answer::listing(json!({
+    json!({
         "name": account.name,
         "online": character.contains::<Owner>(),
         "world": here,
@@ -81,7 +105,8 @@ pub(super) fn status(world: &World, character: Entity) -> Answer {
         "ignored": sheet.ignored,
         "party": party,
         "muted": character.get::<Mute>().is_some_and(|mute| *mute != Mute::Off),
-    }))
+        "role": authority::role(world, &account.name),
+    })
 }
 
 pub(super) fn network(world: &World, character: Entity, network: &NetworkId) -> Answer {
