@@ -6,6 +6,7 @@
 
 pub mod cluster;
 pub mod counts;
+pub mod display;
 pub mod gauges;
 pub mod glb;
 pub mod harness;
@@ -15,6 +16,7 @@ pub mod programs;
 pub mod realm_site;
 pub mod relay;
 pub mod scorecard;
+pub mod sprawl;
 pub mod stranger;
 pub mod travellers;
 pub mod verdict;

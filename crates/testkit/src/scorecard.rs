@@ -1,9 +1,12 @@
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
+
+use crate::gauges::ms;
 
 /// Each figure beside its target, printed as a Markdown table.
 #[derive(Default)]
 pub struct Scorecard {
     rows: Vec<String>,
+    features: Vec<String>,
     missed: bool,
 }
 
@@ -18,6 +21,18 @@ impl Scorecard {
         self.add(measure, brief(figure), most.to_string(), figure <= most);
     }
 
+    /// A feature's time on a small input, and on one ten times as large. Its cost may grow no faster than that.
+    pub fn feature(&mut self, feature: &str, interface: &str, runs: [(String, Duration); 2]) {
+        let ratio = runs[1].1.div_duration_f64(runs[0].1);
+        self.missed |= ratio > 10.0;
+        let verdict = if ratio > 10.0 { ", **missed**" } else { "" };
+        let [small, large] = runs.map(|(input, time)| format!("{input} | {} ms", brief(ms(time))));
+        self.features.push(format!(
+            "| {feature} | {interface} | {small} | {large} | {} ×{verdict} |",
+            brief(ratio)
+        ));
+    }
+
     fn add(&mut self, measure: &str, figure: String, target: String, met: bool) {
         self.missed |= !met;
         let verdict = if met { "met" } else { "**missed**" };
@@ -26,8 +41,23 @@ impl Scorecard {
 
     /// It fails if any target was missed.
     pub fn finish(self) -> ExitCode {
-        println!("\n| Measure | Figure | At most | |\n|---|---|---|---|\n{}", self.rows.join("\n"));
+        print_table(&["Measure", "Figure", "At most", ""], &self.rows);
+        print_table(
+            &["Feature", "Interface", "Small", "Time", "Large", "Time", "Growth"],
+            &self.features,
+        );
         if self.missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+}
+
+fn print_table(headings: &[&str], rows: &[String]) {
+    if !rows.is_empty() {
+        println!(
+            "\n| {} |\n{}|\n{}",
+            headings.join(" | "),
+            "|---".repeat(headings.len()),
+            rows.join("\n")
+        );
     }
 }
 

@@ -9,24 +9,22 @@ mod rig {
     pub mod latency;
     pub mod theatre;
 }
+mod features;
+mod frame_clock;
+mod plugin;
 mod rates;
+mod window;
 
 use std::{
     process::ExitCode,
-    sync::{Arc, Mutex},
     thread,
     time::{Duration, Instant},
 };
 
-use bevy::{
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
-    prelude::*,
-    render::RenderApp,
-};
-use cpu_time::ThreadTime;
+use bevy::prelude::*;
 use farstep_client::{
     game::{play::streaming::CellJobs, preferences::Quality},
-    teleport::{FarCamera, Presence, Transition},
+    teleport::{FarCamera, Presence},
 };
 use farstep_server::game::bots::percentile;
 use farstep_shared::{
@@ -34,17 +32,15 @@ use farstep_shared::{
     teleport::{Gate, Phase, RouteId, Teleporting, WarmPoint},
 };
 use farstep_testkit::{gauges, scorecard};
+use frame_clock::{FrameClock, SIZE};
 use rig::{harness::*, latency, theatre::Theatre};
 
 use gauges::{megabytes, ms};
 use scorecard::Scorecard;
 
-/// Small, because the main thread's work does not grow with it, and a software renderer's does.
-const SIZE: UVec2 = UVec2::new(320, 180);
-
 fn main() -> ExitCode {
     // Growth comes first, or it could hide in memory that another part had freed.
-    let parts: [(_, fn(&mut Scorecard)); 7] = [
+    let parts: [(_, fn(&mut Scorecard)); 11] = [
         ("growth", score_growth),
         ("latency", score_latency),
         ("warming", score_warming),
@@ -52,6 +48,10 @@ fn main() -> ExitCode {
         ("portals", score_portals),
         ("gates", score_gates),
         ("casts", score_casts),
+        ("window", window::score),
+        ("features", features::score),
+        ("crowd", features::score_crowd),
+        ("plugin", plugin::score),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if named == ["rates"] {
@@ -126,25 +126,6 @@ fn score_warming(card: &mut Scorecard) {
     card.limit("Warming the slowest cold destination, headless (s)", slowest.as_secs_f64(), 1.8);
 }
 
-/// What each frame costs on the thread's CPU clock, from the main world's start to the render world's end, and
-/// whether the player saw it.
-#[derive(Clone, Default)]
-struct Frames(Arc<Mutex<Vec<(Duration, bool)>>>);
-
-/// Runs a world's systems on this thread, and then passes on the CPU time at their start.
-fn time_world(app: &mut SubApp, note: impl Fn(&World, Duration) + Send + Sync + 'static) {
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
-    let own = app.update_schedule.replace(Timed.intern()).unwrap();
-    app.add_systems(Timed, move |world: &mut World| {
-        let began = ThreadTime::now().as_duration();
-        world.run_schedule(own);
-        note(world, began);
-    });
-    app.edit_schedule(Timed, |timed| _ = timed.set_executor(SingleThreadedExecutor::new()));
-}
-
 /// Each run draws the same frames, so the quickest of three has no noise from the machine in it, and
 /// still has whatever a first teleport costs.
 fn score_frames(card: &mut Scorecard) {
@@ -175,21 +156,10 @@ fn score_frames(card: &mut Scorecard) {
 fn time_frames() -> Vec<Vec<Duration>> {
     let mut theatre = Theatre::new(&["home.cast=2s"], SIZE, Quality::Low);
     let ada = theatre.ada;
-    let app = theatre.app(ada);
-    let frames = Frames::default();
-    let [starts, ends] = [frames.clone(), frames.clone()];
-    time_world(app.main_mut(), move |world, began| {
-        starts.0.lock().unwrap().push((began, world.resource::<Transition>().cover() < 1.0));
-    });
-    time_world(app.sub_app_mut(RenderApp), move |_, _| {
-        let mut frames = ends.0.lock().unwrap();
-        let (time, _) = frames.last_mut().unwrap();
-        *time = ThreadTime::now().as_duration() - *time;
-    });
+    let clock = FrameClock::attach(&mut theatre);
     let mut visible_frames = |play: &dyn Fn(&mut Theatre)| -> Vec<_> {
-        play(&mut theatre);
-        let frames = std::mem::take(&mut *frames.0.lock().unwrap());
-        frames.into_iter().filter_map(|(time, visible)| visible.then_some(time)).collect()
+        let frames = clock.time(|| play(&mut theatre));
+        frames.into_iter().filter(|it| it.is_visible).map(|it| it.time).collect()
     };
 
     let walking = visible_frames(&|theatre| {
@@ -206,9 +176,6 @@ fn time_frames() -> Vec<Vec<Duration>> {
     });
     [walking].into_iter().chain(teleports).collect()
 }
-
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Timed;
 
 /// Whole frames, renderer and all, in two games that take turns: one with the gates, and one without.
 fn score_gates(card: &mut Scorecard) {

@@ -35,7 +35,7 @@ use super::{
     app::logic,
     console::Console,
     play::log::MessageLog,
-    preferences::{Preferences, Quality},
+    preferences::{Preferences, Quality, Resolution},
     session::{Connect, Failed, Failure, Leave, Profile, Screen, Server, Session, start_in},
     view, watch,
 };
@@ -76,9 +76,12 @@ struct Cli {
     /// The window's size in pixels [default: 1280x720, times the display's scale]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     window: Option<UVec2>,
-    /// [default: high, or low on a software renderer]
+    /// [default: the one chosen in the settings, or else high on a discrete GPU and low on any other]
     #[arg(long)]
     quality: Option<Quality>,
+    /// Of the scene; the HUD is always sharp [default: the one chosen in the settings, or else adaptive]
+    #[arg(long)]
+    resolution: Option<Resolution>,
     /// Such as en or de [default: the one chosen in the settings, or else the system's]
     #[arg(long, value_name = "TAG", value_parser = language::parse_tag)]
     language: Option<LanguageIdentifier>,
@@ -166,6 +169,9 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         run_single_threaded(&mut app);
     } else {
         view::add(&mut app, preferences, cli.quality);
+        if let Some(resolution) = cli.resolution {
+            app.insert_resource(resolution);
+        }
         if !cli.mute {
             view::open_speakers(&mut app);
         }

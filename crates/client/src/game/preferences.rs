@@ -47,6 +47,7 @@ pub struct Preferences {
     pub host_at: Option<SocketAddr>,
     /// `None` lets the graphics adapter decide.
     pub quality: Option<Quality>,
+    pub resolution: Resolution,
     /// `None` follows the system.
     pub language: Option<String>,
     pub ui_scale: UiSize,
@@ -128,6 +129,18 @@ impl Quality {
     pub fn for_device(device_type: &str) -> Self {
         if device_type == "DiscreteGpu" { Self::High } else { Self::Low }
     }
+}
+
+/// How many pixels the scene is drawn in. The HUD always has the window's.
+#[derive(
+    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Resolution {
+    /// Down to half the window's width and height, while that makes slow frames quicker
+    #[default]
+    Adaptive,
+    Full,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -26,6 +26,7 @@ mod pointer;
 mod quality;
 mod raycast;
 mod rehearsal;
+mod resolution;
 mod reword;
 mod route_style;
 mod screens;
@@ -45,6 +46,7 @@ pub(super) use canvas::start_engine;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use engine::start_engine;
 pub use frame::ViewSystems;
+pub use resolution::SceneScale;
 pub use route_style::RouteStyle;
 pub(super) use sound::open_speakers;
 pub use sound::{Cue, Footing, SAMPLE_RATE, Soundscape};
@@ -61,6 +63,7 @@ use crate::teleport::{
 /// `quality` is the command line's, which outranks the preferences.
 pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
     app.insert_resource(quality::Requested(quality.or(preferences.quality)))
+        .insert_resource(preferences.resolution)
         .insert_resource(preferences)
         .insert_resource(WindowCommands {
             widgets: accessibility::widgets,
@@ -81,7 +84,8 @@ pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
         .add_plugins((theme::plugin, TeleportClientPlugins.build().disable::<TransitionPlugin>()))
         .add_plugins((form_factor::plugin, touch::plugin))
         .add_plugins((GateViewPlugin, paint::plugin, models::plugin, world::plugin))
-        .add_plugins((avatar::plugin, camera::plugin, quality::plugin, rehearsal::plugin))
+        .add_plugins((avatar::plugin, camera::plugin, quality::plugin, resolution::plugin))
+        .add_plugins(rehearsal::plugin)
         .add_plugins((controls::plugin, pointer::plugin, hud::plugin, map::plugin, screens::plugin))
         .add_plugins((
             keys::plugin,

@@ -8,6 +8,7 @@ mod favourites;
 mod gamepad;
 mod keys;
 mod list;
+mod long_list;
 mod prompt;
 mod state;
 
@@ -43,6 +44,7 @@ impl Plugin for StationMenuPlugin {
                         refresh,
                         warm_ahead,
                         list::draw,
+                        list::fill,
                         (list::mark_selection, list::explain_controls),
                         dialog::draw,
                         (prompt::show, prompt::label_keys),

@@ -15,6 +15,7 @@ mod menus;
 mod mouse;
 mod party;
 mod portal;
+mod resolution;
 mod rules;
 mod shaders;
 mod sound;

@@ -1,6 +1,9 @@
 //! The whole client, view and all, drawing into an image. Each step of the game is one frame.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    path::Path,
+};
 
 use bevy::{
     app::TerminalCtrlCHandlerPlugin,
@@ -34,7 +37,7 @@ use farstep_client::{
     },
     teleport::{GateCamera, GateViewSystems},
 };
-use farstep_shared::game::content::Content;
+use farstep_shared::game::content::{Content, Source};
 use image::RgbImage;
 
 use super::harness::{CONTENT, Game, Player, seconds};
@@ -63,6 +66,13 @@ impl Theatre {
     /// The same, in a game of your own that has this content.
     pub fn of(game: Game, content: Content, size: UVec2, quality: Quality) -> Self {
         Self::starring("ada", game, content, size, quality)
+    }
+
+    /// The same, with the content of this folder.
+    pub fn with_assets(assets: &Path, size: UVec2) -> Self {
+        let source = Source::Folder(assets.into());
+        let content = source.load().unwrap_or_else(|faults| panic!("{faults}"));
+        Self::of(Game::start(&[], source, 1), content, size, Quality::Low)
     }
 
     pub fn starring(

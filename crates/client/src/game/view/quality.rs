@@ -5,6 +5,7 @@ use bevy::{
     render::renderer::RenderAdapterInfo,
 };
 
+use super::{paint::Paint, world::drift::DriftPaint};
 use crate::{game::preferences::Quality, teleport::GateCamera};
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,8 +27,12 @@ fn apply(
     quality: Res<Quality>,
     camera: Single<Entity, With<GateCamera>>,
     mut suns: Query<&mut DirectionalLight>,
+    (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
 ) {
-    suns.iter_mut().for_each(|mut sun| sun.shadow_maps_enabled = *quality == Quality::High);
+    let has_shadows = *quality == Quality::High;
+    suns.iter_mut().for_each(|mut sun| sun.shadow_maps_enabled = has_shadows);
+    paints.iter_mut().for_each(|(_, paint)| paint.has_shadows = has_shadows);
+    drifts.iter_mut().for_each(|(_, drift)| drift.base.has_shadows = has_shadows);
     let mut camera = commands.entity(*camera);
     match *quality {
         Quality::Low => camera.remove::<(Bloom, Hdr)>().insert(Msaa::Off),

@@ -1,4 +1,4 @@
-//! The window's size, its pace while nobody is looking, and its keyboard's layout.
+//! The window's size, its pace, and its keyboard's layout.
 
 #[cfg(target_os = "linux")]
 mod layout;
@@ -15,12 +15,21 @@ use bevy::{
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 
-use super::keys::{Control, Keys};
-use crate::{game::preferences::Preferences, teleport::GateCamera};
+use super::{
+    frame::ViewSystems,
+    keys::{Control, Keys},
+    resolution::{SceneScale, governor::Governor},
+};
+use crate::{
+    game::preferences::{Preferences, Resolution},
+    teleport::{GateCamera, Transition},
+};
 
 /// A window in the background still has fades to run and a server to answer.
 const FRAME_IN_THE_BACKGROUND: Duration = Duration::from_millis(33);
 const FRAME_WHILE_HIDDEN: Duration = Duration::from_millis(100);
+/// Below 45 frames a second the scene is drawn in fewer pixels. A 50 Hz display is quick enough.
+const SLOW_FRAME: Duration = Duration::from_millis(22);
 
 /// With `pixels`, the window has that size whatever the display's scale.
 pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
@@ -30,7 +39,7 @@ pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
     );
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)))
-        .add_systems(Update, full_screen.chain())
+        .add_systems(Update, (full_screen.chain(), adapt_resolution.before(ViewSystems::Camera)))
         .add_systems(PostUpdate, pace.before(CameraUpdateSystems));
     if let Some(UVec2 { x, y }) = pixels {
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {
@@ -57,6 +66,22 @@ fn fill_screen(preferences: Res<Preferences>, window: Single<&mut Window, With<P
         false => WindowMode::Windowed,
     };
     window.into_inner().map_unchanged(|window| &mut window.mode).set_if_neq(mode);
+}
+
+fn adapt_resolution(
+    (time, resolution, transition): (Res<Time<Real>>, Res<Resolution>, Res<Transition>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    camera: Single<&Camera, With<GateCamera>>,
+    mut governor: Local<Governor>,
+    mut scale: ResMut<SceneScale>,
+) {
+    if *resolution == Resolution::Full {
+        *governor = default();
+    } else if camera.is_active && transition.cover() == 0.0 {
+        let idle = if window.focused { Duration::ZERO } else { FRAME_IN_THE_BACKGROUND };
+        governor.note(time.delta(), SLOW_FRAME + idle);
+    }
+    scale.set_if_neq(SceneScale(governor.scale()));
 }
 
 fn pace(

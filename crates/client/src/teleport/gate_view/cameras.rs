@@ -43,6 +43,9 @@ impl Shot {
 
 /// Marks the perspective camera that the player sees through. The plugin then spawns a [`FarCamera`], so
 /// filter any query for a single `Camera3d` by this marker.
+///
+/// If you give its render entity a [`MainPassResolutionOverride`](bevy::camera::MainPassResolutionOverride), give it
+/// the same in the main world, and far sides are drawn at that resolution.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Camera3d)]
@@ -89,9 +92,8 @@ fn spawn(add: On<Add, GateCamera>, mut commands: Commands, assets: Res<GateAsset
 
 pub(super) fn match_cameras(
     mut commands: Commands,
-    eye: Res<PlayersEye>,
     own: Single<
-        (Has<Hdr>, &Msaa, &Exposure, &Tonemapping, &DebandDither, Option<&ClusterConfig>),
+        (&Camera, Has<Hdr>, &Msaa, &Exposure, &Tonemapping, &DebandDither, Option<&ClusterConfig>),
         With<GateCamera>,
     >,
     changed: Query<
@@ -111,8 +113,10 @@ pub(super) fn match_cameras(
     mut assets: ResMut<GateAssets>,
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
-    let ((is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters), (entity, was_hdr, marker)) =
-        (*own, far.into_inner());
+    let (
+        (camera, is_hdr, &msaa, &exposure, &tonemapping, &dither, clusters),
+        (entity, was_hdr, marker),
+    ) = (*own, far.into_inner());
     let mut far = commands.entity(entity);
     // With HDR, the player's camera tone-maps the whole picture. Without HDR, each camera tone-maps as it draws.
     let tones =
@@ -129,9 +133,8 @@ pub(super) fn match_cameras(
     let format = if is_hdr { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb };
     let has =
         images.get(&assets.far_side).map(|image| (image.size(), image.texture_descriptor.format));
-    if let Some(size) =
-        eye.0.as_ref().map(|eye| eye.pixels).filter(|&size| has != Some((size, format)))
-    {
+    let wanted = camera.physical_viewport_size().filter(|size| size.min_element() > 0);
+    if let Some(size) = wanted.filter(|&size| has != Some((size, format))) {
         images.insert(&assets.far_side, Image::new_target_texture(size.x, size.y, format, None))?;
         assets.set_changed();
     }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::prelude::*;
+use bevy::{camera::MainPassResolutionOverride, prelude::*};
 
 use super::{
     cameras::{GateCamera, PlayersEye},
@@ -36,12 +36,18 @@ fn give_back(mut commands: Commands, cameras: Query<(Entity, &Borrowed, &mut Tra
 pub(super) fn glide(
     mut commands: Commands,
     transition: Res<Transition>,
-    camera: Option<Single<(Entity, &Camera, &Projection), With<GateCamera>>>,
+    camera: Option<
+        Single<
+            (Entity, &Camera, &Projection, Option<&MainPassResolutionOverride>),
+            With<GateCamera>,
+        >,
+    >,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
     mut eye: ResMut<PlayersEye>,
 ) -> Result {
     eye.0 = None;
-    let Some((entity, camera, Projection::Perspective(lens))) = camera.as_deref().copied() else {
+    let Some((entity, camera, Projection::Perspective(lens), reduced)) = camera.as_deref().copied()
+    else {
         return Ok(());
     };
     let own = transforms.p0().compute_global_transform(entity)?;
@@ -54,7 +60,11 @@ pub(super) fn glide(
         *local = *local * GlobalTransform::from(at).reparented_to(&own);
     }
     let pixels = camera.physical_viewport_size().filter(|size| size.min_element() > 0);
-    eye.0 = pixels.map(|pixels| Eye { at, lens: lens.clone(), pixels });
+    eye.0 = pixels.map(|whole| Eye {
+        at,
+        lens: lens.clone(),
+        pixels: reduced.map_or(whole, |it| it.clamp(UVec2::ONE, whole)),
+    });
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use farstep_shared::teleport::{DestinationId, Registry, Station};
 
 use super::{
     favourites::{Stars, ToggleFavourite},
+    long_list::{self, LongList},
     state::{Choose, GamepadInUse, Row, StationMenu},
 };
 use crate::teleport::{
@@ -20,8 +21,17 @@ use crate::teleport::{
 #[derive(Component)]
 pub(super) struct Window {
     station: Station,
-    list: Entity,
+}
+
+/// The rows that a [`LongList`] was last reset to.
+#[derive(Component, Default)]
+#[require(LongList)]
+pub(super) struct Listed {
     rows: Vec<Row>,
+    /// The index of the selected row.
+    selected: Option<usize>,
+    /// Whether that row has been brought into view, after which the player may scroll away from it.
+    has_scrolled: bool,
 }
 
 #[derive(Component)]
@@ -34,55 +44,66 @@ pub(super) fn draw(
     icons: Res<Icons>,
     style: Res<TeleportStyle>,
     wording: Res<TeleportWording>,
-    window: Option<Single<(Entity, &mut Window)>>,
+    mut window: Option<Single<(Entity, &Window)>>,
+) {
+    let station = menu.0.as_ref().and_then(|visit| registry.station(&visit.station));
+    let outdated = |window: &Window| {
+        icons.is_changed() || wording.is_changed() || station != Some(&window.station)
+    };
+    if let Some(window) = window.take_if(|window| outdated(window.1)) {
+        commands.entity(window.0).despawn();
+    }
+    if let Some(station) = station.filter(|_| window.is_none()) {
+        spawn_window(&mut commands, station, &registry, &icons, &style, &wording);
+    }
+}
+
+pub(super) fn fill(
+    mut commands: Commands,
+    menu: Res<StationMenu>,
+    (icons, style, wording): (Res<Icons>, Res<TeleportStyle>, Res<TeleportWording>),
+    list: Single<(Entity, &mut Listed, &mut LongList, &mut ScrollPosition, &ComputedNode)>,
+    nodes: Query<&ComputedNode>,
     mut images: ResMut<Assets<Image>>,
     mut stars: Local<Option<Stars>>,
 ) {
-    let visit = menu.0.as_ref().and_then(|visit| Some((visit, registry.station(&visit.station)?)));
-    let mut window = window.map(Single::into_inner);
-    let outdated = |window: &Window| {
-        icons.is_changed()
-            || wording.is_changed()
-            || visit.is_none_or(|(_, station)| *station != window.station)
-    };
-    if let Some((entity, _)) = window.take_if(|(_, window)| outdated(window)) {
-        commands.entity(entity).despawn();
+    let Some(visit) = &menu.0 else { return };
+    let (entity, mut listed, mut list, mut scroll, frame) = list.into_inner();
+    list.measure(&nodes, &mut scroll);
+    if listed.rows != visit.rows {
+        listed.rows.clone_from(&visit.rows);
+        list.reset(&mut commands, visit.rows.len());
     }
-    let Some((visit, station)) = visit else { return };
+    let selected = visit.rows.iter().position(|row| Some(&row.id) == visit.selected.as_ref());
+    if listed.selected != selected {
+        (listed.selected, listed.has_scrolled) = (selected, false);
+        selected.into_iter().for_each(|index| list.approach(index, &mut scroll));
+    }
 
-    let list = match window {
-        Some((_, window)) if window.rows == visit.rows => return,
-        Some((_, mut window)) => {
-            window.rows = visit.rows.clone();
-            commands.entity(window.list).despawn_children().id()
-        }
-        None => {
-            let rows = &visit.rows;
-            spawn_window(&mut commands, station, rows, &registry, &icons, &style, &wording)
-        }
-    };
     let stars = stars.get_or_insert_with(|| Stars::new(&mut images));
-    for row in &visit.rows {
-        let line = Node { column_gap: px(4), flex_shrink: 0.0, ..default() };
-        commands.spawn((line, ChildOf(list))).with_children(|line| {
+    let view = scroll.y..scroll.y + frame.size.y * frame.inverse_scale_factor;
+    list.fill(&mut commands, entity, view, |commands, index| {
+        let row = &visit.rows[index];
+        let mut line = commands.spawn(Node { column_gap: px(4), flex_shrink: 0.0, ..default() });
+        line.with_children(|line| {
             spawn_row(line.spawn_empty(), row, &icons, &style, &wording);
             if row.undiscovered().is_none() {
                 spawn_star(line.spawn_empty(), row, stars, &style, &wording);
             }
         });
-    }
+        line.id()
+    });
 }
 
-/// Spawns the menu's frame, and returns its list, which has no rows yet.
+/// Spawns the menu's frame, whose list has no rows yet.
 fn spawn_window(
     commands: &mut Commands,
     station: &Station,
-    rows: &[Row],
     registry: &Registry,
     icons: &Icons,
     style: &TeleportStyle,
     wording: &TeleportWording,
-) -> Entity {
+) {
     let column =
         |gap: f32| Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() };
     let emblem = registry.emblem(&station.network);
@@ -113,11 +134,11 @@ fn spawn_window(
         ..column(12.0)
     };
     let panel = commands.spawn((style.panel(layout), children![header])).id();
-    let list = style.spawn_scroll_area(commands, panel, 5.0);
+    let list = style.spawn_scroll_area(commands, panel, long_list::GAP);
+    commands.entity(list).insert(Listed::default());
     commands.spawn((HelpLine, style.text("", 12.0, style.faint), ChildOf(panel)));
-    let window = Window { station: station.clone(), list, rows: rows.to_vec() };
+    let window = Window { station: station.clone() };
     commands.spawn((window, whole_screen(), GlobalZIndex(20), Pickable::IGNORE)).add_child(panel);
-    list
 }
 
 fn spawn_row(
@@ -251,7 +272,7 @@ pub(super) fn mark_selection(
     menu: Res<StationMenu>,
     style: Res<TeleportStyle>,
     rows: Query<(Entity, &RowFor, &ComputedNode, &mut BorderColor, &mut AccessibilityNode)>,
-    mut scrolled_to: Local<Option<Entity>>,
+    mut listed: Single<&mut Listed>,
 ) {
     let selected = menu.0.as_ref().and_then(|visit| visit.selected.as_ref());
     for (entity, row, laid_out, mut border, mut accessible) in rows {
@@ -261,11 +282,9 @@ pub(super) fn mark_selection(
             accessible.set_selected(is_selected);
         }
         // A row that has just been spawned has no place to scroll to until the next frame.
-        if is_selected && !laid_out.is_empty() && scrolled_to.replace(entity) != Some(entity) {
+        if is_selected && !laid_out.is_empty() && !std::mem::replace(&mut listed.has_scrolled, true)
+        {
             commands.trigger(ScrollIntoView { entity });
         }
-    }
-    if selected.is_none() {
-        *scrolled_to = None;
     }
 }

@@ -116,3 +116,50 @@ fn the_menu_shows_one_code_until_a_new_one_is_asked_for() {
     linking::assert_void(&mut theatre, phone, &first.label);
     linking::claim(&mut theatre, phone, &second.label);
 }
+
+#[test]
+fn a_menu_of_2000_rows_lays_out_few_and_reaches_all_by_keys_and_by_the_wheel() {
+    let assets = farstep_testkit::sprawl::assets(2000);
+    let mut theatre = Theatre::with_assets(assets.path(), UVec2::new(480, 270));
+    theatre.draw(false);
+    theatre.resize(UVec2::new(1280, 720));
+    let count_nodes = |theatre: &mut Theatre| {
+        let world = theatre.client();
+        world.query::<&Node>().iter(world).count()
+    };
+    // The numbers of the towns that are wholly in the list's view, each with the top of its row.
+    let towns = |theatre: &mut Theatre| -> Vec<(u32, f32)> {
+        let rows =
+            theatre.widgets().into_iter().filter(|it| (200.0..560.0).contains(&it.rect.min.y));
+        rows.filter_map(|it| {
+            Some((it.label.strip_prefix("Favourite: Town ")?.parse().ok()?, it.rect.min.y))
+        })
+        .collect()
+    };
+    let closed = count_nodes(&mut theatre);
+
+    theatre.press(KeyCode::KeyE, 2);
+    theatre.press(KeyCode::ArrowUp, 4);
+    assert!(theatre.widget("Town 1999").is_selected);
+    assert!(theatre.widget("Town 1999").rect.max.y < 680.0);
+
+    // Rows of unknown height come in above, and those in view move only as far as the wheel has turned.
+    let middle = Vec2::new(640.0, 360.0);
+    let mut moves = Vec::new();
+    for _ in 0..40 {
+        let (town, before) = towns(&mut theatre)[0];
+        theatre.scroll_down(middle, -1.0);
+        let after = towns(&mut theatre);
+        assert!(after.windows(2).all(|pair| pair[1].0 == pair[0].0 + 1), "{after:?}");
+        moves.push(after.iter().find(|it| it.0 == town).unwrap().1 - before);
+    }
+    assert!(moves.iter().all(|it| *it > 10.0 && (it - moves[0]).abs() <= 1.0), "{moves:?}");
+
+    theatre.scroll_down(middle, -600.0);
+    theatre.advance(2 * STEP);
+    let (town, _) = *towns(&mut theatre).iter().find(|it| it.0 % 3 != 2).unwrap();
+    assert!((500..1900).contains(&town), "{town}");
+    assert!(count_nodes(&mut theatre) < closed + 1000);
+    theatre.click(&format!("Town {town:04}"));
+    assert!(theatre.shows(&format!("Teleport to Town {town:04}?")));
+}

@@ -1,11 +1,7 @@
 //! The real program in a real window, under a pointer and a keyboard that it cannot tell from a hand.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-};
-
 use bevy::prelude::*;
+use farstep_testkit::display::Display;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -17,40 +13,14 @@ use crate::{
 /// A display of the test's own, with the game filling it.
 struct Desk {
     game: Program,
-    display: String,
-    xvfb: Child,
+    display: Display,
     _data: TempDir,
 }
 
 impl Desk {
     fn new(arguments: &str) -> Self {
-        let mut xvfb = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp".split(' '))
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("Xvfb is missing; scripts/test installs it");
-        let number = BufReader::new(xvfb.stdout.take().unwrap())
-            .lines()
-            .next()
-            .expect("Xvfb failed")
-            .unwrap();
-        let (display, data) = (format!(":{number}"), TempDir::new().unwrap());
-        let arguments = format!("--window 640x360 --quality low {arguments}");
-        let game =
-            Program::start_with("farstep", data.path(), &arguments, &[("DISPLAY", &display)]);
-        let mut desk = Self { game, display, xvfb, _data: data };
-        desk.game.expect("joined");
-        // No window manager is there to give it the keyboard.
-        desk.xdotool("search --name Farstep windowfocus");
-        desk
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        let status = Command::new("xdotool")
-            .args(arguments.split(' '))
-            .env("DISPLAY", &self.display)
-            .status();
-        assert!(status.expect("xdotool is missing; scripts/test installs it").success());
+        let (display, data) = (Display::new(UVec2::new(640, 360)), TempDir::new().unwrap());
+        Self { game: display.play(data.path(), arguments), display, _data: data }
     }
 
     /// Waits until a widget whose label starts so is on the screen, and enabled or not.
@@ -70,14 +40,14 @@ impl Desk {
         let rect = &widget["rect"];
         let [x, y] =
             [0, 1].map(|axis| rect[axis].as_i64().unwrap() + rect[axis + 2].as_i64().unwrap() / 2);
-        self.xdotool(&format!("mousemove {x} {y}"));
+        self.display.xdotool(&format!("mousemove {x} {y}"));
         self.next_frames();
     }
 
     #[track_caller]
     fn click(&mut self, label: &str, enabled: bool) {
         self.point_at(label, enabled);
-        self.xdotool("click 1");
+        self.display.xdotool("click 1");
         self.next_frames();
     }
 
@@ -87,7 +57,7 @@ impl Desk {
         let find = |ui: &Value| labelled(ui, label).find(|it| it["role"] == "button").cloned();
         let button = find(&self.game.poll("ui", |ui| find(ui).is_some())).unwrap();
         self.point_at_widget(&button);
-        self.xdotool("click 1");
+        self.display.xdotool("click 1");
         self.next_frames();
     }
 
@@ -105,12 +75,12 @@ impl Desk {
     }
 
     fn key(&mut self, key: &str) {
-        self.xdotool(&format!("key {key}"));
+        self.display.xdotool(&format!("key {key}"));
         self.next_frames();
     }
 
     fn write(&mut self, text: &str) {
-        self.xdotool(&format!("type {text}"));
+        self.display.xdotool(&format!("type {text}"));
         self.next_frames();
     }
 
@@ -133,21 +103,13 @@ fn labelled<'a>(ui: &'a Value, label: &str) -> impl Iterator<Item = &'a Value> {
     widgets.filter(move |it| it["label"].as_str().unwrap().starts_with(label))
 }
 
-impl Drop for Desk {
-    fn drop(&mut self) {
-        _ = self.game.child.kill();
-        _ = self.xvfb.kill();
-        _ = self.xvfb.wait();
-    }
-}
-
 #[test]
 fn the_button_casts_home_and_is_disabled_until_the_cooldown_ends() {
     let mut desk = Desk::new("--set home.cast=6s --set home.cooldown=12s");
     desk.click("Skip the hints", true);
     desk.point_at("Home", true);
     desk.see_above("Home teleport (H)", "Examine");
-    desk.xdotool("click 1");
+    desk.display.xdotool("click 1");
     desk.see("Casting... ", false);
     // The pointer is still on the button, whose tooltip leaves the cast bar in sight.
     desk.see_above("Home teleport (H)", "Teleporting to Central Haven");
@@ -177,10 +139,10 @@ fn a_button_that_is_held_into_its_cast_acts_every_time() {
     desk.point_at("Minimap home orb", true);
     for _ in 0..3 {
         desk.see("Minimap home orb", true);
-        desk.xdotool("mousedown 1");
+        desk.display.xdotool("mousedown 1");
         desk.game.expect("teleport_started");
         desk.see("Minimap home orb", false);
-        desk.xdotool("mouseup 1");
+        desk.display.xdotool("mouseup 1");
         desk.key("Escape");
         desk.game.expect("teleport_cancelled");
     }
@@ -304,20 +266,20 @@ fn a_gate_is_entered_by_a_click_and_by_keys_and_opened_from_the_spellbook() {
     let mut desk = Desk::new("");
     let plate = desk.see("Gate to Aurora Ridge", true)["rect"].clone();
     let [x, y, width] = [0, 1, 2].map(|index| plate[index].as_i64().unwrap());
-    desk.xdotool(&format!("mousemove {} {}", x + width / 2, y + 70));
+    desk.display.xdotool(&format!("mousemove {} {}", x + width / 2, y + 70));
     desk.next_frames();
-    desk.xdotool("click 1");
+    desk.display.xdotool("click 1");
     desk.arrive("gate", arrival_of("aurora_ridge"));
 
-    desk.xdotool("keydown s");
+    desk.display.xdotool("keydown s");
     desk.arrive("gate", arrival_of("haven_gate"));
-    desk.xdotool("keyup s");
+    desk.display.xdotool("keyup s");
 
     desk.key("b");
     desk.click("Cast as a gate", true);
     desk.click("Gate to Tidewatch", true);
     desk.see("Gate to Tidewatch  ·  ", true);
-    desk.xdotool("keydown w");
+    desk.display.xdotool("keydown w");
     desk.arrive("gate", TIDEWATCH);
     assert_eq!(desk.game.say("status")["items"]["law_rune"], 17);
 }

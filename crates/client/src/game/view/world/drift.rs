@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, hold_still);
 }
 
-pub(super) type DriftPaint = ExtendedMaterial<Paint, Drift>;
+pub(in crate::game::view) type DriftPaint = ExtendedMaterial<Paint, Drift>;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 pub(in crate::game::view) struct Drift {

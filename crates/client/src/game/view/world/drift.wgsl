@@ -1,10 +1,10 @@
 // Flecks that the air carries. Each one's place follows from the clock, so none has to settle after a cut.
 
 #import bevy_pbr::{
-    forward_io::VertexOutput,
     mesh_functions::get_world_from_local,
     mesh_view_bindings::{globals, view},
 }
+#import farstep::shading::{Shaded, shade}
 
 struct Drift {
     // Each biome's share, where the player is and beyond the live gate.
@@ -38,7 +38,7 @@ fn share(biome: u32) -> f32 {
 }
 
 @vertex
-fn vertex(fleck: Fleck) -> VertexOutput {
+fn vertex(fleck: Fleck) -> Shaded {
     let t = globals.time;
     let wander = fleck.habits.y * sin(t * (0.5 + fleck.rolls.zxy) + 40.0 * fleck.rolls.yzx);
     var centre: vec3<f32>;
@@ -59,10 +59,5 @@ fn vertex(fleck: Fleck) -> VertexOutput {
     let turn = t * (fleck.rolls.y - 0.5) * 2.0;
     let corner = size * mat2x2(cos(turn), sin(turn), -sin(turn), cos(turn)) * fleck.corner;
 
-    var out: VertexOutput;
-    out.world_position = vec4(centre + (view.world_from_view * vec4(corner, 0.0, 0.0)).xyz, 1.0);
-    out.position = view.clip_from_world * out.world_position;
-    out.world_normal = vec3(0.0, 1.0, 0.0);
-    out.color = fleck.colour;
-    return out;
+    return shade(centre + (view.world_from_view * vec4(corner, 0.0, 0.0)).xyz, vec3(0.0, 1.0, 0.0), fleck.colour, 1.0);
 }

@@ -55,7 +55,7 @@ fn upload(
     };
     for (entity, PartOf(land), mut scenery) in cells.iter_mut().take(budget) {
         let sheets = [
-            (scenery.land.take(), &paints.solid),
+            (scenery.land.take(), &paints.land),
             (scenery.water.take(), &paints.water),
             (scenery.lava.take(), &paints.lava),
         ];

@@ -22,6 +22,7 @@ use crate::{
         view::{
             camera::{DOME_RADIUS, Orbit},
             frame::ViewSystems,
+            models::sculpted,
             paint::{Air, Paint, Paints},
         },
     },
@@ -31,6 +32,8 @@ use crate::{
 /// The light that a gate spills is stronger in colour than its far side's, or it would not show.
 const WARMTH: Vec3 = Vec3::new(1.5, 1.25, 0.8);
 const NORTHERN_LIGHT: Vec3 = Vec3::new(-0.15, 0.1, 0.3);
+/// In metres: nearer than any fog that is thick enough to show the night sky.
+const NIGHT_RADIUS: f32 = 120.0;
 
 pub(super) fn plugin(app: &mut App) {
     let on_both_sides =
@@ -39,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components_with::<bevy_hanabi::ParticleEffect, _>(on_both_sides);
     app.register_required_components_with::<Mesh3d, _>(on_both_sides)
         .add_plugins(SpaceViewPlugin)
-        .init_resource::<DomeMesh>()
+        .init_resource::<DomeMeshes>()
         .add_observer(raise_dome)
         .add_systems(Startup, spawn_suns.run_if(|| Quality::HIGHEST == Quality::High))
         .add_systems(Update, (follow_cameras, breathe, light_gates).in_set(ViewSystems::Draw));
@@ -71,8 +74,15 @@ impl Side {
 #[derive(Component)]
 struct Dome(Entity);
 
+/// The stars and the northern lights of one side, which are drawn only while it is night there.
+#[derive(Component)]
+struct NightSky(Side);
+
 #[derive(Resource)]
-struct DomeMesh(Mesh3d);
+struct DomeMeshes {
+    day: Mesh3d,
+    night: Mesh3d,
+}
 
 /// The suns only cast shadows, which low quality has none of.
 fn spawn_suns(mut commands: Commands) {
@@ -92,10 +102,11 @@ fn spawn_suns(mut commands: Commands) {
     }
 }
 
-impl FromWorld for DomeMesh {
+impl FromWorld for DomeMeshes {
     fn from_world(world: &mut World) -> Self {
+        // Negative radii turn a ball inside out.
+        let night = sculpted(world, |sculpt| sculpt.ball([0.0; 3], [-NIGHT_RADIUS; 3], Vec3::ZERO));
         let mut sculpt = Sculpt::new(11);
-        // Negative radii turn it inside out.
         sculpt.ball([0.0; 3], [-DOME_RADIUS; 3], Vec3::ZERO);
         sculpt.around(17, |sculpt, _| {
             let (height, size) = (36.0 + 75.0 * sculpt.roll(), 13.0 + 14.0 * sculpt.roll());
@@ -108,7 +119,8 @@ impl FromWorld for DomeMesh {
                 );
             }
         });
-        Self(sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default())
+        let day = sculpt.into_mesh().map(|mesh| Mesh3d(world.add_asset(mesh))).unwrap_or_default();
+        Self { day, night }
     }
 }
 
@@ -116,20 +128,15 @@ fn raise_dome(
     add: On<Add, Camera3d>,
     mut commands: Commands,
     far: Query<(), With<FarCamera>>,
-    mesh: Res<DomeMesh>,
+    meshes: Res<DomeMeshes>,
     paints: Res<Paints>,
 ) {
     let side = if far.contains(add.entity) { Side::Far } else { Side::Near };
     let own = RenderLayers::layer(side.sky_layer());
     commands.entity(add.entity).insert(own.clone().with(side.lit_layer()));
-    commands.spawn((
-        Dome(add.entity),
-        own,
-        mesh.0.clone(),
-        paints.sky.clone(),
-        NotShadowCaster,
-        NoFrustumCulling,
-    ));
+    let dome = || (Dome(add.entity), own.clone(), NotShadowCaster, NoFrustumCulling);
+    commands.spawn((dome(), meshes.day.clone(), paints.sky.clone()));
+    commands.spawn((dome(), meshes.night.clone(), paints.night_sky.clone(), NightSky(side)));
 }
 
 fn follow_cameras(
@@ -153,7 +160,7 @@ fn breathe(
     (grounds, orbit, transition): (Res<Grounds>, Res<Orbit>, Res<Transition>),
     player: Query<&Transform, (With<LocalTraveller>, Without<Side>)>,
     camera: Single<&Transform, (With<GateCamera>, Without<Side>)>,
-    suns: Query<(&Side, &mut Transform)>,
+    (suns, nights): (Query<(&Side, &mut Transform)>, Query<(&NightSky, &mut Visibility)>),
     (mut paints, mut drifts): (ResMut<Assets<Paint>>, ResMut<Assets<DriftPaint>>),
     mut current: Local<([Air; 2], f32)>,
 ) {
@@ -172,6 +179,10 @@ fn breathe(
         |player: &Transform| orbit.reach().min(camera.translation.distance(player.translation));
     let focus = (4.0 * player.single().map_or(0.0, reach)).round() / 4.0;
     if std::mem::replace(&mut *current, (airs, focus)) != (airs, focus) {
+        for (&NightSky(side), mut shown) in nights {
+            let is_night = airs[side as usize].night > 0.0;
+            shown.set_if_neq(if is_night { Visibility::Inherited } else { Visibility::Hidden });
+        }
         for (_, paint) in paints.iter_mut() {
             ([paint.air, paint.far_air], paint.focus) = (airs, focus);
         }

@@ -15,7 +15,7 @@ use farstep_shared::game::{
 use crate::{
     game::{
         play::player::GiveOrder,
-        preferences::{Channel, Lesson, Percent, Preferences, Quality, UiSize},
+        preferences::{Channel, Lesson, Percent, Preferences, Quality, Resolution, UiSize},
         session::Locale,
         view::{
             form_factor::{DesktopOnly, OnPhone},
@@ -39,6 +39,7 @@ pub(super) struct LanguagePicked(pub LanguageIdentifier);
 enum Choice {
     Language(LanguageIdentifier),
     Quality(Quality),
+    Resolution(Resolution),
     Size(UiSize),
     ReducedMotion(bool),
     FullScreen(bool),
@@ -59,6 +60,10 @@ impl Choice {
                 preferences.quality = Some(quality);
                 world.insert_resource(quality);
             }
+            Self::Resolution(resolution) => {
+                preferences.resolution = resolution;
+                world.insert_resource(resolution);
+            }
             Self::Size(size) => preferences.ui_scale = size,
             Self::ReducedMotion(reduced) => preferences.reduced_motion = reduced,
             Self::FullScreen(full) => preferences.full_screen = full,
@@ -74,13 +79,14 @@ impl Choice {
     fn is_made(
         &self,
         preferences: &Preferences,
-        current: Quality,
+        current: (Quality, Resolution),
         locale: &Locale,
         sheet: Option<&Sheet>,
     ) -> bool {
         match *self {
             Self::Language(ref tag) => *tag == locale.tag,
-            Self::Quality(quality) => quality == current,
+            Self::Quality(quality) => quality == current.0,
+            Self::Resolution(resolution) => resolution == current.1,
             Self::Size(size) => size == preferences.ui_scale,
             Self::ReducedMotion(reduced) => reduced == preferences.reduced_motion,
             Self::FullScreen(full) => full == preferences.full_screen,
@@ -138,6 +144,14 @@ pub(super) fn page(
         style.bold(tr!("menu-settings"), 22.0, style.highlight),
         setting(tr!("settings-language"), tr!("settings-language-about"), &languages),
         setting(tr!("settings-quality"), tr!("settings-quality-about"), &qualities),
+        setting(
+            tr!("settings-resolution"),
+            tr!("settings-resolution-about"),
+            &[
+                (tr!("settings-adaptive"), Resolution(self::Resolution::Adaptive)),
+                (tr!("settings-full"), Resolution(self::Resolution::Full))
+            ]
+        ),
         setting(
             tr!("settings-full-screen"),
             tr!("settings-full-screen-about"),
@@ -244,14 +258,15 @@ fn move_sliders(
 
 fn mark_choices(
     preferences: Res<Preferences>,
-    (quality, locale): (Res<Quality>, Res<Locale>),
+    (quality, resolution, locale): (Res<Quality>, Res<Resolution>, Res<Locale>),
     sheet: Query<&Sheet, With<LocalTraveller>>,
     style: Res<Style>,
     buttons: Query<(&Choice, &Children, &mut BorderColor, &mut AccessibilityNode)>,
     mut words: Query<&mut TextColor>,
 ) -> Result {
     for (choice, children, mut border, mut accessible) in buttons {
-        let made = choice.is_made(&preferences, *quality, &locale, sheet.single().ok());
+        let made =
+            choice.is_made(&preferences, (*quality, *resolution), &locale, sheet.single().ok());
         if border.set_if_neq(BorderColor::all(if made { style.highlight } else { Color::NONE })) {
             accessible.set_selected(made);
             words.get_mut(children[0])?.0 = if made { style.highlight } else { style.faint };
