@@ -12,7 +12,8 @@ pub fn assets(destinations: usize) -> TempDir {
         |path: String, text: String| std::fs::write(folder.path().join(path), text).unwrap();
     for number in 0..destinations {
         // Every third row is higher than the others.
-        let requires = if number % 3 == 2 { "requires = [{ level = 90 }]" } else { "" };
+        let requires =
+            if number % 3 == 2 { "requires = { equipped = ['warm_clothing'] }" } else { "" };
         write(
             format!("destinations/town_{number:04}.toml"),
             format!(
