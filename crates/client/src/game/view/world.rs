@@ -2,6 +2,7 @@
 
 mod daylight;
 pub mod drift;
+mod fog_culling;
 pub mod landmarks;
 pub mod occluders;
 mod restless;
@@ -19,6 +20,7 @@ pub(super) fn plugin(app: &mut App) {
         landmarks::plugin,
         occluders::plugin,
         drift::plugin,
+        fog_culling::plugin,
         restless::plugin,
         trimmings::plugin,
         sky::plugin,

@@ -13,7 +13,7 @@ use crate::game::{
 };
 
 /// The fog is total this far from the camera, so that the edge of the built cells is never seen.
-const FOG_END: f32 = WARM_RADIUS - FARTHEST_ZOOM;
+pub(super) const FOG_END: f32 = WARM_RADIUS - FARTHEST_ZOOM;
 
 struct Daylight {
     /// The horizon, the zenith, the sunlight and the shade.

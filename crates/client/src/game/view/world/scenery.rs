@@ -3,6 +3,7 @@
 use bevy::{diagnostic::FrameCount, light::NotShadowCaster, prelude::*};
 use farstep_shared::game::world::{Ground, PropKind};
 
+use super::fog_culling::Fogged;
 use crate::{
     game::{
         play::streaming::{self, PartOf, Scenery},
@@ -64,12 +65,12 @@ fn upload(
                 for (mesh, paint) in
                     sheets.into_iter().filter_map(|(mesh, paint)| Some((mesh?, paint)))
                 {
-                    cell.spawn((Mesh3d(meshes.add(mesh)), paint.clone(), NotShadowCaster));
+                    cell.spawn((Mesh3d(meshes.add(mesh)), paint.clone(), NotShadowCaster, Fogged));
                 }
                 for prop in &scenery.props {
                     let paint = if prop.kind.is_floor() { &paints.solid } else { &paints.yielding };
                     let model = (models.prop(prop.kind, land), paint.clone(), prop.transform);
-                    cell.spawn((PropFigure(prop.kind), model));
+                    cell.spawn((PropFigure(prop.kind), model, Fogged));
                 }
             },
         );
