@@ -16,6 +16,8 @@ pub mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 pub mod console;
+#[cfg(windows)]
+mod explorer;
 pub mod play;
 pub mod preferences;
 mod sculpt;

@@ -104,6 +104,11 @@ fn window_size(text: &str) -> Result<UVec2, &'static str> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     console::install_logging("error,farstep=warn,quinn=off,wgpu_hal=off", default());
+    #[cfg(windows)]
+    if !cli.headless {
+        let played = if super::explorer::restart_without_console() { Ok(()) } else { play(cli) };
+        return console::exit(played.inspect_err(super::explorer::show_failure), Reader::Optional);
+    }
     console::exit(play(cli), Reader::Optional)
 }
 

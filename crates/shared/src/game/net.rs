@@ -30,6 +30,8 @@ mod quic_task;
 mod send_queue;
 #[cfg(not(target_family = "wasm"))]
 pub mod session;
+#[cfg(any(windows, test))]
+mod steady_socket;
 pub mod transport;
 mod turns;
 #[cfg(not(target_family = "wasm"))]

@@ -1,5 +1,7 @@
 //! Keys, their digests, and the owner-only files that hold them.
 
+#[cfg(windows)]
+pub mod access;
 mod code;
 #[cfg(not(target_family = "wasm"))]
 mod files;

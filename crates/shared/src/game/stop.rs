@@ -9,8 +9,6 @@ use std::{
 };
 
 use bevy::prelude::*;
-#[cfg(not(target_family = "wasm"))]
-use signal_hook::consts;
 use thiserror::Error;
 
 #[derive(Resource, Clone, Default)]
@@ -37,22 +35,47 @@ impl Stop {
 
 #[cfg(not(target_family = "wasm"))]
 impl Stop {
-    /// SIGINT and SIGTERM will request it. So will a hang-up, if the program is using a terminal;
-    /// under `nohup` it is not.
+    /// Every signal that asks a program to end will request it.
     pub fn on_signals(&self) -> Result<(), SignalError> {
         self.on_signals_with(self)
     }
 
-    /// The same, but SIGTERM requests `terminate` instead.
+    /// SIGINT will request it, and SIGTERM `terminate`. A hang-up requests it too, if the program is using a
+    /// terminal; under `nohup` it is not.
+    #[cfg(unix)]
     pub fn on_signals_with(&self, terminate: &Self) -> Result<(), SignalError> {
-        signal_hook::flag::register(consts::SIGINT, self.0.clone())?;
-        signal_hook::flag::register(consts::SIGTERM, terminate.0.clone())?;
-        #[cfg(unix)]
-        {
-            use io::IsTerminal;
-            let on_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
-            let flag = if on_terminal { self.0.clone() } else { default() };
-            signal_hook::flag::register(consts::SIGHUP, flag)?;
+        use io::IsTerminal;
+        use signal_hook::{consts, flag};
+
+        flag::register(consts::SIGINT, self.0.clone())?;
+        flag::register(consts::SIGTERM, terminate.0.clone())?;
+        let on_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+        flag::register(consts::SIGHUP, if on_terminal { self.0.clone() } else { default() })?;
+        Ok(())
+    }
+
+    /// Ctrl-C will request it, and Ctrl-Break, which a supervisor can send, `terminate`. Closing the console, a log-off
+    /// and a shutdown request it too, and Windows then gives the program about five seconds to end by itself.
+    #[cfg(windows)]
+    pub fn on_signals_with(&self, terminate: &Self) -> Result<(), SignalError> {
+        use tokio::signal::windows;
+
+        macro_rules! request_on {
+            ($($event:ident => $stop:expr,)*) => {$(
+                let (mut events, stop) = (windows::$event()?, $stop.clone());
+                super::net::quic::runtime().spawn(async move {
+                    while events.recv().await.is_some() {
+                        stop.request();
+                    }
+                });
+            )*};
+        }
+        request_on! {
+            ctrl_c => self,
+            ctrl_break => terminate,
+            ctrl_close => self,
+            ctrl_logoff => self,
+            ctrl_shutdown => self,
         }
         Ok(())
     }

@@ -11,6 +11,11 @@ use thiserror::Error;
 /// Before the display's scale is applied.
 const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
 
+const DRIVER: &str = match cfg!(windows) {
+    true => "your graphics card's driver, for DirectX 12 or Vulkan",
+    false => "a Vulkan driver (Mesa's lavapipe works in software)",
+};
+
 pub(in crate::game) fn start_engine(app: &mut App, pixels: Option<UVec2>) -> Result<(), NoWindow> {
     let window = Window {
         title: "Farstep".into(),
@@ -51,7 +56,7 @@ pub(in crate::game) struct NoWindow(Cause);
 
 #[derive(Debug, Error)]
 enum Cause {
-    #[error("there is no usable GPU. Install a Vulkan driver (Mesa's lavapipe works in software)")]
+    #[error("there is no usable GPU. Install {DRIVER}")]
     Gpu,
     #[error("cannot open a window, because a system library is missing: {0}")]
     Library(String),

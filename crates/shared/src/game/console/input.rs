@@ -30,9 +30,14 @@ fn ends_verbatim(command: &clap::Command) -> bool {
     command.get_positionals().last().is_some_and(|last| last.get_value_hint() == VERBATIM)
 }
 
-/// Words as one console line that splits into them again.
+/// Words as one console line that splits into them again. It escapes nothing with a backslash, which on Windows
+/// is a letter.
 fn quote(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    let quoted = |word: &String| match shlex::try_quote(word) {
+        Ok(plain) if plain == *word => word.clone(),
+        _ => format!("'{}'", word.replace('\'', r#"'"'"'"#)),
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 /// The lines of a console that are not blank. An overlong one is cut past the limit, for [`parse`] to
@@ -242,7 +247,9 @@ mod tests {
         for number in 0..letters.len().pow(4) {
             let letter = |place| letters[number / letters.len().pow(place) % letters.len()];
             let words = [(0..4).map(letter).collect(), "next".to_owned()];
-            assert_eq!(split(&quote(&words), false).unwrap(), words);
+            for on_windows in [false, true] {
+                assert_eq!(split(&quote(&words), on_windows).unwrap(), words);
+            }
         }
     }
 

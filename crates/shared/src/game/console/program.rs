@@ -31,12 +31,21 @@ pub fn install_logging(filter: &str, format: LogFormat) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| filter.into());
     let logs = fmt().with_env_filter(filter).with_writer(|| &*STDERR).with_target(false);
     match LOG_FORMAT.get_or_init(|| format) {
-        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Text => logs.with_ansi(shows_colour()).init(),
         #[cfg(not(target_family = "wasm"))]
         LogFormat::Json => logs.json().flatten_event(true).init(),
         #[cfg(target_family = "wasm")]
         LogFormat::Json => logs.init(),
     }
+}
+
+fn shows_colour() -> bool {
+    // Until it is asked not to, a Windows console prints the codes themselves.
+    #[cfg(windows)]
+    if anstyle_query::windows::enable_ansi_colors() != Some(true) {
+        return false;
+    }
+    io::stderr().is_terminal()
 }
 
 /// Whether a program's exit waits for whoever reads its output.

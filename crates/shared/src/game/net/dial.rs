@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use bevy::log::warn;
 use quinn::Endpoint;
 use tokio::{
     task::JoinSet,
@@ -105,7 +106,10 @@ async fn race(
     for (address, wait) in starts {
         attempts.spawn(async move {
             sleep(wait).await;
-            insist(&endpoint_for(address).map_err(|_| Ending::Lost)?, address, pinned).await
+            let endpoint = endpoint_for(address).inspect_err(
+                |cause| warn!(%address, %cause, "cannot open a socket for this server"),
+            );
+            insist(&endpoint.map_err(|_| Ending::Lost)?, address, pinned).await
         });
     }
     let mut ending = Ending::Lost;

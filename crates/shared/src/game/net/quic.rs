@@ -8,7 +8,7 @@ use std::{
 };
 
 use quinn::{
-    Endpoint, EndpointConfig, ServerConfig, Side, TokioRuntime, TransportConfig,
+    Endpoint, EndpointConfig, Runtime as _, ServerConfig, Side, TokioRuntime, TransportConfig,
     crypto::rustls::QuicServerConfig,
 };
 use quinn_proto::RandomConnectionIdGenerator;
@@ -113,5 +113,8 @@ pub fn endpoint(socket: UdpSocket, server: Option<ServerConfig>) -> io::Result<E
     // The default has 24 random bits, and a retry's id is not checked against those in use. So among
     // thousands of connections, a newcomer would now and then be taken for another, and never answered.
     config.cid_generator(|| Box::<RandomConnectionIdGenerator>::default());
-    Endpoint::new(config, server, socket, Arc::new(TokioRuntime))
+    let socket = TokioRuntime.wrap_udp_socket(socket)?;
+    #[cfg(windows)]
+    let socket = Arc::new(super::steady_socket::SteadySocket(socket));
+    Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))
 }

@@ -16,6 +16,10 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)?;
+    #[cfg(windows)]
+    if let Some(outermost) = missing.last() {
+        super::access::make_private(outermost);
+    }
     missing.into_iter().try_for_each(sync_folder_of)
 }
 
@@ -52,6 +56,8 @@ fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     create_private_dir(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
+    #[cfg(windows)]
+    super::access::make_private(file.path());
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -1,58 +1,53 @@
 //! The owner-only local socket through which `ctl` reaches a server that has no terminal.
 
+#[cfg(windows)]
+mod named_pipe;
+#[cfg(unix)]
+mod unix_socket;
+
 use std::{
-    io,
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
+    thread,
     time::Duration,
 };
 
-use farstep_shared::game::console::ConsoleLine;
+use farstep_shared::game::{
+    console::{self, ConsoleLine, Printer},
+    secret,
+};
+#[cfg(windows)]
+use named_pipe::{Address, connect, listen};
+#[cfg(unix)]
+use unix_socket::{Address, connect, listen};
 
 use super::queue::Operator;
 
-/// In a folder of its own, so that it is private from the moment that it exists.
-fn socket_path(data: &Path) -> PathBuf {
-    data.join("control").join("socket")
+/// The socket has a folder of its own, so that it is private from the moment that it exists.
+fn folder(data: &Path) -> PathBuf {
+    data.join("control")
 }
 
 /// When dropped, it removes the socket and gives the last replies a moment to leave.
 pub struct ControlSocket {
-    path: PathBuf,
-    /// Each caller's thread holds a share of this too.
-    open: Option<Arc<mpsc::Sender<()>>>,
+    /// Each caller's thread holds a share of the sender too.
+    open: Option<(Address, Arc<mpsc::Sender<()>>)>,
     /// Disconnects when the last share has gone.
     closed: mpsc::Receiver<()>,
 }
 
 impl Drop for ControlSocket {
     fn drop(&mut self) {
-        _ = std::fs::remove_file(&self.path);
         self.open = None;
         _ = self.closed.recv_timeout(Duration::from_secs(1));
     }
 }
 
 /// Call it only with the save's lock held: it replaces a socket that a crash left behind.
-#[cfg(unix)]
 pub fn open(data: &Path, operator: Operator) -> io::Result<ControlSocket> {
-    use std::{
-        fs,
-        io::BufReader,
-        os::unix::{fs::PermissionsExt, net::UnixListener},
-        thread,
-    };
-
-    use farstep_shared::game::{
-        console::{self, Printer},
-        secret,
-    };
-
-    let path = socket_path(data);
-    secret::create_private_dir(path.parent().unwrap_or(data))?;
-    _ = fs::remove_file(&path);
-    let listener = by_a_short_path(&path, |path| UnixListener::bind(path))?;
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o600))?;
+    secret::create_private_dir(&folder(data))?;
+    let (listener, address) = listen(&folder(data))?;
     let (open, closed) = mpsc::channel();
     let open = Arc::new(open);
     let is_open = Arc::downgrade(&open);
@@ -66,60 +61,25 @@ pub fn open(data: &Path, operator: Operator) -> io::Result<ControlSocket> {
             let operator = operator.clone();
             thread::spawn(move || {
                 let _share = share;
-                let line = console::lines(BufReader::new(&stream)).next()?;
-                let (printer, replies) = Printer::channel();
-                operator.submit(line, printer);
-                serde_json::to_writer(&stream, &replies.recv().ok()?).ok()
+                answer(stream, &operator)
             });
         }
     });
-    Ok(ControlSocket { path, open: Some(open), closed })
+    Ok(ControlSocket { open: Some((address, open)), closed })
 }
 
-/// A socket's address holds about 100 bytes, so a deeper one is reached by a short name for its folder.
-#[cfg(unix)]
-fn by_a_short_path<T>(socket: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-    use std::os::{fd::AsRawFd, unix};
-
-    let (Some(folder), Some(name), Err(_)) =
-        (socket.parent(), socket.file_name(), unix::net::SocketAddr::from_pathname(socket))
-    else {
-        return open(socket);
-    };
-    if cfg!(target_os = "linux") {
-        // A container may have no temporary folder.
-        let folder = std::fs::File::open(folder)?;
-        open(&Path::new("/proc/self/fd").join(folder.as_raw_fd().to_string()).join(name))
-    } else {
-        let temporary = tempfile::tempdir()?;
-        let link = temporary.path().join("link");
-        unix::fs::symlink(std::path::absolute(folder)?, &link)?;
-        open(&link.join(name))
-    }
+fn answer(mut caller: impl Read + Write, operator: &Operator) -> Option<()> {
+    let line = console::lines(BufReader::new(&mut caller)).next()?;
+    let (printer, replies) = Printer::channel();
+    operator.submit(line, printer);
+    caller.write_all(&serde_json::to_vec(&replies.recv().ok()?).ok()?).ok()?;
+    caller.flush().ok()
 }
 
 /// Sends one command and waits for its reply.
-#[cfg(unix)]
 pub fn send(data: &Path, line: &str) -> io::Result<ConsoleLine> {
-    use std::{io::Write, os::unix::net::UnixStream};
-
-    let mut stream = by_a_short_path(&socket_path(data), |path| UnixStream::connect(path))?;
-    writeln!(stream, "{line}")?;
-    serde_json::from_reader(io::BufReader::new(stream))
+    let mut stream = connect(&folder(data))?;
+    stream.write_all(format!("{line}\n").as_bytes())?;
+    serde_json::from_reader(BufReader::new(stream))
         .map_err(|_| io::Error::other("the server did not reply"))
-}
-
-#[cfg(not(unix))]
-pub fn open(data: &Path, _: Operator) -> io::Result<ControlSocket> {
-    Err(unsupported(data))
-}
-
-#[cfg(not(unix))]
-pub fn send(data: &Path, _: &str) -> io::Result<ConsoleLine> {
-    Err(unsupported(data))
-}
-
-#[cfg(not(unix))]
-fn unsupported(data: &Path) -> io::Error {
-    io::Error::other(format!("{} needs Unix sockets", socket_path(data).display()))
 }

@@ -33,6 +33,8 @@ impl Draft {
     pub fn new(target: &Path) -> Result<Self, StoreError> {
         let target = std::path::absolute(target)?;
         let (file, name) = NamedTempFile::new_in(target.with_file_name(""))?.into_parts();
+        #[cfg(windows)]
+        farstep_shared::game::secret::access::make_private(&name);
         let connection = Connection::open(&name)?;
         connection.pragma_update(None, "journal_mode", "OFF")?;
         connection.pragma_update(None, "synchronous", "OFF")?;
@@ -58,6 +60,7 @@ impl Draft {
     pub fn replace(self) -> Result<(), StoreError> {
         let Self { connection, mut file, target, _name } = self;
         connection.close().map_err(|(_, error)| error)?;
+        #[cfg_attr(windows, expect(unused_mut, reason = "Windows has no modes"))]
         let mut options = AtomicWriteFile::options();
         #[cfg(unix)]
         {
@@ -70,7 +73,10 @@ impl Draft {
         // A copy of a live save's pages would say that it has a write-ahead log.
         whole.seek(SeekFrom::Start(WRITE_VERSION as u64))?;
         whole.write_all(&[WITHOUT_LOG; 2])?;
-        Ok(whole.commit()?)
+        whole.commit()?;
+        #[cfg(windows)]
+        farstep_shared::game::secret::access::make_private(&target);
+        Ok(())
     }
 }
 

@@ -45,7 +45,11 @@ impl FolderLock {
     /// Also clears away what an earlier holder left half written.
     pub fn take(folder: &Path) -> Result<Self, StoreError> {
         secret::create_private_dir(folder)?;
-        let file = File::create(folder.join(LOCK_FILE))?;
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(folder.join(LOCK_FILE))?;
         give_to_owner_of(folder, &folder.join(LOCK_FILE));
         let lock = Self::on(file)?;
         litter::sweep(folder);
@@ -126,17 +130,23 @@ pub(super) fn refuse_if_emptied(path: &Path) -> Result<(), StoreError> {
 /// Reads a save that no server has open, with the log that a crash has left. It makes, changes and locks no file.
 pub(super) fn open_at_rest(path: &Path) -> Result<Connection, StoreError> {
     refuse_if_emptied(path)?;
-    let mut uri = Url::from_file_path(fs::canonicalize(path)?)
+    let url = Url::from_file_path(fs::canonicalize(path)?)
         .map_err(|()| StoreError::failed("its path cannot be given to SQLite"))?;
     let without_locks = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
     let reads_log = has_log(path) && !has_stray_log(path)?;
-    uri.set_query(Some(if reads_log { without_locks } else { "immutable=1" }));
+    let uri = uri(&url, if reads_log { without_locks } else { "immutable=1" });
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    let save = Connection::open_with_flags(uri.as_str(), flags)?;
+    let save = Connection::open_with_flags(uri, flags)?;
     // In this mode the log's index is in memory, and not in a `-shm` file.
     save.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     save.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     Ok(save)
+}
+
+/// SQLite refuses a host, so that of a Windows share goes into the path.
+fn uri(file: &Url, query: &str) -> String {
+    let host = file.host_str().map(|host| format!("//{host}")).unwrap_or_default();
+    format!("file://{host}{}?{query}", file.path())
 }
 
 /// A temporary database with the pages of a save that this version knows.
@@ -190,5 +200,17 @@ impl From<rusqlite::Error> for StoreError {
             }
             _ => StoreError::failed(error),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sqlite_is_given_a_windows_share_as_a_path() {
+        let given = |file| uri(&Url::parse(file).unwrap(), "immutable=1");
+        assert_eq!(given("file:///C:/my%20saves/a.db"), "file:///C:/my%20saves/a.db?immutable=1");
+        assert_eq!(given("file://nas/saves/a.db"), "file:////nas/saves/a.db?immutable=1");
     }
 }
