@@ -151,5 +151,9 @@ fn parse_binding(word: &str) -> Result<ChannelBinding, BadSecurity> {
 
 /// Where libpq looks when no file is named, if there is one there.
 fn usual_roots() -> Option<PathBuf> {
-    Some(env::home_dir()?.join(".postgresql/root.crt")).filter(|file| file.exists())
+    let folder = match cfg!(windows) {
+        true => PathBuf::from(env::var_os("APPDATA")?).join("postgresql"),
+        false => env::home_dir()?.join(".postgresql"),
+    };
+    Some(folder.join("root.crt")).filter(|file| file.exists())
 }
