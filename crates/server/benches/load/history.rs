@@ -2,24 +2,20 @@
 
 use std::{fs, time::Duration};
 
-use farstep_server::game::{
-    bots::percentile,
-    play::happenings::{Actor, Happening},
-    store::{Backend, Record, SAVE_FILE, Sqlite, clock::WallClock},
-};
+use farstep_server::game::{bots::percentile, store::SAVE_FILE};
 use fastrand::Rng;
 use tempfile::TempDir;
 
 use crate::{
     database::veteran,
     gauges::ms,
+    saves,
     scorecard::Scorecard,
     site::{self, Site},
 };
 
 const CHARACTERS: usize = 100_000;
 const ENTRIES_EACH: usize = 100;
-const BATCH: usize = 1000;
 const ONLINE: u32 = 100;
 const TURNS: usize = 40;
 
@@ -62,23 +58,9 @@ pub fn score(card: &mut Scorecard) {
 
 /// A folder with a save, and a backup of it.
 fn fill(characters: usize) -> TempDir {
-    let (folder, now) = (TempDir::new().unwrap(), WallClock::system().now());
+    let folder = TempDir::new().unwrap();
     let data = folder.path().join("server");
-    let record = |number| {
-        let mut record = Record { saved_at: now, ..veteran(number) };
-        for _ in 0..ENTRIES_EACH {
-            let before = record.sheet.clone();
-            record.sheet.give(&"law_rune".into(), 1);
-            record.history.add(now, Happening::Loot, Actor::Itself, [&before, &record.sheet]);
-        }
-        record
-    };
-    let mut save = Sqlite::open(&data).unwrap();
-    for first in (0..characters).step_by(BATCH) {
-        let records: Vec<_> = (first..first + BATCH).map(record).collect();
-        save.save(&records.iter().collect::<Vec<_>>()).unwrap();
-    }
-    drop(save);
+    saves::write(&data, characters, ENTRIES_EACH);
     fs::copy(data.join(SAVE_FILE), folder.path().join("backup.db")).unwrap();
     folder
 }

@@ -142,7 +142,7 @@ fn start(data: &Path) -> Crowd {
         content: CONTENT.clone(),
         source: Source::BuiltIn,
         settings: default(),
-        store: Store::spawn(Sqlite::open(data).unwrap()).unwrap(),
+        store: Store::spawn(Sqlite::open(data).unwrap()),
         member: None,
         clock: WallClock::system(),
         seed: 1,

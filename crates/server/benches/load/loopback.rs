@@ -31,6 +31,8 @@ pub struct Cast<'a> {
 
 pub struct Figures {
     pub players: u32,
+    /// From starting the bots until the last is in.
+    pub joining: Duration,
     pub server_cores: f64,
     pub megabytes: f64,
     /// The steps that the server was behind its clock as the measuring ended.
@@ -54,6 +56,7 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
         (players - clients.len() as u32, workload.warm_up(), workload.length());
     let storm = (workload == Workload::Storm).then_some("--storm");
     let flags = format!("--warm-up {warm_up:?} --duration {length:?} {}", cast.bot_flags);
+    let called = Instant::now();
     let mut bots = site::bots(site.address, count, &format!("{flags} {}", storm.unwrap_or("")));
     let mut rng = Rng::with_seed(1);
     for _ in 0..players {
@@ -61,6 +64,7 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
         let outfit = workload.outfit(joined["name"].as_str().unwrap(), &mut rng);
         outfit.iter().for_each(|line| site.server.say(line));
     }
+    let joining = called.elapsed();
 
     bots.expect("playing");
     let (steps_before, began) = (site.steps(), Instant::now());
@@ -82,12 +86,13 @@ pub fn run(workload: Workload, players: u32, cast: Cast) -> Figures {
     let trips: Vec<_> = clients.iter().filter_map(|client| clean_reveal(client, began)).collect();
     let late = trips.iter().map(|time| time.saturating_sub(Timings::default().home_cast));
     println!(
-        "{workload:?} {players} over loopback ({}{}): the server {server_cores:.3} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
+        "{workload:?} {players} over loopback ({}{}): all in after {joining:.1?}; the server {server_cores:.3} cores and {megabytes:.0} MB, with {made} of {due:.1} steps; the bots {bot_cores:.2} cores; the real clients {client_cores:.2}\n  {summary}",
         if cast.server_flags.is_empty() { "" } else { "in a realm" },
         cast.bot_flags
     );
     Figures {
         players,
+        joining,
         // A server that fell behind is charged for the steps that it owes.
         server_cores: server_cores / (made / due).min(1.0),
         megabytes,

@@ -6,14 +6,17 @@ mod baselines;
 mod crossings;
 mod database;
 mod far_gates;
+mod features;
 mod fetching;
 mod history;
 mod in_memory;
+mod large_assets;
 mod lookers;
 mod loopback;
 mod lossy;
 mod process;
 mod realm;
+mod saves;
 mod site;
 mod stopwatch;
 mod strangers;
@@ -57,6 +60,7 @@ enum Part {
     Memory,
     Turns,
     Scale,
+    Crowd,
     Storm,
     Loss,
     Fetching,
@@ -69,6 +73,7 @@ enum Part {
     Drain,
     Kills,
     History,
+    Features,
 }
 
 /// The other processes that the benchmark starts.
@@ -109,6 +114,7 @@ fn score(options: &Options) -> ExitCode {
             Part::Copies => score_copies(&mut card),
             Part::Turns => score_by_turns(&mut card),
             Part::Scale => score_scale(&mut card, cast),
+            Part::Crowd => score_crowd(&mut card),
             Part::Storm => score_storm(&mut card, cast),
             Part::Loss => card.limit(
                 "Request to control at 100 ms and 5% loss, 99th percentile, beyond the authored time (ms)",
@@ -127,6 +133,7 @@ fn score(options: &Options) -> ExitCode {
             Part::Drain => realm::score_drain(&mut card, client),
             Part::Kills => realm::score_kills(&mut card),
             Part::History => history::score(&mut card),
+            Part::Features => features::score(&mut card),
             Part::Strangers => {
                 for addresses in [50, 500] {
                     let (growth, joined) = strangers::run(client, addresses);
@@ -191,7 +198,7 @@ fn score_by_turns(card: &mut Scorecard) {
         three.sort_by(f64::total_cmp);
         three[1]
     });
-    card.ratio("Cores for 1,000 players, to bare quinn's", ours, floor, 1.75);
+    card.ratio("Cores for 1,000 players, to bare quinn's", ours, floor, 1.25);
 }
 
 fn score_scale(card: &mut Scorecard, cast: Cast) {
@@ -210,13 +217,26 @@ fn score_scale(card: &mut Scorecard, cast: Cast) {
     score_harm(card, "Spread", &[few, some, many]);
 }
 
+fn score_crowd(card: &mut Scorecard) {
+    let cast = Cast { server_flags: "", bot_flags: "", client: None };
+    let crowd = process::on_cores(2, || loopback::run(Workload::Spread, 5000, cast));
+    card.limit(
+        "Spread 5,000 on two cores: until all are in (s)",
+        crowd.joining.as_secs_f64(),
+        60.0,
+    );
+    card.limit("Steps lost, 5,000", crowd.steps_lost, 0.0);
+    card.limit("Peak memory, 5,000 (MB)", crowd.megabytes, 400.0);
+    card.limit("Players dropped, 5,000", crowd.dropped, 0.0);
+}
+
 fn score_storm(card: &mut Scorecard, cast: Cast) {
-    let storm = loopback::run(Workload::Storm, 2000, cast);
+    let storm = process::on_cores(1, || loopback::run(Workload::Storm, 2000, cast));
     card.limit("Storm, 2,000: players not revealed", f64::from(storm.players) - storm.reveals, 0.0);
     card.limit(
-        "Storm, 2,000: latest reveal after its move was due (s)",
+        "Storm, 2,000 on one core: latest reveal after its move was due (s)",
         storm.worst_reveal.as_secs_f64(),
-        2.0,
+        1.5,
     );
     score_harm(card, "Storm", &[storm]);
 }

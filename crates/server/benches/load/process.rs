@@ -56,6 +56,12 @@ impl Process {
         time - began
     }
 
+    /// Stops a server cleanly, and waits for it to end.
+    pub fn stop(mut self) {
+        self.time("stop");
+        assert!(self.child.wait().unwrap().success());
+    }
+
     pub fn expect(&self, event: &str) -> Value {
         self.expect_at(event).1
     }
@@ -80,6 +86,24 @@ impl Process {
     pub fn megabytes(&self, line: &str) -> f64 {
         gauges::megabytes(self.child.id(), line)
     }
+}
+
+/// Holds the main thread, and all that `work` starts from it, to so many cores.
+pub fn on_cores<T>(count: usize, work: impl FnOnce() -> T) -> T {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let all = status.lines().find_map(|it| it.strip_prefix("Cpus_allowed_list:")).unwrap().trim();
+    let each = all.split(',').flat_map(|range| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        first.parse::<u32>().unwrap()..=last.parse().unwrap()
+    });
+    let hold_to = |cores: &str| {
+        let arguments = ["--cpu-list", "--pid", cores, &std::process::id().to_string()];
+        assert!(Command::new("taskset").args(arguments).output().unwrap().status.success());
+    };
+    hold_to(&each.take(count).map(|core| core.to_string()).collect::<Vec<_>>().join(","));
+    let outcome = work();
+    hold_to(all);
+    outcome
 }
 
 pub fn cpu_seconds(child: &Child) -> f64 {

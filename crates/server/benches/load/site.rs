@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::process::Process;
 
-const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
+pub const SERVER: &str = env!("CARGO_BIN_EXE_farstep-server");
 
 pub struct Site {
     pub server: Process,
@@ -63,7 +63,7 @@ pub fn bots(address: SocketAddr, count: u32, flags: &str) -> Process {
     Process::start(Command::new(SERVER).args(arguments.split_whitespace()).env("RUST_LOG", "off"))
 }
 
-fn start(program: &Path, arguments: &str, data: &Path) -> Process {
+pub fn start(program: &Path, arguments: &str, data: &Path) -> Process {
     let mut command = Command::new(program);
     command.args(arguments.split_whitespace()).args(["--json", "--data"]).arg(data);
     Process::start(command.env("RUST_LOG", "off,farstep=error"))

@@ -9,11 +9,12 @@ mod party;
 mod playbook;
 mod player;
 mod quarry;
-pub(super) mod swarm;
+mod swarm;
 mod tally;
 
 pub use bot::Bot;
 pub use dialler::Dialler;
 pub use playbook::Playbook;
 pub use player::Player;
+pub use swarm::Swarm;
 pub use tally::{Tally, percentile};

@@ -14,6 +14,8 @@ mod dashboard;
 #[cfg(not(target_family = "wasm"))]
 mod http;
 #[cfg(not(target_family = "wasm"))]
+pub(super) mod inspection;
+#[cfg(not(target_family = "wasm"))]
 mod journal;
 #[cfg(not(target_family = "wasm"))]
 mod land_map;

@@ -21,6 +21,7 @@ pub mod location;
 mod loot;
 pub(super) mod monsters;
 mod movement;
+pub(super) mod names;
 pub(super) mod nearby;
 pub(super) mod new_ground;
 pub(super) mod notices;
@@ -44,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<outage::SavingFails>()
         .init_resource::<time_of_day::TimeOfDay>()
         .add_plugins((step::plugin, nearby::plugin, notices::plugin))
-        .add_plugins((roster::plugin, claim::plugin, inheritance::plugin))
+        .add_plugins((roster::plugin, names::plugin, claim::plugin, inheritance::plugin))
         .add_plugins((activity::plugin, orders::plugin, movement::plugin, travel::plugin))
         .add_plugins((
             chat::plugin,

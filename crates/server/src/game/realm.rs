@@ -116,7 +116,10 @@ fn stop_for_rewind(world: &mut World) {
 
 fn note_outage(world: &mut World, outage: Option<StoreError>) {
     let was_cut_off = world.resource::<Worlds>().is_cut_off;
-    world.resource_mut::<Worlds>().is_cut_off = outage.is_some();
+    world
+        .resource_mut::<Worlds>()
+        .map_unchanged(|it| &mut it.is_cut_off)
+        .set_if_neq(outage.is_some());
     match outage {
         Some(cause) if !was_cut_off => {
             error!(%cause, "the database is away; play goes on, and is kept in memory until it is back");

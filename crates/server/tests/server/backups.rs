@@ -26,7 +26,7 @@ use tempfile::TempDir;
 use crate::{
     cli::run,
     programs::{Program, binary, get, until},
-    save_file::{contents, zoe},
+    save_file::{contents, wipe_a_page, write_large, zoe},
 };
 
 /// A character in good standing, with a mark named after it. It ignores Mallory.
@@ -168,6 +168,30 @@ fn damage_to_the_live_save_is_reported_and_costs_no_backup() {
     assert!(health.contains(" 503 ") && health.contains("the save is damaged"), "{health}");
     let kept: Vec<_> = machine.scheduled().iter().map(|it| contents(it).0.len()).collect();
     assert_eq!(kept, [203, 203]);
+}
+
+#[test]
+fn damage_from_the_disk_to_a_large_save_is_found_beside_play_and_stops_the_next_start() {
+    let machine = Machine::new(0);
+    write_large(&machine.path("data"));
+    wipe_a_page(&machine.path("data"), Duration::ZERO);
+
+    let (mut server, _) = machine.start("data", "--metrics 127.0.0.1:0 --set backup.every=0s");
+    let metrics = server.expect("metrics")["address"].as_str().unwrap().parse().unwrap();
+    until("the alarm", || get(metrics, "/health").contains("the save is damaged"));
+    stop(server);
+
+    let (status, _, err) = run(machine.0.path(), "run --bind 127.0.0.1:0 --data data");
+    assert!(status == 1 && err.contains("it is corrupt"), "{err}");
+}
+
+#[test]
+fn a_name_like_a_saved_one_is_refused_from_the_first_step() {
+    let machine = Machine::new(0);
+    write_large(&machine.path("data"));
+    let (mut server, _) = machine.start("data", "");
+    let reply = server.ask("rename Bob \u{440}499");
+    assert!(reply["error"].as_str().unwrap().contains("looks like it"), "{reply}");
 }
 
 #[test]

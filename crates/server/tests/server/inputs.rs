@@ -117,7 +117,7 @@ impl Default for Victim {
             content: CONTENT.clone(),
             source: Source::Folder("no such folder".into()),
             settings: Settings::default(),
-            store: Store::inline(NoDisk).unwrap(),
+            store: Store::inline(NoDisk),
             clock: WallClock::new(default),
             seed: 1,
             printer: Printer::silent(),
@@ -225,10 +225,6 @@ impl Victim {
 struct NoDisk;
 
 impl Backend for NoDisk {
-    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        Ok(Vec::new())
-    }
-
     fn claim(&mut self, _: &NameKey) -> Result<Option<Record>, StoreError> {
         Ok(None)
     }

@@ -5,7 +5,10 @@ use std::fs;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::{cli::run, programs::Site};
+use crate::{
+    cli::run,
+    programs::{Site, until},
+};
 
 /// Its save has Zoë, with no law runes.
 fn site(arguments: &str) -> Site {
@@ -34,7 +37,7 @@ fn a_restore_after_a_crash_brings_back_the_backup_and_keeps_what_it_replaces() {
     assert!(status == 1 && err.contains("Stop it first"), "{err}");
     let (_, out, _) = run(site.folder.path(), "check --data server");
     assert!(out.contains("the item x'); DROP TABLE characters; --, in 1 character"), "{out}");
-    assert!(site.server.log().contains("unknown to the content"));
+    until("the list", || site.server.log().contains("unknown to the content"));
     site.kill();
 
     let (status, out, _) = run(site.folder.path(), &restore);

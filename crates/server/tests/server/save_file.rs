@@ -1,5 +1,6 @@
 use std::{
     fs,
+    io::{Seek, SeekFrom, Write},
     path::Path,
     time::{Duration, SystemTime},
 };
@@ -112,7 +113,9 @@ pub fn contents(file: &Path) -> (Vec<Record>, Vec<AdminAction>) {
 
 #[test]
 fn the_save_knows_every_name() {
-    assert_eq!(Sqlite::open(saved().path()).unwrap().names().unwrap(), [zoe().account.name]);
+    let folder = saved();
+    let save = Sqlite::open(folder.path()).unwrap();
+    assert_eq!(save.archive().names().unwrap(), [zoe().account.name]);
 }
 
 fn saved() -> TempDir {
@@ -216,6 +219,45 @@ fn a_corrupt_save_is_refused() {
 
         assert!(matches!(refusal(folder.path()), StoreError::Corrupt(_)));
     }
+}
+
+/// Too large to be checked at every start.
+pub fn write_large(folder: &Path) {
+    let mut zoe = Record { account: Account { ban: None, ..zoe().account }, ..zoe() };
+    zoe.sheet.items.extend((0..100).map(|number| (format!("{number:0100}").into(), 1)));
+    let records = (0..500).map(|number| {
+        let name = format!("p{number}").parse().unwrap();
+        Record { account: Account { name, ..zoe.account.clone() }, ..zoe.clone() }
+    });
+    Sqlite::open(folder).unwrap().save(&Vec::from_iter(&records.collect::<Vec<_>>())).unwrap();
+}
+
+/// Wipes a page in the middle, and dates the change so long after the file's last. A failing disk dates none.
+pub fn wipe_a_page(folder: &Path, later: Duration) {
+    let mut save = fs::File::options().write(true).open(folder.join(SAVE_FILE)).unwrap();
+    let changed = save.metadata().unwrap().modified().unwrap();
+    save.seek(SeekFrom::Start(600 * 4096)).unwrap();
+    save.write_all(&[0xff; 4 * 4096]).unwrap();
+    save.set_modified(changed + later).unwrap();
+}
+
+#[test]
+fn a_large_save_that_has_been_changed_or_left_open_is_checked_before_it_opens() {
+    let [changed, open, crashed] = [(); 3].map(|()| TempDir::new().unwrap());
+    write_large(changed.path());
+    wipe_a_page(changed.path(), Duration::from_secs(1));
+    assert!(matches!(refusal(changed.path()), StoreError::Corrupt(_)));
+
+    write_large(open.path());
+    let _server = Sqlite::open(open.path()).unwrap();
+    for file in fs::read_dir(open.path()).unwrap().map(Result::unwrap) {
+        let copy = crashed.path().join(file.file_name());
+        fs::copy(file.path(), &copy).unwrap();
+        let copy = fs::File::options().write(true).open(copy).unwrap();
+        copy.set_modified(file.metadata().unwrap().modified().unwrap()).unwrap();
+    }
+    wipe_a_page(crashed.path(), Duration::ZERO);
+    assert!(matches!(Sqlite::open(crashed.path()), Err(StoreError::Corrupt(_))));
 }
 
 #[test]

@@ -260,7 +260,7 @@ macro_rules! suite {
 #[test]
 fn the_queue_is_bounded_while_the_disk_fails_and_loses_nothing() {
     let disk = MemoryDisk::default();
-    let mut store = Store::inline(disk.clone()).unwrap();
+    let mut store = Store::inline(disk.clone());
     let names: Vec<_> = (0..MOST_WAITING).map(|number| format!("player{number}")).collect();
     names.iter().for_each(|name| store.claim(name.parse().unwrap(), ClaimReason::Editing));
     store.poll();
@@ -290,7 +290,7 @@ fn the_lag_is_the_age_of_the_oldest_change_that_no_write_has_had() {
 #[test]
 fn a_backup_holds_up_no_save() {
     let (folder, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let mut store = Store::spawn(Sqlite::open(folder.path()).unwrap()).unwrap();
+    let mut store = Store::spawn(Sqlite::open(folder.path()).unwrap());
     claim(&mut store, "ada").unwrap();
     // The backup cannot end until the save after it has been written.
     let (release, released) = mpsc::channel();
@@ -305,11 +305,11 @@ fn a_backup_holds_up_no_save() {
 
 suite!(sqlite, {
     let folder = TempDir::new().unwrap();
-    move || Store::spawn(Sqlite::open(folder.path()).unwrap()).unwrap()
+    move || Store::spawn(Sqlite::open(folder.path()).unwrap())
 });
 suite!(memory, {
     let disk = MemoryDisk::default();
-    move || Store::spawn(disk.clone()).unwrap()
+    move || Store::spawn(disk.open())
 });
 suite!(postgres, {
     let cluster = Cluster::start();
@@ -325,7 +325,7 @@ suite!(
     json,
     {
         let folder = TempDir::new().unwrap();
-        move || Store::spawn(JsonSave::open(folder.path()).unwrap()).unwrap()
+        move || Store::spawn(JsonSave::open(folder.path()).unwrap())
     },
     [
         a_save_is_acknowledged_and_then_comes_back_whole,

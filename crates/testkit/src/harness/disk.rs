@@ -47,6 +47,16 @@ impl Platter {
 }
 
 impl MemoryDisk {
+    /// For a server that starts, which takes up what the last one left unsaved.
+    pub fn open(&self) -> Self {
+        let platter = &mut *self.0.lock().unwrap();
+        platter.unsaved.iter().for_each(|it| platter.history.write(it));
+        platter
+            .records
+            .extend(platter.unsaved.drain(..).map(|it| (it.account.name.key(), it.as_stored())));
+        self.clone()
+    }
+
     pub fn set_full(&self, full: bool) {
         self.0.lock().unwrap().full = full;
     }
@@ -83,15 +93,6 @@ impl MemoryDisk {
 }
 
 impl Backend for MemoryDisk {
-    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        let platter = &mut *self.0.lock().unwrap();
-        platter.unsaved.iter().for_each(|it| platter.history.write(it));
-        platter
-            .records
-            .extend(platter.unsaved.drain(..).map(|it| (it.account.name.key(), it.as_stored())));
-        Ok(platter.records.values().map(|it| it.account.name.clone()).collect())
-    }
-
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {
         let mut platter = self.0.lock().unwrap();
         platter.claims.insert(name.clone());
@@ -143,6 +144,10 @@ impl Export for MemoryDisk {
 }
 
 impl Archive for MemoryDisk {
+    fn names(&self) -> Result<Vec<PlayerName>, StoreError> {
+        Ok(self.0.lock().unwrap().records.values().map(|it| it.account.name.clone()).collect())
+    }
+
     fn delete(&self, deletion: &Deletion, now: Timestamp) -> Result<(), ActionError> {
         let mut platter = self.0.lock().unwrap();
         platter.check_room()?;

@@ -108,7 +108,7 @@ pub(super) fn server(
     let clock = clock.clone();
     let clock =
         WallClock::new(move || Timestamp(Duration::from_millis(clock.load(Ordering::Relaxed))));
-    let store = Store::inline(disk.clone()).unwrap();
+    let store = Store::inline(disk.open());
     let app = app(Setup {
         content: CONTENT.clone(),
         source: source.clone(),

@@ -7,7 +7,10 @@ use bevy_replicon::bytes::Bytes;
 use farstep_shared::{
     game::{
         address::ServerAddress,
-        protocol::{Login, Look, TurnBack, snapshot::Changes},
+        protocol::{
+            Login, Look, TurnBack,
+            snapshot::{Changes, Glimpse},
+        },
         secret::{Binding, Secret},
     },
     teleport::Journey,
@@ -16,7 +19,7 @@ use farstep_shared::{
 use super::bot::{Bot, decode};
 
 impl Bot {
-    /// Whether another world has shown it anything in the last second.
+    /// Whether another world has shown it a view in the last second.
     pub fn is_looking(&self) -> bool {
         self.glimpsed_at.is_some_and(|at| self.now - at < Duration::from_secs(1))
     }
@@ -39,13 +42,14 @@ impl Bot {
 
     /// Reads a message from the other world, unless it is that world's answer to a ticket. Returns whether it did.
     pub(super) fn glimpse(&mut self, channel: usize, bytes: Bytes) -> bool {
-        self.glimpsed_at = Some(self.now);
         if Some(channel) != self.playbook.changes {
             return Some(channel) == self.playbook.walkers;
         }
         let Some(changes) = decode::<Changes>(bytes).filter(|it| it.glimpse.is_some()) else {
             return false;
         };
+        let is_shown = matches!(changes.glimpse, Some(Glimpse::Edition(_) | Glimpse::Live));
+        self.glimpsed_at = is_shown.then_some(self.now);
         self.populated_abroad = changes.populated.or(self.populated_abroad);
         true
     }

@@ -69,7 +69,7 @@ pub struct Bot {
     pub(super) populated: Option<Attempt>,
     /// The same, in the world that it looks into.
     pub(super) populated_abroad: Option<Attempt>,
-    /// When that world last showed it anything.
+    /// When that world last showed it a view, unless it has refused one since.
     pub(super) glimpsed_at: Option<Duration>,
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,

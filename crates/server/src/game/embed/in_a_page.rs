@@ -49,7 +49,7 @@ impl Embedded {
         _: Option<SocketAddr>,
         _: &Printer,
     ) -> Result<(Self, Link), EmbedError> {
-        let store = Store::inline(JsonSave::open(data)?)?;
+        let store = Store::inline(JsonSave::open(data)?);
         let (clock, seed) = (WallClock::system(), fastrand::u64(..));
         let simulation =
             Simulation { content, settings, store, admin_actions: default(), clock, seed };

@@ -33,7 +33,7 @@ use crate::game::{
     ops::{
         backups::BackupFolder,
         console::{Console, Operator},
-        runner,
+        inspection, runner,
         settings::Settings,
         setup::{self, CannotOpenSave, Setup},
     },
@@ -101,6 +101,7 @@ impl Embedded {
         let (handles, handed_over) = mpsc::channel();
         let thread = thread::spawn(move || {
             let mut app = setup::app(setup);
+            app.add_plugins(inspection::plugin);
             if let Some(listener) = listener {
                 listener.attach(&mut app);
             }

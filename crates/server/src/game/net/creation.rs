@@ -16,8 +16,8 @@ use crate::game::play::{
     admin_actions::AdminActions,
     character::{self, Belongings},
     happenings::{Happened, Happening},
+    names,
     recent::{Rate, Recent},
-    roster,
 };
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -39,7 +39,7 @@ pub(super) fn create(
     if let Some(new) = world.resource::<AdminActions>().successor(&name.key()) {
         return Err(Dismissal::Renamed(new.clone()));
     }
-    if !roster::look_alikes(world, &name).is_empty() {
+    if !names::look_alikes(world, &name).is_empty() {
         return Err(Dismissal::NameLikeAnother(name));
     }
     let account = open_account(world, name, proof, peer)?;

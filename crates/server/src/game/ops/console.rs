@@ -38,7 +38,9 @@ use super::{
 };
 use crate::game::{
     net::admission::Admission,
-    play::{admin_actions::ActionNumber, chat, happenings::Actor, step::GameSystems},
+    play::{
+        admin_actions::ActionNumber, chat, happenings::Actor, names::when_known, step::GameSystems,
+    },
     realm::{
         post::{Asked, Subject},
         worlds::Worlds,
@@ -110,6 +112,14 @@ fn carry_out(world: &mut World, command: Command, mut reply: Reply) {
     match command {
         Command::Character(CharacterCommand::Rollback { name, file }) => {
             rollback::read(world, name, file, reply)
+        }
+        Command::Character(CharacterCommand::Rename { old, new }) => {
+            when_known(world, |world, known| match known {
+                Ok(()) => {
+                    characters::carry_out(world, CharacterCommand::Rename { old, new }, reply)
+                }
+                Err(why) => reply.send(Err(CommandError::Unavailable(new, why.into()))),
+            })
         }
         Command::Character(command) => characters::carry_out(world, command, reply),
         Command::Players => everywhere::players(world, reply),

@@ -11,7 +11,7 @@ use thiserror::Error;
 
 use super::{
     backups, console, countdown, journal, metrics, reload::ContentSource, settings::Settings,
-    simulation::Simulation, strays::Strays,
+    simulation::Simulation,
 };
 use crate::game::{
     play::admin_actions::AdminActions,
@@ -53,12 +53,12 @@ impl Setup {
         printer: Printer,
     ) -> Result<Self, CannotOpenSave> {
         let setup = Sqlite::open(data)
-            .and_then(Store::spawn)
+            .map(Store::spawn)
             .and_then(|store| Self::with(content, source, settings, (None, store), printer));
         setup.map_err(|cause| CannotOpenSave { path: data.join(SAVE_FILE), cause })
     }
 
-    /// A setup with this store and the system's clock. It logs what the store has that the content lacks.
+    /// A setup with this store and the system's clock.
     pub(super) fn with(
         content: Content,
         source: Source,
@@ -68,7 +68,6 @@ impl Setup {
     ) -> Result<Self, StoreError> {
         let (clock, seed) = (WallClock::system(), fastrand::u64(..));
         let admin_actions = store.read_admin_actions(clock.now())?;
-        Strays::find(store.census(clock.now()), &content)?.log();
         Ok(Self { content, source, settings, store, admin_actions, member, clock, seed, printer })
     }
 }

@@ -33,7 +33,7 @@ use crate::{
         play::{
             account::Account,
             parties::Parties,
-            step::{GameSystems, between_snapshots, every},
+            step::{GameSystems, every},
         },
     },
     teleport::Owner,
@@ -46,7 +46,9 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Unposted>().add_observer(hear).add_observer(withdraw).add_systems(
         FixedUpdate,
         (
-            note_hosts.run_if(between_snapshots(1)).in_set(GameSystems::Settle),
+            note_hosts
+                .run_if(resource_changed::<Parties>.or_eager(resource_changed::<Worlds>))
+                .in_set(GameSystems::Settle),
             (vouch, renew, post_news)
                 .chain()
                 .after(GameSystems::Snapshot)

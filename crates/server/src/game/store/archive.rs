@@ -19,6 +19,11 @@ use crate::game::play::{
 
 /// Each call blocks, on any thread. A store that has a clock of its own ignores `now`.
 pub trait Archive: Export {
+    /// The name of every character. A store that itself refuses a name like another's gives none.
+    fn names(&self) -> Result<Vec<PlayerName>, StoreError> {
+        Ok(Vec::new())
+    }
+
     /// The admin actions after this number, in order.
     fn admin_actions(
         &self,
@@ -75,6 +80,11 @@ pub trait Archive: Export {
     /// How long other servers of this store take to hear of an admin action and save what it changes.
     fn propagation_time(&self) -> Duration {
         Duration::ZERO
+    }
+
+    /// Makes any check that opening the store has put off.
+    fn finish_opening(&self) -> Result<(), StoreError> {
+        Ok(())
     }
 
     /// Looks for damage that reading every row would not show.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use farstep_shared::game::name::{NameKey, PlayerName};
+use farstep_shared::game::name::NameKey;
 
 use super::{
     archive::Archive,
@@ -11,9 +11,6 @@ use super::{
 
 /// Each call blocks, and has succeeded for good when it returns `Ok`. Any may be tried again.
 pub trait Backend: Send {
-    /// The name of every character.
-    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError>;
-
     /// Makes this server the only writer of a name, and reads its character if it has one.
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError>;
 

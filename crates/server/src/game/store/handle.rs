@@ -35,7 +35,6 @@ pub struct Store {
     /// `None` if jobs are done at once, on the simulation's thread.
     jobs: Option<Vec<JoinHandle<()>>>,
     sequels: Arc<Mutex<Vec<Sequel>>>,
-    names: Vec<PlayerName>,
 }
 
 /// What the simulation does once a job is done.
@@ -48,27 +47,22 @@ impl Store {
         has_threads: bool,
     ) -> Self {
         let (driver, jobs) = (Box::new(driver), has_threads.then(Vec::new));
-        Self { driver, archive, jobs, sequels: default(), names: Vec::new() }
+        Self { driver, archive, jobs, sequels: default() }
     }
 
     /// A lone server's store, which works on a thread of its own.
-    pub fn spawn(backend: impl Backend + 'static) -> Result<Self, StoreError> {
+    pub fn spawn(backend: impl Backend + 'static) -> Self {
         Self::lone(Box::new(backend), true)
     }
 
     /// A lone server's store that works once in each step, on the simulation's thread, so that a test can be replayed.
-    pub fn inline(backend: impl Backend + 'static) -> Result<Self, StoreError> {
+    pub fn inline(backend: impl Backend + 'static) -> Self {
         Self::lone(Box::new(backend), false)
     }
 
-    fn lone(mut backend: Box<dyn Backend>, has_thread: bool) -> Result<Self, StoreError> {
-        let (names, archive) = (backend.names()?, backend.archive());
-        Ok(Self { names, ..Self::new(LoneDriver::new(backend, has_thread), archive, has_thread) })
-    }
-
-    /// The names of the characters that there were when it opened.
-    pub(super) fn take_names(&mut self) -> Vec<PlayerName> {
-        take(&mut self.names)
+    fn lone(backend: Box<dyn Backend>, has_thread: bool) -> Self {
+        let archive = backend.archive();
+        Self::new(LoneDriver::new(backend, has_thread), archive, has_thread)
     }
 
     pub fn claim(&self, name: PlayerName, reason: ClaimReason) {

@@ -181,10 +181,6 @@ fn read(path: &Path) -> Result<Option<String>, StoreError> {
 }
 
 impl Backend for JsonSave {
-    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        Ok(self.saved.names())
-    }
-
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {
         self.saved.characters.get(name.as_str()).map(|it| Record::decode(it.get())).transpose()
     }
@@ -221,6 +217,10 @@ impl Export for JsonSave {
 
 /// A page has no operator, so its save has no admin actions and no history, and takes none.
 impl Archive for JsonSave {
+    fn names(&self) -> Result<Vec<PlayerName>, StoreError> {
+        Ok(self.saved.names())
+    }
+
     fn admin_actions(
         &self,
         _: ActionNumber,

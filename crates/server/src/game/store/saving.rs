@@ -34,7 +34,7 @@ use crate::{
         ban::Ban,
         character::{self, Belongings},
         chat::Mute,
-        claim::{self, Wanted},
+        claim::{self, Unavailable, Wanted},
         combat::TeleblockChanged,
         copies::{
             eviction::{Overstay, OverstayBegun},
@@ -42,6 +42,7 @@ use crate::{
         },
         gifts::{Transfer, Transfers},
         happenings::{Happened, Happening},
+        names::{self, NameIndex},
         outage::SavingFails,
         parties::Share,
         roster::Roster,
@@ -55,10 +56,7 @@ use crate::{
 const SNAPSHOTS_PER_SAVE: u32 = 5;
 
 pub(in crate::game) fn plugin(app: &mut App) {
-    let names = app.world_mut().resource_mut::<Store>().take_names();
-    let mut roster = app.world_mut().resource_mut::<Roster>();
-    names.iter().for_each(|name| roster.register(name));
-
+    read_names(&mut app.world_mut().resource_mut());
     app.register_required_components::<Account, LastSheet>();
     app.register_required_components::<Account, Fetch>();
     app.register_required_components::<Account, Chronicle>();
@@ -86,6 +84,17 @@ pub(in crate::game) fn plugin(app: &mut App) {
             save_changes.run_if(between_snapshots(SNAPSHOTS_PER_SAVE)).in_set(GameSystems::Settle),
         ),
     );
+}
+
+fn read_names(store: &mut Store) {
+    let archive = store.archive();
+    let read = move || {
+        let names = archive.names().inspect_err(|cause| {
+            error!(%cause, "the saved names cannot be read, so no character can be made or renamed")
+        });
+        Ok(NameIndex::of(&names?))
+    };
+    store.job(read, names::add_saved);
 }
 
 #[derive(EntityEvent)]
@@ -352,26 +361,18 @@ fn hear_the_store(world: &mut World) {
     let mut written = 0;
     for ack in world.resource_mut::<Store>().poll() {
         match ack {
-            Ack::Claimed(name, Err(why)) => {
-                claim::finish(world, &name, Err(why));
-                claim::resume(world, &name);
-            }
-            Ack::Claimed(name, Ok(fetched)) => {
-                let is_crossing = fetched.as_ref().is_some_and(|it| it.handoff.is_some());
-                if let Some(fetched) = fetched {
-                    restore(world, *fetched);
-                }
-                claim::finish(world, &name, Ok(()));
-                match world.resource::<Roster>().find(&name) {
-                    Some(entity) if is_crossing => {
-                        world.trigger(Received { entity, turned_back: None })
+            Ack::Claimed(name, Err(why)) => refuse_claim(world, &name, why),
+            // Whoever wants a name that nobody has may be about to take it.
+            Ack::Claimed(name, Ok(None)) => {
+                names::when_known(world, move |world, known| match known {
+                    Ok(()) => grant_claim(world, &name, None),
+                    Err(why) => {
+                        world.resource::<Store>().release(name.clone());
+                        refuse_claim(world, &name, why);
                     }
-                    Some(_) => (),
-                    None => world.resource::<Store>().release(name.clone()),
-                }
-                world.flush();
-                claim::resume(world, &name);
+                })
             }
+            Ack::Claimed(name, Ok(fetched)) => grant_claim(world, &name, fetched),
             Ack::Read(name, fetched) => {
                 let copy = fetched.map(|fetched| restore(world, *fetched));
                 claim::finish(world, &name, Ok(()));
@@ -415,6 +416,26 @@ fn hear_the_store(world: &mut World) {
         world.trigger(Written(written));
     }
     world.resource::<Store>().take_sequels().into_iter().for_each(|sequel| sequel(world));
+}
+
+fn refuse_claim(world: &mut World, name: &NameKey, why: Unavailable) {
+    claim::finish(world, name, Err(why));
+    claim::resume(world, name);
+}
+
+fn grant_claim(world: &mut World, name: &NameKey, fetched: Option<Box<Fetched>>) {
+    let is_crossing = fetched.as_ref().is_some_and(|it| it.handoff.is_some());
+    if let Some(fetched) = fetched {
+        restore(world, *fetched);
+    }
+    claim::finish(world, name, Ok(()));
+    match world.resource::<Roster>().find(name) {
+        Some(entity) if is_crossing => world.trigger(Received { entity, turned_back: None }),
+        Some(_) => (),
+        None => world.resource::<Store>().release(name.clone()),
+    }
+    world.flush();
+    claim::resume(world, name);
 }
 
 fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Entity {

@@ -13,6 +13,7 @@ mod origin;
 mod party_rows;
 mod replaced;
 mod rows;
+mod seal;
 mod unsaved_files;
 
 pub use backend::Sqlite;

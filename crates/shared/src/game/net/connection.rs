@@ -110,10 +110,11 @@ struct Shared {
     room: Semaphore,
 }
 
+/// Its channel keeps room for dozens, so the two that come once are boxed.
 enum ConnectionEvent {
-    Opened(ConnectionInfo),
+    Opened(Box<ConnectionInfo>),
     Message(Parcel),
-    Ended(Ending),
+    Ended(Box<Ending>),
 }
 
 pub(super) struct Farewell {
@@ -197,9 +198,9 @@ impl Connection {
         {
             self.heard = self.heard.wrapping_add(1);
             match events {
-                ConnectionEvent::Opened(info) => self.info = Some(info),
+                ConnectionEvent::Opened(info) => self.info = Some(*info),
                 ConnectionEvent::Message(parcel) => self.peeked = Some(parcel),
-                ConnectionEvent::Ended(ending) => self.ending = Some(ending),
+                ConnectionEvent::Ended(ending) => self.ending = Some(*ending),
             }
         }
         self.ending.clone().map_or(Ok(self.peeked.is_some()), Err)
@@ -237,7 +238,7 @@ pub(super) struct Inbox {
 
 impl Inbox {
     pub fn open(&self, info: ConnectionInfo) {
-        self.tell(ConnectionEvent::Opened(info));
+        self.tell(ConnectionEvent::Opened(info.into()));
     }
 
     /// Waits for room, and so makes the transport hold the sender back.
@@ -257,7 +258,7 @@ impl Inbox {
     }
 
     pub fn end(&self, ending: Ending) {
-        self.tell(ConnectionEvent::Ended(ending));
+        self.tell(ConnectionEvent::Ended(ending.into()));
     }
 
     fn tell(&self, events: ConnectionEvent) {

@@ -2,7 +2,6 @@ use std::{
     error::Error,
     fmt::Write,
     path::PathBuf,
-    thread,
     time::{Duration, Instant},
 };
 
@@ -18,7 +17,7 @@ use farstep_shared::game::{
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::game::bots::{Playbook, percentile, swarm::Swarm};
+use crate::game::bots::{Playbook, Swarm, percentile};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -66,7 +65,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
         rlimit::increase_nofile_limit(u64::MAX)?;
         swarm.use_websockets();
     }
-    let mut run = Run { swarm, stop: Stop::default(), due: Instant::now() };
+    let mut run = Run { swarm, stop: Stop::default() };
     run.stop.on_signals()?;
     let print = |event, answer| STDOUT.print(ConsoleLine::event(event, answer).text(json));
 
@@ -98,16 +97,9 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
 struct Run {
     swarm: Swarm,
     stop: Stop,
-    due: Instant,
 }
 
 impl Run {
-    fn step(&mut self) {
-        self.swarm.step();
-        self.due = (self.due + STEP).max(Instant::now());
-        thread::sleep(self.due.saturating_duration_since(Instant::now()));
-    }
-
     /// Returns how many got in.
     fn join(&mut self, count: u32) -> Result<u32, Box<dyn Error>> {
         let bar = bar("Joining", count.into(), "");
@@ -118,8 +110,7 @@ impl Run {
                 return Ok(joined);
             }
             bar.set_position(joined.into());
-            self.swarm.grow_to(count)?;
-            self.step();
+            self.swarm.step_towards(count)?;
         }
     }
 
@@ -128,7 +119,7 @@ impl Run {
         let (bar, began) = (bar(doing, length.as_secs(), " s"), Instant::now());
         while began.elapsed() < length && !self.stop.is_requested() && self.swarm.playing() > 0 {
             bar.set_position(began.elapsed().as_secs());
-            self.step();
+            self.swarm.step();
         }
         began.elapsed()
     }

@@ -20,7 +20,7 @@ use crate::game::{
         console::{Console, control},
         countdown::Sigterm,
         dashboard::Dashboard,
-        http,
+        http, inspection,
         metrics::Metrics,
         probes::Probes,
         runner,
@@ -93,7 +93,7 @@ pub(super) fn run(options: Options) -> Result<(), Box<dyn Error>> {
     };
 
     let mut app = setup::app(setup);
-    app.insert_resource(BackupFolder::within(&data, &tls));
+    app.insert_resource(BackupFolder::within(&data, &tls)).add_plugins(inspection::plugin);
     if let Some(path) = options.config {
         app.insert_resource(ConfigFile { path, overrides });
     }

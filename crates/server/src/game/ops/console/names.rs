@@ -14,7 +14,8 @@ use crate::{
             admin_actions::{AdminAction, AdminActions},
             claim,
             happenings::{Happened, Happening},
-            roster::{self, Played, Roster},
+            names::{self, Names},
+            roster::Played,
         },
         store::{
             ActionError, Store, admin_log,
@@ -84,7 +85,7 @@ fn name_of(world: &World, character: Entity) -> PlayerName {
 
 /// A realm's database looks again, among the characters that this world has never seen.
 fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(), CommandError> {
-    let (roster, own) = (world.resource::<Roster>(), old.key());
+    let (taken, own) = (world.resource::<Names>(), old.key());
     let heir = world.resource::<AdminActions>().successor(&new.key()).map(PlayerName::key);
     let is_respelt = new.key() == own;
     if new == old {
@@ -99,8 +100,8 @@ fn check_new_name(world: &World, old: &PlayerName, new: &PlayerName) -> Result<(
         .is_some()
     {
         Err(CommandError::BannedName(new.clone()))
-    } else if roster::look_alikes(world, new).iter().chain(&heir).any(|other| *other != own)
-        || (!is_respelt && (roster.knows(new) || claim::is_wanted(world, &new.key())))
+    } else if names::look_alikes(world, new).iter().chain(&heir).any(|other| *other != own)
+        || (!is_respelt && (taken.may_have(new) || claim::is_wanted(world, &new.key())))
     {
         Err(ActionError::NameTaken.into())
     } else {

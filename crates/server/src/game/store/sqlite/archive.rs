@@ -43,10 +43,14 @@ impl SaveArchive {
     ) -> Result<T, StoreError> {
         let live = self.live()?;
         let reader = lock(&live).reader()?;
-        match reader {
+        let outcome = match reader {
             Some(reader) => read(&reader),
             None => read(&lock(&live).connection),
+        };
+        if let Err(StoreError::Corrupt(_)) = outcome {
+            lock(&live).seal.is_void = true;
         }
+        outcome
     }
 }
 
@@ -61,6 +65,10 @@ impl Export for SaveArchive {
 }
 
 impl Archive for SaveArchive {
+    fn names(&self) -> Result<Vec<PlayerName>, StoreError> {
+        self.read(rows::names)
+    }
+
     fn admin_actions(
         &self,
         after: ActionNumber,
@@ -137,6 +145,11 @@ impl Archive for SaveArchive {
         lock(&*self.live()?)
             .write(|save| history_rows::prune(save, after, count, horizon).map(|it| last = it))?;
         Ok(last)
+    }
+
+    fn finish_opening(&self) -> Result<(), StoreError> {
+        let is_checked = lock(&*self.live()?).is_checked;
+        if is_checked { Ok(()) } else { self.read(|save| file::check(save, "quick_check")) }
     }
 
     fn verify(&self) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::name::{NameKey, PlayerName};
+use farstep_shared::game::name::NameKey;
 
 use super::{
     archive::SaveArchive,
@@ -41,10 +41,6 @@ impl Sqlite {
 
 /// The folder's lock is a claim on every name at once, so one name takes nothing more.
 impl Backend for Sqlite {
-    fn names(&mut self) -> Result<Vec<PlayerName>, StoreError> {
-        rows::names(&lock(&self.live).connection)
-    }
-
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {
         rows::find(&lock(&self.live).connection, name.as_str())
     }

@@ -16,6 +16,7 @@ use super::{
     file::{self, BACKUPS, FolderLock, LOCK_FILE, SAVE_FILE, SCHEMA, beside},
     origin::Origin,
     replaced,
+    seal::Seal,
 };
 use crate::game::store::{clock::WallClock, export::Lineage, record::StoreError};
 
@@ -29,6 +30,10 @@ pub(super) struct LiveSave {
     inodes: [Option<Inode>; 2],
     /// Whether the write-ahead log may still have bytes of a deleted character.
     has_stale_log: bool,
+    /// Whether all of it was checked as it was opened.
+    pub is_checked: bool,
+    /// After the connection and before the lock, since fields are dropped in order.
+    pub seal: Seal,
     lock: FolderLock,
 }
 
@@ -40,8 +45,9 @@ impl LiveSave {
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let lock = FolderLock::take(folder)?;
         let path = folder.join(SAVE_FILE);
+        let is_sealed = Seal::is_intact(&path);
         let schema = if path.try_exists()? {
-            prepare(folder, &path)?
+            prepare(folder, &path, is_sealed)?
         } else if beside(&path, "-wal").exists() {
             return Err(StoreError::Emptied);
         } else {
@@ -56,7 +62,9 @@ impl LiveSave {
         let mut connection = connect(&path)?;
         file::migrate(&mut connection)?;
         let (folder, inodes) = (folder.into(), inodes(&path));
-        let mut live = Self { connection, folder, inodes, has_stale_log: false, lock };
+        let (is_checked, seal) = (!is_sealed, Seal::open(&path)?);
+        let mut live =
+            Self { connection, folder, inodes, has_stale_log: false, is_checked, seal, lock };
         if schema < SCHEMA {
             // The free pages of an earlier schema still hold what was deleted from them.
             live.scrub()?;
@@ -139,7 +147,7 @@ impl LiveSave {
 }
 
 /// Makes sure of a save that is there, and copies it if it is about to be upgraded. Returns its schema.
-fn prepare(folder: &Path, path: &Path) -> Result<usize, StoreError> {
+fn prepare(folder: &Path, path: &Path, is_sealed: bool) -> Result<usize, StoreError> {
     if file::has_stray_log(path)? {
         let kept = replaced::keep(folder, [beside(path, "-wal")])?;
         file::remove_logs(path)?;
@@ -153,7 +161,9 @@ fn prepare(folder: &Path, path: &Path) -> Result<usize, StoreError> {
     };
     let save = Connection::open_with_flags(path, access)?;
     let schema = file::schema(&save)?;
-    file::check(&save, "quick_check")?;
+    if !is_sealed || schema < SCHEMA {
+        file::check(&save, "quick_check")?;
+    }
     if schema < SCHEMA {
         let (backups, now) = (folder.join(BACKUPS), WallClock::system().now());
         let copy = backups.join(format!("schema-{schema}-{now}.db"));
