@@ -76,7 +76,7 @@ struct Cli {
     /// The window's size in pixels [default: 1280x720, times the display's scale]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     window: Option<UVec2>,
-    /// [default: high, or low on a software renderer]
+    /// The graphics quality [default: the one chosen in the settings, or else high on a discrete GPU and low on any other]
     #[arg(long)]
     quality: Option<Quality>,
     /// Such as en or de [default: the one chosen in the settings, or else the system's]

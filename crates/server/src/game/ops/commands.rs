@@ -28,7 +28,7 @@ pub enum Command {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
-    /// List the characters, online or not, whose names begin so
+    /// List the characters, online or not, or those whose names have this prefix
     Characters { prefix: Option<String> },
     /// List the bans in force
     Bans,
@@ -40,7 +40,7 @@ pub enum Command {
     },
     /// Lift the ban on an address or a range
     UnbanAddress { address: AddressRange },
-    /// Put a name on the allow-list
+    /// Put a name on the allow-list. An unused name gets a one-time code for --claim
     Allow { name: PlayerName },
     /// Take a name off the allow-list
     Disallow { name: PlayerName },
@@ -63,9 +63,9 @@ pub enum Command {
     Backup { file: Option<PathBuf> },
     /// List the worlds of the realm
     Worlds,
-    /// Carry every player to other worlds of the realm, and exit
+    /// Move every player to other worlds of the realm, and exit
     Drain(Delay),
-    /// Land every flight, save and exit
+    /// Finish the teleports in progress, save and exit
     Stop(Delay),
     /// Call off the countdown of a stop or a drain
     CancelStop,
@@ -206,7 +206,7 @@ pub enum CharacterCommand {
         #[arg(value_hint = VERBATIM)]
         text: Speech,
     },
-    /// Teleport a character to a point, with no checks
+    /// Teleport a living character to the free ground nearest a point, with no checks
     Place {
         name: PlayerName,
         #[arg(allow_negative_numbers = true, value_parser = coordinate)]
@@ -217,7 +217,7 @@ pub enum CharacterCommand {
         #[arg(long, value_name = "ID")]
         space: Option<String>,
     },
-    /// Take the station route with no station
+    /// Teleport a character as a station would, with every check but range, and no fare
     Send { name: PlayerName, destination: String },
     /// List a network's destinations, met or unmet for a character
     Network { network: String, name: PlayerName },

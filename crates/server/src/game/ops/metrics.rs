@@ -162,8 +162,8 @@ impl Metrics {
         registry.register("step_seconds", "Time taken by one 50 ms step", self.step_time.clone());
         registry.register("teleports", "Ended teleport requests", self.teleports.clone());
         let (wait, timeouts) = (self.warm_wait.clone(), self.warm_timeouts.clone());
-        registry.register("warm_wait_seconds", "Time that a move waited for its client", wait);
-        registry.register("warm_timeouts", "Moves made without the client's word", timeouts);
+        registry.register("warm_wait_seconds", "Time a move waited for its client to load", wait);
+        registry.register("warm_timeouts", "Moves whose client did not load in time", timeouts);
         registry.register("saves", "Saves of a character that were written", self.saves.clone());
         let lag = ConstGauge::new(backlog.lag().as_secs_f64());
         registry.register("save_lag_seconds", "Age of the oldest unwritten save", lag);

@@ -18,7 +18,7 @@ pub(super) struct Options {
     /// Print the reply as JSON
     #[arg(long)]
     json: bool,
-    /// The command and its arguments; try `help`
+    /// The command and its arguments; try `help`. After `--`, every word is the command's
     #[arg(required = true)]
     command: Vec<String>,
 }
