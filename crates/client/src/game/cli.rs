@@ -76,10 +76,10 @@ struct Cli {
     /// The window's size in pixels [default: 1280x720, times the display's scale]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     window: Option<UVec2>,
-    /// [default: the one chosen in the settings, or else high on a discrete GPU and low on any other]
+    /// The graphics quality [default: the one chosen in the settings, or else high on a discrete GPU and low on any other]
     #[arg(long)]
     quality: Option<Quality>,
-    /// Of the scene; the HUD is always sharp [default: the one chosen in the settings, or else adaptive]
+    /// The scene's resolution; the HUD is always sharp [default: the one chosen in the settings, or else adaptive]
     #[arg(long)]
     resolution: Option<Resolution>,
     /// Such as en or de [default: the one chosen in the settings, or else the system's]
