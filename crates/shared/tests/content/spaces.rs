@@ -96,6 +96,13 @@ fn a_faulty_space_gets_one_error_on_its_line() {
 }
 
 #[test]
+fn an_exit_into_a_copy_is_refused_under_a_former_id_too() {
+    let space = format!("copies = 'party'\nexit = 'shed'\n{HUT}");
+    let fault = only_fault(read_hut(&space, &format!("formerly = 'shed'\n{ARRIVAL}")));
+    assert!(fault.line == 2 && fault.message.contains("has copies"), "{fault:?}");
+}
+
+#[test]
 fn a_point_must_be_on_the_floor_of_a_space_that_exists() {
     for (from, to, words) in [
         ("'hut'", "'hutt'", "unknown space `hutt`"),

@@ -58,7 +58,7 @@ pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {
         farewell: quest.prose("farewell"),
     });
     let tags = wearable_tags(catalogue);
-    let required: BTreeMap<QuestId, _> = reader.again(Folder::QUESTS, |quest| {
+    let required: BTreeMap<QuestId, _> = reader.again(Folder::QUESTS, |_, quest| {
         let requires = quest.optional("requires").and_then(Value::table);
         requires.map(|it| requirements(reader, catalogue, &tags, &it)).unwrap_or_default()
     });

@@ -108,7 +108,7 @@ impl<'f> Reader<'f> {
     pub(super) fn again<Id, T>(
         &self,
         folder: Folder,
-        mut read: impl FnMut(&Table) -> T,
+        mut read: impl FnMut(&Id, &Table) -> T,
     ) -> BTreeMap<Id, T>
     where
         Id: Ord + for<'a> From<&'a str>,
@@ -118,11 +118,11 @@ impl<'f> Reader<'f> {
             .filter_map(|(&id, &path)| {
                 let text = text::decode(self.files.0[path].bytes().ok()?).ok()?;
                 let entries = DeTable::parse(&text).ok()?;
-                let document = Document { path, text: &text, findings: &self.findings };
-                let table = Table::new(document, entries.get_ref(), 0..0);
-                let value = read(&table);
+                let table = Table::new(self.document(path, &text), entries.get_ref(), 0..0);
+                let id = Id::from(id);
+                let value = read(&id, &table);
                 table.pass_over_the_rest();
-                Some((id.into(), value))
+                Some((id, value))
             })
             .collect()
     }

@@ -14,7 +14,7 @@ enum Copies {
 
 pub(super) fn read_rules(reader: &Reader, catalogue: &mut Catalogue) {
     let tags = possessions::wearable_tags(catalogue);
-    catalogue.spaces = reader.again(Folder::SPACES, |space| {
+    catalogue.spaces = reader.again(Folder::SPACES, |_, space| {
         let requires = space.optional("requires").and_then(Value::table);
         let requires = requires.map(|it| possessions::requirements(reader, catalogue, &tags, &it));
         let is_private = space.optional("copies").and_then(Value::choice::<Copies>).is_some();
@@ -31,11 +31,10 @@ pub(super) fn read_rules(reader: &Reader, catalogue: &mut Catalogue) {
 
 /// An exit must be a place where anybody can be put.
 pub(super) fn check_exits(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
-    reader.again::<SpaceId, _>(Folder::SPACES, |space| {
-        let exit = space.optional("exit")?;
-        let place = atlas.destinations.get(exit.string()?)?;
+    reader.again(Folder::SPACES, |id: &SpaceId, space| {
+        let place = atlas.destinations.get(catalogue.spaces.get(id)?.exit.as_ref()?)?;
         if catalogue.is_private(&place.space) {
-            exit.fault("the exit is in a space that has copies");
+            space.optional("exit")?.fault("the exit is in a space that has copies");
         }
         Some(())
     });
