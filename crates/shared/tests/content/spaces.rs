@@ -137,6 +137,19 @@ fn a_space_with_no_way_out_or_in_and_a_sealed_room_are_warned_of() {
 }
 
 #[test]
+fn a_fare_on_the_only_way_out_can_strand_a_player() {
+    for (network, has_fare) in [("spirit_tree", false), ("waystone", true)] {
+        let mut files = built_in();
+        files.insert(FILE, format!("bars = {{ leaving = ['home'] }}\n{HUT}"));
+        files.insert("destinations/hut.toml", ARRIVAL);
+        let at = "at = { space = 'hut', x = 3, z = 7 }";
+        files.insert("stations/hut.toml", format!("name = 'Stone'\nnetwork = '{network}'\n{at}"));
+        let warnings = content::read(&files).unwrap_or_else(|faults| panic!("{faults}")).warnings;
+        assert_eq!(warnings.to_string().contains("stranded"), has_fare, "{warnings}");
+    }
+}
+
+#[test]
 fn an_outdoor_space_is_an_island_of_its_own_size_with_its_own_places() {
     let mut files = built_in();
     files.insert(FILE, "name = 'Islet'\nseed = 7\nsize = 256");

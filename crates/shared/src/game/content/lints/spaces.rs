@@ -42,7 +42,7 @@ pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue:
                     );
                 } else if !sure_ways_out.contains(&room) {
                     let message = format!(
-                        "one who arrives at `{id}` can be stranded: each way out has a `toll`, or leads to a place that closes"
+                        "one who arrives at `{id}` can be stranded: each way out has a `toll` or a `fare`, or leads to a place that closes"
                     );
                     warn(
                         &["bars", "leaving"],
@@ -80,7 +80,7 @@ enum End {
 struct Link {
     from: Option<Room>,
     to: End,
-    /// Whether it has no toll, and is open on every day.
+    /// Whether it is free, and is open on every day.
     is_sure: bool,
 }
 
@@ -99,7 +99,10 @@ fn links(ground: &Ground, rules: &SpaceRules, atlas: &Atlas, catalogue: &Catalog
         atlas.stations.iter().filter(|it| it.space == ground.space).flat_map(|station| {
             let served =
                 atlas.destinations.iter().filter(|(_, it)| it.networks.contains(&station.network));
-            served.map(|place| (RouteId::STATION, station.position, place, true))
+            // A trip to another space has no length, so it costs the fare's base.
+            let fare = atlas.networks.get(&station.network).and_then(|it| it.fare.as_ref());
+            let is_free = fare.is_none_or(|fare| fare.base == 0);
+            served.map(move |place| (RouteId::STATION, station.position, place, is_free))
         });
     let link = |(route, from, (id, to), is_free): (
         RouteId,
