@@ -118,6 +118,7 @@ fn a_faulty_edit_names_its_cause_and_changes_nothing() {
         ("facing", "facng", "facng"),
         ("destinations: {", twice, "duplicate key"),
         ("stations:", r#"icons: { "gull": "gull.png" }, stations:"#, "gull.png"),
+        ("networks:", "lock_radius: -1, networks:", "a lock radius of 0 or more"),
     ];
     let mut maps = Maps::load(SOUTH);
     for (right, wrong, cause) in faults {

@@ -34,8 +34,10 @@ pub enum AtlasFault {
     /// The file, or one of its icons, is missing or malformed.
     #[error("{0}")]
     Unreadable(String),
-    /// A destination's arrival is not finite, or its scatter is no distance.
-    #[error("the destination `{0}` needs a finite arrival, and a scatter of 0 or more")]
+    /// A destination's arrival is not finite, or its scatter or its lock radius is no distance.
+    #[error(
+        "the destination `{0}` needs a finite arrival, and a scatter and a lock radius of 0 or more"
+    )]
     DestinationOutOfBounds(DestinationId),
     /// A station's position is not finite.
     #[error("the station `{0}` needs a finite position")]
@@ -152,7 +154,8 @@ impl Atlas {
         let is_amount = |number: f32| number.is_finite() && number >= 0.0;
         let (mut faults, mut networks, mut icons) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for (id, place) in &self.destinations {
-            if !(place.arrival.is_finite() && place.scatter.is_none_or(is_amount)) {
+            let mut radii = place.scatter.into_iter().chain(place.lock_radius);
+            if !(place.arrival.is_finite() && radii.all(is_amount)) {
                 faults.push(AtlasFault::DestinationOutOfBounds(id.clone()));
             }
             networks.extend(&place.networks);
