@@ -195,9 +195,10 @@ impl Land {
     /// Builds any cell, even the open sea off the map, without keeping it.
     pub fn build(&self, id: CellId) -> Cell {
         let area = id.area();
+        let terrain = self.terrain.within(area);
         let grid =
             (0..=QUADS).flat_map(|x| (0..=QUADS).map(move |z| Vec2::new(x as f32, z as f32)));
-        let heights = grid.map(|index| self.terrain.height(area.min + index * QUAD_SIZE)).collect();
+        let heights = grid.map(|index| terrain.height(area.min + index * QUAD_SIZE)).collect();
         let mut cell = Cell {
             corner: area.min,
             heights,
@@ -219,7 +220,8 @@ impl Land {
         for plot in 0..plots * plots {
             let corner =
                 area.min + Vec2::new((plot / plots) as f32, (plot % plots) as f32) * PLOT_SIZE;
-            if let Some(prop) = self.grow(&cell, corner, std::array::from_fn(|_| rolls.roll())) {
+            if let Some(prop) = grow(&terrain, &cell, corner, std::array::from_fn(|_| rolls.roll()))
+            {
                 cell.props.push(prop);
                 solids_of(prop, &self.terrain.landscape)
                     .into_iter()
@@ -228,31 +230,32 @@ impl Land {
         }
         cell
     }
+}
 
-    fn grow(&self, cell: &Cell, plot: Vec2, rolls: [f32; 6]) -> Option<Prop> {
-        let [x, z, biome, mut kind, turn, size] = rolls;
-        // Clear of the plot's edge, so that no trunk reaches into the next cell.
-        let point = plot + 2.0 + Vec2::new(x, z) * (PLOT_SIZE - 4.0);
-        // Groves and glades.
-        kind /= (1.0 + 2.2 * self.terrain.noise(point, 71.0)).max(0.15);
-        let flora = self.terrain.climate(point).pick(biome).flora();
-        let &(kind, _) = flora.iter().find(|(_, chance)| {
-            kind -= chance;
-            kind < 0.0
-        })?;
+/// The wild thing, if any, in the plot with this corner.
+fn grow(terrain: &Terrain, cell: &Cell, plot: Vec2, rolls: [f32; 6]) -> Option<Prop> {
+    let [x, z, biome, mut kind, turn, size] = rolls;
+    // Clear of the plot's edge, so that no trunk reaches into the next cell.
+    let point = plot + 2.0 + Vec2::new(x, z) * (PLOT_SIZE - 4.0);
+    // Groves and glades.
+    kind /= (1.0 + 2.2 * terrain.noise(point, 71.0)).max(0.15);
+    let flora = terrain.climate(point).pick(biome).flora();
+    let &(kind, _) = flora.iter().find(|(_, chance)| {
+        kind -= chance;
+        kind < 0.0
+    })?;
 
-        let surface = cell.surface(point);
-        let regions = &self.terrain.landscape.regions;
-        let barren = surface.height < SEA_LEVEL + 0.9
-            || surface.normal.y < 0.8
-            || regions.iter().any(|region| region.centre.distance(point) < region.clearing)
-            || cell.solids.iter().any(|solid| solid.is_within(2.5, point))
-            || self.terrain.cover(point).is_some();
-        let transform = Transform::from_xyz(point.x, surface.height, point.y)
-            .with_rotation(yaw(turn * std::f32::consts::TAU))
-            .with_scale(Vec3::splat(0.75 + 0.55 * size));
-        (!barren).then_some(Prop { kind, transform })
-    }
+    let surface = cell.surface(point);
+    let regions = &terrain.landscape.regions;
+    let barren = surface.height < SEA_LEVEL + 0.9
+        || surface.normal.y < 0.8
+        || regions.iter().any(|region| region.centre.distance(point) < region.clearing)
+        || cell.solids.iter().any(|solid| solid.is_within(2.5, point))
+        || terrain.cover(point).is_some();
+    let transform = Transform::from_xyz(point.x, surface.height, point.y)
+        .with_rotation(yaw(turn * std::f32::consts::TAU))
+        .with_scale(Vec3::splat(0.75 + 0.55 * size));
+    (!barren).then_some(Prop { kind, transform })
 }
 
 fn solids_of(Prop { kind, transform }: Prop, landscape: &Landscape) -> Vec<Solid> {

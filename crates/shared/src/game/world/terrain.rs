@@ -16,17 +16,48 @@ pub const SEA_LEVEL: f32 = 0.0;
 const COAST_RADIUS: f32 = 985.0;
 const SEA_FLOOR: f32 = -9.0;
 const ROAD_RADIUS: f32 = 2.0;
+/// The farthest that a road strays from the straight line between its ends, in metres.
+const WANDER: f32 = 45.0;
 
 pub struct Terrain {
     pub(super) landscape: Landscape,
     noise: Noise<Perlin>,
+    /// The earthworks that are lava, which every stride asks about.
+    pools: Vec<Earthwork>,
 }
 
 impl Terrain {
     pub(super) fn new(landscape: Landscape) -> Self {
         let mut noise = Noise::<Perlin>::default();
         noise.set_seed(landscape.seed);
-        Self { landscape, noise }
+        let pools = landscape.earthworks.iter().filter(|work| work.cover == Some(Cover::Lava));
+        let pools = pools.cloned().collect();
+        Self { landscape, noise, pools }
+    }
+
+    /// A terrain that gives the same answers within `area`, and has only what may reach into it. So a cell's
+    /// thousand samples do not each visit every place on the map.
+    pub(super) fn within(&self, area: Rect) -> Self {
+        let (whole, middle) = (&self.landscape, area.center());
+        let is_near = |line: [Vec2; 2], reach: f32| {
+            project(middle, line).0.distance(middle) <= reach + area.half_size().length() + 1.0
+        };
+        // A biome's frayed edge lies well within twice its reach.
+        let regions = whole
+            .regions
+            .iter()
+            .filter(|it| is_near([it.centre; 2], it.clearing.max(2.0 * it.reach)));
+        let works = whole.earthworks.iter().filter(|it| is_near(it.line, it.radius + it.blend));
+        Self::new(Landscape {
+            seed: whole.seed,
+            regions: regions.cloned().collect(),
+            earthworks: works.cloned().collect(),
+            roads: whole.roads.iter().copied().filter(|&road| is_near(road, WANDER)).collect(),
+            props: Vec::new(),
+            models: Vec::new(),
+            size: whole.size,
+            floor_plan: whole.floor_plan.clone(),
+        })
     }
 
     /// Smooth noise from about −0.7 to 0.7, with features `size` metres across. Each size is a
@@ -91,13 +122,10 @@ impl Terrain {
         if let Some(plan) = &self.landscape.floor_plan {
             return plan.tile_at(point) == Tile::Lava;
         }
-        let mut pools =
-            self.landscape.earthworks.iter().filter(|work| work.cover == Some(Cover::Lava));
-        pools.any(|pool| pool.weight(point).is_some_and(|(weight, _)| weight > 0.5))
+        self.pools.iter().any(|pool| pool.weight(point).is_some_and(|(weight, _)| weight > 0.5))
     }
 
     fn road(&self, point: Vec2) -> Option<f32> {
-        const WANDER: f32 = 45.0;
         let weight = |&[from, to]: &[Vec2; 2]| {
             let (nearest, _) = project(point, [from, to]);
             if nearest.distance(point) > WANDER {
@@ -128,4 +156,23 @@ fn project(point: Vec2, [from, to]: [Vec2; 2]) -> (Vec2, f32) {
     let line = to - from;
     let along = ((point - from).dot(line) / line.length_squared().max(1e-6)).clamp(0.0, 1.0);
     (from + line * along, along)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::game::{content::Source, world::CellId};
+
+    #[test]
+    fn the_part_around_a_cell_agrees_with_the_whole_out_to_its_corners() {
+        let content = Source::BuiltIn.load().ok().unwrap();
+        let whole = &content.grounds.island().land.terrain;
+        for area in CellId::covering(whole.landscape.area()).map(CellId::area) {
+            let part = whole.within(area);
+            let (min, max) = (area.min, area.max);
+            for point in [min, min.with_x(max.x), max.with_x(min.x), max, area.center()] {
+                assert_eq!(part.height(point), whole.height(point), "{point}");
+                assert_eq!(part.cover(point), whole.cover(point), "{point}");
+            }
+        }
+    }
 }
