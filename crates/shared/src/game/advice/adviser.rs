@@ -1,5 +1,7 @@
 //! Chooses the next goal, and the first leg of the way there.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 
 use crate::{
@@ -214,7 +216,11 @@ impl Adviser<'_> {
                 && it.position.distance(here) < on_foot
                 && registry.atlas().networks.get(&it.network).is_none_or(|it| it.fare.is_none())
         });
-        let legs = stations.flat_map(|station| {
+        // A network's stations in one space all lead to the same places, so only the nearest counts.
+        let (mut stations, mut seen) = (Vec::from_iter(stations), BTreeSet::new());
+        stations.sort_by_key(|it| it.position.distance(here).to_bits());
+        let nearest = stations.into_iter().filter(|&it| seen.insert((&it.network, &it.space)));
+        let legs = nearest.flat_map(|station| {
             let open = registry.destinations_of(&station.network).filter(|(_, it)| {
                 it.space == station.space
                     && it.scatter.is_none()

@@ -1,6 +1,6 @@
 //! The way through gates, from one space or room to another.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 
@@ -23,10 +23,14 @@ impl<'a> Adviser<'a> {
         }
         let mut gates: Vec<_> = self.catalogue.gates.values().collect();
         gates.sort_by_key(|gate| gate.at.position.distance(self.here).to_bits());
+        let mut by_area = BTreeMap::<Area, Vec<&'a Gate>>::new();
+        for gate in gates {
+            by_area.entry(self.area(&gate.space, gate.at.position)).or_default().push(gate);
+        }
         let (mut seen, mut open) =
             (BTreeSet::from([start.clone()]), VecDeque::from([(start, Vec::new())]));
         while let Some((area, way)) = open.pop_front() {
-            for &gate in gates.iter().filter(|it| self.area(&it.space, it.at.position) == area) {
+            for gate in by_area.remove(&area).unwrap_or_default() {
                 let Some(beyond) = self.registry.destination(&gate.destination) else { continue };
                 let (beyond, way) = (
                     self.area(&beyond.space, beyond.arrival.position),
