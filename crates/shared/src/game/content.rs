@@ -18,6 +18,7 @@ mod languages;
 mod lints;
 mod models;
 mod places;
+mod points;
 mod possessions;
 mod reader;
 #[cfg(not(target_family = "wasm"))]
@@ -143,12 +144,12 @@ fn read_documents(reader: &Reader) -> (Atlas, Catalogue, Grounds) {
     // On a landscape that is not what its author meant, faults about the ground would be noise.
     let trusted = reader.error_count() == errors;
 
-    let site = places::Site { reader, grounds, trusted };
+    let site = points::Site { reader, grounds, trusted };
     possessions::read(reader, &site, &mut catalogue);
     spaces::read_rules(reader, &mut catalogue);
     travel::read_fixtures(reader, &site, &mut atlas, &mut catalogue);
 
-    let site = places::Site { grounds: site.grounds.furnished(&atlas, &catalogue), ..site };
+    let site = points::Site { grounds: site.grounds.furnished(&atlas, &catalogue), ..site };
     creatures::read(reader, &site, &mut catalogue);
     travel::read_routes(reader, &site, &mut atlas, &mut catalogue);
     spaces::check_exits(reader, &atlas, &catalogue);

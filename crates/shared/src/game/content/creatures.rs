@@ -5,7 +5,7 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use super::{
     fields::{Table, Value},
     folders::Folder,
-    places::Site,
+    points::Site,
     possessions::MOST_IN_A_STACK,
     reader::Reader,
 };

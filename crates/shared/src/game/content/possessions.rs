@@ -6,7 +6,7 @@ use super::{
     bars::routes,
     fields::{Table, Value},
     folders::Folder,
-    places::Site,
+    points::Site,
     reader::Reader,
 };
 use crate::{

@@ -10,7 +10,8 @@ use bevy::prelude::*;
 use super::{
     fields::{Table, Value},
     folders::Folder,
-    places::{self, Site},
+    places,
+    points::Site,
     possessions::{self, MOST_IN_A_STACK, Tags},
     reader::Reader,
     seasons,
