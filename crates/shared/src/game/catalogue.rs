@@ -21,8 +21,8 @@ use crate::{
     game::language::tr,
     id::id_type,
     teleport::{
-        DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement, RouteId,
-        Space, SpaceId, SpellId,
+        Destination, DestinationId, Facing, Gate, GateId, IconId, Location, NetworkId, Requirement,
+        RouteId, Space, SpaceId, SpellId,
     },
 };
 
@@ -94,6 +94,12 @@ impl Catalogue {
     /// Whether each party has its own copy of a space.
     pub fn is_private(&self, space: &Space) -> bool {
         self.spaces.get(&space.id).is_some_and(|it| it.is_private)
+    }
+
+    /// Whether a destination's lock holds for the hearths around it, whatever their town. It does if the
+    /// destination has a season or a `lock_radius`.
+    pub fn locks_hearths(&self, id: &DestinationId, destination: &Destination) -> bool {
+        destination.lock_radius.is_some() || self.calendar.seasons.contains_key(id)
     }
 
     /// What players call a space other than the island.
@@ -185,6 +191,13 @@ pub struct Origins {
     pub start: Location,
     pub home: Location,
     pub respawn: Location,
+}
+
+impl Origins {
+    /// Each point, with its key in `origins.toml`.
+    pub fn points(&self) -> [(&'static str, &Location); 3] {
+        [("start", &self.start), ("home", &self.home), ("respawn", &self.respawn)]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

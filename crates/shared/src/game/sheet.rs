@@ -216,12 +216,10 @@ impl Sheet {
     ) -> Vec<String> {
         let town = hearth.town.as_ref().and_then(|town| registry.destination(town));
         let requirements = town.into_iter().flat_map(|town| &town.requirements);
-        let is_stated = |id, it: &Destination| {
-            it.lock_radius.is_some() || catalogue.calendar.seasons.contains_key(id)
-        };
         let around = registry.locks_around(&hearth.arrival, LOCK_RADIUS);
-        let around =
-            around.filter(|&(id, it)| is_stated(id, it)).flat_map(|(_, it)| &it.requirements);
+        let around = around
+            .filter(|&(id, it)| catalogue.locks_hearths(id, it))
+            .flat_map(|(_, it)| &it.requirements);
         let mut unmet = Vec::new();
         for wanted in requirements.chain(around.filter(|it| !it.is_discovery())) {
             if !self.meets(wanted, catalogue) && !unmet.contains(&wanted.text) {

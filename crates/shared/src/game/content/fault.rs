@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use bevy::{log::warn, math::Vec2};
 use serde::Serialize;
 
-use crate::game::text::printable;
+use crate::game::text::{NotText, printable};
 
 /// How much of a long line is shown on each side of a fault's start, in bytes.
 const CONTEXT: usize = 120;
@@ -54,6 +54,10 @@ impl Fault {
 
     pub(super) fn warning(file: &str, message: impl fmt::Display) -> Self {
         Self::new(Severity::Warning, file, message)
+    }
+
+    pub(super) fn not_text(file: &str, why: &NotText) -> Self {
+        Self { line: why.line(), ..Self::error(file, why) }
     }
 
     pub(super) fn help(self, help: Option<String>) -> Self {

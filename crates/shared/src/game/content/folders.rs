@@ -104,7 +104,7 @@ pub(super) fn twins<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Fault> {
     let mut seen = BTreeMap::new();
     let id = |path: &'a str| classify(path).ok().flatten().map(|(_, id)| id).or(model_id(path));
     let twin = |path: &'a str| {
-        let other = seen.insert(path.to_lowercase().nfc().collect::<String>(), path)?;
+        let other = seen.insert(fold(path), path)?;
         let message = format!("it and {path} are one file on Windows and macOS");
         let help = Some("rename one of them, or delete it if it is a copy".into());
         id(path)
@@ -112,6 +112,11 @@ pub(super) fn twins<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Fault> {
             .then(|| Fault::warning(other, message).help(help))
     };
     paths.filter_map(twin).collect()
+}
+
+/// A path as Windows and macOS compare it: without its case, or the way that its accents are spelt.
+pub(super) fn fold(path: &str) -> String {
+    path.to_lowercase().nfc().collect()
 }
 
 /// The name of a file in `languages/`, which should be a tag.

@@ -55,11 +55,7 @@ pub(super) fn read(reader: &Reader, atlas: &mut Atlas, catalogue: &mut Catalogue
                 return Err(Fault::error(path, format!("it has the same tag as {twin}")).into());
             }
             let bytes = file.bytes().map_err(|why| Fault::error(path, why))?;
-            let text = text::decode(bytes).map_err(|why| {
-                let mut fault = Fault::error(path, &why);
-                fault.line = why.line();
-                fault
-            })?;
+            let text = text::decode(bytes).map_err(|why| Fault::not_text(path, &why))?;
             Ok::<_, Box<Fault>>((tag, text.replace("\r\n", "\n").nfc().collect::<String>()))
         };
         match read() {

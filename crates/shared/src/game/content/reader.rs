@@ -142,14 +142,9 @@ impl<'f> Reader<'f> {
     fn open<T>(&self, path: &str, read: impl FnOnce(&Table) -> T) -> Option<T> {
         let bytes =
             self.files.0[path].bytes().map_err(|why| self.report(Fault::error(path, why))).ok()?;
-        let text = text::decode(bytes)
-            .map_err(|why| {
-                let mut fault = Fault::error(path, why.to_string());
-                fault.line = why.line();
-                self.report(fault);
-            })
-            .ok()?;
-        let document = Document { path, text: &text, findings: &self.findings };
+        let text =
+            text::decode(bytes).map_err(|why| self.report(Fault::not_text(path, &why))).ok()?;
+        let document = self.document(path, &text);
         let (table, errors) = DeTable::parse_recoverable(&text);
         // One slip upsets the parser several times on its line, and can upset it for many lines more.
         let mut lines: Vec<Range<usize>> = Vec::new();

@@ -4,11 +4,13 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
 
 use super::error::{BadModel, BadUri, MOST_FILES};
 use crate::game::{
-    content::files::{Files, Unreadable},
+    content::{
+        files::{Files, Unreadable},
+        folders::fold,
+    },
     secret::Digest,
 };
 
@@ -100,7 +102,6 @@ impl<'f> Sources<'f> {
 
     /// On the maker's Windows or macOS, neither case nor the spelling of accents made a difference.
     fn find(&self, path: String) -> Result<&'f str, BadUri> {
-        let fold = |path: &str| path.to_lowercase().nfc().collect::<String>();
         let exact = self.files.0.get_key_value(&path).map(|(path, _)| path);
         let found = exact.or_else(|| {
             let folded = fold(&path);

@@ -13,7 +13,6 @@ use crate::{
 };
 
 pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
-    let origins = &catalogue.origins;
     for (id, place) in &atlas.destinations {
         let can_close = catalogue.calendar.seasons.contains_key(id);
         if !can_close && place.lock_radius.is_none() {
@@ -54,9 +53,8 @@ pub(super) fn warn(reader: &Reader, atlas: &Atlas, catalogue: &Catalogue) {
             point.space == place.space
                 && point.position.xz().distance(place.arrival.position.xz()) <= radius
         };
-        let points =
-            [("start", &origins.start), ("home", &origins.home), ("respawn", &origins.respawn)];
-        for (origin, _) in points.into_iter().filter(|(_, point)| covers(point)) {
+        for (origin, _) in catalogue.origins.points().into_iter().filter(|(_, point)| covers(point))
+        {
             let message = format!(
                 "the `{origin}` of origins.toml lies within its {radius} m, and is never closed"
             );

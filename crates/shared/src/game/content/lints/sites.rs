@@ -18,10 +18,7 @@ const TOWN_RADIUS: f32 = 60.0;
 
 pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue: &Catalogue) {
     let survey = Survey::new(reader, grounds, atlas, catalogue);
-    let origins = &catalogue.origins;
-    for (key, point) in
-        [("start", &origins.start), ("home", &origins.home), ("respawn", &origins.respawn)]
-    {
+    for (key, point) in catalogue.origins.points() {
         survey.check(Folder::ROOT, "origins", key, point, Use::Travel);
     }
     for (id, place) in &atlas.destinations {
@@ -64,13 +61,9 @@ pub(super) fn warn(reader: &Reader, grounds: &Grounds, atlas: &Atlas, catalogue:
         {
             let message = format!("the hearth is not in {}", town.name);
             warn("town", message, "name the destination that it stands in, or leave `town` out");
-        } else if let Some((locked, _)) =
-            survey.locked_near(&hearth.arrival.space, arrival).filter(|&(id, it)| {
-                // These hold for a hearth whatever its town.
-                let is_stated =
-                    it.lock_radius.is_some() || catalogue.calendar.seasons.contains_key(id);
-                town.is_none() && !is_stated
-            })
+        } else if let Some((locked, _)) = survey
+            .locked_near(&hearth.arrival.space, arrival)
+            .filter(|&(id, it)| town.is_none() && !catalogue.locks_hearths(id, it))
         {
             let message = format!("home would be a way round the requirements of `{locked}`");
             warn("arrival", message, "add a `town` that names that destination");

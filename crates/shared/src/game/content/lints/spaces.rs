@@ -154,8 +154,7 @@ fn is_entered(ground: &Ground, rules: &SpaceRules, atlas: &Atlas, catalogue: &Ca
     };
     let inside = atlas.destinations.iter().filter(|(_, it)| it.space == *space);
     let stations = inside.filter(|(_, it)| is_served(it)).map(|(id, _)| ("station", id));
-    let origins = &catalogue.origins;
-    [&origins.start, &origins.home, &origins.respawn].iter().any(|it| it.space == *space)
+    catalogue.origins.points().iter().any(|(_, it)| it.space == *space)
         || gates.chain(spells).chain(items).chain(stations).any(|(route, id)| {
             !rules.bars.entering.contains(route)
                 && atlas.destinations.get(id).is_some_and(|it| it.space == *space)
