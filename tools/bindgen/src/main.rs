@@ -1,5 +1,5 @@
 //! `farstep_bindgen WASM FOLDER NAME` writes `NAME.js` and `NAME_bg.wasm`. It builds in a third of the time that
-//! wasm-bindgen's own command line takes.
+//! wasm-bindgen's own command line takes. With `KEEP_NAMES` set, functions keep their names, for a profiler.
 
 use std::{env, error::Error};
 

@@ -257,7 +257,7 @@ pub struct Spell {
     pub cast: Duration,
     /// From when its runes are spent until it can be cast again; zero for none.
     pub cooldown: Duration,
-    /// Of its light, if that is not the usual violet.
+    /// The colour of its light, if that is not the usual violet.
     pub colour: Option<Colour>,
 }
 
@@ -305,7 +305,7 @@ pub struct Monster {
     pub damage: u16,
     /// It deals them in turn.
     pub blows: Vec<WarnedBlow>,
-    /// From one of those to the warning of the next.
+    /// From one of its `blows` to the warning of the next.
     pub pause: Duration,
     /// Whether it attacks unprovoked.
     pub aggressive: bool,
@@ -358,7 +358,7 @@ impl Camp {
     pub const ROAMING_RADIUS: f32 = 11.0;
     /// How far from itself an aggressive one notices a player.
     pub const NOTICING_RADIUS: f32 = 9.0;
-    /// And so how far from the centre.
+    /// How far from the centre an aggressive monster may notice a player.
     pub const HUNTING_RANGE: f32 = Self::ROAMING_RADIUS + Self::NOTICING_RADIUS;
 }
 

@@ -29,7 +29,7 @@ pub enum Attack {
 impl Attack {
     pub const FIREBALL_COOLDOWN: Duration = Duration::from_secs(6);
 
-    /// A player's, in metres. A fireball outreaches any monster's notice.
+    /// How far a player's attack reaches, in metres. A fireball outreaches any monster's notice.
     pub fn reach(self) -> f32 {
         match self {
             Self::Plain => 7.0,
@@ -37,7 +37,7 @@ impl Attack {
         }
     }
 
-    /// A player's.
+    /// The least and the most that a player's attack deals.
     pub fn damage(self, magic: Level) -> RangeInclusive<u16> {
         let usual = match self {
             Self::Plain => 3 + magic.0 as u16 / 16,

@@ -11,7 +11,7 @@ use crate::teleport::{RateWindow, RecentOffers};
 #[serde(default)]
 pub struct RecentSpeech {
     pub lines: RateWindow,
-    /// Of players who may be in another world.
+    /// Look-ups of players who may be in another world.
     pub lookups: RateWindow,
 }
 

@@ -157,7 +157,7 @@ impl Sheet {
             || !destination.requirements.iter().any(Requirement::is_discovery)
     }
 
-    /// The same for a station, which is as well hidden as the destination that it stands at.
+    /// Whether the maps show a station, which is as well hidden as the destination that it stands at.
     pub fn knows_station(&self, station: &Station, registry: &Registry) -> bool {
         let mut near = registry.destinations_near(&station.space, station.position, LOCK_RADIUS);
         near.all(|(id, it)| self.knows(id, it) || !registry.atlas().stands_at(station, id))

@@ -39,7 +39,7 @@ pub struct Bars {
 }
 
 impl Bars {
-    /// The routes that a player can ask for. Nothing bars a respawn or an operator.
+    /// The routes that can be barred. A blink, a change of world, a respawn and an operator's move cannot.
     pub const ROUTES: [&str; 9] =
         ["gate", "home", "item", "lead", "recall", "return", "spell", "station", "visit"];
 }

@@ -42,7 +42,7 @@ impl<C: ClientKind> Game<C> {
         self.advance(seconds(7.0));
     }
 
-    /// The same, but it returns in the step of the last blow.
+    /// Slays the ossuary's warden, and returns in the step of the last blow.
     pub fn strike_warden_down(&mut self, players: &[Player]) {
         let before = self.wardens(players[0]);
         players

@@ -121,7 +121,7 @@ impl Adviser<'_> {
         })
     }
 
-    /// One that is under way comes first, then one whose giver is near, and then the easiest.
+    /// The next step of a quest. One that is under way comes first, then one whose giver is near, then the easiest.
     fn errand(&self) -> Option<(Goal, Location)> {
         let step = |(id, quest): (&QuestId, &Quest)| {
             let unmet = self.sheet.tallies(id, quest).filter(|it| !it.is_met());
@@ -148,7 +148,7 @@ impl Adviser<'_> {
         steps.min_by_key(|(order, _)| *order).map(|(_, step)| step)
     }
 
-    /// With the level of the monster that it takes. `None` if the character is not up to it.
+    /// The level of the monster that an objective takes, its goal and its place. `None` if the character is not up to it.
     fn task(
         &self,
         quest: &QuestId,
@@ -183,7 +183,7 @@ impl Adviser<'_> {
         Some((Goal::Train(next, monster), camp))
     }
 
-    /// Of a monster that the character can beat, in a place that it can leave.
+    /// The nearest camp of a monster that the character can beat, in a place that it can leave.
     fn nearest_camp(
         &self,
         suits: impl Fn(&MonsterId, &Monster) -> bool,

@@ -334,7 +334,7 @@ impl<'a> Value<'a> {
         self.choice_among(std::iter::empty())
     }
 
-    /// The same, where the caller has ruled out some `further` words that would have done.
+    /// One of an enum's unit variants, where the caller has ruled out some `further` words that would have done.
     pub(super) fn choice_among<'w, T: DeserializeOwned>(
         self,
         further: impl Iterator<Item = &'w str> + Clone,

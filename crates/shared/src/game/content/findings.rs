@@ -13,7 +13,7 @@ use crate::teleport::Space;
 
 /// The most errors that are listed, and the most warnings.
 const MOST: usize = 200;
-/// The same for one file, so that it cannot hide the others.
+/// The most of each in one file, so that it cannot hide the others.
 const MOST_IN_A_FILE: usize = 50;
 
 #[derive(Default)]

@@ -22,7 +22,7 @@ use crate::{
 
 pub(super) const MOST_IN_A_STACK: u32 = 1_000_000;
 
-/// The routes that have a cast or a cooldown.
+/// The routes that an item can hasten.
 const HASTENED: [&str; 8] = ["blink", "home", "item", "lead", "recall", "return", "visit", "world"];
 
 pub(super) fn read(reader: &Reader, site: &Site, catalogue: &mut Catalogue) {

@@ -107,7 +107,7 @@ pub enum Notice {
     Unmuted,
     Ignoring(PlayerName),
     NotIgnoring(PlayerName),
-    /// So many.
+    /// The most players that one can ignore.
     IgnoringTooMany(usize),
     /// The character is in the world that it set out from.
     TurnedBack(Setback),

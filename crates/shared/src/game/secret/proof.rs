@@ -22,7 +22,7 @@ impl Binding {
     /// For a link inside one process, which nobody can stand between or record.
     pub const IN_PROCESS: Self = Self(Digest([0; 32]));
 
-    /// `exported` is keying material from the connection's TLS session.
+    /// `exported` is keying material from the connection's TLS session or, for a page, the nonce of its challenge.
     pub fn new(fingerprint: Digest, exported: [u8; 32]) -> Self {
         Self(Digest::of(&[fingerprint.0, exported].concat()))
     }

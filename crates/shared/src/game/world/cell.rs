@@ -94,7 +94,7 @@ impl Cell {
         self.solids.push(solid);
     }
 
-    /// Or the nearest, for a point outside the cell.
+    /// The quad that a point is in, or the nearest if it is outside the cell.
     fn quad_at(&self, point: Vec2) -> USizeVec2 {
         ((point - self.corner) / QUAD_SIZE).as_usizevec2().min(USizeVec2::splat(QUADS - 1))
     }

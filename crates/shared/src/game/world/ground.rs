@@ -17,7 +17,7 @@ use crate::{
     teleport::{Atlas, Space},
 };
 
-/// The deepest drop that it steps off. Nothing falls.
+/// The deepest drop that a character steps off. Nothing falls.
 const STEP_DOWN: f32 = 1.2;
 /// How far a character would step aside to reach round something, in metres.
 const SIDESTEP: f32 = 2.0;

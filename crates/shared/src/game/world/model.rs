@@ -15,7 +15,7 @@ pub struct ModelIndex(pub u16);
 /// Like any prop, it has its foot at the origin and its front towards −z.
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// Of its file, and of those that it draws on.
+    /// One digest of its file and of those that it draws on.
     pub digest: Digest,
     pub facets: Arc<[Facet]>,
     /// The objects that are named as floors or colliders.

@@ -26,7 +26,7 @@ pub fn find_path(ground: &Ground, from: Vec3, goal: Vec2) -> Vec<Vec2> {
     straighten(ground, &search(ground, from, goal, None))
 }
 
-/// The same. Where a model has one floor over another, it leads to the one that the goal is on.
+/// As [`find_path`], but where a model has one floor over another, it leads to the one that the goal is on.
 pub fn find_path_to(ground: &Ground, from: Vec3, goal: Vec3) -> Vec<Vec2> {
     let floor = ground.is_by_a_model(goal.xz()).then(|| ground.footing(goal).ok()).flatten();
     let height = floor.map(|feet| feet.y).filter(|height| (height - goal.y).abs() < SAME_FLOOR);

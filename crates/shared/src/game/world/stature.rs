@@ -9,7 +9,7 @@ pub(super) const BODY_RADIUS: f32 = 0.4;
 pub(super) const WAIST: f32 = 1.0;
 /// The highest ledge that a character steps onto.
 pub(super) const STEP_UP: f32 = 0.55;
-/// The same, with room for rounding.
+/// [`STEP_UP`], with room for rounding.
 pub(super) const KNEE: f32 = STEP_UP + 0.002;
 /// Among triangles, it is as wide as that ball from the waist to the shoulders, and otherwise has this radius. So
 /// the stairs ahead and the curve of an arch leave it room.

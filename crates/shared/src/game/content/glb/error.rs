@@ -5,14 +5,14 @@ use crate::game::{
     text::{NotText, printable},
 };
 
-/// With each use of a mesh counted.
+/// In one model, with each use of a mesh counted.
 pub(super) const MOST_TRIANGLES: usize = 20_000;
 pub(super) const MOST_SOLIDS: usize = 64;
-/// With its own.
+/// The files that a model is made of, its own included.
 pub(super) const MOST_FILES: usize = 64;
 /// From the model's origin, in metres.
 pub(super) const FARTHEST: f32 = 100.0;
-/// Of all its textures together.
+/// In all of a model's textures together.
 pub(super) const MOST_PIXELS: u64 = 4 << 20;
 
 #[derive(Debug, Error)]

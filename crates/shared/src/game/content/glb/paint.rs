@@ -129,7 +129,7 @@ pub(super) struct Paint {
     pub is_two_sided: bool,
 }
 
-/// A triangle's.
+/// The flat colour that one triangle takes.
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     /// Linear.

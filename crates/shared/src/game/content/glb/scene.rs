@@ -40,7 +40,7 @@ pub(super) struct Object<'a> {
 pub(super) struct Scene<'a> {
     container: &'a Container,
     pub objects: Vec<Object<'a>>,
-    /// Of each node that is in the scene.
+    /// Each node's transform, if it is in the scene.
     frames: Vec<Option<Mat4>>,
 }
 

@@ -16,7 +16,7 @@ use crate::game::{
 
 pub struct Sources<'f> {
     files: &'f Files,
-    /// Its path.
+    /// The model's path.
     pub model: &'f str,
     is_kept: bool,
     read: BTreeMap<&'f str, Rc<[u8]>>,
@@ -33,12 +33,12 @@ impl<'f> Sources<'f> {
         Self { is_kept: false, ..Self::kept(files, model) }
     }
 
-    /// Of the files that have been read.
+    /// The paths of the files that have been read.
     pub fn paths(&self) -> impl Iterator<Item = &'f str> {
         self.read.keys().copied()
     }
 
-    /// Of all that has been read.
+    /// One digest of all the files that have been read.
     pub(super) fn digest(&self) -> Digest {
         let digests = self.read.values().map(|bytes| Digest::of(bytes).to_string());
         Digest::of(digests.collect::<String>().as_bytes())
