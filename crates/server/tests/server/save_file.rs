@@ -261,6 +261,20 @@ fn a_large_save_that_has_been_changed_or_left_open_is_checked_before_it_opens() 
 }
 
 #[test]
+fn damage_that_a_login_meets_in_a_large_save_stops_the_next_start() {
+    let folder = TempDir::new().unwrap();
+    write_large(folder.path());
+    wipe_a_page(folder.path(), Duration::ZERO);
+
+    let mut save = Sqlite::open(folder.path()).unwrap();
+    let mut names = (0..500).map(|number| format!("p{number}").parse::<PlayerName>().unwrap());
+    assert!(names.any(|name| matches!(save.claim(&name.key()), Err(StoreError::Corrupt(_)))));
+    drop(save);
+
+    assert!(matches!(Sqlite::open(folder.path()), Err(StoreError::Corrupt(_))));
+}
+
+#[test]
 fn another_programs_database_is_refused() {
     let folder = TempDir::new().unwrap();
     Connection::open(folder.path().join(SAVE_FILE))

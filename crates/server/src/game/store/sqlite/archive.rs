@@ -47,10 +47,7 @@ impl SaveArchive {
             Some(reader) => read(&reader),
             None => read(&lock(&live).connection),
         };
-        if let Err(StoreError::Corrupt(_)) = outcome {
-            lock(&live).seal.is_void = true;
-        }
-        outcome
+        outcome.inspect_err(|cause| lock(&live).seal.note(cause))
     }
 }
 

@@ -42,11 +42,14 @@ impl Sqlite {
 /// The folder's lock is a claim on every name at once, so one name takes nothing more.
 impl Backend for Sqlite {
     fn claim(&mut self, name: &NameKey) -> Result<Option<Record>, StoreError> {
-        rows::find(&lock(&self.live).connection, name.as_str())
+        let found = rows::find(&lock(&self.live).connection, name.as_str());
+        found.inspect_err(|cause| lock(&self.live).seal.note(cause))
     }
 
     fn save(&mut self, records: &[&Record]) -> Result<(), StoreError> {
-        lock(&self.live).write(|save| records.iter().try_for_each(|it| rows::write(save, it)))?;
+        let written: Result<(), StoreError> =
+            lock(&self.live).write(|save| records.iter().try_for_each(|it| rows::write(save, it)));
+        written.inspect_err(|cause| lock(&self.live).seal.note(cause))?;
         self.unsaved.withdraw();
         Ok(())
     }

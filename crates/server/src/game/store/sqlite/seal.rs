@@ -10,6 +10,7 @@ use std::{
 };
 
 use super::file::{self, beside};
+use crate::game::store::record::StoreError;
 
 /// A smaller save takes only milliseconds to check.
 const SMALLEST_SEALED: u64 = 4 << 20;
@@ -18,7 +19,7 @@ const SMALLEST_SEALED: u64 = 4 << 20;
 pub(super) struct Seal {
     save: PathBuf,
     /// Whether the save has been found damaged, which leaves it unsealed for the next start to refuse.
-    pub is_void: bool,
+    is_void: bool,
 }
 
 impl Seal {
@@ -31,6 +32,11 @@ impl Seal {
     pub fn open(save: &Path) -> io::Result<Self> {
         file::remove_if_there(&path(save))?;
         Ok(Self { save: save.into(), is_void: false })
+    }
+
+    /// Voids the seal if a read or a write has failed because the save is corrupt.
+    pub fn note(&mut self, failure: &StoreError) {
+        self.is_void |= matches!(failure, StoreError::Corrupt(_));
     }
 }
 
