@@ -15,7 +15,7 @@ pub use changes::{Change, Changes, OnFailure, change};
 pub use draft::Draft;
 pub use party::{Party, PartyId, PartyRow, PartyWrite, Revision};
 pub use private_copy::{Post, PrivateCopy, Share};
-pub use replica::{Parties, PartyChanged, PartyJoined, PartyLeft, install, install_all};
+pub use replica::{Parties, PartyChanged, install, install_all};
 
 use bevy::prelude::*;
 

@@ -93,21 +93,7 @@ pub struct PartyChanged {
     pub after: Party,
 }
 
-/// A party's document lists a character that it did not, who need not be in this world.
-#[derive(Event, Clone, Debug)]
-pub struct PartyJoined {
-    pub id: PartyId,
-    pub name: PlayerName,
-}
-
-/// A party's document no longer lists a character, who need not be in this world.
-#[derive(Event, Clone, Debug)]
-pub struct PartyLeft {
-    pub id: PartyId,
-    pub name: PlayerName,
-}
-
-/// Takes in what the store has written. The events come once all of it is in, and each leaving before any joining.
+/// Takes in what the store has written. The events come once all of it is in.
 pub fn install(world: &mut World, rows: Vec<PartyRow>) {
     let mut changes = Vec::new();
     for PartyRow { id, revision, mut party } in rows {
@@ -120,16 +106,6 @@ pub fn install(world: &mut World, rows: Vec<PartyRow>) {
         changes.push(PartyChanged { id, before, after: party.unwrap_or_default() });
     }
     changes.retain(|change| change.before != change.after);
-    for PartyChanged { id, before, after } in &changes {
-        for name in before.members.iter().filter(|name| !after.has(&name.key())) {
-            world.trigger(PartyLeft { id: *id, name: name.clone() });
-        }
-    }
-    for PartyChanged { id, before, after } in &changes {
-        for name in after.members.iter().filter(|name| !before.has(&name.key())) {
-            world.trigger(PartyJoined { id: *id, name: name.clone() });
-        }
-    }
     // A member is told of the party that they have left before the one that they have joined.
     changes.sort_by_key(|change| change.after.members.len() > change.before.members.len());
     changes.into_iter().for_each(|change| world.trigger(change));
