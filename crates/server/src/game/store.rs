@@ -5,6 +5,7 @@
 //! browser a [`JsonSave`].
 //! The other is a world's part in a realm. Whatever concerns the whole store goes to its [`Archive`].
 
+pub mod acks;
 pub(super) mod admin_log;
 mod archive;
 mod backend;

@@ -21,7 +21,7 @@ use farstep_server::{
             travel::{deposit::DepositSettled, gate::GateOpened},
         },
         realm::{crossing::Crossings, worlds::Worlds},
-        store::saving::{Received, SaveNow},
+        store::{acks::Received, saving::SaveNow},
     },
     teleport::{
         CastFinished, GroupDeparted, OfferMade, OrderVoided, Ordered, Owner, PlanTeleport, Target,

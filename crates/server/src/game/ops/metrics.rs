@@ -33,7 +33,7 @@ use crate::{
         realm::{DatabaseFailed, Member, crossing::CrossingEnded},
         store::{
             Backlog,
-            saving::{Fenced, Written},
+            acks::{Fenced, Written},
         },
     },
     teleport::Owner,

@@ -20,7 +20,7 @@ use crate::{
         net,
         play::{self, admin_actions::AdminActions, dice::Dice, roster::Roster},
         store::{
-            Closing, Finished, Store, admin_log,
+            Closing, Finished, Store, acks, admin_log,
             clock::{self, WallClock},
             deleting, gifts, parties, saving,
         },
@@ -65,7 +65,8 @@ impl Simulation {
         .insert_resource(clock)
         .init_resource::<Stop>();
         settings.install(app.world_mut());
-        app.add_plugins((play::plugin, saving::plugin, admin_log::plugin, deleting::plugin))
+        app.add_plugins((play::plugin, acks::plugin, saving::plugin))
+            .add_plugins((admin_log::plugin, deleting::plugin))
             .add_plugins((clock::plugin, parties::plugin, gifts::plugin, net::plugin));
         app.add_systems(InEnglish, |world: &mut World| {
             english().scope(|| world.run_schedule(Main))

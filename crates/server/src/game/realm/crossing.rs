@@ -44,7 +44,10 @@ use crate::{
             step::GameSystems,
             travel::price::Paid,
         },
-        store::saving::{self, Fenced, Received},
+        store::{
+            acks::{Fenced, Received},
+            saving,
+        },
     },
     teleport::{
         Ordered, Owner, TeleportControl,

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::game::name::NameKey;
 
 use super::{
-    archive::ActionError, clock::WallClock, handle::Store, record::StoreError, saving::Released,
+    acks::Released, archive::ActionError, clock::WallClock, handle::Store, record::StoreError,
 };
 use crate::game::play::{
     admin_actions::{AdminAction, AdminActions, LoggedAction},

@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use farstep_shared::game::name::NameKey;
 
 use super::{
+    acks::{Fenced, Saved, TransferUndone},
     chronicle::Chronicle,
     driver::SaveNumber,
     handle::Store,
-    saving::{self, Fenced, Saved, TransferUndone},
+    saving,
 };
 use crate::game::play::{
     gifts::{self, Transfer, TransferBegun, Transfers},

@@ -1,4 +1,4 @@
-//! Turns characters into records and back, and decides when.
+//! Turns characters into records, and decides when to save them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -15,15 +15,13 @@ use farstep_shared::{
         recent::{RecentActs, RecentSpeech},
         sheet::Sheet,
     },
-    teleport::{
-        Journey, Obstacle, Phase, Price, Routes, TeleportCancelled, TeleportStarted, Teleported,
-    },
+    teleport::{Journey, Phase, Price, TeleportCancelled, TeleportStarted, Teleported},
 };
 
 use super::{
     chronicle::Chronicle,
     clock::{Timestamp, WallClock},
-    driver::{Ack, Fetched, SaveNumber},
+    driver::SaveNumber,
     handle::Store,
     record::Record,
     saved_sheet::SavedSheet,
@@ -32,22 +30,18 @@ use crate::{
     game::play::{
         account::{Account, LinkMade, LinkSaved},
         ban::Ban,
-        character::{self, Belongings},
         chat::Mute,
-        claim::{self, Unavailable, Wanted},
         combat::TeleblockChanged,
         copies::{
             eviction::{Overstay, OverstayBegun},
             rewards::{self, SharesTaken},
         },
-        gifts::{Transfer, Transfers},
-        happenings::{Happened, Happening},
-        names::{self, NameIndex},
-        outage::SavingFails,
+        gifts::Transfers,
+        happenings::Happened,
         parties::Share,
         roster::Roster,
         step::{GameSystems, between_snapshots},
-        travel::{deposit::DepositSettled, gate::GateOpened, price, spell},
+        travel::{deposit::DepositSettled, gate::GateOpened, price},
     },
     teleport::{CastFinished, Owner, TeleportSaves},
 };
@@ -56,77 +50,31 @@ use crate::{
 const SNAPSHOTS_PER_SAVE: u32 = 5;
 
 pub(in crate::game) fn plugin(app: &mut App) {
-    read_names(&mut app.world_mut().resource_mut());
     app.register_required_components::<Account, LastSheet>();
     app.register_required_components::<Account, Fetch>();
     app.register_required_components::<Account, Chronicle>();
-    app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
-        store.claim(wanted.0.clone(), wanted.1)
-    })
-    .add_observer(save_at_once::<TeleportStarted, ()>)
-    .add_observer(save_at_once::<CastFinished, ()>)
-    .add_observer(save_at_once::<TeleportCancelled, ()>)
-    .add_observer(save_at_once::<Teleported, ()>)
-    .add_observer(save_at_once::<GateOpened, ()>)
-    .add_observer(save_at_once::<DepositSettled, ()>)
-    .add_observer(save_at_once::<TeleblockChanged, ()>)
-    .add_observer(save_at_once::<Insert, Owner>)
-    .add_observer(save_at_once::<OverstayBegun, ()>)
-    .add_observer(save_at_once::<SaveNow, ()>)
-    .add_observer(note_happening)
-    .add_observer(save_link)
-    .add_observer(save_shares)
-    .add_observer(save_and_release)
-    .add_systems(
-        FixedUpdate,
-        (
-            hear_the_store.in_set(GameSystems::Fetch),
+    app.add_observer(save_at_once::<TeleportStarted, ()>)
+        .add_observer(save_at_once::<CastFinished, ()>)
+        .add_observer(save_at_once::<TeleportCancelled, ()>)
+        .add_observer(save_at_once::<Teleported, ()>)
+        .add_observer(save_at_once::<GateOpened, ()>)
+        .add_observer(save_at_once::<DepositSettled, ()>)
+        .add_observer(save_at_once::<TeleblockChanged, ()>)
+        .add_observer(save_at_once::<Insert, Owner>)
+        .add_observer(save_at_once::<OverstayBegun, ()>)
+        .add_observer(save_at_once::<SaveNow, ()>)
+        .add_observer(note_happening)
+        .add_observer(save_link)
+        .add_observer(save_shares)
+        .add_observer(save_and_release)
+        .add_systems(
+            FixedUpdate,
             save_changes.run_if(between_snapshots(SNAPSHOTS_PER_SAVE)).in_set(GameSystems::Settle),
-        ),
-    );
-}
-
-fn read_names(store: &mut Store) {
-    let archive = store.archive();
-    let read = move || {
-        let names = archive.names().inspect_err(|cause| {
-            error!(%cause, "the saved names cannot be read, so no character can be made or renamed")
-        });
-        Ok(NameIndex::of(&names?))
-    };
-    store.job(read, names::add_saved);
+        );
 }
 
 #[derive(EntityEvent)]
 pub struct SaveNow(pub Entity);
-
-/// So many saves have reached the disk.
-#[derive(Event)]
-pub struct Written(pub usize);
-
-/// A character has been fetched in the middle of a crossing, and has its [`HandoffState`](claim::HandoffState).
-#[derive(EntityEvent)]
-pub struct Received {
-    pub entity: Entity,
-    /// If it has come back to the world that it left, why.
-    pub turned_back: Option<Obstacle>,
-}
-
-/// This character is another world's now. If it is still here, nothing that it does will be saved.
-#[derive(Event)]
-pub struct Fenced(pub NameKey);
-
-/// This character's last save is written, and the store no longer holds it for this server.
-#[derive(Event)]
-pub struct Released(pub NameKey);
-
-/// This save of this character is written.
-#[derive(Event)]
-pub struct Saved(pub NameKey, pub SaveNumber);
-
-/// The store has turned a transfer down for good.
-#[derive(Event)]
-pub struct TransferUndone(pub Transfer);
 
 /// What would be saved of a character now.
 pub fn record_of(world: &mut World, character: Entity) -> Option<Record> {
@@ -142,12 +90,12 @@ struct LastSheet(SavedSheet);
 
 /// What is known of the save that a character was fetched from.
 #[derive(Component, Default)]
-struct Fetch {
+pub(super) struct Fetch {
     /// A character that has only been looked at is not written, since the clock may be wrong just now.
-    is_untouched: AtomicBool,
-    saved_at: Timestamp,
-    timed_ban: Option<Ban>,
-    has_timed_mute: bool,
+    pub is_untouched: AtomicBool,
+    pub saved_at: Timestamp,
+    pub timed_ban: Option<Ban>,
+    pub has_timed_mute: bool,
 }
 
 impl Fetch {
@@ -291,7 +239,7 @@ fn save_link(
     }
 }
 
-fn confirm_link(world: &mut World, name: &NameKey, written: SaveNumber) {
+pub(super) fn confirm_link(world: &mut World, name: &NameKey, written: SaveNumber) {
     if let Some(character) = world.resource::<Roster>().find(name)
         && world.get::<LinkSave>(character).is_some_and(|save| save.0 <= written)
     {
@@ -317,7 +265,7 @@ fn save_shares(
     }
 }
 
-fn confirm_shares(world: &mut World, name: &NameKey, written: SaveNumber) {
+pub(super) fn confirm_shares(world: &mut World, name: &NameKey, written: SaveNumber) {
     if let Some(character) = world.resource::<Roster>().find(name)
         && world.get::<SharesSave>(character).is_some_and(|save| save.0 <= written)
         && let Some(SharesSave(_, shares)) = world.entity_mut(character).take()
@@ -355,125 +303,4 @@ fn save_changes(saver: Saver, characters: Query<(Character, &mut LastSheet)>) {
             saver.save_with(last.0.clone(), character);
         }
     }
-}
-
-fn hear_the_store(world: &mut World) {
-    let mut written = 0;
-    for ack in world.resource_mut::<Store>().poll() {
-        match ack {
-            Ack::Claimed(name, Err(why)) => refuse_claim(world, &name, why),
-            // Whoever wants a name that nobody has may be about to take it.
-            Ack::Claimed(name, Ok(None)) => {
-                names::when_known(world, move |world, known| match known {
-                    Ok(()) => grant_claim(world, &name, None),
-                    Err(why) => {
-                        world.resource::<Store>().release(name.clone());
-                        refuse_claim(world, &name, why);
-                    }
-                })
-            }
-            Ack::Claimed(name, Ok(fetched)) => grant_claim(world, &name, fetched),
-            Ack::Read(name, fetched) => {
-                let copy = fetched.map(|fetched| restore(world, *fetched));
-                claim::finish(world, &name, Ok(()));
-                if let Some(copy) = copy {
-                    world.despawn(copy);
-                }
-                claim::resume(world, &name);
-            }
-            Ack::AskAgain(name) => claim::resume(world, &name),
-            Ack::TurnedBack(fetched, why) => {
-                let entity = restore(world, *fetched);
-                world.trigger(Received { entity, turned_back: Some(why) });
-                world.flush();
-            }
-            Ack::Fenced(name) => {
-                world.trigger(Fenced(name));
-                world.flush();
-            }
-            Ack::Saved(name, number) => {
-                written += 1;
-                let character = world.resource::<Roster>().find(&name);
-                if let Some(mut chronicle) = character.and_then(|it| world.get_mut::<Chronicle>(it))
-                {
-                    chronicle.note_written(number);
-                }
-                confirm_link(world, &name, number);
-                confirm_shares(world, &name, number);
-                world.trigger(Saved(name, number));
-                world.flush();
-            }
-            Ack::Undone(transfer) => {
-                world.trigger(TransferUndone(transfer));
-                world.flush();
-            }
-            Ack::Released(name) => world.trigger(Released(name)),
-        }
-    }
-    let fails = world.resource::<Store>().backlog().failure().is_some();
-    world.resource_mut::<SavingFails>().set_if_neq(SavingFails(fails));
-    if written > 0 {
-        world.trigger(Written(written));
-    }
-    world.resource::<Store>().take_sequels().into_iter().for_each(|sequel| sequel(world));
-}
-
-fn refuse_claim(world: &mut World, name: &NameKey, why: Unavailable) {
-    claim::finish(world, name, Err(why));
-    claim::resume(world, name);
-}
-
-fn grant_claim(world: &mut World, name: &NameKey, fetched: Option<Box<Fetched>>) {
-    let is_crossing = fetched.as_ref().is_some_and(|it| it.handoff.is_some());
-    if let Some(fetched) = fetched {
-        restore(world, *fetched);
-    }
-    claim::finish(world, name, Ok(()));
-    match world.resource::<Roster>().find(name) {
-        Some(entity) if is_crossing => world.trigger(Received { entity, turned_back: None }),
-        Some(_) => (),
-        None => world.resource::<Store>().release(name.clone()),
-    }
-    world.flush();
-    claim::resume(world, name);
-}
-
-fn restore(world: &mut World, Fetched { record, age, handoff }: Fetched) -> Entity {
-    let Record {
-        account,
-        stance,
-        health,
-        sheet,
-        teleblock,
-        mut cooldowns,
-        mute,
-        saved_at,
-        history,
-    } = record;
-    let (chronicle, had_deposit) =
-        (Chronicle::new(history, sheet.clone()), sheet.gate_deposit.is_some());
-    let offline = age.unwrap_or_else(|| world.resource::<WallClock>().since(saved_at));
-    let account = account.after(offline);
-    cooldowns.resume(offline, &spell::with_cooldowns(world.resource::<Routes>(), world.resource()));
-    let (mut sheet, mute) = (sheet.into_inner(), mute.after(offline));
-    sheet.recent = sheet.recent.take().map(|recent| recent.after(offline));
-    sheet.overstay = sheet.overstay.map(|left| left.saturating_sub(offline));
-    let fetch = Fetch {
-        is_untouched: handoff.is_none().into(),
-        // A realm's database dates saves by its own clock.
-        saved_at: if age.is_none() { saved_at } else { default() },
-        timed_ban: account.ban.clone().filter(|ban| ban.left.is_some()),
-        has_timed_mute: matches!(mute, Mute::For(_)),
-    };
-    let belongings = Belongings { stance, health, sheet, teleblock, cooldowns, mute };
-    let character = character::spawn(world, account, belongings);
-    world.entity_mut(character).insert((fetch, chronicle));
-    world.trigger(Happened::to(
-        character,
-        if had_deposit { Happening::Refund } else { Happening::Other },
-    ));
-    if let Some(handoff) = handoff {
-        world.entity_mut(character).insert(handoff);
-    }
-    character
 }
