@@ -18,6 +18,7 @@ mod groups;
 mod hooks;
 mod judge;
 mod levels;
+mod messages;
 mod offers;
 mod orders;
 mod payment;
@@ -60,7 +61,7 @@ impl Plugin for TeleportServerPlugin {
         .add_plugins((
             traveller::plugin,
             advance::plugin,
-            admit::plugin,
+            messages::plugin,
             relocate::plugin,
             discovery::plugin,
             gates::plugin,
