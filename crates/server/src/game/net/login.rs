@@ -143,7 +143,7 @@ fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dis
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
     let name: PlayerName = login.name.parse()?;
-    let name = world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(&name).clone();
     admit(world, client, &name)?;
     world.get_resource::<LoginsClosed>().map_or(Ok(name), |closed| Err(closed.0.clone()))
 }

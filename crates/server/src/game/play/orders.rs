@@ -111,10 +111,8 @@ fn equip(world: &mut World, entity: Entity, item: ItemId) {
 
 fn address(world: &mut World, entity: Entity, mut social: Social) {
     // A reply or a line in the log may name a player who has been renamed since.
-    if let Some(name) = social.player_mut()
-        && let Some(today) = world.resource::<AdminActions>().successor(&name.key())
-    {
-        *name = today.clone();
+    if let Some(name) = social.player_mut() {
+        *name = world.resource::<AdminActions>().today(name).clone();
     }
     match &social {
         Social::Whisper(name, _)

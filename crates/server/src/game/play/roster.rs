@@ -48,7 +48,7 @@ impl Roster {
 /// The character that has or had this name, if it is being played and is not `asker`'s own.
 pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
     let roster = world.resource::<Roster>();
-    let name = world.resource::<AdminActions>().successor(&name.key()).unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(name);
     match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
         Some(other) if other == asker => Err(Notice::NotYourself),
         Some(other) => Ok(other),

@@ -131,7 +131,7 @@ pub(super) fn disallow(world: &mut World, name: PlayerName, reply: Reply) {
 }
 
 fn today(world: &World, name: PlayerName) -> PlayerName {
-    world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name)
+    world.resource::<AdminActions>().today(&name).clone()
 }
 
 fn listed(world: &World, answer: Answer) -> Answer {

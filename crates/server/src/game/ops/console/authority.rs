@@ -52,7 +52,7 @@ pub(super) fn parse(world: &World, reply: &Reply) -> Result<Command, CommandErro
 
 /// Fails if the character that has or had this name has a role as high as the actor's.
 pub(super) fn check_rank(world: &World, by: &Actor, name: &PlayerName) -> Result<(), CommandError> {
-    let name = world.resource::<AdminActions>().successor(&name.key()).unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(name);
     match role(world, name) {
         Some(theirs) if by.player().is_some() && role_of(world, by) <= Some(theirs) => {
             Err(CommandError::Outranked(name.clone(), theirs))

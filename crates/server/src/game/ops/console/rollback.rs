@@ -45,7 +45,7 @@ use crate::{
 
 /// Reads the character off the simulation's thread. The backup may have it under a former name.
 pub(super) fn read(world: &mut World, name: PlayerName, file: PathBuf, reply: Reply) {
-    let name = world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(&name).clone();
     let key = world.get_resource::<BackupFolder>().and_then(BackupFolder::key_digest);
     let former = world.resource::<AdminActions>().former_names(&name).iter().rev();
     let names: Vec<_> = [&name].into_iter().chain(former).cloned().collect();

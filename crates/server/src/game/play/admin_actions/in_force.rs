@@ -231,6 +231,11 @@ impl AdminActions {
         self.successors.get(name)
     }
 
+    /// The name's [`successor`](Self::successor), or else the name itself.
+    pub fn today<'a>(&'a self, name: &'a PlayerName) -> &'a PlayerName {
+        self.successor(&name.key()).unwrap_or(name)
+    }
+
     /// Oldest first.
     pub fn former_names(&self, name: &PlayerName) -> &[PlayerName] {
         self.former_names.get(&name.key()).map_or(&[], Vec::as_slice)

@@ -207,7 +207,7 @@ impl Carry<'_> {
         };
         for (_, action, made_at) in self.news(log)?.filter(|it| !is_erased(it.1, it.2)) {
             let in_backup = |name: &PlayerName| -> Result<_, StoreError> {
-                let today = later.successor(&name.key()).unwrap_or(name);
+                let today = later.today(name);
                 Ok(self.find(today, later)?.map_or(name.clone(), |record| record.account.name))
             };
             let action = match action {
