@@ -272,7 +272,7 @@ impl Caller {
 /// Gives a client control of a character, unless the client has gone.
 pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
     let Some(&peer) = world.get::<Peer>(client) else { return };
-    let name = world.entity(character).components::<&Account>().name.clone();
+    let name = Account::of(world, character).name.clone();
     let edition = world.resource::<SharedContent>().content().edition.digest;
     world.entity_mut(client).insert_if_new(AuthorizedClient);
     world.entity_mut(character).insert((

@@ -43,6 +43,11 @@ impl Credential {
         }
     }
 
+    pub fn has_a_key_of(&self, other: &Self) -> bool {
+        let (Self::Keys(own), Self::Keys(other)) = (self, other) else { return self == other };
+        other.keys().any(|key| own.keys().any(|it| it == key))
+    }
+
     pub fn devices_mut(&mut self) -> Option<&mut Devices> {
         match self {
             Self::Keys(devices) => Some(devices),
@@ -99,6 +104,11 @@ impl Proof {
 }
 
 impl Account {
+    /// It panics if the entity is no character.
+    pub fn of(world: &World, character: Entity) -> &Self {
+        world.entity(character).components::<&Self>()
+    }
+
     pub fn new(name: PlayerName, credential: Credential) -> Self {
         Self { name, credential, ban: None, mute_reason: None, last_address: None }
     }
@@ -158,15 +168,4 @@ impl Account {
 pub fn one_time_code() -> std::io::Result<(String, Digest)> {
     let code = OneTimeCode::generate()?;
     Ok((code.expose(), code.secret().digest()))
-}
-
-impl Credential {
-    pub fn has_a_key_of(&self, other: &Self) -> bool {
-        let (Self::Keys(own), Self::Keys(other)) = (self, other) else { return self == other };
-        other
-            .earlier
-            .iter()
-            .chain([&other.latest])
-            .any(|key| own.latest == *key || own.earlier.contains(key))
-    }
 }

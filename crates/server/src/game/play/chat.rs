@@ -106,8 +106,7 @@ pub(super) fn whisper(
 ) -> Result<(), Notice> {
     let listener = roster::other_player(world, speaker, to)?;
     let speech = allow(world, speaker, text)?;
-    let [from, to] =
-        [speaker, listener].map(|it| world.entity(it).components::<&Account>().name.clone());
+    let [from, to] = [speaker, listener].map(|it| Account::of(world, it).name.clone());
     hear_whisper(world, listener, from, &speech);
     deliver(world, speaker, Voice::WhisperTo(to), &speech);
     Ok(())

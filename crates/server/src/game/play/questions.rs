@@ -50,7 +50,7 @@ pub(super) fn ask(world: &mut World, entity: Entity, id: QuestionId, question: Q
         _ if world.contains_resource::<HasConsole>() => {
             return world.trigger(Questioned { entity, id, question });
         }
-        Question::Who => Ok(online(&[name_of(world, entity)], 1)),
+        Question::Who => Ok(online(std::slice::from_ref(&Account::of(world, entity).name), 1)),
         Question::Command(_) => Err("a game in a page has no console"),
     };
     reply(world, entity, id, ConsoleLine::reply("", outcome));
@@ -74,7 +74,8 @@ pub(super) fn report(
     about: PlayerName,
     text: &str,
 ) -> Result<(), Notice> {
-    let (from, text) = (name_of(world, entity), text.parse().map_err(Notice::BadSpeech)?);
+    let (from, text) =
+        (Account::of(world, entity).name.clone(), text.parse().map_err(Notice::BadSpeech)?);
     if from.key() == about.key() {
         return Err(Notice::NotYourself);
     } else if !world.contains_resource::<HasConsole>() {
@@ -83,8 +84,4 @@ pub(super) fn report(
     count_lookup(world, entity)?;
     world.trigger(Reported { entity, report: Report { from, about, text } });
     Ok(())
-}
-
-fn name_of(world: &World, character: Entity) -> PlayerName {
-    world.entity(character).components::<&Account>().name.clone()
 }

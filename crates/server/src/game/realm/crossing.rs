@@ -281,7 +281,7 @@ fn find_landing(
 
 /// Gives a character that has been turned back to its player again, with the reason.
 fn take_back(world: &mut World, character: Entity, why: Obstacle, journey: &Journey) {
-    let name = world.entity(character).components::<&Account>().name.key();
+    let name = Account::of(world, character).name.key();
     let crossing = world.resource::<Crossings>().0.get(&name);
     let why = crossing.map_or(why, |crossing| crossing.best_reason(why, world.resource()));
     if let Some(Crossing { client, to, rebuff, .. }) = end(world, &name, Some(why)) {

@@ -171,7 +171,7 @@ fn send_on(world: &mut World, character: Entity, busy_copies: &BTreeSet<CopyId>)
         return false;
     };
     let (drain, worlds) = (world.resource::<Drain>(), world.resource::<Worlds>());
-    let name = world.entity(character).components::<&Account>().name.key();
+    let name = Account::of(world, character).name.key();
     if drain.under_way.contains_key(&name) {
         return true;
     }

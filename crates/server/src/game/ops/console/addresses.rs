@@ -41,7 +41,7 @@ pub(super) fn ban(world: &mut World, target: AddressOrName, terms: BanTerms, rep
     }
     claim::claim(world, &name.clone(), ClaimReason::Reading, move |world, found| {
         let known = match found {
-            Ok(Some(character)) => world.entity(character).components::<&Account>().last_address,
+            Ok(Some(character)) => Account::of(world, character).last_address,
             Ok(None) => return reply.send(Err(CommandError::NoCharacter(name))),
             // Another world has it, and has saved its login.
             Err(Unavailable::Elsewhere(..)) => None,

@@ -136,7 +136,7 @@ fn finish(world: &mut World, character: Entity, command: CharacterCommand, reply
     };
     let happened = Happened { entity: character, happening, by: reply.by.clone() };
     if let CharacterCommand::Role { role, .. } = command {
-        let name = world.entity(character).components::<&Account>().name.clone();
+        let name = Account::of(world, character).name.clone();
         world.trigger(happened);
         world.trigger(SaveNow(character));
         return moderators::set_role(world, name, role.into(), reply);
@@ -266,7 +266,7 @@ fn apply(
             }
         }
         Ban { terms, .. } => {
-            let Account { name, ban, .. } = world.entity(entity).components::<&Account>().clone();
+            let Account { name, ban, .. } = Account::of(world, entity).clone();
             let ban = access::ban_with(terms, ban)?;
             edit(world, entity, |account: &mut Account| account.ban = Some(ban.clone()));
             let answer = Answer::new(format!("{name} is banned{ban}"), lists::ban_fields(&ban));
@@ -304,7 +304,7 @@ fn mute(world: &mut World, entity: Entity, mute: chat::Mute) -> bool {
     let mute = mute.after(default());
     let is_change = edit(world, entity, |own| std::mem::replace(own, mute)) != Some(mute);
     if is_change {
-        let reason = world.entity(entity).components::<&Account>().mute_reason.clone();
+        let reason = Account::of(world, entity).mute_reason.clone();
         world.trigger(Notify { entity, notice: mute.notice(reason) });
     }
     is_change

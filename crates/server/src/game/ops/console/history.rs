@@ -57,7 +57,7 @@ pub(super) fn list(
     let (now, horizon) = (world.resource::<WallClock>().now(), HistoryLife::horizon(world));
     let [since, until] = [since, until].map(|age| age.map(|age| EntryNumber::at(now, age)));
     let numbers = since.unwrap_or(horizon).max(horizon)..until.unwrap_or(EntryNumber::ALL.end);
-    let name = world.entity(character).components::<&Account>().name.clone();
+    let name = Account::of(world, character).name.clone();
     let shows_addresses = authority::check_rank(world, &reply.by, &name).is_ok();
     let is_in_game = reply.by != Actor::Operator;
     let most = if is_in_game { MOST_IN_THE_GAME } else { MOST_LISTED };

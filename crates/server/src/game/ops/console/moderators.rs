@@ -115,7 +115,7 @@ fn follow_action(world: &mut World, action: AdminAction) {
 fn look_up(world: &mut World, entity: Entity, report: Report) {
     claim::claim(world, &report.about.clone(), ClaimReason::Reading, move |world, found| {
         let about = match found {
-            Ok(Some(character)) => world.entity(character).components::<&Account>().name.clone(),
+            Ok(Some(character)) => Account::of(world, character).name.clone(),
             Err(Unavailable::Elsewhere(name, _)) => name,
             Ok(None) => {
                 return world

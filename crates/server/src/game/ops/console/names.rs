@@ -27,7 +27,7 @@ use crate::{
 };
 
 pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, reply: Reply) {
-    let old = name_of(world, character);
+    let old = Account::of(world, character).name.clone();
     if let Err(why) = check_new_name(world, &old, &new).and_then(|()| check_store(world)) {
         return reply.send(Err(why));
     }
@@ -46,14 +46,14 @@ pub(super) fn rename(world: &mut World, character: Entity, new: PlayerName, repl
 }
 
 pub(super) fn delete(world: &mut World, character: Entity, reply: Reply) {
-    let name = name_of(world, character);
+    let name = Account::of(world, character).name.clone();
     let offline = world
         .get::<Played>(character)
         .map_or(Ok(()), |_| Err(CommandError::NotOffline(name.clone())));
     if let Err(why) = offline.and_then(|()| check_store(world)) {
         return reply.send(Err(why));
     }
-    let ban = world.entity(character).components::<&Account>().ban.clone();
+    let ban = Account::of(world, character).ban.clone();
     erase(world, name, Doomed::Fetched(ban), reply);
     withdraw(world, character);
 }
@@ -77,10 +77,6 @@ pub(super) fn erase(world: &mut World, name: PlayerName, doomed: Doomed, reply: 
             Err(why) => Err(why.into()),
         });
     });
-}
-
-fn name_of(world: &World, character: Entity) -> PlayerName {
-    world.entity(character).components::<&Account>().name.clone()
 }
 
 /// A realm's database looks again, among the characters that this world has never seen.

@@ -146,7 +146,7 @@ fn apply(
 /// The other side of a gift keeps what it has, so the operator is told of each one since the backup.
 fn answer(world: &mut World, character: Entity, backup: Record, reply: Reply) {
     let since = EntryNumber(backup.history.latest.0.saturating_add(1))..EntryNumber::ALL.end;
-    let name = world.entity(character).components::<&Account>().name.clone();
+    let name = Account::of(world, character).name.clone();
     history::read(world, character, since, MOST_ENTRIES, move |world, entries| {
         let (name, to) = (&name, backup.saved_at.rfc_3339());
         let gifts = entries.iter().flatten().filter(|it| it.happening == Happening::Gift);

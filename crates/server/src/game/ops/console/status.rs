@@ -35,8 +35,7 @@ const MOST_NEIGHBOURS: usize = 100;
 /// A moderator is not shown the address of anyone whose role is as high.
 pub(super) fn status(world: &mut World, character: Entity, reply: Reply) {
     let mut fields = fields(world, character);
-    let Account { name, last_address, .. } =
-        world.entity(character).components::<&Account>().clone();
+    let Account { name, last_address, .. } = Account::of(world, character).clone();
     let address = last_address.filter(|_| authority::check_rank(world, &reply.by, &name).is_ok());
     (fields["last_address"], fields["same_address"]) = (json!(address), json!([]));
     let Some(address) = address else { return reply.send(Ok(Answer::listing(fields))) };

@@ -72,7 +72,7 @@ pub fn reset(world: &mut World, leader: Entity, space: SpaceId) -> Result<(), Pa
         }
         _ => (),
     }
-    let account = world.entity(leader).components::<&Account>();
+    let account = Account::of(world, leader);
     let party = world.resource::<Parties>().document_of(&account.name.key());
     let copy = party.and_then(|party| copy_of(party, &space, &catalogue.former_spaces));
     let copy = copy.ok_or(ResetError::NoCopy(name.clone()))?;

@@ -26,7 +26,7 @@ pub struct ToldParty {
 }
 
 pub fn say(world: &mut World, entity: Entity, text: &str) -> Result<(), Notice> {
-    let from = world.entity(entity).components::<&Account>().name.clone();
+    let from = Account::of(world, entity).name.clone();
     let (party, _) = world
         .resource::<Parties>()
         .of(&from.key())

@@ -77,7 +77,7 @@ fn join(world: &mut World, Agreed { offer, told }: Agreed) -> Result<(), PartyEr
 }
 
 pub fn leave(world: &mut World, member: Entity) -> Result<(), Notice> {
-    let name = name_of(world, member).key();
+    let name = Account::of(world, member).name.key();
     let (id, _) =
         world.resource::<Parties>().of(&name).ok_or(Notice::PartyRefused(PartyError::NoParty))?;
     let edit = move |draft: &mut Draft| {
@@ -88,7 +88,7 @@ pub fn leave(world: &mut World, member: Entity) -> Result<(), Notice> {
 }
 
 pub fn dismiss(world: &mut World, leader: Entity, member: PlayerName) -> Result<(), Notice> {
-    let (id, own) = (led_party(world, leader, &member)?, name_of(world, leader).key());
+    let (id, own) = (led_party(world, leader, &member)?, Account::of(world, leader).name.key());
     let edit = move |draft: &mut Draft| {
         match draft.get(id).filter(|party| party.has(&member.key())) {
             Some(party) if party.is_led_by(&own) => draft.remove(id, &member.key()),
@@ -101,7 +101,7 @@ pub fn dismiss(world: &mut World, leader: Entity, member: PlayerName) -> Result<
 }
 
 pub fn promote(world: &mut World, leader: Entity, member: PlayerName) -> Result<(), Notice> {
-    let (id, own) = (led_party(world, leader, &member)?, name_of(world, leader).key());
+    let (id, own) = (led_party(world, leader, &member)?, Account::of(world, leader).name.key());
     let edit = move |draft: &mut Draft| {
         let party = draft.get_mut(id).ok_or(PartyError::NoParty)?;
         match party.members.iter().position(|it| it.key() == member.key()) {
@@ -117,7 +117,7 @@ pub fn promote(world: &mut World, leader: Entity, member: PlayerName) -> Result<
 
 /// The party that a character leads, if `member` is another who is in it.
 fn led_party(world: &World, leader: Entity, member: &PlayerName) -> Result<PartyId, Notice> {
-    let own = name_of(world, leader).key();
+    let own = Account::of(world, leader).name.key();
     let why = match world.resource::<Parties>().of(&own) {
         None => PartyError::NoParty,
         Some((_, party)) if !party.is_led_by(&own) => PartyError::NotLeader,
@@ -126,10 +126,6 @@ fn led_party(world: &World, leader: Entity, member: &PlayerName) -> Result<Party
         Some(_) => PartyError::NotAMember(member.clone()),
     };
     Err(Notice::PartyRefused(why))
-}
-
-fn name_of(world: &World, character: Entity) -> &PlayerName {
-    &world.entity(character).components::<&Account>().name
 }
 
 /// Everyone hears of a change from the party's new document, so only a failure is told here.
@@ -151,7 +147,7 @@ pub fn submit_then(
     if world.resource::<SavingFails>().0 {
         return Err(PartyError::Unsaved);
     }
-    let name = name_of(world, asker).clone();
+    let name = Account::of(world, asker).name.clone();
     parties::change(world, OnFailure::GiveUp, edit, move |world, outcome| {
         match (outcome, world.resource::<Roster>().get(&name)) {
             (Ok(()), _) => then(world),

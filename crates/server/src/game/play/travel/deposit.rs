@@ -93,7 +93,7 @@ impl Deposits {
 
 /// Notes the runes that a character has just paid for a gate.
 pub(super) fn take(world: &mut World, caster: Entity, gate: GateId, runes: Stacks) {
-    let name = world.entity(caster).components::<&Account>().name.clone();
+    let name = Account::of(world, caster).name.clone();
     let deposit = GateDeposit { runes, world: here(world) };
     world.resource_mut::<Deposits>().0.insert(name.key(), (name, Stage::Unused(gate)));
     if let Some(mut sheet) = world.get_mut::<Sheet>(caster) {

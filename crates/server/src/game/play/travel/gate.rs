@@ -242,7 +242,7 @@ fn pay_and_open(world: &mut World, caster: Entity, spell: &SpellId, at: Arrival)
         at: world.resource::<Time<Fixed>>().elapsed(),
         lifetime: world.resource::<OpenedGateLifetime>().0,
     };
-    let by = OpenedBy(Some(world.entity(caster).components::<&Account>().name.key()));
+    let by = OpenedBy(Some(Account::of(world, caster).name.key()));
     deposit::take(world, caster, gate.id.clone(), paid.clone());
     world.spawn((in_the_world(gate.clone(), Some(opened)), GateLifetime::new(opened.lifetime), by));
     world.trigger(GateOpened { entity: caster, gate, paid });
