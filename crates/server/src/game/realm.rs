@@ -28,12 +28,11 @@ pub mod worlds;
 use std::mem::take;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
 use farstep_shared::game::stop::Stop;
 
 use super::{
     net::{
-        dismissal::{Dismiss, Dismissal},
+        dismissal::{Dismissal, dismiss_everyone},
         login::{self, LoginsClosed},
     },
     play::{admin_actions::AdminActions, step::GameSystems},
@@ -106,11 +105,7 @@ fn stop_for_rewind(world: &mut World) {
     error!(
         "the database has been rewound: it lacks something that it had acknowledged, so this world stops"
     );
-    let clients: Vec<_> =
-        world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
-    for entity in clients {
-        world.trigger(Dismiss { entity, why: Dismissal::Rewound });
-    }
+    dismiss_everyone(world, Dismissal::Rewound);
     world.resource::<Stop>().request();
 }
 

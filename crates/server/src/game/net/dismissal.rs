@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{log::tracing::field, prelude::*};
+use bevy_replicon::prelude::ConnectedClient;
 use farstep_shared::{
     game::{
         chat::Speech,
@@ -158,6 +159,15 @@ impl From<Breach> for Dismissal {
             Breach::NotReading => Self::NotReading,
             Breach::ForeignPage => Self::ForeignPage,
         }
+    }
+}
+
+/// Ends every connection, logged in or not.
+pub fn dismiss_everyone(world: &mut World, why: Dismissal) {
+    let clients: Vec<_> =
+        world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
+    for entity in clients {
+        world.trigger(Dismiss { entity, why: why.clone() });
     }
 }
 

@@ -6,7 +6,6 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::*;
 use farstep_shared::{
     game::{STEP, net::await_farewells, stop::Stop},
     teleport::Countdown,
@@ -18,7 +17,7 @@ use super::{
     simulation::{self, MOST_TO_CATCH_UP},
 };
 use crate::game::{
-    net::dismissal::{Dismiss, Dismissal},
+    net::dismissal::{Dismissal, dismiss_everyone},
     realm::Member,
     store::{Closing, Finished},
 };
@@ -59,11 +58,7 @@ pub fn shut_down(world: &mut World) -> Result<(), Closing> {
         Ok(Finished::SetAside) => Dismissal::StoppingWithSavesKept,
         Err(_) => Dismissal::StoppingUnsaved,
     };
-    let clients: Vec<_> =
-        world.query_filtered::<Entity, With<ConnectedClient>>().iter(world).collect();
-    for entity in clients {
-        world.trigger(Dismiss { entity, why: why.clone() });
-    }
+    dismiss_everyone(world, why);
     world.flush();
     console::close(world, closed.as_ref().copied());
     closed.map(drop)
