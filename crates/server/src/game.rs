@@ -7,7 +7,7 @@
 //! |---|---|
 //! | [`embed`] | all that a client may use |
 //! | [`ops`] | the command line, console, settings, metrics, journal and reload |
-//! | [`realm`] | worlds, leases, crossings and letters, on PostgreSQL |
+//! | [`realm`] | worlds, leases, crossings and messages, on PostgreSQL |
 //! | [`net`], [`store`] | connections, logins and snapshots; claims, saves and releases |
 //! | [`play`] | the rules |
 //! | [`bots`] | players for load tests, which know the protocol alone |

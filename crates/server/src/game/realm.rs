@@ -46,7 +46,8 @@ use worlds::Worlds;
 /// It needs a [`Member`].
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((worlds::plugin, reservations::plugin, crossing::plugin, drain::plugin))
-        .add_plugins((post::plugin, social::plugin, offers::plugin, admin_actions::plugin))
+        .add_plugins((post::plugin, gates::plugin, social::plugin))
+        .add_plugins((offers::plugin, admin_actions::plugin))
         .add_plugins((failed_visit::plugin, parties::plugin, copies::plugin, looks::plugin))
         .add_systems(
             FixedUpdate,

@@ -67,9 +67,9 @@ pub struct Bot {
     pub(super) journey: Option<Journey>,
     /// The journey whose destination has its creatures.
     pub(super) populated: Option<Attempt>,
-    /// The same, in the world that it looks into.
+    /// The journey whose destination has its creatures in the world that the bot looks into.
     pub(super) populated_abroad: Option<Attempt>,
-    /// When that world last showed it a view, unless it has refused one since.
+    /// When the other world last showed it a view, unless it has refused one since.
     pub(super) glimpsed_at: Option<Duration>,
     /// When the view of a real client would have been black.
     black_at: Option<Duration>,

@@ -4,7 +4,7 @@ use farstep_shared::game::net::{Connection, Terms, dial};
 use quinn::Endpoint;
 
 /// So that the largest swarm stays within a process's usual limit on open files.
-const LINES_PER_SOCKET: u32 = 64;
+const CONNECTIONS_PER_SOCKET: u32 = 64;
 
 /// Opens bots' connections, many to a socket.
 pub struct Dialler {
@@ -20,7 +20,9 @@ impl Dialler {
 
     pub fn dial(&mut self, server: SocketAddr) -> io::Result<Connection> {
         let (socket, connections) = match self.sockets.remove(&server) {
-            Some((socket, connections)) if connections < LINES_PER_SOCKET => (socket, connections),
+            Some((socket, connections)) if connections < CONNECTIONS_PER_SOCKET => {
+                (socket, connections)
+            }
             _ => (dial::endpoint_for(server)?, 0),
         };
         self.sockets.insert(server, (socket.clone(), connections + 1));

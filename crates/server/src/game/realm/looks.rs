@@ -111,7 +111,7 @@ fn vouch(
         };
         let old = before.map(|it| &it.outlook);
         let kept = old.filter(|it| it.world == *world).and_then(|it| it.pass.clone().ok());
-        // A journey has its seat already.
+        // A journey has its reservation already.
         let pass = match worlds.obstacle_or_full(world).filter(|_| journey.is_none()) {
             Some(obstacle) => Err(obstacle),
             None => kept.or_else(|| Secret::generate().ok()).ok_or(Obstacle::Unreached),

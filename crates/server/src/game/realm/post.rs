@@ -176,7 +176,7 @@ pub(super) fn open(world: &mut World, message: &str) {
                 asker(world, Some(answer));
             }
         }
-        Err(_) => warn!("a letter from another world makes no sense to this version"),
+        Err(_) => warn!("a message from another world makes no sense to this version"),
     }
 }
 

@@ -196,7 +196,7 @@ fn sweep(
     }
 }
 
-/// One who is leaving is about to sit in it.
+/// A character that is leaving keeps its reservation, since it is about to use it.
 fn give_back(
     gone: On<Remove, Reservation>,
     member: Res<Member>,

@@ -13,7 +13,7 @@ use farstep_shared::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    gates, offers,
+    offers,
     post::{self, Asked, Subject},
 };
 use crate::{
@@ -32,8 +32,7 @@ use crate::{
 const MOST_HOPS: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(gates::plugin)
-        .init_resource::<Abroad>()
+    app.init_resource::<Abroad>()
         .add_observer(|it: On<Addressed>, mut commands: Commands| {
             let (speaker, name, social) = (it.entity, it.name.clone(), it.social.clone());
             commands.queue(move |world: &mut World| look_up(world, speaker, &name, social));

@@ -104,7 +104,7 @@ impl Worlds {
         }
     }
 
-    /// The same, or that it was full at its latest heartbeat.
+    /// A world's [`obstacle`](Self::obstacle), or that it was full at its latest heartbeat.
     pub(super) fn obstacle_or_full(&self, name: &WorldId) -> Option<Obstacle> {
         let is_full = self.card(name.as_str()).is_some_and(|it| it.players >= it.capacity);
         self.obstacle(name).or(is_full.then_some(Obstacle::Full))

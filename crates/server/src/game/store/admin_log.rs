@@ -90,7 +90,7 @@ fn record(world: &mut World, action: AdminAction, then: Then) {
     });
 }
 
-/// Calls `then` once all that had been ruled by now is in force here.
+/// Calls `then` once every admin action that has been made so far is in force here.
 pub fn catch_up(
     world: &mut World,
     then: impl FnOnce(&mut World, Result<(), StoreError>) + Send + 'static,

@@ -58,9 +58,7 @@ impl Timestamp {
     pub fn since(self, earlier: Self) -> Duration {
         self.0.saturating_sub(earlier.0)
     }
-}
 
-impl Timestamp {
     /// In UTC, such as `2027-01-31T23:59:59Z`.
     pub fn rfc_3339(self) -> String {
         let mut text = self.to_string();

@@ -145,7 +145,7 @@ pub(super) fn done(warning: Option<String>) -> Answer {
     warning.into_iter().fold(Answer::words("Done."), Answer::with_warning)
 }
 
-/// `decide` sees all that any world has ruled so far.
+/// `decide` sees every admin action that any world has made so far.
 pub(super) fn record_action(
     world: &mut World,
     reply: Reply,

@@ -135,7 +135,7 @@ pub(super) enum CommandError {
     Stopped,
 }
 
-/// A [`StoreError`] in words for a backup, where its own advise on the live save.
+/// A [`StoreError`] in words for a backup. The error's own words give advice that is for the live save.
 #[derive(Debug, Error)]
 #[error("{}", match .0 {
     StoreError::Corrupt(cause) => format!("it is damaged: {cause}"),

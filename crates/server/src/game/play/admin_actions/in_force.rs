@@ -38,9 +38,9 @@ impl OpenReport {
 #[derive(Resource, Default)]
 pub struct AdminActions {
     latest: ActionNumber,
-    /// Each as it stood at a time.
+    /// Each ban, with the time from which it runs down.
     addresses: BTreeMap<AddressRange, (Ban, Duration)>,
-    /// The same for names that no character has.
+    /// The bans on names that no character has, each with the time from which it runs down.
     banned_names: BTreeMap<NameKey, (PlayerName, Ban, Duration)>,
     allowed: BTreeMap<NameKey, PlayerName>,
     invitations: BTreeMap<NameKey, Digest>,

@@ -37,7 +37,7 @@ impl Parties {
         self.by_member.get(name).copied()
     }
 
-    /// That document itself.
+    /// The document that [`id_of`](Self::id_of) names.
     pub fn document_of(&self, name: &NameKey) -> Option<&Party> {
         self.get(self.id_of(name)?)
     }

@@ -1,4 +1,4 @@
-//! Seats in other worlds that are yet to be reserved, or given back.
+//! Places in other worlds that are yet to be reserved, or given back.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -52,7 +52,7 @@ impl Reservations {
         );
     }
 
-    /// Seats are given back first, so that one that has just come free is there to be had. If that is
+    /// Places are given back first, so that one that has just come free is there to be had. If that is
     /// lost, they expire.
     pub fn request(&mut self, run: RunId) -> Option<Request> {
         if self.unwanted.is_empty() {
