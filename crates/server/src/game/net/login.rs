@@ -143,7 +143,7 @@ fn check(world: &World, client: Entity, login: &Login) -> Result<PlayerName, Dis
         return Err(Dismissal::Version(login.version.chars().filter(fit).take(20).collect()));
     }
     let name: PlayerName = login.name.parse()?;
-    let name = world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(&name).clone();
     admit(world, client, &name)?;
     world.get_resource::<LoginsClosed>().map_or(Ok(name), |closed| Err(closed.0.clone()))
 }
@@ -272,7 +272,7 @@ impl Caller {
 /// Gives a client control of a character, unless the client has gone.
 pub fn hand_to(world: &mut World, client: Entity, character: Entity) {
     let Some(&peer) = world.get::<Peer>(client) else { return };
-    let name = world.entity(character).components::<&Account>().name.clone();
+    let name = Account::of(world, character).name.clone();
     let edition = world.resource::<SharedContent>().content().edition.digest;
     world.entity_mut(client).insert_if_new(AuthorizedClient);
     world.entity_mut(character).insert((

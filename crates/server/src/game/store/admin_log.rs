@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use farstep_shared::game::name::NameKey;
 
 use super::{
-    archive::ActionError, clock::WallClock, handle::Store, record::StoreError, saving::Released,
+    acks::Released, archive::ActionError, clock::WallClock, handle::Store, record::StoreError,
 };
 use crate::game::play::{
     admin_actions::{AdminAction, AdminActions, LoggedAction},
@@ -90,7 +90,7 @@ fn record(world: &mut World, action: AdminAction, then: Then) {
     });
 }
 
-/// Calls `then` once all that had been ruled by now is in force here.
+/// Calls `then` once every admin action that has been made so far is in force here.
 pub fn catch_up(
     world: &mut World,
     then: impl FnOnce(&mut World, Result<(), StoreError>) + Send + 'static,

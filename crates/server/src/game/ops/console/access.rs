@@ -131,7 +131,7 @@ pub(super) fn disallow(world: &mut World, name: PlayerName, reply: Reply) {
 }
 
 fn today(world: &World, name: PlayerName) -> PlayerName {
-    world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name)
+    world.resource::<AdminActions>().today(&name).clone()
 }
 
 fn listed(world: &World, answer: Answer) -> Answer {
@@ -145,7 +145,7 @@ pub(super) fn done(warning: Option<String>) -> Answer {
     warning.into_iter().fold(Answer::words("Done."), Answer::with_warning)
 }
 
-/// `decide` sees all that any world has ruled so far.
+/// `decide` sees every admin action that any world has made so far.
 pub(super) fn record_action(
     world: &mut World,
     reply: Reply,

@@ -45,7 +45,7 @@ use crate::{
 
 /// Reads the character off the simulation's thread. The backup may have it under a former name.
 pub(super) fn read(world: &mut World, name: PlayerName, file: PathBuf, reply: Reply) {
-    let name = world.resource::<AdminActions>().successor(&name.key()).cloned().unwrap_or(name);
+    let name = world.resource::<AdminActions>().today(&name).clone();
     let key = world.get_resource::<BackupFolder>().and_then(BackupFolder::key_digest);
     let former = world.resource::<AdminActions>().former_names(&name).iter().rev();
     let names: Vec<_> = [&name].into_iter().chain(former).cloned().collect();
@@ -146,7 +146,7 @@ fn apply(
 /// The other side of a gift keeps what it has, so the operator is told of each one since the backup.
 fn answer(world: &mut World, character: Entity, backup: Record, reply: Reply) {
     let since = EntryNumber(backup.history.latest.0.saturating_add(1))..EntryNumber::ALL.end;
-    let name = world.entity(character).components::<&Account>().name.clone();
+    let name = Account::of(world, character).name.clone();
     history::read(world, character, since, MOST_ENTRIES, move |world, entries| {
         let (name, to) = (&name, backup.saved_at.rfc_3339());
         let gifts = entries.iter().flatten().filter(|it| it.happening == Happening::Gift);
