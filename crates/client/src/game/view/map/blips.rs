@@ -11,13 +11,14 @@ use farstep_shared::{
 
 use super::{
     members::{self, Members},
-    minimap::{Arrow, RANGE, Symbols},
+    minimap::{Arrow, RANGE, Symbols, diameter},
     symbols::{badge, flag, heading, pin},
 };
 use crate::{
     game::{
         play::spaces::Elsewhere,
         view::{
+            form_factor::FormFactor,
             frame::ViewSystems,
             guidance::{Guidance, Teaching},
             icon::Icon,
@@ -41,6 +42,22 @@ enum Symbol {
     Errand,
 }
 
+impl Symbol {
+    fn size(&self) -> f32 {
+        match self {
+            Self::Dot(_) => 5.0,
+            Self::Errand => 15.0,
+            Self::Member(_) => members::SIZE,
+            Self::Station(_) | Self::Mark(_) => 20.0,
+        }
+    }
+}
+
+fn labels(name: String) -> impl Bundle {
+    (AccessibleLabel(tr!("map-on-minimap", name)), Tooltip(name))
+}
+
+/// Each symbol is laid out in the middle and moved by its transform, so that a walk lays nothing out again.
 fn place_symbols(
     mut commands: Commands,
     player: Single<(&Transform, &Sheet), With<LocalTraveller>>,
@@ -51,8 +68,9 @@ fn place_symbols(
         Res<Transition>,
     ),
     mut arrow: Single<&mut UiTransform, With<Arrow>>,
-    layer: Single<(Entity, Option<&Children>), With<Symbols>>,
-    mut symbols: Query<(&Symbol, &mut Node)>,
+    layer: Single<(Entity, &ComputedNode), With<Symbols>>,
+    symbols: Query<(Entity, &Symbol, &mut UiTransform, &mut ZIndex), Without<Arrow>>,
+    form: Res<FormFactor>,
     others: Query<(&Identity, &Transform), (Without<LocalTraveller>, Without<Elsewhere>)>,
     stations: Query<&Station, Without<Elsewhere>>,
     members: Members,
@@ -96,58 +114,38 @@ fn place_symbols(
         .map(|spot| (Symbol::Errand, within_rim(spot)));
     let members = members.here().map(|(name, at)| (Symbol::Member(name.clone()), within_rim(at)));
     let wanted = dots.chain(givers).chain(next).chain(stations).chain(marks).chain(members);
-    let wanted: Vec<_> = wanted.filter(|(_, position)| in_range(*position)).collect();
 
-    let (layer, shown) = (layer.0, layer.1.map_or(&[][..], |children| children));
-    let node = |symbol: &Symbol, position| {
-        let size = match symbol {
-            Symbol::Dot(_) => 5.0,
-            Symbol::Errand => 15.0,
-            Symbol::Member(_) => members::SIZE,
-            Symbol::Station(_) | Symbol::Mark(_) => 20.0,
-        };
-        pin(share(position) + 0.5, size)
-    };
-    if !icons.is_changed()
-        && symbols
-            .iter_many(shown)
-            .map(|(symbol, _)| symbol)
-            .eq(wanted.iter().map(|(symbol, _)| symbol))
-    {
-        for (&entity, (symbol, position)) in shown.iter().zip(&wanted) {
-            symbols
-                .get_mut(entity)
-                .into_iter()
-                .for_each(|(_, mut current)| _ = current.set_if_neq(node(symbol, *position)));
+    let (layer, pixel) = (layer.0, layer.1.inverse_scale_factor);
+    let mut unused: Vec<_> = symbols.into_iter().collect();
+    for (order, (symbol, position)) in (0..).zip(wanted.filter(|it| in_range(it.1))) {
+        let offset = (share(position) * diameter(*form) / pixel).round() * pixel;
+        let place = UiTransform::from_translation(Val2::px(offset.x, offset.y));
+        let same = unused.iter().position(|it| *it.1 == symbol);
+        if let Some(index) = same.filter(|_| !icons.is_changed()) {
+            let (_, _, mut transform, mut z_index) = unused.swap_remove(index);
+            transform.set_if_neq(place);
+            z_index.set_if_neq(ZIndex(order));
+            continue;
         }
-        return;
-    }
-    commands.entity(layer).despawn_children();
-    for (symbol, position) in wanted {
-        let mut entity = commands.spawn((node(&symbol, position), symbol.clone(), ChildOf(layer)));
+        let node = pin(Vec2::splat(0.5), symbol.size());
+        let mut entity =
+            commands.spawn((node, place, ZIndex(order), symbol.clone(), ChildOf(layer)));
         match symbol {
             Symbol::Dot(colour) => {
                 entity.insert((BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)))
             }
             Symbol::Errand => entity.insert(badge(&glyphs, Icon::Star, style.highlight)),
             Symbol::Member(name) => {
-                let labels =
-                    (AccessibleLabel(tr!("map-on-minimap", name)), Tooltip(name.to_string()));
-                entity.insert((members::mark(&glyphs), labels))
+                entity.insert((members::mark(&glyphs), labels(name.to_string())))
             }
-            Symbol::Mark(name) => {
-                let labels =
-                    (AccessibleLabel(tr!("map-on-minimap", name)), Tooltip(name.to_string()));
-                entity.insert((flag(&glyphs), labels))
-            }
+            Symbol::Mark(name) => entity.insert((flag(&glyphs), labels(name.to_string()))),
             Symbol::Station(station) => {
                 let emblem = registry.emblem(&station.network);
-                entity.insert((
-                    icons.node(&emblem, 20.0).0,
-                    AccessibleLabel(tr!("map-on-minimap", name = station.name)),
-                    Tooltip(station.name),
-                ))
+                entity.insert((icons.node(&emblem, 20.0).0, labels(station.name)))
             }
         };
+    }
+    for (entity, ..) in unused {
+        commands.entity(entity).despawn();
     }
 }

@@ -19,7 +19,7 @@ use crate::{
             streaming::{Cells, Scenery, TILE_PIXELS},
         },
         view::{
-            form_factor::{DesktopOnly, OnPhone},
+            form_factor::{DesktopOnly, FormFactor, OnPhone},
             frame::ViewSystems,
             keys::Control,
             reword::{Caption, reworded},
@@ -38,6 +38,11 @@ const DIAMETER_ON_A_PHONE: f32 = 98.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build).add_systems(Update, (scroll, name_place).in_set(ViewSystems::Draw));
+}
+
+/// In the UI's pixels.
+pub(super) fn diameter(form: FormFactor) -> f32 {
+    if form.is_phone() { DIAMETER_ON_A_PHONE } else { DIAMETER }
 }
 
 #[derive(Component)]
@@ -67,6 +72,7 @@ fn build(
 ) {
     let side = TILES * TILE_PIXELS;
     let image = images.add(square_image(side, vec![[0, 0, 0, 255]; side * side]));
+    let picture = ImageNode::new(image).with_mode(NodeImageMode::Stretch);
     let whole = Node {
         position_type: PositionType::Absolute,
         width: percent(100),
@@ -74,7 +80,7 @@ fn build(
         ..default()
     };
     let face = (
-        (Face::default(), ImageNode::new(image), Outline::new(px(3), px(0), style.border)),
+        (Face::default(), picture, Outline::new(px(3), px(0), style.border)),
         (reworded(|| AccessibleLabel(tr!("map-minimap"))), observe(walk)),
         Node {
             width: px(DIAMETER),
@@ -181,7 +187,8 @@ fn scroll(
         (centre - corner.area().min) * per_metre,
         Vec2::splat(RANGE * per_metre),
     );
-    face.1.reborrow().map_unchanged(|image| &mut image.rect).set_if_neq(Some(view));
+    // Bevy would lay the HUD out again for a changed image. Its renderer reads the rectangle in every frame.
+    face.1.bypass_change_detection().rect = Some(view);
     Ok(())
 }
 
