@@ -139,16 +139,16 @@ fn refresh(
         }
 
         let left = cooldown.map_or(0.0, |cooldown| 1.0 - cooldown.progress());
+        // In steps, since Bevy lays the UI out again at each.
         nodes
             .get_mut(parts.overlay)?
             .map_unchanged(|node| &mut node.height)
-            .set_if_neq(percent(100.0 * left));
+            .set_if_neq(percent((100.0 * left).round()));
         widget::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
-        let remaining = cooldown.unwrap_or_default().remaining;
-        texts
-            .get_mut(parts.countdown)?
-            .0
-            .set_if_neq(Text(wording.say(Phrase::Countdown(remaining))));
+        if let Some(cooldown) = cooldown {
+            let words = wording.say(Phrase::Countdown(cooldown.remaining));
+            texts.get_mut(parts.countdown)?.0.set_if_neq(Text(words));
+        }
     }
     Ok(())
 }

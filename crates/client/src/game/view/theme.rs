@@ -221,6 +221,12 @@ pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
     (node, BackgroundColor(colour), Pickable::IGNORE)
 }
 
+/// Sets a [`filling`]'s share of its trough. It moves in steps, since Bevy lays the HUD out again at each.
+pub(super) fn fill_to(filling: Mut<Node>, share: f32) {
+    let width = percent((200.0 * share).round() / 2.0);
+    filling.map_unchanged(|node| &mut node.width).set_if_neq(width);
+}
+
 /// Where a pointer is on a node, from −0.5 at its left and top to 0.5.
 pub(super) fn pointed_at(
     pointer: Vec2,

@@ -181,10 +181,10 @@ fn terms(kind: OfferKind, catalogue: &Catalogue) -> String {
 }
 
 fn run_down(time: Res<Time<Real>>, offers: Res<Offers>, bars: Query<(&TimeLeft, &mut Node)>) {
-    for (bar, mut node) in bars {
+    for (bar, node) in bars {
         if let Some(open) = offers.iter().find(|open| open.offer.id == bar.0) {
             let spent = (time.elapsed() - open.shown_at).div_duration_f32(open.lifetime);
-            node.width = percent(100.0 * (1.0 - spent.min(1.0)));
+            theme::fill_to(node, 1.0 - spent.min(1.0));
         }
     }
 }

@@ -148,8 +148,7 @@ fn write(
             style.faint
         }));
         texts.get_mut(frame.place)?.0.set_if_neq(Text(place));
-        let width = percent(100.0 * health.unwrap_or_default().fraction());
-        nodes.get_mut(frame.health)?.map_unchanged(|node| &mut node.width).set_if_neq(width);
+        theme::fill_to(nodes.get_mut(frame.health)?, health.unwrap_or_default().fraction());
     }
     Ok(())
 }

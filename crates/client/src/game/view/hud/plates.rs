@@ -165,10 +165,7 @@ fn write(
         tint.set_if_neq(TextColor(colour));
 
         theme::show(nodes.get_mut(parts.trough)?, is_hurt && !is_player);
-        nodes
-            .get_mut(parts.filling)?
-            .map_unchanged(|node| &mut node.width)
-            .set_if_neq(percent(100.0 * health.fraction()));
+        theme::fill_to(nodes.get_mut(parts.filling)?, health.fraction());
     }
     Ok(())
 }

@@ -82,11 +82,7 @@ fn show(
         texts.get_mut(part)?.set_if_neq(Text(words));
     }
     let progress = magic.to_next_level().map_or(1.0, |(_, share)| share);
-    for (part, share) in [(parts.health, health.fraction()), (parts.progress, progress)] {
-        nodes
-            .get_mut(part)?
-            .map_unchanged(|node| &mut node.width)
-            .set_if_neq(percent(100.0 * share));
-    }
+    theme::fill_to(nodes.get_mut(parts.health)?, health.fraction());
+    theme::fill_to(nodes.get_mut(parts.progress)?, progress);
     Ok(())
 }

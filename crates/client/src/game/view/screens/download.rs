@@ -39,7 +39,7 @@ fn show(
         (Some(progress), Some((_, bar))) => {
             let [received, expected] =
                 [progress.received, progress.expected].map(|it| it as f32 / 1e6);
-            nodes.get_mut(bar.filling)?.width = percent(100.0 * (received / expected).min(1.0));
+            theme::fill_to(nodes.get_mut(bar.filling)?, (received / expected).min(1.0));
             let [received, expected] = [received, expected].map(|it| format!("{it:.1}"));
             let words = tr!("loading-download", received, expected);
             texts.get_mut(bar.words)?.set_if_neq(Text(words));
