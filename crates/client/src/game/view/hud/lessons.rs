@@ -152,10 +152,9 @@ impl Situation<'_, '_> {
     }
 
     fn blink(&self) -> Option<(String, Aid)> {
-        let words =
-            tr!("hud-hint-blink", touch = self.touch(), key = self.keys.label(Control::Blink));
-        (self.report.afflictions.in_combat() && !self.player.2.health.is_dead())
-            .then_some((words, Aid::None))
+        let is_due = self.report.afflictions.in_combat() && !self.player.2.health.is_dead();
+        let key = is_due.then(|| self.keys.label(Control::Blink))?;
+        Some((tr!("hud-hint-blink", touch = self.touch(), key), Aid::None))
     }
 
     fn home(&self) -> Option<(String, Aid)> {
@@ -171,6 +170,9 @@ impl Situation<'_, '_> {
 
     fn station(&self) -> Option<(String, Aid)> {
         let Leg::Station(station, to) = self.leg()? else { return None };
+        if !self.registry.reaches(station, self.transition.space(), self.player.0.translation) {
+            return None;
+        }
         let to = &self.registry.destination(to)?.name;
         let words = tr!(
             "hud-hint-station",
@@ -179,8 +181,6 @@ impl Situation<'_, '_> {
             station = station.name,
             to
         );
-        self.registry
-            .reaches(station, self.transition.space(), self.player.0.translation)
-            .then_some((words, Aid::None))
+        Some((words, Aid::None))
     }
 }

@@ -112,20 +112,39 @@ fn open_player_menu(click: On<Clicked>, mut commands: Commands, identities: Quer
 }
 
 fn write(
-    plates: Query<(&TagOf, &Parts)>,
-    owners: Query<(&Plate, Option<(&Identity, &Body)>, Option<&GateLifetime>, Has<LocalTraveller>)>,
-    sheet: Single<&Sheet, With<LocalTraveller>>,
+    plates: Query<(&TagOf, Ref<Parts>)>,
+    owners: Query<(
+        &Plate,
+        Option<(&Identity, Ref<Body>)>,
+        Option<&GateLifetime>,
+        Has<LocalTraveller>,
+    )>,
+    sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
     (catalogue, party, report): (Res<Catalogue>, Res<Party>, Res<CharacterReport>),
     (style, beyond): (Res<Style>, Res<Beyond>),
     mut texts: Query<(&mut Text, &mut TextColor)>,
     mut nodes: Query<&mut Node>,
+    mut was_in_combat: Local<bool>,
 ) -> Result {
+    let in_combat = report.afflictions.in_combat();
+    let all_changed = std::mem::replace(&mut *was_in_combat, in_combat) != in_combat
+        || sheet.is_changed()
+        || catalogue.is_changed()
+        || party.is_changed();
     for (owner, parts) in plates {
         let (plate, seen, lifetime, is_player) = owners.get(owner.0)?;
+        // A gate's plate counts down, and follows the world behind it.
+        let has_changed = seen.as_ref().is_some_and(|(identity, body)| {
+            body.is_changed() || matches!(identity, Identity::Gate(..))
+        });
+        if !(all_changed || has_changed || parts.is_added()) {
+            continue;
+        }
+        let seen = seen.map(|(identity, body)| (identity, body.into_inner()));
         let health = seen.map(|(_, body)| body.health).unwrap_or_default();
         let is_hurt = (1..health.full).contains(&health.current);
         // In a fight, only those who are in it keep their names.
-        let is_named = is_hurt || !(health.is_dead() || report.afflictions.in_combat());
+        let is_named = is_hurt || !(health.is_dead() || in_combat);
         let (name, colour) = match (plate, seen.map(|(identity, _)| identity)) {
             (Plate::Giver(id), _) => catalogue
                 .quests
@@ -150,7 +169,7 @@ fn write(
                 };
                 (name + &rules::gate_terms(gate, &catalogue), colour)
             }
-            (_, Some(Identity::Loot(item, count))) if !report.afflictions.in_combat() => {
+            (_, Some(Identity::Loot(item, count))) if !in_combat => {
                 (format!("{count} × {}", catalogue.item_name(item)), LOOT_COLOUR)
             }
             (_, Some(Identity::Monster(kind, _))) if is_named => {

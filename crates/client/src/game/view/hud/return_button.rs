@@ -71,27 +71,36 @@ fn refresh(
         &AccessibleLabel,
         Has<InteractionDisabled>,
     )>,
-    sheet: Single<&Sheet, With<LocalTraveller>>,
+    sheet: Single<Ref<Sheet>, With<LocalTraveller>>,
     (catalogue, registry, all_routes): (Res<Catalogue>, Res<Registry>, Res<Routes>),
     (status, locks, style): (Res<TeleportStatus>, InputLocks, Res<Style>),
     mut texts: Query<(&mut Text, &mut TextColor)>,
+    mut shown_seconds: Local<Option<u64>>,
 ) -> Result {
     let (entity, parts, node, mut tooltip, label, is_disabled) = button.into_inner();
-    let price = routes::point_price(&catalogue);
-    theme::show(node, price.is_some());
-    if catalogue.is_changed() || tooltip.0.is_empty() {
-        let price = catalogue.describe(&price.unwrap_or_default());
-        tooltip.0 = tr!("hud-return-tip", price = price.join(", "));
-    }
-
-    let place = sheet.return_point.as_ref().map(|it| sheet.name_for(it, &catalogue, &registry));
     let cooldown = status.cooldown(&all_routes, &RETURN);
-    let is_ready = place.is_some() && cooldown.is_none();
+    let is_ready = sheet.return_point.is_some() && cooldown.is_none();
     set_disabled(
         commands.entity(entity),
         is_disabled,
         !is_ready || status.is_under_way() || locks.any(),
     );
+
+    let seconds = cooldown.map(|it| it.remaining.as_secs_f64().ceil() as u64);
+    if !(std::mem::replace(&mut *shown_seconds, seconds) != seconds
+        || sheet.is_changed()
+        || catalogue.is_changed()
+        || registry.is_changed()
+        || style.is_changed())
+    {
+        return Ok(());
+    }
+    let price = routes::point_price(&catalogue);
+    theme::show(node, price.is_some());
+    let price = catalogue.describe(&price.unwrap_or_default());
+    tooltip.0 = tr!("hud-return-tip", price = price.join(", "));
+
+    let place = sheet.return_point.as_ref().map(|it| sheet.name_for(it, &catalogue, &registry));
     let spoken = place.as_ref().map_or(tr!("hud-return"), |place| tr!("hud-return-to", place));
     if label.0 != spoken {
         commands.entity(entity).insert(AccessibleLabel(spoken));

@@ -6,9 +6,11 @@ use farstep_shared::{
     teleport::Gate,
 };
 
-use crate::game::play::spaces::Elsewhere;
 use crate::{
-    game::view::{avatar::Figure, frame::ViewSystems, theme::column, world::occluders::Opacity},
+    game::{
+        play::spaces::Elsewhere,
+        view::{avatar::Figure, frame::ViewSystems, theme::column, world::occluders::Opacity},
+    },
     teleport::{GateCamera, LocalTraveller, Presence},
 };
 
@@ -85,7 +87,7 @@ pub(super) fn position(
         plan.is_some_and(|plan| plan.first_wall(eye.translation().xz(), point.xz()).is_some())
     };
     let mut tags: Vec<_> = tags.into_iter().collect();
-    tags.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+    tags.sort_by_cached_key(|it| distance(it.0).to_bits());
     let mut taken = Vec::<Rect>::new();
     for (owner, lift, parts, mut transform, mut visibility) in tags {
         let pixel =

@@ -66,13 +66,17 @@ fn build(add: On<Add, Vitals>, mut commands: Commands, style: Res<Style>) {
 
 fn show(
     parts: Single<&Parts>,
-    player: Single<(&Body, &Sheet), With<LocalTraveller>>,
+    player: Single<(Ref<Body>, Ref<Sheet>), With<LocalTraveller>>,
     (report, catalogue): (Res<CharacterReport>, Res<Catalogue>),
     mut texts: Query<&mut Text>,
     mut nodes: Query<&mut Node>,
 ) -> Result {
+    let (body, sheet) = player.into_inner();
+    if !(body.is_changed() || sheet.is_changed() || catalogue.is_changed()) {
+        return Ok(());
+    }
     let (health, magic) =
-        (player.0.health, player.1.skills.get(&catalogue.magic()).copied().unwrap_or_default());
+        (body.health, sheet.skills.get(&catalogue.magic()).copied().unwrap_or_default());
     let words = [
         (parts.name, report.name.as_ref().map(ToString::to_string).unwrap_or_default()),
         (parts.figures, format!("{} / {}", health.current, health.full)),

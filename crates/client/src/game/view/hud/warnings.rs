@@ -65,9 +65,9 @@ fn list(
 ) {
     let ((at, body), afflictions) = (*player, report.afflictions);
     let remedy =
-        if afflictions.in_combat() { tr!("hud-warning-flee") } else { tr!("hud-warning-rest") };
+        || if afflictions.in_combat() { tr!("hud-warning-flee") } else { tr!("hud-warning-rest") };
     let warnings = [
-        body.health.is_low().then_some((Icon::HeartCrack, remedy)),
+        body.health.is_low().then(|| (Icon::HeartCrack, remedy())),
         afflictions.in_combat().then(|| (Icon::Swords, tr!("hud-warning-combat"))),
         (!afflictions.teleblock.is_zero()).then(|| {
             (Icon::Lock, tr!("hud-warning-teleblock", time = Countdown(afflictions.teleblock)))
