@@ -89,9 +89,11 @@ fn glide(
             let seconds = GLIDE * (STEP * STEPS_PER_SNAPSHOT).as_secs_f32();
             glide.speed = (transform.translation.distance(body.position) / seconds).max(0.5);
         }
-        transform.translation =
-            transform.translation.move_towards(body.position, glide.speed * time.delta_secs());
-        transform.rotation.smooth_nudge(&body.facing.rotation(), TURNING, time.delta_secs());
+        let mut next = *transform;
+        next.translation =
+            next.translation.move_towards(body.position, glide.speed * time.delta_secs());
+        next.rotation.smooth_nudge(&body.facing.rotation(), TURNING, time.delta_secs());
+        transform.set_if_neq(next);
     }
 }
 

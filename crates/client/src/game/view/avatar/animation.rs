@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use bevy::prelude::*;
+use bevy::{mesh::skinning::SkinnedMesh, prelude::*};
 use farstep_shared::game::{
     character::{Attire, Body, Swing},
     world::smoothstep,
@@ -117,7 +117,8 @@ pub(super) fn track(
 pub(super) fn pose(
     time: Res<Time>,
     style: Res<Style>,
-    figures: Query<(Entity, &Figure, &Motion, Option<&Presence>)>,
+    figures: Query<(Entity, Ref<Figure>, &Motion, Option<&Presence>)>,
+    (children, skins): (Query<&Children>, Query<&ViewVisibility, With<SkinnedMesh>>),
     mut transforms: Query<&mut Transform>,
 ) -> Result {
     for (entity, figure, motion, presence) in figures {
@@ -136,12 +137,16 @@ pub(super) fn pose(
             * Transform::from_scale(
                 Vec3::new(1.0 - shrunk, 1.0 - shrunk.floor(), 1.0 - shrunk).max(Vec3::splat(1e-3)),
             );
-        *transforms.get_mut(figure.root)? =
-            displaced * whole_body(figure.look, motion, vanished, !style.reduced_motion);
-        *transforms.get_mut(figure.shadow)? = displaced
-            * Transform::from_scale(
-                Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3)),
-            );
+        let body = whole_body(figure.look, motion, vanished, !style.reduced_motion);
+        let shadow = Vec3::new(1.0 - vanished, 1.0, 1.0 - vanished).max(Vec3::splat(1e-3));
+        transforms.get_mut(figure.root)?.set_if_neq(displaced * body);
+        transforms.get_mut(figure.shadow)?.set_if_neq(displaced * Transform::from_scale(shadow));
+
+        // Bones rest while no camera or sun sees them. A figure's bounds come into view before its limbs do.
+        let was_seen = skins.iter_many(children.get(figure.root)?).any(|skin| skin.get());
+        if !(was_seen || figure.is_added()) {
+            continue;
+        }
         for &(bone, limb, offset) in &figure.bones {
             let turn = |limb| {
                 let Vec3 { x, y, z } = angles(limb, motion, vanished, seconds);
