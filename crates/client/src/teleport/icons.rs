@@ -21,12 +21,17 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The pictures of the server's atlas, as images.
 #[derive(Resource, Default)]
-pub struct Icons(BTreeMap<IconId, Handle<Image>>);
+pub struct Icons(BTreeMap<IconId, Icon>);
+
+struct Icon {
+    png: Vec<u8>,
+    image: Handle<Image>,
+}
 
 impl Icons {
     /// A square node that shows this picture, or takes no room if there is no such picture.
     pub fn node(&self, id: &IconId, size: f32) -> (ImageNode, Node, Pickable) {
-        let image = self.0.get(id).cloned().map(ImageNode::new);
+        let image = self.0.get(id).map(|icon| ImageNode::new(icon.image.clone()));
         let display = if image.is_some() { Display::Flex } else { Display::None };
         (
             image.unwrap_or_default(),
@@ -41,7 +46,11 @@ fn decode_icons(
     mut icons: ResMut<Icons>,
     mut images: ResMut<Assets<Image>>,
 ) {
+    let mut before = std::mem::take(&mut icons.0);
     let decode = |(id, png): (&IconId, &Vec<u8>)| {
+        if let Some(same) = before.remove(id).filter(|icon| icon.png == *png) {
+            return Some((id.clone(), same));
+        }
         let (format, usage) = (ImageType::Extension("png"), RenderAssetUsages::default());
         let image = Image::from_buffer(
             png,
@@ -54,7 +63,7 @@ fn decode_icons(
         let image = image
             .inspect_err(|why| warn!("cannot decode the icon {:?}: {why}", id.as_str()))
             .ok()?;
-        Some((id.clone(), images.add(image)))
+        Some((id.clone(), Icon { png: png.clone(), image: images.add(image) }))
     };
     icons.0 = registry.atlas().icons.iter().filter_map(decode).collect();
 }
