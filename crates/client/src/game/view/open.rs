@@ -18,7 +18,13 @@ pub enum Overlay {
     DebugConsole,
 }
 
-/// The one that is open.
+impl Overlay {
+    pub fn close(world: &mut World) {
+        world.resource_mut::<NextState<Self>>().set(Self::None);
+    }
+}
+
+/// The panel that is open.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Panel {
     #[default]

@@ -119,9 +119,9 @@ pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle
     (KeyCap(control), DesktopOnly, style.bold("", size, style.highlight))
 }
 
-/// The word under a tab's icon on a phone, where nothing can be hovered over.
-pub(super) fn tab_caption(style: &Style, word: String) -> impl Bundle + use<> {
-    (PhoneOnly, Decorative, style.text(word, 10.0, style.faint))
+/// The word under a tab's icon on a phone, where nothing can be hovered over. Give it a `Caption`.
+pub(super) fn tab_caption(style: &Style) -> impl Bundle + use<> {
+    (PhoneOnly, Decorative, style.text("", 10.0, style.faint))
 }
 
 /// What a button does.

@@ -107,7 +107,7 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
             (style.bold("", 13.0, style.text), caption(), DesktopOnly),
             theme::key_cap(&style, Control::Submit, 12.0),
             (glyphs.icon(Icon::MessageCircle, 22.0, style.text), PhoneOnly),
-            (theme::tab_caption(&style, default()), caption()),
+            (theme::tab_caption(&style), caption()),
         ],
     ));
     let reply = |world: &mut World| {
@@ -304,7 +304,7 @@ fn close(world: &mut World) {
     for open in world.query_filtered::<Entity, With<Line>>().iter(world).collect::<Vec<_>>() {
         world.despawn(open);
     }
-    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+    Overlay::close(world);
 }
 
 fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {

@@ -29,6 +29,7 @@ use crate::{
 };
 
 const CELL: f32 = 46.0;
+
 /// What each button does to the count.
 fn steps() -> impl Iterator<Item = (String, i64)> {
     let by = [("−10", -10), ("−1", -1), ("+1", 1), ("+10", 10)]
@@ -131,21 +132,17 @@ fn open(
     let offer = move |world: &mut World| {
         if let Some(gift) = world.get_resource::<Choice>().and_then(|choice| choice.0.clone()) {
             world.trigger(GiveOrder(Order::Social(Social::Hand(to.clone(), gift))));
-            close(world);
+            Overlay::close(world);
         }
     };
     commands.spawn((
         Node { justify_content: JustifyContent::End, ..line() },
         ChildOf(panel),
         children![
-            menu_button(&style, &tr!("hud-gift-cancel"), close),
+            menu_button(&style, &tr!("hud-gift-cancel"), Overlay::close),
             (menu_button(&style, &tr!("hud-gift-offer"), offer), OfferButton)
         ],
     ));
-}
-
-fn close(world: &mut World) {
-    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
 }
 
 fn count_on(world: &mut World, step: i64) {

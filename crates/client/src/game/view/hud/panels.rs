@@ -98,7 +98,7 @@ fn build_tabs(add: On<Add, Tabs>, mut commands: Commands, style: Res<Style>, gly
             children![
                 glyphs.icon(icon, 22.0, style.text),
                 key_cap(&style, panel.control(), 10.0),
-                (tab_caption(&style, default()), reworded(move || Caption(panel.short_title()))),
+                (tab_caption(&style), reworded(move || Caption(panel.short_title()))),
             ],
             ChildOf(add.entity),
         ));

@@ -97,7 +97,7 @@ fn open(
     let tell = |word: String, social: Social| {
         menu_button(&style, &word, move |world| {
             world.trigger(GiveOrder(Order::Social(social.clone())));
-            world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+            Overlay::close(world);
         })
     };
     let centred = OnPhone(|node, _| Node {
@@ -169,7 +169,7 @@ fn open(
             let run = |word: String, command: String| {
                 menu_button(&style, &word, move |world| {
                     slash::run(world, &command);
-                    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
+                    Overlay::close(world);
                 })
             };
             menu.spawn((style.text(tr!("player-menu-moderate"), 12.0, style.faint), across()));
@@ -183,11 +183,9 @@ fn open(
                 format!("/ban {player} --for 1d --reason "),
             ));
         }
-        let close =
-            |world: &mut World| world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
         menu.spawn((
             style.text_button(&tr!("player-menu-close")),
-            theme::on_activate(close),
+            theme::on_activate(Overlay::close),
             PhoneOnly,
         ));
     });

@@ -41,14 +41,10 @@ struct Leaf;
 #[derive(Component)]
 struct Question;
 
-fn resume(world: &mut World) {
-    world.resource_mut::<NextState<Overlay>>().set(Overlay::None);
-}
-
 fn spawn(mut commands: Commands, style: Res<Style>) {
     let buttons = children![
         (style.bold(tr!("menu-title"), 22.0, style.highlight), DesktopOnly),
-        (menu_button(&style, &tr!("menu-resume"), resume), AutoFocus),
+        (menu_button(&style, &tr!("menu-resume"), Overlay::close), AutoFocus),
         menu_button(&style, &tr!("menu-controls"), |world| turn_to(world, controls::page)),
         menu_button(&style, &tr!("menu-settings"), show_settings),
         menu_button(&style, &tr!("menu-link"), |world| {
@@ -136,7 +132,7 @@ fn leave(world: &mut World, go: fn(&mut World)) {
             (
                 row(8.0),
                 children![
-                    menu_button(style, &tr!("menu-stay"), resume),
+                    menu_button(style, &tr!("menu-stay"), Overlay::close),
                     menu_button(style, &tr!("menu-stop-hosting"), go)
                 ]
             ),
