@@ -1,6 +1,7 @@
 //! The minimap and the world map. North is up on both.
 
 mod blips;
+mod cartographer;
 mod chart;
 mod close_up;
 mod lens;

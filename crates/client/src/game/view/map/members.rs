@@ -2,14 +2,14 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use farstep_shared::{
-    game::{character::Identity, language::tr, name::PlayerName, world::Ground},
+    game::{character::Identity, name::PlayerName, world::Ground},
     teleport::Registry,
 };
 
 use super::{
     chart::share,
     lens::MapSheet,
-    symbols::{badge, pin},
+    symbols::{aside, badge, on_the_map, pin},
 };
 use crate::{
     game::{
@@ -18,7 +18,6 @@ use crate::{
             frame::ViewSystems,
             icon::Icon,
             theme::{Glyphs, PARTY_COLOUR},
-            tooltip::Tooltip,
         },
     },
     teleport::Transition,
@@ -77,15 +76,12 @@ fn pin_on_world_map(
         }
     }
     for (name, position) in unpinned {
-        let labels = (AccessibleLabel(tr!("map-on-map", name)), Tooltip(name.to_string()));
-        // In a town everything all but coincides, so it stands a little aside.
-        let aside = UiTransform::from_translation(Val2::px(7.0, 7.0));
         commands.spawn((
             MemberPin(name.clone()),
             pin(share(&ground, position.xz()), SIZE),
-            aside,
+            aside(7.0, 7.0),
             mark(&glyphs),
-            labels,
+            on_the_map(name.as_str()),
             ChildOf(*map),
         ));
     }

@@ -5,10 +5,13 @@ use bevy::{
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
-use farstep_shared::teleport::Facing;
+use farstep_shared::{game::language::tr, teleport::Facing};
 
-use crate::game::view::icon::Icon;
-use crate::game::view::theme::{self, Glyphs, RECALL_COLOUR};
+use crate::game::view::{
+    icon::Icon,
+    theme::{self, Glyphs, RECALL_COLOUR},
+    tooltip::Tooltip,
+};
 
 pub(super) fn square_image(side: usize, pixels: Vec<[u8; 4]>) -> Image {
     let size = Extent3d { width: side as u32, height: side as u32, depth_or_array_layers: 1 };
@@ -64,6 +67,19 @@ pub(super) fn badge(glyphs: &Glyphs, icon: Icon, colour: Color) -> impl Bundle +
         (BackgroundColor(colour), Outline::new(px(1), px(0), Color::BLACK)),
         children![glyphs.icon(icon, 11.0, Color::BLACK)],
     )
+}
+
+pub(super) fn named(name: String) -> impl Bundle + use<> {
+    (AccessibleLabel::new(&name), Tooltip(name))
+}
+
+pub(super) fn on_the_map(name: &str) -> impl Bundle + use<> {
+    (AccessibleLabel(tr!("map-on-map", name)), Tooltip(name.into()))
+}
+
+/// In a town everything all but coincides, so each kind of thing stands a little aside.
+pub(super) fn aside(x: f32, y: f32) -> UiTransform {
+    UiTransform::from_translation(Val2::px(x, y))
 }
 
 /// Covers a part of a map, given in shares of its sides.
