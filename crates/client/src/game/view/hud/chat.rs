@@ -1,14 +1,16 @@
 //! The line in which the player speaks, or gives a command after a `/`.
 
+mod entry;
+mod suggestions;
+
 use bevy::{
     input::keyboard::KeyboardInput,
     input_focus::{FocusCause, FocusedInput, InputFocus},
     prelude::*,
-    text::{EditableText, TextEdit},
-    ui_widgets::ScrollArea,
+    text::EditableText,
 };
 use farstep_shared::game::{
-    chat::{BadSpeech, LONGEST_SPEECH, Speech},
+    chat::{BadSpeech, Speech},
     language::tr,
     protocol::{
         Tone,
@@ -18,7 +20,7 @@ use farstep_shared::game::{
 
 use crate::{
     game::{
-        console::slash::{self, Completion},
+        console::slash,
         play::{log::MessageLog, player::GiveOrder},
         session::Screen,
         view::{
@@ -34,14 +36,8 @@ use crate::{
     },
     teleport::{InputLock, StationMenu, TeleportClientSystems},
 };
-
-/// More than there are commands.
-const MOST_SUGGESTIONS: usize = 120;
-/// Of the list of suggestions, which scrolls, in pixels.
-const LIST_HEIGHT: f32 = 170.0;
-const ARROW_SCROLL: f32 = 40.0;
-/// The count of characters shows from here on.
-const NEARLY_FULL: usize = LONGEST_SPEECH - 40;
+use entry::{Entry, fill, reply_line, spoken, typed};
+use suggestions::{advise, completions, scroll_by_keys};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build)
@@ -77,13 +73,6 @@ struct Replier;
 #[derive(Component)]
 #[require(InputLock, DespawnOnExit::<Overlay>(Overlay::Chat))]
 struct Line;
-
-#[derive(Component)]
-struct Entry;
-
-/// The suggestions and warnings over the line, with the text that they are for.
-#[derive(Component, Default)]
-struct Advice(Option<String>);
 
 fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyphs: Res<Glyphs>) {
     let caption = || reworded(|| Caption(tr!("hud-chat")));
@@ -122,11 +111,6 @@ fn build(add: On<Add, ChatBar>, mut commands: Commands, style: Res<Style>, glyph
 
 fn show_replier(log: Res<MessageLog>, replier: Single<&mut Node, With<Replier>>) {
     theme::show(replier.into_inner(), log.last_whisperer.is_some());
-}
-
-/// A reply names its player from the start, so that a whisper that comes meanwhile cannot take it.
-fn reply_line(world: &World) -> Option<String> {
-    world.resource::<MessageLog>().last_whisperer.as_ref().map(|name| format!("whisper {name} "))
 }
 
 fn show_opener(overlay: Res<State<Overlay>>, opener: Single<&mut Node, With<Opener>>) {
@@ -197,8 +181,7 @@ fn open(
         .spawn(Node { align_items: AlignItems::Stretch, ..row(5.0) })
         .add_children(&[entry, send, help, close])
         .id();
-    let list = Node { max_height: px(LIST_HEIGHT), overflow: Overflow::scroll_y(), ..column(2.0) };
-    let advice = commands.spawn((Advice::default(), list, ScrollArea)).id();
+    let advice = commands.spawn(suggestions::empty_list()).id();
     // On a phone the line is at the top of the screen, so its suggestions hang below it.
     let hanging = OnPhone(|node, _| Node {
         flex_direction: FlexDirection::ColumnReverse,
@@ -228,24 +211,6 @@ fn read_keys(mut commands: Commands, keys: Keys, entry: Single<&EditableText, Wi
     }
 }
 
-fn scroll_by_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    list: Single<(&mut ScrollPosition, &ComputedNode), With<Advice>>,
-) {
-    let (mut position, node) = list.into_inner();
-    let end = ((node.content_size().y - node.size().y) * node.inverse_scale_factor()).max(0.0);
-    for (key, pixels) in [
-        (KeyCode::ArrowUp, -ARROW_SCROLL),
-        (KeyCode::ArrowDown, ARROW_SCROLL),
-        (KeyCode::PageUp, ARROW_SCROLL - LIST_HEIGHT),
-        (KeyCode::PageDown, LIST_HEIGHT - ARROW_SCROLL),
-    ] {
-        if keys.just_pressed(key) {
-            position.y = (position.y + pixels).clamp(0.0, end);
-        }
-    }
-}
-
 /// The list of suggestions for `/` has every command, with what it does. The help in the log is
 /// about keys.
 fn show_help(world: &mut World) {
@@ -253,29 +218,6 @@ fn show_help(world: &mut World) {
         slash::run(world, "help");
     }
     fill(world, "");
-}
-
-fn typed(world: &mut World) -> Option<String> {
-    let mut entries = world.query_filtered::<&EditableText, With<Entry>>();
-    entries.single(world).ok().map(|entry| entry.value().to_string())
-}
-
-fn completions(world: &mut World) -> Vec<Completion> {
-    let line = typed(world).unwrap_or_default();
-    line.strip_prefix('/').map(|command| slash::complete(world, command)).unwrap_or_default()
-}
-
-fn fill(world: &mut World, command: &str) {
-    let line = format!("/{command}");
-    for mut entry in world.query_filtered::<&mut EditableText, With<Entry>>().iter_mut(world) {
-        entry.queue_edit(TextEdit::SelectAll);
-        entry.queue_edit(TextEdit::Insert(line.as_str().into()));
-    }
-}
-
-/// The part of a line that would be spoken, if any.
-fn spoken(line: &str) -> Option<&str> {
-    line.strip_prefix('/').map_or(Some(line), slash::spoken)
 }
 
 /// A line that is too long stays open, to be shortened.
@@ -305,61 +247,4 @@ fn close(world: &mut World) {
         world.despawn(open);
     }
     Overlay::close(world);
-}
-
-fn advise(world: &mut World, advice: &mut QueryState<(Entity, &mut Advice)>) {
-    let line = typed(world);
-    let Ok((list, mut shown)) = advice.single_mut(world) else { return };
-    if std::mem::replace(&mut shown.0, line.clone()) == line {
-        return;
-    }
-    let (line, style) = (line.unwrap_or_default(), world.resource::<Style>().clone());
-    if let Some(reply) = reply_line(world)
-        && let Some(text) = line.strip_prefix("/r ").or(line.strip_prefix("/reply "))
-    {
-        fill(world, &format!("{reply}{text}"));
-    }
-    let completions = completions(world);
-    world.entity_mut(list).insert(ScrollPosition::default()).despawn_children().with_children(
-        |list| {
-            for (index, completion) in completions.into_iter().take(MOST_SUGGESTIONS).enumerate() {
-                let key = if index == 0 { tr!("hud-chat-complete-key") } else { String::new() };
-                let words = children![
-                    style.bold(format!("/{}", completion.label), 13.0, style.text),
-                    (
-                        style.text(completion.purpose.clone(), 12.0, style.faint),
-                        Node { flex_grow: 1.0, ..default() }
-                    ),
-                    (style.bold(key, 12.0, style.highlight), DesktopOnly),
-                ];
-                let button = style.button(Node {
-                    padding: UiRect::axes(px(7), px(1)),
-                    flex_shrink: 0.0,
-                    flex_wrap: FlexWrap::Wrap,
-                    align_content: AlignContent::Center,
-                    ..row(8.0)
-                });
-                list.spawn((
-                    button,
-                    words,
-                    on_activate(move |world| fill(world, &completion.line)),
-                ))
-                .insert(BorderColor::all(Color::NONE));
-            }
-            match spoken(&line).map(str::parse::<Speech>) {
-                Some(Err(why @ BadSpeech::TooLong(_))) => {
-                    _ = list.spawn(style.text(why.to_string(), 12.0, style.unmet))
-                }
-                Some(Ok(speech)) if speech.as_str().chars().count() >= NEARLY_FULL => {
-                    let count = tr!(
-                        "hud-count-of",
-                        count = speech.as_str().chars().count(),
-                        most = LONGEST_SPEECH
-                    );
-                    list.spawn(style.text(count, 12.0, style.faint));
-                }
-                _ => (),
-            }
-        },
-    );
 }
