@@ -119,9 +119,9 @@ pub(super) fn key_cap(style: &Style, control: Control, size: f32) -> impl Bundle
     (KeyCap(control), DesktopOnly, style.bold("", size, style.highlight))
 }
 
-/// The word under a tab's icon on a phone, where nothing can be hovered over.
-pub(super) fn tab_caption(style: &Style, word: String) -> impl Bundle + use<> {
-    (PhoneOnly, Decorative, style.text(word, 10.0, style.faint))
+/// The word under a tab's icon on a phone, where nothing can be hovered over. Give it a `Caption`.
+pub(super) fn tab_caption(style: &Style) -> impl Bundle + use<> {
+    (PhoneOnly, Decorative, style.text("", 10.0, style.faint))
 }
 
 /// What a button does.
@@ -219,6 +219,12 @@ pub(super) fn filling(share: f32, colour: Color) -> impl Bundle {
         ..default()
     };
     (node, BackgroundColor(colour), Pickable::IGNORE)
+}
+
+/// Sets a [`filling`]'s share of its trough. It moves in steps, since Bevy lays the HUD out again at each.
+pub(super) fn fill_to(filling: Mut<Node>, share: f32) {
+    let width = percent((200.0 * share).round() / 2.0);
+    filling.map_unchanged(|node| &mut node.width).set_if_neq(width);
 }
 
 /// Where a pointer is on a node, from −0.5 at its left and top to 0.5.
