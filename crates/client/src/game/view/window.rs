@@ -53,7 +53,7 @@ pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
 /// A letter that is bound to it may be part of a word.
 fn asks_for_full_screen(keys: Keys, fields: Query<(), With<EditableText>>) -> bool {
     keys.just_pressed(Control::FullScreen)
-        && (fields.is_empty() || keys.label(Control::FullScreen).len() > 1)
+        && (fields.is_empty() || keys.label(Control::FullScreen).chars().count() > 1)
 }
 
 fn toggle_full_screen(mut preferences: ResMut<Preferences>) {

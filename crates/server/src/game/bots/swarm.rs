@@ -21,6 +21,8 @@ use super::{bot::Bot, dialler::Dialler, playbook::Playbook, player::Player, tall
 const JOINING_AT_ONCE: usize = 32;
 /// A login is several exchanges, and none of them need wait for the bots' next step.
 const JOINING_PACE: Duration = Duration::from_millis(5);
+/// How long no bot calls after the server has had no place for one.
+const CROWDED_PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Swarm {
     playbook: Arc<Playbook>,
@@ -32,6 +34,7 @@ pub struct Swarm {
     dialler: Dialler,
     /// Those that are to call again.
     waiting: VecDeque<Bot>,
+    next_call: Instant,
     joining: Vec<Player>,
     players: Vec<Player>,
     tally: Tally,
@@ -56,6 +59,7 @@ impl Swarm {
             uses_websockets: false,
             server: None,
             waiting: VecDeque::new(),
+            next_call: Instant::now(),
             joining: Vec::new(),
             players: Vec::new(),
             tally: Tally::default(),
@@ -101,9 +105,8 @@ impl Swarm {
         let answered =
             || Some(self.players.first()?.connection.session()?.connection.remote_address());
         self.server = self.server.or_else(answered);
-        // A server that has let nobody in will not let in the rest.
         let at_once = match self.server {
-            _ if self.players.is_empty() && !self.losses.is_empty() => 0,
+            _ if self.is_shut_out() || Instant::now() < self.next_call => 0,
             Some(_) => JOINING_AT_ONCE,
             None => 1,
         };
@@ -117,6 +120,11 @@ impl Swarm {
             self.joining.push(Player::new(bot, connection));
         }
         Ok(())
+    }
+
+    /// Whether the server has refused or dropped every bot that has had its answer. It will not let in the rest.
+    pub fn is_shut_out(&self) -> bool {
+        self.players.is_empty() && self.waiting.is_empty() && !self.losses.is_empty()
     }
 
     fn make_bot(&mut self) -> Result<Bot, Box<dyn Error>> {
@@ -147,7 +155,8 @@ impl Swarm {
             match player.step(delta, &mut self.dialler, &mut self.tally) {
                 Ok(()) if player.bot.has_joined() => self.players.push(player),
                 Ok(()) => self.joining.push(player),
-                Err(ending) if ending.is_crowded() && !self.players.is_empty() => {
+                Err(ending) if ending.is_crowded() && self.server.is_some() => {
+                    self.next_call = Instant::now() + CROWDED_PAUSE;
                     self.requeue(player)
                 }
                 Err(ending) => *self.losses.entry(explain(ending)).or_default() += 1,

@@ -11,9 +11,12 @@ use farstep_shared::game::{
 use super::{admin_actions::AdminActions, step::GameSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Catalogue>.or_eager(resource_changed::<AdminActions>);
+    let updates = (
+        update_sheets.run_if(resource_changed::<Catalogue>),
+        follow_names.run_if(resource_changed::<AdminActions>),
+    );
     app.init_resource::<AdminActions>()
-        .add_systems(FixedUpdate, update_sheets.run_if(is_due).in_set(GameSystems::Think));
+        .add_systems(FixedUpdate, updates.chain().in_set(GameSystems::Think));
 }
 
 pub fn up_to_date(
@@ -37,4 +40,11 @@ fn update_sheets(
         sheet.set_if_neq(up_to_date(noted, &shared_content, &admin_actions));
     }
     before.clone_from(&shared_content.content().catalogue.former);
+}
+
+fn follow_names(admin_actions: Res<AdminActions>, sheets: Query<&mut Sheet>) {
+    for sheet in sheets {
+        let ignored = admin_actions.follow(&sheet.ignored);
+        sheet.map_unchanged(|it| &mut it.ignored).set_if_neq(ignored);
+    }
 }

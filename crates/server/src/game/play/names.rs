@@ -2,7 +2,10 @@
 //!
 //! A large save takes a while to list, so the server starts without its names. Only a new name must wait for them.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    mem::{replace, take},
+};
 
 use bevy::prelude::*;
 use farstep_shared::game::name::{Likeness, NameKey, PlayerName};
@@ -20,31 +23,23 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Names {
     index: NameIndex,
-    saved: Saved,
+    has_saved: bool,
+    /// What has happened before the store's names came, which they may or may not show.
+    actions: Vec<AdminAction>,
+    /// The store is being read while there are any.
+    waiters: Vec<Waiter>,
 }
 
 type Waiter = Box<dyn FnOnce(&mut World, Result<(), Unavailable>) + Send + Sync>;
 
-/// The names that the store had at the start.
-enum Saved {
-    Awaited {
-        /// What has happened meanwhile, which the store's list may or may not show.
-        actions: Vec<AdminAction>,
-        waiters: Vec<Waiter>,
-    },
-    Read(Result<(), Unavailable>),
-}
-
-impl Default for Saved {
-    fn default() -> Self {
-        Self::Awaited { actions: Vec::new(), waiters: Vec::new() }
-    }
-}
+/// Asks the store for its names, which it gives to [`add_saved`].
+#[derive(Event)]
+pub struct NamesWanted;
 
 impl Names {
     /// False only if it is certain that no character has this name.
     pub fn may_have(&self, name: &PlayerName) -> bool {
-        !matches!(self.saved, Saved::Read(Ok(()))) || self.index.names.contains_key(&name.key())
+        !self.has_saved || self.index.names.contains_key(&name.key())
     }
 }
 
@@ -93,31 +88,31 @@ impl NameIndex {
     }
 }
 
-/// Takes in the store's names, or the reason why there will be none, and serves whoever has waited for them.
+/// Takes in the store's names, or the reason why there are none, and serves whoever has waited for them.
 pub fn add_saved(world: &mut World, saved: Result<NameIndex, Unavailable>) {
     let names = world.resource_mut::<Names>().into_inner();
-    let read = saved.as_ref().map(drop).map_err(Clone::clone);
-    let before = std::mem::replace(&mut names.saved, Saved::Read(read.clone()));
-    let Saved::Awaited { actions, waiters } = before else { return };
-    if let Ok(mut index) = saved {
-        actions.iter().for_each(|action| index.follow(action));
-        let met = std::mem::replace(&mut names.index, index);
+    let read = saved.map(|mut index| {
+        take(&mut names.actions).iter().for_each(|action| index.follow(action));
+        let met = replace(&mut names.index, index);
         met.names.into_iter().for_each(|(name, likenesses)| names.index.insert(name, likenesses));
-    }
-    waiters.into_iter().for_each(|waiter| waiter(world, read.clone()));
+        names.has_saved = true;
+    });
+    take(&mut names.waiters).into_iter().for_each(|waiter| waiter(world, read.clone()));
 }
 
-/// Calls `then` once every name is known, which is at once except just after a start.
+/// Calls `then` once every name is known, which is at once except just after a start. If the store could not be read,
+/// it is tried again.
 pub fn when_known(
     world: &mut World,
     then: impl FnOnce(&mut World, Result<(), Unavailable>) + Send + Sync + 'static,
 ) {
-    match &mut world.resource_mut::<Names>().into_inner().saved {
-        Saved::Awaited { waiters, .. } => waiters.push(Box::new(then)),
-        Saved::Read(read) => {
-            let read = read.clone();
-            then(world, read)
-        }
+    let mut names = world.resource_mut::<Names>();
+    if names.has_saved {
+        return then(world, Ok(()));
+    }
+    names.waiters.push(Box::new(then));
+    if names.waiters.len() == 1 {
+        world.trigger(NamesWanted);
     }
 }
 
@@ -138,8 +133,8 @@ fn register(add: On<Add, Account>, accounts: Query<&Account>, mut names: ResMut<
 
 fn follow_action(action: On<AdminAction>, mut names: ResMut<Names>) {
     names.index.follow(&action);
-    if let Saved::Awaited { actions, .. } = &mut names.saved {
-        actions.push(action.clone());
+    if !names.has_saved {
+        names.actions.push(action.clone());
     }
 }
 
@@ -178,10 +173,17 @@ mod tests {
     }
 
     #[test]
-    fn no_new_name_passes_if_the_saved_ones_cannot_be_read() {
+    fn no_new_name_passes_while_the_saved_ones_cannot_be_read_and_the_next_has_them_read_again() {
         let (mut app, found) = starting();
         add_saved(app.world_mut(), Err(Unavailable::Unreadable(Arc::new(std::fmt::Error))));
         assert!(found.try_recv().unwrap().is_err());
         assert!(app.world().resource::<Names>().may_have(&name("Eve")));
+
+        app.add_observer(|_: On<NamesWanted>, mut commands: Commands| {
+            commands.queue(|world: &mut World| add_saved(world, Ok(NameIndex::default())));
+        });
+        when_known(app.world_mut(), |_, read| assert!(read.is_ok()));
+        app.world_mut().flush();
+        assert!(!app.world().resource::<Names>().may_have(&name("Eve")));
     }
 }

@@ -20,7 +20,7 @@ use crate::game::play::{
     claim::{self, Unavailable, Wanted},
     gifts::Transfer,
     happenings::{Happened, Happening},
-    names::{self, NameIndex},
+    names::{self, NameIndex, NamesWanted},
     outage::SavingFails,
     roster::Roster,
     step::GameSystems,
@@ -28,11 +28,13 @@ use crate::game::play::{
 };
 
 pub(in crate::game) fn plugin(app: &mut App) {
-    read_names(app.world_mut().resource_mut::<Store>().into_inner());
     app.add_observer(|wanted: On<Wanted>, store: Res<Store>| {
         store.claim(wanted.0.clone(), wanted.1)
     })
+    .add_observer(read_names)
     .add_systems(FixedUpdate, hear_the_store.in_set(GameSystems::Fetch));
+    // So that the first newcomer need not wait for them.
+    names::when_known(app.world_mut(), |_, _| ());
 }
 
 /// So many saves have reached the disk.
@@ -63,7 +65,7 @@ pub struct Saved(pub NameKey, pub SaveNumber);
 #[derive(Event)]
 pub struct TransferUndone(pub Transfer);
 
-fn read_names(store: &mut Store) {
+fn read_names(_: On<NamesWanted>, mut store: ResMut<Store>) {
     let archive = store.archive();
     let read = move || {
         let names = archive.names().inspect_err(|cause| {

@@ -105,8 +105,7 @@ impl Run {
         let bar = bar("Joining", count.into(), "");
         loop {
             let (joined, lost) = (self.swarm.playing(), self.swarm.losses().values().sum::<u32>());
-            // A server that has let nobody in will not let in the rest.
-            if joined + lost >= count || (joined == 0 && lost > 0) || self.stop.is_requested() {
+            if joined + lost >= count || self.swarm.is_shut_out() || self.stop.is_requested() {
                 return Ok(joined);
             }
             bar.set_position(joined.into());

@@ -1,8 +1,12 @@
 //! Brings a lone server's save into a realm.
 
-use std::{collections::BTreeSet, mem::take, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+    time::Duration,
+};
 
-use farstep_shared::game::name::PlayerName;
+use farstep_shared::game::{name::PlayerName, secret::Digest};
 use thiserror::Error;
 
 use super::{
@@ -12,7 +16,7 @@ use super::{
     session::Session,
 };
 use crate::game::{
-    play::admin_actions::{ActionNumber, AdminAction, AdminActions, LoggedAction},
+    play::admin_actions::{ActionNumber, AdminAction, AdminActions, LoggedAction, Tombstone},
     store::{
         DamagedRow, Export, Exported, Record, StoreError,
         clock::{Timestamp, WallClock},
@@ -49,13 +53,14 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
     let (mut session, now) = (Session::migrate(url)?, WallClock::system().now());
     session.run("SET idle_in_transaction_session_timeout = '5min'; BEGIN")?;
     let log = archive::admin_actions(&mut session, ActionNumber::default())?;
-    let in_force = AdminActions::from_log(log.iter().cloned());
+    let deletions = deletions(&log);
+    let in_force = AdminActions::from_log(log);
     let (batch, taken, passed_over, imported) = Default::default();
     let is_partial = save.origin.is_partial;
     let mut import = Import { session, in_force, is_partial, batch, taken, passed_over, imported };
     let (mut admin_actions, mut parties) = (AdminActions::default(), Vec::new());
     save.export(now, &mut |item| match item {
-        Exported::Character(record, age) if is_partial && is_deleted(&record, age, &log) => {
+        Exported::Character(record, age) if is_partial && is_deleted(&record, age, &deletions) => {
             import.passed_over.insert(record.account.name.key().as_str().into());
             Ok(())
         }
@@ -83,11 +88,20 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
     import.finish(&admin_actions.summary(Duration::ZERO))
 }
 
+/// How long ago each name was last deleted, by its digest.
+fn deletions(log: &[LoggedAction]) -> BTreeMap<Digest, Duration> {
+    let mut ages = BTreeMap::new();
+    for logged in log {
+        if let AdminAction::Deleted(names) = &logged.action {
+            ages.extend(names.digests().iter().map(|&name| (name, logged.age)));
+        }
+    }
+    ages
+}
+
 /// Whether the realm has deleted a character since this save of it, which is `age` old.
-fn is_deleted(record: &Record, age: Duration, log: &[LoggedAction]) -> bool {
-    log.iter().filter(|it| it.age < age).any(|it| {
-        matches!(&it.action, AdminAction::Deleted(names) if names.covers(&record.account.name.key()))
-    })
+fn is_deleted(record: &Record, age: Duration, deletions: &BTreeMap<Digest, Duration>) -> bool {
+    deletions.get(&Tombstone::digest(&record.account.name.key())).is_some_and(|&it| it < age)
 }
 
 struct Import {
