@@ -40,7 +40,7 @@ fn time(count: u16) -> [Duration; 3] {
         stations: vec![Station::new("ring", "Ring", "rings", Vec3::X)],
         ..default()
     };
-    let installing = cpu_time_of(|| _ = Registry::install(server.world_mut(), atlas));
+    let installing = cpu_time_of(|| Registry::install(server.world_mut(), atlas));
 
     let mut stage = Harness::new(server);
     let characters: Vec<_> =

@@ -24,6 +24,8 @@ mod metered;
 #[cfg(not(target_family = "wasm"))]
 pub mod pin;
 #[cfg(not(target_family = "wasm"))]
+mod plain_socket;
+#[cfg(not(target_family = "wasm"))]
 pub mod quic;
 #[cfg(not(target_family = "wasm"))]
 mod quic_task;

@@ -16,7 +16,7 @@ use rustls::crypto::{CryptoProvider, ring};
 use socket2::SockRef;
 use tokio::runtime::{Builder, Runtime};
 
-use super::{congestion::CubicWithFloor, wire::MOST_STREAMS};
+use super::{congestion::CubicWithFloor, plain_socket::PlainSocket, wire::MOST_STREAMS};
 use crate::game::protocol::SILENCE_LIMIT;
 
 /// WebTransport is a part of HTTP/3.
@@ -113,7 +113,10 @@ pub fn endpoint(socket: UdpSocket, server: Option<ServerConfig>) -> io::Result<E
     // The default has 24 random bits, and a retry's id is not checked against those in use. So among
     // thousands of connections, a newcomer would now and then be taken for another, and never answered.
     config.cid_generator(|| Box::<RandomConnectionIdGenerator>::default());
-    let socket = TokioRuntime.wrap_udp_socket(socket)?;
+    let socket = match PlainSocket::is_needed_for(&socket)? {
+        true => Arc::new(PlainSocket::new(socket)?),
+        false => TokioRuntime.wrap_udp_socket(socket)?,
+    };
     #[cfg(windows)]
     let socket = Arc::new(super::steady_socket::SteadySocket(socket));
     Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))

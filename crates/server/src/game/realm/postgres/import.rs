@@ -1,7 +1,7 @@
 //! Brings a lone server's save into a realm.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeSet, HashMap},
     mem::take,
     time::Duration,
 };
@@ -89,8 +89,8 @@ pub fn import(url: &DatabaseUrl, save: &CheckedCopy) -> Result<Imported, ImportE
 }
 
 /// How long ago each name was last deleted, by its digest.
-fn deletions(log: &[LoggedAction]) -> BTreeMap<Digest, Duration> {
-    let mut ages = BTreeMap::new();
+fn deletions(log: &[LoggedAction]) -> HashMap<Digest, Duration> {
+    let mut ages = HashMap::new();
     for logged in log {
         if let AdminAction::Deleted(names) = &logged.action {
             ages.extend(names.digests().iter().map(|&name| (name, logged.age)));
@@ -100,7 +100,7 @@ fn deletions(log: &[LoggedAction]) -> BTreeMap<Digest, Duration> {
 }
 
 /// Whether the realm has deleted a character since this save of it, which is `age` old.
-fn is_deleted(record: &Record, age: Duration, deletions: &BTreeMap<Digest, Duration>) -> bool {
+fn is_deleted(record: &Record, age: Duration, deletions: &HashMap<Digest, Duration>) -> bool {
     deletions.get(&Tombstone::digest(&record.account.name.key())).is_some_and(|&it| it < age)
 }
 
