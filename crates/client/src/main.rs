@@ -1,6 +1,10 @@
 //! Farstep, the game.
 
 #[cfg(not(target_family = "wasm"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     farstep_client::game::cli::main()
 }

@@ -12,6 +12,7 @@ use bevy::{
 };
 use cpu_time::ThreadTime;
 use farstep_client::teleport::Transition;
+use farstep_shared::run_single_threaded;
 
 use crate::rig::theatre::Theatre;
 
@@ -31,6 +32,7 @@ impl FrameClock {
     pub fn attach(theatre: &mut Theatre) -> Self {
         let (clock, ada) = (Self::default(), theatre.ada);
         let (app, [starts, ends]) = (theatre.app(ada), [clock.clone(), clock.clone()]);
+        run_single_threaded(app);
         time_world(app.main_mut(), move |world, time| {
             let is_visible = world.resource::<Transition>().cover() < 1.0;
             starts.0.lock().unwrap().push(Frame { time, is_visible });
@@ -56,9 +58,6 @@ struct Timed;
 
 /// Runs a world's systems on this thread, and then passes on the CPU time at their start.
 fn time_world(app: &mut SubApp, note: impl Fn(&World, Duration) + Send + Sync + 'static) {
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
     let own = app.update_schedule.replace(Timed.intern()).unwrap();
     app.add_systems(Timed, move |world: &mut World| {
         let began = ThreadTime::now().as_duration();

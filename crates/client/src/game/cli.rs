@@ -170,9 +170,7 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
             app.world_mut().entity_mut(first_attempt).insert(DespawnOnEnter(Screen::Playing));
         }
     }
-    if cli.headless {
-        run_single_threaded(&mut app);
-    } else {
+    if !cli.headless {
         view::add(&mut app, preferences, cli.quality);
         if let Some(resolution) = cli.resolution {
             app.insert_resource(resolution);
@@ -182,6 +180,8 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         }
     }
 
+    // The systems are so short that waking threads for them costs more than they do. The renderer has a thread still.
+    run_single_threaded(&mut app);
     let exit = app.run();
     await_farewells();
     match verdict.0.lock().ok().and_then(|mut why| why.take()) {

@@ -151,10 +151,7 @@ fn build(
         .insert_if(Aperture::default(), || *is_own);
     #[cfg(feature = "particles")]
     if !style.reduced_motion {
-        // The motes of each colour have a shader of their own, so a rehearsal shows every colour.
-        for look in [look].into_iter().chain(assets.other_looks().filter(|_| route.is_none())) {
-            commands.spawn((motes::bundle(look.motes.clone()), ChildOf(add.entity)));
-        }
+        commands.spawn((motes::bundle(look.motes.clone()), ChildOf(add.entity)));
     }
 }
 

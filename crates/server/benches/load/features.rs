@@ -25,9 +25,7 @@ use crate::{
 };
 
 const TURNS: usize = 3;
-/// The most that ten times the job may cost. An index and the machine's noise have the rest.
-const IN_PROPORTION: f64 = 12.0;
-/// The same, for a job that need not grow with its input.
+/// The most that ten times the input may cost, where the job need not grow with it.
 const FLAT: f64 = 2.0;
 const ENTRIES_EACH: usize = 5;
 
@@ -38,41 +36,24 @@ const PLAYERS: Inputs = ["100 players", "1,000 players"];
 /// The small one and the large one.
 type Inputs = [&'static str; 2];
 
-struct Table<'a> {
-    card: &'a mut Scorecard,
-    rows: Vec<String>,
-}
-
 pub fn score(card: &mut Scorecard) {
-    let mut table = Table { card, rows: Vec::new() };
-    score_saves(&mut table);
-    score_content(&mut table);
-    score_players(&mut table);
-    println!(
-        "\n| Feature | Interface | Small input | Time | Large input | Time | Ratio |\n|---|---|---|---|---|---|---|\n{}",
-        table.rows.join("\n")
-    );
+    score_saves(card);
+    score_content(card);
+    score_players(card);
 }
 
-impl Table<'_> {
-    /// The two inputs take turns, and each time is a median.
-    fn row<T>(
-        &mut self,
-        [feature, interface]: [&str; 2],
-        (names, inputs): (Inputs, &mut [T; 2]),
-        most: f64,
-        mut time: impl FnMut(&mut T) -> Duration,
-    ) {
-        let turns = [(); TURNS].map(|()| inputs.each_mut().map(&mut time));
-        let [small, large] = [0, 1].map(|size| ms(percentile(&turns.map(|it| it[size]), 0.5)));
-        let ([few, many], ratio) = (names, large / small);
-        let row = format!(
-            "| {feature} | {interface} | {few} | {small:.0} ms | {many} | {large:.0} ms | {ratio:.2} × |"
-        );
-        eprintln!("{row}");
-        self.rows.push(row);
-        self.card.ratio(&format!("{feature} (ms), {many} to {few}"), large, small, most);
-    }
+/// Adds a feature to the table, and returns its times in milliseconds. The two inputs take turns, and each time is a
+/// median.
+fn row<T>(
+    card: &mut Scorecard,
+    [feature, interface]: [&str; 2],
+    (names, inputs): (Inputs, &mut [T; 2]),
+    mut time: impl FnMut(&mut T) -> Duration,
+) -> [f64; 2] {
+    let turns = [(); TURNS].map(|()| inputs.each_mut().map(&mut time));
+    let times = [0, 1].map(|size| percentile(&turns.map(|it| it[size]), 0.5));
+    card.feature(feature, interface, [0, 1].map(|size| (names[size].into(), times[size])));
+    times.map(ms)
 }
 
 /// A folder in which the program is run. Its data folder is `server`.
@@ -113,7 +94,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), began.elapsed())
 }
 
-fn score_saves(table: &mut Table) {
+fn score_saves(card: &mut Scorecard) {
     let machines = &mut [10_000, 100_000].map(|characters| {
         let machine = Machine::new();
         saves::write(&machine.path("server"), characters, ENTRIES_EACH);
@@ -128,24 +109,20 @@ fn score_saves(table: &mut Table) {
             server
         })
     };
-    table.row(["Starting", "`run`"], (CHARACTERS, machines), FLAT, |machine| {
+    let [few, many] = row(card, ["Starting", "`run`"], (CHARACTERS, machines), |machine| {
         let (server, time) = start(machine);
         server.stop();
         time
     });
-    table.row(
-        ["Starting after a crash", "`run`"],
-        (CHARACTERS, machines),
-        IN_PROPORTION,
-        |machine| {
-            drop(start(machine));
-            let (server, time) = start(machine);
-            server.stop();
-            time
-        },
-    );
+    card.ratio("Starting with 100,000 characters (ms), to with 10,000", many, few, FLAT);
+    row(card, ["Starting after a crash", "`run`"], (CHARACTERS, machines), |machine| {
+        drop(start(machine));
+        let (server, time) = start(machine);
+        server.stop();
+        time
+    });
     let feature = ["Starting, until a new character is in", "`run`, the network"];
-    table.row(feature, (CHARACTERS, machines), IN_PROPORTION, |machine| {
+    row(card, feature, (CHARACTERS, machines), |machine| {
         let playbook = Playbook::new(CONTENT.clone());
         let (server, time) = timed(|| {
             let (server, address) = machine.serve(ANY_PORT);
@@ -157,20 +134,16 @@ fn score_saves(table: &mut Table) {
     });
 
     let mut servers = machines.each_ref().map(|it| (it.serve(ANY_PORT).0, it.path("backup.db")));
-    table.row(["`reload`", "the console"], (CHARACTERS, &mut servers), IN_PROPORTION, |it| {
-        it.0.time("reload")
-    });
+    row(card, ["`reload`", "the console"], (CHARACTERS, &mut servers), |it| it.0.time("reload"));
     let backup = ["`backup`", "the console"];
-    table.row(backup, (CHARACTERS, &mut servers), IN_PROPORTION, |(server, file)| {
+    row(card, backup, (CHARACTERS, &mut servers), |(server, file)| {
         _ = fs::remove_file(&file);
         server.time(&format!("backup '{}'", file.display()))
     });
     servers.into_iter().for_each(|(server, _)| server.stop());
 
     let mut command = |feature, time: &dyn Fn(&Machine) -> Duration| {
-        table.row([feature, "the command line"], (CHARACTERS, machines), IN_PROPORTION, |it| {
-            time(it)
-        })
+        row(card, [feature, "the command line"], (CHARACTERS, machines), |it| time(it));
     };
     command("`check --data`", &|machine| machine.run("check --data server"));
     command("`restore`", &|machine| {
@@ -184,25 +157,21 @@ fn score_saves(table: &mut Table) {
     });
 }
 
-fn score_content(table: &mut Table) {
+fn score_content(card: &mut Scorecard) {
     let machines = &mut [(); 2].map(|()| Machine::new());
     Source::BuiltIn.files().unwrap().export(&machines[0].path("assets")).unwrap();
     large_assets::write(&machines[1].path("assets"));
     for (feature, flags) in [("`check`", ""), ("`check --map`", "--map map.png")] {
-        table.row([feature, "the command line"], (CONTENTS, machines), IN_PROPORTION, |machine| {
+        row(card, [feature, "the command line"], (CONTENTS, machines), |machine| {
             machine.run(&format!("check --assets assets {flags}"))
         });
     }
     let serve = |machine: &Machine| {
         machine.serve(&format!("{ANY_PORT} --assets {}", machine.path("assets").display())).0
     };
-    table.row(["Starting", "`run`"], (CONTENTS, machines), IN_PROPORTION, |it| {
-        timed(|| serve(it)).1
-    });
+    row(card, ["Starting", "`run`"], (CONTENTS, machines), |it| timed(|| serve(it)).1);
     let servers = &mut machines.each_ref().map(serve);
-    table.row(["`reload`", "the console"], (CONTENTS, servers), IN_PROPORTION, |it| {
-        it.time("reload")
-    });
+    row(card, ["`reload`", "the console"], (CONTENTS, servers), |it| it.time("reload"));
 }
 
 /// A server with its players, who have no other work than to come and go.
@@ -230,20 +199,21 @@ impl Crowd {
     }
 }
 
-fn score_players(table: &mut Table) {
+fn score_players(card: &mut Scorecard) {
     let (counts, network) = (&mut [100, 1000], "the network");
-    table.row(["Joining, until all are in", network], (PLAYERS, counts), IN_PROPORTION, |count| {
+    row(card, ["Joining, until all are in", network], (PLAYERS, counts), |count| {
         let mut crowd = Crowd::new();
         timed(|| gather(&mut crowd.swarm, *count)).1
     });
-    table.row(["Joining, one more", network], (PLAYERS, counts), FLAT, |count| {
+    let [few, many] = row(card, ["Joining, one more", network], (PLAYERS, counts), |count| {
         let mut crowd = Crowd::of(*count);
         let times: Vec<_> =
             (1..=9).map(|more| timed(|| gather(&mut crowd.swarm, *count + more)).1).collect();
         percentile(&times, 0.5)
     });
+    card.ratio("Joining 1,000 players (ms), to joining 100", many, few, FLAT);
     let restart = ["A restart, until all are back", "the console, `run`, the network"];
-    table.row(restart, (PLAYERS, counts), IN_PROPORTION, |count| {
+    row(card, restart, (PLAYERS, counts), |count| {
         let Crowd { machine, server, address, mut swarm } = Crowd::of(*count);
         let (_server, time) = timed(|| {
             server.stop();

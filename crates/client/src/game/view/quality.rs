@@ -1,15 +1,19 @@
 use bevy::{
     camera::Hdr,
+    light::cluster::GlobalClusterSettings,
     post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
     prelude::*,
-    render::renderer::RenderAdapterInfo,
+    render::{renderer::RenderAdapterInfo, view::NoIndirectDrawing},
 };
 
 use super::{paint::Paint, world::drift::DriftPaint};
 use crate::{game::preferences::Quality, teleport::GateCamera};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, choose)
+    // With a few hundred meshes and no lamps, culling and clustering on the GPU only add shaders to compile.
+    app.register_required_components::<Camera3d, NoIndirectDrawing>()
+        .add_systems(PreStartup, |mut it: ResMut<GlobalClusterSettings>| it.gpu_clustering = None)
+        .add_systems(PreStartup, choose)
         .add_systems(Update, apply.run_if(resource_changed::<Quality>));
 }
 

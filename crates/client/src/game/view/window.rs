@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     game::preferences::{Preferences, Resolution},
-    teleport::{GateCamera, Transition},
+    teleport::{GateCamera, TeleportClientSystems, Transition},
 };
 
 /// A window in the background still has fades to run and a server to answer.
@@ -30,6 +30,8 @@ const FRAME_IN_THE_BACKGROUND: Duration = Duration::from_millis(33);
 const FRAME_WHILE_HIDDEN: Duration = Duration::from_millis(100);
 /// Below 45 frames a second the scene is drawn in fewer pixels. A 50 Hz display is quick enough.
 const SLOW_FRAME: Duration = Duration::from_millis(22);
+/// Behind the cover the scene is drawn only so that its shaders are compiled and its meshes uploaded.
+const UNSEEN_SCALE: f32 = 0.05;
 
 /// With `pixels`, the window has that size whatever the display's scale.
 pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
@@ -39,7 +41,13 @@ pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
     );
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)))
-        .add_systems(Update, (full_screen.chain(), adapt_resolution.before(ViewSystems::Camera)))
+        .add_systems(
+            Update,
+            (
+                full_screen.chain(),
+                adapt_resolution.after(TeleportClientSystems::Present).before(ViewSystems::Camera),
+            ),
+        )
         .add_systems(PostUpdate, pace.before(CameraUpdateSystems));
     if let Some(UVec2 { x, y }) = pixels {
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {
@@ -81,7 +89,8 @@ fn adapt_resolution(
         let idle = if window.focused { Duration::ZERO } else { FRAME_IN_THE_BACKGROUND };
         governor.note(time.delta(), SLOW_FRAME + idle);
     }
-    scale.set_if_neq(SceneScale(governor.scale()));
+    let is_unseen = transition.cover() == 1.0;
+    scale.set_if_neq(SceneScale(if is_unseen { UNSEEN_SCALE } else { governor.scale() }));
 }
 
 fn pace(

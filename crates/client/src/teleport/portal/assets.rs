@@ -60,11 +60,6 @@ impl PortalAssets {
     pub fn look(&self, route: Option<&RouteId>) -> &Look {
         route.and_then(|route| self.by_route.get(route)).unwrap_or(&self.usual)
     }
-
-    #[cfg(feature = "particles")]
-    pub fn other_looks(&self) -> impl Iterator<Item = &Look> {
-        self.by_route.values()
-    }
 }
 
 impl FromWorld for PortalAssets {

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 use bevy_hanabi::{
-    self as hanabi, Attribute, EffectAsset, ExprWriter, HanabiPlugin, ParticleEffect, ScalarType,
-    SetAttributeModifier,
+    self as hanabi, Attribute, EffectAsset, EffectProperties, ExprWriter, HanabiPlugin,
+    ParticleEffect, ScalarType, SetAttributeModifier,
 };
 
 use super::colours::HueShift;
@@ -21,7 +21,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn bundle(effect: Handle<EffectAsset>) -> impl Bundle {
-    (Name::new("Portal motes"), ParticleEffect::new(effect), NoFrustumCulling)
+    let effect = (ParticleEffect::new(effect), EffectProperties::default());
+    (Name::new("Portal motes"), effect, NoFrustumCulling)
 }
 
 /// Each mote lives as long as the portal, and starts again from the ground when it reaches the top.
@@ -49,11 +50,18 @@ pub(super) fn effect(shift: HueShift) -> EffectAsset {
     );
     let round = hanabi::RoundModifier { roundness: writer.lit(1.0).expr() };
 
-    let colours = [
-        (0.0, shift.of(LinearRgba::new(3.0, 4.0, 6.0, 1.0))),
-        (0.7, shift.of(LinearRgba::new(0.9, 1.8, 5.0, 1.0))),
-        (1.0, shift.of(LinearRgba::new(0.3, 0.6, 3.0, 0.0))),
-    ];
+    // As properties, they are not a part of the shaders, which every colour of portal therefore shares.
+    let [foot, middle, top] = [
+        ("foot", LinearRgba::new(3.0, 4.0, 6.0, 1.0)),
+        ("middle", LinearRgba::new(0.9, 1.8, 5.0, 1.0)),
+        ("top", LinearRgba::new(0.3, 0.6, 3.0, 0.0)),
+    ]
+    .map(|(name, colour)| writer.prop(writer.add_property(name, shift.of(colour).into())));
+    let between = |from: f32, to: f32| {
+        ((climbs().fract() - writer.lit(from)) / writer.lit(to - from)).saturate()
+    };
+    let colour =
+        set(Attribute::HDR_COLOR, foot.mix(middle, between(0.0, 0.7)).mix(top, between(0.7, 1.0)));
     let sizes = hanabi::Gradient::from_keys([(0.0, Vec3::splat(0.13)), (1.0, Vec3::splat(0.07))]);
     EffectAsset::new(MOTES, hanabi::SpawnerSettings::once((MOTES as f32).into()), writer.finish())
         .with_name("portal motes")
@@ -63,8 +71,8 @@ pub(super) fn effect(shift: HueShift) -> EffectAsset {
         .init(lifetime)
         .update(position)
         .update(age)
+        .update(colour)
         .render(hanabi::OrientModifier::new(hanabi::OrientMode::ParallelCameraDepthPlane))
         .render(round)
-        .render(hanabi::ColorOverLifetimeModifier::new(hanabi::Gradient::from_keys(colours)))
         .render(hanabi::SizeOverLifetimeModifier { gradient: sizes, screen_space_size: false })
 }
