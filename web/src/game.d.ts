@@ -14,7 +14,13 @@ export interface Game {
 
 export interface Exports {
   default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  Game: new (page: Page, joins: boolean, quality: string | undefined, language: string) => Game;
+  Game: new (
+    page: Page,
+    joins: boolean,
+    quality: string | undefined,
+    resolution: string | undefined,
+    language: string,
+  ) => Game;
   synthesise(cue: number): { rate: number; channels: number; samples: Float32Array; free(): void } | undefined;
 }
 

@@ -38,7 +38,8 @@ async function start() {
   keepFramesComing((error) => page.crash(wordsOf(error)));
   if (server) startNetwork();
   startSound(module, url);
-  const game = new exports.Game(page, server !== null, flags.get('quality') ?? undefined, LANGUAGE);
+  const [quality, resolution] = ['quality', 'resolution'].map((name) => flags.get(name) ?? undefined);
+  const game = new exports.Game(page, server !== null, quality, resolution, LANGUAGE);
   page.connect(game);
   // It is the last that a page is sure to hear before it is closed.
   document.addEventListener('visibilitychange', () => {

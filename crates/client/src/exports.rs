@@ -10,7 +10,6 @@ use clap::ValueEnum;
 use farstep_client::game::{
     browser::{DATA, Launch, Page, Request},
     console::Console,
-    preferences::Quality,
     session::{
         Connect, Server,
         characters::Characters,
@@ -18,7 +17,7 @@ use farstep_client::game::{
         solo_save::{self, Import},
         start_in,
     },
-    view::{Cue, SAMPLE_RATE},
+    view::{Cue, Flags, SAMPLE_RATE},
 };
 use farstep_shared::game::{
     address::ServerAddress, language::parse_tag, name::PlayerName, secret::Secret,
@@ -42,12 +41,15 @@ impl Game {
         page: Page,
         joins: bool,
         quality: Option<String>,
+        resolution: Option<String>,
         language: &str,
     ) -> Result<Self, JsError> {
         let witness = page.clone();
         panic::set_hook(Box::new(move |cause| witness.crash(&cause.to_string())));
-        let quality = quality.map(|it| Quality::from_str(&it, true)).transpose();
-        let quality = quality.map_err(|_| JsError::new("?quality= takes low or high."))?;
+        let flags = Flags {
+            quality: choice(quality, "?quality= takes low or high.")?,
+            resolution: choice(resolution, "?resolution= takes adaptive or full.")?,
+        };
         start_in(Some(
             parse_tag(language).map_err(|why| JsError::new(&format!("?language=: {why}.")))?,
         ));
@@ -57,7 +59,7 @@ impl Game {
             None => Server::Own(None),
         };
         let ((console, lines), (requests, inbox)) = (Console::new(false), mpsc::channel());
-        Ok(Self { server, lines, requests, launch: Some(Launch { page, console, inbox, quality }) })
+        Ok(Self { server, lines, requests, launch: Some(Launch { page, console, inbox, flags }) })
     }
 
     /// The names that have been played here.
@@ -125,4 +127,8 @@ pub struct Sound {
 pub fn synthesise(cue: usize) -> Option<Sound> {
     let (channels, samples) = Cue::all().nth(cue)?.samples();
     Some(Sound { rate: SAMPLE_RATE, channels, samples })
+}
+
+fn choice<T: ValueEnum>(word: Option<String>, fault: &str) -> Result<Option<T>, JsError> {
+    word.map(|it| T::from_str(&it, true).map_err(|_| JsError::new(fault))).transpose()
 }

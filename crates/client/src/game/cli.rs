@@ -171,10 +171,8 @@ fn play(cli: Cli) -> Result<(), Box<dyn Error>> {
         }
     }
     if !cli.headless {
-        view::add(&mut app, preferences, cli.quality);
-        if let Some(resolution) = cli.resolution {
-            app.insert_resource(resolution);
-        }
+        let flags = view::Flags { quality: cli.quality, resolution: cli.resolution };
+        view::add(&mut app, preferences, flags);
         if !cli.mute {
             view::open_speakers(&mut app);
         }

@@ -54,16 +54,22 @@ pub use tooltip::Tooltip;
 
 use super::{
     console::WindowCommands,
-    preferences::{self, Preferences, Quality},
+    preferences::{self, Preferences, Quality, Resolution},
 };
 use crate::teleport::{
     GateViewPlugin, GateViewSystems, TeleportClientPlugins, TeleportClientSystems, TransitionPlugin,
 };
 
-/// `quality` is the command line's, which outranks the preferences.
-pub fn add(app: &mut App, preferences: Preferences, quality: Option<Quality>) {
-    app.insert_resource(quality::Requested(quality.or(preferences.quality)))
-        .insert_resource(preferences.resolution)
+/// What the command line or the page's URL asks for, which outranks the preferences.
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    pub quality: Option<Quality>,
+    pub resolution: Option<Resolution>,
+}
+
+pub fn add(app: &mut App, preferences: Preferences, flags: Flags) {
+    app.insert_resource(quality::Requested(flags.quality.or(preferences.quality)))
+        .insert_resource(flags.resolution.unwrap_or(preferences.resolution))
         .insert_resource(preferences)
         .insert_resource(WindowCommands {
             widgets: accessibility::widgets,

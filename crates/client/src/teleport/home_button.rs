@@ -145,10 +145,8 @@ fn refresh(
             .map_unchanged(|node| &mut node.height)
             .set_if_neq(percent((100.0 * left).round()));
         widget::show(nodes.get_mut(parts.countdown)?, cooldown.is_some());
-        if let Some(cooldown) = cooldown {
-            let words = wording.say(Phrase::Countdown(cooldown.remaining));
-            texts.get_mut(parts.countdown)?.0.set_if_neq(Text(words));
-        }
+        let words = wording.say(Phrase::Countdown(cooldown.unwrap_or_default().remaining));
+        texts.get_mut(parts.countdown)?.0.set_if_neq(Text(words));
     }
     Ok(())
 }

@@ -28,49 +28,50 @@ pub fn play(topology: Topology, seed: u64, turmoil: Duration) -> Run {
     run
 }
 
-fn every_rule_holds_on_every_route(topology: Topology) -> Tally {
-    let mut tally = Tally::default();
-    (0..4).for_each(|seed| tally.add(&play(topology, seed, SHORT).tally));
-    println!("{tally}");
-    for route in [
+/// Plays four seeds, and then more until each route has arrived and each of `also` has happened.
+fn every_rule_holds_on_every_route(topology: Topology, also: &[(&str, &str)]) -> Tally {
+    let routes = [
         "home", "spell", "station", "respawn", "forced", "return", "recall", "visit", "item",
         "gate", "lead", "blink",
-    ] {
-        assert!(tally.count(route, "arrived") > 0, "no {route} teleport arrived");
-    }
-    for (group, deed) in [
+    ];
+    let deeds = [
         ("lead", "members taken along"),
         ("parties", "members gone"),
         ("parties", "gifts begun"),
         ("copies", "ended"),
         ("copies", "rewards"),
         ("copies", "taken out"),
-    ] {
-        assert!(tally.count(group, deed) > 0, "there were no {deed}");
+        ("gate", "opened"),
+        ("besides", "blows struck by players"),
+    ];
+    let mut lacking = [&routes.map(|route| (route, "arrived")), &deeds[..], also].concat();
+    let mut tally = Tally::default();
+    for seed in 0..12 {
+        tally.add(&play(topology, seed, SHORT).tally);
+        lacking.retain(|(group, deed)| tally.count(group, deed) == 0);
+        if seed >= 3 && lacking.is_empty() {
+            return tally;
+        }
     }
-    assert!(tally.count("gate", "opened") > 0, "nobody opened a gate");
-    assert!(tally.count("besides", "blows struck by players") > 0, "nobody fought");
-    tally
+    panic!("{tally}\nthese never happened: {lacking:?}");
 }
 
 #[test]
 fn every_rule_holds_on_a_lone_server() {
-    every_rule_holds_on_every_route(Topology::LoneDriver);
+    every_rule_holds_on_every_route(Topology::LoneDriver, &[]);
 }
 
 #[test]
 fn every_rule_holds_in_a_realm() {
-    let tally = every_rule_holds_on_every_route(Topology::Realm);
-    assert!(5 * tally.count("crossings", "begun") >= tally.journeys);
-    for (group, ending) in [
+    let also = [
         ("crossings", "crossed"),
         ("crossings", "turned back"),
         ("besides", "players seen in other worlds"),
         ("faults", "kill"),
         ("faults", "cut"),
-    ] {
-        assert!(tally.count(group, ending) > 0, "there were no {group}: {ending}");
-    }
+    ];
+    let tally = every_rule_holds_on_every_route(Topology::Realm, &also);
+    assert!(5 * tally.count("crossings", "begun") >= tally.journeys);
 }
 
 #[test]

@@ -101,8 +101,9 @@ impl Theatre {
             commands.entity(add.entity).insert((target.clone(), IsDefaultUiCamera));
         });
 
+        let flags = view::Flags { quality: Some(quality), ..default() };
         let ada = game.client_in(app, name, name, content, |app| {
-            view::add(app, Preferences { learned: Lesson::ALL.into(), ..default() }, Some(quality));
+            view::add(app, Preferences { learned: Lesson::ALL.into(), ..default() }, flags);
             app.add_systems(Update, mount.after(view::ViewSystems::Camera).before(GateViewSystems));
             app.insert_resource(CellJobs::Paced(seconds(0.4)));
         });

@@ -12,7 +12,7 @@ use crate::game::{
     background,
     console::Console,
     play::log::MessageLog,
-    preferences::{Preferences, Quality},
+    preferences::Preferences,
     session::{Connect, Leave, Profile, Screen, Session},
     view,
 };
@@ -29,7 +29,7 @@ pub struct Launch {
     pub page: Page,
     pub console: Console,
     pub inbox: Receiver<Request>,
-    pub quality: Option<Quality>,
+    pub flags: view::Flags,
 }
 
 #[derive(Resource)]
@@ -41,7 +41,7 @@ struct Host {
 impl Launch {
     /// It returns at once, and the browser then runs the frames.
     pub fn run(self) -> Result<(), JsError> {
-        let Self { page, console, inbox, quality } = self;
+        let Self { page, console, inbox, flags } = self;
         let (preferences, set_aside) = Preferences::load(DATA.as_ref());
         let source = Source::BuiltIn;
         let content = source.load().map_err(|faults| JsError::new(&faults.to_string()))?;
@@ -52,7 +52,7 @@ impl Launch {
         view::start_engine(&mut app);
         let reader = page.clone();
         logic(&mut app, profile, Printer::new(move |line| reader.print(&line.json)));
-        view::add(&mut app, preferences, quality);
+        view::add(&mut app, preferences, flags);
         view::open_speakers(&mut app);
         if let Some(why) = set_aside {
             let tell = move |mut log: ResMut<MessageLog>| log.add(Tone::Bad, &why);
