@@ -72,7 +72,9 @@ impl Theatre {
     pub fn with_assets(assets: &Path, size: UVec2) -> Self {
         let source = Source::Folder(assets.into());
         let content = source.load().unwrap_or_else(|faults| panic!("{faults}"));
-        Self::of(Game::start(&[], source, 1), content, size, Quality::Low)
+        let mut game = Game::start(&[], source, 1);
+        game.op("reload");
+        Self::of(game, content, size, Quality::Low)
     }
 
     pub fn starring(

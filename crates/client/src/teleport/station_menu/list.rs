@@ -81,7 +81,9 @@ pub(super) fn fill(
     }
 
     let stars = stars.get_or_insert_with(|| Stars::new(&mut images));
-    let view = scroll.y..scroll.y + frame.size.y * frame.inverse_scale_factor;
+    let height = frame.size.y * frame.inverse_scale_factor;
+    list.stop_at_end(height, &mut scroll);
+    let view = scroll.y..scroll.y + height;
     list.fill(&mut commands, entity, view, |commands, index| {
         let row = &visit.rows[index];
         let mut line = commands.spawn(Node { column_gap: px(4), flex_shrink: 0.0, ..default() });

@@ -35,6 +35,14 @@ impl LongList {
         }
     }
 
+    /// Bevy draws a list that is scrolled past its end at its end, but the wheel would first have to turn it back.
+    pub fn stop_at_end(&self, view_height: f32, scroll: &mut Mut<ScrollPosition>) {
+        let end = (self.height_of(0..self.heights.len()) - GAP - view_height).max(0.0);
+        if scroll.y > end {
+            scroll.y = end;
+        }
+    }
+
     /// Takes the rows' heights from the last layout. The view stays on its row when one above proves higher or lower.
     pub fn measure(&mut self, nodes: &Query<&ComputedNode>, scroll: &mut Mut<ScrollPosition>) {
         let top = self.row_at(scroll.y);

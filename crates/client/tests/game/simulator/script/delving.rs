@@ -1,5 +1,7 @@
 //! What the players do in and at the Undercroft.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use farstep_client::teleport::Transition;
 
@@ -19,6 +21,10 @@ impl Script {
             if since == seconds(0.5) {
                 self.hunts[device] = self.game.now() + seconds(3.0);
                 self.operate(device, Operation::Place, "12 -615");
+            } else if let Some(line) = fellowship(device, since)
+                && !self.game.weather(player).frozen
+            {
+                self.type_line(device, line);
             } else if since == seconds(6.0) && self.rng.u8(..4) > 0 {
                 self.hunts[device] = self.game.now() + seconds(12.0);
                 self.operate(device, Operation::Place, "13 19 --space undercroft");
@@ -31,8 +37,7 @@ impl Script {
                     12 if self.rng.u8(..3) == 0 => "leave",
                     _ => "attack",
                 };
-                self.game.say(player, line);
-                self.note(device, line);
+                self.type_line(device, line.into());
             }
         }
         if since >= seconds(18.0) {
@@ -55,5 +60,15 @@ impl Script {
             24 if is_inside => self.pick(&["leave", "mark a"]).into(),
             _ => return None,
         })
+    }
+}
+
+/// Two go in as a party, and one leaves it before any warden can kill them.
+fn fellowship(device: usize, since: Duration) -> Option<String> {
+    match (device, since.as_millis()) {
+        (0, 1000) => Some(format!("invite {}", NAMES[1])),
+        (1, 2000) => Some(format!("accept {}", NAMES[0])),
+        (1, 5500) => Some("leave".into()),
+        _ => None,
     }
 }

@@ -63,7 +63,7 @@ impl Script {
         }
     }
 
-    fn type_line(&mut self, device: usize, line: String) {
+    pub(super) fn type_line(&mut self, device: usize, line: String) {
         self.game.say(self.players[device], &line);
         self.note(device, line);
     }

@@ -119,7 +119,7 @@ pub(super) fn page(
             children![style.bold(name, 15.0, style.text), style.text(about, 12.0, style.faint)];
         (
             Node {
-                padding: UiRect::vertical(px(4)),
+                padding: UiRect::vertical(px(1)),
                 flex_wrap: FlexWrap::Wrap,
                 justify_content: JustifyContent::End,
                 row_gap: px(6),
