@@ -120,7 +120,7 @@ test('a phone', async (t) => {
   });
 
   await t.test('crosses to another world', async () => {
-    await tab.tap(/map/i);
+    await tab.tap('World map');
     await tab.shoot('phone-map');
     await tab.tap(/^World west/);
     assert.equal((await arrive('world')).world, 'west');
