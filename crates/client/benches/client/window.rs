@@ -1,6 +1,9 @@
 //! The real program in a real window, by the wall clock.
 
-use std::time::{Duration, Instant};
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::*;
 use farstep_server::game::bots::percentile;
@@ -53,13 +56,13 @@ pub fn score(card: &mut Scorecard) {
     }
 }
 
-/// Each reply takes a frame.
+/// From one reply to the next. Each command waits a little, or the frame that answered the last might take it too.
 fn median_frame(game: &mut Program) -> Duration {
-    let (began, mut frames) = (Instant::now(), Vec::new());
+    let (began, mut replies) = (Instant::now(), Vec::new());
     while began.elapsed() < Duration::from_secs(3) {
-        let asked = Instant::now();
+        thread::sleep(Duration::from_millis(8));
         game.say("status");
-        frames.push(asked.elapsed());
+        replies.push(Instant::now());
     }
-    percentile(&frames, 0.5)
+    percentile(&Vec::from_iter(replies.windows(2).map(|pair| pair[1] - pair[0])), 0.5)
 }

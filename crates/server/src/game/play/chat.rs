@@ -16,10 +16,11 @@ use farstep_shared::{
 
 use super::{
     account::Account,
+    names,
     nearby::{Kind, Nearby},
     notices::{Notify, Unread},
     recent::Rate,
-    roster::{self, Roster},
+    roster::Roster,
     travel::visit,
 };
 use crate::teleport::{Owner, TeleportSystems};
@@ -104,7 +105,7 @@ pub(super) fn whisper(
     to: &PlayerName,
     text: &str,
 ) -> Result<(), Notice> {
-    let listener = roster::other_player(world, speaker, to)?;
+    let listener = names::other_player(world, speaker, to)?;
     let speech = allow(world, speaker, text)?;
     let [from, to] = [speaker, listener].map(|it| Account::of(world, it).name.clone());
     hear_whisper(world, listener, from, &speech);
@@ -125,7 +126,7 @@ pub fn announce(world: &mut World, speech: &Speech) -> usize {
 }
 
 pub(super) fn ignore(world: &mut World, character: Entity, name: PlayerName) -> Notice {
-    match roster::other_player(world, character, &name) {
+    match names::other_player(world, character, &name) {
         Ok(_) | Err(Notice::NotOnline(_)) => ignore_known(world, character, name),
         Err(notice) => notice,
     }

@@ -18,10 +18,10 @@ use farstep_shared::{
 
 use super::{
     happenings::{Actor, Happened, Happening},
-    location,
+    location, names,
     notices::Notify,
     outage::SavingFails,
-    roster::{self, Roster},
+    roster::Roster,
     travel::visit::{self, Agreed, OfferDetails},
 };
 use crate::teleport::TeleportOffers;
@@ -96,7 +96,7 @@ pub(super) fn offer(
     to: &PlayerName,
     gift: Gift,
 ) -> Result<(), Notice> {
-    let receiver = roster::other_player(world, giver, to)?;
+    let receiver = names::other_player(world, giver, to)?;
     let catalogue = world.resource::<Catalogue>();
     let gift = Gift { item: catalogue.former.items.today(gift.item), ..gift };
     let checked = match gift.count {

@@ -8,13 +8,18 @@ use std::{
 };
 
 use bevy::prelude::*;
-use farstep_shared::game::name::{Likeness, NameKey, PlayerName};
+use farstep_shared::game::{
+    name::{Likeness, NameKey, PlayerName},
+    protocol::Notice,
+};
 
 use super::{
     account::Account,
     admin_actions::{AdminAction, AdminActions},
     claim::Unavailable,
+    roster::Roster,
 };
+use crate::teleport::Owner;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Names>().add_observer(register).add_observer(follow_action);
@@ -123,6 +128,18 @@ pub fn look_alikes(world: &World, name: &PlayerName) -> Vec<NameKey> {
     let renames = world.resource::<AdminActions>().renames();
     let renamed = renames.filter(|(old, _)| is_alike(old)).map(|(_, new)| new.key());
     own.iter().filter_map(|it| index.likenesses.get(it)).flatten().cloned().chain(renamed).collect()
+}
+
+/// The character that has or had this name, if it is being played and is not `asker`'s own.
+pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
+    let roster = world.resource::<Roster>();
+    let name = world.resource::<AdminActions>().today(name);
+    match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
+        Some(other) if other == asker => Err(Notice::NotYourself),
+        Some(other) => Ok(other),
+        None if world.resource::<Names>().may_have(name) => Err(Notice::NotOnline(name.clone())),
+        None => Err(Notice::NoSuchPlayer(name.clone())),
+    }
 }
 
 fn register(add: On<Add, Account>, accounts: Query<&Account>, mut names: ResMut<Names>) -> Result {

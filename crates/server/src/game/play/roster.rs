@@ -7,12 +7,11 @@ use farstep_shared::{
     game::{
         character::Afflictions,
         name::{NameKey, PlayerName},
-        protocol::Notice,
     },
     teleport::{Journey, Phase},
 };
 
-use super::{account::Account, admin_actions::AdminActions, names::Names, step::GameSystems};
+use super::{account::Account, step::GameSystems};
 use crate::teleport::Owner;
 
 /// The longest that combat keeps a character in the world after its player has gone.
@@ -42,18 +41,6 @@ impl Roster {
     /// In order of name.
     pub fn characters(&self) -> impl Iterator<Item = Entity> {
         self.present.values().copied()
-    }
-}
-
-/// The character that has or had this name, if it is being played and is not `asker`'s own.
-pub fn other_player(world: &World, asker: Entity, name: &PlayerName) -> Result<Entity, Notice> {
-    let roster = world.resource::<Roster>();
-    let name = world.resource::<AdminActions>().today(name);
-    match roster.get(name).filter(|&it| world.get::<Owner>(it).is_some()) {
-        Some(other) if other == asker => Err(Notice::NotYourself),
-        Some(other) => Ok(other),
-        None if world.resource::<Names>().may_have(name) => Err(Notice::NotOnline(name.clone())),
-        None => Err(Notice::NoSuchPlayer(name.clone())),
     }
 }
 

@@ -26,9 +26,10 @@ use crate::{
     game::play::{
         abroad::{Abroad, SaidYes, StandIn},
         account::Account,
+        names,
         notices::{Notify, Unread},
         parties::{Draft, Parties},
-        roster::{self, Roster},
+        roster::Roster,
     },
     teleport::{
         OfferEnded, OfferError, OfferMade, OfferRules, Owner, PlanTeleport, Target, TeleportOffer,
@@ -103,7 +104,7 @@ pub fn offer(
     kind: OfferKind,
 ) -> Result<(), Notice> {
     check_kind(world, kind)?;
-    let other = roster::other_player(world, asker, to)?;
+    let other = names::other_player(world, asker, to)?;
     offer_to(world, asker, other, to, kind).map(drop)
 }
 
