@@ -10,7 +10,7 @@ use std::{
 };
 
 use win32console::console::WinConsole;
-use winsafe::{HWND, co::MB};
+use winsafe::{HWND, co::MB, prelude::Handle};
 
 const DETACHED_PROCESS: u32 = 0x8;
 
