@@ -96,16 +96,18 @@ pub fn score_crowd(card: &mut Scorecard) {
         let mut theatre = Theatre::new(&["home.cast=60s"], SIZE, Quality::Low);
         let ada = theatre.ada;
         theatre.draw(false);
-        theatre.place(ada, HOME + Vec2::Y * 12.0);
+        let spot =
+            |number: usize| Vec2::new((number % 8) as f32 - 3.5, (number / 8) as f32 + 0.5) * 2.0;
+        theatre.place(ada, spot(0));
         theatre.look_from(Some(
             Transform::from_xyz(0.0, 18.0, 24.0).looking_at(Vec3::Y * 7.0, Vec3::Y),
         ));
-        let casters: Vec<_> = (0..crowd)
-            .map(|number| {
-                let spot = Vec2::new((number % 8) as f32 - 3.5, (number / 8) as f32 + 0.5) * 2.0;
-                theatre.join_at(&format!("caster{}", 200 + number), spot)
-            })
-            .collect();
+        // A client is shown 32 players, its own among them.
+        let caster = |number: usize| match number {
+            0 => ada,
+            _ => theatre.join_at(&format!("caster{}", 200 + number), spot(number)),
+        };
+        let casters: Vec<_> = (0..crowd).map(caster).collect();
         casters.iter().for_each(|&caster| theatre.say(caster, "home"));
         theatre.advance(seconds(2.0));
         theatre.draw(true);

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_replicon::prelude::ClientId;
 use cpu_time::ThreadTime;
 use farstep_server::prelude::*;
 use farstep_shared::teleport::testing::{self, Harness};
@@ -44,16 +43,17 @@ fn time(count: u16) -> [Duration; 3] {
 
     let mut stage = Harness::new(server);
     let characters: Vec<_> =
-        (0..count).map(|_| stage.server.world_mut().spawn(Owner(ClientId::Server)).id()).collect();
+        (0..count).map(|_| stage.server.world_mut().spawn(Traveller::default()).id()).collect();
     stage.step();
     let idling = cpu_time_of(|| stage.advance(Duration::from_secs(1)));
     let travelling = cpu_time_of(|| {
         for (number, &character) in (0..).zip(&characters) {
             let request =
                 TeleportRequest::Station { station: "ring".into(), destination: id(number) };
-            stage.server.world_mut().commands().entity(character).request_teleport(request);
+            stage.server.world_mut().request_teleport(character, request).unwrap();
         }
-        stage.advance(Duration::from_secs(3));
+        // No client is there to say that it is ready, so each waits as long as the route allows.
+        stage.advance(Duration::from_secs(12));
     });
     for (number, &character) in (0..).zip(&characters) {
         assert_eq!(
