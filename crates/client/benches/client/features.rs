@@ -74,10 +74,13 @@ fn time_with_destinations(count: usize) -> Vec<(String, Duration)> {
 
     theatre.op("give ada haven_tablet 1");
     theatre.op("give ada law_rune 50");
-    theatre.place(ada, TIDEWATCH);
+    theatre.place(ada, ELDERWOOD);
     theatre.notice(ada, "mark camp");
     theatre.place(ada, GROVE);
     for (route, start) in ROUTES.into_iter().chain(MORE_ROUTES) {
+        if route == "gate" {
+            theatre.place(ada, Vec2::new(17.8, 20.1));
+        }
         theatre.forget_events(ada);
         let frames = clock.time(|| {
             start(&mut theatre, ada);
