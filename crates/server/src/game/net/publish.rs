@@ -46,6 +46,9 @@ fn send_private_state(
         if owner.is_changed() || afflictions.is_changed() {
             server_messages.write(to(owner.0, ServerMessage::Afflictions(*afflictions)));
         }
-        server_messages.write_batch(unread.0.drain(..).map(|news| to(owner.0, news)));
+        // Its room goes too, since news is large and rare.
+        for news in std::mem::take(&mut unread.0) {
+            server_messages.write(to(owner.0, news));
+        }
     }
 }

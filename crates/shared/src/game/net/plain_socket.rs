@@ -8,7 +8,7 @@ use std::{
     io::{self, IoSliceMut},
     net::{self, SocketAddr},
     pin::Pin,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     task::{Context, Poll, ready},
 };
 
@@ -22,11 +22,18 @@ use tokio::{io::ReadBuf, net::UdpSocket};
 pub(super) struct PlainSocket(UdpSocket);
 
 impl PlainSocket {
-    /// It tries the options on another socket, since those that did hold would change what this one reads.
+    /// It tries the options once for each address family, and on another socket, since those that did hold would change
+    /// what this one reads.
     pub fn is_needed_for(socket: &net::UdpSocket) -> io::Result<bool> {
+        static VERDICTS: [OnceLock<bool>; 2] = [const { OnceLock::new() }; 2];
         let mut beside = socket.local_addr()?;
+        let verdict = &VERDICTS[usize::from(beside.is_ipv6())];
+        if let Some(&is_needed) = verdict.get() {
+            return Ok(is_needed);
+        }
         beside.set_port(0);
-        Ok(UdpSocketState::new((&net::UdpSocket::bind(beside)?).into()).is_err())
+        let spare = net::UdpSocket::bind(beside)?;
+        Ok(*verdict.get_or_init(|| UdpSocketState::new((&spare).into()).is_err()))
     }
 
     pub fn new(socket: net::UdpSocket) -> io::Result<Self> {

@@ -4,12 +4,13 @@ use std::{
     io,
     net::UdpSocket,
     sync::{Arc, LazyLock},
+    thread::available_parallelism,
     time::Duration,
 };
 
 use quinn::{
-    Endpoint, EndpointConfig, Runtime as _, ServerConfig, Side, TokioRuntime, TransportConfig,
-    crypto::rustls::QuicServerConfig,
+    AckFrequencyConfig, Endpoint, EndpointConfig, Runtime as _, ServerConfig, Side, TokioRuntime,
+    TransportConfig, crypto::rustls::QuicServerConfig,
 };
 use quinn_proto::RandomConnectionIdGenerator;
 use rustls::crypto::{CryptoProvider, ring};
@@ -52,6 +53,9 @@ pub fn config(side: Side) -> TransportConfig {
         .datagram_send_buffer_size(16 << 10);
     match side {
         Side::Server => quic
+            .ack_frequency_config(Some(acknowledge_at_once()))
+            // It would keep room for ten packets on every connection, and play sends one or two at a time.
+            .enable_segmentation_offload(false)
             .max_concurrent_bidi_streams(3_u32.into())
             .stream_receive_window((8_u32 << 10).into())
             .receive_window((12_u32 << 10).into())
@@ -66,6 +70,13 @@ pub fn config(side: Side) -> TransportConfig {
     quic
 }
 
+/// Snapshots are too far apart to share an acknowledgement, so delaying one only wakes the client a second time.
+fn acknowledge_at_once() -> AckFrequencyConfig {
+    let mut frequency = AckFrequencyConfig::default();
+    frequency.ack_eliciting_threshold(0_u32.into());
+    frequency
+}
+
 pub fn server_config(tls: rustls::ServerConfig) -> io::Result<ServerConfig> {
     let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
     let mut server = ServerConfig::with_crypto(Arc::new(crypto));
@@ -76,10 +87,12 @@ pub fn server_config(tls: rustls::ServerConfig) -> io::Result<ServerConfig> {
     Ok(server)
 }
 
-/// The network's threads, one for each core. They start when first needed.
+/// The network's threads, which leave one core to the simulation. They start when first needed.
 pub fn runtime() -> &'static Runtime {
     static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-        let built = Builder::new_multi_thread().thread_name("network").enable_all().build();
+        let threads = available_parallelism().map_or(1, |cores| cores.get().max(2) - 1);
+        let mut builder = Builder::new_multi_thread();
+        let built = builder.worker_threads(threads).thread_name("network").enable_all().build();
         built.expect("a process that has just started can start a thread")
     });
     &RUNTIME

@@ -1,6 +1,6 @@
 //! A few tasks that move messages between a `Connection` and QUIC.
 
-use std::{future::pending, pin::pin, time::Duration};
+use std::{future::pending, time::Duration};
 
 use quinn::{RecvStream, SendStream};
 use tokio::{
@@ -29,9 +29,19 @@ const CLOSE_CODE: u32 = 0x100;
 
 impl ConnectionTask {
     /// Carries a connection from its handshake to its close.
-    pub async fn run(self, connecting: impl Future<Output = Result<quinn::Connection, Ending>>) {
+    pub fn run(
+        self,
+        connecting: impl Future<Output = Result<quinn::Connection, Ending>>,
+    ) -> impl Future<Output = ()> {
+        // A task keeps room for the largest of its stages, so those that are brief are boxed.
+        self.run_boxed(Box::pin(connecting))
+    }
+
+    async fn run_boxed(
+        self,
+        mut connecting: impl Future<Output = Result<quinn::Connection, Ending>> + Unpin,
+    ) {
         let Self { terms, inbox, outbox, mut farewell } = self;
-        let mut connecting = pin!(connecting);
         let quic = select! {
             connected = &mut connecting => match connected {
                 Ok(quic) => quic,
@@ -42,11 +52,12 @@ impl ConnectionTask {
                 if let Ok(farewell) = farewell
                     && let Ok(Ok(quic)) = timeout(CLOSING_TIME, connecting).await
                 {
-                    close(&quic, None, Some(farewell)).await;
+                    Box::pin(close(&quic, None, Some(farewell))).await;
                 }
                 return;
             }
         };
+        drop(connecting);
 
         // The readers outlive the farewell, since a browser drops a connection whose HTTP/3 streams are stopped.
         let (mut session, mut readers) = (None, JoinSet::new());
@@ -58,7 +69,7 @@ impl ConnectionTask {
             }
             farewell = &mut farewell => farewell.ok(),
         };
-        close(&quic, session, farewell).await;
+        Box::pin(close(&quic, session, farewell)).await;
     }
 }
 
