@@ -1,6 +1,7 @@
 //! Everything that needs a window: the world as drawn, the controls, the HUD and the screens.
 
 mod accessibility;
+mod adaptive_resolution;
 mod avatar;
 mod bulletin;
 mod camera;

@@ -34,4 +34,5 @@ pub(in crate::game) fn start_engine(app: &mut App) {
         false => PointingDevice::Mouse,
     });
     window::add(app, None);
+    super::adaptive_resolution::plugin(app);
 }

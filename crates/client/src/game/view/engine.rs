@@ -47,6 +47,7 @@ pub(in crate::game) fn start_engine(app: &mut App, pixels: Option<UVec2>) -> Res
     })?;
 
     super::window::add(app, pixels);
+    super::adaptive_resolution::plugin(app);
     Ok(())
 }
 

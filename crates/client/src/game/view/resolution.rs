@@ -1,7 +1,5 @@
 //! Draws the scene in fewer pixels than the window has, and stretches it before the HUD is drawn on top.
 
-pub mod governor;
-
 use bevy::{
     asset::{AssetPath, embedded_asset, embedded_path},
     camera::MainPassResolutionOverride,

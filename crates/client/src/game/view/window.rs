@@ -15,23 +15,12 @@ use bevy::{
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 
-use super::{
-    frame::ViewSystems,
-    keys::{Control, Keys},
-    resolution::{SceneScale, governor::Governor},
-};
-use crate::{
-    game::preferences::{Preferences, Resolution},
-    teleport::{GateCamera, TeleportClientSystems, Transition},
-};
+use super::keys::{Control, Keys};
+use crate::{game::preferences::Preferences, teleport::GateCamera};
 
 /// A window in the background still has fades to run and a server to answer.
-const FRAME_IN_THE_BACKGROUND: Duration = Duration::from_millis(33);
+pub(super) const FRAME_IN_THE_BACKGROUND: Duration = Duration::from_millis(33);
 const FRAME_WHILE_HIDDEN: Duration = Duration::from_millis(100);
-/// Below 45 frames a second the scene is drawn in fewer pixels. A 50 Hz display is quick enough.
-const SLOW_FRAME: Duration = Duration::from_millis(22);
-/// Behind the cover the scene is drawn only so that its shaders are compiled and its meshes uploaded.
-const UNSEEN_SCALE: f32 = 0.05;
 
 /// With `pixels`, the window has that size whatever the display's scale.
 pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
@@ -41,13 +30,7 @@ pub(super) fn add(app: &mut App, pixels: Option<UVec2>) {
     );
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_secs(1)))
-        .add_systems(
-            Update,
-            (
-                full_screen.chain(),
-                adapt_resolution.after(TeleportClientSystems::Present).before(ViewSystems::Camera),
-            ),
-        )
+        .add_systems(Update, full_screen.chain())
         .add_systems(PostUpdate, pace.before(CameraUpdateSystems));
     if let Some(UVec2 { x, y }) = pixels {
         app.add_systems(Startup, move |mut window: Single<&mut Window>| {
@@ -74,23 +57,6 @@ fn fill_screen(preferences: Res<Preferences>, window: Single<&mut Window, With<P
         false => WindowMode::Windowed,
     };
     window.into_inner().map_unchanged(|window| &mut window.mode).set_if_neq(mode);
-}
-
-fn adapt_resolution(
-    (time, resolution, transition): (Res<Time<Real>>, Res<Resolution>, Res<Transition>),
-    window: Single<&Window, With<PrimaryWindow>>,
-    camera: Single<&Camera, With<GateCamera>>,
-    mut governor: Local<Governor>,
-    mut scale: ResMut<SceneScale>,
-) {
-    if *resolution == Resolution::Full {
-        *governor = default();
-    } else if camera.is_active && transition.cover() == 0.0 {
-        let idle = if window.focused { Duration::ZERO } else { FRAME_IN_THE_BACKGROUND };
-        governor.note(time.delta(), SLOW_FRAME + idle);
-    }
-    let is_unseen = transition.cover() == 1.0;
-    scale.set_if_neq(SceneScale(if is_unseen { UNSEEN_SCALE } else { governor.scale() }));
 }
 
 fn pace(
