@@ -55,7 +55,8 @@ use crate::teleport::{TeleportPlugin, link::LinkPlugin};
 /// Bevy, as far as a program with no window needs it.
 pub fn headless_engine() -> PluginGroupBuilder {
     PluginGroupBuilder::start::<MinimalPlugins>()
-        .add(TaskPoolPlugin::default())
+        // `TaskPoolPlugin` would also look in every step for tasks of the main thread's own, and there are none.
+        .add(|_: &mut App| TaskPoolOptions::default().create_default_pools())
         .add(bevy::time::TimePlugin)
         .add(StatesPlugin)
         .add(AssetPlugin::default())

@@ -141,7 +141,7 @@ struct Frame {
 
 /// Where the player is drawn, if they are in the world.
 pub fn whereabouts(world: &mut World) -> Option<Vec3> {
-    let here =
-        world.query_filtered::<&Transform, With<LocalTraveller>>().single(world).ok()?.translation;
+    let find = |at: Single<&Transform, With<LocalTraveller>>| at.translation;
+    let here = world.run_system_cached(find).ok()?;
     (*world.resource::<State<Screen>>() == Screen::Playing).then_some(here)
 }

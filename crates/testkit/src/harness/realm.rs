@@ -149,7 +149,7 @@ impl<C: ClientKind> Game<C> {
     /// Replaces the lone server of a game that has no clients yet.
     pub fn become_a_realm(&mut self, names: &[&'static str]) {
         let seed = self.seed;
-        self.stage.replace_server(testing::app());
+        self.stage.server = App::empty();
         let model = Arc::<Mutex<Model>>::default();
         let host = |(&name, place)| Host {
             name,
