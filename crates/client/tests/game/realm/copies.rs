@@ -122,6 +122,23 @@ fn a_leader_in_another_world_resets_a_copy_only_once_it_is_empty() {
 }
 
 #[test]
+fn when_the_last_two_members_leave_in_one_step_one_of_them_keeps_the_copy() {
+    for worlds in [["east", "west"], ["east", "east"]] {
+        let mut game = two_worlds(&[]);
+        let players @ [ada, _] = party(&mut game, [(worlds[0], "ada"), (worlds[1], "bob")]);
+        let copy = game.go_down(ada);
+        game.slay_warden(&[ada]);
+        players.iter().for_each(|&it| game.say(it, "leave"));
+        game.advance(seconds(2.0));
+        let rows = game.database().parties.since(default());
+        let documents = || rows.iter().filter_map(|row| row.party.as_ref());
+        assert!(documents().all(|it| it.members.len() == 1));
+        let kept = documents().flat_map(|it| &it.copies).map(|it| (it.id, it.fallen.len()));
+        assert_eq!(Vec::from_iter(kept), [(copy, 1)], "{worlds:?}");
+    }
+}
+
+#[test]
 fn a_copy_whose_world_stays_down_ends_in_its_time() {
     let mut game = two_worlds(&["copies.linger=20s"]);
     let [ada] = party(&mut game, [("east", "ada")]);

@@ -63,9 +63,11 @@ impl<'a> Draft<'a> {
         (id, self.edited.entry(id).or_insert(party))
     }
 
-    /// Takes a character out of a party, with the shares that it is owed.
+    /// Takes a character out of a party, with the shares that it is owed. One whom the others have just left is out
+    /// already, and keeps the document for its copies.
     pub fn remove(&mut self, id: PartyId, name: &NameKey) {
-        let shares = self.get_mut(id).map(|party| party.remove(name));
+        let party = self.get_mut(id).filter(|party| party.has_company());
+        let shares = party.map(|party| party.remove(name));
         shares.into_iter().flatten().for_each(|share| self.owe(share));
     }
 
