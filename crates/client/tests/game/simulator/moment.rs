@@ -219,6 +219,13 @@ impl Moment {
         })
     }
 
+    /// Each character that is between worlds, with the server that it has left.
+    pub fn crossings(&self) -> impl Iterator<Item = (&Server, usize)> {
+        self.servers.iter().flat_map(|server| {
+            (0..NAMES.len()).filter(|&who| server.crossings[who]).map(move |who| (server, who))
+        })
+    }
+
     /// Each character as it stood at each of its facts, and then at the end of the step.
     pub fn states(&self) -> impl Iterator<Item = (&Server, usize, &Character)> {
         self.entries().map(|(server, it)| (server, it.who, &it.state)).chain(self.characters())

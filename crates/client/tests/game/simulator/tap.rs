@@ -183,8 +183,11 @@ impl Tap<'_, '_> {
         let Some(mut entry) = self.entry(entity, fact) else { return };
         let mut log = self.log.lock();
         entry.answers = log.take_request(&entry);
-        // A request that came before an order, and has no answer yet, has been put off.
-        if matches!(entry.fact, Fact::Ordered(..) | Fact::Cancelled(_, Cancellation::Moved)) {
+        // A request that came before an order or a leaving, and has no answer yet, has been put off.
+        if matches!(
+            entry.fact,
+            Fact::Ordered(..) | Fact::Cancelled(_, Cancellation::Moved) | Fact::Left
+        ) {
             let unanswered = log.deciding.take();
             log.entries.extend(unanswered);
         }

@@ -21,6 +21,21 @@ pub struct Checker {
     stood: Times,
     /// When it could last look in.
     could_see: Times,
+    /// The copies that each server last had open to each character.
+    open: BTreeMap<(Boot, usize), Vec<CopyId>>,
+}
+
+impl Checker {
+    /// Another world may show them too, on this one's word.
+    fn allow(&mut self, scene: &Scene, server: &Server, who: usize) {
+        for host in &scene.now.servers {
+            let until = host.clock + if host.boot == server.boot { Duration::ZERO } else { VOUCH };
+            let times = self.could_see.entry((host.boot, who)).or_default();
+            for &copy in self.open.get(&(server.boot, who)).into_iter().flatten() {
+                times.entry(copy).and_modify(|it| *it = until.max(*it)).or_insert(until);
+            }
+        }
+    }
 }
 
 impl Rule for Checker {
@@ -31,17 +46,10 @@ impl Rule for Checker {
                 state.journey.iter().flat_map(|it| [it.source().space.copy, it.space().copy]);
             let stamp = |copy| (copy, server.clock);
             self.stood.entry(key).or_default().extend(here.map(stamp));
-            let open = ends.chain([here, Some(state.copy)]).flatten();
-            // Another world may show them too, on this one's word.
-            for host in &scene.now.servers {
-                let until =
-                    host.clock + if host.boot == server.boot { Duration::ZERO } else { VOUCH };
-                let times = self.could_see.entry((host.boot, who)).or_default();
-                for copy in open.clone() {
-                    times.entry(copy).and_modify(|it| *it = until.max(*it)).or_insert(until);
-                }
-            }
+            self.open.insert(key, ends.chain([here, Some(state.copy)]).flatten().collect());
+            self.allow(scene, server, who);
         }
+        scene.now.crossings().for_each(|(server, who)| self.allow(scene, server, who));
         for server in &scene.now.servers {
             for (space, _) in &server.spoils.struck {
                 let all = scene.before.characters().chain(scene.now.states());

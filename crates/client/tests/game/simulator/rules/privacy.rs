@@ -26,6 +26,8 @@ pub const VOUCH: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Checker {
     views: BTreeMap<(Boot, usize), View>,
+    /// What each server last vouched for, with the world that is to show it.
+    vouches: BTreeMap<(Boot, usize), Vec<(Location, &'static str)>>,
 }
 
 /// What one server may show one player.
@@ -104,6 +106,17 @@ fn beyond<'a>(
     })
 }
 
+impl Checker {
+    fn vouch(&mut self, scene: &Scene, who: usize, points: &[(Location, &str)]) {
+        for (point, world) in points {
+            for far in scene.now.servers.iter().filter(|it| it.world == Some(world)) {
+                let until = far.clock + VOUCH;
+                self.views.entry((far.boot, who)).or_default().allow(point.clone(), until);
+            }
+        }
+    }
+}
+
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
         let leaving = scene.now.entries().filter(|it| matches!(it.1.fact, Fact::HandedOver));
@@ -115,12 +128,14 @@ impl Rule for Checker {
             // It may be moved in the very first step.
             let origins = || before.map(|it| it.stance.clone()).into_iter().collect();
             let view = view.or_insert_with(|| View { origins: origins(), ..default() });
-            for (point, world) in view.follow(server, before, character) {
-                for far in scene.now.servers.iter().filter(|it| it.world == Some(world)) {
-                    let until = far.clock + VOUCH;
-                    self.views.entry((far.boot, who)).or_default().allow(point.clone(), until);
-                }
-            }
+            let abroad = view.follow(server, before, character);
+            self.vouch(scene, who, &abroad);
+            self.vouches.insert((server.boot, who), abroad);
+        }
+        // A world repeats its word for one who is between worlds, so another that starts meanwhile hears it too.
+        for (server, who) in scene.now.crossings() {
+            let abroad = self.vouches.get(&(server.boot, who)).cloned().unwrap_or_default();
+            self.vouch(scene, who, &abroad);
         }
         // What a world has vouched for stands while its character is between worlds, and while the news that it does so no
         // more cannot get through.
