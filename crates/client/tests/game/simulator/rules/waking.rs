@@ -37,10 +37,14 @@ impl Rule for Checker {
                     let is_live =
                         self.last_saved.get(&copy).is_some_and(|&at| now - at <= 3 * RECOVERY);
                     let has_ended = !is_live && server.fault_free_for >= 4 * RECOVERY;
-                    let mut own = server.entries.iter().filter(|it| it.state.life == state.life);
-                    let is_turned_back = own.any(|it| {
-                        it.state.journey.as_ref().is_some_and(|it| target_world(it) != server.world)
-                    });
+                    let own = server.entries.iter().filter(|it| it.state.life == state.life);
+                    let journeys = || own.clone().filter_map(|it| it.state.journey.as_ref());
+                    let is_turned_back = journeys().any(|it| target_world(it) != server.world);
+                    // One whom a drain carries here has not logged in, and keeps what is left of the grace.
+                    if !is_turned_back && journeys().any(|it| it.source().space.copy == Some(copy))
+                    {
+                        continue;
+                    }
                     require!(!has_ended || is_turned_back, "{name} wakes in a copy that has ended");
                     if scene.now.copy(copy).is_none() && is_turned_back {
                         self.since[*who] = Some(now.saturating_sub(grace));
