@@ -34,7 +34,7 @@ mod quests;
 pub(super) mod recent;
 pub mod roster;
 mod sharing;
-pub(super) mod step;
+pub mod step;
 pub mod time_of_day;
 mod training;
 pub mod travel;

@@ -15,6 +15,7 @@ mod home;
 mod in_files;
 mod items;
 mod landing;
+mod lateness;
 mod leading;
 mod logins;
 mod moderation;

@@ -20,7 +20,7 @@ use farstep_shared::{
 
 use super::looks::Looker;
 use crate::{
-    game::play::{monsters::Audience, nearby::Nearby, step::snapshot_number},
+    game::play::{monsters::Audience, nearby::Nearby, step::Snapshots},
     teleport::Owner,
 };
 use chooser::{Bodies, Chooser};
@@ -54,7 +54,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Discontinuous(Vec<Entity>);
 
 pub(super) fn choose_neighbours(
-    (time, content): (Res<Time<Fixed>>, Res<SharedContent>),
+    (time, snapshots, content): (Res<Time<Fixed>>, Res<Snapshots>, Res<SharedContent>),
     mut discontinuous: ResMut<Discontinuous>,
     (nearby, bodies, gates): (Res<Nearby>, Bodies, Gates),
     mut audiences: Query<&mut Audience>,
@@ -62,10 +62,10 @@ pub(super) fn choose_neighbours(
     mut clients: Query<(&mut Shown, &mut GateAbroad)>,
     callers: Query<(Entity, &mut Shown, Option<Ref<Looker>>), Without<GateAbroad>>,
 ) {
-    let (now, snapshot) = (time.elapsed(), snapshot_number(&time));
+    let (now, snapshot) = (time.elapsed(), snapshots.taken);
     let mut chooser = Chooser::new(&nearby, bodies.as_readonly(), now, take(&mut discontinuous.0));
     let has_its_turn =
-        |it: Entity| snapshot.0.wrapping_add(it.index_u32()).is_multiple_of(SNAPSHOTS_PER_TURN);
+        |it: Entity| snapshot.wrapping_add(it.index_u32()).is_multiple_of(SNAPSHOTS_PER_TURN);
 
     for (player, owner, (space, at), copies, journey) in players {
         let Some(Ok((shown, mut abroad))) = owner.0.entity().map(|it| clients.get_mut(it)) else {
@@ -155,7 +155,7 @@ pub(super) fn prune_for_the_absent(
         let is_in_sight = |(space, at): (&Space, &Transform)| {
             anchors
                 .iter()
-                .any(|anchor| anchor.distance(space, at.translation.xz()) * INCUMBENCY <= SIGHT)
+                .any(|anchor| anchor.reaches(space, at.translation.xz(), SIGHT / INCUMBENCY))
         };
         left.extend(
             kept.extract_if(.., |it| *it != viewer && !bodies.get(*it).is_ok_and(is_in_sight)),

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::game::{
     net::dismissal::{Dismissal, dismiss_everyone},
+    play::step::Lateness,
     realm::Member,
     store::{Closing, Finished},
 };
@@ -32,6 +33,7 @@ pub(in crate::game) fn run(mut app: App) -> Result<(), Closing> {
     let mut due = Instant::now();
     while !stop.is_requested() {
         let began = Instant::now();
+        app.world_mut().resource_mut::<Lateness>().0 = began.saturating_duration_since(due);
         app.update();
         metrics.count_step(began.elapsed());
         due = (due + STEP).max(began.checked_sub(MOST_TO_CATCH_UP).unwrap_or(began));

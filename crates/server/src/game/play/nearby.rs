@@ -63,7 +63,7 @@ pub struct Nearby {
     /// What each space's grid covers.
     areas: BTreeMap<SpaceId, Rect>,
     /// By each entity's index, so that taking one out costs the same however many there are.
-    slots: Vec<Slot>,
+    spots: Vec<Option<Spot>>,
 }
 
 /// A space, as the index knows it. It is good until the next step.
@@ -84,12 +84,27 @@ struct Grid {
 
 type Square = Vec<(Entity, Vec3)>;
 
-/// Where something was last put.
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    grid: usize,
-    square: usize,
-    place: usize,
+/// Where something was last put. It is small, since every client's neighbours are looked up here.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    entity: Entity,
+    pub kind: Kind,
+    pub point: Vec2,
+    grid: u32,
+    square: u32,
+    place: u32,
+}
+
+impl Spot {
+    pub fn is_in(&self, scope: Scope) -> bool {
+        scope.grids(self.kind).any(|grid| grid == self.grid as usize)
+    }
+}
+
+impl Scope {
+    fn grids(self, kind: Kind) -> impl Iterator<Item = usize> {
+        self.own.into_iter().chain(self.common.filter(|_| kind == Kind::Gate))
+    }
 }
 
 impl Grid {
@@ -122,7 +137,7 @@ impl Grid {
 impl Default for Nearby {
     fn default() -> Self {
         let grids = vec![Grid::new(Space::MAIN, None)];
-        Self { grids, by_space: default(), areas: default(), slots: default() }
+        Self { grids, by_space: default(), areas: default(), spots: default() }
     }
 }
 
@@ -150,11 +165,16 @@ impl Nearby {
         centre: Vec2,
         radius: f32,
     ) -> impl Iterator<Item = (Entity, Vec3)> {
-        let grids = scope.own.into_iter().chain(scope.common.filter(|_| kind == Kind::Gate));
+        let grids = scope.grids(kind);
         let squares = grids.flat_map(move |grid| self.grids[grid].around(kind, centre, radius));
         let is_near =
             move |(_, at): &(_, Vec3)| at.xz().distance_squared(centre) <= radius * radius;
         squares.flatten().copied().filter(is_near)
+    }
+
+    /// `None` once it has been despawned.
+    pub fn spot_of(&self, entity: Entity) -> Option<Spot> {
+        self.spots.get(entity.index_u32() as usize)?.filter(|spot| spot.entity == entity)
     }
 
     fn grid_of(&self, space: &Space) -> Option<usize> {
@@ -177,10 +197,17 @@ impl Nearby {
         let square = grid.square_number(position);
         let things = &mut grid.squares[kind as usize][square];
         let index = entity.index_u32() as usize;
-        if self.slots.len() <= index {
-            self.slots.resize(index + 1, Slot::default());
+        if self.spots.len() <= index {
+            self.spots.resize(index + 1, None);
         }
-        self.slots[index] = Slot { grid: number, square, place: things.len() };
+        self.spots[index] = Some(Spot {
+            entity,
+            kind,
+            point: position.xz(),
+            grid: number as u32,
+            square: square as u32,
+            place: things.len() as u32,
+        });
         things.push((entity, position));
         grid.count += 1;
     }
@@ -193,33 +220,36 @@ impl Nearby {
         space: &Space,
         position: Vec3,
     ) {
-        if let Some(&Slot { grid, square, place }) = self.slots.get(entity.index_u32() as usize)
-            && let Some(grid) = self.grids.get_mut(grid).filter(|grid| grid.space == *space)
-            && grid.square_number(position) == square
-            && let Some(noted) = grid.squares[kind as usize][square].get_mut(place)
-            && noted.0 == entity
+        if let Some(Some(spot)) = self.spots.get_mut(entity.index_u32() as usize)
+            && let grid = &mut self.grids[spot.grid as usize]
+            && (spot.entity, spot.kind, &grid.space) == (entity, kind, space)
+            && grid.square_number(position) == spot.square as usize
         {
-            return noted.1 = position;
+            spot.point = position.xz();
+            grid.squares[kind as usize][spot.square as usize][spot.place as usize].1 = position;
+            return;
         }
-        self.remove(entity, kind);
+        self.remove(entity);
         self.insert(entity, kind, space, position);
     }
 
-    fn remove(&mut self, entity: Entity, kind: Kind) {
-        let Some(&slot) = self.slots.get(entity.index_u32() as usize) else { return };
-        let Some(grid) = self.grids.get_mut(slot.grid) else { return };
-        let Some(things) = grid.squares[kind as usize].get_mut(slot.square) else { return };
-        if things.get(slot.place).is_some_and(|&(there, _)| there == entity) {
-            things.swap_remove(slot.place);
-            grid.count -= 1;
-            if let Some((last, _)) = things.get(slot.place) {
-                self.slots[last.index_u32() as usize] = slot;
-            }
+    fn remove(&mut self, entity: Entity) {
+        let Some(Spot { kind, grid, square, place, .. }) = self.spot_of(entity) else { return };
+        self.spots[entity.index_u32() as usize] = None;
+        let grid = &mut self.grids[grid as usize];
+        let things = &mut grid.squares[kind as usize][square as usize];
+        things.swap_remove(place as usize);
+        grid.count -= 1;
+        if let Some((last, _)) = things.get(place as usize)
+            && let Some(spot) = &mut self.spots[last.index_u32() as usize]
+        {
+            spot.place = place;
         }
     }
 
     /// Takes everything out, and drops the grids that had nothing in them.
     fn clear(&mut self) {
+        self.spots.clear();
         let before = self.grids.len();
         self.grids.retain(|grid| grid.count > 0 || grid.space.is_main());
         if self.grids.len() < before {
@@ -267,13 +297,8 @@ fn enter(
     Ok(())
 }
 
-fn leave(
-    remove: On<Remove, Identity>,
-    mut nearby: ResMut<Nearby>,
-    things: Query<&Identity>,
-) -> Result {
-    nearby.remove(remove.entity, things.get(remove.entity)?.into());
-    Ok(())
+fn leave(remove: On<Remove, Identity>, mut nearby: ResMut<Nearby>) {
+    nearby.remove(remove.entity);
 }
 
 fn jump(moved: On<Teleported>, mut nearby: ResMut<Nearby>) {

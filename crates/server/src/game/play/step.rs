@@ -1,12 +1,17 @@
 //! The order of one step, and what happens only on some steps.
 
+use std::time::Duration;
+
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use farstep_shared::game::{STEP, STEPS_PER_SNAPSHOT, protocol::snapshot::SnapshotNumber};
 
 use crate::teleport::TeleportSystems;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Time::<Fixed>::from_duration(STEP))
+    app.init_resource::<Lateness>()
+        .init_resource::<Snapshots>()
+        .add_systems(FixedFirst, plan_snapshot)
+        .insert_resource(Time::<Fixed>::from_duration(STEP))
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
         .configure_sets(
             FixedUpdate,
@@ -25,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
                 (
                     GameSystems::Settle,
                     GameSystems::Publish,
-                    GameSystems::Snapshot.run_if(snapshot_is_due),
+                    GameSystems::Snapshot.run_if(|it: Res<Snapshots>| it.is_due),
                     GameSystems::Depart,
                 )
                     .chain()
@@ -56,8 +61,27 @@ pub enum GameSystems {
     Depart,
 }
 
-fn snapshot_is_due(time: Res<Time<Fixed>>) -> bool {
-    every(&time, STEPS_PER_SNAPSHOT)
+/// How long ago this step should have begun, on a server that runs in real time.
+#[derive(Resource, Default)]
+pub struct Lateness(pub Duration);
+
+#[derive(Resource, Default)]
+pub struct Snapshots {
+    /// So far, this step's included.
+    pub taken: u32,
+    is_due: bool,
+    is_owed: bool,
+}
+
+/// A server that is so late that the next snapshot is due already puts this one's news into that one. It never does so
+/// twice in a row.
+fn plan_snapshot(time: Res<Time<Fixed>>, late: Res<Lateness>, mut snapshots: ResMut<Snapshots>) {
+    let has_its_turn = every(&time, STEPS_PER_SNAPSHOT);
+    if has_its_turn {
+        snapshots.is_owed = !snapshots.is_owed && late.0 >= STEP * STEPS_PER_SNAPSHOT;
+    }
+    snapshots.is_due = has_its_turn && !snapshots.is_owed;
+    snapshots.taken = snapshots.taken.wrapping_add(snapshots.is_due.into());
 }
 
 /// The first is number 1.

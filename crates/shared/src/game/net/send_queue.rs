@@ -15,7 +15,7 @@ use std::{
 use bytes::{Buf, BufMut};
 
 /// The room that an emptied buffer keeps: enough for a snapshot of a crowd.
-const SPARE_ROOM: usize = 4 << 10;
+const SPARE_ROOM: usize = 2 << 10;
 const HEADER: usize = 2 * size_of::<u64>();
 
 /// Messages end to end, each after its channel and its length.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::prelude::*;
 use farstep_shared::{game::character::Identity, teleport::Space};
 use fixedbitset::FixedBitSet;
 
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::game::play::{
     monsters::Audience,
-    nearby::{Kind, Nearby},
+    nearby::{Kind, Nearby, Spot},
 };
 
 /// Counted apart, so that neither a crowd nor a field of loot can hide the monster that is attacking.
@@ -30,7 +30,7 @@ const ATTENTION_SPAN: Duration = Duration::from_secs(1);
 pub(in crate::game::net) type Bodies<'w, 's> =
     Query<'w, 's, (&'static Transform, &'static Identity, &'static Space)>;
 
-/// A set that is quicker than hashing. It is only for entities that exist, since those alone differ in index.
+/// A set that is quicker than hashing. It takes an entity that has gone for any that now has its index.
 #[derive(Default)]
 struct Roll(FixedBitSet);
 
@@ -57,11 +57,11 @@ pub(super) struct Chooser<'a> {
     bodies: Bodies<'a, 'a>,
     now: Duration,
     /// What has been spawned, despawned or teleported since the last snapshot.
-    discontinuous: EntityHashSet,
+    discontinuous: Roll,
     /// Where those are now, and whether each is a player.
     appeared: Vec<(&'a Space, Vec2, bool)>,
     ranker: Ranker<'a>,
-    held: [Vec<(Entity, &'a Space, Vec2)>; Kind::COUNT],
+    held: [Vec<(Entity, Spot)>; Kind::COUNT],
     incumbents: Roll,
     chosen: Roll,
     standing: Vec<(Entity, Vec3)>,
@@ -79,7 +79,7 @@ impl<'a> Chooser<'a> {
         });
         let (appeared, ranker) = (appeared.collect(), Ranker::new(nearby));
         let (held, incumbents, chosen, standing) = default();
-        let discontinuous = EntityHashSet::from_iter(discontinuous);
+        let discontinuous = Roll(discontinuous.iter().map(|it| it.index_u32() as usize).collect());
         Self {
             nearby,
             bodies,
@@ -99,11 +99,11 @@ impl<'a> Chooser<'a> {
         let is_near = |&(space, point, is_player): &(&Space, Vec2, bool)| {
             let reach = if is_player { shown.reach } else { SIGHT };
             let mut anchors = shown.origin.iter().chain(&shown.anchors);
-            anchors.any(|anchor| anchor.distance(space, point) <= reach)
+            anchors.any(|anchor| anchor.reaches(space, point, reach))
         };
         self.appeared.iter().any(is_near)
-            || (!self.discontinuous.is_empty()
-                && shown.kept.iter().any(|it| self.discontinuous.contains(it)))
+            || (!self.discontinuous.0.is_empty()
+                && shown.kept.iter().any(|&it| self.discontinuous.contains(it)))
     }
 
     /// Around the client's anchors.
@@ -112,9 +112,9 @@ impl<'a> Chooser<'a> {
         incumbents.clear();
         held.iter_mut().for_each(Vec::clear);
         shown.left.extend(shown.kept.extract_if(.., |&mut entity| {
-            let Ok((at, identity, space)) = bodies.get_inner(entity) else { return true };
+            let Some(spot) = nearby.spot_of(entity) else { return true };
             incumbents.insert(entity);
-            held[Kind::from(identity) as usize].push((entity, space, at.translation.xz()));
+            held[spot.kind as usize].push((entity, spot));
             false
         }));
 
@@ -130,11 +130,10 @@ impl<'a> Chooser<'a> {
             matches!(bodies.get(gate), Ok((_, Identity::Gate(_, None), _)))
         };
         for anchor in &shown.anchors {
-            let (space, anchor) = (&anchor.space, anchor.position.xz());
-            let scope = nearby.scope(space);
+            let (scope, anchor) = (nearby.scope(&anchor.space), anchor.position.xz());
             for quota @ Quota(kind, _) in QUOTAS {
-                let held = held[kind as usize].iter().filter(|it| it.1.covers(space));
-                let held = held.map(|it| (it.0, it.2));
+                let held = held[kind as usize].iter().filter(|it| it.1.is_in(scope));
+                let held = held.map(|it| (it.0, it.1.point));
                 let ranking =
                     ranker.rank(quota, (scope, anchor), held, |it| incumbents.contains(it));
                 ranking.entities().for_each(&mut choose);

@@ -14,9 +14,9 @@ pub(super) struct Anchor {
 }
 
 impl Anchor {
-    /// Infinite for something in another space.
-    pub fn distance(&self, space: &Space, point: Vec2) -> f32 {
-        if space.covers(&self.space) { self.position.xz().distance(point) } else { f32::INFINITY }
+    /// Whether something is in its space, and within so many metres.
+    pub fn reaches(&self, space: &Space, point: Vec2, metres: f32) -> bool {
+        self.position.xz().distance(point) <= metres && space.covers(&self.space)
     }
 }
 
