@@ -20,7 +20,11 @@ use farstep_shared::{
 
 use super::looks::Looker;
 use crate::{
-    game::play::{monsters::Audience, nearby::Nearby, step::Snapshots},
+    game::play::{
+        monsters::Audience,
+        nearby::Nearby,
+        step::{SnapshotPlan, snapshot_number},
+    },
     teleport::Owner,
 };
 use chooser::{Bodies, Chooser};
@@ -54,7 +58,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Discontinuous(Vec<Entity>);
 
 pub(super) fn choose_neighbours(
-    (time, snapshots, content): (Res<Time<Fixed>>, Res<Snapshots>, Res<SharedContent>),
+    (time, plan, content): (Res<Time<Fixed>>, Res<SnapshotPlan>, Res<SharedContent>),
     mut discontinuous: ResMut<Discontinuous>,
     (nearby, bodies, gates): (Res<Nearby>, Bodies, Gates),
     mut audiences: Query<&mut Audience>,
@@ -62,10 +66,11 @@ pub(super) fn choose_neighbours(
     mut clients: Query<(&mut Shown, &mut GateAbroad)>,
     callers: Query<(Entity, &mut Shown, Option<Ref<Looker>>), Without<GateAbroad>>,
 ) {
-    let (now, snapshot) = (time.elapsed(), snapshots.taken);
+    let (now, snapshot) = (time.elapsed(), snapshot_number(&time));
     let mut chooser = Chooser::new(&nearby, bodies.as_readonly(), now, take(&mut discontinuous.0));
-    let has_its_turn =
-        |it: Entity| snapshot.wrapping_add(it.index_u32()).is_multiple_of(SNAPSHOTS_PER_TURN);
+    let has_its_turn = |it: Entity| {
+        plan.includes_multiple(snapshot.0.wrapping_add(it.index_u32()), SNAPSHOTS_PER_TURN)
+    };
 
     for (player, owner, (space, at), copies, journey) in players {
         let Some(Ok((shown, mut abroad))) = owner.0.entity().map(|it| clients.get_mut(it)) else {

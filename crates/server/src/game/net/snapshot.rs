@@ -26,7 +26,7 @@ use super::{
     looks::Looker,
 };
 use crate::{
-    game::play::step::{GameSystems, Snapshots, snapshot_number},
+    game::play::step::{GameSystems, SnapshotPlan, snapshot_number},
     teleport::Traveller,
 };
 
@@ -104,7 +104,7 @@ enum Fresh {
 }
 
 fn send(
-    (time, snapshots): (Res<Time<Fixed>>, Res<Snapshots>),
+    (time, plan): (Res<Time<Fixed>>, Res<SnapshotPlan>),
     moved: Query<Entity, Changed<Body>>,
     teleporting: Query<Entity, Changed<Teleporting>>,
     mut ended: ResMut<EndedTeleports>,
@@ -177,7 +177,8 @@ fn send(
                 .glimpse
                 .or(looker.map(|it| if it.0.is_some() { Glimpse::Live } else { Glimpse::Refused })),
         };
-        let is_due = looker.is_some() && snapshots.taken.is_multiple_of(SNAPSHOTS_PER_SIGN_OF_LIFE);
+        let is_due =
+            looker.is_some() && plan.includes_multiple(snapshot.0, SNAPSHOTS_PER_SIGN_OF_LIFE);
         if !changes.is_empty() || shown.glimpse.is_some() || is_due {
             reliable.write(ToClients { targets, message: changes });
         }

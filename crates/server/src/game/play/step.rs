@@ -9,7 +9,7 @@ use crate::teleport::TeleportSystems;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Lateness>()
-        .init_resource::<Snapshots>()
+        .init_resource::<SnapshotPlan>()
         .add_systems(FixedFirst, plan_snapshot)
         .insert_resource(Time::<Fixed>::from_duration(STEP))
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
                 (
                     GameSystems::Settle,
                     GameSystems::Publish,
-                    GameSystems::Snapshot.run_if(|it: Res<Snapshots>| it.is_due),
+                    GameSystems::Snapshot.run_if(snapshot_is_due),
                     GameSystems::Depart,
                 )
                     .chain()
@@ -65,23 +65,36 @@ pub enum GameSystems {
 #[derive(Resource, Default)]
 pub struct Lateness(pub Duration);
 
-#[derive(Resource, Default)]
-pub struct Snapshots {
-    /// So far, this step's included.
-    pub taken: u32,
-    is_due: bool,
-    is_owed: bool,
+/// What becomes of the snapshot that fell due last.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SnapshotPlan {
+    #[default]
+    Taken,
+    /// The next is due already, and will have its news.
+    PutOff,
+    /// It stands for the one before it too, and so is never put off.
+    Merged,
 }
 
-/// A server that is so late that the next snapshot is due already puts this one's news into that one. It never does so
-/// twice in a row.
-fn plan_snapshot(time: Res<Time<Fixed>>, late: Res<Lateness>, mut snapshots: ResMut<Snapshots>) {
-    let has_its_turn = every(&time, STEPS_PER_SNAPSHOT);
-    if has_its_turn {
-        snapshots.is_owed = !snapshots.is_owed && late.0 >= STEP * STEPS_PER_SNAPSHOT;
+impl SnapshotPlan {
+    /// Whether this snapshot, or one that it stands for, has a number that is a multiple of `period`.
+    pub fn includes_multiple(self, number: u32, period: u32) -> bool {
+        number % period <= u32::from(self == Self::Merged)
     }
-    snapshots.is_due = has_its_turn && !snapshots.is_owed;
-    snapshots.taken = snapshots.taken.wrapping_add(snapshots.is_due.into());
+}
+
+fn plan_snapshot(time: Res<Time<Fixed>>, late: Res<Lateness>, mut plan: ResMut<SnapshotPlan>) {
+    if every(&time, STEPS_PER_SNAPSHOT) {
+        *plan = match *plan {
+            SnapshotPlan::PutOff => SnapshotPlan::Merged,
+            _ if late.0 >= STEP * STEPS_PER_SNAPSHOT => SnapshotPlan::PutOff,
+            _ => SnapshotPlan::Taken,
+        };
+    }
+}
+
+fn snapshot_is_due(time: Res<Time<Fixed>>, plan: Res<SnapshotPlan>) -> bool {
+    every(&time, STEPS_PER_SNAPSHOT) && *plan != SnapshotPlan::PutOff
 }
 
 /// The first is number 1.

@@ -214,12 +214,16 @@ async fn count_packets(quic: quinn::Connection, per_second: u64) -> Option<Endin
         let stats = quic.stats();
         (stats.udp_rx.datagrams, stats.frame_tx.stream + stats.frame_tx.datagram)
     };
+    let mut still_due = 0;
     loop {
         let before = count();
         sleep(PACKET_WINDOW).await;
         let after = count();
-        if after.0 - before.0 > after.1 - before.1 + per_second * PACKET_WINDOW.as_secs() {
+        let (received, sent) = (after.0 - before.0, after.1 - before.1);
+        if received > still_due + sent + per_second * PACKET_WINDOW.as_secs() {
             return Some(Breach::Flooding.into());
         }
+        // What was in flight as this window ended is acknowledged in the next.
+        still_due = sent.saturating_sub(received.saturating_sub(still_due));
     }
 }
