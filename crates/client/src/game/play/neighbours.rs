@@ -10,7 +10,10 @@ use farstep_shared::{
     teleport::{JumpCount, Space},
 };
 
-use super::{frame::GameSystems, sight::Abroad};
+use super::{
+    frame::GameSystems,
+    sight::{Abroad, MissedSnapshot},
+};
 use crate::teleport::{Departed, FarWorld, LocalTraveller, Presence, Transition};
 
 /// A neighbour takes this many snapshots to reach its latest position, so one late packet does not
@@ -75,9 +78,12 @@ fn follow_spaces(
 
 fn glide(
     time: Res<Time<Real>>,
-    neighbours: Query<(Ref<Body>, &Presence, &mut Glide, &mut Transform), Without<LocalTraveller>>,
+    neighbours: Query<
+        (Ref<Body>, Option<&MissedSnapshot>, &Presence, &mut Glide, &mut Transform),
+        Without<LocalTraveller>,
+    >,
 ) {
-    for (body, presence, mut glide, mut transform) in neighbours {
+    for (body, missed, presence, mut glide, mut transform) in neighbours {
         if body.jumps != glide.jumps {
             if !presence.holds_its_place() {
                 glide.jumps = body.jumps;
@@ -86,7 +92,8 @@ fn glide(
             continue;
         }
         if body.is_changed() {
-            let seconds = GLIDE * (STEP * STEPS_PER_SNAPSHOT).as_secs_f32();
+            let snapshots = GLIDE + f32::from(missed.is_some_and(|it| it.0));
+            let seconds = snapshots * (STEP * STEPS_PER_SNAPSHOT).as_secs_f32();
             glide.speed = (transform.translation.distance(body.position) / seconds).max(0.5);
         }
         let mut next = *transform;

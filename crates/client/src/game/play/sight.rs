@@ -1,5 +1,7 @@
 //! Keeps an entity for each thing that this client is shown: by its own world, and by one that it looks into.
 
+use std::mem::replace;
+
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_replicon::prelude::*;
 use farstep_shared::{
@@ -29,6 +31,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(ClientState::Connected), forget)
         .add_systems(Update, await_neighbours.in_set(TeleportClientSystems::Warm));
 }
+
+/// Whether exactly one snapshot before a body's latest was lost, or was put off by a server that is late.
+#[derive(Component)]
+pub(super) struct MissedSnapshot(pub bool);
 
 /// On what the far world shows.
 #[derive(Component)]
@@ -138,9 +144,9 @@ impl Scene {
         else {
             return;
         };
-        *seen = snapshot;
+        let missed_one = snapshot.0 - replace(seen, snapshot).0 == 2;
         let mut entity = commands.entity(*entity);
-        entity.insert(entity_snapshot.body);
+        entity.insert((entity_snapshot.body, MissedSnapshot(missed_one)));
         match entity_snapshot.teleporting {
             Some(teleporting) => entity.insert(teleporting),
             None => entity.remove::<Teleporting>(),
