@@ -4,7 +4,10 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
-use farstep_shared::teleport::{CopyId, Phase, RouteId};
+use farstep_shared::{
+    game::routes::WORLD,
+    teleport::{CopyId, Journey, Phase, RouteId},
+};
 
 use super::{Rule, Verdict};
 use crate::{
@@ -16,6 +19,8 @@ use crate::{
 pub struct Checker {
     /// For how long each has stood in a copy that is not its own, free to be moved.
     overstays: EachLife<Duration>,
+    /// The same, in each character's latest life.
+    latest_overstays: EachCharacter<Duration>,
     /// When each character was first seen in a copy that is not its own, if it has not been out since.
     since: EachCharacter<Option<Duration>>,
     /// When the store last had each copy.
@@ -41,8 +46,10 @@ impl Rule for Checker {
                     let journeys = || own.clone().filter_map(|it| it.state.journey.as_ref());
                     let is_turned_back = journeys().any(|it| target_world(it) != server.world);
                     // One whom a drain carries here has not logged in, and keeps what is left of the grace.
-                    if !is_turned_back && journeys().any(|it| it.source().space.copy == Some(copy))
-                    {
+                    let is_drained =
+                        |it: &Journey| it.route().id == WORLD && it.space().copy == Some(copy);
+                    if !is_turned_back && journeys().any(is_drained) {
+                        self.overstays.insert(state.life, self.latest_overstays[*who]);
                         continue;
                     }
                     require!(!has_ended || is_turned_back, "{name} wakes in a copy that has ended");
@@ -87,6 +94,7 @@ impl Rule for Checker {
                 && !server.moved(who);
             let stay = self.overstays.entry(character.life).or_default();
             *stay = if is_over && is_free { *stay + STEP } else { Duration::ZERO };
+            self.latest_overstays[who] = *stay;
             require!(*stay <= grace + 3 * STEP, "{name} has overstayed by {:?}", *stay - grace);
             require!(
                 character.sheet.marks.iter().all(|it| it.spot.space.copy.is_none()),

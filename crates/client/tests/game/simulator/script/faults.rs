@@ -3,7 +3,7 @@
 use std::{fs, sync::atomic::Ordering, time::Duration};
 
 use bevy::prelude::*;
-use farstep_server::game::ops::runner::shut_down;
+use farstep_server::game::{ops::runner::shut_down, play::step::Lateness};
 use farstep_shared::{
     game::{content::Source, spaces, stop::Stop},
     teleport::protocol::TeleportClientMessage,
@@ -86,6 +86,7 @@ const ROUGH: &[(u32, Fault)] = &[
     (10, Script::log_in),
     (8, Script::repeat_an_old_ready),
     (1, |script, _| script.reload()),
+    (4, |script, _| script.change_lateness()),
 ];
 
 const LONE: &[(u32, Fault)] = &[
@@ -195,6 +196,13 @@ impl Script {
                 .write_message(TeleportClientMessage::Ready(attempt));
             self.note(device, format!("signals ready for {attempt:?} again"));
         }
+    }
+
+    fn change_lateness(&mut self) {
+        let Some(server) = self.turn_to_a_server() else { return };
+        let late = STEP * self.rng.u32(..3);
+        self.game.server().insert_resource(Lateness(late));
+        self.actions.words.push(format!("{server} is {late:?} late"));
     }
 
     fn step_the_clock(&mut self) {
