@@ -93,8 +93,8 @@ fn find_strays(
             };
             commands.entity(character).insert(Waiting);
             commands.queue(move |world: &mut World| {
-                parties::change(world, OnFailure::Retry, edit, move |world, _| {
-                    if carry(world, character, id).is_none() {
+                parties::change(world, OnFailure::GiveUp, edit, move |world, outcome| {
+                    if outcome.is_err() || carry(world, character, id).is_none() {
                         stop_waiting(world, character);
                     }
                 })

@@ -91,7 +91,7 @@ fn prepare(
     changes: &[Change],
 ) -> (Vec<Result<(), PartyError>>, impl FnOnce() -> Result<Answer, StoreError> + Send + use<>) {
     let (parties, now) = (world.resource::<Parties>(), world.resource::<WallClock>().now());
-    let mut draft = Draft::new(parties, millis(now.0));
+    let mut draft = Draft::new(world, millis(now.0));
     let run = |change: &Change| {
         let mut edited = draft.clone();
         (change.edit)(&mut edited).map(|()| draft = edited)
@@ -162,7 +162,10 @@ pub fn flush(world: &mut World) {
     }
     for _ in 0..MOST_TRIES {
         match prepare(world, &changes).1() {
-            Ok(Answer { is_taken: false, rows, .. }) => rows.install(world),
+            Ok(Answer { is_taken: false, rows, admin_actions, .. }) => {
+                admin_log::enact(world, admin_actions);
+                rows.install(world);
+            }
             Ok(_) => return,
             Err(cause) => return warn!(%cause, "the last changes to parties could not be saved"),
         }

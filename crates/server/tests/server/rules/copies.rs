@@ -2,8 +2,14 @@
 
 use std::{fs, path::Path, sync::atomic::Ordering};
 
-use farstep_server::game::store::Archive;
-use farstep_shared::teleport::Space;
+use farstep_server::game::{
+    play::{
+        copies::rewards::record_fall,
+        parties::{Parties, Post},
+    },
+    store::Archive,
+};
+use farstep_shared::teleport::{CopyId, Space};
 
 use super::*;
 
@@ -376,4 +382,63 @@ fn a_warden_rewards_every_member_in_the_copy_and_none_outside() {
     game.slay_warden(&[ada]);
     let after = [ada, bob, cy].map(|it| game.count(it, WARDENS_DROP));
     assert_eq!(after, [before[0] + 1, before[1] + 1, before[2]]);
+}
+
+/// As a world that has been cut off does, long after the fall.
+fn record_a_wardens_fall(game: &mut Game, copy: CopyId, sharer: &str) {
+    let post = Post { kind: "crypt_warden".into(), number: 0 };
+    record_fall(game.server(), copy, post, vec![sharer.parse().unwrap()]);
+}
+
+#[test]
+fn a_fall_that_is_saved_after_anothers_or_twice_rewards_each_member_once() {
+    let mut game = Game::new();
+    let players @ [ada, _] = party(&mut game, ["ada", "bob"]);
+    let copy = game.go_down(ada);
+    let purses = ["bob", "ada", "bob", "ada"].map(|sharer| {
+        record_a_wardens_fall(&mut game, copy, sharer);
+        game.advance(seconds(1.0));
+        players.map(|it| game.count(it, WARDENS_DROP))
+    });
+    assert!(purses[1][0] > purses[0][0], "{purses:?}");
+    assert_eq!(purses[3], [purses[1][0], purses[0][1]]);
+    assert_eq!(game.server().resource::<Parties>().copy(copy).unwrap().1.fallen.len(), 1);
+}
+
+#[test]
+fn a_fall_that_is_saved_after_a_rename_founds_no_second_document() {
+    let mut game = Game::new();
+    let [ada, _] = party(&mut game, ["ada", "bob"]);
+    let copy = game.go_down(ada);
+    game.op("rename bob Rob");
+    record_a_wardens_fall(&mut game, copy, "bob");
+    game.advance(2 * STEP);
+    let rows = game.disk.parties(default()).unwrap();
+    assert_eq!(rows.iter().filter(|row| row.party.is_some()).count(), 1);
+}
+
+#[test]
+fn one_who_enters_about_the_step_of_a_reset_is_in_the_partys_copy() {
+    for steps_between in 0..3 {
+        let mut game = Game::new();
+        let [ada, bob] = party(&mut game, ["ada", "bob"]);
+        game.go_down(bob);
+        step_out(&mut game, bob);
+        game.say(ada, "reset undercroft");
+        game.advance(STEP * steps_between);
+        game.travel(bob, "enter undercroft_gate");
+        assert_eq!(Some(game.go_down(ada)), game.copy_of(bob), "{steps_between}");
+    }
+}
+
+#[test]
+fn a_forced_move_inside_a_copy_that_has_ended_does_not_reopen_it() {
+    let mut game = Game::new();
+    let [ada, bob] = ["ada", "bob"].map(|name| game.join_as_delver(name));
+    let [ended, _] = [ada, bob].map(|it| game.go_down(it));
+    game.form_party(&[bob, ada]);
+    game.notice(ada, "leave");
+    game.place_in(ada, "undercroft", arrival_of("cell"));
+    game.advance(seconds(1.0));
+    assert!(game.server().resource::<Parties>().copy(ended).is_none());
 }

@@ -7,7 +7,10 @@ use farstep_shared::{
     teleport::{Copies, Refusal, Registry, Space, WorldId},
 };
 
-use super::rules::{CopyRules, copy_of};
+use super::{
+    reset::Resetting,
+    rules::{CopyRules, copy_of},
+};
 use crate::{
     game::play::{
         account::Account,
@@ -33,8 +36,12 @@ fn reserve(
     mut commands: Commands,
     opening: Query<&Opening>,
     (parties, rules, saving): (Res<Parties>, Res<CopyRules>, Res<SavingFails>),
-    (catalogue, registry): (Res<Catalogue>, Res<Registry>),
+    (catalogue, registry, resetting): (Res<Catalogue>, Res<Registry>, Res<Resetting>),
 ) {
+    if asked.space.copy.is_some_and(|id| resetting.0.contains(&id)) {
+        asked.answer = None;
+        return;
+    }
     let is_forced = opening.get(asked.entity).is_ok_and(|it| it.is_forced);
     if is_forced || asked.space.copy.is_some_and(|id| parties.copy(id).is_some()) {
         return;
@@ -67,7 +74,10 @@ pub fn open_own(world: &mut World, character: Entity, space: Space) -> Space {
         .get::<Copies>(character)
         .and_then(|it| it.resolve(Space::of(world, character), &space));
     let own = own.unwrap_or(space);
-    if own.copy.is_some_and(|id| world.resource::<Parties>().copy(id).is_none()) {
+    // One who overstays is moved within a copy that is not their own, which may have ended.
+    let is_own =
+        world.get::<Copies>(character).is_some_and(|it| it.0.get(&own.id) == own.copy.as_ref());
+    if is_own && own.copy.is_some_and(|id| world.resource::<Parties>().copy(id).is_none()) {
         let here = world.resource::<Registry>().world().cloned();
         open(world, character, own.clone(), here, None);
     }

@@ -30,7 +30,10 @@ pub(super) struct Occupied(pub BTreeSet<CopyId>);
 #[derive(Resource, Default)]
 struct Unwritten(BTreeSet<CopyId>);
 
-fn count(players: Query<(&Space, Option<&Journey>), With<Played>>, mut occupied: ResMut<Occupied>) {
+pub(super) fn count(
+    players: Query<(&Space, Option<&Journey>), With<Played>>,
+    mut occupied: ResMut<Occupied>,
+) {
     let spaces =
         players.iter().flat_map(|(space, journey)| [Some(space), journey.map(Journey::space)]);
     occupied.set_if_neq(Occupied(spaces.filter_map(|space| space?.copy).collect()));

@@ -55,11 +55,13 @@ pub struct SharesTaken {
 
 pub fn record_fall(world: &mut World, copy: CopyId, post: Post, sharers: Vec<PlayerName>) {
     let edit = move |draft: &mut Draft| {
-        let Some(record) = draft.copy_mut(copy).filter(|it| !it.has_fallen(&post)) else {
-            return Ok(());
-        };
-        let fall = record.fallen.len();
-        record.fallen.push(post.clone());
+        let Some(record) = draft.copy_mut(copy) else { return Ok(()) };
+        // It may have fallen to others, in a world that took the copy while this one was cut off. If this edit is only
+        // being repeated, each character's sheet shows that it has had this share.
+        let fall = record.fallen.iter().position(|it| *it == post).unwrap_or_else(|| {
+            record.fallen.push(post.clone());
+            record.fallen.len() - 1
+        });
         for member in sharers.iter().cloned() {
             draft.owe(Share { member, copy, fall, kind: post.kind.clone() });
         }
@@ -89,7 +91,8 @@ fn collect(
     let Ok((account, mut sheet)) = characters.get_mut(entity) else { return };
     let name = account.name.key();
     let owed = parties.document_of(&name).into_iter().flat_map(|party| &party.owed);
-    let shares: Vec<_> = owed.filter(|share| share.member.key() == name).cloned().collect();
+    let mut shares: Vec<_> = owed.filter(|share| share.member.key() == name).cloned().collect();
+    shares.sort_by_key(|share| share.fall);
     let is_over = |copy| parties.copy(copy).is_none() && shares.iter().all(|it| it.copy != copy);
     for share in &shares {
         if sheet.rewarded.iter().any(|&(copy, had)| copy == share.copy && share.fall < had) {

@@ -6,6 +6,7 @@ use std::{
     mem::take,
 };
 
+use bevy::prelude::World;
 use farstep_shared::game::{
     name::{NameKey, PlayerName},
     party::{MOST_MEMBERS, PartyError},
@@ -17,6 +18,7 @@ use super::{
     private_copy::{PrivateCopy, Share},
     replica::Parties,
 };
+use crate::game::play::admin_actions::AdminActions;
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -24,11 +26,22 @@ pub struct Draft<'a> {
     edited: BTreeMap<PartyId, Party>,
     /// Sets new ids apart from those of other stores, which an import may bring together.
     salt: u64,
+    /// An edit may be older than a rename.
+    admin_actions: &'a AdminActions,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(saved: &'a Parties, salt: u64) -> Self {
-        Self { saved, edited: BTreeMap::new(), salt }
+    pub fn new(world: &'a World, salt: u64) -> Self {
+        Self {
+            saved: world.resource(),
+            edited: BTreeMap::new(),
+            salt,
+            admin_actions: world.resource(),
+        }
+    }
+
+    fn today(&self, name: &PlayerName) -> PlayerName {
+        self.admin_actions.today(name).clone()
     }
 
     pub fn get(&self, id: PartyId) -> Option<&Party> {
@@ -55,6 +68,7 @@ impl<'a> Draft<'a> {
 
     /// The document that lists this character, or else a new one that lists it alone.
     pub fn own(&mut self, name: &PlayerName) -> (PartyId, &mut Party) {
+        let name = &self.today(name);
         let id = self.id_of(&name.key()).unwrap_or_else(|| self.new_id(name));
         let party = self
             .get(id)
@@ -72,7 +86,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn owe(&mut self, share: Share) {
-        self.own(&share.member).1.owed.push(share);
+        let share = Share { member: self.today(&share.member), ..share };
+        let owed = &mut self.own(&share.member).1.owed;
+        if !owed.contains(&share) {
+            owed.push(share);
+        }
     }
 
     pub fn copies(&self) -> impl Iterator<Item = &PrivateCopy> {
@@ -122,6 +140,7 @@ impl<'a> Draft<'a> {
         meant: Option<PartyId>,
         guest: &PlayerName,
     ) -> Result<(), PartyError> {
+        let (host, guest) = (&self.today(host), &self.today(guest));
         let is_current = match (meant, self.of(&host.key())) {
             (_, Some((_, party))) if party.has(&guest.key()) => return Ok(()),
             (Some(meant), now) => now.is_some_and(|(id, _)| id == meant),

@@ -66,8 +66,7 @@ fn join(world: &mut World, Agreed { offer, told }: Agreed) -> Result<(), PartyEr
         return Err(PartyError::AlreadyAMember(told.from));
     }
     let edit = move |draft: &mut Draft| draft.join(&told.from, meant, &told.to);
-    let asked =
-        edit(&mut Draft::new(world.resource(), 0)).and_then(|()| submit(world, offer.to, edit));
+    let asked = edit(&mut Draft::new(world, 0)).and_then(|()| submit(world, offer.to, edit));
     match asked {
         Ok(()) => world.end_offer(offer.id, OfferEnding::Accepted),
         Err(PartyError::Stale(_)) => world.end_offer(offer.id, OfferEnding::Withdrawn),

@@ -128,9 +128,7 @@ pub fn offer_to(
     if let (OfferKind::Party, Some(host), Some(guest)) =
         (kind, name_of(world, asker), name_of(world, other))
     {
-        Draft::new(world.resource(), 0)
-            .check_invitation(host, guest)
-            .map_err(Notice::PartyRefused)?;
+        Draft::new(world, 0).check_invitation(host, guest).map_err(Notice::PartyRefused)?;
     }
     world.make_offer(asker, other, kind).map_err(|why| match why {
         OfferError::AlreadyOpen => Notice::OfferOpenAlready(to.clone()),
