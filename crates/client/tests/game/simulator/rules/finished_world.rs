@@ -84,10 +84,15 @@ impl Rule for Checker {
                 frame.cover == 1.0 && black >= route.min_black,
                 "{name}'s black lasted {black:?}"
             );
-            let is_at =
-                |spot: &Vec3| frame.position.is_some_and(|it| it.distance(*spot) <= SETTLING);
-            let is_there =
-                frame.space == *journey.space() && blinks.iter().chain([landing]).any(is_at);
+            // A blink is drawn as a dash, which may be under way.
+            let stops = || [landing].into_iter().chain(blinks);
+            let is_between = |(&from, &to): (&Vec3, &Vec3)| {
+                frame.position.is_some_and(|it| {
+                    it.distance(from.move_towards(to, from.distance(it))) <= SETTLING
+                })
+            };
+            let mut legs = stops().zip(blinks.iter().chain(stops().last()));
+            let is_there = frame.space == *journey.space() && legs.any(is_between);
             require!(is_there, "{name} revealed {:?}, not {landing}", frame.position);
             if now >= *started_at + route.cast + route.max_wait + crossing_time(journey) {
                 continue;

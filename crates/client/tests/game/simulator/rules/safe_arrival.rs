@@ -65,8 +65,16 @@ impl Rule for Checker {
             };
             let (now, (earliest, limit)) = (server.clock, self.limits[&after.life]);
             let killed = after.health == 0 || server.moved(who);
+            // A teleport that the server starts takes the arrival's place ahead of the step's blows.
+            let is_over = server.entries.iter().any(|it| {
+                it.who == who
+                    && matches!(it.fact, Fact::Started(_))
+                    && it.state.health == before.health
+            });
             require!(
-                after.health >= before.health || (killed && scene.operated(who, Operation::Kill)),
+                after.health >= before.health
+                    || is_over
+                    || (killed && scene.operated(who, Operation::Kill)),
                 "{name} was harmed unseeing"
             );
             if after.journey.as_ref().map(Journey::attempt) == Some(attempt) {
