@@ -4,10 +4,7 @@ mod device;
 
 use std::{
     mem::take,
-    sync::{
-        Arc,
-        mpsc::{Receiver, TryRecvError},
-    },
+    sync::mpsc::{Receiver, TryRecvError},
     time::Duration,
 };
 
@@ -17,10 +14,7 @@ use farstep_server::game::{
     realm::{drain, worlds::Worlds},
     store::Archive,
 };
-use farstep_shared::{
-    game::{console::ConsoleLine, stop::Stop, world::Grounds},
-    teleport::{Atlas, Registry},
-};
+use farstep_shared::game::{console::ConsoleLine, stop::Stop};
 
 use super::{
     moment::*,
@@ -48,7 +42,6 @@ struct Tapped {
     steps: u32,
     is_draining: bool,
     fault_free_for: Duration,
-    content: (Arc<Atlas>, Grounds),
 }
 
 /// An operator's command that may yet take effect.
@@ -85,7 +78,6 @@ impl Recorder {
                 steps: 0,
                 is_draining: false,
                 fault_free_for: Duration::ZERO,
-                content: content_of(server),
             });
         }
         self.servers.sort_by_key(|it| (it.world, it.boot));
@@ -158,7 +150,7 @@ impl Tapped {
         let running = game.servers().find(|app| *app.world().resource::<Boot>() == self.boot);
         let has_ended = running.is_none();
         if let Some(server) = running.map(|app| app.world()) {
-            (self.content, self.is_draining) = (content_of(server), drain::is_under_way(server));
+            self.is_draining = drain::is_under_way(server);
         }
         let has_fault = match self.world.map(|name| game.host(name)) {
             Some(host) => {
@@ -172,6 +164,7 @@ impl Tapped {
         if has_ended {
             (log.characters, log.crossings, log.gates, log.wardens) = default();
         }
+        let (atlas, grounds) = log.content.clone().expect("it is read when it is tapped");
         Server {
             boot: self.boot,
             world: self.world,
@@ -187,12 +180,8 @@ impl Tapped {
             crossings: log.crossings,
             gates: log.gates.clone(),
             wardens: log.wardens.clone(),
-            atlas: self.content.0.clone(),
-            grounds: self.content.1.clone(),
+            atlas,
+            grounds,
         }
     }
-}
-
-fn content_of(server: &World) -> (Arc<Atlas>, Grounds) {
-    (server.resource::<Registry>().atlas().clone(), server.resource::<Grounds>().clone())
 }

@@ -59,7 +59,8 @@ impl SharedLog {
 pub struct Log {
     pub steps: u32,
     pub spoils: Spoils,
-    /// These four are as of the end of the latest step.
+    /// These five are as of the end of the latest step.
+    pub content: Option<(Arc<Atlas>, Grounds)>,
     pub characters: EachCharacter<Option<Character>>,
     pub crossings: EachCharacter<bool>,
     pub gates: Vec<Gate>,
@@ -425,12 +426,14 @@ fn read_world(
     present: Query<Entity, With<Account>>,
     gates: Query<&Gate>,
     monsters: Query<(&Identity, &Space, &Health)>,
+    (registry, grounds): (Res<Registry>, Res<Grounds>),
 ) {
     let mut characters = EachCharacter::default();
     for (who, character) in present.iter().filter_map(|entity| tap.read(entity)) {
         characters[who] = Some(character);
     }
     let mut log = tap.log.lock();
+    log.content = Some((registry.atlas().clone(), grounds.clone()));
     log.characters = characters;
     log.crossings = std::array::from_fn(|who| tap.is_crossing(who));
     log.wardens = monsters

@@ -42,9 +42,13 @@ impl Checker {
             target_world(journey) == server.world || (is_back && !is_visit_abroad(journey)),
             "{name} arrived in the wrong world"
         );
+        // A share that was saved meanwhile is taken between its entering and its move.
+        let is_rewarded = server.facts(entry.who).any(|fact| matches!(fact, Fact::Rewarded));
+        let entered = server.entries.iter().find(|it| it.state.life == state.life && is_rewarded);
+        let brought = entered.map_or(state, |it| &it.state);
         // A gift may have been saved or undone on the way.
         let [purse, before @ ..] =
-            [(state, Side::Receiver), (&left, Side::Receiver), (&left, Side::Giver)]
+            [(brought, Side::Receiver), (&left, Side::Receiver), (&left, Side::Giver)]
                 .map(|(it, winner)| Purse::of(&with_pending(it, winner)));
         let is_repaid = left.sheet.gate_deposit.is_some() && state.sheet.untold_refund.is_some();
         require!(
