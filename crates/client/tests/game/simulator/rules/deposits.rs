@@ -14,6 +14,8 @@ use crate::{
 
 /// For a caster who is offline to be fetched and saved.
 const STRIKING_OFF: Duration = STEP.saturating_mul(4);
+/// For one who was being fetched for something else just then, and is tried again. It is rule 12's second.
+const STRIKING_OFF_LATER: Duration = Duration::from_secs(1);
 /// For a caster to be found in another world, after a crossing that takes all its time.
 const STRIKING_OFF_ABROAD: Duration = CROSSING_TIME.saturating_add(Duration::from_secs(3));
 
@@ -30,6 +32,8 @@ struct Deposit {
     /// When its gate was first used, or else closes, by its server's clock.
     spent_at: Duration,
     is_spent: bool,
+    /// Since it was spent, its caster has been fetched for something else.
+    was_wanted: bool,
     /// Its server has ended.
     is_orphaned: bool,
     /// A fault may have lost a save, or kept the two worlds apart.
@@ -50,6 +54,7 @@ impl Checker {
                     entering: gate.request(),
                     spent_at: server.clock + scene.config.gate_lifetime,
                     is_spent: false,
+                    was_wanted: false,
                     is_orphaned: false,
                     is_in_doubt: !scene.owns(server, *who),
                 });
@@ -100,7 +105,14 @@ impl Deposit {
                 "{name}'s deposit is {held:?}"
             );
         }
-        let lag = if home.world.is_some() { STRIKING_OFF_ABROAD } else { STRIKING_OFF };
+        self.was_wanted |= self.is_spent
+            && home.facts(who).any(|it| matches!(it, Fact::Entered))
+            && !home.facts(who).any(|it| matches!(it, Fact::DepositSettled));
+        let lag = match home.world {
+            Some(_) => STRIKING_OFF_ABROAD,
+            None if self.was_wanted => STRIKING_OFF_LATER,
+            None => STRIKING_OFF,
+        };
         let is_overdue = home.clock >= self.spent_at + lag && home.is_healthy();
         require!(
             !is_overdue || scene.now.saves[who].record.sheet.gate_deposit.is_none(),
