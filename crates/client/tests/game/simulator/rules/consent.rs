@@ -231,7 +231,10 @@ impl Rule for Checker {
         let now = scene.now.now;
         for (who, recent) in self.recent.iter_mut().enumerate() {
             // Time offline goes by the wall clock, and a fault may lose the latest count.
-            let is_away = || scene.before.characters().all(|it| it.1 != who);
+            let is_away = || {
+                let mut own = scene.before.characters().filter(|it| it.1 == who);
+                own.all(|(server, ..)| scene.now.server(server.boot).is_none_or(|it| it.has_ended))
+            };
             let is_lost =
                 scene.may_lose_play(who) || (scene.now.actions.clock_stepped && is_away());
             recent.retain(|&then| !is_lost && now + STEP < then + MINUTE);

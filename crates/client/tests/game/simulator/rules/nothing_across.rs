@@ -2,9 +2,12 @@
 //! someone in a copy only if it is in that copy, or may enter it. The other checkers measure no distance between spaces,
 //! so they hold stations, gates, gifts, leads and discoveries to the same.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
-use farstep_shared::teleport::CopyId;
+use farstep_shared::teleport::{CopyId, Phase};
 
 use super::{Rule, Verdict, privacy::VOUCH};
 use crate::{harness::CONTENT, simulator::moment::*};
@@ -22,7 +25,7 @@ pub struct Checker {
     /// When it could last look in.
     could_see: Times,
     /// The copies that each server last had open to each character.
-    open: BTreeMap<(Boot, usize), Vec<CopyId>>,
+    open: BTreeMap<(Boot, usize), BTreeSet<CopyId>>,
 }
 
 impl Checker {
@@ -40,13 +43,20 @@ impl Checker {
 
 impl Rule for Checker {
     fn check(&mut self, scene: &Scene) -> Verdict {
+        // A view stays where it was through one arrival after another.
+        for (server, who, state) in scene.before.characters() {
+            if state.in_phase(Phase::Arriving).is_none() {
+                self.open.remove(&(server.boot, who));
+            }
+        }
         for (server, who, state) in scene.now.states() {
             let (key, here) = ((server.boot, who), state.space().copy);
             let ends =
                 state.journey.iter().flat_map(|it| [it.source().space.copy, it.space().copy]);
             let stamp = |copy| (copy, server.clock);
             self.stood.entry(key).or_default().extend(here.map(stamp));
-            self.open.insert(key, ends.chain([here, Some(state.copy)]).flatten().collect());
+            let open = self.open.entry(key).or_default();
+            open.extend(ends.chain([here, Some(state.copy)]).flatten());
             self.allow(scene, server, who);
         }
         scene.now.crossings().for_each(|(server, who)| self.allow(scene, server, who));

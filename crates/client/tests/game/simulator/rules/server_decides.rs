@@ -7,7 +7,7 @@ use super::{Rule, Verdict};
 use crate::{
     harness::STEP,
     simulator::{
-        model::{decide, leads_to},
+        model::{decide, leads_to, objection_to},
         moment::*,
     },
 };
@@ -59,7 +59,14 @@ impl Rule for Checker {
                     );
                 }
                 (Fact::Started(route), None) => {
+                    // A reload leaves one who is in flight where they are, until the flight is called off.
+                    let ground = server.grounds.of(state.space());
+                    let is_unsettled = || {
+                        server.facts(*who).any(|it| matches!(it, Fact::Cancelled(..)))
+                            && objection_to(state.stance.position, &server.atlas, ground).is_some()
+                    };
                     let has_cause = (*route == RouteId::RESPAWN && state.health == 0)
+                        || (*route == RouteId::FORCED && is_unsettled())
                         || (*route == RouteId::FORCED && scene.operated(*who, Operation::Place))
                         || (*route == RouteId::STATION && scene.operated(*who, Operation::Send))
                         || (route.as_str() == "world" && server.is_draining)
